@@ -1,0 +1,23 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command } from "commander";
+import { describeError } from "../src/errors.js";
+import { packageFile } from "../src/package-files.js";
+
+// Everything that Understudy writes holds private messages or keys.
+process.umask(0o077);
+
+// `understudy inspect chat.db | head` closes the pipe early, which is no error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));
+
+const { description, version } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
+const program = new Command("understudy").description(description).version(version);
+
+// Each command imports its own file when it runs, so that none pays for another's packages.
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`understudy: ${describeError(error)}`);
+  process.exit(1);
+}

@@ -1,0 +1,31 @@
+// Compiles the program and the web pages into dist/. With --if-stale, does nothing when dist/ is newer than its sources.
+import { spawnSync } from "node:child_process";
+import { chmodSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+const SOURCE_FOLDERS = ["cli", "workers", "src", "classifier", "web"];
+const STAMP = "dist/.built";
+
+function isStale() {
+  if (!existsSync(STAMP)) return true;
+  const builtAt = statSync(STAMP).mtimeMs;
+  const sources = SOURCE_FOLDERS.filter(existsSync).flatMap((folder) => [
+    folder,
+    ...readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
+  ]);
+  return [...sources, "package.json", "tsconfig.json"].some((path) => statSync(path).mtimeMs > builtAt);
+}
+
+function run(script, ...args) {
+  const { status } = spawnSync(process.execPath, [join("node_modules", script), ...args], { stdio: "inherit" });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+if (!process.argv.includes("--if-stale") || isStale()) {
+  rmSync("dist", { recursive: true, force: true });
+  // Types are checked by `npm run typecheck`; skipping them here keeps the first start quick.
+  run("typescript/bin/tsc", "--noCheck");
+  if (existsSync("web")) run("vite/bin/vite.js", "build", "web", "--logLevel", "warn");
+  chmodSync("dist/cli/main.js", 0o755);
+  writeFileSync(STAMP, "");
+}

@@ -1,0 +1,38 @@
+/** A mistake that the person at the terminal can put right. Its message names the fix. */
+export class UserError extends Error {}
+
+export interface FaultDetails {
+  /** True if the same call may work later. */
+  passing: boolean;
+  /** True if the service may have acted on the call, and billed it: a timeout, a reset, a gateway error. */
+  mayHaveHappened?: boolean;
+  /** How long the service asked us to wait. */
+  retryAfterMs?: number;
+  /** Set for the few causes that callers treat specially. */
+  cause?: "opted-out" | "picture-refused" | "moderation" | "context-too-long";
+}
+
+/**
+ * A call to an outside service went wrong. The message is written by us, is safe to log and to show the owner,
+ * and names the fix where there is one. The SDK's own error is never attached: it can hold credentials.
+ */
+export class Fault extends Error {
+  readonly passing: boolean;
+  readonly mayHaveHappened: boolean;
+  readonly retryAfterMs: number;
+  override readonly cause: FaultDetails["cause"];
+
+  constructor(message: string, details: FaultDetails) {
+    super(message);
+    this.passing = details.passing;
+    this.mayHaveHappened = details.mayHaveHappened ?? false;
+    this.retryAfterMs = details.retryAfterMs ?? 0;
+    this.cause = details.cause;
+  }
+}
+
+/** Words for any thrown value, without the fields (headers, rows, bodies) that libraries hang on errors. */
+export function describeError(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return error.message || ("code" in error ? String(error.code) : error.name);
+}

@@ -1,0 +1,65 @@
+/** What the browser phone is sent by `GET /api/phone`. The pages in web/ import these types and nothing else of ours. */
+export interface PhoneView {
+  persona: { name: string; city: string | null; isSample: boolean };
+  abilities: Ability[];
+  /** Messages for a newcomer to try. */
+  suggestions: string[];
+  /** The latest part of the thread, oldest first. */
+  messages: MessageView[];
+  /** The turns that those messages belong to, oldest first. */
+  turns: TurnView[];
+  /** A reply or a photo is on its way. */
+  typing: boolean;
+  optedOut: boolean;
+  budget: { spentUsd: number; limitUsd: number };
+  limits: { textLength: number; attachments: number; attachmentBytes: number };
+}
+
+export interface Ability {
+  /** Such as "Seeing photos". */
+  label: string;
+  /** The model that does it, or null while it is off. */
+  model: string | null;
+  /** What happens instead while it is off. */
+  fallback: string;
+  /** The one setting that turns it on. */
+  setting: string;
+}
+
+export interface MessageView {
+  /** For a friend's message, the id that the page gave it when sending. */
+  id: string;
+  /** "notice" is the service speaking for itself, as in the first-contact line. */
+  from: "friend" | "persona" | "notice";
+  text: string;
+  attachments: AttachmentView[];
+  /** Milliseconds since 1970. */
+  at: number;
+  turnId: number | null;
+  /** Why a friend's message got no answer, in plain words. */
+  note: string | null;
+}
+
+export interface AttachmentView {
+  /** Null until it has been looked at, and for anything that is not a readable picture. */
+  url: string | null;
+  pending: boolean;
+  /** What the picture shows, or what kind of file it was. */
+  description: string;
+}
+
+/** One answer to one burst of texts, as "behind the scenes" shows it. */
+export interface TurnView {
+  id: number;
+  state: "open" | "answered" | "skipped" | "failed";
+  /** Why it was skipped or failed, or the fault that it is waiting out. */
+  problem: string | null;
+  /** From the end of the burst to the reply being ready. */
+  ms: number | null;
+  /** Null if the friend typed nothing. `odds` are base-2 log odds for "today", which fires at `threshold` or above. */
+  intent: { label: "today" | "other"; odds: number; threshold: number } | null;
+  /** What went into the answer, in order: "Saw", "Examples", "Photo prompt" and so on. */
+  steps: { label: string; lines: string[] }[];
+  /** By kind: "reply", "vision", "picture", "texts". */
+  costs: { kind: string; usd: number }[];
+}

@@ -1,0 +1,35 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+
+/** An empty folder that is removed when the test ends. */
+export function scratchFolder(context) {
+  const folder = mkdtempSync(join(tmpdir(), "understudy-"));
+  context.onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Starts the built command with only the given settings, so that a developer's own keys never reach a test. */
+export function spawnCommand(args, { env = {}, cwd = tmpdir() } = {}) {
+  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { PATH: process.env.PATH, TZ: "UTC", ...env } });
+  const output = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"]) {
+    child[stream].setEncoding("utf8").on("data", (text) => {
+      output[stream] += text;
+    });
+  }
+  const finished = once(child, "close").then(([code]) => ({ code, ...output }));
+  return { child, output, finished };
+}
+
+/** Runs the built command to its end and gives `{ code, stdout, stderr }`. */
+export function runCommand(args, { input = "", ...options } = {}) {
+  const { child, finished } = spawnCommand(args, options);
+  child.stdin.on("error", () => {}).end(input);
+  return finished;
+}

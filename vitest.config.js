@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.js"],
+    // Many tests start the built program and wait for real timers.
+    testTimeout: 90_000,
+    hookTimeout: 90_000,
+    maxWorkers: 3,
+  },
+});
