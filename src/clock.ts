@@ -1,0 +1,18 @@
+import { DateTime } from "luxon";
+
+/** Milliseconds since 1970. Passed in everywhere, so that tests can cross midnight without waiting for it. */
+export type Clock = () => number;
+
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+export function localTime(at: number, timezone: string): DateTime {
+  return DateTime.fromMillis(at, { zone: timezone, locale: "en-GB" });
+}
+
+/** The calendar day in that zone, as `2026-12-25`. */
+export function localDay(at: number, timezone: string): string {
+  return localTime(at, timezone).toFormat("yyyy-MM-dd");
+}

@@ -1,0 +1,60 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describeError, UserError } from "../errors.js";
+import type { Log } from "../log.js";
+import { packageFile } from "../package-files.js";
+import { closestOf } from "./closest.js";
+import { type Exchange, type Profile, readProfile } from "./profile.js";
+
+/** Who the stand-in speaks as: the contents of one persona folder. */
+export interface Persona {
+  folder: string;
+  isSample: boolean;
+  profile: Profile;
+  /** The profile's own examples that come closest to a text, best first. */
+  writtenExamples(text: string): Exchange[];
+}
+
+type Warnings = Pick<Log, "warn">;
+
+/** Opens the owner's persona, or the sample one while the owner's folder does not exist. */
+export function openPersona(ownFolder: string, log: Warnings): Persona {
+  const isSample = !existsSync(ownFolder);
+  const folder = isSample ? packageFile("personas", "sample") : ownFolder;
+  const path = join(folder, "persona.yaml");
+  if (!existsSync(path)) {
+    throw new UserError(`${path} is missing. Create it with a line such as \`name: Sam\`, or correct PERSONA_DIR.`);
+  }
+  const { profile, unknownKeys } = readProfile(path);
+  if (unknownKeys.length > 0) log.warn(`${path}: ignoring ${unknownKeys.join(", ")}. docs/persona.md lists the keys.`);
+  return { folder, isSample, profile, writtenExamples: closestOf(profile.examples, ({ friend }) => friend) };
+}
+
+/**
+ * Gives the persona as it is on disk now. Files are compared on each use, since change events do not cross shared volumes.
+ * An edit that breaks it is reported, and the last good persona carries on.
+ */
+export function watchPersona(ownFolder: string, log: Warnings): () => Persona {
+  const version = (): string =>
+    ["persona.yaml"]
+      .map((name) => statSync(join(ownFolder, name), { throwIfNoEntry: false }))
+      .map((stats) => `${stats?.ino} ${stats?.mtimeMs} ${stats?.size}`)
+      .join();
+  let loaded = version();
+  let persona = openPersona(ownFolder, log);
+
+  return () => {
+    const current = version();
+    if (current === loaded) return persona;
+    loaded = current;
+    try {
+      const reopened = openPersona(ownFolder, log);
+      // A volume that has dropped out must not turn the owner into the sample persona in front of their friends.
+      if (reopened.isSample && !persona.isSample) throw new UserError(`${ownFolder} has gone.`);
+      persona = reopened;
+    } catch (error) {
+      log.warn(`Still speaking as the last good persona. ${describeError(error)}`);
+    }
+    return persona;
+  };
+}

@@ -1,0 +1,71 @@
+import { readFileSync } from "node:fs";
+import { IANAZone } from "luxon";
+import { parse } from "yaml";
+import { z } from "zod";
+import { describeError, UserError } from "../errors.js";
+
+/** Something a friend said, and the bubbles that answered it. */
+export interface Exchange {
+  friend: string;
+  me: string[];
+}
+
+const words = z.string({ error: "must be text" }).trim().min(1, "must not be empty");
+const lines = z
+  .union([words, z.array(words).min(1)], { error: "must be text, or a list of texts" })
+  .transform((value) => [value].flat().flatMap((text) => text.split(/\s*\n\s*/)));
+
+/** A set of keys in any letter case, where a key left blank counts as left out. */
+function section<Shape extends z.ZodRawShape>(shape: Shape) {
+  const tidy = (value: unknown): unknown =>
+    value && typeof value === "object" && !Array.isArray(value)
+      ? Object.fromEntries(
+          Object.entries(value)
+            .filter(([, entry]) => entry !== "")
+            .map(([key, entry]) => [key.toLowerCase().replace(/[ -]/g, "_"), entry]),
+        )
+      : value;
+  return z.preprocess(tidy, z.object(shape, { error: `must have the keys ${Object.keys(shape).join(", ")}` }));
+}
+
+const shape = {
+  name: z.string({ error: "is required: add a line such as `name: Sam`" }).trim().min(1).max(40),
+  city: words.optional(),
+  timezone: words
+    .refine((zone) => IANAZone.isValidZone(zone), "must be a zone such as Europe/Lisbon or America/New_York")
+    .default(() => Intl.DateTimeFormat().resolvedOptions().timeZone),
+  bio: lines.transform((parts) => parts.join(" ")).optional(),
+  routine: lines.transform((parts) => parts.join(" ")).optional(),
+  photo_look: words.optional(),
+  examples: z.array(section({ friend: words, me: lines })).default([]),
+  /** With no model: what to say when nothing that the persona has said comes close. */
+  shrugs: z.array(words).default([]),
+  /** With no image model: SVG files to send instead of a generated photo. */
+  drawings: z.array(section({ file: words, shows: words })).default([]),
+};
+const profileSchema = section(shape);
+
+/** The contents of persona.yaml. */
+export type Profile = z.infer<typeof profileSchema>;
+
+/** Reads persona.yaml. Keys that mean nothing to us are most likely typos, so they are handed back to be reported. */
+export function readProfile(path: string): { profile: Profile; unknownKeys: string[] } {
+  let document: unknown;
+  try {
+    // The failsafe schema reads every value as text, so that `me: no` and `me: 100` stay what they were typed as.
+    document = parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)), { schema: "failsafe" });
+  } catch (error) {
+    throw new UserError(`${path} cannot be read as UTF-8 YAML: ${describeError(error)}`);
+  }
+  const result = profileSchema.safeParse(document || {});
+  if (!result.success) {
+    const problems = result.error.issues.map(({ path, message }) => `  ${describePath(path)} ${message}`);
+    throw new UserError(`${path} needs fixing:\n${problems.join("\n")}`);
+  }
+  const isKnown = (key: string): boolean => key.toLowerCase().replace(/[ -]/g, "_") in shape;
+  return { profile: result.data, unknownKeys: Object.keys(document as object).filter((key) => !isKnown(key)) };
+}
+
+function describePath(path: PropertyKey[]): string {
+  return path.map((part) => (typeof part === "number" ? `no. ${part + 1}` : String(part))).join(" ") || "the file";
+}

@@ -1,0 +1,60 @@
+// The kinds of value that settings hold, each read as people type it.
+import { z } from "zod";
+
+export const text = z.string().optional();
+
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
+  const range = most === Number.MAX_SAFE_INTEGER ? `${least} or more` : `from ${least} to ${most}`;
+  const problem = `must be a whole number, ${range}`;
+  return z.string().regex(/^\d+$/, problem).transform(Number).pipe(z.number().min(least, problem).max(most, problem));
+}
+
+export const dollars = z
+  .string()
+  .regex(/^\$?(\d{1,9}(\.\d*)?|\.\d+)$/, "must be an amount of US dollars, such as 2 or 0.50")
+  .transform((amount) => Number(amount.replace("$", "")));
+
+export function oneOf<const Choices extends readonly [string, ...string[]]>(choices: Choices) {
+  return z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(choices, { error: `must be one of ${choices.join(", ")}` }));
+}
+
+export function url(protocols: string[], example: string) {
+  const isValid = (value: string): boolean => URL.canParse(value) && protocols.includes(new URL(value).protocol);
+  return z.string().refine(isValid, { error: `must be a URL such as ${example}`, abort: true });
+}
+
+export function webUrl(example: string) {
+  return url(["https:", "http:"], example)
+    .refine((value) => !/[?#@]/.test(value), "must have no query, fragment or user name")
+    .transform((value) => new URL(value).href.replace(/\/+$/, ""));
+}
+
+export function isLoopback(host: string): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
+}
+
+/** Reads settings one by one and collects every problem, so that the owner hears of them all at once. */
+export class SettingsReader {
+  readonly problems: string[] = [];
+
+  constructor(private readonly environment: Record<string, string | undefined>) {}
+
+  has(name: string): boolean {
+    return this.raw(name) !== undefined;
+  }
+
+  /** The value, or undefined if it is blank or wrong. A problem never quotes the value, which may be a secret. */
+  read<Value>(name: string, schema: z.ZodType<Value>): Value | undefined {
+    if (!this.has(name)) return undefined;
+    const result = schema.safeParse(this.raw(name));
+    if (!result.success) this.problems.push(`${name} ${result.error.issues[0]?.message}.`);
+    return result.data;
+  }
+
+  private raw(name: string): string | undefined {
+    return this.environment[name]?.trim() || undefined;
+  }
+}

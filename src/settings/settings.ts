@@ -1,0 +1,91 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parse as parseDotenv } from "dotenv";
+import { UserError } from "../errors.js";
+import { dollars, isLoopback, oneOf, SettingsReader, text, url, webUrl, wholeNumber } from "./fields.js";
+import { readLine } from "./line.js";
+import { readRoles } from "./roles.js";
+
+/** Everything that docs/settings.md lists, checked. Money is in millionths of a dollar. */
+export type Settings = ReturnType<typeof readSettings>;
+
+/** The settings of this process: the environment first, then `.env` in the working folder. */
+export function loadSettings(): Settings {
+  return readSettings({ ...readDotenv(".env"), ...process.env });
+}
+
+function readDotenv(path: string): Record<string, string> {
+  if (!existsSync(path)) return {};
+  const bytes = readFileSync(path);
+  try {
+    return parseDotenv(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  } catch {
+    throw new UserError(`${path} is not UTF-8 text. Save it again as UTF-8.`);
+  }
+}
+
+export function readSettings(environment: Record<string, string | undefined>) {
+  const reader = new SettingsReader(environment);
+  const count = (name: string, fallback: number, least = 0): number =>
+    reader.read(name, wholeNumber(least)) ?? fallback;
+  const money = (name: string, fallback: number): number => Math.round((reader.read(name, dollars) ?? fallback) * 1e6);
+
+  const listeners = readListeners(reader);
+  const roles = readRoles(reader);
+  const dataDir = resolve(reader.read("DATA_DIR", text) ?? "data");
+  const looksTuned = /^(ft:|understudy)/.test(roles.persona?.model ?? "");
+
+  const settings = {
+    ...listeners,
+    ...readLine(reader, listeners.publicUrl),
+    roles,
+    dataDir,
+    personaDir: resolve(reader.read("PERSONA_DIR", text) ?? join(dataDir, "persona")),
+    databaseUrl: reader.read("DATABASE_URL", url(["postgres:", "postgresql:"], "postgres://user:password@host/name")),
+    redisUrl: reader.read("REDIS_URL", url(["redis:", "rediss:"], "redis://localhost:6379")),
+    logLevel: reader.read("LOG_LEVEL", oneOf(["debug", "info", "warn", "error", "silent"])) ?? "info",
+    workerConcurrency: count("WORKER_CONCURRENCY", 32, 1),
+    speech: {
+      style: reader.read("PERSONA_STYLE", oneOf(["prompted", "tuned"])) ?? (looksTuned ? "tuned" : "prompted"),
+      historyTokens: count("HISTORY_TOKENS", 1500, 50),
+    },
+    dailyBudget: money("DAILY_BUDGET_USD", 2),
+    messagePrices: {
+      smsSegment: money("SMS_PRICE", 0.0083),
+      mms: money("MMS_PRICE", 0.022),
+      whatsapp: money("WHATSAPP_PRICE", 0.005),
+    },
+    textsPerHour: count("TEXTS_PER_CONTACT_PER_HOUR", 60),
+    photosPerDay: count("PHOTOS_PER_CONTACT_PER_DAY", 5),
+    burstWaitMs: count("BURST_WAIT_MS", 2500),
+    bubbleGapMs: count("BUBBLE_GAP_MS", 1200),
+  };
+  if (reader.problems.length > 0) {
+    const list = reader.problems.map((problem) => `  ${problem}`).join("\n");
+    throw new UserError(`These settings need fixing, in the environment or in .env:\n${list}`);
+  }
+  return settings;
+}
+
+function readListeners(reader: SettingsReader) {
+  const port = wholeNumber(0, 65535);
+  const publicUrl = webUrl("https://example.com").refine(
+    (value) => value.startsWith("https:") || isLoopback(new URL(value).hostname),
+    "must start with https:// unless it is on this machine",
+  );
+  const listeners = {
+    host: reader.read("HOST", text) ?? "127.0.0.1",
+    port: reader.read("PORT", port) ?? 3000,
+    publicUrl: reader.read("PUBLIC_URL", publicUrl),
+    consoleHost: reader.read("CONSOLE_HOST", text) ?? "127.0.0.1",
+    consolePort: reader.read("CONSOLE_PORT", port) ?? 3001,
+    consolePassword: reader.read("CONSOLE_PASSWORD", text),
+  };
+  if (!isLoopback(listeners.consoleHost) && !listeners.consolePassword) {
+    reader.problems.push("CONSOLE_PASSWORD is needed, because CONSOLE_HOST lets other machines in.");
+  }
+  if (listeners.port !== 0 && listeners.port === listeners.consolePort) {
+    reader.problems.push("PORT and CONSOLE_PORT must differ: one is for the world, the other for you alone.");
+  }
+  return listeners;
+}
