@@ -1,0 +1,63 @@
+import type { Archive, ReadOptions } from "./archive.js";
+import type { Chat, Collector, Findings, Person } from "./collector.js";
+import { comparable, findOwner } from "./owner.js";
+
+interface Conversation {
+  name: string;
+  group: boolean;
+  chats: Chat[];
+}
+
+/** Settles the date order, the owner and the conversations' names, and sorts what a reader collected. */
+export function assemble(collector: Collector, findings: Findings, options: ReadOptions): Archive {
+  const { calendar, sorter, skipped, notices } = collector;
+  const dateNotice = calendar.settle(collector.file, options.dateOrder);
+  if (dateNotice) notices.push(dateNotice);
+  const owners = findOwner(collector, findings, options.me);
+  const people = [...collector.people.values()];
+
+  const chats = [...collector.chats.values()].filter((chat) => chat.messages > 0);
+  for (const chat of chats) if (chat.leftOut) collector.skip(chat.leftOut, chat.messages);
+  const kept = chats.filter((chat) => !chat.leftOut);
+  const conversations = conversationsOf(kept, owners);
+  const places = new Map(conversations.flatMap(({ chats }, place) => chats.map((chat) => [chat.id, place] as const)));
+  sorter.sort(places, (day, time) => calendar.momentOf(day, time));
+
+  return {
+    format: findings.format,
+    owner: findings.marksOwner ? undefined : owners[0]?.name,
+    messages: {
+      *[Symbol.iterator]() {
+        for (const [place, at, senderId, text] of sorter.rows()) {
+          const { name, group } = conversations[place] as Conversation;
+          const sender = people[senderId] as Person;
+          yield { conversation: name, at, sender: sender.name, fromMe: owners.includes(sender), text, group };
+        }
+      },
+    },
+    count: kept.reduce((sum, chat) => sum + chat.messages, 0),
+    skipped,
+    notices,
+    close: () => sorter.close(),
+  };
+}
+
+function conversationsOf(chats: Chat[], owners: Person[]): Conversation[] {
+  const byName = new Map<string, Map<string, Conversation>>();
+  for (const chat of chats) {
+    const others = [...chat.members].filter((person) => !owners.includes(person)).map((person) => person.name);
+    const group = chat.group ?? new Set(others.map(comparable)).size > 1;
+    const name = chat.name || others.sort().join(", ") || "Unnamed chat";
+    const identity = chat.identity ?? (group ? "group" : "");
+    const namesakes = byName.get(name) ?? new Map<string, Conversation>();
+    const conversation = namesakes.get(identity) ?? { name, group, chats: [] };
+    conversation.chats.push(chat);
+    byName.set(name, namesakes.set(identity, conversation));
+  }
+  // Two friends called Alex must not become one conversation.
+  return [...byName.values()].flatMap((namesakes) =>
+    [...namesakes].map(([identity, conversation]) =>
+      namesakes.size > 1 && identity ? { ...conversation, name: `${conversation.name} (${identity})` } : conversation,
+    ),
+  );
+}

@@ -1,0 +1,69 @@
+import type { Collector, Findings } from "./collector.js";
+import { comparable } from "./owner.js";
+import { problem } from "./problems.js";
+import type { Source } from "./source.js";
+import { findHeader, type Header, readRows, timestampIn } from "./table.js";
+
+/** What each column may be called, best first. */
+const COLUMNS = {
+  conversation: [
+    "conversation",
+    "conversationid",
+    "conversationname",
+    "chat",
+    "chatid",
+    "chatname",
+    "thread",
+    "threadid",
+  ],
+  timestamp: ["timestamp", "datetime", "sentat", "date", "time"],
+  sender: ["sender", "sendername", "from", "author"],
+  text: ["text", "messagetext", "message", "body", "content"],
+};
+type Column = keyof typeof COLUMNS;
+
+function indexOf(columns: string[], column: Column): number {
+  return COLUMNS[column].map((name) => columns.indexOf(name)).find((index) => index >= 0) ?? -1;
+}
+
+function missingFrom(columns: string[]): Column[] {
+  return (Object.keys(COLUMNS) as Column[]).filter((column) => indexOf(columns, column) < 0);
+}
+
+/** Two columns of the four are enough to know the format by, so that the error can name the others. */
+export function plainCsvHeader(head: string): Header | undefined {
+  return (
+    findHeader(head, (columns) => missingFrom(columns).length === 0) ??
+    findHeader(head, (columns) => missingFrom(columns).length <= 2)
+  );
+}
+
+export async function readPlainCsv(source: Source, header: Header, collector: Collector): Promise<Findings> {
+  const { columns } = header;
+  const missing = missingFrom(columns);
+  if (missing.length > 0) {
+    const needed = "Its header needs conversation, timestamp, sender and text.";
+    throw problem(source.name, `has no ${missing.join(" or ")} column. ${needed}`);
+  }
+  const conversation = indexOf(columns, "conversation");
+  const timestamp = indexOf(columns, "timestamp");
+  const sender = indexOf(columns, "sender");
+  const text = indexOf(columns, "text");
+  const clock = columns[timestamp] === "date" ? columns.indexOf("time") : -1;
+
+  await readRows(source, header, (cells, row) => {
+    const written = (cells[timestamp] ?? "") + (clock < 0 ? "" : ` ${cells[clock] ?? ""}`);
+    const at = timestampIn(source, row, written, collector.calendar);
+    const chatName = cells[conversation]?.trim();
+    const senderName = cells[sender]?.trim();
+    if (!chatName || !senderName) {
+      throw problem(source.name, `has no ${chatName ? "sender" : "conversation"} in row ${row}. Fill it in.`);
+    }
+    const chat = collector.chat(chatName);
+    chat.name = chat.key;
+    collector.addSms(chat, at, collector.person(senderName), cells[text] ?? "");
+  });
+
+  const selves = [...collector.people.values()].filter(({ name }) => ["me", "owner"].includes(comparable(name)));
+  return { format: "CSV", owner: selves.length === 1 ? selves[0] : undefined };
+}

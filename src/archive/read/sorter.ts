@@ -1,0 +1,68 @@
+import Database from "better-sqlite3";
+
+/** `at` is a moment or, when `day` is set, a time of day on a date that is worked out later. */
+type Unsorted = [chat: number, day: number | null, at: number, sender: number, text: string];
+export type Sorted = [conversation: number, at: number, sender: number, text: string];
+
+const ROWS_AN_INSERT = 50;
+const ROWS_A_PAGE = 200;
+const COLUMNS = 5;
+
+/**
+ * Sorts any number of messages in flat memory. SQLite unlinks a nameless database's file as soon as it has opened it,
+ * so nothing is left behind even if the process is killed.
+ */
+export class Sorter {
+  private readonly db = new Database("");
+  private readonly insertMany: Database.Statement;
+  private waiting: Unsorted[number][] = [];
+
+  constructor() {
+    this.db.exec(`
+      PRAGMA journal_mode = OFF;
+      PRAGMA temp_store = FILE;
+      CREATE TABLE unsorted (chat, day, at, sender, text);
+      CREATE TABLE places (chat INTEGER PRIMARY KEY, conversation);
+      CREATE TABLE sorted (conversation, at, sender, text);
+      BEGIN`);
+    this.insertMany = this.prepareInsert(ROWS_AN_INSERT);
+  }
+
+  add(...row: Unsorted): void {
+    if (this.waiting.push(...row) < ROWS_AN_INSERT * COLUMNS) return;
+    this.insertMany.run(this.waiting);
+    this.waiting = [];
+  }
+
+  /** `places` gives the conversation of each chat that is to be kept. */
+  sort(places: Map<number, number>, momentOf: (day: number, time: number) => number): void {
+    if (this.waiting.length > 0) this.prepareInsert(this.waiting.length / COLUMNS).run(this.waiting);
+    const place = this.db.prepare("INSERT INTO places VALUES (?, ?)");
+    for (const entry of places) place.run(entry);
+    this.db.function("moment_of", momentOf);
+    this.db.exec(`
+      INSERT INTO sorted
+        SELECT conversation, iif(day IS NULL, at, moment_of(day, at)) AS moment, sender, text
+        FROM unsorted CROSS JOIN places USING (chat)
+        ORDER BY conversation, moment, unsorted.rowid;
+      COMMIT`);
+  }
+
+  /** Read a page at a time, so that no statement is left open when a caller stops early. */
+  *rows(): Generator<Sorted> {
+    const page = this.db.prepare<[number], Sorted>(`SELECT * FROM sorted WHERE rowid > ? LIMIT ${ROWS_A_PAGE}`).raw();
+    for (let seen = 0; ; seen += ROWS_A_PAGE) {
+      const rows = page.all(seen);
+      yield* rows;
+      if (rows.length < ROWS_A_PAGE) return;
+    }
+  }
+
+  close(): void {
+    this.db.close();
+  }
+
+  private prepareInsert(rows: number): Database.Statement {
+    return this.db.prepare(`INSERT INTO unsorted VALUES ${Array(rows).fill("(?, ?, ?, ?, ?)").join(", ")}`);
+  }
+}
