@@ -15,6 +15,11 @@ const program = new Command("understudy").description(description).version(versi
 
 // Each command imports its own file when it runs, so that none pays for another's packages.
 
+program
+  .command("classify")
+  .description('for each line of standard input, print "today" or "other", a tab, and the odds')
+  .action(async () => (await import("./classify.js")).classify());
+
 try {
   await program.parseAsync();
 } catch (error) {

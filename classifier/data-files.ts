@@ -1,0 +1,39 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+
+// package.json is found through its "imports" entry, which works alike from the source, dist/ and node_modules/.
+const DATA = join(dirname(createRequire(import.meta.url).resolve("#package")), "classifier", "data");
+
+function readLines(...path: string[]): string[] {
+  return readFileSync(join(DATA, ...path), "utf8")
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line && !line.startsWith("#"));
+}
+
+/** "how [is|was] it" gives "how is it" and "how was it". */
+function writeOut(line: string): string[] {
+  const choice = /\[(.*?)\]/.exec(line);
+  if (!choice?.[1]) return [line.trim()];
+  return choice[1].split("|").flatMap((option) => writeOut(line.replace(choice[0], option)));
+}
+
+/** Every sentence that teaches a model one label, with `[either|or]` choices written out. */
+export function readSentences(model: string, label: string): string[] {
+  return readdirSync(join(DATA, model, label))
+    .filter((name) => name.endsWith(".txt"))
+    .flatMap((name) => readLines(model, label, name))
+    .flatMap(writeOut);
+}
+
+/** Reads lines of `meaning: phrase, phrase` into a map from each phrase to the words that replace it. */
+export function readTable(...path: string[]): Map<string, string[]> {
+  const table = new Map<string, string[]>();
+  for (const line of readLines(...path)) {
+    const [meaning, phrases] = line.split(":");
+    if (!meaning || !phrases) throw new Error(`In ${join(DATA, ...path)}, write "${line}" as "meaning: word, word".`);
+    for (const phrase of phrases.split(",")) table.set(phrase.trim(), meaning.split(" "));
+  }
+  return table;
+}

@@ -1,0 +1,63 @@
+import { readTable } from "./data-files.js";
+
+const LONGEST_PHRASE = 4;
+
+/** A WhatsApp text holds at most 4,096 characters. Of a longer burst, the start and the end are read. */
+const MOST_CHARACTERS = 8192;
+
+// Links and @names, emoticons made with a letter, words, and the marks that end a clause.
+const PIECE =
+  /https?:\/\/\S+|@[\w-]+|[:;=]-?[dpos](?!\p{L})|[\p{L}\p{N}]+|[?.!,;:()\n]|\s-+\s|[–—]|\p{Extended_Pictographic}/gu;
+
+/** Lower-case words without apostrophes, and three marks: "?", "." for a sentence's end, and "," for a pause. */
+function splitWords(text: string): string[] {
+  const half = MOST_CHARACTERS / 2;
+  const bounded = text.length > MOST_CHARACTERS ? `${text.slice(0, half)}\n${text.slice(-half)}` : text;
+  const plain = bounded
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/['‘’`ʼ]/g, "");
+  return (plain.match(PIECE) ?? []).map((piece) => {
+    if (piece === "?" || /^[\p{L}\p{N}]+$/u.test(piece)) return piece;
+    return /^[.!\n]$/.test(piece) ? "." : ",";
+  });
+}
+
+/** Gives a function that replaces each phrase found in the table, longest first. */
+function replacer(table: Map<string, string[]>): (words: string[]) => string[] {
+  const openers = new Set([...table.keys()].filter((key) => key.includes(" ")).map((key) => key.split(" ")[0]));
+  return (words) => {
+    const replaced: string[] = [];
+    for (let at = 0; at < words.length; ) {
+      let length = openers.has(words[at]) ? LONGEST_PHRASE : 1;
+      while (length > 1 && !table.has(words.slice(at, at + length).join(" "))) length--;
+      const phrase = words.slice(at, at + length);
+      replaced.push(...(table.get(phrase.join(" ")) ?? phrase));
+      at += length;
+    }
+    return replaced;
+  };
+}
+
+/**
+ * Gives a function that turns a text into the words that a model sees. Slang is spelled out, and words that play one
+ * part (today, tonight, lately) become one upper-case class, so that a sentence teaches all its siblings.
+ */
+export function createWordReader(model: string): (text: string) => string[] {
+  const spelling = readTable("spelling.txt");
+  const classes = readTable(model, "word-classes.txt");
+  const respell = replacer(spelling);
+  const classify = replacer(classes);
+  const listed = new Set([...spelling, ...classes].flat(2));
+
+  // "heyyy" is "hey", but "goood" is "good".
+  function unstretch(word: string): string {
+    if (listed.has(word) || !/(.)\1\1|(.)\2$/.test(word)) return word;
+    const doubled = word.replace(/(.)\1{2,}/g, "$1$1");
+    const single = word.replace(/(.)\1{2,}/g, "$1");
+    const trimmed = word.length > 3 ? doubled.replace(/(.)\1$/, "$1") : doubled;
+    return [doubled, single, trimmed].find((form) => listed.has(form)) ?? doubled;
+  }
+
+  return (text) => classify(respell(splitWords(text).map(unstretch))).filter((word) => word !== "SKIP");
+}

@@ -1,0 +1,23 @@
+import { once } from "node:events";
+import { trainTodayClassifier } from "../classifier/today.js";
+
+/** Only a line feed ends a line. Node's readline also ends one at a lone CR, which would put the answers out of step. */
+async function* inputLines(): AsyncGenerator<string> {
+  let unfinished = "";
+  for await (const chunk of process.stdin.setEncoding("utf8")) {
+    const lines: string[] = chunk.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    yield* lines;
+  }
+  if (unfinished) yield unfinished;
+}
+
+/** `understudy classify`: one line of label and odds for each line of standard input. */
+export async function classify(): Promise<void> {
+  const classifyText = trainTodayClassifier();
+  for await (const line of inputLines()) {
+    const { label, odds } = classifyText(line);
+    if (!process.stdout.write(`${label}\t${odds.toFixed(2)}\n`)) await once(process.stdout, "drain");
+  }
+}
