@@ -1,0 +1,73 @@
+import { distance, type Summary, summarise } from "./distance.js";
+import type { Features } from "./features.js";
+import { HABITS } from "./habits.js";
+
+const MOST_DIFFERENCES = 5;
+const MOST_WORDS = 6;
+
+/** One habit as the owner has it and as the persona has it, in shares from 0 to 1. */
+export interface HabitComparison {
+  title: string;
+  unit: string;
+  ways: { label: string; owner: number; persona: number }[];
+}
+
+export function compareHabits(real: Features[], answers: Features[]): HabitComparison[] {
+  const [owner, persona] = [summarise(real), summarise(answers)];
+  return HABITS.map(({ title, unit, ways }, part) => ({
+    title,
+    unit,
+    ways: ways.map(({ label }, way) => ({
+      label,
+      owner: owner[part]?.means[way] ?? 0,
+      persona: persona[part]?.means[way] ?? 0,
+    })),
+  }));
+}
+
+/** What costs the most points, in sentences addressed to the owner. Gaps that chance could explain are left out. */
+export function describeDifferences(real: Features[], answers: Features[], words: string[]): string[] {
+  const [owner, persona] = [summarise(real), summarise(answers)];
+  if (persona.length === 0) return ["The persona gave no reply that could be sent."];
+  const pair = (part: number): [Summary, Summary] => [owner[part] as Summary, persona[part] as Summary];
+
+  const ofHabits = HABITS.flatMap(({ unit, ways }, part) => {
+    const [widest] = clearGaps(...pair(part));
+    if (!widest) return [];
+    const { index, ours, theirs } = widest;
+    const sentence = `${percent(theirs)} of its ${unit} ${ways[index]?.phrase}, against ${percent(ours)} of yours.`;
+    return [{ sentence, cost: distance(...pair(part)) }];
+  });
+
+  const wordGaps = clearGaps(...pair(HABITS.length)).filter(({ index }) => index < words.length);
+  const ofWords = ["more", "less"].flatMap((direction) => {
+    const found = wordGaps.filter(({ ours, theirs }) => theirs > ours === (direction === "more")).slice(0, MOST_WORDS);
+    const list = found.map(({ index }) => `“${words[index]}”`).join(", ");
+    return list ? [`It uses these words ${direction} than you do: ${list}.`] : [];
+  });
+
+  const echoes = (batch: Features[]): number => batch.filter(({ isEcho }) => isEcho).length / batch.length;
+  const excess = echoes(answers) - echoes(real);
+  const ofEchoes = {
+    sentence: `${percent(echoes(answers))} of its replies hand the friend's words back.`,
+    cost: excess,
+  };
+
+  const ranked = [...ofHabits, ...(excess > 0.1 ? [ofEchoes] : [])].sort((a, b) => b.cost - a.cost);
+  return [...ranked.slice(0, MOST_DIFFERENCES).map(({ sentence }) => sentence), ...ofWords];
+}
+
+/** The shares that are three standard errors apart, widest gap first. */
+function clearGaps(owner: Summary, persona: Summary): { index: number; ours: number; theirs: number }[] {
+  return [...owner.means]
+    .map((ours, index) => ({ index, ours, theirs: persona.means[index] ?? 0 }))
+    .filter(({ index, ours, theirs }) => {
+      const noise = (owner.noise[index] ?? 0) + (persona.noise[index] ?? 0);
+      return (ours - theirs) ** 2 > 9 * noise + 1e-9;
+    })
+    .sort((a, b) => Math.abs(b.ours - b.theirs) - Math.abs(a.ours - a.theirs));
+}
+
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}

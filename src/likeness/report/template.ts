@@ -1,0 +1,76 @@
+// Mustache templates. Plots place things by percentages and have no viewBox, so their text stays one size at any width.
+
+export const PAGE = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="robots" content="noindex">
+<title>Likeness report</title>
+<style>{{> style}}</style>
+</head>
+<body>
+<main>
+<h1>Does it sound like {{name}}?</h1>
+<p class="soft">{{run}}</p>
+<p class="notice"><b>This file holds private messages</b>, yours and your friends'. Read it through before you share it.</p>
+{{#result.warnings}}<p class="notice">{{.}}</p>{{/result.warnings}}
+
+<section class="card" aria-label="Score">
+<div class="headline"><strong>{{score}}</strong><p>{{verdict}}</p></div>
+{{> scale}}
+</section>
+<dl class="card">{{#facts}}<div><dt>{{label}}</dt><dd>{{value}}</dd></div>{{/facts}}</dl>
+
+<h2>Biggest differences</h2>
+<div class="card"><ul>
+{{#result.differences}}<li>{{.}}</li>{{/result.differences}}
+{{^result.differences}}<li>No habit differs from yours by more than chance could explain.</li>{{/result.differences}}
+</ul></div>
+
+<h2>Habits</h2>
+<p class="soft"><span class="key owner">You</span> <span class="key persona">Persona</span></p>
+<div class="grid">{{#habits}}{{> habit}}{{/habits}}</div>
+
+<h2>Side by side</h2>
+<p class="soft">A random draw from the held-out conversations. The score compares manner, not what was said.</p>
+{{#first}}{{> exchange}}{{/first}}
+{{#rest.length}}<details><summary>Show the other {{rest.length}}</summary>{{#rest}}{{> exchange}}{{/rest}}</details>{{/rest.length}}
+
+<h2>How it is measured</h2>
+<p class="soft">Your latest conversations were kept from the persona, which then answered them. Its replies are compared
+with yours, as a batch, on the habits above, on your commonest words, and on runs of three characters with all other
+words masked. No model judges. The ceiling and the floor are batches of the same size, scored against the same replies.
+The shaded stretch of the scale lies between them. A high score does not show that the replies make sense: read them.</p>
+</main>
+</body>
+</html>
+`;
+
+export const SCALE = `<svg height="{{scale.height}}" role="img" aria-label="{{scale.description}}">
+{{#scale.rows}}<g class="{{kind}}" transform="translate(0 {{y}})">
+<text y="14"><tspan class="name">{{label}} {{shown}}</tspan><tspan dx="8">{{note}}</tspan></text>
+{{#at}}<rect class="track" y="24" width="100%" height="10" rx="5"/>
+<rect class="span" x="{{scale.span.from}}%" y="24" width="{{scale.span.width}}%" height="10"/>
+{{#range}}<rect class="range" x="{{from}}%" y="22" width="{{width}}%" height="14" rx="3"/>{{/range}}
+<circle class="mark" cx="{{at}}%" cy="29" r="9"/>{{/at}}
+</g>{{/scale.rows}}
+{{#scale.ticks}}<text x="{{at}}%" y="100%" dy="-4" text-anchor="{{anchor}}">{{at}}</text>{{/scale.ticks}}
+</svg>`;
+
+export const HABIT = `<section class="card"><h3>{{title}} <span>% of {{unit}}</span></h3>
+<svg height="{{height}}" role="img" aria-label="{{description}}">
+{{#ways}}<g transform="translate(0 {{y}})"><text y="17">{{label}}</text>
+{{#bars}}<g class="{{kind}}" transform="translate(0 {{y}})">
+<rect class="mark" x="36%" width="{{width}}%" height="10" rx="2"/>
+<text x="{{end}}%" dx="4" y="9" font-size="11">{{shown}}</text></g>{{/bars}}
+</g>{{/ways}}
+</svg></section>`;
+
+export const EXCHANGE = `<div class="card exchange">
+<div class="soft">Friend</div>{{#friend}}<p class="bubble" dir="auto">{{.}}</p>{{/friend}}
+<div class="sides">{{#sides}}<div class="{{kind}}"><div class="soft">{{label}}</div>
+{{#bubbles}}<p class="bubble" dir="auto">{{.}}</p>{{/bubbles}}{{^bubbles}}<i class="soft">no reply</i>{{/bubbles}}
+</div>{{/sides}}</div>
+</div>`;

@@ -1,0 +1,60 @@
+import { distance, type Summary, summarise } from "./distance.js";
+import type { Features } from "./features.js";
+import { sample, seededRandom } from "./random.js";
+
+const DRAWS = 200;
+/** Halves of fewer sittings than this are too few to say anything. */
+const FEWEST_SITTINGS = 4;
+
+/**
+ * How alike two batches are in style, from 0 to 100: the product of how far each distribution agrees. No habit has a
+ * weight, and getting one plainly wrong cannot be made up for by the others, just as it would give a stand-in away.
+ */
+export function likeness(real: Features[], other: Features[]): number {
+  const [ours, theirs] = [summarise(real), summarise(other)];
+  if (ours.length === 0 || theirs.length === 0) return 0;
+  const agreement = ours.reduce((product, part, index) => product * (1 - distance(part, theirs[index] as Summary)), 1);
+  // Silence and parroting earn nothing. People do answer "hi" with "hi", so the owner's own rate is allowed.
+  const wasted = Math.max(0, wastedShare(other) - wastedShare(real)) / (1 - wastedShare(real) || 1);
+  return 100 * Math.min(1, agreement) * (1 - wasted);
+}
+
+function wastedShare(batch: Features[]): number {
+  return batch.filter(({ shares, isEcho }) => !shares || isEcho).length / batch.length;
+}
+
+/** What a batch of `size` replies from `pool` scores on average: a yardstick for another batch of that size. */
+export function likenessAtSize(real: Features[], pool: Features[], size: number): number {
+  if (pool.length <= size) return likeness(real, pool);
+  const random = seededRandom();
+  return mean(Array.from({ length: DRAWS / 2 }, () => likeness(real, sample(pool, size, random))));
+}
+
+/**
+ * A 95% interval for the score of answers to the same sittings as `real`. Random halves of the sittings stray from the
+ * whole as far as the whole strays from the truth. Drawing with replacement would repeat replies, which lowers a score.
+ */
+export function interval(real: Features[], answers: Features[]): [low: number, high: number] {
+  const sittings = [...new Set(answers.map(({ sitting }) => sitting))];
+  if (sittings.length < FEWEST_SITTINGS) return [0, 100];
+  const unanswered = [...new Set(real.map(({ sitting }) => sitting))].filter((id) => !sittings.includes(id));
+  const score = likeness(real, answers);
+  const random = seededRandom();
+
+  const squares = Array.from({ length: DRAWS }, () => {
+    const half = new Set([sittings, unanswered].flatMap((ids) => sample(ids, Math.floor(ids.length / 2), random)));
+    const inHalf = ({ sitting }: Features): boolean => half.has(sitting);
+    return (likeness(real.filter(inHalf), answers.filter(inHalf)) - score) ** 2;
+  });
+  const margin = studentT(sittings.length - 1) * Math.sqrt(mean(squares));
+  return [Math.max(0, score - margin), Math.min(100, score + margin)];
+}
+
+/** The 97.5th percentile of Student's t, by its series in 1 / degrees of freedom. */
+function studentT(degrees: number): number {
+  return 1.96 + 2.372 / degrees + 2.822 / degrees ** 2 + 2.556 / degrees ** 3;
+}
+
+function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
