@@ -1,0 +1,138 @@
+import type { ChatCompletionMessageParam } from "openai/resources/chat/completions";
+import { estimateTokenCount } from "tokenx";
+import { z } from "zod";
+import { Fault } from "../errors.js";
+import { adapting } from "./adapting.js";
+import { openEndpoint } from "./endpoint.js";
+import { familyOf } from "./families.js";
+import type { ChatMessage, ChatModel, ChatRequest, RoleSettings } from "./ports.js";
+import { chatPrices, roundUp } from "./prices.js";
+
+/** Reasoning counts against the length limit, so a model that reasons gets this much more, or it would say nothing. */
+const REASONING_TOKENS = 2_000;
+/** What a chat template adds: markers around each message, and a preamble such as a date or a default system line. */
+const TOKENS_AROUND_MESSAGE = 8;
+const TOKENS_AROUND_REQUEST = 80;
+
+const count = z.number().nonnegative();
+const usageShape = z.object({
+  prompt_tokens: count.positive(),
+  completion_tokens: count,
+  prompt_tokens_details: z
+    .object({ cached_tokens: count.catch(0), cache_write_tokens: count.catch(0) })
+    .catch({ cached_tokens: 0, cache_write_tokens: 0 }),
+});
+const choiceShape = z.object({
+  message: z.object({ content: z.string().nullish(), refusal: z.string().nullish() }),
+  finish_reason: z.string().nullish(),
+});
+const answerShape = z.object({
+  choices: z.tuple([choiceShape], z.unknown()),
+  usage: usageShape.optional().catch(undefined),
+});
+
+export function chatModel(settings: RoleSettings): ChatModel {
+  const call = openEndpoint(settings);
+  const family = familyOf(settings.model);
+  const prices = chatPrices(settings);
+  const unsupported = new Set<string>();
+  // A request keeps the limit that it was priced with, even if we learn meanwhile that the model has to reason.
+  const pricedLimits = new WeakMap<ChatRequest, number>();
+
+  function outputLimit({ maxTokens }: ChatRequest): number {
+    const reasons = family.reasoning === "always" || unsupported.has("reasoning_effort");
+    return maxTokens + (reasons ? REASONING_TOKENS : 0);
+  }
+
+  function optionalParameters(limit: number) {
+    const newName = family.openAi ? !unsupported.has("max_completion_tokens") : unsupported.has("max_tokens");
+    return {
+      ...(newName ? { max_completion_tokens: limit } : { max_tokens: limit }),
+      ...(family.reasoning !== "unknown" && {
+        reasoning_effort: family.reasoning === "optional" ? ("none" as const) : ("low" as const),
+      }),
+      ...(family.openAi && { store: false }),
+    };
+  }
+
+  function inputTokens({ messages, jsonSchema }: ChatRequest, measure: (text: string) => number): number {
+    const sizes = messages.map(
+      ({ content, jpeg }) => TOKENS_AROUND_MESSAGE + measure(content) + (jpeg ? family.pictureTokens : 0),
+    );
+    return sizes.reduce((sum, size) => sum + size, jsonSchema ? measure(JSON.stringify(jsonSchema)) : 0);
+  }
+
+  function billed({ prompt_tokens, completion_tokens, prompt_tokens_details: cache }: z.infer<typeof usageShape>) {
+    const fresh = Math.max(0, prompt_tokens - cache.cached_tokens - cache.cache_write_tokens);
+    const input =
+      fresh * prices.input + cache.cached_tokens * prices.cachedInput + cache.cache_write_tokens * prices.cacheWrite;
+    return roundUp(input + completion_tokens * prices.output);
+  }
+
+  function estimated(request: ChatRequest, text: string, limit: number) {
+    const output = Math.min(limit, estimateTokenCount(text) + limit - request.maxTokens);
+    return roundUp(inputTokens(request, estimateTokenCount) * prices.input + output * prices.output);
+  }
+
+  return {
+    name: settings.model,
+
+    maxCost(request) {
+      const limit = outputLimit(request);
+      pricedLimits.set(request, limit);
+      // No token is shorter than a byte, and at worst every one of them is written to the cache.
+      const input = TOKENS_AROUND_REQUEST + inputTokens(request, Buffer.byteLength);
+      return roundUp(input * Math.max(prices.input, prices.cacheWrite) + limit * prices.output);
+    },
+
+    async run(request) {
+      const limit = pricedLimits.get(request) ?? outputLimit(request);
+      const { jsonSchema } = request;
+      const body = {
+        model: settings.model,
+        messages: request.messages.map(toApiMessage),
+        ...(jsonSchema && {
+          response_format: { type: "json_schema" as const, json_schema: { ...jsonSchema, strict: true } },
+        }),
+      };
+      const { choices, usage } = await adapting(
+        unsupported,
+        () => optionalParameters(limit),
+        async (optional) => {
+          if (!("max_tokens" in optional || "max_completion_tokens" in optional)) throw noLengthLimit(settings);
+          return call(answerShape, (client, options) =>
+            client.chat.completions.create({ ...body, ...optional }, options),
+          );
+        },
+      );
+      const [{ message, finish_reason }] = choices;
+      if (message.refusal || finish_reason === "content_filter") {
+        throw new Fault(`The ${settings.role} model declined to answer. The same request would be declined again.`, {
+          passing: false,
+          mayHaveHappened: true,
+          cause: "moderation",
+        });
+      }
+      const text = message.content ?? "";
+      return {
+        text,
+        truncated: finish_reason === "length",
+        cost: usage ? billed(usage) : estimated(request, text, limit),
+      };
+    },
+  };
+}
+
+function noLengthLimit({ role }: RoleSettings): Fault {
+  return new Fault(
+    `The ${role} model takes no length limit, so its cost cannot be capped. Change ${role.toUpperCase()}_MODEL.`,
+    { passing: false },
+  );
+}
+
+function toApiMessage({ role, content, jpeg }: ChatMessage): ChatCompletionMessageParam {
+  if (!jpeg) return { role, content };
+  const picture = { url: `data:image/jpeg;base64,${jpeg.toString("base64")}`, detail: "high" as const };
+  const words = content ? [{ type: "text" as const, text: content }] : [];
+  return { role: "user", content: [...words, { type: "image_url", image_url: picture }] };
+}

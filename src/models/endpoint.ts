@@ -1,0 +1,52 @@
+import OpenAI from "openai";
+import type { z } from "zod";
+import { errorInAnswer, toFault, unreadableAnswer } from "./faults.js";
+import type { RoleSettings } from "./ports.js";
+
+/** One call to a role's server: made within the role's deadline, checked against `shape`, failing only with a `Fault`. */
+export type Endpoint = <Answer>(
+  shape: z.ZodType<Answer>,
+  request: (client: OpenAI, options: { signal: AbortSignal }) => Promise<unknown>,
+) => Promise<Answer>;
+
+export function openEndpoint(settings: RoleSettings): Endpoint {
+  let client: OpenAI | undefined;
+  return async (shape, request) => {
+    // The SDK's own timeout ends when the headers arrive. The signal also covers a body that stalls.
+    const signal = AbortSignal.timeout(settings.timeoutMs);
+    let answer: unknown;
+    try {
+      client ??= openClient(settings);
+      answer = await request(client, { signal });
+    } catch (error) {
+      throw toFault(error, settings, signal.aborted);
+    }
+    const fault = errorInAnswer(answer, settings);
+    if (fault) throw fault;
+    const parsed = shape.safeParse(answer);
+    if (!parsed.success) throw unreadableAnswer(settings);
+    return parsed.data;
+  };
+}
+
+function openClient({ baseUrl, apiKey, sources, timeoutMs }: RoleSettings): OpenAI {
+  const hasOwnUrl = sources.baseUrl !== "OPENAI_BASE_URL";
+  return new OpenAI({
+    baseURL: baseUrl,
+    // The SDK insists on a key, and reads the environment if given none. The header below decides what is sent.
+    apiKey: apiKey || "unused",
+    adminAPIKey: null,
+    ...(hasOwnUrl && { organization: null, project: null }),
+    defaultHeaders: { ...(hasOwnUrl && withoutCustomHeaders()), Authorization: apiKey ? `Bearer ${apiKey}` : null },
+    timeout: timeoutMs,
+    maxRetries: 0,
+    // OPENAI_LOG=debug would print friends' messages.
+    logLevel: "off",
+  });
+}
+
+/** The SDK always adds OPENAI_CUSTOM_HEADERS, which may hold a secret meant for OpenAI. A null takes a header off again. */
+function withoutCustomHeaders(): Record<string, null> {
+  const lines = (process.env.OPENAI_CUSTOM_HEADERS ?? "").split("\n").filter((line) => line.includes(":"));
+  return Object.fromEntries(lines.map((line) => [line.slice(0, line.indexOf(":")).trim(), null]));
+}

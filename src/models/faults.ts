@@ -1,0 +1,73 @@
+import { APIConnectionTimeoutError, APIError } from "openai";
+import { z } from "zod";
+import { Fault } from "../errors.js";
+import type { RoleSettings } from "./ports.js";
+import { refusalFault } from "./refusals.js";
+
+/** Failures that come before any byte of the request has left: no address, no connection, no trusted certificate. */
+const NEVER_SENT =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|ERR_INVALID_URL|ERR_SSL_WRONG_VERSION_NUMBER)$|CERT|^UNABLE_TO_VERIFY/;
+
+/** Whatever the SDK threw, in our own words. */
+export function toFault(error: unknown, settings: RoleSettings, timedOut: boolean): Fault {
+  const { role, sources, timeoutMs } = settings;
+  if (error instanceof APIError && error.status) {
+    return refusalFault({ status: error.status, error: error.error, headers: error.headers }, settings);
+  }
+  if (timedOut || error instanceof APIConnectionTimeoutError) {
+    return new Fault(
+      `The ${role} model did not answer within ${timeoutMs / 1000} s. If this lasts, check the server at ${sources.baseUrl}.`,
+      {
+        passing: true,
+        mayHaveHappened: true,
+      },
+    );
+  }
+  if (error instanceof SyntaxError) return unreadableAnswer(settings);
+  const code = networkCode(error);
+  if (code && NEVER_SENT.test(code)) {
+    return new Fault(
+      `The ${role} model's server cannot be reached (${code}). Check ${sources.baseUrl}, and that the server is running.`,
+      {
+        passing: true,
+      },
+    );
+  }
+  return new Fault(
+    `The connection to the ${role} model broke${code ? ` (${code})` : ""}. If this lasts, check ${sources.baseUrl} and ${sources.apiKey}.`,
+    {
+      passing: true,
+      mayHaveHappened: true,
+    },
+  );
+}
+
+function networkCode(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  return "code" in error && typeof error.code === "string" ? error.code : networkCode(error.cause);
+}
+
+const carriesError = z.object({ error: z.union([z.string().min(1), z.looseObject({ code: z.unknown().optional() })]) });
+const firstChoice = z.object({ choices: z.tuple([z.unknown()], z.unknown()) });
+
+/** OpenRouter reports a provider's failure with HTTP 200, at the top or in the choice, with the real status as its code. */
+export function errorInAnswer(answer: unknown, settings: RoleSettings): Fault | undefined {
+  const choice = firstChoice.safeParse(answer).data?.choices[0];
+  const error = (carriesError.safeParse(answer).data ?? carriesError.safeParse(choice).data)?.error;
+  if (!error) return undefined;
+  const code = typeof error === "string" ? undefined : error.code;
+  const status = typeof code === "number" && code >= 400 && code < 600 ? code : 200;
+  const { message, passing, retryAfterMs, cause } = refusalFault({ status, error }, settings);
+  return new Fault(message, { passing, retryAfterMs, cause, mayHaveHappened: true });
+}
+
+export function unreadableAnswer({ role, sources }: RoleSettings): Fault {
+  const what = role === "image" ? "no picture" : "nothing readable";
+  return new Fault(
+    `The ${role} model's answer held ${what}. Check that ${sources.baseUrl} is an OpenAI-compatible API, usually ending in /v1.`,
+    {
+      passing: true,
+      mayHaveHappened: true,
+    },
+  );
+}

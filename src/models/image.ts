@@ -1,0 +1,86 @@
+import { toFile } from "openai";
+import { z } from "zod";
+import { adapting } from "./adapting.js";
+import { openEndpoint } from "./endpoint.js";
+import type { ImageModel, ImageRequest, RoleSettings } from "./ports.js";
+import { imagePrices, roundUp } from "./prices.js";
+
+/** Upright, as a phone is held. The picture is shrunk for MMS afterwards, so finer quality would be paid for and lost. */
+const SIZE = "1024x1536";
+const GPT_IMAGE = { quality: "low", output_format: "jpeg", output_compression: 85 } as const;
+/** Other makers' models answer with a link unless asked for bytes. GPT Image refuses to be asked. */
+const OTHER = { response_format: "b64_json" } as const;
+
+/** The token count of a low-quality picture is not published. This is about five cents, eight times the last known figure. */
+const MOST_OUTPUT_TOKENS = 1_600;
+/** A reference counts a token for each 32 × 32 pixels, and ours are at most 1280 a side. */
+const MOST_REFERENCE_TOKENS = 1_600;
+const TOKENS_AROUND_PROMPT = 16;
+
+const count = z.number().nonnegative();
+const answerShape = z.object({
+  data: z.tuple(
+    [
+      z.object({
+        b64_json: z
+          .string()
+          .transform((text) => Buffer.from(text, "base64"))
+          .refine((bytes) => bytes.length > 0),
+      }),
+    ],
+    z.unknown(),
+  ),
+  usage: z
+    .object({
+      input_tokens: count,
+      output_tokens: count,
+      input_tokens_details: z.object({ image_tokens: count }).optional().catch(undefined),
+    })
+    .optional()
+    .catch(undefined),
+});
+
+export function imageModel(settings: RoleSettings): ImageModel {
+  const call = openEndpoint(settings);
+  const prices = imagePrices(settings);
+  const unsupported = new Set<string>();
+
+  function cost(textTokens: number, imageTokens: number, outputTokens: number) {
+    if ("picture" in prices) return prices.picture;
+    return roundUp(textTokens * prices.textInput + imageTokens * prices.imageInput + outputTokens * prices.output);
+  }
+
+  function maxCost({ prompt, references = [] }: ImageRequest) {
+    return cost(
+      Buffer.byteLength(prompt) + TOKENS_AROUND_PROMPT,
+      references.length * MOST_REFERENCE_TOKENS,
+      MOST_OUTPUT_TOKENS,
+    );
+  }
+
+  return {
+    name: settings.model,
+    maxCost,
+
+    async run(request) {
+      const { prompt, references = [] } = request;
+      const { data, usage } = await adapting(
+        unsupported,
+        () => (settings.model.includes("gpt-image") ? GPT_IMAGE : OTHER),
+        (optional) =>
+          call(answerShape, async (client, options) => {
+            const body = { model: settings.model, prompt, size: SIZE, ...optional } as const;
+            if (references.length === 0) return client.images.generate(body, options);
+            const uploads = references.map((jpeg, index) =>
+              toFile(jpeg, `reference-${index + 1}.jpg`, { type: "image/jpeg" }),
+            );
+            return client.images.edit({ ...body, image: await Promise.all(uploads) }, options);
+          }),
+      );
+      const image = data[0].b64_json;
+      if (!usage) return { image, cost: maxCost(request) };
+      const imageTokens = usage.input_tokens_details?.image_tokens ?? (references.length > 0 ? usage.input_tokens : 0);
+      return { image, cost: cost(Math.max(0, usage.input_tokens - imageTokens), imageTokens, usage.output_tokens) };
+    },
+  };
+}
