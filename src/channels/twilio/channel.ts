@@ -1,0 +1,58 @@
+import type { Twilio } from "twilio";
+import type { Channel } from "../channel.js";
+import { fetchAttachment } from "./attachments.js";
+import { twilioClient } from "./client.js";
+import { toDelivery } from "./delivery.js";
+import { twilioFault, unknownOutcome } from "./faults.js";
+import { findSent } from "./find-sent.js";
+import type { TwilioSettings } from "./settings.js";
+
+/** Twilio would keep a message queued for ten hours, long after a reply has stopped making sense. */
+const VALIDITY_SECONDS = 30 * 60;
+
+/** `deadlineMs` replaces the time allowed for each call and each download. */
+export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Channel {
+  let loading: Promise<Twilio> | undefined;
+  const client = () => {
+    loading ??= twilioClient(settings, deadlineMs);
+    return loading;
+  };
+
+  return {
+    async send({ token, medium, from, to, text, pictureUrl }) {
+      const hasPicture = Boolean(pictureUrl);
+      try {
+        const created = await (await client()).messages.create({
+          to,
+          from,
+          messagingServiceSid: (medium === "sms" && settings.messagingServiceSid) || undefined,
+          body: text || undefined,
+          mediaUrl: pictureUrl ? [pictureUrl] : undefined,
+          validityPeriod: VALIDITY_SECONDS,
+          statusCallback: statusCallback(settings.publicUrl, token),
+        });
+        if (!created.sid) throw unknownOutcome("Twilio's answer named no message");
+        return toDelivery(created, hasPicture);
+      } catch (error) {
+        throw twilioFault(error, hasPicture);
+      }
+    },
+
+    async findSent(message, since) {
+      try {
+        return await findSent(await client(), message, since);
+      } catch (error) {
+        throw twilioFault(error);
+      }
+    },
+
+    fetchAttachment: (url, maxBytes) => fetchAttachment(settings, url, maxBytes, deadlineMs),
+  };
+}
+
+/** Twilio refuses the whole message over a callback host with an underscore or no dot, so such a host gets no reports. */
+function statusCallback(publicUrl: string, token: string): string | undefined {
+  const { hostname } = new URL(publicUrl);
+  if (hostname.includes("_") || !hostname.includes(".")) return undefined;
+  return `${publicUrl}/twilio/status?message=${encodeURIComponent(token)}`;
+}

@@ -1,0 +1,44 @@
+import { z } from "zod";
+import { Fault } from "../../errors.js";
+import { explainCode } from "./codes.js";
+
+/** Failures that come before any byte of the request has left: no address, no connection, no trusted certificate. */
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH)$|CERT|^UNABLE_TO_VERIFY/;
+const TIMED_OUT = /^(ECONNABORTED|ETIMEDOUT|ERR_CANCELED)$/;
+
+// Only these fields are read. The rest of a network error holds the Authorization header.
+const refusal = z.object({ status: z.number().min(300), code: z.coerce.number().int().optional().catch(undefined) });
+const networkError = z.object({ code: z.string().regex(/^[A-Z0-9_]+$/) });
+
+/** Whatever Twilio's SDK threw, in our own words. */
+export function twilioFault(error: unknown, hasPicture = false): Fault {
+  if (error instanceof Fault) return error;
+  const refused = refusal.safeParse(error).data;
+  if (refused) return refusalFault(refused.status, refused.code, hasPicture);
+  const code = networkError.safeParse(error).data?.code;
+  if (code && NEVER_SENT.test(code)) {
+    return new Fault(`Twilio cannot be reached (${code}). Check the network, and TWILIO_API_URL if it is set.`, {
+      passing: true,
+    });
+  }
+  if (code && TIMED_OUT.test(code)) return unknownOutcome("Twilio did not answer in time");
+  return unknownOutcome(code ? `The connection to Twilio broke (${code})` : "Twilio's answer was unreadable");
+}
+
+export function unknownOutcome(what: string): Fault {
+  return new Fault(`${what}. If this lasts, check status.twilio.com, and TWILIO_API_URL if it is set.`, {
+    passing: true,
+    mayHaveHappened: true,
+  });
+}
+
+function refusalFault(status: number, code: number | undefined, hasPicture: boolean): Fault {
+  if (status >= 500 || status === 408) return unknownOutcome(`Twilio failed (HTTP ${status})`);
+  const meant = code || { 401: 20003, 429: 20429 }[status];
+  if (!meant)
+    return new Fault(`Twilio refused the request (HTTP ${status}). Check TWILIO_ACCOUNT_SID and TWILIO_API_URL.`, {
+      passing: false,
+    });
+  const { message, cause, passing } = explainCode(meant, hasPicture);
+  return new Fault(message, { passing: passing || status === 429, cause });
+}
