@@ -1,0 +1,73 @@
+import { fileTypeFromBuffer } from "file-type";
+import type { Sharp } from "sharp";
+
+/** A picture that we cannot or will not open. The message is a few plain words, fit for a note in the conversation. */
+export class UnreadablePicture extends Error {}
+
+const MOST_PIXELS = 64_000_000;
+const LONGEST_SIDE = 1280;
+/** The tightest of the carriers' limits on an MMS. */
+const MOST_BYTES = 600_000;
+const DEADLINE_SECONDS = 30;
+/** sharp would also open SVG, TIFF and more, whose decoders a stranger's file has no need to reach. */
+const SHARP_OPENS = ["jpg", "png", "apng", "webp", "gif"];
+
+/** Any picture that a phone sends, as a small upright JPEG with no metadata. */
+export async function shrinkPicture(bytes: Buffer): Promise<Buffer> {
+  const kind = (await fileTypeFromBuffer(bytes).catch(() => undefined))?.ext ?? "";
+  if (kind !== "heic" && !SHARP_OPENS.includes(kind)) throw new UnreadablePicture("not a supported kind of picture");
+  const open = kind === "heic" ? openHeic : openWithSharp;
+  const picture = await open(bytes);
+  return toSmallJpeg(picture).catch(() => {
+    throw new UnreadablePicture("damaged");
+  });
+}
+
+/** One of our own SVG drawings as such a JPEG. Never give it a file from outside. */
+export async function drawPicture(svg: Buffer): Promise<Buffer> {
+  const sharp = await loadSharp();
+  return toSmallJpeg(sharp(svg));
+}
+
+async function loadSharp() {
+  const { default: sharp } = await import("sharp");
+  // No picture is opened twice, so the cache would only hold memory.
+  sharp.cache(false);
+  return sharp;
+}
+
+async function openWithSharp(bytes: Buffer): Promise<Sharp> {
+  const sharp = await loadSharp();
+  // Many phones write JPEGs that raise warnings and look fine. The pixel limit is ours, so that it has its own words.
+  const picture = sharp(bytes, { failOn: "error", limitInputPixels: false });
+  const header = await picture.metadata().catch(() => undefined);
+  if (!header) throw new UnreadablePicture("damaged");
+  if (header.width * header.height > MOST_PIXELS) throw new UnreadablePicture("too many pixels");
+  return picture.autoOrient();
+}
+
+async function openHeic(bytes: Buffer): Promise<Sharp> {
+  const [sharp, { decodeHeic }] = await Promise.all([loadSharp(), import("./heic.js")]);
+  const decoded = await decodeHeic({ bytes, mostPixels: MOST_PIXELS });
+  if (typeof decoded === "string") throw new UnreadablePicture(decoded);
+  return sharp(decoded.data, { raw: { width: decoded.width, height: decoded.height, channels: 4 } });
+}
+
+async function toSmallJpeg(picture: Sharp): Promise<Buffer> {
+  const sharp = await loadSharp();
+  // Going through bare pixels decodes only once, however many encodings it takes, and leaves all metadata behind.
+  const { data, info } = await picture
+    .resize(LONGEST_SIDE, LONGEST_SIDE, { fit: "inside", withoutEnlargement: true })
+    .flatten({ background: "white" })
+    .toColourspace("srgb")
+    .timeout({ seconds: DEADLINE_SECONDS })
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  const pixels = sharp(data, { raw: { width: info.width, height: info.height, channels: info.channels } });
+  // Photos fit at the first quality. Black and white noise, the worst case, fits well before the last.
+  for (const quality of [82, 65, 45, 25, 12]) {
+    const jpeg = await pixels.clone().jpeg({ quality }).toBuffer();
+    if (jpeg.length < MOST_BYTES) return jpeg;
+  }
+  return pixels.jpeg({ quality: 1 }).toBuffer();
+}
