@@ -1,0 +1,144 @@
+// Real PostgreSQL and Redis servers, each on a free loopback port with a folder of its own.
+import { execFile, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { Redis } from "ioredis";
+import pg from "pg";
+import { needProgram } from "./needs.js";
+
+// The shell stops the server when its own input closes, which happens however the test process ends, even by kill -9.
+const WATCHDOG = `
+  signal=$1; folder=$2; shift 2
+  trap '' INT HUP TERM
+  "$@" </dev/null & server=$!
+  read -r reason
+  kill -"$signal" "$server"; wait "$server"
+  [ "$reason" = restart ] || rm -rf "$folder"`;
+
+/** Gives `{ newDatabase(), restart(), stop() }`. `restart(whileDown)` awaits its argument, if any, between stop and start. */
+export async function startPostgres(context) {
+  const programs = dirname(realpathSync(needProgram(context, ["initdb"], postgresFolders())));
+  const user = unprivilegedUser();
+  const folder = mkdtempSync(join(tmpdir(), "understudy-postgres-"));
+  if (user.uid) chownSync(folder, user.uid, user.gid);
+  const data = join(folder, "data");
+  const setup = ["-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"];
+  await promisify(execFile)(join(programs, "initdb"), setup, { ...user, cwd: folder });
+
+  const port = await freePort();
+  const urlOf = (database) => `postgres://postgres@127.0.0.1:${port}/${database}`;
+  async function query(sql) {
+    const client = new pg.Client(urlOf("postgres")).on("error", () => {});
+    await client.connect();
+    await client.query(sql).finally(() => client.end());
+  }
+  const settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off", "max_connections=200"];
+  const command = [join(programs, "postgres"), "-D", data, "-p", port, ...settings.flatMap((line) => ["-c", line])];
+  const server = await supervise({ command, folder, user, signal: "INT", probe: () => query("select 1") });
+
+  let databases = 0;
+  async function newDatabase() {
+    const name = `test_${++databases}`;
+    await query(`create database ${name}`);
+    return urlOf(name);
+  }
+  return { newDatabase, ...server };
+}
+
+/** Gives `{ url, wipe(), restart(), stop() }`. Nothing is saved, so a restart also loses everything. */
+export async function startRedis(context) {
+  const program = needProgram(context, ["redis-server", "valkey-server"]);
+  const folder = mkdtempSync(join(tmpdir(), "understudy-redis-"));
+  const port = await freePort();
+  const url = `redis://127.0.0.1:${port}`;
+  async function send(name) {
+    const client = new Redis(url, { lazyConnect: true, retryStrategy: () => null }).on("error", () => {});
+    await client.connect();
+    await client.call(name).finally(() => client.disconnect());
+  }
+  const command = [program, "--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", folder];
+  const server = await supervise({ command, folder, signal: "TERM", probe: () => send("ping") });
+  return { url, wipe: () => send("flushall"), ...server };
+}
+
+async function supervise({ command, folder, user, signal, probe }) {
+  let halt;
+  async function launch() {
+    const shell = spawn("sh", ["-c", WATCHDOG, "sh", signal, folder, ...command.map(String)], {
+      ...user,
+      cwd: tmpdir(),
+      detached: true,
+      env: { ...process.env, LC_ALL: "C" },
+    });
+    const exited = once(shell, "exit");
+    let output = "";
+    for (const stream of [shell.stdout, shell.stderr]) {
+      stream.on("data", (text) => {
+        output = (output + text).slice(-2000);
+      });
+    }
+    shell.stdin.on("error", () => {});
+    halt = (reason) => {
+      shell.stdin.end(`${reason}\n`);
+      return exited;
+    };
+    const giveUpAt = Date.now() + 45_000;
+    while (
+      await probe().then(
+        () => false,
+        () => true,
+      )
+    ) {
+      if (Date.now() > giveUpAt) {
+        await halt("stop");
+        throw new Error(`${command[0]} did not start:\n${output}`);
+      }
+      await sleep(50);
+    }
+  }
+  await launch();
+  return {
+    async restart(whileDown) {
+      await halt("restart");
+      await whileDown?.();
+      await launch();
+    },
+    async stop() {
+      await halt("stop");
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** Debian and Homebrew keep PostgreSQL's server programs off the PATH. */
+function postgresFolders() {
+  const inside = (parent, pattern) =>
+    (existsSync(parent) ? readdirSync(parent) : [])
+      .filter((name) => pattern.test(name))
+      .map((name) => join(parent, name, "bin"));
+  return [
+    ...inside("/usr/lib/postgresql", /^\d/),
+    ...inside("/opt/homebrew/opt", /^postgresql/),
+    ...inside("/usr/local/opt", /^postgresql/),
+  ].reverse();
+}
+
+/** PostgreSQL refuses to run as root. */
+function unprivilegedUser() {
+  if (process.getuid() !== 0) return {};
+  const id = (flag) => Number(execFileSync("sh", ["-c", `id ${flag} postgres 2>/dev/null || id ${flag} nobody`]));
+  return { uid: id("-u"), gid: id("-g") };
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
