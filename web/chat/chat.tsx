@@ -1,0 +1,72 @@
+import type { PhoneView } from "../../src/server/phone-view.js";
+import { Composer } from "./composer.js";
+import { Thread } from "./thread.js";
+import { type Deliver, useSending } from "./use-sending.js";
+import "./chat.css";
+
+/** After this many messages of their own, a newcomer needs the room more than the ideas. */
+const NEWCOMER_MESSAGES = 4;
+
+interface Props {
+  view: Pick<PhoneView, "persona" | "suggestions" | "messages" | "typing" | "optedOut" | "limits">;
+  reachable: boolean;
+  deliver: Deliver;
+  spotlight?: { turnId: number } | null;
+  onExplain?(turnId: number): void;
+}
+
+/** The whole messaging screen. It knows no URL, so any page that has a thread can show it. */
+export function Chat({ view, reachable, deliver, spotlight, onExplain }: Props) {
+  const { name, city } = view.persona;
+  const { messages, send, retry, discard } = useSending(view.messages, deliver);
+  const said = messages.filter(({ from }) => from === "friend").map(({ text }) => text.toLowerCase());
+  const untried = view.suggestions.filter((suggestion) => !said.includes(suggestion.toLowerCase()));
+  const showSuggestions = said.length < NEWCOMER_MESSAGES && !view.optedOut;
+  const [initial] = name;
+
+  return (
+    <section class="chat" aria-label={`Chat with ${name}`}>
+      <header class="chat-header">
+        <span class="avatar" aria-hidden="true">
+          {initial}
+        </span>
+        <div>
+          <h2>{name}</h2>
+          <p>AI stand-in{city && ` · ${city}`}</p>
+        </div>
+      </header>
+      {!reachable && (
+        <p class="banner unreachable" role="alert">
+          Can’t reach Understudy. Trying again…
+        </p>
+      )}
+      <Thread
+        personaName={name}
+        messages={messages}
+        typing={view.typing && reachable}
+        spotlight={spotlight}
+        onRetry={retry}
+        onDiscard={discard}
+        onExplain={onExplain}
+      >
+        <div class="welcome">
+          <span class="avatar" aria-hidden="true">
+            {initial}
+          </span>
+          <h3>Say hi to {name}</h3>
+          <p>Text as you would a friend. Ask about their day, and a picture follows.</p>
+        </div>
+      </Thread>
+      {view.optedOut && (
+        <p class="banner" role="status">
+          You opted out, so {name} won’t reply. Send <b>START</b> to resume.
+        </p>
+      )}
+      <Composer
+        limits={view.limits}
+        suggestions={showSuggestions ? untried.slice(0, said.length === 0 ? undefined : 2) : []}
+        onSend={send}
+      />
+    </section>
+  );
+}

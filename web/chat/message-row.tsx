@@ -1,0 +1,75 @@
+import { Icon } from "../look/icon.js";
+import { Attachment } from "./attachment.js";
+import { LinkedText } from "./linked-text.js";
+import { describeTime, type Row } from "./rows.js";
+import "./message-row.css";
+
+export interface MessageActions {
+  onRetry(id: string): void;
+  onDiscard(id: string): void;
+  /** Left out on a page that has nothing to say about turns. */
+  onExplain?(turnId: number): void;
+}
+
+interface Props extends MessageActions {
+  row: Row;
+  personaName: string;
+  spotlit: boolean;
+}
+
+export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onExplain }: Props) {
+  const { message, afterPause, endsRun, endsTurn } = row;
+  const { id, from, text, turnId, failure } = message;
+  const speaker = { friend: "You", persona: personaName, notice: "Notice" }[from];
+  const { day, time } = describeTime(message.at);
+  return (
+    <>
+      {afterPause && (
+        <p class="time-separator">
+          <b>{day}</b> {time}
+        </p>
+      )}
+      <div class="message" data-from={from} data-ends-run={endsRun} data-spotlit={spotlit}>
+        <span class="spoken-only">{speaker}: </span>
+        {message.attachments.map((attachment, index) => (
+          <Attachment key={index} attachment={attachment} ownCopy={message.photos?.[index]} />
+        ))}
+        {text && (
+          <p class={from === "notice" ? "notice" : "bubble"} dir="auto" title={`${day} ${time}`}>
+            <LinkedText text={text} />
+          </p>
+        )}
+        {message.sending && <p class="footnote slow-send">Sending…</p>}
+        {message.note && <p class="footnote">{message.note}</p>}
+        {failure && (
+          <p class="footnote failure">
+            <span>Not sent. {failure}</span>
+            <button type="button" class="text-button" onClick={() => onRetry(id)}>
+              Try again
+            </button>
+            <button type="button" class="text-button" onClick={() => onDiscard(id)}>
+              Delete
+            </button>
+          </p>
+        )}
+        {onExplain && endsTurn && turnId !== null && from === "persona" && (
+          <button type="button" class="footnote explain" onClick={() => onExplain(turnId)}>
+            How this was made <Icon name="chevron" />
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
+
+export function TypingDots() {
+  return (
+    <div class="message" data-from="persona" data-ends-run aria-hidden="true">
+      <p class="bubble typing-dots">
+        <i />
+        <i />
+        <i />
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,16 @@
+import type { MessageView } from "../../src/server/phone-view.js";
+
+/** What the composer hands over. */
+export interface Draft {
+  text: string;
+  photos: File[];
+}
+
+/** A message as the thread shows it: one that the server has, or one still on its way there. */
+export interface ThreadMessage extends MessageView {
+  /** The sender's own copies of the attachments, in order, shown until the server has looked at them. */
+  photos?: File[];
+  sending?: boolean;
+  /** Why it could not be sent. */
+  failure?: string | null;
+}

@@ -1,0 +1,37 @@
+import { useEffect, useState } from "preact/hooks";
+
+const BUSY_MS = 400;
+const IDLE_MS = 2000;
+const HIDDEN_MS = 15_000;
+/** How long after `hurry` polling stays quick, whether or not anyone is typing. */
+const HURRY_MS = 4000;
+
+/** Keeps a view fresh, one request at a time. The last good view stays while the server is away. */
+export function usePolledView<View extends { typing: boolean }>(load: () => Promise<View>) {
+  const [view, setView] = useState<View | null>(null);
+  const [reachable, setReachable] = useState(true);
+  const [hurryUntil, setHurryUntil] = useState(0);
+  const hurry = () => setHurryUntil(Date.now() + HURRY_MS);
+
+  useEffect(() => {
+    let timer: number | undefined;
+    let stopped = false;
+    async function poll() {
+      const fresh = await load().catch(() => null);
+      if (stopped) return;
+      if (fresh) setView(fresh);
+      setReachable(fresh !== null);
+      const busy = fresh?.typing || Date.now() < hurryUntil;
+      timer = window.setTimeout(poll, document.hidden ? HIDDEN_MS : busy ? BUSY_MS : IDLE_MS);
+    }
+    void poll();
+    document.addEventListener("visibilitychange", hurry);
+    return () => {
+      stopped = true;
+      clearTimeout(timer);
+      document.removeEventListener("visibilitychange", hurry);
+    };
+  }, [load, hurryUntil]);
+
+  return { view, reachable, hurry };
+}

@@ -1,0 +1,65 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { MessageView } from "../../src/server/phone-view.js";
+import type { Draft, ThreadMessage } from "./message.js";
+
+/** Hands a draft to the server, or throws an error whose message can be shown. Repeating an id must be harmless. */
+export type Deliver = (id: string, draft: Draft) => Promise<void>;
+
+type OwnMessage = ThreadMessage & Draft;
+
+/** Shows each message at once and keeps it until the server's thread has it, so that a failed send loses nothing. */
+export function useSending(stored: MessageView[], deliver: Deliver) {
+  const [own, setOwn] = useState<OwnMessage[]>([]);
+  // One request at a time, so that a caption cannot overtake its photo.
+  const queue = useRef(Promise.resolve());
+  const storedById = new Map(stored.map((message) => [message.id, message]));
+
+  function isSettled({ id }: OwnMessage) {
+    return storedById.get(id)?.attachments.every((attachment) => !attachment.pending);
+  }
+
+  useLayoutEffect(() => {
+    if (own.some(isSettled)) setOwn((all) => all.filter((message) => !isSettled(message)));
+  });
+
+  function update(id: string, change: Partial<OwnMessage>) {
+    setOwn((all) => all.map((message) => (message.id === id ? { ...message, ...change } : message)));
+  }
+
+  function discard(id: string) {
+    setOwn((all) => all.filter((message) => message.id !== id));
+  }
+
+  function enqueue(message: OwnMessage) {
+    const { id } = message;
+    discard(id);
+    setOwn((all) => [...all, { ...message, at: Date.now(), sending: true, failure: null }]);
+    queue.current = queue.current
+      .then(() => deliver(id, message))
+      .then(
+        () => update(id, { sending: false }),
+        (error: Error) => update(id, { sending: false, failure: error.message }),
+      );
+  }
+
+  function send(draft: Draft) {
+    const attachments = draft.photos.map((photo) => ({ url: null, pending: true, description: photo.name }));
+    enqueue({ ...draft, id: newId(), from: "friend", attachments, at: Date.now(), turnId: null, note: null });
+  }
+
+  function retry(id: string) {
+    const message = own.find((candidate) => candidate.id === id);
+    if (message) enqueue(message);
+  }
+
+  const messages: ThreadMessage[] = [
+    ...stored.map((message) => ({ ...message, photos: own.find(({ id }) => id === message.id)?.photos })),
+    ...own.filter(({ id }) => !storedById.has(id)),
+  ];
+  return { messages, send, retry, discard };
+}
+
+/** `crypto.randomUUID` is missing from pages served over plain HTTP on a LAN. */
+function newId(): string {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

@@ -1,0 +1,47 @@
+import type { PhoneView } from "../../src/server/phone-view.js";
+import { Abilities } from "./abilities.js";
+import { formatUsd } from "./figures.js";
+import { TurnCard } from "./turn-card.js";
+import "./behind-the-scenes.css";
+
+interface Props {
+  view: Pick<PhoneView, "persona" | "abilities" | "messages" | "turns" | "budget">;
+  /** A turn to open and mark. */
+  spotlight: { turnId: number } | null;
+  onShowInChat(turnId: number): void;
+}
+
+export function BehindTheScenes({ view, spotlight, onShowInChat }: Props) {
+  const { persona, budget } = view;
+  return (
+    <section class="scenes" aria-label="Behind the scenes">
+      <header>
+        <h2>Behind the scenes</h2>
+        <p class="budget">
+          <span>
+            <b>{formatUsd(budget.spentUsd)}</b> of {formatUsd(budget.limitUsd)} spent today
+          </span>
+          <progress aria-label="Budget used" value={budget.spentUsd} max={budget.limitUsd} />
+        </p>
+      </header>
+      {persona.isSample && (
+        <p class="sample-note">{persona.name} is an invented sample persona, standing in until you add your own.</p>
+      )}
+      <Abilities abilities={view.abilities} />
+      <h3>Turns, newest first</h3>
+      {view.turns.length === 0 && (
+        <p class="no-turns">Send a message to see how its answer is made, how long it takes and what it costs.</p>
+      )}
+      {view.turns.toReversed().map((turn, index) => (
+        <TurnCard
+          key={turn.id}
+          turn={turn}
+          asked={view.messages.filter(({ from, turnId }) => from === "friend" && turnId === turn.id)}
+          latest={index === 0}
+          spotlight={spotlight?.turnId === turn.id ? spotlight : null}
+          onShowInChat={onShowInChat}
+        />
+      ))}
+    </section>
+  );
+}

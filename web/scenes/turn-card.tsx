@@ -1,0 +1,84 @@
+import { useEffect, useRef } from "preact/hooks";
+import type { MessageView, TurnView } from "../../src/server/phone-view.js";
+import { Icon } from "../look/icon.js";
+import { formatDuration, formatUsd } from "./figures.js";
+import { Intent } from "./intent.js";
+import "./turn-card.css";
+
+const STATES = { open: "Working", answered: "Answered", skipped: "Skipped", failed: "Failed" };
+
+interface Props {
+  turn: TurnView;
+  /** The friend's messages that this turn answers. */
+  asked: MessageView[];
+  latest: boolean;
+  /** Set while this turn is the one asked about. Each new object brings it into view. */
+  spotlight: object | null;
+  onShowInChat(turnId: number): void;
+}
+
+export function TurnCard({ turn, asked, latest, spotlight, onShowInChat }: Props) {
+  const card = useRef<HTMLDetailsElement>(null);
+  const total = turn.costs.reduce((sum, cost) => sum + cost.usd, 0);
+  const title = asked.map(({ text }) => text || "Photo").join(" · ") || "Earlier messages";
+
+  // Set here and not as a prop, so that polling does not undo what the reader opened or closed.
+  useEffect(() => {
+    if (card.current) card.current.open = latest;
+  }, [latest]);
+
+  useEffect(() => {
+    if (!spotlight || !card.current) return;
+    card.current.open = true;
+    card.current.scrollIntoView({ block: "nearest" });
+    card.current.querySelector("summary")?.focus();
+  }, [spotlight]);
+
+  return (
+    <details ref={card} class="card turn" data-spotlit={spotlight !== null}>
+      <summary>
+        <Icon name="chevron" />
+        <span class="turn-title" dir="auto">
+          {title}
+        </span>
+        {turn.ms !== null && <span class="fine-print">{formatDuration(turn.ms)}</span>}
+        <span class="tag" data-tone={turn.state}>
+          {STATES[turn.state]}
+        </span>
+      </summary>
+      {turn.problem && <p class="problem">{turn.problem}</p>}
+      <dl>
+        {turn.intent && (
+          <div>
+            <dt>Intent</dt>
+            <dd>
+              <Intent intent={turn.intent} />
+            </dd>
+          </div>
+        )}
+        {turn.steps.map((step, index) => (
+          <div key={index}>
+            <dt>{step.label}</dt>
+            <dd>
+              {step.lines.map((line, lineIndex) => (
+                <p key={lineIndex}>{line}</p>
+              ))}
+            </dd>
+          </div>
+        ))}
+        <div>
+          <dt>Cost</dt>
+          <dd>
+            <p>{formatUsd(total)}</p>
+            {total > 0 && (
+              <p class="fine-print">{turn.costs.map(({ kind, usd }) => `${kind} ${formatUsd(usd)}`).join(" · ")}</p>
+            )}
+          </dd>
+        </div>
+      </dl>
+      <button type="button" class="text-button" onClick={() => onShowInChat(turn.id)}>
+        Show in the chat
+      </button>
+    </details>
+  );
+}
