@@ -5,6 +5,8 @@ import type { Log } from "../log.js";
 import { packageFile } from "../package-files.js";
 import { closestOf } from "./closest.js";
 import { type Exchange, type Profile, readProfile } from "./profile.js";
+import { VOICE_FILE } from "./voice/file.js";
+import { openVoice, type Voice } from "./voice/voice.js";
 
 /** Who the stand-in speaks as: the contents of one persona folder. */
 export interface Persona {
@@ -13,6 +15,8 @@ export interface Persona {
   profile: Profile;
   /** The profile's own examples that come closest to a text, best first. */
   writtenExamples(text: string): Exchange[];
+  /** What was learned from the owner's messages, once some have been imported. */
+  voice?: Voice;
 }
 
 type Warnings = Pick<Log, "warn">;
@@ -27,16 +31,19 @@ export function openPersona(ownFolder: string, log: Warnings): Persona {
   }
   const { profile, unknownKeys } = readProfile(path);
   if (unknownKeys.length > 0) log.warn(`${path}: ignoring ${unknownKeys.join(", ")}. docs/persona.md lists the keys.`);
-  return { folder, isSample, profile, writtenExamples: closestOf(profile.examples, ({ friend }) => friend) };
+  const voicePath = join(folder, VOICE_FILE);
+  const voice = existsSync(voicePath) ? openVoice(voicePath) : undefined;
+  return { folder, isSample, profile, voice, writtenExamples: closestOf(profile.examples, ({ friend }) => friend) };
 }
 
 /**
  * Gives the persona as it is on disk now. Files are compared on each use, since change events do not cross shared volumes.
- * An edit that breaks it is reported, and the last good persona carries on.
+ * An edit that breaks it is reported, and the last good persona carries on. A replaced voice is not closed here: a reply
+ * in flight goes on reading the file that it began with, which closes when the last such reply lets go of it.
  */
 export function watchPersona(ownFolder: string, log: Warnings): () => Persona {
   const version = (): string =>
-    ["persona.yaml"]
+    ["persona.yaml", VOICE_FILE]
       .map((name) => statSync(join(ownFolder, name), { throwIfNoEntry: false }))
       .map((stats) => `${stats?.ino} ${stats?.mtimeMs} ${stats?.size}`)
       .join();

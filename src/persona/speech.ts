@@ -3,8 +3,13 @@ import { toBubbles } from "./bubbles.js";
 import type { Persona } from "./persona.js";
 import type { Exchange } from "./profile.js";
 import { buildPrompt, type PersonaStyle, type Said } from "./prompt.js";
+import { hasPlaceholder } from "./voice/placeholders.js";
+import { isNoncommittal } from "./voice/small-talk.js";
 
-const EXAMPLES_IN_A_PROMPT = 6;
+/** How many examples a prompt gets, and their length in characters. A tuned model's context and training time are dear. */
+const EXAMPLES = { prompted: { count: 6, length: Number.POSITIVE_INFINITY }, tuned: { count: 3, length: 160 } };
+/** The places that the profile's own examples may take while the archive has some to give. */
+const WRITTEN_SHARE = 1 / 3;
 const REPLY_TOKENS = 300;
 
 /** What the persona is asked to answer. */
@@ -26,17 +31,30 @@ export function prepareSpeech(
   cue: Cue,
   settings: SpeechSettings,
 ): { request: ChatRequest; examples: Exchange[] } {
-  const { profile } = persona;
-  // The closest examples, topped up with any others, since these show the manner whatever the subject.
-  const candidates = new Set([...persona.writtenExamples(lastWords(cue)), ...profile.examples]);
-  const examples = [...candidates].slice(0, EXAMPLES_IN_A_PROMPT);
-  const messages = buildPrompt({ ...cue, ...settings, profile, examples });
+  const { profile, voice } = persona;
+  const examples = chooseExamples(persona, lastWords(cue), settings.style);
+  const messages = buildPrompt({ ...cue, ...settings, profile, habits: voice?.habits, examples });
   return { request: { messages, maxTokens: REPLY_TOKENS }, examples };
+}
+
+function chooseExamples(persona: Persona, text: string, style: PersonaStyle): Exchange[] {
+  const { count, length } = EXAMPLES[style];
+  const fits = ({ friend, me }: Exchange): boolean => friend.length + me.join("").length <= length;
+  const written = persona.writtenExamples(text).filter(fits);
+  const candidates = new Set([
+    ...written.slice(0, count * WRITTEN_SHARE),
+    ...(persona.voice?.examples(text, count, fits) ?? []),
+    ...written,
+    // Any others show the manner, whatever the subject.
+    ...persona.profile.examples.filter(fits),
+  ]);
+  return [...candidates].slice(0, count);
 }
 
 /** The bubbles of a model's output that may be sent. If there are none, the model is asked again. */
 export function bubblesFrom(persona: Persona, output: string): string[] {
-  return toBubbles(output, persona.profile.name);
+  const bubbles = toBubbles(output, persona.profile.name).filter((bubble) => !hasPlaceholder(bubble));
+  return persona.voice?.repeats(bubbles.join("\n")) ? [] : bubbles;
 }
 
 /** With no model: the closest thing that the persona has said, if possible not one that this friend has just had. */
@@ -44,11 +62,13 @@ export function speakFromExamples(persona: Persona, cue: Cue): { bubbles: string
   const alreadySaid = new Set(cue.conversation.flatMap(({ by, text }) => (by === "me" ? text.split("\n") : [])));
   const isFresh = (bubbles: string[]): boolean => !bubbles.every((bubble) => alreadySaid.has(bubble));
 
-  const closest = persona.writtenExamples(lastWords(cue)).slice(0, 3);
+  // What the owner really said is only ever reused if it could have been said to anyone.
+  const { close = [], others = [] } = persona.voice?.genericReplies(lastWords(cue)) ?? {};
+  const closest = [...persona.writtenExamples(lastWords(cue)).slice(0, 3), ...close.slice(0, 3)];
   const example = closest.find(({ me }) => isFresh(me)) ?? closest[0];
   if (example) return { bubbles: example.me, example };
 
-  const shrugs = [...persona.profile.shrugs, "hmm"];
+  const shrugs = [...persona.profile.shrugs, ...others.flatMap(({ me }) => me).filter(isNoncommittal), "hmm"];
   return { bubbles: [shrugs.find((shrug) => isFresh([shrug])) ?? shrugs[0] ?? ""] };
 }
 

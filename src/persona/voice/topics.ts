@@ -1,0 +1,88 @@
+import { phraseFinder } from "./phrases.js";
+import { fold, wordsOf } from "./words.js";
+
+/** The subjects that are left out unless the owner asks for them. "affairs" are other people's confidences and troubles. */
+export const TOPICS = ["health", "sex", "dating", "money", "affairs"] as const;
+export type Topic = (typeof TOPICS)[number];
+
+const WHOSE = "my|your|ur|his|her|their|our|mums|moms|dads";
+const WHO = "i|you|u|he|she|we|they|im|youre|hes|shes|theyre|ive|id";
+
+const findTopics = phraseFinder({
+  health: `
+    doctor(s), docs appointment|appt, gp, hospital(s|ised|ized), clinic, ambulance, icu, urgent|intensive care, emergency room
+    surgery|surgeon, ${WHOSE} operation, diagnosis|diagnosed, prognosis, symptom(s), biopsy, mri, ct|pet scan, ultrasound
+    xray(s), x ray(s), mammogram, colonoscopy, smear test, blood test(s)|pressure|work|sugar|results, bloodwork
+    ${WHOSE} test|scan|lab results, scan came|showed|results, tested|test positive|negative, results came back
+    cancer(ous), tumor(s)|tumour(s), chemo(therapy), radiotherapy, oncologist|oncology, leukemia|leukaemia|lymphoma|melanoma
+    malignant|benign, a|the lump, diabetes|diabetic|insulin, epilepsy|epileptic|seizure(s), asthma, arthritis, dementia
+    alzheimers|parkinsons|crohns|lupus|sclerosis|colitis|ibs|endometriosis|pcos|thyroid|hepatitis|pneumonia|covid
+    heart attack|condition|disease|failure, had a stroke, disease, illness, infection, uti, rash, migraine(s), concussion
+    hemorrhoids|haemorrhoids|diarrhea|diarrhoea, kidney|liver stones|failure|transplant, dialysis, hospice, terminally
+    medication(s)|meds|prescription(s)|prescribed|pills|dosage|antibiotics|painkillers|antidepressant(s), on the pill
+    prozac|zoloft|sertraline|fluoxetine|citalopram|lexapro|xanax|valium|adderall|ritalin|lithium|ozempic|metformin|ssri(s)
+    therapist(s)|therapy|psychiatrist|psychologist|counsellor|counselor|counselling|counseling|gynecologist|gynaecologist
+    depression|depressed|anxiety|bipolar|schizophrenia|schizophrenic|ptsd|adhd|ocd|autism|autistic, panic attack(s)
+    mental health|breakdown|illness, nervous breakdown, eating disorder, anorexia|anorexic|bulimia|bulimic
+    suicide|suicidal, self harm(ing), kill|killed|killing|hurt|cutting myself|himself|herself, overdose(d)
+    rehab, relapse(d), alcoholic|alcoholism, addiction, aa meeting(s), months|days|years sober, drinking problem|again
+    pregnant|pregnancy|preggers, miscarriage|miscarried, abortion, ivf, fertility|infertile|infertility, vasectomy
+    ${WHOSE} period(s), menopause, hiv, std(s)|sti(s), herpes|chlamydia|gonorrhea|gonorrhoea|syphilis, sick leave|note`,
+  sex: `
+    sex(ual|ually|ting|t|ts), horny, nude(s), naked, orgasm(s), porn(o), condom(s), viagra, vibrator|dildo, lingerie
+    blowjob(s)|handjob, blow job, masturbate(d)|masturbating, penis|vagina|boobs|tits|pussy|nipples|erection
+    ${WHOSE} dick|cock, dick pic(s), threesome, kinky|fetish|bdsm|foreplay, virginity, one night stand, booty call
+    sleep|slept|sleeping|sleeps with|together, hooked|hooking up, hookup(s), make|made|making love, made|making out
+    in bed with|together, good|great|amazing in bed, in my bed tonight, fuck|fucked me|her|him, shag(ged|ging)
+    turn|turns|turning me on, morning after pill, birth control, onlyfans, friends with benefits, fwb, 🍆, rape(d)
+    what are you|u wearing, want you|u so bad(ly), your|ur body`,
+  dating: `
+    dating, tinder|bumble|grindr|okcupid, on hinge, hinge date|match, boyfriend(s)|girlfriend(s)|bf|gf|fiance(e)
+    ${WHOSE}|an|the ex(es|s), ex wife|husband|partner, first|second|third|blind|hot|double date, date night|went|tonight
+    on|got|have|had a date, ${WHOSE} date with|was|last, how was|did|went the|your|ur date, date|dated him|her|me|you
+    seeing anyone|anybody|someone|somebody|him|her, seeing each other, seeing a|this guy|girl|man|woman|boy, met someone
+    anyone|someone special, love life, ${WHO}|still single, ${WHO} am|are|is|was single, in a relationship
+    ${WHOSE} relationship|marriage|crush|lover, crush on, feelings for, in love with you|u|him|her|me|someone
+    fell|fall|falling in love, falling for you|u|him|her, love|loved|luv you|u|ya, ily, still love him|her|me, my love
+    miss|missed|missing you|u so, i|still miss you|u|us|him|her, cant stop thinking about you|u|him|her|us
+    kiss(ed|es|ing), cuddle(s|d)|cuddling, flirt(ed|ing|y), romantic|romance, ask|asked|asking me|her|him|you|u out
+    broke|breaking|broken|split up, break up with, breakup, dumped me|him|her|you, get|got|getting back together
+    heartbroken, broke|break my heart, ghosted, proposed to me|her|him, marry me, soulmate, 💋|💔|😘|💏|💑`,
+  money: `
+    salary|salaries|wage(s)|paycheck|paycheque|payslip|payday, pay rise|raise|cut, a raise, ${WHOSE} bonus|income|savings|pension
+    debt(s), loan(s), mortgage, overdraft|overdrawn, bankrupt(cy), bailiff(s), evicted|eviction, foreclosure|repossessed
+    owe(s|d), lend|lent|loaned me|you|u|him|her, borrow|borrowed money|cash, borrow|borrowed some money|cash
+    pay|paid|paying me|you|u|him|her|it back, ${WHOSE}|the|pay|on|for rent, rent is|money, ${WHO} broke and|until|till|rn|af
+    im|so|flat|totally|completely broke, skint, cant|cannot|couldnt afford, money problems|trouble(s)|worries|issues
+    short|low|tight on money|cash, money is tight, moneys tight, ${WHOSE} money, send|sent|transfer|transferred the|some money
+    bank account|balance|details|statement|transfer, ${WHOSE} bank, credit card(s)|score|rating, savings account, maxed out
+    tax return|bill|refund, taxes, irs|hmrc, inheritance, alimony, child support, 401k, net worth, venmo|zelle|cashapp
+    ${WHO} earn(s|ed), on benefits|welfare, food stamps, gambling`,
+  affairs: `
+    dont|not|never tell anyone|anybody|him|her|them|mum|mom|dad, tell no one, tell nobody, dont tell a soul, dont tell my|your|his
+    between us|ourselves, between you|u and me|i, keep this|it|that quiet|secret|private, keep this|it|that to yourself
+    keep this|it|that a secret, its|thats a secret, in confidence, confidential, off the record, promise not to tell|say
+    promise you|u wont tell|say, swore me to, nobody|noone knows yet, no one knows yet, didnt hear it|this from me
+    not supposed to tell|know|say, dont say anything, dont repeat this, doesnt know yet, doesnt want anyone
+    an|the affair, cheated|cheating|cheats on, is|was|been|caught cheating, unfaithful, divorce(d|s)|divorcing, custody
+    splitting up, are|theyre|were separating, left|leaving his|her wife|husband, walked out on, came|coming out as, closeted
+    is|hes|shes|im gay|lesbian|bi|bisexual|trans, got|been|was|getting|being fired|sacked, laid off, made redundant
+    lost|losing ${WHOSE} job, arrested, jail|prison, probation|parole, dui, court date|case|hearing, in court, lawsuit, sued|suing
+    restraining order, lawyer|solicitor|attorney, criminal record, deported|deportation|undocumented, expelled
+    abusive|abused|assaulted, domestic violence|abuse, cocaine|heroin|meth|ketamine|mdma, drugs, funeral, passed away
+    mum|mom|dad|mother|father|brother|sister|grandma|grandpa|nan|wife|husband|aunt|uncle died`,
+  harmless: `
+    doctor who|strange, retail therapy, technical|tech debt, std lib|library, naked eye, food porn, dating back
+    broke|breaking|broken|split up into|the|your|my, hooked|hooking up to|the|a|my|your, made|making out of, love you|u to
+    difference between us, i miss you|u guys|all, owe you|u one, owe you|u a, seeing her|him tomorrow|later|today`,
+});
+
+/** Sums with three figures or more: "$12 for pizza" is small talk. */
+const LARGE_SUM =
+  /[$£€]\s?(?:\d[,.]?\d{2}(?:\d|\b(?<![.,]\d\d))|\d\d[,.]\d{3}|[\d.]{1,5}\s?[km]\b)|\d{3}\s?(?:[$£€]|(?:dollars|bucks|quid|pounds|euros?|usd|gbp|eur)\b)|\d\s?(?:grand\b|k (?:a|per) year)/;
+
+/** The private subjects that a text touches, judged by English words and phrases. */
+export function topicsOf(text: string, words = wordsOf(text)): Topic[] {
+  const topics = findTopics(words).filter((topic) => topic !== "harmless");
+  return /\d/.test(text) && LARGE_SUM.test(fold(text)) ? [...topics, "money"] : topics;
+}
