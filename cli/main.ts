@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { describeError } from "../src/errors.js";
 import { packageFile } from "../src/package-files.js";
+import { withArchiveOptions } from "./archive-options.js";
 
 // Everything that Understudy writes holds private messages or keys.
 process.umask(0o077);
@@ -19,6 +20,11 @@ program
   .command("classify")
   .description('for each line of standard input, print "today" or "other", a tab, and the odds')
   .action(async () => (await import("./classify.js")).classify());
+
+withArchiveOptions(program.command("inspect <file>"))
+  .description("show what a message archive holds, and store nothing")
+  .option("--json", "print every typed message, one JSON object a line")
+  .action(async (file, flags) => (await import("./inspect.js")).inspect(file, flags));
 
 try {
   await program.parseAsync();

@@ -41,7 +41,7 @@ export const SKIPPED = {
   automatic: "automatic replies",
   notice: "notices from the app",
   call: "calls",
-  app: "polls, locations and app messages",
+  app: "polls, locations, link previews and app messages",
   deleted: "deleted or unsent messages",
   unsent: "drafts and messages that failed to send",
   forwarded: "forwarded messages",
@@ -57,3 +57,6 @@ export type SkipReason = (typeof SKIPPED)[keyof typeof SKIPPED];
 
 /** The most characters in one message, line, row or JSON entry: each has to be held in memory whole. */
 export const LONGEST_ENTRY = 1_000_000;
+
+/** A time past this is no date, but a number in some other unit. */
+export const LATEST_MOMENT = Date.UTC(2200, 0, 1);

@@ -1,6 +1,7 @@
-import type { Archive, ReadOptions } from "./archive.js";
+import { type Archive, type ReadOptions, SKIPPED } from "./archive.js";
 import type { Chat, Collector, Findings, Person } from "./collector.js";
 import { comparable, findOwner } from "./owner.js";
+import { printable } from "./problems.js";
 
 interface Conversation {
   name: string;
@@ -14,6 +15,9 @@ export function assemble(collector: Collector, findings: Findings, options: Read
   const dateNotice = calendar.settle(collector.file, options.dateOrder);
   if (dateNotice) notices.push(dateNotice);
   const owners = findOwner(collector, findings, options.me);
+  if (findings.owner && options.me === undefined) {
+    notices.push(`Took "${printable(findings.owner.name)}" to be you. If that is wrong, add --me NAME.`);
+  }
   const people = [...collector.people.values()];
 
   const chats = [...collector.chats.values()].filter((chat) => chat.messages > 0);
@@ -22,6 +26,10 @@ export function assemble(collector: Collector, findings: Findings, options: Read
   const conversations = conversationsOf(kept, owners);
   const places = new Map(conversations.flatMap(({ chats }, place) => chats.map((chat) => [chat.id, place] as const)));
   sorter.sort(places, (day, time) => calendar.momentOf(day, time));
+  const duplicates = findings.hasDuplicates
+    ? sorter.removeDuplicates((a, b) => people[a]?.name === people[b]?.name)
+    : 0;
+  collector.skip(SKIPPED.duplicate, duplicates);
 
   return {
     format: findings.format,
@@ -35,7 +43,7 @@ export function assemble(collector: Collector, findings: Findings, options: Read
         }
       },
     },
-    count: kept.reduce((sum, chat) => sum + chat.messages, 0),
+    count: kept.reduce((sum, chat) => sum + chat.messages, 0) - duplicates,
     skipped,
     notices,
     close: () => sorter.close(),

@@ -34,6 +34,8 @@ export interface Findings {
   marksOwner?: boolean;
   /** The owner, if the format's structure shows who they are. */
   owner?: Person;
+  /** Set if the format can hold one message twice. */
+  hasDuplicates?: boolean;
 }
 
 /** What every reader fills. Names, the owner and the date order are settled once the whole archive has been seen. */

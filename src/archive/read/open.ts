@@ -1,21 +1,114 @@
-import { stat } from "node:fs/promises";
+import { readdir, stat } from "node:fs/promises";
+import { basename, join } from "node:path";
 import type { Archive, ReadOptions } from "./archive.js";
 import { assemble } from "./assemble.js";
-import { Collector } from "./collector.js";
-import { plainCsvHeader, readPlainCsv } from "./plain-csv.js";
-import { explainFileError, problem } from "./problems.js";
-import { fileSource, headOf } from "./source.js";
+import { Collector, type Findings } from "./collector.js";
+import { filesIn, withZip } from "./containers.js";
+import { readIMessage } from "./imessage.js";
+import { readMeta } from "./meta.js";
+import { damaged, explainFileError, printable, problem } from "./problems.js";
+import { recognise, type Streamed } from "./recognise.js";
+import { fileSource, headOf, type Source, withProgress } from "./source.js";
+
+/** Where an iPhone backup keeps the Messages database. */
+const BACKUP_DATABASE = "3d0d7e5fb2ce288813306e4d4636395e047a3d28";
+/** How much of the progress bar is reading. The rest is sorting. */
+const READING_SHARE = 0.9;
+const FORMATS =
+  "Understudy reads chat.db, an iPhone backup, a WhatsApp export, SMS Backup & Restore XML, JSON from Telegram, " +
+  "Messenger or Instagram, iMazing CSV, and CSV with the columns conversation, timestamp, sender and text.";
+const CHOOSE_JSON = "If it is from Telegram, Messenger or Instagram, export it again and choose JSON as the format.";
+const ENCRYPTED =
+  'is from an encrypted iPhone backup. Make a backup with "Encrypt local backup" turned off, or export CSV with iMazing.';
+
+interface Reading {
+  collector: Collector;
+  onProgress(fraction: number): void;
+}
 
 /** Reads a message archive, telling its format by its content. Close the result when done. */
 export async function openArchive(path: string, options: ReadOptions): Promise<Archive> {
   const collector = new Collector(path);
+  const onProgress = (fraction: number) => options.onProgress?.(fraction * READING_SHARE);
   try {
-    const source = fileSource(path, (await stat(path)).size);
-    const header = plainCsvHeader(await headOf(source));
-    if (!header) throw problem(path, "is not a message archive that Understudy can read.");
-    return assemble(collector, await readPlainCsv(source, header, collector), options);
+    const read = (await stat(path)).isDirectory() ? readFolder : readFile;
+    const archive = assemble(collector, await read(path, { collector, onProgress }), options);
+    options.onProgress?.(1);
+    return archive;
   } catch (error) {
     collector.sorter.close();
     throw explainFileError(path, error);
   }
+}
+
+async function readFile(path: string, reading: Reading): Promise<Findings> {
+  const file = await stat(path);
+  if (!file.isFile()) throw problem(path, "is a pipe or a device. Save it as a file, and give that file's path.");
+  if (file.size === 0) throw problem(path, "is empty. Export or copy it again.");
+  const source = fileSource(path, file.size);
+  const format = recognise(await headOf(source));
+  switch (format.kind) {
+    case "streamed":
+      return readStreamed(source, format, reading);
+    case "meta":
+      return readMeta(withProgress([source], reading.onProgress), reading.collector);
+    case "sqlite":
+      return readIMessage(path, reading.collector, reading.onProgress);
+    case "zip":
+      return withZip(path, (files) => readBundle(path, "a zip file", files, reading));
+    case "html":
+      throw problem(path, `is a web page. ${CHOOSE_JSON}`);
+    case "binary":
+      if (basename(path) === BACKUP_DATABASE) throw problem(path, ENCRYPTED);
+      throw problem(path, `is not a database, a zip file or UTF-8 text. If it is text, save it as UTF-8. ${FORMATS}`);
+    case "unknown":
+      throw problem(path, `is not a database or a message archive in a known format. ${FORMATS}`);
+  }
+}
+
+async function readFolder(path: string, reading: Reading): Promise<Findings> {
+  const names = await readdir(path);
+  // These two come with many gigabytes of other files, which there is no need to look through.
+  if (names.includes("chat.db")) return readFile(join(path, "chat.db"), reading);
+  if (names.includes(BACKUP_DATABASE)) return readFile(join(path, BACKUP_DATABASE), reading);
+  if (names.includes("3d") && (await readdir(join(path, "3d"))).includes(BACKUP_DATABASE)) {
+    return readFile(join(path, "3d", BACKUP_DATABASE), reading);
+  }
+  if (names.includes("Manifest.plist") || names.includes("Manifest.db")) {
+    throw problem(path, "is an iPhone backup without a Messages database. Make the backup again, to its end.");
+  }
+  return readBundle(path, "a folder", filesIn(path), reading);
+}
+
+/** Finds the archive among the files of a folder or a zip: all of Meta's threads, or else one file. */
+async function readBundle(path: string, what: string, files: AsyncIterable<Source>, reading: Reading) {
+  const threads: Source[] = [];
+  const archives: { source: Source; format: Streamed }[] = [];
+  const hints = new Map<string, string>();
+  for await (const source of files) {
+    const format = recognise(await headOf(source));
+    if (format.kind === "meta") threads.push(source);
+    else if (/^message_\d+\.json$/.test(basename(source.name)) && format.kind !== "streamed") {
+      throw damaged(source.name, "it does not start as a thread does");
+    } else if (format.kind === "streamed") archives.push({ source, format });
+    else hints.set(format.kind, printable(source.name, 500));
+  }
+  if (threads.length > 0) return readMeta(withProgress(threads, reading.onProgress), reading.collector);
+
+  // Documents that were sent in a WhatsApp chat lie beside it, and may be archives themselves.
+  const chats = archives.filter(({ source }) => /^(?:_chat|.*WhatsApp.*)\.txt$/.test(basename(source.name)));
+  const [only, another] = what === "a zip file" && chats.length === 1 ? chats : archives;
+  if (only && !another) return readStreamed(only.source, only.format, reading);
+  if (only) {
+    const some = archives.slice(0, 10).map(({ source }) => `\n  ${printable(source.name, 500)}`);
+    throw problem(path, `holds ${archives.length} archives. Give the path of each, unzipped:${some.join("")}`);
+  }
+  const inner = hints.get("sqlite") ?? hints.get("zip");
+  const otherwise = hints.has("html") ? CHOOSE_JSON : FORMATS;
+  const fix = inner ? `If you mean ${inner}, give its own path, outside any zip file.` : otherwise;
+  throw problem(path, `is ${what}, not a database, and no message export was found in it. ${fix}`);
+}
+
+function readStreamed(source: Source, format: Streamed, { collector, onProgress }: Reading): Promise<Findings> {
+  return format.read(withProgress([source], onProgress)[0] as Source, collector);
 }

@@ -2,11 +2,13 @@ import Database from "better-sqlite3";
 
 /** `at` is a moment or, when `day` is set, a time of day on a date that is worked out later. */
 type Unsorted = [chat: number, day: number | null, at: number, sender: number, text: string];
-export type Sorted = [conversation: number, at: number, sender: number, text: string];
+export type Sorted = [conversation: number, at: number, sender: number, text: string, row: number];
 
 const ROWS_AN_INSERT = 50;
 const ROWS_A_PAGE = 200;
 const COLUMNS = 5;
+/** How many messages of the same second may lie between two copies of one. */
+const DUPLICATE_REACH = 5;
 
 /**
  * Sorts any number of messages in flat memory. SQLite unlinks a nameless database's file as soon as it has opened it,
@@ -48,14 +50,23 @@ export class Sorter {
       COMMIT`);
   }
 
+  /** Removes each message that repeats one just before it, and gives their number. An MMS has only whole seconds. */
+  removeDuplicates(isSameSender: (a: number, b: number) => boolean): number {
+    this.db.function("same_sender", (a, b) => Number(isSameSender(a as number, b as number)));
+    const remove = this.db.prepare(`
+      DELETE FROM sorted AS later WHERE EXISTS (
+        SELECT 1 FROM sorted AS earlier
+        WHERE earlier.rowid BETWEEN later.rowid - ${DUPLICATE_REACH} AND later.rowid - 1
+          AND earlier.at IN (later.at, later.at - later.at % 1000)
+          AND earlier.conversation = later.conversation AND earlier.text = later.text
+          AND same_sender(earlier.sender, later.sender))`);
+    return remove.run().changes;
+  }
+
   /** Read a page at a time, so that no statement is left open when a caller stops early. */
   *rows(): Generator<Sorted> {
-    const page = this.db.prepare<[number], Sorted>(`SELECT * FROM sorted WHERE rowid > ? LIMIT ${ROWS_A_PAGE}`).raw();
-    for (let seen = 0; ; seen += ROWS_A_PAGE) {
-      const rows = page.all(seen);
-      yield* rows;
-      if (rows.length < ROWS_A_PAGE) return;
-    }
+    const page = this.db.prepare<[number], Sorted>(`SELECT *, rowid FROM sorted WHERE rowid > ? LIMIT ${ROWS_A_PAGE}`);
+    for (let rows = page.raw().all(0); rows.length > 0; rows = page.all((rows.at(-1) as Sorted)[4])) yield* rows;
   }
 
   close(): void {

@@ -1,0 +1,83 @@
+import { once } from "node:events";
+import type { Archive } from "../src/archive/read/archive.js";
+import { openArchive } from "../src/archive/read/open.js";
+import { printable } from "../src/archive/read/problems.js";
+import type { ArchiveFlags } from "./archive-options.js";
+import { startProgress } from "./progress.js";
+
+const TOP_CONVERSATIONS = 10;
+const CHARACTERS_A_WRITE = 64 * 1024;
+
+export async function inspect(file: string, flags: ArchiveFlags & { json?: boolean }): Promise<void> {
+  const progress = startProgress("Reading");
+  const archive = await openArchive(file, { ...flags, onProgress: progress.update }).finally(progress.stop);
+  try {
+    for (const notice of archive.notices) console.error(notice);
+    if (flags.json) {
+      for (const [reason, count] of archive.skipped) console.error(`Skipped ${reason}: ${figure(count)}`);
+      await printMessages(archive);
+    } else console.log(summaryOf(archive));
+  } finally {
+    archive.close();
+  }
+}
+
+async function printMessages(archive: Archive): Promise<void> {
+  let lines = "";
+  for (const { conversation, at, sender, fromMe, text } of archive.messages) {
+    lines += `${JSON.stringify({ conversation, at: new Date(at).toISOString(), sender, fromMe, text })}\n`;
+    if (lines.length < CHARACTERS_A_WRITE) continue;
+    await write(lines);
+    lines = "";
+  }
+  await write(lines);
+}
+
+async function write(json: string): Promise<void> {
+  // JSON.stringify leaves the upper control characters as they are, and a terminal acts on some of them.
+  const escaped = json.replace(/[\x7F-\x9F\u2028\u2029]/g, (control) => {
+    return `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+  if (!process.stdout.write(escaped)) await once(process.stdout, "drain");
+}
+
+function summaryOf(archive: Archive): string {
+  const conversations = new Map<string, { messages: number; group: boolean }>();
+  let [mine, first, last] = [0, Infinity, -Infinity];
+  for (const { conversation, at, fromMe, group } of archive.messages) {
+    const tally = conversations.get(conversation) ?? { messages: 0, group };
+    if (tally.messages++ === 0) conversations.set(conversation, tally);
+    if (fromMe) mine++;
+    first = Math.min(first, at);
+    last = Math.max(last, at);
+  }
+  const groups = [...conversations.values()].filter(({ group }) => group).length;
+  const unnamed = archive.count > 0 ? "marked in the archive" : "unknown";
+  const facts = [
+    `Format         ${archive.format}`,
+    `Owner          ${printable(archive.owner ?? unnamed)}`,
+    `Messages       ${figure(archive.count)} (${figure(mine)} yours)`,
+    `Conversations  ${figure(conversations.size)} (${figure(groups)} ${groups === 1 ? "group" : "groups"})`,
+    ...(archive.count > 0 ? [`Dates          ${localDate(first)} to ${localDate(last)}`] : []),
+  ];
+  const sizes = [...conversations].map(([name, { messages, group }]): [string, number] => [
+    printable(name) + (group ? " (group)" : ""),
+    messages,
+  ]);
+  const tables = [table("Top conversations", sizes, TOP_CONVERSATIONS), table("Skipped", [...archive.skipped])];
+  return [facts.join("\n"), ...tables.filter(Boolean)].join("\n\n");
+}
+
+function table(title: string, rows: [string, number][], most = rows.length): string {
+  const largest = rows.sort((a, b) => b[1] - a[1]).slice(0, most);
+  const lines = largest.map(([label, count]) => `${figure(count).padStart(11)}  ${label}`);
+  return lines.length > 0 ? [title, ...lines].join("\n") : "";
+}
+
+function figure(count: number): string {
+  return count.toLocaleString("en");
+}
+
+function localDate(at: number): string {
+  return new Date(at).toLocaleDateString("en-GB", { dateStyle: "medium" });
+}

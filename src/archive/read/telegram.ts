@@ -1,0 +1,106 @@
+import { z } from "zod";
+import { LATEST_MOMENT, SKIPPED, type SkipReason } from "./archive.js";
+import type { Collector, Findings, Person } from "./collector.js";
+import { readJson, validated } from "./json.js";
+import { personInEveryChat } from "./owner.js";
+import { problem } from "./problems.js";
+import type { Source } from "./source.js";
+import { readTimestamp } from "./timestamps.js";
+
+const Id = z.union([z.string(), z.number()]);
+const Present = z.unknown().optional();
+const Message = z.object({
+  type: z.string().optional(),
+  date: z.string().nullish(),
+  date_unixtime: Id.nullish(),
+  from: z.string().nullish(),
+  from_id: Id.nullish(),
+  text: z.union([z.string(), z.array(z.union([z.string(), z.object({ text: z.string() })]))]).nullish(),
+  forwarded_from: Present,
+  via_bot: Present,
+  rich_message: Present,
+  photo: Present,
+  file: Present,
+  poll: Present,
+  location_information: Present,
+});
+const ChatOutline = z.object({
+  name: z.string().nullish(),
+  type: z.string().optional(),
+  id: Id.optional(),
+  messages: z.array(z.number()).optional(),
+});
+const ChatList = z.object({ list: z.array(ChatOutline) }).optional();
+const Outline = ChatOutline.extend({
+  personal_information: z.object({ user_id: Id.optional() }).optional(),
+  chats: ChatList,
+  left_chats: ChatList,
+});
+
+const NOT_A_CHAT = /channel|bot_chat|saved_messages|replies|verification_codes/;
+
+export function isTelegram(head: string): boolean {
+  return /^\s*\{/.test(head) && /"messages"\s*:\s*\[|"(?:chats|personal_information|contacts)"\s*:\s*\{/.test(head);
+}
+
+/** Reads Telegram Desktop's result.json, of one chat or of a whole account. */
+export async function readTelegram(source: Source, collector: Collector): Promise<Findings> {
+  let strangers = 0;
+  const rest = await readJson(source, (entry, list) => {
+    const message = validated(source, Message, entry);
+    if (message.type === undefined && message.from === undefined && message.text === undefined) strangers++;
+    const pieces = message.text ?? "";
+    const text =
+      typeof pieces === "string" ? pieces : pieces.map((one) => (typeof one === "string" ? one : one.text)).join("");
+    const reason = whyNotTyped(message, text);
+    const at = momentOf(message, collector);
+    if (reason || at === undefined) return collector.skip(reason ?? SKIPPED.undated);
+    const name = message.from || "Deleted account";
+    const sender = collector.person(message.from_id == null ? name : accountOf(message.from_id), name);
+    collector.add(collector.chat(String(list)), at, sender, text);
+  });
+  if (strangers > 0 && collector.chats.size === 0) {
+    throw problem(source.name, "is JSON, but not from Telegram, Messenger or Instagram. Convert it to plain CSV.");
+  }
+
+  const outline = validated(source, Outline, rest);
+  const notTheFriend = new Set<Person>();
+  for (const { name, type, id, messages } of [
+    outline,
+    ...(outline.chats?.list ?? []),
+    ...(outline.left_chats?.list ?? []),
+  ]) {
+    const chat = collector.chats.get(String(messages?.[0]));
+    if (!chat) continue;
+    chat.name = name ?? undefined;
+    chat.identity = id?.toString();
+    if (type) chat.group = type.includes("group");
+    if (type && NOT_A_CHAT.test(type)) chat.leftOut = SKIPPED.notAChat;
+    // A personal chat has the id of the friend's account.
+    if (type !== "personal_chat" || id === undefined) continue;
+    for (const person of chat.members) if (person.key !== accountOf(id)) notTheFriend.add(person);
+  }
+  const stated = outline.personal_information?.user_id;
+  if (stated !== undefined) return { format: "Telegram", owner: collector.person(accountOf(stated), "me") };
+  return { format: "Telegram", owner: notTheFriend.size === 1 ? [...notTheFriend][0] : personInEveryChat(collector) };
+}
+
+/** Older exports give a bare number where newer ones write "user123". */
+function accountOf(id: string | number): string {
+  return /^\d/.test(String(id)) ? `user${id}` : String(id);
+}
+
+function whyNotTyped(message: z.infer<typeof Message>, text: string): SkipReason | undefined {
+  if ((message.type ?? "message") !== "message") return SKIPPED.notice;
+  // It is null, not absent, when the first sender's account is gone.
+  if (message.forwarded_from !== undefined) return SKIPPED.forwarded;
+  if (message.via_bot || message.poll || message.location_information) return SKIPPED.app;
+  if (text !== "") return undefined;
+  if (message.rich_message) return SKIPPED.unreadable;
+  return message.photo || message.file ? SKIPPED.media : SKIPPED.empty;
+}
+
+function momentOf({ date, date_unixtime }: z.infer<typeof Message>, { calendar }: Collector) {
+  const moment = Number(date_unixtime) * 1000;
+  return moment > 0 && moment < LATEST_MOMENT ? moment : readTimestamp(date ?? "", calendar);
+}
