@@ -1,0 +1,108 @@
+// A stand-in for OpenAI's chat, image and transcription APIs, or for Ollama. It refuses what they refuse.
+import { randomBytes } from "node:crypto";
+import { breakOff, listen, sendJson } from "./http.js";
+import { chat } from "./openai/chat.js";
+import { image } from "./openai/image.js";
+import { CHAT_MODELS, IMAGE_MODELS, SPEECH_MODELS } from "./openai/models.js";
+import { Refusal } from "./openai/refusal.js";
+import { speech } from "./openai/speech.js";
+
+const ROUTES = {
+  "POST /v1/chat/completions": chat,
+  "POST /v1/images/generations": image,
+  "POST /v1/images/edits": image,
+  "POST /v1/audio/transcriptions": speech,
+};
+
+/**
+ * Each hook in `on` gets the body of a valid request, and returns the content (or nothing, for a default),
+ * `{ status, error, headers }`, `{ status, body }` for a whole answer of its own, or `{ fault: "hang" | "reset" | "stall-body" }`.
+ * In a multipart body a file is `{ name, type, bytes }`, and `image` is a list of them. The "ollama" dialect asks for no key.
+ */
+export async function startOpenAi({ models = [], dialect = "openai" } = {}) {
+  const apiKey = `sk-test-${randomBytes(16).toString("hex")}`;
+
+  async function answer(request, response) {
+    const name = `${request.method} ${request.url.pathname}`;
+    const route = dialect === "ollama" && ROUTES[name] !== chat ? undefined : ROUTES[name];
+    const body = route && (await readBody(request));
+    const call = route && { kind: route.kindOf(body), body, headers: request.headers, at: Date.now() };
+    if (call) openAi.calls.push(call);
+    try {
+      checkKey(request.headers);
+      if (name.startsWith("GET /v1/models")) return sendJson(response, 200, describeModels(request.url.pathname));
+      if (!route) throw new Refusal(404, `Invalid URL (${name})`);
+      await route.check(body, { models, dialect, path: request.url.pathname, headers: request.headers });
+    } catch (error) {
+      if (call) call.refused = error.error;
+      throw error;
+    }
+    const result = await openAi.on[call.kind]?.(body);
+    if (result?.fault) return breakOff(response, result.fault);
+    if (typeof result?.status === "number") return sendAsTold(response, result);
+    sendJson(response, 200, await route.answer(body, result, dialect));
+  }
+
+  function checkKey({ authorization = "" }) {
+    if (dialect === "ollama" || authorization === `Bearer ${apiKey}`) return;
+    throw new Refusal(401, `Incorrect API key provided: ${authorization.slice(7)}.`, { code: "invalid_api_key" });
+  }
+
+  function describeModels(path) {
+    const names =
+      dialect === "ollama" ? models : [...Object.keys(CHAT_MODELS), ...IMAGE_MODELS, ...SPEECH_MODELS, ...models];
+    const data = names.map((id) => ({ id, object: "model", owned_by: "system", shutdown_date: null }));
+    const wanted = decodeURIComponent(path.slice("/v1/models/".length));
+    if (wanted && !names.includes(wanted))
+      throw new Refusal(404, `The model '${wanted}' does not exist`, { code: "model_not_found" });
+    return wanted ? data[names.indexOf(wanted)] : { object: "list", data };
+  }
+
+  const server = await listen((request, response) =>
+    answer(request, response).catch((error) => {
+      if (!(error instanceof Refusal)) throw error;
+      sendJson(response, error.status, { error: error.error });
+    }),
+  );
+  const url = `${server.url}/v1`;
+  /** `calls` has every call, in order. One that the fake itself refused has `refused`, the error. */
+  const openAi = {
+    url,
+    apiKey,
+    env: { OPENAI_API_KEY: apiKey, OPENAI_BASE_URL: url },
+    calls: [],
+    on: {},
+    close: server.close,
+  };
+  return openAi;
+}
+
+/** With neither an error nor a body, the answer is a gateway's page. */
+function sendAsTold(response, { status, error, body, headers }) {
+  const content =
+    body ??
+    (error
+      ? { error: { message: "The provider's own text.", ...(typeof error === "string" ? { message: error } : error) } }
+      : `<html>${status}</html>`);
+  if (typeof content !== "string") return sendJson(response, status, content, headers);
+  response.writeHead(status, { "content-type": "text/html", ...headers }).end(content);
+}
+
+async function readBody({ headers, bytes }) {
+  const type = headers["content-type"] ?? "";
+  const content = new Response(bytes, { headers: { "content-type": type } });
+  const unreadable = () => {
+    throw new Refusal(400, "We could not parse the body of your request.");
+  };
+  if (!type.startsWith("multipart/form-data")) return (await content.json().catch(unreadable)) ?? unreadable();
+  const body = {};
+  for (const [name, part] of await content.formData().catch(unreadable)) {
+    const value =
+      typeof part === "string"
+        ? part
+        : { name: part.name, type: part.type, bytes: Buffer.from(await part.arrayBuffer()) };
+    if (name === "image[]" || name === "image") body.image = [...(body.image ?? []), value];
+    else body[name] = value;
+  }
+  return body;
+}

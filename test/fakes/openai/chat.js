@@ -1,0 +1,152 @@
+import { CHAT_MODELS, MAY_REASON } from "./models.js";
+import { patches, stillPicture } from "./pictures.js";
+import { allowOnly, demand, modelNotFound } from "./refusal.js";
+import { checkSchema, emptiest } from "./schema.js";
+
+const PARAMETERS = [
+  "model",
+  "messages",
+  "max_completion_tokens",
+  "max_tokens",
+  "reasoning_effort",
+  "response_format",
+  "store",
+  "temperature",
+  "top_p",
+  "seed",
+  "safety_identifier",
+  "prompt_cache_key",
+];
+const DEFAULTS = { chat: "haha yeah, sounds good", vision: "A tabby cat asleep on a striped blanket." };
+const BYTES_A_TOKEN = 4;
+const REASONING_TOKENS = 400;
+
+const parts = ({ messages }) =>
+  (Array.isArray(messages) ? messages : []).flatMap(({ content }) =>
+    Array.isArray(content) ? content : [{ type: "text", text: content }],
+  );
+const pictures = (body) =>
+  parts(body)
+    .filter(({ type }) => type === "image_url")
+    .map((part) => part.image_url);
+const bytesOf = ({ url }) => Buffer.from(url.slice(url.indexOf(",") + 1), "base64");
+const tokens = (text) => Math.ceil(Buffer.byteLength(text) / BYTES_A_TOKEN);
+const effortsOf = (model) => CHAT_MODELS[model.replace(/^ft:([^:]*?)(-\d{4}-\d\d-\d\d)?:.*/, "$1")];
+
+export const chat = {
+  kindOf: (body) => (body.response_format ? "json" : pictures(body).length > 0 ? "vision" : "chat"),
+
+  async check(body, { models, dialect }) {
+    const isBuiltIn = dialect === "openai" && Object.hasOwn(CHAT_MODELS, body.model);
+    if (!isBuiltIn && !models.includes(body.model)) throw modelNotFound(body.model);
+    demand(Array.isArray(body.messages) && body.messages.length > 0, "messages");
+    for (const { role, content } of body.messages) {
+      demand(["system", "developer", "user", "assistant"].includes(role), "messages.role");
+      demand(typeof content === "string" || (Array.isArray(content) && role === "user"), "messages.content");
+    }
+    for (const part of parts(body)) demand(part.type === "image_url" || part.text?.isWellFormed(), "messages.content");
+    for (const picture of pictures(body)) await checkPicture(picture, dialect);
+    if (body.response_format) {
+      demand(body.response_format.type === "json_schema", "response_format.type");
+      checkSchema(body.response_format.json_schema);
+    }
+    if (dialect === "openai") checkForOpenAi(body);
+    else
+      demand(
+        [undefined, "none"].includes(body.reasoning_effort),
+        null,
+        `"${body.model}" does not support thinking`,
+        null,
+      );
+  },
+
+  async answer(body, result, dialect) {
+    const content = result ?? DEFAULTS[chat.kindOf(body)] ?? emptiest(body.response_format.json_schema.schema);
+    const whole = typeof content === "string" ? content : JSON.stringify(content);
+    // Ollama ignores max_completion_tokens without a word. At OpenAI, reasoning uses up the limit first.
+    const limit = (dialect === "ollama" ? body.max_tokens : body.max_completion_tokens) ?? Number.POSITIVE_INFINITY;
+    const reasons = dialect === "openai" && effortsOf(body.model)?.length > 0 && body.reasoning_effort !== "none";
+    const reasoning_tokens = reasons ? Math.min(limit, REASONING_TOKENS) : 0;
+    const isCut = reasoning_tokens + tokens(whole) > limit;
+    const text = isCut
+      ? Buffer.from(whole)
+          .toString("utf8", 0, (limit - reasoning_tokens) * BYTES_A_TOKEN)
+          .replace(/\uFFFD$/, "")
+      : whole;
+
+    let prompt_tokens =
+      3 +
+      4 * body.messages.length +
+      tokens(body.response_format ? JSON.stringify(body.response_format.json_schema) : "");
+    for (const part of parts(body)) {
+      prompt_tokens +=
+        part.type === "text"
+          ? tokens(part.text)
+          : Math.ceil(1.2 * Math.min(2500, await patches(bytesOf(part.image_url))));
+    }
+    const completion_tokens = reasoning_tokens + tokens(text);
+    const details = {
+      prompt_tokens_details: { cached_tokens: 0, cache_write_tokens: 0 },
+      completion_tokens_details: { reasoning_tokens },
+    };
+    const message = { role: "assistant", content: text, ...(dialect === "openai" && { refusal: null }) };
+    return {
+      id: "chatcmpl-fake",
+      object: "chat.completion",
+      created: Math.floor(Date.now() / 1000),
+      model: body.model,
+      choices: [{ index: 0, message, finish_reason: isCut ? "length" : "stop" }],
+      usage: {
+        prompt_tokens,
+        completion_tokens,
+        total_tokens: prompt_tokens + completion_tokens,
+        ...(dialect === "openai" && details),
+      },
+    };
+  },
+};
+
+function checkForOpenAi(body) {
+  allowOnly(body, PARAMETERS);
+  const { reasoning_effort: effort, max_completion_tokens: limit = 1 } = body;
+  demand(
+    !("max_tokens" in body),
+    "max_tokens",
+    "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
+    "unsupported_parameter",
+  );
+  demand(Number.isInteger(limit) && limit >= 1, "max_completion_tokens");
+  const efforts = effortsOf(body.model) ?? MAY_REASON;
+  demand(
+    !effort || efforts.includes(effort),
+    "reasoning_effort",
+    `Unsupported value: 'reasoning_effort' does not support '${effort}' with this model.`,
+    "unsupported_value",
+  );
+  for (const name of ["temperature", "top_p"]) {
+    demand(
+      !(name in body) || effort === "none" || efforts.length === 0,
+      name,
+      `Unsupported parameter: '${name}'.`,
+      "unsupported_parameter",
+    );
+  }
+}
+
+async function checkPicture(picture, dialect) {
+  // A link could not be fetched: Twilio's media needs credentials, and ours is on this machine.
+  demand(
+    /^data:image\/\w+;base64,/.test(picture?.url),
+    null,
+    "Error while downloading the image.",
+    "invalid_image_url",
+  );
+  const formats = ["png", "jpeg", "webp", ...(dialect === "openai" ? ["gif"] : [])];
+  demand(
+    await stillPicture(bytesOf(picture), formats),
+    null,
+    "You uploaded an unsupported image.",
+    "invalid_image_format",
+  );
+  demand([undefined, "auto", "low", "high", "original"].includes(picture.detail), "messages.content.image_url.detail");
+}

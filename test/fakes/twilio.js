@@ -1,0 +1,72 @@
+// A stand-in for Twilio's messaging API and for the phones behind it. It refuses what Twilio refuses.
+import { randomBytes } from "node:crypto";
+import { listen } from "./http.js";
+import { hasCredentials, newSid, refuse } from "./twilio/api.js";
+import { listMessages } from "./twilio/list.js";
+import { startMedia } from "./twilio/media.js";
+import { createMessage } from "./twilio/send.js";
+import { postReport, postText } from "./twilio/webhooks.js";
+
+export { sign } from "./twilio/webhooks.js";
+
+/**
+ * `onSend` gets each valid send, and `onList` each list request. Either may return nothing, `{ status, code }` to refuse,
+ * or `{ accept, then: "hang" | "reset" | "stall-body" | 500 }`. `routes` takes further handlers, by "METHOD /path".
+ */
+export async function startTwilio() {
+  const accountSid = newSid("AC");
+  const authToken = randomBytes(16).toString("hex");
+  const number = "+14155550100";
+  const accountPath = `/2010-04-01/Accounts/${accountSid}`;
+  const media = await startMedia();
+
+  const server = await listen(async (request, response) => {
+    const { pathname } = request.url;
+    twilio.requests.push({ method: request.method, url: request.url, headers: request.headers });
+    const isOtherAccount = pathname.startsWith("/2010-04-01/Accounts/") && !pathname.startsWith(accountPath);
+    if (!hasCredentials(twilio, request) || isOtherAccount) return refuse(response, 401, 20003);
+    const route = `${request.method} ${pathname}`;
+    if (twilio.routes[route]) return twilio.routes[route](request, response);
+    if (route === `POST ${accountPath}/Messages.json`) return createMessage(twilio, request, response);
+    if (route === `GET ${accountPath}/Messages.json`) return listMessages(twilio, request, response);
+    if (request.method === "GET" && media.redirect(pathname, response)) return;
+    refuse(response, 404, 20404);
+  });
+
+  const twilio = {
+    url: server.url,
+    accountSid,
+    authToken,
+    number,
+    env: {
+      TWILIO_ACCOUNT_SID: accountSid,
+      TWILIO_AUTH_TOKEN: authToken,
+      TWILIO_PHONE_NUMBER: number,
+      TWILIO_API_URL: server.url,
+    },
+    /** Accepted outbound messages, in order. */
+    sent: [],
+    /** Inbound messages, in order. */
+    received: [],
+    /** Every send that had the right credentials, accepted or not. A refused one has `refused`, its error code. */
+    attempts: [],
+    /** Every request to the API's origin, and to the origin that media redirects to. */
+    requests: [],
+    mediaRequests: media.requests,
+    /** The numbers that have texted STOP. */
+    blocked: new Set(),
+    routes: {},
+    onSend: undefined,
+    onList: undefined,
+
+    /** Holds an attachment and gives its MediaUrl. */
+    host: (attachment, messageSid = newSid("MM")) =>
+      server.url + media.add(`${accountPath}/Messages/${messageSid}/Media/${newSid("ME")}`, attachment),
+    text: (publicUrl, message) => postText(twilio, publicUrl, message),
+    report: (message, status, errorCode, via) => postReport(twilio, message, status, errorCode, via),
+    async close() {
+      await Promise.all([server.close(), media.close()]);
+    },
+  };
+  return twilio;
+}
