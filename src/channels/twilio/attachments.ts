@@ -40,7 +40,8 @@ export async function fetchAttachment(
   }
 }
 
-function onApiOrigin(mediaUrl: string, apiUrl: string): URL {
+/** Where a MediaUrl is fetched from. Throws for a link that is neither ours nor on Twilio's own API. */
+export function onApiOrigin(mediaUrl: string, apiUrl: string): URL {
   const { origin } = new URL(apiUrl);
   const given = URL.canParse(mediaUrl) ? new URL(mediaUrl) : undefined;
   if (!given?.protocol.startsWith("http") || (given.origin !== origin && !TWILIO_ORIGIN.test(given.origin))) {

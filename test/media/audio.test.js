@@ -1,0 +1,96 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { prepareAudio } from "../../src/media/audio.js";
+import { sniff } from "../../src/media/sniff.js";
+import { connect } from "../models/setup.js";
+import { scratchFolder } from "../support/command.js";
+import { needProgram, needSample } from "../support/needs.js";
+import { record, silentAmr, silentWav } from "./recordings.js";
+
+const withoutFfmpeg = (context, bytes) => prepareAudio(bytes, join(scratchFolder(context), "no-ffmpeg"));
+
+test.for([
+  ["ogg", "-c:a libopus", "ogg"],
+  ["m4a", "", "m4a"],
+  ["mp4", "", "m4a"],
+  ["mp4", "-movflags frag_keyframe+empty_moov", "m4a"],
+  ["mp3", "", "mp3"],
+  ["wav", "", "wav"],
+  ["flac", "", "flac"],
+  ["webm", "", "webm"],
+])("%s %s goes as it is, with or without ffmpeg", async ([ext, args, uploadedAs], context) => {
+  const bytes = record(context, ext, args);
+  const { model } = await connect(context, "speech");
+  expect(await sniff(bytes)).toBe("audio");
+  for (const request of [await prepareAudio(bytes), await withoutFfmpeg(context, bytes)]) {
+    expect([request.audio === bytes, request.format?.ext, request.seconds]).toEqual([true, uploadedAs, 3]);
+    expect((await model.run(request)).cost).toBeLessThanOrEqual(model.maxCost(request));
+  }
+});
+
+test.for([
+  ["AMR", () => silentAmr(3)],
+  ["3GP", (context) => record(context, "3gp", "-c:a aac")],
+  ["CAF", (context) => record(context, "caf", "-c:a alac")],
+])("%s is converted, and needs ffmpeg", async ([, make], context) => {
+  const bytes = make(context);
+  expect([await sniff(bytes), await withoutFfmpeg(context, bytes)]).toEqual(["audio", "needs-ffmpeg"]);
+  const request = await prepareAudio(bytes, needProgram(context, ["ffmpeg"]));
+  expect([request.format.ext, request.seconds]).toEqual(["wav", 3]);
+  const { model } = await connect(context, "speech");
+  expect((await model.run(request)).text).toMatch(/tomorrow/);
+});
+
+test("a real AMR clip is converted", async (context) => {
+  const bytes = readFileSync(needSample(context, "samples", "media", "clip.amr"));
+  expect((await prepareAudio(bytes, needProgram(context, ["ffmpeg"]))).seconds).toBe(1);
+});
+
+test.for([
+  ["mp4", "-c:v mpeg4"],
+  ["3gp", "-c:v h263 -c:a aac"],
+  ["webm", ""],
+])("a film in %s is not a voice note", async ([ext, args], context) => {
+  const bytes = record(context, ext, `-f lavfi -i color=size=176x144:duration=1:rate=5 ${args}`);
+  expect([await sniff(bytes), await prepareAudio(bytes)]).toEqual(["video", "not-audio"]);
+});
+
+test.for([
+  ["a WebM that states no length", (context) => record(context, "webm", "-live 1"), 3],
+  ["three MP3s end to end", (context) => Buffer.concat(Array(3).fill(record(context, "mp3"))), 8],
+  ["a WAV whose recorder was cut off", () => silentWav(9, 0), 9],
+])("%s is not underestimated", async ([, make, seconds], context) => {
+  const bytes = make(context);
+  expect((await withoutFfmpeg(context, bytes)).seconds).toBeGreaterThanOrEqual(seconds);
+  expect((await prepareAudio(bytes)).seconds).toBeGreaterThanOrEqual(seconds);
+});
+
+test("five minutes is the limit", async (context) => {
+  expect(await withoutFfmpeg(context, silentWav(301))).toBe("too-long");
+  const ffmpeg = needProgram(context, ["ffmpeg"]);
+  expect((await prepareAudio(silentWav(300), ffmpeg)).seconds).toBe(300);
+  expect(await prepareAudio(silentAmr(3600), ffmpeg)).toBe("too-long");
+});
+
+test("empty and damaged files are not audio, and leave nothing behind", async (context) => {
+  const ffmpeg = needProgram(context, ["ffmpeg"]);
+  const folder = scratchFolder(context);
+  vi.stubEnv("TMPDIR", folder);
+  context.onTestFinished(() => vi.unstubAllEnvs());
+  for (const text of ["", "hello", "#!AMR\n", "caff\0\x01 and no more"]) {
+    expect(await prepareAudio(Buffer.from(text), ffmpeg)).toBe("not-audio");
+  }
+  await prepareAudio(silentAmr(1), ffmpeg);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test.for([
+  ["BEGIN:VCARD\r\nVERSION:3.0\r\nEND:VCARD", "contact"],
+  ["%PDF-1.7\n", "document"],
+  ["GIF89a......", "picture"],
+  ["<svg/>", "other"],
+  ["", "other"],
+])("%j is sniffed as %s", async ([text, kind]) => {
+  expect(await sniff(Buffer.from(text))).toBe(kind);
+});
