@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { describeError } from "../src/errors.js";
 import { packageFile } from "../src/package-files.js";
 import { withArchiveOptions } from "./archive-options.js";
+import { addVoiceCommands } from "./voice-commands.js";
 
 // Everything that Understudy writes holds private messages or keys.
 process.umask(0o077);
@@ -25,6 +26,8 @@ withArchiveOptions(program.command("inspect <file>"))
   .description("show what a message archive holds, and store nothing")
   .option("--json", "print every typed message, one JSON object a line")
   .action(async (file, flags) => (await import("./inspect.js")).inspect(file, flags));
+
+addVoiceCommands(program);
 
 try {
   await program.parseAsync();

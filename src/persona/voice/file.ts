@@ -13,7 +13,8 @@ const SCHEMA = `
   CREATE TABLE exchanges (
     id INTEGER PRIMARY KEY,
     sitting INTEGER NOT NULL,
-    at INTEGER NOT NULL,
+    began INTEGER NOT NULL, -- when the friend wrote
+    at INTEGER NOT NULL, -- when the owner replied
     friend TEXT NOT NULL, -- one bubble a line, as is me
     me TEXT NOT NULL,
     follows INTEGER NOT NULL, -- 1 if nothing was left out between the exchange before and this one
@@ -30,6 +31,7 @@ export type VoiceFile = Database.Database;
 export interface ExchangeRow {
   id: number;
   sitting: number;
+  began: number;
   at: number;
   friend: string;
   me: string;

@@ -27,7 +27,7 @@ const MOST_MEASURED = 10_000;
 /** Below this, a share says more about chance than about the owner. */
 const LEAST_MEASURED = 5;
 const EMOJI =
-  /\p{Extended_Pictographic}[\p{Emoji_Modifier}\uFE0F]?(?:\u200D\p{Extended_Pictographic}\uFE0F?)*|(?<=^|\s)(?:[:;=]['-]?[()DPpOo/|3]|<3|\^_?\^)(?=\s|$)/gu;
+  /\p{Extended_Pictographic}(?:\p{Emoji_Modifier}|\uFE0F)?(?:\u200D\p{Extended_Pictographic}\uFE0F?)*|(?<=^|\s)(?:[:;=]['-]?[()DPpOo/|3]|<3|\^_?\^)(?=\s|$)/gu;
 
 /** Measures an even spread of the exchanges that are not hidden. */
 export function measureHabits(file: VoiceFile, hidden: ReadonlySet<number> = new Set()): Habits | null {

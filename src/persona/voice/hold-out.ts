@@ -16,7 +16,7 @@ export interface PastExchange {
   at: number;
   sitting: number;
   /** The sitting's turns since anything was left out of it, oldest first, ending with what the friend has just said. */
-  conversation: Said[];
+  conversation: (Said & { at: number })[];
   reply: string[];
 }
 
@@ -55,11 +55,11 @@ export function splitSittings(voice: Voice): Split {
 /** Every exchange of these sittings, in order. */
 export function* exchangesOf(voice: Voice, sittings: Iterable<number>): Generator<PastExchange> {
   for (const sitting of sittings) {
-    let before: Said[] = [];
-    for (const { at, friend, me, follows } of voice.rowsOf(sitting)) {
-      const conversation: Said[] = [...(follows ? before : []), { by: "friend", text: friend }];
+    let before: PastExchange["conversation"] = [];
+    for (const { began, at, friend, me, follows } of voice.rowsOf(sitting)) {
+      const conversation: typeof before = [...(follows ? before : []), { by: "friend", text: friend, at: began }];
       yield { at, sitting, conversation, reply: me.split("\n") };
-      before = [...conversation, { by: "me", text: me }];
+      before = [...conversation, { by: "me", text: me, at }];
     }
   }
 }

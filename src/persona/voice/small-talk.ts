@@ -1,6 +1,6 @@
 import { unstretched, wordsOf } from "./words.js";
 
-const listOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
+export const listOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
 /** Chat spellings and interjections: the words that mark a manner and carry no facts. */
 export const SLANG = listOf(`

@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import { writeDataset } from "../src/archive/dataset.js";
+import { existingVoice } from "../src/archive/edit.js";
+import { openPersona } from "../src/persona/persona.js";
+import { loadSettings } from "../src/settings/settings.js";
+import { startProgress } from "./progress.js";
+import { counted } from "./voice-text.js";
+
+const ENOUGH_TO_LEARN_FROM = 200;
+
+export function runDataset({ out }: { out: string }): void {
+  const { personaDir } = loadSettings();
+  existingVoice(personaDir);
+  const persona = openPersona(personaDir, { warn: console.error });
+  const progress = startProgress("Writing");
+  let summary: ReturnType<typeof writeDataset>;
+  try {
+    summary = writeDataset(persona, out, progress.update);
+  } finally {
+    progress.stop();
+  }
+  console.log(`Wrote ${counted(summary.train, "row")} to ${join(out, "train.jsonl")}.`);
+  console.log(`Wrote ${counted(summary.valid, "row")} to ${join(out, "valid.jsonl")}.`);
+  console.log(`Held out the latest ${counted(summary.heldOut, "exchange")} for \`understudy likeness\`.`);
+  if (summary.train < ENOUGH_TO_LEARN_FROM) console.error("That is few to train on. Import more messages if you can.");
+}

@@ -1,0 +1,46 @@
+import type { Command } from "commander";
+import { withArchiveOptions } from "./archive-options.js";
+
+const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** Adds `import`, `voice` and `dataset`. */
+export function addVoiceCommands(program: Command): void {
+  const importing = program.command("import <files...>").description("add message archives to the persona's voice");
+  withArchiveOptions(importing)
+    .option("--contacts <file.vcf>", "an address book, so that the names in it are scrubbed", repeatable)
+    .option(
+      "--keep <kinds>",
+      "also keep groups, health, sex, dating, money, affairs, or private for those five",
+      repeatable,
+    );
+  withExclusions(importing, "exclude-").action(async (files, flags) =>
+    (await import("./import.js")).runImport(files, flags),
+  );
+
+  const voice = program.command("voice").description("see what the voice holds, or take things out of it");
+  voice
+    .command("show")
+    .description("print the voice's size, habits, exclusions and a sample")
+    .option("--all", "print every exchange")
+    .option("--like <text>", "print the examples that this text would bring up")
+    .action(async (flags) => (await import("./voice.js")).showVoice(flags));
+  withExclusions(voice.command("remove").description("erase exchanges, and keep them out of later imports")).action(
+    async (flags) => (await import("./voice.js")).removeFromVoice(flags),
+  );
+  withExclusions(voice.command("allow").description("undo an exclusion, for later imports")).action(async (flags) =>
+    (await import("./voice.js")).allowInVoice(flags),
+  );
+
+  program
+    .command("dataset")
+    .description("write the voice as train.jsonl and valid.jsonl, for fine-tuning")
+    .requiredOption("--out <dir>", "the folder to write them in")
+    .action(async (flags) => (await import("./dataset.js")).runDataset(flags));
+}
+
+function withExclusions(command: Command, prefix = ""): Command {
+  return command
+    .option(`--${prefix}person <who>`, "chats with this name, number or email address (repeatable)", repeatable)
+    .option(`--${prefix}word <word>`, "exchanges with this word or phrase (repeatable)", repeatable)
+    .option(`--${prefix}dates <range>`, "a period such as 2021-03 or 2019..2021-06-30 (repeatable)", repeatable);
+}

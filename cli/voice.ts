@@ -1,0 +1,91 @@
+import { editExclusions, existingVoice } from "../src/archive/edit.js";
+import type { LedgerData } from "../src/archive/store/ledger.js";
+import { localDay } from "../src/clock.js";
+import { UserError } from "../src/errors.js";
+import { openVoiceFile, readFact } from "../src/persona/voice/file.js";
+import { openVoice, toExchange } from "../src/persona/voice/voice.js";
+import { loadSettings } from "../src/settings/settings.js";
+import { startProgress } from "./progress.js";
+import { counted, exchangeText, printable, sampleText, section } from "./voice-text.js";
+
+interface ExclusionFlags {
+  person?: string[];
+  word?: string[];
+  dates?: string[];
+}
+
+const EXAMPLES_SHOWN = 6;
+const dayOf = (at: number): string => localDay(at, "local");
+
+export function showVoice({ all, like }: { all?: boolean; like?: string }): void {
+  const path = existingVoice(loadSettings().personaDir);
+  const voice = openVoice(path);
+  const sittings = voice.sittings();
+  if (like !== undefined) {
+    console.log(voice.examples(like, EXAMPLES_SHOWN).map(exchangeText).join("\n\n") || "That brings up no examples.");
+  } else if (all) {
+    for (const { id, at } of sittings) {
+      console.log(`${dayOf(at)}\n${voice.rowsOf(id).map(toExchange).map(exchangeText).join("\n")}\n`);
+    }
+  } else {
+    const total = sittings.reduce((sum, { size }) => sum + size, 0);
+    const [first, last] = [sittings[0], sittings.at(-1)];
+    const span = first && last ? `, from ${dayOf(first.at)} to ${dayOf(last.at)}` : "";
+    const sections = [
+      `${path} holds ${counted(total, "exchange")} in ${counted(sittings.length, "sitting")}${span}.`,
+      ...section("How you write:", [voice.habits ?? ""]),
+      ...rulesOf(path),
+      ...section("A sample (--all prints everything):", [sampleText(voice)]),
+    ];
+    console.log(sections.join("\n\n"));
+  }
+  voice.close();
+}
+
+function rulesOf(path: string): string[] {
+  const file = openVoiceFile(path);
+  const { people, words, dates } = readFact<LedgerData>(file, "ledger").excluded;
+  const topics = readFact<string[]>(file, "topics");
+  file.close();
+  return [
+    ...section("Excluded (names and words are stored only as hashes):", [
+      ...(people.length > 0 ? [`- ${counted(people.length, "contact")}`] : []),
+      ...(words.length > 0 ? [`- ${counted(words.length, "word")}`] : []),
+      ...dates.map(({ label }) => `- ${label}`),
+    ]),
+    ...section(
+      "Private subjects that you chose to keep:",
+      topics.map((topic) => `- ${topic}`),
+    ),
+  ];
+}
+
+export function removeFromVoice(flags: ExclusionFlags): void {
+  const { removed, left, people } = edit("exclude", flags);
+  for (const { person, chats } of people) {
+    if (chats > 0) console.log(`"${printable(person)}" is in ${counted(chats, "chat")}.`);
+    else console.error(`No chat is with "${printable(person)}". Check the spelling, or give their number.`);
+  }
+  console.log(
+    `Erased ${counted(removed, "exchange")}, which leaves ${left.toLocaleString("en")}. Later imports will leave the same out.`,
+  );
+  if (removed > 0) console.log("Datasets, tuned models and backups made before now still hold what was erased.");
+}
+
+export function allowInVoice(flags: ExclusionFlags): void {
+  if (!edit("allow", flags).changed)
+    throw new UserError("That was not excluded. Give it as you did when you excluded it.");
+  console.log("No longer excluded. Import your archives again to bring it back.");
+}
+
+function edit(how: "exclude" | "allow", { person = [], word = [], dates = [] }: ExclusionFlags) {
+  if (person.length + word.length + dates.length === 0)
+    throw new UserError("Say what, with --person, --word or --dates.");
+  const { personaDir } = loadSettings();
+  const progress = startProgress("Rewriting");
+  try {
+    return editExclusions(personaDir, how, { people: person, words: word, dates }, progress.update);
+  } finally {
+    progress.stop();
+  }
+}

@@ -1,0 +1,101 @@
+import { TOPICS, type Topic } from "../persona/voice/topics.js";
+import { Intake } from "./intake.js";
+import { type Exclusions, sealExclusions } from "./protect/exclusions.js";
+import type { Reason } from "./protect/screen.js";
+import { readContacts } from "./protect/vcard.js";
+import type { Archive, ReadOptions } from "./read/archive.js";
+import { openArchive } from "./read/open.js";
+import { VoiceChange } from "./store/replace.js";
+
+export interface ImportOptions extends ReadOptions {
+  /** vCard files. */
+  contacts?: string[];
+  /** What is left out unless it is asked for. */
+  keep?: (Topic | "groups")[];
+  exclude?: Partial<Exclusions>;
+}
+
+export interface ImportReport {
+  files: ({ path: string } & Pick<Archive, "format" | "count" | "skipped" | "notices">)[];
+  changed: boolean;
+  /** The name in persona.yaml, if this import wrote that file. */
+  createdAs: string | undefined;
+  /** Counts of exchanges. `removed` were in the voice, and have now turned out to be private, named or excluded. */
+  added: number;
+  alreadyHeld: number;
+  removed: number;
+  leftOut: Map<Reason, number>;
+  /** Counts of messages. */
+  groupMessages: number;
+  unpaired: number;
+  /** Those with the most exchanges kept, first. */
+  contacts: { label: string; kept: number }[];
+  /** People to exclude who are in no chat, which may be a misspelling. */
+  unknownPeople: string[];
+}
+
+/** The persona's name when the archives do not give one. */
+export const UNNAMED = "Me";
+/** How the progress bar is divided. */
+const SHARES = { reading: 0.3, screening: 0.35, writing: 0.35 };
+
+/** Adds archives to the voice in a persona folder. If anything fails, the folder stays as it was. */
+export async function importArchives(
+  folder: string,
+  paths: string[],
+  options: ImportOptions = {},
+): Promise<ImportReport> {
+  const { keep = [], onProgress = () => {} } = options;
+  const exclusions = { people: [], words: [], dates: [], ...options.exclude };
+  const change = new VoiceChange(folder);
+  try {
+    const { ledger } = change.draft;
+    ledger.exclude(sealExclusions(exclusions, ledger.seal));
+    for (const person of exclusions.people) ledger.learnName(person);
+    for (const contact of (options.contacts ?? []).flatMap(readContacts)) ledger.addContact(contact);
+
+    const topics = TOPICS.filter((topic) => keep.includes(topic));
+    const intake = new Intake(change.draft, { groups: keep.includes("groups"), topics });
+    const files: ImportReport["files"] = [];
+    let owner: string | undefined;
+    for (const path of paths) {
+      const progress = (share: number): void =>
+        onProgress((files.length * (SHARES.reading + SHARES.screening) + share) / paths.length);
+      const archive = await openArchive(path, { ...options, onProgress: (done) => progress(done * SHARES.reading) });
+      try {
+        intake.take(archive, (done) => progress(SHARES.reading + done * SHARES.screening));
+      } finally {
+        archive.close();
+      }
+      const { format, count, skipped, notices } = archive;
+      files.push({ path, format, count, skipped, notices });
+      owner ??= archive.owner;
+    }
+
+    const name =
+      [owner, options.me].find((one) => one && /^\p{L}[^@]{0,39}$/u.test(one) && !/^(?:me|you)$/i.test(one)) ?? UNNAMED;
+    const counts = { added: 0, alreadyHeld: 0, removed: 0 };
+    const keptByChat = new Map<number, number>();
+    const { changed, createdProfile } = change.save(name, {
+      onProgress: (done) => onProgress(1 - SHARES.writing * (1 - done)),
+      onExchange({ chat, wasHeld, wasRead }, leftOut) {
+        if (leftOut && wasHeld) counts.removed++;
+        if (!wasRead) return;
+        if (leftOut) return intake.count(leftOut);
+        counts[wasHeld ? "alreadyHeld" : "added"]++;
+        keptByChat.set(chat, (keptByChat.get(chat) ?? 0) + 1);
+      },
+    });
+
+    const { leftOut, groupMessages, unpaired } = intake;
+    const contacts = [...intake.labels]
+      .map(([chat, label]) => ({ label, kept: keptByChat.get(chat) ?? 0 }))
+      .filter(({ kept }) => kept > 0)
+      .sort((a, b) => b.kept - a.kept);
+    const unknownPeople = exclusions.people.filter((person) => ledger.chatsNamed(person) === 0);
+    const createdAs = createdProfile ? name : undefined;
+    return { files, changed, createdAs, ...counts, leftOut, groupMessages, unpaired, contacts, unknownPeople };
+  } finally {
+    change.close();
+  }
+}

@@ -1,0 +1,32 @@
+import { phraseFinder } from "../../persona/voice/phrases.js";
+
+const WHOSE = "my|your|ur|his|her|their|our";
+const LOCKS =
+  "door|gate|garage|alarm|building|entry|access|lock|lockbox|padlock|keypad|key|safe|buzzer|house|wifi|phone|unlock|bike|locker";
+
+/** Words that announce a secret. They matter because "bluebird" is a password only by what was said around it. */
+export const findCues = phraseFinder({
+  lock: `
+    password(s)|passwd|pword|pwd|pw|passcode(s)|passphrase|passkey, pass word|code|phrase, the|my|your|ur pass is, pasword
+    contrasena|senha|passwort|kennwort|wachtwoord|losenord|пароль, mot de passe, 密 码|碼
+    wifi|network|wpa|api|secret|private|license|licence|recovery key|pass|login|details, wifi is called, wifi name
+    whats|wats|need the|your|ur wifi|wi|combo|combination|login|code|pin, what is the|your|ur wifi|wi|combo|combination|login|code|pin
+    wi fi key|pass|code, ${LOCKS} code(s)|combo|combination|pin, code|combo|combination for|to|on the|your|my ${LOCKS}
+    code|combo|combination to get in, the combo|combination is, ${WHOSE}|card|the pin, pin is|number|code
+    verification|security|confirmation|login|auth|authentication|backup|recovery|reset|sms|digit code(s), one time code
+    otp|2fa|cvv|cvc, read|text|tell me the code, code they|i|we sent|texted, got|get a code, login|logins details|is|info, ${WHOSE} login|username
+    seed|recovery phrase|words, security question|answer, maiden name, secret word, key(s) is|are under|behind, keys under, spare key`,
+  detail: `
+    ${WHOSE}|the|new|home|email|mailing address|addy, address is, where do|does you|u|he|she|they live, i|we|they live at, lives at
+    ${WHOSE} postcode|zip|zipcode, ${WHOSE} number|digits|cell|mobile, ${WHOSE} new|phone|cell|mobile|work number, ${WHOSE} email is
+    whats ${WHOSE} email|insta|instagram|snap|handle, card|account|acct|routing|passport|license|licence|policy|insurance number|details
+    sort code, iban|ssn|dob, swift code, social security, national insurance, date of birth, license|licence|number plate`,
+  pointsBack: `
+    thats|its|theres the|my|our password|passcode|pw|pin|code|combo|combination|wifi|address|login|number
+    that is|was the|my|our password|passcode|pw|pin|code|combo|combination|wifi|address|login|number`,
+  harmless: "the address bar, my number one, address is the",
+});
+
+/** "code" is too common a word to be a cue by itself, but not as a question, or beside something short. */
+export const BARE_CUE =
+  /^(?:(?:the|and|ur|your) )?(?:code|pin|wi-?fi|combo|login|pass|address|addy) ?[?:=]|\b(?:code|pin|pass|wi-?fi)(?: is|['’]s|:) ?\S{3,20}$/im;

@@ -1,0 +1,99 @@
+import { DAY } from "../../clock.js";
+import { type Topic, topicsOf } from "../../persona/voice/topics.js";
+import { wordsOf } from "../../persona/voice/words.js";
+import { type Round, SITTING_GAP } from "../turns.js";
+import { BARE_CUE, findCues } from "./cues.js";
+import { hasEmail, hasLink, hasSecret } from "./secrets.js";
+
+/** Why an exchange is left out, in the words of the import's report. */
+export const LEFT_OUT = {
+  health: "about health",
+  sex: "about sex",
+  dating: "about dating",
+  money: "about money",
+  affairs: "about other people's private affairs",
+  nearPrivate: "just before or after a private subject",
+  secret: "with a number, address, email, password or code",
+  nearSecret: "where a password, code or address was being given",
+  link: "where one side was only a link",
+  long: "too long to be texting",
+  name: "naming somebody",
+  person: "with a person you excluded",
+  word: "with a word you excluded",
+  date: "on dates you excluded",
+} as const;
+export type Reason = keyof typeof LEFT_OUT;
+
+export interface Screened extends Round {
+  leftOut?: Reason;
+  /** It is on a private subject or beside one, whatever other reason it has for being left out. */
+  isPrivate?: boolean;
+}
+
+/** People lead up to a private subject and linger on it, in words that no list holds. */
+const AROUND_PRIVATE = { before: 1, after: 2 };
+/** Two private rounds this close in one sitting have only the same subject between them. */
+const SAME_SUBJECT = 8;
+/** "what's the password?", "one sec", "ok", "bluebird". */
+const WAIT_FOR_SECRET = 2;
+const LONGEST_ROUND = 4000;
+
+/** Marks the rounds that must not be kept, and takes the bubbles with links out of the others. */
+export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): Generator<Screened> {
+  // The latest rounds of this sitting, held back while what comes next could still taint them.
+  let held: Screened[] = [];
+  let [privateAhead, secretAhead, sincePrivate] = [0, 0, Number.POSITIVE_INFINITY];
+
+  for (const round of rounds as Iterable<Screened>) {
+    if (round.silence > SITTING_GAP) {
+      yield* held;
+      held = [];
+    }
+    // A question can be answered the next morning.
+    if (round.silence > DAY) [privateAhead, secretAhead, sincePrivate] = [0, 0, Number.POSITIVE_INFINITY];
+
+    const text = [...round.friend, ...round.me].join("\n");
+    const words = wordsOf(text);
+    const topic = topicsOf(text, words).find((found) => !keptTopics.includes(found));
+    const cues = findCues(words).filter((cue) => cue !== "harmless");
+    const isCued = cues.length > 0 || BARE_CUE.test(text);
+    const lostASide = dropLinks(round, text);
+    const showsSecret = hasEmail(text) || hasSecret([...round.friend, ...round.me].join("\n"));
+
+    if (topic) round.leftOut = topic;
+    else if (showsSecret) round.leftOut = "secret";
+    else if (isCued || secretAhead > 0) round.leftOut = "nearSecret";
+    else if (lostASide) round.leftOut = "link";
+    else if (text.length > LONGEST_ROUND) round.leftOut = "long";
+
+    sincePrivate++;
+    if (topic || privateAhead-- > 0) taint(round);
+    if (topic) {
+      held.slice(sincePrivate <= SAME_SUBJECT ? -sincePrivate : -AROUND_PRIVATE.before).forEach(taint);
+      [privateAhead, sincePrivate] = [AROUND_PRIVATE.after, 0];
+    }
+
+    const before = held.at(-1);
+    if (before && cues.includes("pointsBack")) before.leftOut ??= "nearSecret";
+    // Once the secret itself has been seen, the talk moves on.
+    const isGiven = showsSecret || /\b(?:password|pw|passcode|code|pin) ?(?:is|['’]s|:|=) ?\S{5,}$/im.test(text);
+    secretAhead = isCued && !isGiven ? WAIT_FOR_SECRET : secretAhead - 1;
+
+    if (held.push(round) > SAME_SUBJECT) yield held.shift() as Screened;
+  }
+  yield* held;
+}
+
+function taint(round: Screened): void {
+  round.isPrivate = true;
+  round.leftOut ??= "nearPrivate";
+}
+
+/** True if that leaves one side with nothing. The side stays as it was then, so the round still counts as an exchange. */
+function dropLinks(round: Round, text: string): boolean {
+  if (!hasLink(text)) return false;
+  const [friend, me] = [round.friend, round.me].map((side) => side.filter((bubble) => !hasLink(bubble)));
+  if (!friend?.length || !me?.length) return true;
+  Object.assign(round, { friend, me });
+  return false;
+}

@@ -1,0 +1,103 @@
+import { hasPlaceholder } from "../../persona/voice/placeholders.js";
+
+const anyOf = (flags: string, ...patterns: string[]): RegExp => new RegExp(patterns.join("|"), flags);
+
+const ENDINGS = "com|net|org|edu|gov|io|co|uk|de|fr|es|pt|nl|ca|au|eu|ru|ly|gg|tv|fm|app|dev|xyz|info|biz|site|example";
+const LINK = anyOf(
+  "i",
+  String.raw`[a-z]:\/\/`,
+  String.raw`\bwww\.`,
+  String.raw`[a-z\d]\.(?:${ENDINGS})\b`,
+  String.raw`[a-z\d]\.[a-z]{2,12}\/\w`,
+  String.raw`(?:\bdot |[[(](?:dot|\.)[\])] ?| \. ?)(?:com|net|org)\b`,
+);
+
+const MAIL_HOSTS = "gmail|googlemail|hotmail|outlook|yahoo|icloud|proton(?:mail)?|aol|gmx";
+const EMAIL = anyOf(
+  "iu",
+  String.raw`[\p{L}\d_]@[\p{L}\d]`,
+  // A handle names somebody as surely as an address does.
+  String.raw`@[\p{L}_]\S\S`,
+  String.raw`@ ?[\p{L}\d-]{2,40} ?\. ?(?:${ENDINGS})\b`,
+  String.raw`[[({]at[\])}]`,
+  String.raw`(?:\bat|@)\s(?:${MAIL_HOSTS})\b`,
+  String.raw`(?:\bat|@)\s\S{2,40}\s(?:dot|[[(]dot[\])])\s`,
+);
+
+const STREETS = "street|st|road|rd|avenue|ave|av|lane|ln|boulevard|blvd|terrace|crescent|parkway|pkwy|highway|hwy|mews";
+/** These are ordinary words too: "a 5 min drive", "2 to a place". */
+const MAYBE_STREETS = "drive|dr|way|place|pl|court|ct|close|square|sq|gardens|grove|circle|row|hill|park|walk|trail";
+const NOT_A_STREET_NAME =
+  "a|an|the|to|of|in|on|at|by|or|and|is|it|so|i|my|your|this|that|for|more|other|different|mins?|minutes?|hours?|hrs?|days?|miles?|km|am|pm";
+const ADDRESS_WITH_NUMBER = anyOf(
+  "iu",
+  String.raw`\d[a-z]?,?\s(?:(?!(?:mins?|minutes?|miles?|km|down|up)\s)[\p{L}\d.'’-]{1,20}\s){1,3}(?:${STREETS})\b`,
+  String.raw`\d[a-z]?,?\s(?:(?!(?:${NOT_A_STREET_NAME})\s)[\p{L}.'’-]{1,20}\s){1,3}(?:${MAYBE_STREETS})\b`,
+  String.raw`\b(?:flat|apt|apartment|unit|suite|p\.? ?o\.? box|house number)\.?\s?#?\d`,
+  String.raw`\b(?:rua|calle|avenida|piazza|viale|ulica)\s[^\d\n]{2,30}\d`,
+  String.raw`\d,?\s(?:rue|avenue|boulevard|chemin)\s`,
+  String.raw`(?:stra(?:ss|ß)e|\p{L}str\.|straat|gasse|\p{L}{3}weg|platz|gatan|\b(?:street|road|avenue),?(?: no\.?| number)?)\s\d`,
+  // British and Canadian postcodes.
+  String.raw`\b[a-z]{1,2}\d[a-z\d]?\s\d(?!am|pm|st|nd|rd|th)[a-z]{2}\b`,
+  String.raw`\b[a-z]\d[a-z]\s\d[a-z]\d\b`,
+);
+const NAMED_STREET = /[a-z] (?:Street|Road|Avenue|Lane|Boulevard|Terrace|Crescent|Ave|Rd)\b/;
+
+const DIGIT_WORD = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple)";
+const SPELLED_NUMBER = new RegExp(String.raw`\b(?!oh\W+oh)(?:${DIGIT_WORD}[\s,.-]{1,3}){3}${DIGIT_WORD}\b`, "i");
+
+const DATE_OR_TIME =
+  /(?<![\d./:-])(?:(?:19|20)\d\d(?:-[01]\d-[0-3]\d|[-/](?:19|20)\d\d)|[0-3]?\d([./-])[0-3]?\d\1(?:19|20)\d\d|[0-3]?\d\/[0-3]?\d\/\d\d|[0-2]?\d:[0-5]\d|[0-2]?\d\.[0-5][05] ?- ?[0-2]?\d\.[0-5][05])(?![./]?\d)/g;
+const DIGITS = /\p{Nd}+(?:[\s().,_*·/\p{Pd}]{1,3}\p{Nd}+)*/gu;
+const YEAR_OR_ROUND = /^(?:(?:19|20)\d\d|[1-9]\d00|[1-9]\d{1,3}000)$/;
+
+/** Fancy digits, keycaps and invisible characters would hide a number from the patterns. */
+function plain(text: string): string {
+  return /^[ -~\n]*$/.test(text) ? text : text.normalize("NFKC").replace(/[\p{Cf}\p{Me}]|\uFE0F/gu, "");
+}
+
+/** A link, or the mark that another program left where one was. */
+export function hasLink(text: string): boolean {
+  return LINK.test(plain(text)) || hasPlaceholder(text);
+}
+
+export function hasEmail(text: string): boolean {
+  return EMAIL.test(plain(text));
+}
+
+/** True if a text, which may span bubbles, holds something shaped like an address, a long number, a code or a password. */
+export function hasSecret(original: string): boolean {
+  const text = plain(original);
+  if (NAMED_STREET.test(text) || SPELLED_NUMBER.test(text)) return true;
+  if (!/\p{Nd}/u.test(text)) return false;
+  return hasSecretNumber(text) || ADDRESS_WITH_NUMBER.test(text) || text.split(/\s/).some(looksLikePassword);
+}
+
+function hasSecretNumber(text: string): boolean {
+  // A year alone in a bubble is as likely to be a PIN.
+  if (/^\W?\d{4}\W?$/m.test(text)) return true;
+  return (text.replace(DATE_OR_TIME, "~").match(DIGITS) ?? []).some((number) => {
+    if (/^\d{1,3}(?:,000)+$/.test(number)) return false;
+    const groups = number.split(/\P{Nd}+/u);
+    if (groups.length === 1) return number.length >= 4 && !YEAR_OR_ROUND.test(number);
+    return (
+      groups.length >= 4 ||
+      groups.join("").length >= 7 ||
+      /^\d{3}[\s-]\d{3}$|^\d\d[\s-]\d\d[\s-]\d\d$/.test(number) ||
+      groups.some((group) => group.length >= 4 && !YEAR_OR_ROUND.test(group))
+    );
+  });
+}
+
+/** Letters mixed with digits, as in "hunter2", but not "10mins", "b4" or "7pm-9pm". */
+function looksLikePassword(word: string): boolean {
+  if (word.length < 6 || !/\d/.test(word)) return false;
+  if (word.length > 200) return true;
+  return word
+    .split(/[^\p{L}\d@$!#&*_%]+/u)
+    .map((part) => part.replace(/^[!*_$#]+|[!*_]+$/g, ""))
+    .some(
+      (part) =>
+        part.length >= 6 && /\p{L}[^\p{L}]*\d/u.test(part) && !/^\d+x\d+$|^\d+h(?:rs?)?\d+m(?:ins?)?$/.test(part),
+    );
+}

@@ -1,0 +1,44 @@
+import { wordMatcher } from "../protect/exclusions.js";
+import { nameScrubber, piecesOf } from "../protect/names.js";
+import type { Reason } from "../protect/screen.js";
+import type { DraftExchange } from "./draft.js";
+import type { Ledger } from "./ledger.js";
+
+/**
+ * The rules that depend on everything imported so far: names and exclusions. They are applied to old exchanges as well
+ * as new ones at every write. Gives the exchange's two sides as they may be stored, or why it may not be.
+ */
+export function finalCheck(ledger: Ledger): (exchange: DraftExchange) => { friend: string; me: string } | Reason {
+  const { excluded, seal } = ledger;
+  const excludedChats = ledger.chatsWith(excluded.people);
+  const hasExcludedWord = wordMatcher(excluded.words, seal);
+  const names = nameScrubber(ledger.names, seal, ledger.kindOf);
+  const withoutNames = (side: string): string => {
+    const bubbles = side.split("\n").map(names.scrub);
+    return bubbles.includes(undefined) ? "" : bubbles.filter(Boolean).join("\n");
+  };
+
+  return ({ chat, began, at, friend, me }) => {
+    if (excludedChats.has(chat)) return "person";
+    if (excluded.dates.some(({ from, until }) => at >= from && began <= until)) return "date";
+    if (isWithin(ledger.chats[chat]?.withheld ?? [], at)) return "nearPrivate";
+    const pieces = piecesOf(`${friend}\n${me}`);
+    if (hasExcludedWord(pieces)) return "word";
+    if (!names.mayName(pieces)) return { friend, me };
+    const scrubbed = { friend: withoutNames(friend), me: withoutNames(me) };
+    return scrubbed.friend && scrubbed.me ? scrubbed : "name";
+  };
+}
+
+/** `spans` are in order and do not overlap. */
+function isWithin(spans: [number, number][], at: number): boolean {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    const [from, until] = spans[middle] as [number, number];
+    if (at < from) high = middle;
+    else if (at > until) low = middle + 1;
+    else return true;
+  }
+  return false;
+}
