@@ -19,12 +19,19 @@ function writeOut(line: string): string[] {
   return choice[1].split("|").flatMap((option) => writeOut(line.replace(choice[0], option)));
 }
 
-/** Every sentence that teaches a model one label, with `[either|or]` choices written out. */
-export function readSentences(model: string, label: string): string[] {
+export interface SentenceLine {
+  /** The line with its `[either|or]` choices written out. */
+  sentences: string[];
+  /** True if the line starts with "*": people say this far more often than the rest. */
+  common: boolean;
+}
+
+/** Every line that teaches a model one label. */
+export function readSentences(model: string, label: string): SentenceLine[] {
   return readdirSync(join(DATA, model, label))
     .filter((name) => name.endsWith(".txt"))
     .flatMap((name) => readLines(model, label, name))
-    .flatMap(writeOut);
+    .map((line) => ({ sentences: writeOut(line.replace(/^\*/, "")), common: line.startsWith("*") }));
 }
 
 /** Reads lines of `meaning: phrase, phrase` into a map from each phrase to the words that replace it. */

@@ -1,7 +1,8 @@
-import { type Clause, trainClassifier, type Verdict } from "./model.js";
+import type { Clause } from "./features.js";
+import { trainClassifier, type Verdict } from "./model.js";
 
-/** Words that colour their whole sentence: "when I was little, we went to the zoo". */
-const CUES = new Set(["LONGAGO", "FUTURE", "HABIT", "IF", "RECENT"]);
+/** Words that put their whole sentence at a distance: "when I was little, we went to the zoo". */
+const CUES = new Set(["LONGAGO", "FUTURE", "HABIT", "IF"]);
 const CLAUSE_ENDS = new Set([",", "and", "but", "so", "then", "because"]);
 
 function splitAt(words: string[], ends: (word: string) => boolean): string[][] {
@@ -15,7 +16,7 @@ function splitAt(words: string[], ends: (word: string) => boolean): string[][] {
 
 function findTellingClauses(words: string[]): Clause[] {
   return splitAt(words, (word) => word === "." || word === "?").flatMap((sentence) => {
-    const cues = [...new Set(sentence.filter((word) => CUES.has(word)))];
+    const cued = sentence.some((word) => CUES.has(word));
     // "You went to the market and bought peaches": the later verbs belong to the same person.
     let subject: string | undefined;
     return splitAt(sentence, (word) => CLAUSE_ENDS.has(word)).flatMap((part) => {
@@ -23,8 +24,8 @@ function findTellingClauses(words: string[]): Clause[] {
       const ownSubject = clause.slice(0, 3).find((word) => ["i", "you", "THEY", "PERSON"].includes(word));
       const inherited = !ownSubject && (subject === "you" || subject === "THEY") ? [subject] : [];
       subject = ownSubject ?? subject;
-      const distant = cues.some((cue) => cue !== "RECENT") || part.at(-1) === "?";
-      return clause.length ? [{ words: [...inherited, ...clause], role: distant ? "distant" : "", cues }] : [];
+      const distant = cued || part.at(-1) === "?";
+      return clause.length ? [{ words: [...inherited, ...clause], role: distant ? "distant" : "" }] : [];
     });
   });
 }

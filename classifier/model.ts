@@ -1,16 +1,7 @@
 import naiveBayes from "wink-naive-bayes-text-classifier";
-import bigrams from "wink-nlp-utils/src/tokens-bigrams.js";
 import { readSentences } from "./data-files.js";
+import { type Clause, createFeatureReader, type Features, NOVEL_PAIR, NOVEL_TRIPLE } from "./features.js";
 import { createWordReader } from "./words.js";
-
-/** A stretch of a text that is scored on its own. */
-export interface Clause {
-  words: string[];
-  /** Keeps this clause's evidence apart from that of clauses in another role: "I'm fine" before "and you?". */
-  role?: string;
-  /** Evidence from the rest of the sentence. */
-  cues?: string[];
-}
 
 export interface Verdict<Label extends string> {
   label: Label | "other";
@@ -27,57 +18,94 @@ interface Recipe<Label extends string> {
   findClauses(words: string[]): Clause[];
 }
 
-/** The intent lies at the start of a clause. Reading on would let a long tail outvote it. */
-const WORDS_READ = 9;
-
 /** Small, because a word order seen under one label alone is strong evidence. */
-const SMOOTHING = 0.1;
+const SMOOTHING = 0.05;
 
-/** Stands for a word that the model was not taught, so that "how is your <anything>" can be learned. */
-function blankFor(word: string): string {
-  return `_${/(?<=..)(ing|ed)$/.exec(word)?.[0] ?? ""}`;
+/** How many times a line marked as common is learned. Naive Bayes goes by how often a thing is said. */
+const COMMON_WEIGHT = 8;
+
+/** A word that only "other" sentences use is learned once this many lines use it. Rarer ones teach the blank. */
+const LINES_TO_LEARN = 3;
+
+interface Lesson {
+  label: string;
+  clauses: Clause[];
+  weight: number;
 }
 
-/** Runs of one to four words, with marks for the clause's start and end. */
-function features({ words, role = "", cues = [] }: Clause, isKnown: (word: string) => boolean): string[] {
-  const seen = words.map((word) => (isKnown(word) ? word : blankFor(word)));
-  const line = ["^", ...seen.filter((word, at) => word !== seen[at - 1]), "$"].slice(0, WORDS_READ + 1);
-  const pairs = bigrams(line).map((pair) => pair.join(" "));
-  const triples = pairs.slice(0, -1).map((pair, at) => `${pair} ${line[at + 2]}`);
-  const fours = triples.slice(0, -1).map((triple, at) => `${triple} ${line[at + 3]}`);
-  const runs = [...line.slice(1), ...pairs, ...triples, ...fours, ...cues];
-  // The prefix also keeps a word like "constructor" from meeting an object's own property.
-  return [...new Set(runs)].map((run) => `${role}:${run}`);
+/** In how many lines each item appears. */
+function countLines<Item>(lines: Item[][]): Map<Item, number> {
+  const counts = new Map<Item, number>();
+  for (const line of lines) for (const item of new Set(line)) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts;
+}
+
+function chooseVocabulary(lessons: Lesson[]): Set<string> {
+  const wordsIn = ({ clauses }: Lesson) => clauses.flatMap((clause) => clause.words);
+  const known = new Set(lessons.filter(({ label }) => label !== "other").flatMap(wordsIn));
+  for (const [word, lines] of countLines(lessons.filter(({ label }) => label === "other").map(wordsIn))) {
+    const isClass = word !== word.toLowerCase();
+    if (isClass || lines >= LINES_TO_LEARN) known.add(word);
+  }
+  return known;
+}
+
+/**
+ * Naive Bayes ignores what it has never seen, so one familiar pair could carry a strange sentence. A token for each
+ * novel run lets it learn what strangeness is worth. The whole clause counts twice, because "sup" has too few runs
+ * to reach the odds of a longer question.
+ */
+function tokensOf({ pairs, triples, fours, whole }: Features, isNovel: (run: number) => boolean): number[] {
+  const tokens = pairs.concat(triples, fours, whole, whole);
+  for (const pair of pairs) if (isNovel(pair)) tokens.push(NOVEL_PAIR);
+  for (const triple of triples) if (isNovel(triple)) tokens.push(NOVEL_TRIPLE);
+  return tokens;
 }
 
 /** Trains a naive Bayes model on the sentences in data/<label>/ and gives the function that applies it. */
 export function trainClassifier<Label extends string>(recipe: Recipe<Label>): (text: string) => Verdict<Label> {
-  const { label, threshold, findClauses } = recipe;
-  const readWords = createWordReader(label);
-  const lessons = [label, "other"].flatMap((taught) =>
-    readSentences(label, taught).flatMap((sentence) => {
-      const clauses = findClauses(readWords(sentence));
-      // Every clause of an "other" sentence is "other"; the rest make their point in the last one.
-      return (taught === label ? clauses.slice(-1) : clauses).map((clause) => ({ clause, taught }));
-    }),
-  );
+  const readWords = createWordReader(recipe.label);
+  const readClauses = (text: string) => recipe.findClauses(readWords(text));
 
-  // Words used just once are left blank, which is how the model learns what surrounds an unfamiliar word.
-  const uses = new Map<string, number>();
-  for (const word of lessons.flatMap(({ clause }) => clause.words)) uses.set(word, (uses.get(word) ?? 0) + 1);
-  const isKnown = (word: string) => (uses.get(word) ?? 0) > 1;
+  const lessons = [recipe.label, "other"].flatMap((label) =>
+    readSentences(recipe.label, label).map(({ sentences, common }) => ({
+      label,
+      // Every clause of an "other" sentence is "other"; the rest make their point in the last one.
+      clauses: sentences.flatMap((text) => readClauses(text).slice(label === "other" ? 0 : -1)),
+      weight: common ? COMMON_WEIGHT : 1,
+    })),
+  );
+  const readFeatures = createFeatureReader(chooseVocabulary(lessons));
+  const examples = lessons.map(({ clauses, ...lesson }) => {
+    const all = clauses.map((clause) => readFeatures(clause, true));
+    // Look-alikes are dropped, so that a line with many choices does not outweigh the rest.
+    return { ...lesson, distinct: [...new Map(all.map((features) => [features.whole, features])).values()] };
+  });
+  const hits = examples.filter(({ label }) => label !== "other");
+  const hitLines = countLines(
+    hits.map(({ distinct }) => distinct.flatMap(({ pairs, triples }) => pairs.concat(triples))),
+  );
 
   const bayes = naiveBayes();
   bayes.defineConfig({ considerOnlyPresence: false, smoothingFactor: SMOOTHING });
-  for (const { clause, taught } of lessons) bayes.learn(features(clause, isKnown), taught);
+  for (const { label, distinct, weight } of examples) {
+    // A run is novel if no line of hits has it. A hit's own line does not count.
+    const isNovel = (run: number) => (hitLines.get(run) ?? 0) <= (label === "other" ? 0 : 1);
+    for (const features of distinct) {
+      const tokens = tokensOf(features, isNovel);
+      for (let times = 0; times < weight; times++) bayes.learn(tokens, label);
+    }
+  }
   bayes.consolidate();
 
-  const oddsOf = (clause: Clause) =>
-    bayes.computeOdds(features(clause, isKnown)).find(([name]) => name === label)?.[1] ?? 0;
+  function oddsOf(clause: Clause): number {
+    const odds = bayes.computeOdds(tokensOf(readFeatures(clause, false), (run) => !hitLines.has(run)));
+    return odds.find(([label]) => label === recipe.label)?.[1] ?? 0;
+  }
 
   return (text) => {
-    const distinct = new Map(findClauses(readWords(text)).map((clause) => [JSON.stringify(clause), clause]));
-    const odds = distinct.size ? Math.max(...[...distinct.values()].map(oddsOf)) : 0;
-    return { label: odds >= threshold ? label : "other", odds, threshold };
+    const scores = readClauses(text).map(oddsOf);
+    const odds = scores.length ? Math.max(...scores) : 0;
+    return { label: odds >= recipe.threshold ? recipe.label : "other", odds, threshold: recipe.threshold };
   };
 }

@@ -1,13 +1,11 @@
 import { readTable } from "./data-files.js";
 
-const LONGEST_PHRASE = 4;
-
 /** A WhatsApp text holds at most 4,096 characters. Of a longer burst, the start and the end are read. */
 const MOST_CHARACTERS = 8192;
 
 // Links and @names, emoticons made with a letter, words, and the marks that end a clause.
 const PIECE =
-  /https?:\/\/\S+|@[\w-]+|[:;=]-?[dpos](?!\p{L})|[\p{L}\p{N}]+|[?.!,;:()\n]|\s-+\s|[–—]|\p{Extended_Pictographic}/gu;
+  /https?:\/\/\S+|@[\w-]+|[:;=]-?[dpos](?!\p{L})|([\p{L}\p{N}]+|\?)|([.!\n])|[,;:()]| - |[–—]|\p{Extended_Pictographic}/gu;
 
 /** Lower-case words without apostrophes, and three marks: "?", "." for a sentence's end, and "," for a pause. */
 function splitWords(text: string): string[] {
@@ -17,23 +15,28 @@ function splitWords(text: string): string[] {
     .normalize("NFKC")
     .toLowerCase()
     .replace(/['‘’`ʼ]/g, "");
-  return (plain.match(PIECE) ?? []).map((piece) => {
-    if (piece === "?" || /^[\p{L}\p{N}]+$/u.test(piece)) return piece;
-    return /^[.!\n]$/.test(piece) ? "." : ",";
-  });
+  return Array.from(plain.matchAll(PIECE), ([, word, stop]) => word ?? (stop ? "." : ","));
 }
 
 /** Gives a function that replaces each phrase found in the table, longest first. */
 function replacer(table: Map<string, string[]>): (words: string[]) => string[] {
-  const openers = new Set([...table.keys()].filter((key) => key.includes(" ")).map((key) => key.split(" ")[0]));
+  const unfinished = new Set<string>();
+  for (const phrase of table.keys()) {
+    for (let at = phrase.indexOf(" "); at > 0; at = phrase.indexOf(" ", at + 1)) unfinished.add(phrase.slice(0, at));
+  }
   return (words) => {
     const replaced: string[] = [];
     for (let at = 0; at < words.length; ) {
-      let length = openers.has(words[at]) ? LONGEST_PHRASE : 1;
-      while (length > 1 && !table.has(words.slice(at, at + length).join(" "))) length--;
-      const phrase = words.slice(at, at + length);
-      replaced.push(...(table.get(phrase.join(" ")) ?? phrase));
-      at += length;
+      let phrase = words[at] as string;
+      let meaning = table.get(phrase) ?? [phrase];
+      let next = at + 1;
+      for (let end = next; end < words.length && unfinished.has(phrase); ) {
+        phrase += ` ${words[end++]}`;
+        const longer = table.get(phrase);
+        if (longer) [meaning, next] = [longer, end];
+      }
+      for (const word of meaning) replaced.push(word);
+      at = next;
     }
     return replaced;
   };
