@@ -59,7 +59,10 @@ console.table(
       name,
       {
         "today, everyone": firing(today, texts),
-        "doing, owner": firing(doing, texts.filter(({ sender }) => sender === "owner")),
+        "doing, owner": firing(
+          doing,
+          texts.filter(({ sender }) => sender === "owner"),
+        ),
       },
     ]),
   ),

@@ -3,10 +3,10 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 
 // package.json is found through its "imports" entry, which works alike from the source, dist/ and node_modules/.
-const DATA = join(dirname(createRequire(import.meta.url).resolve("#package")), "classifier", "data");
+const TRAINING = join(dirname(createRequire(import.meta.url).resolve("#package")), "classifier", "training");
 
 function readLines(...path: string[]): string[] {
-  return readFileSync(join(DATA, ...path), "utf8")
+  return readFileSync(join(TRAINING, ...path), "utf8")
     .split("\n")
     .map((line) => line.trim())
     .filter((line) => line && !line.startsWith("#"));
@@ -28,7 +28,7 @@ export interface SentenceLine {
 
 /** Every line that teaches a model one label. */
 export function readSentences(model: string, label: string): SentenceLine[] {
-  return readdirSync(join(DATA, model, label))
+  return readdirSync(join(TRAINING, model, label))
     .filter((name) => name.endsWith(".txt"))
     .flatMap((name) => readLines(model, label, name))
     .map((line) => ({ sentences: writeOut(line.replace(/^\*/, "")), common: line.startsWith("*") }));
@@ -39,7 +39,8 @@ export function readTable(...path: string[]): Map<string, string[]> {
   const table = new Map<string, string[]>();
   for (const line of readLines(...path)) {
     const [meaning, phrases] = line.split(":");
-    if (!meaning || !phrases) throw new Error(`In ${join(DATA, ...path)}, write "${line}" as "meaning: word, word".`);
+    if (!meaning || !phrases)
+      throw new Error(`In ${join(TRAINING, ...path)}, write "${line}" as "meaning: word, word".`);
     for (const phrase of phrases.split(",")) table.set(phrase.trim(), meaning.split(" "));
   }
   return table;

@@ -12,7 +12,7 @@ export interface Verdict<Label extends string> {
 }
 
 interface Recipe<Label extends string> {
-  /** The label to find, which is also the model's folder in data/. */
+  /** The label to find, which is also the model's folder in training/. */
   label: Label;
   threshold: number;
   findClauses(words: string[]): Clause[];
@@ -62,7 +62,7 @@ function tokensOf({ pairs, triples, fours, whole }: Features, isNovel: (run: num
   return tokens;
 }
 
-/** Trains a naive Bayes model on the sentences in data/<label>/ and gives the function that applies it. */
+/** Trains a naive Bayes model on the sentences in training/<label>/ and gives the function that applies it. */
 export function trainClassifier<Label extends string>(recipe: Recipe<Label>): (text: string) => Verdict<Label> {
   const readWords = createWordReader(recipe.label);
   const readClauses = (text: string) => recipe.findClauses(readWords(text));
