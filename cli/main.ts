@@ -17,6 +17,17 @@ const program = new Command("understudy").description(description).version(versi
 
 // Each command imports its own file when it runs, so that none pays for another's packages.
 
+for (const [name, summary, parts] of [
+  ["start", "run everything in one process", { listeners: true, jobs: true }],
+  ["serve", "run the listeners only (needs REDIS_URL)", { listeners: true, jobs: false }],
+  ["work", "run the jobs only (needs REDIS_URL)", { listeners: false, jobs: true }],
+] as const) {
+  program
+    .command(name)
+    .description(summary)
+    .action(async () => (await import("./start.js")).start(parts));
+}
+
 program
   .command("classify")
   .description('for each line of standard input, print "today" or "other", a tab, and the odds')

@@ -79,6 +79,11 @@ function readListeners(reader: SettingsReader) {
     publicUrl: reader.read("PUBLIC_URL", publicUrl),
     consoleHost: reader.read("CONSOLE_HOST", text) ?? "127.0.0.1",
     consolePort: reader.read("CONSOLE_PORT", port) ?? 3001,
+    consoleNames:
+      reader
+        .read("CONSOLE_NAMES", text)
+        ?.toLowerCase()
+        .split(/[\s,]+/) ?? [],
     consolePassword: reader.read("CONSOLE_PASSWORD", text),
   };
   if (!isLoopback(listeners.consoleHost) && !listeners.consolePassword) {

@@ -1,0 +1,43 @@
+// Builds the parts of the service from its settings.
+import { trainTodayClassifier } from "../classifier/today.js";
+import { playgroundChannel } from "../src/channels/playground/channel.js";
+import { type Clock, SECOND } from "../src/clock.js";
+import type { Service } from "../src/conversation/service.js";
+import { describeError } from "../src/errors.js";
+import type { Log } from "../src/log.js";
+import { connectModels } from "../src/models/models.js";
+import { watchPersona } from "../src/persona/persona.js";
+import { inProcessQueue } from "../src/queue/in-process.js";
+import type { Queue } from "../src/queue/queue.js";
+import type { Settings } from "../src/settings/settings.js";
+import type { Wake } from "../src/store/jobs.js";
+import { openStore } from "../src/store/store.js";
+
+export async function openQueue({ redisUrl }: Settings, log: Log): Promise<{ queue: Queue; wake: Wake }> {
+  let quietUntil = 0;
+  const report = (error: unknown): void => {
+    if (Date.now() < quietUntil) return;
+    quietUntil = Date.now() + 30 * SECOND;
+    log.error(`Redis is not answering (${describeError(error)}). Texts are kept until it is back. Check REDIS_URL.`);
+  };
+  const queue = redisUrl
+    ? await (await import("../src/queue/bullmq.js")).bullQueue(redisUrl, report)
+    : inProcessQueue();
+  // Nobody waits for a wake-up: the job is in the database already.
+  return { queue, wake: (kind, key, at) => void queue.wake(kind, key, at).catch(report) };
+}
+
+export async function openService(settings: Settings, log: Log, wake: Wake, clock: Clock = Date.now): Promise<Service> {
+  const persona = watchPersona(settings.personaDir, log);
+  const twilio = settings.twilio && (await import("../src/channels/twilio/channel.js")).twilioChannel(settings.twilio);
+  return {
+    settings,
+    log,
+    clock,
+    persona,
+    store: await openStore(settings, wake),
+    models: await connectModels(settings.roles),
+    channels: { browser: playgroundChannel, sms: twilio, whatsapp: twilio },
+    classifyToday: trainTodayClassifier(),
+  };
+}

@@ -1,0 +1,21 @@
+import type { IncomingMessage } from "../channels/channel.js";
+
+const STOP = /^(stop|stop ?all|unsubscribe|cancel|end|quit|revoke|opt[ -]?out)$/;
+const START = /^(start|unstop)$/;
+const HELP = /^(help|info)$/;
+
+/** The carriers' keywords, which count only as the whole message. */
+export function keywordOf(message: IncomingMessage, optedOut: boolean): IncomingMessage["keyword"] {
+  const word = wholeWord(message.text);
+  if (STOP.test(word)) return "stop";
+  // Twilio marks every "yes" as an opt-in, but between friends it is only an answer.
+  if (word === "yes") return optedOut ? "start" : undefined;
+  if (START.test(word)) return "start";
+  return HELP.test(word) ? "help" : message.keyword;
+}
+
+/** The text without its case, padding and closing punctuation; empty if it is too long to be a keyword. */
+function wholeWord(text: string): string {
+  const bare = text.replace(/\p{Cf}/gu, "").trim();
+  return bare.length > 40 ? "" : bare.toLowerCase().replace(/[\s.!]+$/, "");
+}

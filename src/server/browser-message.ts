@@ -1,0 +1,32 @@
+import type { FastifyRequest } from "fastify";
+import type { IncomingMessage } from "../channels/channel.js";
+import { STAND_IN } from "../channels/playground/channel.js";
+import { LIMITS } from "../conversation/receive.js";
+import { Refusal } from "./listener.js";
+
+const TOO_MUCH = `Send at most ${LIMITS.attachments} photos at once, of ${LIMITS.attachmentBytes / 2 ** 20} MB each.`;
+
+/** Reads what the browser phone posts: a multipart form with `id`, `text` and any number of files. */
+export async function readBrowserMessage(request: FastifyRequest, thread: string): Promise<IncomingMessage> {
+  if (!request.isMultipart()) throw new Refusal(415, "Send the message as multipart/form-data.");
+  const limits = { files: LIMITS.attachments, fileSize: LIMITS.attachmentBytes, fields: 4, fieldSize: 64 * 1024 };
+  const fields = new Map<string, string>();
+  const attachments: { bytes: Buffer }[] = [];
+  try {
+    for await (const part of request.parts({ limits })) {
+      if (part.type === "file") attachments.push({ bytes: await part.toBuffer() });
+      else fields.set(part.fieldname, String(part.value));
+    }
+  } catch (error) {
+    const isTooMuch = (error as { statusCode?: number }).statusCode === 413;
+    throw isTooMuch ? new Refusal(413, TOO_MUCH) : new Refusal(400, "The message did not arrive whole. Send it again.");
+  }
+
+  const id = fields.get("id") ?? "";
+  // Browsers send a form's line breaks as CRLF.
+  const text = (fields.get("text") ?? "").replaceAll("\r\n", "\n");
+  if (!/^[A-Za-z0-9-]{8,64}$/.test(id)) throw new Refusal(400, "The id must be 8 to 64 letters, digits or hyphens.");
+  if (text.length > LIMITS.textLength) throw new Refusal(413, `A text can be ${LIMITS.textLength} characters long.`);
+  if (!text.trim() && attachments.length === 0) throw new Refusal(400, "Type something or add a photo.");
+  return { externalId: `${thread}:${id}`, medium: "browser", from: thread, to: STAND_IN, text, attachments };
+}

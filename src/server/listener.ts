@@ -1,0 +1,33 @@
+import Fastify, { type FastifyError, type FastifyInstance } from "fastify";
+import { SECOND } from "../clock.js";
+import { describeError } from "../errors.js";
+import type { Log } from "../log.js";
+
+/** Room for the longest WhatsApp message, percent-encoded, with Twilio's other fields. */
+const BODY_LIMIT = 128 * 1024;
+
+/** A request that is the sender's mistake. Its message is shown to them. */
+export class Refusal extends Error {
+  constructor(
+    readonly statusCode: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** What both listeners share. Requests are not logged, since their paths hold unguessable links. */
+export function createListener(log: Log): FastifyInstance {
+  const app = Fastify({ bodyLimit: BODY_LIMIT, requestTimeout: 60 * SECOND, forceCloseConnections: "idle" });
+  app.addHook("onRequest", (_request, reply, done) => {
+    reply.header("x-content-type-options", "nosniff").header("referrer-policy", "same-origin");
+    done();
+  });
+  app.setNotFoundHandler((_request, reply) => reply.code(404).send({ error: "Not found." }));
+  app.setErrorHandler((error: FastifyError, request, reply) => {
+    if (error.statusCode && error.statusCode < 500) return reply.code(error.statusCode).send({ error: error.message });
+    log.error({ route: request.routeOptions.url }, `A request failed: ${describeError(error)}`);
+    return reply.code(500).send({ error: "Something went wrong on our side. The log says what." });
+  });
+  return app;
+}

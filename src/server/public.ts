@@ -1,0 +1,41 @@
+// The listener that the world can reach: webhooks, unguessable links and health. Nothing of the owner's belongs here.
+import type { FastifyInstance } from "fastify";
+import { PICTURE_LINK_LIFETIME } from "../conversation/outbox.js";
+import type { Service } from "../conversation/service.js";
+import type { Queue } from "../queue/queue.js";
+import { createListener } from "./listener.js";
+
+export async function publicListener(service: Service, queue: Queue): Promise<FastifyInstance> {
+  const { settings, store } = service;
+  const app = createListener(service.log);
+
+  app.get("/healthz", async () => ({ alive: true }));
+
+  app.get("/readyz", async (_request, reply) => {
+    const pings = await Promise.allSettled([store.ping(), queue.ping()]);
+    const [storeIsUp, queueIsUp] = pings.map(({ status }) => status === "fulfilled");
+    return reply.code(storeIsUp && queueIsUp ? 200 : 503).send({ store: storeIsUp, queue: queueIsUp });
+  });
+
+  // Twilio asks with HEAD as well as GET, and Fastify answers both.
+  app.get<{ Params: { token: string } }>("/media/:token(^[0-9a-f]{32}).jpg", async (request, reply) => {
+    const row = await store.outbox.byToken(request.params.token);
+    const isLive = row && service.clock() < row.createdAt + PICTURE_LINK_LIFETIME;
+    const jpeg = isLive && row.pictureId && (await store.pictures.jpeg(row.pictureId));
+    if (!jpeg) return reply.callNotFound();
+    return reply
+      .type("image/jpeg")
+      .headers({
+        "content-disposition": 'inline; filename="photo.jpg"',
+        "cache-control": "private, max-age=3600",
+        "x-robots-tag": "noindex",
+      })
+      .send(jpeg);
+  });
+
+  if (settings.twilio) {
+    const { twilioRoutes } = await import("./twilio-routes.js");
+    await app.register(twilioRoutes(service, settings.twilio));
+  }
+  return app;
+}

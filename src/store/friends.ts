@@ -1,0 +1,63 @@
+import type { Medium } from "../channels/channel.js";
+import type { Address, Db, Engine, Friend, Tables } from "./tables.js";
+
+type UseKind = Tables["uses"]["kind"];
+
+export class Friends {
+  constructor(
+    private readonly db: Db,
+    private readonly engine: Engine,
+  ) {}
+
+  /** Finds or adds the friend who has just written, and locks them. */
+  heardFrom(handle: string, now: number): Promise<Friend> {
+    return this.db
+      .insertInto("friends")
+      .values({ handle, lastTextAt: now })
+      .onConflict((conflict) => conflict.column("handle").doUpdateSet({ lastTextAt: now }))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+  }
+
+  heardAt(address: { friendId: number; medium: Medium; theirs: string; ours: string }, now: number): Promise<Address> {
+    return this.db
+      .insertInto("addresses")
+      .values({ ...address, lastTextAt: now })
+      .onConflict((conflict) => conflict.columns(["friendId", "theirs", "ours"]).doUpdateSet({ lastTextAt: now }))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+  }
+
+  /** Holds the friend until the transaction ends. On SQLite every transaction holds the whole database already. */
+  lock(id: number): Promise<Friend> {
+    const query = this.db.selectFrom("friends").selectAll().where("id", "=", id);
+    return (this.engine === "postgres" ? query.forNoKeyUpdate() : query).executeTakeFirstOrThrow();
+  }
+
+  byHandle(handle: string): Promise<Friend | undefined> {
+    return this.db.selectFrom("friends").selectAll().where("handle", "=", handle).executeTakeFirst();
+  }
+
+  address(id: number): Promise<Address> {
+    return this.db.selectFrom("addresses").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
+  }
+
+  async update(id: number, changes: Partial<Friend>): Promise<void> {
+    await this.db.updateTable("friends").set(changes).where("id", "=", id).execute();
+  }
+
+  async usedSince(friendId: number, kind: UseKind, since: number): Promise<number> {
+    const { used } = await this.db
+      .selectFrom("uses")
+      .select((row) => row.fn.sum<number | null>("count").as("used"))
+      .where("friendId", "=", friendId)
+      .where("kind", "=", kind)
+      .where("at", ">=", since)
+      .executeTakeFirstOrThrow();
+    return used ?? 0;
+  }
+
+  async addUse(use: Tables["uses"]): Promise<void> {
+    await this.db.insertInto("uses").values(use).execute();
+  }
+}

@@ -1,0 +1,85 @@
+import { type Insertable, sql } from "kysely";
+import type { IncomingAttachment } from "../channels/channel.js";
+import type { Attachment, Db, Tables, Text } from "./tables.js";
+
+export type TextWithAttachments = Text & { attachments: Attachment[] };
+
+// Spelled out, so that the partial index is used.
+const isWaiting = sql<boolean>`state = 'waiting'`;
+
+export class Inbox {
+  constructor(private readonly db: Db) {}
+
+  /** Gives the new row's id, or undefined if this message was stored before. */
+  async add(text: Insertable<Tables["inbox"]>, attachments: IncomingAttachment[]): Promise<number | undefined> {
+    const added = await this.db
+      .insertInto("inbox")
+      .values(text)
+      .onConflict((conflict) => conflict.column("externalId").doNothing())
+      .returning("id")
+      .executeTakeFirst();
+    if (added && attachments.length > 0) {
+      const rows = attachments.map((attachment) => ({ inboxId: added.id, url: null, bytes: null, ...attachment }));
+      await this.db.insertInto("attachments").values(rows).execute();
+    }
+    return added?.id;
+  }
+
+  async waiting(friendId: number): Promise<Text[]> {
+    const texts = await this.db
+      .selectFrom("inbox")
+      .selectAll()
+      .where("friendId", "=", friendId)
+      .where(isWaiting)
+      .execute();
+    return texts.sort((a, b) => a.id - b.id);
+  }
+
+  async update(texts: Text[], changes: Partial<Text>): Promise<void> {
+    if (texts.length === 0) return;
+    const ids = texts.map(({ id }) => id);
+    await this.db.updateTable("inbox").set(changes).where("id", "in", ids).execute();
+  }
+
+  async ofTurns(turnIds: number[]): Promise<TextWithAttachments[]> {
+    if (turnIds.length === 0) return [];
+    const texts = await this.db.selectFrom("inbox").selectAll().where("turnId", "in", turnIds).orderBy("id").execute();
+    return this.withAttachments(texts);
+  }
+
+  /** The friend's latest texts, oldest first. */
+  async latest(friendId: number, count: number): Promise<TextWithAttachments[]> {
+    const query = this.db.selectFrom("inbox").selectAll().where("friendId", "=", friendId);
+    return this.withAttachments((await query.orderBy("id", "desc").limit(count).execute()).reverse());
+  }
+
+  async upload(attachmentId: number): Promise<Buffer | undefined> {
+    const row = await this.db
+      .selectFrom("attachments")
+      .select("bytes")
+      .where("id", "=", attachmentId)
+      .executeTakeFirst();
+    return row?.bytes ?? undefined;
+  }
+
+  /** Records what has been made of an attachment, and lets go of the upload with its metadata. */
+  async updateAttachment(id: number, changes: Partial<Attachment>): Promise<void> {
+    await this.db
+      .updateTable("attachments")
+      .set({ ...changes, bytes: null })
+      .where("id", "=", id)
+      .execute();
+  }
+
+  private async withAttachments(texts: Text[]): Promise<TextWithAttachments[]> {
+    if (texts.length === 0) return [];
+    const ids = texts.map(({ id }) => id);
+    const attachments = await this.db
+      .selectFrom("attachments")
+      .select(["id", "inboxId", "url", "kind", "description", "pictureId"])
+      .where("inboxId", "in", ids)
+      .orderBy("id")
+      .execute();
+    return texts.map((text) => ({ ...text, attachments: attachments.filter(({ inboxId }) => inboxId === text.id) }));
+  }
+}

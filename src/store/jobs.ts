@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import { sql } from "kysely";
+import type { Db, JobKind } from "./tables.js";
+
+export type Wake = (kind: JobKind, key: string, at: number) => void;
+
+/** The right to run one job, for as long as it is renewed. */
+export interface Lease {
+  kind: JobKind;
+  key: string;
+  token: string;
+  /** How often in a row the job has failed before. */
+  failures: number;
+}
+
+/** Work that is owed: one row for each kind and key, however often it is asked for. */
+export class Jobs {
+  constructor(
+    private readonly db: Db,
+    private readonly wake: Wake,
+  ) {}
+
+  /** Has the job run by `at`. If it is running now, it runs again afterwards. New work gets a full set of retries. */
+  async owe(kind: JobKind, id: number | string, at: number): Promise<void> {
+    const key = String(id);
+    const job = await this.db
+      .insertInto("jobs")
+      .values({ kind, key, dueAt: at })
+      .onConflict((conflict) => conflict.columns(["kind", "key"]).doUpdateSet({ dueAt: dueBy(at), failures: 0 }))
+      .returning(["dueAt", "leaseToken"])
+      .executeTakeFirstOrThrow();
+    // A job that is running, or due sooner, will be looked at anyway.
+    if (job.dueAt === at && !job.leaseToken) this.wake(kind, key, at);
+  }
+
+  /** Leases the job if it is due, or if its last holder has stopped renewing. */
+  async claim(kind: JobKind, key: string, now: number, until: number): Promise<Lease | undefined> {
+    const token = randomUUID();
+    const job = await this.db
+      .updateTable("jobs")
+      .set((row) => ({
+        dueAt: null,
+        leaseToken: token,
+        leaseUntil: until,
+        // A job that kills its process must run out of tries too.
+        failures: sql`${row.ref("failures")} + case when ${row.ref("leaseToken")} is null then 0 else 1 end`,
+      }))
+      .where("kind", "=", kind)
+      .where("key", "=", key)
+      .where(lookAt, "<=", now)
+      .returning("failures")
+      .executeTakeFirst();
+    return job && { kind, key, token, failures: job.failures };
+  }
+
+  /** False if the lease has passed to somebody else. */
+  async renew(lease: Lease, until: number): Promise<boolean> {
+    return (await this.held(lease).set({ leaseUntil: until }).executeTakeFirst()).numUpdatedRows > 0;
+  }
+
+  /** Gives the lease up. Returns when the job is next due, if it is. */
+  async release(lease: Lease, next: { at?: number; failed?: boolean }): Promise<number | undefined> {
+    if (next.at === undefined && (await this.deleteIfNotWanted(lease))) return undefined;
+    const job = await this.held(lease)
+      .set((row) => ({
+        leaseToken: null,
+        leaseUntil: null,
+        failures: next.failed ? row("failures", "+", 1) : 0,
+        ...(next.at !== undefined && { dueAt: dueBy(next.at) }),
+      }))
+      .returning("dueAt")
+      .executeTakeFirst();
+    return job?.dueAt ?? undefined;
+  }
+
+  /** Jobs that need a worker by `time`, the longest overdue first. */
+  dueBy(time: number, count: number): Promise<{ kind: JobKind; key: string; at: number }[]> {
+    const query = this.db.selectFrom("jobs").select(["kind", "key", lookAt.as("at")]);
+    return query.where(lookAt, "<=", time).orderBy(lookAt).limit(count).execute();
+  }
+
+  /** Whether any job of this kind is running, or due by `time`. */
+  async anyBusy(kind: JobKind, time: number): Promise<boolean> {
+    const query = this.db.selectFrom("jobs").select("key").where("kind", "=", kind).limit(1);
+    const busy = query.where((row) => row.or([row("dueAt", "<=", time), row("leaseToken", "is not", null)]));
+    return (await busy.executeTakeFirst()) !== undefined;
+  }
+
+  private held({ kind, key, token }: Lease) {
+    return this.db.updateTable("jobs").where("kind", "=", kind).where("key", "=", key).where("leaseToken", "=", token);
+  }
+
+  private async deleteIfNotWanted({ kind, key, token }: Lease): Promise<boolean> {
+    const { numDeletedRows } = await this.db
+      .deleteFrom("jobs")
+      .where("kind", "=", kind)
+      .where("key", "=", key)
+      .where("leaseToken", "=", token)
+      .where("dueAt", "is", null)
+      .executeTakeFirst();
+    return numDeletedRows > 0;
+  }
+}
+
+/** When a worker should next look at a job: at the end of its lease if it has one, or else when it is due. */
+const lookAt = sql<number>`coalesce("leaseUntil", "dueAt")`;
+
+function dueBy(at: number) {
+  return sql<number>`case when jobs."dueAt" < ${at} then jobs."dueAt" else ${at} end`;
+}

@@ -1,0 +1,68 @@
+import type { Selectable } from "kysely";
+import type { Db, Tables } from "./tables.js";
+
+export type Charge = Selectable<Tables["charges"]>;
+export type NewCharge = Omit<Charge, "id" | "day">;
+
+/** The day's spending. Each change touches two tables, so make it inside a transaction. */
+export class Ledger {
+  constructor(private readonly db: Db) {}
+
+  /** Takes all of the charges out of the day's budget in one conditional update, or none. Gives their ids. */
+  async reserve(day: string, limit: number, charges: NewCharge[]): Promise<number[] | undefined> {
+    const total = charges.reduce((sum, { amount }) => sum + amount, 0);
+    // What is free stays possible when the money has run out.
+    if (total > 0 && !(await this.take(day, limit, total))) return undefined;
+    const rows = charges.map((charge) => ({ ...charge, day }));
+    const added = await this.db.insertInto("charges").values(rows).returning("id").execute();
+    return added.map(({ id }) => id).sort((a, b) => a - b);
+  }
+
+  /** Replaces what was reserved with what it came to. */
+  async settle(id: number, amount: number): Promise<void> {
+    const charge = await this.db.selectFrom("charges").selectAll().where("id", "=", id).executeTakeFirst();
+    if (!charge) return;
+    if (amount === 0) await this.db.deleteFrom("charges").where("id", "=", id).execute();
+    else await this.db.updateTable("charges").set({ amount }).where("id", "=", id).execute();
+    if (amount === charge.amount) return;
+    await this.db
+      .insertInto("budgetDays")
+      .values({ day: charge.day, spent: amount })
+      .onConflict((conflict) =>
+        conflict.column("day").doUpdateSet((row) => ({ spent: row("budgetDays.spent", "+", amount - charge.amount) })),
+      )
+      .execute();
+  }
+
+  async releaseHeld(turnId: number): Promise<void> {
+    const query = this.db.selectFrom("charges").select("id").where("turnId", "=", turnId).where("kind", "=", "held");
+    for (const { id } of await query.execute()) await this.settle(id, 0);
+  }
+
+  async spentOn(day: string): Promise<number> {
+    return (
+      (await this.db.selectFrom("budgetDays").select("spent").where("day", "=", day).executeTakeFirst())?.spent ?? 0
+    );
+  }
+
+  async ofTurns(turnIds: number[]): Promise<Charge[]> {
+    if (turnIds.length === 0) return [];
+    return this.db.selectFrom("charges").selectAll().where("turnId", "in", turnIds).orderBy("id").execute();
+  }
+
+  private async take(day: string, limit: number, amount: number): Promise<boolean> {
+    if (amount > limit) return false;
+    const taken = await this.db
+      .insertInto("budgetDays")
+      .values({ day, spent: amount })
+      .onConflict((conflict) =>
+        conflict
+          .column("day")
+          .doUpdateSet((row) => ({ spent: row("budgetDays.spent", "+", amount) }))
+          .where("budgetDays.spent", "<=", limit - amount),
+      )
+      .returning("spent")
+      .executeTakeFirst();
+    return taken !== undefined;
+  }
+}

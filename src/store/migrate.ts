@@ -1,0 +1,22 @@
+import { Migrator } from "kysely";
+import { UserError } from "../errors.js";
+import { conversations } from "./migrations/001-conversations.js";
+import type { Migration } from "./migrations/columns.js";
+import type { Db, Engine } from "./tables.js";
+
+/** Once released, a migration never changes: add the next one. */
+const MIGRATIONS: Record<string, Migration> = {
+  "001-conversations": conversations,
+};
+
+/** Brings the database up to date in one transaction. Any number of processes may try at once. */
+export async function migrate(db: Db, engine: Engine): Promise<void> {
+  const migrations = Object.fromEntries(
+    Object.entries(MIGRATIONS).map(([name, up]) => [name, { up: (tx: Parameters<Migration>[0]) => up(tx, engine) }]),
+  );
+  const { error } = await new Migrator({ db, provider: { getMigrations: async () => migrations } }).migrateToLatest();
+  if (error instanceof Error && error.message.startsWith("corrupted migrations")) {
+    throw new UserError("The database was written by a newer Understudy. Upgrade this one.");
+  }
+  if (error) throw error;
+}

@@ -1,0 +1,67 @@
+import { type Insertable, sql } from "kysely";
+import type { Db, Outgoing, Tables } from "./tables.js";
+
+// Spelled out, so that the partial index is used.
+const isUnfinished = sql<boolean>`state in ('queued', 'sending', 'unknown')`;
+
+export class Outbox {
+  constructor(private readonly db: Db) {}
+
+  add(row: Insertable<Tables["outbox"]>): Promise<Outgoing> {
+    return this.db.insertInto("outbox").values(row).returningAll().executeTakeFirstOrThrow();
+  }
+
+  /** What has yet to reach the friend, in the order in which it must go. */
+  unfinished(friendId: number): Promise<Outgoing[]> {
+    return this.to(friendId).where(isUnfinished).orderBy("id").execute();
+  }
+
+  byToken(token: string): Promise<Outgoing | undefined> {
+    return this.db.selectFrom("outbox").selectAll().where("token", "=", token).executeTakeFirst();
+  }
+
+  byExternalId(externalId: string): Promise<Outgoing | undefined> {
+    return this.db.selectFrom("outbox").selectAll().where("externalId", "=", externalId).executeTakeFirst();
+  }
+
+  async update(id: number, changes: Partial<Outgoing>): Promise<void> {
+    await this.db.updateTable("outbox").set(changes).where("id", "=", id).execute();
+  }
+
+  /** Changes a row only if nobody has moved it on since it was read, and says whether that was so. */
+  async updateIfUnchanged(row: Outgoing, changes: Partial<Outgoing>): Promise<boolean> {
+    const { numUpdatedRows } = await this.db
+      .updateTable("outbox")
+      .set(changes)
+      .where("id", "=", row.id)
+      .where("state", "=", row.state)
+      .where("tries", "=", row.tries)
+      .executeTakeFirst();
+    return numUpdatedRows > 0;
+  }
+
+  /** Whether a disclosure has reached the friend, as far as we know, or is on its way. */
+  async hasDisclosed(friendId: number): Promise<boolean> {
+    const disclosures = await this.to(friendId).where("kind", "=", "disclosure").execute();
+    return disclosures.some(reaches);
+  }
+
+  async ofTurns(turnIds: number[]): Promise<Outgoing[]> {
+    if (turnIds.length === 0) return [];
+    return this.db.selectFrom("outbox").selectAll().where("turnId", "in", turnIds).orderBy("id").execute();
+  }
+
+  /** The latest rows for the friend, oldest first. */
+  async latest(friendId: number, count: number): Promise<Outgoing[]> {
+    return (await this.to(friendId).orderBy("id", "desc").limit(count).execute()).reverse();
+  }
+
+  private to(friendId: number) {
+    return this.db.selectFrom("outbox").selectAll().where("friendId", "=", friendId);
+  }
+}
+
+/** False once a row is known not to have got there. */
+export function reaches(row: Outgoing): boolean {
+  return row.state !== "failed" && row.state !== "cancelled" && row.delivery !== "failed";
+}

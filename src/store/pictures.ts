@@ -1,0 +1,20 @@
+import type { Insertable } from "kysely";
+import type { Db, Tables } from "./tables.js";
+
+export class Pictures {
+  constructor(private readonly db: Db) {}
+
+  async add(picture: Insertable<Tables["pictures"]>): Promise<number> {
+    return (await this.db.insertInto("pictures").values(picture).returning("id").executeTakeFirstOrThrow()).id;
+  }
+
+  async jpeg(id: number): Promise<Buffer | undefined> {
+    return (await this.db.selectFrom("pictures").select("jpeg").where("id", "=", id).executeTakeFirst())?.jpeg;
+  }
+
+  async descriptions(ids: number[]): Promise<Map<number, string>> {
+    if (ids.length === 0) return new Map();
+    const rows = await this.db.selectFrom("pictures").select(["id", "description"]).where("id", "in", ids).execute();
+    return new Map(rows.map(({ id, description }) => [id, description ?? ""]));
+  }
+}

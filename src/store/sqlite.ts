@@ -1,0 +1,50 @@
+import { mkdirSync } from "node:fs";
+import { dirname } from "node:path";
+import Database from "better-sqlite3";
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Dialect,
+  SqliteAdapter,
+  SqliteDialect,
+  SqliteDriver,
+} from "kysely";
+
+const CACHED_STATEMENTS = 500;
+
+export function sqliteDialect(path: string): Dialect {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const file = new Database(path, { timeout: 5000 });
+  file.pragma("journal_mode = WAL");
+  // An acknowledged text must survive a power cut, and an erased one must not linger in free pages.
+  file.pragma("synchronous = FULL");
+  file.pragma("secure_delete = ON");
+
+  const statements = new Map<string, Database.Statement>();
+  const prepare = (text: string): Database.Statement => {
+    if (statements.size > CACHED_STATEMENTS) statements.clear();
+    const statement = statements.get(text) ?? file.prepare(text);
+    statements.set(text, statement);
+    return statement;
+  };
+  const config = { database: { prepare, close: () => file.close() } };
+
+  return new (class extends SqliteDialect {
+    override createDriver = () => new WriteFirstDriver(config);
+    override createAdapter = () => new AtomicMigrationsAdapter();
+  })(config);
+}
+
+/** Takes the write lock at once. Otherwise a transaction that has read fails as soon as another process writes. */
+class WriteFirstDriver extends SqliteDriver {
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw("begin immediate"));
+  }
+}
+
+/** SQLite can change its schema inside a transaction, though Kysely does not assume so. */
+class AtomicMigrationsAdapter extends SqliteAdapter {
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}

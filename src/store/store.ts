@@ -1,0 +1,78 @@
+import { join } from "node:path";
+import { Kysely, sql } from "kysely";
+import { describeError, UserError } from "../errors.js";
+import { Friends } from "./friends.js";
+import { Inbox } from "./inbox.js";
+import { Jobs, type Wake } from "./jobs.js";
+import { Ledger } from "./ledger.js";
+import { migrate } from "./migrate.js";
+import { Outbox } from "./outbox.js";
+import { Photos } from "./photos.js";
+import { Pictures } from "./pictures.js";
+import type { Db, Engine, Tables } from "./tables.js";
+import { Turns } from "./turns.js";
+
+function queriesOn(db: Db, engine: Engine, wake: Wake) {
+  return {
+    friends: new Friends(db, engine),
+    inbox: new Inbox(db),
+    turns: new Turns(db),
+    outbox: new Outbox(db),
+    photos: new Photos(db),
+    pictures: new Pictures(db),
+    ledger: new Ledger(db),
+    jobs: new Jobs(db, wake),
+  };
+}
+
+/** Every query of the service, on the store itself or inside one transaction. */
+export type Queries = ReturnType<typeof queriesOn>;
+
+export interface Store extends Queries {
+  /**
+   * Use only `tx` inside, and call no outside service: SQLite has one connection.
+   * Lock the friend first, so that changes to one conversation happen one at a time and never deadlock.
+   */
+  transaction<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result>;
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface StoreLocation {
+  dataDir: string;
+  databaseUrl?: string;
+}
+
+/** Opens and migrates the store. `wake` hears of each job that is owed, once that has been committed. */
+export async function openStore(location: StoreLocation, wake: Wake): Promise<Store> {
+  const { db, engine } = await openDatabase(location);
+  return {
+    ...queriesOn(db, engine, wake),
+    async transaction(work) {
+      const owed: Parameters<Wake>[] = [];
+      const result = await db.transaction().execute((tx) => work(queriesOn(tx, engine, (...job) => owed.push(job))));
+      for (const job of owed) wake(...job);
+      return result;
+    },
+    async ping() {
+      await sql`select 1`.execute(db);
+    },
+    close: () => db.destroy(),
+  };
+}
+
+async function openDatabase({ dataDir, databaseUrl }: StoreLocation): Promise<{ db: Db; engine: Engine }> {
+  const engine = databaseUrl ? "postgres" : "sqlite";
+  try {
+    const dialect = databaseUrl
+      ? (await import("./postgres.js")).postgresDialect(databaseUrl)
+      : (await import("./sqlite.js")).sqliteDialect(join(dataDir, "understudy.db"));
+    const db = new Kysely<Tables>({ dialect });
+    await migrate(db, engine);
+    return { db, engine };
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const setting = databaseUrl ? "DATABASE_URL" : `DATA_DIR (${dataDir})`;
+    throw new UserError(`The database cannot be opened: ${describeError(error)}. Check ${setting}.`);
+  }
+}

@@ -1,0 +1,113 @@
+// Runs the built program as an owner would, and talks to it only over HTTP.
+import { randomInt, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { spawnCommand } from "./command.js";
+import { startRedis } from "./engines.js";
+import { ANA, postgresFor, setUp } from "./setup.js";
+
+export const ENGINES = ["embedded", "scaled"];
+
+/**
+ * Starts `understudy start` on SQLite or, with `engine: "scaled"`, `serve` and `workers` times `work` on PostgreSQL and
+ * Redis. `before(setup)` runs first, for an import or the like. See `setUp` for the other options.
+ */
+export async function startService(context, { engine = "embedded", workers = 1, before, ...options } = {}) {
+  const postgres = engine === "scaled" ? await postgresFor(context) : undefined;
+  const redis = engine === "scaled" ? await startRedis(context) : undefined;
+  const setup = await setUp(context, options);
+  const [port, consolePort] = [await quietPort(), await quietPort()];
+  const publicUrl = `http://127.0.0.1:${port}`;
+  const consoleUrl = `http://127.0.0.1:${consolePort}`;
+  const env = {
+    PORT: String(port),
+    CONSOLE_PORT: String(consolePort),
+    PUBLIC_URL: publicUrl,
+    ...(postgres && { DATABASE_URL: await postgres.newDatabase(), REDIS_URL: redis.url }),
+    ...setup.env,
+  };
+  const commands = postgres ? ["serve", ...Array(workers).fill("work")] : ["start"];
+  const launched = [];
+  let running = [];
+
+  const service = {
+    ...setup,
+    env,
+    publicUrl,
+    consoleUrl,
+    postgres,
+    redis,
+    /** Everything that its processes have printed. */
+    log: () => launched.map(({ output }) => output.stdout + output.stderr).join(""),
+    async launch(changedEnv = {}) {
+      Object.assign(env, changedEnv);
+      running = commands.map((command) => spawnCommand([command], { env, cwd: setup.folder }));
+      launched.push(...running);
+      await Promise.all(running.map(ready));
+    },
+    /** Signals every process and gives their exit codes. */
+    async stop(signal = "SIGTERM") {
+      for (const { child } of running) child.kill(signal);
+      return (await Promise.all(running.map(({ finished }) => finished))).map(({ code }) => code);
+    },
+    /** A friend texts through Twilio: Ana, unless `from` says otherwise. */
+    text: (body, message = {}) => setup.twilio.text(env.PUBLIC_URL, { from: ANA, body, via: publicUrl, ...message }),
+    /** The owner types into the browser phone. */
+    type(text, { photos = [], id = randomUUID() } = {}) {
+      const form = new FormData();
+      form.set("id", id);
+      form.set("text", text);
+      for (const bytes of photos) form.append("photo", new Blob([bytes]), "photo");
+      return fetch(`${consoleUrl}/api/phone/messages`, { method: "POST", body: form });
+    },
+    phone: async () => (await fetch(`${consoleUrl}/api/phone`)).json(),
+    /** The browser phone, once nothing more is on its way. */
+    settledPhone: () =>
+      service.until(async () => {
+        const phone = await service.phone();
+        return !phone.typing && phone;
+      }),
+    /** Waits for `check` to give something truthy, and gives that. */
+    until: (check, ms) => until(check, ms, service.log),
+    /** Waits for at least this many replies, and gives all their bodies. */
+    async awaitReplies(count, to, ms) {
+      await service.until(() => setup.replies(to).length >= count, ms);
+      return setup.bodies(to);
+    },
+  };
+  context.onTestFinished(async () => {
+    await service.stop("SIGKILL");
+    await redis?.stop();
+  });
+  await before?.(service);
+  await service.launch();
+  return service;
+}
+
+async function ready({ child, output }) {
+  const printed = () => output.stdout + output.stderr;
+  await until(() => printed().includes("Understudy is ready") || child.exitCode !== null, 60_000, printed);
+  if (child.exitCode !== null) throw new Error(`It did not start:\n${printed()}`);
+}
+
+export async function until(check, ms = 45_000, describe = () => "") {
+  for (const giveUpAt = Date.now() + ms; Date.now() < giveUpAt; await sleep(25)) {
+    const result = await check();
+    if (result) return result;
+  }
+  throw new Error(`Waited in vain for ${check}\n${describe().slice(-4000)}`);
+}
+
+/** Below the range that outgoing connections take theirs from, so that it is still free after a restart. */
+export async function quietPort() {
+  const port = randomInt(12_000, 32_000);
+  const server = createServer().listen(port, "127.0.0.1");
+  try {
+    await once(server, "listening");
+  } catch {
+    return quietPort();
+  }
+  await once(server.close(), "close");
+  return port;
+}

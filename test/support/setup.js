@@ -1,0 +1,78 @@
+// What both kinds of service test share: a folder, the engines' servers, and fakes of Twilio and OpenAI.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { startOpenAi } from "../fakes/openai.js";
+import { startTwilio } from "../fakes/twilio.js";
+import { scratchFolder } from "./command.js";
+import { startPostgres } from "./engines.js";
+
+export const ANA = "+14155550123";
+export const BEN = "+14155550124";
+export const ROBIN = { name: "Robin", city: "Lisbon", timezone: "Europe/Lisbon", bio: "Robin repairs bicycles." };
+
+let sharedPostgres;
+
+/** One server for the whole test file, which ends with it. */
+export function postgresFor(context) {
+  sharedPostgres ??= startPostgres(context).catch((error) => {
+    sharedPostgres = undefined;
+    throw error;
+  });
+  return sharedPostgres;
+}
+
+/** `twilio: false`, `openai: false` and `persona: null` leave those out. Other values of `openai` are its options. */
+export async function setUp(context, { env = {}, persona = ROBIN, twilio: withTwilio = true, openai: options = {} }) {
+  const folder = scratchFolder(context);
+  const personaDir = join(folder, "data", "persona");
+  const writePersona = (profile) => {
+    mkdirSync(personaDir, { recursive: true });
+    writeFileSync(join(personaDir, "persona.yaml"), stringify(profile));
+  };
+  if (persona) writePersona(persona);
+
+  const twilio = withTwilio ? await startTwilio() : undefined;
+  const openai = options ? await startOpenAi(options) : undefined;
+  context.onTestFinished(() => Promise.all([twilio?.close(), openai?.close()]));
+  return {
+    folder,
+    personaDir,
+    writePersona,
+    twilio,
+    openai,
+    env: {
+      DATA_DIR: join(folder, "data"),
+      BURST_WAIT_MS: "0",
+      BUBBLE_GAP_MS: "0",
+      ALLOWED_NUMBERS: `${ANA},${BEN}`,
+      ...twilio?.env,
+      ...openai?.env,
+      ...(typeof env === "function" ? env({ twilio, openai }) : env),
+    },
+    /** What Twilio accepted for one friend, or for all, without the disclosure. */
+    replies: (to) => twilio.sent.filter((sent) => (!to || sent.to === to) && !isDisclosure(sent)),
+    bodies: (to) =>
+      twilio.sent.filter((sent) => (!to || sent.to === to) && !isDisclosure(sent)).map(({ body }) => body),
+    /** The bodies of the model calls of one kind. */
+    calls: (kind) => openai.calls.filter((call) => call.kind === kind).map(({ body }) => body),
+  };
+}
+
+export function isDisclosure({ body }) {
+  return body.includes("AI stand-in") && body.includes("Reply STOP");
+}
+
+/** What the friend last said in a chat request. */
+export function lastSaid(body) {
+  return body.messages.at(-1).content;
+}
+
+/** A promise that the test settles, to hold a fake's answer back. */
+export function gate() {
+  let open;
+  const opened = new Promise((resolve) => {
+    open = resolve;
+  });
+  return { open, opened };
+}

@@ -1,0 +1,101 @@
+// The deliver job, one for each friend: sends their outbox rows one at a time, in order, and never twice on purpose.
+import type { Channel, OutgoingMessage } from "../src/channels/channel.js";
+import { MINUTE, SECOND } from "../src/clock.js";
+import { mayBeSent, OPTED_OUT } from "../src/conversation/consent.js";
+import { recordDelivery, recordFailure } from "../src/conversation/delivery.js";
+import { pictureLink, withdraw } from "../src/conversation/outbox.js";
+import type { Job, Service } from "../src/conversation/service.js";
+import { Fault } from "../src/errors.js";
+import type { Outgoing } from "../src/store/tables.js";
+import { backoff, MOST_TRIES } from "./backoff.js";
+import type { Worker } from "./runner.js";
+
+/** The channel's list lags behind what it has accepted, so a message counts as absent only after this long. */
+const LIST_LAG = 8 * SECOND;
+const LIST_POLL = 2 * SECOND;
+/** How far the channel's clock may be behind ours. */
+const CLOCK_SKEW = MINUTE;
+
+export const deliver: Worker = {
+  async run(service, job) {
+    const { store, clock } = service;
+    for (;;) {
+      const [row] = await store.outbox.unfinished(Number(job.key));
+      if (!row) return undefined;
+      // We hold the lease, so whoever began this send is gone.
+      if (row.state === "sending") await store.outbox.updateIfUnchanged(row, { state: "unknown", changedAt: clock() });
+      else if (row.notBefore > clock()) return row.notBefore;
+      else if (row.state === "unknown") await settle(service, job, row);
+      else await send(service, job, row);
+    }
+  },
+
+  async giveUp(service, job, problem) {
+    const [row] = await service.store.outbox.unfinished(Number(job.key));
+    const doubt = row?.state === "unknown" ? "It may or may not have been sent, so it was not sent again. " : "";
+    if (row) await recordFailure(service, row, { message: doubt + problem });
+    return service.clock();
+  },
+};
+
+async function send(service: Service, job: Job, queued: Outgoing): Promise<void> {
+  const { channel, message } = await route(service, queued);
+  const now = service.clock();
+  const begun = { state: "sending", tries: queued.tries + 1, firstTriedAt: queued.firstTriedAt ?? now } as const;
+
+  const mayBegin = await job.commit(async (tx) => {
+    const friend = await tx.friends.lock(queued.friendId);
+    if (!(await tx.outbox.updateIfUnchanged(queued, { ...begun, changedAt: now }))) return false;
+    if (mayBeSent(queued, friend)) return true;
+    await withdraw(tx, queued, { state: "cancelled", problem: OPTED_OUT }, now);
+    return false;
+  });
+  if (!mayBegin) return;
+
+  try {
+    await recordDelivery(service, queued.token, await channel.send(message));
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    await afterFault(service, { ...queued, ...begun }, error);
+  }
+}
+
+async function afterFault(service: Service, row: Outgoing, fault: Fault): Promise<void> {
+  const { message: problem, cause } = fault;
+  if (!fault.mayHaveHappened && (!fault.passing || row.tries >= MOST_TRIES)) {
+    const special = cause === "opted-out" || cause === "picture-refused" ? cause : undefined;
+    return recordFailure(service, row, { message: problem, cause: special });
+  }
+  const now = service.clock();
+  const [state, wait, plan] = fault.mayHaveHappened
+    ? (["unknown", SECOND, "Checking whether it was sent."] as const)
+    : (["queued", backoff(row.tries - 1, fault), "Trying again."] as const);
+  service.log.warn({ friend: row.friendId, message: row.id }, `${problem} ${plan}`);
+  await service.store.outbox.updateIfUnchanged(row, { state, problem, changedAt: now, notBefore: now + wait });
+}
+
+/** Finds out what became of a send. If the list cannot be read this throws, and nothing is sent again. */
+async function settle(service: Service, job: Job, row: Outgoing): Promise<void> {
+  const { channel, message } = await route(service, row);
+  const askedAt = service.clock();
+  for (const candidate of await channel.findSent(message, Number(row.firstTriedAt) - CLOCK_SKEW)) {
+    if (await recordDelivery(service, row.token, candidate)) return;
+  }
+  const sureAt = row.changedAt + LIST_LAG;
+  if (askedAt >= sureAt && row.tries >= MOST_TRIES) {
+    return recordFailure(service, row, { message: row.problem ?? "Every try was cut off." });
+  }
+  const next =
+    askedAt < sureAt
+      ? { notBefore: Math.min(service.clock() + LIST_POLL, sureAt) }
+      : { state: "queued" as const, notBefore: row.changedAt + backoff(row.tries - 1) };
+  await job.commit((tx) => tx.outbox.updateIfUnchanged(row, next));
+}
+
+async function route(service: Service, row: Outgoing): Promise<{ channel: Channel; message: OutgoingMessage }> {
+  const { medium, ours, theirs } = await service.store.friends.address(row.addressId);
+  const channel = service.channels[medium];
+  if (!channel) throw new Fault("This process has no TWILIO_ settings to send with.", { passing: true });
+  const pictureUrl = row.kind === "photo" ? pictureLink(service, row.token) : undefined;
+  return { channel, message: { token: row.token, medium, from: ours, to: theirs, text: row.text, pictureUrl } };
+}
