@@ -40,6 +40,21 @@ withArchiveOptions(program.command("inspect <file>"))
 
 addVoiceCommands(program);
 
+program
+  .command("likeness")
+  .description("score how much the persona sounds like you, and write a report")
+  .option("--against <file>", "someone else's archive, to measure the floor (default: the friends in yours)")
+  .option("--against-me <name>", "that person's name in it")
+  .option("--date-order <order>", "dmy, mdy or ymd, if that archive does not show it")
+  .option("--replies <n>", "how many replies to ask for", "100")
+  .option("--no-retrieval", "give the persona no examples")
+  .option("--no-baseline", "do not also ask the model with no persona")
+  .option("--concurrency <n>", "model calls at once; a local server wants 1", "4")
+  .option("--out <file>", "where to write the report (default: DATA_DIR/likeness.html)")
+  .option("--json", "print the result as JSON")
+  .option("--yes", "spend without asking")
+  .action(async (flags) => (await import("./likeness.js")).likeness(flags));
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -5,6 +5,8 @@ import { Fault } from "../errors.js";
 import type { ChatModel, ChatRequest, Micros } from "../models/ports.js";
 
 const ATTEMPTS = 4;
+/** The share of calls that can fail, be billed and be tried again before any has come in under its price. */
+const RETRIED_SHARE = 0.1;
 const FIRST_PAUSE_MS = SECOND / 2;
 
 /** A batch of calls to one model that never spends more than it said it would. */
@@ -15,14 +17,19 @@ export class Calls {
   spent: Micros = 0;
   /** What is left for retries. It grows as calls come in under their price. */
   private spare: Micros;
+  private readonly prices: Micros[];
 
   constructor(
     private readonly model: ChatModel,
-    readonly requests: ChatRequest[],
+    private readonly requests: ChatRequest[],
   ) {
-    const prices = requests.map((request) => model.maxCost(request));
-    this.spare = (ATTEMPTS - 1) * Math.max(0, ...prices);
-    this.limit = prices.reduce((sum, price) => sum + price, this.spare);
+    this.prices = requests.map((request) => model.maxCost(request));
+    this.spare = Math.max(ATTEMPTS - 1, Math.ceil(requests.length * RETRIED_SHARE)) * Math.max(0, ...this.prices);
+    this.limit = this.prices.reduce((sum, price) => sum + price, this.spare);
+  }
+
+  get count(): number {
+    return this.requests.length;
   }
 
   /** The model's output for each request, in order. After a lasting fault no call is begun, and the fault is thrown. */
@@ -34,7 +41,7 @@ export class Calls {
     await queue.addAll(
       this.requests.map((request, index) => async () => {
         try {
-          outputs[index] = await this.ask(request, failure.signal);
+          outputs[index] = await this.ask(request, this.prices[index] as Micros, failure.signal);
           onProgress(++done / this.requests.length);
         } catch (error) {
           // Calls under way are waited for, so that `spent` is complete.
@@ -46,8 +53,7 @@ export class Calls {
     return outputs;
   }
 
-  private async ask(request: ChatRequest, signal: AbortSignal): Promise<string> {
-    const price = this.model.maxCost(request);
+  private async ask(request: ChatRequest, price: Micros, signal: AbortSignal): Promise<string> {
     for (let attempt = 1; ; attempt++) {
       signal.throwIfAborted();
       try {
@@ -57,12 +63,11 @@ export class Calls {
         return text;
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
-        if (error.mayHaveHappened) {
-          this.spent += price;
-          this.spare -= price;
-        }
+        const billed = error.mayHaveHappened ? price : 0;
+        this.spent += billed;
         // One conversation that the provider will not touch is an empty reply, not the end of the run.
         if (error.cause === "moderation") return "";
+        this.spare -= billed;
         if (!error.passing || attempt === ATTEMPTS || this.spare < 0 || error.retryAfterMs > MINUTE) throw error;
         await sleep(Math.max(error.retryAfterMs, FIRST_PAUSE_MS * 2 ** (attempt - 1)), undefined, { signal });
       }

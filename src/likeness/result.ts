@@ -18,7 +18,7 @@ export interface Result {
   replies: number;
   /** How many of them held no words. */
   empty: number;
-  /** How many the guard against quoting the archive cut into or stopped. */
+  /** How many were stopped by the guard against quoting the archive. */
   stopped: number;
   /** The owner's real replies that everything is scored against. */
   heldOut: { replies: number; sittings: number };
@@ -61,4 +61,9 @@ export function verdict({ score, floor, ceiling, interval: { low, high } }: Resu
   if (high < floor) return "It is further from your style than another person is.";
   if (low <= floor) return "Within the margin of error, it is no closer to your style than another person is.";
   return `It gets ${Math.round((100 * (score - floor)) / (ceiling - floor))}% of the way from someone else to you.`;
+}
+
+export function describeRun({ model, style, retrieval, replies, heldOut }: Result): string {
+  const speaker = model ? `${model} (${style}, ${retrieval ? "with" : "without"} examples)` : "The no-model persona";
+  return `${speaker} gave ${replies} replies, scored against ${heldOut.replies} of yours from ${heldOut.sittings} held-out conversations.`;
 }

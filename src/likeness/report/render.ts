@@ -1,6 +1,6 @@
 import Mustache from "mustache";
 import { type HabitComparison, percent } from "../differences.js";
-import { type Result, scoreRows, verdict } from "../result.js";
+import { describeRun, type Result, scoreRows, verdict } from "../result.js";
 import { STYLE } from "./style.js";
 import { EXCHANGE, HABIT, PAGE, SCALE } from "./template.js";
 
@@ -46,11 +46,6 @@ export function renderReport({ name, result, habits, exchanges }: Report): strin
     rest: shown.slice(SHOWN_AT_FIRST),
   };
   return Mustache.render(PAGE, view, { style: STYLE, scale: SCALE, habit: HABIT, exchange: EXCHANGE });
-}
-
-export function describeRun({ model, style, retrieval, replies, heldOut }: Result): string {
-  const speaker = model ? `${model} (${style}, ${retrieval ? "with" : "without"} examples)` : "The no-model persona";
-  return `${speaker} gave ${replies} replies, scored against ${heldOut.replies} of yours from ${heldOut.sittings} held-out conversations.`;
 }
 
 function scaleView(result: Result) {

@@ -1,0 +1,110 @@
+import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { createInterface } from "node:readline/promises";
+import { z } from "zod";
+import { describeError, UserError } from "../src/errors.js";
+import { planAnswers } from "../src/likeness/answers.js";
+import { dollars } from "../src/likeness/ask.js";
+import { assess } from "../src/likeness/assess.js";
+import { gatherMaterial } from "../src/likeness/material.js";
+import { renderReport } from "../src/likeness/report/render.js";
+import { renderSummary } from "../src/likeness/report/summary.js";
+import { readStranger } from "../src/likeness/stranger.js";
+import { connectModels } from "../src/models/models.js";
+import type { Micros } from "../src/models/ports.js";
+import { openPersona } from "../src/persona/persona.js";
+import { loadSettings } from "../src/settings/settings.js";
+import { startProgress } from "./progress.js";
+
+function wholeNumber(flag: string, least: number) {
+  const error = `${flag} must be a whole number, ${least} or more.`;
+  return z.coerce.number({ error }).int(error).min(least, error);
+}
+
+const flagsShape = z
+  .object({
+    against: z.string().min(1, "--against needs a file.").optional(),
+    againstMe: z.string().optional(),
+    dateOrder: z.enum(["dmy", "mdy", "ymd"], "--date-order must be dmy, mdy or ymd.").optional(),
+    replies: wholeNumber("--replies", 2),
+    concurrency: wholeNumber("--concurrency", 1),
+    retrieval: z.boolean(),
+    baseline: z.boolean(),
+    out: z.string().optional(),
+    json: z.boolean().default(false),
+    yes: z.boolean().default(false),
+  })
+  .refine(({ against, againstMe }) => against || !againstMe, "--against-me needs --against FILE.");
+
+export async function likeness(given: unknown): Promise<void> {
+  const { data: flags, error } = flagsShape.safeParse(given);
+  if (!flags) throw new UserError(error.issues.map(({ message }) => message).join(" "));
+  const settings = loadSettings();
+  const persona = openPersona(settings.personaDir, { warn: console.error });
+  const { voice } = persona;
+  if (!voice) {
+    throw new UserError(
+      `There are no messages to compare with in ${settings.personaDir}. Run \`understudy import\` first.`,
+    );
+  }
+
+  const stranger = flags.against
+    ? await readStranger(flags.against, { me: flags.againstMe, dateOrder: flags.dateOrder }, console.error)
+    : undefined;
+  const material = gatherMaterial(voice, flags.replies, stranger);
+  const out = resolve(flags.out ?? join(settings.dataDir, "likeness.html"));
+  checkWritable(out);
+  for (const warning of material.warnings) console.error(warning);
+
+  const { persona: model } = await connectModels({ persona: settings.roles.persona });
+  const setup = { model, speech: settings.speech, retrieval: flags.retrieval, baseline: flags.baseline };
+  const { calls, answer } = planAnswers(persona, material, setup);
+  if (calls) {
+    console.error(`Asking ${model?.name} for ${calls.count} replies will cost at most ${dollars(calls.limit)}.`);
+    if (!flags.yes && calls.limit > 0) await confirmSpending(calls.limit, settings.dailyBudget);
+  } else {
+    console.error("No model is set, so this scores the no-model persona and costs nothing.");
+  }
+
+  const progress = startProgress("Answering");
+  const answers = await answer(flags.concurrency, progress.update).finally(() => {
+    progress.stop();
+    if (calls) console.error(`Spent ${dollars(calls.spent)}.`);
+  });
+  const report = assess({ voice, material, setup, answers, calls });
+  writeFileSync(out, renderReport({ ...report, name: persona.profile.name }));
+  console.log(flags.json ? JSON.stringify({ ...report.result, report: out }) : renderSummary(report.result));
+  console.error(`The report is in ${out}. It holds private messages.`);
+}
+
+/** Before any money is spent on a report that has nowhere to go. */
+function checkWritable(path: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing?.isDirectory()) throw new Error("it is a folder");
+    // A slip such as `--out chat.csv` must not cost anyone their archive.
+    if (existing && !/\.html?$/i.test(path)) throw new Error("it would replace a file that is not a web page");
+    accessSync(existing ? path : dirname(path), constants.W_OK);
+  } catch (error) {
+    throw new UserError(
+      `The report cannot be written to ${path}: ${describeError(error)}. Name another file with --out.`,
+    );
+  }
+}
+
+async function confirmSpending(limit: Micros, dailyBudget: Micros): Promise<void> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+    if (limit <= dailyBudget) return;
+    throw new UserError(
+      `That is over DAILY_BUDGET_USD (${dollars(dailyBudget)}), so nothing was spent. Pass --yes, or lower --replies. ` +
+        "For a local model, set PERSONA_PRICE_IN=0 and PERSONA_PRICE_OUT=0.",
+    );
+  }
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  // Ctrl-C and Ctrl-D mean no.
+  const closed = new Promise<string>((settle) => terminal.once("close", () => settle("")));
+  const reply = await Promise.race([terminal.question("Go ahead? [y/N] ").catch(() => ""), closed]);
+  terminal.close();
+  if (!/^y(es)?$/i.test(reply.trim())) throw new UserError("Stopped. Nothing was spent.");
+}

@@ -1,0 +1,72 @@
+import type { ChatModel, ChatRequest } from "../models/ports.js";
+import { toBubbles } from "../persona/bubbles.js";
+import type { Persona } from "../persona/persona.js";
+import { bubblesFrom, type Cue, prepareSpeech, type SpeechSettings, speakFromExamples } from "../persona/speech.js";
+import { withoutSittings, withoutVoice } from "../persona/voice/hold-out.js";
+import { fillPrompt } from "../prompts.js";
+import { Calls } from "./ask.js";
+import type { Material } from "./material.js";
+
+export interface Setup {
+  model: ChatModel | undefined;
+  speech: SpeechSettings;
+  retrieval: boolean;
+  baseline: boolean;
+}
+
+/** One entry for each of the questions, in their order. */
+export interface Answers {
+  persona: { bubbles: string[]; stopped: boolean }[];
+  baseline?: string[][];
+}
+
+export interface Plan {
+  /** The model calls that `answer` will make. Nothing is spent before then. */
+  calls?: Calls;
+  answer(concurrency: number, onProgress?: (fraction: number) => void): Promise<Answers>;
+}
+
+/** Puts the held-out questions to the persona through the same code as a live text, one try each. */
+export function planAnswers(whole: Persona, { heldOutSittings, questions }: Material, setup: Setup): Plan {
+  const unseen = withoutSittings(whole, heldOutSittings);
+  const persona = setup.retrieval ? unseen : withoutExamples(unseen);
+  const cues = questions.map(({ conversation, at }): Cue => ({ conversation, notes: [], now: at }));
+  if (!setup.model) {
+    const speak = (cue: Cue) => ({ bubbles: speakFromExamples(persona, cue).bubbles, stopped: false });
+    return { answer: async () => ({ persona: cues.map(speak) }) };
+  }
+
+  const requests = cues.map((cue) => prepareSpeech(persona, cue, setup.speech).request);
+  const calls = new Calls(setup.model, [...requests, ...(setup.baseline ? requests.map(withoutPersona) : [])]);
+  return {
+    calls,
+    async answer(concurrency, onProgress) {
+      const outputs = await calls.run(concurrency, onProgress);
+      const bare = outputs.slice(requests.length).map((output) => toBubbles(output, persona.profile.name));
+      return {
+        persona: outputs.slice(0, requests.length).map((output) => {
+          const bubbles = bubblesFrom(persona, output);
+          // The guard is part of the voice, so a reply that passes without the voice was stopped by it.
+          return { bubbles, stopped: bubbles.length === 0 && bubblesFrom(withoutVoice(persona), output).length > 0 };
+        }),
+        baseline: setup.baseline ? bare : undefined,
+      };
+    },
+  };
+}
+
+/** The habits and the guard stay. */
+function withoutExamples({ voice, profile, ...rest }: Persona): Persona {
+  return {
+    ...rest,
+    profile: { ...profile, examples: [] },
+    writtenExamples: () => [],
+    voice: voice && { ...voice, examples: () => [], genericReplies: () => ({ close: [], others: [] }) },
+  };
+}
+
+/** The same conversation, with nothing said about who is answering. */
+function withoutPersona({ messages, ...rest }: ChatRequest): ChatRequest {
+  const turns = messages.filter(({ role }) => role !== "system");
+  return { ...rest, messages: [{ role: "system", content: fillPrompt("no-persona") }, ...turns] };
+}
