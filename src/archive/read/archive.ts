@@ -57,6 +57,3 @@ export type SkipReason = (typeof SKIPPED)[keyof typeof SKIPPED];
 
 /** The most characters in one message, line, row or JSON entry: each has to be held in memory whole. */
 export const LONGEST_ENTRY = 1_000_000;
-
-/** A time past this is no date, but a number in some other unit. */
-export const LATEST_MOMENT = Date.UTC(2200, 0, 1);

@@ -55,7 +55,7 @@ function conversationsOf(chats: Chat[], owners: Person[]): Conversation[] {
   for (const chat of chats) {
     const others = [...chat.members].filter((person) => !owners.includes(person)).map((person) => person.name);
     const group = chat.group ?? new Set(others.map(comparable)).size > 1;
-    const name = chat.name || others.sort().join(", ") || "Unnamed chat";
+    const name = (chat.name || others.sort().join(", ") || "Unnamed chat").normalize();
     const identity = chat.identity ?? (group ? "group" : "");
     const namesakes = byName.get(name) ?? new Map<string, Conversation>();
     const conversation = namesakes.get(identity) ?? { name, group, chats: [] };

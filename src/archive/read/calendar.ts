@@ -118,7 +118,7 @@ function readingsOf(written: string): Day["readings"] {
 
 function midnightOf(year: string, month: string, day: string): number | undefined {
   if (year.length !== 2 && year.length !== 4) return undefined;
-  const fullYear = year.length === 2 ? 2000 + Number(year) : Number(year);
+  const fullYear = Number(year.padStart(4, year < "90" ? "20" : "19"));
   // Phones set to Thai count years in the Buddhist era.
   const date = new Date(Date.UTC(fullYear > 2500 ? fullYear - 543 : fullYear, Number(month) - 1, Number(day)));
   const real = date.getUTCMonth() === Number(month) - 1 && date.getUTCDate() === Number(day);

@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { z } from "zod";
-import { LATEST_MOMENT, SKIPPED, type SkipReason } from "./archive.js";
+import { SKIPPED, type SkipReason } from "./archive.js";
 import type { Chat, Collector, Findings, Person } from "./collector.js";
 import { readJson, validated } from "./json.js";
 import { personInEveryChat } from "./owner.js";
 import type { Source } from "./source.js";
+import { unixMoment } from "./timestamps.js";
 
 const Text = z.string().nullish();
 const Present = z.unknown().optional();
@@ -80,10 +81,10 @@ export async function readMeta(sources: Source[], collector: Collector): Promise
 function take(message: z.infer<typeof Message>, chat: Chat, collector: Collector): void {
   const sender = collector.person(repaired(message.sender_name || message.senderName || "Unknown"));
   const text = repaired(message.content ?? message.text ?? "");
-  const at = message.timestamp_ms ?? message.timestamp ?? 0;
+  const at = unixMoment(message.timestamp_ms ?? message.timestamp);
   const reason = whyNotTyped(message, text, sender.name);
   if (reason) collector.skip(reason);
-  else if (at <= 0 || at >= LATEST_MOMENT) collector.skip(SKIPPED.undated);
+  else if (at === undefined) collector.skip(SKIPPED.undated);
   else collector.add(chat, at, sender, text);
 }
 

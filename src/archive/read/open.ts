@@ -58,6 +58,8 @@ async function readFile(path: string, reading: Reading): Promise<Findings> {
       return withZip(path, (files) => readBundle(path, "a zip file", files, reading));
     case "html":
       throw problem(path, `is a web page. ${CHOOSE_JSON}`);
+    case "wrapped":
+      throw problem(path, "has other text before its JSON. Remove all that is outside the outermost braces.");
     case "binary":
       if (basename(path) === BACKUP_DATABASE) throw problem(path, ENCRYPTED);
       throw problem(path, `is not a database, a zip file or UTF-8 text. If it is text, save it as UTF-8. ${FORMATS}`);

@@ -13,7 +13,7 @@ export interface Streamed {
   read(source: Source, collector: Collector): Promise<Findings>;
 }
 
-export type Recognised = Streamed | { kind: "sqlite" | "zip" | "meta" | "html" | "binary" | "unknown" };
+export type Recognised = Streamed | { kind: "sqlite" | "zip" | "meta" | "html" | "wrapped" | "binary" | "unknown" };
 
 /** Tells what a file is from the way it starts. */
 export function recognise(head: string): Recognised {
@@ -31,6 +31,7 @@ export function recognise(head: string): Recognised {
   // A chat can quote a table and a table can quote a chat, so the one that starts first wins.
   const chatLine = firstWhatsAppLine(head);
   if (chatLine >= 0 && chatLine <= (header?.linesAbove ?? chatLine)) return { kind: "streamed", read: readWhatsApp };
+  if (!header && /"messages"\s*:\s*\[/.test(head)) return { kind: "wrapped" };
   if (!header) return { kind: head.includes("\uFFFD") ? "binary" : "unknown" };
   const readTable = imazing ? readIMazing : readPlainCsv;
   return { kind: "streamed", read: (source, collector) => readTable(source, header, collector) };

@@ -1,8 +1,9 @@
-import { LATEST_MOMENT, LONGEST_ENTRY, SKIPPED } from "./archive.js";
+import { LONGEST_ENTRY, SKIPPED } from "./archive.js";
 import { type Collector, detached, type Findings } from "./collector.js";
 import { internationalForms, tidyHandle } from "./handles.js";
 import { tooLong } from "./problems.js";
 import type { Source } from "./source.js";
+import { unixMoment } from "./timestamps.js";
 import { type Attributes, readXml } from "./xml.js";
 
 const WANTED = new Set(["count", "address", "date", "body", "contact_name", "type", "msg_box", "ct", "text"]);
@@ -32,7 +33,7 @@ export async function readSmsBackup(source: Source, collector: Collector): Promi
 
   function take({ attributes, box, text, from, hasMedia }: Entry): void {
     found++;
-    const at = momentOf(attributes.date);
+    const at = unixMoment(attributes.date);
     if (box === undefined) collector.skip(SKIPPED.noDirection);
     else if (box !== RECEIVED && box !== SENT) collector.skip(SKIPPED.unsent);
     else if (at === undefined) collector.skip(SKIPPED.undated);
@@ -76,13 +77,6 @@ export async function readSmsBackup(source: Source, collector: Collector): Promi
 /** The app writes the word "null" for what is absent. */
 function present(value: string | undefined): string | undefined {
   return value === "null" || value === "" ? undefined : value;
-}
-
-function momentOf(date: string | undefined): number | undefined {
-  const value = Number(date);
-  if (!(value > 0 && value < LATEST_MOMENT)) return undefined;
-  // Android itself keeps an MMS's date in seconds, and some tools pass that on.
-  return value > 1e9 && value < 1e10 ? value * 1000 : value;
 }
 
 function addPart(source: Source, mms: Entry, { ct, text }: Attributes): void {

@@ -45,7 +45,11 @@ export async function readRows(source: Source, header: Header, onRow: (cells: st
   async function* fromHeader(): AsyncGenerator<string> {
     const above = new RegExp(`^(?:[^\\r\\n]*(?:\\r\\n|\\r(?=[^\\n])|\\n)){${header.linesAbove}}`);
     let start: string | undefined = "";
+    let unbroken = 0;
     for await (let text of textOf(source)) {
+      // The parser's own limit does not count delimiters.
+      unbroken = /[\r\n]/.test(text) ? 0 : unbroken + text.length;
+      if (unbroken > LONGEST_ENTRY) throw tooLong(source.name, "a line");
       if (start !== undefined) {
         start += text;
         if (!above.test(start)) continue;
@@ -56,6 +60,13 @@ export async function readRows(source: Source, header: Header, onRow: (cells: st
     }
   }
 
+  /** Stray quotes are allowed, as people type them, but one that opens a cell takes in all up to the next quote. */
+  function hasSwallowedRows(cell: string): boolean {
+    if (!cell.startsWith('"')) return false;
+    const laterLines = cell.split(/[\r\n]/).slice(1);
+    return laterLines.some((line) => line.split(delimiter).length >= width && /\d:\d\d|\d{10}/.test(line));
+  }
+
   function take(cells: string[]): void {
     row++;
     if (cells.every((cell) => cell.trim() === "")) return;
@@ -63,6 +74,7 @@ export async function readRows(source: Source, header: Header, onRow: (cells: st
     if (cells.length > columns.length && cells.slice(columns.length).some((cell) => cell.trim() !== "")) {
       throw problem(source.name, `has more cells in row ${row} than in its header. Put "quotes" around the text.`);
     }
+    if (cells.some(hasSwallowedRows)) throw damaged(source.name, `a quote in row ${row} is not closed properly`);
     shortRow = cells.length < width ? row : undefined;
     onRow(cells, row);
   }

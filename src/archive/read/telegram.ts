@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { LATEST_MOMENT, SKIPPED, type SkipReason } from "./archive.js";
+import { SKIPPED, type SkipReason } from "./archive.js";
 import type { Collector, Findings, Person } from "./collector.js";
 import { readJson, validated } from "./json.js";
 import { personInEveryChat } from "./owner.js";
 import { problem } from "./problems.js";
 import type { Source } from "./source.js";
-import { readTimestamp } from "./timestamps.js";
+import { readTimestamp, unixMoment } from "./timestamps.js";
 
 const Id = z.union([z.string(), z.number()]);
 const Present = z.unknown().optional();
@@ -53,7 +53,7 @@ export async function readTelegram(source: Source, collector: Collector): Promis
     const text =
       typeof pieces === "string" ? pieces : pieces.map((one) => (typeof one === "string" ? one : one.text)).join("");
     const reason = whyNotTyped(message, text);
-    const at = momentOf(message, collector);
+    const at = unixMoment(message.date_unixtime) ?? readTimestamp(message.date ?? "", collector.calendar);
     if (reason || at === undefined) return collector.skip(reason ?? SKIPPED.undated);
     const name = message.from || "Deleted account";
     const sender = collector.person(message.from_id == null ? name : accountOf(message.from_id), name);
@@ -91,16 +91,11 @@ function accountOf(id: string | number): string {
 }
 
 function whyNotTyped(message: z.infer<typeof Message>, text: string): SkipReason | undefined {
-  if ((message.type ?? "message") !== "message") return SKIPPED.notice;
+  if (/service/i.test(message.type ?? "")) return SKIPPED.notice;
   // It is null, not absent, when the first sender's account is gone.
   if (message.forwarded_from !== undefined) return SKIPPED.forwarded;
   if (message.via_bot || message.poll || message.location_information) return SKIPPED.app;
   if (text !== "") return undefined;
   if (message.rich_message) return SKIPPED.unreadable;
   return message.photo || message.file ? SKIPPED.media : SKIPPED.empty;
-}
-
-function momentOf({ date, date_unixtime }: z.infer<typeof Message>, { calendar }: Collector) {
-  const moment = Number(date_unixtime) * 1000;
-  return moment > 0 && moment < LATEST_MOMENT ? moment : readTimestamp(date ?? "", calendar);
 }

@@ -79,6 +79,12 @@ function readNumber(value: number, calendar: Calendar): number | LocalTime | und
     const day = calendar.day(new Date(clock).toISOString().slice(0, 10));
     return day && { day, time: clock % DAY_MS };
   }
-  const moments = [value * 1000, value, value / 1e3, value / 1e6];
-  return moments.map(Math.round).find((moment) => moment >= 1e11 && moment < 4.1e12);
+  return value >= 1e8 ? unixMoment(value) : undefined;
+}
+
+/** Unix time in any unit from seconds to nanoseconds, as milliseconds. A value too small to tell is left as it is. */
+export function unixMoment(written: string | number | null | undefined): number | undefined {
+  const value = Number(written);
+  if (value > 0 && value < 1e8) return Math.round(value);
+  return [value * 1000, value, value / 1e3, value / 1e6].map(Math.round).find((at) => at >= 1e11 && at < 4.1e12);
 }

@@ -4,16 +4,14 @@ import { type Chat, type Collector, detached, type Findings } from "./collector.
 import { damaged, tooLong } from "./problems.js";
 import type { Source } from "./source.js";
 import { readLines, type Stamp, stampOf, withoutMarks } from "./whatsapp-lines.js";
+import { learnFromNotice, nameChat } from "./whatsapp-name.js";
 import { GENERATED, typedIn } from "./whatsapp-text.js";
 
 const MOST_TITLE_LINES = 10;
 const LONGEST_NAME = 100;
+const LONGEST_NOTICE = 300;
 const TWO_DAYS = 2 * 86_400_000;
-const GROUP_CREATED =
-  /(?:created (?:the )?group|die Gruppe|(?:el|o) grupo|le groupe|il gruppo|de groep) ["“„«](.+)["”“»]/;
-const GROUP_NOTICE = /\b(?:added you|You were added|created this group|this group's|the group (?:name|description))/;
 const NOTICE_WITH_COLON = / (?:changed the (?:subject|group)|changed this group|created group|pinned a message)\b/;
-const NAME_IN_FILE_NAME = /WhatsApp[ -]Chat (?:with|mit|-) ([^/\\]+?)(?: \(\d+\))?\.(?:txt|zip)/;
 const CUT_STAMP = /^\[\d+[-/.][-\d/.,: ]*$|^\d+[-/.]\d+[-/.]\d+,(?: [\d:]*)?$/;
 
 /** The line of a file's start on which a WhatsApp export begins, or -1. */
@@ -77,14 +75,7 @@ class ChatReader {
 
   finish(): void {
     this.store();
-    const { chat, title } = this;
-    const names = [...chat.members].map((person) => person.name);
-    if (names.length > 2 || (names.length === 2 && title !== undefined && !names.includes(title))) chat.group = true;
-    // Between two people, a chat is called after whichever is not the owner, whatever the file has been renamed to.
-    if (chat.group || names.length < 2) {
-      chat.name ??=
-        title && !(chat.group && names.includes(title)) ? title : NAME_IN_FILE_NAME.exec(this.source.name)?.[1];
-    }
+    nameChat(this.chat, this.title, this.source.name);
     if (this.pastedLines === 0) return;
     this.collector.notices.push(
       `Lines that look pasted from an older chat were kept inside their message: ${this.pastedLines}.`,
@@ -123,19 +114,12 @@ class ChatReader {
     const typed =
       sender === undefined ? { reason: SKIPPED.notice } : typedIn(body, this.marked && this.bracketed === true);
     if ("text" in typed) collector.add(chat, { day, time }, collector.person(sender as string), typed.text);
-    else {
-      collector.skip(typed.reason);
-      if (typed.reason !== SKIPPED.notice) chat.members.add(collector.person(sender as string));
-      else this.learnFromNotice(body.slice(0, 300), sender);
-    }
+    else if (typed.reason === SKIPPED.notice) {
+      if (this.entries === 0) this.title = sender;
+      learnFromNotice(chat, body.slice(0, LONGEST_NOTICE));
+    } else chat.members.add(collector.person(sender as string));
+    if ("reason" in typed) collector.skip(typed.reason);
     this.entries++;
-  }
-
-  private learnFromNotice(notice: string, sender: string | undefined): void {
-    if (this.entries === 0) this.title = sender;
-    const created = GROUP_CREATED.exec(notice)?.[1];
-    if (created || GROUP_NOTICE.test(notice)) this.chat.group = true;
-    this.chat.name ??= created;
   }
 }
 
