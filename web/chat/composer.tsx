@@ -62,7 +62,7 @@ export function Composer({ limits, suggestions, onSend }: Props) {
 
   return (
     <form class="composer" onSubmit={submit}>
-      {suggestions.length > 0 && (
+      {suggestions.length > 0 && photos.length === 0 && (
         <ul class="suggestions" aria-label="Suggested messages">
           {suggestions.map((suggestion) => (
             <li key={suggestion}>
