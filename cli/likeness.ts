@@ -72,7 +72,7 @@ export async function likeness(given: unknown): Promise<void> {
     if (calls) console.error(`Spent ${dollars(calls.spent)}.`);
   });
   const report = assess({ voice, material, setup, answers, calls });
-  writeFileSync(out, renderReport({ ...report, name: persona.profile.name }));
+  writeFileSync(out, renderReport(report));
   console.log(flags.json ? JSON.stringify({ ...report.result, report: out }) : renderSummary(report.result));
   console.error(`The report is in ${out}. It holds private messages.`);
 }

@@ -19,7 +19,7 @@ interface Run {
 }
 
 /** Scores the answers and their yardsticks, all against the same real replies and at the same batch size. */
-export function assess({ voice, material, setup, answers, calls }: Run): Omit<Report, "name"> {
+export function assess({ voice, material, setup, answers, calls }: Run): Report {
   const lens = lensFor(material.earlier);
   const asked = material.questions.map(ownersTurn);
   const viewAnswers = (all: string[][]): Features[] =>

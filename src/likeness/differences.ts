@@ -4,6 +4,11 @@ import { HABITS } from "./habits.js";
 
 const MOST_DIFFERENCES = 5;
 const MOST_WORDS = 6;
+const NOTABLE_WASTE = 0.05;
+const WASTE = [
+  { phrase: "were empty or stopped by the guard", applies: ({ shares }: Features) => !shares },
+  { phrase: "hand the friend's words back", applies: ({ isEcho }: Features) => isEcho },
+];
 
 /** One habit as the owner has it and as the persona has it, in shares from 0 to 1. */
 export interface HabitComparison {
@@ -46,14 +51,13 @@ export function describeDifferences(real: Features[], answers: Features[], words
     return list ? [`It uses these words ${direction} than you do: ${list}.`] : [];
   });
 
-  const echoes = (batch: Features[]): number => batch.filter(({ isEcho }) => isEcho).length / batch.length;
-  const excess = echoes(answers) - echoes(real);
-  const ofEchoes = {
-    sentence: `${percent(echoes(answers))} of its replies hand the friend's words back.`,
-    cost: excess,
-  };
+  const ofWaste = WASTE.flatMap(({ phrase, applies }) => {
+    const shareOf = (batch: Features[]): number => batch.filter(applies).length / batch.length;
+    const cost = shareOf(answers) - shareOf(real);
+    return cost >= NOTABLE_WASTE ? [{ sentence: `${percent(shareOf(answers))} of its replies ${phrase}.`, cost }] : [];
+  });
 
-  const ranked = [...ofHabits, ...(excess > 0.1 ? [ofEchoes] : [])].sort((a, b) => b.cost - a.cost);
+  const ranked = [...ofHabits, ...ofWaste].sort((a, b) => b.cost - a.cost);
   return [...ranked.slice(0, MOST_DIFFERENCES).map(({ sentence }) => sentence), ...ofWords];
 }
 

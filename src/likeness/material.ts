@@ -77,6 +77,6 @@ export function ownersTurn({ reply, conversation, sitting }: PastExchange): Repl
   return { bubbles: reply, friend: conversation.at(-1)?.text ?? "", sitting };
 }
 
-function friendsTurn({ conversation, sitting }: PastExchange): Reply {
+export function friendsTurn({ conversation, sitting }: PastExchange): Reply {
   return { bubbles: conversation.at(-1)?.text.split("\n") ?? [], friend: conversation.at(-2)?.text ?? "", sitting };
 }

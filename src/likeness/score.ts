@@ -38,16 +38,24 @@ export function interval(real: Features[], answers: Features[]): [low: number, h
   const sittings = [...new Set(answers.map(({ sitting }) => sitting))];
   if (sittings.length < FEWEST_SITTINGS) return [0, 100];
   const unanswered = [...new Set(real.map(({ sitting }) => sitting))].filter((id) => !sittings.includes(id));
-  const score = likeness(real, answers);
+  // A score is a product, so its errors are even on a log scale.
+  const centre = Math.log1p(likeness(real, answers));
   const random = seededRandom();
 
   const squares = Array.from({ length: DRAWS }, () => {
     const half = new Set([sittings, unanswered].flatMap((ids) => sample(ids, Math.floor(ids.length / 2), random)));
     const inHalf = ({ sitting }: Features): boolean => half.has(sitting);
-    return (likeness(real.filter(inHalf), answers.filter(inHalf)) - score) ** 2;
+    return (Math.log1p(likeness(real.filter(inHalf), answers.filter(inHalf))) - centre) ** 2;
   });
-  const margin = studentT(sittings.length - 1) * Math.sqrt(mean(squares));
-  return [Math.max(0, score - margin), Math.min(100, score + margin)];
+  const margin = studentT(Math.max(1, effectiveSittings(answers) - 1)) * Math.sqrt(mean(squares));
+  return [Math.max(0, Math.expm1(centre - margin)), Math.min(100, Math.expm1(centre + margin))];
+}
+
+/** Kish's count: ten sittings of which one holds most of the replies are worth far fewer than ten. */
+function effectiveSittings(batch: Features[]): number {
+  const sizes = new Map<number, number>();
+  for (const { sitting } of batch) sizes.set(sitting, (sizes.get(sitting) ?? 0) + 1);
+  return batch.length ** 2 / [...sizes.values()].reduce((sum, size) => sum + size ** 2, 0);
 }
 
 /** The 97.5th percentile of Student's t, by its series in 1 / degrees of freedom. */

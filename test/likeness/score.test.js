@@ -133,6 +133,14 @@ describe("the interval", () => {
 });
 
 describe("the differences", () => {
+  test("say so when replies are missing or parroted", () => {
+    const spoil = (reply, index) => ({ ...reply, bubbles: [[], [], [reply.friend]][index % 10] ?? reply.bubbles });
+    expect(describeDifferences(real, view(own.map(spoil)), lens.words).slice(0, 2)).toEqual([
+      "20% of its replies were empty or stopped by the guard.",
+      "10% of its replies hand the friend's words back.",
+    ]);
+  });
+
   test("name the habit that was altered, and nothing when none was", () => {
     const altered = view(write({ ...CASUAL, capital: 1 }, 300, { seed: 3 }));
     expect(describeDifferences(real, altered, lens.words)[0]).toMatch(/^(100|0)% of its bubbles start .* of yours\.$/);

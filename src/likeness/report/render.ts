@@ -19,17 +19,15 @@ export interface SideBySide {
 }
 
 export interface Report {
-  name: string;
   result: Result;
   habits: HabitComparison[];
   exchanges: SideBySide[];
 }
 
 /** One HTML page that needs no script and no other file. Every value is escaped by Mustache. */
-export function renderReport({ name, result, habits, exchanges }: Report): string {
+export function renderReport({ result, habits, exchanges }: Report): string {
   const shown = exchanges.map(exchangeView);
   const view = {
-    name,
     result,
     run: describeRun(result),
     score: result.score.toFixed(1),

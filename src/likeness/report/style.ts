@@ -20,6 +20,7 @@ p { margin: 0 0 .75rem; }
 ul { margin: 0; padding-left: 1.25rem; }
 li + li { margin-top: .35rem; }
 .soft, dt, h3 span { color: var(--soft); font-size: .875rem; font-weight: 400; }
+h3 span { display: block; }
 .notice { background: var(--notice); border-radius: .5rem; padding: .5rem .875rem; font-size: .875rem; }
 .card { background: var(--card); border: 1px solid var(--line); border-radius: .75rem; padding: 1rem 1.25rem; }
 .owner { --colour: var(--owner); } .persona { --colour: var(--persona); } .other { --colour: var(--other); }
@@ -50,5 +51,6 @@ circle.mark { stroke: var(--card); stroke-width: 2; }
   background: var(--well); font-size: .925rem; line-height: 1.35; white-space: pre-wrap; }
 .owner .bubble, .persona .bubble { background: var(--colour); color: var(--on-colour); }
 .other .bubble { background: none; border: 1px solid var(--line); }
+@media (max-width: 34rem) { .sides { grid-template-columns: 1fr 1fr; } .sides .other { grid-column: 1 / -1; } }
 summary { cursor: pointer; margin-top: 1rem; color: var(--owner); }
 `;

@@ -12,7 +12,7 @@ export const PAGE = `<!doctype html>
 </head>
 <body>
 <main>
-<h1>Does it sound like {{name}}?</h1>
+<h1>Does it sound like you?</h1>
 <p class="soft">{{run}}</p>
 <p class="notice"><b>This file holds private messages</b>, yours and your friends'. Read it through before you share it.</p>
 {{#result.warnings}}<p class="notice">{{.}}</p>{{/result.warnings}}
@@ -59,7 +59,7 @@ export const SCALE = `<svg height="{{scale.height}}" role="img" aria-label="{{sc
 {{#scale.ticks}}<text x="{{at}}%" y="100%" dy="-4" text-anchor="{{anchor}}">{{at}}</text>{{/scale.ticks}}
 </svg>`;
 
-export const HABIT = `<section class="card"><h3>{{title}} <span>% of {{unit}}</span></h3>
+export const HABIT = `<section class="card"><h3>{{title}} <span>in % of {{unit}}</span></h3>
 <svg height="{{height}}" role="img" aria-label="{{description}}">
 {{#ways}}<g transform="translate(0 {{y}})"><text y="17">{{label}}</text>
 {{#bars}}<g class="{{kind}}" transform="translate(0 {{y}})">
