@@ -1,4 +1,5 @@
 // `start`, `serve` and `work`: the same service with its listeners, its jobs or both.
+import { writeFile } from "node:fs/promises";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FastifyInstance } from "fastify";
@@ -27,6 +28,7 @@ export async function start(parts: { listeners: boolean; jobs: boolean }): Promi
   const stopAsked = new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
   const listeners = parts.listeners ? await listen(service, queue) : [];
   const workers = parts.jobs ? startWorkers(service, queue, wake) : undefined;
+  if (workers && settings.heartbeatFile) keepTouching(settings.heartbeatFile, service, queue);
   if (!parts.listeners) log.info("Understudy is ready to work.");
 
   await stopAsked;
@@ -61,6 +63,16 @@ async function bind(app: FastifyInstance, host: string, port: number, prefix: st
   });
   const reachable = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
   return `http://${reachable}:${(app.server.address() as AddressInfo).port}/`;
+}
+
+/** A worker has no port for a health check to ask, so the file's age stands in for /readyz. */
+function keepTouching(path: string, { store }: Service, queue: Queue): void {
+  const touch = (): Promise<void> =>
+    Promise.all([store.ping(), queue.ping()])
+      .then(() => writeFile(path, ""))
+      .catch(() => {});
+  void touch();
+  setInterval(touch, 10 * SECOND);
 }
 
 function warnOfGaps({ settings, persona, models, log }: Service): void {

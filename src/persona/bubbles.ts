@@ -1,5 +1,5 @@
-/** Well under Twilio's 1,600, and about as long as a text can be and still read like one. */
-const BUBBLE_LENGTH = 640;
+/** Under Twilio's 1,600 even if plain punctuation triples it, as "…" does. */
+const BUBBLE_LENGTH = 520;
 /** Past these a reply has run away, and the rest would only cost money. */
 const REPLY_LENGTH = 1600;
 const MOST_BUBBLES = 8;

@@ -45,6 +45,7 @@ export function readSettings(environment: Record<string, string | undefined>) {
     redisUrl: reader.read("REDIS_URL", url(["redis:", "rediss:"], "redis://localhost:6379")),
     logLevel: reader.read("LOG_LEVEL", oneOf(["debug", "info", "warn", "error", "silent"])) ?? "info",
     workerConcurrency: count("WORKER_CONCURRENCY", 32, 1),
+    heartbeatFile: reader.read("WORKER_HEARTBEAT_FILE", text),
     speech: {
       style: reader.read("PERSONA_STYLE", oneOf(["prompted", "tuned"])) ?? (looksTuned ? "tuned" : "prompted"),
       historyTokens: count("HISTORY_TOKENS", 1500, 50),

@@ -1,0 +1,56 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { countSegments, plainPunctuation } from "../../src/conversation/sms.js";
+import { soundsToLooks, toBubbles } from "../../src/persona/bubbles.js";
+
+test.for([
+  ["one\r\n\r\n two ", ["one", "two"]],
+  ["<think>what\nto say</think>\nhey", ["hey"]],
+  ["Robin: hey\nMe: you\nnote: buy milk", ["hey", "you", "note: buy milk"]],
+  ["hey\nFriend: hi\nMe: and so on", ["hey"]],
+  ["hey<|im_end|>\n<|im_start|>user\nhi", ["hey"]],
+  ["look [sends a photo of a bike] nice\n[laughs]", ["look nice"]],
+  ["that is **so** good <3", ["that is so good <3"]],
+  ["lol\n".repeat(50), ["lol", "lol"]],
+  ["<think>never closed", []],
+])("%j becomes %j", ([output, bubbles]) => {
+  expect(toBubbles(output, "Robin")).toEqual(bubbles);
+});
+
+test("a 1,700-character reply is cut at the end of a sentence, not dropped", () => {
+  const reply = "This is a sentence that goes on. ".repeat(52);
+  const bubbles = toBubbles(reply, "Robin");
+  expect(reply.startsWith(bubbles.join(" "))).toBe(true);
+  expect(bubbles.join(" ").length).toBeGreaterThan(1500);
+  for (const bubble of bubbles) expect(bubble).toMatch(/^This.*on\.$/);
+});
+
+test("any output gives a few whole, short bubbles", () => {
+  const piece = fc.oneof(fc.string({ unit: "grapheme" }), fc.constantFrom("👩‍👩‍👧‍👦", "…", "a—", "\n", " ", "e\u0301"));
+  const runs = fc.array(fc.tuple(piece, fc.nat(700)), { maxLength: 5 });
+  const property = fc.property(runs, (parts) => {
+    const bubbles = toBubbles(parts.map(([text, times]) => text.repeat(times)).join(""), "Robin");
+    expect(bubbles.length).toBeLessThanOrEqual(8);
+    for (const bubble of bubbles) {
+      expect(bubble.trim()).not.toBe("");
+      expect(plainPunctuation(bubble).length).toBeLessThanOrEqual(1600);
+      expect(bubble.isWellFormed()).toBe(true);
+    }
+  });
+  fc.assert(property, { seed: 7, numRuns: 300 });
+});
+
+test("plain punctuation makes three segments one, and leaves letters and emoji alone", () => {
+  const text = `it’s ${"a".repeat(146)}`;
+  expect([countSegments(text), countSegments(plainPunctuation(text))]).toEqual([3, 1]);
+  expect(plainPunctuation("so—“olé”…\u00a0👩‍👧")).toBe('so - "olé"... 👩‍👧');
+});
+
+test.for([
+  ["that sounds great", "that looks great"],
+  ["SOUNDS SO GOOD, those sound tasty", "LOOKS SO GOOD, those look tasty"],
+  ["love the sound of that", "love the sound of that"],
+  ["he's sound asleep", "he's sound asleep"],
+])("of a photo, %j is put as %j", ([said, meant]) => {
+  expect(soundsToLooks(said)).toBe(meant);
+});
