@@ -29,7 +29,7 @@ export function writeDataset(
   const sizeOf = (part: number[]): number => part.reduce((sum, id) => sum + (sizes.get(id) ?? 0), 0);
   if (sizeOf(split.train) < FEWEST_ROWS || split.valid.length === 0) {
     throw new UserError(
-      `The voice is too small for a dataset: it has ${sizeOf([...sizes.keys()])} exchanges in ${sizes.size} sittings. ` +
+      `The voice is too small for a dataset: it has ${sizeOf([...sizes.keys()])} exchanges in ${sizes.size} sitting${sizes.size === 1 ? "" : "s"}. ` +
         `Training needs ${FEWEST_ROWS} exchanges, besides one sitting to validate on and one to hold out. Import more messages.`,
     );
   }

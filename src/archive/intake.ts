@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { MINUTE } from "../clock.js";
 import type { Topic } from "../persona/voice/topics.js";
+import { greetedName } from "./protect/names.js";
 import { type Reason, type Screened, screen } from "./protect/screen.js";
 import type { Archive, ArchiveMessage } from "./read/archive.js";
 import type { Draft } from "./store/draft.js";
@@ -77,8 +78,7 @@ export class Intake {
       if (members.has(label)) return;
       members.add(label);
       if (chat) ledger.addToChat(chat, label);
-      if (!this.learned.has(label)) ledger.learnName(label);
-      this.learned.add(label);
+      this.learn(label);
     };
 
     for (const message of archive.messages) {
@@ -88,10 +88,17 @@ export class Intake {
         [chat, members] = [message.group && !this.options.groups ? undefined : this.open(conversation), new Set()];
         meet(conversation);
       }
-      if (!message.fromMe) meet(message.sender);
+      if (message.fromMe) this.learn(greetedName(message.text, ledger.kindOf));
+      else meet(message.sender);
       if (chat) yield message;
       else this.groupMessages++;
     }
+  }
+
+  private learn(name: string | undefined): void {
+    if (name === undefined || this.learned.has(name)) return;
+    this.learned.add(name);
+    this.draft.ledger.learnName(name);
   }
 
   private open(label: string): Chat {

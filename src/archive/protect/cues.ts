@@ -18,7 +18,7 @@ export const findCues = phraseFinder({
     seed|recovery phrase|words, security question|answer, maiden name, secret word, key(s) is|are under|behind, keys under, spare key`,
   detail: `
     ${WHOSE}|the|new|home|email|mailing address|addy, address is, where do|does you|u|he|she|they live, i|we|they live at, lives at
-    ${WHOSE} postcode|zip|zipcode, ${WHOSE} number|digits|cell|mobile, ${WHOSE} new|phone|cell|mobile|work number, ${WHOSE} email is
+    ${WHOSE} postcode|zip|zipcode, ${WHOSE} number|digits, whats ${WHOSE} cell|mobile, ${WHOSE} new|phone|cell|mobile|work number, ${WHOSE} email is
     whats ${WHOSE} email|insta|instagram|snap|handle, card|account|acct|routing|passport|license|licence|policy|insurance number|details
     sort code, iban|ssn|dob, swift code, social security, national insurance, date of birth, license|licence|number plate`,
   pointsBack: `

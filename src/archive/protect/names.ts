@@ -27,6 +27,17 @@ export function nameEntries(label: string, kindOf: KindOf): string[] {
   return entries;
 }
 
+const GREETED =
+  /\b(?:[Hh](?:ey+|i|iya|ello)|[Tt]hank(?:s| you)|[Bb]irthday|[Dd]ear),? (\p{Lu}\p{Ll}{2,15})(?= ?(?:$|[,.!?:]|\p{Extended_Pictographic}))/u;
+
+/** The name in "thanks Priya!". Some archives have only numbers for senders, and this is all there is to go on. */
+export function greetedName(bubble: string, kindOf: KindOf): string | undefined {
+  const name = GREETED.exec(bubble)?.[1];
+  return name && kindOf(fold(name).replace(/(.)\1+$/, "$1")) === "name" && kindOf(fold(name)) === "name"
+    ? name
+    : undefined;
+}
+
 function isUnspaced(word: string): boolean {
   return /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(word);
 }

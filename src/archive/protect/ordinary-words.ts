@@ -28,7 +28,7 @@ const EITHER = listOf(`
 const ROLES = listOf(`
   mum mom mummy mommy mam mama mamma ma mother dad daddy papa pa pop pops father gran granny grandma grandad granddad
   grandpa nan nana nanna aunt auntie aunty uncle cousin sis sister bro brother son daughter wife wifey husband hubby
-  babe baby love darling boss family friend friends home work me you owner unknown unnamed user mr mrs ms miss dr prof
+  hun hon bae bestie dawg homie amigo amiga chica sweetie cutie yall peeps lads babe babes baby love darling boss family friend friends home work me you owner unknown unnamed user mr mrs ms miss dr prof
   sir jr sr the and of with de da do dos del della di du la le el von der den bin ibn
   monday tuesday wednesday thursday friday saturday sunday christmas chat group sms mms imessage whatsapp telegram
   messenger instagram facebook iphone android google apple amazon uber netflix uni bff ice voicemail

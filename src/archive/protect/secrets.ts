@@ -31,7 +31,7 @@ const NOT_A_STREET_NAME =
   "a|an|the|to|of|in|on|at|by|or|and|is|it|so|i|my|your|this|that|for|more|other|different|mins?|minutes?|hours?|hrs?|days?|miles?|km|am|pm";
 const ADDRESS_WITH_NUMBER = anyOf(
   "iu",
-  String.raw`\d[a-z]?,?\s(?:(?!(?:mins?|minutes?|miles?|km|down|up)\s)[\p{L}\d.'’-]{1,20}\s){1,3}(?:${STREETS})\b`,
+  String.raw`\d[a-z]?,?\s(?:(?!(?:mins?|minutes?|miles?|km|down|up|in|on|to|for)\s)[\p{L}\d.'’-]{1,20}\s){1,3}(?:${STREETS})\b`,
   String.raw`\d[a-z]?,?\s(?:(?!(?:${NOT_A_STREET_NAME})\s)[\p{L}.'’-]{1,20}\s){1,3}(?:${MAYBE_STREETS})\b`,
   String.raw`\b(?:flat|apt|apartment|unit|suite|p\.? ?o\.? box|house number)\.?\s?#?\d`,
   String.raw`\b(?:rua|calle|avenida|piazza|viale|ulica)\s[^\d\n]{2,30}\d`,
@@ -62,7 +62,9 @@ export function hasLink(text: string): boolean {
 }
 
 export function hasEmail(text: string): boolean {
-  return EMAIL.test(plain(text));
+  const plainText = plain(text);
+  // The first test is there for speed.
+  return /@|\bat\b/i.test(plainText) && EMAIL.test(plainText);
 }
 
 /** True if a text, which may span bubbles, holds something shaped like an address, a long number, a code or a password. */

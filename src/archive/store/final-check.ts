@@ -13,9 +13,13 @@ export function finalCheck(ledger: Ledger): (exchange: DraftExchange) => { frien
   const excludedChats = ledger.chatsWith(excluded.people);
   const hasExcludedWord = wordMatcher(excluded.words, seal);
   const names = nameScrubber(ledger.names, seal, ledger.kindOf);
-  const withoutNames = (side: string): string => {
-    const bubbles = side.split("\n").map(names.scrub);
-    return bubbles.includes(undefined) ? "" : bubbles.filter(Boolean).join("\n");
+  /** A bubble that cannot lose its name goes, with all that are further from where the two turns meet. */
+  const withoutNames = (bubbles: string[]): string[] => {
+    const scrubbed = bubbles.map(names.scrub);
+    const end = scrubbed.indexOf(undefined);
+    return scrubbed
+      .slice(0, end < 0 ? undefined : end)
+      .filter((bubble) => bubble !== undefined && bubble !== "") as string[];
   };
 
   return ({ chat, began, at, friend, me }) => {
@@ -25,7 +29,10 @@ export function finalCheck(ledger: Ledger): (exchange: DraftExchange) => { frien
     const pieces = piecesOf(`${friend}\n${me}`);
     if (hasExcludedWord(pieces)) return "word";
     if (!names.mayName(pieces)) return { friend, me };
-    const scrubbed = { friend: withoutNames(friend), me: withoutNames(me) };
+    const scrubbed = {
+      friend: withoutNames(friend.split("\n").reverse()).reverse().join("\n"),
+      me: withoutNames(me.split("\n")).join("\n"),
+    };
     return scrubbed.friend && scrubbed.me ? scrubbed : "name";
   };
 }

@@ -39,7 +39,7 @@ const findTopics = phraseFinder({
   dating: `
     dating, tinder|bumble|grindr|okcupid, on hinge, hinge date|match, boyfriend(s)|girlfriend(s)|bf|gf|fiance(e)
     ${WHOSE}|an|the ex(es|s), ex wife|husband|partner, first|second|third|blind|hot|double date, date night|went|tonight
-    on|got|have|had a date, ${WHOSE} date with|was|last, how was|did|went the|your|ur date, date|dated him|her|me|you
+    on|got|have|had a date, ${WHOSE} date with|was|last, how was|did|went the|your|ur date, date|dated him|her|me, dated you|u
     seeing anyone|anybody|someone|somebody|him|her, seeing each other, seeing a|this guy|girl|man|woman|boy, met someone
     anyone|someone special, love life, ${WHO}|still single, ${WHO} am|are|is|was single, in a relationship
     ${WHOSE} relationship|marriage|crush|lover, crush on, feelings for, in love with you|u|him|her|me|someone
@@ -65,7 +65,7 @@ const findTopics = phraseFinder({
     promise you|u wont tell|say, swore me to, nobody|noone knows yet, no one knows yet, didnt hear it|this from me
     not supposed to tell|know|say, dont say anything, dont repeat this, doesnt know yet, doesnt want anyone
     an|the affair, cheated|cheating|cheats on, is|was|been|caught cheating, unfaithful, divorce(d|s)|divorcing, custody
-    splitting up, are|theyre|were separating, left|leaving his|her wife|husband, walked out on, came|coming out as, closeted
+    splitting up, are|theyre|were separating, left|leaving his|her wife|husband, walked out on, came|coming out as gay|lesbian|bi|bisexual|trans|queer|nonbinary, closeted
     is|hes|shes|im gay|lesbian|bi|bisexual|trans, got|been|was|getting|being fired|sacked, laid off, made redundant
     lost|losing ${WHOSE} job, arrested, jail|prison, probation|parole, dui, court date|case|hearing, in court, lawsuit, sued|suing
     restraining order, lawyer|solicitor|attorney, criminal record, deported|deportation|undocumented, expelled
@@ -73,8 +73,8 @@ const findTopics = phraseFinder({
     mum|mom|dad|mother|father|brother|sister|grandma|grandpa|nan|wife|husband|aunt|uncle died`,
   harmless: `
     doctor who|strange, retail therapy, technical|tech debt, std lib|library, naked eye, food porn, dating back
-    broke|breaking|broken|split up into|the|your|my, hooked|hooking up to|the|a|my|your, made|making out of, love you|u to
-    difference between us, i miss you|u guys|all, owe you|u one, owe you|u a, seeing her|him tomorrow|later|today`,
+    broke|breaking|broken|split up into|by|the|your|my, be broken|split up, hooked|hooking up to|the|a|my|your, made|making out of, love you|u to
+    difference between us, i miss you|u guys|all, love you|u guys|all, owe you|u one, owe you|u a, seeing her|him tomorrow|later|today`,
 });
 
 /** Sums with three figures or more: "$12 for pizza" is small talk. */

@@ -1,0 +1,47 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { importArchives } from "../../src/archive/import.js";
+import { openPersona } from "../../src/persona/persona.js";
+import { runCommand, scratchFolder } from "../support/command.js";
+import { csvOf, OWNER } from "../support/planted.js";
+
+/** A scratch folder with a persona folder to come inside it, and ways to import into that and look at the result. */
+export function workplace(context) {
+  const root = scratchFolder(context);
+  const folder = join(root, "data", "persona");
+  let files = 0;
+  const write = (content, ending = "csv") => {
+    const path = join(root, `file-${++files}.${ending}`);
+    writeFileSync(path, content);
+    return path;
+  };
+  const persona = () => {
+    const opened = openPersona(folder, { warn() {} });
+    context.onTestFinished(() => opened.voice?.close());
+    return opened;
+  };
+  return {
+    root,
+    folder,
+    voicePath: join(folder, "voice.db"),
+    write,
+    persona,
+    run: (...args) => runCommand(args, { cwd: root }),
+    /** Imports sittings as `csvOf` takes them. */
+    add: (sittings, options) => importArchives(folder, [write(csvOf(sittings))], { me: OWNER, ...options }),
+    /** Every exchange in the voice, as "friend > me" with " / " between bubbles. */
+    held() {
+      const { voice } = persona();
+      const rows = voice.sittings().flatMap(({ id }) => voice.rowsOf(id));
+      return rows.map(({ friend, me }) => `${friend} > ${me}`.replaceAll("\n", " / "));
+    },
+  };
+}
+
+/** Sittings with one friend. */
+export const withAna = (...sittings) => sittings.map((lines) => ["Ana Reis", lines]);
+
+/** A distinct word for each number, with no digits for the scrubber to take for a code. */
+export const wordFor = (number) => `zo${[...String(number)].map((digit) => `${"bcdfgklmnp"[digit]}a`).join("")}`;
+
+export const cueOf = (text) => ({ conversation: [{ by: "friend", text }], notes: [], now: Date.UTC(2026, 0, 1) });
