@@ -19,7 +19,8 @@ export type Recognised = Streamed | { kind: "sqlite" | "zip" | "meta" | "html" |
 export function recognise(head: string): Recognised {
   if (head.startsWith("SQLite format 3\0")) return { kind: "sqlite" };
   if (head.startsWith("PK\x03\x04") || head.startsWith("PK\x05\x06")) return { kind: "zip" };
-  if (head.slice(0, 32).includes("\0")) return { kind: "binary" };
+  // An export can hold thousands of media files, so they are ruled out before the slower tests.
+  if (head.slice(0, 32).includes("\0") || (head.includes("\0") && head.includes("\uFFFD"))) return { kind: "binary" };
   if (/^\s*<(?:!DOCTYPE )?html/i.test(head)) return { kind: "html" };
   if (isSmsBackup(head)) return { kind: "streamed", read: readSmsBackup };
   if (isMetaThread(head)) return { kind: "meta" };
