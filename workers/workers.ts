@@ -5,13 +5,14 @@ import { describeError } from "../src/errors.js";
 import type { Queue, Working } from "../src/queue/queue.js";
 import type { Wake } from "../src/store/jobs.js";
 import type { JobKind } from "../src/store/tables.js";
+import { catchUp, scheduleCatchUp, untilCaughtUp } from "./catch-up.js";
 import { deliver } from "./deliver.js";
 import { photo } from "./photo.js";
 import { reply } from "./reply.js";
 import { runJob, type Worker } from "./runner.js";
 import { SWEEP_EVERY, sweep } from "./sweep.js";
 
-export const WORKERS: Record<JobKind, Worker> = { reply, deliver, photo };
+export const WORKERS: Record<JobKind, Worker> = { reply, deliver, photo, "catch-up": catchUp };
 
 /** When stopping, how long bubbles that are already written get to go out. */
 const LAST_DELIVERIES = 8 * SECOND;
@@ -22,15 +23,20 @@ export function startWorkers(service: Service, queue: Queue, wake: Wake): Workin
   // A job that could not even be leased or released is still in the database, where the next sweep finds it.
   const report = (error: unknown): void => log.error(`The database is not answering: ${describeError(error)}`);
 
+  const stopping = new AbortController();
+  const caughtUp = scheduleCatchUp(service, Math.floor(clock() - process.uptime() * SECOND))
+    .then(() => untilCaughtUp(service, stopping.signal))
+    .catch(report);
+
   const work = (kind: JobKind): Working =>
     queue.work(kind, settings.workerConcurrency, async (key) => {
+      if (kind === "deliver") await caughtUp;
       const dueAt = await runJob(service, kind, key, WORKERS[kind]).catch(report);
       if (dueAt) wake(kind, key, dueAt);
     });
   const delivering = work("deliver");
   const writing = (Object.keys(WORKERS) as JobKind[]).filter((kind) => kind !== "deliver").map(work);
 
-  const stopping = new AbortController();
   const sweeping = (async () => {
     while (!stopping.signal.aborted) {
       await sweep(service, wake).catch(report);

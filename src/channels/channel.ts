@@ -17,6 +17,14 @@ export interface IncomingMessage {
   attachments: IncomingAttachment[];
   /** Set if the carrier or Twilio has itself taken the message for a keyword. */
   keyword?: "stop" | "start" | "help";
+  /** When it was sent, rounded down to the second. Known only for a message that was fetched after its webhook was missed. */
+  sentAt?: number;
+}
+
+/** A message in the channel's own records. Its attachments cost another call, which throws a `Fault` if it fails. */
+export interface ListedMessage extends Omit<IncomingMessage, "attachments"> {
+  sentAt: number;
+  listAttachments(): Promise<IncomingAttachment[]>;
 }
 
 /** Either a link to fetch later through the channel, or the bytes themselves. */
@@ -49,6 +57,8 @@ export interface Channel {
    * Throws a `Fault` if the list cannot be read: an unreadable list is not an empty one.
    */
   findSent(message: OutgoingMessage, since: number): Promise<Delivery[]>;
+  /** What was sent since `since` to the channel's own addresses and to `alsoTo`, oldest first. Throws a `Fault`. */
+  listReceived?(since: number, alsoTo: string[]): Promise<ListedMessage[]>;
   /** Downloads an attachment, or throws a `Fault`. Returns "too-large" past `maxBytes`. */
   fetchAttachment?(url: string, maxBytes: number): Promise<Buffer | "too-large">;
 }

@@ -5,7 +5,10 @@ const START = /^(start|unstop)$/;
 const HELP = /^(help|info)$/;
 
 /** The carriers' keywords, which count only as the whole message. */
-export function keywordOf(message: IncomingMessage, optedOut: boolean): IncomingMessage["keyword"] {
+export function keywordOf(
+  message: Pick<IncomingMessage, "text" | "keyword">,
+  optedOut: boolean,
+): IncomingMessage["keyword"] {
   const word = wholeWord(message.text);
   if (STOP.test(word)) return "stop";
   // Twilio marks every "yes" as an opt-in, but between friends it is only an answer.

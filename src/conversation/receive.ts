@@ -2,15 +2,18 @@ import type { IncomingMessage } from "../channels/channel.js";
 import { isAutomaticReply, isReaction } from "../channels/reactions.js";
 import type { Settings } from "../settings/settings.js";
 import type { SkipReason } from "../store/tables.js";
-import { optIn, optOut } from "./consent.js";
+import { applyConsent } from "./consent.js";
 import { keywordOf } from "./keywords.js";
 import { discloseAgain } from "./outbox.js";
 import type { Service } from "./service.js";
 
 export const LIMITS = { textLength: 4096, attachments: 10, attachmentBytes: 20 * 1024 * 1024 };
 
-/** Stores a message and what it means for consent, in one transaction. A message that was stored before changes nothing. */
-export async function receive(service: Service, message: IncomingMessage): Promise<void> {
+/**
+ * Stores a message and what it means for consent, in one transaction. A message that was stored before changes nothing.
+ * `skip` is the caller's own reason to leave it unanswered.
+ */
+export async function receive(service: Service, message: IncomingMessage, skip?: SkipReason): Promise<void> {
   const { settings, store, log } = service;
   if (message.from === message.to) return;
   const handle = handleOf(message);
@@ -22,7 +25,7 @@ export async function receive(service: Service, message: IncomingMessage): Promi
     const address = await tx.friends.heardAt({ friendId: friend.id, medium, theirs, ours }, now);
     const keyword = keywordOf(message, Boolean(friend.optedOut));
     const welcome = isAllowed(settings, message);
-    const reason = keyword ? "keyword" : reasonToSkip(message, Boolean(friend.optedOut), welcome);
+    const reason = keyword ? "keyword" : (reasonToSkip(message, Boolean(friend.optedOut), welcome) ?? skip ?? null);
 
     const id = await tx.inbox.add(
       {
@@ -40,10 +43,9 @@ export async function receive(service: Service, message: IncomingMessage): Promi
     );
     if (id === undefined) return undefined;
 
-    if (keyword === "stop") await optOut(tx, friend, now);
-    if (keyword === "start") await optIn(tx, friend, now);
+    await applyConsent(tx, friend, message, now);
     // On SMS, Twilio answers HELP itself.
-    if (keyword === "help" && medium !== "sms" && welcome) await discloseAgain(service, tx, friend, address);
+    if (keyword === "help" && medium !== "sms" && welcome && !skip) await discloseAgain(service, tx, friend, address);
     if (!reason) await tx.jobs.owe("reply", friend.id, now + settings.burstWaitMs);
     return { friend: friend.id, skipped: reason, keyword };
   });

@@ -15,6 +15,7 @@ const WHY_SKIPPED: Record<SkipReason, string> = {
   "opted-out": "Not answered after STOP.",
   stranger: "Not answered: the number is not in ALLOWED_NUMBERS.",
   limit: "Not answered: over TEXTS_PER_CONTACT_PER_HOUR.",
+  late: "Not answered: it came while the service was away, and was fetched too late.",
 };
 
 const ATTACHMENT_NAMES: Record<AttachmentKind, string> = {

@@ -1,12 +1,14 @@
 import { Migrator } from "kysely";
 import { UserError } from "../errors.js";
 import { conversations } from "./migrations/001-conversations.js";
+import { catchUp } from "./migrations/005-catch-up.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
 /** Once released, a migration never changes: add the next one. */
-const MIGRATIONS: Record<string, Migration> = {
+export const MIGRATIONS: Record<string, Migration> = {
   "001-conversations": conversations,
+  "005-catch-up": catchUp,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -5,6 +5,7 @@ import { Friends } from "./friends.js";
 import { Inbox } from "./inbox.js";
 import { Jobs, type Wake } from "./jobs.js";
 import { Ledger } from "./ledger.js";
+import { Marks } from "./marks.js";
 import { migrate } from "./migrate.js";
 import { Outbox } from "./outbox.js";
 import { Photos } from "./photos.js";
@@ -21,6 +22,7 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     photos: new Photos(db),
     pictures: new Pictures(db),
     ledger: new Ledger(db),
+    marks: new Marks(db),
     jobs: new Jobs(db, wake),
   };
 }
@@ -61,7 +63,7 @@ export async function openStore(location: StoreLocation, wake: Wake): Promise<St
   };
 }
 
-async function openDatabase({ dataDir, databaseUrl }: StoreLocation): Promise<{ db: Db; engine: Engine }> {
+export async function openDatabase({ dataDir, databaseUrl }: StoreLocation): Promise<{ db: Db; engine: Engine }> {
   const engine = databaseUrl ? "postgres" : "sqlite";
   try {
     const dialect = databaseUrl

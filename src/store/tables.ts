@@ -22,6 +22,9 @@ export interface Tables {
     optedOut: Generated<Flag>;
     /** When `optedOut` last changed. */
     consentAt: Generated<number>;
+    /** When their latest STOP or START was sent, and its external id. One that was sent earlier changes nothing. */
+    keywordAt: Generated<number>;
+    keywordId: string | null;
     lastTextAt: number;
   };
   addresses: {
@@ -121,6 +124,7 @@ export interface Tables {
   };
   /** What counts against a friend's limits. */
   uses: { friendId: number; kind: "text" | "photo"; count: number; at: number };
+  marks: { name: MarkName; value: number };
   jobs: {
     kind: JobKind;
     key: string;
@@ -133,10 +137,15 @@ export interface Tables {
   };
 }
 
-export type JobKind = "reply" | "deliver" | "photo";
+/**
+ * Catch-up reads Twilio's list from "read-from", and answers nothing that was sent before "answer-from".
+ * "installation" is a random number that tells this database's service from any other server.
+ */
+export type MarkName = "read-from" | "answer-from" | "installation";
+export type JobKind = "catch-up" | "reply" | "deliver" | "photo";
 /** "held" is money set aside for the first texts of a turn that is still being written. */
 export type ChargeKind = "reply" | "vision" | "picture" | "texts" | "held";
-export type SkipReason = "reaction" | "automatic" | "keyword" | "empty" | "opted-out" | "stranger" | "limit";
+export type SkipReason = "late" | "reaction" | "automatic" | "keyword" | "empty" | "opted-out" | "stranger" | "limit";
 export type AttachmentKind = "photo" | "unseen" | "too-large" | "unreadable" | "audio" | "video" | "contact" | "file";
 
 /** How a turn came about, for "behind the scenes". */

@@ -5,6 +5,7 @@ import { twilioClient } from "./client.js";
 import { toDelivery } from "./delivery.js";
 import { twilioFault, unknownOutcome } from "./faults.js";
 import { findSent } from "./find-sent.js";
+import { listReceived } from "./received.js";
 import type { TwilioSettings } from "./settings.js";
 
 /** Twilio would keep a message queued for ten hours, long after a reply has stopped making sense. */
@@ -41,6 +42,14 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
     async findSent(message, since) {
       try {
         return await findSent(await client(), message, since);
+      } catch (error) {
+        throw twilioFault(error);
+      }
+    },
+
+    async listReceived(since, alsoTo) {
+      try {
+        return await listReceived(await client(), settings, since, alsoTo);
       } catch (error) {
         throw twilioFault(error);
       }
