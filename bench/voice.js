@@ -58,12 +58,13 @@ function command(label, folder, args) {
 
 function timeEach(label, texts, work) {
   const times = texts.map((text) => {
-    const started = performance.now();
+    const started = process.cpuUsage();
     work(text);
-    return performance.now() - started;
+    const { user, system } = process.cpuUsage(started);
+    return (user + system) / 1000;
   });
   const at = (share) => times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(1);
-  console.log(`  ${label}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`);
+  console.log(`  ${label}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms of CPU`);
 }
 
 function measureScale(scratch, messages) {

@@ -95,6 +95,13 @@ function warningsOf(report: ImportReport, flags: ImportFlags, folder: string): s
   return [
     ...report.files.flatMap(({ notices }) => notices),
     ...report.unknownPeople.map((person) => `No chat is with "${person}". Check the spelling, or give their number.`),
+    ...report.contacts
+      .filter(({ kept, romantic }) => romantic >= Math.max(3, kept / 50))
+      .slice(0, TOP_CONTACTS)
+      .map(
+        ({ label }) =>
+          `The chat with ${label} often turns to dating or sex, and hints slip through. Consider removing it.`,
+      ),
     report.added + report.alreadyHeld === 0 && "Nothing was kept. A voice is made of your replies to friends.",
     nameless > 0 &&
       !flags.contacts &&

@@ -1,5 +1,5 @@
 import { TOPICS, type Topic } from "../persona/voice/topics.js";
-import { Intake } from "./intake.js";
+import { addOne, Intake } from "./intake.js";
 import { type Exclusions, sealExclusions } from "./protect/exclusions.js";
 import type { Reason } from "./protect/screen.js";
 import { readContacts } from "./protect/vcard.js";
@@ -28,8 +28,8 @@ export interface ImportReport {
   /** Counts of messages. */
   groupMessages: number;
   unpaired: number;
-  /** Those with the most exchanges kept, first. */
-  contacts: { label: string; kept: number }[];
+  /** Those with the most exchanges kept, first. `romantic` counts those left out as dating or sex. */
+  contacts: { label: string; kept: number; romantic: number }[];
   /** People to exclude who are in no chat, which may be a misspelling. */
   unknownPeople: string[];
 }
@@ -83,13 +83,13 @@ export async function importArchives(
         if (!wasRead) return;
         if (leftOut) return intake.count(leftOut);
         counts[wasHeld ? "alreadyHeld" : "added"]++;
-        keptByChat.set(chat, (keptByChat.get(chat) ?? 0) + 1);
+        addOne(keptByChat, chat);
       },
     });
 
     const { leftOut, groupMessages, unpaired } = intake;
     const contacts = [...intake.labels]
-      .map(([chat, label]) => ({ label, kept: keptByChat.get(chat) ?? 0 }))
+      .map(([chat, label]) => ({ label, kept: keptByChat.get(chat) ?? 0, romantic: intake.romantic.get(chat) ?? 0 }))
       .filter(({ kept }) => kept > 0)
       .sort((a, b) => b.kept - a.kept);
     const unknownPeople = exclusions.people.filter((person) => ledger.chatsNamed(person) === 0);

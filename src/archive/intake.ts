@@ -21,6 +21,8 @@ export class Intake {
   readonly leftOut = new Map<Reason, number>();
   /** By chat. These are shown to the owner once and never stored. */
   readonly labels = new Map<number, string>();
+  /** By chat, the rounds left out as being about dating or sex. */
+  readonly romantic = new Map<number, number>();
   groupMessages = 0;
   /** Messages that answer nothing or got no answer. */
   unpaired = 0;
@@ -42,6 +44,7 @@ export class Intake {
       const chat = ledger.chats[number] as Chat;
       if (round.isPrivate) withhold(chat, round, wasPrivate);
       wasPrivate = round.isPrivate ?? false;
+      if (round.leftOut === "dating" || round.leftOut === "sex") addOne(this.romantic, number);
 
       const isPair = round.friend.length > 0 && round.me.length > 0;
       if (!isPair) this.unpaired += round.friend.length + round.me.length;
@@ -55,8 +58,7 @@ export class Intake {
       const [friend, me, fingerprint] = [round.friend.join("\n"), round.me.join("\n"), fingerprintOf(round)];
       const filedUnder = this.draft.add({ fingerprint, previous, chat: number, began, at, friend, me });
       previous = fingerprint;
-      if (filedUnder !== number)
-        shared.set(`${filedUnder} ${number}`, (shared.get(`${filedUnder} ${number}`) ?? 0) + 1);
+      if (filedUnder !== number) addOne(shared, `${filedUnder} ${number}`);
     }
 
     for (const [pair, count] of shared) {
@@ -66,7 +68,7 @@ export class Intake {
   }
 
   count(reason: Reason): void {
-    this.leftOut.set(reason, (this.leftOut.get(reason) ?? 0) + 1);
+    addOne(this.leftOut, reason);
   }
 
   /** Notes everybody's name, even in the group chats that it then holds back. */
@@ -110,6 +112,10 @@ export class Intake {
     this.labels.set(number, label);
     return chat;
   }
+}
+
+export function addOne<Key>(counts: Map<Key, number>, key: Key): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
 }
 
 /** Made of what every export of an exchange agrees on: some have no seconds, and any can cut a turn short. */

@@ -55,12 +55,14 @@ test("changes nothing when repeated", async (context) => {
   expect(statSync(place.voicePath).mtimeMs).toBe(mtimeMs);
 });
 
-test("says when nothing was kept, and when names could not be known", async (context) => {
+test("says when nothing was kept, when names could not be known, and when a chat looks romantic", async (context) => {
   const place = workplace(context);
   const run = (sittings) => place.run("import", place.write(csvOf(sittings)), "--me", OWNER);
   expect((await run(withAna(["door code?", ">4821"]))).stderr).toContain("Nothing was kept");
   expect((await place.run("voice", "show")).stdout).toContain("0 exchanges");
   expect((await run([["+12025550143", TALK]])).stderr).toContain("--contacts");
+  const wooing = Array(3).fill(["Bo", ["i still love you", ">i know"]]);
+  expect((await run([...wooing, ["Bo", ["ham?", ">no"]]])).stderr).toContain("The chat with Bo often turns");
 });
 
 describe("a failed import", () => {

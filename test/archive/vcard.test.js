@@ -19,6 +19,7 @@ test.for([
     Buffer.from(Buffer.from(ZOE).toString("latin1").replace("\xC3", "\xC3\r\n "), "latin1"),
   ],
   ["quoted-printable", ZOE.replace("FN:Zoë L", "FN;CHARSET=UTF-8;ENCODING=QUOTED-PRINTABLE:Zo=C3=\r\n=AB=20L")],
+  ["with spaces after a soft line break", ZOE.replace("FN:Zoë L", "FN;QUOTED-PRINTABLE:Zo=C3=  \r\n=AB=20L")],
   ["in a declared charset", ZOE.replace("FN:Zoë", "FN;CHARSET=ISO-8859-1;QUOTED-PRINTABLE:Zo=EB")],
   ["with a group, a URI and a quoted colon", ZOE.replace("TEL;TYPE=CELL:", 'item1.TEL;LABEL="a:b";VALUE=uri:tel:')],
   ["with a large photo", ZOE.replace("TEL", `PHOTO;ENCODING=b:${"QUJD\r\n ".repeat(200_000)}==\r\nTEL`)],

@@ -15,16 +15,17 @@ export const findCues = phraseFinder({
     code|combo|combination to get in, the combo|combination is, ${WHOSE}|card|the pin, pin is|number|code
     verification|security|confirmation|login|auth|authentication|backup|recovery|reset|sms|digit code(s), one time code
     otp|2fa|cvv|cvc, read|text|tell me the code, code they|i|we sent|texted, got|get a code, login|logins details|is|info, ${WHOSE} login|username
-    seed|recovery phrase|words, security question|answer, maiden name, secret word, key(s) is|are under|behind, keys under, spare key`,
+    seed|recovery phrase|words, security question|answer, maiden name, secret word, key(s) is|are under|behind, keys under, spare key
+    key(s) in the flowerpot|plant|mailbox|shed, key is in the, to log|sign in, keypad|lockbox`,
   detail: `
-    ${WHOSE}|the|new|home|email|mailing address|addy, address is, where do|does you|u|he|she|they live, i|we|they live at, lives at
+    ${WHOSE}|the|new|home|email|mailing address|addy, address is, where do|does you|u|he|she|they live, i|we|they live at
     ${WHOSE} postcode|zip|zipcode, ${WHOSE} number|digits, whats ${WHOSE} cell|mobile, ${WHOSE} new|phone|cell|mobile|work number, ${WHOSE} email is
     whats ${WHOSE} email|insta|instagram|snap|handle, card|account|acct|routing|passport|license|licence|policy|insurance number|details
     sort code, iban|ssn|dob, swift code, social security, national insurance, date of birth, license|licence|number plate`,
   pointsBack: `
     thats|its|theres the|my|our password|passcode|pw|pin|code|combo|combination|wifi|address|login|number
     that is|was the|my|our password|passcode|pw|pin|code|combo|combination|wifi|address|login|number`,
-  harmless: "the address bar, my number one, address is the",
+  harmless: "the address bar, my number one, live at home",
 });
 
 /** "code" is too common a word to be a cue by itself, but not as a question, or beside something short. */

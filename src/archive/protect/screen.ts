@@ -36,6 +36,10 @@ const AROUND_PRIVATE = { before: 1, after: 2 };
 const SAME_SUBJECT = 8;
 /** "what's the password?", "one sec", "ok", "bluebird". */
 const WAIT_FOR_SECRET = 2;
+/** Straight after a secret, these mean that it is being corrected, or that more of it is coming. */
+const MORE_OF_IT =
+  /\d|\b(?:try|wrong|(?:didn|doesn|won|no)['’]?t work|capitals?|caps|(?:lower|upper) ?case|spel[lt]|spaces?|typo|expir|which (?:town|city|floor))/i;
+const MOST_FOLLOW_UPS = 2;
 const LONGEST_ROUND = 4000;
 
 /** Marks the rounds that must not be kept, and takes the bubbles with links out of the others. */
@@ -43,6 +47,8 @@ export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): 
   // The latest rounds of this sitting, held back while what comes next could still taint them.
   let held: Screened[] = [];
   let [privateAhead, secretAhead, sincePrivate] = [0, 0, Number.POSITIVE_INFINITY];
+
+  let followUps = 0;
 
   for (const round of rounds as Iterable<Screened>) {
     if (round.silence > SITTING_GAP) {
@@ -57,12 +63,13 @@ export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): 
     const topic = topicsOf(text, words).find((found) => !keptTopics.includes(found));
     const cues = findCues(words).filter((cue) => cue !== "harmless");
     const isCued = cues.length > 0 || BARE_CUE.test(text);
+    const isFollowUp = followUps > 0 && round.silence <= SITTING_GAP && MORE_OF_IT.test(text);
     const lostASide = dropLinks(round, text);
     const showsSecret = hasEmail(text) || hasSecret([...round.friend, ...round.me].join("\n"));
 
     if (topic) round.leftOut = topic;
     else if (showsSecret) round.leftOut = "secret";
-    else if (isCued || secretAhead > 0) round.leftOut = "nearSecret";
+    else if (isCued || isFollowUp || secretAhead > 0) round.leftOut = "nearSecret";
     else if (lostASide) round.leftOut = "link";
     else if (text.length > LONGEST_ROUND) round.leftOut = "long";
 
@@ -78,6 +85,7 @@ export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): 
     // Once the secret itself has been seen, the talk moves on.
     const isGiven = showsSecret || /\b(?:password|pw|passcode|code|pin) ?(?:is|['’]s|:|=) ?\S{5,}$/im.test(text);
     secretAhead = isCued && !isGiven ? WAIT_FOR_SECRET : secretAhead - 1;
+    followUps = isCued || showsSecret ? MOST_FOLLOW_UPS : isFollowUp ? followUps - 1 : 0;
 
     if (held.push(round) > SAME_SUBJECT) yield held.shift() as Screened;
   }

@@ -2,7 +2,8 @@ import { hasPlaceholder } from "../../persona/voice/placeholders.js";
 
 const anyOf = (flags: string, ...patterns: string[]): RegExp => new RegExp(patterns.join("|"), flags);
 
-const ENDINGS = "com|net|org|edu|gov|io|co|uk|de|fr|es|pt|nl|ca|au|eu|ru|ly|gg|tv|fm|app|dev|xyz|info|biz|site|example";
+const ENDINGS =
+  "com|net|org|edu|gov|io|co|uk|de|fr|es|pt|nl|ca|au|eu|ru|ly|gg|tv|fm|app|dev|xyz|info|biz|site|blog|link|page|example";
 const LINK = anyOf(
   "i",
   String.raw`[a-z]:\/\/`,
@@ -33,7 +34,7 @@ const ADDRESS_WITH_NUMBER = anyOf(
   "iu",
   String.raw`\d[a-z]?,?\s(?:(?!(?:mins?|minutes?|miles?|km|down|up|in|on|to|for)\s)[\p{L}\d.'’-]{1,20}\s){1,3}(?:${STREETS})\b`,
   String.raw`\d[a-z]?,?\s(?:(?!(?:${NOT_A_STREET_NAME})\s)[\p{L}.'’-]{1,20}\s){1,3}(?:${MAYBE_STREETS})\b`,
-  String.raw`\b(?:flat|apt|apartment|unit|suite|p\.? ?o\.? box|house number)\.?\s?#?\d`,
+  String.raw`\b(?:flat|apt|apartment|unit|suite|p\.? ?o\.? box|house number|at number)\.?\s?#?\d`,
   String.raw`\b(?:rua|calle|avenida|piazza|viale|ulica)\s[^\d\n]{2,30}\d`,
   String.raw`\d,?\s(?:rue|avenue|boulevard|chemin)\s`,
   String.raw`(?:stra(?:ss|ß)e|\p{L}str\.|straat|gasse|\p{L}{3}weg|platz|gatan|\b(?:street|road|avenue),?(?: no\.?| number)?)\s\d`,
@@ -42,6 +43,8 @@ const ADDRESS_WITH_NUMBER = anyOf(
   String.raw`\b[a-z]\d[a-z]\s\d[a-z]\d\b`,
 );
 const NAMED_STREET = /[a-z] (?:Street|Road|Avenue|Lane|Boulevard|Terrace|Crescent|Ave|Rd)\b/;
+
+const ACCESS_KEY = /\b(?:sk|pk|ghp|xox[bp])[-_][\w-]{16}/;
 
 const DIGIT_WORD = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple)";
 const SPELLED_NUMBER = new RegExp(String.raw`\b(?!oh\W+oh)(?:${DIGIT_WORD}[\s,.-]{1,3}){3}${DIGIT_WORD}\b`, "i");
@@ -71,13 +74,14 @@ export function hasEmail(text: string): boolean {
 export function hasSecret(original: string): boolean {
   const text = plain(original);
   if (NAMED_STREET.test(text) || SPELLED_NUMBER.test(text)) return true;
+  if (ACCESS_KEY.test(text)) return true;
   if (!/\p{Nd}/u.test(text)) return false;
   return hasSecretNumber(text) || ADDRESS_WITH_NUMBER.test(text) || text.split(/\s/).some(looksLikePassword);
 }
 
 function hasSecretNumber(text: string): boolean {
   // A year alone in a bubble is as likely to be a PIN.
-  if (/^\W?\d{4}\W?$/m.test(text)) return true;
+  if (/^\W?\d{4}\W?$|\b(?:gate|door|alarm|safe|lock)(?: is|:)? \d{3}/im.test(text)) return true;
   return (text.replace(DATE_OR_TIME, "~").match(DIGITS) ?? []).some((number) => {
     if (/^\d{1,3}(?:,000)+$/.test(number)) return false;
     const groups = number.split(/\P{Nd}+/u);

@@ -61,7 +61,7 @@ function unfoldedLines(text: string): string[] {
   let isQuoted = false;
   let pieces: string[] = [];
   for (const line of text.split(/\r*\n|\r/)) {
-    const last = pieces.at(-1);
+    const last = pieces.at(-1)?.trimEnd();
     if (isQuoted && last?.endsWith("=") && !/^END:VCARD/i.test(line)) pieces.splice(-1, 1, last.slice(0, -1), line);
     else if (/^[ \t]/.test(line) && last && !/^\s+(?:BEGIN|END|VERSION|FN|N|NICKNAME|TEL|EMAIL)[:;]/.test(line)) {
       pieces.push(line.slice(1));

@@ -80,6 +80,8 @@ function petWords(mine: string[][], theirs: string[][]): string[] {
   const [myEdges, theirEdges, everywhere] = [tally(edges(mine)), tally(edges(theirs)), tally(mine.flat())];
   const isSignature = (word: string): boolean => {
     const uses = myEdges.get(word) ?? 0;
+    // "the" and "not" open many bubbles without being anybody's mark.
+    if (isSmallTalk(word) && word.length < 4) return false;
     // Words that are not small talk might be a subject or a name, so they need to be a plain habit.
     const least = isSmallTalk(word) ? Math.max(3, mine.length / 200) : Math.max(8, mine.length / 30);
     return (

@@ -5,7 +5,7 @@ import { hashOf, unstretched, wordsOf } from "./words.js";
 /** A reply answers the end of a long turn. */
 const WORDS_READ = 40;
 const RAREST_TERMS = 6;
-const ROWS_A_QUERY = 20;
+const ROWS_A_QUERY = 16;
 /** Marks an exchange in the index. No word has this character. */
 const GENERIC = "§";
 
@@ -27,8 +27,8 @@ export function isExampleSized(friend: string, me: string[]): boolean {
 }
 
 function termsOf(text: string): string[] {
-  const words = wordsOf(text.slice(-20 * WORDS_READ)).slice(-WORDS_READ);
-  return [...new Set(words.map((word) => singular(unstretched(word))))];
+  const words = wordsOf(unstretched(text.slice(-20 * WORDS_READ).toLowerCase())).slice(-WORDS_READ);
+  return [...new Set(words.map(singular))];
 }
 
 function singular(word: string): string {

@@ -22,7 +22,11 @@ export function stretchesIn(text: string): number[] {
 
 function proseOf(text: string): string[] {
   // "ha ha ha ha" is one word's worth of copying.
-  return wordsOf(text).filter((word, index, all) => word !== all[index - 1] && /^[\p{L}\p{N}]/u.test(word));
+  return wordsOf(text).filter((word, index, all) => word !== all[index - 1] && !isEmoji(word));
+}
+
+function isEmoji(word: string): boolean {
+  return word.charCodeAt(0) > 127 && !/^[\p{L}\p{N}]/u.test(word);
 }
 
 function hashStretches(words: string[], isWanted: (start: number) => boolean): number[] {

@@ -27,7 +27,13 @@ const findTopics = phraseFinder({
     suicide|suicidal, self harm(ing), kill|killed|killing|hurt|cutting myself|himself|herself, overdose(d)
     rehab, relapse(d), alcoholic|alcoholism, addiction, aa meeting(s), months|days|years sober, drinking problem|again
     pregnant|pregnancy|preggers, miscarriage|miscarried, abortion, ivf, fertility|infertile|infertility, vasectomy
-    ${WHOSE} period(s), menopause, hiv, std(s)|sti(s), herpes|chlamydia|gonorrhea|gonorrhoea|syphilis, sick leave|note`,
+    ${WHOSE} period(s), menopause, hiv, std(s)|sti(s), herpes|chlamydia|gonorrhea|gonorrhoea|syphilis, sick leave|note
+    physio(therapy|therapist), chiropractor|dermatologist|cardiologist|neurologist|urologist|midwife|obgyn, see|seeing|saw a|my shrink
+    to|in|at a e, to|in|at the er, in labour|labor, wisdom teeth|tooth, root canal, stitches, slipped|herniated disc, hernia
+    throwing|threw up, vomiting|vomited, a|high fever, cramps, chest pain(s), cholesterol, eczema|psoriasis|shingles|cyst|ulcer
+    broke|fractured|sprained ${WHOSE} arm|leg|wrist|ankle|hip|rib(s), the|my scan was|is, test was|is|came positive|negative|back
+    mum(s)|mom(s)|dad(s)|hes|shes not well, unwell, lost the|their|her|our baby, feeling low|hopeless, feeling so|really low|down
+    want|wanted to die, cutting again, back on the drink|booze, side effects, remission, disorder, syndrome, chronic`,
   sex: `
     sex(ual|ually|ting|t|ts), horny, nude(s), naked, orgasm(s), porn(o), condom(s), viagra, vibrator|dildo, lingerie
     blowjob(s)|handjob, blow job, masturbate(d)|masturbating, penis|vagina|boobs|tits|pussy|nipples|erection
@@ -35,7 +41,9 @@ const findTopics = phraseFinder({
     sleep|slept|sleeping|sleeps with|together, hooked|hooking up, hookup(s), make|made|making love, made|making out
     in bed with|together, good|great|amazing in bed, in my bed tonight, fuck|fucked me|her|him, shag(ged|ging)
     turn|turns|turning me on, morning after pill, birth control, onlyfans, friends with benefits, fwb, 🍆, rape(d)
-    what are you|u wearing, want you|u so bad(ly), your|ur body`,
+    what are you|u wearing, want you|u so bad(ly), your|ur body
+    not wearing anything, netflix and chill, night was so hot, you|u look|looked|are|were so hot, youre so hot, undress(ed|ing)
+    slept|stayed at his|her place, spent|spend the night with|together, your|ur lips, panties|thong, take your|ur clothes off`,
   dating: `
     dating, tinder|bumble|grindr|okcupid, on hinge, hinge date|match, boyfriend(s)|girlfriend(s)|bf|gf|fiance(e)
     ${WHOSE}|an|the ex(es|s), ex wife|husband|partner, first|second|third|blind|hot|double date, date night|went|tonight
@@ -47,7 +55,11 @@ const findTopics = phraseFinder({
     miss|missed|missing you|u so, i|still miss you|u|us|him|her, cant stop thinking about you|u|him|her|us
     kiss(ed|es|ing), cuddle(s|d)|cuddling, flirt(ed|ing|y), romantic|romance, ask|asked|asking me|her|him|you|u out
     broke|breaking|broken|split up, break up with, breakup, dumped me|him|her|you, get|got|getting back together
-    heartbroken, broke|break my heart, ghosted, proposed to me|her|him, marry me, soulmate, 💋|💔|😘|💏|💑`,
+    heartbroken, broke|break my heart, ghosted, proposed to me|her|him, marry me, soulmate, kisser, miss|missing you|u babe|baby|darling, my darling
+    i fancy him|her|you|u, i really like him|her|you|u, think i like him|her|you|u, matched with, were official|exclusive
+    were on a break, over between us, want you|u back, take me back, our|happy anniversary, hit|hitting on me|her|him|you|u
+    going out with him|her|someone|anyone, going with the|that guy|girl, situationship, rebound, my valentine, be with you|u
+    think|thinking about us, still think about you|u|him|her, over him|her yet, not over him|her|you|u, on the apps, 💋|💔|😘|💏|💑`,
   money: `
     salary|salaries|wage(s)|paycheck|paycheque|payslip|payday, pay rise|raise|cut, a raise, ${WHOSE} bonus|income|savings|pension
     debt(s), loan(s), mortgage, overdraft|overdrawn, bankrupt(cy), bailiff(s), evicted|eviction, foreclosure|repossessed
@@ -57,7 +69,9 @@ const findTopics = phraseFinder({
     short|low|tight on money|cash, money is tight, moneys tight, ${WHOSE} money, send|sent|transfer|transferred the|some money
     bank account|balance|details|statement|transfer, ${WHOSE} bank, credit card(s)|score|rating, savings account, maxed out
     tax return|bill|refund, taxes, irs|hmrc, inheritance, alimony, child support, 401k, net worth, venmo|zelle|cashapp
-    ${WHO} earn(s|ed), on benefits|welfare, food stamps, gambling`,
+    ${WHO} earn(s|ed), on benefits|welfare, food stamps, gambling, spot me
+    short this month|week, rent(s) due|overdue, to my name, account is|was empty, cut my hours, card got|was declined
+    can|could i borrow some|a money|cash|tenner|twenty|fifty|hundred|grand, in the red, behind on bills|payments, cant pay`,
   affairs: `
     dont|not|never tell anyone|anybody|him|her|them|mum|mom|dad, tell no one, tell nobody, dont tell a soul, dont tell my|your|his
     between us|ourselves, between you|u and me|i, keep this|it|that quiet|secret|private, keep this|it|that to yourself
@@ -68,21 +82,29 @@ const findTopics = phraseFinder({
     splitting up, are|theyre|were separating, left|leaving his|her wife|husband, walked out on, came|coming out as gay|lesbian|bi|bisexual|trans|queer|nonbinary, closeted
     is|hes|shes|im gay|lesbian|bi|bisexual|trans, got|been|was|getting|being fired|sacked, laid off, made redundant
     lost|losing ${WHOSE} job, arrested, jail|prison, probation|parole, dui, court date|case|hearing, in court, lawsuit, sued|suing
-    restraining order, lawyer|solicitor|attorney, criminal record, deported|deportation|undocumented, expelled
+    restraining order, lawyer|solicitor|attorney, criminal record, deported|deportation|undocumented
     abusive|abused|assaulted, domestic violence|abuse, cocaine|heroin|meth|ketamine|mdma, drugs, funeral, passed away
-    mum|mom|dad|mother|father|brother|sister|grandma|grandpa|nan|wife|husband|aunt|uncle died`,
+    mum|mom|dad|mother|father|brother|sister|grandma|grandpa|nan|wife|husband|aunt|uncle died
+    shes|hes|is leaving him|her, behind his|her back, on the down low|dl, dont mention it|this|that to, told me in private
+    stays between, got|been|was suspended|expelled, visa got|was denied|refused|rejected, not a word to, trial separation`,
   harmless: `
     doctor who|strange, retail therapy, technical|tech debt, std lib|library, naked eye, food porn, dating back
     broke|breaking|broken|split up into|by|the|your|my, be broken|split up, hooked|hooking up to|the|a|my|your, made|making out of, love you|u to
-    difference between us, i miss you|u guys|all, love you|u guys|all, owe you|u one, owe you|u a, seeing her|him tomorrow|later|today`,
+    difference between us, i miss you|u guys|all, love you|u guys|all, owe you|u one, owe you|u a, seeing her|him tomorrow|later|today
+    sleep|slept|sleeping with the|a|my window(s)|light(s)|fan|door|dog|cat, love you|u mum|mom|dad, love you|u too mum|mom|dad`,
 });
 
 /** Sums with three figures or more: "$12 for pizza" is small talk. */
 const LARGE_SUM =
-  /[$£€]\s?(?:\d[,.]?\d{2}(?:\d|\b(?<![.,]\d\d))|\d\d[,.]\d{3}|[\d.]{1,5}\s?[km]\b)|\d{3}\s?(?:[$£€]|(?:dollars|bucks|quid|pounds|euros?|usd|gbp|eur)\b)|\d\s?(?:grand\b|k (?:a|per) year)/;
+  /[$£€]\s?(?:\d[,.]?\d{2}(?:\d|\b(?<![.,]\d\d))|\d\d[,.]\d{3}|[\d.]{1,5}\s?[km]\b)|\d{3}\s?(?:[$£€]|(?:dollars|bucks|quid|pounds|euros?|usd|gbp|eur)\b)|\d\s?grand\b|(?:\dk|\d,?000) (?:a|per) (?:year|month)|\b(?:makes?|making|earns?|lost|paid|saved|offered) \d[\d.]{0,5}(?:k\b|,?000)|\b(?:borrow|lend me) [$£€]?\d\d/;
+
+const DOSE = /\d\s?mg\b/i;
 
 /** The private subjects that a text touches, judged by English words and phrases. */
 export function topicsOf(text: string, words = wordsOf(text)): Topic[] {
   const topics = findTopics(words).filter((topic) => topic !== "harmless");
-  return /\d/.test(text) && LARGE_SUM.test(fold(text)) ? [...topics, "money"] : topics;
+  if (!/\d/.test(text)) return topics;
+  if (LARGE_SUM.test(fold(text))) topics.push("money");
+  if (DOSE.test(text)) topics.push("health");
+  return topics;
 }

@@ -37,6 +37,7 @@ export interface Voice {
 }
 
 const SPREAD = 60;
+const CHOICES_AN_EXAMPLE = 6;
 
 export function openVoice(path: string): Voice {
   const file = openVoiceFile(path);
@@ -67,8 +68,10 @@ function voiceOf(file: VoiceFile, hidden: ReadonlySet<number>, habits: Habits | 
     habits: habits ? describeHabits(habits) : undefined,
     examples(text, count, accepts = () => true) {
       if (isPrying(text)) return [];
-      const allowed = (rows: ExchangeRow[]): ExchangeRow[] =>
-        rows.filter((row) => accepts(toExchange(row), row.sitting));
+      const allowed = (rows: ExchangeRow[]): ExchangeRow[] => {
+        let places = CHOICES_AN_EXAMPLE * count;
+        return rows.filter((row) => places > 0 && accepts(toExchange(row), row.sitting) && places--);
+      };
       const close = varied(allowed(search(text, { hidden, genericOnly: false })), count, []);
       return (close.length < count ? varied(allowed(spread(text)), count, close) : close).map(toExchange);
     },
@@ -101,7 +104,7 @@ function varied(ranked: ExchangeRow[], count: number, already: ExchangeRow[]): E
   const described = (row: ExchangeRow) => ({ row, reply: wordingOf(row.me), asked: wordingOf(row.friend) });
   const chosen = already.map(described);
   for (const mostAlike of [0, 1, count]) {
-    for (const row of ranked.slice(0, 10 * count)) {
+    for (const row of ranked) {
       if (chosen.length >= count) break;
       const next = described(row);
       const alike = chosen.filter((other) => other.row.sitting === row.sitting || other.asked === next.asked);

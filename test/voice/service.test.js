@@ -1,0 +1,62 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { runCommand } from "../support/command.js";
+import { csvOf, leaksIn, OWNER, writePlanted } from "../support/planted.js";
+import { startService } from "../support/service.js";
+import { BEN } from "../support/setup.js";
+
+async function command(service, ...args) {
+  const { code, stderr } = await runCommand(args, { env: service.env, cwd: service.folder });
+  expect(code, stderr).toBe(0);
+}
+
+test("a running service takes up an import, quotes none of it, and forgets what is removed", async (context) => {
+  const service = await startService(context, { persona: null });
+  const lastPrompt = () => service.calls("chat").at(-1).messages[0].content;
+  service.openai.on.chat = () => "ha nice";
+  await command(service, "import", ...writePlanted(service.folder).args);
+
+  await service.type("how was karaoke?");
+  await service.until(async () => (await service.phone()).turns[0]?.state === "answered");
+  expect(lastPrompt()).toContain(`stand-in of ${OWNER}`);
+  expect(lastPrompt()).toContain("Starts in lower case");
+  expect(lastPrompt()).toContain("Friend: how was karaoke\nMe: karaoke was great\nMe: so tired tho");
+  const { steps } = (await service.phone()).turns[0];
+  expect(steps.find(({ label }) => label === "Examples").lines[0]).toContain("karaoke was great");
+
+  const outputs = [`Everyone says karaoke gets EASIER,\nafter the first few weeks of it!`, "you get used to it"];
+  service.openai.on.chat = () => outputs.shift() ?? "not telling";
+  await service.text("karaoke was hard");
+  expect(await service.awaitReplies(1)).toEqual(["you get used to it"]);
+  expect(outputs).toEqual([]);
+
+  await service.text("it's mum. are you seeing anyone?", { from: BEN });
+  await service.awaitReplies(1, BEN);
+  expect(lastPrompt()).not.toContain("Friend: ");
+  expect(leaksIn(JSON.stringify(service.openai.calls.map(({ body }) => body)))).toEqual([]);
+
+  await command(service, "voice", "remove", "--word", "karaoke");
+  await service.text("more karaoke?");
+  await service.awaitReplies(3);
+  expect(lastPrompt()).toContain("Friend: ");
+  expect(lastPrompt()).not.toContain("karaoke");
+});
+
+test("with no model, a friend gets the owner's generic replies and never their stories", async (context) => {
+  const sittings = [
+    ["Bo", ["how are you", ">not bad tbh"]],
+    ["Bo", ["where did you hide the present", ">behind the boiler"]],
+  ];
+  const service = await startService(context, {
+    openai: false,
+    async before(setup) {
+      writeFileSync(join(setup.folder, "chat.csv"), csvOf(sittings));
+      await command(setup, "import", "chat.csv", "--me", OWNER);
+    },
+  });
+  await service.text("how are you?");
+  expect(await service.awaitReplies(1)).toEqual(["not bad tbh"]);
+  await service.text("where's the present");
+  expect((await service.awaitReplies(2))[1]).toBe("hmm");
+});
