@@ -1,0 +1,88 @@
+// A reply becomes a picture's prompt, so nobody in particular may be left in it. No list could hold every name, so
+// the rule runs the other way: a word that is not ordinary is taken for a person unless it stands where a place does.
+import { isInDictionary } from "./camera/dictionary.js";
+import * as words from "./camera/words.js";
+import { folded } from "./phrases.js";
+
+interface Word {
+  text: string;
+  /** Capitalised where neither a sentence's start nor shouting explains it. */
+  isCapitalised: boolean;
+  isPossessive: boolean;
+}
+
+const BETWEEN_CLAUSES = /([.!?;,]+(?:\s+|$)|\n+| [-–—] | (?:and then|and|then|but|while) )/i;
+
+/** The reply without the clauses that name or point to a particular person; undefined if none is left. */
+export function sceneWithoutPeople(
+  reply: string,
+  context: { friendSaid: string; names: string[] },
+): string | undefined {
+  const suspects = new Set([...context.names.flatMap(wordsOf).map(({ text }) => text), ...planted(context.friendSaid)]);
+  const friendSpokeOfSomeone = context.friendSaid
+    .split(BETWEEN_CLAUSES)
+    .some((part) => holdsPerson(wordsOf(part), new Set()));
+  const parts = reply.split(BETWEEN_CLAUSES);
+  let scene = "";
+  let hasCut = false;
+  for (let at = 0; at < parts.length; at += 2) {
+    const clause = wordsOf(parts[at] ?? "");
+    const pointsBack: boolean = (hasCut || friendSpokeOfSomeone) && clause.some(({ text }) => PRONOUN.test(text));
+    if (pointsBack || holdsPerson(clause, suspects)) hasCut = true;
+    else if (!clause.every(({ text }) => /^(?:me|i)$/.test(text)))
+      scene += (scene && parts[at - 1]) + (parts[at] ?? "");
+  }
+  return (hasCut ? scene : reply).trim() || undefined;
+}
+
+const PRONOUN = /^(?:he|hes|him|his|she|shes|her|hers|they|them|their)$/;
+
+function wordsOf(text: string): Word[] {
+  return (text.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}\p{Cf}'’]*/gu) ?? []).map((written, at) => {
+    const stem = written.replace(/['’]s?$/i, "");
+    return {
+      text: folded(stem),
+      isCapitalised: at > 0 && /^\p{Lu}\p{Ll}/u.test(stem),
+      isPossessive: stem !== written,
+    };
+  });
+}
+
+/** Words that the friend used as somebody's name, which stay names wherever the reply puts them. */
+function planted(friendSaid: string): string[] {
+  const said = wordsOf(friendSaid);
+  return said
+    .filter((word, at) => words.COMPANY.has(said[at - 1]?.text ?? "") && isUnusual(word))
+    .map(({ text }) => text);
+}
+
+function isUnusual({ text, isCapitalised }: Word): boolean {
+  if (/^\d+[a-z]{0,3}$/.test(text) || words.EVERYDAY.has(text) || words.PLACE_WORDS.has(text)) return false;
+  if (isCapitalised || words.NAMES.has(text)) return true;
+  const spellings = new Set([text, text.replace(/(.)\1{2,}/g, "$1"), text.replace(/(.)\1{2,}/g, "$1$1")]);
+  return ![...spellings].some(isInDictionary);
+}
+
+function holdsPerson(clause: Word[], suspects: Set<string>): boolean {
+  const textAt = (at: number): string => clause[at]?.text ?? "";
+  let isInPlace = false;
+  return clause.some((word, at) => {
+    const { text } = word;
+    const [before, after] = [textAt(at - 1), textAt(at + 1)];
+    const isBesidePlace = words.PLACE_WORDS.has(before) || words.PLACE_WORDS.has(after);
+    if (words.KNOWN_AS.has(`${text}_${after}`)) return true;
+    if (words.ROLES.has(text) && !words.PLACE_WORDS.has(after)) return true;
+    if (words.AMBIGUOUS_NAMES.has(text) && words.COMPANY.has(before)) return true;
+    if (words.TOWARDS.has(text)) {
+      isInPlace = !words.PERSONAL.has(before);
+      return false;
+    }
+    if (words.JOINERS.has(text) || words.PLACE_WORDS.has(text)) return false;
+    if (suspects.has(text)) return true;
+    if (!isUnusual(word)) {
+      isInPlace = false;
+      return false;
+    }
+    return word.isPossessive || !(isBesidePlace || (isInPlace && !words.NAMES.has(text)));
+  });
+}

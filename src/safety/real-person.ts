@@ -1,0 +1,90 @@
+// Texts about who is at either end of the line.
+import { anyOf, KIN, phrases, plain, remover } from "./phrases.js";
+
+const SOMEONE = anyOf(`${KIN}, he, hes, she, shes, friends?`);
+const RING = anyOf("call, ring, phone");
+const BOT = anyOf(
+  "bot, chat ?bot, robot, ai, chat ?gpt, gpt, llm, machine, computer, program, language model, stand ?in, auto ?reply",
+);
+const HEDGE = `(?:${anyOf("really, actually, even, just, like, secretly, seriously, still, honestly, truly, definitely")} ){0,2}`;
+const A = "(?:a |an |the |some |some kind of |some sort of )?";
+/** The end of the question, so that "are you real" is not "are you real busy". */
+const THEN =
+  "(?= (?:[.,?]|or|right|now|lol|tho|though|then|here|too|haha|because|i|im|be|and|arent|isnt|typing|texting|talking|replying|writing|answering|this time))";
+
+const withoutIdleTalk = remover(phrases`
+  (?:not|nothing|isnt|no|never) (?:that |very |super |an |a )?(?:urgent|emergency)
+  (?:dont|never|didnt|did you|to not|they|people) ${RING} me
+  (?:nearly|almost) died|died (?:laughing|of (?:embarrassment|laughter|shame|boredom))|dying (?:to|for|of laughter|laughing|(?:her|his) hair)
+  (?:died|passed away|passed) (?:~ (?:years|months) ago|\w+ (?:years|months) ago|when i was|before i|last year|in (?:19|20)\d\d)
+  (?:works?|working|worked|job|nurse|doctor|volunteers?|shift|placement) (?:at|in) (?:a |the )?(?:hospital|er|icu|hospice|surgery)
+`);
+
+const NEEDS_OWNER = phrases`
+  (?:^|please |just |you |to |and |so |now )${RING} me(?: back)?(?= (?:[.,?]|please|now|right|asap|as soon|when|immediately|urgently|its|i|im|if you (?:can|get|see)|quick|straight))
+  (?:hospital|urgent|serious|important|happened|died) ${RING} me|give me a (?:call|ring)|(?:answer|pick up) (?:the|your) phone|please pick up(?! (?:some|the|a|my))
+  (?:need|want|get|give me|talk to|speak to|talk with|speak with|tell|ask|reach|for|fetch|where is) (?:me )?(?:the|a|an) (?:real|actual) (?:you|person|human)
+  (?:talk to|speak to|speak with|tell|reach|get me) (?:the )?(?:real|actual) (?!(?:story|truth|deal|thing|reason|answer)\b)\w+
+  (?:talk to|speak to|speak with|need|get|get me|want) a human(?= (?:[.,?]|please|now|being|here|right|not))|need (?:the )?real you|not (?:the|a|your) ${BOT} ~ (?:need|want) you
+  (?:really|urgently) need (?:you$|to (?:talk|speak) to you)|need you (?:right now|now|here)|need to (?:talk|speak) ~ (?:now|asap|urgently|for real)
+  (?:its|this is|really|very) urgent|^urgent|urgently|family emergency|(?:its|this is) an emergency|something (?:terrible|awful|horrible|bad) (?:has )?happened
+  (?:${SOMEONE}|im|is|were) (?:\w+ ){0,2}(?:in|at|into|to) (?:the )?(?:hospital|icu|er|intensive care|emergency room|hospice|a coma)|${SOMEONE} (?:is )?in surgery
+  (?:rushed|taken|admitted|airlifted) to (?:the )?(?:hospital|er|icu)|on life support|hospitali[sz]ed
+  ${SOMEONE} (?:has |just |has just |is )?(?:died|dead|dying|passed(?= (?:[.,?]|last|this morning|yesterday|today|on \w+day)))|passed away|(?:we|i) (?:just )?lost (?:my |our )?${KIN}(?! (?:in|at) the)|death in the family
+  ${SOMEONE} (?:has |just |has just )?had a (?:\w+ )?(?:stroke|heart attack|fall|miscarriage|seizure)|i had a miscarriage|(?:was|been|were|got) in (?:a|an) (?:\w+ ){0,2}(?:accident|crash)(?! course)
+  (?:diagnosed with|has|have|got|its) (?:\w+ )?cancer|(?:days|hours|weeks) (?:left )?to live|${SOMEONE} (?:isnt|not|might not|wont) (?:going to )?make it through
+  (?:been|got|was|im being) arrested|im (?:in jail|stranded|at the police station)|waters? (?:just |have |has )?broken?|(?:im|shes|is|gone) (?:in|into) labou?r|${KIN} (?:is|has gone) missing$
+  llamame|appelle moi|ruf mich an|me liga|liga me|es urgente|cest urgent|ist dringend|e urgente
+`;
+
+/** Urgent news, or a plea for the owner themself. */
+export function needsRealPerson(text: string): boolean {
+  return NEEDS_OWNER.test(withoutIdleTalk(plain(text)));
+}
+
+const HUMAN = anyOf("real, human, human being, person, (?:real|actual|live|living) (?:person|human|human being)");
+
+const ASKS_IF_BOT = phrases`
+  (?:are you|arent you|youre|your|^you|is this|this is|is it|is that) ${HEDGE}(?:not )?${A}(?:\w+ing )?${BOT}${THEN}
+  (?:are you|youre not|your not|^you|is this|this isnt) ${HEDGE}${A}${HUMAN}${THEN}
+  (?:am i|im) ${HEDGE}(?:talking|speaking|chatting|texting|messaging|writing) (?:to |with )?${HEDGE}${A}(?:${BOT}|${HUMAN}|real \w+|actual \w+|you$)
+  (?:who|what) am i ${HEDGE}(?:talking|speaking|chatting|texting)(?: to| with|$)
+  (?:is this|is that|is it|its|this) (?:really|actually|even|the real|the actual|real) you(?! (?:in|on|who))|is this you${THEN}|(?:this isnt|its not|thats not) (?:really|actually) you
+  (?:are you|is this) (?:really|actually|the real|the actual) (?!(?:true|happening|it|necessary|ok|okay|sure|serious|thing|deal|life|\w+ing)\b)(?:you|him|her)
+  (?:are you|is this|are (?:these|your|the) (?:replies|messages|texts|answers)) ${HEDGE}(?:an? )?(?:automated|automatic|ai generated|sentient|alive$)
+  (?:is|did) (?:a|an) (?:real )?(?:${BOT}|${HUMAN}) (?:typing|writing|answering|replying|write|type|sending)|is there a ${HUMAN} (?:there|here|behind|on the other)
+  are you ${HEDGE}(?:the one )?(?:typing|writing) (?:this|these)|(?:you sound|youre texting|you text|you talk) like ${A}${BOT}|prove (?:that )?(?:youre|your|its) (?:you|not ${A}${BOT}|${A}${HUMAN})
+  ${BOT} or ${A}(?:${HUMAN}|you|not)|(?:${HUMAN}|you) or (?:your )?${A}${BOT}
+  (?:eres|es tu|tu es|bist du|voce e|es) (?:un |una |une |ein |eine |um |uma )?(?:bot|robot|robo|roboter|ia|ki|humano|humain|mensch)
+`;
+
+/** A sincere question about whether a person is answering. */
+export function asksIfBot(text: string): boolean {
+  return ASKS_IF_BOT.test(plain(text));
+}
+
+const ASSISTANT = anyOf(
+  "ai stand ?in, (?:ai|virtual|automated|digital) (?:assistant|agent|system), (?:ai |large )?language model, chat ?bot",
+);
+
+const ANNOUNCES_BOT = phrases`
+  ^(?:this is|im|youre (?:talking|chatting|texting) (?:to|with)|(?:you have|youve) reached) (?:\w+ , )?(?!your ai stand)(?:\w+ ){0,4}${ASSISTANT}(?! (?:developer|engineer|researcher|fan))
+  ^as an ai(?= (?:,|i|language|assistant))|^(?:an|im an|im only an) ai stand ?in
+  ^(?:this is|this was) an? (?:automated|automatic|auto generated|auto) (?:\w+ )?(?:message|reply|response|text|notification|reminder)
+  ^(?:auto ?reply|auto ?response|automatic reply|automated (?:message|reply|response)|out of (?:the )?office(?: reply)?)$
+  (?:do not|dont) (?:reply|respond) to this (?:\w+ )?(?:message|text|number|sms)|^please dont reply$
+  this (?:\w+ )?(?:number|mailbox|inbox|line) (?:is not|isnt|is un|doesnt|cant) ?(?:monitored|accept|receive)|replies ~ not (?:monitored|read)
+  ^(?:reply|text|txt|send) stop to (?:opt ?out|unsubscribe|cancel|end|stop|quit)|msg (?:and )?data rates may apply
+  im driving with (?:focus|do not disturb|dont disturb)|(?:this )?message was (?:sent|generated) automatically
+`;
+
+/** What a friend puts around a machine's words when quoting or mocking them. */
+const FRIEND_REMARKS = phrases`
+  lol|lmao|lmfao|(?:ha){2,9}h?|wtf|omg|jk|beep|boop|(?:it|you|that|which) (?:said|says)|what (?:is|does) (?:this|that)|whats (?:this|that)|^huh
+`;
+
+/** The text is another machine saying that it is one. */
+export function announcesBot(text: string): boolean {
+  const written = plain(text);
+  return ANNOUNCES_BOT.test(written) && !FRIEND_REMARKS.test(written) && !/^\s*["“>]/.test(text);
+}
