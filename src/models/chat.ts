@@ -1,11 +1,11 @@
-import type { ChatCompletionMessageParam } from "openai/resources/chat/completions";
 import { estimateTokenCount } from "tokenx";
 import { z } from "zod";
 import { Fault } from "../errors.js";
 import { adapting } from "./adapting.js";
 import { openEndpoint } from "./endpoint.js";
 import { familyOf } from "./families.js";
-import type { ChatMessage, ChatModel, ChatRequest, RoleSettings } from "./ports.js";
+import { toApiMessage, toApiTool, toolCallsShape } from "./messages.js";
+import type { ChatModel, ChatRequest, RoleSettings } from "./ports.js";
 import { chatPrices, roundUp } from "./prices.js";
 
 /** Reasoning counts against the length limit, so a model that reasons gets this much more, or it would say nothing. */
@@ -13,6 +13,8 @@ const REASONING_TOKENS = 2_000;
 /** What a chat template adds: markers around each message, and a preamble such as a date or a default system line. */
 const TOKENS_AROUND_MESSAGE = 8;
 const TOKENS_AROUND_REQUEST = 80;
+/** A template also explains to the model how tools are called. */
+const TOKENS_AROUND_TOOLS = 300;
 
 const count = z.number().nonnegative();
 const usageShape = z.object({
@@ -23,7 +25,7 @@ const usageShape = z.object({
     .catch({ cached_tokens: 0, cache_write_tokens: 0 }),
 });
 const choiceShape = z.object({
-  message: z.object({ content: z.string().nullish(), refusal: z.string().nullish() }),
+  message: z.object({ content: z.string().nullish(), refusal: z.string().nullish(), tool_calls: toolCallsShape }),
   finish_reason: z.string().nullish(),
 });
 const answerShape = z.object({
@@ -55,11 +57,16 @@ export function chatModel(settings: RoleSettings): ChatModel {
     };
   }
 
-  function inputTokens({ messages, jsonSchema }: ChatRequest, measure: (text: string) => number): number {
+  function inputTokens({ messages, jsonSchema, tools }: ChatRequest, measure: (text: string) => number): number {
+    const asJson = (value?: object): number => (value ? measure(JSON.stringify(value)) : 0);
     const sizes = messages.map(
-      ({ content, jpeg }) => TOKENS_AROUND_MESSAGE + measure(content) + (jpeg ? family.pictureTokens : 0),
+      ({ content, jpeg, toolCalls, toolCallId = "" }) =>
+        TOKENS_AROUND_MESSAGE + measure(content + toolCallId) + asJson(toolCalls) + (jpeg ? family.pictureTokens : 0),
     );
-    return sizes.reduce((sum, size) => sum + size, jsonSchema ? measure(JSON.stringify(jsonSchema)) : 0);
+    return sizes.reduce(
+      (sum, size) => sum + size,
+      asJson(jsonSchema) + (tools ? TOKENS_AROUND_TOOLS + asJson(tools) : 0),
+    );
   }
 
   function billed({ prompt_tokens, completion_tokens, prompt_tokens_details: cache }: z.infer<typeof usageShape>) {
@@ -87,16 +94,18 @@ export function chatModel(settings: RoleSettings): ChatModel {
 
     async run(request) {
       const limit = pricedLimits.get(request) ?? outputLimit(request);
-      const { jsonSchema } = request;
+      const { jsonSchema, tools } = request;
       const body = {
         model: settings.model,
         messages: request.messages.map(toApiMessage),
+        ...(tools && { tools: tools.map(toApiTool) }),
         ...(jsonSchema && {
           response_format: { type: "json_schema" as const, json_schema: { ...jsonSchema, strict: true } },
         }),
       };
       const { choices, usage } = await adapting(
-        unsupported,
+        // Some models refuse a reasoning effort only beside tools, which says nothing of their other calls.
+        tools ? new Set(unsupported) : unsupported,
         () => optionalParameters(limit),
         async (optional) => {
           if (!("max_tokens" in optional || "max_completion_tokens" in optional)) throw noLengthLimit(settings);
@@ -114,10 +123,13 @@ export function chatModel(settings: RoleSettings): ChatModel {
         });
       }
       const text = message.content ?? "";
+      const toolCalls = message.tool_calls ?? [];
+      const written = text + toolCalls.map((call) => call.name + call.arguments).join("");
       return {
         text,
+        ...(toolCalls.length > 0 && { toolCalls }),
         truncated: finish_reason === "length",
-        cost: usage ? billed(usage) : estimated(request, text, limit),
+        cost: usage ? billed(usage) : estimated(request, written, limit),
       };
     },
   };
@@ -128,11 +140,4 @@ function noLengthLimit({ role }: RoleSettings): Fault {
     `The ${role} model takes no length limit, so its cost cannot be capped. Change ${role.toUpperCase()}_MODEL.`,
     { passing: false },
   );
-}
-
-function toApiMessage({ role, content, jpeg }: ChatMessage): ChatCompletionMessageParam {
-  if (!jpeg) return { role, content };
-  const picture = { url: `data:image/jpeg;base64,${jpeg.toString("base64")}`, detail: "high" as const };
-  const words = content ? [{ type: "text" as const, text: content }] : [];
-  return { role: "user", content: [...words, { type: "image_url", image_url: picture }] };
 }

@@ -2,10 +2,28 @@
 export type Micros = number;
 
 export interface ChatMessage {
-  role: "system" | "user" | "assistant";
+  role: "system" | "user" | "assistant" | "tool";
   content: string;
   /** A JPEG shown with a user message. */
   jpeg?: Buffer;
+  /** The calls that an assistant message made. Each needs a tool message after it. */
+  toolCalls?: ToolCall[];
+  /** The call that a tool message answers. */
+  toolCallId?: string;
+}
+
+/** A function that the model may call. `parameters` is a strict JSON schema. */
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: Record<string, unknown>;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON as the model wrote it, so not always valid. */
+  arguments: string;
 }
 
 export interface ChatRequest {
@@ -13,6 +31,8 @@ export interface ChatRequest {
   maxTokens: number;
   /** Asks for JSON of this shape. For the utility role only. */
   jsonSchema?: { name: string; schema: Record<string, unknown> };
+  /** For the utility role only. */
+  tools?: Tool[];
 }
 
 export interface ImageRequest {
@@ -36,21 +56,35 @@ export interface Model<Request, Result> {
   run(request: Request): Promise<Result & { cost: Micros }>;
 }
 
-/** `text` may be empty. `truncated` says that the model was stopped by `maxTokens`. */
-export type ChatModel = Model<ChatRequest, { text: string; truncated: boolean }>;
+/** `text` may be empty. `truncated` says that the model was stopped by `maxTokens`. `toolCalls` is never empty. */
+export type ChatModel = Model<ChatRequest, { text: string; truncated: boolean; toolCalls?: ToolCall[] }>;
 export type ImageModel = Model<ImageRequest, { image: Buffer }>;
 export type SpeechModel = Model<SpeechRequest, { text: string }>;
+export type WebSearch = Model<{ query: string }, { results: SearchResult[] }>;
 
-/** A role that is off is absent. */
+export interface SearchResult {
+  url: string;
+  title: string;
+  snippet: string;
+}
+
+export interface Moderation {
+  /** The names of the flagged categories. It is free, and throws only `Fault`s. */
+  check(input: { text?: string; jpeg?: Buffer }): Promise<string[]>;
+}
+
+/** A role that is off is absent, and so is an extra that the endpoint lacks. */
 export interface Models {
   persona?: ChatModel;
   vision?: ChatModel;
   utility?: ChatModel;
   image?: ImageModel;
   speech?: SpeechModel;
+  webSearch?: WebSearch;
+  moderation?: Moderation;
 }
 
-export type Role = keyof Models;
+export type Role = "persona" | "vision" | "utility" | "image" | "speech";
 
 export interface RoleSettings {
   role: Role;

@@ -28,6 +28,9 @@ const UNKNOWN_PICTURE_DOLLARS = 0.05;
 const MINUTE_DOLLARS = new Map([["gpt-transcribe", 0.0045]]);
 const UNKNOWN_MINUTE_DOLLARS = 0.006;
 
+/** Each search by OpenAI's web search tool, on top of its tokens. */
+export const WEB_SEARCH_PRICE: Micros = 10_000;
+
 /** A dated snapshot, or the same model through OpenRouter, costs what the model does. */
 function listedName(model: string): string {
   return model.replace(/^openai\//, "").replace(/-\d{4}-\d\d-\d\d$/, "");

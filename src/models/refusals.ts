@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Fault } from "../errors.js";
 import type { RoleSettings } from "./ports.js";
+import { readRetryAfter } from "./retry-after.js";
 
 const words = z.string().catch("");
 /** The API's error object. Its message may quote a key or a friend, so it is matched against and never passed on. */
@@ -109,15 +110,4 @@ export function refusalFault({ status, error, headers }: Refusal, { role, model,
     return new UnsupportedParameter(say(`does not take ${parameter}`, fix), parameter);
   }
   return permanent("refused the request", fix);
-}
-
-/** Retry-After is seconds or a date. OpenAI also sends the wait in milliseconds. */
-function readRetryAfter(headers?: Headers): number {
-  const after = headers?.get("retry-after") ?? "";
-  const waits = [
-    Number(headers?.get("retry-after-ms")),
-    Number(after) * 1000,
-    /GMT$/.test(after) ? Date.parse(after) - Date.now() : 0,
-  ];
-  return Math.ceil(waits.find((wait) => Number.isFinite(wait) && wait > 0) ?? 0);
 }

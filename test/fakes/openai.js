@@ -1,22 +1,27 @@
-// A stand-in for OpenAI's chat, image and transcription APIs, or for Ollama. It refuses what they refuse.
+// A stand-in for OpenAI's chat, image, transcription, moderation and web search APIs, or for Ollama. It refuses what they refuse.
 import { randomBytes } from "node:crypto";
 import { breakOff, listen, sendJson } from "./http.js";
 import { chat } from "./openai/chat.js";
 import { image } from "./openai/image.js";
 import { CHAT_MODELS, IMAGE_MODELS, SPEECH_MODELS } from "./openai/models.js";
+import { moderation } from "./openai/moderation.js";
 import { Refusal } from "./openai/refusal.js";
 import { speech } from "./openai/speech.js";
+import { webSearch } from "./openai/web-search.js";
 
 const ROUTES = {
   "POST /v1/chat/completions": chat,
   "POST /v1/images/generations": image,
   "POST /v1/images/edits": image,
   "POST /v1/audio/transcriptions": speech,
+  "POST /v1/moderations": moderation,
+  "POST /v1/responses": webSearch,
 };
 
 /**
  * Each hook in `on` gets the body of a valid request, and returns the content (or nothing, for a default),
  * `{ status, error, headers }`, `{ status, body }` for a whole answer of its own, or `{ fault: "hang" | "reset" | "stall-body" }`.
+ * `on.tools` returns text or a list of `{ name, arguments }`; `on.moderation` category names; `on.webSearch` a list of `{ url, title, text }`.
  * In a multipart body a file is `{ name, type, bytes }`, and `image` is a list of them. The "ollama" dialect asks for no key.
  */
 export async function startOpenAi({ models = [], dialect = "openai" } = {}) {

@@ -2,6 +2,7 @@ import { CHAT_MODELS, MAY_REASON } from "./models.js";
 import { patches, stillPicture } from "./pictures.js";
 import { allowOnly, demand, modelNotFound } from "./refusal.js";
 import { checkSchema, emptiest } from "./schema.js";
+import { checkTools, toToolCalls } from "./tools.js";
 
 const PARAMETERS = [
   "model",
@@ -10,6 +11,7 @@ const PARAMETERS = [
   "max_tokens",
   "reasoning_effort",
   "response_format",
+  "tools",
   "store",
   "temperature",
   "top_p",
@@ -17,13 +19,17 @@ const PARAMETERS = [
   "safety_identifier",
   "prompt_cache_key",
 ];
-const DEFAULTS = { chat: "haha yeah, sounds good", vision: "A tabby cat asleep on a striped blanket." };
+const DEFAULTS = {
+  tools: "I have nothing to add.",
+  chat: "haha yeah, sounds good",
+  vision: "A tabby cat asleep on a striped blanket.",
+};
 const BYTES_A_TOKEN = 4;
 const REASONING_TOKENS = 400;
 
 const parts = ({ messages }) =>
   (Array.isArray(messages) ? messages : []).flatMap(({ content }) =>
-    Array.isArray(content) ? content : [{ type: "text", text: content }],
+    Array.isArray(content) ? content : [{ type: "text", text: content ?? "" }],
   );
 const pictures = (body) =>
   parts(body)
@@ -34,18 +40,23 @@ const tokens = (text) => Math.ceil(Buffer.byteLength(text) / BYTES_A_TOKEN);
 const effortsOf = (model) => CHAT_MODELS[model.replace(/^ft:([^:]*?)(-\d{4}-\d\d-\d\d)?:.*/, "$1")];
 
 export const chat = {
-  kindOf: (body) => (body.response_format ? "json" : pictures(body).length > 0 ? "vision" : "chat"),
+  kindOf: (body) =>
+    body.tools ? "tools" : body.response_format ? "json" : pictures(body).length > 0 ? "vision" : "chat",
 
   async check(body, { models, dialect }) {
     const isBuiltIn = dialect === "openai" && Object.hasOwn(CHAT_MODELS, body.model);
     if (!isBuiltIn && !models.includes(body.model)) throw modelNotFound(body.model);
     demand(Array.isArray(body.messages) && body.messages.length > 0, "messages");
-    for (const { role, content } of body.messages) {
-      demand(["system", "developer", "user", "assistant"].includes(role), "messages.role");
-      demand(typeof content === "string" || (Array.isArray(content) && role === "user"), "messages.content");
+    for (const { role, content, tool_calls } of body.messages) {
+      demand(["system", "developer", "user", "assistant", "tool"].includes(role), "messages.role");
+      demand(
+        typeof content === "string" || (content === null && tool_calls) || (Array.isArray(content) && role === "user"),
+        "messages.content",
+      );
     }
     for (const part of parts(body)) demand(part.type === "image_url" || part.text?.isWellFormed(), "messages.content");
     for (const picture of pictures(body)) await checkPicture(picture, dialect);
+    checkTools(body);
     if (body.response_format) {
       demand(body.response_format.type === "json_schema", "response_format.type");
       checkSchema(body.response_format.json_schema);
@@ -77,7 +88,10 @@ export const chat = {
     let prompt_tokens =
       3 +
       4 * body.messages.length +
-      tokens(body.response_format ? JSON.stringify(body.response_format.json_schema) : "");
+      tokens(body.response_format ? JSON.stringify(body.response_format.json_schema) : "") +
+      tokens(
+        body.tools ? JSON.stringify([body.tools, body.messages.flatMap(({ tool_calls }) => tool_calls ?? [])]) : "",
+      );
     for (const part of parts(body)) {
       prompt_tokens +=
         part.type === "text"
@@ -89,13 +103,18 @@ export const chat = {
       prompt_tokens_details: { cached_tokens: 0, cache_write_tokens: 0 },
       completion_tokens_details: { reasoning_tokens },
     };
-    const message = { role: "assistant", content: text, ...(dialect === "openai" && { refusal: null }) };
+    const tool_calls = body.tools && Array.isArray(content) && !isCut && toToolCalls(content);
+    const message = {
+      role: "assistant",
+      ...(tool_calls ? { content: null, tool_calls } : { content: text }),
+      ...(dialect === "openai" && { refusal: null }),
+    };
     return {
       id: "chatcmpl-fake",
       object: "chat.completion",
       created: Math.floor(Date.now() / 1000),
       model: body.model,
-      choices: [{ index: 0, message, finish_reason: isCut ? "length" : "stop" }],
+      choices: [{ index: 0, message, finish_reason: isCut ? "length" : tool_calls ? "tool_calls" : "stop" }],
       usage: {
         prompt_tokens,
         completion_tokens,
@@ -122,6 +141,12 @@ function checkForOpenAi(body) {
     "reasoning_effort",
     `Unsupported value: 'reasoning_effort' does not support '${effort}' with this model.`,
     "unsupported_value",
+  );
+  demand(
+    !body.tools || effort === "none" || efforts.length === 0,
+    "reasoning_effort",
+    `Function tools with reasoning_effort are not supported for ${body.model} in /v1/chat/completions.`,
+    null,
   );
   for (const name of ["temperature", "top_p"]) {
     demand(

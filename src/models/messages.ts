@@ -1,0 +1,34 @@
+// Our messages and tools as Chat Completions spells them.
+import { randomUUID } from "node:crypto";
+import type { ChatCompletionMessageParam, ChatCompletionTool } from "openai/resources/chat/completions";
+import { z } from "zod";
+import type { ChatMessage, Tool, ToolCall } from "./ports.js";
+
+export function toApiMessage({ role, content, jpeg, toolCalls, toolCallId }: ChatMessage): ChatCompletionMessageParam {
+  if (role === "tool") return { role, content, tool_call_id: toolCallId ?? "" };
+  if (toolCalls?.length) {
+    const tool_calls = toolCalls.map(({ id, ...call }) => ({ id, type: "function" as const, function: call }));
+    return { role: "assistant", content, tool_calls };
+  }
+  if (!jpeg) return { role, content };
+  const picture = { url: jpegUrl(jpeg), detail: "high" as const };
+  const words = content ? [{ type: "text" as const, text: content }] : [];
+  return { role: "user", content: [...words, { type: "image_url", image_url: picture }] };
+}
+
+export function jpegUrl(jpeg: Buffer): string {
+  return `data:image/jpeg;base64,${jpeg.toString("base64")}`;
+}
+
+export function toApiTool(tool: Tool): ChatCompletionTool {
+  return { type: "function", function: { ...tool, strict: true } };
+}
+
+/** Some local servers give a call no id. */
+export const toolCallsShape = z
+  .array(
+    z
+      .object({ id: z.string().nullish(), function: z.object({ name: z.string(), arguments: z.string() }) })
+      .transform((call): ToolCall => ({ id: call.id || randomUUID(), ...call.function })),
+  )
+  .nullish();
