@@ -55,6 +55,19 @@ program
   .option("--yes", "spend without asking")
   .action(async (flags) => (await import("./likeness.js")).likeness(flags));
 
+program
+  .command("verify <claim...>")
+  .description("look for a page that supports or contradicts a claim")
+  .action(async (words) => (await import("./verify.js")).verify(words));
+
+program
+  .command("research <question...>")
+  .description("dig into old newspapers or archaeological records, and write a report")
+  .option("--source <name>", "chronicling-america or open-context (default: the one that suits the question)")
+  .option("--template <name>", "the report's shape: summary (default), timeline or evidence")
+  .option("--out <folder>", "where to save the report, the queries and the raw results")
+  .action(async (words, flags) => (await import("./research.js")).research(words, flags));
+
 try {
   await program.parseAsync();
 } catch (error) {

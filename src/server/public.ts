@@ -4,6 +4,7 @@ import { PICTURE_LINK_LIFETIME } from "../conversation/outbox.js";
 import type { Service } from "../conversation/service.js";
 import type { Queue } from "../queue/queue.js";
 import { createListener } from "./listener.js";
+import { reportRoutes } from "./report-routes.js";
 
 export async function publicListener(service: Service, queue: Queue): Promise<FastifyInstance> {
   const { settings, store } = service;
@@ -32,6 +33,8 @@ export async function publicListener(service: Service, queue: Queue): Promise<Fa
       })
       .send(jpeg);
   });
+
+  await app.register(reportRoutes(service));
 
   if (settings.twilio) {
     const { twilioRoutes } = await import("./twilio-routes.js");

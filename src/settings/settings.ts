@@ -5,6 +5,7 @@ import { UserError } from "../errors.js";
 import { dollars, isLoopback, oneOf, SettingsReader, text, url, webUrl, wholeNumber } from "./fields.js";
 import { readLine } from "./line.js";
 import { readRoles } from "./roles.js";
+import { readWeb } from "./web.js";
 
 /** Everything that docs/settings.md lists, checked. Money is in millionths of a dollar. */
 export type Settings = ReturnType<typeof readSettings>;
@@ -39,6 +40,7 @@ export function readSettings(environment: Record<string, string | undefined>) {
     ...listeners,
     ...readLine(reader, listeners.publicUrl),
     roles,
+    web: readWeb(reader),
     dataDir,
     personaDir: resolve(reader.read("PERSONA_DIR", text) ?? join(dataDir, "persona")),
     databaseUrl: reader.read("DATABASE_URL", url(["postgres:", "postgresql:"], "postgres://user:password@host/name")),

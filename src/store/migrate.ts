@@ -1,6 +1,7 @@
 import { Migrator } from "kysely";
 import { UserError } from "../errors.js";
 import { conversations } from "./migrations/001-conversations.js";
+import { research } from "./migrations/004-research.js";
 import { catchUp } from "./migrations/005-catch-up.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
@@ -9,6 +10,7 @@ import type { Db, Engine } from "./tables.js";
 export const MIGRATIONS: Record<string, Migration> = {
   "001-conversations": conversations,
   "005-catch-up": catchUp,
+  "004-research": research,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

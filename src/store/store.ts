@@ -8,8 +8,10 @@ import { Ledger } from "./ledger.js";
 import { Marks } from "./marks.js";
 import { migrate } from "./migrate.js";
 import { Outbox } from "./outbox.js";
+import { Paces } from "./paces.js";
 import { Photos } from "./photos.js";
 import { Pictures } from "./pictures.js";
+import { Reports } from "./reports.js";
 import type { Db, Engine, Tables } from "./tables.js";
 import { Turns } from "./turns.js";
 
@@ -21,6 +23,8 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     outbox: new Outbox(db),
     photos: new Photos(db),
     pictures: new Pictures(db),
+    reports: new Reports(db),
+    paces: new Paces(db),
     ledger: new Ledger(db),
     marks: new Marks(db),
     jobs: new Jobs(db, wake),

@@ -125,6 +125,10 @@ export interface Tables {
   /** What counts against a friend's limits. */
   uses: { friendId: number; kind: "text" | "photo"; count: number; at: number };
   marks: { name: MarkName; value: number };
+  /** A research report, as the page that its link shows. */
+  reports: { id: Generated<number>; token: string; friendId: number | null; expiresAt: number; html: string };
+  /** When an outside service may next be asked, and until when it has told us to stay away. */
+  paces: { service: string; nextAt: number; pausedUntil: number };
   jobs: {
     kind: JobKind;
     key: string;
@@ -144,7 +148,7 @@ export interface Tables {
 export type MarkName = "read-from" | "answer-from" | "installation";
 export type JobKind = "catch-up" | "reply" | "deliver" | "photo";
 /** "held" is money set aside for the first texts of a turn that is still being written. */
-export type ChargeKind = "reply" | "vision" | "picture" | "texts" | "held";
+export type ChargeKind = "reply" | "vision" | "picture" | "skills" | "texts" | "held";
 export type SkipReason = "late" | "reaction" | "automatic" | "keyword" | "empty" | "opted-out" | "stranger" | "limit";
 export type AttachmentKind = "photo" | "unseen" | "too-large" | "unreadable" | "audio" | "video" | "contact" | "file";
 

@@ -1,0 +1,79 @@
+import { randomBytes } from "node:crypto";
+import { DAY, MINUTE } from "../../clock.js";
+import type { Service } from "../../conversation/service.js";
+import type { Queries } from "../../store/store.js";
+import type { Errand } from "../web/errand.js";
+import { orOutcome } from "../web/setback.js";
+import { LONGEST_QUESTION, plainLine } from "../web/text.js";
+import { gather, type Raw, type Search } from "./gather.js";
+import { choose, plan, templateNames } from "./plan.js";
+import { toHtml, toMarkdown } from "./report.js";
+import { overviewOf, summarise } from "./write-up.js";
+
+/** The rest of the errand's time is kept for writing up what has been found by then. */
+const GATHERING_DEADLINE = 4 * MINUTE;
+export const REPORT_LIFETIME = 30 * DAY;
+
+export type Research =
+  | { outcome: "found"; overview: string; count: number; html: string; markdown: string; queries: Search[]; raw: Raw[] }
+  | { outcome: "nothing" | "unreachable" | "over-budget" };
+
+/** A name that does not exist is a `UserError`, thrown before anything is spent. */
+export interface ResearchOptions {
+  source?: string;
+  template?: string;
+}
+
+export function research(errand: Errand, question: string, options: ResearchOptions = {}): Promise<Research> {
+  return orOutcome(errand, dig(errand, plainLine(question, LONGEST_QUESTION), options));
+}
+
+async function dig(errand: Errand, question: string, options: ResearchOptions): Promise<Research> {
+  const template = choose("template", options.template ?? "summary", templateNames());
+  const planned = await plan(errand, question, options.source);
+  if (!planned) {
+    errand.note("No archive suits the question.");
+    return { outcome: "nothing" };
+  }
+  const { source, queries } = planned;
+  const { searches, raw, items, partlyRead } = await gather(errand.within(GATHERING_DEADLINE), source, queries);
+  const { findings, failed } = await summarise(errand, question, items);
+  if (items.length > 0) errand.note(`Items read: ${items.length - failed}. To the point: ${findings.length}.`);
+  if (findings.length === 0) {
+    // "Nothing" is said only of a search that was really made in full.
+    const hasGaps = failed > 0 || partlyRead > 0 || searches.some(({ total }) => total === null);
+    return { outcome: hasGaps ? "unreachable" : "nothing" };
+  }
+
+  const { overview, sections } = await overviewOf(errand, question, findings, template);
+  const report = {
+    question,
+    date: errand.today,
+    archive: source.service(errand.web).name,
+    holds: source.holds,
+    overview,
+    sections,
+    findings,
+    searches,
+    read: items.length - failed,
+    partlyRead,
+    failed,
+  };
+  const [html, markdown] = [toHtml(report), toMarkdown(report)];
+  return { outcome: "found", overview, count: findings.length, html, markdown, queries: searches, raw };
+}
+
+/** Stores a report, and gives the link that shows it. */
+export async function publishReport(
+  { settings, clock }: Service,
+  tx: Queries,
+  friendId: number | null,
+  html: string,
+): Promise<string> {
+  const token = randomBytes(16).toString("hex");
+  await tx.reports.eraseExpired(clock());
+  await tx.reports.add({ token, friendId, html, expiresAt: clock() + REPORT_LIFETIME });
+  const { publicUrl, host, port } = settings;
+  const reachable = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
+  return `${publicUrl ?? `http://${reachable}:${port}`}/reports/${token}`;
+}

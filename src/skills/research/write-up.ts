@@ -1,0 +1,103 @@
+// The model's part of a report: a summary of each item, and then what they come to together.
+import PQueue from "p-queue";
+import { z } from "zod";
+import { fillPrompt } from "../../prompts.js";
+import type { Errand } from "../web/errand.js";
+import { passagesAbout } from "../web/passages.js";
+import { attempt, Setback } from "../web/setback.js";
+import { withoutLinks } from "../web/text.js";
+import type { Gathered } from "./gather.js";
+
+const TOKENS_AN_ITEM = 1_200;
+const SUMMARIES_AT_ONCE = 3;
+const MOST_SECTIONS = 8;
+
+export interface Finding {
+  /** What the sections cite it by. */
+  number: number;
+  url: string;
+  title: string;
+  date: string;
+  origin: string;
+  summary: string;
+}
+
+export interface Section {
+  heading: string;
+  text: string;
+  cites: number[];
+}
+
+const summaryShape = z.object({ summary: z.string(), relevant: z.boolean() });
+const overviewShape = z.object({
+  sections: z.array(z.object({ heading: z.string(), text: z.string(), cites: z.array(z.number()) })),
+  overview: z.string(),
+});
+
+/** The items that bear on the question, and how many could not be summarised. */
+export async function summarise(
+  errand: Errand,
+  question: string,
+  items: Gathered["items"],
+): Promise<{ findings: Finding[]; failed: number }> {
+  const queue = new PQueue({ concurrency: SUMMARIES_AT_ONCE });
+  const summariseOne = ({ title, date, origin, text, query }: Gathered["items"][number]) =>
+    errand.ask({
+      name: "research_item",
+      shape: summaryShape,
+      instructions: fillPrompt("research/item"),
+      material: {
+        question,
+        item: {
+          title,
+          date: date?.label,
+          origin,
+          text: passagesAbout(text, `${query.words} ${question}`, TOKENS_AN_ITEM),
+        },
+      },
+      maxTokens: 300,
+    });
+  // Calls in flight are waited for even when one ends the errand, so that each settles its charge.
+  const answers = await Promise.all(items.map((item) => queue.add(() => attempt(errand, summariseOne(item))))).finally(
+    () => {
+      queue.clear();
+      return queue.onIdle();
+    },
+  );
+
+  const findings: Finding[] = [];
+  for (const [index, { url, title, date, origin }] of items.entries()) {
+    const answer = answers[index];
+    const summary = answer && !(answer instanceof Setback) && answer.relevant && withoutLinks(answer.summary, 900);
+    if (summary)
+      findings.push({ number: findings.length + 1, url, title, date: date?.label ?? "Undated", origin, summary });
+  }
+  return { findings, failed: answers.filter((answer) => answer instanceof Setback).length };
+}
+
+/** A section is kept only if it cites a finding that exists. */
+export async function overviewOf(
+  errand: Errand,
+  question: string,
+  findings: Finding[],
+  template: string,
+): Promise<{ overview: string; sections: Section[] }> {
+  const written = await errand.ask({
+    name: "research_overview",
+    shape: overviewShape,
+    instructions: fillPrompt("research/overview", { shape: fillPrompt(`reports/${template}`) }),
+    material: { question, items: findings.map(({ url: _, ...finding }) => finding) },
+    maxTokens: 1_500,
+  });
+  const sections = written.sections.map(({ heading, text, cites }) => ({
+    heading: withoutLinks(heading, 100),
+    text: withoutLinks(text, 1_500),
+    cites: findings.map(({ number }) => number).filter((number) => cites.includes(number)),
+  }));
+  return {
+    overview: withoutLinks(written.overview, 600) || (findings[0]?.summary ?? ""),
+    sections: sections
+      .filter(({ heading, text, cites }) => heading && text && cites.length > 0)
+      .slice(0, MOST_SECTIONS),
+  };
+}

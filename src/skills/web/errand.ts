@@ -1,0 +1,140 @@
+import { z } from "zod";
+import { localTime, MINUTE } from "../../clock.js";
+import type { Service } from "../../conversation/service.js";
+import { OVER_BUDGET, spend } from "../../conversation/spending.js";
+import { Fault } from "../../errors.js";
+import type { ChatModel, ChatRequest, Model } from "../../models/ports.js";
+import type { WebSettings } from "../../settings/web.js";
+import type { Link } from "./download.js";
+import { retrying } from "./pace.js";
+import type { Page } from "./page.js";
+import type { Found } from "./search.js";
+import { Setback } from "./setback.js";
+import { parseJson, plainLine } from "./text.js";
+
+const LONGEST_ERRAND = 6 * MINUTE;
+
+/**
+ * All that one piece of work may use. It reaches no history, persona or memory, so no page can talk a model into
+ * giving them away. Whatever cannot be done throws a `Setback`.
+ */
+export interface Errand {
+  /** What has been done, in short plain lines, for "behind the scenes". */
+  readonly steps: string[];
+  /** As "Friday 25 December 2026", so that "this year" means something. */
+  readonly today: string;
+  readonly web: WebSettings;
+  note(line: string): void;
+  /** The same errand with an earlier deadline. */
+  within(ms: number): Errand;
+  /** One call to the utility model, out of the day's budget. */
+  chat(request: ChatRequest): Promise<Omit<Awaited<ReturnType<ChatModel["run"]>>, "cost">>;
+  /** The same for JSON of one shape. `material` is the outside text that the instructions are about. */
+  ask<Value>(question: Question<Value>): Promise<Value>;
+  search(query: string): Promise<Found[]>;
+  read(link: Link): Promise<Page>;
+  getJson<Value>(link: Link, shape: z.ZodType<Value>, timeoutMs?: number): Promise<Value>;
+}
+
+export interface Question<Value> {
+  name: string;
+  shape: z.ZodType<Value>;
+  instructions: string;
+  material: object;
+  maxTokens: number;
+}
+
+export interface ErrandOwner {
+  friendId: number | null;
+  turnId: number | null;
+}
+
+export function startErrand(service: Service, owner: ErrandOwner): Errand {
+  return errandUntil(Date.now() + LONGEST_ERRAND, service, owner, []);
+}
+
+export function strictSchema(shape: z.ZodType): Record<string, unknown> {
+  const { $schema: _, ...schema } = z.toJSONSchema(shape);
+  return schema;
+}
+
+function errandUntil(deadline: number, service: Service, owner: ErrandOwner, steps: string[]): Errand {
+  const { models, settings, store } = service;
+  const { web } = settings;
+  const limits = { web, paces: store.paces, deadline };
+
+  async function pay<Request, Result>(model: Model<Request, Result>, request: Request): Promise<Result> {
+    const charge = { kind: "skills" as const, friendId: owner.friendId, turnId: owner.turnId };
+    const result = await spend(service, charge, model, request).catch((error: unknown) => {
+      if (!(error instanceof Fault)) throw error;
+      throw new Setback("unreachable", error.message, error.passing ? error.retryAfterMs : undefined);
+    });
+    if (!result) throw new Setback("over-budget", OVER_BUDGET);
+    return result;
+  }
+
+  function utility(): ChatModel {
+    if (models.utility) return models.utility;
+    throw new Setback("unreachable", "This needs the utility model. Set OPENAI_API_KEY or UTILITY_BASE_URL.");
+  }
+
+  async function searchBest(query: string): Promise<[name: string, results: Found[]]> {
+    const { searchSearxng, searchWikipedia } = await import("./search.js");
+    const { webSearch } = models;
+    if (web.searxng) return ["SearXNG", await searchSearxng(errand.getJson, web.searxng, query)];
+    if (webSearch) return ["the web", (await retrying(deadline, () => pay(webSearch, { query }))).results];
+    return ["Wikipedia", await searchWikipedia(errand.getJson, web.wikipedia, query)];
+  }
+
+  // The libraries that fetch and parse are loaded on first use: most turns never look anything up.
+  const errand: Errand = {
+    steps,
+    web,
+    today: localTime(service.clock(), service.persona().profile.timezone).toFormat("cccc d LLLL yyyy"),
+    note: (line) => void steps.push(plainLine(line, 240)),
+    within: (ms) => errandUntil(Math.min(deadline, Date.now() + ms), service, owner, steps),
+    chat: (request) => retrying(deadline, () => pay(utility(), request)),
+
+    ask: ({ name, shape, instructions, material, maxTokens }) =>
+      retrying(deadline, async () => {
+        const { text } = await pay(utility(), {
+          messages: [
+            { role: "system", content: instructions },
+            { role: "user", content: JSON.stringify(material) },
+          ],
+          jsonSchema: { name, schema: strictSchema(shape) },
+          maxTokens,
+        });
+        const value = parseJson(shape, text);
+        if (value === undefined) throw new Setback("unreachable", "The utility model did not keep to the format.", 0);
+        return value;
+      }),
+
+    async search(wanted) {
+      const query = plainLine(wanted, 200);
+      const [name, results] = await searchBest(query);
+      const found = (await import("./search.js")).usable(results, web);
+      errand.note(`Searched ${name} for "${query}": ${found.length} found.`);
+      return found;
+    },
+
+    async read(link) {
+      const page = await (await import("./page.js")).readPage(limits, link);
+      errand.note(`Read ${page.url}`);
+      return page;
+    },
+
+    async getJson(link, shape, timeoutMs = web.pageTimeoutMs) {
+      const { bytes, url } = await (await import("./download.js")).download(
+        limits,
+        link,
+        "application/json",
+        timeoutMs,
+      );
+      const value = parseJson(shape, bytes.toString());
+      if (value !== undefined) return value;
+      throw new Setback("unreadable", `${link.from?.name ?? new URL(url).host} sent something other than results.`);
+    },
+  };
+  return errand;
+}

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { MINUTE } from "../../clock.js";
+import type { ChatMessage, Tool, ToolCall } from "../../models/ports.js";
+import { fillPrompt } from "../../prompts.js";
+import { Browsing } from "./browsing.js";
+import { type Errand, strictSchema } from "./errand.js";
+import { orOutcome } from "./setback.js";
+import { LONGEST_QUESTION, parseJson, plainLine, withoutLinks } from "./text.js";
+
+export { linksIn } from "./text.js";
+
+const DEADLINE = 2 * MINUTE;
+const MOST_ROUNDS = 7;
+const MOST_CALLS_A_ROUND = 3;
+const MOST_FRIENDS_LINKS = 3;
+
+export type LookUp =
+  | { outcome: "answered"; answer: string; source: string }
+  | { outcome: "nothing" | "unreadable" | "unreachable" | "over-budget" };
+
+const TOOLS = {
+  search: z.object({ query: z.string() }),
+  open: z.object({ link: z.number() }),
+  read: z.object({ link: z.number(), about: z.string() }),
+  answer: z.object({ text: z.string(), link: z.number().nullable() }),
+};
+
+/** Answers a question from the web, starting with the links that the friend typed. */
+export function lookUp(errand: Errand, question: string, links: string[]): Promise<LookUp> {
+  return orOutcome(errand, browse(errand.within(DEADLINE), plainLine(question, LONGEST_QUESTION), links));
+}
+
+async function browse(errand: Errand, question: string, links: string[]): Promise<LookUp> {
+  const browsing = new Browsing(errand);
+  const pages: object[] = [];
+  for (const url of links.slice(0, MOST_FRIENDS_LINKS))
+    pages.push(await browsing.read(browsing.add({ url }), question));
+  const obstacle = browsing.obstacle();
+  if (obstacle) return { outcome: obstacle };
+
+  const messages: ChatMessage[] = [
+    { role: "system", content: fillPrompt("web/look-up", { today: errand.today }) },
+    { role: "user", content: JSON.stringify({ question, pages }) },
+  ];
+  let wasReminded = false;
+  for (let round = 1; round <= MOST_ROUNDS; round++) {
+    const tools = (round === MOST_ROUNDS ? (["answer"] as const) : toolNames()).map(describeTool);
+    const { text, toolCalls } = await errand.chat({ messages: [...messages], tools, maxTokens: 500 });
+    if (!toolCalls) {
+      // Words alone name no source, so they are not an answer yet.
+      if (wasReminded) break;
+      wasReminded = true;
+      messages.push({ role: "assistant", content: text }, { role: "user", content: fillPrompt("web/use-a-tool") });
+      continue;
+    }
+    const calls = toolCalls.slice(0, MOST_CALLS_A_ROUND);
+    messages.push({ role: "assistant", content: text, toolCalls: calls });
+    for (const call of calls) {
+      const given = call.name === "answer" ? parseJson(TOOLS.answer, call.arguments) : undefined;
+      if (given?.link === null) return foundNothing(errand, browsing);
+      const source = given && browsing.sourceOf(given.link);
+      const answer = given && withoutLinks(given.text, 700);
+      if (source && answer) return { outcome: "answered", answer, source };
+      if (round === MOST_ROUNDS) continue;
+      const result = given
+        ? { problem: "needs text, and a link that you have read" }
+        : await use(call, browsing, question);
+      messages.push({ role: "tool", toolCallId: call.id, content: JSON.stringify(result) });
+    }
+  }
+  return foundNothing(errand, browsing);
+}
+
+function foundNothing(errand: Errand, browsing: Browsing): LookUp {
+  const obstacle = browsing.obstacle();
+  if (!obstacle) errand.note("Found no answer with a source.");
+  return { outcome: obstacle ?? "nothing" };
+}
+
+function toolNames(): (keyof typeof TOOLS)[] {
+  return Object.keys(TOOLS) as (keyof typeof TOOLS)[];
+}
+
+function describeTool(name: keyof typeof TOOLS): Tool {
+  return { name, description: fillPrompt(`web/tools/${name}`), parameters: strictSchema(TOOLS[name]) };
+}
+
+async function use({ name, arguments: json }: ToolCall, browsing: Browsing, question: string): Promise<object> {
+  const search = name === "search" ? parseJson(TOOLS.search, json) : undefined;
+  if (search?.query.trim()) return browsing.search(search.query);
+  const open = name === "open" && parseJson(TOOLS.open, json);
+  if (open) return browsing.read(open.link, question);
+  const read = name === "read" && parseJson(TOOLS.read, json);
+  if (read) return browsing.read(read.link, read.about);
+  return { problem: "no such tool, or wrong arguments" };
+}

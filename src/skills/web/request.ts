@@ -1,0 +1,72 @@
+// One HTTP request: under the address rule, capped in bytes and time, and following no redirect.
+import { lookup } from "node:dns";
+import type { LookupFunction } from "node:net";
+import { Agent, fetch, type Response } from "undici";
+import { isPublicAddress } from "./address-rule.js";
+import { Setback } from "./setback.js";
+
+/** Counted after decompression. */
+const MOST_BYTES = 4 * 1024 * 1024;
+const READABLE_TYPES = /^$|^text\/|json|xml/i;
+
+export interface Answer {
+  status: number;
+  headers: Response["headers"];
+  /** Empty unless the status is a success. */
+  bytes: Buffer;
+}
+
+export interface RequestOptions {
+  /** What to call the other side in a setback. */
+  name: string;
+  headers: Record<string, string>;
+  mayBeLocal: boolean;
+  timeoutMs: number;
+}
+
+export function notPublic(name: string): Setback {
+  return new Setback("unreadable", `${name} is not a public web address. TRUSTED_PAGE_ORIGINS can allow a local one.`);
+}
+
+export async function request(url: URL, { name, headers, mayBeLocal, timeoutMs }: RequestOptions): Promise<Answer> {
+  const dispatcher = new Agent({ connect: mayBeLocal ? {} : { lookup: publicOnly(name) } });
+  const signal = AbortSignal.timeout(Math.max(1, Math.ceil(timeoutMs)));
+  try {
+    const response = await fetch(url, { headers, dispatcher, signal, redirect: "manual" });
+    const bytes = response.ok ? await readBody(response, name) : Buffer.alloc(0);
+    return { status: response.status, headers: response.headers, bytes };
+  } catch (error) {
+    const cause = (error instanceof Error && error.cause) || error;
+    if (cause instanceof Setback) throw cause;
+    if (signal.aborted) throw new Setback("unreachable", `${name} took too long to answer.`);
+    const code = (cause as NodeJS.ErrnoException).code;
+    throw new Setback("unreachable", `${name} cannot be reached${code ? ` (${code})` : ""}.`, 0);
+  } finally {
+    await dispatcher.destroy();
+  }
+}
+
+/** The socket gets the very addresses that were checked, so a name cannot resolve differently in between. */
+function publicOnly(name: string): LookupFunction {
+  return (hostname, options, done) =>
+    lookup(hostname, { ...options, all: true }, (error, addresses) => {
+      const allowed = error ? [] : addresses.filter(({ address }) => isPublicAddress(address));
+      if (!allowed[0]) done(error ?? notPublic(name), []);
+      else if (options.all) done(null, allowed);
+      else done(null, allowed[0].address, allowed[0].family);
+    });
+}
+
+async function readBody(response: Response, name: string): Promise<Buffer> {
+  if (!READABLE_TYPES.test(response.headers.get("content-type") ?? "")) {
+    throw new Setback("unreadable", `${name} sent a file, not a page.`);
+  }
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > MOST_BYTES) throw new Setback("unreadable", `${name} sent more than ${MOST_BYTES / 2 ** 20} MB.`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

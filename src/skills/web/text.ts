@@ -1,0 +1,81 @@
+// Text from pages and models, made safe to pass on.
+import { Parser } from "htmlparser2";
+import LinkifyIt from "linkify-it";
+import { z } from "zod";
+
+/** The longest question or claim. */
+export const LONGEST_QUESTION = 2_000;
+/** Control characters, broken surrogates, and marks that turn text around or hide it. */
+const UNPRINTABLE = /(?![\t\n\r])[\p{Cc}\p{Cs}\u00ad\u200b\u202a-\u202e\u2066-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, "");
+}
+
+/** One line of at most `most` characters, which can move no terminal's cursor. */
+export function plainLine(text: string, most: number): string {
+  const line = printable(text).replace(/\s+/g, " ").trim();
+  return line.length > most ? `${printable(line.slice(0, most - 1))}…` : line;
+}
+
+/** The words of a scrap of HTML, such as a snippet with its matches marked. */
+export function withoutTags(html: string, most: number): string {
+  let text = "";
+  let isCode = false;
+  const parser = new Parser({
+    onopentagname(name) {
+      isCode = name === "script" || name === "style";
+      if (/^(p|br|div|li|td)$/.test(name)) text += " ";
+    },
+    onclosetag() {
+      isCode = false;
+    },
+    ontext(words) {
+      if (!isCode) text += words;
+    },
+  });
+  parser.end(html.slice(0, most * 10));
+  return plainLine(text, most);
+}
+
+function findLinks(text: string) {
+  const finder = new LinkifyIt({ fuzzyEmail: false, fuzzyIP: true });
+  return finder.tlds(["app", "dev", "xyz", "top", "site", "online", "link", "click", "club"], true).match(text) ?? [];
+}
+
+/** The web links in what a friend typed. "went home.it was late" holds none, though .it is Italy. */
+export function linksIn(text: string): string[] {
+  const links = findLinks(text).flatMap(({ schema, raw }) => {
+    if (/^https?:$/.test(schema)) return [raw];
+    return !schema && /^www\.|\/|\.(com|org|net|edu|gov|info|(co|org|ac|gov|com)\.\w\w)$/i.test(raw)
+      ? [`https://${raw}`]
+      : [];
+  });
+  return [...new Set(links.filter((link) => URL.canParse(link)).map((link) => new URL(link).href))];
+}
+
+/** One line with nothing left that a phone would make a link of: only code adds links. */
+export function withoutLinks(text: string, most: number): string {
+  const line = plainLine(text, most)
+    .replace(/\[([^\]]*)\]\([^)\s]*\)/g, "$1")
+    .replace(/[a-z]+:\/\/\S*|\bwww\.\S+|[\p{L}\d.-]+\.\p{L}{2,}\/\S*/giu, " ");
+  const rest = findLinks(line).reduceRight(
+    (kept, link) => `${kept.slice(0, link.index)} ${kept.slice(link.lastIndex)}`,
+    line,
+  );
+  return plainLine(rest.replace(/\(\s*\)/g, ""), most).replace(/ ([.,])(?= |$)/g, "$1");
+}
+
+/** The value, or undefined if the text is not JSON of that shape. */
+export function parseJson<Value>(shape: z.ZodType<Value>, text: string): Value | undefined {
+  try {
+    return shape.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A list from which the rows of another shape are dropped, so that one bad row does not lose the rest. */
+export function rowsOf<Row>(shape: z.ZodType<Row>): z.ZodType<Row[]> {
+  return z.array(z.unknown()).transform((rows) => rows.slice(0, 100).flatMap((row) => shape.safeParse(row).data ?? []));
+}

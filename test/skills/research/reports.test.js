@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { DAY } from "../../../src/clock.js";
+import { inProcessQueue } from "../../../src/queue/in-process.js";
+import { publicListener } from "../../../src/server/public.js";
+import { publishReport } from "../../../src/skills/research/research.js";
+import { STORES } from "../../support/world.js";
+import { startErrandWorld } from "../web/setup.js";
+
+test.for(STORES)("on %s, a report is served until it expires or is erased", async (engine, context) => {
+  const { service, store, pass, now } = await startErrandWorld(context, { store: engine });
+  const app = await publicListener(service, inProcessQueue());
+  const base = await app.listen({ host: "127.0.0.1", port: 0 });
+  context.onTestFinished(() => app.close());
+  const get = (link, method) => fetch(base + new URL(link).pathname, { method });
+  const publish = (friend) => store.transaction((tx) => publishReport(service, tx, friend.id, "<p>é</p>"));
+  const [ana, ben] = [await store.friends.heardFrom("ana", 0), await store.friends.heardFrom("ben", 0)];
+  const [hers, his] = [await publish(ana), await publish(ben)];
+
+  expect(hers).toMatch(/^https:\/\/bot\.example\.com\/reports\/[0-9a-f]{32}$/);
+  expect(await (await get(hers)).text()).toBe("<p>é</p>");
+  const head = await get(hers, "HEAD");
+  expect(head.status).toBe(200);
+  expect(Object.fromEntries(head.headers)).toMatchObject({
+    "content-type": "text/html; charset=utf-8",
+    "content-security-policy": expect.stringContaining("default-src 'none'"),
+    "x-robots-tag": expect.stringContaining("noindex"),
+    "referrer-policy": "no-referrer",
+  });
+  for (const wrong of [`${hers}0`, hers.slice(0, -1), `${base}/reports/${"0".repeat(32)}`])
+    expect((await get(wrong)).status).toBe(404);
+
+  await store.transaction((tx) => tx.reports.eraseFor(ana.id));
+  await pass(30 * DAY - 1);
+  expect([(await get(hers)).status, (await get(his)).status]).toEqual([404, 200]);
+  await pass(1);
+  expect((await get(his)).status).toBe(404);
+  await publish(ana);
+  expect(await store.reports.html(his.slice(-32), now() - DAY)).toBeUndefined();
+});
+
+test.for([
+  ["127.0.0.1", "http://127.0.0.1:4000/reports/"],
+  ["0.0.0.0", "http://localhost:4000/reports/"],
+  ["::1", "http://[::1]:4000/reports/"],
+])("with no PUBLIC_URL and HOST %s, the link starts %s", async ([HOST, start], context) => {
+  const { service, store } = await startErrandWorld(context, { env: { PUBLIC_URL: "", HOST, PORT: "4000" } });
+  expect((await publishReport(service, store, null, "x")).slice(0, -32)).toBe(start);
+});
