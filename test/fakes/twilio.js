@@ -1,11 +1,12 @@
 // A stand-in for Twilio's messaging API and for the phones behind it. It refuses what Twilio refuses.
 import { randomBytes } from "node:crypto";
 import { listen } from "./http.js";
+import { answerAccount, newAccount } from "./twilio/account.js";
 import { hasCredentials, newSid, refuse } from "./twilio/api.js";
-import { listMessages } from "./twilio/list.js";
+import { listMedia, listMessages } from "./twilio/list.js";
 import { startMedia } from "./twilio/media.js";
 import { createMessage } from "./twilio/send.js";
-import { postReport, postText } from "./twilio/webhooks.js";
+import { postReport, postText, takeText } from "./twilio/webhooks.js";
 
 export { sign } from "./twilio/webhooks.js";
 
@@ -29,6 +30,8 @@ export async function startTwilio() {
     if (twilio.routes[route]) return twilio.routes[route](request, response);
     if (route === `POST ${accountPath}/Messages.json`) return createMessage(twilio, request, response);
     if (route === `GET ${accountPath}/Messages.json`) return listMessages(twilio, request, response);
+    if (route.startsWith("GET") && pathname.endsWith("/Media.json")) return listMedia(twilio, request, response);
+    if (answerAccount(twilio, request, response)) return;
     if (request.method === "GET" && media.redirect(pathname, response)) return;
     refuse(response, 404, 20404);
   });
@@ -55,6 +58,8 @@ export async function startTwilio() {
     mediaRequests: media.requests,
     /** The numbers that have texted STOP. */
     blocked: new Set(),
+    /** Its type and status, its numbers and its Messaging Services. */
+    account: newAccount(number),
     routes: {},
     onSend: undefined,
     onList: undefined,
@@ -63,6 +68,8 @@ export async function startTwilio() {
     host: (attachment, messageSid = newSid("MM")) =>
       server.url + media.add(`${accountPath}/Messages/${messageSid}/Media/${newSid("ME")}`, attachment),
     text: (publicUrl, message) => postText(twilio, publicUrl, message),
+    /** A friend texts, at the time `at` if given, and no webhook gets through. */
+    miss: (message) => takeText(twilio, message),
     report: (message, status, errorCode, via) => postReport(twilio, message, status, errorCode, via),
     async close() {
       await Promise.all([server.close(), media.close()]);

@@ -36,3 +36,16 @@ function passes(message, filter, value) {
   if (filter === "DateSent") return Math.floor(sentAt / 86_400_000) === Math.floor(Date.parse(value) / 86_400_000);
   return true;
 }
+
+/** The attachments of one inbound message. */
+export function listMedia(twilio, { url }, response) {
+  const message = twilio.received.find(({ sid }) => url.pathname.endsWith(`/Messages/${sid}/Media.json`));
+  if (!message) return refuse(response, 404, 20404);
+  const media = message.mediaUrls.map((link, index) => ({
+    sid: link.split("/").at(-1),
+    parent_sid: message.sid,
+    content_type: message.mediaTypes[index] ?? "application/octet-stream",
+    uri: `${new URL(link).pathname}.json`,
+  }));
+  sendJson(response, 200, { media_list: media, page: 0, page_size: 50, uri: url.pathname, next_page_uri: null });
+}

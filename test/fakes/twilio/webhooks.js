@@ -14,31 +14,26 @@ export function sign(authToken, url, fields, hash = "sha1") {
   return hmac.digest("base64");
 }
 
-/** A friend texts. Giving the `sid` of an earlier text repeats its webhook. An `extra` field set to undefined is left out. */
-export async function postText(
-  twilio,
-  publicUrl,
-  { from = "+14155550123", body = "", media = [], sid, to, extra, via } = {},
-) {
+/** Twilio takes a friend's text in, whether or not its webhook then gets through. */
+export function takeText(twilio, { from = "+14155550123", body = "", media = [], sid, to, at = Date.now() } = {}) {
   const isWhatsApp = from.startsWith("whatsapp:");
-  let message = twilio.received.find((earlier) => earlier.sid === sid);
-  if (!message) {
-    sid ??= newSid(media.length > 0 ? "MM" : "SM");
-    to ??= isWhatsApp ? `whatsapp:${twilio.number}` : twilio.number;
-    message = {
-      sid,
-      from,
-      to,
-      body,
-      mediaUrls: media.map((file) => twilio.host(file, sid)),
-      status: "received",
-      at: Date.now(),
-    };
-    twilio.received.push(message);
-    const word = body.trim().toUpperCase();
-    if (!isWhatsApp && STOP_WORDS.includes(word)) twilio.blocked.add(from);
-    if (!isWhatsApp && START_WORDS.includes(word)) twilio.blocked.delete(from);
-  }
+  sid ??= newSid(media.length > 0 ? "MM" : "SM");
+  to ??= isWhatsApp ? `whatsapp:${twilio.number}` : twilio.number;
+  const mediaUrls = media.map((file) => twilio.host(file, sid));
+  const message = { sid, from, to, body, mediaUrls, mediaTypes: media.map(({ type }) => type), status: "received", at };
+  twilio.received.push(message);
+  const word = body.trim().toUpperCase();
+  if (!isWhatsApp && STOP_WORDS.includes(word)) twilio.blocked.add(from);
+  if (!isWhatsApp && START_WORDS.includes(word)) twilio.blocked.delete(from);
+  return message;
+}
+
+/** A friend texts. Giving the `sid` of an earlier text repeats its webhook. An `extra` field set to undefined is left out. */
+export async function postText(twilio, publicUrl, text = {}) {
+  const { body = "", media = [], extra, via } = text;
+  const message = twilio.received.find((earlier) => earlier.sid === text.sid) ?? takeText(twilio, text);
+  const { sid } = message;
+  const isWhatsApp = message.from.startsWith("whatsapp:");
   const attachments = message.mediaUrls.flatMap((url, index) => [
     [`MediaUrl${index}`, url],
     [`MediaContentType${index}`, media[index]?.type ?? "application/octet-stream"],
