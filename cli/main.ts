@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { describeError } from "../src/errors.js";
 import { packageFile } from "../src/package-files.js";
 import { withArchiveOptions } from "./archive-options.js";
+import { addSetupCommands } from "./setup-commands.js";
 import { addVoiceCommands } from "./voice-commands.js";
 
 // Everything that Understudy writes holds private messages or keys.
@@ -38,6 +39,7 @@ withArchiveOptions(program.command("inspect <file>"))
   .option("--json", "print every typed message, one JSON object a line")
   .action(async (file, flags) => (await import("./inspect.js")).inspect(file, flags));
 
+addSetupCommands(program);
 addVoiceCommands(program);
 
 program

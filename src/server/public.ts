@@ -3,6 +3,7 @@ import type { FastifyInstance } from "fastify";
 import { PICTURE_LINK_LIFETIME } from "../conversation/outbox.js";
 import type { Service } from "../conversation/service.js";
 import type { Queue } from "../queue/queue.js";
+import { proofFor } from "../setup/identity.js";
 import { createListener } from "./listener.js";
 import { reportRoutes } from "./report-routes.js";
 
@@ -10,7 +11,11 @@ export async function publicListener(service: Service, queue: Queue): Promise<Fa
   const { settings, store } = service;
   const app = createListener(service.log);
 
-  app.get("/healthz", async () => ({ alive: true }));
+  // The challenge is how `doctor` knows that PUBLIC_URL leads to this installation.
+  app.get<{ Querystring: { challenge?: unknown } }>("/healthz", async ({ query: { challenge } }) => ({
+    alive: true,
+    proof: typeof challenge === "string" ? await proofFor(store.marks, challenge) : undefined,
+  }));
 
   app.get("/readyz", async (_request, reply) => {
     const pings = await Promise.allSettled([store.ping(), queue.ping()]);

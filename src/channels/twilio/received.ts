@@ -2,6 +2,7 @@ import type { Twilio } from "twilio";
 import type { MessageInstance } from "twilio/lib/rest/api/v2010/account/message.js";
 import { DAY } from "../../clock.js";
 import type { IncomingAttachment, ListedMessage } from "../channel.js";
+import { poolOf } from "./account.js";
 import { twilioFault, unknownOutcome } from "./faults.js";
 import type { TwilioSettings } from "./settings.js";
 
@@ -38,8 +39,7 @@ export async function listReceived(
 
 async function ourNumbers(client: Twilio, { phoneNumber, messagingServiceSid }: TwilioSettings): Promise<string[]> {
   if (phoneNumber || !messagingServiceSid) return phoneNumber ? [phoneNumber] : [];
-  const pool = await client.messaging.v1.services(messagingServiceSid).phoneNumbers.list();
-  return pool.map((number) => number.phoneNumber);
+  return poolOf(client, messagingServiceSid);
 }
 
 async function* newestFirst(client: Twilio, to: string, since: number): AsyncGenerator<MessageInstance> {

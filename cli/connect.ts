@@ -1,0 +1,14 @@
+import { UserError } from "../src/errors.js";
+import { loadSettings } from "../src/settings/settings.js";
+import { connectNumber } from "../src/setup/webhook.js";
+
+export async function connect(): Promise<void> {
+  const { twilio } = loadSettings();
+  if (!twilio) {
+    throw new UserError(
+      "There is no number to connect. Set TWILIO_ACCOUNT_SID, TWILIO_AUTH_TOKEN, TWILIO_PHONE_NUMBER and PUBLIC_URL, or run `npx understudy init`.",
+    );
+  }
+  await connectNumber(twilio, console.log);
+  console.log("\nNext: with the service running, check it all with `npx understudy doctor`.");
+}

@@ -1,0 +1,12 @@
+import { examine } from "../src/setup/doctor/doctor.js";
+
+export async function doctor(flags: { spend?: boolean }): Promise<void> {
+  let failures = 0;
+  for await (const { level, name, words } of examine(Boolean(flags.spend))) {
+    if (level === "FAIL") failures++;
+    console.log(`${level.padEnd(5)} ${name.padEnd(15)} ${words.replace(/[\s\p{Cc}]+/gu, " ")}`);
+  }
+  if (failures > 0) console.error(`\n${failures} ${failures === 1 ? "check" : "checks"} failed.`);
+  // A check that ran out of time may still hold a connection open.
+  process.stdout.write("", () => process.exit(failures > 0 ? 1 : 0));
+}

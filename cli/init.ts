@@ -1,0 +1,85 @@
+import { closeSync, existsSync, openSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { UserError } from "../src/errors.js";
+import type { Settings } from "../src/settings/settings.js";
+import { SetupDraft } from "../src/setup/init/draft.js";
+import { BEFORE_PAYING, interview, mayReplace, wantsImport } from "../src/setup/init/interview.js";
+import { PERSONA, type Question } from "../src/setup/init/questions.js";
+import type { ArchiveFlags } from "./archive-options.js";
+
+interface InitFlags extends ArchiveFlags {
+  import?: string[];
+  force?: boolean;
+  yes?: boolean;
+}
+
+export async function init(flags: InitFlags, answers: Map<Question, string>): Promise<void> {
+  const isGuided = Boolean(process.stdin.isTTY && process.stdout.isTTY && !flags.yes);
+  const draft = new SetupDraft(process.env);
+  let archives = flags.import ?? [];
+  const messages = findMessages();
+  try {
+    await takeFlags(draft, answers, isGuided, Boolean(flags.force));
+    if (isGuided) await interview(draft, new Set(answers.keys()), Boolean(flags.force));
+    const isOffered = isGuided && archives.length === 0 && messages?.isReadable;
+    if (isOffered && (await wantsImport(messages.path))) archives = [messages.path];
+  } catch (error) {
+    throw (error as Error).name === "ExitPromptError" ? new UserError("Stopped. Nothing was written.") : error;
+  }
+
+  const [name] = PERSONA;
+  if (name && !draft.value(name))
+    throw new UserError("A new persona needs a name. Add --name NAME, or run this on a terminal.");
+  const { settings, written } = draft.save();
+  console.log(written.length > 0 ? `\nWrote ${written.join(" and ")}.` : "\nNothing needed changing.");
+  for (const setting of draft.overridden())
+    console.error(`${setting} is also set in the environment, which wins over .env.`);
+
+  if (archives.length > 0)
+    await (await import("./import.js")).runImport(archives, { me: flags.me, dateOrder: flags.dateOrder });
+  else if (!existsSync(join(settings.personaDir, "voice.db"))) console.log(`\n${howToImport(messages)}`);
+  if (!isGuided) console.log(`\n${BEFORE_PAYING}`);
+  console.log(`\nNext: ${nextStep(settings)}`);
+}
+
+async function takeFlags(draft: SetupDraft, answers: Map<Question, string>, isGuided: boolean, force: boolean) {
+  const refused: string[] = [];
+  for (const [question, value] of answers) {
+    const problem = draft.problemWith(question, value);
+    if (problem) throw new UserError(`--${question.flag}: ${problem}`);
+    const replaces = ![undefined, value].includes(draft.present(question));
+    if (!replaces || force || (isGuided && (await mayReplace(question)))) draft.set(question, value);
+    else if (!isGuided) refused.push(question.key);
+  }
+  if (refused.length > 0) {
+    throw new UserError(`This would replace ${refused.join(", ")}, so nothing was written. Add --force to go ahead.`);
+  }
+}
+
+/** macOS answers EPERM, even for a look at the folder, until the terminal has Full Disk Access. */
+function findMessages(): { path: string; isReadable: boolean } | undefined {
+  const path = join(homedir(), "Library", "Messages", "chat.db");
+  try {
+    closeSync(openSync(path, "r"));
+    return { path, isReadable: true };
+  } catch (error) {
+    const isLocked = ["EPERM", "EACCES"].includes(String((error as NodeJS.ErrnoException).code));
+    return isLocked ? { path, isReadable: false } : undefined;
+  }
+}
+
+function howToImport(messages: ReturnType<typeof findMessages>): string {
+  if (!messages) return "To teach it your voice, export some chats and run `npx understudy import FILE`.";
+  const first = messages.isReadable
+    ? ""
+    : "give your terminal Full Disk Access (System Settings, Privacy & Security), reopen it, and ";
+  return `To teach it your voice from this Mac's messages, ${first}run \`npx understudy import ~/Library/Messages/chat.db\`.`;
+}
+
+function nextStep({ twilio, consolePort }: Settings): string {
+  const start = "run `npm start` (restart it if it is running)";
+  return twilio
+    ? `${start}. Then, in another terminal, \`npx understudy connect\` and \`npx understudy doctor\`.`
+    : `${start}, and text your stand-in at http://127.0.0.1:${consolePort}/`;
+}

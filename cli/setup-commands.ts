@@ -1,0 +1,43 @@
+import { type Command, Option } from "commander";
+import { QUESTIONS } from "../src/setup/init/questions.js";
+import { withArchiveOptions } from "./archive-options.js";
+
+/** Adds `init`, `doctor`, `connect`, `backup` and `restore`. */
+export function addSetupCommands(program: Command): void {
+  const init = program.command("init").description("make your persona and .env, by questions or by flags");
+  const options = QUESTIONS.map((question) => ({
+    question,
+    option: new Option(`--${question.flag} <text>`, question.about),
+  }));
+  for (const { option } of options) init.addOption(option);
+  withArchiveOptions(init.option("--import <files...>", "message archives to learn your voice from"))
+    .option("--force", "replace values that are set, without asking")
+    .option("--yes", "ask nothing, even on a terminal")
+    .action(async (flags) => {
+      const answers = options.map(({ question, option }) => [question, flags[option.attributeName()]?.trim()] as const);
+      await (await import("./init.js")).init(flags, new Map(answers.filter(([, value]) => value)));
+    });
+
+  program
+    .command("doctor")
+    .description("check the settings, the models, Twilio and PUBLIC_URL")
+    .option("--spend", "also make one small paid call to each model")
+    .action(async (flags) => (await import("./doctor.js")).doctor(flags));
+
+  program
+    .command("connect")
+    .description("point the Twilio number at PUBLIC_URL")
+    .action(async () => (await import("./connect.js")).connect());
+
+  program
+    .command("backup [file]")
+    .description("save the database and the persona in one file (default: in DATA_DIR/backups)")
+    .option("--force", "replace the file if it exists")
+    .action(async (file, flags) => (await import("./backup.js")).backup(file, flags));
+
+  program
+    .command("restore <file>")
+    .description("put a backup into DATA_DIR or DATABASE_URL, and PERSONA_DIR")
+    .option("--force", "replace the conversations and the persona that are there")
+    .action(async (file, flags) => (await import("./restore.js")).restore(file, flags));
+}

@@ -1,0 +1,72 @@
+import { createReadStream, createWriteStream, existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { UserError } from "../../errors.js";
+import type { Settings } from "../../settings/settings.js";
+import { type Snapshot, withSnapshot } from "../../store/backup-read.js";
+import { FORMAT, toLine } from "./format.js";
+import { checkPersonaDir, personaFiles } from "./persona-folder.js";
+
+const PIECE_BYTES = 512 * 1024;
+
+export interface BackupReport {
+  rows: number;
+  files: number;
+  bytes: number;
+}
+
+/** Writes the file under another name first, so that one with the right name is always whole. */
+export async function writeBackup(
+  settings: Settings,
+  path: string,
+  { force = false, now = Date.now() } = {},
+): Promise<BackupReport> {
+  checkPersonaDir(settings, path);
+  if (existsSync(path) && !force)
+    throw new UserError(`${path} exists. Choose another name, or add --force to replace it.`);
+  const files = personaFiles(settings.personaDir);
+  const draft = `${path}.${process.pid}.partial`;
+  let rows = 0;
+
+  async function* lines(snapshot: Snapshot): AsyncGenerator<string> {
+    yield toLine({ ...FORMAT, takenAt: now, migrations: snapshot.migrations });
+    for (const file of files) {
+      // Even an empty file gets a record.
+      yield toLine({ file, bytes: Buffer.alloc(0) });
+      // voice.db is replaced whole and never edited, so a file that is open stays as it was.
+      const pieces = createReadStream(join(settings.personaDir, file), { highWaterMark: PIECE_BYTES });
+      for await (const bytes of pieces) yield toLine({ file, bytes });
+    }
+    for (const table of snapshot.tables) {
+      let batch = toLine({ table: table.name, columns: table.columns, lastId: await snapshot.lastId(table) });
+      for await (const row of snapshot.rows(table)) {
+        rows++;
+        batch += toLine({ row });
+        // Each write is a trip to another thread, which is too dear for one short row.
+        if (batch.length < PIECE_BYTES) continue;
+        yield batch;
+        batch = "";
+      }
+      yield batch;
+    }
+    yield toLine({ end: true });
+  }
+
+  try {
+    await withSnapshot(settings, async (snapshot) => {
+      if (snapshot.tables.length === 0 && files.length === 0) {
+        throw new UserError(
+          `There is no database and no persona to back up. Check DATA_DIR (${settings.dataDir}) and DATABASE_URL.`,
+        );
+      }
+      mkdirSync(dirname(path), { recursive: true });
+      const file = createWriteStream(draft, { flags: "wx", mode: 0o600, flush: true });
+      await pipeline(lines(snapshot), createGzip({ level: 1 }), file);
+    });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+  return { rows, files: files.length, bytes: statSync(path).size };
+}

@@ -1,0 +1,90 @@
+// The persona's side of a backup: listing its files, and swapping them for a backup's.
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { UserError } from "../../errors.js";
+import type { Settings } from "../../settings/settings.js";
+
+/** Keys, and what an import or a restore leaves lying about while it works. */
+const NOT_PERSONA = /^(\.env$|\.draft-|\.restore-)/;
+
+/** A restore empties the persona folder, so it must hold nothing but the persona. */
+export function checkPersonaDir({ personaDir, dataDir }: Settings, backupPath: string): void {
+  const holds = (path: string): boolean => {
+    const way = relative(personaDir, path);
+    return way.split(sep)[0] !== ".." && !isAbsolute(way);
+  };
+  if (holds(dataDir) || holds(process.cwd())) {
+    throw new UserError("PERSONA_DIR holds DATA_DIR or the working folder. Give the persona a folder of its own.");
+  }
+  if (holds(backupPath)) throw new UserError(`A backup cannot be kept inside the persona folder, ${personaDir}.`);
+}
+
+/** Paths inside the folder, with forward slashes. Links are followed, and a dead one is passed over. */
+export function personaFiles(folder: string): string[] {
+  return entriesOf(folder).flatMap((name) => {
+    const stats = statSync(join(folder, name), { throwIfNoEntry: false });
+    if (stats?.isDirectory()) return personaFiles(join(folder, name)).map((inner) => `${name}/${inner}`);
+    return stats?.isFile() ? [name] : [];
+  });
+}
+
+function entriesOf(folder: string): string[] {
+  return existsSync(folder)
+    ? readdirSync(folder)
+        .filter((name) => !NOT_PERSONA.test(name))
+        .sort()
+    : [];
+}
+
+/** A persona on its way in. It waits inside the folder, which may be a mounted volume that cannot itself be renamed. */
+export class IncomingPersona {
+  readonly files = new Set<string>();
+  private scratch?: string;
+  private createdFolder?: string;
+  private readonly moves: [from: string, to: string][] = [];
+
+  constructor(private readonly folder: string) {}
+
+  append(file: string, bytes: Buffer): void {
+    const parts = file.split("/");
+    const strays = (part: string) => ["", ".", ".."].includes(part) || part.includes(sep) || part.includes("\0");
+    if (parts.some((part) => strays(part) || NOT_PERSONA.test(part))) {
+      throw new UserError(`The backup names a file outside the persona, ${JSON.stringify(file)}. Do not trust it.`);
+    }
+    if (!this.scratch) {
+      this.createdFolder = mkdirSync(this.folder, { recursive: true });
+      this.scratch = mkdtempSync(join(this.folder, ".restore-"));
+    }
+    const path = join(this.scratch, "new", ...parts);
+    mkdirSync(dirname(path), { recursive: true });
+    appendFileSync(path, bytes, { mode: 0o600, flush: true });
+    this.files.add(file);
+  }
+
+  /** A backup with no persona leaves the folder as it is. */
+  swapIn(): void {
+    if (!this.scratch) return;
+    const [fresh, old] = [join(this.scratch, "new"), join(this.scratch, "old")];
+    mkdirSync(old);
+    for (const [from, to] of [
+      [this.folder, old],
+      [fresh, this.folder],
+    ] as const) {
+      for (const name of entriesOf(from)) {
+        renameSync(join(from, name), join(to, name));
+        this.moves.unshift([join(from, name), join(to, name)]);
+      }
+    }
+  }
+
+  undo(): void {
+    for (const [from, to] of this.moves) renameSync(to, from);
+    this.tidy();
+    // An empty persona folder would stop the service from starting.
+    if (this.createdFolder) rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  tidy(): void {
+    if (this.scratch) rmSync(this.scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,84 @@
+import { describeError, UserError } from "../../errors.js";
+import type { Settings } from "../../settings/settings.js";
+import { checkMigrations } from "../../store/backup-schema.js";
+import { callOffUnfinished, keepOptOuts, optOutsIn, resetMarks } from "../../store/backup-settle.js";
+import { type Entry, holdsData, replaceTables } from "../../store/backup-write.js";
+import { Marks } from "../../store/marks.js";
+import { openDatabase } from "../../store/store.js";
+import type { Db } from "../../store/tables.js";
+import { localUrl, whoAnswers } from "../identity.js";
+import { readHeader, readRecords } from "./format.js";
+import { checkPersonaDir, IncomingPersona, personaFiles } from "./persona-folder.js";
+
+export interface RestoreReport {
+  takenAt: number;
+  rows: number;
+  files: number;
+  /** Unsent messages and unanswered texts that will stay so. */
+  calledOff: number;
+}
+
+/** Replaces the database and the persona with a backup's. If anything fails, both stay as they were. */
+export async function restoreBackup(
+  settings: Settings,
+  path: string,
+  { force = false, now = Date.now() } = {},
+): Promise<RestoreReport> {
+  checkPersonaDir(settings, path);
+  const { takenAt, migrations } = await readHeader(path);
+  checkMigrations(migrations, path);
+
+  const { db, engine } = await openDatabase(settings).catch((error) => {
+    const advice = settings.databaseUrl
+      ? ""
+      : " If understudy.db is damaged, move it and its -wal file away, and restore again.";
+    throw new UserError(describeError(error) + advice);
+  });
+  const persona = new IncomingPersona(settings.personaDir);
+  let report: RestoreReport;
+  try {
+    await checkTarget(settings, db, force);
+    // The whole file is read, and so known to be sound, before the database is touched.
+    let rows = 0;
+    for await (const record of readRecords(path)) {
+      if ("file" in record) persona.append(record.file, record.bytes);
+      else if ("row" in record) rows++;
+    }
+    const calledOff = await db.transaction().execute(async (tx) => {
+      const optOuts = await optOutsIn(tx);
+      await replaceTables(tx, engine, migrations, tableEntries(path));
+      await keepOptOuts(tx, optOuts);
+      await resetMarks(tx, takenAt);
+      const count = await callOffUnfinished(tx, now);
+      persona.swapIn();
+      return count;
+    });
+    report = { takenAt, rows, files: persona.files.size, calledOff };
+  } catch (error) {
+    persona.undo();
+    throw new UserError(`${describeError(error).replace(/\.?$/, ".")} Nothing was restored.`);
+  } finally {
+    await db.destroy();
+  }
+  persona.tidy();
+  return report;
+}
+
+async function checkTarget(settings: Settings, db: Db, force: boolean): Promise<void> {
+  const occupied = [
+    (await holdsData(db)) && "The database holds conversations.",
+    personaFiles(settings.personaDir).length > 0 && `${settings.personaDir} holds a persona.`,
+  ].filter(Boolean);
+  if (occupied.length > 0 && !force) {
+    throw new UserError(`${occupied.join(" ")} Back up what you want to keep, then add --force to replace it.`);
+  }
+  if ((await whoAnswers(localUrl(settings), new Marks(db))).found === "us") {
+    throw new UserError("The service is running on this database. Stop it first.");
+  }
+}
+
+async function* tableEntries(path: string): AsyncGenerator<Entry> {
+  for await (const record of readRecords(path)) {
+    if ("row" in record || "table" in record) yield record;
+  }
+}

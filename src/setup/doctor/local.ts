@@ -1,0 +1,95 @@
+// The checks of what runs on the owner's side.
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { SECOND } from "../../clock.js";
+import { openPersona } from "../../persona/persona.js";
+import type { Settings } from "../../settings/settings.js";
+import { openStore, type Store } from "../../store/store.js";
+import { type Finding, localUrl, whoAnswers } from "../identity.js";
+import { type Check, fail, type Outcome, ok, skip, warn } from "./check.js";
+
+export const persona: Check = {
+  name: "Persona",
+  reads: /^(DATA|PERSONA)_DIR$/,
+  suspect: "PERSONA_DIR",
+  async run({ personaDir }) {
+    const warnings: string[] = [];
+    const { isSample, profile, voice } = openPersona(personaDir, {
+      warn: (words: unknown) => warnings.push(String(words)),
+    });
+    voice?.close();
+    if (isSample) return warn(`Speaking as the sample, ${profile.name}. Make your own with \`npx understudy init\`.`);
+    if (warnings[0]) return warn(warnings[0]);
+    return ok(`${profile.name}, ${voice ? "with" : "without"} imported messages.`);
+  },
+};
+
+export const store: Check = {
+  name: "Store",
+  reads: /^(DATA_DIR|DATABASE_URL)$/,
+  suspect: "DATABASE_URL or DATA_DIR",
+  async run(settings) {
+    await withStore(settings, (opened) => opened.ping());
+    return ok(settings.databaseUrl ? "PostgreSQL answers." : `SQLite, in ${settings.dataDir}.`);
+  },
+};
+
+export const queue: Check = {
+  name: "Queue",
+  reads: /^REDIS_URL$/,
+  suspect: "REDIS_URL",
+  async run({ redisUrl }) {
+    if (!redisUrl) return ok("In the process, as REDIS_URL is not set.");
+    const redis = await (await import("../../queue/bullmq.js")).bullQueue(redisUrl, () => {});
+    await redis.ping().finally(() => redis.close());
+    return ok("Redis answers.");
+  },
+};
+
+export const ffmpeg: Check = {
+  name: "ffmpeg",
+  reads: /^$/,
+  suspect: "the ffmpeg on the PATH",
+  run: () =>
+    promisify(execFile)("ffmpeg", ["-version"], { timeout: 15 * SECOND, killSignal: "SIGKILL" }).then(
+      ({ stdout }) => ok(`Version ${/version (\S+)/.exec(stdout)?.[1] ?? "unknown"}.`),
+      () => warn("No working ffmpeg on the PATH, so most voice notes sent by MMS cannot be heard. Install ffmpeg."),
+    ),
+};
+
+export const publicUrl: Check = {
+  name: "Public URL",
+  reads: /^(PUBLIC_URL|HOST|PORT|CONSOLE_PORT|DATA_DIR|DATABASE_URL)$/,
+  suspect: "PUBLIC_URL and the store",
+  async run(settings) {
+    const { publicUrl: url } = settings;
+    if (!url) return skip("PUBLIC_URL is not set. Guest links and Twilio need it.");
+    const asking = withStore(settings, async ({ marks }) => {
+      const outside = await whoAnswers(url, marks);
+      if (outside.found === "us") return ok(`${url} reaches this installation.`);
+      return explain(url, outside, localUrl(settings), await whoAnswers(localUrl(settings), marks));
+    });
+    return asking.catch(() => skip("Not checked until the store works."));
+  },
+};
+
+function explain(url: string, outside: Finding, local: string, inside: Finding): Outcome {
+  const seen =
+    outside.found === "nothing"
+      ? `cannot be reached (${outside.why})`
+      : outside.found === "something-else"
+        ? `is answered by something else (HTTP ${outside.status})`
+        : "is answered by another Understudy, with a different database";
+  const fix = {
+    us: `The service is running at ${local}: point the tunnel there, or correct PUBLIC_URL.`,
+    nothing: `The service is not running at ${local}. Start it with \`npm start\`.`,
+    "something-else": `The service is not running: another program has ${local}. Change PORT, then start it with \`npm start\`.`,
+    "another-understudy": `The one at ${local} has a different DATA_DIR or DATABASE_URL. Restart it from this folder.`,
+  }[inside.found];
+  return fail(`PUBLIC_URL (${url}) ${seen}. ${fix}`);
+}
+
+async function withStore<Result>(settings: Settings, use: (store: Store) => Promise<Result>): Promise<Result> {
+  const opened = await openStore(settings, () => {});
+  return use(opened).finally(() => opened.close());
+}

@@ -1,0 +1,73 @@
+import { DAY, SECOND } from "../../clock.js";
+import { lookUpModel } from "../../models/listing.js";
+import { connectModels } from "../../models/models.js";
+import type { Micros, Role, RoleSettings } from "../../models/ports.js";
+import { fillPrompt } from "../../prompts.js";
+import { type Check, fail, ok, skip, warn } from "./check.js";
+
+export const ROLES: Role[] = ["persona", "vision", "utility", "image", "speech"];
+
+/** With less notice than this, a shutdown fails the check. */
+const NOTICE = 14 * DAY;
+const LISTING_DEADLINE = 15 * SECOND;
+
+export function modelCheck(role: Role, { spend, now }: { spend: boolean; now: number }): Check {
+  const prefix = role.toUpperCase();
+  return {
+    name: `Model: ${role}`,
+    reads: new RegExp(`^(OPENAI|${prefix})_`),
+    suspect: `${prefix}_BASE_URL or OPENAI_BASE_URL`,
+    extraMs: ({ roles }) => (spend ? (roles[role]?.timeoutMs ?? 0) : 0),
+    async run({ roles }) {
+      const settings = roles[role];
+      if (!settings) return skip(`Off. OPENAI_API_KEY or ${prefix}_BASE_URL turns it on.`);
+      const { model, sources, timeoutMs } = settings;
+      const { listed, shutdown } = await lookUpModel({ ...settings, timeoutMs: Math.min(timeoutMs, LISTING_DEADLINE) });
+
+      const timeLeft = shutdown ? Date.parse(shutdown) - now : Number.POSITIVE_INFINITY;
+      const ending = `${model} ${timeLeft > 0 ? "shuts" : "was shut"} down on ${shutdown}. Set ${prefix}_MODEL to a current model.`;
+      if (timeLeft <= NOTICE) return fail(ending);
+      if (!spend && !listed) {
+        return fail(
+          `The server does not list ${model}. Check ${prefix}_MODEL and ${sources.baseUrl}, or try it with --spend.`,
+        );
+      }
+      const cost = spend ? await tryOnce(settings) : undefined;
+      if (shutdown) return warn(ending);
+      if (cost !== undefined) return ok(`${model} answered, for about $${(cost / 1e6).toFixed(4)}.`);
+      if (listed === true) return ok(`${model} is listed. Only --spend tries it.`);
+      return warn(`The server lists no models. Check that ${sources.baseUrl} ends in /v1, or try it with --spend.`);
+    },
+  };
+}
+
+/** The smallest real call that the role can be given. */
+async function tryOnce(settings: RoleSettings): Promise<Micros> {
+  const { role } = settings;
+  const { image, speech, persona, vision, utility } = await connectModels({ [role]: settings });
+  const content = fillPrompt("doctor", { wantsPicture: role === "image" });
+  if (image) return (await image.run({ prompt: content })).cost;
+  if (speech)
+    return (await speech.run({ audio: silence(), format: { ext: "wav", mime: "audio/wav" }, seconds: 1 })).cost;
+  const jpeg = role === "vision" ? await greySquare() : undefined;
+  const chat = persona ?? vision ?? utility;
+  return (await chat?.run({ messages: [{ role: "user", content, jpeg }], maxTokens: 16 }))?.cost ?? 0;
+}
+
+async function greySquare(): Promise<Buffer> {
+  const { default: sharp } = await import("sharp");
+  return sharp({ create: { width: 64, height: 64, channels: 3, background: "grey" } })
+    .jpeg()
+    .toBuffer();
+}
+
+/** One second, as a WAV file: 16-bit mono at 8,000 samples a second. */
+function silence(): Buffer {
+  const wav = Buffer.alloc(44 + 16_000);
+  wav.write("RIFF....WAVEfmt ");
+  wav.write("data", 36);
+  // By offset: the file's size, the format's size, PCM and mono, the two rates, the sample's two sizes, the data's size.
+  const fields = { 4: wav.length - 8, 16: 16, 20: 0x1_0001, 24: 8000, 28: 16_000, 32: 0x10_0002, 40: 16_000 };
+  for (const [offset, value] of Object.entries(fields)) wav.writeUInt32LE(value, Number(offset));
+  return wav;
+}

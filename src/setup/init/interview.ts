@@ -1,0 +1,60 @@
+// The guided half of `init`: asks for whatever the flags did not give.
+import { confirm, input, password } from "@inquirer/prompts";
+import type { SetupDraft } from "./draft.js";
+import { MODEL, PERSONA, type Question, TUNNEL, TWILIO } from "./questions.js";
+
+export const BEFORE_PAYING = `Before you pay for a phone number:
+  - Twilio's trial accounts cannot send free text, so it takes a paid account.
+  - A US number must be registered before it can text anyone, and that takes weeks.
+Meanwhile friends can chat in a browser, by guest links that you make on the console's Friends page.
+docs/going-live.md has the steps and the costs.`;
+
+const OPTIONAL_FOR_TWILIO = ["TWILIO_MESSAGING_SERVICE_SID", "OWNER_NUMBER", "ALLOWED_NUMBERS"];
+
+export async function interview(draft: SetupDraft, given: Set<Question>, force: boolean): Promise<void> {
+  async function ask(question: Question, isNeeded = false): Promise<void> {
+    if (given.has(question)) return;
+    const present = draft.present(question);
+    const answer = await prompt(question, present, (typed) => {
+      if (!typed.trim()) return !isNeeded || present !== undefined || "This one is needed.";
+      return draft.problemWith(question, typed.trim()) ?? true;
+    });
+    if (!answer || answer === present) return;
+    if (!present || force || (await mayReplace(question))) draft.set(question, answer);
+  }
+
+  console.log("Enter skips a question, or keeps what is there. Nothing is written until the last one.\n");
+  for (const question of PERSONA) await ask(question, question.key === "name");
+  if (!given.has(MODEL))
+    console.log("\nWithout a key, replies are picked from your examples. docs/settings.md covers local models.");
+  await ask(MODEL);
+
+  console.log(`\n${BEFORE_PAYING}\n`);
+  const hasNumber =
+    TWILIO.some((question) => question.key.startsWith("TWILIO_") && given.has(question)) ||
+    (await confirm({ message: "Do you have a Twilio number to set up now?", default: false }));
+  await ask(TUNNEL, hasNumber);
+  if (hasNumber) for (const question of TWILIO) await ask(question, !OPTIONAL_FOR_TWILIO.includes(question.key));
+}
+
+export function mayReplace({ key }: Question): Promise<boolean> {
+  return confirm({ message: `Replace the ${key} that is there now?`, default: false });
+}
+
+export function wantsImport(path: string): Promise<boolean> {
+  return confirm({
+    message: `Learn your voice from ${path}? It is only read, and secrets are scrubbed.`,
+    default: true,
+  });
+}
+
+async function prompt(
+  { key, about, secret }: Question,
+  present: string | undefined,
+  validate: (typed: string) => string | true,
+): Promise<string> {
+  const message = about.replace(/^./, (letter) => letter.toUpperCase());
+  if (secret) return (await password({ message: `${message}${present ? " (one is set)" : ""}:`, validate })).trim();
+  const guess = key === "timezone" ? Intl.DateTimeFormat().resolvedOptions().timeZone : undefined;
+  return (await input({ message: `${message}:`, default: present ?? guess, validate })).trim();
+}
