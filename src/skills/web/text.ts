@@ -1,4 +1,5 @@
 // Text from pages and models, made safe to pass on.
+import { createRequire } from "node:module";
 import { Parser } from "htmlparser2";
 import LinkifyIt from "linkify-it";
 import { z } from "zod";
@@ -38,9 +39,10 @@ export function withoutTags(html: string, most: number): string {
   return plainLine(text, most);
 }
 
+const finder = new LinkifyIt({ fuzzyEmail: false, fuzzyIP: true }).tlds(createRequire(import.meta.url)("tlds"));
+
 function findLinks(text: string) {
-  const finder = new LinkifyIt({ fuzzyEmail: false, fuzzyIP: true });
-  return finder.tlds(["app", "dev", "xyz", "top", "site", "online", "link", "click", "club"], true).match(text) ?? [];
+  return finder.match(text) ?? [];
 }
 
 /** The web links in what a friend typed. "went home.it was late" holds none, though .it is Italy. */
@@ -58,12 +60,12 @@ export function linksIn(text: string): string[] {
 export function withoutLinks(text: string, most: number): string {
   const line = plainLine(text, most)
     .replace(/\[([^\]]*)\]\([^)\s]*\)/g, "$1")
-    .replace(/[a-z]+:\/\/\S*|\bwww\.\S+|[\p{L}\d.-]+\.\p{L}{2,}\/\S*/giu, " ");
+    .replace(/(?:[a-z]+:\/\/|\bwww\.|[\p{L}\d.-]+\.\p{L}{2,}\/)\S*(?<![.,;:!?)])/giu, " ");
   const rest = findLinks(line).reduceRight(
     (kept, link) => `${kept.slice(0, link.index)} ${kept.slice(link.lastIndex)}`,
     line,
   );
-  return plainLine(rest.replace(/\(\s*\)/g, ""), most).replace(/ ([.,])(?= |$)/g, "$1");
+  return plainLine(rest.replace(/\(\s*\)/g, " "), most).replace(/ ([.,])(?= |$)/g, "$1");
 }
 
 /** The value, or undefined if the text is not JSON of that shape. */

@@ -40,17 +40,17 @@ async function check(errand: Errand, claim: string): Promise<Verification> {
   const query = written.query.trim() || claim;
   const results = await errand.search(query);
 
-  let unreachable = 0;
+  const setbacks: Setback[] = [];
   for (const result of results) {
-    const page = await attempt(errand, errand.read(result));
-    if (page instanceof Setback) {
-      if (page.outcome === "unreachable") unreachable++;
-      continue;
-    }
-    const verification = await judge(errand, claim, query, page);
-    if (verification) return verification;
+    const verification = await attempt(
+      errand,
+      errand.read(result).then((page) => judge(errand, claim, query, page)),
+    );
+    if (verification instanceof Setback) setbacks.push(verification);
+    else if (verification) return verification;
   }
-  if (unreachable > 0 && unreachable === results.length) return { outcome: "unreachable" };
+  const judgedNone = setbacks.length === results.length;
+  if (judgedNone && setbacks.some(({ outcome }) => outcome === "unreachable")) return { outcome: "unreachable" };
   errand.note("No page settles it.");
   return { outcome: "nothing" };
 }
