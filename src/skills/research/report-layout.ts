@@ -7,7 +7,7 @@ const STYLE = `
 * { box-sizing: border-box; }
 body { margin: 0; background: var(--page); color: var(--ink); font: 1rem/1.6 system-ui, sans-serif; }
 main { max-width: 44rem; margin: auto; padding: clamp(1.5rem, 6vw, 4rem) 1.125rem 3rem; overflow-wrap: anywhere; }
-h1 { margin: .35rem 0 1.25rem; font: 600 clamp(1.55rem, 5vw, 2.2rem)/1.2 Georgia, serif; }
+h1 { margin: .35rem 0 1.25rem; font: 600 clamp(1.55rem, 5vw, 2.2rem)/1.2 Georgia, serif; text-wrap: balance; }
 h2 { margin: 2rem 0 .4rem; font-size: 1.125rem; line-height: 1.3; }
 h3 { margin: .1rem 0 .15rem; font-size: 1rem; line-height: 1.35; }
 p { margin: 0; }
