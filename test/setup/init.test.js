@@ -107,3 +107,16 @@ test("any value comes back from .env as it went in, or is refused", () => {
   );
   expect(accepted).toBeGreaterThan(300);
 });
+
+test("reports at once a mistake that it cannot put right, and puts right one that it can", async (context) => {
+  const { init, envFile, profile } = clone(context);
+  writeFileSync(envFile, "PUBLIC_URL=nonsense\nPORT=lots\n");
+  const { stderr } = await init();
+  expect(stderr).toContain("PORT must be");
+  expect(stderr).not.toContain("PUBLIC_URL");
+
+  writeFileSync(envFile, "PUBLIC_URL=nonsense\n");
+  expect((await init("--name", "Sam", "--public-url", "https://bot.example.com", "--force")).code).toBe(0);
+  writeFileSync(profile, "name: Sam\nexamples: none\n");
+  expect((await init()).stderr).toMatch(/persona.yaml needs fixing.*examples/s);
+});

@@ -1,22 +1,12 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse as parseDotenv } from "dotenv";
-import { type Document, isMap, isScalar, parseDocument } from "yaml";
-import { describeError, UserError } from "../../errors.js";
-import { readProfile } from "../../persona/profile.js";
+import type { Document } from "yaml";
+import { describeError } from "../../errors.js";
 import { readSettings, type Settings } from "../../settings/settings.js";
 import { ENV_FILE, type Environment, readEnvFile, withValues } from "../env-file.js";
-import { PERSONA, type Question } from "./questions.js";
+import { checkProfile, keyIn, readDocument } from "./profile-document.js";
+import { PERSONA, QUESTIONS, type Question } from "./questions.js";
 
 /** What an import calls a persona whose archives gave no name. */
 const NO_NAME = "Me";
@@ -30,10 +20,13 @@ export class SetupDraft {
   private readonly changes = new Map<Question, string>();
 
   constructor(private readonly environment: Environment) {
-    // Only the folders are read, so that a bad setting can be put right here.
-    const { DATA_DIR, PERSONA_DIR } = { ...this.saved, ...environment };
-    this.profilePath = join(readSettings({ DATA_DIR, PERSONA_DIR }).personaDir, "persona.yaml");
+    // A mistake that no question can put right is reported now, before the owner has typed any answers.
+    const unasked = Object.entries(this.merged()).filter(([name]) => !QUESTIONS.some(({ key }) => key === name));
+    this.profilePath = join(readSettings(Object.fromEntries(unasked)).personaDir, "persona.yaml");
     this.profile = readDocument(this.profilePath);
+    const rest = this.profile.clone();
+    for (const { key } of PERSONA) rest.set(keyIn(rest, key), key === "name" ? NO_NAME : "");
+    checkProfile(String(rest), this.profilePath);
   }
 
   /** The value in the files now. */
@@ -101,37 +94,6 @@ export class SetupDraft {
 
   private merged(): Environment {
     return { ...this.saved, ...this.environment, ...this.newSettings() };
-  }
-}
-
-function readDocument(path: string): Document {
-  const text = existsSync(path) ? readFileSync(path) : "# docs/persona.md lists what else can go here.\n";
-  const document = parseDocument(text.toString(), { schema: "failsafe" });
-  if (document.errors.length > 0 || !Buffer.from(text.toString()).equals(Buffer.from(text))) {
-    throw new UserError(`${path} is not UTF-8 YAML. Fix it or move it away, then run this again.`);
-  }
-  return document;
-}
-
-/** The key as the owner spelled it, since persona.yaml takes any letter case. */
-function keyIn({ contents }: Document, key: string): string {
-  const keys = isMap(contents)
-    ? contents.items.map((pair) => String(isScalar(pair.key) ? pair.key.value : pair.key))
-    : [];
-  return keys.find((spelled) => spelled.toLowerCase() === key) ?? key;
-}
-
-/** Puts the text through the service's own reader. */
-function checkProfile(text: string, shownPath: string): void {
-  const folder = mkdtempSync(join(tmpdir(), "understudy-init-"));
-  const path = join(folder, "persona.yaml");
-  try {
-    writeFileSync(path, text);
-    readProfile(path);
-  } catch (error) {
-    throw new UserError(describeError(error).replace(path, shownPath));
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
   }
 }
 

@@ -31,7 +31,7 @@ export async function interview(draft: SetupDraft, given: Set<Question>, force: 
 
   console.log(`\n${BEFORE_PAYING}\n`);
   const hasNumber =
-    TWILIO.some((question) => question.key.startsWith("TWILIO_") && given.has(question)) ||
+    TWILIO.some((question) => question.key.startsWith("TWILIO_") && draft.value(question)) ||
     (await confirm({ message: "Do you have a Twilio number to set up now?", default: false }));
   await ask(TUNNEL, hasNumber);
   if (hasNumber) for (const question of TWILIO) await ask(question, !OPTIONAL_FOR_TWILIO.includes(question.key));
