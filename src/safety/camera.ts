@@ -11,7 +11,7 @@ interface Word {
   isPossessive: boolean;
 }
 
-const BETWEEN_CLAUSES = /([.!?;,]+(?:\s+|$)|\n+| [-–—] | (?:and then|and|then|but|while) )/i;
+const BETWEEN_CLAUSES = /([.!?;,]{1,9}(?:\s+|$)(?:(?:and then|and|then|but) )?|\n+| [-–—] | (?:and then|and|then|but|while) )/i;
 
 /** The reply without the clauses that name or point to a particular person; undefined if none is left. */
 export function sceneWithoutPeople(

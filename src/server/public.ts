@@ -5,6 +5,7 @@ import type { Service } from "../conversation/service.js";
 import type { Queue } from "../queue/queue.js";
 import { proofFor } from "../setup/identity.js";
 import { createListener } from "./listener.js";
+import { servePrivacyPage } from "./privacy.js";
 import { reportRoutes } from "./report-routes.js";
 
 export async function publicListener(service: Service, queue: Queue): Promise<FastifyInstance> {
@@ -22,6 +23,8 @@ export async function publicListener(service: Service, queue: Queue): Promise<Fa
     const [storeIsUp, queueIsUp] = pings.map(({ status }) => status === "fulfilled");
     return reply.code(storeIsUp && queueIsUp ? 200 : 503).send({ store: storeIsUp, queue: queueIsUp });
   });
+
+  servePrivacyPage(app, service);
 
   // Twilio asks with HEAD as well as GET, and Fastify answers both.
   app.get<{ Params: { token: string } }>("/media/:token(^[0-9a-f]{32}).jpg", async (request, reply) => {

@@ -1,0 +1,46 @@
+// The public page that tells friends what happens to their texts, filled from this installation's settings.
+import { readFileSync } from "node:fs";
+import type { FastifyInstance } from "fastify";
+import ipaddr from "ipaddr.js";
+import Mustache from "mustache";
+import type { Service } from "../conversation/service.js";
+import { packageFile } from "../package-files.js";
+import { isLoopback } from "../settings/fields.js";
+
+const PRIVATE_NAME = /^[^.]+$|\.(local|localhost|localdomain|internal|lan|home|corp|svc|home\.arpa|ts\.net)$/;
+
+export function servePrivacyPage(app: FastifyInstance, service: Service): void {
+  // Not `fillPrompt`, which leaves values unescaped.
+  const template = readFileSync(packageFile("prompts", "pages", "privacy.html"), "utf8");
+  app.get("/privacy", async (_request, reply) =>
+    reply
+      .type("text/html; charset=utf-8")
+      .header("content-security-policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
+      .send(Mustache.render(template, factsOf(service))),
+  );
+}
+
+function factsOf(service: Service): object {
+  const { profile, isSample } = service.persona();
+  const days = (service.settings as { retentionDays?: number }).retentionDays;
+  const usesByProvider = new Map<string, Record<string, boolean>>();
+  for (const { role, baseUrl } of Object.values(service.settings.roles)) {
+    const provider = providerAt(baseUrl);
+    usesByProvider.set(provider, { ...usesByProvider.get(provider), [role]: true });
+  }
+  return {
+    name: profile.name,
+    isSample,
+    twilio: service.settings.twilio !== undefined,
+    providers: [...usesByProvider].map(([provider, uses]) => ({ provider, ...uses })),
+    retention: days && `${days} ${days === 1 ? "day" : "days"}`,
+  };
+}
+
+/** A public host's name. Addresses and private names would tell the world about the owner's network. */
+function providerAt(baseUrl: string): string {
+  const host = new URL(baseUrl).hostname.replace(/^\[|[\].]$/g, "");
+  const isAddress = ipaddr.isValid(host);
+  if (isAddress && ipaddr.process(host).range() === "unicast") return "A model on a server that the owner chose";
+  return isAddress || isLoopback(host) || PRIVATE_NAME.test(host) ? "A model on the owner's own machine" : host;
+}
