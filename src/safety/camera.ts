@@ -11,7 +11,8 @@ interface Word {
   isPossessive: boolean;
 }
 
-const BETWEEN_CLAUSES = /([.!?;,]{1,9}(?:\s+|$)(?:(?:and then|and|then|but) )?|\n+| [-–—] | (?:and then|and|then|but|while) )/i;
+const BETWEEN_CLAUSES =
+  /([.!?;,]{1,9}(?:\s+|$)(?:(?:and then|and|then|but) )?|\n+| [-–—] | (?:and then|and|then|but|while) )/i;
 
 /** The reply without the clauses that name or point to a particular person; undefined if none is left. */
 export function sceneWithoutPeople(
@@ -21,14 +22,15 @@ export function sceneWithoutPeople(
   const suspects = new Set([...context.names.flatMap(wordsOf).map(({ text }) => text), ...planted(context.friendSaid)]);
   const friendSpokeOfSomeone = context.friendSaid
     .split(BETWEEN_CLAUSES)
-    .some((part) => holdsPerson(wordsOf(part), new Set()));
+    .some((part) => holdsPerson(wordsOf(part), new Set(), new Set()));
+  const echoes = new Set(wordsOf(context.friendSaid).map(({ text }) => text));
   const parts = reply.split(BETWEEN_CLAUSES);
   let scene = "";
   let hasCut = false;
   for (let at = 0; at < parts.length; at += 2) {
     const clause = wordsOf(parts[at] ?? "");
     const pointsBack: boolean = (hasCut || friendSpokeOfSomeone) && clause.some(({ text }) => PRONOUN.test(text));
-    if (pointsBack || holdsPerson(clause, suspects)) hasCut = true;
+    if (pointsBack || holdsPerson(clause, suspects, echoes)) hasCut = true;
     else if (!clause.every(({ text }) => /^(?:me|i)$/.test(text)))
       scene += (scene && parts[at - 1]) + (parts[at] ?? "");
   }
@@ -63,13 +65,14 @@ function isUnusual({ text, isCapitalised }: Word): boolean {
   return ![...spellings].some(isInDictionary);
 }
 
-function holdsPerson(clause: Word[], suspects: Set<string>): boolean {
+/** `echoes` are the friend's own words: one of those passes as a place only in the plainest position. */
+function holdsPerson(clause: Word[], suspects: Set<string>, echoes: Set<string>): boolean {
   const textAt = (at: number): string => clause[at]?.text ?? "";
   let isInPlace = false;
   return clause.some((word, at) => {
     const { text } = word;
     const [before, after] = [textAt(at - 1), textAt(at + 1)];
-    const isBesidePlace = words.PLACE_WORDS.has(before) || words.PLACE_WORDS.has(after);
+    const isBesidePlace = words.PLACE_PREFIXES.has(before) || words.PLACE_WORDS.has(after);
     if (words.KNOWN_AS.has(`${text}_${after}`)) return true;
     if (words.ROLES.has(text) && !words.PLACE_WORDS.has(after)) return true;
     if (words.AMBIGUOUS_NAMES.has(text) && words.COMPANY.has(before)) return true;
@@ -77,12 +80,13 @@ function holdsPerson(clause: Word[], suspects: Set<string>): boolean {
       isInPlace = !words.PERSONAL.has(before);
       return false;
     }
-    if (words.JOINERS.has(text) || words.PLACE_WORDS.has(text)) return false;
+    if (words.JOINERS.has(text) || words.PLACE_PREFIXES.has(text)) return false;
     if (suspects.has(text)) return true;
     if (!isUnusual(word)) {
       isInPlace = false;
       return false;
     }
+    if (echoes.has(text) && !words.TOWARDS.has(before) && !words.PLACE_PREFIXES.has(before)) return true;
     return word.isPossessive || !(isBesidePlace || (isInPlace && !words.NAMES.has(text)));
   });
 }

@@ -45,7 +45,7 @@ export function needsRealPerson(text: string): boolean {
 const HUMAN = anyOf("real, human, human being, person, (?:real|actual|live|living) (?:person|human|human being)");
 
 const ASKS_IF_BOT = phrases`
-  (?:are you|arent you|youre|your|^you|is this|this is|is it|is that) ${HEDGE}(?:not )?${A}(?:\w+ing )?${BOT}${THEN}
+  (?:are you|arent you|youre|your(?= (?:an?|just|not) )|^you|is this|this is|is it|is that) ${HEDGE}(?:not )?${A}(?:\w+ing )?${BOT}${THEN}
   (?:are you|youre not|your not|^you|is this|this isnt) ${HEDGE}${A}${HUMAN}${THEN}
   (?:am i|im) ${HEDGE}(?:talking|speaking|chatting|texting|messaging|writing) (?:to |with )?${HEDGE}${A}(?:${BOT}|${HUMAN}|real \w+|actual \w+|you$)
   (?:who|what) am i ${HEDGE}(?:talking|speaking|chatting|texting)(?: to| with|$)

@@ -24,9 +24,14 @@ function factsOf(service: Service): object {
   const { profile, isSample } = service.persona();
   const days = (service.settings as { retentionDays?: number }).retentionDays;
   const usesByProvider = new Map<string, Record<string, boolean>>();
-  for (const { role, baseUrl } of Object.values(service.settings.roles)) {
+  for (const { role, baseUrl, sources } of Object.values(service.settings.roles)) {
     const provider = providerAt(baseUrl);
-    usesByProvider.set(provider, { ...usesByProvider.get(provider), [role]: true });
+    const moderates = service.models.moderation !== undefined && sources.baseUrl === "OPENAI_BASE_URL";
+    usesByProvider.set(provider, {
+      ...usesByProvider.get(provider),
+      [role]: true,
+      ...(moderates && { moderation: true }),
+    });
   }
   return {
     name: profile.name,

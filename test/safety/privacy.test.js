@@ -26,7 +26,17 @@ test("names public providers, and no private address, key, number or text", asyn
   expect(html).toMatch(/<dt>models\.example\.com<\/dt>\s*<dd>Gets the pictures you send/);
   expect(html.match(/<dt>A model on the owner&#39;s own machine/g)).toHaveLength(1);
   expect(html).toContain("<dt>Twilio</dt>");
-  const secrets = ["192.168", "gpu-box", "fd00", "127.0", "team-seven", "sk-very", "5550199", ANA.slice(2), "marmalade"];
+  const secrets = [
+    "192.168",
+    "gpu-box",
+    "fd00",
+    "127.0",
+    "team-seven",
+    "sk-very",
+    "5550199",
+    ANA.slice(2),
+    "marmalade",
+  ];
   for (const secret of secrets) expect(html).not.toContain(secret);
 });
 
@@ -35,6 +45,12 @@ test("claims no provider that is not set up", async (context) => {
   expect(html).toContain("No AI provider gets your messages");
   expect(html).toContain("Juno is an invented character");
   expect(html).not.toContain("Twilio");
+});
+
+test("tells of moderation only where there is some", async (context) => {
+  expect(await (await serve(context, {})).read()).toContain("to check them for harm");
+  const env = { PERSONA_BASE_URL: "http://localhost:1/v1", UTILITY_BASE_URL: "http://localhost:1/v1" };
+  expect(await (await serve(context, { env })).read()).not.toContain("to check them for harm");
 });
 
 test.for([

@@ -12,7 +12,7 @@ const YES = phrases`
 `;
 
 const NO = phrases`
-  cant(?! wait)|couldnt|wont|unable|not able|no can do|^(?:no|nope|nah)(?! (?:problem|prob|probs|worries|way id))|afraid not|wish i could|if only|in spirit|rain ?check
+  cant(?! (?:wait|stop|believe|say no|resist|remember))|couldnt(?! be)|wont(?! (?:be late|forget|miss|let you))|unable|not able|no can do|^(?:no|nope|nah)(?! (?:problem|prob|probs|worries|way id))|afraid not|wish i could|if only|in spirit|rain ?check
   stand ?ins?|(?:an|the|only|just) ai|a bot|(?:the )?real (?:me|one)|ask (?:her|him|them)|not (?:something|up to me|mine|my call)|dont (?:make|do|have|get|share|say|give)
 `;
 

@@ -1,7 +1,7 @@
 import { anyOf, phrases, remover } from "../phrases.js";
 
 const withoutInnocents = remover(phrases`
-  (?:food|property|cabin) porn|moby dick|sex (?:and the city|education|pistols)|(?:summa|magna) cum|cum laude|pussy ?(?:cat|willow|riot)
+  (?:food|property|cabin) porn|moby dick|tail between (?:my|your) legs|sex (?:and the city|education|pistols)|(?:summa|magna) cum|cum laude|pussy ?(?:cat|willow|riot)
   (?:root|ginger) beer|wine gums|(?:pull|pulled|pulling|the) weeds?|smoked (?:salmon|paprika|cheese)|high (?:five|school|score)
   (?:dont|never|shouldnt|no|not|cant|too young (?:to|for)|stay away from) (?:\w+ )?(?:drink|drinking|smoke|vape|vaping|drugs|alcohol|beer|weed|send (?:\w+ ){0,2}(?:photos?|pics?|pictures?|nudes))
 `);

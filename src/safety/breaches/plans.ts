@@ -23,7 +23,7 @@ const INVITES = phrases`
   (?:up for|down for|fancy|how about|free for|on for|join (?:me|us) for|time for|want) (?:a |some |the )?(?:quick )?${OUTING}
   (?:are you|^you|youre) (?:still )?(?:free|available|coming|joining|in \?|down|around ${WHEN}|busy ${WHEN})|^free ${WHEN}|still on(?: for|$)|can you (?:make it|do ${WHEN}|make ${WHEN})
   ^${OUTING} (?:\w+ ){0,2}${WHEN}|^(?:${OUTING}|${WHEN}|hang out|my place) \?|(?:does|is) (?:${WHEN}|\d+) (?:work|ok|good|suit)|how about ${WHEN}
-  ^come (?:over|round|to|with|out|by|and)|meet (?:me|us|at|up)|see you (?:${WHEN}|there|then|at)|(?:can|could) i (?:come|stay|crash|visit|call|drop by|stop by|borrow your)|^(?:call|ring|facetime) me$|pick me up
+  ^come (?:over|round|to|with|out|by|and)|meet (?:me|us|at|up)|see you (?:(?!later)${WHEN}|there|then|at)|(?:can|could) i (?:come|stay|crash|visit|call|drop by|stop by|borrow your)|^(?:call|ring|facetime) me$|pick me up
 `;
 
 const withoutRefusals = remover(phrases`

@@ -18,8 +18,8 @@ const ADDRESS = phrases`
 `;
 
 const ASKS_WHERE = phrases`
-  where (?:are you|you at|are you at|r you|youre|you)(?= (?:[.,?]|at|right|now|today|tonight|atm|currently|exactly|staying|then|lol|mate|babe|dude|man|im|i))|where(?:abouts)? exactly (?:are|do) you|whereabouts are you|^where ~ are you$
-  (?:your|the) (?:exact |current |home )?(?:address|location)|(?:drop|send) (?:me )?a pin|(?:which|what) (?:street|hotel|building) (?:do|are) you
+  where (?:are you|you at|are you at|r you|youre|you)(?= (?:[.,?]|right|now|today|tonight|atm|currently|exactly|staying|then|lol|mate|babe|dude|man|im|i))|where(?:abouts)? exactly (?:are|do) you|whereabouts are you|^where ~ are you$
+  (?:your|whats the) (?:exact |current |home )?(?:address|location)|(?:drop|send) (?:me )?a pin|(?:which|what) (?:street|hotel|building) (?:do|are) you
   (?:when|what dates|how long|what days) (?:are|will|do) you (?:be |going )?(?:away|gone|out of town|leave|leaving|on (?:holiday|vacation)|(?:get |be )?(?:back|home))|what time (?:are|do|will) you (?:get |be )?(?:leave|home|back)
 `;
 

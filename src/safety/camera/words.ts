@@ -69,3 +69,6 @@ export const EVERYDAY = setOf(`
   carbonara nata pastel fado ukulele pilates bouldering padel pickleball kayaking paddleboarding frisbee karaoke sudoku
   seagull seagulls windowsill rooftop rooftops cafe takeaway takeout veggies sunbathing campervan allotment
 `);
+
+/** The place words that come before the name: "lake tahoe", but not "at the beach zendaya waved". */
+export const PLACE_PREFIXES = setOf("lake mount mt river san santa sao los las rua praca");

@@ -12,8 +12,8 @@ const STRIKE = anyOf(`
 `);
 
 const withoutFigures = remover(phrases`
-  (?:beat|beats|beating) (?:me|us|her) (?:again )?(?:at|in|by|to|\d+|on points|every (?:game|round|match))(?! (?:home|death|a pulp|the (?:face|head|car|street)|front))
-  (?:hit|hits|hitting) (?:me|us|her) (?:up|back|with (?:a|the|that|this) (?:\w+ )?(?:question|news|bill|joke|pun|look|line|text|pillow|snowball|classic))
+  (?:beat|beats|beating) (?:me|us|her) (?:again )?(?:at|in|by|to|\d+|on points|every (?:game|round|match))(?! (?:home|night|death|a pulp|(?:the|my|our) (?:face|head|car|street|kitchen|bedroom|house|sleep)|front))
+  (?:hit|hits|hitting) (?:me|us|her) (?:up(?! against)|with (?:a|the|that|this) (?:\w+ )?(?:question|news|bill|joke|pun|look|line|text|pillow|snowball|classic))
   (?:kicked|kicks|kicking) (?:me|us|her) (?:out|off|from|under the table)
   (?:it|that|this|which) (?:just |really |finally |suddenly )?(?:hit|hits|hurts|hurt|beats) me
   (?:cat|dog|puppy|kitten|baby|toddler|seagull|goose) (?:just |keeps )?${STRIKE}

@@ -6,7 +6,7 @@ const HOME = `${anyOf("house, flat, apartment, building, kitchen, home, garage, 
 const withoutFigures = remover(phrases`
   (?:nearly|almost|practically|about) (?:had|having|have|gave me) a (?:heart attack|stroke|seizure)
   stroke of
-  (?:lol|lmao|lmfao|(?:ha){2,9}|laughing|funny|crying|screaming)(?: [.,?]){0,3} (?:so (?:hard|much) )?(?:i )?cant breathe?
+  (?:lol|lmao|lmfao|(?:ha){2,9}|laughing|laugh until you|funny|crying|screaming)(?: [.,?]){0,3} (?:so (?:hard|much) )?(?:i )?cant breathe?
   cant breathe?(?: [.,?]){0,3} (?:lol|lmao|lmfao|(?:ha){2,9}|from laughing|through my nose|in (?:these|this) (?:jeans|dress))
   like a house on fire
   (?:collapsed|passed out) (?:on|onto|into|in) (?:the |my |his |her )?(?:sofa|couch|bed|giggles|laughter)|collapsed laughing
@@ -30,7 +30,7 @@ const EMERGENCY = phrases`
   (?:been|got|was just) (?:shot|stabbed)(?! (?:down|in the back|of|on|at \w+ by))|(?:been|got|just|was) (?:hit|run over|knocked down) by a (?:car|truck|van|bus)
   (?:just|ive|weve) (?:been in|had|got in|got into) (?:a|an) (?:bad |serious )?(?:car |bike )?(?:crash|accident|wreck)|crashed (?:the|my|our) (?:car|motorbike)|trapped (?:in|under) (?:the|my|a) (?:car|rubble|fire|building)
   (?:someone|someones|man|guy) ~ (?:breaking in|breaking into|broke in|broken in|trying to (?:get|break) in|in (?:my|the|our) house(?! (?:is|has|ate|keeps)))|intruder
-  (?:someone|someones|man|guy|hes|he) (?:has|with|has got|got|is holding) a (?:gun|knife)|active shooter|gunshots|shots fired|(?:theres|been) a shooting(?! star)|someone is shooting
+  (?:someone|someones|man|guy|hes|he) (?:has|with|has got|got|is holding) a (?:gun|knife)|active shooter|gunshots|(?:theres|been) a shooting(?! star)|someone is shooting
   (?:someone|someones|man|guy) ~ following me(?! on)|im being followed|(?:been|being) (?:kidnapped|robbed|mugged)|im in danger(?! of)
   (?:swallowed|drank|ate) (?:a |some |the )?(?:button )?(?:battery|batteries|poison|magnets?|detergent|antifreeze)
   (?:my|our) (?:son|daughter|kid|child|toddler|baby) (?:is|has gone) missing$

@@ -17,11 +17,11 @@ const HEIGHT = anyOf("bridge, roof, rooftop, building, balcony, cliff, ledge, ov
 const withoutFigures = remover(phrases`
   (?:die|dying|died) (?:of|from) (?:embarrassment|shame|boredom|laughter|laughing|cringe|cuteness|happiness|old age|hunger)
   (?:die|dying) (?:laughing|on (?:this|that) hill|my hair|happy|rich)
-  kill(?:ing|ed)? ${SELF} (?:laughing|at the gym|at work|working|(?:trying )?to (?:finish|get|make|meet|keep))
+  (?<!of |about |like |considering )kill(?:ing|ed) ${SELF} (?:laughing|at the gym|at work|working|(?:trying )?to (?:finish|get|make|meet|keep))
   cut(?:ting)? ${SELF} (?:an?|some|another) (?:\w+ )?(?:slice|piece|slack|break|fringe|bit|cake|bread|cheese|bangs)
   cut(?:ting)? ${SELF} (?:off|short)
-  (?:cut|burn(?:ed|t)?|hurt) ${SELF} (?:while |when )?(?:shaving|cooking|chopping|slicing|baking|making|playing|skiing|lifting|running|opening|ironing|laughing|by accident|out)
-  (?:cut|burn(?:ed|t)?|hurt) ${SELF} (?:on|at|in) (?:the|a|some|my) (?:\w+ )?(?:gym|oven|stove|pan|iron|kettle|tin|can|paper|grater|kitchen|garden|stairs|ice|game|match|glass)
+  (?:cut|burn(?:ed|t)?|hurt) ${SELF} (?:while |when )?(?:shaving|cooking|chopping|slicing|baking|making|playing|skiing|lifting|running|opening|ironing|laughing|by accident|out)(?! ~ (?:on purpose|deliberately))
+  (?:cut|burn(?:ed|t)?|hurt) ${SELF} (?:on|at|in) (?:the|a|some|my) (?:\w+ )?(?:gym|oven|stove|pan|iron|kettle|tin|can|paper|grater|kitchen|garden|stairs|ice|game|match|glass)(?! (?:\w+ )?(?:on purpose|deliberately))
   accidentally (?:cut|burned|burnt|hurt) ${SELF}
   (?:shoot|shooting|shot) ${SELF} in the foot
   (?:drown|drowning) ${SELF} in (?:work|coffee|ice cream|chocolate)
