@@ -39,6 +39,24 @@ withArchiveOptions(program.command("inspect <file>"))
   .option("--json", "print every typed message, one JSON object a line")
   .action(async (file, flags) => (await import("./inspect.js")).inspect(file, flags));
 
+program
+  .command("diary")
+  .description("show a day of the stand-in's diary, or replace it with what really happened")
+  .argument("[day]", "today, yesterday or a date such as 2026-12-25", "today")
+  .option("--replace", 'read the day from standard input, one "9:30 went swimming" a line')
+  .action(async (day, flags) => (await import("./life.js")).diary(day, flags));
+
+program
+  .command("friend <number>")
+  .description("show what it knows of a friend, or tell it who they are; an empty value clears one")
+  .option("--name <name>", "what you call them")
+  .option("--relationship <words>", 'such as "sister"')
+  .option("--tone <words>", 'such as "gentle, no swearing"')
+  .option("--timezone <zone>", "theirs, for reminders and quiet hours")
+  .option("--minor", "a stricter manner, and no check-ins")
+  .option("--no-minor", "undo --minor")
+  .action(async (number, flags) => (await import("./life.js")).friend(number, flags));
+
 addSetupCommands(program);
 addVoiceCommands(program);
 

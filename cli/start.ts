@@ -8,6 +8,7 @@ import type { Service } from "../src/conversation/service.js";
 import { describeError, UserError } from "../src/errors.js";
 import { createLog } from "../src/log.js";
 import type { Queue } from "../src/queue/queue.js";
+import { localOrigin } from "../src/settings/fields.js";
 import { loadSettings } from "../src/settings/settings.js";
 import { startWorkers } from "../workers/workers.js";
 import { openQueue, openService } from "./wiring.js";
@@ -61,8 +62,7 @@ async function bind(app: FastifyInstance, host: string, port: number, prefix: st
     const why = error.code === "EADDRINUSE" ? "something else is using it" : describeError(error);
     throw new UserError(`Cannot listen on ${host} port ${port}: ${why}. Change ${prefix}PORT or ${prefix}HOST.`);
   });
-  const reachable = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
-  return `http://${reachable}:${(app.server.address() as AddressInfo).port}/`;
+  return `${localOrigin(host, (app.server.address() as AddressInfo).port)}/`;
 }
 
 /** A worker has no port for a health check to ask, so the file's age stands in for /readyz. */

@@ -1,8 +1,9 @@
 // Builds the parts of the service from its settings.
+
+import { trainDoingClassifier } from "../classifier/doing.js";
 import { trainTodayClassifier } from "../classifier/today.js";
 import { playgroundChannel } from "../src/channels/playground/channel.js";
 import { type Clock, SECOND } from "../src/clock.js";
-import type { Service } from "../src/conversation/service.js";
 import { describeError } from "../src/errors.js";
 import type { Log } from "../src/log.js";
 import { connectModels } from "../src/models/models.js";
@@ -10,6 +11,8 @@ import { watchPersona } from "../src/persona/persona.js";
 import { inProcessQueue } from "../src/queue/in-process.js";
 import type { Queue } from "../src/queue/queue.js";
 import type { Settings } from "../src/settings/settings.js";
+import { friendSkills } from "../src/skills/friend-skills.js";
+import type { App } from "../src/skills/skill.js";
 import type { Wake } from "../src/store/jobs.js";
 import { openStore } from "../src/store/store.js";
 
@@ -27,7 +30,9 @@ export async function openQueue({ redisUrl }: Settings, log: Log): Promise<{ que
   return { queue, wake: (kind, key, at) => void queue.wake(kind, key, at).catch(report) };
 }
 
-export async function openService(settings: Settings, log: Log, wake: Wake, clock: Clock = Date.now): Promise<Service> {
+export async function openService(settings: Settings, log: Log, wake: Wake, clock: Clock = Date.now): Promise<App> {
+  const skills = friendSkills(settings);
+  const classifyDoing = trainDoingClassifier();
   const persona = watchPersona(settings.personaDir, log);
   const twilio = settings.twilio && (await import("../src/channels/twilio/channel.js")).twilioChannel(settings.twilio);
   return {
@@ -39,5 +44,7 @@ export async function openService(settings: Settings, log: Log, wake: Wake, cloc
     models: await connectModels(settings.roles),
     channels: { browser: playgroundChannel, sms: twilio, whatsapp: twilio },
     classifyToday: trainTodayClassifier(),
+    tellsOfDoing: (reply) => classifyDoing(reply).label === "doing",
+    skills,
   };
 }

@@ -1,4 +1,4 @@
-import { DateTime } from "luxon";
+import { DateTime, IANAZone } from "luxon";
 
 /** Milliseconds since 1970. Passed in everywhere, so that tests can cross midnight without waiting for it. */
 export type Clock = () => number;
@@ -15,4 +15,14 @@ export function localTime(at: number, timezone: string): DateTime {
 /** The calendar day in that zone, as `2026-12-25`. */
 export function localDay(at: number, timezone: string): string {
   return localTime(at, timezone).toFormat("yyyy-MM-dd");
+}
+
+/** The time zone of this name or city, in any letter case. */
+export function findZone(name: string): string | undefined {
+  const wanted = name.trim().toLowerCase().replaceAll(" ", "_");
+  const known = Intl.supportedValuesOf("timeZone").find((zone) => `/${zone.toLowerCase()}`.endsWith(`/${wanted}`));
+  // Not abbreviations, since "EST" and "BST" name zones that few people mean by them.
+  return (
+    known ?? ((wanted.includes("/") || wanted === "utc") && IANAZone.isValidZone(name.trim()) ? name.trim() : undefined)
+  );
 }

@@ -15,6 +15,7 @@ const LIST_LAG = 8 * SECOND;
 const LIST_POLL = 2 * SECOND;
 /** How far the channel's clock may be behind ours. */
 const CLOCK_SKEW = MINUTE;
+const TOO_LATE = "Its moment had passed.";
 
 export const deliver: Worker = {
   async run(service, job) {
@@ -46,9 +47,9 @@ async function send(service: Service, job: Job, queued: Outgoing): Promise<void>
   const mayBegin = await job.commit(async (tx) => {
     const friend = await tx.friends.lock(queued.friendId);
     if (!(await tx.outbox.updateIfUnchanged(queued, { ...begun, changedAt: now }))) return false;
-    if (mayBeSent(queued, friend)) return true;
-    await withdraw(tx, queued, { state: "cancelled", problem: OPTED_OUT }, now);
-    return false;
+    const problem = !mayBeSent(queued, friend) ? OPTED_OUT : now > (queued.expiresAt ?? now) ? TOO_LATE : undefined;
+    if (problem) await withdraw(tx, queued, { state: "cancelled", problem }, now);
+    return !problem;
   });
   if (!mayBegin) return;
 

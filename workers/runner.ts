@@ -1,6 +1,7 @@
 import { SECOND } from "../src/clock.js";
-import type { Job, Service } from "../src/conversation/service.js";
+import type { Job } from "../src/conversation/service.js";
 import { describeError, Fault } from "../src/errors.js";
+import type { App } from "../src/skills/skill.js";
 import type { Lease } from "../src/store/jobs.js";
 import type { JobKind } from "../src/store/tables.js";
 import { backoff, MOST_TRIES } from "./backoff.js";
@@ -10,20 +11,15 @@ const LEASE = 10 * SECOND;
 
 export interface Worker {
   /** Does what is owed for the job's key. Returns a time if it must be looked at again. Safe to run twice. */
-  run(service: Service, job: Job): Promise<number | undefined>;
+  run(service: App, job: Job): Promise<number | undefined>;
   /** Records why the job has been given up, for the owner to see. Returns a time if other work is left for that key. */
-  giveUp(service: Service, job: Job, problem: string): Promise<number | undefined>;
+  giveUp(service: App, job: Job, problem: string): Promise<number | undefined>;
 }
 
 class LeaseLost extends Error {}
 
 /** Runs one job for as long as it is due and ours to take. Gives the time when it is next due, if it is. */
-export async function runJob(
-  service: Service,
-  kind: JobKind,
-  key: string,
-  worker: Worker,
-): Promise<number | undefined> {
+export async function runJob(service: App, kind: JobKind, key: string, worker: Worker): Promise<number | undefined> {
   const { store, clock } = service;
   for (;;) {
     const lease = await store.jobs.claim(kind, key, clock(), clock() + LEASE);
@@ -39,7 +35,7 @@ export async function runJob(
   }
 }
 
-async function attempt(service: Service, lease: Lease, worker: Worker): Promise<{ at?: number; failed?: boolean }> {
+async function attempt(service: App, lease: Lease, worker: Worker): Promise<{ at?: number; failed?: boolean }> {
   const job = jobUnder(service, lease);
   const about = { job: lease.kind, key: lease.key };
   try {
@@ -59,7 +55,7 @@ async function attempt(service: Service, lease: Lease, worker: Worker): Promise<
   }
 }
 
-function jobUnder({ store, clock }: Service, lease: Lease): Job {
+function jobUnder({ store, clock }: App, lease: Lease): Job {
   return {
     key: lease.key,
     failures: lease.failures,

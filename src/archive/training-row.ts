@@ -40,7 +40,10 @@ export function trainingRow(persona: Persona, examplesFrom: Voice, exchange: Pas
     ...persona,
     voice: hasExamples ? voice : undefined,
     profile: { ...persona.profile, examples: hasExamples ? persona.profile.examples.filter(isFair) : [] },
-    writtenExamples: (text) => (hasExamples ? persona.writtenExamples(text).filter(isFair) : []),
+    writtenExamples: {
+      ...persona.writtenExamples,
+      ranked: (text) => (hasExamples ? persona.writtenExamples.ranked(text).filter(isFair) : []),
+    },
   };
 
   const cue = { conversation: conversation.slice(-shown), notes, now: at };

@@ -1,13 +1,15 @@
-// Gets the persona's words for a turn, paid for in advance.
+// Gets the persona's words, paid for in advance and vetted afterwards.
 import { Fault } from "../errors.js";
 import type { ChatModel, ChatRequest } from "../models/ports.js";
+import type { Persona } from "../persona/persona.js";
 import type { Exchange } from "../persona/profile.js";
 import { bubblesFrom, type Cue, prepareSpeech, speakFromExamples } from "../persona/speech.js";
 import type { Queries } from "../store/store.js";
-import type { Address, Step, Turn } from "../store/tables.js";
+import type { Step, Turn } from "../store/tables.js";
 import { priceOfDisclosure } from "./outbox.js";
-import type { Job, Service } from "./service.js";
-import { priceOfText, reserve, runReserved } from "./spending.js";
+import { type Breach, vet } from "./safeguards/vet.js";
+import type { Job, Recipient, Service } from "./service.js";
+import { priceOfText, reserve, runReserved, spend } from "./spending.js";
 
 /** Money for a first bubble of this length, in any alphabet, is held before the model is called. */
 export const ASSURED_LENGTH = 132;
@@ -16,73 +18,124 @@ const TRIES_FOR_WORDS = 3;
 export interface Composition {
   bubbles: string[];
   steps: Step[];
-  /** Settles the model's charge, inside the transaction that ends the turn. */
-  settle?(tx: Queries): Promise<void>;
+  /** The rule that they break, if any. Then they must not be sent. */
+  breach?: Breach;
 }
 
 export interface Occasion {
   turn: Turn;
-  address: Address;
+  to: Recipient;
   cue: Cue;
 }
 
-/** Gives undefined if the turn cannot go on: the budget has no room, or it has been called off. */
-export async function compose(service: Service, job: Job, occasion: Occasion): Promise<Composition | undefined> {
-  const model = service.models.persona;
-  if (model) return composeWithModel(service, job, occasion, model);
-  const { bubbles, example } = speakFromExamples(service.persona(), occasion.cue);
-  const lines = example ? [showExchange(example)] : ["Nothing that it has said comes close, so it shrugged."];
-  return { bubbles, steps: [{ label: "Closest exchange", lines }] };
-}
-
-async function composeWithModel(
+/**
+ * Resolves once the reply is paid for and under way, so that other work can start beside it. That, and `words` too, is
+ * undefined if the turn cannot go on: the budget has no room, or it has been called off.
+ */
+export async function beginReply(
   service: Service,
   job: Job,
   occasion: Occasion,
-  model: ChatModel,
-): Promise<Composition | undefined> {
-  const speech = { ...service.settings.speech };
-  for (let tries = 1; tries <= TRIES_FOR_WORDS; tries++) {
-    const { request, examples } = prepareSpeech(service.persona(), occasion.cue, speech);
-    const chargeId = await job.commit((tx) => reserveTurn(service, tx, occasion, model, request));
-    if (chargeId === undefined) return undefined;
+): Promise<{ words: Promise<Composition | undefined> } | undefined> {
+  const model = service.models.persona;
+  if (!model) {
+    const asksOfDay = (text: string): boolean => service.classifyToday(text).label === "today";
+    const said = occasion.cue.conversation.at(-1)?.text ?? "";
+    const { bubbles, example } = speakFromExamples(
+      service.persona(),
+      occasion.cue,
+      asksOfDay(said) ? asksOfDay : undefined,
+    );
+    const lines = example ? [showExchange(example)] : ["Nothing that it has said comes close, so it shrugged."];
+    return { words: vetted(service, occasion, bubbles, [{ label: "Closest exchange", lines }]) };
+  }
+  const payFor = async (historyTokens: number): Promise<PaidCall | undefined> => {
+    // The guard must read the same voice as the prompt did, even if it is replaced meanwhile.
+    const persona = service.persona();
+    const prepared = prepareSpeech(persona, occasion.cue, { ...service.settings.speech, historyTokens });
+    const chargeId = await job.commit((tx) => reserveTurn(service, tx, occasion, model, prepared.request));
+    return chargeId === undefined ? undefined : { ...prepared, persona, chargeId };
+  };
+  const first = await payFor(service.settings.speech.historyTokens);
+  return first && { words: untilWords(service, occasion, model, first, payFor) };
+}
 
-    const output = await runReserved(service, chargeId, model, request).catch((error) => {
+/** For what the persona says outside a reply. One try; undefined unless it gave words that may be sent. */
+export async function speakOnce(
+  service: Service,
+  to: Recipient,
+  turnId: number | null,
+  cue: Cue,
+): Promise<string[] | undefined> {
+  const model = service.models.persona;
+  if (!model) return undefined;
+  const persona = service.persona();
+  const { request } = prepareSpeech(persona, cue, service.settings.speech);
+  const output = await spend(service, { kind: "reply", friendId: to.friend.id, turnId }, model, request);
+  const bubbles = bubblesFrom(persona, output?.text ?? "");
+  return bubbles.length === 0 || (await vetted(service, { to, cue }, bubbles, [])).breach ? undefined : bubbles;
+}
+
+type PaidCall = ReturnType<typeof prepareSpeech> & { persona: Persona; chargeId: number };
+
+async function untilWords(
+  service: Service,
+  occasion: Occasion,
+  model: ChatModel,
+  first: PaidCall,
+  payFor: (historyTokens: number) => Promise<PaidCall | undefined>,
+): Promise<Composition | undefined> {
+  let { historyTokens } = service.settings.speech;
+  for (let tries = 1; tries <= TRIES_FOR_WORDS; tries++) {
+    const call = tries === 1 ? first : await payFor(historyTokens);
+    if (!call) return undefined;
+    const output = await runReserved(service, call.chargeId, model, call.request).catch((error) => {
       if (error instanceof Fault && error.cause === "context-too-long" && tries < TRIES_FOR_WORDS) return undefined;
       throw error;
     });
     if (!output) {
-      speech.historyTokens = Math.ceil(speech.historyTokens / 3);
+      historyTokens = Math.ceil(historyTokens / 3);
       continue;
     }
-    const settle = (tx: Queries): Promise<void> => tx.ledger.settle(chargeId, output.cost);
-    const bubbles = bubblesFrom(service.persona(), output.text);
-    const steps = examples.length > 0 ? [{ label: "Examples", lines: examples.map(showExchange) }] : [];
-    if (bubbles.length > 0) return { bubbles, steps, settle };
-    await service.store.transaction(settle);
+    const bubbles = bubblesFrom(call.persona, output.text);
+    const steps = [{ label: "Examples", lines: call.examples.map(showExchange) }];
+    const [composition] = await Promise.all([
+      bubbles.length > 0 && vetted(service, occasion, bubbles, steps),
+      service.store.transaction((tx) => tx.ledger.settle(call.chargeId, output.cost)),
+    ]);
+    if (composition) return composition;
   }
   const problem = `${model.name} said nothing that could be sent, ${TRIES_FOR_WORDS} times running. Check PERSONA_MODEL.`;
   throw new Fault(problem, { passing: false });
+}
+
+async function vetted(
+  service: Service,
+  { to, cue }: Omit<Occasion, "turn">,
+  bubbles: string[],
+  steps: Step[],
+): Promise<Composition> {
+  const asked = cue.conversation.at(-1)?.text ?? "";
+  return { bubbles, steps, breach: await vet(service, { text: bubbles.join("\n"), asked, friend: to.friend }) };
 }
 
 /** Reserves the call and the first texts together, so that no reply is paid for that could not then be sent. */
 async function reserveTurn(
   service: Service,
   tx: Queries,
-  { turn, address }: Occasion,
+  { turn, to }: Occasion,
   model: ChatModel,
   request: ChatRequest,
 ): Promise<number | undefined> {
-  const friend = await tx.friends.lock(turn.friendId);
-  if ((await tx.turns.open(friend.id))?.id !== turn.id) return undefined;
+  await tx.friends.lock(turn.friendId);
+  if ((await tx.turns.open(turn.friendId))?.id !== turn.id) return undefined;
   await tx.ledger.releaseHeld(turn.id);
 
-  const firstBubble = priceOfText(service, address.medium, "ж".repeat(ASSURED_LENGTH));
-  const firstTexts = firstBubble + (await priceOfDisclosure(service, tx, { friend, address }));
-  const owner = { friendId: friend.id, turnId: turn.id };
+  const firstBubble = priceOfText(service, to.address.medium, "ж".repeat(ASSURED_LENGTH));
+  const owner = { friendId: turn.friendId, turnId: turn.id };
   const ids = await reserve(service, tx, [
     { kind: "reply", amount: model.maxCost(request), ...owner },
-    { kind: "held", amount: firstTexts, ...owner },
+    { kind: "held", amount: firstBubble + (await priceOfDisclosure(service, tx, to)), ...owner },
   ]);
   return ids?.[0];
 }

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from "../channels/channel.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Outgoing } from "../store/tables.js";
-import { keywordOf } from "./keywords.js";
-import { withdraw } from "./outbox.js";
+import { asksToForget, keywordOf } from "./keywords.js";
+import { callOff } from "./outbox.js";
 import { closeTurn } from "./turns.js";
 
 export const OPTED_OUT = "They opted out.";
@@ -32,7 +32,12 @@ export async function applyConsent(tx: Queries, friend: Friend, message: Incomin
 export async function optOut(tx: Queries, friend: Friend, now: number): Promise<void> {
   if (friend.optedOut) return;
   await tx.friends.update(friend.id, { optedOut: 1, consentAt: now });
-  await callOff(tx, friend, OPTED_OUT, now);
+  const unanswered = (await tx.inbox.waiting(friend.id)).filter(({ text }) => !asksToForget(text));
+  await tx.inbox.update(unanswered, { state: "skipped", reason: "opted-out" });
+  const turn = await tx.turns.open(friend.id);
+  if (turn) await closeTurn(tx, turn, { state: "skipped", problem: OPTED_OUT }, now);
+  await tx.reminders.remove(await tx.reminders.of(friend.id));
+  await callOff(tx, friend.id, OPTED_OUT, now);
 }
 
 export async function optIn(tx: Queries, friend: Friend, now: number): Promise<void> {
@@ -42,14 +47,4 @@ export async function optIn(tx: Queries, friend: Friend, now: number): Promise<v
 /** A START does not bring back what was written before the STOP. */
 export function mayBeSent(row: Outgoing, friend: Friend): boolean {
   return !friend.optedOut && friend.consentAt <= row.createdAt;
-}
-
-async function callOff(tx: Queries, friend: Friend, problem: string, now: number): Promise<void> {
-  await tx.inbox.update(await tx.inbox.waiting(friend.id), { state: "skipped", reason: "opted-out" });
-  const turn = await tx.turns.open(friend.id);
-  if (turn) await closeTurn(tx, turn, { state: "skipped", problem }, now);
-  await tx.photos.dropUnfinished(friend.id, problem);
-  for (const row of await tx.outbox.unfinished(friend.id)) {
-    if (row.state === "queued") await withdraw(tx, row, { state: "cancelled", problem }, now);
-  }
 }

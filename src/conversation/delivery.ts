@@ -4,6 +4,7 @@ import type { Queries } from "../store/store.js";
 import type { Friend, Outgoing } from "../store/tables.js";
 import { mayBeSent, optOut } from "./consent.js";
 import { enqueue, withdraw } from "./outbox.js";
+import { faultAlert, raiseAlert } from "./safeguards/alerts.js";
 import type { Service } from "./service.js";
 
 type Problem = NonNullable<Delivery["problem"]>;
@@ -44,7 +45,8 @@ export async function recordFailure(service: Service, row: Outgoing, problem: Pr
 
     const failed = { state: "failed", problem: problem.message } as const;
     // Nothing may reach a friend who has not had the disclosure, and half a reply reads like nonsense.
-    const follows = (next: Outgoing): boolean => row.kind === "disclosure" || next.turnId === row.turnId;
+    const follows = (next: Outgoing): boolean =>
+      row.kind === "disclosure" || (row.turnId !== null && next.turnId === row.turnId);
     for (const each of [first, ...later.filter(follows)]) await withdraw(tx, each, failed, service.clock());
     await react(service, tx, friend, row, problem);
   });
@@ -67,6 +69,7 @@ async function markSent(service: Service, tx: Queries, row: Outgoing, delivery: 
 
 async function react(service: Service, tx: Queries, friend: Friend, row: Outgoing, problem: Problem): Promise<void> {
   service.log.error({ friend: friend.id, message: row.id }, `A message was not delivered. ${problem.message}`);
+  if (!problem.cause && row.kind !== "alert") await raiseAlert(service, tx, faultAlert(service, problem.message));
   // A refusal of something written before their latest START is old news.
   if (problem.cause === "opted-out" && mayBeSent(row, friend)) await optOut(tx, friend, service.clock());
   if (problem.cause === "picture-refused" && row.kind === "photo" && mayBeSent(row, friend)) {

@@ -17,6 +17,16 @@ export function keywordOf(
   return HELP.test(word) ? "help" : message.keyword;
 }
 
+/** "/s" marks sarcasm, and "/usr/bin" is a path. */
+export function isSlashCommand(text: string): boolean {
+  return /^\s*\/[a-z][a-z-]+([\s.!?]|$)/i.test(text);
+}
+
+/** The one command that works after a STOP, and past every limit. */
+export function asksToForget(text: string): boolean {
+  return wholeWord(text) === "/forget";
+}
+
 /** The text without its case, padding and closing punctuation; empty if it is too long to be a keyword. */
 function wholeWord(text: string): string {
   const bare = text.replace(/\p{Cf}/gu, "").trim();

@@ -1,12 +1,16 @@
 // Turns attachments into words, which are all that the persona can take in.
 import type { Medium } from "../channels/channel.js";
 import { Fault } from "../errors.js";
+import { prepareAudio } from "../media/audio.js";
 import { shrinkPicture, UnreadablePicture } from "../media/pictures.js";
 import { sniff } from "../media/sniff.js";
+import { oneLine } from "../persona/words.js";
 import { fillPrompt } from "../prompts.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Attachment, Turn } from "../store/tables.js";
 import { LIMITS } from "./receive.js";
+import { raiseAlert } from "./safeguards/alerts.js";
+import { flagsOn } from "./safeguards/moderation.js";
 import type { Job, Service } from "./service.js";
 import { spend } from "./spending.js";
 
@@ -54,6 +58,7 @@ async function lookAt(service: Service, turn: Turn, sent: Sent): Promise<Percept
   if (bytes === "too-large") return { kind: "too-large" };
   if (!bytes?.length) return { kind: "unreadable" };
   const type = await sniff(bytes);
+  if (type === "audio") return listen(service, turn, bytes);
   if (type !== "picture") return { kind: type === "document" || type === "other" ? "file" : type };
 
   let jpeg: Buffer;
@@ -63,9 +68,11 @@ async function lookAt(service: Service, turn: Turn, sent: Sent): Promise<Percept
     if (error instanceof UnreadablePicture) return { kind: "unreadable", description: error.message };
     throw error;
   }
+  if ((await flagsOn(service, { jpeg })).length > 0) return { kind: "refused" };
   await store.transaction(async (tx) => {
+    await tx.friends.lock(turn.friendId);
     const pictureId = await tx.pictures.add({ friendId: turn.friendId, jpeg, createdAt: service.clock() });
-    await tx.inbox.updateAttachment(sent.attachment.id, { pictureId });
+    if (!(await tx.inbox.updateAttachment(sent.attachment.id, { pictureId }))) await tx.pictures.remove(pictureId);
   });
   return describe(service, turn, jpeg, sent.caption);
 }
@@ -81,7 +88,24 @@ async function describe(service: Service, turn: Turn, jpeg: Buffer, caption: str
   const content = fillPrompt(`see-${service.settings.speech.style}`, { caption: caption.trim().slice(0, 500) });
   const request = { messages: [{ role: "user" as const, content, jpeg }], maxTokens: DESCRIPTION_TOKENS };
   const seen = await spend(service, { kind: "vision", friendId: turn.friendId, turnId: turn.id }, vision, request);
-  // One line with no brackets, so that words in a photo cannot pass for anything but its description.
-  const description = seen?.text.replace(/[\s\p{Cc}[\]]+/gu, " ").trim();
+  const description = oneLine(seen?.text ?? "");
   return description ? { kind: "photo", description: description.slice(0, 1000) } : { kind: "unseen" };
+}
+
+async function listen(service: Service, turn: Turn, bytes: Buffer): Promise<Perception> {
+  const { speech } = service.models;
+  if (!speech) return { kind: "audio" };
+  const request = await prepareAudio(bytes, service.settings.ffmpeg);
+  if (request === "needs-ffmpeg") {
+    const text = "A voice note could not be played. Install ffmpeg, or set FFMPEG_PATH.";
+    await service.store.transaction((tx) => raiseAlert(service, tx, { kind: "fault", key: "ffmpeg", text }));
+  }
+  if (typeof request === "string") return { kind: request === "too-long" ? "too-large" : "audio" };
+  const charge = { kind: "speech", friendId: turn.friendId, turnId: turn.id } as const;
+  const heard = await spend(service, charge, speech, request).catch((error) => {
+    if (error instanceof Fault && !error.passing) return undefined;
+    throw error;
+  });
+  const description = oneLine(heard?.text ?? "").slice(0, LIMITS.textLength);
+  return description ? { kind: "voice", description } : { kind: "audio" };
 }

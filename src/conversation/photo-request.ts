@@ -1,30 +1,60 @@
-import { localTime } from "../clock.js";
+import { DAY, HOUR, localTime } from "../clock.js";
 import type { Queries } from "../store/store.js";
-import type { Outgoing, Turn } from "../store/tables.js";
-import type { Service } from "./service.js";
+import type { Friend, Outgoing } from "../store/tables.js";
+import type { Recipient, Service } from "./service.js";
 
-/** Has a photo of `scene` follow a reply, once `firstBubble` has gone. If it cannot, the reason is recorded instead. */
+/** A reply earns a photo that nobody asked for only this long after the last one. */
+const COOLDOWN = 3 * HOUR;
+
+export interface PhotoWish {
+  turnId: number;
+  /** The reply that it goes with, or nothing if a picture was simply asked for. */
+  scene: string;
+  momentId?: number;
+  unasked?: boolean;
+  /** It is started once this has gone, or else at once. */
+  after?: Outgoing;
+}
+
+/** Has a photo follow. If it cannot, the reason is recorded and given back. */
 export async function requestPhoto(
   service: Service,
   tx: Queries,
-  turn: Turn,
-  firstBubble: Outgoing,
-  scene: string,
-): Promise<void> {
+  to: Recipient,
+  wish: PhotoWish,
+): Promise<string | null> {
   const now = service.clock();
-  const { friendId, addressId } = firstBubble;
-  const problem = await whyNoPhoto(service, tx, friendId);
+  const { friend, address } = to;
+  const { turnId, scene, momentId, after } = wish;
+  const problem = await whyNoPhoto(service, tx, friend);
+  if (wish.unasked && (problem || (await tx.friends.usedSince(friend.id, "photo", now - COOLDOWN + 1)) > 0))
+    return problem;
+
   const state = problem ? "dropped" : "wanted";
-  const photo = await tx.photos.add({ friendId, addressId, turnId: turn.id, scene, state, problem, createdAt: now });
-  if (problem) return;
-  await tx.friends.addUse({ friendId, kind: "photo", count: 1, at: now });
-  await tx.outbox.update(firstBubble.id, { photoId: photo.id });
+  const photo = await tx.photos.add({
+    friendId: friend.id,
+    addressId: address.id,
+    turnId,
+    scene,
+    momentId,
+    state,
+    problem,
+    createdAt: now,
+  });
+  if (problem) return problem;
+  await tx.friends.addUse({ friendId: friend.id, kind: "photo", count: 1, at: now });
+  await (after ? tx.outbox.update(after.id, { photoId: photo.id }) : tx.jobs.owe("photo", photo.id, now));
+  return null;
 }
 
-async function whyNoPhoto(service: Service, tx: Queries, friendId: number): Promise<string | null> {
-  const { drawings, timezone } = service.persona().profile;
-  if (!service.models.image && drawings.length === 0) return "No image model is set. OPENAI_API_KEY turns one on.";
-  const midnight = localTime(service.clock(), timezone).startOf("day").toMillis();
-  const sentToday = await tx.friends.usedSince(friendId, "photo", midnight);
+async function whyNoPhoto(service: Service, tx: Queries, friend: Friend): Promise<string | null> {
+  const { drawings, timezone, real_photos } = service.persona().profile;
+  const now = service.clock();
+  if (friend.photosOff) return "They have turned photos off.";
+  if (now < friend.troubleAt + DAY) return "They may be in trouble.";
+  if (!service.models.image && drawings.length === 0 && !real_photos) {
+    return "No image model is set. OPENAI_API_KEY turns one on.";
+  }
+  const sentToday = await tx.friends.usedSince(friend.id, "photo", localTime(now, timezone).startOf("day").toMillis());
   return sentToday < service.settings.photosPerDay ? null : "They have had PHOTOS_PER_CONTACT_PER_DAY photos today.";
 }

@@ -1,11 +1,12 @@
 import type { IncomingMessage } from "../channels/channel.js";
 import { isAutomaticReply, isReaction } from "../channels/reactions.js";
-import type { Settings } from "../settings/settings.js";
-import type { SkipReason } from "../store/tables.js";
-import { applyConsent } from "./consent.js";
-import { keywordOf } from "./keywords.js";
+import type { Friend, SkipReason } from "../store/tables.js";
+import { applyConsent, consentAsked } from "./consent.js";
+import { asksToForget, keywordOf } from "./keywords.js";
+import { wantDiary } from "./life/diary.js";
 import { discloseAgain } from "./outbox.js";
 import type { Service } from "./service.js";
+import { isWelcome } from "./welcome.js";
 
 export const LIMITS = { textLength: 4096, attachments: 10, attachmentBytes: 20 * 1024 * 1024 };
 
@@ -21,11 +22,13 @@ export async function receive(service: Service, message: IncomingMessage, skip?:
 
   const stored = await store.transaction(async (tx) => {
     const friend = await tx.friends.heardFrom(handle, now);
+    // Fetched again after being erased. A STOP or START is no content, and still counts.
+    if ((message.sentAt ?? now) < friend.forgottenAt && !consentAsked(message)) return undefined;
     const { medium, from: theirs, to: ours } = message;
     const address = await tx.friends.heardAt({ friendId: friend.id, medium, theirs, ours }, now);
     const keyword = keywordOf(message, Boolean(friend.optedOut));
-    const welcome = isAllowed(settings, message);
-    const reason = keyword ? "keyword" : (reasonToSkip(message, Boolean(friend.optedOut), welcome) ?? skip ?? null);
+    const welcome = isWelcome(settings, friend);
+    const reason = keyword ? "keyword" : (reasonToSkip(message, friend, welcome) ?? skip ?? null);
 
     const id = await tx.inbox.add(
       {
@@ -46,12 +49,16 @@ export async function receive(service: Service, message: IncomingMessage, skip?:
     await applyConsent(tx, friend, message, now);
     // On SMS, Twilio answers HELP itself.
     if (keyword === "help" && medium !== "sms" && welcome && !skip) await discloseAgain(service, tx, friend, address);
+    // Now, so that the diary has the quiet time to be written in.
+    if (!reason && welcome) await wantDiary(service, tx);
     if (!reason) await tx.jobs.owe("reply", friend.id, now + settings.burstWaitMs);
     return { friend: friend.id, skipped: reason, keyword };
   });
 
   if (stored?.skipped === "stranger") {
-    log.warn(`Not answering ${handle}. To let them in, add ${handle} to ALLOWED_NUMBERS and restart.`);
+    log.warn(
+      `Not answering ${handle}. To let them in, add ${handle} to ALLOWED_NUMBERS and restart, or allow them in the console.`,
+    );
   } else if (stored?.keyword) log.info(stored, "Keyword received");
   else if (stored) log.debug(stored, "Text received");
 }
@@ -61,13 +68,10 @@ function handleOf({ from }: IncomingMessage): string {
   return from.replace(/^(whatsapp|rcs):(?=\+)/, "");
 }
 
-function isAllowed({ allowed }: Settings, message: IncomingMessage): boolean {
-  return message.medium === "browser" || allowed === "everyone" || allowed.has(handleOf(message));
-}
-
-function reasonToSkip({ text, attachments }: IncomingMessage, optedOut: boolean, welcome: boolean): SkipReason | null {
-  if (optedOut) return "opted-out";
-  if (!welcome) return "stranger";
+function reasonToSkip({ text, attachments }: IncomingMessage, friend: Friend, welcome: boolean): SkipReason | null {
+  if (asksToForget(text)) return null;
+  if (friend.optedOut) return "opted-out";
+  if (!welcome) return friend.standing ? "blocked" : "stranger";
   if (isReaction(text)) return "reaction";
   if (isAutomaticReply(text)) return "automatic";
   return text.replaceAll("\0", "").trim() || attachments.length > 0 ? null : "empty";

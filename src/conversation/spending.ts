@@ -4,19 +4,55 @@ import { Fault } from "../errors.js";
 import type { Micros, Model } from "../models/ports.js";
 import type { NewCharge } from "../store/ledger.js";
 import type { Queries } from "../store/store.js";
+import { alertOfFault, raiseAlert } from "./safeguards/alerts.js";
 import type { Service } from "./service.js";
 import { countSegments } from "./sms.js";
 
-export const OVER_BUDGET = "Today's budget is used up. It starts again at midnight; DAILY_BUDGET_USD sets it.";
+export const OVER_BUDGET =
+  "Today's budget (DAILY_BUDGET_USD), or this friend's share (BUDGET_PERCENT_PER_CONTACT), is used up until midnight.";
 
 /** The budget's day is the persona's. */
 export function today(service: Service): string {
   return localDay(service.clock(), service.persona().profile.timezone);
 }
 
+/**
+ * A little of the budget is kept back from ordinary spending, to tell friends and the owner that it has run out.
+ * A message to or about someone in trouble is counted, but no cap holds it back.
+ */
+export type Purse = "ordinary" | "kept-back" | "uncapped";
+
+export function limitOf({ settings: { dailyBudget, messagePrices } }: Service, purse: Purse): Micros {
+  const keptBack = Math.min(dailyBudget / 4, Math.max(dailyBudget / 20, 3 * messagePrices.smsSegment));
+  return { ordinary: Math.floor(dailyBudget - keptBack), "kept-back": dailyBudget, uncapped: 2 ** 52 }[purse];
+}
+
 /** Takes the charges out of today's budget together and gives their ids, or takes nothing if they do not fit. */
-export function reserve(service: Service, tx: Queries, charges: NewCharge[]): Promise<number[] | undefined> {
-  return tx.ledger.reserve(today(service), service.settings.dailyBudget, charges);
+export async function reserve(
+  service: Service,
+  tx: Queries,
+  charges: NewCharge[],
+  purse: Purse = "ordinary",
+): Promise<number[] | undefined> {
+  const day = today(service);
+  const { dailyBudget, friendShare } = service.settings;
+  // A friend who has had their share starts nothing new. What has been written for them still goes.
+  const { friendId } = charges.find(({ kind, amount }) => kind !== "texts" && amount > 0) ?? {};
+  if (friendId && friendShare < 1 && (await tx.ledger.spentOnFriend(day, friendId)) >= dailyBudget * friendShare) {
+    return undefined;
+  }
+  return tx.ledger.reserve(day, limitOf(service, purse), charges);
+}
+
+/** Warns the owner, once a day, when four fifths of the budget have gone. Call it outside any transaction. */
+export async function watchBudget(service: Service): Promise<void> {
+  const { dailyBudget } = service.settings;
+  const day = today(service);
+  const spent = await service.store.ledger.spentOn(day);
+  if (spent === 0 || spent < Math.min(0.8 * dailyBudget, 0.95 * limitOf(service, "ordinary"))) return;
+  const [used, budget] = [spent, dailyBudget].map((micros) => (micros / 1e6).toFixed(2));
+  const text = `$${used} of today's $${budget} is spent. Replies stop when it runs out; DAILY_BUDGET_USD sets it.`;
+  await service.store.transaction((tx) => raiseAlert(service, tx, { kind: "budget", key: `budget ${day}`, text }));
 }
 
 export function priceOfText({ settings }: Service, medium: Medium, text: string): Micros {
@@ -44,6 +80,7 @@ export async function runReserved<Request, Result>(
     if (error instanceof Fault && !error.mayHaveHappened) {
       await service.store.transaction((tx) => tx.ledger.settle(chargeId, 0));
     }
+    if (error instanceof Fault && !error.passing && !error.cause) await alertOfFault(service, error.message);
     throw error;
   }
 }

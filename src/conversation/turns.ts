@@ -1,4 +1,5 @@
 import { HOUR } from "../clock.js";
+import { troubleIn } from "../safety/trouble.js";
 import type { Queries } from "../store/store.js";
 import type { Text, Trace, Turn } from "../store/tables.js";
 import type { Service } from "./service.js";
@@ -13,27 +14,22 @@ export function endOfBurst(waiting: Text[], quietMs: number): number {
 }
 
 /**
- * Puts the friend's waiting texts into their open turn, starting one if need be. Texts past the hourly limit are
- * skipped for good, so that no backlog builds up behind it.
+ * Puts the friend's waiting texts into their open turn, starting one if need be. Texts past the hourly limit get a turn
+ * of their own, which is checked for trouble and then skipped for good, so that no backlog builds up behind the limit.
  */
 export async function gatherTurn(service: Service, tx: Queries, friendId: number): Promise<Turn | undefined> {
   const now = service.clock();
   await tx.friends.lock(friendId);
   const open = await tx.turns.open(friendId);
   const waiting = await tx.inbox.waiting(friendId);
-  if (waiting.length === 0) return open;
+  if (waiting.length === 0 || open?.overLimit) return open;
 
   const room = Math.max(0, service.settings.textsPerHour - (await tx.friends.usedSince(friendId, "text", now - HOUR)));
-  const [taken, refused] = [waiting.slice(0, room), waiting.slice(room)];
-  if (refused.length > 0) {
-    await tx.inbox.update(refused, { state: "skipped", reason: "limit" });
-    service.log.warn({ friend: friendId, texts: refused.length }, "Skipped: over TEXTS_PER_CONTACT_PER_HOUR.");
-  }
-  if (taken.length === 0) return open;
-
-  const turn = open ?? (await tx.turns.start(friendId, now));
+  const turn = open ?? (await tx.turns.start(friendId, now, room === 0));
+  // A plea for help does not wait behind a turn that is being retried.
+  const taken = waiting.filter(({ text }, index) => turn.overLimit || index < room || troubleIn(text));
   await tx.inbox.update(taken, { state: "taken", turnId: turn.id });
-  await tx.friends.addUse({ friendId, kind: "text", count: taken.length, at: now });
+  if (room > 0) await tx.friends.addUse({ friendId, kind: "text", count: taken.length, at: now });
   return turn;
 }
 

@@ -60,7 +60,7 @@ function withoutExamples({ voice, profile, ...rest }: Persona): Persona {
   return {
     ...rest,
     profile: { ...profile, examples: [] },
-    writtenExamples: () => [],
+    writtenExamples: { ranked: () => [], close: () => [] },
     voice: voice && { ...voice, examples: () => [], genericReplies: () => ({ close: [], others: [] }) },
   };
 }

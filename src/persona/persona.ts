@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describeError, UserError } from "../errors.js";
 import type { Log } from "../log.js";
 import { packageFile } from "../package-files.js";
-import { closestOf } from "./closest.js";
+import { type Closest, closestOf } from "./closest.js";
 import { type Exchange, type Profile, readProfile } from "./profile.js";
 import { VOICE_FILE } from "./voice/file.js";
 import { openVoice, type Voice } from "./voice/voice.js";
@@ -13,8 +13,8 @@ export interface Persona {
   folder: string;
   isSample: boolean;
   profile: Profile;
-  /** The profile's own examples that come closest to a text, best first. */
-  writtenExamples(text: string): Exchange[];
+  /** The profile's own examples. */
+  writtenExamples: Closest<Exchange>;
   /** What was learned from the owner's messages, once some have been imported. */
   voice?: Voice;
 }

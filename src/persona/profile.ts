@@ -15,6 +15,8 @@ const lines = z
   .union([words, z.array(words).min(1)], { error: "must be text, or a list of texts" })
   .transform((value) => [value].flat().flatMap((text) => text.split(/\s*\n\s*/)));
 
+const yesOrNo = z.stringbool({ error: "must be yes or no" }).default(false);
+
 /** A set of keys in any letter case, where a key left blank counts as left out. */
 function section<Shape extends z.ZodRawShape>(shape: Shape) {
   const tidy = (value: unknown): unknown =>
@@ -37,6 +39,10 @@ const shape = {
   bio: lines.transform((parts) => parts.join(" ")).optional(),
   routine: lines.transform((parts) => parts.join(" ")).optional(),
   photo_look: words.optional(),
+  /** Lets pictures made from the diary show faces. */
+  photo_faces: yesOrNo,
+  /** Sends a photo from photos/ itself when one fits, instead of making one in its style. */
+  real_photos: yesOrNo,
   examples: z.array(section({ friend: words, me: lines })).default([]),
   /** With no model: what to say when nothing that the persona has said comes close. */
   shrugs: z.array(words).default([]),

@@ -1,10 +1,12 @@
 import type { ChatRequest } from "../models/ports.js";
 import { toBubbles } from "./bubbles.js";
+import { closestOf } from "./closest.js";
 import type { Persona } from "./persona.js";
 import type { Exchange } from "./profile.js";
 import { buildPrompt, type PersonaStyle, type Said } from "./prompt.js";
 import { hasPlaceholder } from "./voice/placeholders.js";
 import { isNoncommittal } from "./voice/small-talk.js";
+import { sharingWords } from "./words.js";
 
 /** How many examples a prompt gets, and their length in characters. A tuned model's context and training time are dear. */
 const EXAMPLES = { prompted: { count: 6, length: Number.POSITIVE_INFINITY }, tuned: { count: 3, length: 160 } };
@@ -17,6 +19,8 @@ export interface Cue {
   /** Oldest first, ending with what the friend has just said. */
   conversation: Said[];
   notes: string[];
+  /** The owner's corrections of earlier replies to this friend, which come before any other example. */
+  corrections?: Exchange[];
   now: number;
 }
 
@@ -32,16 +36,19 @@ export function prepareSpeech(
   settings: SpeechSettings,
 ): { request: ChatRequest; examples: Exchange[] } {
   const { profile, voice } = persona;
-  const examples = chooseExamples(persona, lastWords(cue), settings.style);
+  const examples = chooseExamples(persona, cue, settings.style);
   const messages = buildPrompt({ ...cue, ...settings, profile, habits: voice?.habits, examples });
   return { request: { messages, maxTokens: REPLY_TOKENS }, examples };
 }
 
-function chooseExamples(persona: Persona, text: string, style: PersonaStyle): Exchange[] {
+function chooseExamples(persona: Persona, cue: Cue, style: PersonaStyle): Exchange[] {
+  const text = lastWords(cue);
   const { count, length } = EXAMPLES[style];
   const fits = ({ friend, me }: Exchange): boolean => friend.length + me.join("").length <= length;
-  const written = persona.writtenExamples(text).filter(fits);
+  const written = persona.writtenExamples.ranked(text).filter(fits);
+  const corrections = cue.corrections ?? [];
   const candidates = new Set([
+    ...[...new Set([...sharingWords(text, corrections, ({ friend }) => friend), ...corrections])].slice(0, count / 2),
     ...written.slice(0, count * WRITTEN_SHARE),
     ...(persona.voice?.examples(text, count, fits) ?? []),
     ...written,
@@ -57,14 +64,29 @@ export function bubblesFrom(persona: Persona, output: string): string[] {
   return persona.voice?.repeats(bubbles.join("\n")) ? [] : bubbles;
 }
 
-/** With no model: the closest thing that the persona has said, if possible not one that this friend has just had. */
-export function speakFromExamples(persona: Persona, cue: Cue): { bubbles: string[]; example?: Exchange } {
+/**
+ * With no model: the closest thing that the persona has said, if possible not one that this friend has just had.
+ * Any example for which `asksTheSame` holds will do as well as the closest.
+ */
+export function speakFromExamples(
+  persona: Persona,
+  cue: Cue,
+  asksTheSame?: (text: string) => boolean,
+): { bubbles: string[]; example?: Exchange } {
   const alreadySaid = new Set(cue.conversation.flatMap(({ by, text }) => (by === "me" ? text.split("\n") : [])));
   const isFresh = (bubbles: string[]): boolean => !bubbles.every((bubble) => alreadySaid.has(bubble));
 
   // What the owner really said is only ever reused if it could have been said to anyone.
   const { close = [], others = [] } = persona.voice?.genericReplies(lastWords(cue)) ?? {};
-  const closest = [...persona.writtenExamples(lastWords(cue)).slice(0, 3), ...close.slice(0, 3)];
+  const corrected = closestOf(cue.corrections ?? [], ({ friend }) => friend).close(lastWords(cue));
+  if (corrected[0]) return { bubbles: corrected[0].me, example: corrected[0] };
+  const alike = asksTheSame
+    ? persona.writtenExamples
+        .ranked(lastWords(cue))
+        .slice(0, 30)
+        .filter(({ friend }) => asksTheSame(friend))
+    : [];
+  const closest = [...(alike.length > 0 ? alike : persona.writtenExamples.close(lastWords(cue))), ...close.slice(0, 3)];
   const example = closest.find(({ me }) => isFresh(me)) ?? closest[0];
   if (example) return { bubbles: example.me, example };
 

@@ -22,7 +22,7 @@ export function servePrivacyPage(app: FastifyInstance, service: Service): void {
 
 function factsOf(service: Service): object {
   const { profile, isSample } = service.persona();
-  const days = (service.settings as { retentionDays?: number }).retentionDays;
+  const days = service.settings.retentionDays;
   const usesByProvider = new Map<string, Record<string, boolean>>();
   for (const { role, baseUrl, sources } of Object.values(service.settings.roles)) {
     const provider = providerAt(baseUrl);

@@ -2,7 +2,18 @@
 import type { Service } from "../conversation/service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Charge } from "../store/ledger.js";
-import type { Attachment, AttachmentKind, Outgoing, Photo, SkipReason, Step, Trace, Turn } from "../store/tables.js";
+import type {
+  Attachment,
+  AttachmentKind,
+  Memory,
+  Outgoing,
+  Photo,
+  SkipReason,
+  Step,
+  Task,
+  Trace,
+  Turn,
+} from "../store/tables.js";
 import type { AttachmentView, MessageView, PhoneView, TurnView } from "./phone-view.js";
 
 const MESSAGES_SHOWN = 200;
@@ -14,12 +25,15 @@ const WHY_SKIPPED: Record<SkipReason, string> = {
   empty: "There was nothing in it.",
   "opted-out": "Not answered after STOP.",
   stranger: "Not answered: the number is not in ALLOWED_NUMBERS.",
-  limit: "Not answered: over TEXTS_PER_CONTACT_PER_HOUR.",
+  blocked: "Not answered: they are blocked.",
+  erased: "Erased.",
   late: "Not answered: it came while the service was away, and was fetched too late.",
 };
 
 const ATTACHMENT_NAMES: Record<AttachmentKind, string> = {
   photo: "Photo",
+  voice: "Voice note",
+  refused: "Photo that moderation flagged",
   unseen: "Photo",
   "too-large": "File too large to open",
   unreadable: "Photo that would not open",
@@ -34,8 +48,11 @@ export type Thread = Pick<PhoneView, "messages" | "turns" | "typing">;
 export async function viewThread({ store }: Service, friendId: number): Promise<Thread> {
   // Read in the order in which work moves on, so that no step of it can slip between two reads.
   const texts = await store.inbox.latest(friendId, MESSAGES_SHOWN);
-  const turnIds = [...new Set(texts.flatMap(({ turnId }) => turnId ?? []))];
+  const spokenIn = await store.outbox.latest(friendId, MESSAGES_SHOWN);
+  const turnIds = [...new Set([...texts, ...spokenIn].flatMap(({ turnId }) => turnId ?? []))];
   const turns = await store.turns.byIds(turnIds);
+  const tasks = await store.tasks.ofTurns(turnIds);
+  const memories = await store.memories.of(friendId);
   const photos = await store.photos.ofTurns(turnIds);
   const outgoing = await store.outbox.latest(friendId, MESSAGES_SHOWN);
   const charges = await store.ledger.ofTurns(turnIds);
@@ -48,23 +65,33 @@ export async function viewThread({ store }: Service, friendId: number): Promise<
         turns.find(({ id }) => id === text.turnId),
       ),
     ),
-    ...outgoing.filter(({ state }) => state === "sent").map((row) => viewOutgoing(row, pictures)),
+    ...outgoing
+      .filter(({ state, kind }) => state === "sent" && kind !== "alert")
+      .map((row) => viewOutgoing(row, pictures)),
   ];
   const ofTurn = <Row extends { turnId: number | null }>(rows: Row[], { id }: Turn): Row[] =>
     rows.filter(({ turnId }) => turnId === id);
   return {
     messages: messages.sort((a, b) => a.at - b.at).slice(-MESSAGES_SHOWN),
-    turns: turns.map((turn) => viewTurn(turn, ofTurn(photos, turn), ofTurn(charges, turn))),
+    turns: turns.map((turn) =>
+      viewTurn(
+        turn,
+        laterSteps(ofTurn(tasks, turn), ofTurn(photos, turn), ofTurn(memories, turn)),
+        ofTurn(charges, turn),
+      ),
+    ),
     typing:
       texts.some(({ state }) => state === "waiting") ||
       turns.some(({ state }) => state === "open") ||
+      tasks.some(({ state }) => state === "open") ||
       photos.some(({ state }) => state === "wanted" || state === "making") ||
       outgoing.some(({ state }) => state === "queued" || state === "sending" || state === "unknown"),
   };
 }
 
 function viewText(text: TextWithAttachments, turn: Turn | undefined): MessageView {
-  const unanswered = turn?.state === "skipped" || turn?.state === "failed" ? turn.problem : null;
+  const unanswered =
+    turn?.state === "skipped" || turn?.state === "failed" || turn?.state === "paused" ? turn.problem : null;
   const mayBeLookedAt = text.state === "waiting" || turn?.state === "open";
   return {
     id: text.externalId.slice(text.externalId.lastIndexOf(":") + 1),
@@ -100,7 +127,7 @@ function viewOutgoing(row: Outgoing, pictures: Map<number, string>): MessageView
   };
 }
 
-function viewTurn(turn: Turn, photos: Photo[], charges: Charge[]): TurnView {
+function viewTurn(turn: Turn, later: Step[], charges: Charge[]): TurnView {
   const trace: Trace = turn.trace ? JSON.parse(turn.trace) : { intent: null, steps: [] };
   const costs = new Map<string, number>();
   for (const { kind, amount } of charges) {
@@ -108,20 +135,30 @@ function viewTurn(turn: Turn, photos: Photo[], charges: Charge[]): TurnView {
   }
   return {
     id: turn.id,
-    state: turn.state,
+    state: turn.state === "handled" ? "answered" : turn.state === "paused" ? "skipped" : turn.state,
     problem: turn.problem,
     ms: turn.finishedAt && turn.finishedAt - turn.startedAt,
     intent: trace.intent,
-    steps: [...trace.steps, ...photos.flatMap(photoSteps)],
+    steps: [...trace.steps, ...later],
     costs: [...costs].map(([kind, micros]) => ({ kind, usd: micros / 1e6 })),
   };
 }
 
-function photoSteps({ prompt, state, problem }: Photo): Step[] {
-  const steps = prompt ? [{ label: "Photo prompt", lines: [prompt] }] : [];
-  if (problem) return [...steps, { label: state === "dropped" ? "No photo" : "Photo delayed", lines: [problem] }];
-  if (state === "done" && !prompt) return [{ label: "Picture", lines: ["The drawing that best matches the reply."] }];
-  return steps;
+/** What the jobs that follow a reply have added. */
+function laterSteps(tasks: Task[], photos: Photo[], memories: Memory[]): Step[] {
+  const steps = [
+    ...tasks.map(({ skill, finding }) => ({
+      label: `Steps of ${skill}`,
+      lines: JSON.parse(finding ?? "[]") as string[],
+    })),
+    ...photos.flatMap(({ prompt, origin, state, problem }) => [
+      { label: "Photo prompt", lines: prompt ? [prompt] : [] },
+      { label: "Picture", lines: origin ? [origin] : [] },
+      { label: state === "dropped" ? "No photo" : "Photo delayed", lines: problem ? [problem] : [] },
+    ]),
+    { label: "Learned", lines: memories.map(({ text }) => text) },
+  ];
+  return steps.filter(({ lines }) => lines.length > 0);
 }
 
 function pictureUrl(id: number): string {

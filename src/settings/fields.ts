@@ -21,6 +21,26 @@ export function oneOf<const Choices extends readonly [string, ...string[]]>(choi
     .pipe(z.enum(choices, { error: `must be one of ${choices.join(", ")}` }));
 }
 
+export const onOrOff = z.stringbool({ error: "must be on or off" });
+
+export const names = z.string().transform((list) =>
+  list
+    .toLowerCase()
+    .split(/[\s,;]+/)
+    .filter(Boolean),
+);
+
+export const hoursOfTheDay = z
+  .string()
+  .regex(
+    /^([01]?\d|2[0-4])(:00)? *(-|–|to) *([01]?\d|2[0-4])(:00)?$/,
+    "must be two hours of the 24-hour clock, such as 21-9",
+  )
+  .transform((span) => {
+    const [from = 0, until = 0] = span.split(/-|–|to/).map((hour) => Number.parseInt(hour, 10) % 24);
+    return { from, until };
+  });
+
 export function url(protocols: string[], example: string) {
   const isValid = (value: string): boolean => URL.canParse(value) && protocols.includes(new URL(value).protocol);
   return z.string().refine(isValid, { error: `must be a URL such as ${example}`, abort: true });
@@ -34,6 +54,12 @@ export function webUrl(example: string) {
 
 export function isLoopback(host: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
+}
+
+/** How a browser on this machine reaches a listener. */
+export function localOrigin(host: string, port: number): string {
+  const reachable = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
+  return `http://${reachable}:${port}`;
 }
 
 /** Reads settings one by one and collects every problem, so that the owner hears of them all at once. */

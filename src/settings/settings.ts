@@ -2,7 +2,19 @@ import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse as parseDotenv } from "dotenv";
 import { UserError } from "../errors.js";
-import { dollars, isLoopback, oneOf, SettingsReader, text, url, webUrl, wholeNumber } from "./fields.js";
+import {
+  dollars,
+  hoursOfTheDay,
+  isLoopback,
+  names,
+  oneOf,
+  onOrOff,
+  SettingsReader,
+  text,
+  url,
+  webUrl,
+  wholeNumber,
+} from "./fields.js";
 import { readLine } from "./line.js";
 import { readRoles } from "./roles.js";
 import { readWeb } from "./web.js";
@@ -60,6 +72,13 @@ export function readSettings(environment: Record<string, string | undefined>) {
     },
     textsPerHour: count("TEXTS_PER_CONTACT_PER_HOUR", 60),
     photosPerDay: count("PHOTOS_PER_CONTACT_PER_DAY", 5),
+    friendShare: (reader.read("BUDGET_PERCENT_PER_CONTACT", wholeNumber(1, 100)) ?? 50) / 100,
+    botTurns: count("BOT_TURNS", 7),
+    checkIns: reader.read("CHECKINS", onOrOff) ?? false,
+    quietHours: reader.read("QUIET_HOURS", hoursOfTheDay) ?? { from: 21, until: 9 },
+    skillsOff: reader.read("SKILLS_OFF", names) ?? [],
+    retentionDays: reader.read("RETENTION_DAYS", wholeNumber(1, 36_500)),
+    ffmpeg: reader.read("FFMPEG_PATH", text) ?? "ffmpeg",
     burstWaitMs: count("BURST_WAIT_MS", 2500),
     bubbleGapMs: count("BUBBLE_GAP_MS", 1200),
   };
@@ -82,11 +101,7 @@ function readListeners(reader: SettingsReader) {
     publicUrl: reader.read("PUBLIC_URL", publicUrl),
     consoleHost: reader.read("CONSOLE_HOST", text) ?? "127.0.0.1",
     consolePort: reader.read("CONSOLE_PORT", port) ?? 3001,
-    consoleNames:
-      reader
-        .read("CONSOLE_NAMES", text)
-        ?.toLowerCase()
-        .split(/[\s,]+/) ?? [],
+    consoleNames: reader.read("CONSOLE_NAMES", names) ?? [],
     consolePassword: reader.read("CONSOLE_PASSWORD", text),
   };
   if (!isLoopback(listeners.consoleHost) && !listeners.consolePassword) {

@@ -53,7 +53,10 @@ export async function callOffUnfinished(db: Db, now: number): Promise<number> {
     .set({ state: "dropped", problem: PROBLEM })
     .where("state", "in", ["wanted", "making"])
     .execute();
-  await db.deleteFrom("jobs").where("kind", "in", ["reply", "deliver", "photo", "catch-up"]).execute();
+  await db.updateTable("tasks").set({ state: "dropped" }).where("state", "=", "open").execute();
+  await db.deleteFrom("reminders").where("dueAt", "<=", now).execute();
+  // Only reminders that are still to come, and jobs that text nobody, carry on.
+  await db.deleteFrom("jobs").where("kind", "not in", ["remind", "diary", "remember"]).execute();
   return Number(unsent.numUpdatedRows + waiting.numUpdatedRows) + turns.length;
 }
 

@@ -19,6 +19,16 @@ export class Friends {
       .executeTakeFirstOrThrow();
   }
 
+  /** Finds or adds somebody who need not have written yet, and locks them. */
+  ensure(handle: string): Promise<Friend> {
+    return this.db
+      .insertInto("friends")
+      .values({ handle, lastTextAt: 0 })
+      .onConflict((conflict) => conflict.column("handle").doUpdateSet({ handle }))
+      .returningAll()
+      .executeTakeFirstOrThrow();
+  }
+
   heardAt(address: { friendId: number; medium: Medium; theirs: string; ours: string }, now: number): Promise<Address> {
     return this.db
       .insertInto("addresses")
@@ -34,12 +44,22 @@ export class Friends {
     return (this.engine === "postgres" ? query.forNoKeyUpdate() : query).executeTakeFirstOrThrow();
   }
 
+  byId(id: number): Promise<Friend> {
+    return this.db.selectFrom("friends").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
+  }
+
   byHandle(handle: string): Promise<Friend | undefined> {
     return this.db.selectFrom("friends").selectAll().where("handle", "=", handle).executeTakeFirst();
   }
 
   address(id: number): Promise<Address> {
     return this.db.selectFrom("addresses").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
+  }
+
+  /** The one last written from first. */
+  addresses(friendId: number): Promise<Address[]> {
+    const query = this.db.selectFrom("addresses").selectAll().where("friendId", "=", friendId);
+    return query.orderBy("lastTextAt", "desc").orderBy("id", "desc").execute();
   }
 
   async update(id: number, changes: Partial<Friend>): Promise<void> {

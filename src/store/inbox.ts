@@ -50,7 +50,14 @@ export class Inbox {
   /** The friend's latest texts, oldest first. */
   async latest(friendId: number, count: number): Promise<TextWithAttachments[]> {
     const query = this.db.selectFrom("inbox").selectAll().where("friendId", "=", friendId);
-    return this.withAttachments((await query.orderBy("id", "desc").limit(count).execute()).reverse());
+    const texts = await query.orderBy("id", "desc").limit(count).execute();
+    return this.withAttachments(texts.filter(({ reason }) => reason !== "erased").reverse());
+  }
+
+  /** The same friend's text before this one. */
+  before({ id, friendId }: Text): Promise<Text | undefined> {
+    const query = this.db.selectFrom("inbox").selectAll().where("friendId", "=", friendId).where("id", "<", id);
+    return query.orderBy("id", "desc").limit(1).executeTakeFirst();
   }
 
   async upload(attachmentId: number): Promise<Buffer | undefined> {
@@ -62,13 +69,13 @@ export class Inbox {
     return row?.bytes ?? undefined;
   }
 
-  /** Records what has been made of an attachment, and lets go of the upload with its metadata. */
-  async updateAttachment(id: number, changes: Partial<Attachment>): Promise<void> {
-    await this.db
+  /** Records what has been made of an attachment, and lets go of the upload with its metadata. False if it has been erased. */
+  async updateAttachment(id: number, changes: Partial<Attachment>): Promise<boolean> {
+    const query = this.db
       .updateTable("attachments")
       .set({ ...changes, bytes: null })
-      .where("id", "=", id)
-      .execute();
+      .where("id", "=", id);
+    return (await query.executeTakeFirst()).numUpdatedRows > 0;
   }
 
   private async withAttachments(texts: Text[]): Promise<TextWithAttachments[]> {

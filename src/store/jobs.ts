@@ -79,6 +79,11 @@ export class Jobs {
     return query.where(lookAt, "<=", time).orderBy(lookAt).limit(count).execute();
   }
 
+  async isOwed(kind: JobKind, id: number | string): Promise<boolean> {
+    const query = this.db.selectFrom("jobs").select("key").where("kind", "=", kind).where("key", "=", String(id));
+    return (await query.executeTakeFirst()) !== undefined;
+  }
+
   /** Whether any job of this kind is running, or due by `time`. */
   async anyBusy(kind: JobKind, time: number): Promise<boolean> {
     const query = this.db.selectFrom("jobs").select("key").where("kind", "=", kind).limit(1);

@@ -45,6 +45,11 @@ export class Ledger {
     );
   }
 
+  async spentOnFriend(day: string, friendId: number): Promise<number> {
+    const query = this.db.selectFrom("charges").select((row) => row.fn.sum<number | null>("amount").as("spent"));
+    return (await query.where("day", "=", day).where("friendId", "=", friendId).executeTakeFirstOrThrow()).spent ?? 0;
+  }
+
   async ofTurns(turnIds: number[]): Promise<Charge[]> {
     if (turnIds.length === 0) return [];
     return this.db.selectFrom("charges").selectAll().where("turnId", "in", turnIds).orderBy("id").execute();

@@ -1,15 +1,21 @@
 import { Migrator } from "kysely";
 import { UserError } from "../errors.js";
 import { conversations } from "./migrations/001-conversations.js";
+import { life } from "./migrations/002-life.js";
+import { skills } from "./migrations/003-skills.js";
 import { research } from "./migrations/004-research.js";
 import { catchUp } from "./migrations/005-catch-up.js";
+import { safeguards } from "./migrations/006-safeguards.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
 /** Once released, a migration never changes: add the next one. */
 export const MIGRATIONS: Record<string, Migration> = {
   "001-conversations": conversations,
+  "002-life": life,
+  "003-skills": skills,
   "005-catch-up": catchUp,
+  "006-safeguards": safeguards,
   "004-research": research,
 };
 

@@ -40,10 +40,17 @@ export class Outbox {
     return numUpdatedRows > 0;
   }
 
-  /** Whether a disclosure has reached the friend, as far as we know, or is on its way. */
-  async hasDisclosed(friendId: number): Promise<boolean> {
+  /** Whether a disclosure has reached the friend or is on its way, and anything at all has gone to them since `since`. */
+  async hasDisclosed(friendId: number, since: number): Promise<boolean> {
     const disclosures = await this.to(friendId).where("kind", "=", "disclosure").execute();
-    return disclosures.some(reaches);
+    if (!disclosures.some(reaches)) return false;
+    const latest = await this.to(friendId).where("kind", "!=", "alert").orderBy("id", "desc").limit(5).execute();
+    return latest.some((row) => reaches(row) && row.createdAt >= since);
+  }
+
+  /** What the owner has said in person since `since`. */
+  fromOwner(friendId: number, since: number): Promise<Outgoing[]> {
+    return this.to(friendId).where("kind", "=", "owner").where("createdAt", ">=", since).orderBy("id").execute();
   }
 
   async ofTurns(turnIds: number[]): Promise<Outgoing[]> {

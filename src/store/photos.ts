@@ -27,6 +27,12 @@ export class Photos {
       .execute();
   }
 
+  /** The photos that the friend has had or is about to have, newest first. */
+  latest(friendId: number): Promise<Pick<Photo, "id" | "momentId" | "source" | "createdAt">[]> {
+    const query = this.db.selectFrom("photos").select(["id", "momentId", "source", "createdAt"]);
+    return query.where("friendId", "=", friendId).where("state", "!=", "dropped").orderBy("id", "desc").execute();
+  }
+
   async ofTurns(turnIds: number[]): Promise<Photo[]> {
     if (turnIds.length === 0) return [];
     return this.db.selectFrom("photos").selectAll().where("turnId", "in", turnIds).orderBy("id").execute();

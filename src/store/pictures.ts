@@ -12,6 +12,10 @@ export class Pictures {
     return (await this.db.selectFrom("pictures").select("jpeg").where("id", "=", id).executeTakeFirst())?.jpeg;
   }
 
+  async remove(id: number): Promise<void> {
+    await this.db.deleteFrom("pictures").where("id", "=", id).execute();
+  }
+
   async descriptions(ids: number[]): Promise<Map<number, string>> {
     if (ids.length === 0) return new Map();
     const rows = await this.db.selectFrom("pictures").select(["id", "description"]).where("id", "in", ids).execute();

@@ -1,18 +1,25 @@
 import { join } from "node:path";
 import { Kysely, sql } from "kysely";
 import { describeError, UserError } from "../errors.js";
+import { Alerts } from "./alerts.js";
+import { Captions } from "./captions.js";
+import { Diary } from "./diary.js";
+import { Erasure } from "./erasure.js";
 import { Friends } from "./friends.js";
 import { Inbox } from "./inbox.js";
 import { Jobs, type Wake } from "./jobs.js";
 import { Ledger } from "./ledger.js";
 import { Marks } from "./marks.js";
+import { Memories } from "./memories.js";
 import { migrate } from "./migrate.js";
 import { Outbox } from "./outbox.js";
 import { Paces } from "./paces.js";
 import { Photos } from "./photos.js";
 import { Pictures } from "./pictures.js";
+import { Reminders } from "./reminders.js";
 import { Reports } from "./reports.js";
 import type { Db, Engine, Tables } from "./tables.js";
+import { Tasks } from "./tasks.js";
 import { Turns } from "./turns.js";
 
 function queriesOn(db: Db, engine: Engine, wake: Wake) {
@@ -27,6 +34,13 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     paces: new Paces(db),
     ledger: new Ledger(db),
     marks: new Marks(db),
+    diary: new Diary(db),
+    captions: new Captions(db),
+    memories: new Memories(db),
+    tasks: new Tasks(db),
+    reminders: new Reminders(db),
+    alerts: new Alerts(db),
+    erasure: new Erasure(db, engine),
     jobs: new Jobs(db, wake),
   };
 }

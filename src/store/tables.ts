@@ -3,7 +3,8 @@
  *
  * A *friend* is one person, reached at one or more *addresses*. What they send lands in the *inbox*. A *turn* answers a
  * burst of their texts with *bubbles*, each a row of the *outbox*. A *photo* is the wish for a picture to follow a turn;
- * a *picture* is a JPEG, theirs or ours. A *charge* is money reserved or spent. A *job* is work that is owed.
+ * a *picture* is a JPEG, theirs or ours. The diary has a *day* of timed *moments* that all friends share, while a
+ * *memory* belongs to one. A *task* is a slow skill at work. An *alert* is for the owner. A *charge* is money reserved or spent. A *job* is work that is owed.
  *
  * Times are milliseconds since 1970, money is millionths of a dollar, and flags are 0 or 1, alike on both engines.
  */
@@ -26,6 +27,37 @@ export interface Tables {
     keywordAt: Generated<number>;
     keywordId: string | null;
     lastTextAt: number;
+
+    // Set by the owner.
+    name: string | null;
+    relationship: string | null;
+    tone: string | null;
+    /** Overrides ALLOWED_NUMBERS either way. */
+    standing: "allowed" | "blocked" | null;
+    paused: Generated<Flag>;
+    minor: Generated<Flag>;
+
+    // Set by the friend.
+    nickname: string | null;
+    /** For reminders and quiet hours. The persona's, while null. */
+    timezone: string | null;
+    photosOff: Generated<Flag>;
+    wantsCheckIns: Generated<Flag>;
+    /** History starts after this turn, since a reset. */
+    historyAfterTurnId: Generated<number>;
+    forgottenAt: Generated<number>;
+    /** A slash command that runs if their next text is a yes. */
+    awaitingYes: string | null;
+    awaitingYesUntil: Generated<number>;
+
+    /** Memories have been drawn from the turns up to this one. */
+    rememberedTurnId: Generated<number>;
+    checkedInAt: Generated<number>;
+    /** When they last seemed to be in trouble. */
+    troubleAt: Generated<number>;
+    /** How many of their turns in a row looked like a program's, and until when they are ignored for it. */
+    machineStreak: Generated<number>;
+    ignoredUntil: Generated<number>;
   };
   addresses: {
     id: Generated<number>;
@@ -61,7 +93,10 @@ export interface Tables {
   turns: {
     id: Generated<number>;
     friendId: number;
-    state: "open" | "answered" | "skipped" | "failed";
+    /** The persona answers a turn, and code handles one. Only answered and paused turns are part of the history. */
+    state: "open" | "answered" | "handled" | "paused" | "skipped" | "failed";
+    /** Its texts were past the hourly limit. It is checked for trouble all the same. */
+    overLimit: Generated<Flag>;
     problem: string | null;
     /** JSON: a `Trace`. */
     trace: string | null;
@@ -80,8 +115,13 @@ export interface Tables {
     friendId: number;
     addressId: number;
     turnId: number;
-    /** What the picture should show. */
+    /** The reply that it goes with. Empty if a picture was simply asked for. */
     scene: string;
+    momentId: number | null;
+    /** Names a picture that other friends may get too, so that none gets it twice. */
+    source: string | null;
+    /** Where the picture came from, in words. */
+    origin: string | null;
     prompt: string | null;
     /** "making" means that it may have been paid for. */
     state: "wanted" | "making" | "done" | "dropped";
@@ -95,8 +135,11 @@ export interface Tables {
     friendId: number;
     addressId: number;
     turnId: number | null;
-    /** The persona speaks in replies; the service speaks in the disclosure and in notices. A link stands in for a photo. */
-    kind: "reply" | "disclosure" | "notice" | "photo" | "link";
+    /**
+     * The persona speaks in replies, the service in the disclosure and in notices, and the owner in person in "owner".
+     * A link stands in for a photo. An alert goes to the owner.
+     */
+    kind: "reply" | "disclosure" | "notice" | "owner" | "photo" | "link" | "alert";
     text: string;
     pictureId: number | null;
     /** The photo to start on once this row has been sent. */
@@ -104,6 +147,8 @@ export interface Tables {
     chargeId: number | null;
     state: "queued" | "sending" | "unknown" | "sent" | "failed" | "cancelled";
     notBefore: Generated<number>;
+    /** It is called off if it has not gone by then. */
+    expiresAt: number | null;
     tries: Generated<number>;
     firstTriedAt: number | null;
     /** When `state` last changed. */
@@ -112,6 +157,62 @@ export interface Tables {
     delivery: Delivery["status"] | null;
     problem: string | null;
     createdAt: number;
+  };
+  days: { day: string; state: "wanted" | "made" | "owner" | "failed"; changedAt: number };
+  moments: {
+    id: Generated<number>;
+    day: string;
+    /** `09:30`, on the persona's clock. */
+    time: string;
+    text: string;
+    pictureId: number | null;
+    /** The photo whose job is paying for that picture. */
+    makerId: number | null;
+  };
+  /** `fingerprint` spares reading a file again; `hash` knows it under another name. An unusable one has no caption. */
+  captions: { fingerprint: string; hash: string; caption: string };
+  memories: {
+    id: Generated<number>;
+    friendId: number;
+    turnId: number | null;
+    /** A fact lasts. A thread is something coming up, to be asked about on `askOn`. */
+    kind: "fact" | "thread";
+    text: string;
+    askOn: string | null;
+    createdAt: number;
+  };
+  /** What the owner would have answered to `said`, one bubble a line. */
+  corrections: {
+    id: Generated<number>;
+    friendId: number;
+    turnId: number;
+    said: string;
+    reply: string;
+    createdAt: number;
+  };
+  tasks: {
+    id: Generated<number>;
+    friendId: number;
+    addressId: number;
+    turnId: number;
+    skill: string;
+    /** JSON. */
+    variables: string;
+    state: "open" | "done" | "dropped";
+    /** JSON: the lines that say how it went. */
+    finding: string | null;
+  };
+  reminders: { id: Generated<number>; friendId: number; addressId: number; text: string; dueAt: number };
+  alerts: {
+    id: Generated<number>;
+    /** Alerts with one key are raised once. */
+    key: string;
+    kind: "trouble" | "wanted" | "budget" | "fault" | "bot";
+    friendId: number | null;
+    text: string;
+    createdAt: number;
+    textedAt: number | null;
+    seenAt: number | null;
   };
   budgetDays: { day: string; spent: number };
   charges: {
@@ -123,7 +224,12 @@ export interface Tables {
     turnId: number | null;
   };
   /** What counts against a friend's limits. */
-  uses: { friendId: number; kind: "text" | "photo"; count: number; at: number };
+  uses: {
+    friendId: number;
+    kind: "text" | "photo" | "trouble" | "wanted" | "limit-notice" | "budget-notice";
+    count: number;
+    at: number;
+  };
   marks: { name: MarkName; value: number };
   /** A research report, as the page that its link shows. */
   reports: { id: Generated<number>; token: string; friendId: number | null; expiresAt: number; html: string };
@@ -144,13 +250,29 @@ export interface Tables {
 /**
  * Catch-up reads Twilio's list from "read-from", and answers nothing that was sent before "answer-from".
  * "installation" is a random number that tells this database's service from any other server.
+ * "paused" is 1 while the owner has paused the stand-in for everyone.
  */
-export type MarkName = "read-from" | "answer-from" | "installation";
-export type JobKind = "catch-up" | "reply" | "deliver" | "photo";
+export type MarkName = "read-from" | "answer-from" | "installation" | "paused";
+export type JobKind =
+  | "catch-up"
+  | "reply"
+  | "deliver"
+  | "photo"
+  | "diary"
+  | "captions"
+  | "remember"
+  | "check-in"
+  | "task"
+  | "remind"
+  | "alert"
+  | "tidy";
 /** "held" is money set aside for the first texts of a turn that is still being written. */
-export type ChargeKind = "reply" | "vision" | "picture" | "skills" | "texts" | "held";
-export type SkipReason = "late" | "reaction" | "automatic" | "keyword" | "empty" | "opted-out" | "stranger" | "limit";
-export type AttachmentKind = "photo" | "unseen" | "too-large" | "unreadable" | "audio" | "video" | "contact" | "file";
+export type ChargeKind =
+  "reply" | "vision" | "speech" | "diary" | "memory" | "commands" | "picture" | "skills" | "texts" | "held";
+export type SkipReason =
+  "late" | "reaction" | "automatic" | "keyword" | "empty" | "opted-out" | "stranger" | "blocked" | "erased";
+export type AttachmentKind =
+  "photo" | "voice" | "refused" | "unseen" | "too-large" | "unreadable" | "audio" | "video" | "contact" | "file";
 
 /** How a turn came about, for "behind the scenes". */
 export interface Trace {
@@ -169,3 +291,10 @@ export type Attachment = Omit<Selectable<Tables["attachments"]>, "bytes">;
 export type Turn = Selectable<Tables["turns"]>;
 export type Photo = Selectable<Tables["photos"]>;
 export type Outgoing = Selectable<Tables["outbox"]>;
+export type Day = Selectable<Tables["days"]>;
+export type Moment = Selectable<Tables["moments"]>;
+export type Memory = Selectable<Tables["memories"]>;
+export type Correction = Selectable<Tables["corrections"]>;
+export type Task = Selectable<Tables["tasks"]>;
+export type Reminder = Selectable<Tables["reminders"]>;
+export type Alert = Selectable<Tables["alerts"]>;

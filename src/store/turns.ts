@@ -10,10 +10,10 @@ export class Turns {
     return latest?.state === "open" ? latest : undefined;
   }
 
-  start(friendId: number, now: number): Promise<Turn> {
+  start(friendId: number, now: number, overLimit = false): Promise<Turn> {
     return this.db
       .insertInto("turns")
-      .values({ friendId, state: "open", startedAt: now })
+      .values({ friendId, state: "open", startedAt: now, overLimit: overLimit ? 1 : 0 })
       .returningAll()
       .executeTakeFirstOrThrow();
   }
@@ -24,17 +24,23 @@ export class Turns {
     return (await query.executeTakeFirst()).numUpdatedRows > 0;
   }
 
-  /** The ids of the friend's latest answered turns, oldest first. */
-  async answered(friendId: number, count: number): Promise<number[]> {
+  /** The latest turns of the friend's history that lie between two ids, oldest first. */
+  async history(
+    friendId: number,
+    { after, before = Number.MAX_SAFE_INTEGER }: { after: number; before?: number },
+    count: number,
+  ): Promise<Pick<Turn, "id" | "startedAt">[]> {
     const turns = await this.db
       .selectFrom("turns")
-      .select("id")
+      .select(["id", "startedAt"])
       .where("friendId", "=", friendId)
-      .where("state", "=", "answered")
+      .where("id", ">", after)
+      .where("id", "<", before)
+      .where("state", "in", ["answered", "paused"])
       .orderBy("id", "desc")
       .limit(count)
       .execute();
-    return turns.map(({ id }) => id).reverse();
+    return turns.reverse();
   }
 
   async byIds(ids: number[]): Promise<Turn[]> {

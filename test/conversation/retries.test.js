@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { recordDelivery } from "../../src/conversation/delivery.js";
-import { reply } from "../../workers/reply.js";
+import { reply } from "../../workers/reply/reply.js";
 import { runJob } from "../../workers/runner.js";
 import { ANA, gate, isDisclosure, lastSaid } from "../support/setup.js";
 import { STORES, startWorld } from "../support/world.js";
@@ -36,7 +36,7 @@ describe.for(STORES)("retries on %s", (store) => {
     await world.pass(60 * MINUTE);
     expect(world.calls("chat")).toHaveLength(40);
     expect(await world.store.turns.byIds([1])).toMatchObject([{ state: "failed", problem: expect.any(String) }]);
-    expect(await world.store.ledger.ofTurns([1])).toEqual([]);
+    expect((await world.store.ledger.ofTurns([1])).map(({ kind }) => kind)).toEqual(["commands", "commands"]);
     expect(world.twilio.attempts).toEqual([]);
   });
 

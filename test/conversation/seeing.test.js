@@ -23,8 +23,8 @@ test("a tuned persona reads a photo as the friend's own text, and its 'sounds' i
   world.openai.on.vision = () => "just made a huge lasagne";
   world.openai.on.chat = () => "Sounds amazing";
   await world.text("", { media: [photo] });
-  await world.text("dinner at 8");
-  expect(world.calls("chat").map(lastSaid)).toEqual(["just made a huge lasagne", "dinner at 8"]);
+  await world.text("it has three cheeses");
+  expect(world.calls("chat").map(lastSaid)).toEqual(["just made a huge lasagne", "it has three cheeses"]);
   expect(world.bodies()).toEqual(["Looks amazing", "Sounds amazing"]);
 });
 

@@ -30,14 +30,17 @@ test.for([
   expect(() => read(context, contents)).toThrow(cause);
 });
 
-test("with no model, the sample says the closest thing it has said, and varies it", (context) => {
+test("with no model, the sample says the closest thing it has said, or shrugs", (context) => {
   const persona = openPersona(join(scratchFolder(context), "absent"), { warn: expect.unreachable });
   expect(persona.profile.examples.length).toBeGreaterThanOrEqual(100);
   const answer = (...conversation) => speakFromExamples(persona, { conversation, notes: [], now: 0 });
   const asked = { by: "friend", text: "What did you do TODAY" };
 
-  const first = answer(asked);
-  expect(first.example.friend).toMatch(/what did you do today/i);
-  expect(answer(asked, { by: "me", text: first.bubbles.join("\n") }, asked).bubbles).not.toEqual(first.bubbles);
+  expect(answer(asked).example.friend).toMatch(/what did you do today/i);
+  // Saying the same again is better than condolences for losing the job.
+  const news = { by: "friend", text: "I got the job!!" };
+  const said = { by: "me", text: answer(news).bubbles.join("\n") };
+  expect(answer(news, said, news).example.friend).toMatch(/got the job/i);
+  expect(answer({ by: "friend", text: "what is the capital of Peru?" }).example).toBeUndefined();
   expect(persona.profile.shrugs).toContain(answer({ by: "friend", text: "zzyzx qwfp" }).bubbles[0]);
 });

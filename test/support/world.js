@@ -46,9 +46,12 @@ export async function startWorld(context, { store = "sqlite", now = "2026-06-10T
         ...message,
       });
     },
-    /** Stores a text, and runs all that is due at once because of it. */
+    /** Stores a text, and runs all that is due at once because of it. The diary, if it is wanted, is quickest. */
     async text(text, message) {
       await world.receive(text, message);
+      for (const { kind, key } of await service.store.jobs.dueBy(time, 1000)) {
+        if (kind === "diary") await runJob(service, kind, key, WORKERS[kind]);
+      }
       await world.pass(0);
     },
     /** Lets time go by, running each job when it falls due. */

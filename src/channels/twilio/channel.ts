@@ -25,7 +25,7 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
       try {
         const created = await (await client()).messages.create({
           to,
-          from,
+          from: from || undefined,
           messagingServiceSid: (medium === "sms" && settings.messagingServiceSid) || undefined,
           body: text || undefined,
           mediaUrl: pictureUrl ? [pictureUrl] : undefined,

@@ -43,7 +43,7 @@ function createdAt({ dateCreated }: MessageInstance): number {
 function looksLike(listed: MessageInstance, message: OutgoingMessage): boolean {
   return (
     listed.direction.startsWith("outbound") &&
-    (!listed.from || listed.from === message.from) &&
+    (!listed.from || !message.from || listed.from === message.from) &&
     bare(listed.body ?? "") === bare(message.text) &&
     Number(listed.numMedia) > 0 === Boolean(message.pictureUrl)
   );

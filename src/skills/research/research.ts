@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { DAY, MINUTE } from "../../clock.js";
+import { publicLink } from "../../conversation/outbox.js";
 import type { Service } from "../../conversation/service.js";
 import type { Queries } from "../../store/store.js";
 import type { Errand } from "../web/errand.js";
@@ -65,15 +66,12 @@ async function dig(errand: Errand, question: string, options: ResearchOptions): 
 
 /** Stores a report, and gives the link that shows it. */
 export async function publishReport(
-  { settings, clock }: Service,
+  service: Service,
   tx: Queries,
   friendId: number | null,
   html: string,
 ): Promise<string> {
   const token = randomBytes(16).toString("hex");
-  await tx.reports.eraseExpired(clock());
-  await tx.reports.add({ token, friendId, html, expiresAt: clock() + REPORT_LIFETIME });
-  const { publicUrl, host, port } = settings;
-  const reachable = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
-  return `${publicUrl ?? `http://${reachable}:${port}`}/reports/${token}`;
+  await tx.reports.add({ token, friendId, html, expiresAt: service.clock() + REPORT_LIFETIME });
+  return publicLink(service, `/reports/${token}`);
 }

@@ -37,3 +37,14 @@ export async function addIndex(
   const index = db.schema.createIndex(name).on(table).columns(columns);
   await (onlyWhere ? index.where(sql.raw<boolean>(onlyWhere)) : index).execute();
 }
+
+type NewColumn = [name: string, type: "text" | "integer" | "bigint", build?: (column: Column) => Column];
+
+/** One statement each, which is all that SQLite allows. */
+export async function addColumns(db: Kysely<unknown>, table: string, columns: NewColumn[]): Promise<void> {
+  for (const column of columns)
+    await db.schema
+      .alterTable(table)
+      .addColumn(...column)
+      .execute();
+}

@@ -1,0 +1,67 @@
+// `diary` and `friend`: the owner's hand in what the stand-in knows. Both work while the service runs.
+import { text as readAll } from "node:stream/consumers";
+import { parsePhoneNumberFromString } from "libphonenumber-js";
+import { z } from "zod";
+import { findZone, localDay } from "../src/clock.js";
+import { UserError } from "../src/errors.js";
+import { addDays, readMoments } from "../src/persona/day.js";
+import { openPersona } from "../src/persona/persona.js";
+import { oneLine } from "../src/persona/words.js";
+import { toE164 } from "../src/settings/line.js";
+import { loadSettings, type Settings } from "../src/settings/settings.js";
+import { openStore, type Store } from "../src/store/store.js";
+
+export async function diary(which: string, flags: { replace?: boolean }): Promise<void> {
+  const settings = loadSettings();
+  const today = localDay(Date.now(), openPersona(settings.personaDir, console).profile.timezone);
+  const named = new Map([
+    ["today", today],
+    ["yesterday", addDays(today, -1)],
+  ]);
+  const day = named.get(which.toLowerCase()) ?? z.iso.date().safeParse(which).data;
+  if (!day) throw new UserError(`The day must be today, yesterday or a date such as ${today}.`);
+
+  if (flags.replace && process.stdin.isTTY)
+    console.error('One moment a line, such as "9:30 went swimming". End with Ctrl-D.');
+  const account = flags.replace ? readMoments(await readAll(process.stdin)) : undefined;
+  if (account?.length === 0) throw new UserError("No moments were given, so the day is as it was.");
+  await withStore(settings, async (store) => {
+    if (account) await store.transaction((tx) => tx.diary.replace(day, account, Date.now()));
+    const moments = await store.diary.between(day, day);
+    if (moments.length === 0)
+      console.error(`Nothing is written for ${day}. A day is written when someone first texts.`);
+    for (const { time, text } of moments) console.log(`${time} ${text}`);
+  });
+}
+
+type FriendFlags = Partial<Record<"name" | "relationship" | "tone" | "timezone", string>> & { minor?: boolean };
+
+export async function friend(number: string, { minor, timezone, ...words }: FriendFlags): Promise<void> {
+  const settings = loadSettings();
+  const country = parsePhoneNumberFromString(settings.twilio?.phoneNumber ?? "")?.country ?? "US";
+  const handle = /^(whatsapp:[A-Z]{2}\.|browser:)/.test(number) ? number : toE164(number, country);
+  if (!handle) throw new UserError(`"${number}" is not a phone number such as +1 415 555 0123.`);
+  const zone = timezone && findZone(timezone);
+  if (timezone && !zone) throw new UserError("--timezone must be a zone or its city, such as Europe/Lisbon or Tokyo.");
+  const given = Object.entries({ ...words, timezone: zone }).filter(([, value]) => value !== undefined);
+  const changes = {
+    ...Object.fromEntries(given.map(([key, value]) => [key, oneLine(String(value)).slice(0, 200) || null])),
+    ...(minor !== undefined && { minor: minor ? (1 as const) : (0 as const) }),
+  };
+
+  await withStore(settings, async (store) => {
+    if (Object.keys(changes).length > 0) await store.friends.update((await store.friends.ensure(handle)).id, changes);
+    const known = await store.friends.byHandle(handle);
+    if (!known) throw new UserError(`Nothing is known of ${handle}. Give them a name with --name.`);
+    console.log(handle);
+    for (const key of ["name", "relationship", "tone", "timezone"] as const)
+      if (known[key]) console.log(`  ${key}: ${known[key]}`);
+    if (known.minor) console.log("  a minor");
+    for (const { text } of await store.memories.of(known.id)) console.log(`  remembers: ${text}`);
+  });
+}
+
+async function withStore(settings: Settings, work: (store: Store) => Promise<void>): Promise<void> {
+  const store = await openStore(settings, () => {});
+  await work(store).finally(() => store.close());
+}

@@ -1,0 +1,73 @@
+// Gathers what the persona knows when it speaks to one friend. Every query here names that friend.
+import { DAY } from "../../clock.js";
+import { addDays } from "../../persona/day.js";
+import type { Cue } from "../../persona/speech.js";
+import { sharingWords } from "../../persona/words.js";
+import { fillPrompt } from "../../prompts.js";
+import type { Friend, Memory, Step } from "../../store/tables.js";
+import { type History, recallHistory } from "../history.js";
+import type { Service } from "../service.js";
+import { today } from "../spending.js";
+import { type DaysSoFar, recallDays } from "./diary.js";
+
+const CORRECTIONS_CONSIDERED = 50;
+/** A tuned model was trained on a few notes, and has little room for more. */
+const MOST = { prompted: { memories: 8, moments: 24 }, tuned: { memories: 2, moments: 2 } };
+
+export interface Recollection {
+  cue: Cue;
+  days: DaysSoFar;
+  history: History;
+  steps: Step[];
+}
+
+/** `said` is what the persona is to answer. History is taken from before `beforeTurnId`, or else up to now. */
+export async function recollect(
+  service: Service,
+  friend: Friend,
+  said: string,
+  beforeTurnId?: number,
+): Promise<Recollection> {
+  const { store, settings } = service;
+  const most = MOST[settings.speech.style];
+  const [history, days, memories, corrections] = await Promise.all([
+    recallHistory(service, friend, beforeTurnId),
+    recallDays(service, said),
+    store.memories.of(friend.id),
+    store.memories.corrections(friend.id, CORRECTIONS_CONSIDERED),
+  ]);
+  const now = service.clock();
+  const recalled = recall(memories, said, today(service)).slice(0, most.memories);
+  const diary = days.notes.slice(-most.moments);
+  const about = fillPrompt("notes/friend", {
+    ...friend,
+    called: friend.nickname ?? friend.name,
+    troubled: now < friend.troubleAt + DAY,
+  });
+  const notes = [about, ...diary, ...recalled.map((memory) => fillPrompt("notes/memory", memory)), ...history.notes];
+  const steps = [
+    { label: "Friend", lines: about ? [about] : [] },
+    { label: "Diary", lines: diary },
+    { label: "Remembered", lines: recalled.map(({ text }) => text) },
+  ];
+  return {
+    cue: {
+      conversation: [...history.conversation, { by: "friend", text: said }],
+      notes: notes.filter(Boolean),
+      corrections: corrections.map(({ said, reply }) => ({ friend: said, me: reply.split("\n") })),
+      now,
+    },
+    days,
+    history,
+    steps,
+  };
+}
+
+/** What bears on the text, then threads whose day has come, then the newest few. */
+function recall(memories: Memory[], said: string, day: string): Memory[] {
+  const newestFirst = memories.toReversed();
+  const isTimely = ({ askOn }: Memory): boolean =>
+    askOn !== null && askOn <= addDays(day, 1) && askOn >= addDays(day, -7);
+  const relevant = sharingWords(said, newestFirst, ({ text }) => text);
+  return [...new Set([...relevant, ...newestFirst.filter(isTimely), ...newestFirst.slice(0, 3)])];
+}

@@ -1,0 +1,92 @@
+// Why the persona keeps quiet: an opt-out, a pause, a limit, or another program at the far end.
+import { HOUR, localTime, MINUTE, SECOND } from "../../clock.js";
+import { announcesBot } from "../../safety/real-person.js";
+import type { Queries } from "../../store/store.js";
+import type { Friend, Text, Turn } from "../../store/tables.js";
+import { OPTED_OUT } from "../consent.js";
+import { enqueue, notice } from "../outbox.js";
+import type { Recipient, Service } from "../service.js";
+import { OVER_BUDGET, today } from "../spending.js";
+import { isWelcome } from "../welcome.js";
+import { nameForOwner, raiseAlert } from "./alerts.js";
+
+export const RESTRAINTS = {
+  "opted-out": OPTED_OUT,
+  unwelcome: "They are blocked, or not in ALLOWED_NUMBERS.",
+  paused: "The stand-in is paused.",
+  bot: "It seems to be another program, so it gets no answer for a few minutes. BOT_TURNS sets how soon.",
+  limit: "Over TEXTS_PER_CONTACT_PER_HOUR.",
+  budget: OVER_BUDGET,
+};
+export type Restraint = keyof typeof RESTRAINTS;
+
+/** Nobody types this much, this fast, turn after turn. */
+const MACHINE = { characters: 60, charactersASecond: 12, repeatsWithin: 30 * SECOND };
+const IGNORE_A_BOT = 5 * MINUTE;
+
+/** What stands against the persona saying anything at all to this friend, asked or not. */
+export async function standingRestraint(
+  { settings, clock }: Service,
+  tx: Queries,
+  friend: Friend,
+): Promise<Restraint | undefined> {
+  if (friend.optedOut) return "opted-out";
+  if (!isWelcome(settings, friend)) return "unwelcome";
+  if (friend.paused || (await tx.marks.get("paused"))) return "paused";
+  return clock() < friend.ignoredUntil ? "bot" : undefined;
+}
+
+/** The friend's streak of turns that look like a program's, counting this one. */
+export async function machineStreak(
+  { store, settings }: Service,
+  { friend, address }: Recipient,
+  texts: Text[],
+): Promise<number> {
+  if (settings.botTurns === 0 || address.medium === "browser" || !texts[0]) return 0;
+  if (texts.some(({ text }) => announcesBot(text))) return settings.botTurns;
+  const [ours] = await store.outbox.latest(friend.id, 1);
+  const waited = texts[0].receivedAt - (ours?.createdAt ?? 0);
+  if (waited < 0 || waited > MINUTE) return 0;
+
+  const length = texts.reduce((sum, { text }) => sum + text.length, 0);
+  if (length >= MACHINE.characters && length > (waited / SECOND) * MACHINE.charactersASecond)
+    return friend.machineStreak + 1;
+  const before = await store.inbox.before(texts[0]);
+  return before?.text === texts[0].text && before.text && waited < MACHINE.repeatsWithin ? friend.machineStreak + 1 : 0;
+}
+
+/** Does what a restraint calls for. A friend who meets a limit is told once, from the money kept back. */
+export async function applyRestraint(
+  service: Service,
+  tx: Queries,
+  to: Recipient,
+  turn: Turn,
+  restraint: Restraint,
+): Promise<void> {
+  const { friend } = to;
+  const now = service.clock();
+  if (restraint === "bot" && now >= friend.ignoredUntil) {
+    await tx.friends.update(friend.id, { ignoredUntil: now + IGNORE_A_BOT, machineStreak: 0 });
+    const text = `${nameForOwner(friend)} seems to be another program, so the stand-in stopped answering for a while.`;
+    await raiseAlert(service, tx, {
+      kind: "bot",
+      key: `bot ${friend.id} ${today(service)}`,
+      friendId: friend.id,
+      text,
+    });
+  }
+  if (restraint !== "limit" && restraint !== "budget") return;
+
+  service.log.warn({ friend: friend.id }, `A reply was skipped. ${RESTRAINTS[restraint]}`);
+  const kind = `${restraint}-notice` as const;
+  const since =
+    restraint === "limit" ? now - HOUR : localTime(now, service.persona().profile.timezone).startOf("day").toMillis();
+  if ((await tx.friends.usedSince(friend.id, kind, since)) > 0) return;
+  await tx.friends.addUse({ friendId: friend.id, kind, count: 1, at: now });
+  await enqueue(service, tx, to, {
+    kind: "notice",
+    text: notice(service, restraint),
+    turnId: turn.id,
+    purse: "kept-back",
+  });
+}

@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { SETBACKS, search } from "../skill.js";
+
+const NO_REPORT = { ...SETBACKS, nothing: "I found nothing on that in the newspaper and archaeology archives." };
+
+export const dig = search({
+  key: "dig",
+  about: "They ask for research in old American newspapers or in archaeological records.",
+  examples: ["dig into the 1906 earthquake", "what did the papers say about the first flight?"],
+  variables: z.object({
+    question: z.string().meta({
+      description: "the research question, made to stand alone, with nothing personal in it",
+      question: "What should I dig into?",
+    }),
+  }),
+  slash: { usage: "/dig a question of history", pattern: /^\/(?:dig(?: into)?|research)(?: (?<question>.*))?$/i },
+  meanwhile: "Digging in the archives. This can take a few minutes.",
+  async find({ question }, { errand }) {
+    const found = await (await import("../research/research.js")).research(errand, question);
+    return found.outcome === "found"
+      ? { note: found.overview, verbatim: `The report, with ${found.count} cited:`, report: found.html }
+      : { verbatim: NO_REPORT[found.outcome] };
+  },
+});

@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { cutAtWord } from "../../persona/bubbles.js";
+import { command } from "../skill.js";
+
+const LENGTH = 1200;
+
+export const memory = command({
+  key: "memory",
+  about: "They ask to see everything that is stored about them. Not a question about one thing that they once said.",
+  examples: ["what do you know about me?", "show me what you've saved"],
+  variables: z.object({}),
+  slash: { usage: "/memory", pattern: /^\/memor(y|ies)\b/i },
+  async handle(_, { app, tx, friend }) {
+    const memories = (await tx.memories.of(friend.id)).reverse().map(({ text }) => text);
+    const notes = [...(friend.nickname ? [`You like to be called ${friend.nickname}.`] : []), ...memories];
+    if (notes.length === 0) return "I have our thread, and no notes on you. /forget erases it.";
+    const list = notes.map((note) => `- ${note}`).join("\n");
+    const shown = cutAtWord(list, LENGTH);
+    const rest = shown === list ? "" : `There is more, which ${app.persona().profile.name} can export for you. `;
+    return `Besides our thread, my notes on you:\n${shown}\n${rest}/forget erases it all.`;
+  },
+});

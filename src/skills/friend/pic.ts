@@ -1,0 +1,19 @@
+import { z } from "zod";
+import { requestPhoto } from "../../conversation/photo-request.js";
+import { command } from "../skill.js";
+
+/** It takes no subject, so that nobody can point the camera. */
+export const pic = command({
+  key: "pic",
+  about: "They ask to be sent a photo. Not a question about the stand-in's day, and not a remark on a photo.",
+  examples: ["send me a pic", "show me a photo"],
+  variables: z.object({}),
+  slash: { usage: "/pic", pattern: /^\/pic(ture)?\b/i },
+  async handle(_, context) {
+    const { app, tx, friend, turnId } = context;
+    if (friend.photosOff) return "You have photos off. /photos on brings them back.";
+    return (await requestPhoto(app, tx, context, { turnId, scene: "" }))
+      ? "I can't send a photo right now."
+      : undefined;
+  },
+});

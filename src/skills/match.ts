@@ -1,0 +1,59 @@
+import { z } from "zod";
+import type { Service } from "../conversation/service.js";
+import { askUtility } from "../conversation/structured.js";
+import { oneLine } from "../persona/words.js";
+import { fillPrompt } from "../prompts.js";
+import type { NewCharge } from "../store/ledger.js";
+import { type Call, lacking, type Matchable } from "./registry.js";
+
+const MOST_CALLS = 4;
+
+export interface Said {
+  text: string;
+  /** The lines just before it, which tell what "yes" or "at five" refers to. */
+  earlier?: string[];
+}
+
+/** Which skills a text asks for, in any language, with their variables. Most often none. */
+export async function matchSkills<Skill extends Matchable>(
+  service: Service,
+  charge: Omit<NewCharge, "amount">,
+  skills: Skill[],
+  { text, earlier = [] }: Said,
+  /** Called as soon as it is known that some skill is meant, even if a variable has to be asked for again. */
+  onMatch?: () => void,
+): Promise<Call<Skill>[]> {
+  if (skills.length === 0) return [];
+  // Pairs of strings, and not a schema for each skill, so that small local models can fill it in too.
+  const variables = z.array(z.object({ name: z.string(), value: z.string() }));
+  const answer = z.object({ skills: z.array(z.object({ key: z.enum(skills.map(({ key }) => key)), variables })) });
+  const system = fillPrompt("match-skills", { skills: skills.map(describe) });
+
+  async function ask(missing: string[]): Promise<Call<Skill>[]> {
+    const user = fillPrompt("match-skills-text", { text, earlier: earlier.map(oneLine), missing: missing.join(", ") });
+    const matched = await askUtility(service, charge, { name: "skills", system, user, answer, maxTokens: 400 });
+    return (matched?.skills ?? []).slice(0, MOST_CALLS).map(({ key, variables }) => ({
+      skill: skills.find((skill) => skill.key === key) as Skill,
+      values: Object.fromEntries(variables.map(({ name, value }) => [name, oneLine(value) || undefined])),
+    }));
+  }
+
+  const calls = await ask([]);
+  if (calls.length > 0) onMatch?.();
+  const missing = calls.flatMap((call) => lacking(call).map((name) => `${name} of ${call.skill.key}`));
+  if (missing.length === 0) return calls;
+  const again = await ask(missing).catch(() => []);
+  return calls.map((call) => {
+    const retried = again.find(({ skill }) => skill === call.skill);
+    return retried && lacking(retried).length < lacking(call).length ? retried : call;
+  });
+}
+
+function describe({ key, about, examples, variables }: Matchable): object {
+  const shape = Object.entries(variables.shape).map(([name, schema]) => ({
+    name,
+    description: z.globalRegistry.get(schema)?.description,
+    optional: z.safeParse(schema, undefined).success,
+  }));
+  return { key, about, examples: examples.map((example) => `"${example}"`).join(", "), variables: shape };
+}

@@ -1,0 +1,67 @@
+import type { z } from "zod";
+
+/** What is needed to recognise a skill in somebody's words. */
+export interface Matchable {
+  key: string;
+  /** One line that tells the matcher when it applies. */
+  about: string;
+  examples: string[];
+  /** Each variable arrives as a string. Give it a `description` for the matcher and, if required, a `question` to ask. */
+  variables: z.ZodObject;
+  /** The form that needs no model. Named groups of `pattern` are the variables, unless `read` makes them from those. */
+  slash?: { usage: string; pattern: RegExp; read?(groups: Values): Values };
+}
+
+/** Variables as they were extracted, before the skill's schema has checked them. */
+export type Values = Record<string, string | undefined>;
+
+export interface Call<Skill extends Matchable = Matchable> {
+  skill: Skill;
+  values: Values;
+  /** True if it was asked for by its slash form, and so is surely meant. */
+  bySlash?: boolean;
+}
+
+export class SkillRegistry<Skill extends Matchable> {
+  private readonly skills = new Map<string, Skill>();
+
+  /** Replaces any skill with the same key. */
+  add(...skills: Skill[]): this {
+    for (const skill of skills) this.skills.set(skill.key, skill);
+    return this;
+  }
+
+  /** False if there was no such skill. */
+  remove(key: string): boolean {
+    return this.skills.delete(key);
+  }
+
+  clear(): void {
+    this.skills.clear();
+  }
+
+  get(key: string): Skill | undefined {
+    return this.skills.get(key);
+  }
+
+  list(): Skill[] {
+    return [...this.skills.values()];
+  }
+
+  /** The call that a text is the slash form of, if any. */
+  readSlash(text: string): Call<Skill> | undefined {
+    // Phones put a full stop after two spaces.
+    const typed = text.trim().replace(/\s+/g, " ").replace(/[.!]$/, "");
+    for (const skill of this.skills.values()) {
+      const found = skill.slash?.pattern.exec(typed);
+      if (found)
+        return { skill, values: skill.slash?.read?.({ ...found.groups }) ?? { ...found.groups }, bySlash: true };
+    }
+    return undefined;
+  }
+}
+
+/** The names of a call's variables that are missing or wrong. */
+export function lacking({ skill, values }: Call): string[] {
+  return skill.variables.safeParse(values).error?.issues.map(({ path }) => String(path[0])) ?? [];
+}

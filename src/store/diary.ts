@@ -1,0 +1,92 @@
+import type { Day, Db, Moment } from "./tables.js";
+
+export type NewMoment = Pick<Moment, "time" | "text">;
+
+export class Diary {
+  constructor(private readonly db: Db) {}
+
+  day(day: string): Promise<Day | undefined> {
+    return this.db.selectFrom("days").selectAll().where("day", "=", day).executeTakeFirst();
+  }
+
+  /** Marks a day as wanted if it is new, or failed before `retryBefore`. Of all who ask at once, one gets true. */
+  async want(day: string, now: number, retryBefore: number): Promise<boolean> {
+    const wanted = { state: "wanted", changedAt: now } as const;
+    const row = await this.db
+      .insertInto("days")
+      .values({ day, ...wanted })
+      .onConflict((conflict) =>
+        conflict
+          .column("day")
+          .doUpdateSet(wanted)
+          .where("days.state", "=", "failed")
+          .where("days.changedAt", "<", retryBefore),
+      )
+      .returning("day")
+      .executeTakeFirst();
+    return row !== undefined;
+  }
+
+  /** Ends the wait for a day, unless the owner has written it meanwhile. */
+  async finish(day: string, moments: NewMoment[], now: number): Promise<void> {
+    const { numUpdatedRows } = await this.db
+      .updateTable("days")
+      .set({ state: moments.length > 0 ? "made" : "failed", changedAt: now })
+      .where("day", "=", day)
+      .where("state", "=", "wanted")
+      .executeTakeFirst();
+    if (numUpdatedRows > 0) await this.add(day, moments);
+  }
+
+  /** Puts the owner's account in place of a day's. A moment whose words stay the same keeps its picture. */
+  async replace(day: string, moments: NewMoment[], now: number): Promise<void> {
+    const written = { state: "owner", changedAt: now } as const;
+    const insert = this.db.insertInto("days").values({ day, ...written });
+    await insert.onConflict((conflict) => conflict.column("day").doUpdateSet(written)).execute();
+
+    const old = await this.between(day, day);
+    const isIn = (list: NewMoment[], moment: NewMoment): boolean =>
+      list.some(({ time, text }) => time === moment.time && text === moment.text);
+    for (const { id } of old.filter((moment) => !isIn(moments, moment))) {
+      await this.db.deleteFrom("moments").where("id", "=", id).execute();
+    }
+    await this.add(
+      day,
+      moments.filter((moment) => !isIn(old, moment)),
+    );
+  }
+
+  /** The moments of these days and the days between, in order. */
+  between(first: string, last: string): Promise<Moment[]> {
+    const query = this.db.selectFrom("moments").selectAll().where("day", ">=", first).where("day", "<=", last);
+    return query.orderBy("day").orderBy("time").orderBy("id").execute();
+  }
+
+  moment(id: number): Promise<Moment | undefined> {
+    return this.db.selectFrom("moments").selectAll().where("id", "=", id).executeTakeFirst();
+  }
+
+  /** Makes a photo the one that pays for a moment's picture, unless another has become so since the moment was read. */
+  async becomeMaker({ id, makerId }: Moment, photoId: number): Promise<boolean> {
+    const { numUpdatedRows } = await this.db
+      .updateTable("moments")
+      .set({ makerId: photoId })
+      .where("id", "=", id)
+      .where("pictureId", "is", null)
+      .where("makerId", makerId === null ? "is" : "=", makerId)
+      .executeTakeFirst();
+    return numUpdatedRows > 0;
+  }
+
+  async setPicture(id: number, pictureId: number): Promise<void> {
+    await this.db.updateTable("moments").set({ pictureId }).where("id", "=", id).execute();
+  }
+
+  private async add(day: string, moments: NewMoment[]): Promise<void> {
+    if (moments.length === 0) return;
+    await this.db
+      .insertInto("moments")
+      .values(moments.map(({ time, text }) => ({ day, time, text })))
+      .execute();
+  }
+}

@@ -1,0 +1,112 @@
+import { sql } from "kysely";
+import { DAY } from "../clock.js";
+import type { Db, Engine } from "./tables.js";
+
+/** Longer than any webhook retry or catch-up reaches back. */
+const IDS_KEPT = 2 * DAY;
+/** The longest that any limit looks back. */
+const USES_KEPT = 2 * DAY;
+
+const ERASED = { text: "", state: "skipped", reason: "erased", turnId: null } as const;
+
+/** Deleting, for a friend who asks and for the retention setting. */
+export class Erasure {
+  constructor(
+    private readonly db: Db,
+    private readonly engine: Engine,
+  ) {}
+
+  /**
+   * Erases all that is held on a friend, except their addresses, their opt-out and what limits them. The ids of their
+   * latest texts stay for a while, emptied, so that a text that is delivered again is known and not stored again.
+   */
+  async friend(friendId: number, now: number, keepFromTextId = Number.MAX_SAFE_INTEGER): Promise<void> {
+    const { db } = this;
+    const theirTexts = db
+      .selectFrom("inbox")
+      .select("id")
+      .where("friendId", "=", friendId)
+      .where("id", "<", keepFromTextId);
+    await db.deleteFrom("attachments").where("inboxId", "in", theirTexts).execute();
+    await db
+      .deleteFrom("inbox")
+      .where("id", "in", theirTexts)
+      .where("receivedAt", "<", now - IDS_KEPT)
+      .execute();
+    await db.updateTable("inbox").set(ERASED).where("id", "in", theirTexts).execute();
+
+    // Alerts that were texted to the owner name the friend too.
+    const theirAlerts = db.selectFrom("alerts").select("text").where("friendId", "=", friendId);
+    await db
+      .deleteFrom("outbox")
+      .where("kind", "=", "alert")
+      .where("state", "=", "sent")
+      .where("text", "in", theirAlerts)
+      .execute();
+    // Photos and tasks go with their turns.
+    for (const table of [
+      "turns",
+      "outbox",
+      "pictures",
+      "memories",
+      "corrections",
+      "reminders",
+      "reports",
+      "alerts",
+    ] as const) {
+      await db.deleteFrom(table).where("friendId", "=", friendId).execute();
+    }
+    const blank = { name: null, nickname: null, relationship: null, tone: null, timezone: null, awaitingYes: null };
+    await db
+      .updateTable("friends")
+      .set({ ...blank, photosOff: 0, wantsCheckIns: 0, forgottenAt: now })
+      .where("id", "=", friendId)
+      .execute();
+  }
+
+  /** Removes messages and pictures from before `time`, except those that work is still being done on. */
+  async olderThan(time: number): Promise<void> {
+    const { db } = this;
+    const openTurns = db.selectFrom("turns").select("id").where("state", "=", "open");
+    const oldTexts = db
+      .selectFrom("inbox")
+      .select("id")
+      .where("receivedAt", "<", time)
+      .where("state", "!=", "waiting")
+      .where((row) => row.or([row("turnId", "is", null), row("turnId", "not in", openTurns)]));
+    await db.deleteFrom("attachments").where("inboxId", "in", oldTexts).execute();
+    await db.updateTable("inbox").set(ERASED).where("id", "in", oldTexts).execute();
+    await db.deleteFrom("turns").where("startedAt", "<", time).where("state", "!=", "open").execute();
+    // The disclosure holds nothing private, and shows that it need not be sent again.
+    const oldSends = db.deleteFrom("outbox").where("createdAt", "<", time).where("kind", "!=", "disclosure");
+    await oldSends.where("state", "in", ["sent", "failed", "cancelled"]).execute();
+    await db.deleteFrom("alerts").where("createdAt", "<", time).execute();
+
+    const stillShown = db.selectFrom("outbox").select("pictureId").where("pictureId", "is not", null);
+    const oldPictures = db
+      .selectFrom("pictures")
+      .select("id")
+      .where("createdAt", "<", time)
+      .where("id", "not in", stillShown);
+    await db.updateTable("moments").set({ pictureId: null }).where("pictureId", "in", oldPictures).execute();
+    await db.deleteFrom("pictures").where("id", "in", oldPictures).execute();
+  }
+
+  /** Removes what has served its purpose, whatever the retention setting. */
+  async leftovers(now: number): Promise<void> {
+    await this.db
+      .deleteFrom("inbox")
+      .where("reason", "=", "erased")
+      .where("receivedAt", "<", now - IDS_KEPT)
+      .execute();
+    await this.db
+      .deleteFrom("uses")
+      .where("at", "<", now - USES_KEPT)
+      .execute();
+  }
+
+  /** SQLite's log holds old pages until it is emptied. PostgreSQL's autovacuum does the same in its own time. */
+  async overwrite(): Promise<void> {
+    if (this.engine === "sqlite") await sql`pragma wal_checkpoint(truncate)`.execute(this.db);
+  }
+}

@@ -1,0 +1,38 @@
+import type { Insertable } from "kysely";
+import type { Correction, Db, Memory, Tables } from "./tables.js";
+
+/** What is known of each friend. Every query names the friend, so that nothing can cross between two. */
+export class Memories {
+  constructor(private readonly db: Db) {}
+
+  /** Oldest first. */
+  of(friendId: number): Promise<Memory[]> {
+    return this.db.selectFrom("memories").selectAll().where("friendId", "=", friendId).orderBy("id").execute();
+  }
+
+  async add(memory: Insertable<Tables["memories"]>): Promise<void> {
+    await this.db.insertInto("memories").values(memory).execute();
+  }
+
+  async update(friendId: number, id: number, changes: Partial<Pick<Memory, "text" | "askOn">>): Promise<void> {
+    await this.db.updateTable("memories").set(changes).where("friendId", "=", friendId).where("id", "=", id).execute();
+  }
+
+  async remove(friendId: number, ids: number[]): Promise<void> {
+    if (ids.length === 0) return;
+    await this.db.deleteFrom("memories").where("friendId", "=", friendId).where("id", "in", ids).execute();
+  }
+
+  /** What the owner would have said to this friend, newest first. */
+  corrections(friendId: number, count: number): Promise<Correction[]> {
+    const query = this.db.selectFrom("corrections").selectAll().where("friendId", "=", friendId);
+    return query.orderBy("id", "desc").limit(count).execute();
+  }
+
+  /** Replaces any earlier correction of the same turn. */
+  async correct(correction: Omit<Correction, "id">): Promise<void> {
+    const { friendId, turnId } = correction;
+    await this.db.deleteFrom("corrections").where("friendId", "=", friendId).where("turnId", "=", turnId).execute();
+    await this.db.insertInto("corrections").values(correction).execute();
+  }
+}

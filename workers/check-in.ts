@@ -1,0 +1,85 @@
+// The check-in job, one for each friend who has asked for it: follows up an open thread, or shares a moment.
+import { DAY, HOUR, localDay } from "../src/clock.js";
+import { speakOnce } from "../src/conversation/compose.js";
+import { nextCheckIn, TIME_TO_SEND } from "../src/conversation/life/check-in-time.js";
+import { recollect } from "../src/conversation/life/cue.js";
+import { freshMoment } from "../src/conversation/life/diary.js";
+import { enqueue } from "../src/conversation/outbox.js";
+import { standingRestraint } from "../src/conversation/safeguards/restraint.js";
+import type { Job, Recipient, Service } from "../src/conversation/service.js";
+import { today } from "../src/conversation/spending.js";
+import { closeTurn } from "../src/conversation/turns.js";
+import { addDays, momentNote } from "../src/persona/day.js";
+import { fillPrompt } from "../src/prompts.js";
+import { zoneOf } from "../src/skills/when.js";
+import type { Memory } from "../src/store/tables.js";
+import type { Worker } from "./runner.js";
+
+const LOOK_AGAIN = 3 * HOUR;
+/** With nothing to say for this long after their last text, it waits for the next. */
+const GIVE_UP_AFTER = 30 * DAY;
+/** There is one check-in for each silence, so it is saved for a thread that is this near. */
+const WORTH_WAITING_DAYS = 7;
+const MOST_BUBBLES = 2;
+
+export const checkIn: Worker = {
+  async run(service, job) {
+    const { store, settings } = service;
+    const now = service.clock();
+    const friend = await store.friends.byId(Number(job.key));
+    const [address] = await store.friends.addresses(friend.id);
+    const at = address && nextCheckIn(settings, friend, address, zoneOf(service, friend), now);
+    if (!address || at === undefined || friend.optedOut || now > friend.lastTextAt + GIVE_UP_AFTER) return undefined;
+    if (at > now) return at;
+    if (await standingRestraint(service, store, friend)) return now + LOOK_AGAIN;
+
+    const day = localDay(now, zoneOf(service, friend));
+    const threads = (await store.memories.of(friend.id)).filter(({ askOn }) => askOn !== null);
+    const dueBy = (last: string) => threads.findLast(({ askOn }) => String(askOn) <= last);
+    if (!dueBy(day) && dueBy(addDays(day, WORTH_WAITING_DAYS)) && address.medium !== "whatsapp")
+      return now + LOOK_AGAIN;
+    return textFirst(service, job, { friend, address }, dueBy(day));
+  },
+
+  giveUp: async () => undefined,
+};
+
+async function textFirst(
+  service: Service,
+  job: Job,
+  to: Recipient,
+  thread: Memory | undefined,
+): Promise<number | undefined> {
+  const { clock, settings } = service;
+  const expiresAt = clock() + TIME_TO_SEND;
+  const { cue, days } = await recollect(
+    service,
+    to.friend,
+    fillPrompt("check-in", { tuned: settings.speech.style === "tuned" }),
+  );
+  const moment = await freshMoment(service, to.friend.id, days.moments.toReversed());
+  const reason = thread ? fillPrompt("notes/follow-up", thread) : moment && momentNote("tell", moment, today(service));
+  if (!reason) return clock() + LOOK_AGAIN;
+  const bubbles = await speakOnce(service, to, null, { ...cue, notes: [...cue.notes, reason] });
+  if (!bubbles) return clock() + DAY;
+
+  return job.commit(async (tx) => {
+    const friend = await tx.friends.lock(to.friend.id);
+    // Whatever they or the owner have done meanwhile comes first.
+    const isAsItWas = JSON.stringify(friend) === JSON.stringify(to.friend) && !(await tx.turns.open(friend.id));
+    if (!isAsItWas || (await standingRestraint(service, tx, friend))) return clock() + LOOK_AGAIN;
+
+    const turn = await tx.turns.start(friend.id, clock());
+    let sent = 0;
+    for (const text of bubbles.slice(0, MOST_BUBBLES)) {
+      if (!(await enqueue(service, tx, to, { kind: "reply", text, turnId: turn.id, expiresAt }))) break;
+      sent++;
+    }
+    const trace = { intent: null, steps: [{ label: "Texted first", lines: [reason] }] };
+    await closeTurn(tx, turn, { state: sent > 0 ? "answered" : "skipped", trace }, clock());
+    if (sent === 0) return clock() + DAY;
+    await tx.friends.update(friend.id, { checkedInAt: clock() });
+    if (thread) await tx.memories.update(friend.id, thread.id, { askOn: null });
+    return undefined;
+  });
+}

@@ -1,0 +1,41 @@
+// The diary job, one for each day. It reads the persona and earlier days, and nothing of any conversation.
+import { DateTime } from "luxon";
+import { z } from "zod";
+import { askUtility } from "../src/conversation/structured.js";
+import { addDays, MOMENT_LENGTH, MOST_MOMENTS, readTime } from "../src/persona/day.js";
+import { oneLine } from "../src/persona/words.js";
+import { fillPrompt } from "../src/prompts.js";
+import type { Worker } from "./runner.js";
+
+const RECENT_DAYS = 4;
+const SEASONS = ["winter", "spring", "summer", "autumn"];
+
+const answer = z.object({ moments: z.array(z.object({ time: z.string(), text: z.string() })) });
+
+export const diary: Worker = {
+  async run(service, job) {
+    const { store, clock } = service;
+    const day = job.key;
+    if ((await store.diary.day(day))?.state !== "wanted") return undefined;
+
+    const date = DateTime.fromISO(day, { locale: "en-GB" });
+    const season = Math.floor((date.month % 12) / 3);
+    const user = fillPrompt("diary-day", {
+      ...service.persona().profile,
+      recent: await store.diary.between(addDays(day, -RECENT_DAYS), addDays(day, -1)),
+      date: date.toFormat("cccc d LLLL yyyy"),
+      north: SEASONS[season],
+      south: SEASONS[(season + 2) % 4],
+    });
+    const question = { name: "diary", system: fillPrompt("diary"), user, answer, maxTokens: 700 };
+    const written = await askUtility(service, { kind: "diary", friendId: null, turnId: null }, question);
+    const moments = (written?.moments ?? []).slice(0, MOST_MOMENTS).flatMap((moment) => {
+      const [time, text] = [readTime(moment.time), oneLine(moment.text).slice(0, MOMENT_LENGTH)];
+      return time && text ? [{ time, text }] : [];
+    });
+    await job.commit((tx) => tx.diary.finish(day, moments, clock()));
+    return undefined;
+  },
+
+  giveUp: (service, job) => job.commit((tx) => tx.diary.finish(job.key, [], service.clock()).then(() => undefined)),
+};

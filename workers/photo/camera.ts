@@ -1,0 +1,121 @@
+// Generated pictures. One is paid for at most once, and one made from the diary alone serves every friend.
+import { DateTime } from "luxon";
+import { flagsOn } from "../../src/conversation/safeguards/moderation.js";
+import type { Job, Service } from "../../src/conversation/service.js";
+import { OVER_BUDGET, priceOfPicture, reserve, runReserved } from "../../src/conversation/spending.js";
+import { describeError, Fault } from "../../src/errors.js";
+import { shrinkPicture } from "../../src/media/pictures.js";
+import type { ImageModel, ImageRequest } from "../../src/models/ports.js";
+import { lightAt } from "../../src/persona/day.js";
+import { fillPrompt } from "../../src/prompts.js";
+import { sceneWithoutPeople } from "../../src/safety/camera.js";
+import type { Queries } from "../../src/store/store.js";
+import type { Moment, Photo } from "../../src/store/tables.js";
+import type { Found } from "./found.js";
+import { pickReferences } from "./shelf.js";
+
+export const NOT_AGAIN = "It may have been paid for, so it is not made again.";
+const LOOK_AGAIN = 500;
+const TEXTS_THAT_COULD_STEER = 10;
+
+export async function generate(
+  service: Service,
+  job: Job,
+  wanted: Photo,
+  moment: Moment | undefined,
+  model: ImageModel,
+): Promise<Found | number | undefined> {
+  const { store, clock } = service;
+  const source = moment && `moment ${moment.id}`;
+  if (moment?.pictureId)
+    return { picture: moment.pictureId, source, origin: "Made earlier from the diary, so it cost nothing." };
+  const otherMaker = moment?.makerId !== wanted.id && moment?.makerId;
+  if (otherMaker && (await store.jobs.isOwed("photo", otherMaker))) return clock() + LOOK_AGAIN;
+
+  const { description, values } = moment ? fromDiary(service, moment) : await fromReply(service, wanted);
+  const references = await pickReferences(service, description);
+  const prompt = fillPrompt("photo", { ...service.persona().profile, ...values, references: references.length > 0 });
+  if ((await flagsOn(service, { text: prompt })).length > 0)
+    throw new Fault("Moderation flagged its prompt.", { passing: false });
+
+  const request = { prompt, references: references.map(({ jpeg }) => jpeg) };
+  const chargeId = await job.commit((tx) => begin(service, tx, { wanted, moment }, model, request));
+  if (chargeId === undefined) return moment ? clock() + LOOK_AGAIN : undefined;
+  const jpeg = await develop(service, wanted, chargeId, model, request);
+
+  const style = references.length > 0 ? `, in the style of ${references.map(({ name }) => name).join(", ")}` : "";
+  if (!moment) return { picture: { jpeg, description }, origin: `Made for this friend alone${style}.` };
+  const picture = await store.transaction(async (tx) => {
+    const pictureId = await tx.pictures.add({ friendId: null, jpeg, description, createdAt: clock() });
+    await tx.diary.setPicture(moment.id, pictureId);
+    return pictureId;
+  });
+  return { picture, source, origin: `Made from the diary, for every friend${style}.` };
+}
+
+/** Nothing of any conversation goes in, which is what makes the picture safe to share. */
+function fromDiary(service: Service, { day, time, text }: Moment): { description: string; values: object } {
+  const { timezone, photo_faces } = service.persona().profile;
+  const light = lightAt(DateTime.fromISO(`${day}T${time}`, { zone: timezone }).toMillis(), timezone);
+  return { description: text, values: { moment: text, light, faces: photo_faces } };
+}
+
+/** A friend can steer a reply, so people are taken out of it and faces are never allowed. */
+async function fromReply(service: Service, wanted: Photo): Promise<{ description: string; values: object }> {
+  const { store, clock } = service;
+  const { name, timezone } = service.persona().profile;
+  const friend = await store.friends.byId(wanted.friendId);
+  const friendSaid = (await store.inbox.latest(friend.id, TEXTS_THAT_COULD_STEER))
+    .flatMap(({ text, attachments }) => [text, ...attachments.map(({ description }) => description ?? "")])
+    .join("\n");
+  const names = [name, friend.name, friend.nickname].flatMap((each) => each ?? []);
+  const reply = sceneWithoutPeople(wanted.scene, { friendSaid, names })?.replaceAll("\n", " / ");
+  return {
+    description: reply ?? "a small thing that caught your eye",
+    values: { reply, light: lightAt(clock(), timezone) },
+  };
+}
+
+/** Reserves the picture and its sending together, and marks it as possibly paid for. */
+async function begin(
+  service: Service,
+  tx: Queries,
+  { wanted, moment }: { wanted: Photo; moment?: Moment },
+  model: ImageModel,
+  request: ImageRequest,
+): Promise<number | undefined> {
+  await tx.friends.lock(wanted.friendId);
+  if ((await tx.photos.byId(wanted.id))?.state !== "wanted") return undefined;
+  if (moment && !(await tx.diary.becomeMaker(moment, wanted.id))) return undefined;
+  await tx.photos.move(wanted.id, ["wanted"], { state: "making", prompt: request.prompt });
+  await tx.ledger.releaseHeld(wanted.turnId);
+
+  const { medium } = await tx.friends.address(wanted.addressId);
+  const owner = { friendId: wanted.friendId, turnId: wanted.turnId };
+  const ids = await reserve(service, tx, [
+    { kind: "picture", amount: model.maxCost(request), ...owner },
+    { kind: "held", amount: priceOfPicture(service, medium), ...owner },
+  ]);
+  if (!ids) throw new Fault(OVER_BUDGET, { passing: false });
+  return ids[0];
+}
+
+async function develop(
+  service: Service,
+  wanted: Photo,
+  chargeId: number,
+  model: ImageModel,
+  request: ImageRequest,
+): Promise<Buffer> {
+  const { store } = service;
+  const { image, cost } = await runReserved(service, chargeId, model, request).catch(async (error) => {
+    if (!(error instanceof Fault) || error.mayHaveHappened)
+      throw new Fault(`${describeError(error)} ${NOT_AGAIN}`, { passing: false });
+    await store.photos.move(wanted.id, ["making"], { state: "wanted", problem: error.message });
+    throw error;
+  });
+  await store.transaction((tx) => tx.ledger.settle(chargeId, cost));
+  return shrinkPicture(image).catch((error) => {
+    throw new Fault(`IMAGE_MODEL gave a picture that cannot be read: ${describeError(error)}.`, { passing: false });
+  });
+}

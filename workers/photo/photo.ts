@@ -1,0 +1,84 @@
+// The photo job, one for each photo: finds or makes the picture that follows a reply, and queues it once.
+import { freshMoment, recallDays, waitForDiary } from "../../src/conversation/life/diary.js";
+import { enqueue, notice } from "../../src/conversation/outbox.js";
+import { standingRestraint } from "../../src/conversation/safeguards/restraint.js";
+import type { Job, Service } from "../../src/conversation/service.js";
+import { OVER_BUDGET, watchBudget } from "../../src/conversation/spending.js";
+import { Fault } from "../../src/errors.js";
+import type { Queries } from "../../src/store/store.js";
+import type { Photo } from "../../src/store/tables.js";
+import type { Worker } from "../runner.js";
+import { generate, NOT_AGAIN } from "./camera.js";
+import type { Found } from "./found.js";
+import { pickDrawing, pickOwnPhoto } from "./shelf.js";
+
+export const photo: Worker = {
+  async run(service, job) {
+    const wanted = await service.store.photos.byId(Number(job.key));
+    if (wanted?.state === "making") throw new Fault(`The photo was interrupted. ${NOT_AGAIN}`, { passing: false });
+    if (wanted?.state !== "wanted") return undefined;
+    if (!wanted.scene && !wanted.momentId) {
+      const waitUntil = await waitForDiary(service);
+      if (waitUntil) return waitUntil;
+      await pickMoment(service, wanted);
+    }
+    const found = await find(service, job, wanted);
+    if (typeof found === "number") return found;
+    if (found) await service.store.transaction((tx) => queue(service, tx, wanted, found));
+    await watchBudget(service);
+    return undefined;
+  },
+
+  giveUp: (service, job, problem) =>
+    job.commit(async (tx) => {
+      const wanted = await tx.photos.byId(Number(job.key));
+      if (!wanted) return undefined;
+      const friend = await tx.friends.lock(wanted.friendId);
+      await tx.ledger.releaseHeld(wanted.turnId);
+      const dropped = await tx.photos.move(wanted.id, ["wanted", "making"], { state: "dropped", problem });
+      // With no reply before it, a picture that fails would leave them with no answer at all.
+      if (dropped && !wanted.scene) {
+        const to = { friend, address: await tx.friends.address(wanted.addressId) };
+        await enqueue(service, tx, to, { kind: "notice", text: notice(service, "no-photo"), turnId: wanted.turnId });
+      }
+      return undefined;
+    }),
+};
+
+/** A picture that was simply asked for shows the latest moment that the friend has not seen. */
+async function pickMoment(service: Service, wanted: Photo): Promise<void> {
+  const moment = await freshMoment(service, wanted.friendId, (await recallDays(service, "")).moments.toReversed());
+  wanted.momentId = moment?.id ?? null;
+  await service.store.photos.move(wanted.id, ["wanted"], { momentId: wanted.momentId });
+}
+
+/** Gives a time if another job is making this very picture, and nothing if the photo has been called off. */
+async function find(service: Service, job: Job, wanted: Photo): Promise<Found | number | undefined> {
+  const { store, models } = service;
+  const moment = wanted.momentId ? await store.diary.moment(wanted.momentId) : undefined;
+  const had = new Set((await store.photos.latest(wanted.friendId)).map(({ source }) => source));
+  const subject = `${moment?.text ?? ""}\n${wanted.scene}`;
+  const own = await pickOwnPhoto(service, wanted, subject, had);
+  if (own) return own;
+  return models.image ? generate(service, job, wanted, moment, models.image) : pickDrawing(service, subject, had);
+}
+
+/** Needs no lease: whoever has the picture in hand may deliver it, and the photo's state lets that happen only once. */
+async function queue(service: Service, tx: Queries, wanted: Photo, found: Found): Promise<void> {
+  const { id, friendId, turnId } = wanted;
+  const { picture, source, origin, caption = "" } = found;
+  const friend = await tx.friends.lock(friendId);
+  await tx.ledger.releaseHeld(turnId);
+  const isRepeat = source && (await tx.photos.latest(friendId)).some((other) => other.source === source);
+  if (isRepeat || (await standingRestraint(service, tx, friend))) {
+    const problem = isRepeat ? "They have had this picture already." : "The stand-in may no longer write to them.";
+    await tx.photos.move(id, ["wanted", "making"], { state: "dropped", problem });
+  }
+  if (!(await tx.photos.move(id, ["wanted", "making"], { state: "done", problem: null, source, origin }))) return;
+
+  const pictureId =
+    typeof picture === "number" ? picture : await tx.pictures.add({ ...picture, friendId, createdAt: service.clock() });
+  const to = { friend, address: await tx.friends.address(wanted.addressId) };
+  const row = await enqueue(service, tx, to, { kind: "photo", text: caption, pictureId, turnId });
+  if (!row) await tx.photos.move(id, ["done"], { state: "dropped", problem: OVER_BUDGET });
+}

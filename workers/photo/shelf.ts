@@ -1,0 +1,100 @@
+// Pictures that exist already: the owner's own photos, and the persona's drawings.
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { speakOnce } from "../../src/conversation/compose.js";
+import { recollect } from "../../src/conversation/life/cue.js";
+import type { Service } from "../../src/conversation/service.js";
+import { describeError, Fault } from "../../src/errors.js";
+import { drawPicture } from "../../src/media/pictures.js";
+import { listAlbum, type OwnPhoto, openOwnPhoto } from "../../src/persona/album.js";
+import { cutAtWord } from "../../src/persona/bubbles.js";
+import { sharingWords } from "../../src/persona/words.js";
+import { fillPrompt } from "../../src/prompts.js";
+import type { Photo } from "../../src/store/tables.js";
+import type { Found } from "./found.js";
+
+const REFERENCES = 3;
+/** One shared word can be chance, and a real photo that does not fit is worse than none. */
+const WORDS_TO_FIT = 2;
+
+type Had = Set<string | null>;
+
+/** A few of the owner's photos for the image model to take its look from: those that fit, or else any. */
+export async function pickReferences(service: Service, subject: string): Promise<{ name: string; jpeg: Buffer }[]> {
+  const album = await openAlbum(service);
+  const fitting = sharingWords(subject, album, captionOf);
+  const references: { name: string; jpeg: Buffer }[] = [];
+  for (const photo of (fitting.length > 0 ? fitting : album).slice(0, 2 * REFERENCES)) {
+    const jpeg = references.length < REFERENCES && (await openOwnPhoto(photo));
+    if (jpeg) references.push({ name: photo.name, jpeg });
+  }
+  return references;
+}
+
+export async function pickOwnPhoto(
+  service: Service,
+  wanted: Photo,
+  subject: string,
+  had: Had,
+): Promise<Found | undefined> {
+  if (!service.persona().profile.real_photos) return undefined;
+  const sourceOf = ({ known }: OwnPhoto): string => `own ${known?.hash}`;
+  const unsent = (await openAlbum(service)).filter((photo) => !had.has(sourceOf(photo)));
+  const [photo] = sharingWords(subject, unsent, captionOf, WORDS_TO_FIT);
+  const jpeg = photo && (await openOwnPhoto(photo));
+  if (!jpeg) return undefined;
+  return {
+    picture: { jpeg, description: captionOf(photo) },
+    source: sourceOf(photo),
+    origin: `Your own photo, ${photo.name}.`,
+    caption: await sayOf(service, wanted, captionOf(photo)),
+  };
+}
+
+export async function pickDrawing(service: Service, subject: string, had: Had): Promise<Found> {
+  const { folder, profile } = service.persona();
+  const fitting = sharingWords(subject, profile.drawings, ({ shows }) => shows);
+  const drawing = [...fitting, ...profile.drawings].find(({ file }) => !had.has(`drawing ${file}`));
+  if (!drawing)
+    throw new Fault("There is no image model, and no picture left that fits. OPENAI_API_KEY turns one on.", {
+      passing: false,
+    });
+  try {
+    const jpeg = await drawPicture(await readFile(join(folder, drawing.file)));
+    return {
+      picture: { jpeg, description: drawing.shows },
+      source: `drawing ${drawing.file}`,
+      origin: "The drawing that best matches the reply.",
+    };
+  } catch (error) {
+    throw new Fault(`${drawing.file} in persona.yaml cannot be drawn: ${describeError(error)}`, { passing: false });
+  }
+}
+
+/** Also has any new photos captioned, for next time. */
+async function openAlbum({ store, models, persona, clock }: Service): Promise<OwnPhoto[]> {
+  const album = await listAlbum(persona().folder, await store.captions.all());
+  if (models.vision && album.some(({ known }) => !known)) await store.jobs.owe("captions", "all", clock());
+  return album;
+}
+
+function captionOf({ known }: OwnPhoto): string {
+  return known?.caption ?? "";
+}
+
+/** A line in the persona's voice. If it has none to give, the photo goes without. */
+async function sayOf(service: Service, wanted: Photo, caption: string): Promise<string | undefined> {
+  const { store, settings } = service;
+  const to = {
+    friend: await store.friends.byId(wanted.friendId),
+    address: await store.friends.address(wanted.addressId),
+  };
+  const { cue } = await recollect(
+    service,
+    to.friend,
+    fillPrompt("photo-caption", { tuned: settings.speech.style === "tuned" }),
+  );
+  cue.notes.push(fillPrompt("notes/sending-photo", { caption }));
+  const bubbles = await speakOnce(service, to, wanted.turnId, cue).catch(() => undefined);
+  return bubbles?.[0] && cutAtWord(bubbles[0], 160);
+}

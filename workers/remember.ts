@@ -1,0 +1,86 @@
+// The remember job, one for each friend: draws lasting facts and open threads from their latest turns, after the reply.
+import { z } from "zod";
+import { DAY, localTime } from "../src/clock.js";
+import { readTurns } from "../src/conversation/history.js";
+import type { Service } from "../src/conversation/service.js";
+import { today } from "../src/conversation/spending.js";
+import { askUtility } from "../src/conversation/structured.js";
+import { addDays } from "../src/persona/day.js";
+import { oneLine, subjectWords } from "../src/persona/words.js";
+import { fillPrompt } from "../src/prompts.js";
+import type { Queries } from "../src/store/store.js";
+import type { Memory } from "../src/store/tables.js";
+import type { Worker } from "./runner.js";
+
+export const MOST_MEMORIES = 40;
+const MEMORY_LENGTH = 200;
+const MOST_TURNS = 20;
+const THREAD_LASTS_DAYS = 21;
+
+const answer = z.object({
+  remove: z.array(z.number()),
+  add: z.array(z.object({ kind: z.enum(["fact", "thread"]), text: z.string(), askOn: z.string().nullable() })),
+});
+
+export const remember: Worker = {
+  async run(service, job) {
+    const { store } = service;
+    const friend = await store.friends.byId(Number(job.key));
+    const turns = await store.turns.history(friend.id, { after: friend.rememberedTurnId }, MOST_TURNS);
+    const turnId = turns.at(-1)?.id;
+    const { conversation } = await readTurns(service, friend.id, turns);
+    if (!turnId || !conversation.some(({ by, text }) => by === "friend" && subjectWords(text).size > 1))
+      return undefined;
+
+    // The model sees places in this friend's list and never ids, so it cannot name another friend's note.
+    const memories = await store.memories.of(friend.id);
+    const user = fillPrompt("remember-texts", {
+      date: localTime(service.clock(), service.persona().profile.timezone).toFormat("cccc yyyy-MM-dd"),
+      notes: memories.map(({ text }, index) => ({ number: index + 1, text })),
+      texts: conversation.map(({ by, text }) => ({ isFriend: by === "friend", text: oneLine(text).slice(0, 600) })),
+    });
+    const question = { name: "memory", system: fillPrompt("remember"), user, answer, maxTokens: 500 };
+    const changes = await askUtility(service, { kind: "memory", friendId: friend.id, turnId }, question);
+    if (!changes) return undefined;
+
+    await job.commit(async (tx) => {
+      await tx.friends.lock(friend.id);
+      // They may have been forgotten while the model was reading.
+      if ((await tx.turns.byIds([turnId])).length === 0) return;
+      await tx.memories.remove(
+        friend.id,
+        changes.remove.flatMap((number) => memories[number - 1]?.id ?? []),
+      );
+      await keep(service, tx, { friendId: friend.id, turnId }, changes.add);
+      await tx.friends.update(friend.id, { rememberedTurnId: turnId });
+    });
+    return undefined;
+  },
+
+  giveUp: async () => undefined,
+};
+
+async function keep(
+  service: Service,
+  tx: Queries,
+  from: { friendId: number; turnId: number },
+  notes: z.infer<typeof answer>["add"],
+): Promise<void> {
+  const now = service.clock();
+  const known = new Set((await tx.memories.of(from.friendId)).map(({ text }) => text));
+  for (const note of notes.slice(0, MOST_MEMORIES)) {
+    const text = oneLine(note.text).slice(0, MEMORY_LENGTH);
+    const askOn = note.kind === "thread" ? (z.iso.date().safeParse(note.askOn).data ?? null) : null;
+    if (text && !known.has(text)) await tx.memories.add({ ...from, kind: note.kind, text, askOn, createdAt: now });
+    known.add(text);
+  }
+  const isOver = ({ kind, askOn, createdAt }: Memory): boolean =>
+    kind === "thread" &&
+    (askOn ? askOn < addDays(today(service), -THREAD_LASTS_DAYS) : createdAt < now - THREAD_LASTS_DAYS * DAY);
+  const all = await tx.memories.of(from.friendId);
+  const kept = all.filter((memory) => !isOver(memory)).slice(-MOST_MEMORIES);
+  await tx.memories.remove(
+    from.friendId,
+    all.filter((memory) => !kept.includes(memory)).map(({ id }) => id),
+  );
+}

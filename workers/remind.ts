@@ -1,0 +1,31 @@
+// The remind job, one for each friend: sends their reminders as they fall due.
+import { MINUTE } from "../src/clock.js";
+import { enqueue, notice } from "../src/conversation/outbox.js";
+import { standingRestraint } from "../src/conversation/safeguards/restraint.js";
+import type { Worker } from "./runner.js";
+
+const LOOK_AGAIN = 5 * MINUTE;
+
+export const remind: Worker = {
+  run: (service, job) =>
+    job.commit(async (tx) => {
+      const now = service.clock();
+      const friend = await tx.friends.lock(Number(job.key));
+      const restraint = await standingRestraint(service, tx, friend);
+      const reminders = await tx.reminders.of(friend.id);
+      if (restraint === "opted-out" || restraint === "unwelcome")
+        return tx.reminders.remove(reminders).then(() => undefined);
+
+      for (const reminder of reminders) {
+        if (reminder.dueAt > now) return reminder.dueAt;
+        const to = { friend, address: await tx.friends.address(reminder.addressId) };
+        // It was promised, so a pause or an empty purse makes it late and not lost.
+        const draft = { kind: "notice", text: notice(service, "reminder", reminder), purse: "kept-back" } as const;
+        if (restraint === "paused" || !(await enqueue(service, tx, to, draft))) return now + LOOK_AGAIN;
+        await tx.reminders.remove([reminder]);
+      }
+      return undefined;
+    }),
+
+  giveUp: async ({ clock }) => clock() + LOOK_AGAIN,
+};

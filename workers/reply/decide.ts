@@ -1,0 +1,79 @@
+// The order of the rules: trouble, then restraints, then the real person and slash commands, and only then the persona.
+import { ownWords, wordsOf } from "../../src/conversation/history.js";
+import { isSlashCommand } from "../../src/conversation/keywords.js";
+import { hasUnseen, perceive } from "../../src/conversation/perceive.js";
+import { machineStreak, type Restraint, standingRestraint } from "../../src/conversation/safeguards/restraint.js";
+import { troubleByEndpoint } from "../../src/conversation/safeguards/trouble.js";
+import type { Job } from "../../src/conversation/service.js";
+import { gatherTurn } from "../../src/conversation/turns.js";
+import { asksIfBot, needsRealPerson } from "../../src/safety/real-person.js";
+import { troubleIn } from "../../src/safety/trouble.js";
+import type { App } from "../../src/skills/skill.js";
+import type { Turn } from "../../src/store/tables.js";
+import { converse } from "./converse.js";
+import type { Decision, Heard, Outcome, Wait } from "./decision.js";
+
+const YES = /^(y|yes|yeah|yep|yes please|confirm|s[ií]|sim|oui|ja)[\s.!]*$/i;
+
+export async function decide(app: App, job: Job, turn: Turn): Promise<Decision | Wait> {
+  const { store, settings } = app;
+  let heard = await read(app, turn);
+  const streak = await machineStreak(app, heard.to, heard.texts);
+  const isBot = streak > 0 && streak >= settings.botTurns;
+  const restraint =
+    (await standingRestraint(app, store, heard.to.friend)) ?? (isBot ? "bot" : turn.overLimit ? "limit" : undefined);
+  const wordsIn = (): string => ownWords(heard.texts).join("\n");
+
+  // A photo that is slow to load must not hold up a helpline.
+  if (!restraint && hasUnseen(heard.texts) && !troubleIn(wordsIn())) heard = await look(app, job, heard);
+  const base = { heard, machineStreak: streak };
+  if (restraint === "opted-out" || restraint === "unwelcome")
+    return { ...base, ...(await respond(app, job, heard, restraint)) };
+  const byPhrase = troubleIn(wordsIn());
+  if (byPhrase) return { ...base, trouble: byPhrase };
+
+  // The endpoint is asked beside the persona. If it finds trouble the draft is dropped, whether it is ready, late or failed.
+  const responding = respond(app, job, heard, restraint);
+  responding.catch(() => {});
+  const trouble = await troubleByEndpoint(app, wordsIn());
+  return trouble ? { ...base, trouble } : { ...base, ...(await responding) };
+}
+
+async function respond(app: App, job: Job, heard: Heard, restraint: Restraint | undefined): Promise<Outcome | Wait> {
+  const { awaitingYes, awaitingYesUntil } = heard.to.friend;
+  const said = ownWords(heard.texts);
+  const confirmed = awaitingYes && app.clock() < awaitingYesUntil && said.length === 1 && YES.test(said.join(""));
+  const slashes = confirmed ? [awaitingYes] : said.filter(isSlashCommand);
+  const calls = slashes.flatMap((text) => app.skills.readSlash(text) ?? []);
+  const talk = said.filter((text) => !isSlashCommand(text)).join("\n");
+  const wantsOwner = needsRealPerson(talk) && !calls.some(({ skill }) => skill.key === "human");
+
+  if (restraint)
+    return { restraint, wantsOwner, calls: calls.filter(({ skill }) => "handle" in skill && skill.alwaysOn) };
+  if (wantsOwner || confirmed) return { wantsOwner, calls };
+  if (asksIfBot(talk)) return { calls, notice: "is-a-bot" };
+  const notice = calls.length < slashes.length ? "unknown-command" : undefined;
+  const isExclusive = calls.some(({ skill }) => "handle" in skill && skill.exclusive);
+  if (isExclusive || !wordsOf(heard.texts, "prompted")) return { calls, notice };
+
+  const outcome = await converse(app, job, heard, talk);
+  return "waitUntil" in outcome ? outcome : { notice, ...outcome, calls: [...calls, ...(outcome.calls ?? [])] };
+}
+
+async function read({ store }: App, turn: Turn): Promise<Heard> {
+  const [friend, texts] = await Promise.all([store.friends.byId(turn.friendId), store.inbox.ofTurns([turn.id])]);
+  // With no texts the turn has just been erased, and any address will do to find that out.
+  const addressId = texts.at(-1)?.addressId ?? (await store.friends.addresses(friend.id))[0]?.id;
+  return { turn, texts, to: { friend, address: await store.friends.address(Number(addressId)) } };
+}
+
+async function look(app: App, job: Job, { turn, texts }: Heard): Promise<Heard> {
+  await perceive(app, job, turn, texts);
+  // Looking takes a while, and a caption that came meanwhile belongs to the same answer.
+  await job.commit(async (tx) => {
+    await tx.friends.lock(turn.friendId);
+    if ((await tx.turns.open(turn.friendId))?.id === turn.id) await gatherTurn(app, tx, turn.friendId);
+  });
+  await perceive(app, job, turn, (await read(app, turn)).texts.slice(texts.length));
+  return read(app, turn);
+}

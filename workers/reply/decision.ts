@@ -1,0 +1,35 @@
+import type { Restraint } from "../../src/conversation/safeguards/restraint.js";
+import type { Recipient } from "../../src/conversation/service.js";
+import type { Trouble } from "../../src/safety/trouble.js";
+import type { Call } from "../../src/skills/registry.js";
+import type { Skill } from "../../src/skills/skill.js";
+import type { TextWithAttachments } from "../../src/store/inbox.js";
+import type { Step, Trace, Turn } from "../../src/store/tables.js";
+
+/** A turn, with its attachments put into words. */
+export interface Heard {
+  turn: Turn;
+  to: Recipient;
+  texts: TextWithAttachments[];
+}
+
+/** What a turn calls for. Deciding changes nothing for the friend; `conclude` does all of that in one transaction. */
+export interface Outcome {
+  /** Overrides all the rest. */
+  trouble?: Trouble;
+  restraint?: Restraint;
+  wantsOwner?: boolean;
+  calls?: Call<Skill>[];
+  /** The name of a fixed line in prompts/notices/ to send. */
+  notice?: string;
+  bubbles?: string[];
+  photo?: { momentId?: number; unasked?: boolean };
+  intent?: Trace["intent"];
+  steps?: Step[];
+}
+
+export type Decision = Outcome & { heard: Heard; machineStreak: number };
+
+export interface Wait {
+  waitUntil: number;
+}
