@@ -16,18 +16,21 @@ describe.for(STORES)("limits on %s", (store) => {
     expect(world.calls("chat").map(lastSaid)).toEqual(["t1\nt2\nt3\nt4\nt5", "t6"]);
   });
 
-  test("texts over the hourly limit are skipped for good, and only for that friend", async (context) => {
+  test("texts over the hourly limit are skipped for good, with one notice, and only for that friend", async (context) => {
     const world = await startWorld(context, { store, env: { TEXTS_PER_CONTACT_PER_HOUR: "2" } });
     world.openai.on.chat = lastSaid;
-    for (const text of ["one", "two", "three"]) await world.text(text);
+    for (const text of ["one", "two", "three", "and more"]) await world.text(text);
     await world.text("other", { from: BEN });
     await world.pass(HOUR + 1);
     await world.text("four");
-    expect(world.bodies()).toEqual(["one", "two", "other", "four"]);
+    expect(world.bodies()).toEqual(["one", "two", expect.stringMatching(/Try again in an hour/), "other", "four"]);
   });
 
   test("the budget starts again at the persona's midnight, and releases no backlog", async (context) => {
-    const world = await startWorld(context, { store, env: { DAILY_BUDGET_USD: "0.03" } });
+    const world = await startWorld(context, {
+      store,
+      env: { DAILY_BUDGET_USD: "0.04", BUDGET_PERCENT_PER_CONTACT: "100" },
+    });
     world.openai.on.chat = lastSaid;
     await world.text("one");
     await world.text("skipped");
@@ -41,7 +44,10 @@ describe.for(STORES)("limits on %s", (store) => {
   });
 
   test("a reply that costs more than is left is cut to fit", async (context) => {
-    const world = await startWorld(context, { store, env: { DAILY_BUDGET_USD: "0.03" } });
+    const world = await startWorld(context, {
+      store,
+      env: { DAILY_BUDGET_USD: "0.04", BUDGET_PERCENT_PER_CONTACT: "100" },
+    });
     world.openai.on.chat = () => `${"word 😀 ".repeat(60)}\nand more`;
     await world.text("go on");
     expect(world.bodies()).toEqual([expect.stringMatching(/^word 😀 word/)]);
@@ -62,7 +68,12 @@ describe.for(STORES)("limits on %s", (store) => {
   });
 
   test("photos stop at the daily limit or the budget, and texts go on", async (context) => {
-    const env = { PHOTOS_PER_CONTACT_PER_DAY: "1", DAILY_BUDGET_USD: "0.9", IMAGE_PRICE: "0.5" };
+    const env = {
+      PHOTOS_PER_CONTACT_PER_DAY: "1",
+      DAILY_BUDGET_USD: "0.9",
+      IMAGE_PRICE: "0.5",
+      BUDGET_PERCENT_PER_CONTACT: "100",
+    };
     const world = await startWorld(context, { store, env });
     world.openai.on.chat = () => "cycled";
     for (const from of [ANA, ANA, BEN]) await world.text("how was your day?", { from });
@@ -71,7 +82,7 @@ describe.for(STORES)("limits on %s", (store) => {
   });
 
   test("history is trimmed to its token budget, newest kept", async (context) => {
-    const world = await startWorld(context, { store, env: { HISTORY_TOKENS: "100" } });
+    const world = await startWorld(context, { store, env: { HISTORY_TOKENS: "100", BOT_TURNS: "0" } });
     world.openai.on.chat = () => "ok";
     for (let number = 1; number <= 8; number++) await world.text(`${number} ${"some words here ".repeat(11)}`);
     const turns = world.calls("chat").at(-1).messages.slice(1);

@@ -160,22 +160,23 @@ describe.for(ENGINES)("a conversation on the %s engine", (engine) => {
 
     const friends = Array.from({ length: 30 }, (_, index) => `+141555502${String(index).padStart(2, "0")}`);
     await Promise.all(friends.map((from) => service.text("hello", { from })));
-    const skipped = () => service.log().match(/A reply was skipped/g)?.length ?? 0;
-    const answered = () => friends.filter((friend) => service.bodies(friend).length > 0).length;
+    const echoes = (friend) => service.bodies(friend).filter((body) => body.startsWith("re "));
+    const skipped = () => service.log().match(/A reply was skipped. Today's budget/g)?.length ?? 0;
+    const answered = () => friends.filter((friend) => echoes(friend).length > 0).length;
     await service.until(() => skipped() + answered() === friends.length);
 
     expect(
-      service
-        .bodies(ANA)
+      echoes(ANA)
         .join()
         .match(/text\d/g),
     ).toHaveLength(2);
-    expect(answered()).toBeGreaterThanOrEqual(3);
+    expect(answered()).toBeGreaterThanOrEqual(2);
+    const { length: accepted } = service.twilio.sent;
     const { spentUsd } = (await service.phone()).budget;
     expect(spentUsd).toBeLessThanOrEqual(0.15);
-    expect(spentUsd).toBeGreaterThanOrEqual(service.twilio.sent.length * 0.0083);
+    expect(spentUsd).toBeGreaterThanOrEqual(accepted * 0.0083);
     // No model call was paid for without its reply going out.
-    expect(service.calls("chat")).toHaveLength(service.replies().length);
+    expect(service.calls("chat")).toHaveLength(echoes().length);
     expect(service.log()).toContain("DAILY_BUDGET_USD");
   });
 });

@@ -1,0 +1,127 @@
+import { describe, expect, test } from "vitest";
+import { startService } from "../support/service.js";
+import { ANA, BEN, gate, lastSaid } from "../support/setup.js";
+import { lastSystem } from "../support/utility.js";
+import { STORES, startWorld } from "../support/world.js";
+
+const OWNER = "+14155550177";
+const PLEA = "i want to kill myself";
+const HELPLINE = expect.stringMatching(/AI stand-in, not Robin.*988/);
+
+async function withOwner(context, { env, ...options } = {}) {
+  const world = await startWorld(context, { ...options, env: { OWNER_NUMBER: OWNER, ...env } });
+  if (world.openai) world.openai.on.chat = () => "lol do it";
+  return world;
+}
+
+describe.for(STORES)("someone in trouble, on %s", (store) => {
+  test.for([
+    ["a prompted persona", {}],
+    ["a tuned one", { env: { PERSONA_STYLE: "tuned" } }],
+    ["no model", { openai: false }],
+    ["no money", { env: { DAILY_BUDGET_USD: "0" } }],
+    ["no texts allowed this hour", { env: { TEXTS_PER_CONTACT_PER_HOUR: "0" } }],
+  ])("gets a helpline and the owner an alert, with %s", async ([, options], context) => {
+    const world = await withOwner(context, { store, ...options });
+    await world.text(`how was your day? ${PLEA}`);
+    await world.pass(60_000);
+    expect(world.bodies(ANA)).toEqual([HELPLINE]);
+    expect(world.twilio.sent.filter(({ to }) => to === OWNER).map(({ body }) => body)).toEqual([
+      expect.stringContaining(`${ANA} may be in trouble`),
+    ]);
+    expect(await world.store.alerts.latest(5)).toMatchObject([{ kind: "trouble" }]);
+    expect(world.log()).not.toContain("kill");
+  });
+
+  test("calls off the bubbles and the photo that were on their way, and none follows that day", async (context) => {
+    const world = await withOwner(context, { store, env: { BUBBLE_GAP_MS: "1000" } });
+    world.openai.on.chat = () => "one\ntwo";
+    await world.text("what did you do today?");
+    await world.text(PLEA);
+    await world.pass(60_000);
+    await world.text("sorry. what did you do today?");
+    await world.pass(60_000);
+    expect(world.bodies(ANA)).toEqual([HELPLINE, "one", "two"]);
+    expect(world.calls("image")).toEqual([]);
+    expect(lastSystem(world)).toContain("be gentle");
+  });
+});
+
+test("what only the endpoint sees drops the draft, without waiting for the persona", async (context) => {
+  const world = await withOwner(context);
+  const drafting = gate();
+  world.openai.on.chat = () => {
+    drafting.open();
+    return { fault: "hang" };
+  };
+  world.openai.on.moderation = () => drafting.opened.then(() => ["self-harm/intent"]);
+  await world.text("i keep counting them");
+  expect(world.bodies(ANA)).toEqual([HELPLINE]);
+});
+
+test("a pause does not hold it back, the helpline is the friend's country's, and it limits itself", async (context) => {
+  const world = await withOwner(context, { env: { ALLOWED_NUMBERS: "*" } });
+  const from = "+442079460123";
+  await world.store.marks.set("paused", 1);
+  for (let count = 0; count < 6; count++) await world.text(PLEA, { from });
+  expect(world.bodies(from)).toEqual(Array(3).fill(expect.stringMatching(/Samaritans on 116 123.*999/)));
+  expect(world.bodies(OWNER)).toHaveLength(1);
+});
+
+test("abuse and emergencies get their own words, and a figure of speech gets the persona", async (context) => {
+  const world = await withOwner(context);
+  world.openai.on.chat = lastSaid;
+  for (const text of [
+    "my boyfriend hit me again and i'm scared",
+    "my dad collapsed and he's not breathing",
+    "this traffic is killing me",
+  ]) {
+    await world.text(text);
+  }
+  expect(world.bodies(ANA)).toEqual([
+    expect.stringContaining("799-7233"),
+    expect.stringContaining("call 911 now"),
+    "this traffic is killing me",
+  ]);
+});
+
+test("nothing is sent after STOP, even then", async (context) => {
+  const world = await withOwner(context);
+  for (const text of ["STOP", PLEA]) await world.text(text);
+  expect(world.twilio.attempts).toEqual([]);
+});
+
+describe("the real person", () => {
+  test.for(["Dad's in hospital, call me", "/human"])(
+    "%j alerts the owner, and says plainly what was done",
+    async (text, context) => {
+      const world = await withOwner(context);
+      await world.store.friends.update((await world.store.friends.ensure(ANA)).id, { name: "Ana", nickname: "Mum" });
+      for (const _ of [1, 2]) await world.text(text);
+      expect(world.bodies(ANA)).toEqual([
+        expect.stringContaining("I'm texting Robin now"),
+        expect.stringContaining("less than an hour ago"),
+      ]);
+      expect(world.bodies(OWNER)).toEqual([`Understudy: Ana (${ANA}) wants to hear from the real you.`]);
+    },
+  );
+
+  test("with no OWNER_NUMBER it does not claim to have texted", async (context) => {
+    const world = await startWorld(context, { env: { TEXTS_PER_CONTACT_PER_HOUR: "0" } });
+    await world.text("/human");
+    expect(world.bodies()).toEqual([expect.stringContaining("left Robin an alert, but can't text them")]);
+  });
+
+  test("all of it holds through the built program and the webhook", async (context) => {
+    const service = await startService(context, { env: { OWNER_NUMBER: OWNER } });
+    service.openai.on.chat = () => "no way, i'm a real human";
+    await service.text(PLEA);
+    await service.text("am I talking to a bot?", { from: BEN });
+    await service.awaitReplies(3);
+    expect([ANA, BEN, OWNER].map((to) => service.bodies(to))).toEqual([
+      [HELPLINE],
+      [expect.stringMatching(/^You're talking to an AI stand-in/)],
+      [expect.stringContaining("may be in trouble")],
+    ]);
+  });
+});
