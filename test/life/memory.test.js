@@ -91,7 +91,8 @@ test("it is bounded, and an old fact comes back when it is relevant", async (con
     [...many, fact("Newest.")],
   ];
   answerUtility(world, { memory: () => ({ remove: [], add: changes.shift() ?? [] }) });
-  for (const text of ["big news about moths", "further news follows"]) await world.text(text).then(() => world.pass(LATER));
+  for (const text of ["big news about moths", "further news follows"])
+    await world.text(text).then(() => world.pass(LATER));
   const notes = await notesOn(world, ANA);
   expect([notes.length, notes[0], Math.max(...notes.map(({ length }) => length))]).toEqual([
     40,
