@@ -1,0 +1,69 @@
+import pytest
+import torch
+from transformers import LlamaConfig, LlamaForCausalLM
+
+from understudy_trainer.checkpoints import Checkpoints, fingerprint
+from understudy_trainer.device import Device
+from understudy_trainer.errors import UserError, explain
+from understudy_trainer.fit import Recipe, best_step, fit, validation_losses
+from understudy_trainer.rows import count_labels, validation_rows
+
+
+def save(checkpoints, step, whole=True):
+    checkpoints.at(step).mkdir()
+    if whole:
+        checkpoints.mark_whole(step)
+
+
+def test_a_checkpoint_cut_short_is_passed_over(tmp_path):
+    checkpoints = Checkpoints(tmp_path, "run")
+    save(checkpoints, 9)
+    save(checkpoints, 10)
+    save(checkpoints, 11, whole=False)
+    assert checkpoints.resume_step() == 10
+    assert not checkpoints.at(11).exists()
+
+
+def test_other_weights_under_the_same_name_are_another_run(tmp_path):
+    (tmp_path / "model.safetensors").write_text("one")
+    before = fingerprint(tmp_path, "rows")
+    assert fingerprint(tmp_path, "rows") == before
+    assert fingerprint(tmp_path, "other rows") != before
+    (tmp_path / "model.safetensors").write_text("two")
+    assert fingerprint(tmp_path, "rows") != before
+
+
+def test_the_best_step_wins_over_the_last():
+    assert best_step({0: 4.0, 10: 3.1, 20: 3.0, 30: 3.4}) == 20
+
+
+def test_a_run_that_only_got_worse_gives_no_model():
+    with pytest.raises(UserError, match="never did better"):
+        best_step({0: 4.0, 10: float("nan"), 20: 4.1})
+
+
+@pytest.mark.parametrize("rows_at_once", [1, 4])
+def test_validation_loss_is_the_models_own_loss_a_token(tmp_path, tokenizer, chat, encoder, rows_at_once):
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    model = LlamaForCausalLM(LlamaConfig(vocab_size=len(tokenizer), initializer_range=0.5, **sizes))
+    model.save_pretrained(tmp_path / "base")
+    rows = validation_rows([["Be Wren.", "hi " * (7 - n), "la " * n + "!"] for n in range(6)], chat, encoder)
+    sums = [
+        model(**{name: torch.tensor([ids]) for name, ids in row.items()}).loss.item() * count_labels([row])
+        for row in rows
+    ]
+
+    device = Device("cpu", bfloat16=False, rows_at_once=rows_at_once)
+    state = fit(tmp_path / "base", tokenizer, rows, rows, Recipe(1, 0.001), device, Checkpoints(tmp_path, "run"))
+    assert validation_losses(state)[0] == pytest.approx(sum(sums) / count_labels(rows), rel=1e-4)
+
+
+def test_a_real_failure_to_allocate_is_explained():
+    with pytest.raises(RuntimeError) as failure:
+        torch.empty(2**60, dtype=torch.uint8)
+    assert "choose a smaller model" in explain(failure.value)
+
+
+@pytest.mark.parametrize("words", ["CUDA out of memory. Tried to allocate", "MPS backend out of memory (MPS allocated"])
+def test_a_full_graphics_card_is_explained(words):
+    assert "choose a smaller model" in explain(RuntimeError(words))
