@@ -88,6 +88,16 @@ program
   .option("--out <folder>", "where to save the report, the queries and the raw results")
   .action(async (words, flags) => (await import("./research.js")).research(words, flags));
 
+program
+  .command("train")
+  .description("fine-tune a model on your replies, on this machine")
+  .option("--base <model>", "a Hugging Face name or a folder", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
+  .option("--out <dir>", "where the dataset, checkpoints and model go (default: DATA_DIR/training)")
+  .option("--epochs <number>", "passes over the dataset, such as 0.5; 0 writes the base model untuned", "2")
+  .option("--learning-rate <number>", "the peak rate (default: by the model's width)")
+  .option("--device <kind>", "cuda, mps or cpu (default: the best one found)")
+  .action(async (flags) => (await import("./train.js")).train(flags));
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -6,7 +6,7 @@ from understudy_trainer.checkpoints import Checkpoints, fingerprint
 from understudy_trainer.device import Device
 from understudy_trainer.errors import UserError, explain
 from understudy_trainer.fit import Recipe, best_step, fit, validation_losses
-from understudy_trainer.rows import count_labels, validation_rows
+from understudy_trainer.rows import count_labels, encode
 
 
 def save(checkpoints, step, whole=True):
@@ -47,7 +47,7 @@ def test_validation_loss_is_the_models_own_loss_a_token(tmp_path, tokenizer, cha
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
     model = LlamaForCausalLM(LlamaConfig(vocab_size=len(tokenizer), initializer_range=0.5, **sizes))
     model.save_pretrained(tmp_path / "base")
-    rows = validation_rows([["Be Wren.", "hi " * (7 - n), "la " * n + "!"] for n in range(6)], chat, encoder)
+    rows = [encode(["Be Wren.", "hi " * (7 - n), "la " * n + "!"], chat, encoder) for n in range(6)]
     sums = [
         model(**{name: torch.tensor([ids]) for name, ids in row.items()}).loss.item() * count_labels([row])
         for row in rows

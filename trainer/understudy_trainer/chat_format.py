@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
 from jinja2 import TemplateError
@@ -29,7 +30,14 @@ class ChatFormat:
     end_of_turn: str
     stops: tuple[str, ...]
 
+    def prompt(self, system: str, turns: list[str]) -> str:
+        """`turns` alternate, and begin and end with the friend."""
+        endings = cycle([self.after_friend, self.after_owner])
+        return self.opening + system + self.after_system + "".join(turn + next(endings) for turn in turns)
+
     def ollama_template(self) -> str:
+        """The same as `prompt`, in Go's template language."""
+
         def literal(text: str) -> str:
             return "{{ " + json.dumps(text, ensure_ascii=False) + " }}"
 

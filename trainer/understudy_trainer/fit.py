@@ -94,7 +94,7 @@ def fit(
             dataset_kwargs={"skip_prepare_dataset": True},
             max_steps=steps,
             learning_rate=recipe.learning_rate,
-            warmup_steps=0.05,
+            warmup_steps=steps // 20,
             per_device_train_batch_size=device.rows_at_once,
             per_device_eval_batch_size=device.rows_at_once,
             gradient_accumulation_steps=recipe.rows_a_step // device.rows_at_once,

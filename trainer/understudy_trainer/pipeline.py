@@ -15,7 +15,7 @@ from .device import pick_device
 from .errors import UserError
 from .export import export_model
 from .fit import SEED, Recipe, best_step, fit, validation_losses
-from .rows import count_labels, read_conversations, training_rows, validation_rows
+from .rows import count_labels, read_rows
 
 MOST_VALIDATION_ROWS = 100
 # Narrow models need larger steps: this is 0.0003 for a model 2,048 wide.
@@ -34,8 +34,8 @@ def run(options: Namespace) -> None:
         (options.out / "report.json").write_text(json.dumps({"base": options.base, "steps": 0}))
         return
 
-    train = training_rows(read_conversations(options.data / "train.jsonl"), chat, encoder)
-    valid = validation_rows(read_conversations(options.data / "valid.jsonl"), chat, encoder)
+    train = read_rows(options.data / "train.jsonl", chat, encoder)
+    valid = read_rows(options.data / "valid.jsonl", chat, encoder)
     valid = random.Random(SEED).sample(valid, min(len(valid), MOST_VALIDATION_ROWS))
     if not train or not valid:
         raise UserError("There are too few conversations to train on some and hold others out. Import more messages.")

@@ -49,6 +49,8 @@ class Progress(TrainerCallback):
     def on_log(self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **event: Any) -> None:
         step, logs = state.global_step, event["logs"]
         if "eval_loss" in logs:
+            if step == 0:
+                self.started_at = time.monotonic()
             show(f"Validation loss {f'at step {step}' if step else 'before training'}: {logs['eval_loss']:.3f}\n")
         elif "loss" in logs:
             self.losses = [*self.losses[-9:], logs["loss"]]

@@ -1,0 +1,11 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { packageFile } from "../../src/package-files.js";
+import { installTrainer, trainerEnvironment } from "../../src/training/trainer.js";
+
+/** Runs a script of trainer/tests in the trainer's own environment, and gives what it printed. */
+export async function python(script, ...args) {
+  await installTrainer();
+  const command = ["--project", packageFile("trainer"), "run", "--no-sync", packageFile("trainer", "tests", script)];
+  return (await promisify(execFile)("uv", [...command, ...args], { env: trainerEnvironment() })).stdout;
+}
