@@ -6,6 +6,8 @@ export default defineConfig({
     include: ["test/training/*.slow.js"],
     testTimeout: 900_000,
     hookTimeout: 900_000,
-    fileParallelism: false,
+    // Two files run at once, and threads that wait for each other crawl when they share a core.
+    maxWorkers: 2,
+    env: { OMP_NUM_THREADS: "1" },
   },
 });

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from .base import find_base
 from .errors import explain
 
 # These tell `understudy train` that the ending has been explained.
@@ -27,10 +28,11 @@ def main() -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with FileLock(options.out / "lock", blocking=False):
+            base = find_base(options.base)
             # Imported here because it takes seconds, during which Ctrl-C or a lack of memory can strike.
             from .pipeline import run
 
-            run(options)
+            run(base, options)
     except Timeout:
         print(f"understudy: Another run is using {options.out}. Wait for it, or choose another --out.", file=sys.stderr)
         return FAILED

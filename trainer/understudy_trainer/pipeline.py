@@ -4,11 +4,11 @@ import json
 import random
 from argparse import Namespace
 from dataclasses import asdict
+from pathlib import Path
 
 import transformers
 from transformers import AutoConfig, AutoTokenizer
 
-from .base import find_base
 from .chat_format import read_chat_format, read_encoder
 from .checkpoints import Checkpoints, fingerprint
 from .device import pick_device
@@ -22,11 +22,10 @@ MOST_VALIDATION_ROWS = 100
 LEARNING_RATE_TIMES_WIDTH = 0.6144
 
 
-def run(options: Namespace) -> None:
+def run(base: Path, options: Namespace) -> None:
     transformers.logging.set_verbosity_error()
-    device = pick_device(options.device)
-    base = find_base(options.base)
     transformers.logging.disable_progress_bar()
+    device = pick_device(options.device)
     tokenizer = AutoTokenizer.from_pretrained(base, trust_remote_code=False)
     chat, encoder = read_chat_format(tokenizer), read_encoder(base)
     if options.epochs == 0:
