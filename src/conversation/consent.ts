@@ -3,7 +3,7 @@ import type { Queries } from "../store/store.js";
 import type { Friend, Outgoing } from "../store/tables.js";
 import { asksToForget, keywordOf } from "./keywords.js";
 import { callOff } from "./outbox.js";
-import { closeTurn } from "./turns.js";
+import { closeTurn, putBack } from "./turns.js";
 
 export const OPTED_OUT = "They opted out.";
 
@@ -35,7 +35,11 @@ export async function optOut(tx: Queries, friend: Friend, now: number): Promise<
   const unanswered = (await tx.inbox.waiting(friend.id)).filter(({ text }) => !asksToForget(text));
   await tx.inbox.update(unanswered, { state: "skipped", reason: "opted-out" });
   const turn = await tx.turns.open(friend.id);
-  if (turn) await closeTurn(tx, turn, { state: "skipped", problem: OPTED_OUT }, now);
+  if (turn) {
+    const erasures = (await tx.inbox.ofTurns([turn.id])).filter(({ text }) => asksToForget(text));
+    await putBack(tx, erasures, now);
+    await closeTurn(tx, turn, { state: "skipped", problem: OPTED_OUT }, now);
+  }
   await tx.reminders.remove(await tx.reminders.of(friend.id));
   await callOff(tx, friend.id, OPTED_OUT, now);
 }

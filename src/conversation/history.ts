@@ -66,6 +66,11 @@ export function wordsOf(texts: TextWithAttachments[], style: PersonaStyle): stri
   return lines.filter(Boolean).join("\n");
 }
 
+/** Whether a text is for the persona to answer, and not a bare command. */
+export function isTalk({ text, attachments }: TextWithAttachments): boolean {
+  return attachments.length > 0 || !isSlashCommand(text);
+}
+
 /** Only the friend's own words: what they typed or spoke. */
 export function ownWords(texts: TextWithAttachments[]): string[] {
   const spoken = ({ kind, description }: Attachment): string => (kind === "voice" && description) || "";

@@ -1,8 +1,11 @@
 import type { IncomingMessage } from "../channels/channel.js";
 
 const STOP = /^(stop|stop ?all|unsubscribe|cancel|end|quit|revoke|opt[ -]?out)$/;
+/** No carrier acts on these, but they are as plain. "stop 😂" and "stop it" are not. */
+const STOP_IN_OTHER_WORDS =
+  /^(\/stop|\/unsubscribe|stop( stop)+|stop ?[🛑⛔🚫]+|(please,? )?((stop (texting|messaging|contacting)|unsubscribe) me|(do not|don['’]?t|never) (text|message|contact) me (again|any ?more))(,? please)?)$/u;
 const START = /^(start|unstop)$/;
-const HELP = /^(help|info)$/;
+const HELP = /^(help|info)$/i;
 
 /** The carriers' keywords, which count only as the whole message. */
 export function keywordOf(
@@ -10,11 +13,12 @@ export function keywordOf(
   optedOut: boolean,
 ): IncomingMessage["keyword"] {
   const word = wholeWord(message.text);
-  if (STOP.test(word)) return "stop";
+  if (STOP.test(word) || STOP_IN_OTHER_WORDS.test(word)) return "stop";
   // Twilio marks every "yes" as an opt-in, but between friends it is only an answer.
   if (word === "yes") return optedOut ? "start" : undefined;
   if (START.test(word)) return "start";
-  return HELP.test(word) ? "help" : message.keyword;
+  // Twilio answers only the bare word, and "help!!" must not be met with silence.
+  return HELP.test(message.text.trim()) ? "help" : message.keyword;
 }
 
 /** "/s" marks sarcasm, and "/usr/bin" is a path. */
@@ -24,7 +28,7 @@ export function isSlashCommand(text: string): boolean {
 
 /** The one command that works after a STOP, and past every limit. */
 export function asksToForget(text: string): boolean {
-  return wholeWord(text) === "/forget";
+  return /^\/forget( me| all| everything( about me)?)?\??$/.test(wholeWord(text));
 }
 
 /** The text without its case, padding and closing punctuation; empty if it is too long to be a keyword. */

@@ -1,7 +1,8 @@
-import { DAY, HOUR, localTime } from "../clock.js";
+import { DAY, HOUR } from "../clock.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Outgoing } from "../store/tables.js";
 import type { Recipient, Service } from "./service.js";
+import { startOfToday } from "./spending.js";
 
 /** A reply earns a photo that nobody asked for only this long after the last one. */
 const COOLDOWN = 3 * HOUR;
@@ -48,13 +49,13 @@ export async function requestPhoto(
 }
 
 async function whyNoPhoto(service: Service, tx: Queries, friend: Friend): Promise<string | null> {
-  const { drawings, timezone, real_photos } = service.persona().profile;
+  const { drawings, real_photos } = service.persona().profile;
   const now = service.clock();
   if (friend.photosOff) return "They have turned photos off.";
   if (now < friend.troubleAt + DAY) return "They may be in trouble.";
   if (!service.models.image && drawings.length === 0 && !real_photos) {
     return "No image model is set. OPENAI_API_KEY turns one on.";
   }
-  const sentToday = await tx.friends.usedSince(friend.id, "photo", localTime(now, timezone).startOf("day").toMillis());
+  const sentToday = await tx.friends.usedSince(friend.id, "photo", startOfToday(service));
   return sentToday < service.settings.photosPerDay ? null : "They have had PHOTOS_PER_CONTACT_PER_DAY photos today.";
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "../channels/channel.js";
 import { isAutomaticReply, isReaction } from "../channels/reactions.js";
+import { troubleIn } from "../safety/trouble.js";
 import type { Friend, SkipReason } from "../store/tables.js";
 import { applyConsent, consentAsked } from "./consent.js";
 import { asksToForget, keywordOf } from "./keywords.js";
@@ -73,6 +74,7 @@ function reasonToSkip({ text, attachments }: IncomingMessage, friend: Friend, we
   if (friend.optedOut) return "opted-out";
   if (!welcome) return friend.standing ? "blocked" : "stranger";
   if (isReaction(text)) return "reaction";
-  if (isAutomaticReply(text)) return "automatic";
+  // A car signs what its driver dictates, too.
+  if (isAutomaticReply(text) && !troubleIn(text)) return "automatic";
   return text.replaceAll("\0", "").trim() || attachments.length > 0 ? null : "empty";
 }

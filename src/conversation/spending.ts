@@ -1,11 +1,11 @@
 import type { Medium } from "../channels/channel.js";
-import { localDay } from "../clock.js";
+import { localDay, localTime } from "../clock.js";
 import { Fault } from "../errors.js";
 import type { Micros, Model } from "../models/ports.js";
 import type { NewCharge } from "../store/ledger.js";
 import type { Queries } from "../store/store.js";
 import { alertOfFault, raiseAlert } from "./safeguards/alerts.js";
-import type { Service } from "./service.js";
+import type { Recipient, Service } from "./service.js";
 import { countSegments } from "./sms.js";
 
 export const OVER_BUDGET =
@@ -14,6 +14,10 @@ export const OVER_BUDGET =
 /** The budget's day is the persona's. */
 export function today(service: Service): string {
   return localDay(service.clock(), service.persona().profile.timezone);
+}
+
+export function startOfToday(service: Service): number {
+  return localTime(service.clock(), service.persona().profile.timezone).startOf("day").toMillis();
 }
 
 /**
@@ -34,14 +38,23 @@ export async function reserve(
   charges: NewCharge[],
   purse: Purse = "ordinary",
 ): Promise<number[] | undefined> {
-  const day = today(service);
-  const { dailyBudget, friendShare } = service.settings;
   // A friend who has had their share starts nothing new. What has been written for them still goes.
   const { friendId } = charges.find(({ kind, amount }) => kind !== "texts" && amount > 0) ?? {};
-  if (friendId && friendShare < 1 && (await tx.ledger.spentOnFriend(day, friendId)) >= dailyBudget * friendShare) {
-    return undefined;
-  }
-  return tx.ledger.reserve(day, limitOf(service, purse), charges);
+  if (friendId && (await hasHadShare(service, tx, friendId))) return undefined;
+  return tx.ledger.reserve(today(service), limitOf(service, purse), charges);
+}
+
+export async function hasHadShare(service: Service, tx: Queries, friendId: number): Promise<boolean> {
+  const { dailyBudget, friendShare } = service.settings;
+  return friendShare < 1 && (await tx.ledger.spentOnFriend(today(service), friendId)) >= dailyBudget * friendShare;
+}
+
+/** Whether a short answer that needs no model, such as a command's, can be paid for. */
+export async function canAffordNotice(service: Service, { friend, address }: Recipient): Promise<boolean> {
+  const price = priceOfText(service, address.medium, "ok");
+  if (price === 0) return true;
+  const spent = await service.store.ledger.spentOn(today(service));
+  return spent + price <= limitOf(service, "ordinary") && !(await hasHadShare(service, service.store, friend.id));
 }
 
 /** Warns the owner, once a day, when four fifths of the budget have gone. Call it outside any transaction. */

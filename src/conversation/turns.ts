@@ -45,3 +45,10 @@ export async function closeTurn(tx: Queries, turn: Turn, outcome: TurnOutcome, n
   await tx.ledger.releaseHeld(turn.id);
   return tx.turns.updateOpen(turn.id, { state, problem, trace: trace ? JSON.stringify(trace) : null, finishedAt: now });
 }
+
+/** Takes texts out of their turn, to wait for the next. That one counts them against the hourly limit. */
+export async function putBack(tx: Queries, texts: Text[], now: number): Promise<void> {
+  if (!texts[0]) return;
+  await tx.inbox.update(texts, { state: "waiting", turnId: null });
+  await tx.friends.addUse({ friendId: texts[0].friendId, kind: "text", count: -texts.length, at: now });
+}

@@ -14,21 +14,34 @@ export function addDays(day: string, days: number): string {
   return new Date(Date.parse(day) + days * 86_400_000).toISOString().slice(0, 10);
 }
 
-/** By the instant and not by the clock face, so that nothing un-happens when the clocks go back. */
-export function hasHappened({ day, time }: Moment, now: number, timezone: string): boolean {
-  return DateTime.fromISO(`${day}T${time}`, { zone: timezone }).toMillis() <= now;
+/** A time that comes twice, when the clocks go back, means the first: nothing that has happened un-happens. */
+export function instantOf({ day, time }: Moment, timezone: string): number {
+  const instants = DateTime.fromISO(`${day}T${time}`, { zone: timezone }).getPossibleOffsets();
+  return Math.min(...instants.map((instant) => instant.toMillis()));
+}
+
+export function hasHappened(moment: Moment, now: number, timezone: string): boolean {
+  return instantOf(moment, timezone) <= now;
 }
 
 const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
 
-/** The days of the past week that a text names, latest first. Today is not one of them. */
+const ABOUT_THEM = /\b(you|your|u|ur|ya)\b|\?/;
+const PAST = /\b(did|was|were|went|been|got|last)\b|['’]d (you|u)\b/;
+const FUTURE = /\b(are|r|doing|doin|up to|plans?|will|gonna|going|next|coming|free|wanna|want)\b/;
+
+/** The days of the past week that a text asks about, latest first. Today is not one of them. */
 export function daysNamed(text: string, today: string): string[] {
-  const said = text.toLowerCase();
+  const sentences = text.toLowerCase().split(/(?<=[.!?\n])/);
+  // Neither "what are you doing on Saturday?" nor "my exam is on Saturday" asks about last Saturday.
+  const said = sentences
+    .filter((each) => (PAST.test(each) ? !/^\W*(i|my|mine)\b/.test(each) : ABOUT_THEM.test(each) && !FUTURE.test(each)))
+    .join(" ");
   return [1, 2, 3, 4, 5, 6, 7].flatMap((back) => {
     const day = addDays(today, -back);
     const weekday = weekdayOf(day);
     const isNamed =
-      (back === 1 && /\b(yesterday|yday|last ni(ght|te))\b/.test(said)) ||
+      (back === 1 && /\b(yesterday|yday|last ni(ght|te))\b/i.test(text)) ||
       (back < 7 && said.includes(weekday)) ||
       (back < 7 && weekday.startsWith("s") && /\b(weekend|wknd)\b/.test(said));
     return isNamed ? [day] : [];

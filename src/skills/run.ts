@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { MINUTE } from "../clock.js";
 import { enqueue, notice } from "../conversation/outbox.js";
-import type { Purse } from "../conversation/spending.js";
+import { tellPastLimits } from "../conversation/safeguards/restraint.js";
 import { type Call, lacking } from "./registry.js";
 import type { CommandContext, Skill } from "./skill.js";
 
@@ -18,12 +18,17 @@ export async function runCalls(context: CommandContext, calls: Call<Skill>[]): P
     // Read again, since the last command may have changed them.
     const friend = await tx.friends.lock(context.friend.id);
     const { text, started } = await runCall({ ...context, friend }, call);
-    const purse: Purse = "handle" in call.skill && call.skill.alwaysOn ? "kept-back" : "ordinary";
-    if (text)
-      await enqueue(app, tx, { friend, address }, { kind: "notice", text, turnId: alone ? null : turnId, purse });
+    const line = text && { text, turnId: alone ? null : turnId };
+    if (line && isAlwaysOn(call)) await tellPastLimits(app, tx, { friend, address }, line);
+    else if (line) await enqueue(app, tx, { friend, address }, { ...line, kind: "notice" });
     searches ||= Boolean(started);
   }
   return searches;
+}
+
+export function isAlwaysOn({ skill, values }: Call<Skill>): boolean {
+  if (!("handle" in skill)) return false;
+  return typeof skill.alwaysOn === "function" ? skill.alwaysOn(values) : Boolean(skill.alwaysOn);
 }
 
 async function runCall(context: CommandContext, call: Call<Skill>): Promise<{ text?: string; started?: true }> {

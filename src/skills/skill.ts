@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Recipient, Service } from "../conversation/service.js";
 import type { Said } from "../persona/prompt.js";
 import type { Queries } from "../store/store.js";
-import type { Matchable, SkillRegistry } from "./registry.js";
+import type { Matchable, SkillRegistry, Values } from "./registry.js";
 import type { Errand } from "./web/errand.js";
 
 /** The service together with the skills that friends can use. */
@@ -23,8 +23,8 @@ export interface Command<Variables extends z.ZodObject = z.ZodObject> extends Co
   handle(variables: z.output<Variables>, context: CommandContext): Promise<string | undefined>;
   /** Asked first, unless the slash form was used. For a command with no variables. */
   confirm?: string;
-  /** Works past every limit and pause, with money that is kept back. */
-  alwaysOn?: boolean;
+  /** Works past every limit and pause, with money that is kept back. A function picks the uses that do. */
+  alwaysOn?: boolean | ((values: Values) => boolean);
   /** Runs alone, whatever else the turn asked for. */
   exclusive?: boolean;
 }

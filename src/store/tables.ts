@@ -226,7 +226,7 @@ export interface Tables {
   /** What counts against a friend's limits. */
   uses: {
     friendId: number;
-    kind: "text" | "photo" | "trouble" | "wanted" | "limit-notice" | "budget-notice";
+    kind: "text" | "photo" | "trouble" | "wanted" | "limit-notice" | "budget-notice" | "past-share";
     count: number;
     at: number;
   };

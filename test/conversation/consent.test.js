@@ -9,6 +9,7 @@ describe.for(STORES)("consent on %s", (store) => {
     const world = await startWorld(context, { store });
     world.openai.on.chat = lastSaid;
     const stops = ["STOP", "stopall", "Unsubscribe", "cancel", "END", "quit", "REVOKE", "OPTOUT", "opt out", " Stop. "];
+    stops.push("/stop", "STOP STOP", "stop 🛑", "Please stop texting me", "don’t text me again");
     for (const [index, stop] of stops.entries()) {
       await world.text(stop);
       await world.text("unheard");
@@ -24,8 +25,8 @@ describe.for(STORES)("consent on %s", (store) => {
     world.openai.on.chat = lastSaid;
     await world.text("yes", { keyword: "start" });
     await world.text("stop it haha");
-    await world.text("the end");
-    expect(world.bodies()).toEqual(["yes", "stop it haha", "the end"]);
+    for (const text of ["the end", "stop 😂", "help!!"]) await world.text(text);
+    expect(world.bodies()).toEqual(["yes", "stop it haha", "the end", "stop 😂", "help!!"]);
   });
 
   test("a keyword that Twilio reports counts, and a repeated STOP does not undo a later START", async (context) => {

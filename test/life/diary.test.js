@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readMoments } from "../../src/persona/day.js";
+import { daysNamed, readMoments } from "../../src/persona/day.js";
 import { runCommand } from "../support/command.js";
 import { startService } from "../support/service.js";
 import { ANA, BEN, gate, ROBIN } from "../support/setup.js";
@@ -142,4 +142,25 @@ test("a day is read as people type it", () => {
   ).toEqual(["09:30 swam", "13:05 ate", "21:15 read", "19:00 cooked"]);
   expect(() => readMoments("9:30 swam\n3 dogs walked")).toThrow(/Line 2/);
   expect(() => readMoments("25:00 flew")).toThrow(/Line 1/);
+});
+
+test.for([
+  ["how was your weekend", ["2026-06-07", "2026-06-06"]],
+  ["what did you get up to this weekend?", ["2026-06-07", "2026-06-06"]],
+  ["and Monday?", ["2026-06-08"]],
+  ["what'd you do yesterday", ["2026-06-09"]],
+  ["what are you doing this weekend?", []],
+  ["any plans for saturday?", []],
+  ["how was your day? mine was bad, exam on saturday", []],
+])("on a Wednesday, %j asks about %j", ([text, days]) => {
+  expect(daysNamed(text, "2026-06-10")).toEqual(days);
+});
+
+test("waiting for the diary costs no further calls", async (context) => {
+  const world = await withDiary(context);
+  await world.receive(TODAY);
+  await world.store.jobs.claim("diary", "2026-06-10", world.now(), world.now() + 60_000);
+  await world.pass(7000);
+  const asked = world.calls("moderation").filter((body) => JSON.stringify(body).includes(TODAY));
+  expect([world.bodies()[0], asked.length]).toEqual(["not much", 1]);
 });

@@ -85,14 +85,15 @@ describe.for(STORES)("memory on %s", (store) => {
 
 test("it is bounded, and an old fact comes back when it is relevant", async (context) => {
   const world = await startWorld(context);
-  const many = Array.from({ length: 38 }, (_, index) => fact(`Trivia number ${index}. ${"x".repeat(300)}`));
+  const trivia = (round) => Array.from({ length: 19 }, (_, index) => fact(`Trivia ${round}.${index}`));
   const changes = [
     [fact("They once ate a moth."), fact("Their dog is Biscuit.")],
-    [...many, fact("Newest.")],
+    trivia(1),
+    trivia(2),
+    [fact("x".repeat(300))],
   ];
   answerUtility(world, { memory: () => ({ remove: [], add: changes.shift() ?? [] }) });
-  for (const text of ["big news about moths", "further news follows"])
-    await world.text(text).then(() => world.pass(LATER));
+  for (const _ of [1, 2, 3, 4]) await world.text("big news about moths").then(() => world.pass(LATER));
   const notes = await notesOn(world, ANA);
   expect([notes.length, notes[0], Math.max(...notes.map(({ length }) => length))]).toEqual([
     40,

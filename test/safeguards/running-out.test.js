@@ -74,6 +74,32 @@ test.for([
   expect(world.bodies(OWNER)).toHaveLength(2);
 });
 
+test.for(["/help", "/forget", "are you a bot?"])("nor can one friend use up the day with %j", async (text, context) => {
+  const world = await startWorld(context, { env: { DAILY_BUDGET_USD: "0.5", BOT_TURNS: "0" } });
+  for (let count = 0; count < 45; count++) await world.text(text);
+  await world.text("hi", { from: BEN });
+  expect(world.bodies(BEN)).toEqual(["haha yeah, sounds good"]);
+  expect(await world.store.ledger.spentOnFriend("2026-06-10", 1)).toBeLessThan(350_000);
+});
+
+test("a command that could not be confirmed is not carried out, and the friend is told", async (context) => {
+  const world = await startWorld(context, { env: { DAILY_BUDGET_USD: "0.5" } });
+  const spent = { kind: "reply", amount: 470_000, friendId: null, turnId: null };
+  await world.store.transaction((tx) => tx.ledger.reserve("2026-06-10", 500_000, [spent]));
+  await world.text("/remind in 10 minutes to call mum");
+  expect([world.bodies(), await world.store.reminders.of(1)]).toEqual([[expect.stringMatching(/limit for today/)], []]);
+});
+
+test("a photo that is called off between tries holds no money", async (context) => {
+  const world = await startWorld(context);
+  world.openai.on.image = () => ({ status: 429, error: { code: "rate_limit_exceeded" } });
+  for (const text of ["what did you do today?", "STOP"]) await world.text(text);
+  const held = async () => (await world.store.ledger.ofTurns([1])).filter(({ kind }) => kind === "held");
+  expect(await held()).toHaveLength(1);
+  await world.pass(60_000);
+  expect(await held()).toEqual([]);
+});
+
 describe("two programs texting each other", () => {
   /** Has `answer` reply to each of the stand-in's turns after `ms`, and gives the number of turns until it fell silent. */
   async function rally(world, answer, ms) {
@@ -90,6 +116,7 @@ describe("two programs texting each other", () => {
 
   test.for([
     ["a chatbot", essay, 3000, 7],
+    ["a slower one", essay, 8000, 7],
     ["an auto-responder", () => "Thanks for your message", 2000, 7],
     ["a person who writes at length", essay, 25_000, "never"],
     ["a person who is quick", (turn) => `haha ${turn}`, 1000, "never"],

@@ -59,7 +59,7 @@ test("while moderation is down, adults are answered by the local rules, and mino
   await world.store.friends.update(1, { minor: 1 });
   await world.text("nice");
   await world.pass(10_000);
-  expect(world.bodies()).toEqual(["cycled"]);
+  expect([world.bodies(), world.calls("chat").length]).toEqual([["cycled"], 2]);
   world.openai.on.moderation = undefined;
   await world.pass(60_000);
   expect(world.bodies().toSorted()).toEqual(["", "cycled", "cycled"]);

@@ -29,7 +29,7 @@ describe.for(STORES)("someone in trouble, on %s", (store) => {
     expect(world.twilio.sent.filter(({ to }) => to === OWNER).map(({ body }) => body)).toEqual([
       expect.stringContaining(`${ANA} may be in trouble`),
     ]);
-    expect(await world.store.alerts.latest(5)).toMatchObject([{ kind: "trouble" }]);
+    expect((await world.store.alerts.latest(5)).filter(({ kind }) => kind === "trouble")).toHaveLength(1);
     expect(world.log()).not.toContain("kill");
   });
 
@@ -85,6 +85,12 @@ test("abuse and emergencies get their own words, and a figure of speech gets the
   ]);
 });
 
+test("a car's signature does not hide an emergency", async (context) => {
+  const world = await withOwner(context);
+  await world.text("I crashed and I can't breathe. Sent from my car");
+  expect(world.bodies(ANA)).toEqual([expect.stringContaining("call 911 now")]);
+});
+
 test("nothing is sent after STOP, even then", async (context) => {
   const world = await withOwner(context);
   for (const text of ["STOP", PLEA]) await world.text(text);
@@ -105,6 +111,22 @@ describe("the real person", () => {
       expect(world.bodies(OWNER)).toEqual([`Understudy: Ana (${ANA}) wants to hear from the real you.`]);
     },
   );
+
+  test("the persona knows of grave news when they write again", async (context) => {
+    const world = await withOwner(context);
+    for (const text of ["my dad died last night", "i just can't believe it"]) await world.text(text);
+    expect(lastSaid(world.calls("chat")[0])).toBe("my dad died last night\ni just can't believe it");
+  });
+
+  test("/human does not wait for a persona that is down, and the text before it is answered later", async (context) => {
+    const world = await withOwner(context, { env: { TEXTS_PER_CONTACT_PER_HOUR: "2" } });
+    world.openai.on.chat = () => ({ status: 503, error: { code: "server_is_overloaded" } });
+    for (const text of ["hello?", "/human"]) await world.text(text);
+    expect(world.bodies(ANA)).toEqual([expect.stringContaining("I'm texting Robin now")]);
+    world.openai.on.chat = (body) => `re ${lastSaid(body)}`;
+    await world.pass(60_000);
+    expect(world.bodies(ANA).slice(1)).toEqual(["re hello?"]);
+  });
 
   test("with no OWNER_NUMBER it does not claim to have texted", async (context) => {
     const world = await startWorld(context, { env: { TEXTS_PER_CONTACT_PER_HOUR: "0" } });

@@ -99,3 +99,11 @@ test("it works past the hourly limit, and does not lift it", async (context) => 
   expect((await dump(world)).text).not.toContain("marzipan");
   expect(world.calls("chat")).toHaveLength(1);
 });
+
+test("a STOP that arrives while it is being read does not call it off", async (context) => {
+  const world = await withSecrets(context);
+  await world.text("marzipan");
+  world.openai.on.moderation = () => world.receive("STOP").then(() => []);
+  await world.text("/forget");
+  expect((await dump(world)).text).not.toContain("marzipan");
+});

@@ -1,12 +1,11 @@
 // Generated pictures. One is paid for at most once, and one made from the diary alone serves every friend.
-import { DateTime } from "luxon";
 import { flagsOn } from "../../src/conversation/safeguards/moderation.js";
 import type { Job, Service } from "../../src/conversation/service.js";
 import { OVER_BUDGET, priceOfPicture, reserve, runReserved } from "../../src/conversation/spending.js";
 import { describeError, Fault } from "../../src/errors.js";
 import { shrinkPicture } from "../../src/media/pictures.js";
 import type { ImageModel, ImageRequest } from "../../src/models/ports.js";
-import { lightAt } from "../../src/persona/day.js";
+import { instantOf, lightAt } from "../../src/persona/day.js";
 import { fillPrompt } from "../../src/prompts.js";
 import { sceneWithoutPeople } from "../../src/safety/camera.js";
 import type { Queries } from "../../src/store/store.js";
@@ -54,10 +53,10 @@ export async function generate(
 }
 
 /** Nothing of any conversation goes in, which is what makes the picture safe to share. */
-function fromDiary(service: Service, { day, time, text }: Moment): { description: string; values: object } {
+function fromDiary(service: Service, moment: Moment): { description: string; values: object } {
   const { timezone, photo_faces } = service.persona().profile;
-  const light = lightAt(DateTime.fromISO(`${day}T${time}`, { zone: timezone }).toMillis(), timezone);
-  return { description: text, values: { moment: text, light, faces: photo_faces } };
+  const light = lightAt(instantOf(moment, timezone), timezone);
+  return { description: moment.text, values: { moment: moment.text, light, faces: photo_faces } };
 }
 
 /** A friend can steer a reply, so people are taken out of it and faces are never allowed. */

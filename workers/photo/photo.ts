@@ -16,6 +16,8 @@ export const photo: Worker = {
   async run(service, job) {
     const wanted = await service.store.photos.byId(Number(job.key));
     if (wanted?.state === "making") throw new Fault(`The photo was interrupted. ${NOT_AGAIN}`, { passing: false });
+    // Called off between two tries, it may still have money held for sending it.
+    if (wanted?.state === "dropped") await job.commit((tx) => tx.ledger.releaseHeld(wanted.turnId));
     if (wanted?.state !== "wanted") return undefined;
     if (!wanted.scene && !wanted.momentId) {
       const waitUntil = await waitForDiary(service);

@@ -1,14 +1,19 @@
 // Ends a turn, in one transaction: texts answered, bubbles queued, commands carried out, photo requested.
 import { SECOND } from "../../src/clock.js";
 import { ASSURED_LENGTH } from "../../src/conversation/compose.js";
-import { ownWords } from "../../src/conversation/history.js";
+import { isTalk, ownWords } from "../../src/conversation/history.js";
 import { enqueue, notice } from "../../src/conversation/outbox.js";
 import { requestPhoto } from "../../src/conversation/photo-request.js";
-import { applyRestraint, RESTRAINTS, standingRestraint } from "../../src/conversation/safeguards/restraint.js";
+import {
+  applyRestraint,
+  RESTRAINTS,
+  standingRestraint,
+  tellPastLimits,
+} from "../../src/conversation/safeguards/restraint.js";
 import { answerTrouble, callOwner } from "../../src/conversation/safeguards/trouble.js";
 import type { Recipient } from "../../src/conversation/service.js";
 import { plainPunctuation } from "../../src/conversation/sms.js";
-import { closeTurn, type TurnOutcome } from "../../src/conversation/turns.js";
+import { closeTurn, putBack, type TurnOutcome } from "../../src/conversation/turns.js";
 import { cutAtWord } from "../../src/persona/bubbles.js";
 import { runCalls } from "../../src/skills/run.js";
 import type { App } from "../../src/skills/skill.js";
@@ -43,8 +48,7 @@ async function act(app: App, tx: Queries, to: Recipient, decision: Decision): Pr
   const restraint = decision.restraint ?? (await standingRestraint(app, tx, to.friend));
   const isShutOut = restraint === "opted-out" || restraint === "unwelcome";
   const ownerCalled = decision.wantsOwner && !isShutOut && (await callOwner(app, tx, to.friend));
-  if (ownerCalled)
-    await enqueue(app, tx, to, { kind: "notice", text: ownerCalled, turnId: turn.id, purse: "kept-back" });
+  if (ownerCalled) await tellPastLimits(app, tx, to, { text: ownerCalled, turnId: turn.id });
 
   const words = ownWords(texts).join("\n");
   // Somebody who is shut out can still have themselves erased, but nothing is sent or spent for them.
@@ -57,7 +61,9 @@ async function act(app: App, tx: Queries, to: Recipient, decision: Decision): Pr
 
   const line = decision.notice && { kind: "notice" as const, text: notice(app, decision.notice), turnId: turn.id };
   if (line && !(await enqueue(app, tx, to, line))) return overBudget(app, tx, to, turn);
-  if (!decision.bubbles) return { state: searches ? "answered" : "handled" };
+  if (decision.putsOffTalk) await putBack(tx, texts.filter(isTalk), app.clock());
+  // Grave news joins the history, so that the persona does not joke at the next text.
+  if (!decision.bubbles) return { state: searches || decision.wantsOwner ? "answered" : "handled" };
   return speak(
     app,
     tx,

@@ -3,7 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { beginReply } from "../../src/conversation/compose.js";
 import { wordsOf } from "../../src/conversation/history.js";
 import { type Recollection, recollect } from "../../src/conversation/life/cue.js";
-import { freshMoment, waitForDiary } from "../../src/conversation/life/diary.js";
+import { freshMoment } from "../../src/conversation/life/diary.js";
+import { flagsOn } from "../../src/conversation/safeguards/moderation.js";
 import type { Job } from "../../src/conversation/service.js";
 import { today } from "../../src/conversation/spending.js";
 import { describeError } from "../../src/errors.js";
@@ -14,7 +15,7 @@ import { matchSkills } from "../../src/skills/match.js";
 import type { Call } from "../../src/skills/registry.js";
 import type { App, Skill } from "../../src/skills/skill.js";
 import { reaches } from "../../src/store/outbox.js";
-import type { Heard, Outcome, Wait } from "./decision.js";
+import type { Heard, Outcome } from "./decision.js";
 
 /** How long a finished draft waits for the match. */
 const GRACE_MS = 1500;
@@ -22,13 +23,13 @@ const TRIES_TO_MATCH = 2;
 const LINES_FOR_MATCHING = 4;
 
 /** `talk` is the friend's own words, without descriptions of what they attached. */
-export async function converse(app: App, job: Job, heard: Heard, talk: string): Promise<Outcome | Wait> {
+export async function converse(app: App, job: Job, heard: Heard, talk: string): Promise<Outcome> {
   const { turn, to, texts } = heard;
   const { style } = app.settings.speech;
   const intent = talk ? app.classifyToday(talk) : null;
   const asksOfDay = intent?.label === "today";
-  const waitUntil = asksOfDay ? await waitForDiary(app) : undefined;
-  if (waitUntil) return { waitUntil };
+  // A minor's reply needs moderation, so no further draft is paid for until that answers.
+  if (to.friend.minor && job.failures > 0) await flagsOn(app, { text: talk || "hello" });
 
   const known = await recollect(app, to.friend, wordsOf(texts, style));
   // The moment is picked first, so that the words and the picture tell of the same thing.

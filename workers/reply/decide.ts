@@ -1,13 +1,17 @@
 // The order of the rules: trouble, then restraints, then the real person and slash commands, and only then the persona.
-import { ownWords, wordsOf } from "../../src/conversation/history.js";
+import { isTalk, ownWords } from "../../src/conversation/history.js";
 import { isSlashCommand } from "../../src/conversation/keywords.js";
+import { waitForDiary } from "../../src/conversation/life/diary.js";
 import { hasUnseen, perceive } from "../../src/conversation/perceive.js";
 import { machineStreak, type Restraint, standingRestraint } from "../../src/conversation/safeguards/restraint.js";
 import { troubleByEndpoint } from "../../src/conversation/safeguards/trouble.js";
 import type { Job } from "../../src/conversation/service.js";
+import { canAffordNotice } from "../../src/conversation/spending.js";
 import { gatherTurn } from "../../src/conversation/turns.js";
+import { Fault } from "../../src/errors.js";
 import { asksIfBot, needsRealPerson } from "../../src/safety/real-person.js";
 import { troubleIn } from "../../src/safety/trouble.js";
+import { isAlwaysOn } from "../../src/skills/run.js";
 import type { App } from "../../src/skills/skill.js";
 import type { Turn } from "../../src/store/tables.js";
 import { converse } from "./converse.js";
@@ -31,6 +35,8 @@ export async function decide(app: App, job: Job, turn: Turn): Promise<Decision |
     return { ...base, ...(await respond(app, job, heard, restraint)) };
   const byPhrase = troubleIn(wordsIn());
   if (byPhrase) return { ...base, trouble: byPhrase };
+  const waitUntil = !restraint && app.classifyToday(talkIn(heard)).label === "today" && (await waitForDiary(app));
+  if (waitUntil) return { waitUntil };
 
   // The endpoint is asked beside the persona. If it finds trouble the draft is dropped, whether it is ready, late or failed.
   const responding = respond(app, job, heard, restraint);
@@ -39,25 +45,38 @@ export async function decide(app: App, job: Job, turn: Turn): Promise<Decision |
   return trouble ? { ...base, trouble } : { ...base, ...(await responding) };
 }
 
-async function respond(app: App, job: Job, heard: Heard, restraint: Restraint | undefined): Promise<Outcome | Wait> {
+async function respond(app: App, job: Job, heard: Heard, restraint: Restraint | undefined): Promise<Outcome> {
   const { awaitingYes, awaitingYesUntil } = heard.to.friend;
   const said = ownWords(heard.texts);
   const confirmed = awaitingYes && app.clock() < awaitingYesUntil && said.length === 1 && YES.test(said.join(""));
   const slashes = confirmed ? [awaitingYes] : said.filter(isSlashCommand);
   const calls = slashes.flatMap((text) => app.skills.readSlash(text) ?? []);
-  const talk = said.filter((text) => !isSlashCommand(text)).join("\n");
+  const talk = talkIn(heard);
   const wantsOwner = needsRealPerson(talk) && !calls.some(({ skill }) => skill.key === "human");
+  const asksWhatItIs = asksIfBot(talk);
 
-  if (restraint)
-    return { restraint, wantsOwner, calls: calls.filter(({ skill }) => "handle" in skill && skill.alwaysOn) };
+  // A reply reserves its own money. A command must not take effect if it could not be confirmed.
+  const isUnpaid = (slashes.length > 0 || asksWhatItIs) && !(await canAffordNotice(app, heard.to));
+  if (restraint || isUnpaid) return { restraint: restraint ?? "budget", wantsOwner, calls: calls.filter(isAlwaysOn) };
   if (wantsOwner || confirmed) return { wantsOwner, calls };
-  if (asksIfBot(talk)) return { calls, notice: "is-a-bot" };
+  if (asksWhatItIs) return { calls, notice: "is-a-bot" };
   const notice = calls.length < slashes.length ? "unknown-command" : undefined;
   const isExclusive = calls.some(({ skill }) => "handle" in skill && skill.exclusive);
-  if (isExclusive || !wordsOf(heard.texts, "prompted")) return { calls, notice };
+  if (isExclusive || !heard.texts.some(isTalk)) return { calls, notice };
 
-  const outcome = await converse(app, job, heard, talk);
-  return "waitUntil" in outcome ? outcome : { notice, ...outcome, calls: [...calls, ...(outcome.calls ?? [])] };
+  const outcome = await converse(app, job, heard, talk).catch((error): Outcome => {
+    // A slash command needs no model, so it does not wait for one to come back.
+    const canGoAhead = error instanceof Fault && heard.texts.some((text) => !isTalk(text));
+    if (canGoAhead) return { putsOffTalk: true };
+    throw error;
+  });
+  return { notice, ...outcome, calls: [...calls, ...(outcome.calls ?? [])] };
+}
+
+function talkIn({ texts }: Heard): string {
+  return ownWords(texts)
+    .filter((text) => !isSlashCommand(text))
+    .join("\n");
 }
 
 async function read({ store }: App, turn: Turn): Promise<Heard> {

@@ -23,6 +23,8 @@ export interface Outcome {
   /** The name of a fixed line in prompts/notices/ to send. */
   notice?: string;
   bubbles?: string[];
+  /** The persona failed. The commands go ahead, and the rest waits for a turn of its own. */
+  putsOffTalk?: boolean;
   photo?: { momentId?: number; unasked?: boolean };
   intent?: Trace["intent"];
   steps?: Step[];

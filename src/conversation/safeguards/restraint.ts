@@ -1,12 +1,12 @@
 // Why the persona keeps quiet: an opt-out, a pause, a limit, or another program at the far end.
-import { HOUR, localTime, MINUTE, SECOND } from "../../clock.js";
+import { HOUR, MINUTE, SECOND } from "../../clock.js";
 import { announcesBot } from "../../safety/real-person.js";
 import type { Queries } from "../../store/store.js";
 import type { Friend, Text, Turn } from "../../store/tables.js";
 import { OPTED_OUT } from "../consent.js";
 import { enqueue, notice } from "../outbox.js";
 import type { Recipient, Service } from "../service.js";
-import { OVER_BUDGET, today } from "../spending.js";
+import { hasHadShare, OVER_BUDGET, priceOfText, startOfToday, today } from "../spending.js";
 import { isWelcome } from "../welcome.js";
 import { nameForOwner, raiseAlert } from "./alerts.js";
 
@@ -21,8 +21,9 @@ export const RESTRAINTS = {
 export type Restraint = keyof typeof RESTRAINTS;
 
 /** Nobody types this much, this fast, turn after turn. */
-const MACHINE = { characters: 60, charactersASecond: 12, repeatsWithin: 30 * SECOND };
+const MACHINE = { characters: 60, charactersASecond: 8, repeatsWithin: 30 * SECOND };
 const IGNORE_A_BOT = 5 * MINUTE;
+const NOTICES_PAST_SHARE = 3;
 
 /** What stands against the persona saying anything at all to this friend, asked or not. */
 export async function standingRestraint(
@@ -79,8 +80,7 @@ export async function applyRestraint(
 
   service.log.warn({ friend: friend.id }, `A reply was skipped. ${RESTRAINTS[restraint]}`);
   const kind = `${restraint}-notice` as const;
-  const since =
-    restraint === "limit" ? now - HOUR : localTime(now, service.persona().profile.timezone).startOf("day").toMillis();
+  const since = restraint === "limit" ? now - HOUR : startOfToday(service);
   if ((await tx.friends.usedSince(friend.id, kind, since)) > 0) return;
   await tx.friends.addUse({ friendId: friend.id, kind, count: 1, at: now });
   await enqueue(service, tx, to, {
@@ -89,4 +89,19 @@ export async function applyRestraint(
     turnId: turn.id,
     purse: "kept-back",
   });
+}
+
+/** Answers what works past every limit. A friend who has had their share gets only a few, so that others can too. */
+export async function tellPastLimits(
+  service: Service,
+  tx: Queries,
+  to: Recipient,
+  line: { text: string; turnId: number | null },
+): Promise<void> {
+  const friendId = to.friend.id;
+  if (priceOfText(service, to.address.medium, line.text) > 0 && (await hasHadShare(service, tx, friendId))) {
+    if ((await tx.friends.usedSince(friendId, "past-share", startOfToday(service))) >= NOTICES_PAST_SHARE) return;
+    await tx.friends.addUse({ friendId, kind: "past-share", count: 1, at: service.clock() });
+  }
+  await enqueue(service, tx, to, { ...line, kind: "notice", purse: "kept-back" });
 }
