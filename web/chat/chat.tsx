@@ -1,4 +1,5 @@
-import type { PhoneView } from "../../src/server/phone-view.js";
+import type { ComponentChildren } from "preact";
+import type { ChatView } from "../../src/server/phone-view.js";
 import { Composer } from "./composer.js";
 import { Thread } from "./thread.js";
 import { type Deliver, useSending } from "./use-sending.js";
@@ -8,15 +9,19 @@ import "./chat.css";
 const NEWCOMER_MESSAGES = 4;
 
 interface Props {
-  view: Pick<PhoneView, "persona" | "suggestions" | "messages" | "typing" | "optedOut" | "limits">;
+  view: ChatView;
   reachable: boolean;
   deliver: Deliver;
+  /** False where the chat is not what the page is for. */
+  takesFocus?: boolean;
   spotlight?: { turnId: number } | null;
   onExplain?(turnId: number): void;
+  /** Shown at the end of the header. */
+  children?: ComponentChildren;
 }
 
 /** The whole messaging screen. It knows no URL, so any page that has a thread can show it. */
-export function Chat({ view, reachable, deliver, spotlight, onExplain }: Props) {
+export function Chat({ view, reachable, deliver, takesFocus = true, spotlight, onExplain, children }: Props) {
   const { name, city } = view.persona;
   const { messages, send, retry, discard } = useSending(view.messages, deliver);
   const said = messages.filter(({ from }) => from === "friend").map(({ text }) => text.toLowerCase());
@@ -34,6 +39,7 @@ export function Chat({ view, reachable, deliver, spotlight, onExplain }: Props) 
           <h2>{name}</h2>
           <p>AI stand-in{city && ` · ${city}`}</p>
         </div>
+        {children}
       </header>
       {!reachable && (
         <p class="banner unreachable" role="alert">
@@ -64,6 +70,7 @@ export function Chat({ view, reachable, deliver, spotlight, onExplain }: Props) 
       )}
       <Composer
         limits={view.limits}
+ takesFocus={takesFocus}
         suggestions={showSuggestions ? untried.slice(0, said.length === 0 ? undefined : 2) : []}
         onSend={send}
       />

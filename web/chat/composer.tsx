@@ -9,14 +9,19 @@ import "./composer.css";
 /** Safari ends a composition before the Enter that confirms it arrives, and marks that key only by this code. */
 const IME_KEY_CODE = 229;
 
+export function isSendKey(event: KeyboardEvent): boolean {
+  return event.key === "Enter" && !event.shiftKey && !event.isComposing && event.keyCode !== IME_KEY_CODE;
+}
+
 interface Props {
   limits: Limits;
+  takesFocus: boolean;
   /** Messages that one press sends. */
   suggestions: string[];
   onSend(draft: Draft): void;
 }
 
-export function Composer({ limits, suggestions, onSend }: Props) {
+export function Composer({ limits, takesFocus, suggestions, onSend }: Props) {
   const [text, setText] = useState("");
   const [{ photos, refusal }, setChosen] = useState({ photos: [] as File[], refusal: "" });
   const field = useRef<HTMLTextAreaElement>(null);
@@ -25,7 +30,9 @@ export function Composer({ limits, suggestions, onSend }: Props) {
   const tooLong = lengthRefusal(text, limits);
   const canSend = !tooLong && (text.trim() !== "" || photos.length > 0);
 
-  useLayoutEffect(focusWithoutOpeningKeyboard, []);
+  useLayoutEffect(() => {
+    if (takesFocus) focusWithoutOpeningKeyboard();
+  }, []);
 
   function focusWithoutOpeningKeyboard() {
     if (!matchMedia("(pointer: coarse)").matches) field.current?.focus();
@@ -53,11 +60,6 @@ export function Composer({ limits, suggestions, onSend }: Props) {
     setText("");
     setChosen({ photos: [], refusal: "" });
     field.current?.focus();
-  }
-
-  function onKeyDown(event: KeyboardEvent) {
-    const composing = event.isComposing || event.keyCode === IME_KEY_CODE;
-    if (event.key === "Enter" && !event.shiftKey && !composing) submit(event);
   }
 
   return (
@@ -121,7 +123,7 @@ export function Composer({ limits, suggestions, onSend }: Props) {
             enterkeyhint="send"
             value={text}
             onInput={(event) => setText(event.currentTarget.value)}
-            onKeyDown={onKeyDown}
+            onKeyDown={(event) => isSendKey(event) && submit(event)}
           />
           <button type="submit" class="send" aria-label="Send" disabled={!canSend}>
             <Icon name="up" />

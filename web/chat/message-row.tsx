@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { Icon } from "../look/icon.js";
 import { Attachment } from "./attachment.js";
 import { LinkedText } from "./linked-text.js";
@@ -5,10 +6,12 @@ import { describeTime, type Row } from "./rows.js";
 import "./message-row.css";
 
 export interface MessageActions {
-  onRetry(id: string): void;
-  onDiscard(id: string): void;
+  onRetry?(id: string): void;
+  onDiscard?(id: string): void;
   /** Left out on a page that has nothing to say about turns. */
   onExplain?(turnId: number): void;
+  /** For a page that reads the thread from the owner's side: who wrote to them, and what goes under each message. */
+  ownerSide?: { friendName: string; footer(row: Row): ComponentChildren };
 }
 
 interface Props extends MessageActions {
@@ -17,10 +20,11 @@ interface Props extends MessageActions {
   spotlit: boolean;
 }
 
-export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onExplain }: Props) {
+export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onExplain, ownerSide }: Props) {
   const { message, afterPause, endsRun, endsTurn } = row;
   const { id, from, text, turnId, failure } = message;
-  const speaker = { friend: "You", persona: personaName, notice: "Notice" }[from];
+  const speaker = { friend: ownerSide?.friendName ?? "You", persona: personaName, owner: personaName, notice: "Notice" }[from];
+  const side = from === "notice" ? "middle" : (from === "friend") === !ownerSide ? "mine" : "theirs";
   const { day, time } = describeTime(message.at);
   return (
     <>
@@ -29,7 +33,7 @@ export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onEx
           <b>{day}</b> {time}
         </p>
       )}
-      <div class="message" data-from={from} data-ends-run={endsRun} data-spotlit={spotlit}>
+      <div class="message" data-from={from} data-side={side} data-ends-run={endsRun} data-spotlit={spotlit}>
         <span class="spoken-only">{speaker}: </span>
         {message.attachments.map((attachment, index) => (
           <Attachment key={index} attachment={attachment} ownCopy={message.photos?.[index]} />
@@ -44,14 +48,15 @@ export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onEx
         {failure && (
           <p class="footnote failure">
             <span>Not sent. {failure}</span>
-            <button type="button" class="text-button" onClick={() => onRetry(id)}>
+            <button type="button" class="text-button" onClick={() => onRetry?.(id)}>
               Try again
             </button>
-            <button type="button" class="text-button" onClick={() => onDiscard(id)}>
+            <button type="button" class="text-button" onClick={() => onDiscard?.(id)}>
               Delete
             </button>
           </p>
         )}
+        {ownerSide?.footer(row)}
         {onExplain && endsTurn && turnId !== null && from === "persona" && (
           <button type="button" class="footnote explain" onClick={() => onExplain(turnId)}>
             How this was made <Icon name="chevron" />
@@ -62,9 +67,9 @@ export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onEx
   );
 }
 
-export function TypingDots() {
+export function TypingDots({ side }: { side: "mine" | "theirs" }) {
   return (
-    <div class="message" data-from="persona" data-ends-run aria-hidden="true">
+    <div class="message" data-from="persona" data-side={side} data-ends-run aria-hidden="true">
       <p class="bubble typing-dots">
         <i />
         <i />

@@ -13,11 +13,14 @@ interface Props extends MessageActions {
   typing: boolean;
   /** A turn whose bubbles are marked. Each new object brings them into view. */
   spotlight?: { turnId: number } | null;
+  /** Shown above the first message, and below the last. */
+  above?: ComponentChildren;
+  below?: ComponentChildren;
   /** Shown while there are no messages. */
   children?: ComponentChildren;
 }
 
-export function Thread({ personaName, messages, typing, spotlight, children, ...actions }: Props) {
+export function Thread({ personaName, messages, typing, spotlight, above, below, children, ...actions }: Props) {
   const { scroller, content, scrolledUp, onScroll, jumpToBottom } = useStickToBottom();
 
   const justSentId = messages.findLast((message) => message.sending)?.id;
@@ -37,6 +40,7 @@ export function Thread({ personaName, messages, typing, spotlight, children, ...
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can only scroll what it can focus */}
       <div ref={scroller} class="thread-scroller" role="log" aria-label="Messages" tabIndex={0} onScroll={onScroll}>
         <div ref={content} class="thread-content">
+          {above}
           {messages.length === 0 && children}
           {toRows(messages).map((row) => (
             <MessageRow
@@ -47,7 +51,8 @@ export function Thread({ personaName, messages, typing, spotlight, children, ...
               {...actions}
             />
           ))}
-          {typing && <TypingDots />}
+          {typing && <TypingDots side={actions.ownerSide ? "mine" : "theirs"} />}
+          {below}
         </div>
       </div>
       <p class="spoken-only" role="status">

@@ -7,7 +7,7 @@ const HIDDEN_MS = 15_000;
 const HURRY_MS = 4000;
 
 /** Keeps a view fresh, one request at a time. The last good view stays while the server is away. */
-export function usePolledView<View extends { typing: boolean }>(load: () => Promise<View>) {
+export function usePolledView<View extends object>(load: () => Promise<View>) {
   const [view, setView] = useState<View | null>(null);
   const [reachable, setReachable] = useState(true);
   const [hurryUntil, setHurryUntil] = useState(0);
@@ -21,7 +21,7 @@ export function usePolledView<View extends { typing: boolean }>(load: () => Prom
       if (stopped) return;
       if (fresh) setView(fresh);
       setReachable(fresh !== null);
-      const busy = fresh?.typing || Date.now() < hurryUntil;
+      const busy = (fresh && "typing" in fresh && fresh.typing) || Date.now() < hurryUntil;
       timer = window.setTimeout(poll, document.hidden ? HIDDEN_MS : busy ? BUSY_MS : IDLE_MS);
     }
     void poll();

@@ -2,15 +2,17 @@ import { useState } from "preact/hooks";
 import { Chat } from "../chat/chat.js";
 import type { Draft } from "../chat/message.js";
 import { usePolledView } from "../chat/use-polled-view.js";
+import { Icon } from "../look/icon.js";
 import logo from "../look/logo.svg";
 import { BehindTheScenes } from "../scenes/behind-the-scenes.js";
-import { fetchView, postMessage } from "./api.js";
+import { fetchView, postMessage } from "../chat/api.js";
+import type { PhoneView } from "../../src/server/phone-view.js";
 import "./phone-page.css";
 
 type Pane = "chat" | "scenes";
 
 export function PhonePage() {
-  const { view, reachable, hurry } = usePolledView(fetchView);
+  const { view, reachable, hurry } = usePolledView(fetchView<PhoneView>);
   // A wide screen shows both panes. On a narrow one, this is the pane in front.
   const [pane, setPane] = useState<Pane>("chat");
   const [spotlight, setSpotlight] = useState<{ turnId: number } | null>(null);
@@ -28,10 +30,10 @@ export function PhonePage() {
 
   return (
     <main class="phone-page" data-pane={pane}>
-      <h1 class="brand">
+      <div class="masthead"><h1 class="brand">
         <img src={logo} alt="" />
         <span>Understudy</span>
-      </h1>
+      </h1><a class="text-button" href="console">Console <Icon name="chevron" /></a></div>
       {view ? (
         <>
           <nav class="pane-switch" aria-label="Panes">

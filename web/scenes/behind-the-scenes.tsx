@@ -1,6 +1,6 @@
 import type { PhoneView } from "../../src/server/phone-view.js";
 import { Abilities } from "./abilities.js";
-import { formatUsd } from "./figures.js";
+import { Budget } from "./budget.js";
 import { TurnCard } from "./turn-card.js";
 import "./behind-the-scenes.css";
 
@@ -17,12 +17,7 @@ export function BehindTheScenes({ view, spotlight, onShowInChat }: Props) {
     <section class="scenes" aria-label="Behind the scenes">
       <header>
         <h2>Behind the scenes</h2>
-        <p class="budget">
-          <span>
-            <b>{formatUsd(budget.spentUsd)}</b> of {formatUsd(budget.limitUsd)} spent today
-          </span>
-          <progress aria-label="Budget used" value={budget.spentUsd} max={budget.limitUsd} />
-        </p>
+        <Budget {...budget} />
       </header>
       {persona.isSample && (
         <p class="sample-note">{persona.name} is an invented sample persona, standing in until you add your own.</p>

@@ -1,13 +1,13 @@
-import type { PhoneView } from "../../src/server/phone-view.js";
-import type { Draft } from "../chat/message.js";
+// The owner's phone and a guest's answer at the same paths, relative to their pages.
+import type { Draft } from "./message.js";
 
 const READ_DEADLINE_MS = 8000;
 /** Long enough for several photos over a slow link. */
 const SEND_DEADLINE_MS = 120_000;
 
-export async function fetchView(): Promise<PhoneView> {
+export async function fetchView<View>(): Promise<View> {
   const response = await fetch("api/phone", { cache: "no-store", signal: AbortSignal.timeout(READ_DEADLINE_MS) });
-  if (!response.ok) throw new Error(`Understudy answered with status ${response.status}.`);
+  if (!response.ok) throw new Error(`Understudy answered with status ${response.status}.`, { cause: response.status });
   return response.json();
 }
 

@@ -1,0 +1,139 @@
+// What the console's pages are sent. Types only: web/ imports them. Times are milliseconds since 1970.
+import type { MessageView, TurnView } from "../phone-view.js";
+
+/** What every page shows around itself. */
+export interface Overview {
+  personaName: string;
+  paused: boolean;
+  /** Alerts, failures and strangers that wait for the owner. */
+  waiting: number;
+  /** The latest unseen alert about someone in trouble. */
+  urgent: AlertView | null;
+  budget: { spentUsd: number; limitUsd: number };
+}
+
+export interface FriendSummary {
+  id: number;
+  /** Their name if the owner has given one, or else their number. */
+  label: string;
+  /** Their number, or what stands in for one. */
+  reachedAt: string;
+  standing: "welcome" | "stranger" | "blocked";
+  paused: boolean;
+  optedOut: boolean;
+  minor: boolean;
+}
+
+export interface FriendRow extends FriendSummary {
+  latest: { text: string; at: number } | null;
+  guestLink: GuestLinkView | null;
+}
+
+export interface FriendList {
+  friends: FriendRow[];
+  hasMore: boolean;
+}
+
+export interface GuestLinkView {
+  url: string;
+  expiresAt: number;
+  expired: boolean;
+  /** There is no PUBLIC_URL, so it opens on this machine only. */
+  isLocal: boolean;
+}
+
+export interface FriendView extends FriendSummary {
+  details: { name: string; relationship: string; tone: string; timezone: string };
+  /** What they have chosen for themselves, in words. */
+  choices: string[];
+  /** When they were last erased, or 0. */
+  erasedAt: number;
+  isGuest: boolean;
+  guestLink: GuestLinkView | null;
+  memories: { id: number; text: string; askOn: string | null }[];
+  corrections: { id: number; said: string; reply: string }[];
+  reminders: { id: number; text: string; dueAt: number }[];
+}
+
+/** A turn or a message that went wrong, and can be tried once more. */
+export interface Failure {
+  kind: "turn" | "message";
+  id: number;
+  problem: string;
+  /** It may have reached them after all. */
+  doubtful: boolean;
+}
+
+export interface ConversationMessage extends MessageView {
+  /** How far one of ours has got, in words. */
+  delivery: string | null;
+  /** Set on one of ours that did not go. */
+  unsent: boolean;
+  retry: Failure | null;
+}
+
+export interface ConversationView {
+  friend: FriendSummary;
+  messages: ConversationMessage[];
+  turns: TurnView[];
+  corrections: { turnId: number; reply: string }[];
+  typing: boolean;
+  /** Pass this as `before` for the page before this one. */
+  earlier: string | null;
+  /** Why the owner cannot reply, if so. */
+  cannotReply: string | null;
+}
+
+export interface AlertView {
+  id: number;
+  kind: "trouble" | "wanted" | "budget" | "fault" | "bot";
+  text: string;
+  friendId: number | null;
+  at: number;
+}
+
+/** The latest few of each, and how many there are in all. */
+export interface AttentionView {
+  alerts: AlertView[];
+  failures: (Failure & { friend: FriendSummary; text: string; at: number })[];
+  strangers: FriendRow[];
+  counts: { alerts: number; failures: number; strangers: number };
+}
+
+export interface JournalDay {
+  /** `2026-12-25` */
+  day: string;
+  byOwner: boolean;
+  moments: { id: number; time: string; text: string; toCome: boolean; pictureUrl: string | null }[];
+  /** That day's other photos. */
+  photos: { url: string; description: string }[];
+}
+
+export interface JournalView {
+  today: string;
+  /** Newest first. */
+  days: JournalDay[];
+  earlier: string | null;
+  /** Whether the models that write a day are on. */
+  writesItself: boolean;
+}
+
+export interface SpendingView {
+  limitUsd: number;
+  /** Oldest first, ending with today. */
+  days: { day: string; usd: Record<string, number> }[];
+}
+
+export type PersonaField = "name" | "city" | "timezone" | "bio" | "routine" | "photo_look";
+
+export interface PersonaFile {
+  /** persona.yaml as it is on disk, and a fingerprint that a save must name. */
+  text: string;
+  version: string;
+  /** Null while the file has a mistake in it. */
+  fields: Record<PersonaField, string> | null;
+  problem: string | null;
+  unknownKeys: string[];
+  isSample: boolean;
+  folder: string;
+}

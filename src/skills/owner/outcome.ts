@@ -1,0 +1,21 @@
+// What passes between the command box and the owner's commands. Types only: web/ imports them.
+
+/** A command, understood. */
+export interface Order {
+  key: string;
+  variables: Record<string, string>;
+  /** Set once the owner has said which friend they meant. */
+  friendId?: number;
+  confirmed?: boolean;
+}
+
+export interface Outcome {
+  say: string;
+  /** Answers to what `say` asks. Nothing has been done yet. */
+  choices?: { label: string; order: Order; grave?: boolean }[];
+  /** A page of the console to show, such as `friends/12`. */
+  page?: string;
+  theme?: "light" | "dark" | "system";
+  /** Commands to try instead. */
+  examples?: string[];
+}

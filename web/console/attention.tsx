@@ -1,0 +1,105 @@
+import type { ComponentChildren } from "preact";
+import type { AttentionView } from "../../src/server/console/views.js";
+import { request, useLive } from "./api.js";
+import { Allow, Avatar, Block } from "./friends/standing.js";
+import { Action } from "./parts/action.js";
+import { Loading, Page, When } from "./parts/page.js";
+import { Retry } from "./parts/retry.js";
+
+const ALERTS = {
+  trouble: ["May be in trouble", "bad"],
+  wanted: ["Wants you", "warn"],
+  budget: ["Budget", "warn"],
+  fault: ["Fault", "warn"],
+  bot: ["Another program", "plain"],
+};
+
+export function AttentionPage() {
+  const { view, problem } = useLive<AttentionView>("attention");
+  return (
+    <Page title="Needs you" about="What the stand-in cannot settle by itself.">
+      {view ? <Lists view={view} /> : <Loading problem={problem} />}
+    </Page>
+  );
+}
+
+function Lists({ view: { alerts, failures, strangers, counts } }: { view: AttentionView }) {
+  if (alerts.length + failures.length + strangers.length === 0) {
+    return <p class="empty">All is well. Alerts, failures and strangers will show here.</p>;
+  }
+  return (
+    <>
+      <List title="Alerts" shown={alerts.length} count={counts.alerts}>
+        {alerts.map(({ id, kind, text, friendId, at }) => (
+          <li key={id} class="row">
+            <div class="grow">
+              <p>
+                <span class="tag" data-tone={ALERTS[kind][1]}>
+                  {ALERTS[kind][0]}
+                </span>{" "}
+                <When at={at} />
+              </p>
+              <p>{text}</p>
+            </div>
+            {friendId && (
+              <a class="button" href={`#/conversations/${friendId}`}>
+                Open conversation
+              </a>
+            )}
+            <Action run={() => request("POST", `alerts/${id}/dismiss`)}>Dismiss</Action>
+          </li>
+        ))}
+      </List>
+      <List title="Failures" shown={failures.length} count={counts.failures}>
+        {failures.map(({ friend, text, at, ...failure }) => (
+          <li key={`${failure.kind} ${failure.id}`} class="row">
+            <div class="grow">
+              <p>
+                <a class="text-button" href={`#/conversations/${friend.id}`}>
+                  {failure.kind === "turn" ? `${friend.label} got no answer` : `A message did not reach ${friend.label}`}
+                </a>{" "}
+                <When at={at} />
+              </p>
+              <p class="one-line">
+                “<bdi>{text}</bdi>”
+              </p>
+              <p class="muted">{failure.problem}</p>
+            </div>
+            <Retry failure={failure} look="button primary" />
+            <Action run={() => request("POST", `${failure.kind}s/${failure.id}/dismiss`)}>Dismiss</Action>
+          </li>
+        ))}
+      </List>
+      <List title="Strangers waiting" shown={strangers.length} count={counts.strangers}>
+        {strangers.map((friend) => (
+          <li key={friend.id} class="row">
+            <a class="person grow" href={`#/conversations/${friend.id}`}>
+              <Avatar friend={friend} />
+              <div>
+                <p>
+                  <b>{friend.label}</b> {friend.latest && <When at={friend.latest.at} />}
+                </p>
+                <p class="muted one-line">
+                  <bdi>{friend.latest?.text}</bdi>
+                </p>
+              </div>
+            </a>
+            <Allow friend={friend} />
+            <Block friend={friend} />
+          </li>
+        ))}
+      </List>
+    </>
+  );
+}
+
+function List({ title, shown, count, children }: { title: string; shown: number; count: number; children: ComponentChildren }) {
+  if (shown === 0) return null;
+  return (
+    <section class="card stack" aria-label={title}>
+      <h2>{title}</h2>
+      <ul class="rows">{children}</ul>
+      {count > shown && <p class="muted">{count - shown} older ones follow as you deal with these.</p>}
+    </section>
+  );
+}

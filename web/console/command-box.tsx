@@ -1,0 +1,97 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Order, Outcome } from "../../src/skills/owner/outcome.js";
+import { Icon } from "../look/icon.js";
+import { applyTheme } from "../look/theme.js";
+import { request } from "./api.js";
+import { Problem, useWork } from "./parts/action.js";
+import { go } from "./route.js";
+import "./command-box.css";
+
+/** How long news of something done stays up. A question stays until it is answered. */
+const NEWS_MS = 4000;
+
+export function CommandBox() {
+  const field = useRef<HTMLInputElement>(null);
+  const [text, setText] = useState("");
+  const [outcome, setOutcome] = useState<Outcome | null>(null);
+  const { busy, problem, attempt, reset } = useWork();
+
+  function close() {
+    setOutcome(null);
+    reset();
+  }
+
+  useEffect(() => {
+    function onKey(event: KeyboardEvent) {
+      if (event.key === "Escape") close();
+      if (event.key !== "k" || !(event.metaKey || event.ctrlKey)) return;
+      event.preventDefault();
+      field.current?.focus();
+    }
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+
+  useEffect(() => {
+    if (!outcome || outcome.choices || outcome.examples) return;
+    const timer = setTimeout(setOutcome, NEWS_MS, null);
+    return () => clearTimeout(timer);
+  }, [outcome]);
+
+  const send = (command: { text: string } | { order: Order }) =>
+    attempt(async () => {
+      setOutcome(null);
+      field.current?.focus();
+      const next = await request<Outcome>("POST", "commands", command);
+      if (next.theme) applyTheme(next.theme);
+      if (next.page) go(next.page);
+      if (!next.examples) setText("");
+      setOutcome(next);
+    });
+
+  function submit(event: Event) {
+    event.preventDefault();
+    void send({ text: text.trim() || "help" });
+  }
+
+  return (
+    <form class="command-box" onSubmit={submit}>
+      <Icon name="prompt" />
+      <input
+        ref={field}
+        aria-label="Command"
+        aria-keyshortcuts="Control+K Meta+K"
+        placeholder="Try “pause Sam”, “dark mode” or “show spending”"
+        autocomplete="off"
+        enterkeyhint="go"
+        value={text}
+        onInput={(event) => setText(event.currentTarget.value)}
+      />
+      <div class="outcome card row" data-shown={Boolean(outcome || problem || busy)}>
+        <p class="grow" role="status">
+          {busy ? "Working…" : outcome?.say}
+        </p>
+        <Problem text={problem} />
+        {outcome?.choices?.map(({ label, order, grave }) => (
+          <button key={order} type="button" class={grave ? "button grave" : "button"} onClick={() => send({ order })}>
+            {label}
+          </button>
+        ))}
+        {(outcome?.choices || outcome?.examples || problem) && (
+          <button type="button" class="button" onClick={close}>
+            {outcome?.choices ? "Cancel" : "Close"}
+          </button>
+        )}
+        {outcome?.examples && (
+          <ul class="row">
+            {outcome.examples.map((example) => (
+              <li key={example}>
+                <code>{example}</code>
+              </li>
+            ))}
+          </ul>
+        )}
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,64 @@
+import { useState } from "preact/hooks";
+import type { ConversationMessage, ConversationView } from "../../../src/server/console/views.js";
+import type { Row } from "../../chat/rows.js";
+import { request } from "../api.js";
+import { Field, Form } from "../parts/form.js";
+import { Retry } from "../parts/retry.js";
+
+interface Props {
+  view: ConversationView;
+  row: Row;
+  message: ConversationMessage;
+  onExplain(turnId: number): void;
+}
+
+/** Under a message: how far it got and, at the end of a turn, what the owner can do about that turn. */
+export function MessageFooter({ view, row, message, onExplain }: Props) {
+  const [correcting, setCorrecting] = useState(false);
+  const { delivery, unsent, retry, turnId } = message;
+  const endedTurn = row.endsTurn ? turnId : null;
+  const inTurn = view.messages.filter((each) => each.turnId === endedTurn);
+  const replies = inTurn.filter(({ from, text }) => from === "persona" && text).map(({ text }) => text);
+  const mayCorrect = endedTurn !== null && replies.length > 0 && inTurn.some(({ from }) => from === "friend");
+  const correction = view.corrections.find((each) => each.turnId === endedTurn)?.reply;
+  // In a run of bubbles that fared alike, the last speaks for all.
+  const next = view.messages[view.messages.indexOf(message) + 1];
+  const status = (row.endsRun || row.endsTurn || next?.delivery !== delivery) && delivery;
+  if (!status && !retry && endedTurn === null) return null;
+
+  return (
+    <>
+      <div class="footnote">
+        {status && <span class={unsent ? "unsent" : undefined}>{status}</span>}
+        {retry && <Retry failure={retry} look="text-button" />}
+        {mayCorrect && (
+          <button type="button" class="text-button" aria-expanded={correcting} onClick={() => setCorrecting(!correcting)}>
+            I’d have said…
+          </button>
+        )}
+        {endedTurn !== null && (
+          <button type="button" class="text-button" onClick={() => onExplain(endedTurn)}>
+            Behind the scenes
+          </button>
+        )}
+      </div>
+      {correction && !correcting && (
+        <p class="correction as-typed" dir="auto">
+          <span class="fine-print">You’d have said</span> {correction}
+        </p>
+      )}
+      {correcting && (
+        <div class="correction correcting">
+          <Form
+            submit="Save correction"
+            save={(values) => request("PUT", `turns/${endedTurn}/correction`, values)}
+            onClose={() => setCorrecting(false)}
+          >
+            <Field label="What you’d have said, one bubble a line" name="reply" rows={3} value={correction ?? replies.join("\n")} />
+            <p class="fine-print">Nothing is sent. It becomes a preferred example for this friend only.</p>
+          </Form>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import type { FriendView } from "../../../src/server/console/views.js";
+import { request, useLive } from "../api.js";
+import { Action } from "../parts/action.js";
+import { Field, Form, ZoneField } from "../parts/form.js";
+import { Loading, Page } from "../parts/page.js";
+import { GuestLink } from "./guest-link.js";
+import { Corrections, Memories, Reminders } from "./knowledge.js";
+import { Allow, Block, Pause, Tags } from "./standing.js";
+
+export function FriendPage({ id }: { id: number }) {
+  const { view: friend, problem } = useLive<FriendView>(`friends/${id}`);
+  if (!friend) {
+    return (
+      <Page title="Friend">
+        <Loading problem={problem} />
+      </Page>
+    );
+  }
+  const { details, label, reachedAt, standing } = friend;
+  return (
+    <Page title={label} about={[reachedAt !== label && reachedAt, ...friend.choices].filter(Boolean).join(" · ")}>
+      <div class="row">
+        <a class="button" href={`#/conversations/${id}`}>
+          Open conversation
+        </a>
+        {standing === "welcome" ? <Pause friend={friend} /> : <Allow friend={friend} />}
+        {standing !== "blocked" && <Block friend={friend} />}
+        <Tags friend={friend} />
+      </div>
+      {friend.isGuest && <GuestLink friend={friend} />}
+      <div class="columns">
+        <div class="stack">
+          <section class="card stack" aria-label="Details">
+            <h2>Details</h2>
+            <Form
+              key={friend.erasedAt}
+              submit="Save details"
+              saved="Saved."
+              save={({ minor, ...values }) => request("PUT", `friends/${id}`, { ...values, minor: minor === "on" })}
+            >
+              <div class="columns">
+                <Field label="Name" name="name" value={details.name} />
+                <Field label="Relationship" name="relationship" value={details.relationship} hint="my sister" />
+                <Field label="Tone" name="tone" value={details.tone} hint="teasing, no swearing" />
+                <ZoneField value={details.timezone} hint="The persona’s" />
+              </div>
+              <label class="tick">
+                <input type="checkbox" name="minor" defaultChecked={friend.minor} />
+                Is a minor: a stricter manner, and it never texts first
+              </label>
+            </Form>
+          </section>
+          <section class="card stack" aria-label="Their data">
+            <h2>Their data</h2>
+            <p class="muted">JSON holds everything, pictures included. CSV holds the messages, for a spreadsheet.</p>
+            <div class="row">
+              {["json", "csv"].map((format) => (
+                <a key={format} class="button" href={`api/console/friends/${id}/export.${format}`} download>
+                  Export {format.toUpperCase()}
+                </a>
+              ))}
+              <Action
+                look="button grave"
+                ask={`Erase all messages, pictures, memories and details of ${label}? This cannot be undone.`}
+                run={() => request("POST", `friends/${id}/erase`)}
+              >
+                Erase
+              </Action>
+            </div>
+          </section>
+        </div>
+        <div class="stack">
+          <Memories friend={friend} />
+          <Corrections friend={friend} />
+          {friend.reminders.length > 0 && <Reminders friend={friend} />}
+        </div>
+      </div>
+    </Page>
+  );
+}

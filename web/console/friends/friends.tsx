@@ -1,0 +1,67 @@
+import type { FriendRow } from "../../../src/server/console/views.js";
+import { Icon } from "../../look/icon.js";
+import { request } from "../api.js";
+import { Field, Form } from "../parts/form.js";
+import { Loading, Page } from "../parts/page.js";
+import { go } from "../route.js";
+import { Avatar, Tags } from "./standing.js";
+import { useFriendList } from "./use-friend-list.js";
+
+export function FriendsPage() {
+  const { friends, problem, search, searchBox, pager } = useFriendList("name");
+  const add = (path: string) => async (values: object) => {
+    go(`friends/${(await request<{ id: number }>("POST", path, values)).id}`);
+  };
+  return (
+    <Page title="Friends" about="Who can text your stand-in, and what it knows of each.">
+      <div class="columns">
+        <section class="card stack" aria-label="Invite by guest link">
+          <h2>Invite by guest link</h2>
+          <p class="muted">A private chat in their browser. It needs no phone number.</p>
+          <Form submit="Make a guest link" save={add("guests")}>
+            <Field label="Name" name="name" hint="Sam" />
+          </Form>
+        </section>
+        <section class="card stack" aria-label="Add by number">
+          <h2>Add by number</h2>
+          <p class="muted">They are answered when they text. Nothing is sent now.</p>
+          <Form submit="Add friend" save={add("friends")}>
+            <div class="columns">
+              <Field label="Name" name="name" hint="Sam" />
+              <Field label="Number" name="number" hint="+1 415 555 0123" />
+            </div>
+          </Form>
+        </section>
+      </div>
+      {searchBox}
+      {!friends && <Loading problem={problem} />}
+      {friends?.length === 0 && <p class="empty">{search ? "Nobody matches that." : "No friends here yet."}</p>}
+      {friends && friends.length > 0 && (
+        <div class="card">
+          <ul class="rows" aria-label="Friends">
+            {friends.map((friend) => (
+              <li key={friend.id}>
+                <a class="person" href={`#/friends/${friend.id}`}>
+                  <Avatar friend={friend} />
+                  <div>
+                    <p class="name-line">
+                      <b class="one-line">{friend.label}</b> <Tags friend={friend} />
+                    </p>
+                    <p class="muted">{describe(friend)}</p>
+                  </div>
+                  <Icon name="chevron" />
+                </a>
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
+      {pager}
+    </Page>
+  );
+}
+
+function describe({ label, reachedAt, guestLink, latest }: FriendRow): string {
+  const link = guestLink && (guestLink.expired ? "link expired" : "link works");
+  return [reachedAt === label ? "No name yet" : reachedAt, link, !latest && "no messages yet"].filter(Boolean).join(" · ");
+}

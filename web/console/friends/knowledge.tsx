@@ -1,0 +1,86 @@
+// What the stand-in holds on one friend, beside their messages.
+import { useState } from "preact/hooks";
+import type { FriendView } from "../../../src/server/console/views.js";
+import { request } from "../api.js";
+import { Action } from "../parts/action.js";
+import { Field, Form } from "../parts/form.js";
+import { formatDay } from "../parts/page.js";
+
+type Props = { friend: FriendView };
+
+export function Memories({ friend }: Props) {
+  const [editing, setEditing] = useState<number>();
+  const path = `friends/${friend.id}/memories`;
+  return (
+    <section class="card stack" aria-label="Memories">
+      <h2>Memories</h2>
+      {friend.memories.length === 0 && <p class="muted">Nothing yet. It picks things up as they text.</p>}
+      <ul class="rows">
+        {friend.memories.map(({ id, text, askOn }) => (
+          <li key={id}>
+            {editing === id ? (
+              <Form submit="Save memory" save={(values) => request("PUT", `${path}/${id}`, values)} onClose={() => setEditing(undefined)}>
+                <Field label="Memory" name="text" value={text} />
+              </Form>
+            ) : (
+              <div class="row">
+                <p class="grow" dir="auto">
+                  {text} {askOn && <span class="tag">Ask on {formatDay(askOn, { month: "short", day: "numeric" })}</span>}
+                </p>
+                <button type="button" class="text-button" onClick={() => setEditing(id)}>
+                  Edit
+                </button>
+                <Action look="text-button" ask={`Forget “${text}”?`} run={() => request("DELETE", `${path}/${id}`)}>
+                  Forget
+                </Action>
+              </div>
+            )}
+          </li>
+        ))}
+      </ul>
+      <Form submit="Add memory" clears save={(values) => request("POST", path, values)}>
+        <Field label="Something it should know" name="text" hint="Has a dog called Biscuit" />
+      </Form>
+    </section>
+  );
+}
+
+export function Corrections({ friend }: Props) {
+  return (
+    <section class="card stack" aria-label="Corrections">
+      <h2>What you’d have said</h2>
+      {friend.corrections.length === 0 && (
+        <p class="muted">Correct a reply in the conversation, and it becomes a preferred example for them.</p>
+      )}
+      <ul class="rows">
+        {friend.corrections.map(({ id, said, reply }) => (
+          <li key={id} class="row">
+            <div class="grow as-typed" dir="auto">
+              <p class="muted">{said}</p>
+              <p>{reply}</p>
+            </div>
+            <Action look="text-button" ask="Remove this correction?" run={() => request("DELETE", `friends/${friend.id}/corrections/${id}`)}>
+              Remove
+            </Action>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+export function Reminders({ friend }: Props) {
+  return (
+    <section class="card stack" aria-label="Reminders">
+      <h2>Reminders they asked for</h2>
+      <ul class="rows">
+        {friend.reminders.map(({ id, text, dueAt }) => (
+          <li key={id}>
+            <p dir="auto">{text}</p>
+            <p class="fine-print">{new Date(dueAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}</p>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

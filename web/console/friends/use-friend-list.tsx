@@ -1,0 +1,36 @@
+import { useState } from "preact/hooks";
+import type { FriendList } from "../../../src/server/console/views.js";
+import { useLive } from "../api.js";
+
+/** One page of friends, with the controls that search and turn it. */
+export function useFriendList(order: "latest" | "name") {
+  const [{ search, page }, setPlace] = useState({ search: "", page: 0 });
+  const { view, problem } = useLive<FriendList>(`friends?${new URLSearchParams({ order, search, page: String(page) })}`);
+
+  const searchBox = (
+    <input
+      class="input"
+      type="search"
+      aria-label="Find by name or number"
+      placeholder="Find by name or number"
+      maxLength={100}
+      value={search}
+      onInput={(event) => setPlace({ search: event.currentTarget.value, page: 0 })}
+    />
+  );
+  const pager = (page > 0 || view?.hasMore) && (
+    <div class="row pager">
+      {page > 0 && (
+        <button type="button" class="button" onClick={() => setPlace({ search, page: page - 1 })}>
+          Previous
+        </button>
+      )}
+      {view?.hasMore && (
+        <button type="button" class="button" onClick={() => setPlace({ search, page: page + 1 })}>
+          Next
+        </button>
+      )}
+    </div>
+  );
+  return { friends: view?.friends, problem, search, searchBox, pager };
+}

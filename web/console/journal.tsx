@@ -1,0 +1,96 @@
+import { useState } from "preact/hooks";
+import type { JournalDay, JournalView } from "../../src/server/console/views.js";
+import { Attachment } from "../chat/attachment.js";
+import { request, useLive } from "./api.js";
+import { Field, Form } from "./parts/form.js";
+import { formatDay, Loading, Page } from "./parts/page.js";
+import "./journal.css";
+
+export function JournalPage() {
+  const [trail, setTrail] = useState<string[]>([]);
+  const { view, problem } = useLive<JournalView>(`journal?before=${trail.at(-1) ?? ""}`);
+  const earlier = view?.earlier;
+  return (
+    <Page key={trail.length} title="Journal" about="The one day that every friend hears about, and the photos that went with it.">
+      {!view && <Loading problem={problem} />}
+      {view?.days.map((day) => (
+        <Day key={day.day} day={day} isToday={day.day === view.today} writesItself={view.writesItself} />
+      ))}
+      <div class="row">
+        {trail.length > 0 && (
+          <button type="button" class="button" onClick={() => setTrail(trail.slice(0, -1))}>
+            Later days
+          </button>
+        )}
+        {earlier && (
+          <button type="button" class="button" onClick={() => setTrail([...new Set([...trail, earlier])])}>
+            Earlier days
+          </button>
+        )}
+      </div>
+    </Page>
+  );
+}
+
+function Day({ day: { day, byOwner, moments, photos }, isToday, writesItself }: { day: JournalDay; isToday: boolean; writesItself: boolean }) {
+  const [editing, setEditing] = useState(false);
+  const date = formatDay(day, { weekday: "long", month: "long", day: "numeric" });
+  const pictures = [
+    ...moments.flatMap(({ time, text, pictureUrl }) => (pictureUrl ? [{ url: pictureUrl, description: text, time }] : [])),
+    ...photos.map((photo) => ({ ...photo, time: "" })),
+  ];
+  return (
+    <section class="card stack day" aria-label={isToday ? "Today" : date}>
+      <header class="row">
+        <h2 class="grow">
+          {isToday ? "Today" : date} {isToday && <span class="muted">{date}</span>} {byOwner && <span class="tag">Written by you</span>}
+        </h2>
+        {!editing && (
+          <button type="button" class="button" onClick={() => setEditing(true)}>
+            {isToday ? "Edit today" : "Edit"}
+          </button>
+        )}
+      </header>
+      {editing ? (
+        <Form submit="Save day" save={(values) => request("PUT", `journal/${day}`, values)} onClose={() => setEditing(false)}>
+          <Field
+            label="What really happened, one moment a line, each starting with its time"
+            name="account"
+            rows={7}
+            hint={"9:30 swam before work\n1pm noodles by the river"}
+            value={moments.map(({ time, text }) => `${time} ${text}`).join("\n")}
+          />
+          <p class="fine-print">Any friend may be told these, once their time has come.</p>
+        </Form>
+      ) : (
+        <ol class="moments">
+          {moments.map(({ id, time, text, toCome }) => (
+            <li key={id} data-to-come={toCome}>
+              <time>{time}</time>
+              <p dir="auto">
+                {text} {toCome && <span class="tag">Still to come</span>}
+              </p>
+            </li>
+          ))}
+        </ol>
+      )}
+      {isToday && !editing && moments.length === 0 && (
+        <p class="muted">
+          {writesItself && !byOwner ? "Today is written when somebody first texts." : "Nothing is written for today."} You can write what really happened.
+        </p>
+      )}
+      {pictures.length > 0 && (
+        <ul class="prints">
+          {pictures.map(({ url, description, time }) => (
+            <li key={url}>
+              <Attachment attachment={{ url, description, pending: false }} />
+              <p class="fine-print one-line" aria-hidden="true">
+                <b>{time}</b> {description}
+              </p>
+            </li>
+          ))}
+        </ul>
+      )}
+    </section>
+  );
+}

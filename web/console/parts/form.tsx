@@ -1,0 +1,90 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Problem, useWork } from "./action.js";
+
+interface FormProps {
+  /** The words on its button. */
+  submit: string;
+  /** Gets what the fields hold, by name. */
+  save(values: Record<string, string>): Promise<unknown>;
+  /** Said once it has worked. */
+  saved?: string;
+  /** Empties the fields once it has worked. */
+  clears?: boolean;
+  /** Makes it a form that was opened in place, which takes the keyboard and can be closed. */
+  onClose?(): void;
+  children: ComponentChildren;
+}
+
+/** The browser holds what is typed, so neither a refusal nor a fresh view can lose it. */
+export function Form({ submit, save, saved, clears, onClose, children }: FormProps) {
+  const { busy, done, problem, attempt, reset } = useWork();
+  const form = useRef<HTMLFormElement>(null);
+  useLayoutEffect(() => {
+    if (onClose) form.current?.querySelector<HTMLElement>(".input")?.focus();
+  }, []);
+
+  function onSubmit(event: Event) {
+    event.preventDefault();
+    void attempt(async () => {
+      await save(Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>);
+      if (clears) form.current?.reset();
+      onClose?.();
+    });
+  }
+
+  return (
+    <form ref={form} class="stack" onSubmit={onSubmit} onInput={() => done && reset()}>
+      {children}
+      <div class="row">
+        <button type="submit" class="button primary" aria-disabled={busy}>
+          {submit}
+        </button>
+        {onClose && (
+          <button type="button" class="button" onClick={onClose}>
+            Cancel
+          </button>
+        )}
+        <span class="muted" role="status">
+          {done && saved}
+        </span>
+        <Problem text={problem} />
+      </div>
+    </form>
+  );
+}
+
+interface FieldProps {
+  label: string;
+  name: string;
+  value?: string;
+  hint?: string;
+  /** Makes it a box of this many lines. */
+  rows?: number;
+  /** The id of a list of suggestions. */
+  list?: string;
+}
+
+export function Field({ label, name, value, hint, rows, list }: FieldProps) {
+  const shared = { class: "input", name, defaultValue: value, placeholder: hint, dir: "auto" as const };
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: either branch is its control
+    <label class="labelled">
+      {label}
+      {rows ? <textarea {...shared} rows={rows} /> : <input {...shared} type="text" autocomplete="off" list={list} />}
+    </label>
+  );
+}
+
+export function ZoneField({ value, hint }: { value: string; hint: string }) {
+  return (
+    <>
+      <Field label="Time zone" name="timezone" value={value} hint={hint} list="zones" />
+      <datalist id="zones">
+        {Intl.supportedValuesOf("timeZone").map((zone) => (
+          <option key={zone} value={zone} />
+        ))}
+      </datalist>
+    </>
+  );
+}

@@ -1,0 +1,109 @@
+import { useEffect, useState } from "preact/hooks";
+import type { PersonaFile } from "../../src/server/console/views.js";
+import type { PhoneView } from "../../src/server/phone-view.js";
+import { fetchView, postMessage } from "../chat/api.js";
+import { Chat } from "../chat/chat.js";
+import { usePolledView } from "../chat/use-polled-view.js";
+import { request, useLive } from "./api.js";
+import { Problem } from "./parts/action.js";
+import { Field, Form, ZoneField } from "./parts/form.js";
+import { Loading, Page } from "./parts/page.js";
+import "./persona.css";
+
+export function PersonaPage() {
+  const { view, problem } = useLive<PersonaFile>("persona");
+  return (
+    <Page title="Persona" about="Who the stand-in is. A save takes effect with the next text, so try it here.">
+      <div class="persona">
+        {view ? <Editor onDisk={view} /> : <Loading problem={problem} />}
+        <TryIt />
+      </div>
+    </Page>
+  );
+}
+
+function Editor({ onDisk }: { onDisk: PersonaFile }) {
+  // The file that the edit began from. A save names its version, so that an edit made on disk is not lost.
+  const [base, setBase] = useState(onDisk);
+  const [asFile, setAsFile] = useState(false);
+  const [touched, setTouched] = useState(false);
+  const [starts, setStarts] = useState(0);
+  const { fields } = base;
+
+  useEffect(() => {
+    if (!touched && onDisk.version !== base.version) startOver(asFile);
+  }, [onDisk.version]);
+
+  useEffect(() => {
+    const warn = (event: Event) => touched && event.preventDefault();
+    addEventListener("beforeunload", warn);
+    return () => removeEventListener("beforeunload", warn);
+  }, [touched]);
+
+  async function save(values: Record<string, string>) {
+    const edit = "text" in values ? values : { fields: values };
+    setBase(await request<PersonaFile>("PUT", "persona", { version: base.version, ...edit }));
+    setTouched(false);
+  }
+
+  function startOver(showFile: boolean) {
+    if (touched && !confirm("Discard what you have typed?")) return;
+    setAsFile(showFile);
+    setTouched(false);
+    setBase(onDisk);
+    setStarts(starts + 1);
+  }
+
+  return (
+    <section class="card stack" aria-label="Edit the persona" onInput={() => setTouched(true)}>
+      <div class="row">
+        <button type="button" class="button" aria-pressed={!asFile && fields !== null} onClick={() => startOver(false)}>
+          Basics
+        </button>
+        <button type="button" class="button" aria-pressed={asFile || fields === null} onClick={() => startOver(true)}>
+          Whole file
+        </button>
+      </div>
+      {base.isSample && <p class="note">This is the sample persona. Saving copies it, examples included, to {base.folder} as your own.</p>}
+      <Problem text={base.problem ?? ""} />
+      {base.unknownKeys.length > 0 && (
+        <p class="note" data-tone="warn">
+          These keys mean nothing to Understudy, and are ignored: {base.unknownKeys.join(", ")}
+        </p>
+      )}
+      {touched && onDisk.version !== base.version && (
+        <p class="note" data-tone="warn">
+          The file has changed on disk.{" "}
+          <button type="button" class="text-button" onClick={() => startOver(asFile)}>
+            Load that version
+          </button>
+        </p>
+      )}
+      <Form key={starts} submit="Save persona" saved="Saved. Try it now." save={save}>
+        {fields && !asFile ? (
+          <>
+            <div class="columns">
+              <Field label="Name" name="name" value={fields.name} />
+              <Field label="City" name="city" value={fields.city} />
+              <ZoneField value={fields.timezone} hint="This machine’s" />
+              <Field label="Look of its photos" name="photo_look" value={fields.photo_look} hint="warm, a little grainy" />
+            </div>
+            <Field label="Bio" name="bio" rows={6} value={fields.bio} hint="Who you are, and how you text." />
+            <Field label="Routine" name="routine" rows={5} value={fields.routine} hint="What your weeks are like. The journal is written from this." />
+          </>
+        ) : (
+          <Field label="persona.yaml" name="text" rows={22} value={base.text} />
+        )}
+      </Form>
+    </section>
+  );
+}
+
+function TryIt() {
+  const { view, reachable, hurry } = usePolledView(fetchView<PhoneView>);
+  return (
+    <div class="try-it">
+      {view && <Chat view={view} reachable={reachable} takesFocus={false} deliver={(id, draft) => postMessage(id, draft).then(hurry)} />}
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+import { useEffect } from "preact/hooks";
+import type { Overview } from "../../src/server/console/views.js";
+import { Icon } from "../look/icon.js";
+import logo from "../look/logo.svg";
+import { Budget } from "../scenes/budget.js";
+import { request, useLive } from "./api.js";
+import { AttentionPage } from "./attention.js";
+import { CommandBox } from "./command-box.js";
+import { ConversationsPage } from "./conversations/conversations.js";
+import { FriendPage } from "./friends/friend.js";
+import { FriendsPage } from "./friends/friends.js";
+import { JournalPage } from "./journal.js";
+import { Action } from "./parts/action.js";
+import { PersonaPage } from "./persona.js";
+import { useRoute } from "./route.js";
+import { SpendingPage } from "./spending.js";
+import "./shell.css";
+
+const PAGES = [
+  { key: "conversations", title: "Conversations", icon: "chats" },
+  { key: "attention", title: "Needs you", icon: "bell" },
+  { key: "friends", title: "Friends", icon: "people" },
+  { key: "journal", title: "Journal", icon: "book" },
+  { key: "spending", title: "Spending", icon: "chart" },
+  { key: "persona", title: "Persona", icon: "pen" },
+] as const;
+
+export function Shell() {
+  const { view, problem } = useLive<Overview>("overview");
+  const { page, id } = useRoute();
+  const { key, title } = PAGES.find((each) => each.key === page) ?? PAGES[0];
+  const waiting = view?.waiting ?? 0;
+  useEffect(() => {
+    document.title = `${waiting > 0 ? `(${waiting}) ` : ""}${title} · Understudy`;
+  }, [title, waiting]);
+
+  const pauseEveryone = (paused: boolean) => request("PUT", "paused", { paused });
+  return (
+    <div class="console">
+      <nav class="rail" aria-label="Console">
+        <p class="brand">
+          <img src={logo} alt="" /> Understudy
+        </p>
+        {PAGES.map((each) => (
+          <a key={each.key} href={`#/${each.key}`} title={each.title} aria-current={each.key === key ? "page" : undefined}>
+            <Icon name={each.icon} />
+            <span class="rail-label">{each.title}</span>
+            {each.key === "attention" && waiting > 0 && <span class="count">{waiting > 99 ? "99+" : waiting}</span>}
+          </a>
+        ))}
+        <a href="./" title="Phone">
+          <Icon name="phone" />
+          <span class="rail-label">Phone</span>
+        </a>
+        {view && <Budget {...view.budget} />}
+      </nav>
+      <header class="top">
+        <CommandBox />
+        {view && !view.paused && (
+          <Action run={() => pauseEveryone(true)}>
+            <Icon name="pause" /> <span class="wide-label">Pause everyone</span>
+          </Action>
+        )}
+        {view?.paused && (
+          <div class="strip" data-tone="warn" role="status">
+            <p>
+              <b>Paused for everyone.</b> Texts are kept, and {view.personaName}’s stand-in answers nobody.
+            </p>
+            <Action run={() => pauseEveryone(false)}>
+              <Icon name="play" /> Resume everyone
+            </Action>
+          </div>
+        )}
+        {view?.urgent && key !== "attention" && (
+          <div class="strip" data-tone="bad" role="alert">
+            <p>{view.urgent.text}</p>
+            <a class="button" href="#/attention">
+              See the alert
+            </a>
+          </div>
+        )}
+        {problem && (
+          <p class="strip" data-tone="bad" role="alert">
+            {problem} Trying again…
+          </p>
+        )}
+      </header>
+      <main key={key === "friends" ? `${key} ${id}` : key}>
+        {key === "conversations" && <ConversationsPage id={id} personaName={view?.personaName ?? "The stand-in"} />}
+        {key === "attention" && <AttentionPage />}
+        {key === "friends" && (id ? <FriendPage id={id} /> : <FriendsPage />)}
+        {key === "journal" && <JournalPage />}
+        {key === "spending" && <SpendingPage />}
+        {key === "persona" && <PersonaPage />}
+      </main>
+    </div>
+  );
+}
