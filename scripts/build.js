@@ -25,7 +25,8 @@ if (!process.argv.includes("--if-stale") || isStale()) {
   rmSync("dist", { recursive: true, force: true });
   // Types are checked by `npm run typecheck`; skipping them here keeps the first start quick.
   run("typescript/bin/tsc", "--noCheck");
-  for (const pages of ["web", "web/guest"].filter(existsSync)) run("vite/bin/vite.js", "build", pages, "--logLevel", "warn");
+  for (const pages of ["web", "web/guest"].filter(existsSync))
+    run("vite/bin/vite.js", "build", pages, "--logLevel", "warn");
   chmodSync("dist/cli/main.js", 0o755);
   writeFileSync(STAMP, "");
 }

@@ -2,7 +2,7 @@
 import type { Channel, OutgoingMessage } from "../src/channels/channel.js";
 import { MINUTE, SECOND } from "../src/clock.js";
 import { mayBeSent, OPTED_OUT } from "../src/conversation/consent.js";
-import { recordDelivery, recordFailure } from "../src/conversation/delivery.js";
+import { MAY_HAVE_GONE, recordDelivery, recordFailure } from "../src/conversation/delivery.js";
 import { pictureLink, withdraw } from "../src/conversation/outbox.js";
 import type { Job, Service } from "../src/conversation/service.js";
 import { Fault } from "../src/errors.js";
@@ -33,7 +33,7 @@ export const deliver: Worker = {
 
   async giveUp(service, job, problem) {
     const [row] = await service.store.outbox.unfinished(Number(job.key));
-    const doubt = row?.state === "unknown" ? "It may or may not have been sent, so it was not sent again. " : "";
+    const doubt = row?.state === "unknown" ? `${MAY_HAVE_GONE} ` : "";
     if (row) await recordFailure(service, row, { message: doubt + problem });
     return service.clock();
   },

@@ -9,6 +9,8 @@ import type { Service } from "./service.js";
 
 type Problem = NonNullable<Delivery["problem"]>;
 
+export const MAY_HAVE_GONE = "It may or may not have been sent, so it was not sent again.";
+
 /** Reports come in any order, so a status only ever replaces one that stands earlier here. */
 const PROGRESS: Delivery["status"][] = ["accepted", "sent", "failed", "delivered", "read"];
 

@@ -6,6 +6,9 @@ import type { Log } from "../log.js";
 /** Room for the longest WhatsApp message, percent-encoded, with Twilio's other fields. */
 const BODY_LIMIT = 128 * 1024;
 
+/** For the chat pages and the console: they load nothing from elsewhere, and no other page may frame them. */
+export const CONTENT_POLICY = "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'";
+
 /** A request that is the sender's mistake. Its message is shown to them. */
 export class Refusal extends Error {
   constructor(

@@ -1,4 +1,5 @@
-// The owner's listener: the browser phone. It is a port of its own because a tunnel makes strangers look like localhost.
+// The owner's listener: the browser phone, the console and the metrics.
+// It is a port of its own because a tunnel makes strangers look like localhost.
 import multipart from "@fastify/multipart";
 import staticFiles from "@fastify/static";
 import type { FastifyInstance } from "fastify";
@@ -7,11 +8,10 @@ import { receive } from "../conversation/receive.js";
 import type { Service } from "../conversation/service.js";
 import { packageFile } from "../package-files.js";
 import { readBrowserMessage } from "./browser-message.js";
-import { createListener } from "./listener.js";
+import { consoleRoutes } from "./console/routes.js";
+import { CONTENT_POLICY, createListener } from "./listener.js";
 import { ownerGuard } from "./owner-guard.js";
 import { viewPhone } from "./phone.js";
-
-const CONTENT_POLICY = "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'";
 
 export async function ownerListener(service: Service): Promise<FastifyInstance> {
   const app = createListener(service.log);
@@ -32,6 +32,15 @@ export async function ownerListener(service: Service): Promise<FastifyInstance> 
   app.get<{ Params: { id: string } }>("/api/pictures/:id(^\\d{1,15}$)", async (request, reply) => {
     const jpeg = await service.store.pictures.jpeg(Number(request.params.id));
     return jpeg ? reply.type("image/jpeg").send(jpeg) : reply.callNotFound();
+  });
+
+  app.get("/console", (_request, reply) => reply.sendFile("console.html"));
+  app.get("/console/", (_request, reply) => reply.redirect("../console"));
+  await app.register(consoleRoutes(service), { prefix: "/api/console" });
+
+  app.get("/metrics", async (_request, reply) => {
+    const { contentType, text } = await (await import("./metrics.js")).scrape(service);
+    return reply.type(contentType).send(text);
   });
   return app;
 }

@@ -1,18 +1,25 @@
-/** What the browser phone is sent by `GET /api/phone`. The pages in web/ import these types and nothing else of ours. */
-export interface PhoneView {
-  persona: { name: string; city: string | null; isSample: boolean };
-  abilities: Ability[];
+// What the chat pages are sent. Types only: web/ imports them.
+
+/** All that a guest's page is sent. */
+export interface ChatView {
+  persona: { name: string; city: string | null };
   /** Messages for a newcomer to try. */
   suggestions: string[];
   /** The latest part of the thread, oldest first. */
   messages: MessageView[];
-  /** The turns that those messages belong to, oldest first. */
-  turns: TurnView[];
   /** A reply or a photo is on its way. */
   typing: boolean;
   optedOut: boolean;
-  budget: { spentUsd: number; limitUsd: number };
   limits: { textLength: number; attachments: number; attachmentBytes: number };
+}
+
+/** The owner's browser phone adds what goes on behind the scenes. */
+export interface PhoneView extends ChatView {
+  persona: ChatView["persona"] & { isSample: boolean };
+  abilities: Ability[];
+  /** The turns that the messages belong to, oldest first. */
+  turns: TurnView[];
+  budget: { spentUsd: number; limitUsd: number };
 }
 
 export interface Ability {
@@ -29,8 +36,8 @@ export interface Ability {
 export interface MessageView {
   /** For a friend's message, the id that the page gave it when sending. */
   id: string;
-  /** "notice" is the service speaking for itself, as in the first-contact line. */
-  from: "friend" | "persona" | "notice";
+  /** "notice" is the service speaking for itself, as in the first-contact line. "owner" is the real person. */
+  from: "friend" | "persona" | "owner" | "notice";
   text: string;
   attachments: AttachmentView[];
   /** Milliseconds since 1970. */

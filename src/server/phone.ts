@@ -2,7 +2,8 @@ import { LIMITS } from "../conversation/receive.js";
 import type { Service } from "../conversation/service.js";
 import { today } from "../conversation/spending.js";
 import type { Role } from "../models/ports.js";
-import type { PhoneView } from "./phone-view.js";
+import type { Friend } from "../store/tables.js";
+import type { ChatView, PhoneView } from "./phone-view.js";
 import { viewThread } from "./thread.js";
 
 const SUGGESTIONS = ["what did you do today?", "I got the job!!", "what should I have for dinner?", "are you a bot?"];
@@ -14,7 +15,7 @@ const ABILITIES: { role: Role; label: string; fallback: string }[] = [
 ];
 
 export async function viewPhone(service: Service, thread: string): Promise<PhoneView> {
-  const { store, settings, models } = service;
+  const { store, models } = service;
   const { profile, isSample } = service.persona();
   const friend = await store.friends.byHandle(thread);
   return {
@@ -27,7 +28,39 @@ export async function viewPhone(service: Service, thread: string): Promise<Phone
     suggestions: SUGGESTIONS,
     ...(friend ? await viewThread(service, friend.id) : { messages: [], turns: [], typing: false }),
     optedOut: Boolean(friend?.optedOut),
-    budget: { spentUsd: (await store.ledger.spentOn(today(service))) / 1e6, limitUsd: settings.dailyBudget / 1e6 },
+    budget: await viewBudget(service),
+    limits: LIMITS,
+  };
+}
+
+export async function viewBudget(service: Service): Promise<PhoneView["budget"]> {
+  const spent = await service.store.ledger.spentOn(today(service));
+  return { spentUsd: spent / 1e6, limitUsd: service.settings.dailyBudget / 1e6 };
+}
+
+/** Field by field, so that nothing added to the owner's view can reach a guest by itself. */
+export async function viewGuestChat(service: Service, guest: Friend): Promise<ChatView> {
+  const { name, city = null } = service.persona().profile;
+  const { messages, typing } = await viewThread(service, guest.id);
+  return {
+    persona: { name, city },
+    suggestions: SUGGESTIONS,
+    messages: messages.map(({ id, from, text, at, attachments }) => ({
+      id,
+      from,
+      text,
+      at,
+      // What a model made of their own picture belongs behind the scenes.
+      attachments: attachments.map(({ url, pending, description }) => ({
+        url,
+        pending,
+        description: url && from === "friend" ? "Your photo" : description,
+      })),
+      turnId: null,
+      note: null,
+    })),
+    typing,
+    optedOut: Boolean(guest.optedOut),
     limits: LIMITS,
   };
 }

@@ -4,6 +4,7 @@ import { PICTURE_LINK_LIFETIME } from "../conversation/outbox.js";
 import type { Service } from "../conversation/service.js";
 import type { Queue } from "../queue/queue.js";
 import { proofFor } from "../setup/identity.js";
+import { guestRoutes } from "./guest-routes.js";
 import { createListener } from "./listener.js";
 import { servePrivacyPage } from "./privacy.js";
 import { reportRoutes } from "./report-routes.js";
@@ -43,6 +44,7 @@ export async function publicListener(service: Service, queue: Queue): Promise<Fa
   });
 
   await app.register(reportRoutes(service));
+  await app.register(guestRoutes(service));
 
   if (settings.twilio) {
     const { twilioRoutes } = await import("./twilio-routes.js");

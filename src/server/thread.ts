@@ -1,4 +1,5 @@
 // One friend's thread as the pages show it, with what went on behind each turn.
+import { isInCharacter } from "../conversation/outbox.js";
 import type { Service } from "../conversation/service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Charge } from "../store/ledger.js";
@@ -45,51 +46,58 @@ const ATTACHMENT_NAMES: Record<AttachmentKind, string> = {
 
 export type Thread = Pick<PhoneView, "messages" | "turns" | "typing">;
 
-export async function viewThread({ store }: Service, friendId: number): Promise<Thread> {
+export async function viewThread(service: Service, friendId: number): Promise<Thread> {
+  const { store } = service;
   // Read in the order in which work moves on, so that no step of it can slip between two reads.
   const texts = await store.inbox.latest(friendId, MESSAGES_SHOWN);
   const spokenIn = await store.outbox.latest(friendId, MESSAGES_SHOWN);
-  const turnIds = [...new Set([...texts, ...spokenIn].flatMap(({ turnId }) => turnId ?? []))];
-  const turns = await store.turns.byIds(turnIds);
-  const tasks = await store.tasks.ofTurns(turnIds);
-  const memories = await store.memories.of(friendId);
-  const photos = await store.photos.ofTurns(turnIds);
+  const { turns, views, isWorking } = await readTurns(service, friendId, [...texts, ...spokenIn]);
   const outgoing = await store.outbox.latest(friendId, MESSAGES_SHOWN);
-  const charges = await store.ledger.ofTurns(turnIds);
   const pictures = await store.pictures.descriptions(outgoing.flatMap(({ pictureId }) => pictureId ?? []));
 
   const messages = [
-    ...texts.map((text) =>
-      viewText(
-        text,
-        turns.find(({ id }) => id === text.turnId),
-      ),
-    ),
+    ...texts.map((text) => viewText(text, turns.get(text.turnId))),
     ...outgoing
       .filter(({ state, kind }) => state === "sent" && kind !== "alert")
       .map((row) => viewOutgoing(row, pictures)),
   ];
+  return {
+    messages: messages.sort((a, b) => a.at - b.at).slice(-MESSAGES_SHOWN),
+    turns: views,
+    typing: isWorking || [...texts, ...outgoing].some(isUnderWay),
+  };
+}
+
+export function isUnderWay({ state }: TextWithAttachments | Outgoing): boolean {
+  return state === "waiting" || state === "queued" || state === "sending" || state === "unknown";
+}
+
+/** The turns that these messages belong to, as stored and as shown, and whether any is still being worked on. */
+export async function readTurns({ store }: Service, friendId: number, messages: { turnId: number | null }[]) {
+  const turnIds = [...new Set(messages.flatMap(({ turnId }) => turnId ?? []))];
+  const turns = await store.turns.byIds(turnIds);
+  const tasks = await store.tasks.ofTurns(turnIds);
+  const memories = await store.memories.of(friendId);
+  const photos = await store.photos.ofTurns(turnIds);
+  const charges = await store.ledger.ofTurns(turnIds);
   const ofTurn = <Row extends { turnId: number | null }>(rows: Row[], { id }: Turn): Row[] =>
     rows.filter(({ turnId }) => turnId === id);
   return {
-    messages: messages.sort((a, b) => a.at - b.at).slice(-MESSAGES_SHOWN),
-    turns: turns.map((turn) =>
+    turns: new Map<number | null, Turn>(turns.map((turn) => [turn.id, turn])),
+    views: turns.map((turn) =>
       viewTurn(
         turn,
         laterSteps(ofTurn(tasks, turn), ofTurn(photos, turn), ofTurn(memories, turn)),
         ofTurn(charges, turn),
       ),
     ),
-    typing:
-      texts.some(({ state }) => state === "waiting") ||
-      turns.some(({ state }) => state === "open") ||
-      tasks.some(({ state }) => state === "open") ||
-      photos.some(({ state }) => state === "wanted" || state === "making") ||
-      outgoing.some(({ state }) => state === "queued" || state === "sending" || state === "unknown"),
+    isWorking:
+      [...turns, ...tasks].some(({ state }) => state === "open") ||
+      photos.some(({ state }) => state === "wanted" || state === "making"),
   };
 }
 
-function viewText(text: TextWithAttachments, turn: Turn | undefined): MessageView {
+export function viewText(text: TextWithAttachments, turn: Turn | undefined): MessageView {
   const unanswered =
     turn?.state === "skipped" || turn?.state === "failed" || turn?.state === "paused" ? turn.problem : null;
   const mayBeLookedAt = text.state === "waiting" || turn?.state === "open";
@@ -112,11 +120,11 @@ function viewAttachment({ kind, description, pictureId }: Attachment, mayBeLooke
   };
 }
 
-function viewOutgoing(row: Outgoing, pictures: Map<number, string>): MessageView {
+export function viewOutgoing(row: Outgoing, pictures: Map<number, string>): MessageView {
   const { pictureId } = row;
   return {
     id: `out-${row.id}`,
-    from: row.kind === "disclosure" || row.kind === "notice" ? "notice" : "persona",
+    from: speakerOf(row),
     text: row.text,
     attachments: pictureId
       ? [{ url: pictureUrl(pictureId), pending: false, description: pictures.get(pictureId) ?? "Photo" }]
@@ -125,6 +133,10 @@ function viewOutgoing(row: Outgoing, pictures: Map<number, string>): MessageView
     turnId: row.turnId,
     note: null,
   };
+}
+
+export function speakerOf(row: Outgoing): MessageView["from"] {
+  return isInCharacter(row) ? "persona" : row.kind === "owner" ? "owner" : "notice";
 }
 
 function viewTurn(turn: Turn, later: Step[], charges: Charge[]): TurnView {
@@ -161,6 +173,6 @@ function laterSteps(tasks: Task[], photos: Photo[], memories: Memory[]): Step[] 
   return steps.filter(({ lines }) => lines.length > 0);
 }
 
-function pictureUrl(id: number): string {
+export function pictureUrl(id: number): string {
   return `api/pictures/${id}`;
 }

@@ -1,4 +1,4 @@
-import type { Insertable } from "kysely";
+import { type Insertable, sql } from "kysely";
 import type { Alert, Db, Tables } from "./tables.js";
 
 export class Alerts {
@@ -18,6 +18,17 @@ export class Alerts {
   /** Newest first. */
   latest(count: number): Promise<Alert[]> {
     return this.db.selectFrom("alerts").selectAll().orderBy("id", "desc").limit(count).execute();
+  }
+
+  /** Those that the owner has not dismissed: about trouble first, and then the newest. */
+  unseen(count: number): Promise<Alert[]> {
+    const query = this.db.selectFrom("alerts").selectAll().where("seenAt", "is", null);
+    return query.orderBy(sql`kind = 'trouble'`, "desc").orderBy("id", "desc").limit(count).execute();
+  }
+
+  async countUnseen(): Promise<number> {
+    const query = this.db.selectFrom("alerts").select(sql<number>`count(*)`.as("count")).where("seenAt", "is", null);
+    return (await query.executeTakeFirstOrThrow()).count;
   }
 
   async update(id: number, changes: Partial<Alert>): Promise<void> {

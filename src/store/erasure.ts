@@ -6,6 +6,8 @@ import type { Db, Engine } from "./tables.js";
 const IDS_KEPT = 2 * DAY;
 /** The longest that any limit looks back. */
 const USES_KEPT = 2 * DAY;
+/** For so long the owner can still renew a guest link that has run out. */
+const EXPIRED_LINKS_KEPT = 30 * DAY;
 
 const ERASED = { text: "", state: "skipped", reason: "erased", turnId: null } as const;
 
@@ -17,7 +19,7 @@ export class Erasure {
   ) {}
 
   /**
-   * Erases all that is held on a friend, except their addresses, their opt-out and what limits them. The ids of their
+   * Erases all that is held on a friend, except their addresses and guest link, their opt-out and what limits them. The ids of their
    * latest texts stay for a while, emptied, so that a text that is delivered again is known and not stored again.
    */
   async friend(friendId: number, now: number, keepFromTextId = Number.MAX_SAFE_INTEGER): Promise<void> {
@@ -77,6 +79,8 @@ export class Erasure {
     await db.deleteFrom("attachments").where("inboxId", "in", oldTexts).execute();
     await db.updateTable("inbox").set(ERASED).where("id", "in", oldTexts).execute();
     await db.deleteFrom("turns").where("startedAt", "<", time).where("state", "!=", "open").execute();
+    // A correction quotes the friend, so it goes with the turn that it corrects.
+    await db.deleteFrom("corrections").where("turnId", "not in", db.selectFrom("turns").select("id")).execute();
     // The disclosure holds nothing private, and shows that it need not be sent again.
     const oldSends = db.deleteFrom("outbox").where("createdAt", "<", time).where("kind", "!=", "disclosure");
     await oldSends.where("state", "in", ["sent", "failed", "cancelled"]).execute();
@@ -102,6 +106,10 @@ export class Erasure {
     await this.db
       .deleteFrom("uses")
       .where("at", "<", now - USES_KEPT)
+      .execute();
+    await this.db
+      .deleteFrom("guestLinks")
+      .where("expiresAt", "<", now - EXPIRED_LINKS_KEPT)
       .execute();
   }
 

@@ -78,7 +78,7 @@ export class Inbox {
     return (await query.executeTakeFirst()).numUpdatedRows > 0;
   }
 
-  private async withAttachments(texts: Text[]): Promise<TextWithAttachments[]> {
+  async withAttachments(texts: Text[]): Promise<TextWithAttachments[]> {
     if (texts.length === 0) return [];
     const ids = texts.map(({ id }) => id);
     const attachments = await this.db

@@ -29,6 +29,10 @@ export class Memories {
     return query.orderBy("id", "desc").limit(count).execute();
   }
 
+  async removeCorrection(friendId: number, id: number): Promise<void> {
+    await this.db.deleteFrom("corrections").where("friendId", "=", friendId).where("id", "=", id).execute();
+  }
+
   /** Replaces any earlier correction of the same turn. */
   async correct(correction: Omit<Correction, "id">): Promise<void> {
     const { friendId, turnId } = correction;

@@ -6,6 +6,7 @@ import { skills } from "./migrations/003-skills.js";
 import { research } from "./migrations/004-research.js";
 import { catchUp } from "./migrations/005-catch-up.js";
 import { safeguards } from "./migrations/006-safeguards.js";
+import { ownerConsole } from "./migrations/007-console.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -14,9 +15,10 @@ export const MIGRATIONS: Record<string, Migration> = {
   "001-conversations": conversations,
   "002-life": life,
   "003-skills": skills,
+  "004-research": research,
   "005-catch-up": catchUp,
   "006-safeguards": safeguards,
-  "004-research": research,
+  "007-console": ownerConsole,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -16,6 +16,11 @@ export class Outbox {
     return this.to(friendId).where(isUnfinished).orderBy("id").execute();
   }
 
+  async friendsWithUnfinished(): Promise<number[]> {
+    const rows = await this.db.selectFrom("outbox").select("friendId").distinct().where(isUnfinished).execute();
+    return rows.map(({ friendId }) => friendId);
+  }
+
   byToken(token: string): Promise<Outgoing | undefined> {
     return this.db.selectFrom("outbox").selectAll().where("token", "=", token).executeTakeFirst();
   }

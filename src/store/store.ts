@@ -5,7 +5,9 @@ import { Alerts } from "./alerts.js";
 import { Captions } from "./captions.js";
 import { Diary } from "./diary.js";
 import { Erasure } from "./erasure.js";
+import { Failures } from "./failures.js";
 import { Friends } from "./friends.js";
+import { GuestLinks } from "./guest-links.js";
 import { Inbox } from "./inbox.js";
 import { Jobs, type Wake } from "./jobs.js";
 import { Ledger } from "./ledger.js";
@@ -16,9 +18,11 @@ import { Outbox } from "./outbox.js";
 import { Paces } from "./paces.js";
 import { Photos } from "./photos.js";
 import { Pictures } from "./pictures.js";
+import { Records } from "./records.js";
 import { Reminders } from "./reminders.js";
 import { Reports } from "./reports.js";
 import type { Db, Engine, Tables } from "./tables.js";
+import { Tallies } from "./tallies.js";
 import { Tasks } from "./tasks.js";
 import { Turns } from "./turns.js";
 
@@ -40,6 +44,10 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     tasks: new Tasks(db),
     reminders: new Reminders(db),
     alerts: new Alerts(db),
+    guestLinks: new GuestLinks(db),
+    failures: new Failures(db),
+    records: new Records(db),
+    tallies: new Tallies(db),
     erasure: new Erasure(db, engine),
     jobs: new Jobs(db, wake),
   };

@@ -102,6 +102,7 @@ export interface Tables {
     trace: string | null;
     startedAt: number;
     finishedAt: number | null;
+    dealtWith: DealtWith | null;
   };
   pictures: {
     id: Generated<number>;
@@ -156,6 +157,7 @@ export interface Tables {
     externalId: string | null;
     delivery: Delivery["status"] | null;
     problem: string | null;
+    dealtWith: DealtWith | null;
     createdAt: number;
   };
   days: { day: string; state: "wanted" | "made" | "owner" | "failed"; changedAt: number };
@@ -214,6 +216,8 @@ export interface Tables {
     textedAt: number | null;
     seenAt: number | null;
   };
+  /** The way in for a friend who has no number. Like an address, it holds nothing that they said. */
+  guestLinks: { id: Generated<number>; friendId: number; token: string; expiresAt: number };
   budgetDays: { day: string; spent: number };
   charges: {
     id: Generated<number>;
@@ -269,6 +273,8 @@ export type JobKind =
 /** "held" is money set aside for the first texts of a turn that is still being written. */
 export type ChargeKind =
   "reply" | "vision" | "speech" | "diary" | "memory" | "commands" | "picture" | "skills" | "texts" | "held";
+/** What the owner has done about a failure. */
+export type DealtWith = "dismissed" | "retried";
 export type SkipReason =
   "late" | "reaction" | "automatic" | "keyword" | "empty" | "opted-out" | "stranger" | "blocked" | "erased";
 export type AttachmentKind =
@@ -297,4 +303,5 @@ export type Memory = Selectable<Tables["memories"]>;
 export type Correction = Selectable<Tables["corrections"]>;
 export type Task = Selectable<Tables["tasks"]>;
 export type Reminder = Selectable<Tables["reminders"]>;
+export type GuestLink = Selectable<Tables["guestLinks"]>;
 export type Alert = Selectable<Tables["alerts"]>;

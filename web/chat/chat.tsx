@@ -70,7 +70,7 @@ export function Chat({ view, reachable, deliver, takesFocus = true, spotlight, o
       )}
       <Composer
         limits={view.limits}
- takesFocus={takesFocus}
+        takesFocus={takesFocus}
         suggestions={showSuggestions ? untried.slice(0, said.length === 0 ? undefined : 2) : []}
         onSend={send}
       />

@@ -23,7 +23,12 @@ interface Props extends MessageActions {
 export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onExplain, ownerSide }: Props) {
   const { message, afterPause, endsRun, endsTurn } = row;
   const { id, from, text, turnId, failure } = message;
-  const speaker = { friend: ownerSide?.friendName ?? "You", persona: personaName, owner: personaName, notice: "Notice" }[from];
+  const speaker = {
+    friend: ownerSide?.friendName ?? "You",
+    persona: personaName,
+    owner: personaName,
+    notice: "Notice",
+  }[from];
   const side = from === "notice" ? "middle" : (from === "friend") === !ownerSide ? "mine" : "theirs";
   const { day, time } = describeTime(message.at);
   return (

@@ -56,7 +56,9 @@ function Lists({ view: { alerts, failures, strangers, counts } }: { view: Attent
             <div class="grow">
               <p>
                 <a class="text-button" href={`#/conversations/${friend.id}`}>
-                  {failure.kind === "turn" ? `${friend.label} got no answer` : `A message did not reach ${friend.label}`}
+                  {failure.kind === "turn"
+                    ? `${friend.label} got no answer`
+                    : `A message did not reach ${friend.label}`}
                 </a>{" "}
                 <When at={at} />
               </p>
@@ -93,7 +95,17 @@ function Lists({ view: { alerts, failures, strangers, counts } }: { view: Attent
   );
 }
 
-function List({ title, shown, count, children }: { title: string; shown: number; count: number; children: ComponentChildren }) {
+function List({
+  title,
+  shown,
+  count,
+  children,
+}: {
+  title: string;
+  shown: number;
+  count: number;
+  children: ComponentChildren;
+}) {
   if (shown === 0) return null;
   return (
     <section class="card stack" aria-label={title}>

@@ -11,7 +11,11 @@ export function JournalPage() {
   const { view, problem } = useLive<JournalView>(`journal?before=${trail.at(-1) ?? ""}`);
   const earlier = view?.earlier;
   return (
-    <Page key={trail.length} title="Journal" about="The one day that every friend hears about, and the photos that went with it.">
+    <Page
+      key={trail.length}
+      title="Journal"
+      about="The one day that every friend hears about, and the photos that went with it."
+    >
       {!view && <Loading problem={problem} />}
       {view?.days.map((day) => (
         <Day key={day.day} day={day} isToday={day.day === view.today} writesItself={view.writesItself} />
@@ -32,18 +36,29 @@ export function JournalPage() {
   );
 }
 
-function Day({ day: { day, byOwner, moments, photos }, isToday, writesItself }: { day: JournalDay; isToday: boolean; writesItself: boolean }) {
+function Day({
+  day: { day, byOwner, moments, photos },
+  isToday,
+  writesItself,
+}: {
+  day: JournalDay;
+  isToday: boolean;
+  writesItself: boolean;
+}) {
   const [editing, setEditing] = useState(false);
   const date = formatDay(day, { weekday: "long", month: "long", day: "numeric" });
   const pictures = [
-    ...moments.flatMap(({ time, text, pictureUrl }) => (pictureUrl ? [{ url: pictureUrl, description: text, time }] : [])),
+    ...moments.flatMap(({ time, text, pictureUrl }) =>
+      pictureUrl ? [{ url: pictureUrl, description: text, time }] : [],
+    ),
     ...photos.map((photo) => ({ ...photo, time: "" })),
   ];
   return (
     <section class="card stack day" aria-label={isToday ? "Today" : date}>
       <header class="row">
         <h2 class="grow">
-          {isToday ? "Today" : date} {isToday && <span class="muted">{date}</span>} {byOwner && <span class="tag">Written by you</span>}
+          {isToday ? "Today" : date} {isToday && <span class="muted">{date}</span>}{" "}
+          {byOwner && <span class="tag">Written by you</span>}
         </h2>
         {!editing && (
           <button type="button" class="button" onClick={() => setEditing(true)}>
@@ -52,7 +67,11 @@ function Day({ day: { day, byOwner, moments, photos }, isToday, writesItself }: 
         )}
       </header>
       {editing ? (
-        <Form submit="Save day" save={(values) => request("PUT", `journal/${day}`, values)} onClose={() => setEditing(false)}>
+        <Form
+          submit="Save day"
+          save={(values) => request("PUT", `journal/${day}`, values)}
+          onClose={() => setEditing(false)}
+        >
           <Field
             label="What really happened, one moment a line, each starting with its time"
             name="account"
@@ -76,7 +95,8 @@ function Day({ day: { day, byOwner, moments, photos }, isToday, writesItself }: 
       )}
       {isToday && !editing && moments.length === 0 && (
         <p class="muted">
-          {writesItself && !byOwner ? "Today is written when somebody first texts." : "Nothing is written for today."} You can write what really happened.
+          {writesItself && !byOwner ? "Today is written when somebody first texts." : "Nothing is written for today."}{" "}
+          You can write what really happened.
         </p>
       )}
       {pictures.length > 0 && (

@@ -64,7 +64,11 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
           Whole file
         </button>
       </div>
-      {base.isSample && <p class="note">This is the sample persona. Saving copies it, examples included, to {base.folder} as your own.</p>}
+      {base.isSample && (
+        <p class="note">
+          This is the sample persona. Saving copies it, examples included, to {base.folder} as your own.
+        </p>
+      )}
       <Problem text={base.problem ?? ""} />
       {base.unknownKeys.length > 0 && (
         <p class="note" data-tone="warn">
@@ -86,10 +90,21 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
               <Field label="Name" name="name" value={fields.name} />
               <Field label="City" name="city" value={fields.city} />
               <ZoneField value={fields.timezone} hint="This machine’s" />
-              <Field label="Look of its photos" name="photo_look" value={fields.photo_look} hint="warm, a little grainy" />
+              <Field
+                label="Look of its photos"
+                name="photo_look"
+                value={fields.photo_look}
+                hint="warm, a little grainy"
+              />
             </div>
             <Field label="Bio" name="bio" rows={6} value={fields.bio} hint="Who you are, and how you text." />
-            <Field label="Routine" name="routine" rows={5} value={fields.routine} hint="What your weeks are like. The journal is written from this." />
+            <Field
+              label="Routine"
+              name="routine"
+              rows={5}
+              value={fields.routine}
+              hint="What your weeks are like. The journal is written from this."
+            />
           </>
         ) : (
           <Field label="persona.yaml" name="text" rows={22} value={base.text} />
@@ -103,7 +118,14 @@ function TryIt() {
   const { view, reachable, hurry } = usePolledView(fetchView<PhoneView>);
   return (
     <div class="try-it">
-      {view && <Chat view={view} reachable={reachable} takesFocus={false} deliver={(id, draft) => postMessage(id, draft).then(hurry)} />}
+      {view && (
+        <Chat
+          view={view}
+          reachable={reachable}
+          takesFocus={false}
+          deliver={(id, draft) => postMessage(id, draft).then(hurry)}
+        />
+      )}
     </div>
   );
 }

@@ -42,7 +42,12 @@ export function Shell() {
           <img src={logo} alt="" /> Understudy
         </p>
         {PAGES.map((each) => (
-          <a key={each.key} href={`#/${each.key}`} title={each.title} aria-current={each.key === key ? "page" : undefined}>
+          <a
+            key={each.key}
+            href={`#/${each.key}`}
+            title={each.title}
+            aria-current={each.key === key ? "page" : undefined}
+          >
             <Icon name={each.icon} />
             <span class="rail-label">{each.title}</span>
             {each.key === "attention" && waiting > 0 && <span class="count">{waiting > 99 ? "99+" : waiting}</span>}

@@ -28,7 +28,10 @@ const shortDay = ({ day }: Day) => formatDay(day, { month: "short", day: "numeri
 export function SpendingPage() {
   const { view, problem } = useLive<SpendingView>("spending");
   return (
-    <Page title="Spending" about="What the stand-in chose to spend, by its own count. Your providers’ bills have the last word.">
+    <Page
+      title="Spending"
+      about="What the stand-in chose to spend, by its own count. Your providers’ bills have the last word."
+    >
       {view ? <Spending view={view} /> : <Loading problem={problem} />}
     </Page>
   );
@@ -58,15 +61,23 @@ function Spending({ view: { days, limitUsd } }: { view: SpendingView }) {
       </dl>
       <section class="card stack" aria-label="By day and kind">
         <h2>
-          {pointedAt ? shortDay(pointedAt) : `Last ${days.length} days`}: {formatUsd(pointedAt ? totalOf(pointedAt) : sum(totals))}
+          {pointedAt ? shortDay(pointedAt) : `Last ${days.length} days`}:{" "}
+          {formatUsd(pointedAt ? totalOf(pointedAt) : sum(totals))}
         </h2>
-        <div class="chart" role="img" aria-label={`Spending for each day against the budget of ${formatUsd(limitUsd)}. The table below has the figures.`} onPointerLeave={() => setPointedAt(undefined)}>
+        <div
+          class="chart"
+          role="img"
+          aria-label={`Spending for each day against the budget of ${formatUsd(limitUsd)}. The table below has the figures.`}
+          onPointerLeave={() => setPointedAt(undefined)}
+        >
           {days.map((day, index) => (
             <div key={day.day} class="bar" onPointerEnter={() => setPointedAt(day)}>
               {kinds.map(([kind, { colour }]) => (
                 <i key={kind} style={{ height: share(day.usd[kind] ?? 0), background: colour }} />
               ))}
-              {(days.length - 1 - index) % 7 === 0 && <span>{index === days.length - 1 ? "Today" : shortDay(day)}</span>}
+              {(days.length - 1 - index) % 7 === 0 && (
+                <span>{index === days.length - 1 ? "Today" : shortDay(day)}</span>
+              )}
             </div>
           ))}
           <p class="budget-line" style={{ bottom: share(limitUsd) }}>
@@ -94,15 +105,20 @@ function Spending({ view: { days, limitUsd } }: { view: SpendingView }) {
               </tr>
             </thead>
             <tbody>
-              {days.filter(totalOf).toReversed().map((day) => (
-                <tr key={day.day}>
-                  <th scope="row">{shortDay(day)}</th>
-                  <td class="muted">
-                    {kinds.flatMap(([kind, { label }]) => (day.usd[kind] ? `${label} ${formatUsd(day.usd[kind])}` : [])).join(" · ")}
-                  </td>
-                  <td>{formatUsd(totalOf(day))}</td>
-                </tr>
-              ))}
+              {days
+                .filter(totalOf)
+                .toReversed()
+                .map((day) => (
+                  <tr key={day.day}>
+                    <th scope="row">{shortDay(day)}</th>
+                    <td class="muted">
+                      {kinds
+                        .flatMap(([kind, { label }]) => (day.usd[kind] ? `${label} ${formatUsd(day.usd[kind])}` : []))
+                        .join(" · ")}
+                    </td>
+                    <td>{formatUsd(totalOf(day))}</td>
+                  </tr>
+                ))}
             </tbody>
           </table>
         </div>

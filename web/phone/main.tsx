@@ -1,7 +1,7 @@
 import "../look/theme.css";
 import "../look/parts.css";
-import { applyTheme } from "../look/theme.js";
 import { render } from "preact";
+import { applyTheme } from "../look/theme.js";
 import { PhonePage } from "./phone-page.js";
 
 applyTheme();

@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
+import type { PhoneView } from "../../src/server/phone-view.js";
+import { fetchView, postMessage } from "../chat/api.js";
 import { Chat } from "../chat/chat.js";
 import type { Draft } from "../chat/message.js";
 import { usePolledView } from "../chat/use-polled-view.js";
 import { Icon } from "../look/icon.js";
 import logo from "../look/logo.svg";
 import { BehindTheScenes } from "../scenes/behind-the-scenes.js";
-import { fetchView, postMessage } from "../chat/api.js";
-import type { PhoneView } from "../../src/server/phone-view.js";
 import "./phone-page.css";
 
 type Pane = "chat" | "scenes";
@@ -30,10 +30,15 @@ export function PhonePage() {
 
   return (
     <main class="phone-page" data-pane={pane}>
-      <div class="masthead"><h1 class="brand">
-        <img src={logo} alt="" />
-        <span>Understudy</span>
-      </h1><a class="text-button" href="console">Console <Icon name="chevron" /></a></div>
+      <div class="masthead">
+        <h1 class="brand">
+          <img src={logo} alt="" />
+          <span>Understudy</span>
+        </h1>
+        <a class="text-button" href="console">
+          Console <Icon name="chevron" />
+        </a>
+      </div>
       {view ? (
         <>
           <nav class="pane-switch" aria-label="Panes">

@@ -26,7 +26,7 @@ export function keyIn({ contents }: Document, key: string): string {
   const keys = isMap(contents)
     ? contents.items.map((pair) => String(isScalar(pair.key) ? pair.key.value : pair.key))
     : [];
-  return keys.find((spelled) => spelled.toLowerCase() === key) ?? key;
+  return keys.find((spelled) => spelled.toLowerCase().replace(/[ -]/g, "_") === key) ?? key;
 }
 
 /** Puts the text through the service's own reader. */

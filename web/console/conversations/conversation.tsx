@@ -25,7 +25,12 @@ export function Conversation({ id, personaName }: { id: number; personaName: str
   }
 
   const footer = (row: Row) => (
-    <MessageFooter view={view} row={row} message={row.message as ConversationMessage} onExplain={(turnId) => show("scenes", turnId)} />
+    <MessageFooter
+      view={view}
+      row={row}
+      message={row.message as ConversationMessage}
+      onExplain={(turnId) => show("scenes", turnId)}
+    />
   );
   const turnTo = (next: string[], words: string) => (
     <div class="row pager">

@@ -24,7 +24,11 @@ export function ConversationsPage({ id, personaName }: { id: number | null; pers
         <ul aria-label="Conversations">
           {friends?.map((friend) => (
             <li key={friend.id}>
-              <a class="person" href={`#/conversations/${friend.id}`} aria-current={friend.id === id ? "true" : undefined}>
+              <a
+                class="person"
+                href={`#/conversations/${friend.id}`}
+                aria-current={friend.id === id ? "true" : undefined}
+              >
                 <Avatar friend={friend} />
                 <div>
                   <p class="name-line">

@@ -32,7 +32,12 @@ export function MessageFooter({ view, row, message, onExplain }: Props) {
         {status && <span class={unsent ? "unsent" : undefined}>{status}</span>}
         {retry && <Retry failure={retry} look="text-button" />}
         {mayCorrect && (
-          <button type="button" class="text-button" aria-expanded={correcting} onClick={() => setCorrecting(!correcting)}>
+          <button
+            type="button"
+            class="text-button"
+            aria-expanded={correcting}
+            onClick={() => setCorrecting(!correcting)}
+          >
             I’d have said…
           </button>
         )}
@@ -54,7 +59,12 @@ export function MessageFooter({ view, row, message, onExplain }: Props) {
             save={(values) => request("PUT", `turns/${endedTurn}/correction`, values)}
             onClose={() => setCorrecting(false)}
           >
-            <Field label="What you’d have said, one bubble a line" name="reply" rows={3} value={correction ?? replies.join("\n")} />
+            <Field
+              label="What you’d have said, one bubble a line"
+              name="reply"
+              rows={3}
+              value={correction ?? replies.join("\n")}
+            />
             <p class="fine-print">Nothing is sent. It becomes a preferred example for this friend only.</p>
           </Form>
         </div>

@@ -63,5 +63,7 @@ export function FriendsPage() {
 
 function describe({ label, reachedAt, guestLink, latest }: FriendRow): string {
   const link = guestLink && (guestLink.expired ? "link expired" : "link works");
-  return [reachedAt === label ? "No name yet" : reachedAt, link, !latest && "no messages yet"].filter(Boolean).join(" · ");
+  return [reachedAt === label ? "No name yet" : reachedAt, link, !latest && "no messages yet"]
+    .filter(Boolean)
+    .join(" · ");
 }

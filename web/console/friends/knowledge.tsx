@@ -19,13 +19,18 @@ export function Memories({ friend }: Props) {
         {friend.memories.map(({ id, text, askOn }) => (
           <li key={id}>
             {editing === id ? (
-              <Form submit="Save memory" save={(values) => request("PUT", `${path}/${id}`, values)} onClose={() => setEditing(undefined)}>
+              <Form
+                submit="Save memory"
+                save={(values) => request("PUT", `${path}/${id}`, values)}
+                onClose={() => setEditing(undefined)}
+              >
                 <Field label="Memory" name="text" value={text} />
               </Form>
             ) : (
               <div class="row">
                 <p class="grow" dir="auto">
-                  {text} {askOn && <span class="tag">Ask on {formatDay(askOn, { month: "short", day: "numeric" })}</span>}
+                  {text}{" "}
+                  {askOn && <span class="tag">Ask on {formatDay(askOn, { month: "short", day: "numeric" })}</span>}
                 </p>
                 <button type="button" class="text-button" onClick={() => setEditing(id)}>
                   Edit
@@ -59,7 +64,11 @@ export function Corrections({ friend }: Props) {
               <p class="muted">{said}</p>
               <p>{reply}</p>
             </div>
-            <Action look="text-button" ask="Remove this correction?" run={() => request("DELETE", `friends/${friend.id}/corrections/${id}`)}>
+            <Action
+              look="text-button"
+              ask="Remove this correction?"
+              run={() => request("DELETE", `friends/${friend.id}/corrections/${id}`)}
+            >
               Remove
             </Action>
           </li>

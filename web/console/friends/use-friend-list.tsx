@@ -5,7 +5,9 @@ import { useLive } from "../api.js";
 /** One page of friends, with the controls that search and turn it. */
 export function useFriendList(order: "latest" | "name") {
   const [{ search, page }, setPlace] = useState({ search: "", page: 0 });
-  const { view, problem } = useLive<FriendList>(`friends?${new URLSearchParams({ order, search, page: String(page) })}`);
+  const { view, problem } = useLive<FriendList>(
+    `friends?${new URLSearchParams({ order, search, page: String(page) })}`,
+  );
 
   const searchBox = (
     <input

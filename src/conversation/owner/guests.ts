@@ -1,0 +1,32 @@
+// Guests are friends with no number. Each has a link, which is all that lets them in.
+import { randomBytes } from "node:crypto";
+import { DAY } from "../../clock.js";
+import { UserError } from "../../errors.js";
+import type { Queries } from "../../store/store.js";
+import type { Friend } from "../../store/tables.js";
+import type { Service } from "../service.js";
+
+const GUEST = "browser:guest-";
+/** Outlasts the registration of a US number. */
+const LINK_LIFETIME = 90 * DAY;
+
+export function isGuest({ handle }: Pick<Friend, "handle">): boolean {
+  return handle.startsWith(GUEST);
+}
+
+/** Gives the new friend's id. */
+export function inviteGuest(service: Service, name: string): Promise<number> {
+  return service.store.transaction(async (tx) => {
+    const guest = await tx.friends.ensure(GUEST + randomBytes(8).toString("hex"));
+    await tx.friends.update(guest.id, { name });
+    await renewLink(service, tx, guest);
+    return guest.id;
+  });
+}
+
+/** Extends a guest's link, or makes a new one if the last was revoked. */
+export async function renewLink({ clock }: Service, tx: Queries, guest: Friend): Promise<void> {
+  if (!isGuest(guest)) throw new UserError("Only a guest has a link. Invite them on the Friends page.");
+  const token = randomBytes(16).toString("hex");
+  await tx.guestLinks.addOrExtend({ friendId: guest.id, token, expiresAt: clock() + LINK_LIFETIME });
+}

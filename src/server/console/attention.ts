@@ -1,0 +1,107 @@
+// What waits for the owner: alerts, failures and strangers.
+import type { FastifyInstance } from "fastify";
+import { z } from "zod";
+import { answerAgain, dismissMessage, dismissTurn, sendAgain } from "../../conversation/owner/retry.js";
+import { setEveryonePaused } from "../../conversation/owner/standing.js";
+import type { Service } from "../../conversation/service.js";
+import type { ListedFriend } from "../../store/records.js";
+import type { Alert } from "../../store/tables.js";
+import { viewBudget } from "../phone.js";
+import { failureOfMessage, failureOfTurn } from "./conversation.js";
+import { standingOf, summarise, viewRows } from "./friend-list.js";
+import { idIn, read } from "./input.js";
+import type { AlertView, AttentionView, Overview } from "./views.js";
+
+const SHOWN = 20;
+
+export function attentionRoutes(app: FastifyInstance, service: Service): void {
+  app.get("/overview", () => viewOverview(service));
+  app.get("/attention", () => viewAttention(service));
+
+  app.put("/paused", async ({ body }) => {
+    await setEveryonePaused(service, read(z.object({ paused: z.boolean() }), body).paused);
+    return {};
+  });
+
+  const actions: Record<string, (service: Service, id: number) => Promise<void>> = {
+    "/alerts/:id/dismiss": ({ store, clock }, id) => store.alerts.update(id, { seenAt: clock() }),
+    "/turns/:id/retry": answerAgain,
+    "/turns/:id/dismiss": dismissTurn,
+    "/messages/:id/retry": sendAgain,
+    "/messages/:id/dismiss": dismissMessage,
+  };
+  for (const [path, act] of Object.entries(actions)) {
+    app.post(path, (request) => act(service, idIn(request)).then(() => ({})));
+  }
+}
+
+export async function countWaiting(service: Service, friends: ListedFriend[]): Promise<AttentionView["counts"]> {
+  const { alerts, failures } = service.store;
+  return {
+    alerts: await alerts.countUnseen(),
+    failures: await failures.count(),
+    strangers: strangersAmong(service, friends).length,
+  };
+}
+
+async function viewOverview(service: Service): Promise<Overview> {
+  const { store } = service;
+  const { alerts, failures, strangers } = await countWaiting(service, await store.records.friends());
+  const [first] = await store.alerts.unseen(1);
+  return {
+    personaName: service.persona().profile.name,
+    paused: Boolean(await store.marks.get("paused")),
+    waiting: alerts + failures + strangers,
+    urgent: first?.kind === "trouble" ? viewAlert(first) : null,
+    budget: await viewBudget(service),
+  };
+}
+
+async function viewAttention(service: Service): Promise<AttentionView> {
+  const { store } = service;
+  const [turns, messages] = [await store.failures.turns(SHOWN), await store.failures.messages(SHOWN)];
+  const texts = await store.inbox.ofTurns(turns.map(({ id }) => id));
+  const friends = await store.records.friends();
+  const failures = [
+    ...turns.map((turn) => ({
+      ...failureOfTurn(turn),
+      friendId: turn.friendId,
+      text: texts.flatMap(({ turnId, text }) => (turnId === turn.id ? text || "Photo" : [])).join(" · "),
+      at: turn.finishedAt ?? turn.startedAt,
+    })),
+    ...messages.map((row) => ({
+      ...failureOfMessage(row),
+      friendId: row.friendId,
+      text: row.text || "Photo",
+      at: row.changedAt,
+    })),
+  ];
+  return {
+    alerts: (await store.alerts.unseen(SHOWN)).map(viewAlert),
+    failures: failures
+      .sort((a, b) => b.at - a.at)
+      .slice(0, SHOWN)
+      .flatMap(({ friendId, ...failure }) =>
+        friends
+          .filter(({ id }) => id === friendId)
+          .map((friend) => ({ ...failure, friend: summarise(service, friend) })),
+      ),
+    strangers: await viewRows(service, strangersAmong(service, friends).slice(0, SHOWN)),
+    counts: await countWaiting(service, friends),
+  };
+}
+
+/** The latest to write first. One who has since opted out or been erased is no longer waiting. */
+function strangersAmong(service: Service, friends: ListedFriend[]): ListedFriend[] {
+  return friends
+    .filter(
+      (friend) =>
+        standingOf(service, friend) === "stranger" && !friend.optedOut && friend.lastTextAt > friend.forgottenAt,
+    )
+    .sort((a, b) => b.lastTextAt - a.lastTextAt);
+}
+
+function viewAlert({ id, kind, text, friendId, createdAt }: Alert): AlertView {
+  // On a phone an alert must say who it is from. Here that is plain.
+  return { id, kind, text: text.replace(/^Understudy: /, ""), friendId, at: createdAt };
+}

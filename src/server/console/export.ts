@@ -1,0 +1,148 @@
+// All that is held on one friend, written as it is read, so that a long history is never in memory at once.
+import { setImmediate as letOthersRun } from "node:timers/promises";
+import { stringify } from "csv-stringify/sync";
+import { isGuest } from "../../conversation/owner/guests.js";
+import type { Service } from "../../conversation/service.js";
+import type { Friend } from "../../store/tables.js";
+import { speakerOf } from "../thread.js";
+import { deliveryOf } from "./conversation.js";
+
+interface Message {
+  at: string;
+  from: string;
+  text: string;
+  attachments: { kind: string | null; description: string | null; pictureId: number | null }[];
+  /** What became of one of ours, or why one of theirs was skipped. */
+  status: string;
+  turnId: number | null;
+}
+
+/** Every cell is quoted, so that no other separator can split one, and none starts a formula. */
+const AS_TEXT = { quoted: true, escape_formulas: true, record_delimiter: "windows" } as const;
+
+export const EXPORTS = { csv: asCsv, json: asJson };
+
+async function* asCsv(service: Service, friend: Friend): AsyncGenerator<string> {
+  // With the mark by which Excel knows UTF-8.
+  yield stringify([["time", "from", "text", "attachments", "status"]], { ...AS_TEXT, bom: true });
+  for await (const { at, from, text, attachments, status } of messagesOf(service, friend.id)) {
+    const attached = attachments.map(({ kind, description }) => description || kind || "file").join("\n");
+    yield stringify([[at, from, text, attached, status]], AS_TEXT);
+  }
+}
+
+async function* asJson(service: Service, friend: Friend): AsyncGenerator<string> {
+  const { store } = service;
+  const { id, name, nickname, relationship, tone, timezone, standing } = friend;
+  const flags = ["minor", "paused", "optedOut", "photosOff", "wantsCheckIns"] as const;
+  const about = {
+    ...{ handle: isGuest(friend) ? "guest" : friend.handle, name, nickname, relationship, tone, timezone, standing },
+    ...Object.fromEntries(flags.map((flag) => [flag, Boolean(friend[flag])])),
+  };
+  const pictureIds = new Set<number>();
+  const all = <Table extends "turns" | "tasks" | "photos" | "alerts" | "reports">(table: Table) =>
+    flatten(store.records.batches(table, id));
+
+  yield `{"friend":${JSON.stringify(about)}`;
+  yield* list("addresses", await store.friends.addresses(id), ({ medium, theirs }) => ({ medium, address: theirs }));
+  yield* list("memories", await store.memories.of(id), ({ text, askOn, createdAt }) => ({
+    at: iso(createdAt),
+    text,
+    askOn,
+  }));
+  yield* list("corrections", await store.memories.corrections(id, 2 ** 31), ({ said, reply, turnId }) => ({
+    said,
+    reply,
+    turnId,
+  }));
+  yield* list("reminders", await store.reminders.of(id), ({ text, dueAt }) => ({ dueAt: iso(dueAt), text }));
+  yield* list("alerts", all("alerts"), ({ kind, text, createdAt }) => ({ at: iso(createdAt), kind, text }));
+  yield* list("messages", messagesOf(service, id), (message) => {
+    for (const { pictureId } of message.attachments) if (pictureId) pictureIds.add(pictureId);
+    return message;
+  });
+  yield* list("turns", all("turns"), ({ id, startedAt, state, problem, trace }) => ({
+    id,
+    at: iso(startedAt),
+    state,
+    problem,
+    steps: trace ? JSON.parse(trace).steps : [],
+  }));
+  yield* list("photoPrompts", all("photos"), ({ turnId, prompt, state }) => ({ turnId, prompt, state }));
+  yield* list("lookUps", all("tasks"), ({ turnId, skill, variables }) => ({
+    turnId,
+    skill,
+    variables: JSON.parse(variables),
+  }));
+  yield* list("reports", all("reports"), ({ html }) => ({ html }));
+  yield* list("pictures", pictureIds, async (id) => ({
+    id,
+    jpegBase64: (await store.pictures.jpeg(id))?.toString("base64") ?? null,
+  }));
+  yield "}\n";
+}
+
+async function* list<Row>(
+  name: string,
+  rows: Iterable<Row> | AsyncIterable<Row>,
+  show: (row: Row) => object,
+): AsyncGenerator<string> {
+  yield `,\n"${name}":[`;
+  let separator = "\n";
+  for await (const row of rows) {
+    yield separator + JSON.stringify(await show(row));
+    separator = ",\n";
+  }
+  yield "]";
+}
+
+/** Both sides, oldest first. */
+async function* messagesOf(service: Service, friendId: number): AsyncGenerator<Message> {
+  const ours = outgoingTo(service, friendId);
+  let next = await ours.next();
+  for await (const text of textsFrom(service, friendId)) {
+    for (; !next.done && next.value.at < text.at; next = await ours.next()) yield next.value;
+    yield text;
+  }
+  for (; !next.done; next = await ours.next()) yield next.value;
+}
+
+async function* textsFrom({ store }: Service, friendId: number): AsyncGenerator<Message> {
+  for await (const batch of store.records.batches("inbox", friendId)) {
+    await letOthersRun();
+    for (const { receivedAt, text, attachments, reason, turnId } of await store.inbox.withAttachments(batch)) {
+      if (reason === "erased") continue;
+      const attached = attachments.map(({ kind, description, pictureId }) => ({ kind, description, pictureId }));
+      yield {
+        at: iso(receivedAt),
+        from: "friend",
+        text,
+        attachments: attached,
+        status: reason ? `Skipped: ${reason}` : "",
+        turnId,
+      };
+    }
+  }
+}
+
+async function* outgoingTo({ store }: Service, friendId: number): AsyncGenerator<Message> {
+  for await (const row of flatten(store.records.batches("outbox", friendId))) {
+    // Alerts to the owner's number are about other friends.
+    if (row.kind === "alert") continue;
+    const { createdAt, text, pictureId, turnId } = row;
+    const attachments = pictureId ? [{ kind: "photo", description: null, pictureId }] : [];
+    yield { at: iso(createdAt), from: speakerOf(row), text, attachments, status: deliveryOf(row), turnId };
+  }
+}
+
+/** SQLite answers without ever waiting, so a long export must make way for webhooks itself. */
+async function* flatten<Row>(batches: AsyncIterable<Row[]>): AsyncGenerator<Row> {
+  for await (const batch of batches) {
+    await letOthersRun();
+    yield* batch;
+  }
+}
+
+function iso(time: number): string {
+  return new Date(time).toISOString();
+}

@@ -1,0 +1,113 @@
+import type { FastifyInstance } from "fastify";
+import { parsePhoneNumberFromString } from "libphonenumber-js";
+import { z } from "zod";
+import { OWNER_THREAD } from "../../channels/playground/channel.js";
+import { publicLink } from "../../conversation/outbox.js";
+import { inviteGuest } from "../../conversation/owner/guests.js";
+import { isFoundBy, labelOf, NAME_LENGTH, reachedAt } from "../../conversation/owner/naming.js";
+import { allow } from "../../conversation/owner/standing.js";
+import type { Service } from "../../conversation/service.js";
+import { isWelcome } from "../../conversation/welcome.js";
+import { isLoopback } from "../../settings/fields.js";
+import { toE164 } from "../../settings/line.js";
+import type { ListedFriend } from "../../store/records.js";
+import type { GuestLink } from "../../store/tables.js";
+import { Refusal } from "../listener.js";
+import { filledLine, line, read } from "./input.js";
+import type { FriendList, FriendRow, FriendSummary, GuestLinkView } from "./views.js";
+
+const PAGE = 50;
+const PREVIEW_LENGTH = 160;
+
+const listing = z.object({
+  order: z.enum(["latest", "name"]).default("latest"),
+  search: z.string().trim().max(100).default(""),
+  page: z.coerce.number().int().min(0).default(0),
+});
+
+const byName = new Intl.Collator("en", { numeric: true });
+
+export function friendListRoutes(app: FastifyInstance, service: Service): void {
+  const { store, settings } = service;
+
+  app.get("/friends", async ({ query }): Promise<FriendList> => {
+    const { order, search, page } = read(listing, query);
+    const found = (await store.records.friends()).filter((friend) => !search || isFoundBy(friend, search));
+    const listed = order === "latest" ? latestFirst(found) : inNameOrder(service, found, search !== "");
+    const end = (page + 1) * PAGE;
+    return { friends: await viewRows(service, listed.slice(end - PAGE, end)), hasMore: listed.length > end };
+  });
+
+  app.post("/friends", async ({ body }) => {
+    const { name, number } = read(z.object({ name: line("A name", NAME_LENGTH), number: z.string().max(100) }), body);
+    const handle = toE164(number, parsePhoneNumberFromString(settings.twilio?.phoneNumber ?? "")?.country ?? "US");
+    if (!handle) throw new Refusal(400, "That is not a phone number such as +1 415 555 0123.");
+    const { id } = await store.friends.ensure(handle);
+    if (name) await store.friends.update(id, { name });
+    await allow(service, id);
+    return { id };
+  });
+
+  app.post("/guests", async ({ body }) => {
+    const { name } = read(z.object({ name: filledLine("A name", NAME_LENGTH) }), body);
+    return { id: await inviteGuest(service, name) };
+  });
+}
+
+function latestFirst(friends: ListedFriend[]): ListedFriend[] {
+  return friends.filter(({ lastTextAt }) => lastTextAt > 0).sort((a, b) => b.lastTextAt - a.lastTextAt || b.id - a.id);
+}
+
+/** Named friends come first. Strangers and the owner's own phone are not friends, but a search finds them. */
+function inNameOrder(service: Service, friends: ListedFriend[], isSearch: boolean): ListedFriend[] {
+  const isFriend = (each: ListedFriend) =>
+    each.handle !== OWNER_THREAD && (each.name || standingOf(service, each) !== "stranger");
+  return friends
+    .filter((friend) => isSearch || isFriend(friend))
+    .sort((a, b) => Number(!a.name) - Number(!b.name) || byName.compare(labelOf(a), labelOf(b)) || a.id - b.id);
+}
+
+export function standingOf({ settings }: Service, friend: ListedFriend): FriendSummary["standing"] {
+  return isWelcome(settings, friend) ? "welcome" : friend.standing ? "blocked" : "stranger";
+}
+
+export function summarise(service: Service, friend: ListedFriend): FriendSummary {
+  return {
+    id: friend.id,
+    label: labelOf(friend),
+    reachedAt: reachedAt(friend),
+    standing: standingOf(service, friend),
+    paused: Boolean(friend.paused),
+    optedOut: Boolean(friend.optedOut),
+    minor: Boolean(friend.minor),
+  };
+}
+
+export async function viewRows(service: Service, friends: ListedFriend[]): Promise<FriendRow[]> {
+  const ids = friends.map(({ id }) => id);
+  const { texts, outgoing } = await service.store.records.lastWords(ids);
+  const links = await service.store.guestLinks.of(ids);
+  const newestFirst = [
+    ...outgoing.map(({ friendId, text, createdAt }) => ({ friendId, text, at: createdAt })),
+    ...texts
+      .filter(({ reason }) => reason !== "erased")
+      .map(({ friendId, text, receivedAt }) => ({ friendId, text, at: receivedAt })),
+  ].sort((a, b) => b.at - a.at);
+
+  return friends.map((friend) => {
+    const isTheirs = ({ friendId }: { friendId: number }): boolean => friendId === friend.id;
+    const latest = newestFirst.find(isTheirs);
+    return {
+      ...summarise(service, friend),
+      latest: latest ? { text: latest.text.slice(0, PREVIEW_LENGTH) || "Photo", at: latest.at } : null,
+      guestLink: viewGuestLink(service, links.find(isTheirs)),
+    };
+  });
+}
+
+export function viewGuestLink(service: Service, link: GuestLink | undefined): GuestLinkView | null {
+  if (!link) return null;
+  const url = publicLink(service, `/guest/${link.token}/`);
+  const { expiresAt } = link;
+  return { url, expiresAt, expired: expiresAt <= service.clock(), isLocal: isLoopback(new URL(url).hostname) };
+}

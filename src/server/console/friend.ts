@@ -1,0 +1,117 @@
+// One friend: what is known of them, and the owner's switches on them.
+import { Readable } from "node:stream";
+import type { FastifyInstance, FastifyRequest } from "fastify";
+import { z } from "zod";
+import { findZone } from "../../clock.js";
+import { setPaused } from "../../conversation/in-person.js";
+import { isGuest, renewLink } from "../../conversation/owner/guests.js";
+import { NAME_LENGTH } from "../../conversation/owner/naming.js";
+import { allow, block, erase } from "../../conversation/owner/standing.js";
+import type { Service } from "../../conversation/service.js";
+import type { Friend } from "../../store/tables.js";
+import { Refusal } from "../listener.js";
+import { summarise, viewGuestLink } from "./friend-list.js";
+import { filledLine, friendIn, idIn, line, read } from "./input.js";
+import type { FriendView } from "./views.js";
+
+const CORRECTIONS_SHOWN = 200;
+
+const details = z.object({
+  name: line("A name", NAME_LENGTH),
+  relationship: line("A relationship", 200),
+  tone: line("A tone", 200),
+  timezone: line("A time zone", 100),
+  minor: z.boolean(),
+});
+const memory = z.object({ text: filledLine("A memory", 200) });
+
+export function friendRoutes(app: FastifyInstance, service: Service): void {
+  const { store } = service;
+
+  function change(
+    method: string,
+    path: string,
+    work: (friend: Friend, request: FastifyRequest) => Promise<void>,
+  ): void {
+    app.route({
+      method,
+      url: `/friends/:id${path}`,
+      handler: async (request) => work(await friendIn(service, request), request).then(() => ({})),
+    });
+  }
+
+  app.get("/friends/:id", async (request) => viewFriend(service, await friendIn(service, request)));
+
+  change("PUT", "", ({ id }, { body }) => {
+    const { name, relationship, tone, timezone, minor } = read(details, body);
+    const zone = findZone(timezone);
+    if (timezone && !zone)
+      throw new Refusal(400, "The time zone must be a zone or its city, such as Europe/Lisbon or Tokyo.");
+    const words = { name: name || null, relationship: relationship || null, tone: tone || null };
+    return store.friends.update(id, { ...words, timezone: zone ?? null, minor: minor ? 1 : 0 });
+  });
+
+  change("PUT", "/paused", ({ id }, { body }) =>
+    setPaused(service, id, read(z.object({ paused: z.boolean() }), body).paused),
+  );
+  change("PUT", "/standing", ({ id }, { body }) => {
+    const { standing } = read(z.object({ standing: z.enum(["allowed", "blocked"]) }), body);
+    return (standing === "allowed" ? allow : block)(service, id);
+  });
+  change("POST", "/erase", ({ id }) => erase(service, id));
+
+  change("PUT", "/guest-link", (friend) => renewLink(service, store, friend));
+  change("DELETE", "/guest-link", ({ id }) => store.guestLinks.remove(id));
+
+  change("POST", "/memories", ({ id }, { body }) =>
+    store.memories.add({ friendId: id, kind: "fact", ...read(memory, body), createdAt: service.clock() }),
+  );
+  change("PUT", "/memories/:part", ({ id }, request) =>
+    store.memories.update(id, idIn(request, "part"), read(memory, request.body)),
+  );
+  change("DELETE", "/memories/:part", ({ id }, request) => store.memories.remove(id, [idIn(request, "part")]));
+  change("DELETE", "/corrections/:part", ({ id }, request) =>
+    store.memories.removeCorrection(id, idIn(request, "part")),
+  );
+
+  for (const [format, type] of [
+    ["json", "application/json"],
+    ["csv", "text/csv"],
+  ] as const) {
+    app.get(`/friends/:id/export.${format}`, async (request, reply) => {
+      const friend = await friendIn(service, request);
+      const { EXPORTS } = await import("./export.js");
+      // By id, since a name is not fit for a header or a file system.
+      reply.header("content-disposition", `attachment; filename="understudy-friend-${friend.id}.${format}"`);
+      return reply
+        .type(`${type}; charset=utf-8`)
+        .send(Readable.from(EXPORTS[format](service, friend), { objectMode: false }));
+    });
+  }
+}
+
+async function viewFriend(service: Service, friend: Friend): Promise<FriendView> {
+  const { memories, reminders, guestLinks } = service.store;
+  const { id, name, relationship, tone, timezone, nickname } = friend;
+  const choices = [
+    nickname && `Asked to be called ${nickname}`,
+    friend.photosOff && "Wants no photos",
+    friend.wantsCheckIns && "Wants check-ins",
+  ];
+  const [link] = await guestLinks.of([id]);
+  return {
+    ...summarise(service, friend),
+    details: { name: name ?? "", relationship: relationship ?? "", tone: tone ?? "", timezone: timezone ?? "" },
+    choices: choices.flatMap((choice) => choice || []),
+    erasedAt: friend.forgottenAt,
+    isGuest: isGuest(friend),
+    guestLink: viewGuestLink(service, link),
+    memories: (await memories.of(id)).map(({ id, text, askOn }) => ({ id, text, askOn })),
+    corrections: (await memories.corrections(id, CORRECTIONS_SHOWN)).map(({ id, said, reply }) => ({
+      id,
+      said,
+      reply,
+    })),
+    reminders: (await reminders.of(id)).map(({ id, text, dueAt }) => ({ id, text, dueAt })),
+  };
+}

@@ -1,0 +1,80 @@
+import type { FastifyInstance } from "fastify";
+import { DateTime } from "luxon";
+import { z } from "zod";
+import { localDay } from "../../clock.js";
+import type { Service } from "../../conversation/service.js";
+import { today } from "../../conversation/spending.js";
+import { addDays, hasHappened, readMoments } from "../../persona/day.js";
+import { Refusal } from "../listener.js";
+import { pictureUrl } from "../thread.js";
+import { read } from "./input.js";
+import type { JournalDay, JournalView } from "./views.js";
+
+const DAYS_SHOWN = 7;
+const PHOTOS = { lookedAt: 500, shown: 12 };
+
+export function journalRoutes(app: FastifyInstance, service: Service): void {
+  app.get("/journal", ({ query }) => {
+    const { before } = read(z.object({ before: z.iso.date().or(z.literal("")).default("") }), query);
+    return viewJournal(service, before);
+  });
+
+  app.put("/journal/:day", async ({ params, body }) => {
+    const { day } = read(z.object({ day: z.iso.date() }), params);
+    if (day > today(service)) throw new Refusal(400, "That day has not come yet.");
+    const moments = readMoments(read(z.object({ account: z.string() }), body).account);
+    await service.store.transaction((tx) => tx.diary.replace(day, moments, service.clock()));
+    return {};
+  });
+}
+
+/** The first page always starts with today. After that, only days that hold something are shown. */
+async function viewJournal(service: Service, before: string): Promise<JournalView> {
+  const days: JournalDay[] = [];
+  let day = before ? await dayBefore(service, before) : today(service);
+  for (; day && days.length < DAYS_SHOWN; day = await dayBefore(service, day)) days.push(await viewDay(service, day));
+  return {
+    today: today(service),
+    days,
+    earlier: day ? addDays(day, 1) : null,
+    writesItself: Boolean(service.models.utility && service.models.persona),
+  };
+}
+
+async function dayBefore(service: Service, day: string): Promise<string | undefined> {
+  const { records } = service.store;
+  const sentAt = await records.pictureSentBefore(startOf(service, day));
+  const pictured = sentAt === undefined ? undefined : localDay(sentAt, service.persona().profile.timezone);
+  return [await records.diaryDayBefore(day), pictured].filter(Boolean).sort().at(-1);
+}
+
+async function viewDay(service: Service, day: string): Promise<JournalDay> {
+  const { store, clock } = service;
+  const { timezone } = service.persona().profile;
+  const moments = await store.diary.between(day, day);
+  const sent = await store.records.picturesSentBetween(
+    startOf(service, day),
+    startOf(service, addDays(day, 1)),
+    PHOTOS.lookedAt,
+  );
+  const others = sent.filter((id) => !moments.some(({ pictureId }) => pictureId === id));
+  const descriptions = await store.pictures.descriptions(others);
+  // Each friend gets a copy of their own of a drawing or a real photo. One of each is enough here.
+  const distinct = new Map(others.map((id) => [descriptions.get(id) || "Photo", id]));
+  return {
+    day,
+    byOwner: (await store.diary.day(day))?.state === "owner",
+    moments: moments.map((moment) => ({
+      id: moment.id,
+      time: moment.time,
+      text: moment.text,
+      toCome: !hasHappened(moment, clock(), timezone),
+      pictureUrl: moment.pictureId ? pictureUrl(moment.pictureId) : null,
+    })),
+    photos: [...distinct].slice(0, PHOTOS.shown).map(([description, id]) => ({ url: pictureUrl(id), description })),
+  };
+}
+
+function startOf(service: Service, day: string): number {
+  return DateTime.fromISO(day, { zone: service.persona().profile.timezone }).toMillis();
+}

@@ -1,0 +1,116 @@
+// Editing persona.yaml. Every process looks at the file on each use, so a save needs no restart.
+import { createHash } from "node:crypto";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import type { FastifyInstance } from "fastify";
+import { isSeq } from "yaml";
+import { z } from "zod";
+import type { Service } from "../../conversation/service.js";
+import { describeError, UserError } from "../../errors.js";
+import { readProfile } from "../../persona/profile.js";
+import { checkProfile, keyIn, readDocument } from "../../setup/init/profile-document.js";
+import { Refusal } from "../listener.js";
+import { read } from "./input.js";
+import type { PersonaField, PersonaFile } from "./views.js";
+
+const FILE = "persona.yaml";
+const LARGEST_FILE = 1024 * 1024;
+const FIELDS = ["name", "city", "timezone", "bio", "routine", "photo_look"] as const satisfies PersonaField[];
+
+const version = z.string();
+const edit = z.union([
+  z.object({ version, text: z.string() }),
+  z.object({ version, fields: z.partialRecord(z.enum(FIELDS), z.string()) }),
+]);
+
+export function personaRoutes(app: FastifyInstance, service: Service): void {
+  app.get("/persona", async () => viewPersona(service));
+
+  // With no waiting between the check and the write, so that two saves cannot both pass it.
+  app.put("/persona", { bodyLimit: LARGEST_FILE }, async ({ body }) => {
+    const change = read(edit, body);
+    const present = viewPersona(service);
+    if (change.version !== present.version)
+      throw new Refusal(409, `${FILE} has changed since you opened it. Load that version first.`);
+    const text = "text" in change ? change.text : withFields(pathOf(service), change.fields);
+    checkProfile(text, FILE);
+    save(service, text);
+    return viewPersona(service);
+  });
+}
+
+function pathOf(service: Service): string {
+  const own = service.settings.personaDir;
+  return join(existsSync(own) ? own : service.persona().folder, FILE);
+}
+
+function viewPersona(service: Service): PersonaFile {
+  const path = pathOf(service);
+  const text = existsSync(path) ? readFileSync(path, "utf8") : "";
+  const folder = service.settings.personaDir;
+  const file = {
+    text,
+    version: createHash("sha256").update(text).digest("hex"),
+    folder,
+    isSample: dirname(path) !== folder,
+  };
+  try {
+    return { ...file, unknownKeys: readProfile(path).unknownKeys, fields: fieldsOf(path), problem: null };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { ...file, unknownKeys: [], fields: null, problem: error.message };
+  }
+}
+
+/** As they are written, and not as they are read: with their paragraphs, and with no defaults filled in. */
+function fieldsOf(path: string): Record<PersonaField, string> {
+  const document = readDocument(path);
+  const written = FIELDS.map((field) => {
+    const value = document.get(keyIn(document, field));
+    return [field, (isSeq(value) ? value.items.join("\n") : String(value ?? "")).trim()];
+  });
+  return Object.fromEntries(written);
+}
+
+/** Touches only the fields that differ, so that comments and the owner's layout stay. */
+function withFields(path: string, fields: Partial<Record<PersonaField, string>>): string {
+  const [document, present] = [readDocument(path), fieldsOf(path)];
+  for (const field of FIELDS) {
+    const value = fields[field]?.replaceAll("\r\n", "\n").trim() ?? present[field];
+    if (value === present[field]) continue;
+    if (value) document.set(keyIn(document, field), value);
+    else document.delete(keyIn(document, field));
+  }
+  return document.toString({ lineWidth: 120 });
+}
+
+/** By a rename, so that no process ever reads half a file, or a folder that has none yet. */
+function save(service: Service, text: string): void {
+  const own = service.settings.personaDir;
+  const path = join(own, FILE);
+  const isFirst = !existsSync(own);
+  const target = isFirst ? own : existsSync(path) ? realpathSync(path) : path;
+  let draft: string | undefined;
+  try {
+    mkdirSync(dirname(target), { recursive: true });
+    draft = mkdtempSync(join(dirname(target), ".persona-"));
+    if (isFirst && service.persona().isSample) cpSync(service.persona().folder, draft, { recursive: true });
+    rmSync(join(draft, FILE), { force: true });
+    writeFileSync(join(draft, FILE), text, { mode: 0o600, flush: true });
+    renameSync(isFirst ? draft : join(draft, FILE), target);
+  } catch (error) {
+    throw new UserError(`${path} cannot be written: ${describeError(error)}. Check PERSONA_DIR.`);
+  } finally {
+    if (draft) rmSync(draft, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,56 @@
+// Everything under /api/console. The owner's listener has let only the owner through.
+import type { FastifyPluginAsync } from "fastify";
+import { z } from "zod";
+import type { Service } from "../../conversation/service.js";
+import { Fault, UserError } from "../../errors.js";
+import { Refusal } from "../listener.js";
+import { attentionRoutes } from "./attention.js";
+import { conversationRoutes } from "./conversation.js";
+import { friendRoutes } from "./friend.js";
+import { friendListRoutes } from "./friend-list.js";
+import { read } from "./input.js";
+import { journalRoutes } from "./journal.js";
+import { personaRoutes } from "./persona.js";
+import { viewSpending } from "./spending.js";
+
+const command = z.union(
+  [
+    z.object({ text: z.string().max(2000) }),
+    z.object({
+      order: z.object({
+        key: z.string(),
+        variables: z.record(z.string(), z.string()),
+        friendId: z.int().optional(),
+        confirmed: z.boolean().optional(),
+      }),
+    }),
+  ],
+  { error: "A command is a text of 2000 characters at most." },
+);
+
+export function consoleRoutes(service: Service): FastifyPluginAsync {
+  return async (app) => {
+    // Both are worded for the owner, so here, unlike on the public listener, they can be shown.
+    app.setErrorHandler((error) => {
+      throw error instanceof UserError || error instanceof Fault ? new Refusal(400, error.message) : error;
+    });
+    for (const routes of [
+      attentionRoutes,
+      conversationRoutes,
+      friendListRoutes,
+      friendRoutes,
+      journalRoutes,
+      personaRoutes,
+    ]) {
+      routes(app, service);
+    }
+
+    app.get("/spending", () => viewSpending(service));
+
+    app.post("/commands", async (request) => {
+      const given = read(command, request.body);
+      const { obey, obeyWords } = await import("../../skills/owner/obey.js");
+      return "text" in given ? obeyWords(service, given.text) : obey(service, given.order);
+    });
+  };
+}

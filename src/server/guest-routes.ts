@@ -1,0 +1,115 @@
+// A guest's chat, on the public listener. The token in the path names the one thread that can be read or written.
+import { readFile } from "node:fs/promises";
+import multipart from "@fastify/multipart";
+import staticFiles from "@fastify/static";
+import type { FastifyPluginAsync, FastifyRequest } from "fastify";
+import type { IncomingMessage } from "../channels/channel.js";
+import { HOUR } from "../clock.js";
+import { consentAsked } from "../conversation/consent.js";
+import { asksToForget } from "../conversation/keywords.js";
+import { receive } from "../conversation/receive.js";
+import type { Service } from "../conversation/service.js";
+import { isWelcome } from "../conversation/welcome.js";
+import { packageFile } from "../package-files.js";
+import type { Friend } from "../store/tables.js";
+import { readBrowserMessage } from "./browser-message.js";
+import { CONTENT_POLICY, Refusal } from "./listener.js";
+import { viewGuestChat } from "./phone.js";
+
+const HEADERS = {
+  "content-security-policy": CONTENT_POLICY,
+  "x-robots-tag": "noindex, nofollow",
+  "referrer-policy": "no-referrer",
+  "cache-control": "no-store",
+};
+
+/**
+ * A guest is answered within the same limits as any friend. But their texts cost them nothing, so what is even stored
+ * in an hour has a limit too: this many texts past the ones that are answered, and this many files.
+ */
+const STORED_AN_HOUR = { spareTexts: 60, files: 30 };
+
+type Link = { Params: { token: string; id: string; file: string } };
+
+export function guestRoutes(service: Service): FastifyPluginAsync {
+  const { store, settings, clock } = service;
+
+  async function holderOf({ params: { token } }: FastifyRequest<Link>): Promise<Friend | undefined> {
+    const friend = /^[0-9a-f]{32}$/.test(token) ? await store.guestLinks.holder(token, clock()) : undefined;
+    return friend && isWelcome(settings, friend) ? friend : undefined;
+  }
+
+  async function guestOf(request: FastifyRequest<Link>): Promise<Friend> {
+    const guest = await holderOf(request);
+    if (!guest) throw new Refusal(404, "This link no longer works.");
+    return guest;
+  }
+
+  return async (app) => {
+    await app.register(multipart);
+    await app.register(staticFiles, { root: packageFile("dist", "guest"), serve: false, cacheControl: false });
+    app.addHook("onRequest", async (_request, reply) => void reply.headers(HEADERS));
+    const oneAtATime = inTurn();
+
+    app.get<Link>("/guest/:token(^[\\w-]+$)", ({ params }, reply) => reply.redirect(`${params.token}/`));
+
+    // The page is the same for everyone. For a dead link it says so in words.
+    app.get<Link>("/guest/:token/", async (request, reply) =>
+      reply
+        .code((await holderOf(request)) ? 200 : 404)
+        .type("text/html; charset=utf-8")
+        .send(await readFile(packageFile("dist", "guest", "index.html"))),
+    );
+    app.get<Link>("/guest/:token/assets/:file(^[\\w-]+\\.\\w+$)", ({ params }, reply) =>
+      reply.sendFile(`assets/${params.file}`),
+    );
+
+    app.get<Link>("/guest/:token/api/phone", async (request) => viewGuestChat(service, await guestOf(request)));
+
+    app.post<Link>("/guest/:token/api/phone/messages", async (request, reply) => {
+      const { id, handle } = await guestOf(request);
+      await oneAtATime(id, async () => {
+        const message = await readBrowserMessage(request, handle);
+        // Again, since the link may have been revoked during a slow upload.
+        await refuseFlood(service, await guestOf(request), message);
+        await receive(service, message);
+      });
+      return reply.code(202).send({});
+    });
+
+    app.get<Link>("/guest/:token/api/pictures/:id(^\\d{1,15}$)", async (request, reply) => {
+      const [guest, id] = [await guestOf(request), Number(request.params.id)];
+      const jpeg = (await store.guestLinks.isInThread(guest.id, id)) && (await store.pictures.jpeg(id));
+      return jpeg ? reply.type("image/jpeg").send(jpeg) : reply.callNotFound();
+    });
+  };
+}
+
+async function refuseFlood(
+  { store, settings, clock }: Service,
+  guest: Friend,
+  message: IncomingMessage,
+): Promise<void> {
+  const most = settings.textsPerHour + STORED_AN_HOUR.spareTexts;
+  const recent = (await store.inbox.latest(guest.id, most)).filter(({ receivedAt }) => receivedAt > clock() - HOUR);
+  const files = [message, ...recent].reduce((sum, { attachments }) => sum + attachments.length, 0);
+  if (message.attachments.length > 0 && files > STORED_AN_HOUR.files) {
+    throw new Refusal(429, "That is a lot of photos for one hour. Try again later.");
+  }
+  const isTheirRight = asksToForget(message.text) || (consentAsked(message) === "stop" && !guest.optedOut);
+  if (recent.length >= most && !isTheirRight)
+    throw new Refusal(429, "That is a lot of texts for one hour. Try again later.");
+}
+
+/** Runs each guest's uploads one after another, so that one link cannot fill the memory with many at once. */
+function inTurn(): (guestId: number, work: () => Promise<void>) => Promise<void> {
+  const last = new Map<number, Promise<void>>();
+  return (guestId, work) => {
+    const done = (last.get(guestId) ?? Promise.resolve()).then(work);
+    last.set(
+      guestId,
+      done.catch(() => {}),
+    );
+    return done;
+  };
+}

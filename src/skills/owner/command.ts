@@ -1,0 +1,28 @@
+import type { z } from "zod";
+import type { Service } from "../../conversation/service.js";
+import type { ListedFriend } from "../../store/records.js";
+import type { Matchable } from "../registry.js";
+import type { Outcome } from "./outcome.js";
+
+/** A command of the owner's. Its `slash` form is the plain phrasings that need no model. */
+export type OwnerCommand = GeneralCommand | FriendCommand;
+
+type Variables = Record<string, string>;
+
+interface GeneralCommand extends Matchable {
+  run(service: Service, variables: Variables): Promise<Outcome>;
+}
+
+/** Its variable `who` names a friend, who is found before it runs. */
+interface FriendCommand extends Matchable {
+  variables: z.ZodObject<{ who: z.ZodString }>;
+  /** Asked first, for what cannot be taken back. */
+  confirm?(name: string, variables: Variables): { question: string; yes: string };
+  runOn(service: Service, friend: ListedFriend, name: string, variables: Variables): Promise<Outcome>;
+}
+
+/** The form of a command that needs no model: the whole text, with or without a slash, a "please" or a full stop. */
+export function phrasing(usage: string, words: string): NonNullable<Matchable["slash"]> {
+  const pattern = new RegExp(`^/?(?:(?:can|could) you )?(?:please )?(?:${words})(?:,? please)?[.!?]*$`, "i");
+  return { usage, pattern };
+}

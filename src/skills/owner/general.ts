@@ -1,0 +1,104 @@
+// The owner's commands that are about no one friend.
+import { z } from "zod";
+import { inviteGuest } from "../../conversation/owner/guests.js";
+import { NAME_LENGTH } from "../../conversation/owner/naming.js";
+import { setEveryonePaused } from "../../conversation/owner/standing.js";
+import { today } from "../../conversation/spending.js";
+import { oneLine } from "../../persona/words.js";
+import { type OwnerCommand, phrasing } from "./command.js";
+
+const STAND_IN = "(?: (?:the )?(?:bot|stand-?in|replies|replying|it))?";
+const EVERYONE = `${STAND_IN}(?: (?:for |to )?(?:every(?:one|body|thing)|all(?: friends| chats)?))?`;
+const SHOW = "(?:(?:show|open|view|see|list|edit|go to)(?: me)? )?(?:the |my )?";
+
+/** Each page, by the words that people have for it. */
+const PAGES = {
+  conversations: "conversations?|chats?|messages|inbox",
+  attention: "needs you|what needs me|alerts?|failures?|errors?|problems?|strangers?",
+  friends: "friends|people|contacts|guests|guest links",
+  journal: "journal|diary|photos|today",
+  persona: "persona|profile",
+};
+
+const none = z.object({});
+
+export const GENERAL_COMMANDS: OwnerCommand[] = [
+  {
+    key: "pause-everyone",
+    about: "Stop the stand-in from answering anybody.",
+    examples: ["pause everyone", "go quiet for now"],
+    variables: none,
+    slash: phrasing("pause everyone", `(?:pause|mute|stop)${EVERYONE}`),
+    run: (service) => setEveryonePaused(service, true).then(() => ({ say: "Paused for everyone." })),
+  },
+  {
+    key: "resume-everyone",
+    about: "Let the stand-in answer again after it was paused for everyone.",
+    examples: ["resume everyone", "carry on"],
+    variables: none,
+    slash: phrasing("resume everyone", `(?:resume|unpause|unmute|start)${EVERYONE}`),
+    run: (service) =>
+      setEveryonePaused(service, false).then(() => ({
+        say: "Resumed, except for friends whom you paused one by one.",
+      })),
+  },
+  {
+    key: "theme",
+    about: "Change the console's colours.",
+    examples: ["dark mode", "this is too bright"],
+    variables: z.object({ theme: z.enum(["light", "dark", "system"]).describe("light, dark or system") }),
+    slash: {
+      ...phrasing(
+        "dark mode",
+        "(?:(?:switch|change) to |turn (?<first>on|off) |use |enable |go )?(?:the )?(?<theme>dark|light|system)(?: ?(?:mode|theme))?(?: (?<last>on|off))?",
+      ),
+      read: ({ theme = "", first, last }) => {
+        const named = theme.toLowerCase();
+        return { theme: /off/i.test(`${first} ${last}`) ? (named === "dark" ? "light" : "dark") : named };
+      },
+    },
+    async run(_service, variables) {
+      const theme = variables.theme as "light" | "dark" | "system";
+      return { say: { light: "Light mode.", dark: "Dark mode.", system: "Following the system." }[theme], theme };
+    },
+  },
+  {
+    key: "spending",
+    about: "Show what has been spent, against the budget.",
+    examples: ["show spending", "what is this costing me?"],
+    variables: none,
+    slash: phrasing(
+      "show spending",
+      `${SHOW}(?:spend(?:ing)?|budget|costs?)(?: today)?|how much .*(?:spen[dt]|cost).*`,
+    ),
+    async run(service) {
+      const micros = [await service.store.ledger.spentOn(today(service)), service.settings.dailyBudget];
+      const [spent, budget] = micros.map((amount) => (amount / 1e6).toFixed(2));
+      return { say: `$${spent} of today’s $${budget} is spent.`, page: "spending" };
+    },
+  },
+  {
+    key: "page",
+    about: "Show a page of the console. Alerts, failures and strangers are on the page attention.",
+    examples: ["open the journal", "did anything go wrong?"],
+    variables: z.object({ page: z.enum(Object.keys(PAGES)).describe(Object.keys(PAGES).join(", ")) }),
+    slash: {
+      ...phrasing("open the journal", `${SHOW}(?<words>${Object.values(PAGES).join("|")})(?: page)?`),
+      read: ({ words = "" }) => ({
+        page: Object.entries(PAGES).find(([, names]) => new RegExp(`^(${names})$`, "i").test(words))?.[0],
+      }),
+    },
+    run: async (_service, { page }) => ({ say: "Here it is.", page }),
+  },
+  {
+    key: "invite",
+    about: "Make a guest link, by which a new friend can chat in their browser.",
+    examples: ["invite Sam", "make a guest link for my aunt Jo"],
+    variables: z.object({ name: z.string().min(1).max(NAME_LENGTH).describe("The new friend's name") }),
+    slash: phrasing("invite Sam", "(?:invite|(?:(?:make|create) )?(?:an? )?(?:new )?(?:guest )?link for) (?<name>.+?)"),
+    async run(service, { name = "" }) {
+      const id = await inviteGuest(service, oneLine(name));
+      return { say: `Here is the link for ${name}. Send it to them yourself.`, page: `friends/${id}` };
+    },
+  },
+];

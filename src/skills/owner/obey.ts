@@ -1,0 +1,84 @@
+// The command box. Plain phrasings are read by pattern, for nothing; the utility model gets only what they miss.
+import { friendsCalled, labelOf, reachedAt } from "../../conversation/owner/naming.js";
+import type { Service } from "../../conversation/service.js";
+import { UserError } from "../../errors.js";
+import type { ListedFriend } from "../../store/records.js";
+import { matchSkills } from "../match.js";
+import { type Call, lacking, SkillRegistry } from "../registry.js";
+import type { OwnerCommand } from "./command.js";
+import { GENERAL_COMMANDS } from "./general.js";
+import { FRIEND_COMMANDS } from "./on-a-friend.js";
+import type { Order, Outcome } from "./outcome.js";
+
+const HELP = /^\/?(help|\?|commands|what can (you|i) (do|say|type))\??$/i;
+const MOST_CHOICES = 8;
+
+/** Apart from the friends' registry, so that no text can reach these. "pause everyone" must be tried before "pause Sam". */
+const commands = new SkillRegistry<OwnerCommand>().add(...GENERAL_COMMANDS, ...FRIEND_COMMANDS);
+const examples = commands.list().flatMap(({ slash }) => slash?.usage ?? []);
+
+export async function obeyWords(service: Service, text: string): Promise<Outcome> {
+  if (!text.trim() || HELP.test(text.trim())) return { say: "You can type, for example:", examples };
+  const outcomes: Outcome[] = [];
+  for (const call of await understand(service, text)) {
+    const variables = Object.entries(call.values).filter(([, value]) => value !== undefined);
+    const outcome = await obey(service, {
+      key: call.skill.key,
+      variables: Object.fromEntries(variables) as Order["variables"],
+    });
+    outcomes.push(outcome);
+    if (outcome.choices || outcome.examples) break;
+  }
+  if (outcomes.length === 0) return { say: "I did not understand that. Try one of these:", examples };
+  return Object.assign({}, ...outcomes, { say: outcomes.map(({ say }) => say).join(" ") });
+}
+
+async function understand(service: Service, text: string): Promise<Call<OwnerCommand>[]> {
+  // The registry drops one full stop from the end, and words to be sent must keep their own.
+  const plain = commands.readSlash(`${text.trim()}.`);
+  const who = plain?.values.who;
+  if (plain && (!who || friendsCalled(await service.store.records.friends(), who).length > 0)) return [plain];
+  const charge = { kind: "commands", friendId: null, turnId: null } as const;
+  const matched = await matchSkills(service, charge, commands.list(), { text });
+  return matched.length === 0 && plain ? [plain] : matched;
+}
+
+/** Carries out a command, or gives the question that must be answered first. */
+export async function obey(service: Service, order: Order): Promise<Outcome> {
+  const { key, variables } = order;
+  const skill = commands.get(key);
+  if (!skill) throw new UserError("There is no such command.");
+  if (lacking({ skill, values: variables }).length > 0) {
+    return {
+      say: "Something is missing from that, or too long. Try it like this:",
+      examples: [skill.slash?.usage ?? key],
+    };
+  }
+  if ("run" in skill) return skill.run(service, variables);
+
+  const friends = await service.store.records.friends();
+  const found = order.friendId
+    ? friends.filter(({ id }) => id === order.friendId)
+    : friendsCalled(friends, String(variables.who));
+  const [friend] = found;
+  if (!friend)
+    return { say: `Nobody here is called “${variables.who}”. Names are set on the Friends page.`, examples: [] };
+  if (found.length > 1) {
+    const choices = found
+      .slice(0, MOST_CHOICES)
+      .map((each) => ({ label: tellApart(each), order: { ...order, friendId: each.id } }));
+    return { say: "Which one?", choices };
+  }
+
+  const name = labelOf(friend);
+  const asked = !order.confirmed && skill.confirm?.(name, variables);
+  if (!asked) return skill.runOn(service, friend, name, variables);
+  return {
+    say: asked.question,
+    choices: [{ label: asked.yes, order: { ...order, friendId: friend.id, confirmed: true }, grave: key !== "reply" }],
+  };
+}
+
+function tellApart(friend: ListedFriend): string {
+  return friend.name ? `${friend.name} (${friend.relationship ?? reachedAt(friend)})` : labelOf(friend);
+}

@@ -1,0 +1,120 @@
+// The owner's commands that name a friend.
+import { z } from "zod";
+import { replyInPerson, setPaused } from "../../conversation/in-person.js";
+import { allow, block, erase } from "../../conversation/owner/standing.js";
+import { type OwnerCommand, phrasing } from "./command.js";
+
+const who = z.string().min(1).describe("The friend's name, number or relationship to the owner, as it was written");
+const variables = z.object({ who });
+
+const WHO = "(?<who>.+?)";
+const REPLIES_TO = "(?:(?:the )?(?:bot|stand-?in|replies) )?(?:for |to )?";
+
+export const FRIEND_COMMANDS: OwnerCommand[] = [
+  {
+    key: "pause",
+    about: "Stop the stand-in from answering one friend for now.",
+    examples: ["pause Sam", "I'll take it from here with my sister"],
+    variables,
+    slash: phrasing(
+      "pause Sam",
+      `(?:(?:pause|mute) ${REPLIES_TO}|stop (?:answering|texting|replying to|talking to) )${WHO}`,
+    ),
+    runOn: (service, { id }, name) => setPaused(service, id, true).then(() => ({ say: `Paused for ${name}.` })),
+  },
+  {
+    key: "resume",
+    about: "Let the stand-in answer one friend again.",
+    examples: ["resume Sam", "you can talk to Sam again"],
+    variables,
+    slash: phrasing("resume Sam", `(?:resume|unpause|unmute) ${REPLIES_TO}${WHO}`),
+    async runOn(service, { id }, name) {
+      await setPaused(service, id, false);
+      const still = (await service.store.marks.get("paused")) ? " Everyone is still paused, though." : "";
+      return { say: `Resumed for ${name}.${still}` };
+    },
+  },
+  {
+    key: "allow",
+    about: "Let in a stranger, or somebody who was blocked.",
+    examples: ["allow 415 555 0123", "unblock Sam"],
+    variables,
+    slash: phrasing("allow 415 555 0123", `(?:allow|unblock|let in) ${WHO}`),
+    runOn: (service, { id }, name) => allow(service, id).then(() => ({ say: `${name} is allowed.` })),
+  },
+  {
+    key: "block",
+    about: "Never answer somebody again.",
+    examples: ["block Sam"],
+    variables,
+    slash: phrasing("block Sam", `(?:block|ban) ${WHO}`),
+    confirm: (name) => ({ question: `Block ${name}? They get no more answers.`, yes: "Block" }),
+    runOn: (service, { id }, name) => block(service, id).then(() => ({ say: `${name} is blocked.` })),
+  },
+  {
+    key: "revoke",
+    about: "End a guest's link.",
+    examples: ["revoke Sam's link"],
+    variables,
+    slash: phrasing(
+      "revoke Sam’s link",
+      `revoke (?:(?:the )?(?:guest )?link (?:for|of) )?${WHO}(?:['’]s (?:guest )?link)?`,
+    ),
+    confirm: (name) => ({ question: `Revoke the link of ${name}? It stops working at once.`, yes: "Revoke" }),
+    async runOn({ store }, { id }, name) {
+      if ((await store.guestLinks.of([id])).length === 0) return { say: `${name} has no link.` };
+      await store.guestLinks.remove(id);
+      return { say: `The link of ${name} is revoked.` };
+    },
+  },
+  {
+    key: "erase",
+    about: "Erase all messages, pictures and memories of one friend.",
+    examples: ["erase Sam", "forget everything about Sam"],
+    variables,
+    slash: phrasing("erase Sam", `(?:erase|forget|delete) (?:(?:everything|all) )?(?:about )?${WHO}`),
+    confirm: (name) => ({
+      question: `Erase all messages, pictures, memories and details of ${name}? This cannot be undone.`,
+      yes: "Erase",
+    }),
+    runOn: (service, { id }, name) => erase(service, id).then(() => ({ say: `${name} is erased.` })),
+  },
+  {
+    key: "reply",
+    about: "Send a friend the owner's own words.",
+    examples: ["tell Sam: I'll call at six"],
+    variables: z.object({ who, text: z.string().min(1).describe("The words to send, exactly as they were written") }),
+    // Not by `phrasing`, which would take a "please" or a question mark off the end of the words.
+    slash: {
+      usage: "tell Sam: I’ll call at six",
+      pattern: /^\/?(?:tell|text|message|reply to) (?!me\b)(?<who>[^:]{1,60}(?=: )|[^\s:]+):? (?<text>.+)$/i,
+    },
+    confirm: (name, { text }) => ({ question: `Send “${text}” to ${name}, as yourself?`, yes: "Send" }),
+    async runOn(service, { id }, name, { text = "" }) {
+      await replyInPerson(service, id, text);
+      return { say: `On its way to ${name}.`, page: `conversations/${id}` };
+    },
+  },
+  {
+    key: "details",
+    about: "Show what is known of one friend, to read, edit or export it.",
+    examples: ["what do you know about Sam?", "edit Sam"],
+    variables,
+    slash: phrasing(
+      "what do you know about Sam?",
+      `(?:what (?:do you|does it) (?:know|remember) about|who is|edit|export) ${WHO}`,
+    ),
+    runOn: async (_service, { id }, name) => ({ say: `Here is what it knows of ${name}.`, page: `friends/${id}` }),
+  },
+  {
+    key: "conversation",
+    about: "Show the conversation with one friend.",
+    examples: ["show Sam", "what has Sam been saying?"],
+    variables,
+    slash: phrasing(
+      "show Sam",
+      `(?:show|open|read|go to)(?: me)? (?:(?:the )?(?:chat|conversation|messages) (?:with|from) )?${WHO}(?:['’]s (?:chat|conversation|messages))?`,
+    ),
+    runOn: async (_service, { id }, name) => ({ say: `Here is ${name}.`, page: `conversations/${id}` }),
+  },
+];

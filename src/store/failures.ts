@@ -1,0 +1,52 @@
+import { sql } from "kysely";
+import type { Db, DealtWith, Outgoing, Turn } from "./tables.js";
+
+// Spelled out, so that the partial indexes are used.
+const isFailedTurn = sql<boolean>`state = 'failed' and "dealtWith" is null`;
+const isFailedMessage = sql<boolean>`(state = 'failed' or delivery = 'failed') and "dealtWith" is null`;
+/** A picture that was refused has gone again as a link, with no help from the owner. */
+const wentAsLink = sql<boolean>`(kind = 'photo' and exists
+  (select 1 from outbox as later where later."pictureId" = outbox."pictureId"
+    and later."friendId" = outbox."friendId" and later.kind = 'link' and later.id > outbox.id))`;
+
+/** What went wrong and still waits for the owner. The failed messages of one turn count as one failure. */
+export class Failures {
+  constructor(private readonly db: Db) {}
+
+  /** Newest first. */
+  turns(count: number): Promise<Turn[]> {
+    return this.db.selectFrom("turns").selectAll().where(isFailedTurn).orderBy("id", "desc").limit(count).execute();
+  }
+
+  /** The first message of each failure, newest first. */
+  messages(count: number): Promise<Outgoing[]> {
+    const query = this.db.selectFrom("outbox").selectAll().where("id", "in", this.firstMessages());
+    return query.orderBy("id", "desc").limit(count).execute();
+  }
+
+  async count(): Promise<number> {
+    const count = sql<number>`count(*)`.as("count");
+    const turns = await this.db.selectFrom("turns").select(count).where(isFailedTurn).executeTakeFirstOrThrow();
+    const messages = await this.db.selectFrom(this.firstMessages().as("first")).select(count).executeTakeFirstOrThrow();
+    return turns.count + messages.count;
+  }
+
+  message(id: number): Promise<Outgoing | undefined> {
+    return this.db.selectFrom("outbox").selectAll().where("id", "=", id).executeTakeFirst();
+  }
+
+  async markTurn(id: number, dealtWith: DealtWith): Promise<void> {
+    await this.db.updateTable("turns").set({ dealtWith }).where("id", "=", id).execute();
+  }
+
+  private firstMessages() {
+    // A disclosure that failed with a reply is not what the owner would know that failure by.
+    const first = sql<number>`coalesce(min(case when kind <> 'disclosure' then id end), min(id))`;
+    return this.db
+      .selectFrom("outbox")
+      .select(first.as("id"))
+      .where(isFailedMessage)
+      .where((row) => row.not(wentAsLink))
+      .groupBy(sql`coalesce("turnId", -id)`);
+  }
+}
