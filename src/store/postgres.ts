@@ -1,7 +1,14 @@
 import { type Dialect, PostgresDialect } from "kysely";
 import pg from "pg";
 
-export function postgresDialect(url: string): Dialect {
+/** A server that takes five seconds to let us in is down. A pool whose connections are all in use is only busy. */
+class PromptClient extends pg.Client {
+  constructor(config?: pg.ClientConfig) {
+    super({ ...config, connectionTimeoutMillis: 5000 });
+  }
+}
+
+export function postgresDialect(url: string, connections = 10): Dialect {
   // Our big integers are times and micro-dollars, far below 2^53. Sums of them arrive as NUMERIC.
   const types = new pg.TypeOverrides();
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -10,8 +17,10 @@ export function postgresDialect(url: string): Dialect {
   const pool = new pg.Pool({
     connectionString: url,
     types,
-    max: 10,
-    connectionTimeoutMillis: 5000,
+    Client: PromptClient,
+    max: connections,
+    // The wait for a turn. Giving up on it throws away work that has been paid for, and adds retries to the load.
+    connectionTimeoutMillis: 60_000,
     query_timeout: 30_000,
     // A frozen process must not keep a friend's row locked.
     idle_in_transaction_session_timeout: 30_000,

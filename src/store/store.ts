@@ -74,8 +74,13 @@ export interface StoreLocation {
 /** Opens and migrates the store. `wake` hears of each job that is owed, once that has been committed. */
 export async function openStore(location: StoreLocation, wake: Wake): Promise<Store> {
   const { db, engine } = await openDatabase(location);
+  // Leases have connections of their own. Queued behind the work that they cover, they would lapse under load.
+  const leases = location.databaseUrl
+    ? new Kysely<Tables>({ dialect: (await import("./postgres.js")).postgresDialect(location.databaseUrl, 3) })
+    : undefined;
   return {
     ...queriesOn(db, engine, wake),
+    jobs: new Jobs(leases ?? db, wake),
     async transaction(work) {
       const owed: Parameters<Wake>[] = [];
       const result = await db.transaction().execute((tx) => work(queriesOn(tx, engine, (...job) => owed.push(job))));
@@ -85,7 +90,9 @@ export async function openStore(location: StoreLocation, wake: Wake): Promise<St
     async ping() {
       await sql`select 1`.execute(db);
     },
-    close: () => db.destroy(),
+    async close() {
+      await Promise.all([db.destroy(), leases?.destroy()]);
+    },
   };
 }
 
