@@ -41,6 +41,7 @@ export const deliver: Worker = {
 
 async function send(service: Service, job: Job, queued: Outgoing): Promise<void> {
   const { channel, message } = await route(service, queued);
+  await channel.prepare?.();
   const now = service.clock();
   const begun = { state: "sending", tries: queued.tries + 1, firstTriedAt: queued.firstTriedAt ?? now } as const;
 

@@ -50,6 +50,8 @@ export interface Delivery {
 }
 
 export interface Channel {
+  /** Does whatever is slow about a first send, so that none of it falls between the check of consent and the request. */
+  prepare?(): Promise<void>;
   /** Hands one message over, or throws a `Fault`. */
   send(message: OutgoingMessage): Promise<Delivery>;
   /**

@@ -20,6 +20,16 @@ describe.for(STORES)("consent on %s", (store) => {
     expect(world.bodies()).toEqual(stops.map((_, index) => `back ${index}`));
   });
 
+  test("a STOP that comes while the channel is still loading holds the first send back", async (context) => {
+    const world = await startWorld(context, { store });
+    const { sms } = world.service.channels;
+    const { prepare } = sms;
+    sms.prepare = () => prepare().then(() => world.receive("STOP"));
+    await world.text("hi");
+    expect(world.calls("chat")).toHaveLength(1);
+    expect(world.twilio.attempts).toEqual([]);
+  });
+
   test("yes, and a keyword inside a sentence, are ordinary words", async (context) => {
     const world = await startWorld(context, { store });
     world.openai.on.chat = lastSaid;

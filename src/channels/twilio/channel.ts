@@ -20,6 +20,11 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
   };
 
   return {
+    async prepare() {
+      // The SDK loads each part of its API when it is first named.
+      void (await client()).messages;
+    },
+
     async send({ token, medium, from, to, text, pictureUrl }) {
       const hasPicture = Boolean(pictureUrl);
       try {
