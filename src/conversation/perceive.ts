@@ -65,8 +65,8 @@ async function lookAt(service: Service, turn: Turn, sent: Sent): Promise<Percept
   try {
     jpeg = await shrinkPicture(bytes);
   } catch (error) {
-    if (error instanceof UnreadablePicture) return { kind: "unreadable", description: error.message };
-    throw error;
+    if (!(error instanceof UnreadablePicture)) throw error;
+    return { kind: error.message === "too many pixels" ? "too-large" : "unreadable", description: error.message };
   }
   if ((await flagsOn(service, { jpeg })).length > 0) return { kind: "refused" };
   await store.transaction(async (tx) => {

@@ -1,3 +1,4 @@
+import type { MultipartFile } from "@fastify/multipart";
 import type { FastifyRequest } from "fastify";
 import type { IncomingMessage } from "../channels/channel.js";
 import { STAND_IN } from "../channels/playground/channel.js";
@@ -14,7 +15,7 @@ export async function readBrowserMessage(request: FastifyRequest, thread: string
   const attachments: { bytes: Buffer }[] = [];
   try {
     for await (const part of request.parts({ limits })) {
-      if (part.type === "file") attachments.push({ bytes: await part.toBuffer() });
+      if (part.type === "file") attachments.push({ bytes: await bytesOf(part) });
       else fields.set(part.fieldname, String(part.value));
     }
   } catch (error) {
@@ -29,4 +30,12 @@ export async function readBrowserMessage(request: FastifyRequest, thread: string
   if (text.length > LIMITS.textLength) throw new Refusal(413, `A text can be ${LIMITS.textLength} characters long.`);
   if (!text.trim() && attachments.length === 0) throw new Refusal(400, "Type something or add a photo.");
   return { externalId: `${thread}:${id}`, medium: "browser", from: thread, to: STAND_IN, text, attachments };
+}
+
+/** Fails as soon as the file passes its limit. By itself, `toBuffer` would first wait for all the rest of it. */
+function bytesOf(part: MultipartFile): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    part.file.once("limit", () => reject(new Refusal(413, TOO_MUCH)));
+    part.toBuffer().then(resolve, reject);
+  });
 }

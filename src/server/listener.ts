@@ -28,6 +28,9 @@ export function createListener(log: Log): FastifyInstance {
   });
   app.setNotFoundHandler((_request, reply) => reply.code(404).send({ error: "Not found." }));
   app.setErrorHandler((error: FastifyError, request, reply) => {
+    if (error.code === "FST_ERR_CTP_BODY_TOO_LARGE") {
+      return reply.code(413).send({ error: `A request can be ${request.routeOptions.bodyLimit / 1024} KB long.` });
+    }
     if (error.statusCode && error.statusCode < 500) return reply.code(error.statusCode).send({ error: error.message });
     log.error({ route: request.routeOptions.url }, `A request failed: ${describeError(error)}`);
     return reply.code(500).send({ error: "Something went wrong on our side. The log says what." });

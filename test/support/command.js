@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
+export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 /** An empty folder that is removed when the test ends. */
 export function scratchFolder(context) {
@@ -14,9 +14,13 @@ export function scratchFolder(context) {
   return folder;
 }
 
-/** Starts the built command with only the given settings, so that a developer's own keys never reach a test. */
-export function spawnCommand(args, { env = {}, cwd = tmpdir() } = {}) {
-  const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: { PATH: process.env.PATH, TZ: "UTC", ...env } });
+/**
+ * Starts the built command, or another `program` that runs it, with only the given settings, so that a developer's own
+ * keys never reach a test.
+ */
+export function spawnCommand(args, { env = {}, cwd = tmpdir(), program } = {}) {
+  const [file, ...rest] = program ? [program, ...args] : [process.execPath, MAIN, ...args];
+  const child = spawn(file, rest, { cwd, env: { PATH: process.env.PATH, TZ: "UTC", ...env } });
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {

@@ -13,7 +13,7 @@ export const ENGINES = ["embedded", "scaled"];
  * Starts `understudy start` on SQLite or, with `engine: "scaled"`, `serve` and `workers` times `work` on PostgreSQL and
  * Redis. `before(setup)` runs first, for an import or the like. See `setUp` for the other options.
  */
-export async function startService(context, { engine = "embedded", workers = 1, before, ...options } = {}) {
+export async function startService(context, { engine = "embedded", workers = 1, before, program, ...options } = {}) {
   const postgres = engine === "scaled" ? await postgresFor(context) : undefined;
   const redis = engine === "scaled" ? await startRedis(context) : undefined;
   const setup = await setUp(context, options);
@@ -42,7 +42,7 @@ export async function startService(context, { engine = "embedded", workers = 1, 
     log: () => launched.map(({ output }) => output.stdout + output.stderr).join(""),
     async launch(changedEnv = {}) {
       Object.assign(env, changedEnv);
-      running = commands.map((command) => spawnCommand([command], { env, cwd: setup.folder }));
+      running = commands.map((command) => spawnCommand([command], { env, cwd: setup.folder, program }));
       launched.push(...running);
       await Promise.all(running.map(ready));
     },
@@ -85,7 +85,7 @@ export async function startService(context, { engine = "embedded", workers = 1, 
   return service;
 }
 
-async function ready({ child, output }) {
+export async function ready({ child, output }) {
   const printed = () => output.stdout + output.stderr;
   await until(() => printed().includes("Understudy is ready") || child.exitCode !== null, 60_000, printed);
   if (child.exitCode !== null) throw new Error(`It did not start:\n${printed()}`);
