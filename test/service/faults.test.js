@@ -1,12 +1,31 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
+import { openDatabase } from "../../src/store/store.js";
 import { ENGINES, startService } from "../support/service.js";
 import { ANA, BEN, gate, isDisclosure, lastSaid } from "../support/setup.js";
 
 const echo = (body) => `re ${lastSaid(body)}`;
 const broken = (accept, then) => ({ accept, then });
+
+/** Has the last write of a webhook's transaction fail, as on a full disk. Gives the function that puts it right. */
+async function refuseWrites({ DATA_DIR: dataDir, DATABASE_URL: databaseUrl }) {
+  const { db } = await openDatabase({ dataDir, databaseUrl });
+  const [fault, remedy] = databaseUrl
+    ? ["alter table jobs add constraint no_room check (kind <> 'reply')", "alter table jobs drop constraint no_room"]
+    : [
+        "create trigger no_room before insert on jobs when new.kind = 'reply' begin select raise(fail, 'no room'); end",
+        "drop trigger no_room",
+      ];
+  await sql.raw(fault).execute(db);
+  return () =>
+    sql
+      .raw(remedy)
+      .execute(db)
+      .finally(() => db.destroy());
+}
 
 describe.for(ENGINES)("faults on the %s engine", (engine) => {
   test("settles unknown outcomes against the list, where a second lol is not the first", async (context) => {
@@ -46,6 +65,19 @@ describe.for(ENGINES)("faults on the %s engine", (engine) => {
     await sleep(2500);
     for (const from of [waiting, thinking, sending, lost]) expect(service.bodies(from)).toEqual([`re ${from}`]);
     expect(service.twilio.sent.filter(isDisclosure)).toHaveLength(4);
+  });
+
+  test("fails the webhook while the store answers but cannot be written, and keeps nothing of it", async (context) => {
+    const service = await startService(context, { engine });
+    service.openai.on.chat = echo;
+    const mend = await refuseWrites(service.env);
+    const refused = await service.text("hi");
+    expect([refused.status, refused.body.includes("<Response")]).toEqual([500, false]);
+    await mend();
+
+    // A half-stored text would make this repeat of its webhook look like a duplicate.
+    expect((await service.text("hi", { sid: refused.sid })).status).toBe(200);
+    expect(await service.awaitReplies(1)).toEqual(["re hi"]);
   });
 
   test("finishes the reply in hand on SIGTERM, and exits cleanly", async (context) => {
