@@ -6,7 +6,7 @@ import { parseSync, Visitor } from "vite";
 const LAYERS = [
   ["cli"],
   ["workers"],
-  ["src/server", "src/likeness", "src/skills", "src/setup"],
+  ["src/server", "src/likeness", "src/skills", "src/setup", "src/training"],
   ["src/conversation", "src/archive"],
   ["src/persona", "src/media", "src/safety", "src/settings"],
   ["src/channels", "src/models", "src/store", "src/queue"],
