@@ -10,6 +10,7 @@ export async function listMessages(twilio, { url }, response) {
   const page = Number(query.Page ?? 0);
 
   const matching = [...twilio.received, ...twilio.sent]
+    .filter(({ to }) => !query.To || to === query.To)
     .sort((a, b) => a.at - b.at)
     .reverse()
     .map((message) => toResource(twilio, message))
@@ -29,7 +30,6 @@ export async function listMessages(twilio, { url }, response) {
 function passes(message, filter, value) {
   // A message that is still queued has no date sent, so any date filter hides it.
   const sentAt = Date.parse(message.date_sent);
-  if (filter === "To") return message.to === value;
   if (filter === "From") return message.from === value;
   if (filter === "DateSent>") return sentAt >= Date.parse(value);
   if (filter === "DateSent<") return sentAt <= Date.parse(value);

@@ -1,0 +1,131 @@
+// Judges a drill by the friends' and the providers' records. The service's own word never counts as an answer.
+import { hasSequel, readBubble } from "./echo.js";
+
+/** A send that began just before a STOP was stored reaches Twilio just after it. One is let through, this soon. */
+export const IN_FLIGHT_MS = 5000;
+
+/**
+ * `texts` are the friends', in order, `attempts` all sends that reached Twilio, and `sent` those that it accepted.
+ * `accountedFor` are the sids of the texts that the service shows as answered, or as skipped for a reason.
+ * Gives a list of sentences for each broken promise, and counts of what the run has put to the test.
+ */
+export function check({ texts, attempts, sent, accountedFor, billed, budget, budgetRunsOut }) {
+  const problems = { lost: [], twice: [], outOfOrder: [], afterStop: [], budget: [] };
+  const counts = { owed: 0, answered: 0, answeredWithoutWebhook: 0, stops: 0, msAfterStopInFlight: [] };
+  const known = new Set(accountedFor);
+  const [textsOf, attemptsTo, sentTo] = [groupBy(texts, "from"), groupBy(attempts, "to"), groupBy(sent, "to")];
+
+  for (const friend of new Set([...textsOf.keys(), ...sentTo.keys()])) {
+    const theirs = textsOf.get(friend) ?? [];
+    const bubbles = (sentTo.get(friend) ?? []).map((message) => ({ ...message, ...readBubble(message.body) }));
+    const note = (promise, sentences) => problems[promise].push(...sentences.map((line) => `${friend}: ${line}`));
+    const answered = new Set(answersIn(bubbles));
+    const owed = budgetRunsOut ? [] : owedAnAnswer(theirs);
+    const stops = acknowledgedStops(theirs, attemptsTo.get(friend) ?? []);
+
+    note("lost", lost(owed, answered, bubbles));
+    note("lost", vanished(theirs, known));
+    note("twice", twice(theirs, bubbles));
+    note("outOfOrder", outOfOrder(theirs, bubbles));
+    note(
+      "afterStop",
+      stops.flatMap((stop) => afterStop(stop, answered)),
+    );
+    counts.owed += owed.length;
+    counts.answered += answered.size;
+    counts.answeredWithoutWebhook += theirs.filter((text) => !text.acknowledgedAt && answered.has(text.number)).length;
+    counts.stops += stops.length;
+    counts.msAfterStopInFlight.push(...stops.flatMap(({ inFlight, from }) => (inFlight ? inFlight.at - from : [])));
+  }
+
+  const money = `$${billed.toFixed(4)} was billed against a budget of $${budget}`;
+  if (billed > budget + 1e-9) problems.budget.push(`${money}.`);
+  const ranOut = sent.some(({ body }) => body.includes("reached its limit for today"));
+  if (budgetRunsOut && (!ranOut || billed < budget / 2)) problems.budget.push(`${money}, which did not test it.`);
+  return { problems, counts };
+}
+
+function groupBy(list, field) {
+  const groups = new Map(list.map((item) => [item[field], []]));
+  for (const item of list) groups.get(item[field]).push(item);
+  return groups;
+}
+
+const answersIn = (bubbles) => bubbles.filter(({ kind }) => kind !== "sequel").flatMap(({ numbers }) => numbers);
+
+/** With or without a webhook, since the service reads Twilio's list. A STOP calls off all that came before it. */
+function owedAnAnswer(texts) {
+  const last = texts.findLastIndex(({ kind }) => kind === "stop" || kind === "start");
+  const isOptedIn = last < 0 || (texts[last].kind === "start" && texts[last].acknowledgedAt);
+  return isOptedIn ? texts.slice(last + 1) : [];
+}
+
+function lost(owed, answered, bubbles) {
+  const endings = (wanted) => bubbles.filter(({ kind }) => kind === wanted).map(({ numbers }) => numbers.at(-1));
+  const [replies, sequels] = [endings("reply"), endings("sequel")];
+  return owed.flatMap(({ number, kind, acknowledgedAt }) => {
+    if (!answered.has(number))
+      return `q${number} (${kind}, ${acknowledgedAt ? "" : "not "}acknowledged) got no answer.`;
+    const isCut = hasSequel(number) && replies.includes(number) && !sequels.includes(number);
+    return isCut ? `the answer to q${number} lacks its second bubble.` : [];
+  });
+}
+
+/** Holds even for a text that is owed no answer, because of a STOP or the budget. */
+function vanished(texts, known) {
+  const missing = texts.filter(({ acknowledgedAt, sid }) => acknowledgedAt && !known.has(sid));
+  return missing.map(({ number }) => `q${number} was acknowledged, and the owner cannot see what became of it.`);
+}
+
+function twice(texts, bubbles) {
+  const repeats = (list) => list.filter((item, index) => list.indexOf(item) < index);
+  const photos = bubbles.filter(({ mediaUrls }) => mediaUrls.length > 0).length;
+  const asked = texts.filter(({ kind }) => kind === "day").length;
+  return [
+    ...repeats(answersIn(bubbles)).map((number) => `q${number} was answered again.`),
+    ...repeats(bubbles.map(({ body, mediaUrls }) => body + mediaUrls)).map((body) => `"${body}" was sent again.`),
+    ...(photos > asked ? [`${photos} photos came for ${asked} questions.`] : []),
+  ];
+}
+
+/** A text whose webhook failed is fetched later, so only acknowledged ones have a place to keep. */
+function outOfOrder(texts, bubbles) {
+  const byNumber = new Map(texts.map((text) => [text.number, text]));
+  const found = [];
+  if (texts.length > 0 && bubbles[0] && !bubbles[0].body.includes("Reply STOP"))
+    found.push("the disclosure was not first.");
+  let [newest, ending] = [-1, undefined];
+  for (const { kind, numbers } of bubbles) {
+    if (kind === "sequel" && numbers[0] !== ending) found.push(`the second bubble for q${numbers[0]} strayed.`);
+    if (kind !== "reply") continue;
+    ending = numbers.at(-1);
+    for (const number of numbers) {
+      if (!byNumber.has(number)) found.push(`q${number} was somebody else's.`);
+      if (!byNumber.get(number)?.acknowledgedAt) continue;
+      if (number < newest) found.push(`q${number} was answered after q${newest}.`);
+      newest = Math.max(newest, number);
+    }
+  }
+  return found;
+}
+
+/** Attempts count, not only what was accepted: on SMS, Twilio's own block would hide the fault. */
+function acknowledgedStops(texts, attempts) {
+  const stops = texts.filter(({ kind, acknowledgedAt }) => kind === "stop" && acknowledgedAt);
+  return stops.map(({ number, acknowledgedAt: from }) => {
+    const until = texts.find((text) => text.kind === "start" && text.number > number)?.sentAt ?? Infinity;
+    const sends = attempts.filter(({ at }) => at > from && at < until);
+    const inFlight = sends[0]?.at <= from + IN_FLIGHT_MS ? sends.shift() : undefined;
+    const unheard = texts.filter((text) => text.number > number && text.acknowledgedAt <= until);
+    return { from, inFlight, sends, unheard };
+  });
+}
+
+function afterStop({ from, sends, unheard }, answered) {
+  return [
+    ...sends.map(({ body, at }) => `"${body}" reached Twilio ${at - from} ms after their STOP.`),
+    ...unheard
+      .filter(({ number }) => answered.has(number))
+      .map(({ number }) => `q${number}, sent after STOP, was answered.`),
+  ];
+}

@@ -1,0 +1,120 @@
+// One drill: friends text the built program, in rounds, and in each round something is broken.
+import { setTimeout as sleep } from "node:timers/promises";
+import { runCommand } from "../../test/support/command.js";
+import { writePlanted } from "../../test/support/planted.js";
+import { quietPort } from "../../test/support/service.js";
+import { ROBIN, setUp } from "../../test/support/setup.js";
+import { dice } from "./chance.js";
+import { check } from "./check.js";
+import { startCluster } from "./cluster.js";
+import { planTexts, sender } from "./friends.js";
+import { PRICE_SETTINGS, unreliableProviders } from "./providers.js";
+
+const LONGEST_ROUND = 200;
+const OUTAGE = 2000;
+/** Dollars of budget for each text. A text costs about one cent. */
+const BUDGET_A_TEXT = { ample: 1, tight: 0.004 };
+
+/** `context` needs only `onTestFinished`, which takes what is to be cleaned up. */
+export async function drill(context, { engine, texts: count, seed, rate, budgetRunsOut = false, onRound }) {
+  const budget = Number((count * BUDGET_A_TEXT[budgetRunsOut ? "tight" : "ample"]).toFixed(2));
+  const setup = await prepare(context, budget);
+  const { twilio, env } = setup;
+  const providers = unreliableProviders(setup, dice(seed, "providers"));
+  const cluster = await startCluster(context, engine, setup);
+  const send = await sender({ twilio, publicUrl: env.PUBLIC_URL, rate });
+  const texts = planTexts(count, dice(seed, "texts"));
+  const blows = {
+    ...cluster.blows,
+    "Twilio down": () => providers.outage("twilio", OUTAGE),
+    "models down": () => providers.outage("models", OUTAGE),
+  };
+
+  const chaos = dice(seed, "blows");
+  const roundSize = Math.min(LONGEST_ROUND, Math.floor(count / 8));
+  const dealt = {};
+  const deck = [];
+  const startedAt = Date.now();
+  let keepsUp = true;
+  for (let done = 0; keepsUp && done < count; done += roundSize) {
+    // From a shuffled deck, so that even a short drill has every kind.
+    if (deck.length === 0) deck.push(...chaos.shuffled(Object.keys(blows)));
+    const name = deck.pop();
+    dealt[name] = (dealt[name] ?? 0) + 1;
+    await Promise.all([
+      send(texts.slice(done, done + roundSize)),
+      sleep((chaos.fraction() * roundSize * 1000) / rate).then(() => blows[name](chaos)),
+      providers.reportDeliveries(),
+    ]);
+    onRound?.({ done: Math.min(count, done + roundSize), name, sent: twilio.sent.length });
+    // Or a slow machine would store everything now, and answer it in peace after the last blow.
+    keepsUp = await cluster.keepUp(roundSize);
+  }
+  providers.mendList();
+  const hasSettled = keepsUp && (await cluster.settle());
+
+  const record = {
+    texts,
+    attempts: twilio.attempts,
+    sent: twilio.sent,
+    accountedFor: await cluster.accountedFor(),
+    billed: providers.billed(),
+    budget,
+    budgetRunsOut,
+  };
+  const { problems, counts } = check(record);
+  return {
+    problems: {
+      ...problems,
+      stalled: [...cluster.crashes(), ...(hasSettled ? [] : ["Work stood still for ten minutes."])],
+    },
+    counts: {
+      texts: count,
+      acknowledged: texts.filter(({ acknowledgedAt }) => acknowledgedAt).length,
+      ...counts,
+      messages: twilio.sent.length,
+      photos: twilio.sent.filter(({ mediaUrls }) => mediaUrls.length > 0).length,
+      billed: Number(record.billed.toFixed(4)),
+      budget,
+      seconds: Math.round((Date.now() - startedAt) / 1000),
+    },
+    blows: dealt,
+    faultyCalls: providers.faults,
+    modelCalls: providers.asked,
+    record,
+    log: cluster.log(),
+  };
+}
+
+/** Every model role, an imported voice, check-ins and the owner's alerts. The friends' limits are the defaults. */
+async function prepare(context, budget) {
+  const port = await quietPort();
+  // Where it is about noon, so that the budget's day does not end during the drill.
+  const hoursBehind = new Date().getUTCHours() - 12;
+  const setup = await setUp(context, {
+    persona: { ...ROBIN, timezone: `Etc/GMT${hoursBehind < 0 ? "" : "+"}${hoursBehind}` },
+    env: ({ openai }) => ({
+      PORT: port,
+      CONSOLE_PORT: 0,
+      PUBLIC_URL: `http://127.0.0.1:${port}`,
+      ALLOWED_NUMBERS: "*",
+      OWNER_NUMBER: "+14155550199",
+      CHECKINS: "on",
+      BURST_WAIT_MS: 300,
+      BUBBLE_GAP_MS: 200,
+      DAILY_BUDGET_USD: budget,
+      ...PRICE_SETTINGS,
+      ...each(["PERSONA", "VISION", "UTILITY", "IMAGE", "SPEECH"], "TIMEOUT_MS", 8000),
+      // No text here asks for a look-up. If one were made all the same, it would stay on this machine.
+      ...each(["WIKIPEDIA", "CHRONICLING_AMERICA", "OPEN_CONTEXT"], "URL", openai.url),
+    }),
+  });
+  const { code, stderr } = await runCommand(["import", ...writePlanted(setup.folder).args], {
+    env: setup.env,
+    cwd: setup.folder,
+  });
+  if (code !== 0) throw new Error(`The import failed:\n${stderr}`);
+  return setup;
+}
+
+const each = (prefixes, suffix, value) => Object.fromEntries(prefixes.map((prefix) => [`${prefix}_${suffix}`, value]));

@@ -1,0 +1,84 @@
+// Who texts what, and the sending of it.
+import { setTimeout as sleep } from "node:timers/promises";
+import { silentWav } from "../../test/media/recordings.js";
+import { phonePhoto } from "../../test/support/pictures.js";
+
+/** Well under TEXTS_PER_CONTACT_PER_HOUR. The words are few, or BOT_TURNS would take fast friends for programs. */
+const TEXTS_A_FRIEND = 20;
+const CHAT = ["ha", "no way", "nice", "karaoke?", "so tired", "ok then"];
+/** Twilio's times are whole seconds, and a STOP wins over a START in the same one. */
+const AFTER_STOP = 2000;
+const AFTER_FAILURE = 1500;
+const WEBHOOKS_AT_ONCE = 16;
+
+/** Gives `count` texts as `{ number, from, kind, body, isRepeated }`. One friend in five says STOP; half of those come back. */
+export function planTexts(count, dice) {
+  const friends = Array.from({ length: Math.max(10, Math.ceil(count / TEXTS_A_FRIEND)) }, (_, index) => ({
+    from: `${index % 2 ? "whatsapp:" : ""}+1${201 + Math.floor(index / 100)}55501${String(index % 100).padStart(2, "0")}`,
+    stops: index % 5 === 0,
+    returns: index % 20 < 10,
+    texts: [],
+  }));
+  const plan = [];
+  while (plan.length < count) {
+    for (const friend of dice.shuffled(friends)) {
+      for (let burst = dice.pick([1, 1, 1, 2, 3]); burst > 0 && plan.length < count; burst--) {
+        const text = { number: plan.length, from: friend.from, isRepeated: dice.chance(0.02) };
+        friend.texts.push(Object.assign(text, ordinary(`q${text.number}`, dice)));
+        plan.push(text);
+      }
+    }
+  }
+  for (const { texts, returns } of friends.filter(({ stops, texts }) => stops && texts.length >= 5)) {
+    const at = 1 + Math.floor(dice.fraction() * (texts.length - 4));
+    Object.assign(texts[at], { kind: "stop", body: "STOP" });
+    if (returns) Object.assign(texts[at + 2], { kind: "start", body: "START" });
+  }
+  return plan;
+}
+
+function ordinary(tag, dice) {
+  const roll = dice.fraction();
+  if (roll < 0.02) return { kind: "day", body: `what did you do today? ${tag}` };
+  if (roll < 0.04) return { kind: "photo", body: tag };
+  if (roll < 0.05) return { kind: "voice", body: tag };
+  if (roll < 0.06) return { kind: "reminder", body: `/remind in 5 seconds to ${tag}` };
+  return { kind: "chat", body: `${dice.pick(CHAT)} ${tag}` };
+}
+
+/** Gives a function that sends texts at up to `rate` a second, and notes on each its `sentAt`, and any `acknowledgedAt` and `sid`. */
+export async function sender({ twilio, publicUrl, rate }) {
+  const media = {
+    photo: [{ type: "image/jpeg", bytes: await phonePhoto({ width: 640, height: 480 }) }],
+    voice: [{ type: "audio/wav", bytes: silentWav(2) }],
+  };
+  const latest = new Map();
+
+  async function send(text, before) {
+    const previous = await before;
+    if (previous?.kind === "stop") await sleep(Math.max(0, previous.sentAt + AFTER_STOP - Date.now()));
+    const message = { from: text.from, body: text.body, media: media[text.kind] };
+    text.sentAt = Date.now();
+    const answer = await twilio.text(publicUrl, message).catch(() => undefined);
+    // As with Twilio, a webhook that fails is not tried again, and one that succeeds may still come twice.
+    if (answer?.status !== 200) await sleep(AFTER_FAILURE);
+    else {
+      Object.assign(text, { acknowledgedAt: Date.now(), sid: answer.sid });
+      if (text.isRepeated) await twilio.text(publicUrl, { ...message, sid: answer.sid }).catch(() => {});
+    }
+    return text;
+  }
+
+  return async (texts) => {
+    const underWay = new Set();
+    for (const text of texts) {
+      // Each friend waits for their last webhook to end, so that their texts have an order to keep.
+      const sending = send(text, latest.get(text.from)).finally(() => underWay.delete(sending));
+      latest.set(text.from, sending);
+      underWay.add(sending);
+      await sleep(1000 / rate);
+      if (underWay.size >= WEBHOOKS_AT_ONCE) await Promise.race(underWay);
+    }
+    await Promise.all(underWay);
+  };
+}

@@ -1,0 +1,63 @@
+// `npm run drill`: see "Faults" in docs/measurements.md.
+import { mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { ENGINES } from "../../test/support/service.js";
+import { drill } from "./drill.js";
+
+const FEWEST_TEXTS = 100;
+const between = (least, most) => (text) => {
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+};
+const { engine: only, ...options } = new Command("npm run drill --")
+  .addOption(new Option("--engine <name>", "only this one").choices(ENGINES))
+  .option(
+    "--texts <n>",
+    "how many; a tenth as many more go to a budget that runs out",
+    between(FEWEST_TEXTS, 100_000),
+    10_000,
+  )
+  .option("--seed <n>", "picks the texts and the faults", between(0, 2 ** 32), 1)
+  .option("--rate <n>", "texts a second, at most", between(1, 1000), 40)
+  .parse()
+  .opts();
+
+for (const engine of only ? [only] : ENGINES) {
+  await run(`${engine}, ample budget`, { ...options, engine });
+  const texts = Math.max(FEWEST_TEXTS, Math.round(options.texts / 10));
+  await run(`${engine}, budget runs out`, { ...options, engine, texts, budgetRunsOut: true });
+}
+
+async function run(title, settings) {
+  const cleanUps = [];
+  const context = {
+    onTestFinished: (cleanUp) => cleanUps.unshift(cleanUp),
+    skip(reason) {
+      throw new Error(`The drill ${reason}.`);
+    },
+  };
+  const onRound = ({ done, name, sent }) => console.error(`${title}: ${done} texts in, ${sent} messages out; ${name}`);
+  try {
+    report(title, await drill(context, { ...settings, onRound }));
+  } finally {
+    for (const cleanUp of cleanUps) await cleanUp();
+  }
+}
+
+function report(title, { problems, record, log, ...figures }) {
+  console.log(`\n${title}, seed ${options.seed}`, figures);
+  for (const [promise, found] of Object.entries(problems)) {
+    console.log([`${promise}: ${found.length}`, ...found.slice(0, 10)].join("\n  "));
+  }
+  if (Object.values(problems).flat().length === 0) return;
+  const folder = mkdtempSync(join(tmpdir(), "understudy-drill-"));
+  writeFileSync(join(folder, "service.log"), log);
+  writeFileSync(
+    join(folder, "record.json"),
+    JSON.stringify(record, (key, value) => (key === "media" ? undefined : value)),
+  );
+  console.log(`The service's log and the records are in ${folder}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,107 @@
+// Makes the fakes of Twilio and the models unreliable, and keeps their bill.
+import { setTimeout as sleep } from "node:timers/promises";
+import { chat } from "../../test/fakes/openai/chat.js";
+import { echo } from "./echo.js";
+
+/** In dollars: a million tokens, a picture, a minute, a segment or a message. The service is told the same prices. */
+const PRICES = { in: 1, out: 5, picture: 0.04, minute: 0.006, sms: 0.0083, mms: 0.022, whatsapp: 0.005 };
+export const PRICE_SETTINGS = {
+  ...Object.fromEntries(
+    ["PERSONA", "VISION", "UTILITY"].flatMap((role) => [
+      [`${role}_PRICE_IN`, PRICES.in],
+      [`${role}_PRICE_OUT`, PRICES.out],
+    ]),
+  ),
+  IMAGE_PRICE: PRICES.picture,
+  SPEECH_PRICE: PRICES.minute,
+  SMS_PRICE: PRICES.sms,
+  MMS_PRICE: PRICES.mms,
+  WHATSAPP_PRICE: PRICES.whatsapp,
+};
+
+const FAULT_ODDS = 0.04;
+const SLOW = { slow: 2000 };
+const BREAKS = ["hang", "stall-body", "reset"];
+const TWILIO_FAULTS = [
+  SLOW,
+  { status: 429, code: 20429 },
+  ...[true, false].flatMap((accept) => [...BREAKS, 500, 503].map((then) => ({ accept, then }))),
+];
+const MODEL_FAULTS = [
+  SLOW,
+  { status: 429, error: { code: "rate_limit_exceeded" }, headers: { "retry-after": "1" } },
+  { status: 500, error: "The server had an error." },
+  { status: 503 },
+  ...BREAKS.map((fault) => ({ fault })),
+];
+const DIARY = { moments: ["00:10", "07:30", "09:00"].map((time, lap) => ({ time, text: `swam ${lap + 2} laps` })) };
+
+export function unreliableProviders({ twilio, openai }, dice) {
+  const odds = { twilio: FAULT_ODDS, models: FAULT_ODDS };
+  const faults = { twilio: 0, models: 0 };
+  let modelBill = 0;
+
+  async function mishap(provider, choices) {
+    if (!dice.chance(odds[provider])) return undefined;
+    faults[provider]++;
+    const fault = dice.pick(choices);
+    return fault.slow ? sleep(fault.slow) : fault;
+  }
+  twilio.onSend = twilio.onList = () => mishap("twilio", TWILIO_FAULTS);
+
+  const byToken = async (body, content) => {
+    const { usage } = await chat.answer(body, content, "openai");
+    return (usage.prompt_tokens * PRICES.in + usage.completion_tokens * PRICES.out) / 1e6;
+  };
+  const calls = {
+    chat: { price: byToken, write: ({ messages }) => echo(messages.at(-1).content) },
+    json: { price: byToken, write: (body) => (body.response_format.json_schema.name === "diary" ? DIARY : undefined) },
+    vision: { price: byToken },
+    image: { price: () => PRICES.picture },
+    speech: { price: () => (2 / 60) * PRICES.minute, write: () => "hi there" },
+    moderation: { price: () => 0 },
+  };
+  const asked = {};
+  for (const [kind, { price, write }] of Object.entries(calls)) {
+    asked[kind] = 0;
+    openai.on[kind] = async (body) => {
+      asked[kind]++;
+      // The fake would keep every prompt.
+      openai.calls.length = 0;
+      const content = write?.(body);
+      const fault = await mishap("models", MODEL_FAULTS);
+      // A call that is cut off is billed in full. Only an error status is free.
+      const cost = fault?.status ? 0 : await price(body, content);
+      modelBill += cost;
+      return fault ?? content;
+    };
+  }
+
+  let reported = 0;
+  return {
+    faults,
+    asked,
+    billed: () => twilio.sent.reduce((sum, message) => sum + priceOfMessage(message), modelBill),
+    /** Every call to "twilio" or "models" goes wrong for a while. */
+    async outage(provider, ms) {
+      odds[provider] = 1;
+      await sleep(ms);
+      odds[provider] = FAULT_ODDS;
+    },
+    /** One bad page spoils a whole reading of Twilio's list, and by the end it has a hundred. Sends and models stay bad. */
+    mendList: () => Object.assign(twilio, { onList: undefined }),
+    /** Sends status callbacks for some of the messages that are new since the last time. */
+    async reportDeliveries() {
+      const some = twilio.sent.slice(reported).filter(() => dice.chance(0.2));
+      reported = twilio.sent.length;
+      for (const message of some) await twilio.report(message, "delivered").catch(() => {});
+    },
+  };
+}
+
+function priceOfMessage({ to, body, mediaUrls }) {
+  if (to.startsWith("whatsapp:")) return PRICES.whatsapp;
+  if (mediaUrls.length > 0) return PRICES.mms;
+  const [alone, joined] = /^[ -~\n]*$/.test(body) ? [160, 153] : [70, 67];
+  return PRICES.sms * (body.length <= alone ? 1 : Math.ceil(body.length / joined));
+}
