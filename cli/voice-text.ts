@@ -28,14 +28,14 @@ export function exchangeText({ friend, me }: Exchange): string {
   return lines.map(printable).join("\n");
 }
 
-/** A few short exchanges from across the voice. */
+/** A few short exchanges from across the voice, no two with the same reply. */
 export function sampleText(voice: Voice): string {
   const sittings = voice.sittings();
   const rows = sittings
     .filter((_sitting, index) => index % Math.ceil(sittings.length / (4 * SAMPLE_SIZE)) === 0)
     .flatMap(({ id }) => voice.rowsOf(id));
   const short = rows.filter(({ friend, me }) => friend.length + me.length <= 200);
-  const pool = short.length > 0 ? short : rows;
+  const pool = [...new Map((short.length > 0 ? short : rows).map((row) => [row.me, row])).values()];
   const sample = pool.filter((_row, index) => index % Math.ceil(pool.length / SAMPLE_SIZE) === 0);
   return sample.map((row) => exchangeText(toExchange(row))).join("\n\n");
 }

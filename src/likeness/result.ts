@@ -57,6 +57,10 @@ export function scoreRows(result: Result): { kind: string; label: string; note: 
 export function verdict({ score, floor, ceiling, interval: { low, high } }: Result): string {
   if (ceiling - floor < 10) return "The floor and the ceiling are too close for this score to say much.";
   if (low <= floor && high >= ceiling) return "Too few conversations to tell it from you, or from someone else.";
+  // An interval that is merely wide reaches the ceiling too.
+  if (high >= ceiling && low < (floor + ceiling) / 2) {
+    return "It is closer to your style than another person is, but there are too few conversations to say how close.";
+  }
   if (high >= ceiling) return "Within the margin of error, it is as close to your style as your own earlier texts are.";
   if (high < floor) return "It is further from your style than another person is.";
   if (low <= floor) return "Within the margin of error, it is no closer to your style than another person is.";

@@ -45,6 +45,7 @@ test.each([
   [45, 35, 55, "no closer"],
   [20, 10, 30, "further from"],
   [85, 75, 95, "as close to your style"],
+  [60, 45, 100, "too few conversations to say how close"],
   [60, 0, 100, "Too few conversations"],
 ])("between a floor of 40 and a ceiling of 90, %d (%d to %d) reads as “%s”", (score, low, high, words) => {
   expect(verdict({ score, floor: 40, ceiling: 90, interval: { low, high } })).toContain(words);

@@ -2,12 +2,14 @@ import { phraseFinder } from "../../persona/voice/phrases.js";
 
 const WHOSE = "my|your|ur|his|her|their|our";
 const LOCKS =
-  "door|gate|garage|alarm|building|entry|access|lock|lockbox|padlock|keypad|key|safe|buzzer|house|wifi|phone|unlock|bike|locker";
+  "door|gate|garage|alarm|building|entry|access|lock|lockbox|padlock|keypad|key|safe|buzzer|house|wifi|phone|unlock|bike|locker|suitcase";
+const ACCOUNTS = "netflix|spotify|hulu|disney|prime|amazon|hbo|icloud|gmail|email|steam|account|laptop|computer|ipad";
+const PROFILES = "insta|instagram|ig|snap|snapchat|tiktok|discord";
 
 /** Words that announce a secret. They matter because "bluebird" is a password only by what was said around it. */
 export const findCues = phraseFinder({
   lock: `
-    password(s)|passwd|pword|pwd|pw|passcode(s)|passphrase|passkey, pass word|code|phrase, the|my|your|ur pass is, pasword
+    password(s)|passwd|pword|pwd|pw|passcode(s)|passphrase|passkey, pass word|code|phrase, the|my|your|ur pass is, p w
     contrasena|senha|passwort|kennwort|wachtwoord|losenord|пароль, mot de passe, 密 码|碼
     wifi|network|wpa|api|secret|private|license|licence|recovery key|pass|login|details, wifi is called, wifi name
     whats|wats|need the|your|ur wifi|wi|combo|combination|login|code|pin, what is the|your|ur wifi|wi|combo|combination|login|code|pin
@@ -16,11 +18,15 @@ export const findCues = phraseFinder({
     verification|security|confirmation|login|auth|authentication|backup|recovery|reset|sms|digit code(s), one time code
     otp|2fa|cvv|cvc, read|text|tell me the code, code they|i|we sent|texted, got|get a code, login|logins details|is|info, ${WHOSE} login|username
     seed|recovery phrase|words, security question|answer, maiden name, secret word, key(s) is|are under|behind, keys under, spare key
-    key(s) in the flowerpot|plant|mailbox|shed, key is in the, to log|sign in, keypad|lockbox`,
+    key(s) in the flowerpot|plant|mailbox|shed, key is in the, to log|sign in, keypad|lockbox|padlock, key(s) behind
+    ${ACCOUNTS} pass|login, ${ACCOUNTS} log|sign in, logged|locked|signed me out, laptop|computer|phone|ipad is locked
+    unlock ${WHOSE}|the phone|laptop|computer|ipad, suitcase|bike lock, how do i get in, get on the|your|ur wifi|internet
+    network name, all lowercase|uppercase, all lower|upper case, all one word, no spaces`,
   detail: `
     ${WHOSE}|the|new|home|email|mailing address|addy, address is, where do|does you|u|he|she|they live, i|we|they live at
+    where you|u live, send address, add|follow me on ${PROFILES}, whats his|her name, his|her name is|was, named him|her
     ${WHOSE} postcode|zip|zipcode, ${WHOSE} number|digits, whats ${WHOSE} cell|mobile, ${WHOSE} new|phone|cell|mobile|work number, ${WHOSE} email is
-    whats ${WHOSE} email|insta|instagram|snap|handle, card|account|acct|routing|passport|license|licence|policy|insurance number|details
+    whats ${WHOSE} email|handle|${PROFILES}, card|account|acct|routing|passport|license|licence|policy|insurance number|details
     sort code, iban|ssn|dob, swift code, social security, national insurance, date of birth, license|licence|number plate`,
   pointsBack: `
     thats|its|theres the|my|our password|passcode|pw|pin|code|combo|combination|wifi|address|login|number

@@ -6,11 +6,12 @@ const GREETING =
   /(?:^|[^\p{L}])(?:he+y+|hi+|hiya|hello+|yo+|oi|morning|night|goodnight|bye+|thanks|thank you|thx|ty|cheers|sorry|congrats|birthday|welcome|luck|ok|okay|dear)[ ,]+$/iu;
 const CLAUSE_END = /^\s*(?:$|[,.!?…:;)]|\p{Extended_Pictographic}|x+$)/u;
 const BEFORE_A_PERSON = listOf(
-  "with tell told ask asked asking call called text texted invite invited met saw seen meet meeting",
+  "with w tell told ask asked asking call called text texted invite invited met saw seen meet meeting",
 );
+const TO_A_PERSON = /\b(?:g[ai]ve|[sl]en[dt]|talk(?:ed|ing)?|spoke|speak|said|say hi)(?: it| them| that)? to $/i;
 const AFTER_A_PERSON =
   /^(?:['’]s\b| (?:said|says|told|tells|asked|asks|thinks|wants|texted|called|came|went|and (?:i|me))\b)/i;
-const AFTER_A_SUBJECT = /^ (?:is|was|has|had|just|can|and|will|isn['’]?t|didn['’]?t|doesn['’]?t|won['’]?t)\b/i;
+const AFTER_A_SUBJECT = /^ (?:is|was|has|had|did|does|just|can|and|will|isn['’]?t|didn['’]?t|doesn['’]?t|won['’]?t)\b/i;
 const DETERMINER = /\b(?:the|a|an|my|your|his|her|our|their|this|that|no|some|of|free|last|next) $/i;
 
 export function isCapitalised(token: string): boolean {
@@ -33,7 +34,8 @@ export function readsAsName(kind: WordKind, token: string, before: string, after
     AFTER_A_PERSON.test(after) ||
     (startsSentence && (AFTER_A_SUBJECT.test(after) || /^,/.test(after))) ||
     (GREETING.test(before) && CLAUSE_END.test(after)) ||
-    BEFORE_A_PERSON.has(fold(/(\p{L}+) $/u.exec(before)?.[1] ?? "")) ||
+    BEFORE_A_PERSON.has(fold(/(\p{L}+)\/? $/u.exec(before)?.[1] ?? "")) ||
+    TO_A_PERSON.test(before) ||
     (/\b(?:me and|is|was|did) $/i.test(before) && /^ (?:coming|going|there|here|say|tell|are|went)\b/i.test(after))
   );
 }

@@ -1,4 +1,5 @@
 import { fold, wordsOf } from "../../persona/voice/words.js";
+import { loadGivenNames } from "./given-names.js";
 import { isCapitalised, readsAsName, withoutVocative } from "./name-in-sentence.js";
 import type { WordKind } from "./ordinary-words.js";
 import { remembered, type Seal } from "./seal.js";
@@ -46,22 +47,23 @@ const TOKEN =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{Cf}])+/gu;
 
 /**
- * Gives a function that takes known names out of a bubble. A name that only addresses somebody ("thanks Ana!") is cut
+ * Gives a function that takes known and common names out of a bubble. A name that only addresses somebody ("thanks Ana!") is cut
  * out, which can leave nothing. If a name is part of what is said there is no clean cut, and the result is undefined.
  */
 export function nameScrubber(sealed: ReadonlySet<string>, seal: Seal, kindOf: KindOf) {
   const has = (entry: string): boolean => sealed.has(seal(entry));
+  const givenNames = loadGivenNames();
+  const isGivenName = (word: string): boolean => givenNames.has(word) && kindOf(word) === "name";
+  const isKnown = (word: string): boolean => isGivenName(word) || has(`part ${word}`);
   /** The known word that this one spells: "annaaa" and "annas" spell "anna". */
   const knownAs = remembered((word): string => {
     const forms =
       kindOf(word) === "name"
         ? [word, word.replace(/(.)\1+$/, "$1"), word.replace(/(.)\1{2,}/g, "$1"), word.replace(/(?<=...)s$/, "")]
         : [word];
-    return (
-      [...new Set(forms)].find((form, index) => (index === 0 || kindOf(form) === "name") && has(`part ${form}`)) ?? ""
-    );
+    return [...new Set(forms)].find((form, index) => (index === 0 || kindOf(form) === "name") && isKnown(form)) ?? "";
   });
-  const kindAsName = remembered((word) => (has(`name ${word}`) ? kindOf(word) : "role"));
+  const kindAsName = remembered((word) => (isGivenName(word) || has(`name ${word}`) ? kindOf(word) : "role"));
   const pairing = remembered((pair) => (has(`pair ${pair}`) ? "pair" : has(`title ${pair}`) ? "title" : ""));
 
   const mayName = (pieces: string[]): boolean =>

@@ -14,7 +14,7 @@ export const LEFT_OUT = {
   affairs: "about other people's private affairs",
   nearPrivate: "just before or after a private subject",
   secret: "with a number, address, email, password or code",
-  nearSecret: "where a password, code or address was being given",
+  nearSecret: "where a password, code, address or name was being given",
   link: "where one side was only a link",
   long: "too long to be texting",
   name: "naming somebody",

@@ -3,7 +3,8 @@ import { hasPlaceholder } from "../../persona/voice/placeholders.js";
 const anyOf = (flags: string, ...patterns: string[]): RegExp => new RegExp(patterns.join("|"), flags);
 
 const ENDINGS =
-  "com|net|org|edu|gov|io|co|uk|de|fr|es|pt|nl|ca|au|eu|ru|ly|gg|tv|fm|app|dev|xyz|info|biz|site|blog|link|page|example";
+  "com|net|org|edu|gov|io|co|uk|de|fr|es|pt|nl|ca|au|eu|ru|ly|gg|tv|fm|app|dev|xyz|info|biz|site|blog|link|page|example|" +
+  "studio|shop|online|tech|club|cloud|ai|ie|nz|ch";
 const LINK = anyOf(
   "i",
   String.raw`[a-z]:\/\/`,
@@ -25,7 +26,8 @@ const EMAIL = anyOf(
   String.raw`(?:\bat|@)\s\S{2,40}\s(?:dot|[[(]dot[\])])\s`,
 );
 
-const STREETS = "street|st|road|rd|avenue|ave|av|lane|ln|boulevard|blvd|terrace|crescent|parkway|pkwy|highway|hwy|mews";
+const STREETS =
+  "street|st|road|rd|avenue|ave|av|lane|ln|boulevard|blvd|terrace|crescent|parkway|pkwy|highway|hwy|mews|cres|gdns|tce";
 /** These are ordinary words too: "a 5 min drive", "2 to a place". */
 const MAYBE_STREETS = "drive|dr|way|place|pl|court|ct|close|square|sq|gardens|grove|circle|row|hill|park|walk|trail";
 const NOT_A_STREET_NAME =
@@ -52,7 +54,7 @@ const SPELLED_NUMBER = new RegExp(String.raw`\b(?!oh\W+oh)(?:${DIGIT_WORD}[\s,.-
 const DATE_OR_TIME =
   /(?<![\d./:-])(?:(?:19|20)\d\d(?:-[01]\d-[0-3]\d|[-/](?:19|20)\d\d)|[0-3]?\d([./-])[0-3]?\d\1(?:19|20)\d\d|[0-3]?\d\/[0-3]?\d\/\d\d|[0-2]?\d:[0-5]\d|[0-2]?\d\.[0-5][05] ?- ?[0-2]?\d\.[0-5][05])(?![./]?\d)/g;
 const DIGITS = /\p{Nd}+(?:[\s().,_*·/\p{Pd}]{1,3}\p{Nd}+)*/gu;
-const YEAR_OR_ROUND = /^(?:(?:19|20)\d\d|[1-9]\d00|[1-9]\d{1,3}000)$/;
+const YEAR_OR_ROUND = /^(?:(?:19|20)\d\d|[1-9]\d00|[1-9]\d?000|[1-9]\d{1,2}0000)$/;
 
 /** Fancy digits, keycaps and invisible characters would hide a number from the patterns. */
 function plain(text: string): string {
@@ -80,8 +82,8 @@ export function hasSecret(original: string): boolean {
 }
 
 function hasSecretNumber(text: string): boolean {
-  // A year alone in a bubble is as likely to be a PIN.
-  if (/^\W?\d{4}\W?$|\b(?:gate|door|alarm|safe|lock)(?: is|:)? \d{3}/im.test(text)) return true;
+  // Alone in a bubble, a year is as likely to be a PIN, and three digits to be from a card or a padlock.
+  if (/^\W?\d{4}\W?$|^(?!\d00)\d{3}$|\b(?:gate|door|alarm|safe|lock)(?: is|:)? \d{3}/im.test(text)) return true;
   return (text.replace(DATE_OR_TIME, "~").match(DIGITS) ?? []).some((number) => {
     if (/^\d{1,3}(?:,000)+$/.test(number)) return false;
     const groups = number.split(/\P{Nd}+/u);

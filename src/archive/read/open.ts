@@ -87,28 +87,47 @@ async function readBundle(path: string, what: string, files: AsyncIterable<Sourc
   const threads: Source[] = [];
   const archives: { source: Source; format: Streamed }[] = [];
   const hints = new Map<string, string>();
+  const packed: Source[] = [];
   for await (const source of files) {
     const format = recognise(await headOf(source));
+    // Office documents are zip files too.
+    if (format.kind === "sqlite" || (format.kind === "zip" && /\.zip$/i.test(source.name))) packed.push(source);
     if (format.kind === "meta") threads.push(source);
     else if (/^message_\d+\.json$/.test(basename(source.name)) && format.kind !== "streamed") {
       throw damaged(source.name, "it does not start as a thread does");
     } else if (format.kind === "streamed") archives.push({ source, format });
     else hints.set(format.kind, printable(source.name, 500));
   }
-  if (threads.length > 0) return readMeta(withProgress(threads, reading.onProgress), reading.collector);
+  const streamed = archives.map(({ source }) => source);
+  const passOver = (others: Source[]): void => {
+    if (others.length === 0) return;
+    reading.collector.notices.push(
+      `Not read, though they may be archives. Give the path of each, to read it:${namesOf(others)}`,
+    );
+  };
+  if (threads.length > 0) {
+    passOver([...streamed, ...packed]);
+    return readMeta(withProgress(threads, reading.onProgress), reading.collector);
+  }
 
   // Documents that were sent in a WhatsApp chat lie beside it, and may be archives themselves.
   const chats = archives.filter(({ source }) => /^(?:_chat|.*WhatsApp.*)\.txt$/.test(basename(source.name)));
   const [only, another] = what === "a zip file" && chats.length === 1 ? chats : archives;
-  if (only && !another) return readStreamed(only.source, only.format, reading);
+  if (another)
+    throw problem(path, `holds ${archives.length} archives. Give the path of each, unzipped:${namesOf(streamed)}`);
   if (only) {
-    const some = archives.slice(0, 10).map(({ source }) => `\n  ${printable(source.name, 500)}`);
-    throw problem(path, `holds ${archives.length} archives. Give the path of each, unzipped:${some.join("")}`);
+    passOver(packed);
+    return readStreamed(only.source, only.format, reading);
   }
   const inner = hints.get("sqlite") ?? hints.get("zip");
   const otherwise = hints.has("html") ? CHOOSE_JSON : FORMATS;
   const fix = inner ? `If you mean ${inner}, give its own path, outside any zip file.` : otherwise;
   throw problem(path, `is ${what}, not a database, and no message export was found in it. ${fix}`);
+}
+
+function namesOf(sources: Source[]): string {
+  const names = sources.slice(0, 10).map(({ name }) => `\n  ${printable(name, 500)}`);
+  return `${names.join("")}${sources.length > names.length ? `\n  and ${sources.length - names.length} more` : ""}`;
 }
 
 function readStreamed(source: Source, format: Streamed, { collector, onProgress }: Reading): Promise<Findings> {

@@ -44,7 +44,7 @@ export async function headOf(source: Source): Promise<string> {
   return new TextDecoder().decode(Buffer.concat(chunks).subarray(0, HEAD_BYTES));
 }
 
-export function notUtf8(file: string): Error {
+function notUtf8(file: string): Error {
   return problem(
     file,
     'is not valid UTF-8 text. Save it as UTF-8 (in a spreadsheet, "CSV UTF-8"), or export it again.',

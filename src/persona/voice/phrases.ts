@@ -1,3 +1,5 @@
+import { spelledOut } from "./spellings.js";
+
 interface Branch<Label> {
   label?: Label;
   next: Map<string, Branch<Label>>;
@@ -6,6 +8,7 @@ interface Branch<Label> {
 /**
  * Finds listed phrases among a text's words, in one pass however long the lists are. Phrases are separated by commas or
  * lines and spelled as `wordsOf` gives them. "my|your ex" is either phrase, and "kiss(es|ed)" is kiss, kisses or kissed.
+ * Texting's spellings, such as "any1", match too.
  * Where phrases start at the same word, the longest wins, so a list of harmless ones can overrule a shorter one.
  */
 export function phraseFinder<Label extends string>(lists: Record<Label, string>): (words: string[]) => Label[] {
@@ -22,10 +25,13 @@ export function phraseFinder<Label extends string>(lists: Record<Label, string>)
 
   return (words) => {
     const found: Label[] = [];
+    const spelled = words.map(spelledOut);
+    const step = ({ next }: Branch<Label>, at: number) =>
+      next.get(words[at] as string) ?? next.get(spelled[at] as string);
     for (let start = 0; start < words.length; start++) {
       let label: Label | undefined;
-      let branch = root.next.get(words[start] as string);
-      for (let end = start; branch; branch = branch.next.get(words[++end] as string)) {
+      let branch = step(root, start);
+      for (let end = start; branch; branch = step(branch, ++end)) {
         if (branch.label) [label, start] = [branch.label, end];
       }
       if (label) found.push(label);

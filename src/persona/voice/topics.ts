@@ -43,14 +43,15 @@ const findTopics = phraseFinder({
     turn|turns|turning me on, morning after pill, birth control, onlyfans, friends with benefits, fwb, 🍆, rape(d)
     what are you|u wearing, want you|u so bad(ly), your|ur body
     not wearing anything, netflix and chill, night was so hot, you|u look|looked|are|were so hot, youre so hot, undress(ed|ing)
-    slept|stayed at his|her place, spent|spend the night with|together, your|ur lips, panties|thong, take your|ur clothes off`,
+    slept|stayed at his|her place, spent|spend the night with|together, your|ur lips, panties|thong, take your|ur clothes off
+    got|get|getting laid, we did it in|on his|her|my, went down on me|him|her, quickie`,
   dating: `
-    dating, tinder|bumble|grindr|okcupid, on hinge, hinge date|match, boyfriend(s)|girlfriend(s)|bf|gf|fiance(e)
+    dating, tinder|bumble|grindr|okcupid, on|hows|deleted|downloaded hinge, hinge date|match|guy|girl, boyfriend(s)|girlfriend(s)|bf|gf|fiance(e)
     ${WHOSE}|an|the ex(es|s), ex wife|husband|partner, first|second|third|blind|hot|double date, date night|went|tonight
     on|got|have|had a date, ${WHOSE} date with|was|last, how was|did|went the|your|ur date, date|dated him|her|me, dated you|u
     seeing anyone|anybody|someone|somebody|him|her, seeing each other, seeing a|this guy|girl|man|woman|boy, met someone
     anyone|someone special, love life, ${WHO}|still single, ${WHO} am|are|is|was single, in a relationship
-    ${WHOSE} relationship|marriage|crush|lover, crush on, feelings for, in love with you|u|him|her|me|someone
+    ${WHOSE} relationship|marriage|crush|lover, crush on, feelings for, in love with you|u|him|her|me|someone|my
     fell|fall|falling in love, falling for you|u|him|her, love|loved|luv you|u|ya, ily, still love him|her|me, my love
     miss|missed|missing you|u so, i|still miss you|u|us|him|her, cant stop thinking about you|u|him|her|us
     kiss(ed|es|ing), cuddle(s|d)|cuddling, flirt(ed|ing|y), romantic|romance, ask|asked|asking me|her|him|you|u out
@@ -67,7 +68,7 @@ const findTopics = phraseFinder({
     pay|paid|paying me|you|u|him|her|it back, ${WHOSE}|the|pay|on|for rent, rent is|money, ${WHO} broke and|until|till|rn|af
     im|so|flat|totally|completely broke, skint, cant|cannot|couldnt afford, money problems|trouble(s)|worries|issues
     short|low|tight on money|cash, money is tight, moneys tight, ${WHOSE} money, send|sent|transfer|transferred the|some money
-    bank account|balance|details|statement|transfer, ${WHOSE} bank, credit card(s)|score|rating, savings account, maxed out
+    bank account|balance|details|statement|transfer, ${WHOSE} bank, credit card(s)|score|rating, my|bad credit is, they pay you|u, savings account, maxed out
     tax return|bill|refund, taxes, irs|hmrc, inheritance, alimony, child support, 401k, net worth, venmo|zelle|cashapp
     ${WHO} earn(s|ed), on benefits|welfare, food stamps, gambling, spot me
     short this month|week, rent(s) due|overdue, to my name, account is|was empty, cut my hours, card got|was declined
@@ -77,12 +78,12 @@ const findTopics = phraseFinder({
     between us|ourselves, between you|u and me|i, keep this|it|that quiet|secret|private, keep this|it|that to yourself
     keep this|it|that a secret, its|thats a secret, in confidence, confidential, off the record, promise not to tell|say
     promise you|u wont tell|say, swore me to, nobody|noone knows yet, no one knows yet, didnt hear it|this from me
-    not supposed to tell|know|say, dont say anything, dont repeat this, doesnt know yet, doesnt want anyone
+    not supposed to tell|know|say, dont say anything, dont repeat this, doesnt know yet, parents|family dont|doesnt know, doesnt want anyone
     an|the affair, cheated|cheating|cheats on, is|was|been|caught cheating, unfaithful, divorce(d|s)|divorcing, custody
     splitting up, are|theyre|were separating, left|leaving his|her wife|husband, walked out on, came|coming out as gay|lesbian|bi|bisexual|trans|queer|nonbinary, closeted
-    is|hes|shes|im gay|lesbian|bi|bisexual|trans, got|been|was|getting|being fired|sacked, laid off, made redundant
+    is|hes|shes|im gay|lesbian|bi|bisexual|trans, got|been|was|getting|being fired|sacked, laid off, made redundant, got|been|was let go
     lost|losing ${WHOSE} job, arrested, jail|prison, probation|parole, dui, court date|case|hearing, in court, lawsuit, sued|suing
-    restraining order, lawyer|solicitor|attorney, criminal record, deported|deportation|undocumented
+    restraining order, lawyer|solicitor|attorney, criminal record, deported|deportation|undocumented, overstayed ${WHOSE} visa, came out to me|us|his|her|my
     abusive|abused|assaulted, domestic violence|abuse, cocaine|heroin|meth|ketamine|mdma, drugs, funeral, passed away
     mum|mom|dad|mother|father|brother|sister|grandma|grandpa|nan|wife|husband|aunt|uncle died
     shes|hes|is leaving him|her, behind his|her back, on the down low|dl, dont mention it|this|that to, told me in private
@@ -97,14 +98,20 @@ const findTopics = phraseFinder({
 /** Sums with three figures or more: "$12 for pizza" is small talk. */
 const LARGE_SUM =
   /[$£€]\s?(?:\d[,.]?\d{2}(?:\d|\b(?<![.,]\d\d))|\d\d[,.]\d{3}|[\d.]{1,5}\s?[km]\b)|\d{3}\s?(?:[$£€]|(?:dollars|bucks|quid|pounds|euros?|usd|gbp|eur)\b)|\d\s?grand\b|(?:\dk|\d,?000) (?:a|per) (?:year|month)|\b(?:makes?|making|earns?|lost|paid|saved|offered) \d[\d.]{0,5}(?:k\b|,?000)|\b(?:borrow|lend me) [$£€]?\d\d/;
+/** Pay is often given with no currency. Below 20k, it is as likely to be a run. */
+const PAY = /\b(?:[2-9]\d|[1-4]\d\d)k\b|\d ?(?:\/ ?|per )(?:hr|hour|yr|year)\b/i;
 
 const DOSE = /\d\s?mg\b/i;
+/** No list holds every drug, operation and inflammation, but their names end alike. */
+const MEDICAL_ENDING =
+  /..(?:azepam|azolam|oxetine|alopram|piclone|pidem|[tz]i?apine|faxine|triptyline|prazole|statin|cillin|mycin|cycline|[np]olol|glutide|codone|ectomy|oscopy|[^e]itis)$/;
 
 /** The private subjects that a text touches, judged by English words and phrases. */
 export function topicsOf(text: string, words = wordsOf(text)): Topic[] {
   const topics = findTopics(words).filter((topic) => topic !== "harmless");
+  if (words.some((word) => word.length > 6 && MEDICAL_ENDING.test(word))) topics.push("health");
   if (!/\d/.test(text)) return topics;
-  if (LARGE_SUM.test(fold(text))) topics.push("money");
+  if (LARGE_SUM.test(fold(text)) || PAY.test(text)) topics.push("money");
   if (DOSE.test(text)) topics.push("health");
   return topics;
 }

@@ -91,3 +91,16 @@ test.for([" ", "<", "\u200E", ":", '"', "&", "1.", ".ab •"])(
     await refusal(readContent(context, run));
   },
 );
+
+test("archives that are passed over in a folder are named", async (context) => {
+  const thread = JSON.stringify({
+    participants: [{ name: "Ana" }, { name: "Zoë" }],
+    messages: [{ sender_name: "Ana", timestamp_ms: 1710450300000, content: "hi" }],
+    title: "Ana",
+  });
+  const zip = zipOf({ "_chat.txt": CHAT });
+  const noticesOf = async (files) => (await read(folderOf(context, files), { me: "Ana" })).notices.join("\n");
+  expect(await noticesOf({ "message_1.json": thread, "chat.txt": CHAT })).toMatch(/Not read.*chat\.txt/s);
+  expect(await noticesOf({ "chat.txt": CHAT, "Bo.zip": zip })).toMatch(/Not read.*Bo\.zip/s);
+  expect(await noticesOf({ "chat.txt": CHAT, "letter.docx": zip })).not.toContain("Not read");
+});
