@@ -41,7 +41,7 @@ export function workplace(context) {
 /** Sittings with one friend. */
 export const withAna = (...sittings) => sittings.map((lines) => ["Ana Reis", lines]);
 
-/** A distinct word for each number, with no digits for the scrubber to take for a code. */
-export const wordFor = (number) => `zo${[...String(number)].map((digit) => `${"bcdfgklmnp"[digit]}a`).join("")}`;
+/** A distinct word for each number, with nothing for the scrubber to take for a code or a name. */
+export const wordFor = (number) => `zoz${[...String(number)].map((digit) => `${"bcdfgklmnp"[digit]}a`).join("")}`;
 
 export const cueOf = (text) => ({ conversation: [{ by: "friend", text }], notes: [], now: Date.UTC(2026, 0, 1) });

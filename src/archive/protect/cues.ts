@@ -3,8 +3,10 @@ import { phraseFinder } from "../../persona/voice/phrases.js";
 const WHOSE = "my|your|ur|his|her|their|our";
 const LOCKS =
   "door|gate|garage|alarm|building|entry|access|lock|lockbox|padlock|keypad|key|safe|buzzer|house|wifi|phone|unlock|bike|locker|suitcase";
-const ACCOUNTS = "netflix|spotify|hulu|disney|prime|amazon|hbo|icloud|gmail|email|steam|account|laptop|computer|ipad";
-const PROFILES = "insta|instagram|ig|snap|snapchat|tiktok|discord";
+const ACCOUNTS =
+  "netflix|spotify|hulu|disney|prime|amazon|hbo|icloud|gmail|email|steam|account|laptop|computer|ipad|tablet|router";
+const PROFILES =
+  "insta|instagram|ig|snap|snapchat|tiktok|discord|twitter|strava|steam|xbox|twitch|reddit|paypal|venmo|revolut";
 
 /** Words that announce a secret. They matter because "bluebird" is a password only by what was said around it. */
 export const findCues = phraseFinder({
@@ -21,13 +23,21 @@ export const findCues = phraseFinder({
     key(s) in the flowerpot|plant|mailbox|shed, key is in the, to log|sign in, keypad|lockbox|padlock, key(s) behind
     ${ACCOUNTS} pass|login, ${ACCOUNTS} log|sign in, logged|locked|signed me out, laptop|computer|phone|ipad is locked
     unlock ${WHOSE}|the phone|laptop|computer|ipad, suitcase|bike lock, how do i get in, get on the|your|ur wifi|internet
-    network name, all lowercase|uppercase, all lower|upper case, all one word, no spaces`,
+    network name, all lowercase|uppercase, all lower|upper case, all one word, no spaces
+    psw|pswd|pwrd|passw|creds|credentials, wants|needs|need a code|pin|login, asking|asks for a|the code|pin|login
+    ${ACCOUNTS} kicked|logged|signed me, get|getting|log|sign into|onto|in|on ${WHOSE}|the ${ACCOUNTS}, can|could i use|borrow|have your|ur ${ACCOUNTS}
+    get through|thru|past|into the gate|door|building, how do|will|does|would i|we|you|u|he|she|they get in|inside
+    how do|will|does the cleaner|sitter|builder|plumber get in, locked out, let myself|yourself|urself|themselves in
+    a|the key under|behind|in|inside, door(s) unlocked, door is unlocked, leave|left it unlocked, punch in, disarm`,
   detail: `
     ${WHOSE}|the|new|home|email|mailing address|addy, address is, where do|does you|u|he|she|they live, i|we|they live at
     where you|u live, send address, add|follow me on ${PROFILES}, whats his|her name, his|her name is|was, named him|her
     ${WHOSE} postcode|zip|zipcode, ${WHOSE} number|digits, whats ${WHOSE} cell|mobile, ${WHOSE} new|phone|cell|mobile|work number, ${WHOSE} email is
     whats ${WHOSE} email|handle|${PROFILES}, card|account|acct|routing|passport|license|licence|policy|insurance number|details
-    sort code, iban|ssn|dob, swift code, social security, national insurance, date of birth, license|licence|number plate`,
+    sort code, iban|ssn|dob, swift code, social security, national insurance, date of birth, license|licence|number plate
+    booking|confirmation|order|flight ref|reference|number|code, last 4|four of|digits, when were|was you|u|he|she born
+    gamertag|username, user name, gamer tag, find|add|follow you|u|me|her|him on ${PROFILES}, your|ur paypal|revolut|monzo|handle
+    where do|shall|should|can i send|post|mail|ship, where did|have you|u|he|she|they move(d), cross street, which one|house is yours|urs`,
   pointsBack: `
     thats|its|theres the|my|our password|passcode|pw|pin|code|combo|combination|wifi|address|login|number
     that is|was the|my|our password|passcode|pw|pin|code|combo|combination|wifi|address|login|number`,
@@ -36,4 +46,4 @@ export const findCues = phraseFinder({
 
 /** "code" is too common a word to be a cue by itself, but not as a question, or beside something short. */
 export const BARE_CUE =
-  /^(?:(?:the|and|ur|your) )?(?:code|pin|wi-?fi|combo|login|pass|address|addy) ?[?:=]|\b(?:code|pin|pass|wi-?fi)(?: is|['’]s|:) ?\S{3,20}$/im;
+  /(?:^|, )(?:(?:the|and|ur|your) )?(?:code|pin|wi-?fi|internet|combo|log ?in|pass|address|addy|confirmation|ref) ?[?:=]|\b(?:ur|your|his|her) @|\buser:? \S{1,40} pass\b|\b(?:code|pin|pass|wi-?fi)(?: is|['’]s|:) ?\S{3,20}$/im;

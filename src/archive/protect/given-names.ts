@@ -2,10 +2,12 @@ import { createRequire } from "node:module";
 import { listOf } from "../../persona/voice/small-talk.js";
 import { fold } from "../../persona/voice/words.js";
 
-/** Shorter names are mostly slang too, or words of other languages: "ty", "dev", "una", "les". */
-const SHORTEST = 4;
+/** Shorter names are mostly slang too: "ty", "al". */
+const SHORTEST = 3;
+/** These are slang, dates, places, or words of other languages. */
 const MORE_OFTEN_NOT = listOf(`
   july aqua brie kale asia india paris york london brooklyn sydney alexa cara sana alma nile mercedes chevy luna mina
+  america january september jan dev una uma les mia mea mae mei mel ida ira isa ila asa che sol cal rio tam tex lex kip ren
 `);
 
 /** Common English given names, for the people who are talked about and are in no address book. */

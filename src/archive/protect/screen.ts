@@ -3,7 +3,10 @@ import { type Topic, topicsOf } from "../../persona/voice/topics.js";
 import { wordsOf } from "../../persona/voice/words.js";
 import { type Round, SITTING_GAP } from "../turns.js";
 import { BARE_CUE, findCues } from "./cues.js";
-import { hasEmail, hasLink, hasSecret } from "./secrets.js";
+import { madeUpWordFinder } from "./made-up-words.js";
+import { loadWordKinds } from "./ordinary-words.js";
+import { givesAddress, hasEmail, hasLink, hasSecret } from "./secrets.js";
+import { namesStranger } from "./strangers.js";
 
 /** Why an exchange is left out, in the words of the import's report. */
 export const LEFT_OUT = {
@@ -49,6 +52,7 @@ export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): 
   let [privateAhead, secretAhead, sincePrivate] = [0, 0, Number.POSITIVE_INFINITY];
 
   let followUps = 0;
+  const [hasMadeUpWord, kindOf] = [madeUpWordFinder(), loadWordKinds()];
 
   for (const round of rounds as Iterable<Screened>) {
     if (round.silence > SITTING_GAP) {
@@ -65,13 +69,15 @@ export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): 
     const isCued = cues.length > 0 || BARE_CUE.test(text);
     const isFollowUp = followUps > 0 && round.silence <= SITTING_GAP && MORE_OF_IT.test(text);
     const lostASide = dropLinks(round, text);
-    const showsSecret = hasEmail(text) || hasSecret([...round.friend, ...round.me].join("\n"));
+    const rest = [...round.friend, ...round.me].join("\n");
+    const showsSecret = hasEmail(text) || hasSecret(rest) || givesAddress(rest);
 
     if (topic) round.leftOut = topic;
-    else if (showsSecret) round.leftOut = "secret";
+    else if (showsSecret || hasMadeUpWord(rest)) round.leftOut = "secret";
     else if (isCued || isFollowUp || secretAhead > 0) round.leftOut = "nearSecret";
     else if (lostASide) round.leftOut = "link";
     else if (text.length > LONGEST_ROUND) round.leftOut = "long";
+    else if (namesStranger(round, kindOf)) round.leftOut = "name";
 
     sincePrivate++;
     if (topic || privateAhead-- > 0) taint(round);

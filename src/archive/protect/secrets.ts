@@ -46,6 +46,35 @@ const ADDRESS_WITH_NUMBER = anyOf(
 );
 const NAMED_STREET = /[a-z] (?:Street|Road|Avenue|Lane|Boulevard|Terrace|Crescent|Ave|Rd)\b/;
 
+/** In lower case, a street has only the words before it to give it away: "on tenter street", but not "on the street". */
+const LOWER_CASE_STREET =
+  /\b(?:on|at|off|to|in) (?!(?:an?|the|my|your|ur|his|her|our|their|th[ai][ts]|same|one|main|high|wall|memory|sesame|any|some|every) )[a-z]{3,20} (?:street|road|avenue|lane|terrace|crescent|ave|rd)\b/;
+const CROSSROADS =
+  /\b(?:on|at|of) (?:\d{1,3}(?:st|nd|rd|th) (?:and|&) (?!\d|then|the|i\b)|[a-z]{3,20} (?:and|&) \d{1,3}(?:st|nd|rd|th)\b)/i;
+
+const ASKS_WHERE = /\b(?:where|which (?:one|house|door|building)|what number|outside|taxi|uber|cab)/i;
+const COUNTED =
+  "mins?|minutes?|secs?|seconds?|hours?|hrs?|days?|weeks?|months?|years?|miles?|km|blocks?|stops?|doors?|floors?|rows?|" +
+  "people|more|times|things|ish|oclock|tonight|today|tomorrow|then|with|from|that|this|when|sharp|please|haha";
+const HOUSE = new RegExp(
+  String.raw`(?:^|\b(?:it['’]?s|at|we['’]?re|i['’]?m) )(?:number \d|no\.? ?\d|\d{1,4}[a-d]? (?:[nsew] )?(?!(?:${COUNTED})\b)[a-z]{4})|^\d{2,3}[a-d]?,`,
+  "im",
+);
+
+/** A house number needs no street word when it says where: "where am i going", "48 larkfield". */
+export function givesAddress(text: string): boolean {
+  return /\d/.test(text) && ASKS_WHERE.test(text) && HOUSE.test(text);
+}
+
+const NUMBER_PLATE =
+  /\b[a-z]{2}[0-2567]\d [a-z]{3}\b(?<! (?:and|the|for|but|was|now|lol|too|yet|not|has|can|you|tho|one|out))/i;
+const MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
+/** A whole date from last century is nearly always a birthday. */
+const BIRTH_DATE = new RegExp(
+  String.raw`\b(?:\d\d?(?:st|nd|rd|th)? (?:of )?(?:${MONTHS})[a-z]{0,6}|(?:${MONTHS})[a-z]{0,6} \d\d?(?:st|nd|rd|th)?),? (?:19|['’])?[4-9]\d\b|\b\d\d?([./-])\d\d?\1(?:19)?[4-9]\d\b`,
+  "i",
+);
+
 const ACCESS_KEY = /\b(?:sk|pk|ghp|xox[bp])[-_][\w-]{16}/;
 
 const DIGIT_WORD = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple)";
@@ -75,10 +104,11 @@ export function hasEmail(text: string): boolean {
 /** True if a text, which may span bubbles, holds something shaped like an address, a long number, a code or a password. */
 export function hasSecret(original: string): boolean {
   const text = plain(original);
-  if (NAMED_STREET.test(text) || SPELLED_NUMBER.test(text)) return true;
-  if (ACCESS_KEY.test(text)) return true;
+  const matches = (pattern: RegExp): boolean => pattern.test(text);
+  if ([NAMED_STREET, LOWER_CASE_STREET, SPELLED_NUMBER, ACCESS_KEY].some(matches)) return true;
   if (!/\p{Nd}/u.test(text)) return false;
-  return hasSecretNumber(text) || ADDRESS_WITH_NUMBER.test(text) || text.split(/\s/).some(looksLikePassword);
+  if ([ADDRESS_WITH_NUMBER, CROSSROADS, NUMBER_PLATE, BIRTH_DATE].some(matches)) return true;
+  return hasSecretNumber(text) || text.split(/\s/).some(looksLikePassword);
 }
 
 function hasSecretNumber(text: string): boolean {

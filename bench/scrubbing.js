@@ -1,0 +1,41 @@
+// Measures what gets past the scrubber: `npm run bench:scrubbing [-- SET...]`. docs/voice.md explains the figures.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { importArchives } from "../dist/src/archive/import.js";
+import { openVoice } from "../dist/src/persona/voice/voice.js";
+import { csvOf, OWNER } from "../test/support/planted.js";
+import { typedSecrets } from "../test/support/typed-secrets.js";
+
+const FRIENDS = ["Ana Reis", "Will Okafor", "Priya Nair"];
+
+/** Everything that the voice holds after importing one sitting alone, with the default settings and no address book. */
+async function storedOf({ lines }) {
+  const scratch = mkdtempSync(join(tmpdir(), "understudy-bench-"));
+  try {
+    const others = FRIENDS.map((friend) => [friend, ["zzz", ">zzz"]]);
+    writeFileSync(join(scratch, "archive.csv"), csvOf([["+447700900123", lines], ...others]));
+    await importArchives(join(scratch, "persona"), [join(scratch, "archive.csv")], { me: OWNER });
+    const voice = openVoice(join(scratch, "persona", "voice.db"));
+    const rows = voice.sittings().flatMap(({ id }) => voice.rowsOf(id));
+    voice.close();
+    return rows.flatMap(({ friend, me }) => (me === "zzz" ? [] : [friend, me])).join("\n");
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+const named = process.argv.slice(2).filter((argument) => argument !== "--show");
+for (const name of named.length > 0 ? named : ["first", "second"]) {
+  console.log(name);
+  for (const { kind, sittings } of typedSecrets(name)) {
+    const wrong = [];
+    for (const sitting of sittings) {
+      const stored = await storedOf(sitting);
+      const leaked = sitting.secrets.some((secret) => stored.includes(secret));
+      if (kind === "ordinary" ? stored === "" : leaked) wrong.push(sitting.text);
+    }
+    console.log(`  ${kind}: ${wrong.length} of ${sittings.length} ${kind === "ordinary" ? "lost" : "leaked"}`);
+    if (process.argv.includes("--show")) for (const sitting of wrong) console.log(`      ${sitting}`);
+  }
+}
