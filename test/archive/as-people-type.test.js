@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { typedSecrets } from "../support/typed-secrets.js";
 import { withAna, workplace } from "../voice/support.js";
 
 const FRIENDS = ["Mark Dunne", "Grace Liu", "Bill Ostrow"];
@@ -60,6 +61,18 @@ test.for(
   expect(await kept(context, exchanges)).toEqual([]);
 });
 
+test.for(typedSecrets("first"))("the typed set: $kind", async ({ kind, sittings }, context) => {
+  const place = workplace(context);
+  await place.add([
+    ...sittings.map(({ lines }, index) => [`+4477009002${String(index).padStart(2, "0")}`, lines]),
+    ["Ana Reis", ["tea?", ">please"]],
+  ]);
+  const held = place.held();
+  const secrets = sittings.flatMap((sitting) => sitting.secrets);
+  expect(secrets.filter((secret) => held.join("\n").includes(secret))).toEqual([]);
+  expect(held.length).toBeGreaterThan(kind === "ordinary" ? sittings.length : 0);
+});
+
 test("talk that only resembles those is kept", async (context) => {
   const ordinary = [
     "how far > ran a 10k",
@@ -70,6 +83,12 @@ test("talk that only resembles those is kept", async (context) => {
     "how many came > about 25000",
     "busy? > i have to mark essays",
     "which floor > 2nd",
+    "where are u > 10 mins away",
+    "where is it > on the main road",
+    "who won > dunno, obv not us",
+    "plans? > sleepover",
+    "how was it > unbelievable",
+    "na und > Entschuldigung",
   ];
   expect(await kept(context, ordinary)).toEqual(ordinary.toSorted());
 });

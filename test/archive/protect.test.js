@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { importArchives } from "../../src/archive/import.js";
-import { hasEmail, hasLink, hasSecret } from "../../src/archive/protect/secrets.js";
+import { givesAddress, hasEmail, hasLink, hasSecret } from "../../src/archive/protect/secrets.js";
 import { prepareSpeech } from "../../src/persona/speech.js";
 import { needSample } from "../support/needs.js";
 import { leaksIn, ORDINARY, PLANTED, writePlanted } from "../support/planted.js";
@@ -163,7 +163,7 @@ describe("names", () => {
 
   test("are scrubbed across imports, whichever came first", async (context) => {
     const place = workplace(context);
-    await place.add(withAna(["who won", ">tomasz did"], ["tea?", ">please"]));
+    await place.add(withAna(["how was it", ">tomasz won"], ["tea?", ">please"]));
     const report = await place.add([["Tomasz", ["who lost", ">ana did", "jam?", ">no"]]]);
     expect(report.removed).toBe(1);
     expect(place.held()).toEqual(["jam? > no", "tea? > please"]);
@@ -175,7 +175,7 @@ test("the patterns take time in proportion to the text, however it is made", () 
   const started = process.cpuUsage();
   for (const unit of ["1", "1 ", "a", "a.", "a@", " ", "at ", "1 a ", "one ", "[", "é", "rua "]) {
     const text = unit.repeat(200_000 / unit.length);
-    for (const check of [hasEmail, hasLink, hasSecret]) check(`${text}7`);
+    for (const check of [hasEmail, hasLink, hasSecret, givesAddress]) check(`${text}7`);
   }
   expect(process.cpuUsage(started).user / 1e6).toBeLessThan(10);
 });
@@ -184,6 +184,9 @@ test.for(["a", "b", "c"])("most of real voice %s is kept, with no link marks", a
   const place = workplace(context);
   const path = needSample(context, "voices", `voice-${letter}.csv`);
   const { added, leftOut } = await importArchives(place.folder, [path], { me: "owner" });
-  expect([...leftOut.values()].reduce((sum, count) => sum + count) / added).toBeLessThan(0.17);
+  const total = [...leftOut.values()].reduce((sum, count) => sum + count, added);
+  // These people are often called by name, and those exchanges have to go.
+  expect((added + leftOut.get("name")) / total).toBeGreaterThan(0.88);
+  expect(added / total).toBeGreaterThan(0.8);
   expect(place.held().filter((exchange) => exchange.includes("[link]"))).toEqual([]);
 });

@@ -36,7 +36,7 @@ export const findCues = phraseFinder({
     whats ${WHOSE} email|handle|${PROFILES}, card|account|acct|routing|passport|license|licence|policy|insurance number|details
     sort code, iban|ssn|dob, swift code, social security, national insurance, date of birth, license|licence|number plate
     booking|confirmation|order|flight ref|reference|number|code, last 4|four of|digits, when were|was you|u|he|she born
-    gamertag|username, user name, gamer tag, find|add|follow you|u|me|her|him on ${PROFILES}, your|ur paypal|revolut|monzo|handle
+    gamertag, gamer tag, find|add|follow you|u|me|her|him on ${PROFILES}, your|ur paypal|revolut|monzo|handle
     where do|shall|should|can i send|post|mail|ship, where did|have you|u|he|she|they move(d), cross street, which one|house is yours|urs`,
   pointsBack: `
     thats|its|theres the|my|our password|passcode|pw|pin|code|combo|combination|wifi|address|login|number

@@ -20,7 +20,7 @@ export function madeUpWordFinder(): (text: string) => boolean {
     const starts = [0];
     for (let end = SHORTEST_PART; end <= word.length; end++) {
       const parts = starts.map((start) => word.slice(start, end)).filter((part) => part.length >= SHORTEST_PART);
-      if (parts.some((part) => common.has(part) || rare?.has(part))) starts.push(end);
+      if (parts.some((part) => common.has(part))) starts.push(end);
     }
     return starts.at(-1) === word.length;
   }

@@ -52,7 +52,7 @@ const findTopics = phraseFinder({
     slept|stayed at his|her place, spent|spend the night with|together, your|ur lips, panties|thong, take your|ur clothes off
     got|get|getting laid, we did it in|on his|her|my, went down on me|him|her, quickie
     go|went|came home with him|her|me|someone, he|she stayed|slept over, he|she stayed|spent the night
-    were|was|you|u in my bed, come to bed, come over bed, bed is cold|empty|lonely, sleep with me, walk of shame, plan b pill`,
+    were|was|you|u in my bed, come to bed, bed is cold|empty|lonely, sleep with me, walk of shame, plan b pill`,
   dating: `
     dating, tinder|bumble|grindr|okcupid, on|hows|deleted|downloaded hinge, hinge date|match|guy|girl, boyfriend(s)|girlfriend(s)|bf|gf|fiance(e)
     ${WHOSE}|an|the ex(es|s), ex wife|husband|partner, first|second|third|blind|hot|double date, date night|went|tonight
