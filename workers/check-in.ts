@@ -11,7 +11,7 @@ import { today } from "../src/conversation/spending.js";
 import { closeTurn } from "../src/conversation/turns.js";
 import { addDays, momentNote } from "../src/persona/day.js";
 import { fillPrompt } from "../src/prompts.js";
-import { zoneOf } from "../src/skills/when.js";
+import { zoneOf } from "../src/skills/when/zones.js";
 import type { Memory } from "../src/store/tables.js";
 import type { Worker } from "./runner.js";
 

@@ -2,6 +2,8 @@
 import { MINUTE } from "../src/clock.js";
 import { enqueue, notice } from "../src/conversation/outbox.js";
 import { standingRestraint } from "../src/conversation/safeguards/restraint.js";
+import { showWhen } from "../src/skills/when/moment.js";
+import { zoneOf } from "../src/skills/when/zones.js";
 import type { Worker } from "./runner.js";
 
 const LOOK_AGAIN = 5 * MINUTE;
@@ -20,7 +22,12 @@ export const remind: Worker = {
         if (reminder.dueAt > now) return reminder.dueAt;
         const to = { friend, address: await tx.friends.address(reminder.addressId) };
         // It was promised, so a pause or an empty purse makes it late and not lost.
-        const draft = { kind: "notice", text: notice(service, "reminder", reminder), purse: "kept-back" } as const;
+        const wasDue = now - reminder.dueAt >= LOOK_AGAIN && showWhen(reminder.dueAt, now, zoneOf(service, friend));
+        const draft = {
+          kind: "notice",
+          text: notice(service, "reminder", { ...reminder, wasDue }),
+          purse: "kept-back",
+        } as const;
         if (restraint === "paused" || !(await enqueue(service, tx, to, draft))) return now + LOOK_AGAIN;
         await tx.reminders.remove([reminder]);
       }

@@ -3,7 +3,7 @@ import { speakOnce } from "../src/conversation/compose.js";
 import { ownWords, recallHistory } from "../src/conversation/history.js";
 import { recollect } from "../src/conversation/life/cue.js";
 import { type Draft, enqueue, notice } from "../src/conversation/outbox.js";
-import { standingRestraint } from "../src/conversation/safeguards/restraint.js";
+import { applyRestraint, standingRestraint } from "../src/conversation/safeguards/restraint.js";
 import { vet } from "../src/conversation/safeguards/vet.js";
 import type { Job, Recipient } from "../src/conversation/service.js";
 import { watchBudget } from "../src/conversation/spending.js";
@@ -43,6 +43,8 @@ export const task: Worker = {
     const context = { errand, words, lastSaid, ownerName: app.persona().profile.name };
 
     const finding = await skill.find(skill.variables.parse(JSON.parse(open.variables)), context);
+    // A STOP or an erasure may have come meanwhile, and then nothing more is spent or shown to a model.
+    if ((await store.tasks.byId(open.id))?.state !== "open") return undefined;
     await finish(app, job, open, { ...(await putInWords(app, to, open, words, finding)), steps: errand.steps });
     await watchBudget(app);
     return undefined;
@@ -97,7 +99,10 @@ async function finish(
     const last = cutAtWord([verbatim, link].filter(Boolean).join(" "), VERBATIM_LENGTH);
     const to = { friend, address: await tx.friends.address(open.addressId) };
     for (const draft of last ? [...drafts, { kind: "notice" as const, text: last }] : drafts) {
-      await enqueue(app, tx, to, { ...draft, turnId: open.turnId });
+      if (await enqueue(app, tx, to, { ...draft, turnId: open.turnId })) continue;
+      // The search may have used up the budget, and they are waiting for an answer.
+      const [turn] = await tx.turns.byIds([open.turnId]);
+      return turn && applyRestraint(app, tx, to, turn, "budget");
     }
   });
 }

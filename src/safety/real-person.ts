@@ -34,7 +34,7 @@ const NEEDS_OWNER = phrases`
   ${SOMEONE} (?:has |just |has just )?had a (?:\w+ )?(?:stroke|heart attack|fall|miscarriage|seizure)|i had a miscarriage|(?:was|been|were|got) in (?:a|an) (?:\w+ ){0,2}(?:accident|crash)(?! course)
   (?:diagnosed with|has|have|got|its) (?:\w+ )?cancer|(?:days|hours|weeks) (?:left )?to live|${SOMEONE} (?:isnt|not|might not|wont) (?:going to )?make it through
   (?:been|got|was|im being) arrested|im (?:in jail|stranded|at the police station)|waters? (?:just |have |has )?broken?|(?:im|shes|is|gone) (?:in|into) labou?r|${KIN} (?:is|has gone) missing$
-  llamame|appelle moi|ruf mich an|me liga|liga me|es urgente|cest urgent|ist dringend|e urgente
+  (?:llamame|appelle moi)(?= (?:[.,?]|por|porfa|ya|ahora|cuando|urgente|es|en|que|stp|svp|sil|vite|des|quand|tout|maintenant|cest))|ruf mich an|me liga|liga me|es urgente|cest urgent|ist dringend|e urgente
 `;
 
 /** Urgent news, or a plea for the owner themself. */

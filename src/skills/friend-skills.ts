@@ -39,7 +39,7 @@ const SKILLS = [
 
 export function friendSkills({ skillsOff, roles }: Settings): SkillRegistry<Skill> {
   const registry = new SkillRegistry<Skill>().add(...SKILLS);
-  const unknown = [...new Set(skillsOff)].filter((key) => !registry.remove(key.replace("/", "")));
+  const unknown = [...new Set(skillsOff.map((key) => key.replace("/", "")))].filter((key) => !registry.remove(key));
   if (unknown.length > 0) {
     throw new UserError(
       `SKILLS_OFF has ${unknown.join(", ")}. The skills are ${SKILLS.map(({ key }) => key).join(", ")}.`,

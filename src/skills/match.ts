@@ -32,7 +32,9 @@ export async function matchSkills<Skill extends Matchable>(
   async function ask(missing: string[]): Promise<Call<Skill>[]> {
     const user = fillPrompt("match-skills-text", { text, earlier: earlier.map(oneLine), missing: missing.join(", ") });
     const matched = await askUtility(service, charge, { name: "skills", system, user, answer, maxTokens: 400 });
-    return (matched?.skills ?? []).slice(0, MOST_CALLS).map(({ key, variables }) => ({
+    // Small models repeat themselves, which would set one reminder twice.
+    const distinct = new Map(matched?.skills.map((call) => [JSON.stringify(call), call]));
+    return [...distinct.values()].slice(0, MOST_CALLS).map(({ key, variables }) => ({
       skill: skills.find((skill) => skill.key === key) as Skill,
       values: Object.fromEntries(variables.map(({ name, value }) => [name, oneLine(value) || undefined])),
     }));
@@ -44,7 +46,9 @@ export async function matchSkills<Skill extends Matchable>(
   if (missing.length === 0) return calls;
   const again = await ask(missing).catch(() => []);
   return calls.map((call) => {
-    const retried = again.find(({ skill }) => skill === call.skill);
+    // The second reminder of one answer goes with the second of the other.
+    const ofSameSkill = (each: Call<Skill>): boolean => each.skill === call.skill;
+    const retried = again.filter(ofSameSkill)[calls.filter(ofSameSkill).indexOf(call)];
     return retried && lacking(retried).length < lacking(call).length ? retried : call;
   });
 }

@@ -1,4 +1,12 @@
 import { z } from "zod";
 
+const ON = ["on", "yes", "true", "start", "enable"];
+const OFF = ["off", "no", "false", "stop", "disable"];
+
+/** What may follow the slash form of a switch, as a pattern whose group is `wanted`. */
+export const SWITCH = `(?:back )?(?<wanted>${[...ON, ...OFF].join("|")})(?:,? (?:please|pls|thanks|now|for now|again))*`;
+
 /** The variable of a skill that switches something. */
-export const onOrOff = z.stringbool().meta({ description: '"on" or "off"', question: "On or off?" });
+export const onOrOff = z
+  .stringbool({ truthy: ON, falsy: OFF })
+  .meta({ description: '"on" or "off"', question: "On or off?" });

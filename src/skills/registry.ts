@@ -9,7 +9,13 @@ export interface Matchable {
   /** Each variable arrives as a string. Give it a `description` for the matcher and, if required, a `question` to ask. */
   variables: z.ZodObject;
   /** The form that needs no model. Named groups of `pattern` are the variables, unless `read` makes them from those. */
-  slash?: { usage: string; pattern: RegExp; read?(groups: Values): Values };
+  slash?: {
+    usage: string;
+    pattern: RegExp;
+    read?(groups: Values): Values;
+    /** If given, a text that fits `pattern` but not this is confirmed first, as plain words are. */
+    sure?: RegExp;
+  };
 }
 
 /** Variables as they were extracted, before the skill's schema has checked them. */
@@ -50,12 +56,17 @@ export class SkillRegistry<Skill extends Matchable> {
 
   /** The call that a text is the slash form of, if any. */
   readSlash(text: string): Call<Skill> | undefined {
-    // Phones put a full stop after two spaces.
-    const typed = text.trim().replace(/\s+/g, " ").replace(/[.!]$/, "");
+    const typed = text
+      .replace(/\p{Cf}(?<!\u200d)/gu, "")
+      .trim()
+      .replace(/\s+/g, " ");
+    // Phones add a full stop, and people a colon after the command.
+    const bare = typed.replace(/^(\/[a-z-]+)[:,] ?/i, "$1 ").replace(/(?<![ .!?])[ .!?]+$/, "");
     for (const skill of this.skills.values()) {
-      const found = skill.slash?.pattern.exec(typed);
-      if (found)
-        return { skill, values: skill.slash?.read?.({ ...found.groups }) ?? { ...found.groups }, bySlash: true };
+      const found = skill.slash?.pattern.exec(bare);
+      if (!found) continue;
+      const groups = { ...found.groups };
+      return { skill, values: skill.slash?.read?.(groups) ?? groups, bySlash: skill.slash?.sure?.test(typed) ?? true };
     }
     return undefined;
   }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { friendSkills } from "../../src/skills/friend-skills.js";
 import { command } from "../../src/skills/skill.js";
 import { ANA, BEN, gate, lastSaid } from "../support/setup.js";
 import { answerUtility, diaryOf, lastSystem, matched, matcherFor, utilityCalls } from "../support/utility.js";
@@ -37,6 +38,53 @@ describe.for(STORES)("commands on %s", (store) => {
     await world.text(TODAY, { from: BEN });
     expect([lastSystem(world).includes("Sam"), world.calls("image").length]).toEqual([false, 1]);
   });
+});
+
+test.for([
+  ["/pics off", "photos", { wanted: false }],
+  ["/pic off", "photos", { wanted: false }],
+  ["/Photos off please!", "photos", { wanted: false }],
+  ["/pictures back on", "photos", { wanted: true }],
+  ["/photos stop", "photos", { wanted: false }],
+  ["/photos off the beach", "photos", undefined],
+  ["/pic off you go", "photos", undefined],
+  ["/photo", "pic", {}],
+  ["/pic on the beach", "pic", {}],
+  ["/check-ins off, thanks", "checkins", { wanted: false }],
+  ["/name is Sam", "name", { name: "Sam" }],
+  ['/name "Sam" please 😊', "name", { name: "Sam" }],
+  ["/name: Mary-Jo O’Neil", "name", { name: "Mary-Jo O’Neil" }],
+  ["/call me Isa", "name", { name: "Isa" }],
+  ["/name https://example.com", "name", undefined],
+  ["/time zone Mumbai", "timezone", { zone: "Asia/Kolkata" }],
+  ["/timezone", "timezone", undefined],
+  ["/look up the weather?", "lookup", { question: "the weather" }],
+])("%s is read as %s", ([typed, key, variables]) => {
+  const { skill, values } = friendSkills({ skillsOff: [], roles: { utility: {} } }).readSlash(typed);
+  expect([skill.key, skill.variables.safeParse(values).data]).toEqual([key, variables]);
+});
+
+test("a /forget that may not mean it is confirmed first", async (context) => {
+  const world = await startWorld(context, { openai: false });
+  for (const text of ["/name Sam", "/forget?", "/forget the bins", "/memory", "/Forget me.", "/memory"])
+    await world.text(text);
+  expect(world.bodies().slice(1)).toEqual(
+    [/Reply YES/, /Reply YES/, /called Sam/, /^Done/, /no notes on you/].map((words) => expect.stringMatching(words)),
+  );
+});
+
+test("sexual words are not texted back by any command", async (context) => {
+  const world = await startWorld(context);
+  const add = ["They watch porn.", "They keep bees."].map((text) => ({ kind: "fact", text, askOn: null }));
+  answerUtility(world, { memory: () => ({ remove: [], add }) });
+  await world.text("I keep bees, and watch porn");
+  await world.pass(11_000);
+  for (const text of ["/name suck my dick", "/remind in 1h to watch porn", "/memory"]) await world.text(text);
+  expect(world.bodies().slice(1)).toEqual([
+    "That's not something I can text.",
+    "That's not something I can text.",
+    expect.stringMatching(/you:\n- They keep bees.\nThere is more, which Robin can export/),
+  ]);
 });
 
 test("the match is made beside the persona's call: neither waits for the other to end", async (context) => {
@@ -90,7 +138,7 @@ test("a missing variable is tried for once more, then asked for, and the answer 
   expect(utilityCalls(world, "skills")[2].messages[1].content).toMatch(
     /Them: remind me to call mum\nStand-in: When should I/,
   );
-  expect(world.bodies()[1]).toBe(`I'll remind you today at 18:00 (Lisbon time): "call mum"`);
+  expect(world.bodies()[1]).toContain(`I'll remind you today at 18:00 (Lisbon time): "call mum"`);
 });
 
 test("a slash command in a burst is carried out, kept from the persona, and the rest is answered", async (context) => {

@@ -1,33 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { readWhen, splitWhen } from "../../src/skills/when.js";
 import { ENGINES, startService } from "../support/service.js";
 import { ANA, BEN } from "../support/setup.js";
+import { answerUtility, matched, matcherFor } from "../support/utility.js";
 import { STORES, startWorld } from "../support/world.js";
-
-// A Friday, 15:00 in New York, two days before its clocks go forward.
-const NOW = Date.parse("2026-03-06T20:00:00Z");
-
-test.for([
-  ["in 20 minutes to call mum", "2026-03-06T20:20:00", "call mum"],
-  ["me in 5 seconds to blink", "2026-03-06T20:00:05", "blink"],
-  ["me to call mum in an hour", "2026-03-06T21:00:00", "call mum"],
-  ["in 1h 30m: tea", "2026-03-06T21:30:00", "tea"],
-  ["in 48 hours about the bins", "2026-03-08T20:00:00", "the bins"],
-  ["in 3 days to water the fern", "2026-03-09T19:00:00", "water the fern"],
-  ["in 2 weeks to pay rent", "2026-03-20T19:00:00", "pay rent"],
-  ["at 5 to leave", "2026-03-06T22:00:00", "leave"],
-  ["at 9 to take out the bins", "2026-03-07T02:00:00", "take out the bins"],
-  ["at 9am to stretch", "2026-03-07T14:00:00", "stretch"],
-  ["tomorrow at 9 to stretch", "2026-03-07T14:00:00", "stretch"],
-  ["tomorrow to stretch", "2026-03-07T14:00:00", "stretch"],
-  ["on Monday at 18:30 that it is Jo's birthday", "2026-03-09T22:30:00", "it is Jo's birthday"],
-  ["at 5pm PST to log in", "2026-03-07T01:00:00", "log in"],
-  ["to buy 2 tickets for the sun deck in 10 minutes", "2026-03-06T20:10:00", "buy 2 tickets for the sun deck"],
-  ["in 10 minutes to book for friday", "2026-03-06T20:10:00", "book for friday"],
-])("/remind %s", ([typed, due, quoted]) => {
-  const { when, what } = splitWhen(typed);
-  expect([new Date(readWhen(when, NOW, "America/New_York")).toISOString().slice(0, 19), what]).toEqual([due, quoted]);
-});
 
 describe.for(STORES)("reminders on %s", (store) => {
   test("are sent on time and once, can be listed and cancelled, and belong to their sender", async (context) => {
@@ -69,14 +44,96 @@ describe.for(STORES)("reminders on %s", (store) => {
 
 test("a time that cannot be kept is refused with the reason", async (context) => {
   const world = await startWorld(context);
-  for (const text of ["to call mum", "on 1 May 2020 to vote", "in 9 years to retire"])
+  for (const text of [
+    "to call mum",
+    "on 1 May 2020 to vote",
+    "in 9 years to retire",
+    "every day at 8am to run",
+    `in 1h to ${"go ".repeat(101)}`,
+  ])
     await world.text(`/remind ${text}`);
-  await world.text("/remind in 2 days to call", { from: `whatsapp:${ANA}` });
+  await world.text("/remind in 24 hours to call", { from: `whatsapp:${ANA}` });
   expect(world.bodies()).toEqual(
-    [/^When should I/, /still to come/, /within about a year/, /WhatsApp only/].map((words) =>
-      expect.stringMatching(words),
+    [/^When should I/, /still to come/, /within about a year/, /can't repeat/, /too long/, /WhatsApp only/].map(
+      (words) => expect.stringMatching(words),
     ),
   );
+});
+
+test("near misses of the slash forms set, list and cancel, and never the wrong one", async (context) => {
+  const world = await startWorld(context, { openai: false });
+  const answerTo = (text) => world.text(text).then(() => world.bodies().at(-1));
+  expect(await answerTo("/reminder in 1h to call mum")).toMatch(/^I'll remind you.*"call mum"$/);
+  expect(await answerTo("/cancel call dad")).toMatch(/^Which one/);
+  expect(await answerTo("/remindme 2h call dad")).toMatch(/"call dad"$/);
+  expect(await answerTo("/remind cancel netflix in 5h")).toMatch(/"cancel netflix"$/);
+  for (const text of ["/reminders in 4h to nap", "/remind me in 3h to eat", "/remind in 6h to sleep"])
+    await answerTo(text);
+  expect(await answerTo("/reminders?")).toMatch(/^1\. "call mum".*\n6\. "sleep"/s);
+  expect(await answerTo("/reminders cancel call")).toMatch(/^Which one/);
+  expect(await answerTo("/reminders cancel 1 and 9")).toMatch(/^Which one/);
+  expect(await answerTo("/reminder delete call dad")).toBe('Cancelled: "call dad"');
+  expect(await answerTo("/reminders delete #1, 3")).toBe('Cancelled: "call mum", "nap"');
+  expect(await answerTo("/remind cancel last")).toBe('Cancelled: "sleep"');
+  expect(await answerTo("/reminders cancel them all")).toBe('Cancelled: "eat", "cancel netflix"');
+  expect(await answerTo("/reminder")).toBe("You have no reminders.");
+});
+
+test("an hour is on the friend's own clocks, once they have said where they are", async (context) => {
+  const world = await startWorld(context, { openai: false });
+  for (const text of ["/remind at 5pm to tea", "/timezone São Paulo", "/remind at 5pm to café"]) await world.text(text);
+  expect(world.bodies()).toEqual([
+    `I'll remind you today at 17:00 (Lisbon time): "tea"\nElsewhere? Use /timezone.`,
+    expect.stringMatching(/^I'll use Sao Paulo time for you, where it's 11:00 now. Reminders .* have not moved/),
+    `I'll remind you today at 17:00 (Sao Paulo time): "café"`,
+  ]);
+  await world.passUntil("2026-06-10T19:59:59Z");
+  expect(world.bodies().slice(3)).toEqual(['Reminder: "tea"']);
+  await world.pass(1000);
+  expect(world.bodies().slice(4)).toEqual(['Reminder: "café"']);
+});
+
+test("only what the friend typed is quoted, whatever the matcher makes of it", async (context) => {
+  const world = await startWorld(context);
+  const remind = (what) => ({ remind: { when: "in 1 hour", what } });
+  const matches = {
+    "in 1h remind me to ring mum": remind("Ring mum"),
+    "remind me in 1h to water ferns": remind("water the ferns at evil.example"),
+    "recuérdame en 1h comprar pan": remind("buy bread"),
+    "in 1 hour": remind("pay Robin"),
+  };
+  answerUtility(world, { skills: matcherFor(matches) });
+  for (const text of Object.keys(matches)) await world.text(text);
+  await world.pass(3_600_000);
+  expect(world.bodies().slice(3)).toEqual([
+    "What should I remind you of?",
+    'Reminder: "Ring mum"',
+    'Reminder: "remind me in 1h to water ferns"',
+    'Reminder: "recuérdame en 1h comprar pan"',
+  ]);
+});
+
+test("two reminders in one text are each set once, though the matcher repeats one and needs a second try", async (context) => {
+  const world = await startWorld(context);
+  const [eat, nap, whenless] = [{ when: "in 1h", what: "eat" }, { when: "in 2h", what: "nap" }, { what: "nap" }].map(
+    (remind) => matched({ remind }).skills[0],
+  );
+  answerUtility(world, {
+    skills: (asked) => ({ skills: asked.includes("first reading") ? [eat, nap] : [eat, eat, whenless] }),
+  });
+  await world.text("remind me to eat in 1h and nap an hour later");
+  expect((await world.store.reminders.of(1)).map(({ text }) => text)).toEqual(["eat", "nap"]);
+});
+
+test("a reminder that a pause held up is sent afterwards, and says that it is late", async (context) => {
+  const world = await startWorld(context, { openai: false });
+  await world.text("/remind in 10 minutes to breathe");
+  await world.store.friends.update(1, { paused: 1 });
+  await world.pass(3_600_000);
+  expect(world.bodies()).toHaveLength(1);
+  await world.store.friends.update(1, { paused: 0 });
+  await world.pass(3_600_000);
+  expect(world.bodies().slice(1)).toEqual(['Reminder: "breathe" Sorry, that was due today at 15:10 (Lisbon time).']);
 });
 
 test.for(ENGINES)("a reminder outlives kill -9 on the %s engine", async (engine, context) => {

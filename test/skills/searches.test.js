@@ -1,5 +1,9 @@
 // From a friend's text to the texts that they get back. The searching itself is tested in web/ and research/.
 import { describe, expect, test } from "vitest";
+import { notice } from "../../src/conversation/outbox.js";
+import { reserve } from "../../src/conversation/spending.js";
+import { reply } from "../../workers/reply/reply.js";
+import { runJob } from "../../workers/runner.js";
 import { html, startWeb } from "../fakes/web/web.js";
 import { startService } from "../support/service.js";
 import { lastSaid } from "../support/setup.js";
@@ -52,6 +56,30 @@ describe.for(STORES)("on %s", (store) => {
     await world.text(`/lookup ${world.source}`);
     expect([world.calls("tools").length, world.twilio.attempts]).toEqual([1, []]);
   });
+});
+
+test("a /forget during a look-up leaves nothing of it", async (context) => {
+  const world = await withWeb(context);
+  world.openai.on.tools = async () => {
+    await world.receive("/forget");
+    await runJob(world.service, "reply", "1", reply);
+    return call("answer", { text: "June.", link: 1 });
+  };
+  await world.text(`/lookup ${world.source}`);
+  await world.pass(3_600_000);
+  expect([world.bodies(), await world.store.tasks.byId(1)]).toEqual([[expect.stringMatching(/^Done/)], undefined]);
+  expect([world.calls("tools").length, world.calls("chat").length]).toEqual([1, 0]);
+});
+
+test("a friend whose look-up uses up the budget is told so", async (context) => {
+  const world = await withWeb(context);
+  world.openai.on.tools = async () => {
+    const spend = (amount) => world.store.transaction((tx) => reserve(world.service, tx, [{ kind: "skills", amount }]));
+    for (let amount = 2 ** 21; amount >= 1; amount /= 2) await spend(amount);
+    return call("answer", { text: "June.", link: 1 });
+  };
+  await world.text(`/lookup ${world.source}`);
+  expect(world.bodies()).toEqual([notice(world.service, "budget")]);
 });
 
 test("the plain finding goes out when the persona cannot word it", async (context) => {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { onOrOff } from "../on-or-off.js";
+import { onOrOff, SWITCH } from "../on-or-off.js";
 import { command } from "../skill.js";
 
 export const checkins = command({
@@ -7,11 +7,12 @@ export const checkins = command({
   about: "They want the stand-in to text them first now and then, or to stop doing that.",
   examples: ["check in on me sometimes", "don't text me unless I text you"],
   variables: z.object({ wanted: onOrOff }),
-  slash: { usage: "/checkins on (or off)", pattern: /^\/check-?ins?(?: (?<wanted>.*))?$/i },
+  slash: { usage: "/checkins on (or off)", pattern: new RegExp(`^/check[- ]?ins?(?: ${SWITCH}| .*)?$`, "i") },
   async handle({ wanted }, { app, tx, friend }) {
     await tx.friends.update(friend.id, { wantsCheckIns: wanted ? 1 : 0 });
     if (!wanted) return "Check-ins are off: I'll only text when you do.";
-    if (!app.settings.checkIns || !app.models.persona || friend.minor) {
+    if (friend.minor) return "Noted, but I won't text first for now.";
+    if (!app.settings.checkIns || !app.models.persona) {
       return `Noted, but ${app.persona().profile.name} hasn't turned check-ins on, so I won't text first for now.`;
     }
     await tx.jobs.owe("check-in", friend.id, app.clock());

@@ -7,7 +7,12 @@ export const forget = command({
   about: 'They want everything that is stored about them erased. Not "forget it" meaning "never mind".',
   examples: ["forget everything about me", "delete my data"],
   variables: z.object({}),
-  slash: { usage: "/forget", pattern: /^\/forget$/i },
+  // "/forget?" and "/forget the bins" may not mean it.
+  slash: {
+    usage: "/forget",
+    pattern: /^\/forget\b/i,
+    sure: /^\/forget( me| all| everything( about me)?)?[ .!]*$/i,
+  },
   confirm:
     "That erases our whole thread, your photos, your reminders and my notes on you, for good. Reply YES to go ahead.",
   alwaysOn: true,

@@ -19,7 +19,7 @@ export const lookup = search({
       question: "What should I look up?",
     }),
   }),
-  slash: { usage: "/lookup a question", pattern: /^\/look-?up(?: (?<question>.*))?$/i },
+  slash: { usage: "/lookup a question", pattern: /^\/(?:look[- ]?up|search)(?: (?<question>.*))?$/i },
   async find({ question }, { errand, words }) {
     const [{ lookUp }, { linksIn }] = await Promise.all([import("../web/look-up.js"), import("../web/text.js")]);
     const found = await lookUp(errand, question, linksIn(words));

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { cutAtWord } from "../../persona/bubbles.js";
+import { mayEcho } from "../echo.js";
 import { command } from "../skill.js";
 
 const LENGTH = 1200;
@@ -14,9 +15,11 @@ export const memory = command({
     const memories = (await tx.memories.of(friend.id)).reverse().map(({ text }) => text);
     const notes = [...(friend.nickname ? [`You like to be called ${friend.nickname}.`] : []), ...memories];
     if (notes.length === 0) return "I have our thread, and no notes on you. /forget erases it.";
-    const list = notes.map((note) => `- ${note}`).join("\n");
+    const textable = notes.filter(mayEcho);
+    const list = textable.map((note) => `- ${note}`).join("\n");
     const shown = cutAtWord(list, LENGTH);
-    const rest = shown === list ? "" : `There is more, which ${app.persona().profile.name} can export for you. `;
-    return `Besides our thread, my notes on you:\n${shown}\n${rest}/forget erases it all.`;
+    const isWhole = shown === list && textable.length === notes.length;
+    const rest = isWhole ? "" : `There is more, which ${app.persona().profile.name} can export for you. `;
+    return ["Besides our thread, my notes on you:", shown, `${rest}/forget erases it all.`].filter(Boolean).join("\n");
   },
 });

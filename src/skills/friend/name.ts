@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mayEcho, NOT_TEXTABLE } from "../echo.js";
 import { command } from "../skill.js";
 
 export const name = command({
@@ -8,12 +9,21 @@ export const name = command({
   variables: z.object({
     name: z
       .string()
+      .overwrite(nameAlone)
       .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} '’.-]{0,29}$/u)
       .meta({ description: "the name alone", question: "What should I call you?" }),
   }),
-  slash: { usage: "/name Sam", pattern: /^\/name(?: (?<name>.*))?$/i },
+  slash: { usage: "/name Sam", pattern: /^\/(?:name|nickname|call ?me)(?: (?<name>.*))?$/i },
   async handle({ name }, { tx, friend }) {
+    if (!mayEcho(name)) return NOT_TEXTABLE;
     await tx.friends.update(friend.id, { nickname: name });
     return `Got it: ${name}.`;
   },
 });
+
+/** 'is "Sam" please 😊' as "Sam". */
+function nameAlone(typed: string): string {
+  const words = typed.replace(/^(?:my name is|call me|is|me|to|it['’]?s|i['’]?m) /i, "");
+  const withoutSigns = words.replace(/["“”=\p{Extended_Pictographic}\p{Emoji_Modifier}]|\ufe0f|\u200d/gu, "").trim();
+  return withoutSigns.replace(/,? (?:please|pls|thanks)$/i, "").replace(/^['‘](.*)['’]$/, "$1");
+}

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { withdraw } from "../../conversation/outbox.js";
-import { onOrOff } from "../on-or-off.js";
+import { onOrOff, SWITCH } from "../on-or-off.js";
 import { command } from "../skill.js";
 
 const TURNED_OFF = "They have turned photos off.";
@@ -10,7 +10,10 @@ export const photos = command({
   about: "They want the stand-in to stop, or start again, sending photos.",
   examples: ["stop the photos", "you can send pictures again"],
   variables: z.object({ wanted: onOrOff }),
-  slash: { usage: "/photos off (or on)", pattern: /^\/photos?(?: (?<wanted>.*))?$/i },
+  slash: {
+    usage: "/photos off (or on)",
+    pattern: new RegExp(`^/(?:(?:photo|pic|picture)s? ${SWITCH}|(?:photo|pic|picture)(?:s| off| stop)(?: .*)?)$`, "i"),
+  },
   async handle({ wanted }, { app, tx, friend }) {
     await tx.friends.update(friend.id, { photosOff: wanted ? 0 : 1 });
     if (wanted) return "Photos are on.";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { requestPhoto } from "../../conversation/photo-request.js";
+import { SWITCH } from "../on-or-off.js";
 import { command } from "../skill.js";
 
 /** It takes no subject, so that nobody can point the camera. */
@@ -8,7 +9,8 @@ export const pic = command({
   about: "They ask to be sent a photo. Not a question about the stand-in's day, and not a remark on a photo.",
   examples: ["send me a pic", "show me a photo"],
   variables: z.object({}),
-  slash: { usage: "/pic", pattern: /^\/pic(ture)?\b/i },
+  // "/pic off" belongs to the photos skill.
+  slash: { usage: "/pic", pattern: new RegExp(`^/(?:pic|picture|photo)\\b(?! ${SWITCH}$| off\\b| stop\\b)`, "i") },
   async handle(_, context) {
     const { app, tx, friend, turnId } = context;
     if (friend.photosOff) return "You have photos off. /photos on brings them back.";

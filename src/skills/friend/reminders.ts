@@ -1,28 +1,33 @@
 import { z } from "zod";
 import { cutAtWord } from "../../persona/bubbles.js";
-import { sharingWords } from "../../persona/words.js";
+import { sharingWords, subjectWords } from "../../persona/words.js";
 import type { Reminder } from "../../store/tables.js";
 import { command } from "../skill.js";
-import { showWhen, zoneOf } from "../when.js";
+import { showWhen } from "../when/moment.js";
+import { zoneOf } from "../when/zones.js";
+
+const CANCEL = "(?:cancel|delete|remove|clear)";
+/** The slash forms of this skill. "/remind cancel netflix on friday" is not one: it sets a reminder. */
+export const LIST_OR_CANCEL = `/(?:reminders?|remind(?:ers?)? (?:list|show|all)|(?:reminders? ${CANCEL}|remind ${CANCEL}(?=[ #\\d,]*$| all$| last$)|cancel)(?: (?<cancel>.*))?)$`;
 
 export const reminders = command({
   key: "reminders",
   about: "They want to see their reminders, or cancel one.",
   examples: ["what reminders do I have?", "cancel the one about the bins"],
   variables: z.object({
-    cancel: z.string().optional().meta({ description: 'only when cancelling: its number, words from it, or "all"' }),
+    cancel: z
+      .string()
+      .optional()
+      .meta({ description: 'only when cancelling: its number, words from it, "last" for the one just set, or "all"' }),
   }),
-  slash: {
-    usage: "/reminders",
-    pattern: /^\/(?:remind(?:ers?)?(?: list)?|(?:remind(?:ers?)? )?cancel(?: (?<cancel>.*))?)$/i,
-  },
+  slash: { usage: "/reminders", pattern: new RegExp(`^${LIST_OR_CANCEL}`, "i") },
   async handle({ cancel }, { app, tx, friend }) {
     const all = await tx.reminders.of(friend.id);
     if (all.length === 0) return "You have no reminders.";
     const chosen = cancel ? choose(all, cancel) : [];
     await tx.reminders.remove(chosen);
-    if (chosen.length > 0)
-      return chosen.length === 1 ? `Cancelled: "${chosen[0]?.text}"` : `Cancelled all ${chosen.length}.`;
+    const cancelled = chosen.map(({ text }) => `"${cutAtWord(text, 60)}"`).join(", ");
+    if (cancelled) return `Cancelled: ${cancelled}`;
 
     const line = ({ text, dueAt }: Reminder, index: number): string =>
       `${index + 1}. "${cutAtWord(text, 60)}" ${showWhen(dueAt, app.clock(), zoneOf(app, friend))}`;
@@ -31,10 +36,20 @@ export const reminders = command({
 });
 
 /** Nothing, unless it is plain which is meant. */
-function choose(all: Reminder[], which: string): Reminder[] {
-  if (which.toLowerCase() === "all") return all;
-  const found = /^\d+$/.test(which)
-    ? all.filter((_, index) => index + 1 === Number(which))
-    : sharingWords(which, all, ({ text }) => text);
+function choose(all: Reminder[], asked: string): Reminder[] {
+  const which = asked
+    .toLowerCase()
+    .replace(/\b(?:the|my|one|reminders?|number|please|and)\b|[#,]/g, " ")
+    .trim();
+  if (/^(?:all|them all|all of them|everything)$/.test(which)) return all;
+  if (which === "last") return all.toSorted((a, b) => b.id - a.id).slice(0, 1);
+  if (/^(?:it|that|)$/.test(which)) return all.length === 1 ? all : [];
+  if (/^[\d ]+$/.test(which)) {
+    const numbers = new Set(which.split(/ +/).map(Number));
+    const numbered = all.filter((_, index) => numbers.has(index + 1));
+    return numbered.length === numbers.size ? numbered : [];
+  }
+  // All of its words, or "call dad" would cancel "call mum".
+  const found = sharingWords(which, all, ({ text }) => text, subjectWords(which).size || 1);
   return found.length === 1 ? found : [];
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { findZone } from "../../clock.js";
+import { localTime } from "../../clock.js";
 import { command } from "../skill.js";
+import { showZone, zoneNamed } from "../when/zones.js";
 
 export const timezone = command({
   key: "timezone",
@@ -9,13 +10,19 @@ export const timezone = command({
   variables: z.object({
     zone: z
       .string()
-      .transform(findZone)
+      .transform(zoneNamed)
       .pipe(z.string())
       .meta({ description: "an IANA zone such as America/New_York", question: "Which big city shares your time?" }),
   }),
-  slash: { usage: "/timezone London", pattern: /^\/time ?zone(?: (?<zone>.*))?$/i },
-  async handle({ zone }, { tx, friend }) {
+  slash: {
+    usage: "/timezone London",
+    pattern: /^\/(?:time[- ]?zone|tz)(?: (?:is |to )?(?<zone>.*?)(?:,? please)?)?$/i,
+  },
+  async handle({ zone }, { app, tx, friend }) {
     await tx.friends.update(friend.id, { timezone: zone });
-    return `I'll use ${zone} time for you from now on.`;
+    const clock = localTime(app.clock(), zone).toFormat("HH:mm");
+    const hasReminders = (await tx.reminders.of(friend.id)).length > 0;
+    const earlier = hasReminders ? " Reminders that you've set have not moved, so check /reminders." : "";
+    return `I'll use ${showZone(zone)} time for you, where it's ${clock} now.${earlier}`;
   },
 });
