@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Values } from "./registry.js";
 
 const ON = ["on", "yes", "true", "start", "enable"];
 const OFF = ["off", "no", "false", "stop", "disable"];
@@ -10,3 +11,8 @@ export const SWITCH = `(?:back )?(?<wanted>${[...ON, ...OFF].join("|")})(?:,? (?
 export const onOrOff = z
   .stringbool({ truthy: ON, falsy: OFF })
   .meta({ description: '"on" or "off"', question: "On or off?" });
+
+/** Saying no to something works past every limit. */
+export function isOff({ wanted }: Values): boolean {
+  return onOrOff.safeParse(wanted).data === false;
+}

@@ -56,12 +56,9 @@ export class SkillRegistry<Skill extends Matchable> {
 
   /** The call that a text is the slash form of, if any. */
   readSlash(text: string): Call<Skill> | undefined {
-    const typed = text
-      .replace(/\p{Cf}(?<!\u200d)/gu, "")
-      .trim()
-      .replace(/\s+/g, " ");
-    // Phones add a full stop, and people a colon after the command.
-    const bare = typed.replace(/^(\/[a-z-]+)[:,] ?/i, "$1 ").replace(/(?<![ .!?])[ .!?]+$/, "");
+    const typed = text.trim().replace(/\s+/g, " ");
+    // Phones add a full stop, and people a colon after the command or a "?" at the end.
+    const bare = typed.replace(/^(\/[a-z-]+)[:,] ?/i, "$1 ").replace(/(?:\.|[!?]{1,9}| )$/, "");
     for (const skill of this.skills.values()) {
       const found = skill.slash?.pattern.exec(bare);
       if (!found) continue;

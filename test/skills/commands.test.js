@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { friendSkills } from "../../src/skills/friend-skills.js";
@@ -62,6 +64,49 @@ test.for([
 ])("%s is read as %s", ([typed, key, variables]) => {
   const { skill, values } = friendSkills({ skillsOff: [], roles: { utility: {} } }).readSlash(typed);
   expect([skill.key, skill.variables.safeParse(values).data]).toEqual([key, variables]);
+});
+
+test("past a limit things can still be switched off, but not on", async (context) => {
+  const world = await startWorld(context, { openai: false, env: { TEXTS_PER_CONTACT_PER_HOUR: "2" } });
+  for (const text of [
+    "/checkins on",
+    "/remind in 1h to nap",
+    "/photos off",
+    "/checkins off",
+    "/cancel 1",
+    "/photos on",
+  ])
+    await world.text(text);
+  expect(await world.store.friends.byHandle(ANA)).toMatchObject({ photosOff: 1, wantsCheckIns: 0 });
+  expect(await world.store.reminders.of(1)).toEqual([]);
+});
+
+test("the skills written in the docs work, by slash and in plain words", async (context) => {
+  const world = await startWorld(context);
+  const folder = resolve("src/skills/friend");
+  for (const [index, [, code]] of [...readFileSync("docs/skills.md", "utf8").matchAll(/```ts\n(.*?)```/gs)].entries()) {
+    const file = join(world.env.DATA_DIR, `skill-${index}.ts`);
+    const placed = (path) =>
+      path === "zod" ? resolve("node_modules/zod/index.js") : join(folder, path).replace(/js$/, "ts");
+    writeFileSync(
+      file,
+      code.replace(/from "(?!node:)(.*)"/g, (_, path) => `from ${JSON.stringify(placed(path))}`),
+    );
+    world.service.skills.add(...Object.values(await import(file)));
+  }
+  answerUtility(world, {
+    skills: matcherFor({ "throw a d20": { roll: { sides: "20" } } }),
+    rhyme: () => ({ word: "spoon" }),
+  });
+  world.openai.on.chat = (body) => `ooh, ${body.messages[0].content.match(/\w+ rhymes with \w+/)}`;
+  for (const text of ["/roll 6", "throw a d20", "/roll", "/rhyme moon", "/help"]) await world.text(text);
+  expect(world.bodies()).toEqual([
+    expect.stringMatching(/^You rolled [1-6] out of 6.$/),
+    expect.stringMatching(/^You rolled \d+ out of 20.$/),
+    "How many sides? Try: /roll 6",
+    "ooh, spoon rhymes with moon",
+    expect.stringContaining("/roll 6\n/rhyme moon"),
+  ]);
 });
 
 test("a /forget that may not mean it is confirmed first", async (context) => {

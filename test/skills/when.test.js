@@ -262,6 +262,7 @@ test.for([
   ["CET", "Europe/Paris"],
   ["GMT+1", "UTC+1"],
   ["utc-03:30", "UTC-3:30"],
+  ["UTC-3:30", "UTC-3:30"],
   ["Birmingham", undefined],
   ["Australia", undefined],
   ["IST", undefined],

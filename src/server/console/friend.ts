@@ -2,12 +2,12 @@
 import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
-import { findZone } from "../../clock.js";
 import { setPaused } from "../../conversation/in-person.js";
 import { isGuest, renewLink } from "../../conversation/owner/guests.js";
 import { NAME_LENGTH } from "../../conversation/owner/naming.js";
 import { allow, block, erase } from "../../conversation/owner/standing.js";
 import type { Service } from "../../conversation/service.js";
+import { zoneNamed } from "../../skills/when/zones.js";
 import type { Friend } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
 import { summarise, viewGuestLink } from "./friend-list.js";
@@ -44,7 +44,7 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
 
   change("PUT", "", ({ id }, { body }) => {
     const { name, relationship, tone, timezone, minor } = read(details, body);
-    const zone = findZone(timezone);
+    const zone = timezone ? zoneNamed(timezone) : undefined;
     if (timezone && !zone)
       throw new Refusal(400, "The time zone must be a zone or its city, such as Europe/Lisbon or Tokyo.");
     const words = { name: name || null, relationship: relationship || null, tone: tone || null };

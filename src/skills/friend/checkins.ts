@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { onOrOff, SWITCH } from "../on-or-off.js";
+import { isOff, onOrOff, SWITCH } from "../on-or-off.js";
 import { command } from "../skill.js";
 
 export const checkins = command({
@@ -8,6 +8,7 @@ export const checkins = command({
   examples: ["check in on me sometimes", "don't text me unless I text you"],
   variables: z.object({ wanted: onOrOff }),
   slash: { usage: "/checkins on (or off)", pattern: new RegExp(`^/check[- ]?ins?(?: ${SWITCH}| .*)?$`, "i") },
+  alwaysOn: isOff,
   async handle({ wanted }, { app, tx, friend }) {
     await tx.friends.update(friend.id, { wantsCheckIns: wanted ? 1 : 0 });
     if (!wanted) return "Check-ins are off: I'll only text when you do.";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { withdraw } from "../../conversation/outbox.js";
-import { onOrOff, SWITCH } from "../on-or-off.js";
+import { isOff, onOrOff, SWITCH } from "../on-or-off.js";
 import { command } from "../skill.js";
 
 const TURNED_OFF = "They have turned photos off.";
@@ -14,6 +14,7 @@ export const photos = command({
     usage: "/photos off (or on)",
     pattern: new RegExp(`^/(?:(?:photo|pic|picture)s? ${SWITCH}|(?:photo|pic|picture)(?:s| off| stop)(?: .*)?)$`, "i"),
   },
+  alwaysOn: isOff,
   async handle({ wanted }, { app, tx, friend }) {
     await tx.friends.update(friend.id, { photosOff: wanted ? 0 : 1 });
     if (wanted) return "Photos are on.";

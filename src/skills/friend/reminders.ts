@@ -21,6 +21,7 @@ export const reminders = command({
       .meta({ description: 'only when cancelling: its number, words from it, "last" for the one just set, or "all"' }),
   }),
   slash: { usage: "/reminders", pattern: new RegExp(`^${LIST_OR_CANCEL}`, "i") },
+  alwaysOn: ({ cancel }) => Boolean(cancel),
   async handle({ cancel }, { app, tx, friend }) {
     const all = await tx.reminders.of(friend.id);
     if (all.length === 0) return "You have no reminders.";

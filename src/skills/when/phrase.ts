@@ -203,8 +203,7 @@ function waitOf(spans: string): DurationLikeObject {
 function numberOf(written: string): number {
   if (/^\d/.test(written)) return Number(written.replace(",", "."));
   const word = /half|quarter|couple/.exec(written)?.[0] ?? written;
-  const worth = (part: string): number =>
-    TENS.includes(part) ? 20 + 10 * TENS.indexOf(part) : NUMBERS.indexOf(part);
+  const worth = (part: string): number => (TENS.includes(part) ? 20 + 10 * TENS.indexOf(part) : NUMBERS.indexOf(part));
   return FRACTIONS[word] ?? word.split(/[ -]/).reduce((sum, part) => sum + worth(part), 0);
 }
 
