@@ -165,6 +165,14 @@ const TABLES = {
     to call mum tomorrow after work | couldn't tell
     to call mum tomorrow about dinner at 5pm | couldn't tell
     to call mum in 10 minutes about friday | 06-10 15:10 | call mum about friday
+    to call mum at 10 to 6 | couldn't tell
+    to x in 1:30 | couldn't tell
+    tomorrow, after work, x | couldn't tell
+    on the 5th of next month to x | couldn't tell
+    wensday at 5pm to x | couldn't tell
+    at 5pm wensday to x | couldn't tell
+    to x on christmas eve at 5pm | couldn't tell
+    to x in august at 5pm | couldn't tell
     to say good night | no time
     17h30 x | no time
     5 minute yoga at 6pm | couldn't tell

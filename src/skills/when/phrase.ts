@@ -63,7 +63,7 @@ const IN = `(?:(?:in|after) ${ROUGHLY}|(?!(?:[7-9]|1\\d|2[0-3])h(?![a-z])))`;
 const ENDS = "(?=$|[,.:;!?]| (?:to|about|that|on|today|tomorrow|please)\\b| - )";
 
 const WEEKDAY = "mon(?:day)?|tue(?:s|sday)?|wed(?:s|nesday)?|thu(?:rs?|rsday)?|fri(?:day)?|sat(?:urday)?|sun(?:day)?";
-const MONTH = `jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?`;
+export const MONTH = `jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?`;
 const NTH = "(?:st|nd|rd|th)";
 const YEAR = "(?:,? (20\\d\\d))?";
 const ON = "(?:on )?";

@@ -1,6 +1,6 @@
 // Tells the time of a "/remind" from its words, which may hold times of their own.
 import type { Values } from "../registry.js";
-import { isStopwatch, namesDay, phraseAt, type When } from "./phrase.js";
+import { isStopwatch, MONTH, namesDay, phraseAt, type When } from "./phrase.js";
 import { ABBREVIATION } from "./zones.js";
 
 /** Longer than any reminder that is accepted. */
@@ -15,7 +15,9 @@ const COULD_RUN_ON = /(?:(?<![:.\d])\d+|\b(?:one|two|sun|sat|wed|mon|may|\d+(?:s
 const PART_OF_WORDS = /\b(?:for|from|until|till|of|is|are|about|before|after|the|last|my|our) $/i;
 /** More of a time, in words that were not understood. */
 const MORE_TIME =
-  /^(?:\d|(?:after|before|at|around|by|in|on|and|or|when|once|until|next|this|last|every|week|fortnight|half|past|lunch|\w*time|first thing|early|late|[ap]m?|ist)\b|(?:\S+ ){1,2}time\b)/i;
+  /^(?:\d|(?:after|before|at|around|by|in|on|and|or|when|once|until|next|this|last|every|week|fortnight|half|past|lunch|\w*time|\w*day|tonight|tomorrow|first thing|early|late|[ap]m?|ist)\b|(?:\S+ ){1,2}time\b)/i;
+/** A day that was not understood, just before a time that was: "on christmas eve", "in august". */
+const UNREAD_DAY = new RegExp(`\\b(?:(?:on|next|this) (?:\\S+ ){0,2}(?:\\w*day|eve)|in (?:${MONTH})|yesterday) $`, "i");
 const ZONE = new RegExp(`^(?:utc|gmt|${ABBREVIATION})\\b`, "i");
 
 interface Found {
@@ -67,13 +69,13 @@ function withLead(text: string, lead: Found, later: Found[]): Found[] | undefine
   const rest = text.slice(lead.end);
   const [link = "", word] = LEADS_TO_WORDS.exec(rest) ?? [];
   const words = rest.slice(link.length);
-  // "At 5 to 6" is 5:55, or it is not.
-  if (word === "to" && lead.when.clock && /^\d/.test(words)) return undefined;
+  if (mayBeMinutesTo(text, lead)) return undefined;
   const written = text.slice(0, lead.end);
   // "At 4pm sun cream" and "5 minute yoga at 6pm".
   const mayBeWords = /\bs(un|at)$/i.test(written) || (lead.when.wait && !INTRODUCED.test(written) && later.length > 0);
   if (!link.trim() && words && (mayBeWords || isMoreTime(words))) return undefined;
   if (isStopwatch(lead.when)) return [lead];
+  if ((!word || word === "of") && isMoreTime(words)) return undefined;
 
   const own = ownTimes(text, later);
   if (!namesDay(lead.when) && own.some(({ when }) => namesDay(when))) return undefined;
@@ -86,12 +88,24 @@ function withLead(text: string, lead: Found, later: Found[]): Found[] | undefine
 function withoutLead(text: string, later: Found[]): Found[] | undefined {
   if (later.length === 0) return [];
   const [only, ...others] = ownTimes(text, later);
+  if (!only || others.length > 0) return undefined;
+  const [before, written, after] = [text.slice(0, only.start), text.slice(only.start, only.end), text.slice(only.end)];
+  // In "payday at 5pm to call mum" the words begin at "to", so what came before was meant as a time.
+  const wordsBeginAfter = !LEADS_TO_WORDS.exec(before)?.[1] && LEADS_TO_WORDS.exec(after)?.[1];
   const isDoubtful =
-    !only ||
-    others.length > 0 ||
-    /^sun\b/i.test(text.slice(only.start)) ||
-    isMoreTime(text.slice(only.end).trimStart());
+    wordsBeginAfter ||
+    UNREAD_DAY.test(before) ||
+    isMoreTime(after.trimStart()) ||
+    mayBeMinutesTo(text, only) ||
+    // "Get some sun at 4pm", and "in 1:30".
+    /^sun\b/i.test(written) ||
+    (/\bin $/i.test(before) && /^\d/.test(written));
   return isDoubtful ? undefined : [only];
+}
+
+/** "At 10 to 6" is 5:50, or it is not. */
+function mayBeMinutesTo(text: string, { when, end }: Found): boolean {
+  return Boolean(when.clock?.isBare) && /^ to \d/i.test(text.slice(end));
 }
 
 function ownTimes(text: string, phrases: Found[]): Found[] {
