@@ -1,7 +1,8 @@
 // Makes the table in docs/training.md: a base model against the same model tuned, each with and without retrieval.
 // Usage: node bench/tuning.js [--work DIR] [--base MODEL] [--epochs N] [--replies N] [--me NAME] ARCHIVE...
-// Needs a build, uv and Ollama. With the same --work, training that is already done is not done again.
-import { existsSync, readFileSync } from "node:fs";
+// Needs a build, uv and Ollama. Each voice, its models, scores and likeness reports stay in --work, and a second run
+// goes on from them. After a change to the code or the options, give it an empty one.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { runCommand } from "../test/support/command.js";
@@ -21,40 +22,48 @@ const { values: options, positionals: archives } = parseArgs({
 const work = resolve(options.work);
 const base = existsSync(options.base) ? resolve(options.base) : options.base;
 
+const MODELS = [
+  // The base gets the long prompt that any untuned model gets, with the owner's habits in it.
+  { kind: "base", epochs: "0", style: "prompted" },
+  { kind: "tuned", epochs: options.epochs, style: "tuned" },
+];
+
 async function understudy(args, env) {
   const { code, stdout, stderr } = await runCommand(args, { env: { ...MACHINE_SETTINGS, ...env } });
   if (code !== 0) throw new Error(`understudy ${args.join(" ")} failed:\n${stderr}`);
   return stdout;
 }
 
+const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
+
+async function likeness(name, env, ...flags) {
+  const saved = join(env.DATA_DIR, name);
+  if (!existsSync(`${saved}.json`)) {
+    const args = ["likeness", "--json", "--no-baseline", "--concurrency", "1", "--replies", options.replies];
+    writeFileSync(`${saved}.json`, await understudy([...args, "--out", `${saved}.html`, ...flags], env));
+  }
+  return readJson(`${saved}.json`);
+}
+
 async function measure(archive, ollama) {
   const { name } = parse(archive);
-  const env = { DATA_DIR: join(work, name) };
-  if (!existsSync(join(env.DATA_DIR, "persona")))
-    await understudy(["import", resolve(archive), "--me", options.me], env);
-
-  // `train` starts afresh if the dataset has changed, so a model is never scored on a split that it has seen.
-  async function model(kind, folder, epochs) {
-    const out = join(env.DATA_DIR, folder);
-    await understudy(["train", "--base", base, "--epochs", epochs, "--out", out], env);
-    return ollama.add(`${name}-${kind}`, out);
+  const folder = join(work, name);
+  // Imported once, so that a model is scored against the very voice that it was trained from.
+  if (!existsSync(join(folder, "persona"))) {
+    await understudy(["import", resolve(archive), "--me", options.me], { DATA_DIR: folder });
   }
-  const tuned = await model("tuned", "training", options.epochs);
-  // The base gets the long prompt that any untuned model gets, with the owner's habits in it.
-  const untuned = { ...(await model("base", "untuned", "0")), PERSONA_STYLE: "prompted" };
 
-  async function likeness(settings, ...flags) {
-    const args = ["likeness", "--json", "--no-baseline", "--concurrency", "1", "--replies", options.replies, ...flags];
-    const result = await understudy(args, { ...env, ...settings });
-    console.error(result.trim());
-    return JSON.parse(result);
-  }
   const results = [];
-  for (const settings of [untuned, tuned]) {
-    results.push(await likeness(settings, "--no-retrieval"), await likeness(settings));
+  for (const { kind, epochs, style } of MODELS) {
+    const out = join(folder, kind);
+    if (!existsSync(join(out, "report.json"))) {
+      await understudy(["train", "--base", base, "--epochs", epochs, "--out", out], { DATA_DIR: folder });
+    }
+    const env = { ...(await ollama.add(`${name}-${kind}`, out)), DATA_DIR: folder, PERSONA_STYLE: style };
+    results.push(await likeness(kind, env, "--no-retrieval"), await likeness(`${kind}-retrieval`, env));
   }
 
-  const report = JSON.parse(readFileSync(join(env.DATA_DIR, "training", "report.json"), "utf8"));
+  const report = readJson(folder, "tuned", "report.json");
   const [{ floor, ceiling, replies }] = results;
   const scores = results.map(({ score, interval }) => `${score.toFixed(1)} (${whole(interval.low, interval.high)})`);
   const losses = [0, report.best_step].map((step) => report.validation_loss[step].toFixed(2)).join(" → ");

@@ -21,6 +21,7 @@ from .rows import NO_LOSS, Row, count_labels
 SEED = 7
 # Above this many weights, activations are computed twice rather than kept.
 LARGE_MODEL = 500_000_000
+ROWS_TRAINED_A_ROW_CHECKED = 3.5
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ class Recipe:
 
     def steps(self, rows: int) -> int:
         return math.ceil(self.epochs * math.ceil(rows / self.rows_a_step))
+
+    def steps_between_checks(self, rows: int, validation_rows: int) -> int:
+        """Four checks a run or two an epoch, unless a short run would then spend much of its time on them."""
+        often = self.steps(rows) / max(4, 2 * self.epochs)
+        return math.ceil(max(often, ROWS_TRAINED_A_ROW_CHECKED * validation_rows / self.rows_a_step))
 
 
 class ReplyTrainer(SFTTrainer):
@@ -78,7 +84,7 @@ def fit(
     set_seed(SEED)
     dtype = torch.bfloat16 if device.bfloat16 else torch.float32
     model = AutoModelForCausalLM.from_pretrained(base, dtype=dtype, use_safetensors=True, trust_remote_code=False)
-    steps_between_checks = math.ceil(steps / max(4, 2 * recipe.epochs))
+    steps_between_checks = recipe.steps_between_checks(len(train), len(valid))
     progress = Progress(checkpoints)
     trainer = ReplyTrainer(
         model=model,
