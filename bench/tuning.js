@@ -1,5 +1,6 @@
 // Makes the table in docs/training.md: a base model against the same model tuned, each with and without retrieval.
-// Usage: node bench/tuning.js [--work DIR] [--base MODEL] [--epochs N] [--replies N] [--me NAME] ARCHIVE...
+// Usage: node bench/tuning.js [--work DIR] [--base MODEL] [--epochs N] [--me NAME]
+//          [--replies N] [--base-replies N] ARCHIVE...
 // Needs a build, uv and Ollama. Each voice, its models, scores and likeness reports stay in --work, and a second run
 // goes on from them. After a change to the code or the options, give it an empty one.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -14,8 +15,10 @@ const { values: options, positionals: archives } = parseArgs({
   options: {
     work: { type: "string", default: "data/bench-tuning" },
     base: { type: "string", default: SMALL_BASE },
-    epochs: { type: "string", default: "1" },
-    replies: { type: "string", default: "200" },
+    epochs: { type: "string", default: "0.5" },
+    replies: { type: "string", default: "100" },
+    // An untuned model reads a long prompt and writes long replies, so each takes several times as long.
+    "base-replies": { type: "string", default: "40" },
     me: { type: "string", default: "owner" },
   },
 });
@@ -24,8 +27,8 @@ const base = existsSync(options.base) ? resolve(options.base) : options.base;
 
 const MODELS = [
   // The base gets the long prompt that any untuned model gets, with the owner's habits in it.
-  { kind: "base", epochs: "0", style: "prompted" },
-  { kind: "tuned", epochs: options.epochs, style: "tuned" },
+  { kind: "base", epochs: "0", style: "prompted", replies: options["base-replies"] },
+  { kind: "tuned", epochs: options.epochs, style: "tuned", replies: options.replies },
 ];
 
 async function understudy(args, env) {
@@ -39,7 +42,7 @@ const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
 async function likeness(name, env, ...flags) {
   const saved = join(env.DATA_DIR, name);
   if (!existsSync(`${saved}.json`)) {
-    const args = ["likeness", "--json", "--no-baseline", "--concurrency", "1", "--replies", options.replies];
+    const args = ["likeness", "--json", "--no-baseline", "--concurrency", "1"];
     writeFileSync(`${saved}.json`, await understudy([...args, "--out", `${saved}.html`, ...flags], env));
   }
   return readJson(`${saved}.json`);
@@ -54,20 +57,21 @@ async function measure(archive, ollama) {
   }
 
   const results = [];
-  for (const { kind, epochs, style } of MODELS) {
+  for (const { kind, epochs, style, replies } of MODELS) {
     const out = join(folder, kind);
     if (!existsSync(join(out, "report.json"))) {
       await understudy(["train", "--base", base, "--epochs", epochs, "--out", out], { DATA_DIR: folder });
     }
     const env = { ...(await ollama.add(`${name}-${kind}`, out)), DATA_DIR: folder, PERSONA_STYLE: style };
-    results.push(await likeness(kind, env, "--no-retrieval"), await likeness(`${kind}-retrieval`, env));
+    results.push(await likeness(kind, env, "--replies", replies, "--no-retrieval"));
+    results.push(await likeness(`${kind}-retrieval`, env, "--replies", replies));
   }
 
   const report = readJson(folder, "tuned", "report.json");
-  const [{ floor, ceiling, replies }] = results;
+  const { floor, ceiling } = results.at(-1);
   const scores = results.map(({ score, interval }) => `${score.toFixed(1)} (${whole(interval.low, interval.high)})`);
   const losses = [0, report.best_step].map((step) => report.validation_loss[step].toFixed(2)).join(" → ");
-  return [name, report.rows, replies, floor.toFixed(1), ...scores, ceiling.toFixed(1), losses];
+  return [name, report.rows, floor.toFixed(1), ...scores, ceiling.toFixed(1), losses];
 }
 
 const whole = (...bounds) => bounds.map(Math.round).join("–");
@@ -76,7 +80,7 @@ const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
 const ollama = await startOllama(join(work, "ollama"));
 try {
   const variants = ["Base", "Base + retrieval", "Tuned", "Tuned + retrieval"];
-  const headings = ["Voice", "Rows", "Replies", "Floor", ...variants, "Ceiling", "Held-out loss"];
+  const headings = ["Voice", "Rows", "Floor", ...variants, "Ceiling", "Held-out loss"];
   printRow(headings);
   printRow(headings.map(() => "---"));
   for (const archive of archives) printRow(await measure(archive, ollama));

@@ -1,6 +1,7 @@
 // Gets the persona's words, paid for in advance and vetted afterwards.
 import { Fault } from "../errors.js";
 import type { ChatModel, ChatRequest } from "../models/ports.js";
+import { finishedPart } from "../persona/bubbles.js";
 import type { Persona } from "../persona/persona.js";
 import type { Exchange } from "../persona/profile.js";
 import { bubblesFrom, type Cue, prepareSpeech, speakFromExamples } from "../persona/speech.js";
@@ -72,7 +73,7 @@ export async function speakOnce(
   const persona = service.persona();
   const { request } = prepareSpeech(persona, cue, service.settings.speech);
   const output = await spend(service, { kind: "reply", friendId: to.friend.id, turnId }, model, request);
-  const bubbles = bubblesFrom(persona, output?.text ?? "");
+  const bubbles = bubblesFrom(persona, output ? finishedPart(output) : "");
   return bubbles.length === 0 || (await vetted(service, { to, cue }, bubbles, [])).breach ? undefined : bubbles;
 }
 
@@ -97,7 +98,7 @@ async function untilWords(
       historyTokens = Math.ceil(historyTokens / 3);
       continue;
     }
-    const bubbles = bubblesFrom(call.persona, output.text);
+    const bubbles = bubblesFrom(call.persona, finishedPart(output));
     const steps = [{ label: "Examples", lines: call.examples.map(showExchange) }];
     const [composition] = await Promise.all([
       bubbles.length > 0 && vetted(service, occasion, bubbles, steps),

@@ -3,6 +3,7 @@ import PQueue from "p-queue";
 import { MINUTE, SECOND } from "../clock.js";
 import { Fault } from "../errors.js";
 import type { ChatModel, ChatRequest, Micros } from "../models/ports.js";
+import { finishedPart } from "../persona/bubbles.js";
 
 const ATTEMPTS = 4;
 /** The share of calls that can fail, be billed and be tried again before any has come in under its price. */
@@ -57,10 +58,10 @@ export class Calls {
     for (let attempt = 1; ; attempt++) {
       signal.throwIfAborted();
       try {
-        const { text, cost } = await this.model.run(request);
+        const { cost, ...output } = await this.model.run(request);
         this.spent += cost;
         this.spare += price - cost;
-        return text;
+        return finishedPart(output);
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
         const billed = error.mayHaveHappened ? price : 0;

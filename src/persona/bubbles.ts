@@ -12,6 +12,11 @@ export function toBubbles(output: string, speaker: string): string[] {
   return cutAtWord(lines.join("\n"), REPLY_LENGTH).split("\n").flatMap(splitLongLine).slice(0, MOST_BUBBLES);
 }
 
+/** An output that the length limit cut off goes back to its last whole line or sentence, if it has one. */
+export function finishedPart({ text, truncated }: { text: string; truncated: boolean }): string {
+  return (truncated && /^.*(?:\n|[.!?](?=\s|$)|[。！？])/s.exec(text)?.[0].trim()) || text;
+}
+
 /** Leaves out whatever is not speech: reasoning, template tokens, stage directions, labels, an invented next turn. */
 function spokenLines(output: string, speaker: string): string[] {
   const [ownTurn = ""] = output

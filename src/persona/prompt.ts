@@ -42,9 +42,14 @@ export function buildPrompt(parts: PromptParts): ChatMessage[] {
   });
   const turns = trimToBudget(mergeRuns(parts.conversation), parts.historyTokens);
   return [
-    { role: "system", content: system },
-    ...turns.map(({ by, text }): ChatMessage => ({ role: by === "me" ? "assistant" : "user", content: text })),
+    { role: "system", content: asPlainText(system) },
+    ...turns.map(({ by, text }): ChatMessage => ({ role: by === "me" ? "assistant" : "user", content: asPlainText(text) })),
   ];
+}
+
+/** Ollama reads a template's markers wherever they stand, so a friend who typed them could forge a system turn. */
+function asPlainText(text: string): string {
+  return text.replace(/<(?=[|｜]|(?:\/?s|bos|eos|(?:start|end)_of_turn)>)|\[(?=\/?(?:INST|SYSTEM_PROMPT)\])/g, "$& ");
 }
 
 function mergeRuns(conversation: Said[]): Said[] {

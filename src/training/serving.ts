@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { PersonaStyle } from "../persona/prompt.js";
 
 const MODEL_NAME = "understudy";
 
@@ -15,7 +16,7 @@ export const SERVING_SETTINGS = {
   PERSONA_TIMEOUT_MS: "120000",
 };
 
-export function describeServing(modelFolder: string): string {
+export function describeServing(modelFolder: string, style: PersonaStyle): string {
   return [
     "",
     `The model is in ${modelFolder}. It can repeat what it learned, so keep it as private as your messages.`,
@@ -25,7 +26,7 @@ export function describeServing(modelFolder: string): string {
     "",
     "Then put these in .env, and check the result with `understudy likeness`:",
     "",
-    ...Object.entries(SERVING_SETTINGS).map(([name, value]) => `  ${name}=${value}`),
+    ...Object.entries({ ...SERVING_SETTINGS, PERSONA_STYLE: style }).map(([name, value]) => `  ${name}=${value}`),
   ].join("\n");
 }
 

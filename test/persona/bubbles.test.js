@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { countSegments, plainPunctuation } from "../../src/conversation/sms.js";
-import { soundsToLooks, toBubbles } from "../../src/persona/bubbles.js";
+import { finishedPart, soundsToLooks, toBubbles } from "../../src/persona/bubbles.js";
 
 test.for([
   ["one\r\n\r\n two ", ["one", "two"]],
@@ -15,6 +15,17 @@ test.for([
   ["<think>never closed", []],
 ])("%j becomes %j", ([output, bubbles]) => {
   expect(toBubbles(output, "Robin")).toEqual(bubbles);
+});
+
+test.for([
+  ["so good. and then we went to the", "so good."],
+  ["so good\narms are dead\nand my le", "so good\narms are dead"],
+  ["it was 3.5 miles and th", "it was 3.5 miles and th"],
+  ["\nno end in si", "\nno end in si"],
+  ["好的。然后我", "好的。"],
+])("%j, cut off by the length limit, becomes %j", ([text, finished]) => {
+  expect(finishedPart({ text, truncated: true })).toBe(finished);
+  expect(finishedPart({ text, truncated: false })).toBe(text);
 });
 
 test("a 1,700-character reply is cut at the end of a sentence, not dropped", () => {

@@ -9,11 +9,7 @@ import { quietPort, until } from "../support/service.js";
 export async function startOllama(folder) {
   const url = `http://127.0.0.1:${await quietPort()}`;
   const env = { PATH: process.env.PATH, HOME: folder, OLLAMA_HOST: url, OLLAMA_NO_CLOUD: "1" };
-  const server = spawn("ollama", ["serve"], { env, stdio: ["ignore", "pipe", "ignore"] });
-  let accessLog = "";
-  server.stdout.on("data", (text) => {
-    accessLog += text;
-  });
+  const server = spawn("ollama", ["serve"], { env, stdio: "ignore" });
   const closed = once(server, "close");
   await Promise.race([closed, until(() => fetch(url).catch(() => false))]);
 
@@ -25,8 +21,6 @@ export async function startOllama(folder) {
 
   return {
     post,
-    /** How many chat requests it has answered. */
-    chats: () => accessLog.match(/\| 200 \|.*\/v1\/chat\/completions/g)?.length ?? 0,
     /** Imports what `understudy train --out` wrote, and gives the settings that use it. */
     async add(model, out) {
       await promisify(execFile)("ollama", ["create", model, "-f", join(out, "model", "Modelfile")], { env });

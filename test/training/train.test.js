@@ -1,3 +1,4 @@
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readSettings } from "../../src/settings/settings.js";
@@ -10,6 +11,18 @@ test("without uv, it says how to get it", async (context) => {
   const { code, stderr } = await runCommand(["train"], { env: { ...env, PATH: scratchFolder(context) } });
   expect(code).toBe(1);
   expect(stderr).toMatch(/^understudy: Training needs uv.*brew install uv.*\n$/m);
+});
+
+test("a folder that holds someone else's model is left alone, and one of its own is used again", async (context) => {
+  const folder = scratchFolder(context);
+  const env = { ...(await importChats(folder)), PATH: scratchFolder(context) };
+  const train = async (out) => (await runCommand(["train", "--out", join(folder, out)], { env })).stderr;
+  mkdirSync(join(folder, "theirs", "model"), { recursive: true });
+  expect(await train("theirs")).toMatch(/would replace model.*--out/);
+  expect(readdirSync(join(folder, "theirs"))).toEqual(["model"]);
+  writeFileSync(join(folder, "file"), "");
+  expect(await train("file")).toMatch(/^understudy: Cannot train in .*--out/);
+  for (const _ of [1, 2]) expect(await train("ours")).toContain("Training needs uv");
 });
 
 test("with nothing imported, it says to import", async (context) => {
@@ -32,7 +45,7 @@ test.for([
 });
 
 test("the settings that it prints give a free persona in the tuned style, with no OpenAI key", () => {
-  const printed = describeServing(join("/Sam's files", "model"));
+  const printed = describeServing(join("/Sam's files", "model"), "tuned");
   const lines = [...printed.matchAll(/^ {2}([A-Z_]+)=(.*)$/gm)].map(([, name, value]) => [name, value]);
   const { roles, speech } = readSettings({ ...Object.fromEntries(lines), OPENAI_API_KEY: "sk-kept-back" });
   expect(speech.style).toBe("tuned");
