@@ -27,7 +27,7 @@ export async function startCluster(context, engine, { env: settings, folder }) {
   function launch(index) {
     running[index] = spawnCommand([commands[index]], { env, cwd: folder });
     launched.push(running[index]);
-    return ready(running[index]);
+    return ready(running[index], PATIENCE);
   }
   function kill({ child, finished }) {
     child.kill("SIGKILL");

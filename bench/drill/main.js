@@ -3,6 +3,7 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { withContext } from "../../test/support/script.js";
 import { ENGINES } from "../../test/support/service.js";
 import { drill } from "./drill.js";
 
@@ -31,19 +32,8 @@ for (const engine of only ? [only] : ENGINES) {
 }
 
 async function run(title, settings) {
-  const cleanUps = [];
-  const context = {
-    onTestFinished: (cleanUp) => cleanUps.unshift(cleanUp),
-    skip(reason) {
-      throw new Error(`The drill ${reason}.`);
-    },
-  };
   const onRound = ({ done, name, sent }) => console.error(`${title}: ${done} texts in, ${sent} messages out; ${name}`);
-  try {
-    report(title, await drill(context, { ...settings, onRound }));
-  } finally {
-    for (const cleanUp of cleanUps) await cleanUp();
-  }
+  report(title, await withContext((context) => drill(context, { ...settings, onRound })));
 }
 
 function report(title, { problems, record, log, ...figures }) {

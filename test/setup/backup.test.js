@@ -12,18 +12,10 @@ import { restoreBackup } from "../../src/setup/backup/restore.js";
 import { MIGRATIONS } from "../../src/store/migrate.js";
 import { sqliteDialect } from "../../src/store/sqlite.js";
 import { openDatabase, openStore } from "../../src/store/store.js";
-import { listen } from "../fakes/http.js";
 import { scratchFolder } from "../support/command.js";
-import { ANA, BEN, postgresFor } from "../support/setup.js";
+import { ANA, BEN, idlePort, postgresFor } from "../support/setup.js";
 import { STORES } from "../support/world.js";
 import { live } from "./live.js";
-
-/** A restore asks PORT whether the service is running, so PORT is a server of the test's own. */
-async function idlePort(context) {
-  const server = await listen((_, response) => response.writeHead(404).end());
-  context.onTestFinished(server.close);
-  return new URL(server.url).port;
-}
 
 async function emptyTarget(context, store = "sqlite") {
   const DATABASE_URL = store === "postgres" ? await (await postgresFor(context)).newDatabase() : undefined;

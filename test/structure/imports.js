@@ -1,4 +1,4 @@
-// The rules on who may import what, and the reading of imports from source.
+// The rules on who may import what, as docs/architecture.md gives them, and the reading of imports from source.
 import { dirname, join } from "node:path/posix";
 import { parseSync, Visitor } from "vite";
 
@@ -8,8 +8,8 @@ const LAYERS = [
   ["workers"],
   ["src/server", "src/likeness", "src/skills", "src/setup", "src/training"],
   ["src/conversation", "src/archive"],
-  ["src/persona", "src/media", "src/safety", "src/settings"],
-  ["src/channels", "src/models", "src/store", "src/queue"],
+  ["src/persona", "src/media", "src/safety"],
+  ["src/channels", "src/models", "src/store", "src/queue", "src/settings"],
   ["src/clock.ts", "src/errors.ts", "src/log.ts", "src/package-files.ts", "src/prompts.ts"],
   ["classifier"],
 ];
@@ -76,7 +76,7 @@ function wrongForProgram(file, target) {
   return inside && !isIn(file, [inside, ...INSIDES[inside]]) && "which is behind a port";
 }
 
-function importsOf(file, text) {
+export function importsOf(file, text) {
   const imports = [];
   function note({ source, importKind, exportKind }) {
     if (source?.value) imports.push({ name: source.value, isType: (importKind ?? exportKind) === "type" });

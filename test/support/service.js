@@ -44,7 +44,7 @@ export async function startService(context, { engine = "embedded", workers = 1, 
       Object.assign(env, changedEnv);
       running = commands.map((command) => spawnCommand([command], { env, cwd: setup.folder, program }));
       launched.push(...running);
-      await Promise.all(running.map(ready));
+      await Promise.all(running.map((each) => ready(each)));
     },
     /** Signals every process and gives their exit codes. */
     async stop(signal = "SIGTERM") {
@@ -85,9 +85,9 @@ export async function startService(context, { engine = "embedded", workers = 1, 
   return service;
 }
 
-export async function ready({ child, output }) {
+export async function ready({ child, output }, ms = 60_000) {
   const printed = () => output.stdout + output.stderr;
-  await until(() => printed().includes("Understudy is ready") || child.exitCode !== null, 60_000, printed);
+  await until(() => printed().includes("Understudy is ready") || child.exitCode !== null, ms, printed);
   if (child.exitCode !== null) throw new Error(`It did not start:\n${printed()}`);
 }
 

@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
+import { listen } from "../fakes/http.js";
 import { startOpenAi } from "../fakes/openai.js";
 import { startTwilio } from "../fakes/twilio.js";
 import { scratchFolder } from "./command.js";
@@ -57,6 +58,13 @@ export async function setUp(context, { env = {}, persona = ROBIN, twilio: withTw
     /** The bodies of the model calls of one kind. */
     calls: (kind) => openai.calls.filter((call) => call.kind === kind).map(({ body }) => body),
   };
+}
+
+/** A restore asks PORT whether the service is running, so PORT is a server of the test's own. */
+export async function idlePort(context) {
+  const server = await listen((_, response) => response.writeHead(404).end());
+  context.onTestFinished(server.close);
+  return new URL(server.url).port;
 }
 
 export function isDisclosure({ body }) {
