@@ -76,6 +76,7 @@ describe.for(STORES)("on %s", (store) => {
   test("a send whose outcome is unknown is marked as doubtful", async (context) => {
     const { owner, twilio, text, pass } = await startConsole(context, { store });
     await text("hi");
+    // biome-ignore lint/suspicious/noThenProperty: the fake's word for what follows accepting
     twilio.onSend = () => ({ accept: true, then: "reset" });
     twilio.onList = () => ({ status: 401, code: 20003 });
     await text("again");
