@@ -38,6 +38,7 @@ export async function startService(context, { engine = "embedded", workers = 1, 
     consoleUrl,
     postgres,
     redis,
+    processes: () => running,
     /** Everything that its processes have printed. */
     log: () => launched.map(({ output }) => output.stdout + output.stderr).join(""),
     async launch(changedEnv = {}) {

@@ -1,0 +1,67 @@
+// The built program with every feature on, behind fakes that answer at once unless told otherwise.
+import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { runCommand } from "../../test/support/command.js";
+import { startService } from "../../test/support/service.js";
+import { answerUtility, diaryOf } from "../../test/support/utility.js";
+import { writeArchive } from "../generated-chat.js";
+
+/** Enough for 100,000 exchanges to be kept. */
+const ARCHIVE_MESSAGES = 410_000;
+const NO_LIMITS = {
+  ALLOWED_NUMBERS: "*",
+  DAILY_BUDGET_USD: "100000",
+  TEXTS_PER_CONTACT_PER_HOUR: "100000",
+  CHECKINS: "on",
+};
+const DAY = { "00:00": "oiled a tandem chain by the river", "00:01": "burnt a pancake", "00:02": "watched the bats" };
+
+export const friend = (index) => `+1415${2_000_000 + index}`;
+
+export async function startLine(context, { modelMs = 0, largeVoice = false, env, before, ...options } = {}) {
+  const prepare = async (line) => {
+    if (largeVoice) symlinkSync(await largeVoiceFile(), join(line.personaDir, "voice.db"));
+    line.openai.on.chat = () => (modelMs ? sleep(modelMs) : Promise.resolve()).then(() => "haha no way\ntell me more");
+    const memory = (texts) => ({ remove: [], add: [{ kind: "fact", text: texts.slice(-80), askOn: null }] });
+    answerUtility(line, { diary: () => diaryOf(DAY), memory });
+    await before?.(line);
+  };
+  return startService(context, { ...options, env: { ...NO_LIMITS, ...env }, before: prepare });
+}
+
+let importing;
+
+/** Imported once a run. */
+function largeVoiceFile() {
+  importing ??= (async () => {
+    const folder = mkdtempSync(join(tmpdir(), "understudy-bench-"));
+    process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+    writeArchive(join(folder, "archive.csv"), ARCHIVE_MESSAGES);
+    const args = ["import", "archive.csv", "--me", "Robin"];
+    const { code, stderr } = await runCommand(args, { cwd: folder, env: { PERSONA_DIR: "persona" } });
+    if (code !== 0) throw new Error(stderr);
+    return join(folder, "persona", "voice.db");
+  })();
+  return importing;
+}
+
+/** Texts, and gives the milliseconds until Twilio gets the first bubble. Returns once the whole reply has gone. */
+export async function timeReply(line, text, from) {
+  const firstSend = new Promise((resolve) => {
+    line.twilio.onSend = () => resolve(performance.now());
+  });
+  const before = line.replies(from).length;
+  const sentAt = performance.now();
+  await line.text(text, { from });
+  const time = (await firstSend) - sentAt;
+  await line.awaitReplies(before + 2, from);
+  return time;
+}
+
+export function percentile(values, share) {
+  return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+}
+
+export const median = (values) => percentile(values, 0.5);

@@ -1,0 +1,26 @@
+// `npm run bench`, or `npm run bench -- NAME...`: see "Speed" in docs/measurements.md.
+import { cpus } from "node:os";
+import { withContext } from "../context.js";
+import { cost } from "./cost.js";
+import { crowd, workers } from "./crowd.js";
+import { soak, startUp } from "./footprint.js";
+import { firstBubble, stored } from "./reply-time.js";
+import { webhooks } from "./webhooks.js";
+
+const BENCHES = { webhooks, "first-bubble": firstBubble, crowd, workers, stored, "start-up": startUp, cost, soak };
+
+const asked = process.argv.slice(2);
+if (!asked.every((name) => name in BENCHES)) {
+  console.error(`The benchmarks are ${Object.keys(BENCHES).join(", ")}.`);
+  process.exit(1);
+}
+console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}`);
+for (const name of asked.length > 0 ? asked : Object.keys(BENCHES)) {
+  console.log(`\n${name}`);
+  for (const { text, met } of await withContext(BENCHES[name])) {
+    console.log(`  ${text}${met === undefined ? "" : met ? ": met" : ": MISSED"}`);
+    if (met === false) process.exitCode = 1;
+  }
+}
+// A PostgreSQL that two benchmarks share ends with this process.
+process.exit();

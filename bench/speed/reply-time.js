@@ -1,0 +1,61 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { openStore } from "../../dist/src/store/store.js";
+import { sentence, WORDS } from "../generated-chat.js";
+import { friend, median, percentile, startLine, timeReply } from "./line.js";
+
+const MODEL_MS = 500;
+const WARM_UP = 20;
+const TURNS = 60;
+const FRIENDS = 20;
+
+export async function firstBubble(context) {
+  const line = await startLine(context, { modelMs: MODEL_MS, largeVoice: true });
+  const times = [];
+  for (let turn = 0; turn < WARM_UP + TURNS; turn++) times.push(await oneTurn(line));
+  const [middle, slow] = [0.5, 0.95].map((share) => percentile(times.slice(WARM_UP), share));
+  const text = `median ${middle.toFixed(0)} ms and 95th percentile ${slow.toFixed(0)} ms, ${(middle / MODEL_MS).toFixed(3)} times`;
+  return [{ text: `${text} the model's ${MODEL_MS} ms (at most 1.06)`, met: middle / MODEL_MS <= 1.06 }];
+}
+
+/** With an instant model, so that nothing hides a slower query. */
+export async function stored(context) {
+  const sizes = [10_000, 100_000];
+  const lines = [];
+  for (const size of sizes) lines.push(await startLine(context, { before: ({ env }) => fill(env.DATA_DIR, size) }));
+  const times = sizes.map(() => []);
+  for (let turn = 0; turn < WARM_UP + TURNS; turn++) {
+    for (const [index, line] of lines.entries()) times[index].push(await oneTurn(line));
+  }
+  const [few, many] = times.map((each) => median(each.slice(WARM_UP)));
+  const change = (100 * (many - few)) / few;
+  const text = `${few.toFixed(1)} ms with 10,000 messages and ${many.toFixed(1)} ms with 100,000, a change of ${change.toFixed(0)}%`;
+  return [{ text: `${text} (under 20%)`, met: Math.abs(change) < 20 }];
+}
+
+async function oneTurn(line) {
+  await sleep(50);
+  return timeReply(line, sentence(WORDS, 8), friend(0));
+}
+
+/** Answered turns of one text and one bubble, over the last year, shared evenly among the friends. */
+async function fill(dataDir, messages) {
+  const store = await openStore({ dataDir }, () => {});
+  const turns = messages / 2;
+  await store.transaction(async (tx) => {
+    for (let index = 0; index < turns; index++) {
+      const at = Math.round(Date.now() - ((turns - index) / turns) * 365 * 86_400_000);
+      const theirs = friend(index % FRIENDS);
+      const { id: friendId } = await tx.friends.heardFrom(theirs, at);
+      const { id: addressId } = await tx.friends.heardAt({ friendId, medium: "sms", theirs, ours: "+14155550100" }, at);
+      const { id: turnId } = await tx.turns.start(friendId, at);
+      const row = () => ({ friendId, addressId, turnId, text: sentence(WORDS, 8) });
+      await tx.inbox.add({ ...row(), externalId: `in${index}`, state: "taken", receivedAt: at }, []);
+      const sent = { token: `out${index}`, externalId: `out${index}`, state: "sent", changedAt: at, createdAt: at };
+      await tx.outbox.add({ ...row(), ...sent, kind: index < FRIENDS ? "disclosure" : "reply" });
+      const day = new Date(at).toISOString().slice(0, 10);
+      await tx.ledger.reserve(day, Number.MAX_SAFE_INTEGER, [{ kind: "texts", amount: 8300, friendId, turnId }]);
+      await tx.turns.updateOpen(turnId, { state: "answered", finishedAt: at });
+    }
+  });
+  await store.close();
+}

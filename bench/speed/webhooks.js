@@ -1,0 +1,66 @@
+import { fork } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { join } from "node:path";
+import { Pool } from "undici";
+import { sign } from "../../test/fakes/twilio.js";
+import { quietPort } from "../../test/support/service.js";
+import { sentence, WORDS } from "../generated-chat.js";
+import { friend, median, startLine } from "./line.js";
+
+const ROUNDS = 5;
+const A_ROUND = 1000;
+const FRIENDS = 100;
+
+export async function webhooks(context) {
+  // The burst wait keeps replies from starting, so that both servers do nothing but take webhooks.
+  const line = await startLine(context, { env: { BURST_WAIT_MS: "3600000" } });
+  const port = await quietPort();
+  const bare = fork(new URL("bare-server.js", import.meta.url), [join(line.folder, "bare.db"), port, line.twilio.authToken]);
+  context.onTestFinished(() => bare.kill());
+  await once(bare, "message");
+
+  const results = [];
+  for (const connections of [32, 1]) {
+    const [theirs, ours] = [[], []];
+    // In turns, so that both meet the same noise. The first round warms them up.
+    for (let round = 0; round <= ROUNDS; round++) {
+      theirs.push(await perSecond(line.twilio, `http://127.0.0.1:${port}`, connections));
+      ours.push(await perSecond(line.twilio, line.publicUrl, connections));
+    }
+    const [bareRate, rate] = [theirs, ours].map((rates) => Math.round(median(rates.slice(1))));
+    const text = `${connections} at a time: ${rate} a second, ${(rate / bareRate).toFixed(2)} of the bare route's ${bareRate}`;
+    results.push({ text: `${text} (at least 0.5)`, met: rate / bareRate >= 0.5 });
+  }
+  return results;
+}
+
+async function perSecond({ authToken, accountSid, number }, origin, connections) {
+  const path = "/twilio/messages";
+  const requests = Array.from({ length: A_ROUND }, (_, index) => {
+    const fields = {
+      MessageSid: `SM${randomBytes(16).toString("hex")}`,
+      AccountSid: accountSid,
+      From: friend(index % FRIENDS),
+      To: number,
+      Body: sentence(WORDS, 8),
+      NumMedia: "0",
+    };
+    const headers = {
+      "content-type": "application/x-www-form-urlencoded",
+      "x-twilio-signature": sign(authToken, origin + path, fields),
+    };
+    return { method: "POST", path, headers, body: new URLSearchParams(fields).toString() };
+  });
+  const pool = new Pool(origin, { connections });
+  const started = performance.now();
+  await Promise.all(
+    requests.map(async (request) => {
+      const { statusCode, body } = await pool.request(request);
+      if ((await body.text()) !== "<Response/>") throw new Error(`${origin} answered ${statusCode}.`);
+    }),
+  );
+  const seconds = (performance.now() - started) / 1000;
+  await pool.close();
+  return A_ROUND / seconds;
+}
