@@ -14,5 +14,6 @@ export async function train(flags: unknown): Promise<void> {
   runDataset({ out: data });
   await installTrainer();
   process.exitCode = await runTrainer({ ...options, data, out });
-  if (process.exitCode === 0) console.log(describeServing(join(out, "model"), options.epochs > 0 ? "tuned" : "prompted"));
+  if (process.exitCode === 0)
+    console.log(describeServing(join(out, "model"), options.epochs > 0 ? "tuned" : "prompted"));
 }

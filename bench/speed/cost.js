@@ -28,5 +28,13 @@ export async function cost(context) {
     return { text: `${label}: ${some.length} charges, $${dollars.toFixed(4)}` };
   };
   const kinds = [...new Set(charges.map(({ kind }) => kind))];
-  return [...kinds.map((kind) => describe(kind, charges.filter((each) => each.kind === kind))), describe("in all", charges)];
+  return [
+    ...kinds.map((kind) =>
+      describe(
+        kind,
+        charges.filter((each) => each.kind === kind),
+      ),
+    ),
+    describe("in all", charges),
+  ];
 }

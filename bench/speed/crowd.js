@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { needSample } from "../../test/support/needs.js";
-import { withContext } from "../context.js";
+import { withContext } from "../../test/support/script.js";
 import { sentence, WORDS } from "../generated-chat.js";
 import { friend, median, percentile, startLine } from "./line.js";
 

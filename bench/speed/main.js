@@ -1,6 +1,6 @@
 // `npm run bench`, or `npm run bench -- NAME...`: see "Speed" in docs/measurements.md.
 import { cpus } from "node:os";
-import { withContext } from "../context.js";
+import { withContext } from "../../test/support/script.js";
 import { cost } from "./cost.js";
 import { crowd, workers } from "./crowd.js";
 import { soak, startUp } from "./footprint.js";

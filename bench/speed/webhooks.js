@@ -16,7 +16,11 @@ export async function webhooks(context) {
   // The burst wait keeps replies from starting, so that both servers do nothing but take webhooks.
   const line = await startLine(context, { env: { BURST_WAIT_MS: "3600000" } });
   const port = await quietPort();
-  const bare = fork(new URL("bare-server.js", import.meta.url), [join(line.folder, "bare.db"), port, line.twilio.authToken]);
+  const bare = fork(new URL("bare-server.js", import.meta.url), [
+    join(line.folder, "bare.db"),
+    port,
+    line.twilio.authToken,
+  ]);
   context.onTestFinished(() => bare.kill());
   await once(bare, "message");
 

@@ -43,7 +43,9 @@ export function buildPrompt(parts: PromptParts): ChatMessage[] {
   const turns = trimToBudget(mergeRuns(parts.conversation), parts.historyTokens);
   return [
     { role: "system", content: asPlainText(system) },
-    ...turns.map(({ by, text }): ChatMessage => ({ role: by === "me" ? "assistant" : "user", content: asPlainText(text) })),
+    ...turns.map(
+      ({ by, text }): ChatMessage => ({ role: by === "me" ? "assistant" : "user", content: asPlainText(text) }),
+    ),
   ];
 }
 

@@ -62,7 +62,10 @@ export async function fillConsole(service) {
   const store = await openStore({ dataDir: service.env.DATA_DIR }, () => {});
   await store.transaction(async (tx) => {
     for (let days = 1; days < 24; days++) {
-      const charges = ["texts", "reply", "picture", "diary"].map((kind, index) => ({ kind, amount: Math.round((((days * (index + 3)) % 11) * 90_000) / (index + 1)) }));
+      const charges = ["texts", "reply", "picture", "diary"].map((kind, index) => ({
+        kind,
+        amount: Math.round((((days * (index + 3)) % 11) * 90_000) / (index + 1)),
+      }));
       await tx.ledger.reserve(daysAgo(days), 2e6, charges);
     }
   });

@@ -20,7 +20,9 @@ test("a conversation arrives live, as text, and the owner corrects, pauses and s
   await service.twilio.report(service.replies()[0], "delivered");
   await thread.getByText("Delivered").waitFor();
   await button("Behind the scenes").click();
-  await region("Behind the scenes").getByText(/reply \$0\.0/).waitFor();
+  await region("Behind the scenes")
+    .getByText(/reply \$0\.0/)
+    .waitFor();
   expect(await page.locator("main img").count()).toBe(0);
   if (await button("Back to the chat").isVisible()) await button("Back to the chat").click();
 
@@ -55,7 +57,9 @@ test("what needs the owner: trouble on every page, a failure to retry, strangers
   await button("Dismiss", region("Alerts").getByRole("listitem").filter({ hasText: "May be in trouble" })).click();
   await page.getByText("May be in trouble").first().waitFor({ state: "detached" });
 
-  await region("Failures").getByText(/credit/i).waitFor();
+  await region("Failures")
+    .getByText(/credit/i)
+    .waitFor();
   service.openai.on.chat = () => "back now";
   await button("Answer again").click();
   expect(await service.awaitReplies(1, ANA)).toEqual(["back now"]);
@@ -102,7 +106,10 @@ test("a friend is added, edited, exported and erased", async (context) => {
     return readFileSync(await (await download).path(), "utf8");
   }
   expect(await exported("CSV")).toContain(`"'=1+1"`);
-  expect(JSON.parse(await exported("JSON"))).toMatchObject({ friend: { relationship: "my nephew", tone: "gentle", minor: true }, memories: [{ text: "Has two dogs" }] });
+  expect(JSON.parse(await exported("JSON"))).toMatchObject({
+    friend: { relationship: "my nephew", tone: "gentle", minor: true },
+    memories: [{ text: "Has two dogs" }],
+  });
 
   await button("Erase").click();
   await confirm("Erase");
@@ -128,7 +135,8 @@ test("today is edited, the sample persona is made the owner's and tried, and the
   await button("Save persona").click();
   await page.getByRole("heading", { name: "Wren", exact: true }).waitFor();
   expect(readFileSync(join(service.personaDir, "persona.yaml"), "utf8")).toContain("name: Wren");
-  service.openai.on.chat = (body) => (/keeps bees.*swam with seals/s.test(JSON.stringify(body)) ? "swam with seals!" : "no idea");
+  service.openai.on.chat = (body) =>
+    /keeps bees.*swam with seals/s.test(JSON.stringify(body)) ? "swam with seals!" : "no idea";
   await button("what did you do today?").click();
   await thread.getByText("swam with seals!").waitFor();
   await thread.getByRole("img").first().waitFor();
@@ -137,7 +145,13 @@ test("today is edited, the sample persona is made the owner's and tried, and the
   await region("Today").getByRole("img", { name: "swam with seals" }).waitFor();
   await visit("Spending");
   await region("By day and kind").getByText("Taking photos").waitFor();
-  const heights = await page.locator(".bar").evaluateAll((bars) => bars.map((bar) => [...bar.querySelectorAll("i")].reduce((sum, part) => sum + part.getBoundingClientRect().height, 0)));
+  const heights = await page
+    .locator(".bar")
+    .evaluateAll((bars) =>
+      bars.map((bar) =>
+        [...bar.querySelectorAll("i")].reduce((sum, part) => sum + part.getBoundingClientRect().height, 0),
+      ),
+    );
   expect(heights.map((height) => height > 0)).toEqual([...Array(29).fill(false), true]);
 });
 

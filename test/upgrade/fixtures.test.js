@@ -107,5 +107,7 @@ async function expectLifeGoesOn(world, { reports, guestLinks, outbox }) {
 
 function filesIn(folder) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return Object.fromEntries(files.map(({ parentPath, name }) => [name, readFileSync(join(parentPath, name), "base64")]));
+  return Object.fromEntries(
+    files.map(({ parentPath, name }) => [name, readFileSync(join(parentPath, name), "base64")]),
+  );
 }

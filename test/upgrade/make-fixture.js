@@ -61,7 +61,10 @@ async function liveADay(service, stored) {
   answerUtility(service, {
     diary: () => diaryOf({ "00:00": "trued a wheel", "09:00": "oiled a chain", "18:00": "rode home" }),
     memory: () => ({ remove: [], add: memories.splice(0) }),
-    research_plan: () => ({ source: "chronicling-america", queries: [{ words: "comet", fromYear: null, toYear: null }] }),
+    research_plan: () => ({
+      source: "chronicling-america",
+      queries: [{ words: "comet", fromYear: null, toYear: null }],
+    }),
     research_item: () => ({ summary: "A comet.", relevant: true }),
     research_overview: () => ({ overview: "People worried.", sections: [] }),
   });
