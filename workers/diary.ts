@@ -10,7 +10,7 @@ import type { Worker } from "./runner.js";
 const RECENT_DAYS = 4;
 const SEASONS = ["winter", "spring", "summer", "autumn"];
 
-const answer = z.object({ moments: z.array(z.object({ time: z.string(), text: z.string() })) });
+const shape = z.object({ moments: z.array(z.object({ time: z.string(), text: z.string() })) });
 
 export const diary: Worker = {
   async run(service, job) {
@@ -20,14 +20,14 @@ export const diary: Worker = {
 
     const date = DateTime.fromISO(day, { locale: "en-GB" });
     const season = Math.floor((date.month % 12) / 3);
-    const user = fillPrompt("diary-day", {
+    const material = fillPrompt("diary-day", {
       ...service.persona().profile,
       recent: await store.diary.between(addDays(day, -RECENT_DAYS), addDays(day, -1)),
       date: date.toFormat("cccc d LLLL yyyy"),
       north: SEASONS[season],
       south: SEASONS[(season + 2) % 4],
     });
-    const question = { name: "diary", system: fillPrompt("diary"), user, answer, maxTokens: 700 };
+    const question = { name: "diary", shape, instructions: fillPrompt("diary"), material, maxTokens: 700 };
     const written = await askUtility(service, { kind: "diary", friendId: null, turnId: null }, question);
     const moments = (written?.moments ?? []).slice(0, MOST_MOMENTS).flatMap((moment) => {
       const [time, text] = [readTime(moment.time), oneLine(moment.text).slice(0, MOMENT_LENGTH)];

@@ -17,7 +17,7 @@ const MEMORY_LENGTH = 200;
 const MOST_TURNS = 20;
 const THREAD_LASTS_DAYS = 21;
 
-const answer = z.object({
+const shape = z.object({
   remove: z.array(z.number()),
   add: z.array(z.object({ kind: z.enum(["fact", "thread"]), text: z.string(), askOn: z.string().nullable() })),
 });
@@ -34,12 +34,12 @@ export const remember: Worker = {
 
     // The model sees places in this friend's list and never ids, so it cannot name another friend's note.
     const memories = await store.memories.of(friend.id);
-    const user = fillPrompt("remember-texts", {
+    const material = fillPrompt("remember-texts", {
       date: localTime(service.clock(), service.persona().profile.timezone).toFormat("cccc yyyy-MM-dd"),
       notes: memories.map(({ text }, index) => ({ number: index + 1, text })),
       texts: conversation.map(({ by, text }) => ({ isFriend: by === "friend", text: oneLine(text).slice(0, 600) })),
     });
-    const question = { name: "memory", system: fillPrompt("remember"), user, answer, maxTokens: 500 };
+    const question = { name: "memory", shape, instructions: fillPrompt("remember"), material, maxTokens: 500 };
     const changes = await askUtility(service, { kind: "memory", friendId: friend.id, turnId }, question);
     if (!changes) return undefined;
 
@@ -64,7 +64,7 @@ async function keep(
   service: Service,
   tx: Queries,
   from: { friendId: number; turnId: number },
-  notes: z.infer<typeof answer>["add"],
+  notes: z.infer<typeof shape>["add"],
 ): Promise<void> {
   const now = service.clock();
   const known = new Set((await tx.memories.of(from.friendId)).map(({ text }) => text));

@@ -26,12 +26,17 @@ export async function matchSkills<Skill extends Matchable>(
   if (skills.length === 0) return [];
   // Pairs of strings, and not a schema for each skill, so that small local models can fill it in too.
   const variables = z.array(z.object({ name: z.string(), value: z.string() }));
-  const answer = z.object({ skills: z.array(z.object({ key: z.enum(skills.map(({ key }) => key)), variables })) });
-  const system = fillPrompt("match-skills", { skills: skills.map(describe) });
+  const shape = z.object({ skills: z.array(z.object({ key: z.enum(skills.map(({ key }) => key)), variables })) });
+  const instructions = fillPrompt("match-skills", { skills: skills.map(describe) });
 
   async function ask(missing: string[]): Promise<Call<Skill>[]> {
-    const user = fillPrompt("match-skills-text", { text, earlier: earlier.map(oneLine), missing: missing.join(", ") });
-    const matched = await askUtility(service, charge, { name: "skills", system, user, answer, maxTokens: 400 });
+    const material = fillPrompt("match-skills-text", {
+      text,
+      earlier: earlier.map(oneLine),
+      missing: missing.join(", "),
+    });
+    const question = { name: "skills", shape, instructions, material, maxTokens: 400 };
+    const matched = await askUtility(service, charge, question);
     // Small models repeat themselves, which would set one reminder twice.
     const distinct = new Map(matched?.skills.map((call) => [JSON.stringify(call), call]));
     return [...distinct.values()].slice(0, MOST_CALLS).map(({ key, variables }) => ({

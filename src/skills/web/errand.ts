@@ -1,7 +1,8 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { localTime, MINUTE } from "../../clock.js";
 import type { Service } from "../../conversation/service.js";
 import { OVER_BUDGET, spend } from "../../conversation/spending.js";
+import { parseJson, type Question, requestFor } from "../../conversation/structured.js";
 import { Fault } from "../../errors.js";
 import type { ChatModel, ChatRequest, Model } from "../../models/ports.js";
 import type { WebSettings } from "../../settings/web.js";
@@ -10,7 +11,7 @@ import { retrying } from "./pace.js";
 import type { Page } from "./page.js";
 import type { Found } from "./search.js";
 import { Setback } from "./setback.js";
-import { parseJson, plainLine } from "./text.js";
+import { plainLine } from "./text.js";
 
 const LONGEST_ERRAND = 6 * MINUTE;
 
@@ -29,19 +30,11 @@ export interface Errand {
   within(ms: number): Errand;
   /** One call to the utility model, out of the day's budget. */
   chat(request: ChatRequest): Promise<Omit<Awaited<ReturnType<ChatModel["run"]>>, "cost">>;
-  /** The same for JSON of one shape. `material` is the outside text that the instructions are about. */
+  /** The same for JSON of one shape. An answer of another shape is asked for again, since a friend is waiting. */
   ask<Value>(question: Question<Value>): Promise<Value>;
   search(query: string): Promise<Found[]>;
   read(link: Link): Promise<Page>;
   getJson<Value>(link: Link, shape: z.ZodType<Value>, timeoutMs?: number): Promise<Value>;
-}
-
-export interface Question<Value> {
-  name: string;
-  shape: z.ZodType<Value>;
-  instructions: string;
-  material: object;
-  maxTokens: number;
 }
 
 export interface ErrandOwner {
@@ -51,11 +44,6 @@ export interface ErrandOwner {
 
 export function startErrand(service: Service, owner: ErrandOwner): Errand {
   return errandUntil(Date.now() + LONGEST_ERRAND, service, owner, []);
-}
-
-export function strictSchema(shape: z.ZodType): Record<string, unknown> {
-  const { $schema: _, ...schema } = z.toJSONSchema(shape);
-  return schema;
 }
 
 function errandUntil(deadline: number, service: Service, owner: ErrandOwner, steps: string[]): Errand {
@@ -95,17 +83,10 @@ function errandUntil(deadline: number, service: Service, owner: ErrandOwner, ste
     within: (ms) => errandUntil(Math.min(deadline, Date.now() + ms), service, owner, steps),
     chat: (request) => retrying(deadline, () => pay(utility(), request)),
 
-    ask: ({ name, shape, instructions, material, maxTokens }) =>
+    ask: (question) =>
       retrying(deadline, async () => {
-        const { text } = await pay(utility(), {
-          messages: [
-            { role: "system", content: instructions },
-            { role: "user", content: JSON.stringify(material) },
-          ],
-          jsonSchema: { name, schema: strictSchema(shape) },
-          maxTokens,
-        });
-        const value = parseJson(shape, text);
+        const { text } = await pay(utility(), requestFor(question));
+        const value = parseJson(question.shape, text);
         if (value === undefined) throw new Setback("unreachable", "The utility model did not keep to the format.", 0);
         return value;
       }),

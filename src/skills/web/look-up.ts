@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { MINUTE } from "../../clock.js";
+import { parseJson, strictSchema } from "../../conversation/structured.js";
 import type { ChatMessage, Tool, ToolCall } from "../../models/ports.js";
 import { fillPrompt } from "../../prompts.js";
 import { Browsing } from "./browsing.js";
-import { type Errand, strictSchema } from "./errand.js";
+import type { Errand } from "./errand.js";
 import { orOutcome } from "./setback.js";
-import { LONGEST_QUESTION, parseJson, plainLine, withoutLinks } from "./text.js";
-
-export { linksIn } from "./text.js";
+import { LONGEST_QUESTION, plainLine, withoutLinks } from "./text.js";
 
 const DEADLINE = 2 * MINUTE;
 const MOST_ROUNDS = 7;

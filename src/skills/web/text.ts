@@ -68,15 +68,6 @@ export function withoutLinks(text: string, most: number): string {
   return plainLine(rest.replace(/\(\s*\)/g, " "), most).replace(/ ([.,])(?= |$)/g, "$1");
 }
 
-/** The value, or undefined if the text is not JSON of that shape. */
-export function parseJson<Value>(shape: z.ZodType<Value>, text: string): Value | undefined {
-  try {
-    return shape.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
-
 /** A list from which the rows of another shape are dropped, so that one bad row does not lose the rest. */
 export function rowsOf<Row>(shape: z.ZodType<Row>): z.ZodType<Row[]> {
   return z.array(z.unknown()).transform((rows) => rows.slice(0, 100).flatMap((row) => shape.safeParse(row).data ?? []));
