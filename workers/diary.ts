@@ -2,7 +2,8 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { askUtility } from "../src/conversation/structured.js";
-import { addDays, MOMENT_LENGTH, MOST_MOMENTS, readTime } from "../src/persona/day.js";
+import { addDays } from "../src/persona/day.js";
+import { MOMENT_LENGTH, MOST_MOMENTS, readTime } from "../src/persona/read-moments.js";
 import { oneLine } from "../src/persona/words.js";
 import { fillPrompt } from "../src/prompts.js";
 import type { Worker } from "./runner.js";

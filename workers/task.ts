@@ -70,7 +70,7 @@ async function putInWords(
   if (await vet(app, { text: `${note}\n${rest.verbatim ?? ""}`, asked, friend: to.friend, isQuoted: true })) {
     return { drafts: [], verbatim: notice(app, "instead-of/content") };
   }
-  const { withoutLinks } = await import("../src/skills/web/text.js");
+  const { withoutLinks } = await import("../src/skills/web/links.js");
   const { cue } = await recollect(app, to.friend, asked.replace(/^\/\S+\s*(?=\S)/, ""), open.turnId);
   cue.notes.push(fillPrompt("notes/finding", { note: oneLine(note) }));
   const spoken = await speakOnce(app, to, open.turnId, cue).catch(() => undefined);

@@ -21,7 +21,7 @@ export const lookup = search({
   }),
   slash: { usage: "/lookup a question", pattern: /^\/(?:look[- ]?up|search)(?: (?<question>.*))?$/i },
   async find({ question }, { errand, words }) {
-    const [{ lookUp }, { linksIn }] = await Promise.all([import("../web/look-up.js"), import("../web/text.js")]);
+    const [{ lookUp }, { linksIn }] = await Promise.all([import("../web/look-up.js"), import("../web/links.js")]);
     const found = await lookUp(errand, question, linksIn(words));
     return found.outcome === "answered"
       ? { note: found.answer, verbatim: `Source: ${found.source}` }

@@ -3,9 +3,9 @@ import PQueue from "p-queue";
 import { z } from "zod";
 import { fillPrompt } from "../../prompts.js";
 import type { Errand } from "../web/errand.js";
+import { withoutLinks } from "../web/links.js";
 import { passagesAbout } from "../web/passages.js";
 import { attempt, Setback } from "../web/setback.js";
-import { withoutLinks } from "../web/text.js";
 import type { Gathered } from "./gather.js";
 
 const TOKENS_AN_ITEM = 1_200;

@@ -5,8 +5,9 @@ import type { ChatMessage, Tool, ToolCall } from "../../models/ports.js";
 import { fillPrompt } from "../../prompts.js";
 import { Browsing } from "./browsing.js";
 import type { Errand } from "./errand.js";
+import { withoutLinks } from "./links.js";
 import { orOutcome } from "./setback.js";
-import { LONGEST_QUESTION, plainLine, withoutLinks } from "./text.js";
+import { LONGEST_QUESTION, plainLine } from "./text.js";
 
 const DEADLINE = 2 * MINUTE;
 const MOST_ROUNDS = 7;

@@ -1,7 +1,5 @@
 // Text from pages and models, made safe to pass on.
-import { createRequire } from "node:module";
 import { Parser } from "htmlparser2";
-import LinkifyIt from "linkify-it";
 import { z } from "zod";
 
 /** The longest question or claim. */
@@ -37,35 +35,6 @@ export function withoutTags(html: string, most: number): string {
   });
   parser.end(html.slice(0, most * 10));
   return plainLine(text, most);
-}
-
-const finder = new LinkifyIt({ fuzzyEmail: false, fuzzyIP: true }).tlds(createRequire(import.meta.url)("tlds"));
-
-function findLinks(text: string) {
-  return finder.match(text) ?? [];
-}
-
-/** The web links in what a friend typed. "went home.it was late" holds none, though .it is Italy. */
-export function linksIn(text: string): string[] {
-  const links = findLinks(text).flatMap(({ schema, raw }) => {
-    if (/^https?:$/.test(schema)) return [raw];
-    return !schema && /^www\.|\/|\.(com|org|net|edu|gov|info|(co|org|ac|gov|com)\.\w\w)$/i.test(raw)
-      ? [`https://${raw}`]
-      : [];
-  });
-  return [...new Set(links.filter((link) => URL.canParse(link)).map((link) => new URL(link).href))];
-}
-
-/** One line with nothing left that a phone would make a link of: only code adds links. */
-export function withoutLinks(text: string, most: number): string {
-  const line = plainLine(text, most)
-    .replace(/\[([^\]]*)\]\([^)\s]*\)/g, "$1")
-    .replace(/(?:[a-z]+:\/\/|\bwww\.|[\p{L}\d.-]+\.\p{L}{2,}\/)\S*(?<![.,;:!?)])/giu, " ");
-  const rest = findLinks(line).reduceRight(
-    (kept, link) => `${kept.slice(0, link.index)} ${kept.slice(link.lastIndex)}`,
-    line,
-  );
-  return plainLine(rest.replace(/\(\s*\)/g, " "), most).replace(/ ([.,])(?= |$)/g, "$1");
 }
 
 /** A list from which the rows of another shape are dropped, so that one bad row does not lose the rest. */

@@ -2,10 +2,11 @@ import { z } from "zod";
 import { MINUTE } from "../../clock.js";
 import { fillPrompt } from "../../prompts.js";
 import type { Errand } from "./errand.js";
+import { withoutLinks } from "./links.js";
 import type { Page } from "./page.js";
 import { passagesAbout, wordsOf } from "./passages.js";
 import { attempt, orOutcome, Setback } from "./setback.js";
-import { LONGEST_QUESTION, plainLine, withoutLinks } from "./text.js";
+import { LONGEST_QUESTION, plainLine } from "./text.js";
 
 const DEADLINE = 2 * MINUTE;
 const TOKENS_A_PAGE = 2_000;

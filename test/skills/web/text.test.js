@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { linksIn, withoutLinks } from "../../../src/skills/web/links.js";
 import { passagesAbout } from "../../../src/skills/web/passages.js";
-import { linksIn, plainLine, withoutLinks } from "../../../src/skills/web/text.js";
+import { plainLine } from "../../../src/skills/web/text.js";
 
 test.for([
   ["see https://example.com/a?b=1, then HTTP://Example.org.", ["https://example.com/a?b=1", "http://example.org/"]],
