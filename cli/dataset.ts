@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { writeDataset } from "../src/archive/dataset.js";
 import { existingVoice } from "../src/archive/edit.js";
+import { counted } from "../src/counted.js";
 import { openPersona } from "../src/persona/persona.js";
 import { loadSettings } from "../src/settings/settings.js";
 import { startProgress } from "./progress.js";
-import { counted } from "./voice-text.js";
 
 const ENOUGH_TO_LEARN_FROM = 200;
 

@@ -1,3 +1,4 @@
+import { counted } from "../src/counted.js";
 import { examine } from "../src/setup/doctor/doctor.js";
 
 export async function doctor(flags: { spend?: boolean }): Promise<void> {
@@ -6,7 +7,7 @@ export async function doctor(flags: { spend?: boolean }): Promise<void> {
     if (level === "FAIL") failures++;
     console.log(`${level.padEnd(5)} ${name.padEnd(15)} ${words.replace(/[\s\p{Cc}]+/gu, " ")}`);
   }
-  if (failures > 0) console.error(`\n${failures} ${failures === 1 ? "check" : "checks"} failed.`);
+  if (failures > 0) console.error(`\n${counted(failures, "check")} failed.`);
   // A check that ran out of time may still hold a connection open.
   process.stdout.write("", () => process.exit(failures > 0 ? 1 : 0));
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type ImportOptions, type ImportReport, importArchives, UNNAMED } from "../src/archive/import.js";
 import { LEFT_OUT } from "../src/archive/protect/screen.js";
+import { counted } from "../src/counted.js";
 import { UserError } from "../src/errors.js";
 import { VOICE_FILE } from "../src/persona/voice/file.js";
 import { TOPICS } from "../src/persona/voice/topics.js";
@@ -8,7 +9,7 @@ import { openVoice } from "../src/persona/voice/voice.js";
 import { loadSettings } from "../src/settings/settings.js";
 import type { ArchiveFlags } from "./archive-options.js";
 import { startProgress } from "./progress.js";
-import { counted, countLines, printable, sampleText, section } from "./voice-text.js";
+import { countLines, printable, sampleText, section } from "./voice-text.js";
 
 interface ImportFlags extends ArchiveFlags {
   contacts?: string[];

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import type { Archive } from "../src/archive/read/archive.js";
 import { openArchive } from "../src/archive/read/open.js";
 import { printable } from "../src/archive/read/problems.js";
+import { counted } from "../src/counted.js";
 import type { ArchiveFlags } from "./archive-options.js";
 import { startProgress } from "./progress.js";
 
@@ -57,7 +58,7 @@ function summaryOf(archive: Archive): string {
     `Format         ${archive.format}`,
     `Owner          ${printable(archive.owner ?? unnamed)}`,
     `Messages       ${figure(archive.count)} (${figure(mine)} yours)`,
-    `Conversations  ${figure(conversations.size)} (${figure(groups)} ${groups === 1 ? "group" : "groups"})`,
+    `Conversations  ${figure(conversations.size)} (${counted(groups, "group")})`,
     ...(archive.count > 0 ? [`Dates          ${localDate(first)} to ${localDate(last)}`] : []),
   ];
   const sizes = [...conversations].map(([name, { messages, group }]): [string, number] => [

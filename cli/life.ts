@@ -1,6 +1,5 @@
 // `diary` and `friend`: the owner's hand in what the stand-in knows. Both work while the service runs.
 import { text as readAll } from "node:stream/consumers";
-import { parsePhoneNumberFromString } from "libphonenumber-js";
 import { z } from "zod";
 import { findZone, localDay } from "../src/clock.js";
 import { UserError } from "../src/errors.js";
@@ -8,7 +7,7 @@ import { addDays } from "../src/persona/day.js";
 import { openPersona } from "../src/persona/persona.js";
 import { readMoments } from "../src/persona/read-moments.js";
 import { oneLine } from "../src/persona/words.js";
-import { toE164 } from "../src/settings/line.js";
+import { homeCountry, toE164 } from "../src/settings/line.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
 import { openStore, type Store } from "../src/store/store.js";
 
@@ -39,7 +38,7 @@ type FriendFlags = Partial<Record<"name" | "relationship" | "tone" | "timezone",
 
 export async function friend(number: string, { minor, timezone, ...words }: FriendFlags): Promise<void> {
   const settings = loadSettings();
-  const country = parsePhoneNumberFromString(settings.twilio?.phoneNumber ?? "")?.country ?? "US";
+  const country = homeCountry(settings.twilio?.phoneNumber);
   const handle = /^(whatsapp:[A-Z]{2}\.|browser:)/.test(number) ? number : toE164(number, country);
   if (!handle) throw new UserError(`"${number}" is not a phone number such as +1 415 555 0123.`);
   const zone = timezone && findZone(timezone);

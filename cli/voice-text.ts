@@ -3,10 +3,6 @@ import { toExchange, type Voice } from "../src/persona/voice/voice.js";
 
 const SAMPLE_SIZE = 5;
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** Counts beside what they count, largest first. Zeros are left out. */
 export function countLines(counts: Iterable<readonly [string, number]>): string[] {
   return [...counts]

@@ -1,12 +1,13 @@
 import { editExclusions, existingVoice } from "../src/archive/edit.js";
 import type { LedgerData } from "../src/archive/store/ledger.js";
 import { localDay } from "../src/clock.js";
+import { counted } from "../src/counted.js";
 import { UserError } from "../src/errors.js";
 import { openVoiceFile, readFact } from "../src/persona/voice/file.js";
 import { openVoice, toExchange } from "../src/persona/voice/voice.js";
 import { loadSettings } from "../src/settings/settings.js";
 import { startProgress } from "./progress.js";
-import { counted, exchangeText, printable, sampleText, section } from "./voice-text.js";
+import { exchangeText, printable, sampleText, section } from "./voice-text.js";
 
 interface ExclusionFlags {
   person?: string[];

@@ -12,7 +12,7 @@ import type { Queries } from "../src/store/store.js";
 import type { Memory } from "../src/store/tables.js";
 import type { Worker } from "./runner.js";
 
-export const MOST_MEMORIES = 40;
+const MOST_MEMORIES = 40;
 const MEMORY_LENGTH = 200;
 const MOST_TURNS = 20;
 const THREAD_LASTS_DAYS = 21;

@@ -1,5 +1,6 @@
 import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { counted } from "../counted.js";
 import { UserError } from "../errors.js";
 import type { Persona } from "../persona/persona.js";
 import { exchangesOf, splitSittings } from "../persona/voice/hold-out.js";
@@ -29,7 +30,7 @@ export function writeDataset(
   const sizeOf = (part: number[]): number => part.reduce((sum, id) => sum + (sizes.get(id) ?? 0), 0);
   if (sizeOf(split.train) < FEWEST_ROWS || split.valid.length === 0) {
     throw new UserError(
-      `The voice is too small for a dataset: it has ${sizeOf([...sizes.keys()])} exchanges in ${sizes.size} sitting${sizes.size === 1 ? "" : "s"}. ` +
+      `The voice is too small for a dataset: it has ${sizeOf([...sizes.keys()])} exchanges in ${counted(sizes.size, "sitting")}. ` +
         `Training needs ${FEWEST_ROWS} exchanges, besides one sitting to validate on and one to hold out. Import more messages.`,
     );
   }

@@ -44,7 +44,7 @@ export async function optOut(tx: Queries, friend: Friend, now: number): Promise<
   await callOff(tx, friend.id, OPTED_OUT, now);
 }
 
-export async function optIn(tx: Queries, friend: Friend, now: number): Promise<void> {
+async function optIn(tx: Queries, friend: Friend, now: number): Promise<void> {
   if (friend.optedOut) await tx.friends.update(friend.id, { optedOut: 0, consentAt: now });
 }
 

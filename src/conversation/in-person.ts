@@ -7,11 +7,12 @@ import type { Service } from "./service.js";
 import { plainPunctuation } from "./sms.js";
 import { OVER_BUDGET } from "./spending.js";
 
-export const OWNER_REPLY_LENGTH = 1500;
+const OWNER_REPLY_LENGTH = 1500;
 
 /** Sends the owner's own words, marked as theirs, to the address that the friend last wrote from. */
 export async function replyInPerson(service: Service, friendId: number, words: string): Promise<void> {
-  const plain = plainPunctuation(words.replaceAll("\0", "").trim());
+  const typed = words.replaceAll("\0", "").trim();
+  const plain = plainPunctuation(typed);
   if (!plain || cutAtWord(plain, OWNER_REPLY_LENGTH) !== plain) {
     throw new UserError(`A reply must be 1 to ${OWNER_REPLY_LENGTH} characters long.`);
   }
@@ -19,7 +20,7 @@ export async function replyInPerson(service: Service, friendId: number, words: s
     const friend = await tx.friends.lock(friendId);
     const [address] = await tx.friends.addresses(friendId);
     if (!address) throw new UserError("They have not written yet, so there is nowhere to reply.");
-    const text = notice(service, "in-person", { text: words.replaceAll("\0", "").trim() });
+    const text = notice(service, "in-person", { text: typed });
     if (await enqueue(service, tx, { friend, address }, { kind: "owner", text, purse: "kept-back" })) return;
     throw new UserError(friend.optedOut ? RESTRAINTS["opted-out"] : OVER_BUDGET);
   });

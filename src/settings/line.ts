@@ -13,7 +13,7 @@ export interface LineSettings {
 
 export function readLine(reader: SettingsReader, publicUrl: string | undefined): LineSettings {
   const phoneNumber = reader.read("TWILIO_PHONE_NUMBER", phone("US"));
-  const country = (phoneNumber && parsePhoneNumberFromString(phoneNumber)?.country) || "US";
+  const country = homeCountry(phoneNumber);
   const ownerNumber = reader.read("OWNER_NUMBER", phone(country));
   const listed = reader.read("ALLOWED_NUMBERS", allowList(country)) ?? [];
   return {
@@ -44,6 +44,11 @@ function readTwilio(reader: SettingsReader, phoneNumber?: string, publicUrl?: st
 
 function sid(prefix: string) {
   return z.string().startsWith(prefix, `must start with ${prefix}: copy it from the Twilio Console`);
+}
+
+/** The country of a number that is written without one: that of the stand-in's own. */
+export function homeCountry(ourNumber: string | undefined): CountryCode {
+  return parsePhoneNumberFromString(ourNumber ?? "")?.country ?? "US";
 }
 
 /** A number as people write it, in E.164; or undefined. */

@@ -10,7 +10,7 @@ const LAYERS = [
   ["src/conversation", "src/archive"],
   ["src/persona", "src/media", "src/safety"],
   ["src/channels", "src/models", "src/store", "src/queue", "src/settings"],
-  ["src/clock.ts", "src/errors.ts", "src/log.ts", "src/package-files.ts", "src/prompts.ts"],
+  ["src/clock.ts", "src/counted.ts", "src/errors.ts", "src/log.ts", "src/package-files.ts", "src/prompts.ts"],
   ["classifier"],
 ];
 

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { parsePhoneNumberFromString } from "libphonenumber-js";
 import { DAY, HOUR } from "../../clock.js";
 import { helplineFor } from "../../safety/helplines.js";
-import { troubleFromCategories, type troubleIn } from "../../safety/trouble.js";
+import { type Trouble, troubleFromCategories } from "../../safety/trouble.js";
 import type { Queries } from "../../store/store.js";
 import type { Friend } from "../../store/tables.js";
 import { callOff, enqueue, isInCharacter, notice } from "../outbox.js";
@@ -12,7 +12,7 @@ import { limitOf, today } from "../spending.js";
 import { canTextOwner, nameForOwner, raiseAlert } from "./alerts.js";
 import { flagsOnText } from "./moderation.js";
 
-export type Trouble = NonNullable<ReturnType<typeof troubleIn>>;
+export type { Trouble };
 
 /** No cap applies to these messages, so they have limits of their own. */
 const HELPLINES = { anHour: 3, aDay: 8 };

@@ -1,5 +1,4 @@
 import type { FastifyInstance } from "fastify";
-import { parsePhoneNumberFromString } from "libphonenumber-js";
 import { z } from "zod";
 import { OWNER_THREAD } from "../../channels/playground/channel.js";
 import { publicLink } from "../../conversation/outbox.js";
@@ -9,7 +8,7 @@ import { allow } from "../../conversation/owner/standing.js";
 import type { Service } from "../../conversation/service.js";
 import { isWelcome } from "../../conversation/welcome.js";
 import { isLoopback } from "../../settings/fields.js";
-import { toE164 } from "../../settings/line.js";
+import { homeCountry, toE164 } from "../../settings/line.js";
 import type { ListedFriend } from "../../store/records.js";
 import type { GuestLink } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
@@ -40,7 +39,7 @@ export function friendListRoutes(app: FastifyInstance, service: Service): void {
 
   app.post("/friends", async ({ body }) => {
     const { name, number } = read(z.object({ name: line("A name", NAME_LENGTH), number: z.string().max(100) }), body);
-    const handle = toE164(number, parsePhoneNumberFromString(settings.twilio?.phoneNumber ?? "")?.country ?? "US");
+    const handle = toE164(number, homeCountry(settings.twilio?.phoneNumber));
     if (!handle) throw new Refusal(400, "That is not a phone number such as +1 415 555 0123.");
     const { id } = await store.friends.ensure(handle);
     if (name) await store.friends.update(id, { name });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { notice } from "../../conversation/outbox.js";
 import { requestPhoto } from "../../conversation/photo-request.js";
 import { SWITCH } from "../on-or-off.js";
 import { command } from "../skill.js";
@@ -14,8 +15,6 @@ export const pic = command({
   async handle(_, context) {
     const { app, tx, friend, turnId } = context;
     if (friend.photosOff) return "You have photos off. /photos on brings them back.";
-    return (await requestPhoto(app, tx, context, { turnId, scene: "" }))
-      ? "I can't send a photo right now."
-      : undefined;
+    return (await requestPhoto(app, tx, context, { turnId, scene: "" })) ? notice(app, "no-photo") : undefined;
   },
 });

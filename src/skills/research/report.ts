@@ -1,4 +1,5 @@
 import Mustache from "mustache";
+import { counted } from "../../counted.js";
 import type { Search } from "./gather.js";
 import { MARKDOWN, PAGE } from "./report-layout.js";
 import type { Finding, Section } from "./write-up.js";
@@ -63,8 +64,4 @@ function view(report: Report): object {
 
 function year(value: number): string {
   return value < 0 ? `${-value} BCE` : `${value}`;
-}
-
-function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 }

@@ -13,7 +13,7 @@ import { overviewOf, summarise } from "./write-up.js";
 
 /** The rest of the errand's time is kept for writing up what has been found by then. */
 const GATHERING_DEADLINE = 4 * MINUTE;
-export const REPORT_LIFETIME = 30 * DAY;
+const REPORT_LIFETIME = 30 * DAY;
 
 export type Research =
   | { outcome: "found"; overview: string; count: number; html: string; markdown: string; queries: Search[]; raw: Raw[] }
