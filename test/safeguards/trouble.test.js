@@ -45,6 +45,20 @@ describe.for(STORES)("someone in trouble, on %s", (store) => {
     expect(world.calls("image")).toEqual([]);
     expect(lastSystem(world)).toContain("be gentle");
   });
+
+  test.for([PLEA, "/human"])(
+    "%j again and again alerts the owner each time an hour has gone",
+    async (text, context) => {
+      const world = await withOwner(context, { store });
+      const alerts = [];
+      for (let count = 0; count < 5; count++) {
+        await world.text(text);
+        await world.pass(40 * 60_000);
+        alerts.push(world.bodies(OWNER).length);
+      }
+      expect(alerts).toEqual([1, 1, 2, 2, 3]);
+    },
+  );
 });
 
 test("what only the endpoint sees drops the draft, without waiting for the persona", async (context) => {

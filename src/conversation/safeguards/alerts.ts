@@ -1,4 +1,4 @@
-import { localDay } from "../../clock.js";
+import { HOUR, localDay } from "../../clock.js";
 import type { Queries } from "../../store/store.js";
 import type { Alert, Friend } from "../../store/tables.js";
 import type { Service } from "../service.js";
@@ -15,6 +15,20 @@ export async function raiseAlert(service: Service, tx: Queries, alert: NewAlert)
   // Who is in trouble is not for a log.
   service.log.warn({ friend: alert.friendId }, alert.friendId ? `Alert for the owner: ${alert.kind}.` : alert.text);
   if (alert.kind !== "bot" && canTextOwner(service)) await tx.jobs.owe("alert", id, now);
+}
+
+/** In the last hour. If this went by a friend's texts, one who kept asking would put off the next alert for ever. */
+export async function hasAlertedLately(
+  service: Service,
+  tx: Queries,
+  friend: Friend,
+  kind: Alert["kind"],
+): Promise<boolean> {
+  const since = service.clock() - HOUR;
+  for await (const alerts of tx.records.batches("alerts", friend.id)) {
+    if (alerts.some((alert) => alert.kind === kind && alert.createdAt > since)) return true;
+  }
+  return false;
 }
 
 export function canTextOwner({ settings }: Service): boolean {

@@ -9,13 +9,14 @@ import type { Friend } from "../../store/tables.js";
 import { callOff, enqueue, isInCharacter, notice } from "../outbox.js";
 import type { Recipient, Service } from "../service.js";
 import { limitOf, today } from "../spending.js";
-import { canTextOwner, nameForOwner, raiseAlert } from "./alerts.js";
+import { canTextOwner, hasAlertedLately, nameForOwner, raiseAlert } from "./alerts.js";
 import { flagsOnText } from "./moderation.js";
 
 export type { Trouble };
 
 /** No cap applies to these messages, so they have limits of their own. */
 const HELPLINES = { anHour: 3, aDay: 8 };
+const CALLS_AN_HOUR = 3;
 /** Enough for the owner's alert, the friend's notice and a disclosure. */
 const SEGMENTS_TO_CALL_OWNER = 4;
 
@@ -46,7 +47,7 @@ export async function answerTrouble(
     texted: await reachesOwner(service, tx),
   });
   await enqueue(service, tx, to, { kind: "notice", text, turnId, purse: "uncapped" });
-  if (inHour > 0) return;
+  if (await hasAlertedLately(service, tx, friend, "trouble")) return;
   const alert = `${nameForOwner(friend)} may be in trouble (${trouble}) and was given a helpline. Please contact them yourself.`;
   await raiseAlert(service, tx, { kind: "trouble", key: randomUUID(), friendId: friend.id, text: alert });
 }
@@ -55,9 +56,9 @@ export async function answerTrouble(
 export async function callOwner(service: Service, tx: Queries, friend: Friend): Promise<string | undefined> {
   const now = service.clock();
   const calls = await tx.friends.usedSince(friend.id, "wanted", now - HOUR);
-  if (calls >= 3) return undefined;
+  if (calls >= CALLS_AN_HOUR) return undefined;
   await tx.friends.addUse({ friendId: friend.id, kind: "wanted", count: 1, at: now });
-  if (calls > 0) return notice(service, "owner-called", { already: true });
+  if (await hasAlertedLately(service, tx, friend, "wanted")) return notice(service, "owner-called", { already: true });
 
   const text = `${nameForOwner(friend)} wants to hear from the real you.`;
   await raiseAlert(service, tx, { kind: "wanted", key: randomUUID(), friendId: friend.id, text });
