@@ -31,7 +31,7 @@ function isEmoji(word: string): boolean {
 
 function hashStretches(words: string[], isWanted: (start: number) => boolean): number[] {
   if (words.length < STRETCH_WORDS) return [];
-  const wordHashes = words.map((word) => hashOf(word));
+  const wordHashes = words.map(hashOf);
   const hashes: number[] = [];
   for (let start = 0; start + STRETCH_WORDS <= words.length; start++) {
     if (!isWanted(start)) continue;

@@ -31,8 +31,8 @@ export function unstretched(word: string): string {
 }
 
 /** A quick 32-bit hash (FNV-1a, then mixed), for choices that must come out the same every time. */
-export function hashOf(text: string, seed = 0): number {
-  let hash = 0x811c9dc5 ^ seed;
+export function hashOf(text: string): number {
+  let hash = 0x811c9dc5;
   for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
   hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
   hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
