@@ -2,6 +2,7 @@ import { toFile } from "openai";
 import { z } from "zod";
 import { adapting } from "./adapting.js";
 import { openEndpoint } from "./endpoint.js";
+import { wellFormed } from "./messages.js";
 import type { ImageModel, ImageRequest, RoleSettings } from "./ports.js";
 import { imagePrices, roundUp } from "./prices.js";
 
@@ -69,7 +70,7 @@ export function imageModel(settings: RoleSettings): ImageModel {
         () => (settings.model.includes("gpt-image") ? GPT_IMAGE : OTHER),
         (optional) =>
           call(answerShape, async (client, options) => {
-            const body = { model: settings.model, prompt, size: SIZE, ...optional } as const;
+            const body = { model: settings.model, prompt: wellFormed(prompt), size: SIZE, ...optional } as const;
             if (references.length === 0) return client.images.generate(body, options);
             const uploads = references.map((jpeg, index) =>
               toFile(jpeg, `reference-${index + 1}.jpg`, { type: "image/jpeg" }),

@@ -4,7 +4,9 @@ import type { ChatCompletionMessageParam, ChatCompletionTool } from "openai/reso
 import { z } from "zod";
 import type { ChatMessage, Tool, ToolCall } from "./ports.js";
 
-export function toApiMessage({ role, content, jpeg, toolCalls, toolCallId }: ChatMessage): ChatCompletionMessageParam {
+export function toApiMessage(message: ChatMessage): ChatCompletionMessageParam {
+  const { role, jpeg, toolCalls, toolCallId } = message;
+  const content = wellFormed(message.content);
   if (role === "tool") return { role, content, tool_call_id: toolCallId ?? "" };
   if (toolCalls?.length) {
     const tool_calls = toolCalls.map(({ id, ...call }) => ({ id, type: "function" as const, function: call }));
@@ -14,6 +16,11 @@ export function toApiMessage({ role, content, jpeg, toolCalls, toolCallId }: Cha
   const picture = { url: jpegUrl(jpeg), detail: "high" as const };
   const words = content ? [{ type: "text" as const, text: content }] : [];
   return { role: "user", content: [...words, { type: "image_url", image_url: picture }] };
+}
+
+/** A text that was cut to length can end in half an emoji, over which a server refuses the whole request. */
+export function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "");
 }
 
 export function jpegUrl(jpeg: Buffer): string {

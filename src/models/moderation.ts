@@ -1,7 +1,7 @@
 import { APIError } from "openai";
 import { z } from "zod";
 import { openEndpoint } from "./endpoint.js";
-import { jpegUrl } from "./messages.js";
+import { jpegUrl, wellFormed } from "./messages.js";
 import type { Moderation, RoleSettings } from "./ports.js";
 
 const MODEL = "omni-moderation-latest";
@@ -21,7 +21,7 @@ export function moderationModel(settings: RoleSettings): Moderation {
   return {
     async check({ text, jpeg }) {
       const input = [
-        ...(text ? [{ type: "text" as const, text }] : []),
+        ...(text ? [{ type: "text" as const, text: wellFormed(text) }] : []),
         ...(jpeg ? [{ type: "image_url" as const, image_url: { url: jpegUrl(jpeg) } }] : []),
       ];
       if (!isOffered || input.length === 0) return [];

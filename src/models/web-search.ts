@@ -2,6 +2,7 @@ import { z } from "zod";
 import { fillPrompt } from "../prompts.js";
 import { openEndpoint } from "./endpoint.js";
 import { familyOf } from "./families.js";
+import { wellFormed } from "./messages.js";
 import type { RoleSettings, SearchResult, WebSearch } from "./ports.js";
 import { chatPrices, roundUp, WEB_SEARCH_PRICE } from "./prices.js";
 
@@ -48,7 +49,7 @@ export function webSearchModel(settings: RoleSettings): WebSearch {
           {
             model: settings.model,
             instructions: fillPrompt("web/openai-search"),
-            input: query,
+            input: wellFormed(query),
             tools: [{ type: "web_search", search_context_size: "low" }],
             tool_choice: "required",
             include: ["web_search_call.action.sources"],

@@ -99,7 +99,12 @@ async function readBody({ headers, bytes }) {
   const unreadable = () => {
     throw new Refusal(400, "We could not parse the body of your request.");
   };
-  if (!type.startsWith("multipart/form-data")) return (await content.json().catch(unreadable)) ?? unreadable();
+  // Half an emoji is valid JSON to JavaScript, and not to a strict parser.
+  const strictly = (_, value) => (typeof value === "string" && !value.isWellFormed() ? unreadable() : value);
+  if (!type.startsWith("multipart/form-data")) {
+    const parsing = content.text().then((text) => JSON.parse(text, strictly));
+    return (await parsing.catch(unreadable)) ?? unreadable();
+  }
   const body = {};
   for (const [name, part] of await content.formData().catch(unreadable)) {
     const value =

@@ -54,7 +54,8 @@ export const chat = {
         "messages.content",
       );
     }
-    for (const part of parts(body)) demand(part.type === "image_url" || part.text?.isWellFormed(), "messages.content");
+    for (const part of parts(body))
+      demand(part.type === "image_url" || typeof part.text === "string", "messages.content");
     for (const picture of pictures(body)) await checkPicture(picture, dialect);
     checkTools(body);
     if (body.response_format) {

@@ -25,7 +25,7 @@ export const moderation = {
     demand(body.model === "omni-moderation-latest", "model");
     demand(body.input?.length > 0, "input");
     for (const part of Array.isArray(body.input) ? body.input : []) {
-      if (part.type === "text") demand(part.text?.isWellFormed(), "input.text");
+      if (part.type === "text") demand(typeof part.text === "string", "input.text");
       else {
         const [, base64] = /^data:image\/\w+;base64,(.*)/.exec(part.image_url?.url) ?? [];
         demand(
