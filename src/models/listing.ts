@@ -22,8 +22,11 @@ const entry = z.object({
   owned_by: z.string().optional().catch(undefined),
   shutdown_date: z.iso.date().optional().catch(undefined),
 });
-// Ollama gives null for an empty list.
-const listShape = z.object({ data: z.array(entry).nullable(), absent: z.boolean().optional() });
+// Together gives the list bare, and Ollama gives null for an empty one.
+const listShape = z.preprocess(
+  (answer) => (Array.isArray(answer) ? { data: answer } : answer),
+  z.object({ data: z.array(entry).nullable(), absent: z.boolean().optional() }),
+);
 
 export interface Listing {
   /** "unknown" if the server keeps no list. */

@@ -48,12 +48,13 @@ export const queue: Check = {
 
 export const ffmpeg: Check = {
   name: "ffmpeg",
-  reads: /^$/,
-  suspect: "the ffmpeg on the PATH",
-  run: () =>
-    promisify(execFile)("ffmpeg", ["-version"], { timeout: 15 * SECOND, killSignal: "SIGKILL" }).then(
+  reads: /^FFMPEG_PATH$/,
+  suspect: "FFMPEG_PATH, or the ffmpeg on the PATH",
+  run: (settings) =>
+    promisify(execFile)(settings.ffmpeg, ["-version"], { timeout: 15 * SECOND, killSignal: "SIGKILL" }).then(
       ({ stdout }) => ok(`Version ${/version (\S+)/.exec(stdout)?.[1] ?? "unknown"}.`),
-      () => warn("No working ffmpeg on the PATH, so most voice notes sent by MMS cannot be heard. Install ffmpeg."),
+      () =>
+        warn("ffmpeg does not run, so most voice notes sent by MMS cannot be heard. Install it, or set FFMPEG_PATH."),
     ),
 };
 
