@@ -22,15 +22,18 @@ export function servePrivacyPage(app: FastifyInstance, service: Service): void {
 
 function factsOf(service: Service): object {
   const { profile, isSample } = service.persona();
-  const days = service.settings.retentionDays;
+  const { retentionDays: days, roles, web } = service.settings;
+  // As in a look-up: SearXNG if it is set, then the utility model's own search, then Wikipedia.
+  const searcher = web.searxng ? "searxng" : service.models.webSearch ? "model" : "wikipedia";
   const usesByProvider = new Map<string, Record<string, boolean>>();
-  for (const { role, baseUrl, sources } of Object.values(service.settings.roles)) {
+  for (const { role, baseUrl, sources } of Object.values(roles)) {
     const provider = providerAt(baseUrl);
     const moderates = service.models.moderation !== undefined && sources.baseUrl === "OPENAI_BASE_URL";
     usesByProvider.set(provider, {
       ...usesByProvider.get(provider),
       [role]: true,
       ...(moderates && { moderation: true }),
+      ...(role === "utility" && searcher === "model" && { search: true }),
     });
   }
   return {
@@ -38,6 +41,7 @@ function factsOf(service: Service): object {
     isSample,
     twilio: service.settings.twilio !== undefined,
     providers: [...usesByProvider].map(([provider, uses]) => ({ provider, ...uses })),
+    lookUps: roles.utility && { [searcher]: true },
     retention: days && `${days} ${days === 1 ? "day" : "days"}`,
   };
 }

@@ -23,7 +23,7 @@ test("names public providers, and no private address, key, number or text", asyn
   const { world, read } = await serve(context, { env });
   await world.receive("my locker code is marmalade");
   const html = await read();
-  expect(html).toMatch(/<dt>models\.example\.com<\/dt>\s*<dd>Gets the pictures you send/);
+  expect(html).toMatch(/<dt>models\.example\.com<\/dt>\s*<dd>Gets the pictures you send and their captions/);
   expect(html.match(/<dt>A model on the owner&#39;s own machine/g)).toHaveLength(1);
   expect(html).toContain("<dt>Twilio</dt>");
   const secrets = [
@@ -44,7 +44,19 @@ test("claims no provider that is not set up", async (context) => {
   const html = await (await serve(context, { twilio: false, openai: false, persona: null })).read();
   expect(html).toContain("No AI provider gets your messages");
   expect(html).toContain("Juno is an invented character");
-  expect(html).not.toContain("Twilio");
+  expect(html).not.toMatch(/Twilio|Wikipedia|Open Context/);
+});
+
+test.for([
+  ["Wikipedia", { UTILITY_BASE_URL: "https://models.example.com/v1" }],
+  ["api.openai.com", { UTILITY_BASE_URL: "https://api.openai.com/v1" }],
+  ["SearXNG", { UTILITY_BASE_URL: "https://api.openai.com/v1", SEARXNG_URL: "http://search-box.lan:8080" }],
+])("names %s alone as getting the search words, and both archives", async ([searcher, env], context) => {
+  const html = await (await serve(context, { env })).read();
+  const entries = html.split("<dt>").filter((entry) => entry.includes("Gets the search words"));
+  expect(entries.map((entry) => entry.split(/[,<]/)[0])).toEqual([searcher]);
+  expect(html).toMatch(/Library of Congress.*Open Context/);
+  expect(html).not.toContain("search-box");
 });
 
 test("tells of moderation only where there is some", async (context) => {
