@@ -31,6 +31,14 @@ export function limitOf({ settings: { dailyBudget, messagePrices } }: Service, p
   return { ordinary: Math.floor(dailyBudget - keptBack), "kept-back": dailyBudget, uncapped: 2 ** 52 }[purse];
 }
 
+/**
+ * Frees the money held for a turn's message, and gives the purse that the message may then be paid from. Notices to
+ * others can have taken the day past the ordinary limit meanwhile, and must not cost it the place that it had.
+ */
+export async function claimHeld(tx: Queries, turnId: number): Promise<Purse> {
+  return (await tx.ledger.releaseHeld(turnId)) ? "kept-back" : "ordinary";
+}
+
 /** Takes the charges out of today's budget together and gives their ids, or takes nothing if they do not fit. */
 export async function reserve(
   service: Service,

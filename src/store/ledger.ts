@@ -34,9 +34,12 @@ export class Ledger {
       .execute();
   }
 
-  async releaseHeld(turnId: number): Promise<void> {
+  /** Gives false if nothing was held for the turn. */
+  async releaseHeld(turnId: number): Promise<boolean> {
     const query = this.db.selectFrom("charges").select("id").where("turnId", "=", turnId).where("kind", "=", "held");
-    for (const { id } of await query.execute()) await this.settle(id, 0);
+    const held = await query.execute();
+    for (const { id } of held) await this.settle(id, 0);
+    return held.length > 0;
   }
 
   async spentOn(day: string): Promise<number> {

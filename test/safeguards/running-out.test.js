@@ -26,6 +26,25 @@ describe.for(STORES)("on %s", (store) => {
     expect(await world.store.ledger.spentOn("2026-06-10")).toBeLessThanOrEqual(600_000);
   });
 
+  test.for([
+    ["reply", "chat", ["ok"]],
+    ["picture", "image", ["ok", ""]],
+  ])(
+    "a %s that was paid for goes out, though notices to others use the money kept back",
+    async ([, call, sent], context) => {
+      const world = await startWorld(context, { store, env: { DAILY_BUDGET_USD: "1" } });
+      world.openai.on.chat = () => "ok";
+      world.openai.on[call] = async () => {
+        const amount = 990_000 - (await world.store.ledger.spentOn("2026-06-10"));
+        await world.store.ledger.reserve("2026-06-10", 1e6, [{ kind: "texts", amount }]);
+        return call === "chat" ? "ok" : undefined;
+      };
+      await world.text(call === "chat" ? "hello" : "what did you do today?");
+      expect(world.bodies(ANA)).toEqual(sent);
+      expect(await world.store.ledger.spentOn("2026-06-10")).toBeLessThanOrEqual(1e6);
+    },
+  );
+
   test("RETENTION_DAYS removes old messages and pictures, and leaves new ones and consent", async (context) => {
     const world = await startWorld(context, { store, env: { RETENTION_DAYS: "7" } });
     await world.store.jobs.owe("tidy", "all", world.now());

@@ -3,7 +3,7 @@ import { freshMoment, recallDays, waitForDiary } from "../../src/conversation/li
 import { enqueue, notice } from "../../src/conversation/outbox.js";
 import { standingRestraint } from "../../src/conversation/safeguards/restraint.js";
 import type { Job, Service } from "../../src/conversation/service.js";
-import { OVER_BUDGET, watchBudget } from "../../src/conversation/spending.js";
+import { claimHeld, OVER_BUDGET, watchBudget } from "../../src/conversation/spending.js";
 import { Fault } from "../../src/errors.js";
 import type { Queries } from "../../src/store/store.js";
 import type { Photo } from "../../src/store/tables.js";
@@ -70,7 +70,7 @@ async function queue(service: Service, tx: Queries, wanted: Photo, found: Found)
   const { id, friendId, turnId } = wanted;
   const { picture, source, origin, caption = "" } = found;
   const friend = await tx.friends.lock(friendId);
-  await tx.ledger.releaseHeld(turnId);
+  const purse = await claimHeld(tx, turnId);
   const isRepeat = source && (await tx.photos.latest(friendId)).some((other) => other.source === source);
   if (isRepeat || (await standingRestraint(service, tx, friend))) {
     const problem = isRepeat ? "They have had this picture already." : "The stand-in may no longer write to them.";
@@ -81,6 +81,6 @@ async function queue(service: Service, tx: Queries, wanted: Photo, found: Found)
   const pictureId =
     typeof picture === "number" ? picture : await tx.pictures.add({ ...picture, friendId, createdAt: service.clock() });
   const to = { friend, address: await tx.friends.address(wanted.addressId) };
-  const row = await enqueue(service, tx, to, { kind: "photo", text: caption, pictureId, turnId });
+  const row = await enqueue(service, tx, to, { kind: "photo", text: caption, pictureId, turnId, purse });
   if (!row) await tx.photos.move(id, ["done"], { state: "dropped", problem: OVER_BUDGET });
 }

@@ -13,6 +13,7 @@ import {
 import { answerTrouble, callOwner } from "../../src/conversation/safeguards/trouble.js";
 import type { Recipient } from "../../src/conversation/service.js";
 import { plainPunctuation } from "../../src/conversation/sms.js";
+import { claimHeld, type Purse } from "../../src/conversation/spending.js";
 import { closeTurn, putBack, type TurnOutcome } from "../../src/conversation/turns.js";
 import { cutAtWord } from "../../src/persona/bubbles.js";
 import { runCalls } from "../../src/skills/run.js";
@@ -24,21 +25,24 @@ import type { Decision } from "./decision.js";
 /** Long enough for one call to cover a few turns. */
 const REMEMBER_AFTER = 10 * SECOND;
 
+/** `assured` pays for the beginning of the reply, if all of it cannot be had. */
+type Funded = Decision & { assured: Purse };
+
 export async function conclude(app: App, tx: Queries, turn: Turn, decision: Decision): Promise<void> {
   const friend = await tx.friends.lock(turn.friendId);
   // A STOP or an erasure may have closed it while the persona was thinking.
   if ((await tx.turns.open(friend.id))?.id !== turn.id) return;
-  await tx.ledger.releaseHeld(turn.id);
+  const assured = await claimHeld(tx, turn.id);
   const { machineStreak, intent = null } = decision;
   if (friend.awaitingYes || friend.machineStreak !== machineStreak) {
     await tx.friends.update(friend.id, { awaitingYes: null, machineStreak });
   }
-  const outcome = await act(app, tx, { friend, address: decision.heard.to.address }, decision);
+  const outcome = await act(app, tx, { friend, address: decision.heard.to.address }, { ...decision, assured });
   const steps = stepsOf(decision).filter(({ lines }) => lines.length > 0);
   await closeTurn(tx, turn, { ...outcome, trace: { intent, steps } }, app.clock());
 }
 
-async function act(app: App, tx: Queries, to: Recipient, decision: Decision): Promise<TurnOutcome> {
+async function act(app: App, tx: Queries, to: Recipient, decision: Funded): Promise<TurnOutcome> {
   const { turn, texts } = decision.heard;
   if (decision.trouble) {
     await answerTrouble(app, tx, to, turn.id, decision.trouble);
@@ -76,10 +80,10 @@ async function speak(
   app: App,
   tx: Queries,
   to: Recipient,
-  { heard, bubbles = [], photo }: Decision,
+  { heard, bubbles = [], photo, assured }: Funded,
 ): Promise<TurnOutcome> {
   const { turn } = heard;
-  const queued = await queueBubbles(app, tx, to, turn, bubbles);
+  const queued = await queueBubbles(app, tx, to, turn, bubbles, assured);
   const [after] = queued;
   if (!after) return overBudget(app, tx, to, turn);
 
@@ -93,15 +97,22 @@ async function speak(
 }
 
 /** Queues as many of the bubbles as the budget has room for. */
-async function queueBubbles(app: App, tx: Queries, to: Recipient, turn: Turn, bubbles: string[]): Promise<Outgoing[]> {
-  const queue = (text: string) => enqueue(app, tx, to, { kind: "reply", text, turnId: turn.id });
+async function queueBubbles(
+  app: App,
+  tx: Queries,
+  to: Recipient,
+  turn: Turn,
+  bubbles: string[],
+  assured: Purse,
+): Promise<Outgoing[]> {
+  const queue = (text: string, purse?: Purse) => enqueue(app, tx, to, { kind: "reply", text, turnId: turn.id, purse });
   const queued: Outgoing[] = [];
   for (const bubble of bubbles) {
     const row = await queue(bubble);
     if (row) queued.push(row);
     else if (queued.length > 0) break;
     else {
-      const beginning = await queue(cutAtWord(plainPunctuation(bubble), ASSURED_LENGTH));
+      const beginning = await queue(cutAtWord(plainPunctuation(bubble), ASSURED_LENGTH), assured);
       return beginning ? [beginning] : [];
     }
   }
