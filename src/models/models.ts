@@ -10,7 +10,7 @@ export async function connectModels(roles: Partial<Record<Role, RoleSettings>>):
     import("./web-search.js"),
     import("./moderation.js"),
   ]);
-  const moderator = [roles.utility, roles.persona].find(usesSharedEndpoint);
+  const moderator = Object.values(roles).find(usesSharedEndpoint);
   return {
     ...(roles.persona && { persona: chatModel(roles.persona) }),
     ...(roles.vision && { vision: chatModel(roles.vision) }),

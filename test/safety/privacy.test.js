@@ -62,6 +62,8 @@ test.for([
 test("tells of moderation only where there is some", async (context) => {
   expect(await (await serve(context, {})).read()).toContain("to check them for harm");
   const env = { PERSONA_BASE_URL: "http://localhost:1/v1", UTILITY_BASE_URL: "http://localhost:1/v1" };
+  expect(await (await serve(context, { env })).read()).toContain("to check them for harm");
+  for (const role of ["VISION", "IMAGE", "SPEECH"]) env[`${role}_BASE_URL`] = env.PERSONA_BASE_URL;
   expect(await (await serve(context, { env })).read()).not.toContain("to check them for harm");
 });
 
