@@ -1,7 +1,7 @@
 // `diary` and `friend`: the owner's hand in what the stand-in knows. Both work while the service runs.
 import { text as readAll } from "node:stream/consumers";
 import { z } from "zod";
-import { findZone, localDay } from "../src/clock.js";
+import { localDay } from "../src/clock.js";
 import { UserError } from "../src/errors.js";
 import { addDays } from "../src/persona/day.js";
 import { openPersona } from "../src/persona/persona.js";
@@ -9,6 +9,7 @@ import { readMoments } from "../src/persona/read-moments.js";
 import { oneLine } from "../src/persona/words.js";
 import { homeCountry, toE164 } from "../src/settings/line.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
+import { zoneNamed } from "../src/skills/when/zones.js";
 import { openStore, type Store } from "../src/store/store.js";
 
 export async function diary(which: string, flags: { replace?: boolean }): Promise<void> {
@@ -41,7 +42,7 @@ export async function friend(number: string, { minor, timezone, ...words }: Frie
   const country = homeCountry(settings.twilio?.phoneNumber);
   const handle = /^(whatsapp:[A-Z]{2}\.|browser:)/.test(number) ? number : toE164(number, country);
   if (!handle) throw new UserError(`"${number}" is not a phone number such as +1 415 555 0123.`);
-  const zone = timezone && findZone(timezone);
+  const zone = timezone && zoneNamed(timezone);
   if (timezone && !zone) throw new UserError("--timezone must be a zone or its city, such as Europe/Lisbon or Tokyo.");
   const given = Object.entries({ ...words, timezone: zone }).filter(([, value]) => value !== undefined);
   const changes = {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { importArchives } from "../../src/archive/import.js";
+import { runCommand } from "../support/command.js";
 import { csvOf, OWNER, writePlanted } from "../support/planted.js";
 import { withAna, workplace } from "../voice/support.js";
 
@@ -31,9 +32,17 @@ test("makes a persona, and reports what was left out, the top contacts and a sam
 
 test("keeps turns of several bubbles and the shortest replies, and splits sittings at silences", async (context) => {
   const place = workplace(context);
-  await place.add(withAna([">opening line", ...TALK, "unanswered", "@tomorrow", ">too late", "two\nlines", ">ok"]));
-  expect(place.held()).toEqual([...TALK_HELD, "two lines > ok"]);
+  await place.add(withAna([">opening line", ...TALK, "unanswered", "@tomorrow", ">too late", "bread\nrolls", ">ok"]));
+  expect(place.held()).toEqual([...TALK_HELD, "bread rolls > ok"]);
   expect(place.persona().voice.sittings()).toMatchObject([{ size: 3 }, { size: 1 }]);
+});
+
+test("draws a progress bar on a terminal, and none in a pipe", async (context) => {
+  const place = workplace(context);
+  const args = ["import", place.write(csvOf(withAna(TALK))), "--me", OWNER];
+  const env = { NODE_OPTIONS: "--import=data:text/javascript,process.stderr.isTTY=true" };
+  expect((await runCommand(args, { cwd: place.root, env })).stderr).toMatch(/\[.+\] \d+%/);
+  expect((await place.run(...args)).stderr).not.toContain("%");
 });
 
 test("never overwrites a profile, and fills an empty folder", async (context) => {

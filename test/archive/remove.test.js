@@ -63,7 +63,7 @@ test("removing a person takes the groups that they are in, and mentions of them"
   await place.add(
     [
       ["Quiz", group],
-      ["Bo", ["who won", ">fenwick did", "tea?", ">yes"]],
+      ["Bo", ["nice hat", ">fenwick knitted it", "tea?", ">yes"]],
     ],
     { keep: ["groups"] },
   );

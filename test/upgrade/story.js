@@ -26,7 +26,7 @@ export const SAID = {
 /** Every row of a SQLite file, by table, read with none of the program's code. */
 export function rowsIn(path) {
   const file = new Database(path, { fileMustExist: true });
-  const names = file.prepare("select name from sqlite_master where type = 'table'").pluck().all();
+  const names = file.prepare("select name from pragma_table_list where type = 'table'").pluck().all();
   const ours = names.filter((name) => !/^(sqlite|kysely)_/.test(name));
   const tables = Object.fromEntries(ours.map((name) => [name, file.prepare(`select * from "${name}"`).all()]));
   file.close();

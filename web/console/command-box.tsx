@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Order, Outcome } from "../../src/skills/owner/outcome.js";
 import { Icon } from "../look/icon.js";
 import { applyTheme } from "../look/theme.js";
@@ -21,10 +21,11 @@ export function CommandBox() {
     reset();
   }
 
-  useEffect(() => {
+  // Before the box is painted, so that the shortcut works as soon as it can be seen.
+  useLayoutEffect(() => {
     function onKey(event: KeyboardEvent) {
       if (event.key === "Escape") close();
-      if (event.key !== "k" || !(event.metaKey || event.ctrlKey)) return;
+      if (event.key.toLowerCase() !== "k" || !(event.metaKey || event.ctrlKey)) return;
       event.preventDefault();
       field.current?.focus();
     }

@@ -3,6 +3,7 @@ import { DAY } from "../../../src/clock.js";
 import { inProcessQueue } from "../../../src/queue/in-process.js";
 import { publicListener } from "../../../src/server/public.js";
 import { publishReport } from "../../../src/skills/research/research.js";
+import { tidy } from "../../../workers/tidy.js";
 import { STORES } from "../../support/world.js";
 import { startErrandWorld } from "../web/setup.js";
 
@@ -34,7 +35,7 @@ test.for(STORES)("on %s, a report is served until it expires or is erased", asyn
   expect([(await get(hers)).status, (await get(his)).status]).toEqual([404, 200]);
   await pass(1);
   expect((await get(his)).status).toBe(404);
-  await publish(ana);
+  await tidy.run(service);
   expect(await store.reports.html(his.slice(-32), now() - DAY)).toBeUndefined();
 });
 
