@@ -59,12 +59,12 @@ function jobUnder({ store, clock }: App, lease: Lease): Job {
   return {
     key: lease.key,
     failures: lease.failures,
-    commit: (work) =>
+    commit: (work, mode) =>
       store.transaction(async (tx) => {
         const result = await work(tx);
         // Last, because every transaction locks the friend before any job.
         if (!(await tx.jobs.renew(lease, clock() + LEASE))) throw new LeaseLost();
         return result;
-      }),
+      }, mode),
   };
 }

@@ -102,7 +102,7 @@ async function untilWords(
     const steps = [{ label: "Examples", lines: call.examples.map(showExchange) }];
     const [composition] = await Promise.all([
       bubbles.length > 0 && vetted(service, occasion, bubbles, steps),
-      service.store.transaction((tx) => tx.ledger.settle(call.chargeId, output.cost)),
+      service.store.transaction((tx) => tx.ledger.settle(call.chargeId, output.cost), "unsynced"),
     ]);
     if (composition) return composition;
   }

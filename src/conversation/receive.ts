@@ -54,7 +54,7 @@ export async function receive(service: Service, message: IncomingMessage, skip?:
     if (!reason && welcome) await wantDiary(service, tx);
     if (!reason) await tx.jobs.owe("reply", friend.id, now + settings.burstWaitMs);
     return { friend: friend.id, skipped: reason, keyword };
-  });
+  }, "grouped");
 
   if (stored?.skipped === "stranger") {
     log.warn(

@@ -4,7 +4,7 @@ import type { Log } from "../log.js";
 import type { Models } from "../models/ports.js";
 import type { Persona } from "../persona/persona.js";
 import type { Settings } from "../settings/settings.js";
-import type { Queries, Store } from "../store/store.js";
+import type { CommitMode, Queries, Store } from "../store/store.js";
 import type { Address, Friend, Trace } from "../store/tables.js";
 
 /** The parts of a running service, wired together once in cli/ and passed down from there. */
@@ -28,7 +28,7 @@ export interface Job {
   /** How often in a row it has failed before. */
   failures: number;
   /** A transaction that is rolled back if the lease has passed to another worker. */
-  commit<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result>;
+  commit<Result>(work: (tx: Queries) => Promise<Result>, mode?: CommitMode): Promise<Result>;
 }
 
 /** A friend, and the address at which to answer them. */

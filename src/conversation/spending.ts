@@ -117,6 +117,6 @@ export async function spend<Request, Result>(
   const [chargeId] = (await service.store.transaction((tx) => reserve(service, tx, [{ ...charge, amount }]))) ?? [];
   if (chargeId === undefined) return undefined;
   const result = await runReserved(service, chargeId, model, request);
-  await service.store.transaction((tx) => tx.ledger.settle(chargeId, result.cost));
+  await service.store.transaction((tx) => tx.ledger.settle(chargeId, result.cost), "unsynced");
   return result;
 }

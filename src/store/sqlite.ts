@@ -5,6 +5,7 @@ import {
   CompiledQuery,
   type DatabaseConnection,
   type Dialect,
+  type Driver,
   SqliteAdapter,
   SqliteDialect,
   SqliteDriver,
@@ -12,7 +13,8 @@ import {
 
 const CACHED_STATEMENTS = 500;
 
-export function sqliteDialect(path: string): Dialect {
+/** `unsynced` is the same connection, but its commits do not wait for the disk. The next synced one takes them along. */
+export function sqliteDialect(path: string): Dialect & { unsynced: Dialect } {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const file = new Database(path, { timeout: 5000 });
   file.pragma("journal_mode = WAL");
@@ -29,10 +31,35 @@ export function sqliteDialect(path: string): Dialect {
   };
   const config = { database: { prepare, close: () => file.close() } };
 
-  return new (class extends SqliteDialect {
-    override createDriver = () => new WriteFirstDriver(config);
-    override createAdapter = () => new AtomicMigrationsAdapter();
-  })(config);
+  const dialectOf = (driver: Driver): Dialect =>
+    new (class extends SqliteDialect {
+      override createDriver = () => driver;
+      override createAdapter = () => new AtomicMigrationsAdapter();
+    })(config);
+  const driver = new WriteFirstDriver(config);
+  return Object.assign(dialectOf(driver), { unsynced: dialectOf(withoutSyncing(driver, file)) });
+}
+
+function withoutSyncing(driver: SqliteDriver, file: Database.Database): Driver {
+  return {
+    async init() {},
+    async acquireConnection() {
+      const connection = await driver.acquireConnection();
+      file.exec("pragma synchronous = NORMAL");
+      return connection;
+    },
+    beginTransaction: (connection) => driver.beginTransaction(connection),
+    commitTransaction: (connection) => driver.commitTransaction(connection),
+    rollbackTransaction: (connection) => driver.rollbackTransaction(connection),
+    async releaseConnection() {
+      try {
+        file.exec("pragma synchronous = FULL");
+      } finally {
+        await driver.releaseConnection();
+      }
+    },
+    async destroy() {},
+  };
 }
 
 /** Takes the write lock at once. Otherwise a transaction that has read fails as soon as another process writes. */

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { Kysely, sql } from "kysely";
+import { type Dialect, Kysely, sql } from "kysely";
 import { describeError, UserError } from "../errors.js";
 import { Alerts } from "./alerts.js";
 import { Captions } from "./captions.js";
@@ -7,6 +7,7 @@ import { Diary } from "./diary.js";
 import { Erasure } from "./erasure.js";
 import { Failures } from "./failures.js";
 import { Friends } from "./friends.js";
+import { groupCommits } from "./group-commit.js";
 import { GuestLinks } from "./guest-links.js";
 import { Inbox } from "./inbox.js";
 import { Jobs, type Wake } from "./jobs.js";
@@ -56,12 +57,20 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
 /** Every query of the service, on the store itself or inside one transaction. */
 export type Queries = ReturnType<typeof queriesOn>;
 
+/**
+ * Two ways to wait less for SQLite's disk. PostgreSQL groups its commits by itself, and treats both as "synced".
+ * - "grouped" is as safe as "synced", but shares a transaction with others. Its work may be run a second time.
+ * - "unsynced" survives a crash, but a power cut can undo it until the next synced commit. It is for work that would
+ *   then simply be done again: never for an acknowledgement, or the last commit before money is spent or a text sent.
+ */
+export type CommitMode = "synced" | "grouped" | "unsynced";
+
 export interface Store extends Queries {
   /**
    * Use only `tx` inside, and call no outside service: SQLite has one connection.
    * Lock the friend first, so that changes to one conversation happen one at a time and never deadlock.
    */
-  transaction<Result>(work: (tx: Queries) => Promise<Result>): Promise<Result>;
+  transaction<Result>(work: (tx: Queries) => Promise<Result>, mode?: CommitMode): Promise<Result>;
   ping(): Promise<void>;
   close(): Promise<void>;
 }
@@ -73,38 +82,52 @@ export interface StoreLocation {
 
 /** Opens and migrates the store. `wake` hears of each job that is owed, once that has been committed. */
 export async function openStore(location: StoreLocation, wake: Wake): Promise<Store> {
-  const { db, engine } = await openDatabase(location);
+  const { db, unsynced, engine } = await openDatabase(location);
   // Leases have connections of their own. Queued behind the work that they cover, they would lapse under load.
   const leases = location.databaseUrl
     ? new Kysely<Tables>({ dialect: (await import("./postgres.js")).postgresDialect(location.databaseUrl, 3) })
-    : undefined;
-  return {
-    ...queriesOn(db, engine, wake),
-    jobs: new Jobs(leases ?? db, wake),
-    async transaction(work) {
+    : unsynced;
+  const transactionOn =
+    (handle: Db) =>
+    async <Result>(work: (tx: Queries) => Promise<Result>): Promise<Result> => {
       const owed: Parameters<Wake>[] = [];
-      const result = await db.transaction().execute((tx) => work(queriesOn(tx, engine, (...job) => owed.push(job))));
+      const result = await handle
+        .transaction()
+        .execute((tx) => work(queriesOn(tx, engine, (...job) => owed.push(job))));
       for (const job of owed) wake(...job);
       return result;
-    },
+    };
+  const synced = transactionOn(db);
+  const modes = {
+    synced,
+    grouped: engine === "sqlite" ? groupCommits(synced) : synced,
+    unsynced: transactionOn(unsynced),
+  };
+  return {
+    ...queriesOn(db, engine, wake),
+    jobs: new Jobs(leases, wake),
+    transaction: (work, mode = "synced") => modes[mode](work),
     async ping() {
       await sql`select 1`.execute(db);
     },
     async close() {
-      await Promise.all([db.destroy(), leases?.destroy()]);
+      await Promise.all([db.destroy(), leases.destroy()]);
     },
   };
 }
 
-export async function openDatabase({ dataDir, databaseUrl }: StoreLocation): Promise<{ db: Db; engine: Engine }> {
+export async function openDatabase({
+  dataDir,
+  databaseUrl,
+}: StoreLocation): Promise<{ db: Db; unsynced: Db; engine: Engine }> {
   const engine = databaseUrl ? "postgres" : "sqlite";
   try {
-    const dialect = databaseUrl
+    const dialect: Dialect & { unsynced?: Dialect } = databaseUrl
       ? (await import("./postgres.js")).postgresDialect(databaseUrl)
       : (await import("./sqlite.js")).sqliteDialect(join(dataDir, "understudy.db"));
     const db = new Kysely<Tables>({ dialect });
     await migrate(db, engine);
-    return { db, engine };
+    return { db, unsynced: dialect.unsynced ? new Kysely<Tables>({ dialect: dialect.unsynced }) : db, engine };
   } catch (error) {
     if (error instanceof UserError) throw error;
     const setting = databaseUrl ? "DATABASE_URL" : `DATA_DIR (${dataDir})`;

@@ -15,12 +15,13 @@ export const reply: Worker = {
     const quietAt = waiting.length > 0 ? endOfBurst(waiting, settings.burstWaitMs) : 0;
     if (quietAt > clock()) return quietAt;
 
-    const turn = await job.commit((tx) => gatherTurn(app, tx, friendId));
+    const turn = await job.commit((tx) => gatherTurn(app, tx, friendId), "unsynced");
     if (!turn) return undefined;
     try {
       const decision = await decide(app, job, turn);
       if ("waitUntil" in decision) return decision.waitUntil;
-      await job.commit((tx) => conclude(app, tx, turn, decision));
+      // Bubbles are synced before they are sent. A command, such as an erasure, may send none.
+      await job.commit((tx) => conclude(app, tx, turn, decision), decision.calls?.length ? "synced" : "unsynced");
     } catch (error) {
       if (error instanceof Fault) await store.turns.updateOpen(turn.id, { problem: error.message });
       throw error;
