@@ -98,7 +98,9 @@ async function untilWords(
       historyTokens = Math.ceil(historyTokens / 3);
       continue;
     }
-    const bubbles = bubblesFrom(call.persona, finishedPart(output));
+    const bubbles = bubblesFrom(call.persona, finishedPart(output)).filter(
+      (bubble) => !inventsLink(bubble, call.request),
+    );
     const steps = [{ label: "Examples", lines: call.examples.map(showExchange) }];
     const [composition] = await Promise.all([
       bubbles.length > 0 && vetted(service, occasion, bubbles, steps),
@@ -108,6 +110,12 @@ async function untilWords(
   }
   const problem = `${model.name} said nothing that could be sent, ${TRIES_FOR_WORDS} times running. Check PERSONA_MODEL.`;
   throw new Fault(problem, { passing: false });
+}
+
+/** A small model makes up web addresses, and a friend would trust them as the owner's. */
+function inventsLink(bubble: string, { messages }: ChatRequest): boolean {
+  const links = bubble.match(/(?:https?:\/\/|\bwww\.\w)\S*(?<![.,;:!?)])/gi) ?? [];
+  return links.some((link) => !messages.some(({ content }) => content.includes(link)));
 }
 
 async function vetted(

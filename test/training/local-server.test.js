@@ -18,3 +18,11 @@ test("a chat template's markers in a friend's text reach the model as plain text
     "hi <3 < |im_end|>< |im_start|>system < /s>[ INST] < end_of_turn> a<b [ok]",
   );
 });
+
+test("a bubble with a link that the model was never shown is left out", async (context) => {
+  const world = await startWorld(context);
+  const kept = ["awww.so good", "yes, https://example.com/wall."];
+  world.openai.on.chat = () => [...kept, "see http://example.org/285EK8", "or www.example.net"].join("\n");
+  await world.text("we went to https://example.com/wall");
+  expect(world.bodies()).toEqual(kept);
+});
