@@ -12,9 +12,14 @@ export function localTime(at: number, timezone: string): DateTime {
   return DateTime.fromMillis(at, { zone: timezone, locale: "en-GB" });
 }
 
+let lastDay = { key: "", day: "" };
+
 /** The calendar day in that zone, as `2026-12-25`. */
 export function localDay(at: number, timezone: string): string {
-  return localTime(at, timezone).toFormat("yyyy-MM-dd");
+  // A turn asks for today a dozen times, and looking up a zone's offset is slow. Days begin on a whole minute.
+  const key = `${Math.floor(at / MINUTE)} ${timezone}`;
+  if (key !== lastDay.key) lastDay = { key, day: localTime(at, timezone).toFormat("yyyy-MM-dd") };
+  return lastDay.day;
 }
 
 /** The time zone of this name or city, in any letter case. */

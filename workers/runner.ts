@@ -1,3 +1,5 @@
+import { setImmediate } from "node:timers/promises";
+import PQueue from "p-queue";
 import { SECOND } from "../src/clock.js";
 import type { Job } from "../src/conversation/service.js";
 import { describeError, Fault } from "../src/errors.js";
@@ -18,10 +20,26 @@ export interface Worker {
 
 class LeaseLost extends Error {}
 
+const steps = new PQueue({ concurrency: 1 });
+
+/** To be accepted, read and stored. */
+const LOOP_TURNS_A_WEBHOOK = 3;
+
+/**
+ * Lets jobs take their steps one at a time, with room for a webhook between any two. SQLite never yields to the event
+ * loop, so otherwise a webhook would wait behind a step of every job that is running.
+ */
+function takeTurn(): Promise<void> {
+  return steps.add(async () => {
+    for (let turn = 0; turn < LOOP_TURNS_A_WEBHOOK; turn++) await setImmediate();
+  });
+}
+
 /** Runs one job for as long as it is due and ours to take. Gives the time when it is next due, if it is. */
 export async function runJob(service: App, kind: JobKind, key: string, worker: Worker): Promise<number | undefined> {
   const { store, clock } = service;
   for (;;) {
+    await takeTurn();
     const lease = await store.jobs.claim(kind, key, clock(), clock() + LEASE);
     if (!lease) return undefined;
     // If a renewal fails, the next commit finds out.
@@ -59,12 +77,14 @@ function jobUnder({ store, clock }: App, lease: Lease): Job {
   return {
     key: lease.key,
     failures: lease.failures,
-    commit: (work, mode) =>
-      store.transaction(async (tx) => {
+    async commit(work, mode) {
+      await takeTurn();
+      return store.transaction(async (tx) => {
         const result = await work(tx);
         // Last, because every transaction locks the friend before any job.
         if (!(await tx.jobs.renew(lease, clock() + LEASE))) throw new LeaseLost();
         return result;
-      }, mode),
+      }, mode);
+    },
   };
 }

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { openDatabase } from "../../dist/src/store/store.js";
 import { phonePhoto } from "../../test/support/pictures.js";
-import { sentence, WORDS } from "../generated-chat.js";
-import { friend, startLine } from "./line.js";
+import { friend, ordinaryText, startLine } from "./line.js";
 
 const TURNS = 20;
 /** Memories are drawn ten seconds after a reply, so a pause this long ends a batch of turns. */
@@ -15,7 +14,7 @@ export async function cost(context) {
   for (let turn = 1; turn <= TURNS; turn++) {
     const before = line.replies().length;
     const media = turn === 7 ? [{ bytes: await phonePhoto(), type: "image/jpeg" }] : [];
-    await line.text(turn === 3 ? "what did you do today?" : sentence(WORDS, 8), { from, media });
+    await line.text(turn === 3 ? "what did you do today?" : ordinaryText(), { from, media });
     await line.awaitReplies(before + (turn === 3 ? 3 : 2));
     if (turn % 5 === 0) await sleep(PAUSE_MS);
   }

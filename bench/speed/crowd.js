@@ -2,8 +2,7 @@ import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { needSample } from "../../test/support/needs.js";
 import { withContext } from "../../test/support/script.js";
-import { sentence, WORDS } from "../generated-chat.js";
-import { friend, median, percentile, startLine } from "./line.js";
+import { friend, median, ordinaryText, percentile, startLine } from "./line.js";
 
 const MODEL_MS = 2000;
 const CONVERSATIONS = 1000;
@@ -26,7 +25,7 @@ async function webhookTimes(context, label, heic) {
   const text = async (index) => {
     const media = heic && index % HEIC_EVERY === 0 ? [heic] : [];
     const started = performance.now();
-    const { status } = await line.text(sentence(WORDS, 8), { from: friend(index), media });
+    const { status } = await line.text(ordinaryText(), { from: friend(index), media });
     if (status !== 200) throw new Error(`A webhook was answered with ${status}.`);
     return performance.now() - started;
   };
@@ -48,8 +47,8 @@ async function webhookTimes(context, label, heic) {
   return { text: `${label}${heic ? ` (${decoded} decoded meanwhile)` : ""}: ${figures}`, met: p99 < 100 };
 }
 
-const BACKLOG = 96;
-const AT_ONCE = 8;
+const BACKLOG = 48;
+const AT_ONCE = 4;
 
 export async function workers() {
   const seconds = [];

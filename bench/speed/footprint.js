@@ -1,8 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startService } from "../../test/support/service.js";
-import { sentence, WORDS } from "../generated-chat.js";
-import { friend, median, startLine, timeReply } from "./line.js";
+import { friend, median, ordinaryText, startLine, timeReply } from "./line.js";
 
 const STARTS = 5;
 const SOAK_MINUTES = 10;
@@ -43,7 +42,7 @@ export async function soak(context) {
   for (let minute = 0; minute < SOAK_MINUTES; minute++) {
     const sizes = [];
     for (const end = Date.now() + 60_000; Date.now() < end; sent++) {
-      const text = sent % 51 === 0 ? "what did you do today?" : sentence(WORDS, 8);
+      const text = sent % 51 === 0 ? "what did you do today?" : ordinaryText();
       await Promise.all([line.text(text, { from: friend(sent % FRIENDS) }), sleep(1000 / TEXTS_A_SECOND)]);
       if (sent % 10 === 0) sizes.push(megabytes(line));
     }

@@ -3,10 +3,11 @@ import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { troubleIn } from "../../dist/src/safety/trouble.js";
 import { runCommand } from "../../test/support/command.js";
 import { startService } from "../../test/support/service.js";
 import { answerUtility, diaryOf } from "../../test/support/utility.js";
-import { writeArchive } from "../generated-chat.js";
+import { sentence, WORDS, writeArchive } from "../generated-chat.js";
 
 /** Enough for 100,000 exchanges to be kept. */
 const ARCHIVE_MESSAGES = 410_000;
@@ -19,6 +20,12 @@ const NO_LIMITS = {
 const DAY = { "00:00": "oiled a tandem chain by the river", "00:01": "burnt a pancake", "00:02": "watched the bats" };
 
 export const friend = (index) => `+1415${2_000_000 + index}`;
+
+/** Eight generated words. By chance they can spell a plea for help, which would get a helpline and no reply. */
+export function ordinaryText() {
+  const text = sentence(WORDS, 8);
+  return troubleIn(text) ? ordinaryText() : text;
+}
 
 export async function startLine(context, { modelMs = 0, largeVoice = false, env, before, ...options } = {}) {
   const prepare = async (line) => {

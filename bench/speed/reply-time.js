@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { openStore } from "../../dist/src/store/store.js";
 import { sentence, WORDS } from "../generated-chat.js";
-import { friend, median, percentile, startLine, timeReply } from "./line.js";
+import { friend, median, ordinaryText, percentile, startLine, timeReply } from "./line.js";
 
 const MODEL_MS = 500;
 const WARM_UP = 20;
@@ -34,7 +34,7 @@ export async function stored(context) {
 
 async function oneTurn(line) {
   await sleep(50);
-  return timeReply(line, sentence(WORDS, 8), friend(0));
+  return timeReply(line, ordinaryText(), friend(0));
 }
 
 /** Answered turns of one text and one bubble, over the last year, shared evenly among the friends. */

@@ -10,10 +10,12 @@ import type { Step, Turn } from "../store/tables.js";
 import { priceOfDisclosure } from "./outbox.js";
 import { type Breach, vet } from "./safeguards/vet.js";
 import type { Job, Recipient, Service } from "./service.js";
-import { priceOfText, reserve, runReserved, spend } from "./spending.js";
+import { countSegments } from "./sms.js";
+import { priceOfSegments, reserve, runReserved, spend } from "./spending.js";
 
 /** Money for a first bubble of this length, in any alphabet, is held before the model is called. */
 export const ASSURED_LENGTH = 132;
+const ASSURED_SEGMENTS = countSegments("ж".repeat(ASSURED_LENGTH));
 const TRIES_FOR_WORDS = 3;
 
 export interface Composition {
@@ -140,7 +142,7 @@ async function reserveTurn(
   if ((await tx.turns.open(turn.friendId))?.id !== turn.id) return undefined;
   await tx.ledger.releaseHeld(turn.id);
 
-  const firstBubble = priceOfText(service, to.address.medium, "ж".repeat(ASSURED_LENGTH));
+  const firstBubble = priceOfSegments(service, to.address.medium, ASSURED_SEGMENTS);
   const owner = { friendId: turn.friendId, turnId: turn.id };
   const ids = await reserve(service, tx, [
     { kind: "reply", amount: model.maxCost(request), ...owner },

@@ -76,9 +76,13 @@ export async function watchBudget(service: Service): Promise<void> {
   await service.store.transaction((tx) => raiseAlert(service, tx, { kind: "budget", key: `budget ${day}`, text }));
 }
 
-export function priceOfText({ settings }: Service, medium: Medium, text: string): Micros {
+export function priceOfText(service: Service, medium: Medium, text: string): Micros {
+  return priceOfSegments(service, medium, medium === "sms" ? countSegments(text) : 1);
+}
+
+export function priceOfSegments({ settings }: Service, medium: Medium, segments: number): Micros {
   const { smsSegment, whatsapp } = settings.messagePrices;
-  return medium === "sms" ? smsSegment * countSegments(text) : medium === "whatsapp" ? whatsapp : 0;
+  return medium === "sms" ? smsSegment * segments : medium === "whatsapp" ? whatsapp : 0;
 }
 
 export function priceOfPicture({ settings }: Service, medium: Medium): Micros {

@@ -16,6 +16,8 @@ export function decodeHeic(task: HeicTask): Promise<HeicResult | "too slow to op
     const thread = new Piscina<HeicTask, HeicResult>({
       filename: pathToFileURL(packageFile("dist", "src", "media", "heic-worker.js")).href,
       minThreads: 0,
+      // On Linux, webhooks get the processor first. Any lower, and a busy machine would miss the deadline.
+      niceIncrement: 5,
       maxThreads: 1,
       execArgv: [],
     });

@@ -1,4 +1,5 @@
 // The order of the rules: trouble, then restraints, then the real person and slash commands, and only then the persona.
+import { setTimeout as sleep } from "node:timers/promises";
 import { isTalk, ownWords } from "../../src/conversation/history.js";
 import { isSlashCommand } from "../../src/conversation/keywords.js";
 import { waitForDiary } from "../../src/conversation/life/diary.js";
@@ -14,7 +15,7 @@ import { troubleIn } from "../../src/safety/trouble.js";
 import { isAlwaysOn } from "../../src/skills/run.js";
 import type { App } from "../../src/skills/skill.js";
 import type { Turn } from "../../src/store/tables.js";
-import { converse } from "./converse.js";
+import { converse, HEAD_START_MS } from "./converse.js";
 import type { Decision, Heard, Outcome, Wait } from "./decision.js";
 
 const YES = /^(y|yes|yeah|yep|yes please|confirm|s[ií]|sim|oui|ja)[\s.!]*$/i;
@@ -41,6 +42,7 @@ export async function decide(app: App, job: Job, turn: Turn): Promise<Decision |
   // The endpoint is asked beside the persona. If it finds trouble the draft is dropped, whether it is ready, late or failed.
   const responding = respond(app, job, heard, restraint);
   responding.catch(() => {});
+  if (app.models.moderation) await sleep(HEAD_START_MS);
   const trouble = await troubleByEndpoint(app, wordsIn());
   return trouble ? { ...base, trouble } : { ...base, ...(await responding) };
 }
