@@ -32,7 +32,7 @@ export async function openQueue({ redisUrl }: Settings, log: Log): Promise<{ que
 
 export async function openService(settings: Settings, log: Log, wake: Wake, clock: Clock = Date.now): Promise<App> {
   const skills = friendSkills(settings);
-  const classifyDoing = trainDoingClassifier();
+  const classifyDoing = onFirstUse(trainDoingClassifier);
   const persona = watchPersona(settings.personaDir, log);
   const twilio = settings.twilio && (await import("../src/channels/twilio/channel.js")).twilioChannel(settings.twilio);
   return {
@@ -43,8 +43,17 @@ export async function openService(settings: Settings, log: Log, wake: Wake, cloc
     store: await openStore(settings, wake),
     models: await connectModels(settings.roles),
     channels: { browser: playgroundChannel, sms: twilio, whatsapp: twilio },
-    classifyToday: trainTodayClassifier(),
+    classifyToday: onFirstUse(trainTodayClassifier),
     tellsOfDoing: (reply) => classifyDoing(reply).label === "doing",
     skills,
+  };
+}
+
+/** Training takes a few tenths of a second, which start-up need not wait for and `serve` never needs. */
+function onFirstUse<Verdict>(train: () => (text: string) => Verdict): (text: string) => Verdict {
+  let classify: ((text: string) => Verdict) | undefined;
+  return (text) => {
+    classify ??= train();
+    return classify(text);
   };
 }
