@@ -6,7 +6,8 @@ import { MAY_HAVE_GONE, recordDelivery, recordFailure } from "../src/conversatio
 import { pictureLink, withdraw } from "../src/conversation/outbox.js";
 import type { Job, Service } from "../src/conversation/service.js";
 import { Fault } from "../src/errors.js";
-import type { Outgoing } from "../src/store/tables.js";
+import type { Queries } from "../src/store/store.js";
+import type { Friend, Outgoing } from "../src/store/tables.js";
 import { backoff, MOST_TRIES } from "./backoff.js";
 import type { Worker } from "./runner.js";
 
@@ -48,7 +49,7 @@ async function send(service: Service, job: Job, queued: Outgoing): Promise<void>
   const mayBegin = await job.commit(async (tx) => {
     const friend = await tx.friends.lock(queued.friendId);
     if (!(await tx.outbox.updateIfUnchanged(queued, { ...begun, changedAt: now }))) return false;
-    const problem = !mayBeSent(queued, friend) ? OPTED_OUT : now > (queued.expiresAt ?? now) ? TOO_LATE : undefined;
+    const problem = await reasonToHoldBack(tx, queued, friend, now);
     if (problem) await withdraw(tx, queued, { state: "cancelled", problem }, now);
     return !problem;
   });
@@ -60,6 +61,14 @@ async function send(service: Service, job: Job, queued: Outgoing): Promise<void>
     if (!(error instanceof Fault)) throw error;
     await afterFault(service, { ...queued, ...begun }, error);
   }
+}
+
+async function reasonToHoldBack(tx: Queries, row: Outgoing, friend: Friend, now: number): Promise<string | undefined> {
+  if (friend.optedOut) return OPTED_OUT;
+  // However stale a disclosure is, whatever was queued behind it counts on it.
+  if (row.kind === "disclosure" && (await tx.outbox.unfinished(friend.id)).length > 1) return undefined;
+  if (!mayBeSent(row, friend)) return OPTED_OUT;
+  return now > (row.expiresAt ?? now) ? TOO_LATE : undefined;
 }
 
 async function afterFault(service: Service, row: Outgoing, fault: Fault): Promise<void> {

@@ -97,8 +97,10 @@ export async function callOff(
 ): Promise<void> {
   await tx.photos.dropUnfinished(friendId, problem);
   await tx.tasks.dropOpen(friendId);
-  for (const row of await tx.outbox.unfinished(friendId)) {
-    if (row.state === "queued" && which(row)) await withdraw(tx, row, { state: "cancelled", problem }, now);
+  for (const row of (await tx.outbox.unfinished(friendId)).filter(which)) {
+    if (row.state === "queued") await withdraw(tx, row, { state: "cancelled", problem }, now);
+    // It may have gone already. If it turns out not to have, it is not tried again.
+    else await tx.outbox.update(row.id, { expiresAt: now });
   }
 }
 

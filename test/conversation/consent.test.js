@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { block, setEveryonePaused } from "../../src/conversation/owner/standing.js";
 import { ANA, isDisclosure, lastSaid } from "../support/setup.js";
 import { STORES, startWorld } from "../support/world.js";
 
@@ -93,6 +94,37 @@ describe.for(STORES)("consent on %s", (store) => {
     await world.text("STOP");
     await world.pass(60_000);
     expect(world.twilio.attempts).toHaveLength(1);
+  });
+
+  test("a disclosure that was cut off before STOP still leads what is said after START", async (context) => {
+    const world = await startWorld(context, { store });
+    world.openai.on.chat = (body) => lastSaid(body).split("\n").at(-1);
+    world.twilio.onSend = () => ({ status: 500 });
+    await world.text("one");
+    world.twilio.onSend = undefined;
+    await world.pass(100);
+    for (const text of ["STOP", "START", "two"]) await world.text(text);
+    await world.pass(60_000);
+    expect(world.twilio.sent.map((sent) => (isDisclosure(sent) ? "disclosure" : sent.body))).toEqual([
+      "disclosure",
+      "two",
+    ]);
+  });
+
+  test.for([
+    ["a block", (world, id) => block(world.service, id)],
+    ["a pause", (world) => setEveryonePaused(world.service, true)],
+    ["a plea for help", (world) => world.text("i want to kill myself")],
+  ])("a bubble that was cut off is not repeated after %s", async ([, callOff], context) => {
+    const world = await startWorld(context, { store });
+    await world.text("hi");
+    world.openai.on.chat = () => "lol";
+    world.twilio.onSend = () => ({ status: 500 });
+    await world.text("guess what");
+    world.twilio.onSend = undefined;
+    await callOff(world, (await world.store.friends.byHandle(ANA)).id);
+    await world.pass(60_000);
+    expect(world.twilio.attempts.filter(({ body }) => body === "lol")).toHaveLength(1);
   });
 
   test("Twilio's refusal for an opt-out that we missed is recorded as one", async (context) => {
