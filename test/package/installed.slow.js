@@ -49,7 +49,7 @@ describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
     expect((await fetch(`${service.publicUrl}/privacy`)).status).toBe(200);
 
     await service.type("what did you do today?");
-    await service.until(async () => (await service.phone()).messages.some(({ pictures }) => pictures.length > 0));
+    await service.until(async () => (await service.phone()).messages.some(({ attachments }) => attachments[0]?.url));
   });
 
   test("it learns a voice, answers a text in it through Twilio, and follows with a photo", async (context) => {
