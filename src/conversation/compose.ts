@@ -75,7 +75,7 @@ export async function speakOnce(
   const persona = service.persona();
   const { request } = prepareSpeech(persona, cue, service.settings.speech);
   const output = await spend(service, { kind: "reply", friendId: to.friend.id, turnId }, model, request);
-  const bubbles = bubblesFrom(persona, output ? finishedPart(output) : "");
+  const bubbles = bubblesFrom(persona, output ? finishedPart(output) : "", service.settings.speech.style);
   return bubbles.length === 0 || (await vetted(service, { to, cue }, bubbles, [])).breach ? undefined : bubbles;
 }
 
@@ -100,7 +100,7 @@ async function untilWords(
       historyTokens = Math.ceil(historyTokens / 3);
       continue;
     }
-    const bubbles = bubblesFrom(call.persona, finishedPart(output)).filter(
+    const bubbles = bubblesFrom(call.persona, finishedPart(output), service.settings.speech.style).filter(
       (bubble) => !inventsLink(bubble, call.request),
     );
     const steps = [{ label: "Examples", lines: call.examples.map(showExchange) }];

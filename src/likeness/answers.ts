@@ -45,9 +45,10 @@ export function planAnswers(whole: Persona, { heldOutSittings, questions }: Mate
       const bare = outputs.slice(requests.length).map((output) => toBubbles(output, persona.profile.name));
       return {
         persona: outputs.slice(0, requests.length).map((output) => {
-          const bubbles = bubblesFrom(persona, output);
+          const sentBy = (speaker: Persona): string[] => bubblesFrom(speaker, output, setup.speech.style);
+          const bubbles = sentBy(persona);
           // The guard is part of the voice, so a reply that passes without the voice was stopped by it.
-          return { bubbles, stopped: bubbles.length === 0 && bubblesFrom(withoutVoice(persona), output).length > 0 };
+          return { bubbles, stopped: bubbles.length === 0 && sentBy(withoutVoice(persona)).length > 0 };
         }),
         baseline: setup.baseline ? bare : undefined,
       };

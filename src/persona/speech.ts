@@ -59,8 +59,12 @@ function chooseExamples(persona: Persona, cue: Cue, style: PersonaStyle): Exchan
 }
 
 /** The bubbles of a model's output that may be sent. If there are none, the model is asked again. */
-export function bubblesFrom(persona: Persona, output: string): string[] {
-  const bubbles = toBubbles(output, persona.profile.name).filter((bubble) => !hasPlaceholder(bubble));
+export function bubblesFrom(persona: Persona, output: string, style: PersonaStyle): string[] {
+  // A prompted model is told how the owner writes. A small tuned one can miss the end of its turn, and ramble.
+  const most = style === "tuned" ? persona.voice?.mostBubbles : undefined;
+  const bubbles = toBubbles(output, persona.profile.name)
+    .filter((bubble) => !hasPlaceholder(bubble))
+    .slice(0, most);
   return persona.voice?.repeats(bubbles.join("\n")) ? [] : bubbles;
 }
 

@@ -8,6 +8,8 @@ export interface Habits {
   usualWords: number;
   longWords: number;
   severalBubbles: number;
+  /** 99 replies in 100 have no more. */
+  mostBubbles: number;
   lowerCase: number;
   fullStop: number;
   noEnding: number;
@@ -41,13 +43,15 @@ export function measureHabits(file: VoiceFile, hidden: ReadonlySet<number> = new
 
   const bubbles = rows.flatMap(({ me }) => me.split("\n"));
   const words = bubbles.map(wordsOf);
-  const lengths = bubbles.map((bubble) => bubble.split(" ").length).sort((a, b) => a - b);
+  const lengths = bubbles.map((bubble) => bubble.split(" ").length);
+  const replySizes = rows.map(({ me }) => me.split("\n").length);
   const count = (pattern: RegExp): number => bubbles.filter((bubble) => bubble.search(pattern) >= 0).length;
   const share = (pattern: RegExp): number => percent(count(pattern), bubbles.length);
   return {
-    usualWords: lengths[Math.floor(lengths.length / 2)] as number,
-    longWords: lengths[Math.floor(lengths.length * 0.9)] as number,
-    severalBubbles: percent(rows.filter(({ me }) => me.includes("\n")).length, rows.length),
+    usualWords: quantile(lengths, 0.5),
+    longWords: quantile(lengths, 0.9),
+    severalBubbles: percent(replySizes.filter((size) => size > 1).length, rows.length),
+    mostBubbles: quantile(replySizes, 0.99),
     lowerCase: percent(count(/^\p{Ll}/u), count(/^[\p{Ll}\p{Lu}]/u)),
     fullStop: share(/(?<!\.)[.。]$/),
     noEnding: share(/[^.!?…。！？]$/),
@@ -110,6 +114,10 @@ function commonest(items: string[], most: number): string[] {
     .sort((a, b) => b[1] - a[1])
     .slice(0, most)
     .map(([item]) => item);
+}
+
+function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] as number;
 }
 
 function percent(part: number, whole: number): number {

@@ -22,6 +22,8 @@ export type ExampleFilter = (exchange: Exchange, sitting: number) => boolean;
 export interface Voice {
   /** Sentences on how the owner writes, if there is enough to tell. */
   habits: string | undefined;
+  /** How many bubbles the longest of their ordinary replies have, on the same condition. */
+  mostBubbles: number | undefined;
   /** Varied exchanges that come close to a text, best first, topped up with others that show the manner. */
   examples(text: string, count: number, accepts?: ExampleFilter): Exchange[];
   /** Exchanges whose reply could be sent to anyone: those close to a text, best first, and some others. */
@@ -66,6 +68,7 @@ function voiceOf(file: VoiceFile, hidden: ReadonlySet<number>, habits: Habits | 
 
   return {
     habits: habits ? describeHabits(habits) : undefined,
+    mostBubbles: habits?.mostBubbles,
     examples(text, count, accepts = () => true) {
       if (isPrying(text)) return [];
       const allowed = (rows: ExchangeRow[]): ExchangeRow[] => {
