@@ -49,7 +49,11 @@ export class Outbox {
   async hasDisclosed(friendId: number, since: number): Promise<boolean> {
     const disclosures = await this.to(friendId).where("kind", "=", "disclosure").execute();
     if (!disclosures.some(reaches)) return false;
-    const latest = await this.to(friendId).where("kind", "!=", "alert").orderBy("id", "desc").limit(5).execute();
+    const latest = await this.to(friendId)
+      .where("kind", "!=", "alert")
+      .orderBy("id", "desc")
+      .limit(sql.lit(5))
+      .execute();
     return latest.some((row) => reaches(row) && row.createdAt >= since);
   }
 
@@ -65,7 +69,7 @@ export class Outbox {
 
   /** The latest rows for the friend, oldest first. */
   async latest(friendId: number, count: number): Promise<Outgoing[]> {
-    return (await this.to(friendId).orderBy("id", "desc").limit(count).execute()).reverse();
+    return (await this.to(friendId).orderBy("id", "desc").limit(sql.lit(count)).execute()).reverse();
   }
 
   private to(friendId: number) {

@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Db, Turn } from "./tables.js";
 
 export class Turns {
@@ -6,7 +7,8 @@ export class Turns {
   /** A friend has at most one open turn, and it is their latest. */
   async open(friendId: number): Promise<Turn | undefined> {
     const query = this.db.selectFrom("turns").selectAll().where("friendId", "=", friendId);
-    const latest = await query.orderBy("id", "desc").limit(1).executeTakeFirst();
+    // Spelled out, since SQLite plans a query afresh each time that its limit is a parameter.
+    const latest = await query.orderBy("id", "desc").limit(sql.lit(1)).executeTakeFirst();
     return latest?.state === "open" ? latest : undefined;
   }
 

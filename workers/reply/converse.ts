@@ -19,8 +19,8 @@ import type { Heard, Outcome } from "./decision.js";
 
 /** How long a finished draft waits for the match. */
 const GRACE_MS = 1500;
-/** Calls made beside the persona's wait this long, so that preparing them does not delay its request. */
-export const HEAD_START_MS = 8;
+/** Calls made beside the persona's wait up to this long, so that preparing them does not delay its request. */
+export const HEAD_START_MS = 30;
 const TRIES_TO_MATCH = 2;
 const LINES_FOR_MATCHING = 4;
 
@@ -70,11 +70,12 @@ async function matchWithinGrace(
   talk: string,
   draft: Promise<unknown>,
 ): Promise<Call<Skill>[]> {
-  const graceOver = draft.catch(() => {}).then(() => sleep(GRACE_MS, undefined, { ref: false }));
+  const settled = draft.catch(() => {});
+  const graceOver = settled.then(() => sleep(GRACE_MS, undefined, { ref: false }));
   if (!talk || !app.models.utility) return [];
   let hasMatched = false;
   const match = async (): Promise<Call<Skill>[]> => {
-    await sleep(HEAD_START_MS);
+    await Promise.race([settled, sleep(HEAD_START_MS)]);
     const charge = { kind: "commands", friendId: to.friend.id, turnId: turn.id } as const;
     const said = { text: talk, earlier: await earlierLines(app, to.friend.id, turn.id) };
     return matchSkills(app, charge, app.skills.list(), said, () => {

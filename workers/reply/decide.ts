@@ -41,8 +41,8 @@ export async function decide(app: App, job: Job, turn: Turn): Promise<Decision |
 
   // The endpoint is asked beside the persona. If it finds trouble the draft is dropped, whether it is ready, late or failed.
   const responding = respond(app, job, heard, restraint);
-  responding.catch(() => {});
-  if (app.models.moderation) await sleep(HEAD_START_MS);
+  const settled = responding.catch(() => {});
+  if (app.models.moderation) await Promise.race([settled, sleep(HEAD_START_MS)]);
   const trouble = await troubleByEndpoint(app, wordsIn());
   return trouble ? { ...base, trouble } : { ...base, ...(await responding) };
 }
