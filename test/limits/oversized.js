@@ -33,12 +33,11 @@ export function flood(head = "") {
   return Object.assign(stream, { taken: 0 });
 }
 
-/** Posts a stream, and stops at the answer. Gives `{ status, error }`. */
-export async function post(url, headers, stream) {
+/** Posts the beginning of a body and never the rest, so only an early refusal answers it. Gives `{ status, error }`. */
+export async function postBeginning(url, headers, beginning) {
   const posting = request(url, { method: "POST", headers }).on("error", () => {});
-  stream.pipe(posting);
+  posting.write(beginning);
   const [response] = await once(posting, "response");
-  stream.unpipe();
   const body = JSON.parse(await text(response));
   posting.destroy();
   return { status: response.statusCode, ...body };

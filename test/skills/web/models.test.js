@@ -63,7 +63,8 @@ test.for([
   [{ OPENAI_API_KEY: "k", OPENAI_BASE_URL: OWN }, ["moderation"]],
   [{ OPENAI_API_KEY: "k", OPENAI_BASE_URL: "https://api.openai.com.example.com/v1" }, ["moderation"]],
   [{ OPENAI_API_KEY: "k", UTILITY_BASE_URL: OWN }, ["moderation"]],
-  [{ OPENAI_API_KEY: "k", UTILITY_BASE_URL: OWN, UTILITY_API_KEY: "u", PERSONA_BASE_URL: OWN }, []],
+  [{ OPENAI_API_KEY: "k", UTILITY_BASE_URL: OWN, UTILITY_API_KEY: "u", PERSONA_BASE_URL: OWN }, ["moderation"]],
+  [{ UTILITY_BASE_URL: OWN, UTILITY_API_KEY: "u", PERSONA_BASE_URL: OWN }, []],
   [{ OPENAI_BASE_URL: OWN }, []],
 ])("with %j the extras are %j", async ([env, extras]) => {
   const models = await connectModels(readSettings(env).roles);
