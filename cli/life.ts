@@ -2,6 +2,7 @@
 import { text as readAll } from "node:stream/consumers";
 import { z } from "zod";
 import { localDay } from "../src/clock.js";
+import { LONGEST } from "../src/conversation/owner/naming.js";
 import { UserError } from "../src/errors.js";
 import { addDays } from "../src/persona/day.js";
 import { openPersona } from "../src/persona/persona.js";
@@ -44,9 +45,13 @@ export async function friend(number: string, { minor, timezone, ...words }: Frie
   if (!handle) throw new UserError(`"${number}" is not a phone number such as +1 415 555 0123.`);
   const zone = timezone && zoneNamed(timezone);
   if (timezone && !zone) throw new UserError("--timezone must be a zone or its city, such as Europe/Lisbon or Tokyo.");
+  for (const key of ["name", "relationship", "tone"] as const) {
+    if ((words[key]?.length ?? 0) > LONGEST[key])
+      throw new UserError(`--${key} can be ${LONGEST[key]} characters long.`);
+  }
   const given = Object.entries({ ...words, timezone: zone }).filter(([, value]) => value !== undefined);
   const changes = {
-    ...Object.fromEntries(given.map(([key, value]) => [key, oneLine(String(value)).slice(0, 200) || null])),
+    ...Object.fromEntries(given.map(([key, value]) => [key, oneLine(String(value)) || null])),
     ...(minor !== undefined && { minor: minor ? (1 as const) : (0 as const) }),
   };
 

@@ -122,6 +122,7 @@ test("the owner gives a friend a name, a relationship and a tone", async (contex
   );
   expect(stdout).toMatch(/\+14155550123.*Ana.*sister.*teasing.*a minor/s);
   expect((await friend("555", "--name", "X")).stderr).toContain("not a phone number");
+  expect((await friend("(415) 555-0123", "--name", "A".repeat(61))).stderr).toContain("--name can be 60 characters");
   await world.text("hi");
   expect(lastSystem(world)).toMatch(
     /called Ana\. They are your sister\. Your tone with them: teasing\. They are a child/,

@@ -3,7 +3,8 @@ import { OWNER_THREAD } from "../../channels/playground/channel.js";
 import type { ListedFriend } from "../../store/records.js";
 import { isGuest } from "./guests.js";
 
-export const NAME_LENGTH = 60;
+/** The most characters that the owner can give of each. */
+export const LONGEST = { name: 60, relationship: 200, tone: 200 };
 
 /** Never by their nickname, which they could set to "Mum". */
 export function labelOf(friend: ListedFriend): string {

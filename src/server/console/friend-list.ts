@@ -3,7 +3,7 @@ import { z } from "zod";
 import { OWNER_THREAD } from "../../channels/playground/channel.js";
 import { publicLink } from "../../conversation/outbox.js";
 import { inviteGuest } from "../../conversation/owner/guests.js";
-import { isFoundBy, labelOf, NAME_LENGTH, reachedAt } from "../../conversation/owner/naming.js";
+import { isFoundBy, LONGEST, labelOf, reachedAt } from "../../conversation/owner/naming.js";
 import { allow } from "../../conversation/owner/standing.js";
 import type { Service } from "../../conversation/service.js";
 import { isWelcome } from "../../conversation/welcome.js";
@@ -38,7 +38,7 @@ export function friendListRoutes(app: FastifyInstance, service: Service): void {
   });
 
   app.post("/friends", async ({ body }) => {
-    const { name, number } = read(z.object({ name: line("A name", NAME_LENGTH), number: z.string().max(100) }), body);
+    const { name, number } = read(z.object({ name: line("A name", LONGEST.name), number: z.string().max(100) }), body);
     const handle = toE164(number, homeCountry(settings.twilio?.phoneNumber));
     if (!handle) throw new Refusal(400, "That is not a phone number such as +1 415 555 0123.");
     const { id } = await store.friends.ensure(handle);
@@ -48,7 +48,7 @@ export function friendListRoutes(app: FastifyInstance, service: Service): void {
   });
 
   app.post("/guests", async ({ body }) => {
-    const { name } = read(z.object({ name: filledLine("A name", NAME_LENGTH) }), body);
+    const { name } = read(z.object({ name: filledLine("A name", LONGEST.name) }), body);
     return { id: await inviteGuest(service, name) };
   });
 }

@@ -4,7 +4,7 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { setPaused } from "../../conversation/in-person.js";
 import { isGuest, renewLink } from "../../conversation/owner/guests.js";
-import { NAME_LENGTH } from "../../conversation/owner/naming.js";
+import { LONGEST } from "../../conversation/owner/naming.js";
 import { allow, block, erase } from "../../conversation/owner/standing.js";
 import type { Service } from "../../conversation/service.js";
 import { zoneNamed } from "../../skills/when/zones.js";
@@ -17,9 +17,9 @@ import type { FriendView } from "./views.js";
 const CORRECTIONS_SHOWN = 200;
 
 const details = z.object({
-  name: line("A name", NAME_LENGTH),
-  relationship: line("A relationship", 200),
-  tone: line("A tone", 200),
+  name: line("A name", LONGEST.name),
+  relationship: line("A relationship", LONGEST.relationship),
+  tone: line("A tone", LONGEST.tone),
   timezone: line("A time zone", 100),
   minor: z.boolean(),
 });

@@ -1,7 +1,7 @@
 // The owner's commands that are about no one friend.
 import { z } from "zod";
 import { inviteGuest } from "../../conversation/owner/guests.js";
-import { NAME_LENGTH } from "../../conversation/owner/naming.js";
+import { LONGEST } from "../../conversation/owner/naming.js";
 import { setEveryonePaused } from "../../conversation/owner/standing.js";
 import { today } from "../../conversation/spending.js";
 import { oneLine } from "../../persona/words.js";
@@ -94,7 +94,7 @@ export const GENERAL_COMMANDS: OwnerCommand[] = [
     key: "invite",
     about: "Make a guest link, by which a new friend can chat in their browser.",
     examples: ["invite Sam", "make a guest link for my aunt Jo"],
-    variables: z.object({ name: z.string().min(1).max(NAME_LENGTH).describe("The new friend's name") }),
+    variables: z.object({ name: z.string().min(1).max(LONGEST.name).describe("The new friend's name") }),
     slash: phrasing("invite Sam", "(?:invite|(?:(?:make|create) )?(?:an? )?(?:new )?(?:guest )?link for) (?<name>.+?)"),
     async run(service, { name = "" }) {
       const id = await inviteGuest(service, oneLine(name));
