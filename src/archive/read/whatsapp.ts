@@ -85,13 +85,13 @@ class ChatReader {
   private entryOf({ date, time, rest }: Stamp): Entry | undefined {
     const day = this.collector.calendar.day(date);
     if (!day) return undefined;
-    const colon = rest.search(/:(?: |$)/);
+    const colon = rest.search(/:(?:\s|$)/);
     const nameEnd = colon === -1 ? rest.indexOf(":") : colon;
     if (nameEnd < 1 || nameEnd > LONGEST_NAME) return { day, time, sender: undefined, body: rest };
     const name = withoutMarks(rest.slice(0, nameEnd)).replace(/^~\s/, "").trim();
     const isSender = this.senders.has(name) || (colon !== -1 && !isStartOfNotice(name));
     if (!isSender) return { day, time, sender: undefined, body: rest };
-    return { day, time, sender: name, body: rest.slice(nameEnd + 1).replace(/^ /, "") };
+    return { day, time, sender: name, body: rest.slice(nameEnd + 1).replace(/^\s/, "") };
   }
 
   /** iOS copies messages in the style that it exports them. They give themselves away by an old date and a new name. */

@@ -25,6 +25,11 @@ test.for([
   expect(messages).toMatchObject([{ sender: "Ana", at: local("2024-03-14T21:05"), text: "hi" }]);
 });
 
+test("no-break spaces, as in a chat copied from a web page, lose no message", async (context) => {
+  const { messages } = await chat(context, [android("Ana: hi")[0].replaceAll(" ", "\u00A0")]);
+  expect(messages).toMatchObject([{ sender: "Ana", text: "hi" }]);
+});
+
 test("a chat pasted in the other style stays inside its message", async (context) => {
   const { messages } = await chat(context, ["14/3/24, 10:00 - Ana: look", "[1/2/24, 09:00:00] Zed: hey"]);
   expect(messages).toMatchObject([{ sender: "Ana", text: "look\n[1/2/24, 09:00:00] Zed: hey" }]);
