@@ -21,6 +21,8 @@ export function sqliteDialect(path: string): Dialect & { unsynced: Dialect } {
   // An acknowledged text must survive a power cut, and an erased one must not linger in free pages.
   file.pragma("synchronous = FULL");
   file.pragma("secure_delete = ON");
+  // 2 MB, not the driver's 16, which would fill with every page written. The system caches the file anyway.
+  file.pragma("cache_size = -2000");
 
   const statements = new Map<string, Database.Statement>();
   const prepare = (text: string): Database.Statement => {
