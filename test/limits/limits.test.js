@@ -25,7 +25,7 @@ test.runIf(process.platform === "linux")("the cap stops a program that takes too
   writeFileSync(script, "Buffer.alloc(Number(process.argv[2]), 1);");
   const take = (bytes) => runCommand([String(bytes)], { program: capped(context, script) });
   expect((await take(MB)).code).toBe(0);
-  expect((await take(MEMORY_CAP)).stderr).toContain("allocation failed");
+  expect((await take(MEMORY_CAP + 10 * MB)).stderr).toMatch(/allocation failed|Failed to allocate memory/);
 });
 
 describe("the service", () => {

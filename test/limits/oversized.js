@@ -1,4 +1,5 @@
 // Inputs that are far larger than the memory which the program is given.
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { request } from "node:http";
@@ -11,13 +12,21 @@ import { zipOf } from "../archive/read/reading.js";
 import { MAIN, scratchFolder } from "../support/command.js";
 
 export const MB = 2 ** 20;
-export const MEMORY_CAP = 640 * MB;
+export const MEMORY_CAP = 590 * MB;
 export const HUGE = 3000 * MB;
+
+/** The cap is on top of this, since Node 24 reserves over 500 MB before it runs anything, and never touches most of it. */
+function kilobytesOfEmptyNode() {
+  if (process.platform !== "linux") return 0;
+  const status = execFileSync(process.execPath, ["-p", 'fs.readFileSync("/proc/self/status", "utf8")']);
+  return Number(/VmData:\s*(\d+)/.exec(status)[1]);
+}
 
 /** A program that runs `script` under the cap. Linux counts all writable memory: the heap, buffers and native code's. */
 export function capped(context, script = MAIN) {
   const path = join(scratchFolder(context), "capped");
-  const lines = ["#!/bin/sh", `ulimit -d ${MEMORY_CAP / 1024}`, `exec "${process.execPath}" "${script}" "$@"`];
+  const kilobytes = kilobytesOfEmptyNode() + MEMORY_CAP / 1024;
+  const lines = ["#!/bin/sh", `ulimit -d ${kilobytes}`, `exec "${process.execPath}" "${script}" "$@"`];
   writeFileSync(path, lines.join("\n"), { mode: 0o755 });
   return path;
 }
