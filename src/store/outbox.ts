@@ -3,6 +3,8 @@ import type { Db, Outgoing, Tables } from "./tables.js";
 
 // Spelled out, so that the partial index is used.
 const isUnfinished = sql<boolean>`state in ('queued', 'sending', 'unknown')`;
+/** `reaches`, for a query. */
+const isReaching = sql<boolean>`state not in ('failed', 'cancelled') and coalesce(delivery, '') <> 'failed'`;
 
 export class Outbox {
   constructor(private readonly db: Db) {}
@@ -51,10 +53,11 @@ export class Outbox {
     if (!disclosures.some(reaches)) return false;
     const latest = await this.to(friendId)
       .where("kind", "!=", "alert")
+      .where(isReaching)
       .orderBy("id", "desc")
-      .limit(sql.lit(5))
-      .execute();
-    return latest.some((row) => reaches(row) && row.createdAt >= since);
+      .limit(sql.lit(1))
+      .executeTakeFirst();
+    return latest !== undefined && latest.createdAt >= since;
   }
 
   /** What the owner has said in person since `since`. */

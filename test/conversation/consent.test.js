@@ -111,6 +111,23 @@ describe.for(STORES)("consent on %s", (store) => {
     ]);
   });
 
+  test("the disclosure is not repeated, however many messages STOP called off after it", async (context) => {
+    const world = await startWorld(context, { store });
+    world.openai.on.chat = (body) => lastSaid(body).split("\n").at(-1);
+    await world.text("hi");
+    world.twilio.onSend = () => ({ status: 429, code: 20429 });
+    for (const text of ["one", "two", "three", "four", "five", "six", "STOP"]) await world.text(text);
+    world.twilio.onSend = undefined;
+    await world.pass(60_000);
+    for (const text of ["START", "back"]) await world.text(text);
+    await world.pass(60_000);
+    expect(world.twilio.sent.map((sent) => (isDisclosure(sent) ? "disclosure" : sent.body))).toEqual([
+      "disclosure",
+      "hi",
+      "back",
+    ]);
+  });
+
   test.for([
     ["a block", (world, id) => block(world.service, id)],
     ["a pause", (world) => setEveryonePaused(world.service, true)],
