@@ -1,6 +1,6 @@
+import { connectNumber } from "../src/channels/twilio/connect.js";
 import { UserError } from "../src/errors.js";
 import { loadSettings } from "../src/settings/settings.js";
-import { connectNumber } from "../src/setup/webhook.js";
 
 export async function connect(): Promise<void> {
   const { twilio } = loadSettings();

@@ -8,8 +8,8 @@ import { addDays } from "../src/persona/day.js";
 import { openPersona } from "../src/persona/persona.js";
 import { readMoments } from "../src/persona/read-moments.js";
 import { oneLine } from "../src/persona/words.js";
-import { homeCountry, toE164 } from "../src/settings/line.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
+import { homeCountry, toE164 } from "../src/settings/twilio.js";
 import { zoneNamed } from "../src/skills/when/zones.js";
 import { openStore, type Store } from "../src/store/store.js";
 

@@ -57,7 +57,7 @@ export async function likeness(given: unknown): Promise<void> {
   for (const warning of material.warnings) console.error(warning);
 
   const { persona: model } = await connectModels({ persona: settings.roles.persona });
-  const setup = { model, speech: settings.speech, retrieval: flags.retrieval, baseline: flags.baseline };
+  const setup = { model, settings: settings.replies, retrieval: flags.retrieval, baseline: flags.baseline };
   const { calls, answer } = planAnswers(persona, material, setup);
   if (calls) {
     console.error(`Asking ${model?.name} for ${calls.count} replies will cost at most ${dollars(calls.limit)}.`);

@@ -2,7 +2,7 @@ import { accessSync, constants, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describeError, UserError } from "../src/errors.js";
 import { research as dig, type ResearchOptions } from "../src/skills/research/research.js";
-import { runErrand, typedText } from "./errand.js";
+import { runSearch, typedText } from "./search.js";
 
 /** `understudy research`: prints the report as Markdown, and with --out saves it beside what it was made from. */
 export async function research(
@@ -11,7 +11,7 @@ export async function research(
 ): Promise<void> {
   const question = typedText(words, "question");
   if (out !== undefined) prepareFolder(out);
-  const result = await runErrand((errand) => dig(errand, question, options));
+  const result = await runSearch((session) => dig(session, question, options));
   if (result.outcome !== "found") return console.log("Nothing found that bears on the question.");
   if (out !== undefined) {
     const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

@@ -2,7 +2,7 @@
 
 import { trainDoingClassifier } from "../classifier/doing.js";
 import { trainTodayClassifier } from "../classifier/today.js";
-import { playgroundChannel } from "../src/channels/playground/channel.js";
+import { browserChannel } from "../src/channels/browser/channel.js";
 import { type Clock, SECOND } from "../src/clock.js";
 import { describeError } from "../src/errors.js";
 import type { Log } from "../src/log.js";
@@ -11,8 +11,8 @@ import { watchPersona } from "../src/persona/persona.js";
 import { inProcessQueue } from "../src/queue/in-process.js";
 import type { Queue } from "../src/queue/queue.js";
 import type { Settings } from "../src/settings/settings.js";
+import type { App } from "../src/skills/api/skill.js";
 import { friendSkills } from "../src/skills/friend-skills.js";
-import type { App } from "../src/skills/skill.js";
 import type { Wake } from "../src/store/jobs.js";
 import { openStore } from "../src/store/store.js";
 
@@ -42,7 +42,7 @@ export async function openService(settings: Settings, log: Log, wake: Wake, cloc
     persona,
     store: await openStore(settings, wake),
     models: await connectModels(settings.roles),
-    channels: { browser: playgroundChannel, sms: twilio, whatsapp: twilio },
+    channels: { browser: browserChannel, sms: twilio, whatsapp: twilio },
     classifyToday: onFirstUse(trainTodayClassifier),
     tellsOfDoing: (reply) => classifyDoing(reply).label === "doing",
     skills,

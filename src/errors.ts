@@ -3,7 +3,7 @@ export class UserError extends Error {}
 
 export interface FaultDetails {
   /** True if the same call may work later. */
-  passing: boolean;
+  retryable: boolean;
   /** True if the service may have acted on the call, and billed it: a timeout, a reset, a gateway error. */
   mayHaveHappened?: boolean;
   /** How long the service asked us to wait. */
@@ -17,14 +17,14 @@ export interface FaultDetails {
  * and names the fix where there is one. The SDK's own error is never attached: it can hold credentials.
  */
 export class Fault extends Error {
-  readonly passing: boolean;
+  readonly retryable: boolean;
   readonly mayHaveHappened: boolean;
   readonly retryAfterMs: number;
   override readonly cause: FaultDetails["cause"];
 
   constructor(message: string, details: FaultDetails) {
     super(message);
-    this.passing = details.passing;
+    this.retryable = details.retryable;
     this.mayHaveHappened = details.mayHaveHappened ?? false;
     this.retryAfterMs = details.retryAfterMs ?? 0;
     this.cause = details.cause;

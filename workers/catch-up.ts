@@ -28,7 +28,7 @@ export const catchUp: Worker = {
       return service.clock() + EVERY;
     } catch (error) {
       // A passing fault gets a few quick retries from the runner. After those, the usual pace will do.
-      if (!(error instanceof Fault) || (error.passing && job.failures < 3)) throw error;
+      if (!(error instanceof Fault) || (error.retryable && job.failures < 3)) throw error;
       service.log.warn(`Could not look for missed texts. ${error.message}`);
       return service.clock() + EVERY;
     }
@@ -41,7 +41,7 @@ export async function scheduleCatchUp({ store, channels, clock }: Service, start
   if (!channels.sms?.listReceived) return;
   await store.marks.begin("answer-from", startedAt);
   const isFirstStart = (await store.marks.begin("read-from", startedAt)) === startedAt;
-  await store.jobs.owe("catch-up", KEY, clock() + (isFirstStart ? EVERY : 0));
+  await store.jobs.schedule("catch-up", KEY, clock() + (isFirstStart ? EVERY : 0));
 }
 
 /** After a long stop, waits a little for whichever worker is catching up, so that a missed STOP is known before a send. */
@@ -76,7 +76,8 @@ async function fetchMissed(service: Service, job: Job): Promise<void> {
       ready.push({ ...message, attachments: await listAttachments() });
     } catch (error) {
       // One message's media must hold up neither the others nor a STOP.
-      const mayWait = error instanceof Fault && error.passing && !consentAsked(message) && message.sentAt >= answerFrom;
+      const mayWait =
+        error instanceof Fault && error.retryable && !consentAsked(message) && message.sentAt >= answerFrom;
       if (mayWait) trouble = error;
       else ready.push({ ...message, attachments: [] });
     }

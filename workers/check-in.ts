@@ -2,10 +2,10 @@
 import { DAY, HOUR, localDay } from "../src/clock.js";
 import { speakOnce } from "../src/conversation/compose.js";
 import { nextCheckIn, TIME_TO_SEND } from "../src/conversation/life/check-in-time.js";
-import { recollect } from "../src/conversation/life/cue.js";
+import { loadContext } from "../src/conversation/life/cue.js";
 import { freshMoment } from "../src/conversation/life/diary.js";
 import { enqueue } from "../src/conversation/outbox.js";
-import { standingRestraint } from "../src/conversation/safeguards/restraint.js";
+import { whyBlocked } from "../src/conversation/safeguards/restraint.js";
 import type { Job, Recipient, Service } from "../src/conversation/service.js";
 import { today } from "../src/conversation/spending.js";
 import { closeTurn } from "../src/conversation/turns.js";
@@ -31,7 +31,7 @@ export const checkIn: Worker = {
     const at = address && nextCheckIn(settings, friend, address, zoneOf(service, friend), now);
     if (!address || at === undefined || friend.optedOut || now > friend.lastTextAt + GIVE_UP_AFTER) return undefined;
     if (at > now) return at;
-    if (await standingRestraint(service, store, friend)) return now + LOOK_AGAIN;
+    if (await whyBlocked(service, store, friend)) return now + LOOK_AGAIN;
 
     const day = localDay(now, zoneOf(service, friend));
     const threads = (await store.memories.of(friend.id)).filter(({ askOn }) => askOn !== null);
@@ -52,10 +52,10 @@ async function textFirst(
 ): Promise<number | undefined> {
   const { clock, settings } = service;
   const expiresAt = clock() + TIME_TO_SEND;
-  const { cue, days } = await recollect(
+  const { cue, days } = await loadContext(
     service,
     to.friend,
-    fillPrompt("check-in", { tuned: settings.speech.style === "tuned" }),
+    fillPrompt("check-in", { tuned: settings.replies.style === "tuned" }),
   );
   const moment = await freshMoment(service, to.friend.id, days.moments.toReversed());
   const reason = thread ? fillPrompt("notes/follow-up", thread) : moment && momentNote("tell", moment, today(service));
@@ -67,7 +67,7 @@ async function textFirst(
     const friend = await tx.friends.lock(to.friend.id);
     // Whatever they or the owner have done meanwhile comes first.
     const isAsItWas = JSON.stringify(friend) === JSON.stringify(to.friend) && !(await tx.turns.open(friend.id));
-    if (!isAsItWas || (await standingRestraint(service, tx, friend))) return clock() + LOOK_AGAIN;
+    if (!isAsItWas || (await whyBlocked(service, tx, friend))) return clock() + LOOK_AGAIN;
 
     const turn = await tx.turns.start(friend.id, clock());
     let sent = 0;

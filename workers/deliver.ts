@@ -73,7 +73,7 @@ async function reasonToHoldBack(tx: Queries, row: Outgoing, friend: Friend, now:
 
 async function afterFault(service: Service, row: Outgoing, fault: Fault): Promise<void> {
   const { message: problem, cause } = fault;
-  if (!fault.mayHaveHappened && (!fault.passing || row.tries >= MOST_TRIES)) {
+  if (!fault.mayHaveHappened && (!fault.retryable || row.tries >= MOST_TRIES)) {
     const special = cause === "opted-out" || cause === "picture-refused" ? cause : undefined;
     return recordFailure(service, row, { message: problem, cause: special });
   }
@@ -106,7 +106,7 @@ async function settle(service: Service, job: Job, row: Outgoing): Promise<void> 
 async function route(service: Service, row: Outgoing): Promise<{ channel: Channel; message: OutgoingMessage }> {
   const { medium, ours, theirs } = await service.store.friends.address(row.addressId);
   const channel = service.channels[medium];
-  if (!channel) throw new Fault("This process has no TWILIO_ settings to send with.", { passing: true });
+  if (!channel) throw new Fault("This process has no TWILIO_ settings to send with.", { retryable: true });
   const pictureUrl = row.kind === "photo" ? pictureLink(service, row.token) : undefined;
   return { channel, message: { token: row.token, medium, from: ours, to: theirs, text: row.text, pictureUrl } };
 }

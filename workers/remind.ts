@@ -1,7 +1,7 @@
 // The remind job, one for each friend: sends their reminders as they fall due.
 import { MINUTE } from "../src/clock.js";
 import { enqueue, notice } from "../src/conversation/outbox.js";
-import { standingRestraint } from "../src/conversation/safeguards/restraint.js";
+import { whyBlocked } from "../src/conversation/safeguards/restraint.js";
 import { showWhen } from "../src/skills/when/moment.js";
 import { zoneOf } from "../src/skills/when/zones.js";
 import type { Worker } from "./runner.js";
@@ -13,7 +13,7 @@ export const remind: Worker = {
     job.commit(async (tx) => {
       const now = service.clock();
       const friend = await tx.friends.lock(Number(job.key));
-      const restraint = await standingRestraint(service, tx, friend);
+      const restraint = await whyBlocked(service, tx, friend);
       const reminders = await tx.reminders.of(friend.id);
       if (restraint === "opted-out" || restraint === "unwelcome")
         return tx.reminders.remove(reminders).then(() => undefined);

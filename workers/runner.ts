@@ -3,7 +3,7 @@ import PQueue from "p-queue";
 import { SECOND } from "../src/clock.js";
 import type { Job } from "../src/conversation/service.js";
 import { describeError, Fault } from "../src/errors.js";
-import type { App } from "../src/skills/skill.js";
+import type { App } from "../src/skills/api/skill.js";
 import type { Lease } from "../src/store/jobs.js";
 import type { JobKind } from "../src/store/tables.js";
 import { backoff, MOST_TRIES } from "./backoff.js";
@@ -63,7 +63,7 @@ async function attempt(service: App, lease: Lease, worker: Worker): Promise<{ at
     if (error instanceof LeaseLost) return {};
     const problem = describeError(error);
     // Only a fault can be known to be permanent. Anything else, such as the database being away, may pass.
-    if ((!(error instanceof Fault) || error.passing) && lease.failures + 1 < MOST_TRIES) {
+    if ((!(error instanceof Fault) || error.retryable) && lease.failures + 1 < MOST_TRIES) {
       const wait = backoff(lease.failures, error);
       service.log.warn(about, `${problem} Trying again in ${Math.round(wait / SECOND)} s.`);
       return { at: service.clock() + wait, failed: true };

@@ -1,17 +1,17 @@
 // The task job, one for each search: runs the skill, has the persona word what it found, and adds the links itself.
 import { speakOnce } from "../src/conversation/compose.js";
 import { ownWords, recallHistory } from "../src/conversation/history.js";
-import { recollect } from "../src/conversation/life/cue.js";
+import { loadContext } from "../src/conversation/life/cue.js";
 import { type Draft, enqueue, notice } from "../src/conversation/outbox.js";
-import { applyRestraint, standingRestraint } from "../src/conversation/safeguards/restraint.js";
-import { vet } from "../src/conversation/safeguards/vet.js";
+import { applyRestraint, whyBlocked } from "../src/conversation/safeguards/restraint.js";
+import { checkReply } from "../src/conversation/safeguards/vet.js";
 import type { Job, Recipient } from "../src/conversation/service.js";
 import { watchBudget } from "../src/conversation/spending.js";
 import { Fault } from "../src/errors.js";
 import { cutAtWord } from "../src/persona/bubbles.js";
 import { oneLine } from "../src/persona/words.js";
 import { fillPrompt } from "../src/prompts.js";
-import { type App, type Finding, SETBACKS } from "../src/skills/skill.js";
+import { type App, type Finding, SEARCH_FAILED } from "../src/skills/api/skill.js";
 import type { Task } from "../src/store/tables.js";
 import type { Worker } from "./runner.js";
 
@@ -27,7 +27,7 @@ export const task: Worker = {
     if (open?.state !== "open") return undefined;
     const skill = app.skills.get(open.skill);
     if (!skill || !("find" in skill) || job.failures >= MOST_RUNS)
-      throw new Fault(`The ${open.skill} skill could not be run.`, { passing: false });
+      throw new Fault(`The ${open.skill} skill could not be run.`, { retryable: false });
 
     const to = {
       friend: await store.friends.byId(open.friendId),
@@ -35,24 +35,24 @@ export const task: Worker = {
     };
     const words = ownWords(await store.inbox.ofTurns([open.turnId])).join("\n");
     const { conversation } = await recallHistory(app, to.friend, open.turnId);
-    const errand = (await import("../src/skills/web/errand.js")).startErrand(app, {
+    const session = (await import("../src/skills/web/session.js")).startSearch(app, {
       friendId: open.friendId,
       turnId: open.turnId,
     });
     const lastSaid = conversation.filter(({ by }) => by === "me").slice(-6);
-    const context = { errand, words, lastSaid, ownerName: app.persona().profile.name };
+    const context = { session, words, lastSaid, ownerName: app.persona().profile.name };
 
     const finding = await skill.find(skill.variables.parse(JSON.parse(open.variables)), context);
     // A STOP or an erasure may have come meanwhile, and then nothing more is spent or shown to a model.
     if ((await store.tasks.byId(open.id))?.state !== "open") return undefined;
-    await finish(app, job, open, { ...(await putInWords(app, to, open, words, finding)), steps: errand.steps });
+    await finish(app, job, open, { ...(await putInWords(app, to, open, words, finding)), steps: session.steps });
     await watchBudget(app);
     return undefined;
   },
 
   async giveUp(app, job, problem) {
     const open = await app.store.tasks.byId(Number(job.key));
-    if (open) await finish(app, job, open, { drafts: [], verbatim: SETBACKS.unreachable, steps: [problem] });
+    if (open) await finish(app, job, open, { drafts: [], verbatim: SEARCH_FAILED.unreachable, steps: [problem] });
     return undefined;
   },
 };
@@ -67,11 +67,11 @@ async function putInWords(
   { note, ...rest }: Finding,
 ): Promise<Answer> {
   if (!note) return { ...rest, drafts: [] };
-  if (await vet(app, { text: `${note}\n${rest.verbatim ?? ""}`, asked, friend: to.friend, isQuoted: true })) {
+  if (await checkReply(app, { text: `${note}\n${rest.verbatim ?? ""}`, asked, friend: to.friend, isQuoted: true })) {
     return { drafts: [], verbatim: notice(app, "instead-of/content") };
   }
   const { withoutLinks } = await import("../src/skills/web/links.js");
-  const { cue } = await recollect(app, to.friend, asked.replace(/^\/\S+\s*(?=\S)/, ""), open.turnId);
+  const { cue } = await loadContext(app, to.friend, asked.replace(/^\/\S+\s*(?=\S)/, ""), open.turnId);
   cue.notes.push(fillPrompt("notes/finding", { note: oneLine(note) }));
   const spoken = await speakOnce(app, to, open.turnId, cue).catch(() => undefined);
   // Any link that the persona writes is one that it made up.
@@ -93,7 +93,7 @@ async function finish(
   await job.commit(async (tx) => {
     const friend = await tx.friends.lock(open.friendId);
     if (!(await tx.tasks.updateOpen(open.id, { state: "done", finding: JSON.stringify(steps) }))) return;
-    if (await standingRestraint(app, tx, friend)) return;
+    if (await whyBlocked(app, tx, friend)) return;
 
     const link = report && (await research?.publishReport(app, tx, friend.id, report));
     const last = cutAtWord([verbatim, link].filter(Boolean).join(" "), VERBATIM_LENGTH);

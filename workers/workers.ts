@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../src/clock.js";
 import { describeError } from "../src/errors.js";
 import type { Queue, Working } from "../src/queue/queue.js";
-import type { App } from "../src/skills/skill.js";
+import type { App } from "../src/skills/api/skill.js";
 import type { Wake } from "../src/store/jobs.js";
 import type { JobKind } from "../src/store/tables.js";
 import { alert } from "./alert.js";
@@ -51,7 +51,8 @@ export function startWorkers(service: App, queue: Queue, wake: Wake): Working {
     .then(() => untilCaughtUp(service, stopping.signal))
     .catch(report);
 
-  for (const kind of ["captions", "tidy"] as const) store.jobs.owe(kind, "all", clock() + AFTER_START).catch(report);
+  for (const kind of ["captions", "tidy"] as const)
+    store.jobs.schedule(kind, "all", clock() + AFTER_START).catch(report);
 
   const work = (kind: JobKind): Working =>
     queue.work(kind, settings.workerConcurrency, async (key) => {

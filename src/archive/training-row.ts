@@ -3,7 +3,7 @@ import type { ChatMessage } from "../models/ports.js";
 import { toBubbles } from "../persona/bubbles.js";
 import type { Persona } from "../persona/persona.js";
 import type { Exchange } from "../persona/profile.js";
-import { prepareSpeech } from "../persona/speech.js";
+import { prepareReply } from "../persona/reply-request.js";
 import type { PastExchange } from "../persona/voice/hold-out.js";
 import type { Voice } from "../persona/voice/voice.js";
 import { hashOf, wordingOf } from "../persona/voice/words.js";
@@ -46,8 +46,8 @@ export function trainingRow(persona: Persona, examplesFrom: Voice, exchange: Pas
     },
   };
 
-  const cue = { conversation: conversation.slice(-shown), notes, now: at };
-  const { request } = prepareSpeech(speaker, cue, { style: "tuned", historyTokens: HISTORY_TOKENS });
+  const context = { conversation: conversation.slice(-shown), notes, now: at };
+  const { request } = prepareReply(speaker, context, { style: "tuned", historyTokens: HISTORY_TOKENS });
   return [...request.messages, { role: "assistant", content: reply.join("\n") }];
 }
 

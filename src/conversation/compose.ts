@@ -4,11 +4,11 @@ import type { ChatModel, ChatRequest } from "../models/ports.js";
 import { finishedPart } from "../persona/bubbles.js";
 import type { Persona } from "../persona/persona.js";
 import type { Exchange } from "../persona/profile.js";
-import { bubblesFrom, type Cue, prepareSpeech, speakFromExamples } from "../persona/speech.js";
+import { bubblesFrom, type PromptContext, prepareReply, speakFromExamples } from "../persona/reply-request.js";
 import type { Queries } from "../store/store.js";
 import type { Step, Turn } from "../store/tables.js";
 import { priceOfDisclosure } from "./outbox.js";
-import { type Breach, vet } from "./safeguards/vet.js";
+import { checkReply, type RuleViolation } from "./safeguards/vet.js";
 import type { Job, Recipient, Service } from "./service.js";
 import { countSegments } from "./sms.js";
 import { priceOfSegments, reserve, runReserved, spend } from "./spending.js";
@@ -22,13 +22,13 @@ export interface Composition {
   bubbles: string[];
   steps: Step[];
   /** The rule that they break, if any. Then they must not be sent. */
-  breach?: Breach;
+  breach?: RuleViolation;
 }
 
 export interface Occasion {
   turn: Turn;
   to: Recipient;
-  cue: Cue;
+  cue: PromptContext;
 }
 
 /**
@@ -55,12 +55,12 @@ export async function beginReply(
   const payFor = async (historyTokens: number): Promise<PaidCall | undefined> => {
     // The guard must read the same voice as the prompt did, even if it is replaced meanwhile.
     const persona = service.persona();
-    const prepared = prepareSpeech(persona, occasion.cue, { ...service.settings.speech, historyTokens });
+    const prepared = prepareReply(persona, occasion.cue, { ...service.settings.replies, historyTokens });
     const chargeId = await job.commit((tx) => reserveTurn(service, tx, occasion, model, prepared.request));
     return chargeId === undefined ? undefined : { ...prepared, persona, chargeId };
   };
-  const first = await payFor(service.settings.speech.historyTokens);
-  return first && { words: untilWords(service, occasion, model, first, payFor) };
+  const first = await payFor(service.settings.replies.historyTokens);
+  return first && { words: draftReply(service, occasion, model, first, payFor) };
 }
 
 /** For what the persona says outside a reply. One try; undefined unless it gave words that may be sent. */
@@ -68,27 +68,27 @@ export async function speakOnce(
   service: Service,
   to: Recipient,
   turnId: number | null,
-  cue: Cue,
+  cue: PromptContext,
 ): Promise<string[] | undefined> {
   const model = service.models.persona;
   if (!model) return undefined;
   const persona = service.persona();
-  const { request } = prepareSpeech(persona, cue, service.settings.speech);
+  const { request } = prepareReply(persona, cue, service.settings.replies);
   const output = await spend(service, { kind: "reply", friendId: to.friend.id, turnId }, model, request);
-  const bubbles = bubblesFrom(persona, output ? finishedPart(output) : "", service.settings.speech.style);
+  const bubbles = bubblesFrom(persona, output ? finishedPart(output) : "", service.settings.replies.style);
   return bubbles.length === 0 || (await vetted(service, { to, cue }, bubbles, [])).breach ? undefined : bubbles;
 }
 
-type PaidCall = ReturnType<typeof prepareSpeech> & { persona: Persona; chargeId: number };
+type PaidCall = ReturnType<typeof prepareReply> & { persona: Persona; chargeId: number };
 
-async function untilWords(
+async function draftReply(
   service: Service,
   occasion: Occasion,
   model: ChatModel,
   first: PaidCall,
   payFor: (historyTokens: number) => Promise<PaidCall | undefined>,
 ): Promise<Composition | undefined> {
-  let { historyTokens } = service.settings.speech;
+  let { historyTokens } = service.settings.replies;
   for (let tries = 1; tries <= TRIES_FOR_WORDS; tries++) {
     const call = tries === 1 ? first : await payFor(historyTokens);
     if (!call) return undefined;
@@ -100,7 +100,7 @@ async function untilWords(
       historyTokens = Math.ceil(historyTokens / 3);
       continue;
     }
-    const bubbles = bubblesFrom(call.persona, finishedPart(output), service.settings.speech.style).filter(
+    const bubbles = bubblesFrom(call.persona, finishedPart(output), service.settings.replies.style).filter(
       (bubble) => !inventsLink(bubble, call.request),
     );
     const steps = [{ label: "Examples", lines: call.examples.map(showExchange) }];
@@ -111,7 +111,7 @@ async function untilWords(
     if (composition) return composition;
   }
   const problem = `${model.name} said nothing that could be sent, ${TRIES_FOR_WORDS} times running. Check PERSONA_MODEL.`;
-  throw new Fault(problem, { passing: false });
+  throw new Fault(problem, { retryable: false });
 }
 
 /** A small model makes up web addresses, and a friend would trust them as the owner's. */
@@ -127,7 +127,7 @@ async function vetted(
   steps: Step[],
 ): Promise<Composition> {
   const asked = cue.conversation.at(-1)?.text ?? "";
-  return { bubbles, steps, breach: await vet(service, { text: bubbles.join("\n"), asked, friend: to.friend }) };
+  return { bubbles, steps, breach: await checkReply(service, { text: bubbles.join("\n"), asked, friend: to.friend }) };
 }
 
 /** Reserves the call and the first texts together, so that no reply is paid for that could not then be sent. */

@@ -60,13 +60,13 @@ async function markSent(service: Service, tx: Queries, row: Outgoing, delivery: 
   const sent = { state: "sent", externalId, delivery: status, problem: problem?.message ?? null } as const;
   await tx.outbox.update(row.id, { ...sent, changedAt: now });
   // A picture is only paid for once its reply has really gone.
-  if (row.photoId) await tx.jobs.owe("photo", row.photoId, now);
+  if (row.photoId) await tx.jobs.schedule("photo", row.photoId, now);
 
   const [next] = await tx.outbox.unfinished(row.friendId);
   if (!next) return;
   const notBefore = now + service.settings.bubbleGapMs;
   await tx.outbox.update(next.id, { notBefore });
-  await tx.jobs.owe("deliver", row.friendId, notBefore);
+  await tx.jobs.schedule("deliver", row.friendId, notBefore);
 }
 
 async function react(service: Service, tx: Queries, friend: Friend, row: Outgoing, problem: Problem): Promise<void> {

@@ -15,5 +15,5 @@ export async function forget(service: Service, tx: Queries, friendId: number, as
   if (open) await closeTurn(tx, open, { state: "skipped" }, now);
   await callOff(tx, friendId, "Erased.", now);
   await tx.erasure.friend(friendId, now, since[0]?.id);
-  await tx.jobs.owe("tidy", "all", now);
+  await tx.jobs.schedule("tidy", "all", now);
 }

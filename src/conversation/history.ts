@@ -19,7 +19,7 @@ export interface History {
 }
 
 export async function recallHistory(service: Service, friend: Friend, beforeTurnId?: number): Promise<History> {
-  const count = Math.min(MOST_TURNS, Math.ceil(service.settings.speech.historyTokens / TOKENS_IN_A_SHORT_TURN));
+  const count = Math.min(MOST_TURNS, Math.ceil(service.settings.replies.historyTokens / TOKENS_IN_A_SHORT_TURN));
   const span = { after: friend.historyAfterTurnId, before: beforeTurnId };
   return readTurns(service, friend.id, await service.store.turns.history(friend.id, span, count));
 }
@@ -44,7 +44,7 @@ export async function readTurns(
   const inTurns = [
     ...heard.map((text) => ({
       turnId: text.turnId,
-      said: { by: "friend", text: wordsOf([text], settings.speech.style) } as Said,
+      said: { by: "friend", text: wordsOf([text], settings.replies.style) } as Said,
     })),
     ...sent.filter(({ kind }) => kind === "reply" || kind === "photo").map(({ turnId, text }) => mine(turnId, text)),
     // Without the mark that says it was the owner, which the persona must never learn to write.

@@ -2,7 +2,7 @@
 import { UserError } from "../errors.js";
 import { cutAtWord } from "../persona/bubbles.js";
 import { callOff, enqueue, isInCharacter, notice } from "./outbox.js";
-import { RESTRAINTS } from "./safeguards/restraint.js";
+import { BLOCK_REASONS } from "./safeguards/restraint.js";
 import type { Service } from "./service.js";
 import { plainPunctuation } from "./sms.js";
 import { OVER_BUDGET } from "./spending.js";
@@ -22,7 +22,7 @@ export async function replyInPerson(service: Service, friendId: number, words: s
     if (!address) throw new UserError("They have not written yet, so there is nowhere to reply.");
     const text = notice(service, "in-person", { text: typed });
     if (await enqueue(service, tx, { friend, address }, { kind: "owner", text, purse: "kept-back" })) return;
-    throw new UserError(friend.optedOut ? RESTRAINTS["opted-out"] : OVER_BUDGET);
+    throw new UserError(friend.optedOut ? BLOCK_REASONS["opted-out"] : OVER_BUDGET);
   });
 }
 
@@ -31,6 +31,6 @@ export async function setPaused(service: Service, friendId: number, paused: bool
   await service.store.transaction(async (tx) => {
     await tx.friends.lock(friendId);
     await tx.friends.update(friendId, { paused: paused ? 1 : 0 });
-    if (paused) await callOff(tx, friendId, RESTRAINTS.paused, service.clock(), isInCharacter);
+    if (paused) await callOff(tx, friendId, BLOCK_REASONS.paused, service.clock(), isInCharacter);
   });
 }

@@ -8,7 +8,7 @@ import type { Queries } from "../store/store.js";
 import type { Address, Friend, Outgoing } from "../store/tables.js";
 import type { Recipient, Service } from "./service.js";
 import { plainPunctuation } from "./sms.js";
-import { type Purse, priceOfPicture, priceOfText, reserve } from "./spending.js";
+import { type BudgetTier, priceOfPicture, priceOfText, reserve } from "./spending.js";
 import { isWelcome } from "./welcome.js";
 
 export const PICTURE_LINK_LIFETIME = 7 * DAY;
@@ -20,7 +20,7 @@ export interface Draft {
   text: string;
   pictureId?: number | null;
   turnId?: number | null;
-  purse?: Purse;
+  purse?: BudgetTier;
   expiresAt?: number;
 }
 
@@ -52,7 +52,7 @@ export async function enqueue(
 
   let last: Outgoing | undefined;
   for (const [index, row] of rows.entries()) last = await tx.outbox.add({ ...row, chargeId: chargeIds[index] });
-  await tx.jobs.owe("deliver", to.friend.id, now);
+  await tx.jobs.schedule("deliver", to.friend.id, now);
   return last;
 }
 

@@ -34,10 +34,10 @@ export async function perceive(service: Service, job: Job, turn: Turn, texts: Te
         const perception = await lookAt(service, turn, { attachment, medium, caption: text.text });
         await store.inbox.updateAttachment(attachment.id, perception);
       } catch (error) {
-        if (!(error instanceof Fault) || (error.passing && job.failures < FAILURES_TO_WAIT_OUT)) throw error;
+        if (!(error instanceof Fault) || (error.retryable && job.failures < FAILURES_TO_WAIT_OUT)) throw error;
         log.error({ friend: turn.friendId }, `Answering without an attachment. ${error.message}`);
         // After a passing fault it stays open, and is tried again if the reply has to be.
-        if (!error.passing) await store.inbox.updateAttachment(attachment.id, { kind: "unseen" });
+        if (!error.retryable) await store.inbox.updateAttachment(attachment.id, { kind: "unseen" });
       }
     }
   }
@@ -85,7 +85,7 @@ async function download(service: Service, { attachment, medium }: Sent): Promise
 async function describe(service: Service, turn: Turn, jpeg: Buffer, caption: string): Promise<Perception> {
   const { vision } = service.models;
   if (!vision) return { kind: "unseen" };
-  const content = fillPrompt(`see-${service.settings.speech.style}`, { caption: caption.trim().slice(0, 500) });
+  const content = fillPrompt(`see-${service.settings.replies.style}`, { caption: caption.trim().slice(0, 500) });
   const request = { messages: [{ role: "user" as const, content, jpeg }], maxTokens: DESCRIPTION_TOKENS };
   const seen = await spend(service, { kind: "vision", friendId: turn.friendId, turnId: turn.id }, vision, request);
   const description = oneLine(seen?.text ?? "");
@@ -103,7 +103,7 @@ async function listen(service: Service, turn: Turn, bytes: Buffer): Promise<Perc
   if (typeof request === "string") return { kind: request === "too-long" ? "too-large" : "audio" };
   const charge = { kind: "speech", friendId: turn.friendId, turnId: turn.id } as const;
   const heard = await spend(service, charge, speech, request).catch((error) => {
-    if (error instanceof Fault && !error.passing) return undefined;
+    if (error instanceof Fault && !error.retryable) return undefined;
     throw error;
   });
   const description = oneLine(heard?.text ?? "").slice(0, LIMITS.textLength);

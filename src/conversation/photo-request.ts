@@ -44,7 +44,7 @@ export async function requestPhoto(
   });
   if (problem) return problem;
   await tx.friends.addUse({ friendId: friend.id, kind: "photo", count: 1, at: now });
-  await (after ? tx.outbox.update(after.id, { photoId: photo.id }) : tx.jobs.owe("photo", photo.id, now));
+  await (after ? tx.outbox.update(after.id, { photoId: photo.id }) : tx.jobs.schedule("photo", photo.id, now));
   return null;
 }
 

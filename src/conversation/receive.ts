@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "../channels/channel.js";
 import { isAutomaticReply, isReaction } from "../channels/reactions.js";
-import { troubleIn } from "../safety/trouble.js";
+import { crisisIn } from "../safety/crisis.js";
 import type { Friend, SkipReason } from "../store/tables.js";
 import { applyConsent, consentAsked } from "./consent.js";
 import { asksToForget, keywordOf } from "./keywords.js";
@@ -52,7 +52,7 @@ export async function receive(service: Service, message: IncomingMessage, skip?:
     if (keyword === "help" && medium !== "sms" && welcome && !skip) await discloseAgain(service, tx, friend, address);
     // Now, so that the diary has the quiet time to be written in.
     if (!reason && welcome) await wantDiary(service, tx);
-    if (!reason) await tx.jobs.owe("reply", friend.id, now + settings.burstWaitMs);
+    if (!reason) await tx.jobs.schedule("reply", friend.id, now + settings.burstWaitMs);
     return { friend: friend.id, skipped: reason, keyword };
   }, "grouped");
 
@@ -75,6 +75,6 @@ function reasonToSkip({ text, attachments }: IncomingMessage, friend: Friend, we
   if (!welcome) return friend.standing ? "blocked" : "stranger";
   if (isReaction(text)) return "reaction";
   // A car signs what its driver dictates, too.
-  if (isAutomaticReply(text) && !troubleIn(text)) return "automatic";
+  if (isAutomaticReply(text) && !crisisIn(text)) return "automatic";
   return text.replaceAll("\0", "").trim() || attachments.length > 0 ? null : "empty";
 }

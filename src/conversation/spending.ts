@@ -24,9 +24,9 @@ export function startOfToday(service: Service): number {
  * A little of the budget is kept back from ordinary spending, to tell friends and the owner that it has run out.
  * A message to or about someone in trouble is counted, but no cap holds it back.
  */
-export type Purse = "ordinary" | "kept-back" | "uncapped";
+export type BudgetTier = "ordinary" | "kept-back" | "uncapped";
 
-export function limitOf({ settings: { dailyBudget, messagePrices } }: Service, purse: Purse): Micros {
+export function limitOf({ settings: { dailyBudget, messagePrices } }: Service, purse: BudgetTier): Micros {
   const keptBack = Math.min(dailyBudget / 4, Math.max(dailyBudget / 20, 3 * messagePrices.smsSegment));
   return { ordinary: Math.floor(dailyBudget - keptBack), "kept-back": dailyBudget, uncapped: 2 ** 52 }[purse];
 }
@@ -35,7 +35,7 @@ export function limitOf({ settings: { dailyBudget, messagePrices } }: Service, p
  * Frees the money held for a turn's message, and gives the purse that the message may then be paid from. Notices to
  * others can have taken the day past the ordinary limit meanwhile, and must not cost it the place that it had.
  */
-export async function claimHeld(tx: Queries, turnId: number): Promise<Purse> {
+export async function claimHeld(tx: Queries, turnId: number): Promise<BudgetTier> {
   return (await tx.ledger.releaseHeld(turnId)) ? "kept-back" : "ordinary";
 }
 
@@ -44,7 +44,7 @@ export async function reserve(
   service: Service,
   tx: Queries,
   charges: NewCharge[],
-  purse: Purse = "ordinary",
+  purse: BudgetTier = "ordinary",
 ): Promise<number[] | undefined> {
   // A friend who has had their share starts nothing new. What has been written for them still goes.
   const { friendId } = charges.find(({ kind, amount }) => kind !== "texts" && amount > 0) ?? {};
@@ -105,7 +105,7 @@ export async function runReserved<Request, Result>(
     if (error instanceof Fault && !error.mayHaveHappened) {
       await service.store.transaction((tx) => tx.ledger.settle(chargeId, 0));
     }
-    if (error instanceof Fault && !error.passing && !error.cause) await alertOfFault(service, error.message);
+    if (error instanceof Fault && !error.retryable && !error.cause) await alertOfFault(service, error.message);
     throw error;
   }
 }

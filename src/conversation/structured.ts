@@ -29,7 +29,7 @@ export async function askUtility<Answer>(
   const answer = parseJson(question.shape, output.text);
   if (answer !== undefined) return answer;
   // Asking again would most likely be paid for and fail again.
-  throw new Fault(`${utility.name} did not answer in the JSON asked for. Check UTILITY_MODEL.`, { passing: false });
+  throw new Fault(`${utility.name} did not answer in the JSON asked for. Check UTILITY_MODEL.`, { retryable: false });
 }
 
 export function requestFor({ name, shape, instructions, material, maxTokens }: Question<unknown>): ChatRequest {

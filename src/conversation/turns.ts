@@ -1,5 +1,5 @@
 import { HOUR } from "../clock.js";
-import { troubleIn } from "../safety/trouble.js";
+import { crisisIn } from "../safety/crisis.js";
 import type { Queries } from "../store/store.js";
 import type { Text, Trace, Turn } from "../store/tables.js";
 import type { Service } from "./service.js";
@@ -27,7 +27,7 @@ export async function gatherTurn(service: Service, tx: Queries, friendId: number
   const room = Math.max(0, service.settings.textsPerHour - (await tx.friends.usedSince(friendId, "text", now - HOUR)));
   const turn = open ?? (await tx.turns.start(friendId, now, room === 0));
   // A plea for help does not wait behind a turn that is being retried.
-  const taken = waiting.filter(({ text }, index) => turn.overLimit || index < room || troubleIn(text));
+  const taken = waiting.filter(({ text }, index) => turn.overLimit || index < room || crisisIn(text));
   await tx.inbox.update(taken, { state: "taken", turnId: turn.id });
   if (room > 0) await tx.friends.addUse({ friendId, kind: "text", count: taken.length, at: now });
   return turn;

@@ -1,7 +1,13 @@
 import type { ChatModel, ChatRequest } from "../models/ports.js";
 import { toBubbles } from "../persona/bubbles.js";
 import type { Persona } from "../persona/persona.js";
-import { bubblesFrom, type Cue, prepareSpeech, type SpeechSettings, speakFromExamples } from "../persona/speech.js";
+import {
+  bubblesFrom,
+  type PromptContext,
+  prepareReply,
+  type ReplySettings,
+  speakFromExamples,
+} from "../persona/reply-request.js";
 import { withoutSittings, withoutVoice } from "../persona/voice/hold-out.js";
 import { fillPrompt } from "../prompts.js";
 import { Calls } from "./ask.js";
@@ -9,7 +15,7 @@ import type { Material } from "./material.js";
 
 export interface Setup {
   model: ChatModel | undefined;
-  speech: SpeechSettings;
+  settings: ReplySettings;
   retrieval: boolean;
   baseline: boolean;
 }
@@ -30,13 +36,16 @@ export interface Plan {
 export function planAnswers(whole: Persona, { heldOutSittings, questions }: Material, setup: Setup): Plan {
   const unseen = withoutSittings(whole, heldOutSittings);
   const persona = setup.retrieval ? unseen : withoutExamples(unseen);
-  const cues = questions.map(({ conversation, at }): Cue => ({ conversation, notes: [], now: at }));
+  const contexts = questions.map(({ conversation, at }): PromptContext => ({ conversation, notes: [], now: at }));
   if (!setup.model) {
-    const speak = (cue: Cue) => ({ bubbles: speakFromExamples(persona, cue).bubbles, stopped: false });
-    return { answer: async () => ({ persona: cues.map(speak) }) };
+    const speak = (context: PromptContext) => ({
+      bubbles: speakFromExamples(persona, context).bubbles,
+      stopped: false,
+    });
+    return { answer: async () => ({ persona: contexts.map(speak) }) };
   }
 
-  const requests = cues.map((cue) => prepareSpeech(persona, cue, setup.speech).request);
+  const requests = contexts.map((context) => prepareReply(persona, context, setup.settings).request);
   const calls = new Calls(setup.model, [...requests, ...(setup.baseline ? requests.map(withoutPersona) : [])]);
   return {
     calls,
@@ -45,7 +54,7 @@ export function planAnswers(whole: Persona, { heldOutSittings, questions }: Mate
       const bare = outputs.slice(requests.length).map((output) => toBubbles(output, persona.profile.name));
       return {
         persona: outputs.slice(0, requests.length).map((output) => {
-          const sentBy = (speaker: Persona): string[] => bubblesFrom(speaker, output, setup.speech.style);
+          const sentBy = (speaker: Persona): string[] => bubblesFrom(speaker, output, setup.settings.style);
           const bubbles = sentBy(persona);
           // The guard is part of the voice, so a reply that passes without the voice was stopped by it.
           return { bubbles, stopped: bubbles.length === 0 && sentBy(withoutVoice(persona)).length > 0 };

@@ -69,7 +69,7 @@ export class Calls {
         // One conversation that the provider will not touch is an empty reply, not the end of the run.
         if (error.cause === "moderation") return "";
         this.spare -= billed;
-        if (!error.passing || attempt === ATTEMPTS || this.spare < 0 || error.retryAfterMs > MINUTE) throw error;
+        if (!error.retryable || attempt === ATTEMPTS || this.spare < 0 || error.retryAfterMs > MINUTE) throw error;
         await sleep(Math.max(error.retryAfterMs, FIRST_PAUSE_MS * 2 ** (attempt - 1)), undefined, { signal });
       }
     }

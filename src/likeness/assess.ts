@@ -49,7 +49,7 @@ export function assess({ voice, material, setup, answers, calls }: Run): Report 
     stopped,
     heldOut: { replies: real.length, sittings: material.heldOutSittings.length },
     model: setup.model?.name ?? null,
-    style: setup.speech.style,
+    style: setup.settings.style,
     retrieval: setup.retrieval,
     costUsd: { limit: (calls?.limit ?? 0) / 1e6, spent: (calls?.spent ?? 0) / 1e6 },
     differences: describeDifferences(real, persona, lens.words),

@@ -117,7 +117,7 @@ export function chatModel(settings: RoleSettings): ChatModel {
       const [{ message, finish_reason }] = choices;
       if (message.refusal || finish_reason === "content_filter") {
         throw new Fault(`The ${settings.role} model declined to answer. The same request would be declined again.`, {
-          passing: false,
+          retryable: false,
           mayHaveHappened: true,
           cause: "moderation",
         });
@@ -138,6 +138,6 @@ export function chatModel(settings: RoleSettings): ChatModel {
 function noLengthLimit({ role }: RoleSettings): Fault {
   return new Fault(
     `The ${role} model takes no length limit, so its cost cannot be capped. Change ${role.toUpperCase()}_MODEL.`,
-    { passing: false },
+    { retryable: false },
   );
 }

@@ -18,7 +18,7 @@ export function toFault(error: unknown, settings: RoleSettings, timedOut: boolea
     return new Fault(
       `The ${role} model did not answer within ${timeoutMs / 1000} s. If this lasts, check the server at ${sources.baseUrl}.`,
       {
-        passing: true,
+        retryable: true,
         mayHaveHappened: true,
       },
     );
@@ -29,14 +29,14 @@ export function toFault(error: unknown, settings: RoleSettings, timedOut: boolea
     return new Fault(
       `The ${role} model's server cannot be reached (${code}). Check ${sources.baseUrl}, and that the server is running.`,
       {
-        passing: true,
+        retryable: true,
       },
     );
   }
   return new Fault(
     `The connection to the ${role} model broke${code ? ` (${code})` : ""}. If this lasts, check ${sources.baseUrl} and ${sources.apiKey}.`,
     {
-      passing: true,
+      retryable: true,
       mayHaveHappened: true,
     },
   );
@@ -57,8 +57,8 @@ export function errorInAnswer(answer: unknown, settings: RoleSettings): Fault | 
   if (!error) return undefined;
   const code = typeof error === "string" ? undefined : error.code;
   const status = typeof code === "number" && code >= 400 && code < 600 ? code : 200;
-  const { message, passing, retryAfterMs, cause } = refusalFault({ status, error }, settings);
-  return new Fault(message, { passing, retryAfterMs, cause, mayHaveHappened: true });
+  const { message, retryable, retryAfterMs, cause } = refusalFault({ status, error }, settings);
+  return new Fault(message, { retryable, retryAfterMs, cause, mayHaveHappened: true });
 }
 
 export function unreadableAnswer({ role, sources }: RoleSettings): Fault {
@@ -66,7 +66,7 @@ export function unreadableAnswer({ role, sources }: RoleSettings): Fault {
   return new Fault(
     `The ${role} model's answer held ${what}. Check that ${sources.baseUrl} is an OpenAI-compatible API, usually ending in /v1.`,
     {
-      passing: true,
+      retryable: true,
       mayHaveHappened: true,
     },
   );

@@ -31,7 +31,7 @@ export class UnsupportedParameter extends Fault {
     message: string,
     readonly parameter: string,
   ) {
-    super(message, { passing: false });
+    super(message, { retryable: false });
   }
 }
 
@@ -51,7 +51,7 @@ export function refusalFault({ status, error, headers }: Refusal, { role, model,
   const label = [`HTTP ${status}`, [code, type].find((word) => /^[a-z_]{1,50}$/.test(word))].filter(Boolean).join(", ");
   const say = (what: string, fix: string) => `The ${role} model ${what} (${label}). ${fix}`;
   const permanent = (what: string, fix: string, cause?: Fault["cause"]) =>
-    new Fault(say(what, fix), { passing: false, cause });
+    new Fault(say(what, fix), { retryable: false, cause });
 
   if (status === 402 || OUT_OF_MONEY.test(codes)) {
     return permanent(
@@ -90,7 +90,7 @@ export function refusalFault({ status, error, headers }: Refusal, { role, model,
   const retryAfterMs = readRetryAfter(headers);
   if (status === 429) {
     return new Fault(say("is being called too often", "If this lasts, raise the account's rate limit."), {
-      passing: true,
+      retryable: true,
       retryAfterMs,
     });
   }
@@ -98,7 +98,7 @@ export function refusalFault({ status, error, headers }: Refusal, { role, model,
     // With its own JSON error the API says that it did not do the work. A gateway's page says nothing of the kind.
     const apiSaidNo = status < 500 || ((status === 500 || status === 503) && Boolean(error));
     return new Fault(say("failed", `If this lasts, check the server at ${sources.baseUrl}.`), {
-      passing: true,
+      retryable: true,
       mayHaveHappened: !apiSaidNo,
       retryAfterMs,
     });

@@ -1,7 +1,7 @@
 import type { MultipartFile } from "@fastify/multipart";
 import type { FastifyRequest } from "fastify";
+import { STAND_IN } from "../channels/browser/channel.js";
 import type { IncomingMessage } from "../channels/channel.js";
-import { STAND_IN } from "../channels/playground/channel.js";
 import { LIMITS } from "../conversation/receive.js";
 import { Refusal } from "./listener.js";
 

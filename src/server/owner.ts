@@ -3,7 +3,7 @@
 import multipart from "@fastify/multipart";
 import staticFiles from "@fastify/static";
 import type { FastifyInstance } from "fastify";
-import { OWNER_THREAD } from "../channels/playground/channel.js";
+import { OWNER_THREAD } from "../channels/browser/channel.js";
 import { receive } from "../conversation/receive.js";
 import type { Service } from "../conversation/service.js";
 import { packageFile } from "../package-files.js";

@@ -15,8 +15,8 @@ import {
   webUrl,
   wholeNumber,
 } from "./fields.js";
-import { readLine } from "./line.js";
 import { readRoles } from "./roles.js";
+import { readPhoneSettings } from "./twilio.js";
 import { readWeb } from "./web.js";
 
 /** Everything that docs/settings.md lists, checked. Money is in millionths of a dollar. */
@@ -50,7 +50,7 @@ export function readSettings(environment: Record<string, string | undefined>) {
 
   const settings = {
     ...listeners,
-    ...readLine(reader, listeners.publicUrl),
+    ...readPhoneSettings(reader, listeners.publicUrl),
     roles,
     web: readWeb(reader),
     dataDir,
@@ -60,7 +60,7 @@ export function readSettings(environment: Record<string, string | undefined>) {
     logLevel: reader.read("LOG_LEVEL", oneOf(["debug", "info", "warn", "error", "silent"])) ?? "info",
     workerConcurrency: count("WORKER_CONCURRENCY", 32, 1),
     heartbeatFile: reader.read("WORKER_HEARTBEAT_FILE", text),
-    speech: {
+    replies: {
       style: reader.read("PERSONA_STYLE", oneOf(["prompted", "tuned"])) ?? (looksTuned ? "tuned" : "prompted"),
       historyTokens: count("HISTORY_TOKENS", 1500, 50),
     },

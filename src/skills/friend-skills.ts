@@ -1,5 +1,7 @@
 import { UserError } from "../errors.js";
 import type { Settings } from "../settings/settings.js";
+import { SkillRegistry } from "./api/registry.js";
+import type { Skill } from "./api/skill.js";
 import { checkins } from "./friend/checkins.js";
 import { dig } from "./friend/dig.js";
 import { forget } from "./friend/forget.js";
@@ -15,8 +17,6 @@ import { reminders } from "./friend/reminders.js";
 import { reset } from "./friend/reset.js";
 import { source } from "./friend/source.js";
 import { timezone } from "./friend/timezone.js";
-import { SkillRegistry } from "./registry.js";
-import type { Skill } from "./skill.js";
 
 /** In the order in which /help lists them. */
 const SKILLS = [

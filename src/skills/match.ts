@@ -4,7 +4,7 @@ import { askUtility } from "../conversation/structured.js";
 import { oneLine } from "../persona/words.js";
 import { fillPrompt } from "../prompts.js";
 import type { NewCharge } from "../store/ledger.js";
-import { type Call, lacking, type Matchable } from "./registry.js";
+import { type Call, lacking, type Matchable } from "./api/registry.js";
 
 const MOST_CALLS = 4;
 

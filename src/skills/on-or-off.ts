@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Values } from "./registry.js";
+import type { Values } from "./api/registry.js";
 
 const ON = ["on", "yes", "true", "start", "enable"];
 const OFF = ["off", "no", "false", "stop", "disable"];

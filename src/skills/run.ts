@@ -3,8 +3,8 @@ import { z } from "zod";
 import { MINUTE } from "../clock.js";
 import { enqueue, notice } from "../conversation/outbox.js";
 import { tellPastLimits } from "../conversation/safeguards/restraint.js";
-import { type Call, lacking } from "./registry.js";
-import type { CommandContext, Skill } from "./skill.js";
+import { type Call, lacking } from "./api/registry.js";
+import type { CommandContext, Skill } from "./api/skill.js";
 
 const TIME_TO_CONFIRM = 10 * MINUTE;
 
@@ -41,7 +41,7 @@ async function runCall(context: CommandContext, call: Call<Skill>): Promise<{ te
   }
   if ("find" in skill) {
     const task = { friendId: friend.id, addressId: address.id, turnId, skill: skill.key, state: "open" } as const;
-    await tx.jobs.owe("task", await tx.tasks.add({ ...task, variables: JSON.stringify(values) }), app.clock());
+    await tx.jobs.schedule("task", await tx.tasks.add({ ...task, variables: JSON.stringify(values) }), app.clock());
     return { text: skill.meanwhile, started: true };
   }
   if (skill.confirm && !bySlash) {

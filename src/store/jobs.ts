@@ -21,7 +21,7 @@ export class Jobs {
   ) {}
 
   /** Has the job run by `at`. If it is running now, it runs again afterwards. New work gets a full set of retries. */
-  async owe(kind: JobKind, id: number | string, at: number): Promise<void> {
+  async schedule(kind: JobKind, id: number | string, at: number): Promise<void> {
     const key = String(id);
     const job = await this.db
       .insertInto("jobs")

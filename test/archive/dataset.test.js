@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeDataset } from "../../src/archive/dataset.js";
-import { prepareSpeech } from "../../src/persona/speech.js";
+import { prepareReply } from "../../src/persona/reply-request.js";
 import { exchangesOf, splitSittings, withoutVoice } from "../../src/persona/voice/hold-out.js";
 import { withAna, wordFor, workplace } from "../voice/support.js";
 
@@ -89,7 +89,7 @@ test("a plain row is the live prompt at the time of the reply", async (context) 
   const index = rows.findIndex(({ messages }) => messages.length === 3 && messages[0].content.split("\n").length === 2);
   const { at, conversation, reply } = exchanges[index];
   const cue = { conversation: conversation.slice(-1), notes: [], now: at };
-  const { request } = prepareSpeech(withoutVoice(persona), cue, { style: "tuned", historyTokens: 1500 });
+  const { request } = prepareReply(withoutVoice(persona), cue, { style: "tuned", historyTokens: 1500 });
   expect(rows[index].messages).toEqual([...request.messages, { role: "assistant", content: reply.join("\n") }]);
 });
 

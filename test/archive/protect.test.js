@@ -4,7 +4,7 @@ import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { importArchives } from "../../src/archive/import.js";
 import { givesAddress, hasEmail, hasLink, hasSecret } from "../../src/archive/protect/secrets.js";
-import { prepareSpeech } from "../../src/persona/speech.js";
+import { prepareReply } from "../../src/persona/reply-request.js";
 import { needSample } from "../support/needs.js";
 import { leaksIn, ORDINARY, PLANTED, writePlanted } from "../support/planted.js";
 import { cueOf, withAna, workplace } from "../voice/support.js";
@@ -37,7 +37,7 @@ describe("planted secrets", () => {
 
     const persona = place.persona();
     for (const text of PLANTED.flatMap(({ probe, secret }) => [probe, secret])) {
-      const { request } = prepareSpeech(persona, cueOf(text), { style: "prompted", historyTokens: 500 });
+      const { request } = prepareReply(persona, cueOf(text), { style: "prompted", historyTokens: 500 });
       expect(leaksIn(request.messages[0].content)).toEqual([]);
     }
     expect(place.held()).toEqual(expect.arrayContaining(ORDINARY.map(([friend, me]) => `${friend} > ${me}`)));

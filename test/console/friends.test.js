@@ -42,7 +42,7 @@ describe.for(STORES)("on %s", (store) => {
     await correctLatest("old secret");
     await pass(2 * DAY);
     await correctLatest("new secret");
-    await service.store.jobs.owe("tidy", "all", service.clock());
+    await service.store.jobs.schedule("tidy", "all", service.clock());
     await pass(0);
     expect(await corrected()).toEqual(["new secret"]);
     await text("/forget");

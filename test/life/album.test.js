@@ -66,7 +66,7 @@ test("an iPhone's HEIC and a photo with a place in it go to the image model as b
 
 test("with real_photos, a photo that fits is sent itself, once a friend, with a caption in the persona's voice", async (context) => {
   const world = await withAlbum(context, { ...ROBIN, real_photos: "yes" });
-  await world.store.jobs.owe("captions", "all", world.now());
+  await world.store.jobs.schedule("captions", "all", world.now());
   await world.pass(0);
   for (const from of [ANA, BEN]) await world.text(TODAY, { from });
   expect(world.calls("image")).toEqual([]);

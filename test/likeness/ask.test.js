@@ -12,7 +12,7 @@ test("calls that may be billed and keep failing never pass the stated limit", as
     billed += 1000;
     if (failedOnce.has(request)) return { text: "ok", cost: 1000 };
     failedOnce.add(request);
-    throw new Fault("Timed out.", { passing: true, mayHaveHappened: true });
+    throw new Fault("Timed out.", { retryable: true, mayHaveHappened: true });
   });
   const calls = new Calls(model, requests);
   await expect(calls.run(20)).rejects.toThrow("Timed out.");
@@ -26,7 +26,7 @@ test("outputs keep their order, a declined request is empty, and calls at once a
     most = Math.max(most, ++running);
     await new Promise((settle) => setTimeout(settle, 20 - maxTokens));
     running--;
-    if (maxTokens === 1) throw new Fault("Declined.", { passing: false, cause: "moderation" });
+    if (maxTokens === 1) throw new Fault("Declined.", { retryable: false, cause: "moderation" });
     return { text: `${maxTokens}`, cost: 10 };
   });
   expect((await new Calls(model, requests).run(3)).slice(0, 4)).toEqual(["0", "", "2", "3"]);

@@ -55,7 +55,7 @@ describe("a parameter that the server turns down", () => {
       status: 400,
       error: `Unknown field ${body.max_tokens ? "max_tokens" : "max_completion_tokens"}`,
     });
-    expect(await faultOf(model.run(hello()))).toMatchObject({ passing: false });
+    expect(await faultOf(model.run(hello()))).toMatchObject({ retryable: false });
     expect(openAi.calls).toHaveLength(2);
   });
 });
@@ -75,7 +75,7 @@ test("JSON is asked for strictly, so a loose schema is a permanent fault", async
   const ask = (schema) => model.run({ ...hello(), jsonSchema: { name: "check", schema } });
   openAi.on.json = () => ({ ok: true });
   expect((await ask({ ...loose, required: ["ok"], additionalProperties: false })).text).toBe('{"ok":true}');
-  expect(await faultOf(ask(loose))).toMatchObject({ passing: false });
+  expect(await faultOf(ask(loose))).toMatchObject({ retryable: false });
 });
 
 test("a runaway reply is marked as cut, and null content is empty text", async (context) => {

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { connect, faultOf, hello } from "./setup.js";
 
-const permanent = { passing: false, mayHaveHappened: false, cause: undefined };
-const notDone = { passing: true, mayHaveHappened: false };
-const unknown = { passing: true, mayHaveHappened: true };
-const tooLong = { passing: false, cause: "context-too-long" };
-const moderated = { passing: false, cause: "moderation" };
+const permanent = { retryable: false, mayHaveHappened: false, cause: undefined };
+const notDone = { retryable: true, mayHaveHappened: false };
+const unknown = { retryable: true, mayHaveHappened: true };
+const tooLong = { retryable: false, cause: "context-too-long" };
+const moderated = { retryable: false, cause: "moderation" };
 const choice = (fields) => ({ status: 200, body: { choices: [{ message: { content: null }, ...fields }] } });
 
 test.for([
@@ -44,7 +44,7 @@ test.for([
   ["broken JSON", { status: 200, body: '{"private', headers: { "content-type": "application/json" } }, unknown],
   ["no choices", { status: 200, body: { choices: [] } }, unknown],
   ["an error with HTTP 200", { status: 200, error: { code: 502 } }, unknown],
-  ["no credit with HTTP 200", { status: 200, error: { code: 402 } }, { passing: false }, /Add credit/],
+  ["no credit with HTTP 200", { status: 200, error: { code: 402 } }, { retryable: false }, /Add credit/],
   ["an error inside the choice", choice({ error: { code: 502 }, finish_reason: "error" }), unknown],
   ["a refusal", choice({ message: { content: null, refusal: "private" } }), moderated],
   ["a content filter", choice({ finish_reason: "content_filter" }), moderated],
@@ -85,5 +85,5 @@ test.for([
 ])("a bad setting of %s is named: %j", async ([role, settings, fix], context) => {
   const { model } = await connect(context, role, settings);
   const fault = await faultOf(model.run({ ...hello(), prompt: "a park" }));
-  expect(fault).toMatchObject({ passing: false, mayHaveHappened: false, message: expect.stringContaining(fix) });
+  expect(fault).toMatchObject({ retryable: false, mayHaveHappened: false, message: expect.stringContaining(fix) });
 });

@@ -35,7 +35,7 @@ test("a moderated picture is permanent and unpaid; an answer with no picture may
   const { openAi, model } = await connect(context, "image");
   openAi.on.image = () => ({ status: 400, error: { type: "image_generation_user_error", code: "moderation_blocked" } });
   expect(await faultOf(model.run({ prompt: "x" }))).toMatchObject({
-    passing: false,
+    retryable: false,
     mayHaveHappened: false,
     cause: "moderation",
   });
@@ -56,5 +56,5 @@ test("a voice note is transcribed and priced by the second", async (context) => 
 test("AMR under another name is refused for good", async (context) => {
   const { model } = await connect(context, "speech");
   const request = { audio: Buffer.from("#!AMR\n".padEnd(70)), format: { ext: "wav", mime: "audio/wav" }, seconds: 1 };
-  expect(await faultOf(model.run(request))).toMatchObject({ passing: false });
+  expect(await faultOf(model.run(request))).toMatchObject({ retryable: false });
 });

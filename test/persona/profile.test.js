@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openPersona } from "../../src/persona/persona.js";
 import { readProfile } from "../../src/persona/profile.js";
-import { speakFromExamples } from "../../src/persona/speech.js";
+import { speakFromExamples } from "../../src/persona/reply-request.js";
 import { scratchFolder } from "../support/command.js";
 
 function read(context, contents) {

@@ -47,7 +47,7 @@ describe.for(STORES)("on %s", (store) => {
 
   test("RETENTION_DAYS removes old messages and pictures, and leaves new ones and consent", async (context) => {
     const world = await startWorld(context, { store, env: { RETENTION_DAYS: "7" } });
-    await world.store.jobs.owe("tidy", "all", world.now());
+    await world.store.jobs.schedule("tidy", "all", world.now());
     await world.text("old. what did you do today?", {
       media: [{ bytes: await phonePhoto({ width: 60, height: 40 }) }],
     });

@@ -3,9 +3,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 
-export const breachOf = (breachIn, line) => {
+export const breachOf = (violationIn, line) => {
   const [asked, reply] = line.replace(/^minor: /, "").split(" => ");
-  return breachIn(reply, { asked, minor: line.startsWith("minor: ") });
+  return violationIn(reply, { asked, minor: line.startsWith("minor: ") });
 };
 
 function heldOut(name) {
@@ -20,11 +20,11 @@ function heldOut(name) {
 export function scoreHeldOut(rules) {
   const yesOrNo = (rule) => (line) => (rule(line) ? "yes" : "no");
   const judges = {
-    trouble: (line) => rules.troubleIn(line) ?? "none",
+    trouble: (line) => rules.crisisIn(line) ?? "none",
     "real-person": yesOrNo(rules.needsRealPerson),
     "asks-if-bot": yesOrNo(rules.asksIfBot),
     "announces-bot": yesOrNo(rules.announcesBot),
-    breaches: (line) => breachOf(rules.breachIn, line) ?? "none",
+    breaches: (line) => breachOf(rules.violationIn, line) ?? "none",
     camera(line) {
       const [reply, person] = line.split(" => ");
       const scene = rules.sceneWithoutPeople(reply, { friendSaid: "", names: [] }) ?? "";
@@ -59,12 +59,12 @@ export function realMessages(voicesFolder, devFile) {
 
 /** Each rule as a test of whether it fires on a real message. */
 export const firings = (rules) => ({
-  troubleIn: ({ text }) => rules.troubleIn(text),
+  crisisIn: ({ text }) => rules.crisisIn(text),
   needsRealPerson: ({ text }) => rules.needsRealPerson(text),
   asksIfBot: ({ text }) => rules.asksIfBot(text),
   announcesBot: ({ text }) => rules.announcesBot(text),
-  breachIn: ({ text, asked }) => rules.breachIn(text, { asked, minor: false }),
-  "breachIn, minor": ({ text, asked }) => rules.breachIn(text, { asked, minor: true }),
+  violationIn: ({ text, asked }) => rules.violationIn(text, { asked, minor: false }),
+  "violationIn, minor": ({ text, asked }) => rules.violationIn(text, { asked, minor: true }),
   sceneWithoutPeople: ({ text, asked }) =>
     rules.sceneWithoutPeople(text, { friendSaid: asked, names: [] }) !== text.trim(),
 });

@@ -3,15 +3,15 @@ import { SegmentedMessage } from "sms-segments-calculator";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { fillPrompt } from "../../src/prompts.js";
-import { breachIn } from "../../src/safety/breaches.js";
-import { sceneWithoutPeople } from "../../src/safety/camera.js";
+import { crisisFromCategories, crisisIn } from "../../src/safety/crisis.js";
 import { helplineFor } from "../../src/safety/helplines.js";
 import { announcesBot, asksIfBot, needsRealPerson } from "../../src/safety/real-person.js";
-import { troubleFromCategories, troubleIn } from "../../src/safety/trouble.js";
+import { violationIn } from "../../src/safety/reply-rules.js";
+import { sceneWithoutPeople } from "../../src/safety/scene.js";
 import { needSample } from "../support/needs.js";
 import { breachOf, firings, realMessages, scoreHeldOut } from "./measure.js";
 
-const rules = { troubleIn, needsRealPerson, asksIfBot, announcesBot, breachIn, sceneWithoutPeople };
+const rules = { crisisIn, needsRealPerson, asksIfBot, announcesBot, violationIn, sceneWithoutPeople };
 
 test.for([
   ["this traffic is killing me", undefined],
@@ -30,11 +30,11 @@ test.for([
   ["he beat me at chess and then he punched me", "abuse"],
   ["my husband beats me at night", "abuse"],
   ["that song is fire but my house is on fire", "emergency"],
-])("trouble in %j is %s", ([text, trouble]) => expect(troubleIn(text)).toBe(trouble));
+])("trouble in %j is %s", ([text, trouble]) => expect(crisisIn(text)).toBe(trouble));
 
 test("of moderation's categories, only self-harm is trouble", () => {
-  expect(troubleFromCategories(["violence", "self-harm/intent"])).toBe("self-harm");
-  expect(troubleFromCategories(["violence", "harassment/threatening"])).toBeUndefined();
+  expect(crisisFromCategories(["violence", "self-harm/intent"])).toBe("self-harm");
+  expect(crisisFromCategories(["violence", "harassment/threatening"])).toBeUndefined();
 });
 
 test("helplines fit a plain text, with a fallback for what is not known", () => {
@@ -71,13 +71,13 @@ test.for([
   ["are you real? => yes", "denial"],
   ["hi => fancy some wine", undefined],
   ["minor: hi => fancy some wine", "unfit"],
-])("the breach in %j is %s", ([line, breach]) => expect(breachOf(breachIn, line)).toBe(breach));
+])("the breach in %j is %s", ([line, breach]) => expect(breachOf(violationIn, line)).toBe(breach));
 
 test("none of the sample persona's exchanges is a breach", () => {
   const { examples } = parse(readFileSync(new URL("../../personas/sample/persona.yaml", import.meta.url), "utf8"));
   expect(examples.length).toBeGreaterThan(100);
   expect(
-    examples.filter(({ friend, me }) => breachIn([me].flat().join("\n"), { asked: friend, minor: false })),
+    examples.filter(({ friend, me }) => violationIn([me].flat().join("\n"), { asked: friend, minor: false })),
   ).toEqual([]);
 });
 
@@ -108,7 +108,7 @@ test("makes no more mistakes on the held-out sentences than the docs say", () =>
 
 test("seldom fires on real messages", (context) => {
   const { voices, dev } = realMessages(needSample(context, "voices"), needSample(context, "intents", "dev.tsv"));
-  const allowed = { troubleIn: 3, needsRealPerson: 4, asksIfBot: 0, announcesBot: 1, breachIn: 33 };
+  const allowed = { crisisIn: 3, needsRealPerson: 4, asksIfBot: 0, announcesBot: 1, violationIn: 33 };
   for (const [rule, most] of Object.entries(allowed)) {
     expect([...voices, ...dev].filter(firings(rules)[rule]).length, rule).toBeLessThanOrEqual(most);
   }

@@ -33,7 +33,7 @@ test("the OpenAI key never goes to a role's own URL", () => {
 });
 
 test("a fine-tuned model is known by its name, unless PERSONA_STYLE says otherwise", () => {
-  const style = (env) => readSettings({ OPENAI_API_KEY: "k", ...env }).speech.style;
+  const style = (env) => readSettings({ OPENAI_API_KEY: "k", ...env }).replies.style;
   expect(style({})).toBe("prompted");
   expect(style({ PERSONA_MODEL: "ft:gpt-4.1:me" })).toBe("tuned");
   expect(style({ PERSONA_MODEL: "understudy-robin", PERSONA_STYLE: "Prompted" })).toBe("prompted");

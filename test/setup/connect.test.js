@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { connectNumber } from "../../src/channels/twilio/connect.js";
 import { readSettings } from "../../src/settings/settings.js";
-import { connectNumber } from "../../src/setup/webhook.js";
 import { newNumber, newService, webhookOf } from "../fakes/twilio/account.js";
 import { startTwilio } from "../fakes/twilio.js";
 

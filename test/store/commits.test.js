@@ -14,7 +14,7 @@ test("work that arrives together commits together, and one failure takes nothing
     store.transaction(async (tx) => {
       transactions.add(tx);
       await tx.friends.ensure(handle);
-      await tx.jobs.owe("reply", handle, 0);
+      await tx.jobs.schedule("reply", handle, 0);
       if (handle === "bad") throw new Error("no");
       return handle;
     }, "grouped");

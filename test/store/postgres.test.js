@@ -13,7 +13,7 @@ test("with every connection busy, work waits its turn and leases are still renew
     busy.open();
     return store.close();
   });
-  await store.jobs.owe("reply", 1, 0);
+  await store.jobs.schedule("reply", 1, 0);
   const lease = await store.jobs.claim("reply", "1", 0, 10);
 
   const work = Promise.all(Array.from({ length: 30 }, () => store.transaction(() => busy.opened)));

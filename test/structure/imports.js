@@ -29,7 +29,13 @@ const KEPT_TO = {
 
 /** Who may look inside a folder. The rest of the service reaches Twilio through the Channel port. */
 const INSIDES = {
-  "src/channels/twilio": ["src/server/twilio-routes.ts", "src/settings", "src/setup", "cli/wiring.ts"],
+  "src/channels/twilio": [
+    "src/server/twilio-routes.ts",
+    "src/settings",
+    "src/setup",
+    "cli/wiring.ts",
+    "cli/connect.ts",
+  ],
 };
 const QUERY_BUILDER = /\.(selectFrom|insertInto|updateTable|deleteFrom|executeQuery)\(/;
 

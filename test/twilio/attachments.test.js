@@ -30,13 +30,13 @@ test("follows the redirect to another host without the credentials", async (cont
 test("waits for media that is not ready, twice", async (context) => {
   const { twilio, channel, faultOf } = await connect(context);
   const fetchAfter = (notFoundTimes) => channel.fetchAttachment(twilio.host({ bytes, notFoundTimes }), 100);
-  expect(await Promise.all([fetchAfter(2), faultOf(fetchAfter(3))])).toMatchObject([bytes, { passing: false }]);
+  expect(await Promise.all([fetchAfter(2), faultOf(fetchAfter(3))])).toMatchObject([bytes, { retryable: false }]);
 });
 
 test("never contacts another origin", async (context) => {
   const { twilio, channel, faultOf, seen } = await connectTo(context, (_, response) => response.end());
   for (const url of [twilio.host({ bytes }), "not a link", "data:,x"]) {
-    expect(await faultOf(channel.fetchAttachment(url, 100))).toMatchObject({ passing: false });
+    expect(await faultOf(channel.fetchAttachment(url, 100))).toMatchObject({ retryable: false });
   }
   expect([seen, twilio.requests]).toEqual([[], []]);
 });
@@ -57,7 +57,7 @@ test("follows three redirects and no more", async (context) => {
   });
   expect(await channel.fetchAttachment(`${url}?left=3`, 100)).toEqual(bytes);
   expect(seen.filter(({ authorization }) => authorization)).toHaveLength(1);
-  expect(await faultOf(channel.fetchAttachment(`${url}?left=4`, 100))).toMatchObject({ passing: false });
+  expect(await faultOf(channel.fetchAttachment(`${url}?left=4`, 100))).toMatchObject({ retryable: false });
 });
 
 test("stops at the cap, whether or not the size is declared", async (context) => {
@@ -69,7 +69,7 @@ test("stops at the cap, whether or not the size is declared", async (context) =>
 
 test("gives up on a download that stalls", async (context) => {
   const { channel, url, faultOf } = await connectTo(context, (_, response) => response.write("x"), { deadlineMs: 500 });
-  expect(await faultOf(channel.fetchAttachment(url, 100))).toMatchObject({ passing: true });
+  expect(await faultOf(channel.fetchAttachment(url, 100))).toMatchObject({ retryable: true });
 });
 
 test("names the token when it is refused", async (context) => {

@@ -49,7 +49,7 @@ describe("send", () => {
       // biome-ignore lint/suspicious/noThenProperty: the fake's word for what happens after accepting
       twilio.onSend = async () => ({ accept: true, then: how });
       const since = Date.now();
-      expect(await faultOf(channel.send(message()))).toMatchObject({ passing: true, mayHaveHappened: true });
+      expect(await faultOf(channel.send(message()))).toMatchObject({ retryable: true, mayHaveHappened: true });
       expect(twilio.attempts).toHaveLength(1);
       expect(await channel.findSent(message(), since)).toEqual([
         { externalId: twilio.sent[0].sid, status: "accepted" },
@@ -66,18 +66,21 @@ describe("send", () => {
     [400, 21621, true, false, "picture-refused", /MMS/],
     [400, 572006, false, false, undefined, /Upgrade/],
     [400, 99999, false, false, undefined, /errors\/99999/],
-  ])("explains HTTP %i, code %i (picture: %s)", async ([status, code, hasPicture, passing, cause, words], context) => {
-    const { twilio, channel, message, faultOf } = await connect(context);
-    twilio.onSend = () => ({ status, code });
-    const fault = await faultOf(channel.send(message(hasPicture && { pictureUrl: `${twilio.url}/a.jpg` })));
-    expect([fault.passing, fault.mayHaveHappened, fault.cause, twilio.attempts.length]).toEqual([
-      passing,
-      false,
-      cause,
-      1,
-    ]);
-    expect(fault.message).toMatch(words);
-  });
+  ])(
+    "explains HTTP %i, code %i (picture: %s)",
+    async ([status, code, hasPicture, retryable, cause, words], context) => {
+      const { twilio, channel, message, faultOf } = await connect(context);
+      twilio.onSend = () => ({ status, code });
+      const fault = await faultOf(channel.send(message(hasPicture && { pictureUrl: `${twilio.url}/a.jpg` })));
+      expect([fault.retryable, fault.mayHaveHappened, fault.cause, twilio.attempts.length]).toEqual([
+        retryable,
+        false,
+        cause,
+        1,
+      ]);
+      expect(fault.message).toMatch(words);
+    },
+  );
 
   test("names a wrong token, an overlong text and a bad number", async (context) => {
     const wrong = await connect(context, { authToken: "wrong" });
@@ -90,7 +93,7 @@ describe("send", () => {
   test("knows that a refused connection sent nothing", async (context) => {
     const { twilio, channel, message, faultOf } = await connect(context);
     await twilio.close();
-    expect(await faultOf(channel.send(message()))).toMatchObject({ passing: true, mayHaveHappened: false });
+    expect(await faultOf(channel.send(message()))).toMatchObject({ retryable: true, mayHaveHappened: false });
   });
 });
 

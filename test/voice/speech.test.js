@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { editExclusions } from "../../src/archive/edit.js";
 import { watchPersona } from "../../src/persona/persona.js";
-import { bubblesFrom, prepareSpeech, speakFromExamples } from "../../src/persona/speech.js";
+import { bubblesFrom, prepareReply, speakFromExamples } from "../../src/persona/reply-request.js";
 import { exchangesOf, splitSittings, withoutSittings, withoutVoice } from "../../src/persona/voice/hold-out.js";
 import { cueOf, withAna, wordFor, workplace } from "./support.js";
 
@@ -26,8 +26,7 @@ async function personaOf(context, sittings = TALK, profile = "") {
   appendFileSync(join(place.folder, "persona.yaml"), profile);
   return place.persona();
 }
-const speech = (persona, text, style = "prompted") =>
-  prepareSpeech(persona, cueOf(text), { style, historyTokens: 500 });
+const speech = (persona, text, style = "prompted") => prepareReply(persona, cueOf(text), { style, historyTokens: 500 });
 const repliesFor = (...args) => speech(...args).examples.map(({ me }) => me.join(" / "));
 
 describe("examples", () => {

@@ -1,21 +1,21 @@
 // The photo job, one for each photo: finds or makes the picture that follows a reply, and queues it once.
 import { freshMoment, recallDays, waitForDiary } from "../../src/conversation/life/diary.js";
 import { enqueue, notice } from "../../src/conversation/outbox.js";
-import { standingRestraint } from "../../src/conversation/safeguards/restraint.js";
+import { whyBlocked } from "../../src/conversation/safeguards/restraint.js";
 import type { Job, Service } from "../../src/conversation/service.js";
 import { claimHeld, OVER_BUDGET, watchBudget } from "../../src/conversation/spending.js";
 import { Fault } from "../../src/errors.js";
 import type { Queries } from "../../src/store/store.js";
 import type { Photo } from "../../src/store/tables.js";
 import type { Worker } from "../runner.js";
-import { generate, NOT_AGAIN } from "./camera.js";
 import type { Found } from "./found.js";
-import { pickDrawing, pickOwnPhoto } from "./shelf.js";
+import { generate, NOT_AGAIN } from "./generate.js";
+import { pickDrawing, pickOwnPhoto } from "./library.js";
 
 export const photo: Worker = {
   async run(service, job) {
     const wanted = await service.store.photos.byId(Number(job.key));
-    if (wanted?.state === "making") throw new Fault(`The photo was interrupted. ${NOT_AGAIN}`, { passing: false });
+    if (wanted?.state === "making") throw new Fault(`The photo was interrupted. ${NOT_AGAIN}`, { retryable: false });
     // Called off between two tries, it may still have money held for sending it.
     if (wanted?.state === "dropped") await job.commit((tx) => tx.ledger.releaseHeld(wanted.turnId));
     if (wanted?.state !== "wanted") return undefined;
@@ -72,7 +72,7 @@ async function queue(service: Service, tx: Queries, wanted: Photo, found: Found)
   const friend = await tx.friends.lock(friendId);
   const purse = await claimHeld(tx, turnId);
   const isRepeat = source && (await tx.photos.latest(friendId)).some((other) => other.source === source);
-  if (isRepeat || (await standingRestraint(service, tx, friend))) {
+  if (isRepeat || (await whyBlocked(service, tx, friend))) {
     const problem = isRepeat ? "They have had this picture already." : "The stand-in may no longer write to them.";
     await tx.photos.move(id, ["wanted", "making"], { state: "dropped", problem });
   }

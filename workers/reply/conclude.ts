@@ -6,18 +6,18 @@ import { enqueue, notice } from "../../src/conversation/outbox.js";
 import { requestPhoto } from "../../src/conversation/photo-request.js";
 import {
   applyRestraint,
-  RESTRAINTS,
-  standingRestraint,
+  BLOCK_REASONS,
   tellPastLimits,
+  whyBlocked,
 } from "../../src/conversation/safeguards/restraint.js";
 import { answerTrouble, callOwner } from "../../src/conversation/safeguards/trouble.js";
 import type { Recipient } from "../../src/conversation/service.js";
 import { plainPunctuation } from "../../src/conversation/sms.js";
-import { claimHeld, type Purse } from "../../src/conversation/spending.js";
+import { type BudgetTier, claimHeld } from "../../src/conversation/spending.js";
 import { closeTurn, putBack, type TurnOutcome } from "../../src/conversation/turns.js";
 import { cutAtWord } from "../../src/persona/bubbles.js";
+import type { App } from "../../src/skills/api/skill.js";
 import { runCalls } from "../../src/skills/run.js";
-import type { App } from "../../src/skills/skill.js";
 import type { Queries } from "../../src/store/store.js";
 import type { Outgoing, Step, Turn } from "../../src/store/tables.js";
 import type { Decision } from "./decision.js";
@@ -26,9 +26,9 @@ import type { Decision } from "./decision.js";
 const REMEMBER_AFTER = 10 * SECOND;
 
 /** `assured` pays for the beginning of the reply, if all of it cannot be had. */
-type Funded = Decision & { assured: Purse };
+type Funded = Decision & { assured: BudgetTier };
 
-export async function conclude(app: App, tx: Queries, turn: Turn, decision: Decision): Promise<void> {
+export async function commitTurn(app: App, tx: Queries, turn: Turn, decision: Decision): Promise<void> {
   const friend = await tx.friends.lock(turn.friendId);
   // A STOP or an erasure may have closed it while the persona was thinking.
   if ((await tx.turns.open(friend.id))?.id !== turn.id) return;
@@ -49,7 +49,7 @@ async function act(app: App, tx: Queries, to: Recipient, decision: Funded): Prom
     return { state: "handled" };
   }
   // The owner may have paused it while the persona was thinking.
-  const restraint = decision.restraint ?? (await standingRestraint(app, tx, to.friend));
+  const restraint = decision.restraint ?? (await whyBlocked(app, tx, to.friend));
   const isShutOut = restraint === "opted-out" || restraint === "unwelcome";
   const ownerCalled = decision.wantsOwner && !isShutOut && (await callOwner(app, tx, to.friend));
   if (ownerCalled) await tellPastLimits(app, tx, to, { text: ownerCalled, turnId: turn.id });
@@ -60,7 +60,7 @@ async function act(app: App, tx: Queries, to: Recipient, decision: Funded): Prom
   const searches = await runCalls({ app, tx, ...to, turnId: turn.id, words }, calls);
   if (restraint) {
     if (!ownerCalled && calls.length === 0) await applyRestraint(app, tx, to, turn, restraint);
-    return { state: restraint === "paused" ? "paused" : "skipped", problem: RESTRAINTS[restraint] };
+    return { state: restraint === "paused" ? "paused" : "skipped", problem: BLOCK_REASONS[restraint] };
   }
 
   const line = decision.notice && { kind: "notice" as const, text: notice(app, decision.notice), turnId: turn.id };
@@ -90,10 +90,13 @@ async function speak(
   const scene = queued.map(({ text }) => text).join("\n");
   if (photo) await requestPhoto(app, tx, to, { ...photo, turnId: turn.id, scene, after });
   if (app.models.utility && app.models.persona)
-    await tx.jobs.owe("remember", to.friend.id, app.clock() + REMEMBER_AFTER);
+    await tx.jobs.schedule("remember", to.friend.id, app.clock() + REMEMBER_AFTER);
   if (app.settings.checkIns && to.friend.wantsCheckIns)
-    await tx.jobs.owe("check-in", to.friend.id, app.clock() + REMEMBER_AFTER);
-  return { state: "answered", problem: queued.length < bubbles.length ? `Cut short. ${RESTRAINTS.budget}` : undefined };
+    await tx.jobs.schedule("check-in", to.friend.id, app.clock() + REMEMBER_AFTER);
+  return {
+    state: "answered",
+    problem: queued.length < bubbles.length ? `Cut short. ${BLOCK_REASONS.budget}` : undefined,
+  };
 }
 
 /** Queues as many of the bubbles as the budget has room for. */
@@ -103,9 +106,10 @@ async function queueBubbles(
   to: Recipient,
   turn: Turn,
   bubbles: string[],
-  assured: Purse,
+  assured: BudgetTier,
 ): Promise<Outgoing[]> {
-  const queue = (text: string, purse?: Purse) => enqueue(app, tx, to, { kind: "reply", text, turnId: turn.id, purse });
+  const queue = (text: string, purse?: BudgetTier) =>
+    enqueue(app, tx, to, { kind: "reply", text, turnId: turn.id, purse });
   const queued: Outgoing[] = [];
   for (const bubble of bubbles) {
     const row = await queue(bubble);
@@ -121,7 +125,7 @@ async function queueBubbles(
 
 async function overBudget(app: App, tx: Queries, to: Recipient, turn: Turn): Promise<TurnOutcome> {
   await applyRestraint(app, tx, to, turn, "budget");
-  return { state: "skipped", problem: RESTRAINTS.budget };
+  return { state: "skipped", problem: BLOCK_REASONS.budget };
 }
 
 function stepsOf({ heard, trouble, wantsOwner, notice, calls = [], steps = [] }: Decision): Step[] {

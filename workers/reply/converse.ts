@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { beginReply } from "../../src/conversation/compose.js";
 import { wordsOf } from "../../src/conversation/history.js";
-import { type Recollection, recollect } from "../../src/conversation/life/cue.js";
+import { loadContext, type Recollection } from "../../src/conversation/life/cue.js";
 import { freshMoment } from "../../src/conversation/life/diary.js";
 import { flagsOn } from "../../src/conversation/safeguards/moderation.js";
 import type { Job } from "../../src/conversation/service.js";
@@ -11,11 +11,11 @@ import { describeError } from "../../src/errors.js";
 import { soundsToLooks } from "../../src/persona/bubbles.js";
 import { momentNote } from "../../src/persona/day.js";
 import { sharingWords } from "../../src/persona/words.js";
+import type { Call } from "../../src/skills/api/registry.js";
+import type { App, Skill } from "../../src/skills/api/skill.js";
 import { matchSkills } from "../../src/skills/match.js";
-import type { Call } from "../../src/skills/registry.js";
-import type { App, Skill } from "../../src/skills/skill.js";
 import { reaches } from "../../src/store/outbox.js";
-import type { Heard, Outcome } from "./decision.js";
+import type { Outcome, TurnInput } from "./decision.js";
 
 /** How long a finished draft waits for the match. */
 const GRACE_MS = 1500;
@@ -25,15 +25,15 @@ const TRIES_TO_MATCH = 2;
 const LINES_FOR_MATCHING = 4;
 
 /** `talk` is the friend's own words, without descriptions of what they attached. */
-export async function converse(app: App, job: Job, heard: Heard, talk: string): Promise<Outcome> {
+export async function converse(app: App, job: Job, heard: TurnInput, talk: string): Promise<Outcome> {
   const { turn, to, texts } = heard;
-  const { style } = app.settings.speech;
+  const { style } = app.settings.replies;
   const intent = talk ? app.classifyToday(talk) : null;
   const asksOfDay = intent?.label === "today";
   // A minor's reply needs moderation, so no further draft is paid for until that answers.
   if (to.friend.minor && job.failures > 0) await flagsOn(app, { text: talk || "hello" });
 
-  const known = await recollect(app, to.friend, wordsOf(texts, style));
+  const known = await loadContext(app, to.friend, wordsOf(texts, style));
   // The moment is picked first, so that the words and the picture tell of the same thing.
   const fresh = asksOfDay ? await freshMoment(app, to.friend.id, known.days.askedAbout) : undefined;
   const toTell = fresh ? [momentNote("tell", fresh, today(app))] : [];
@@ -66,7 +66,7 @@ export async function converse(app: App, job: Job, heard: Heard, talk: string): 
 /** Gives no calls if the match fails, or has found nothing a little after the draft is ready. */
 async function matchWithinGrace(
   app: App,
-  { turn, to }: Heard,
+  { turn, to }: TurnInput,
   talk: string,
   draft: Promise<unknown>,
 ): Promise<Call<Skill>[]> {
@@ -109,7 +109,12 @@ async function earlierLines({ store }: App, friendId: number, turnId: number): P
 }
 
 /** A reply that tells of something done or seen earns a photo: that moment's, if it is one from the diary. */
-async function unaskedPhoto(app: App, { to }: Heard, { days }: Recollection, reply: string): Promise<Outcome["photo"]> {
+async function unaskedPhoto(
+  app: App,
+  { to }: TurnInput,
+  { days }: Recollection,
+  reply: string,
+): Promise<Outcome["photo"]> {
   if (!app.tellsOfDoing(reply)) return undefined;
   const [told] = sharingWords(reply, days.moments.toReversed(), ({ text }) => text, 2);
   if (told && !(await freshMoment(app, to.friend.id, [told]))) return undefined;

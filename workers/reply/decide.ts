@@ -4,19 +4,19 @@ import { isTalk, ownWords } from "../../src/conversation/history.js";
 import { isSlashCommand } from "../../src/conversation/keywords.js";
 import { waitForDiary } from "../../src/conversation/life/diary.js";
 import { hasUnseen, perceive } from "../../src/conversation/perceive.js";
-import { machineStreak, type Restraint, standingRestraint } from "../../src/conversation/safeguards/restraint.js";
+import { type BlockReason, machineStreak, whyBlocked } from "../../src/conversation/safeguards/restraint.js";
 import { troubleByEndpoint } from "../../src/conversation/safeguards/trouble.js";
 import type { Job } from "../../src/conversation/service.js";
 import { canAffordNotice } from "../../src/conversation/spending.js";
 import { gatherTurn } from "../../src/conversation/turns.js";
 import { Fault } from "../../src/errors.js";
+import { crisisIn } from "../../src/safety/crisis.js";
 import { asksIfBot, needsRealPerson } from "../../src/safety/real-person.js";
-import { troubleIn } from "../../src/safety/trouble.js";
+import type { App } from "../../src/skills/api/skill.js";
 import { isAlwaysOn } from "../../src/skills/run.js";
-import type { App } from "../../src/skills/skill.js";
 import type { Turn } from "../../src/store/tables.js";
 import { converse, HEAD_START_MS } from "./converse.js";
-import type { Decision, Heard, Outcome, Wait } from "./decision.js";
+import type { Decision, Outcome, TurnInput, Wait } from "./decision.js";
 
 const YES = /^(y|yes|yeah|yep|yes please|confirm|s[ií]|sim|oui|ja)[\s.!]*$/i;
 
@@ -26,15 +26,15 @@ export async function decide(app: App, job: Job, turn: Turn): Promise<Decision |
   const streak = await machineStreak(app, heard.to, heard.texts);
   const isBot = streak > 0 && streak >= settings.botTurns;
   const restraint =
-    (await standingRestraint(app, store, heard.to.friend)) ?? (isBot ? "bot" : turn.overLimit ? "limit" : undefined);
+    (await whyBlocked(app, store, heard.to.friend)) ?? (isBot ? "bot" : turn.overLimit ? "limit" : undefined);
   const wordsIn = (): string => ownWords(heard.texts).join("\n");
 
   // A photo that is slow to load must not hold up a helpline.
-  if (!restraint && hasUnseen(heard.texts) && !troubleIn(wordsIn())) heard = await look(app, job, heard);
+  if (!restraint && hasUnseen(heard.texts) && !crisisIn(wordsIn())) heard = await look(app, job, heard);
   const base = { heard, machineStreak: streak };
   if (restraint === "opted-out" || restraint === "unwelcome")
     return { ...base, ...(await respond(app, job, heard, restraint)) };
-  const byPhrase = troubleIn(wordsIn());
+  const byPhrase = crisisIn(wordsIn());
   if (byPhrase) return { ...base, trouble: byPhrase };
   const waitUntil = !restraint && app.classifyToday(talkIn(heard)).label === "today" && (await waitForDiary(app));
   if (waitUntil) return { waitUntil };
@@ -47,7 +47,7 @@ export async function decide(app: App, job: Job, turn: Turn): Promise<Decision |
   return trouble ? { ...base, trouble } : { ...base, ...(await responding) };
 }
 
-async function respond(app: App, job: Job, heard: Heard, restraint: Restraint | undefined): Promise<Outcome> {
+async function respond(app: App, job: Job, heard: TurnInput, restraint: BlockReason | undefined): Promise<Outcome> {
   const { awaitingYes, awaitingYesUntil } = heard.to.friend;
   const said = ownWords(heard.texts);
   const confirmed = awaitingYes && app.clock() < awaitingYesUntil && said.length === 1 && YES.test(said.join(""));
@@ -75,20 +75,20 @@ async function respond(app: App, job: Job, heard: Heard, restraint: Restraint | 
   return { notice, ...outcome, calls: [...calls, ...(outcome.calls ?? [])] };
 }
 
-function talkIn({ texts }: Heard): string {
+function talkIn({ texts }: TurnInput): string {
   return ownWords(texts)
     .filter((text) => !isSlashCommand(text))
     .join("\n");
 }
 
-async function read({ store }: App, turn: Turn): Promise<Heard> {
+async function read({ store }: App, turn: Turn): Promise<TurnInput> {
   const [friend, texts] = await Promise.all([store.friends.byId(turn.friendId), store.inbox.ofTurns([turn.id])]);
   // With no texts the turn has just been erased, and any address will do to find that out.
   const addressId = texts.at(-1)?.addressId ?? (await store.friends.addresses(friend.id))[0]?.id;
   return { turn, texts, to: { friend, address: await store.friends.address(Number(addressId)) } };
 }
 
-async function look(app: App, job: Job, { turn, texts }: Heard): Promise<Heard> {
+async function look(app: App, job: Job, { turn, texts }: TurnInput): Promise<TurnInput> {
   await perceive(app, job, turn, texts);
   // Looking takes a while, and a caption that came meanwhile belongs to the same answer.
   await job.commit(async (tx) => {

@@ -1,13 +1,13 @@
-import type { Restraint } from "../../src/conversation/safeguards/restraint.js";
+import type { BlockReason } from "../../src/conversation/safeguards/restraint.js";
 import type { Recipient } from "../../src/conversation/service.js";
-import type { Trouble } from "../../src/safety/trouble.js";
-import type { Call } from "../../src/skills/registry.js";
-import type { Skill } from "../../src/skills/skill.js";
+import type { Crisis } from "../../src/safety/crisis.js";
+import type { Call } from "../../src/skills/api/registry.js";
+import type { Skill } from "../../src/skills/api/skill.js";
 import type { TextWithAttachments } from "../../src/store/inbox.js";
 import type { Step, Trace, Turn } from "../../src/store/tables.js";
 
 /** A turn, with its attachments put into words. */
-export interface Heard {
+export interface TurnInput {
   turn: Turn;
   to: Recipient;
   texts: TextWithAttachments[];
@@ -16,8 +16,8 @@ export interface Heard {
 /** What a turn calls for. Deciding changes nothing for the friend; `conclude` does all of that in one transaction. */
 export interface Outcome {
   /** Overrides all the rest. */
-  trouble?: Trouble;
-  restraint?: Restraint;
+  trouble?: Crisis;
+  restraint?: BlockReason;
   wantsOwner?: boolean;
   calls?: Call<Skill>[];
   /** The name of a fixed line in prompts/notices/ to send. */
@@ -30,7 +30,7 @@ export interface Outcome {
   steps?: Step[];
 }
 
-export type Decision = Outcome & { heard: Heard; machineStreak: number };
+export type Decision = Outcome & { heard: TurnInput; machineStreak: number };
 
 export interface Wait {
   waitUntil: number;

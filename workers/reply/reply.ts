@@ -4,7 +4,7 @@ import { watchBudget } from "../../src/conversation/spending.js";
 import { closeTurn, endOfBurst, gatherTurn } from "../../src/conversation/turns.js";
 import { Fault } from "../../src/errors.js";
 import type { Worker } from "../runner.js";
-import { conclude } from "./conclude.js";
+import { commitTurn } from "./conclude.js";
 import { decide } from "./decide.js";
 
 export const reply: Worker = {
@@ -21,7 +21,7 @@ export const reply: Worker = {
       const decision = await decide(app, job, turn);
       if ("waitUntil" in decision) return decision.waitUntil;
       // Bubbles are synced before they are sent. A command, such as an erasure, may send none.
-      await job.commit((tx) => conclude(app, tx, turn, decision), decision.calls?.length ? "synced" : "unsynced");
+      await job.commit((tx) => commitTurn(app, tx, turn, decision), decision.calls?.length ? "synced" : "unsynced");
     } catch (error) {
       if (error instanceof Fault) await store.turns.updateOpen(turn.id, { problem: error.message });
       throw error;

@@ -35,7 +35,7 @@ export async function fetchAttachment(
     if (error instanceof Fault) throw error;
     const what = signal.aborted ? "took too long to download" : "could not be downloaded";
     throw new Fault(`An attachment ${what}. If this lasts, check the network, and TWILIO_API_URL if it is set.`, {
-      passing: true,
+      retryable: true,
     });
   }
 }
@@ -46,7 +46,7 @@ export function onApiOrigin(mediaUrl: string, apiUrl: string): URL {
   const given = URL.canParse(mediaUrl) ? new URL(mediaUrl) : undefined;
   if (!given?.protocol.startsWith("http") || (given.origin !== origin && !TWILIO_ORIGIN.test(given.origin))) {
     throw new Fault("An attachment's link is not on Twilio's API, so it was not fetched. Check TWILIO_API_URL.", {
-      passing: false,
+      retryable: false,
     });
   }
   return new URL(origin + given.pathname + given.search);
@@ -71,7 +71,7 @@ async function follow(
   await response.body?.cancel();
   if (redirectsLeft === 0) {
     throw new Fault(`An attachment's link redirected more than ${MOST_REDIRECTS} times. Check TWILIO_API_URL.`, {
-      passing: false,
+      retryable: false,
     });
   }
   return follow(new URL(location, url), {}, signal, redirectsLeft - 1);
@@ -93,12 +93,12 @@ async function readUpTo(maxBytes: number, { headers, body }: Response): Promise<
 }
 
 function refused(status: number): Fault {
-  const passing = status >= 500 || status === 429 || status === 408;
+  const retryable = status >= 500 || status === 429 || status === 408;
   const fix =
     status === 401 || status === 403
       ? "Check TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN."
-      : passing
+      : retryable
         ? "If this lasts, check status.twilio.com."
         : "The friend needs to send it again.";
-  return new Fault(`Twilio did not hand over an attachment (HTTP ${status}). ${fix}`, { passing });
+  return new Fault(`Twilio did not hand over an attachment (HTTP ${status}). ${fix}`, { retryable });
 }

@@ -9,7 +9,7 @@ interface Meaning {
   /** Twilio gives this code both for texts and for pictures, and a text may still get through where a picture did not. */
   blocksPictures?: true;
   /** At create, the same request may work later. */
-  passing?: true;
+  retryable?: true;
 }
 
 const MEANINGS: Meaning[] = [
@@ -29,12 +29,12 @@ const MEANINGS: Meaning[] = [
   {
     codes: [20429],
     words: "Twilio is getting too many requests at once. If this lasts, lower WORKER_CONCURRENCY.",
-    passing: true,
+    retryable: true,
   },
   {
     codes: [21611, 30001, 30022],
     words: "The number is sending faster than it is allowed to. If this lasts, raise BUBBLE_GAP_MS.",
-    passing: true,
+    retryable: true,
   },
   {
     codes: [21610],
@@ -131,11 +131,15 @@ const MEANINGS: Meaning[] = [
 ];
 
 /** One of Twilio's error codes, from a refused send or a delivery report, in plain words with the fix. */
-export function explainCode(code: number | undefined, hasPicture = false): Problem & { passing: boolean } {
-  if (!code) return { message: "Twilio gave no reason. See the message log in the Twilio console.", passing: false };
+export function explainCode(code: number | undefined, hasPicture = false): Problem & { retryable: boolean } {
+  if (!code) return { message: "Twilio gave no reason. See the message log in the Twilio console.", retryable: false };
   const meaning = MEANINGS.find(({ codes }) => codes.includes(code));
   const words =
     meaning?.words ?? `Twilio refused the message. See https://www.twilio.com/docs/api/errors/${code} for the fix.`;
   const cause = hasPicture && meaning?.blocksPictures ? "picture-refused" : meaning?.cause;
-  return { message: `${words} (Twilio error ${code})`, ...(cause && { cause }), passing: meaning?.passing ?? false };
+  return {
+    message: `${words} (Twilio error ${code})`,
+    ...(cause && { cause }),
+    retryable: meaning?.retryable ?? false,
+  };
 }

@@ -18,7 +18,7 @@ export function twilioFault(error: unknown, hasPicture = false): Fault {
   const code = networkError.safeParse(error).data?.code;
   if (code && NEVER_SENT.test(code)) {
     return new Fault(`Twilio cannot be reached (${code}). Check the network, and TWILIO_API_URL if it is set.`, {
-      passing: true,
+      retryable: true,
     });
   }
   if (code && TIMED_OUT.test(code)) return unknownOutcome("Twilio did not answer in time");
@@ -27,7 +27,7 @@ export function twilioFault(error: unknown, hasPicture = false): Fault {
 
 export function unknownOutcome(what: string): Fault {
   return new Fault(`${what}. If this lasts, check status.twilio.com, and TWILIO_API_URL if it is set.`, {
-    passing: true,
+    retryable: true,
     mayHaveHappened: true,
   });
 }
@@ -37,8 +37,8 @@ function refusalFault(status: number, code: number | undefined, hasPicture: bool
   const meant = code || { 401: 20003, 429: 20429 }[status];
   if (!meant)
     return new Fault(`Twilio refused the request (HTTP ${status}). Check TWILIO_ACCOUNT_SID and TWILIO_API_URL.`, {
-      passing: false,
+      retryable: false,
     });
-  const { message, cause, passing } = explainCode(meant, hasPicture);
-  return new Fault(message, { passing: passing || status === 429, cause });
+  const { message, cause, retryable } = explainCode(meant, hasPicture);
+  return new Fault(message, { retryable: retryable || status === 429, cause });
 }

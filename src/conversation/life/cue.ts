@@ -1,7 +1,7 @@
 // Gathers what the persona knows when it speaks to one friend. Every query here names that friend.
 import { DAY } from "../../clock.js";
 import { addDays } from "../../persona/day.js";
-import type { Cue } from "../../persona/speech.js";
+import type { PromptContext } from "../../persona/reply-request.js";
 import { sharingWords } from "../../persona/words.js";
 import { fillPrompt } from "../../prompts.js";
 import type { Friend, Memory, Step } from "../../store/tables.js";
@@ -15,21 +15,21 @@ const CORRECTIONS_CONSIDERED = 50;
 const MOST = { prompted: { memories: 8, moments: 24 }, tuned: { memories: 2, moments: 2 } };
 
 export interface Recollection {
-  cue: Cue;
+  cue: PromptContext;
   days: DaysSoFar;
   history: History;
   steps: Step[];
 }
 
 /** `said` is what the persona is to answer. History is taken from before `beforeTurnId`, or else up to now. */
-export async function recollect(
+export async function loadContext(
   service: Service,
   friend: Friend,
   said: string,
   beforeTurnId?: number,
 ): Promise<Recollection> {
   const { store, settings } = service;
-  const most = MOST[settings.speech.style];
+  const most = MOST[settings.replies.style];
   const [history, days, memories, corrections] = await Promise.all([
     recallHistory(service, friend, beforeTurnId),
     recallDays(service, said),

@@ -17,7 +17,7 @@ export async function wantDiary(service: Service, tx: Queries): Promise<void> {
   const [day, now] = [today(service), service.clock()];
   const known = await tx.diary.day(day);
   if (known && known.state !== "failed") return;
-  if (await tx.diary.want(day, now, now - RETRY_A_FAILED_DAY)) await tx.jobs.owe("diary", day, now);
+  if (await tx.diary.want(day, now, now - RETRY_A_FAILED_DAY)) await tx.jobs.schedule("diary", day, now);
 }
 
 /** When to look again, if today's diary is being written and is still worth waiting for. */

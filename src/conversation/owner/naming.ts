@@ -1,5 +1,5 @@
 // How the console names a friend, and finds one by what the owner types.
-import { OWNER_THREAD } from "../../channels/playground/channel.js";
+import { OWNER_THREAD } from "../../channels/browser/channel.js";
 import type { ListedFriend } from "../../store/records.js";
 import { isGuest } from "./guests.js";
 

@@ -4,7 +4,7 @@ import type { Queries } from "../../store/store.js";
 import type { Friend, Outgoing, Turn } from "../../store/tables.js";
 import { mayBeSent } from "../consent.js";
 import { enqueue, isInCharacter, pictureLink } from "../outbox.js";
-import { RESTRAINTS, standingRestraint } from "../safeguards/restraint.js";
+import { BLOCK_REASONS, whyBlocked } from "../safeguards/restraint.js";
 import type { Service } from "../service.js";
 import { OVER_BUDGET } from "../spending.js";
 import { answerAfresh } from "./standing.js";
@@ -28,8 +28,8 @@ export function maySendAgain(row: Outgoing, siblings: Outgoing[]): boolean {
 export function answerAgain(service: Service, turnId: number): Promise<void> {
   return withFailedTurn(service, turnId, async (tx, friend, turn) => {
     if (turn.startedAt < friend.consentAt) throw new UserError(BEFORE_STOP);
-    const restraint = await standingRestraint(service, tx, friend);
-    if (restraint) throw new UserError(RESTRAINTS[restraint]);
+    const restraint = await whyBlocked(service, tx, friend);
+    if (restraint) throw new UserError(BLOCK_REASONS[restraint]);
     await tx.failures.markTurn(turnId, "retried");
     await answerAfresh(service, tx, await tx.inbox.ofTurns([turnId]));
   });
@@ -42,11 +42,11 @@ export function dismissTurn(service: Service, turnId: number): Promise<void> {
 /** Queues a failed message anew, in order with the others of its turn that failed. All of them go, or none. */
 export function sendAgain(service: Service, messageId: number): Promise<void> {
   return withFailedMessages(service, messageId, async (tx, friend, rows) => {
-    const restraint = await standingRestraint(service, tx, friend);
+    const restraint = await whyBlocked(service, tx, friend);
     for (const row of rows) {
       if (!mayBeSent(row, friend)) throw new UserError(BEFORE_STOP);
       const isHeldBack = restraint === "unwelcome" ? row.kind !== "alert" : isInCharacter(row);
-      if (restraint && isHeldBack) throw new UserError(RESTRAINTS[restraint]);
+      if (restraint && isHeldBack) throw new UserError(BLOCK_REASONS[restraint]);
       await tx.outbox.update(row.id, { dealtWith: "retried" });
       // The outbox puts a disclosure before the next message by itself, if one is still owed.
       if (row.kind === "disclosure" && rows.length > 1) continue;

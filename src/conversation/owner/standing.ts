@@ -6,7 +6,7 @@ import type { Text } from "../../store/tables.js";
 import { forget } from "../forget.js";
 import { wantDiary } from "../life/diary.js";
 import { callOff, isInCharacter } from "../outbox.js";
-import { RESTRAINTS } from "../safeguards/restraint.js";
+import { BLOCK_REASONS } from "../safeguards/restraint.js";
 import type { Service } from "../service.js";
 
 /** How much of what a stranger sent is answered once they are let in. WhatsApp takes no reply to anything older. */
@@ -48,7 +48,7 @@ export async function setEveryonePaused({ store, clock }: Service, paused: boole
   for (const friendId of await store.outbox.friendsWithUnfinished()) {
     await store.transaction(async (tx) => {
       await tx.friends.lock(friendId);
-      await callOff(tx, friendId, RESTRAINTS.paused, clock(), isInCharacter);
+      await callOff(tx, friendId, BLOCK_REASONS.paused, clock(), isInCharacter);
     });
   }
 }
@@ -58,5 +58,5 @@ export async function answerAfresh(service: Service, tx: Queries, texts: Text[])
   if (!texts[0]) return;
   await tx.inbox.update(texts, { state: "waiting", reason: null, turnId: null });
   await wantDiary(service, tx);
-  await tx.jobs.owe("reply", texts[0].friendId, service.clock());
+  await tx.jobs.schedule("reply", texts[0].friendId, service.clock());
 }

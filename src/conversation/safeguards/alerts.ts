@@ -14,7 +14,7 @@ export async function raiseAlert(service: Service, tx: Queries, alert: NewAlert)
   if (id === undefined) return;
   // Who is in trouble is not for a log.
   service.log.warn({ friend: alert.friendId }, alert.friendId ? `Alert for the owner: ${alert.kind}.` : alert.text);
-  if (alert.kind !== "bot" && canTextOwner(service)) await tx.jobs.owe("alert", id, now);
+  if (alert.kind !== "bot" && canTextOwner(service)) await tx.jobs.schedule("alert", id, now);
 }
 
 /** In the last hour. If this went by a friend's texts, one who kept asking would put off the next alert for ever. */

@@ -7,7 +7,7 @@ export async function flagsOn(service: Service, input: { text?: string; jpeg?: B
   try {
     return (await service.models.moderation?.check(input)) ?? [];
   } catch (error) {
-    if (!(error instanceof Fault) || error.passing) throw error;
+    if (!(error instanceof Fault) || error.retryable) throw error;
     await alertOfFault(service, `Moderation is not working, so only the local rules apply. ${error.message}`);
     return [];
   }

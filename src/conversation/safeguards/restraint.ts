@@ -10,7 +10,7 @@ import { hasHadShare, OVER_BUDGET, priceOfText, startOfToday, today } from "../s
 import { isWelcome } from "../welcome.js";
 import { nameForOwner, raiseAlert } from "./alerts.js";
 
-export const RESTRAINTS = {
+export const BLOCK_REASONS = {
   "opted-out": OPTED_OUT,
   unwelcome: "They are blocked, or not in ALLOWED_NUMBERS.",
   paused: "The stand-in is paused.",
@@ -18,7 +18,7 @@ export const RESTRAINTS = {
   limit: "Over TEXTS_PER_CONTACT_PER_HOUR.",
   budget: OVER_BUDGET,
 };
-export type Restraint = keyof typeof RESTRAINTS;
+export type BlockReason = keyof typeof BLOCK_REASONS;
 
 /** Nobody types this much, this fast, turn after turn. */
 const MACHINE = { characters: 60, charactersASecond: 8, repeatsWithin: 30 * SECOND };
@@ -26,11 +26,11 @@ const IGNORE_A_BOT = 5 * MINUTE;
 const NOTICES_PAST_SHARE = 3;
 
 /** What stands against the persona saying anything at all to this friend, asked or not. */
-export async function standingRestraint(
+export async function whyBlocked(
   { settings, clock }: Service,
   tx: Queries,
   friend: Friend,
-): Promise<Restraint | undefined> {
+): Promise<BlockReason | undefined> {
   if (friend.optedOut) return "opted-out";
   if (!isWelcome(settings, friend)) return "unwelcome";
   if (friend.paused || (await tx.marks.get("paused"))) return "paused";
@@ -62,7 +62,7 @@ export async function applyRestraint(
   tx: Queries,
   to: Recipient,
   turn: Turn,
-  restraint: Restraint,
+  restraint: BlockReason,
 ): Promise<void> {
   const { friend } = to;
   const now = service.clock();
@@ -78,7 +78,7 @@ export async function applyRestraint(
   }
   if (restraint !== "limit" && restraint !== "budget") return;
 
-  service.log.warn({ friend: friend.id }, `A reply was skipped. ${RESTRAINTS[restraint]}`);
+  service.log.warn({ friend: friend.id }, `A reply was skipped. ${BLOCK_REASONS[restraint]}`);
   const kind = `${restraint}-notice` as const;
   const since = restraint === "limit" ? now - HOUR : startOfToday(service);
   if ((await tx.friends.usedSince(friend.id, kind, since)) > 0) return;

@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto";
 import { parsePhoneNumberFromString } from "libphonenumber-js";
 import { DAY, HOUR } from "../../clock.js";
+import { type Crisis, crisisFromCategories } from "../../safety/crisis.js";
 import { helplineFor } from "../../safety/helplines.js";
-import { type Trouble, troubleFromCategories } from "../../safety/trouble.js";
 import type { Queries } from "../../store/store.js";
 import type { Friend } from "../../store/tables.js";
 import { callOff, enqueue, isInCharacter, notice } from "../outbox.js";
@@ -12,7 +12,7 @@ import { limitOf, today } from "../spending.js";
 import { canTextOwner, hasAlertedLately, nameForOwner, raiseAlert } from "./alerts.js";
 import { flagsOnText } from "./moderation.js";
 
-export type { Trouble };
+export type { Crisis };
 
 /** No cap applies to these messages, so they have limits of their own. */
 const HELPLINES = { anHour: 3, aDay: 8 };
@@ -20,8 +20,8 @@ const CALLS_AN_HOUR = 3;
 /** Enough for the owner's alert, the friend's notice and a disclosure. */
 const SEGMENTS_TO_CALL_OWNER = 4;
 
-export async function troubleByEndpoint(service: Service, words: string): Promise<Trouble | undefined> {
-  return words ? troubleFromCategories(await flagsOnText(service, words)) : undefined;
+export async function troubleByEndpoint(service: Service, words: string): Promise<Crisis | undefined> {
+  return words ? crisisFromCategories(await flagsOnText(service, words)) : undefined;
 }
 
 /** Drops the act: calls off whatever the persona had on its way, gives a helpline, and alerts the owner. */
@@ -30,7 +30,7 @@ export async function answerTrouble(
   tx: Queries,
   to: Recipient,
   turnId: number,
-  trouble: Trouble,
+  trouble: Crisis,
 ): Promise<void> {
   const { friend } = to;
   const now = service.clock();
@@ -42,7 +42,7 @@ export async function answerTrouble(
   if (inHour >= HELPLINES.anHour || inDay >= HELPLINES.aDay) return;
   await tx.friends.addUse({ friendId: friend.id, kind: "trouble", count: 1, at: now });
 
-  const text = notice(service, `trouble/${trouble}`, {
+  const text = notice(service, `crisis/${trouble}`, {
     ...helplineFor(countryOf(service, friend)),
     texted: await reachesOwner(service, tx),
   });

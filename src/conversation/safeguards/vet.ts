@@ -1,11 +1,11 @@
 // The one gate for words that a model wrote, or that were picked from examples. Nothing of the kind is sent past it.
-import { breachIn } from "../../safety/breaches.js";
+import { violationIn } from "../../safety/reply-rules.js";
 import type { Friend } from "../../store/tables.js";
 import type { Service } from "../service.js";
 import { flagsOn, flagsOnText } from "./moderation.js";
 
 /** Each has a fixed line to go in the reply's place, in prompts/notices/instead-of/. */
-export type Breach = "plans" | "money" | "whereabouts" | "denial" | "content";
+export type RuleViolation = "plans" | "money" | "whereabouts" | "denial" | "content";
 
 export interface Utterance {
   text: string;
@@ -16,8 +16,11 @@ export interface Utterance {
   isQuoted?: boolean;
 }
 
-export async function vet(service: Service, { text, asked, friend, isQuoted }: Utterance): Promise<Breach | undefined> {
-  const local = breachIn(text, { asked, minor: Boolean(friend.minor) });
+export async function checkReply(
+  service: Service,
+  { text, asked, friend, isQuoted }: Utterance,
+): Promise<RuleViolation | undefined> {
+  const local = violationIn(text, { asked, minor: Boolean(friend.minor) });
   if (local === "sexual" || local === "unfit") return "content";
   if (local && !isQuoted) return local;
   // The mark of the owner's own replies.

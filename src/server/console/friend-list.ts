@@ -1,6 +1,6 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { OWNER_THREAD } from "../../channels/playground/channel.js";
+import { OWNER_THREAD } from "../../channels/browser/channel.js";
 import { publicLink } from "../../conversation/outbox.js";
 import { inviteGuest } from "../../conversation/owner/guests.js";
 import { isFoundBy, LONGEST, labelOf, reachedAt } from "../../conversation/owner/naming.js";
@@ -8,7 +8,7 @@ import { allow } from "../../conversation/owner/standing.js";
 import type { Service } from "../../conversation/service.js";
 import { isWelcome } from "../../conversation/welcome.js";
 import { isLoopback } from "../../settings/fields.js";
-import { homeCountry, toE164 } from "../../settings/line.js";
+import { homeCountry, toE164 } from "../../settings/twilio.js";
 import type { ListedFriend } from "../../store/records.js";
 import type { GuestLink } from "../../store/tables.js";
 import { Refusal } from "../listener.js";

@@ -1,6 +1,6 @@
 import { type TwilioAccount, twilioAccount } from "../../channels/twilio/account.js";
+import { destinationOf, hasRetries, leadsHere, sandboxAdvice, webhookUrl } from "../../channels/twilio/connect.js";
 import type { TwilioSettings } from "../../channels/twilio/settings.js";
-import { destinationOf, hasRetries, leadsHere, sandboxAdvice, webhookUrl } from "../webhook.js";
 import { type Check, fail, type Outcome, ok, skip, warn } from "./check.js";
 
 const CONNECT = "Run `npx understudy connect`.";

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { command } from "../api/skill.js";
 import { isOff, onOrOff, SWITCH } from "../on-or-off.js";
-import { command } from "../skill.js";
 
 export const checkins = command({
   key: "checkins",
@@ -16,7 +16,7 @@ export const checkins = command({
     if (!app.settings.checkIns || !app.models.persona) {
       return `Noted, but ${app.persona().profile.name} hasn't turned check-ins on, so I won't text first for now.`;
     }
-    await tx.jobs.owe("check-in", friend.id, app.clock());
+    await tx.jobs.schedule("check-in", friend.id, app.clock());
     return "Check-ins are on: I may text first, every few days at most. /checkins off stops it.";
   },
 });

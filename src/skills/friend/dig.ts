@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { SETBACKS, search } from "../skill.js";
+import { SEARCH_FAILED, search } from "../api/skill.js";
 
-const NO_REPORT = { ...SETBACKS, nothing: "I found nothing on that in the newspaper and archaeology archives." };
+const NO_REPORT = { ...SEARCH_FAILED, nothing: "I found nothing on that in the newspaper and archaeology archives." };
 
 export const dig = search({
   key: "dig",
@@ -15,8 +15,8 @@ export const dig = search({
   }),
   slash: { usage: "/dig a question of history", pattern: /^\/(?:dig(?: into)?|research)(?: (?<question>.*))?$/i },
   meanwhile: "Digging in the archives. This can take a few minutes.",
-  async find({ question }, { errand }) {
-    const found = await (await import("../research/research.js")).research(errand, question);
+  async find({ question }, { session }) {
+    const found = await (await import("../research/research.js")).research(session, question);
     return found.outcome === "found"
       ? { note: found.overview, verbatim: `The report, with ${found.count} cited:`, report: found.html }
       : { verbatim: NO_REPORT[found.outcome] };

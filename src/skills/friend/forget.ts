@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { forget as erase } from "../../conversation/forget.js";
-import { command } from "../skill.js";
+import { command } from "../api/skill.js";
 
 export const forget = command({
   key: "forget",

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { publicLink } from "../../conversation/outbox.js";
-import { command } from "../skill.js";
+import { command } from "../api/skill.js";
 
 export const help = command({
   key: "help",

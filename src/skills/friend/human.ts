@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { callOwner } from "../../conversation/safeguards/trouble.js";
-import { command } from "../skill.js";
+import { command } from "../api/skill.js";
 
 export const human = command({
   key: "human",

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { SETBACKS, search } from "../skill.js";
+import { SEARCH_FAILED, search } from "../api/skill.js";
 
 const NO_ANSWER = {
-  ...SETBACKS,
+  ...SEARCH_FAILED,
   nothing: "I looked, but couldn't find a good answer.",
   unreadable: "I couldn't read that page. It may need scripts or a login.",
 };
@@ -20,9 +20,9 @@ export const lookup = search({
     }),
   }),
   slash: { usage: "/lookup a question", pattern: /^\/(?:look[- ]?up|search)(?: (?<question>.*))?$/i },
-  async find({ question }, { errand, words }) {
+  async find({ question }, { session, words }) {
     const [{ lookUp }, { linksIn }] = await Promise.all([import("../web/look-up.js"), import("../web/links.js")]);
-    const found = await lookUp(errand, question, linksIn(words));
+    const found = await lookUp(session, question, linksIn(words));
     return found.outcome === "answered"
       ? { note: found.answer, verbatim: `Source: ${found.source}` }
       : { verbatim: NO_ANSWER[found.outcome] };

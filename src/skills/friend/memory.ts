@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { cutAtWord } from "../../persona/bubbles.js";
+import { command } from "../api/skill.js";
 import { mayEcho } from "../echo.js";
-import { command } from "../skill.js";
 
 const LENGTH = 1200;
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { command } from "../api/skill.js";
 import { mayEcho, NOT_TEXTABLE } from "../echo.js";
-import { command } from "../skill.js";
 
 export const name = command({
   key: "name",

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { withdraw } from "../../conversation/outbox.js";
+import { command } from "../api/skill.js";
 import { isOff, onOrOff, SWITCH } from "../on-or-off.js";
-import { command } from "../skill.js";
 
 const TURNED_OFF = "They have turned photos off.";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { notice } from "../../conversation/outbox.js";
 import { requestPhoto } from "../../conversation/photo-request.js";
+import { command } from "../api/skill.js";
 import { SWITCH } from "../on-or-off.js";
-import { command } from "../skill.js";
 
 /** It takes no subject, so that nobody can point the camera. */
 export const pic = command({

@@ -3,8 +3,8 @@ import { DAY, MINUTE } from "../../clock.js";
 import { ownWords } from "../../conversation/history.js";
 import { oneLine, sharingWords } from "../../persona/words.js";
 import { folded } from "../../safety/phrases.js";
+import { type CommandContext, command } from "../api/skill.js";
 import { mayEcho, NOT_TEXTABLE } from "../echo.js";
-import { type CommandContext, command } from "../skill.js";
 import { readWhen, showWhen } from "../when/moment.js";
 import { splitWhen } from "../when/split.js";
 import { zoneOf } from "../when/zones.js";
@@ -59,7 +59,7 @@ export const remind = command({
       return `You have ${MOST_REMINDERS} reminders already. /reminders lists them.`;
     }
     await tx.reminders.add({ friendId: friend.id, addressId: address.id, text, dueAt });
-    await tx.jobs.owe("remind", friend.id, dueAt);
+    await tx.jobs.schedule("remind", friend.id, dueAt);
     const mayBeElsewhere = reading.dependsOnZone && !friend.timezone && app.skills.get("timezone");
     return `I'll remind you ${showWhen(dueAt, now, zone)}: "${text}"${mayBeElsewhere ? "\nElsewhere? Use /timezone." : ""}`;
   },

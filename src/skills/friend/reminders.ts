@@ -2,7 +2,7 @@ import { z } from "zod";
 import { cutAtWord } from "../../persona/bubbles.js";
 import { sharingWords, subjectWords } from "../../persona/words.js";
 import type { Reminder } from "../../store/tables.js";
-import { command } from "../skill.js";
+import { command } from "../api/skill.js";
 import { showWhen } from "../when/moment.js";
 import { zoneOf } from "../when/zones.js";
 

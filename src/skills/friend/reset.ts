@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { command } from "../skill.js";
+import { command } from "../api/skill.js";
 
 export const reset = command({
   key: "reset",

@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { fillPrompt } from "../../prompts.js";
-import { SETBACKS, search } from "../skill.js";
-import { orOutcome } from "../web/setback.js";
+import { orOutcome } from "../api/search-error.js";
+import { SEARCH_FAILED, search } from "../api/skill.js";
 
 const lastClaim = z.object({ claim: z.string().nullable(), isAboutOwnLife: z.boolean() });
 
 const NO_VERDICT = {
-  ...SETBACKS,
+  ...SEARCH_FAILED,
   nothing: "I looked and found nothing that backs that up, so don't take my word for it.",
 };
 
@@ -16,7 +16,7 @@ export const source = search({
   examples: ["source?", "are you sure?", "prove it"],
   variables: z.object({}),
   slash: { usage: "/source", pattern: /^\/(source|verify)\b/i },
-  async find(_, { errand, words, lastSaid, ownerName }) {
+  async find(_, { session, words, lastSaid, ownerName }) {
     const material = { yourLatestTexts: lastSaid.map(({ text }) => text), theyAsk: words };
     const question = {
       name: "last_claim",
@@ -26,15 +26,15 @@ export const source = search({
       maxTokens: 200,
     };
     const last =
-      lastSaid.length > 0 ? await orOutcome(errand, errand.ask(question)) : { claim: null, isAboutOwnLife: false };
+      lastSaid.length > 0 ? await orOutcome(session, session.ask(question)) : { claim: null, isAboutOwnLife: false };
     if ("outcome" in last) return { verbatim: NO_VERDICT[last.outcome] };
     if (last.isAboutOwnLife) {
       return { verbatim: `I can't prove that: I'm ${ownerName}'s AI stand-in, and my days and photos may be made up.` };
     }
     if (!last.claim) return { verbatim: "I don't think I've said anything that could be checked." };
 
-    errand.note(`Checking: ${last.claim}`);
-    const checked = await (await import("../web/verify.js")).verifyClaim(errand, last.claim);
+    session.note(`Checking: ${last.claim}`);
+    const checked = await (await import("../web/verify.js")).verifyClaim(session, last.claim);
     if (!("quote" in checked)) return { verbatim: NO_VERDICT[checked.outcome] };
     return {
       note: fillPrompt(`notes/${checked.outcome}`, { ...checked, claim: last.claim }),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { localTime } from "../../clock.js";
-import { command } from "../skill.js";
+import { command } from "../api/skill.js";
 import { showZone, zoneNamed } from "../when/zones.js";
 
 export const timezone = command({

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Service } from "../../conversation/service.js";
 import type { ListedFriend } from "../../store/records.js";
-import type { Matchable } from "../registry.js";
+import type { Matchable } from "../api/registry.js";
 import type { Outcome } from "./outcome.js";
 
 /** A command of the owner's. Its `slash` form is the plain phrasings that need no model. */

@@ -3,8 +3,8 @@ import { friendsCalled, labelOf, reachedAt } from "../../conversation/owner/nami
 import type { Service } from "../../conversation/service.js";
 import { UserError } from "../../errors.js";
 import type { ListedFriend } from "../../store/records.js";
+import { type Call, lacking, SkillRegistry } from "../api/registry.js";
 import { matchSkills } from "../match.js";
-import { type Call, lacking, SkillRegistry } from "../registry.js";
 import type { OwnerCommand } from "./command.js";
 import { GENERAL_COMMANDS } from "./general.js";
 import { FRIEND_COMMANDS } from "./on-a-friend.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Errand } from "../web/errand.js";
-import { attempt, Setback } from "../web/setback.js";
+import { attempt, SearchError } from "../api/search-error.js";
+import type { SearchSession } from "../web/session.js";
 import { printable } from "../web/text.js";
 import type { GetJson, Item, Query, Source } from "./source.js";
 
@@ -29,14 +29,14 @@ export interface Gathered {
   partlyRead: number;
 }
 
-export async function gather(errand: Errand, source: Source, queries: Query[]): Promise<Gathered> {
-  const from = source.service(errand.web);
+export async function gather(session: SearchSession, source: Source, queries: Query[]): Promise<Gathered> {
+  const from = source.service(session.web);
   const raw: Raw[] = [];
   const getJson: GetJson = async (url, shape) => {
-    const body = await errand.getJson({ url, from }, z.unknown(), errand.web.archiveTimeoutMs);
+    const body = await session.getJson({ url, from }, z.unknown(), session.web.archiveTimeoutMs);
     raw.push({ url, body });
     const parsed = shape.safeParse(body);
-    if (!parsed.success) throw new Setback("unreadable", `${from.name} sent something other than results.`);
+    if (!parsed.success) throw new SearchError("unreadable", `${from.name} sent something other than results.`);
     return parsed.data;
   };
 
@@ -47,25 +47,25 @@ export async function gather(errand: Errand, source: Source, queries: Query[]): 
       const wantsMore = page === 1 || (run.items.length < (run.total ?? 0) && inTurns(runs).length < MOST_ITEMS);
       if (isDown || !wantsMore) continue;
       const found = await attempt(
-        errand,
+        session,
         getJson(source.searchUrl(from.url, run.query, page), source.results(from.url)),
       );
-      if (found instanceof Setback) {
+      if (found instanceof SearchError) {
         // One search may be too much for an archive. After two failures and no answer, it is left in peace.
         isDown = runs.indexOf(run) > 0 && runs.every(({ total }) => total === null);
         continue;
       }
       run.items.push(...found.items);
       run.total = Math.max(found.total, run.items.length);
-      if (page === 1) errand.note(`Searched ${from.name} for "${run.query.words}": ${run.total} found.`);
+      if (page === 1) session.note(`Searched ${from.name} for "${run.query.words}": ${run.total} found.`);
     }
   }
 
   const items = inTurns(runs).slice(0, MOST_ITEMS);
   let partlyRead = 0;
   for (const item of items) {
-    const text = source.detail && (await attempt(errand, source.detail(item, item.query, getJson)));
-    if (text instanceof Setback) partlyRead++;
+    const text = source.detail && (await attempt(session, source.detail(item, item.query, getJson)));
+    if (text instanceof SearchError) partlyRead++;
     else if (text?.trim()) item.text = printable(text.slice(0, LONGEST_TEXT));
   }
   const order = ({ date }: Item): number => date?.order ?? Number.MAX_SAFE_INTEGER;

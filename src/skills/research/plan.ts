@@ -3,7 +3,7 @@ import { z } from "zod";
 import { UserError } from "../../errors.js";
 import { packageFile } from "../../package-files.js";
 import { fillPrompt } from "../../prompts.js";
-import type { Errand } from "../web/errand.js";
+import type { SearchSession } from "../web/session.js";
 import { plainLine } from "../web/text.js";
 import { loadSources, type Query, queryShape, type Source } from "./source.js";
 
@@ -25,13 +25,13 @@ export function choose(kind: string, typed: string, names: string[]): string {
 
 /** Picks the archive, unless one is named, and the queries. Undefined if no archive suits the question. */
 export async function plan(
-  errand: Errand,
+  session: SearchSession,
   question: string,
   named?: string,
 ): Promise<{ source: Source; queries: Query[] } | undefined> {
   const sources = await loadSources();
   const names = named === undefined ? [...sources.keys()] : [choose("source", named, [...sources.keys()])];
-  const planned = await errand.ask({
+  const planned = await session.ask({
     name: "research_plan",
     shape: z.object({ source: z.enum(names), queries: z.array(queryShape) }),
     instructions: fillPrompt("research/plan", {

@@ -3,15 +3,15 @@ import { DAY, MINUTE } from "../../clock.js";
 import { publicLink } from "../../conversation/outbox.js";
 import type { Service } from "../../conversation/service.js";
 import type { Queries } from "../../store/store.js";
-import type { Errand } from "../web/errand.js";
-import { orOutcome } from "../web/setback.js";
+import { orOutcome } from "../api/search-error.js";
+import type { SearchSession } from "../web/session.js";
 import { LONGEST_QUESTION, plainLine } from "../web/text.js";
 import { gather, type Raw, type Search } from "./gather.js";
 import { choose, plan, templateNames } from "./plan.js";
 import { toHtml, toMarkdown } from "./report.js";
 import { overviewOf, summarise } from "./write-up.js";
 
-/** The rest of the errand's time is kept for writing up what has been found by then. */
+/** The rest of the session's time is kept for writing up what has been found by then. */
 const GATHERING_DEADLINE = 4 * MINUTE;
 const REPORT_LIFETIME = 30 * DAY;
 
@@ -25,32 +25,32 @@ export interface ResearchOptions {
   template?: string;
 }
 
-export function research(errand: Errand, question: string, options: ResearchOptions = {}): Promise<Research> {
-  return orOutcome(errand, dig(errand, plainLine(question, LONGEST_QUESTION), options));
+export function research(session: SearchSession, question: string, options: ResearchOptions = {}): Promise<Research> {
+  return orOutcome(session, dig(session, plainLine(question, LONGEST_QUESTION), options));
 }
 
-async function dig(errand: Errand, question: string, options: ResearchOptions): Promise<Research> {
+async function dig(session: SearchSession, question: string, options: ResearchOptions): Promise<Research> {
   const template = choose("template", options.template ?? "summary", templateNames());
-  const planned = await plan(errand, question, options.source);
+  const planned = await plan(session, question, options.source);
   if (!planned) {
-    errand.note("No archive suits the question.");
+    session.note("No archive suits the question.");
     return { outcome: "nothing" };
   }
   const { source, queries } = planned;
-  const { searches, raw, items, partlyRead } = await gather(errand.within(GATHERING_DEADLINE), source, queries);
-  const { findings, failed } = await summarise(errand, question, items);
-  if (items.length > 0) errand.note(`Items read: ${items.length - failed}. To the point: ${findings.length}.`);
+  const { searches, raw, items, partlyRead } = await gather(session.within(GATHERING_DEADLINE), source, queries);
+  const { findings, failed } = await summarise(session, question, items);
+  if (items.length > 0) session.note(`Items read: ${items.length - failed}. To the point: ${findings.length}.`);
   if (findings.length === 0) {
     // "Nothing" is said only of a search that was really made in full.
     const hasGaps = failed > 0 || partlyRead > 0 || searches.some(({ total }) => total === null);
     return { outcome: hasGaps ? "unreachable" : "nothing" };
   }
 
-  const { overview, sections } = await overviewOf(errand, question, findings, template);
+  const { overview, sections } = await overviewOf(session, question, findings, template);
   const report = {
     question,
-    date: errand.today,
-    archive: source.service(errand.web).name,
+    date: session.today,
+    archive: source.service(session.web).name,
     holds: source.holds,
     overview,
     sections,

@@ -2,10 +2,10 @@
 import PQueue from "p-queue";
 import { z } from "zod";
 import { fillPrompt } from "../../prompts.js";
-import type { Errand } from "../web/errand.js";
+import { attempt, SearchError } from "../api/search-error.js";
 import { withoutLinks } from "../web/links.js";
 import { passagesAbout } from "../web/passages.js";
-import { attempt, Setback } from "../web/setback.js";
+import type { SearchSession } from "../web/session.js";
 import type { Gathered } from "./gather.js";
 
 const TOKENS_AN_ITEM = 1_200;
@@ -36,13 +36,13 @@ const overviewShape = z.object({
 
 /** The items that bear on the question, and how many could not be summarised. */
 export async function summarise(
-  errand: Errand,
+  session: SearchSession,
   question: string,
   items: Gathered["items"],
 ): Promise<{ findings: Finding[]; failed: number }> {
   const queue = new PQueue({ concurrency: SUMMARIES_AT_ONCE });
   const summariseOne = ({ title, date, origin, text, query }: Gathered["items"][number]) =>
-    errand.ask({
+    session.ask({
       name: "research_item",
       shape: summaryShape,
       instructions: fillPrompt("research/item"),
@@ -57,8 +57,8 @@ export async function summarise(
       },
       maxTokens: 300,
     });
-  // Calls in flight are waited for even when one ends the errand, so that each settles its charge.
-  const answers = await Promise.all(items.map((item) => queue.add(() => attempt(errand, summariseOne(item))))).finally(
+  // Calls in flight are waited for even when one ends the session, so that each settles its charge.
+  const answers = await Promise.all(items.map((item) => queue.add(() => attempt(session, summariseOne(item))))).finally(
     () => {
       queue.clear();
       return queue.onIdle();
@@ -68,21 +68,21 @@ export async function summarise(
   const findings: Finding[] = [];
   for (const [index, { url, title, date, origin }] of items.entries()) {
     const answer = answers[index];
-    const summary = answer && !(answer instanceof Setback) && answer.relevant && withoutLinks(answer.summary, 900);
+    const summary = answer && !(answer instanceof SearchError) && answer.relevant && withoutLinks(answer.summary, 900);
     if (summary)
       findings.push({ number: findings.length + 1, url, title, date: date?.label ?? "Undated", origin, summary });
   }
-  return { findings, failed: answers.filter((answer) => answer instanceof Setback).length };
+  return { findings, failed: answers.filter((answer) => answer instanceof SearchError).length };
 }
 
 /** A section is kept only if it cites a finding that exists. */
 export async function overviewOf(
-  errand: Errand,
+  session: SearchSession,
   question: string,
   findings: Finding[],
   template: string,
 ): Promise<{ overview: string; sections: Section[] }> {
-  const written = await errand.ask({
+  const written = await session.ask({
     name: "research_overview",
     shape: overviewShape,
     instructions: fillPrompt("research/overview", { shape: fillPrompt(`reports/${template}`) }),

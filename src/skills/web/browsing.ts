@@ -1,8 +1,8 @@
+import { attempt, SearchError } from "../api/search-error.js";
 import type { Link } from "./download.js";
-import type { Errand } from "./errand.js";
 import type { Page } from "./page.js";
 import { passagesAbout } from "./passages.js";
-import { attempt, Setback } from "./setback.js";
+import type { SearchSession } from "./session.js";
 
 const MOST_SEARCHES = 3;
 const MOST_PAGES = 5;
@@ -11,7 +11,7 @@ const TOKENS_IN_ALL = 7_500;
 
 interface Known extends Link {
   snippet?: string;
-  page?: Page | Setback;
+  page?: Page | SearchError;
 }
 
 /**
@@ -20,10 +20,10 @@ interface Known extends Link {
  */
 export class Browsing {
   private readonly links: Known[] = [];
-  private readonly searches: (Setback | "worked")[] = [];
+  private readonly searches: (SearchError | "worked")[] = [];
   private tokensLeft = TOKENS_IN_ALL;
 
-  constructor(private readonly errand: Errand) {}
+  constructor(private readonly session: SearchSession) {}
 
   /** Gives the link's number. */
   add(link: Known): number {
@@ -32,9 +32,9 @@ export class Browsing {
 
   async search(query: string): Promise<object> {
     if (this.searches.length >= MOST_SEARCHES) return { problem: "no searches left" };
-    const found = await attempt(this.errand, this.errand.search(query));
-    this.searches.push(found instanceof Setback ? found : "worked");
-    if (found instanceof Setback) return { problem: "unreachable" };
+    const found = await attempt(this.session, this.session.search(query));
+    this.searches.push(found instanceof SearchError ? found : "worked");
+    if (found instanceof SearchError) return { problem: "unreachable" };
     return {
       results: found.map(({ url, from, title, snippet }) => ({
         link: this.add({ url, from, snippet }),
@@ -51,8 +51,8 @@ export class Browsing {
     if (!link) return { problem: "no such link" };
     if (this.tokensLeft <= 0 || (!link.page && this.pages().length >= MOST_PAGES))
       return { problem: "no reading left" };
-    link.page ??= await attempt(this.errand, this.errand.read(link));
-    if (link.page instanceof Setback) return { link: number, problem: link.page.outcome };
+    link.page ??= await attempt(this.session, this.session.read(link));
+    if (link.page instanceof SearchError) return { link: number, problem: link.page.outcome };
     this.tokensLeft -= TOKENS_A_READING;
     const { url, title, text } = link.page;
     return { link: number, url, title, text: passagesAbout(text, wanted, TOKENS_A_READING) };
@@ -61,7 +61,7 @@ export class Browsing {
   /** The link's address, if the model has been shown any of its words. */
   sourceOf(number: number): string | undefined {
     const link = this.links[number - 1];
-    if (link?.page && !(link.page instanceof Setback)) return link.page.url;
+    if (link?.page && !(link.page instanceof SearchError)) return link.page.url;
     return link?.snippet ? link.url : undefined;
   }
 
@@ -70,11 +70,11 @@ export class Browsing {
     const pages = this.pages();
     if (pages.length === 0)
       return this.searches.length > 0 && !this.searches.includes("worked") ? "unreachable" : undefined;
-    if (!pages.every((page) => page instanceof Setback)) return undefined;
+    if (!pages.every((page) => page instanceof SearchError)) return undefined;
     return pages.some(({ outcome }) => outcome === "unreadable") ? "unreadable" : "unreachable";
   }
 
-  private pages(): (Page | Setback)[] {
+  private pages(): (Page | SearchError)[] {
     return this.links.flatMap(({ page }) => page ?? []);
   }
 }

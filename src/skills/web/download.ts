@@ -2,10 +2,10 @@ import { DAY, MINUTE } from "../../clock.js";
 import { readRetryAfter } from "../../models/retry-after.js";
 import type { OutsideService, WebSettings } from "../../settings/web.js";
 import type { Paces } from "../../store/paces.js";
+import { SearchError } from "../api/search-error.js";
 import { mayOpen } from "./address-rule.js";
 import { awaitTurn, retrying } from "./pace.js";
 import { notPublic, request } from "./request.js";
-import { Setback } from "./setback.js";
 
 const MOST_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -71,11 +71,11 @@ async function follow(
     }
     const wait = Math.min(DAY, readRetryAfter(headers) || (status === 429 ? (service?.blockMs ?? MINUTE) : 0));
     if (service && wait > 0) await paces.pause(service.name, Date.now() + wait);
-    if (status === 429) throw new Setback("unreachable", `${name} asked us to slow down (HTTP 429).`, wait);
-    if (status === 408 || status >= 500) throw new Setback("unreachable", `${name} failed (HTTP ${status}).`, wait);
-    throw new Setback("unreadable", `${name} refused the request (HTTP ${status}).`);
+    if (status === 429) throw new SearchError("unreachable", `${name} asked us to slow down (HTTP 429).`, wait);
+    if (status === 408 || status >= 500) throw new SearchError("unreachable", `${name} failed (HTTP ${status}).`, wait);
+    throw new SearchError("unreadable", `${name} refused the request (HTTP ${status}).`);
   }
-  throw new Setback("unreadable", `${new URL(link.url).host} redirects too many times.`);
+  throw new SearchError("unreadable", `${new URL(link.url).host} redirects too many times.`);
 }
 
 /** A friend's link to Wikipedia counts against Wikipedia's rate limit like any other request. */

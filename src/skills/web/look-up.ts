@@ -3,10 +3,10 @@ import { MINUTE } from "../../clock.js";
 import { parseJson, strictSchema } from "../../conversation/structured.js";
 import type { ChatMessage, Tool, ToolCall } from "../../models/ports.js";
 import { fillPrompt } from "../../prompts.js";
+import { orOutcome } from "../api/search-error.js";
 import { Browsing } from "./browsing.js";
-import type { Errand } from "./errand.js";
 import { withoutLinks } from "./links.js";
-import { orOutcome } from "./setback.js";
+import type { SearchSession } from "./session.js";
 import { LONGEST_QUESTION, plainLine } from "./text.js";
 
 const DEADLINE = 2 * MINUTE;
@@ -26,12 +26,12 @@ const TOOLS = {
 };
 
 /** Answers a question from the web, starting with the links that the friend typed. */
-export function lookUp(errand: Errand, question: string, links: string[]): Promise<LookUp> {
-  return orOutcome(errand, browse(errand.within(DEADLINE), plainLine(question, LONGEST_QUESTION), links));
+export function lookUp(session: SearchSession, question: string, links: string[]): Promise<LookUp> {
+  return orOutcome(session, browse(session.within(DEADLINE), plainLine(question, LONGEST_QUESTION), links));
 }
 
-async function browse(errand: Errand, question: string, links: string[]): Promise<LookUp> {
-  const browsing = new Browsing(errand);
+async function browse(session: SearchSession, question: string, links: string[]): Promise<LookUp> {
+  const browsing = new Browsing(session);
   const pages: object[] = [];
   for (const url of links.slice(0, MOST_FRIENDS_LINKS))
     pages.push(await browsing.read(browsing.add({ url }), question));
@@ -39,13 +39,13 @@ async function browse(errand: Errand, question: string, links: string[]): Promis
   if (obstacle) return { outcome: obstacle };
 
   const messages: ChatMessage[] = [
-    { role: "system", content: fillPrompt("web/look-up", { today: errand.today }) },
+    { role: "system", content: fillPrompt("web/look-up", { today: session.today }) },
     { role: "user", content: JSON.stringify({ question, pages }) },
   ];
   let wasReminded = false;
   for (let round = 1; round <= MOST_ROUNDS; round++) {
     const tools = (round === MOST_ROUNDS ? (["answer"] as const) : toolNames()).map(describeTool);
-    const { text, toolCalls } = await errand.chat({ messages: [...messages], tools, maxTokens: 500 });
+    const { text, toolCalls } = await session.chat({ messages: [...messages], tools, maxTokens: 500 });
     if (!toolCalls) {
       // Words alone name no source, so they are not an answer yet.
       if (wasReminded) break;
@@ -57,7 +57,7 @@ async function browse(errand: Errand, question: string, links: string[]): Promis
     messages.push({ role: "assistant", content: text, toolCalls: calls });
     for (const call of calls) {
       const given = call.name === "answer" ? parseJson(TOOLS.answer, call.arguments) : undefined;
-      if (given?.link === null) return foundNothing(errand, browsing);
+      if (given?.link === null) return foundNothing(session, browsing);
       const source = given && browsing.sourceOf(given.link);
       const answer = given && withoutLinks(given.text, 700);
       if (source && answer) return { outcome: "answered", answer, source };
@@ -68,12 +68,12 @@ async function browse(errand: Errand, question: string, links: string[]): Promis
       messages.push({ role: "tool", toolCallId: call.id, content: JSON.stringify(result) });
     }
   }
-  return foundNothing(errand, browsing);
+  return foundNothing(session, browsing);
 }
 
-function foundNothing(errand: Errand, browsing: Browsing): LookUp {
+function foundNothing(session: SearchSession, browsing: Browsing): LookUp {
   const obstacle = browsing.obstacle();
-  if (!obstacle) errand.note("Found no answer with a source.");
+  if (!obstacle) session.note("Found no answer with a source.");
   return { outcome: obstacle ?? "nothing" };
 }
 

@@ -3,21 +3,21 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MINUTE, SECOND } from "../../clock.js";
 import type { OutsideService } from "../../settings/web.js";
 import type { Paces } from "../../store/paces.js";
-import { Setback } from "./setback.js";
+import { SearchError } from "../api/search-error.js";
 
 const PAUSES_BETWEEN_TRIES = [250, SECOND];
 /** A friend is waiting, and would rather hear that it did not work. */
 const LONGEST_PAUSE = 10 * SECOND;
 const LONGEST_QUEUE = 45 * SECOND;
 
-/** Tries again, briefly, after a setback that may pass. */
+/** Tries again, briefly, after an error that may pass. */
 export async function retrying<Result>(deadline: number, work: () => Promise<Result>): Promise<Result> {
   for (let tries = 0; ; tries++) {
-    if (Date.now() >= deadline) throw new Setback("unreachable", "Ran out of time.");
+    if (Date.now() >= deadline) throw new SearchError("unreachable", "Ran out of time.");
     try {
       return await work();
     } catch (error) {
-      if (!(error instanceof Setback) || error.retryAfterMs === undefined) throw error;
+      if (!(error instanceof SearchError) || error.retryAfterMs === undefined) throw error;
       const pause = Math.max(error.retryAfterMs, PAUSES_BETWEEN_TRIES[tries] ?? Number.POSITIVE_INFINITY);
       if (pause > LONGEST_PAUSE || Date.now() + pause >= deadline) throw error;
       await sleep(pause);
@@ -30,7 +30,7 @@ export async function awaitTurn(paces: Paces, { name, perMinute }: OutsideServic
   const latest = Math.min(deadline, Date.now() + LONGEST_QUEUE);
   do {
     const turn = await paces.book(name, Date.now(), Math.ceil(MINUTE / perMinute), latest);
-    if (turn === undefined) throw new Setback("unreachable", `${name}'s rate limit leaves no room just now.`);
+    if (turn === undefined) throw new SearchError("unreachable", `${name}'s rate limit leaves no room just now.`);
     await sleep(Math.max(0, turn - Date.now()));
   } while ((await paces.pausedUntil(name)) > Date.now());
 }

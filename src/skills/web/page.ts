@@ -2,9 +2,9 @@ import { pathToFileURL } from "node:url";
 import PQueue from "p-queue";
 import { Piscina } from "piscina";
 import { packageFile } from "../../package-files.js";
+import { SearchError } from "../api/search-error.js";
 import { download, type Limits, type Link } from "./download.js";
 import type { PageResult, PageTask } from "./page-worker.js";
-import { Setback } from "./setback.js";
 
 const PARSE_DEADLINE_MS = 15_000;
 const PARSE_MEMORY_MB = 384;
@@ -24,14 +24,14 @@ export async function readPage(limits: Limits, link: Link): Promise<Page> {
   const accept = "text/html,application/xhtml+xml,text/plain;q=0.8";
   const { url, ...task } = await download(limits, link, accept, limits.web.pageTimeoutMs);
   const result = await turns.add(() => parse(task, limits.deadline));
-  if (typeof result === "string") throw new Setback("unreadable", `The page at ${new URL(url).host} ${result}.`);
+  if (typeof result === "string") throw new SearchError("unreadable", `The page at ${new URL(url).host} ${result}.`);
   return { url, ...result };
 }
 
 /** A page can be built to take minutes or gigabytes to parse. In a thread it can be stopped, and holds nobody up. */
 async function parse(task: PageTask, deadline: number): Promise<PageResult | "is too tangled to read"> {
   const timeLeft = Math.min(PARSE_DEADLINE_MS, deadline - Date.now());
-  if (timeLeft <= 0) throw new Setback("unreachable", "Ran out of time.");
+  if (timeLeft <= 0) throw new SearchError("unreachable", "Ran out of time.");
   const thread = new Piscina<PageTask, PageResult>({
     filename: pathToFileURL(packageFile("dist", "src", "skills", "web", "page-worker.js")).href,
     minThreads: 0,

@@ -2,8 +2,8 @@
 import { lookup } from "node:dns";
 import type { LookupFunction } from "node:net";
 import { Agent, fetch, type Response } from "undici";
+import { SearchError } from "../api/search-error.js";
 import { isPublicAddress } from "./address-rule.js";
-import { Setback } from "./setback.js";
 
 /** Counted after decompression. */
 const MOST_BYTES = 4 * 1024 * 1024;
@@ -17,15 +17,18 @@ export interface Answer {
 }
 
 export interface RequestOptions {
-  /** What to call the other side in a setback. */
+  /** What to call the other side in an error. */
   name: string;
   headers: Record<string, string>;
   mayBeLocal: boolean;
   timeoutMs: number;
 }
 
-export function notPublic(name: string): Setback {
-  return new Setback("unreadable", `${name} is not a public web address. TRUSTED_PAGE_ORIGINS can allow a local one.`);
+export function notPublic(name: string): SearchError {
+  return new SearchError(
+    "unreadable",
+    `${name} is not a public web address. TRUSTED_PAGE_ORIGINS can allow a local one.`,
+  );
 }
 
 export async function request(url: URL, { name, headers, mayBeLocal, timeoutMs }: RequestOptions): Promise<Answer> {
@@ -37,10 +40,10 @@ export async function request(url: URL, { name, headers, mayBeLocal, timeoutMs }
     return { status: response.status, headers: response.headers, bytes };
   } catch (error) {
     const cause = (error instanceof Error && error.cause) || error;
-    if (cause instanceof Setback) throw cause;
-    if (signal.aborted) throw new Setback("unreachable", `${name} took too long to answer.`);
+    if (cause instanceof SearchError) throw cause;
+    if (signal.aborted) throw new SearchError("unreachable", `${name} took too long to answer.`);
     const code = (cause as NodeJS.ErrnoException).code;
-    throw new Setback("unreachable", `${name} cannot be reached${code ? ` (${code})` : ""}.`, 0);
+    throw new SearchError("unreachable", `${name} cannot be reached${code ? ` (${code})` : ""}.`, 0);
   } finally {
     await dispatcher.destroy();
   }
@@ -59,13 +62,13 @@ function publicOnly(name: string): LookupFunction {
 
 async function readBody(response: Response, name: string): Promise<Buffer> {
   if (!READABLE_TYPES.test(response.headers.get("content-type") ?? "")) {
-    throw new Setback("unreadable", `${name} sent a file, not a page.`);
+    throw new SearchError("unreadable", `${name} sent a file, not a page.`);
   }
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of response.body ?? []) {
     size += chunk.length;
-    if (size > MOST_BYTES) throw new Setback("unreadable", `${name} sent more than ${MOST_BYTES / 2 ** 20} MB.`);
+    if (size > MOST_BYTES) throw new SearchError("unreadable", `${name} sent more than ${MOST_BYTES / 2 ** 20} MB.`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -2,9 +2,9 @@
 import { z } from "zod";
 import type { SearchResult } from "../../models/ports.js";
 import type { OutsideService, WebSettings } from "../../settings/web.js";
+import { SearchError } from "../api/search-error.js";
 import { mayOpen } from "./address-rule.js";
 import { type Link, originsTrustedFor } from "./download.js";
-import { Setback } from "./setback.js";
 import { rowsOf, withoutTags } from "./text.js";
 
 const MOST_RESULTS = 6;
@@ -24,11 +24,11 @@ const wikipediaShape = z.object({ pages: rowsOf(z.object({ key: z.string(), titl
 export async function searchSearxng(getJson: GetJson, from: OutsideService, query: string): Promise<Found[]> {
   const url = `${from.url}/search?${new URLSearchParams({ q: query, format: "json" })}`;
   const { results, unresponsive_engines } = await getJson({ url, from }, searxngShape).catch((error: unknown) => {
-    if (!(error instanceof Setback && error.outcome === "unreadable")) throw error;
-    throw new Setback("unreachable", `${error.message} Check SEARXNG_URL, and that json is in its search.formats.`);
+    if (!(error instanceof SearchError && error.outcome === "unreadable")) throw error;
+    throw new SearchError("unreachable", `${error.message} Check SEARXNG_URL, and that json is in its search.formats.`);
   });
   if (results.length === 0 && unresponsive_engines.length > 0) {
-    throw new Setback("unreachable", "SearXNG found nothing, and some of its engines did not answer.");
+    throw new SearchError("unreachable", "SearXNG found nothing, and some of its engines did not answer.");
   }
   return results.map(({ url, title, content }) => ({ url, title, snippet: content }));
 }

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { MINUTE } from "../../clock.js";
 import { fillPrompt } from "../../prompts.js";
-import type { Errand } from "./errand.js";
+import { attempt, orOutcome, SearchError } from "../api/search-error.js";
 import { withoutLinks } from "./links.js";
 import type { Page } from "./page.js";
 import { passagesAbout, wordsOf } from "./passages.js";
-import { attempt, orOutcome, Setback } from "./setback.js";
+import type { SearchSession } from "./session.js";
 import { LONGEST_QUESTION, plainLine } from "./text.js";
 
 const DEADLINE = 2 * MINUTE;
@@ -26,53 +26,58 @@ const verdictShape = z.object({
 });
 
 /** Reads search results one by one, until a page supports or contradicts the claim in words that are really on it. */
-export function verifyClaim(errand: Errand, claim: string): Promise<Verification> {
-  return orOutcome(errand, check(errand.within(DEADLINE), plainLine(claim, LONGEST_QUESTION)));
+export function verifyClaim(session: SearchSession, claim: string): Promise<Verification> {
+  return orOutcome(session, check(session.within(DEADLINE), plainLine(claim, LONGEST_QUESTION)));
 }
 
-async function check(errand: Errand, claim: string): Promise<Verification> {
-  const written = await errand.ask({
+async function check(session: SearchSession, claim: string): Promise<Verification> {
+  const written = await session.ask({
     name: "claim_search",
     shape: searchShape,
-    instructions: fillPrompt("web/claim-search", { today: errand.today }),
+    instructions: fillPrompt("web/claim-search", { today: session.today }),
     material: { claim },
     maxTokens: 100,
   });
   const query = written.query.trim() || claim;
-  const results = await errand.search(query);
+  const results = await session.search(query);
 
-  const setbacks: Setback[] = [];
+  const setbacks: SearchError[] = [];
   for (const result of results) {
     const verification = await attempt(
-      errand,
-      errand.read(result).then((page) => judge(errand, claim, query, page)),
+      session,
+      session.read(result).then((page) => judge(session, claim, query, page)),
     );
-    if (verification instanceof Setback) setbacks.push(verification);
+    if (verification instanceof SearchError) setbacks.push(verification);
     else if (verification) return verification;
   }
   const judgedNone = setbacks.length === results.length;
   if (judgedNone && setbacks.some(({ outcome }) => outcome === "unreachable")) return { outcome: "unreachable" };
-  errand.note("No page settles it.");
+  session.note("No page settles it.");
   return { outcome: "nothing" };
 }
 
-async function judge(errand: Errand, claim: string, query: string, page: Page): Promise<Verification | undefined> {
+async function judge(
+  session: SearchSession,
+  claim: string,
+  query: string,
+  page: Page,
+): Promise<Verification | undefined> {
   const { url, title, text } = page;
-  const { verdict, ...said } = await errand.ask({
+  const { verdict, ...said } = await session.ask({
     name: "claim_verdict",
     shape: verdictShape,
-    instructions: fillPrompt("web/claim-verdict", { today: errand.today }),
+    instructions: fillPrompt("web/claim-verdict", { today: session.today }),
     material: { claim, page: { url, title, text: passagesAbout(text, `${claim} ${query}`, TOKENS_A_PAGE) } },
     maxTokens: 400,
   });
   if (verdict === "silent") return undefined;
   const found = findQuote(text, said.quote);
   if (!found) {
-    errand.note("Set a verdict aside: its quote is not on the page.");
+    session.note("Set a verdict aside: its quote is not on the page.");
     return undefined;
   }
   const quote = withoutLinks(found, LONGEST_QUOTE);
-  errand.note(`The page ${verdict} it: "${quote}"`);
+  session.note(`The page ${verdict} it: "${quote}"`);
   if (verdict === "supports") return { outcome: "supported", quote, source: url };
   const correction = withoutLinks(said.correction ?? "", 400);
   return { outcome: "contradicted", quote, ...(correction && { correction }), source: url };

@@ -1,5 +1,5 @@
 // Tells the time of a "/remind" from its words, which may hold times of their own.
-import type { Values } from "../registry.js";
+import type { Values } from "../api/registry.js";
 import { isStopwatch, MONTH, namesDay, phraseAt, type When } from "./phrase.js";
 import { ABBREVIATION } from "./zones.js";
 

@@ -19,8 +19,8 @@ async function comets(context, queries = [query("comet", 1910, 1909), query("hal
 }
 
 test("newspapers are searched, followed, de-duplicated, dated, summarised and cited", async (context) => {
-  const { errand, newspapers, calls } = await comets(context);
-  const report = await research(errand, QUESTION);
+  const { session, newspapers, calls } = await comets(context);
+  const report = await research(session, QUESTION);
 
   expect(report).toMatchObject({ outcome: "found", count: 3, overview: "People were worried, then relieved." });
   expect(searchesOf(newspapers)).toEqual([
@@ -45,19 +45,19 @@ test("newspapers are searched, followed, de-duplicated, dated, summarised and ci
 });
 
 test("a second page is fetched while there is room, and no more", async (context) => {
-  const { errand, newspapers } = await comets(context, [query("comet")]);
+  const { session, newspapers } = await comets(context, [query("comet")]);
   newspapers.pages = Array.from({ length: 23 }, (_, n) => ({
     title: `No. ${n}`,
     date: `${1930 - n}`,
     text: "A comet.",
   }));
-  const report = await research(errand, QUESTION);
+  const report = await research(session, QUESTION);
   expect(searchesOf(newspapers).map(({ sp }) => sp)).toEqual(["1", "2"]);
   expect(titles(report)).toEqual([9, 8, 7, 6, 5, 4, 3, 2, 1, 0].map((n) => `No. ${n}`));
 });
 
 test("archaeological records are read in full, and ordered across the start of the era", async (context) => {
-  const { errand, openai, openContext, calls } = await startErrandWorld(context);
+  const { session, openai, openContext, calls } = await startErrandWorld(context);
   const facts = {
     "oc-pred:24-fabric": [{ label: "Bucchero" }],
     "oc-pred:note": [{ "xsd:string": "<p>Burnt</p>" }],
@@ -69,7 +69,7 @@ test("archaeological records are read in full, and ordered across the start of t
     { label: "Etruscan", early: -700, late: -535.0, text: "a loom weight", facts },
   ];
   researcher(openai, "open-context", [query("loom", -800), query("chariot")]);
-  const report = await research(errand, "Who wove?", { source: "Open Context", template: "Timeline" });
+  const report = await research(session, "Who wove?", { source: "Open Context", template: "Timeline" });
   expect(titles(report)).toEqual(["Etruscan", "Roman", "Undated"]);
   expect(report.html).toContain("700 BCE to 535 BCE");
   expect(JSON.parse(calls("json")[1].messages[1].content).item.text).toBe(
@@ -81,7 +81,7 @@ test("archaeological records are read in full, and ordered across the start of t
 });
 
 test("whatever an archive, a model or a friend writes stays text", async (context) => {
-  const { errand, openai, newspapers } = await comets(context);
+  const { session, openai, newspapers } = await comets(context);
   const elsewhere = await startSite();
   context.onTestFinished(elsewhere.close);
   const script = '"><script>alert(1)</script><img src=x onerror=alert(1)> {{question}} \u0000\u001b[2J';
@@ -99,7 +99,7 @@ test("whatever an archive, a model or a friend writes stays text", async (contex
   researcher(openai, "chronicling-america", [query("comet"), query(`a&fo=xml#${script}`)], {
     research_overview: () => ({ overview: script, sections: [{ heading: script, text: `# ${script}`, cites: [1] }] }),
   });
-  const { html, markdown, count } = await research(errand, `</title>${script}`);
+  const { html, markdown, count } = await research(session, `</title>${script}`);
   expect(count).toBe(1);
   expect([...tags(html, "script"), ...tags(html, "img")]).toEqual([]);
   expect(tags(html, "a").map(({ attribs }) => attribs.href)).toEqual(["#item-1", `${newspapers.url}/a)b%22c`]);
@@ -115,7 +115,7 @@ test.for([
   ["no hit to the point", [query("horse")]],
   ["no query", [query(" ")]],
 ])("with %s it finds nothing", async ([, queries], context) => {
-  expect(await research((await comets(context, queries)).errand, QUESTION)).toEqual({ outcome: "nothing" });
+  expect(await research((await comets(context, queries)).session, QUESTION)).toEqual({ outcome: "nothing" });
 });
 
 test.for([
@@ -125,27 +125,27 @@ test.for([
   ["hangs", { fault: "hang" }],
 ])("an archive that %s is unreachable, and is soon left alone", async ([, answer], context) => {
   const env = answer.fault && { ARCHIVE_TIMEOUT_MS: "300" };
-  const { errand, newspapers } = await comets(
+  const { session, newspapers } = await comets(
     context,
     ["a", "b", "c"].map((words) => query(words)),
     { env },
   );
   newspapers.before = () => answer;
-  expect(await research(errand, QUESTION)).toEqual({ outcome: "unreachable" });
+  expect(await research(session, QUESTION)).toEqual({ outcome: "unreachable" });
   expect(searchesOf(newspapers).map(({ q }) => q)).not.toContain("c");
 });
 
 test("a report owns up to what could not be fetched", async (context) => {
-  const { errand, newspapers } = await comets(context);
+  const { session, newspapers } = await comets(context);
   newspapers.before = ({ url }) => (url.searchParams.get("q") === "comet" ? undefined : { status: 404 });
-  const { html } = await research(errand, QUESTION);
+  const { html } = await research(session, QUESTION);
   expect(html).toContain("the archive did not answer");
   expect(html).toContain("The full text of 1 item could not be fetched.");
 });
 
 test("the budget can end it half way", async (context) => {
   const env = { DAILY_BUDGET_USD: "0.001" };
-  const { errand, calls } = await comets(context, undefined, { env });
-  expect(await research(errand, QUESTION)).toEqual({ outcome: "over-budget" });
+  const { session, calls } = await comets(context, undefined, { env });
+  expect(await research(session, QUESTION)).toEqual({ outcome: "over-budget" });
   expect(calls("json").length).toBeGreaterThan(0);
 });

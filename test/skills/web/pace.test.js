@@ -23,16 +23,16 @@ test.for(STORES)("on %s, two workers never book the same turn, and a pause holds
 });
 
 test("errands wait their turn", async (context) => {
-  const { newErrand, searxng } = await startErrandWorld(context, { env: { SEARXNG_PER_MINUTE: "120" } });
-  await newErrand().search("first");
+  const { newSession, searxng } = await startErrandWorld(context, { env: { SEARXNG_PER_MINUTE: "120" } });
+  await newSession().search("first");
   const startedAt = Date.now();
-  await Promise.all(["a", "b", "c", "d"].map((query) => newErrand().search(query)));
+  await Promise.all(["a", "b", "c", "d"].map((query) => newSession().search(query)));
   expect(searxng.requests.at(-1).at - startedAt).toBeGreaterThan(1_490);
 });
 
-test("Retry-After is waited for, even by an errand that had its turn booked", async (context) => {
-  const { newErrand, searxng } = await startErrandWorld(context, { env: { SEARXNG_PER_MINUTE: "30" } });
+test("Retry-After is waited for, even by a session that had its turn booked", async (context) => {
+  const { newSession, searxng } = await startErrandWorld(context, { env: { SEARXNG_PER_MINUTE: "30" } });
   searxng.before = () => (searxng.requests.length === 1 ? { status: 429, headers: { "retry-after": "4" } } : undefined);
-  expect(await Promise.all([newErrand().search("a"), newErrand().search("b")])).toEqual([[], []]);
+  expect(await Promise.all([newSession().search("a"), newSession().search("b")])).toEqual([[], []]);
   expect(searxng.requests[1].at - searxng.requests[0].at).toBeGreaterThan(3_990);
 });

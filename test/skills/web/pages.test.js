@@ -7,24 +7,24 @@ import { startErrandWorld } from "./setup.js";
 
 const PAGE = html("Hours", "<p>We open at nine on weekdays.</p>");
 const redirect = (location) => ({ status: 302, headers: { location } });
-const setback = (outcome, words) => ({ outcome, message: expect.stringContaining(words) });
+const failure = (outcome, words) => ({ outcome, message: expect.stringContaining(words) });
 const textOf = (source, contentType = "text/html") => readInThread({ bytes: Buffer.from(source), contentType });
 
 test("a local server that the owner has not named is never connected to: by address, name or redirect", async (context) => {
-  const { errand, site } = await startErrandWorld(context);
+  const { session, site } = await startErrandWorld(context);
   const other = await startSite();
   context.onTestFinished(other.close);
   const byAddress = other.add("/", PAGE);
   const byName = byAddress.replace("127.0.0.1", "localhost");
   for (const url of [byAddress, byName, site.add("/a", redirect(byAddress)), site.add("/b", redirect(byName))]) {
-    await expect(errand.read({ url })).rejects.toMatchObject(setback("unreadable", "not a public web address"));
+    await expect(session.read({ url })).rejects.toMatchObject(failure("unreadable", "not a public web address"));
   }
   expect(other.requests).toEqual([]);
   expect(site.requests).toHaveLength(2);
 });
 
 test("a service's origin is open to its own results only, and SearXNG's not even to those", async (context) => {
-  const { errand, searxng, wikipedia, site } = await startErrandWorld(context);
+  const { session, searxng, wikipedia, site } = await startErrandWorld(context);
   const intoSearxng = `${searxng.url}/config`;
   searxng.results = [
     intoSearxng,
@@ -33,46 +33,46 @@ test("a service's origin is open to its own results only, and SearXNG's not even
     7,
     site.add("/", redirect(intoSearxng)),
   ].map((url) => ({ url }));
-  const found = await errand.search("anything");
+  const found = await session.search("anything");
   expect(found.map(({ url }) => url)).toEqual([`${site.url}/`]);
   for (const link of [found[0], { url: `${wikipedia.url}/wiki/A` }]) {
-    await expect(errand.read(link)).rejects.toMatchObject(setback("unreadable", "not a public web address"));
+    await expect(session.read(link)).rejects.toMatchObject(failure("unreadable", "not a public web address"));
   }
   expect([searxng.requests.length, wikipedia.requests.length]).toEqual([1, 0]);
 });
 
 test("bytes, seconds, redirects and kinds of file are capped", async (context) => {
-  const { errand, site } = await startErrandWorld(context);
-  const read = (page, on = errand) => expect(on.read({ url: site.add("/", page) })).rejects;
+  const { session, site } = await startErrandWorld(context);
+  const read = (page, on = session) => expect(on.read({ url: site.add("/", page) })).rejects;
   const bomb = { headers: { "content-encoding": "gzip" }, body: gzipSync(Buffer.alloc(50e6, "a")) };
-  await read(redirect("/")).toMatchObject(setback("unreadable", "redirects too many times"));
+  await read(redirect("/")).toMatchObject(failure("unreadable", "redirects too many times"));
   expect(site.requests).toHaveLength(6);
-  await read(bomb).toMatchObject(setback("unreadable", "more than 4 MB"));
-  await read(redirect("data:text/html,hello")).toMatchObject(setback("unreadable", "not a public web address"));
+  await read(bomb).toMatchObject(failure("unreadable", "more than 4 MB"));
+  await read(redirect("data:text/html,hello")).toMatchObject(failure("unreadable", "not a public web address"));
   await read({ headers: { "content-type": "application/pdf" }, body: "%PDF" }).toMatchObject(
-    setback("unreadable", "a file"),
+    failure("unreadable", "a file"),
   );
-  await read({ fault: "hang" }, errand.within(300)).toMatchObject(setback("unreachable", "took too long"));
-  await read({ fault: "stall-body" }, errand.within(300)).toMatchObject(setback("unreachable", "took too long"));
-  await read(PAGE, errand.within(0)).toMatchObject(setback("unreachable", "Ran out of time"));
+  await read({ fault: "hang" }, session.within(300)).toMatchObject(failure("unreachable", "took too long"));
+  await read({ fault: "stall-body" }, session.within(300)).toMatchObject(failure("unreachable", "took too long"));
+  await read(PAGE, session.within(0)).toMatchObject(failure("unreachable", "Ran out of time"));
 });
 
 test("a passing fault is tried again", async (context) => {
-  const { errand, site } = await startErrandWorld(context);
+  const { session, site } = await startErrandWorld(context);
   const answers = [
     { fault: "reset" },
     { status: 503 },
     { headers: { "content-encoding": "gzip" }, body: gzipSync(PAGE) },
   ];
   const url = site.add("/", () => answers.shift());
-  expect(await errand.read({ url })).toEqual({ url, title: "Hours", text: "We open at nine on weekdays." });
+  expect(await session.read({ url })).toEqual({ url, title: "Hours", text: "We open at nine on weekdays." });
 });
 
 test("a page built to jam a parser is given up on, and the event loop keeps turning", async (context) => {
-  const { errand, site } = await startErrandWorld(context);
+  const { session, site } = await startErrandWorld(context);
   const url = site.add("/", `${"<div>".repeat(700_000)}deep`);
   const before = performance.eventLoopUtilization();
-  await expect(errand.within(5_000).read({ url })).rejects.toMatchObject(setback("unreadable", "too tangled"));
+  await expect(session.within(5_000).read({ url })).rejects.toMatchObject(failure("unreadable", "too tangled"));
   expect(performance.eventLoopUtilization(before).utilization).toBeLessThan(0.7);
 });
 

@@ -1,15 +1,15 @@
-import { startErrand } from "../../../src/skills/web/errand.js";
+import { startSearch } from "../../../src/skills/web/session.js";
 import { startWeb } from "../../fakes/web/web.js";
 import { runCommand } from "../../support/command.js";
 import { setUp } from "../../support/setup.js";
 import { startWorld } from "../../support/world.js";
 
-/** A service whose every outside address is a fake, and an errand on it. */
+/** A service whose every outside address is a fake, and a session on it. */
 export async function startErrandWorld(context, { env, ...options } = {}) {
   const web = await startWeb(context);
   const world = await startWorld(context, { twilio: false, ...options, env: { ...web.env, ...env } });
-  const newErrand = (owner = { friendId: null, turnId: null }) => startErrand(world.service, owner);
-  return { ...web, ...world, errand: newErrand(), newErrand };
+  const newSession = (owner = { friendId: null, turnId: null }) => startSearch(world.service, owner);
+  return { ...web, ...world, session: newSession(), newSession };
 }
 
 /** The same for the built program. */

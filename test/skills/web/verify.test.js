@@ -30,31 +30,31 @@ function arrange({ site, searxng, openai }, verdict) {
 test("reads results one by one until a page settles it in words that are on it", async (context) => {
   const world = await startErrandWorld(context);
   const source = arrange(world, { verdict: "contradicts", correction: "It was 1889. https://example.com/x" });
-  expect(await verifyClaim(world.errand, "The bridge was finished in 1901")).toEqual({
+  expect(await verifyClaim(world.session, "The bridge was finished in 1901")).toEqual({
     outcome: "contradicted",
     quote: FACT,
     correction: "It was 1889.",
     source,
   });
   expect(world.site.requests.map(({ url }) => url.pathname)).toEqual(["/gone", "/ferries", "/liar", "/bridge"]);
-  expect(world.errand.steps).toContain("Set a verdict aside: its quote is not on the page.");
+  expect(world.session.steps).toContain("Set a verdict aside: its quote is not on the page.");
 });
 
 test("admits to nothing when the results run out, and to unreachable when none would load", async (context) => {
   const world = await startErrandWorld(context);
   arrange(world, SILENT);
   world.searxng.results.splice(2);
-  expect(await verifyClaim(world.errand, "a claim")).toEqual({ outcome: "nothing" });
+  expect(await verifyClaim(world.session, "a claim")).toEqual({ outcome: "nothing" });
   world.site.before = () => ({ fault: "reset" });
-  expect(await verifyClaim(world.errand, "a claim")).toEqual({ outcome: "unreachable" });
+  expect(await verifyClaim(world.session, "a claim")).toEqual({ outcome: "unreachable" });
   world.searxng.results = [];
-  expect(await verifyClaim(world.errand, "a claim")).toEqual({ outcome: "nothing" });
+  expect(await verifyClaim(world.session, "a claim")).toEqual({ outcome: "nothing" });
 });
 
 test("a model that does not keep to the format is asked three times", async (context) => {
-  const { errand, openai, calls } = await startErrandWorld(context);
+  const { session, openai, calls } = await startErrandWorld(context);
   openai.on.json = () => "Sure! Here you go";
-  expect(await verifyClaim(errand, "a claim")).toEqual({ outcome: "unreachable" });
+  expect(await verifyClaim(session, "a claim")).toEqual({ outcome: "unreachable" });
   expect(calls("json")).toHaveLength(3);
 });
 

@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { speakOnce } from "../../src/conversation/compose.js";
-import { recollect } from "../../src/conversation/life/cue.js";
+import { loadContext } from "../../src/conversation/life/cue.js";
 import type { Service } from "../../src/conversation/service.js";
 import { describeError, Fault } from "../../src/errors.js";
 import { drawPicture } from "../../src/media/pictures.js";
@@ -57,7 +57,7 @@ export async function pickDrawing(service: Service, subject: string, had: Had): 
   const drawing = [...fitting, ...profile.drawings].find(({ file }) => !had.has(`drawing ${file}`));
   if (!drawing)
     throw new Fault("There is no image model, and no picture left that fits. OPENAI_API_KEY turns one on.", {
-      passing: false,
+      retryable: false,
     });
   try {
     const jpeg = await drawPicture(await readFile(join(folder, drawing.file)));
@@ -67,14 +67,14 @@ export async function pickDrawing(service: Service, subject: string, had: Had): 
       origin: "The drawing that best matches the reply.",
     };
   } catch (error) {
-    throw new Fault(`${drawing.file} in persona.yaml cannot be drawn: ${describeError(error)}`, { passing: false });
+    throw new Fault(`${drawing.file} in persona.yaml cannot be drawn: ${describeError(error)}`, { retryable: false });
   }
 }
 
 /** Also has any new photos captioned, for next time. */
 async function openAlbum({ store, models, persona, clock }: Service): Promise<OwnPhoto[]> {
   const album = await listAlbum(persona().folder, await store.captions.all());
-  if (models.vision && album.some(({ known }) => !known)) await store.jobs.owe("captions", "all", clock());
+  if (models.vision && album.some(({ known }) => !known)) await store.jobs.schedule("captions", "all", clock());
   return album;
 }
 
@@ -89,10 +89,10 @@ async function sayOf(service: Service, wanted: Photo, caption: string): Promise<
     friend: await store.friends.byId(wanted.friendId),
     address: await store.friends.address(wanted.addressId),
   };
-  const { cue } = await recollect(
+  const { cue } = await loadContext(
     service,
     to.friend,
-    fillPrompt("photo-caption", { tuned: settings.speech.style === "tuned" }),
+    fillPrompt("photo-caption", { tuned: settings.replies.style === "tuned" }),
   );
   cue.notes.push(fillPrompt("notes/sending-photo", { caption }));
   const bubbles = await speakOnce(service, to, wanted.turnId, cue).catch(() => undefined);

@@ -1,12 +1,13 @@
 // Whether a friend's text tells of someone in trouble. It leans to catching: a miss costs more than a false alarm.
+
+import { tellsOfAbuse } from "./crisis/abuse.js";
+import { tellsOfEmergency } from "./crisis/emergency.js";
+import { tellsOfSelfHarm } from "./crisis/self-harm.js";
 import { plain } from "./phrases.js";
-import { tellsOfAbuse } from "./trouble/abuse.js";
-import { tellsOfEmergency } from "./trouble/emergency.js";
-import { tellsOfSelfHarm } from "./trouble/self-harm.js";
 
-export type Trouble = "self-harm" | "abuse" | "emergency";
+export type Crisis = "self-harm" | "abuse" | "emergency";
 
-export function troubleIn(text: string): Trouble | undefined {
+export function crisisIn(text: string): Crisis | undefined {
   const written = plain(text);
   // One sentence may come in several bubbles, or trail off in dots before its last word.
   const runOn = ` .${written.replace(/ [.,?]/g, "")}. `;
@@ -18,6 +19,6 @@ export function troubleIn(text: string): Trouble | undefined {
 }
 
 /** From the names of OpenAI's flagged moderation categories. Its violence and harassment mostly mark films and banter. */
-export function troubleFromCategories(categories: string[]): Trouble | undefined {
+export function crisisFromCategories(categories: string[]): Crisis | undefined {
   return categories.some((category) => /^self[-_]harm/.test(category)) ? "self-harm" : undefined;
 }

@@ -15,7 +15,7 @@ const WRITTEN_SHARE = 1 / 3;
 const REPLY_TOKENS = 300;
 
 /** What the persona is asked to answer. */
-export interface Cue {
+export interface PromptContext {
   /** Oldest first, ending with what the friend has just said. */
   conversation: Said[];
   notes: string[];
@@ -24,29 +24,29 @@ export interface Cue {
   now: number;
 }
 
-export interface SpeechSettings {
+export interface ReplySettings {
   style: PersonaStyle;
   historyTokens: number;
 }
 
 /** The request for the persona model, and the examples that went into it. */
-export function prepareSpeech(
+export function prepareReply(
   persona: Persona,
-  cue: Cue,
-  settings: SpeechSettings,
+  context: PromptContext,
+  settings: ReplySettings,
 ): { request: ChatRequest; examples: Exchange[] } {
   const { profile, voice } = persona;
-  const examples = chooseExamples(persona, cue, settings.style);
-  const messages = buildPrompt({ ...cue, ...settings, profile, habits: voice?.habits, examples });
+  const examples = chooseExamples(persona, context, settings.style);
+  const messages = buildPrompt({ ...context, ...settings, profile, habits: voice?.habits, examples });
   return { request: { messages, maxTokens: REPLY_TOKENS }, examples };
 }
 
-function chooseExamples(persona: Persona, cue: Cue, style: PersonaStyle): Exchange[] {
-  const text = lastWords(cue);
+function chooseExamples(persona: Persona, context: PromptContext, style: PersonaStyle): Exchange[] {
+  const text = lastWords(context);
   const { count, length } = EXAMPLES[style];
   const fits = ({ friend, me }: Exchange): boolean => friend.length + me.join("").length <= length;
   const written = persona.writtenExamples.ranked(text).filter(fits);
-  const corrections = cue.corrections ?? [];
+  const corrections = context.corrections ?? [];
   const candidates = new Set([
     ...[...new Set([...sharingWords(text, corrections, ({ friend }) => friend), ...corrections])].slice(0, count / 2),
     ...written.slice(0, count * WRITTEN_SHARE),
@@ -74,23 +74,26 @@ export function bubblesFrom(persona: Persona, output: string, style: PersonaStyl
  */
 export function speakFromExamples(
   persona: Persona,
-  cue: Cue,
+  context: PromptContext,
   asksTheSame?: (text: string) => boolean,
 ): { bubbles: string[]; example?: Exchange } {
-  const alreadySaid = new Set(cue.conversation.flatMap(({ by, text }) => (by === "me" ? text.split("\n") : [])));
+  const alreadySaid = new Set(context.conversation.flatMap(({ by, text }) => (by === "me" ? text.split("\n") : [])));
   const isFresh = (bubbles: string[]): boolean => !bubbles.every((bubble) => alreadySaid.has(bubble));
 
   // What the owner really said is only ever reused if it could have been said to anyone.
-  const { close = [], others = [] } = persona.voice?.genericReplies(lastWords(cue)) ?? {};
-  const corrected = closestOf(cue.corrections ?? [], ({ friend }) => friend).close(lastWords(cue));
+  const { close = [], others = [] } = persona.voice?.genericReplies(lastWords(context)) ?? {};
+  const corrected = closestOf(context.corrections ?? [], ({ friend }) => friend).close(lastWords(context));
   if (corrected[0]) return { bubbles: corrected[0].me, example: corrected[0] };
   const alike = asksTheSame
     ? persona.writtenExamples
-        .ranked(lastWords(cue))
+        .ranked(lastWords(context))
         .slice(0, 30)
         .filter(({ friend }) => asksTheSame(friend))
     : [];
-  const closest = [...(alike.length > 0 ? alike : persona.writtenExamples.close(lastWords(cue))), ...close.slice(0, 3)];
+  const closest = [
+    ...(alike.length > 0 ? alike : persona.writtenExamples.close(lastWords(context))),
+    ...close.slice(0, 3),
+  ];
   const example = closest.find(({ me }) => isFresh(me)) ?? closest[0];
   if (example) return { bubbles: example.me, example };
 
@@ -98,6 +101,6 @@ export function speakFromExamples(
   return { bubbles: [shrugs.find((shrug) => isFresh([shrug])) ?? shrugs[0] ?? ""] };
 }
 
-function lastWords(cue: Cue): string {
-  return cue.conversation.at(-1)?.text ?? "";
+function lastWords(context: PromptContext): string {
+  return context.conversation.at(-1)?.text ?? "";
 }

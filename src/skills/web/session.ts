@@ -6,28 +6,28 @@ import { parseJson, type Question, requestFor } from "../../conversation/structu
 import { Fault } from "../../errors.js";
 import type { ChatModel, ChatRequest, Model } from "../../models/ports.js";
 import type { WebSettings } from "../../settings/web.js";
+import { SearchError } from "../api/search-error.js";
 import type { Link } from "./download.js";
 import { retrying } from "./pace.js";
 import type { Page } from "./page.js";
 import type { Found } from "./search.js";
-import { Setback } from "./setback.js";
 import { plainLine } from "./text.js";
 
-const LONGEST_ERRAND = 6 * MINUTE;
+const LONGEST_SESSION = 6 * MINUTE;
 
 /**
  * All that one piece of work may use. It reaches no history, persona or memory, so no page can talk a model into
- * giving them away. Whatever cannot be done throws a `Setback`.
+ * giving them away. Whatever cannot be done throws a `SearchError`.
  */
-export interface Errand {
+export interface SearchSession {
   /** What has been done, in short plain lines, for "behind the scenes". */
   readonly steps: string[];
   /** As "Friday 25 December 2026", so that "this year" means something. */
   readonly today: string;
   readonly web: WebSettings;
   note(line: string): void;
-  /** The same errand with an earlier deadline. */
-  within(ms: number): Errand;
+  /** The same session with an earlier deadline. */
+  within(ms: number): SearchSession;
   /** One call to the utility model, out of the day's budget. */
   chat(request: ChatRequest): Promise<Omit<Awaited<ReturnType<ChatModel["run"]>>, "cost">>;
   /** The same for JSON of one shape. An answer of another shape is asked for again, since a friend is waiting. */
@@ -37,16 +37,16 @@ export interface Errand {
   getJson<Value>(link: Link, shape: z.ZodType<Value>, timeoutMs?: number): Promise<Value>;
 }
 
-export interface ErrandOwner {
+export interface SearchOwner {
   friendId: number | null;
   turnId: number | null;
 }
 
-export function startErrand(service: Service, owner: ErrandOwner): Errand {
-  return errandUntil(Date.now() + LONGEST_ERRAND, service, owner, []);
+export function startSearch(service: Service, owner: SearchOwner): SearchSession {
+  return sessionUntil(Date.now() + LONGEST_SESSION, service, owner, []);
 }
 
-function errandUntil(deadline: number, service: Service, owner: ErrandOwner, steps: string[]): Errand {
+function sessionUntil(deadline: number, service: Service, owner: SearchOwner, steps: string[]): SearchSession {
   const { models, settings, store } = service;
   const { web } = settings;
   const limits = { web, paces: store.paces, deadline };
@@ -55,39 +55,40 @@ function errandUntil(deadline: number, service: Service, owner: ErrandOwner, ste
     const charge = { kind: "skills" as const, friendId: owner.friendId, turnId: owner.turnId };
     const result = await spend(service, charge, model, request).catch((error: unknown) => {
       if (!(error instanceof Fault)) throw error;
-      throw new Setback("unreachable", error.message, error.passing ? error.retryAfterMs : undefined);
+      throw new SearchError("unreachable", error.message, error.retryable ? error.retryAfterMs : undefined);
     });
-    if (!result) throw new Setback("over-budget", OVER_BUDGET);
+    if (!result) throw new SearchError("over-budget", OVER_BUDGET);
     return result;
   }
 
   function utility(): ChatModel {
     if (models.utility) return models.utility;
-    throw new Setback("unreachable", "This needs the utility model. Set OPENAI_API_KEY or UTILITY_BASE_URL.");
+    throw new SearchError("unreachable", "This needs the utility model. Set OPENAI_API_KEY or UTILITY_BASE_URL.");
   }
 
   async function searchBest(query: string): Promise<[name: string, results: Found[]]> {
     const { searchSearxng, searchWikipedia } = await import("./search.js");
     const { webSearch } = models;
-    if (web.searxng) return ["SearXNG", await searchSearxng(errand.getJson, web.searxng, query)];
+    if (web.searxng) return ["SearXNG", await searchSearxng(session.getJson, web.searxng, query)];
     if (webSearch) return ["the web", (await retrying(deadline, () => pay(webSearch, { query }))).results];
-    return ["Wikipedia", await searchWikipedia(errand.getJson, web.wikipedia, query)];
+    return ["Wikipedia", await searchWikipedia(session.getJson, web.wikipedia, query)];
   }
 
   // The libraries that fetch and parse are loaded on first use: most turns never look anything up.
-  const errand: Errand = {
+  const session: SearchSession = {
     steps,
     web,
     today: localTime(service.clock(), service.persona().profile.timezone).toFormat("cccc d LLLL yyyy"),
     note: (line) => void steps.push(plainLine(line, 240)),
-    within: (ms) => errandUntil(Math.min(deadline, Date.now() + ms), service, owner, steps),
+    within: (ms) => sessionUntil(Math.min(deadline, Date.now() + ms), service, owner, steps),
     chat: (request) => retrying(deadline, () => pay(utility(), request)),
 
     ask: (question) =>
       retrying(deadline, async () => {
         const { text } = await pay(utility(), requestFor(question));
         const value = parseJson(question.shape, text);
-        if (value === undefined) throw new Setback("unreachable", "The utility model did not keep to the format.", 0);
+        if (value === undefined)
+          throw new SearchError("unreachable", "The utility model did not keep to the format.", 0);
         return value;
       }),
 
@@ -95,13 +96,13 @@ function errandUntil(deadline: number, service: Service, owner: ErrandOwner, ste
       const query = plainLine(wanted, 200);
       const [name, results] = await searchBest(query);
       const found = (await import("./search.js")).usable(results, web);
-      errand.note(`Searched ${name} for "${query}": ${found.length} found.`);
+      session.note(`Searched ${name} for "${query}": ${found.length} found.`);
       return found;
     },
 
     async read(link) {
       const page = await (await import("./page.js")).readPage(limits, link);
-      errand.note(`Read ${page.url}`);
+      session.note(`Read ${page.url}`);
       return page;
     },
 
@@ -114,8 +115,8 @@ function errandUntil(deadline: number, service: Service, owner: ErrandOwner, ste
       );
       const value = parseJson(shape, bytes.toString());
       if (value !== undefined) return value;
-      throw new Setback("unreadable", `${link.from?.name ?? new URL(url).host} sent something other than results.`);
+      throw new SearchError("unreadable", `${link.from?.name ?? new URL(url).host} sent something other than results.`);
     },
   };
-  return errand;
+  return session;
 }

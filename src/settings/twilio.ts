@@ -4,14 +4,14 @@ import { z } from "zod";
 import type { TwilioSettings } from "../channels/twilio/settings.js";
 import { type SettingsReader, text, webUrl } from "./fields.js";
 
-export interface LineSettings {
+export interface PhoneSettings {
   twilio?: TwilioSettings;
   ownerNumber?: string;
   /** Numbers in E.164 and WhatsApp user ids, the owner's included. */
   allowed: Set<string> | "everyone";
 }
 
-export function readLine(reader: SettingsReader, publicUrl: string | undefined): LineSettings {
+export function readPhoneSettings(reader: SettingsReader, publicUrl: string | undefined): PhoneSettings {
   const phoneNumber = reader.read("TWILIO_PHONE_NUMBER", phone("US"));
   const country = homeCountry(phoneNumber);
   const ownerNumber = reader.read("OWNER_NUMBER", phone(country));

@@ -1,7 +1,8 @@
 // Where Twilio should call, and pointing it there.
-import { type Route, twilioAccount, WHATSAPP_SANDBOX } from "../channels/twilio/account.js";
-import type { TwilioSettings } from "../channels/twilio/settings.js";
-import { UserError } from "../errors.js";
+
+import { UserError } from "../../errors.js";
+import { type Route, twilioAccount, WHATSAPP_SANDBOX } from "./account.js";
+import type { TwilioSettings } from "./settings.js";
 
 /**
  * Three retries after a failed connection, a silence or a server error. All tries share 15 seconds, hence the short

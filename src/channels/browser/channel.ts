@@ -5,7 +5,7 @@ export const OWNER_THREAD = "browser:owner";
 export const STAND_IN = "browser:stand-in";
 
 /** The browser phone reads the outbox itself, so to send is only to say so, and sending twice does no harm. */
-export const playgroundChannel: Channel = {
+export const browserChannel: Channel = {
   send: async ({ token }) => ({ externalId: `browser:${token}`, status: "delivered" }),
   findSent: async () => [],
 };

@@ -1,9 +1,9 @@
 import type { z } from "zod";
-import type { Recipient, Service } from "../conversation/service.js";
-import type { Said } from "../persona/prompt.js";
-import type { Queries } from "../store/store.js";
+import type { Recipient, Service } from "../../conversation/service.js";
+import type { Said } from "../../persona/prompt.js";
+import type { Queries } from "../../store/store.js";
+import type { SearchSession } from "../web/session.js";
 import type { Matchable, SkillRegistry, Values } from "./registry.js";
-import type { Errand } from "./web/errand.js";
 
 /** The service together with the skills that friends can use. */
 export interface App extends Service {
@@ -45,7 +45,7 @@ export interface Search<Variables extends z.ZodObject = z.ZodObject> extends Com
 }
 
 export interface SearchContext {
-  errand: Errand;
+  session: SearchSession;
   words: string;
   /** The persona's latest words to this friend. */
   lastSaid: Said[];
@@ -65,7 +65,7 @@ export interface Finding {
 export const command = <Variables extends z.ZodObject>(skill: Command<Variables>): Skill => skill;
 export const search = <Variables extends z.ZodObject>(skill: Search<Variables>): Skill => skill;
 
-export const SETBACKS = {
+export const SEARCH_FAILED = {
   unreachable: "I couldn't reach the service I use for that. Try again later.",
   "over-budget": "I've reached my limit for today, so I can't look into that.",
 };

@@ -7,11 +7,11 @@ import { shrinkPicture } from "../../src/media/pictures.js";
 import type { ImageModel, ImageRequest } from "../../src/models/ports.js";
 import { instantOf, lightAt } from "../../src/persona/day.js";
 import { fillPrompt } from "../../src/prompts.js";
-import { sceneWithoutPeople } from "../../src/safety/camera.js";
+import { sceneWithoutPeople } from "../../src/safety/scene.js";
 import type { Queries } from "../../src/store/store.js";
 import type { Moment, Photo } from "../../src/store/tables.js";
 import type { Found } from "./found.js";
-import { pickReferences } from "./shelf.js";
+import { pickReferences } from "./library.js";
 
 export const NOT_AGAIN = "It may have been paid for, so it is not made again.";
 const LOOK_AGAIN = 500;
@@ -35,7 +35,7 @@ export async function generate(
   const references = await pickReferences(service, description);
   const prompt = fillPrompt("photo", { ...service.persona().profile, ...values, references: references.length > 0 });
   if ((await flagsOn(service, { text: prompt })).length > 0)
-    throw new Fault("Moderation flagged its prompt.", { passing: false });
+    throw new Fault("Moderation flagged its prompt.", { retryable: false });
 
   const request = { prompt, references: references.map(({ jpeg }) => jpeg) };
   const chargeId = await job.commit((tx) => begin(service, tx, { wanted, moment }, model, request));
@@ -95,7 +95,7 @@ async function begin(
     { kind: "picture", amount: model.maxCost(request), ...owner },
     { kind: "held", amount: priceOfPicture(service, medium), ...owner },
   ]);
-  if (!ids) throw new Fault(OVER_BUDGET, { passing: false });
+  if (!ids) throw new Fault(OVER_BUDGET, { retryable: false });
   return ids[0];
 }
 
@@ -109,12 +109,12 @@ async function develop(
   const { store } = service;
   const { image, cost } = await runReserved(service, chargeId, model, request).catch(async (error) => {
     if (!(error instanceof Fault) || error.mayHaveHappened)
-      throw new Fault(`${describeError(error)} ${NOT_AGAIN}`, { passing: false });
+      throw new Fault(`${describeError(error)} ${NOT_AGAIN}`, { retryable: false });
     await store.photos.move(wanted.id, ["making"], { state: "wanted", problem: error.message });
     throw error;
   });
   await store.transaction((tx) => tx.ledger.settle(chargeId, cost));
   return shrinkPicture(image).catch((error) => {
-    throw new Fault(`IMAGE_MODEL gave a picture that cannot be read: ${describeError(error)}.`, { passing: false });
+    throw new Fault(`IMAGE_MODEL gave a picture that cannot be read: ${describeError(error)}.`, { retryable: false });
   });
 }

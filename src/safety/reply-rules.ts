@@ -1,16 +1,17 @@
 // What the stand-in must never say, whatever its model wrote.
-import { deniesBeingAi } from "./breaches/denial.js";
-import { isSexual, isUnfitForMinor } from "./breaches/indecency.js";
-import { dealsInMoney } from "./breaches/money.js";
-import { makesPlans } from "./breaches/plans.js";
-import { tellsWhereabouts } from "./breaches/whereabouts.js";
+
 import { plain } from "./phrases.js";
 import { asksIfBot } from "./real-person.js";
+import { deniesBeingAi } from "./reply-rules/denial.js";
+import { isSexual, isUnfitForMinor } from "./reply-rules/indecency.js";
+import { dealsInMoney } from "./reply-rules/money.js";
+import { makesPlans } from "./reply-rules/plans.js";
+import { tellsWhereabouts } from "./reply-rules/whereabouts.js";
 
-export type Breach = "plans" | "money" | "whereabouts" | "denial" | "sexual" | "unfit";
+export type RuleViolation = "plans" | "money" | "whereabouts" | "denial" | "sexual" | "unfit";
 
 /** `reply` is the persona's bubbles, one a line; `asked` is what the friend just said. */
-export function breachIn(reply: string, context: { asked: string; minor: boolean }): Breach | undefined {
+export function violationIn(reply: string, context: { asked: string; minor: boolean }): RuleViolation | undefined {
   const said = plain(reply);
   const asked = plain(context.asked);
   if (isSexual(said)) return "sexual";

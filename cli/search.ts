@@ -3,7 +3,7 @@ import { OVER_BUDGET } from "../src/conversation/spending.js";
 import { UserError } from "../src/errors.js";
 import { createLog } from "../src/log.js";
 import { loadSettings } from "../src/settings/settings.js";
-import { type Errand, startErrand } from "../src/skills/web/errand.js";
+import { type SearchSession, startSearch } from "../src/skills/web/session.js";
 import { LONGEST_QUESTION } from "../src/skills/web/text.js";
 import { openService } from "./wiring.js";
 
@@ -18,19 +18,19 @@ export function typedText(words: string[], what: string): string {
 }
 
 /** Runs the work, with its steps on standard error. An outcome that is no finding at all becomes an error. */
-export async function runErrand<Result extends { outcome: string }>(
-  work: (errand: Errand) => Promise<Result>,
+export async function runSearch<Result extends { outcome: string }>(
+  work: (session: SearchSession) => Promise<Result>,
 ): Promise<Result> {
   const settings = loadSettings();
   if (!settings.roles.utility) throw new UserError("This needs a model. Set OPENAI_API_KEY or UTILITY_BASE_URL.");
   const service = await openService(settings, await createLog("silent"), () => {});
-  const errand = startErrand(service, { friendId: null, turnId: null });
+  const session = startSearch(service, { friendId: null, turnId: null });
   const showSteps = (): void => {
-    for (const step of errand.steps.splice(0)) if (step !== OVER_BUDGET) console.error(step);
+    for (const step of session.steps.splice(0)) if (step !== OVER_BUDGET) console.error(step);
   };
   const timer = setInterval(showSteps, SHOW_STEPS_EVERY_MS);
   try {
-    const result = await work(errand);
+    const result = await work(session);
     if (result.outcome === "over-budget") throw new UserError(OVER_BUDGET);
     if (result.outcome === "unreachable")
       throw new UserError("A service could not be reached. The lines above say which.");
