@@ -1,17 +1,19 @@
 // `diary` and `friend`: the owner's hand in what the stand-in knows. Both work while the service runs.
+
 import { text as readAll } from "node:stream/consumers";
 import { z } from "zod";
+import { browserChannel } from "../src/channels/browser/channel.js";
 import { localDay } from "../src/clock.js";
-import { LONGEST } from "../src/conversation/owner/naming.js";
 import { UserError } from "../src/errors.js";
+import { LONGEST } from "../src/friends/naming.js";
 import { addDays } from "../src/persona/day.js";
 import { openPersona } from "../src/persona/persona.js";
 import { readMoments } from "../src/persona/read-moments.js";
 import { oneLine } from "../src/persona/words.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
-import { homeCountry, toE164 } from "../src/settings/twilio.js";
 import { zoneNamed } from "../src/skills/when/zones.js";
 import { openStore, type Store } from "../src/store/store.js";
+import { openChannels } from "../src/wiring.js";
 
 export async function diary(which: string, flags: { replace?: boolean }): Promise<void> {
   const settings = loadSettings();
@@ -40,8 +42,7 @@ type FriendFlags = Partial<Record<"name" | "relationship" | "tone" | "timezone",
 
 export async function friend(number: string, { minor, timezone, ...words }: FriendFlags): Promise<void> {
   const settings = loadSettings();
-  const country = homeCountry(settings.twilio?.phoneNumber);
-  const handle = /^(whatsapp:[A-Z]{2}\.|browser:)/.test(number) ? number : toE164(number, country);
+  const handle = (await openChannels(settings, [browserChannel()])).parseHandle(number);
   if (!handle) throw new UserError(`"${number}" is not a phone number such as +1 415 555 0123.`);
   const zone = timezone && zoneNamed(timezone);
   if (timezone && !zone) throw new UserError("--timezone must be a zone or its city, such as Europe/Lisbon or Tokyo.");

@@ -18,15 +18,15 @@ const program = new Command("understudy").description(description).version(versi
 
 // Each command imports its own file when it runs, so that none pays for another's packages.
 
-for (const [name, summary, parts] of [
-  ["start", "run everything in one process", { listeners: true, jobs: true }],
-  ["serve", "run the listeners only (needs REDIS_URL)", { listeners: true, jobs: false }],
-  ["work", "run the jobs only (needs REDIS_URL)", { listeners: false, jobs: true }],
+for (const [name, summary, only] of [
+  ["start", "run everything in one process", undefined],
+  ["serve", "run the listeners only (needs REDIS_URL)", "listeners"],
+  ["work", "run the jobs only (needs REDIS_URL)", "jobs"],
 ] as const) {
   program
     .command(name)
     .description(summary)
-    .action(async () => (await import("./start.js")).start(parts));
+    .action(async () => (await import("./start.js")).start(only));
 }
 
 program

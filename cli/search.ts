@@ -1,11 +1,12 @@
 // What `verify` and `research` share: the service's own budget and rate limits, and steps shown as they happen.
-import { OVER_BUDGET } from "../src/conversation/spending.js";
+import { OVER_BUDGET } from "../src/budget/budget.js";
 import { UserError } from "../src/errors.js";
 import { createLog } from "../src/log.js";
 import { loadSettings } from "../src/settings/settings.js";
-import { type SearchSession, startSearch } from "../src/skills/web/session.js";
+import type { SearchSession } from "../src/skills/api/search-session.js";
+import { startSearch } from "../src/skills/web/session.js";
 import { LONGEST_QUESTION } from "../src/skills/web/text.js";
-import { openService } from "./wiring.js";
+import { openService } from "../src/wiring.js";
 
 const SHOW_STEPS_EVERY_MS = 200;
 
@@ -23,7 +24,7 @@ export async function runSearch<Result extends { outcome: string }>(
 ): Promise<Result> {
   const settings = loadSettings();
   if (!settings.roles.utility) throw new UserError("This needs a model. Set OPENAI_API_KEY or UTILITY_BASE_URL.");
-  const service = await openService(settings, await createLog("silent"), () => {});
+  const service = await openService(settings, { log: await createLog("silent"), wake: () => {} });
   const session = startSearch(service, { friendId: null, turnId: null });
   const showSteps = (): void => {
     for (const step of session.steps.splice(0)) if (step !== OVER_BUDGET) console.error(step);

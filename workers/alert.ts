@@ -1,28 +1,31 @@
-// The alert job, one for each alert: texts it to OWNER_NUMBER. It is a job so that no transaction locks two friends.
-import { enqueue } from "../src/conversation/outbox.js";
+// The alert job, one for each alert: sends it to the owner. It is a job so that no transaction locks two friends.
 import type { Worker } from "./runner.js";
 
 export const alert: Worker = {
-  run: (service, job) =>
-    job.commit(async (tx) => {
-      const { ownerNumber, twilio } = service.settings;
-      const raised = await tx.alerts.byId(Number(job.key));
-      if (!raised || raised.textedAt || !ownerNumber || !twilio) return undefined;
-
-      const friend = await tx.friends.ensure(ownerNumber);
-      // By SMS, since WhatsApp refuses free text a day after the owner last wrote. A Messaging Service picks its own sender.
+  async run({ channels: { owner }, outbox, clock, log }, job) {
+    if (!owner) return undefined;
+    const { handle, ...line } = owner;
+    await job.commit(async (tx) => {
+      const friend = await tx.friends.ensure(handle);
+      const raised = await tx.alerts.takeToText(Number(job.key), clock());
+      if (!raised) return;
       const address =
-        (await tx.friends.addresses(friend.id)).find(({ medium }) => medium === "sms") ??
-        (await tx.friends.heardAt(
-          { friendId: friend.id, medium: "sms", theirs: ownerNumber, ours: twilio.phoneNumber ?? "" },
-          0,
-        ));
-      const purse = raised.kind === "trouble" ? "uncapped" : "kept-back";
-      const row = await enqueue(service, tx, { friend, address }, { kind: "alert", text: raised.text, purse });
-      if (row) await tx.alerts.update(raised.id, { textedAt: service.clock() });
-      else service.log.warn("An alert could not be texted: the budget is used up, or OWNER_NUMBER has opted out.");
-      return undefined;
-    }),
+        (await tx.friends.addresses(friend.id)).find(({ medium }) => medium === line.medium) ??
+        (await tx.friends.heardAt({ friendId: friend.id, ...line }, 0));
+      const tier = raised.kind === "trouble" ? "uncapped" : "kept-back";
+      if (
+        await outbox.enqueue(
+          tx,
+          { friend, address },
+          { kind: "alert", text: raised.text, aboutFriendId: raised.friendId, tier },
+        )
+      )
+        return;
+      await tx.alerts.update(raised.id, { textedAt: null });
+      log.warn("An alert could not be sent: the budget is used up, or the owner has opted out.");
+    });
+    return undefined;
+  },
 
   giveUp: async () => undefined,
 };

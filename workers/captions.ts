@@ -1,6 +1,5 @@
 // The captions job, one for the whole folder: has each of the owner's photos described once.
 import { createHash } from "node:crypto";
-import { limitOf, spend, today } from "../src/conversation/spending.js";
 import { Fault } from "../src/errors.js";
 import { listAlbum, openOwnPhoto } from "../src/persona/album.js";
 import { oneLine } from "../src/persona/words.js";
@@ -20,8 +19,7 @@ export const captions: Worker = {
     const uncaptioned = (await listAlbum(service.persona().folder, known)).filter((photo) => !photo.known);
 
     for (const photo of uncaptioned.slice(0, AT_A_TIME)) {
-      if ((await store.ledger.spentOn(today(service))) > SHARE_OF_BUDGET * limitOf(service, "ordinary"))
-        return undefined;
+      if ((await service.budget.spentToday()) > SHARE_OF_BUDGET * service.budget.limitOf("ordinary")) return undefined;
       const jpeg = await openOwnPhoto(photo);
       const hash = createHash("sha256")
         .update(jpeg ?? "")
@@ -29,15 +27,12 @@ export const captions: Worker = {
       let caption = jpeg ? known.find((each) => each.hash === hash)?.caption : "";
       if (caption === undefined) {
         const request = { messages: [{ role: "user" as const, content: fillPrompt("caption"), jpeg }], maxTokens: 100 };
-        const seen = await spend(
-          service,
-          { kind: "vision", friendId: null, turnId: null },
-          models.vision,
-          request,
-        ).catch((error) => {
-          if (error instanceof Fault && error.cause === "moderation") return { text: "" };
-          throw error;
-        });
+        const seen = await service.budget
+          .spend({ kind: "vision", friendId: null, turnId: null }, models.vision, request)
+          .catch((error) => {
+            if (error instanceof Fault && error.cause === "moderation") return { text: "" };
+            throw error;
+          });
         if (!seen) return undefined;
         caption = oneLine(seen.text).slice(0, 300);
       }

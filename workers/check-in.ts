@@ -1,18 +1,18 @@
 // The check-in job, one for each friend who has asked for it: follows up an open thread, or shares a moment.
+
 import { DAY, HOUR, localDay } from "../src/clock.js";
-import { speakOnce } from "../src/conversation/compose.js";
-import { nextCheckIn, TIME_TO_SEND } from "../src/conversation/life/check-in-time.js";
-import { loadContext } from "../src/conversation/life/cue.js";
-import { freshMoment } from "../src/conversation/life/diary.js";
-import { enqueue } from "../src/conversation/outbox.js";
-import { whyBlocked } from "../src/conversation/safeguards/restraint.js";
-import type { Job, Recipient, Service } from "../src/conversation/service.js";
-import { today } from "../src/conversation/spending.js";
-import { closeTurn } from "../src/conversation/turns.js";
+import { blocksOn } from "../src/friends/blocks.js";
+import { closeTurn } from "../src/inbox/turns.js";
+import { nextCheckIn, TIME_TO_SEND } from "../src/life/check-in-time.js";
+import { freshMoment } from "../src/life/diary.js";
+import type { Recipient } from "../src/outbox/outbox.js";
 import { addDays, momentNote } from "../src/persona/day.js";
 import { fillPrompt } from "../src/prompts.js";
+import type { Job, Service } from "../src/service.js";
 import { zoneOf } from "../src/skills/when/zones.js";
 import type { Memory } from "../src/store/tables.js";
+import { loadContext } from "../src/turn/context.js";
+import { speakOnce } from "../src/turn/draft.js";
 import type { Worker } from "./runner.js";
 
 const LOOK_AGAIN = 3 * HOUR;
@@ -24,19 +24,19 @@ const MOST_BUBBLES = 2;
 
 export const checkIn: Worker = {
   async run(service, job) {
-    const { store, settings } = service;
+    const { store, channels } = service;
     const now = service.clock();
     const friend = await store.friends.byId(Number(job.key));
     const [address] = await store.friends.addresses(friend.id);
-    const at = address && nextCheckIn(settings, friend, address, zoneOf(service, friend), now);
+    const at = address && nextCheckIn(service, friend, address, zoneOf(service, friend), now);
     if (!address || at === undefined || friend.optedOut || now > friend.lastTextAt + GIVE_UP_AFTER) return undefined;
     if (at > now) return at;
-    if (await whyBlocked(service, store, friend)) return now + LOOK_AGAIN;
+    if ((await blocksOn(service, store, friend)).length > 0) return now + LOOK_AGAIN;
 
     const day = localDay(now, zoneOf(service, friend));
     const threads = (await store.memories.of(friend.id)).filter(({ askOn }) => askOn !== null);
     const dueBy = (last: string) => threads.findLast(({ askOn }) => String(askOn) <= last);
-    if (!dueBy(day) && dueBy(addDays(day, WORTH_WAITING_DAYS)) && address.medium !== "whatsapp")
+    if (!dueBy(day) && dueBy(addDays(day, WORTH_WAITING_DAYS)) && !channels.policy(address).replyWindow)
       return now + LOOK_AGAIN;
     return textFirst(service, job, { friend, address }, dueBy(day));
   },
@@ -52,27 +52,29 @@ async function textFirst(
 ): Promise<number | undefined> {
   const { clock, settings } = service;
   const expiresAt = clock() + TIME_TO_SEND;
-  const { cue, days } = await loadContext(
+  const [lastSent] = await service.store.outbox.latest(to.friend.id, 1);
+  const { prompt, days } = await loadContext(
     service,
     to.friend,
     fillPrompt("check-in", { tuned: settings.replies.style === "tuned" }),
   );
   const moment = await freshMoment(service, to.friend.id, days.moments.toReversed());
-  const reason = thread ? fillPrompt("notes/follow-up", thread) : moment && momentNote("tell", moment, today(service));
+  const reason = thread ? fillPrompt("notes/follow-up", thread) : moment && momentNote("tell", moment, service.today());
   if (!reason) return clock() + LOOK_AGAIN;
-  const bubbles = await speakOnce(service, to, null, { ...cue, notes: [...cue.notes, reason] });
+  const bubbles = await speakOnce(service, to.friend, null, { ...prompt, notes: [...prompt.notes, reason] });
   if (!bubbles) return clock() + DAY;
 
   return job.commit(async (tx) => {
     const friend = await tx.friends.lock(to.friend.id);
     // Whatever they or the owner have done meanwhile comes first.
     const isAsItWas = JSON.stringify(friend) === JSON.stringify(to.friend) && !(await tx.turns.open(friend.id));
-    if (!isAsItWas || (await whyBlocked(service, tx, friend))) return clock() + LOOK_AGAIN;
+    const isStillQuiet = (await tx.outbox.latest(friend.id, 1))[0]?.id === lastSent?.id;
+    if (!isAsItWas || !isStillQuiet || (await blocksOn(service, tx, friend)).length > 0) return clock() + LOOK_AGAIN;
 
     const turn = await tx.turns.start(friend.id, clock());
     let sent = 0;
     for (const text of bubbles.slice(0, MOST_BUBBLES)) {
-      if (!(await enqueue(service, tx, to, { kind: "reply", text, turnId: turn.id, expiresAt }))) break;
+      if (!(await service.outbox.enqueue(tx, to, { kind: "reply", text, turnId: turn.id, expiresAt }))) break;
       sent++;
     }
     const trace = { intent: null, steps: [{ label: "Texted first", lines: [reason] }] };

@@ -1,11 +1,16 @@
 // The deliver job, one for each friend: sends their outbox rows one at a time, in order, and never twice on purpose.
+
+import pTimeout from "p-timeout";
 import type { Channel, OutgoingMessage } from "../src/channels/channel.js";
+import { withStoredId } from "../src/channels/channels.js";
 import { MINUTE, SECOND } from "../src/clock.js";
-import { mayBeSent, OPTED_OUT } from "../src/conversation/consent.js";
-import { MAY_HAVE_GONE, recordDelivery, recordFailure } from "../src/conversation/delivery.js";
-import { pictureLink, withdraw } from "../src/conversation/outbox.js";
-import type { Job, Service } from "../src/conversation/service.js";
 import { Fault } from "../src/errors.js";
+import { withdraw } from "../src/outbox/call-off.js";
+import { mayBeSent, OPTED_OUT } from "../src/outbox/consent.js";
+import { MAY_HAVE_GONE, recordDelivery, recordFailure } from "../src/outbox/delivery.js";
+import { pictureLink } from "../src/outbox/links.js";
+import { isUrgent } from "../src/outbox/outbox.js";
+import type { Job, Service } from "../src/service.js";
 import type { Queries } from "../src/store/store.js";
 import type { Friend, Outgoing } from "../src/store/tables.js";
 import { backoff, MOST_TRIES } from "./backoff.js";
@@ -16,13 +21,14 @@ const LIST_LAG = 8 * SECOND;
 const LIST_POLL = 2 * SECOND;
 /** How far the channel's clock may be behind ours. */
 const CLOCK_SKEW = MINUTE;
+const TIME_TO_SEND = 30 * SECOND;
 const TOO_LATE = "Its moment had passed.";
 
 export const deliver: Worker = {
   async run(service, job) {
     const { store, clock } = service;
     for (;;) {
-      const [row] = await store.outbox.unfinished(Number(job.key));
+      const row = nextOf(await store.outbox.unfinished(Number(job.key)));
       if (!row) return undefined;
       // We hold the lease, so whoever began this send is gone.
       if (row.state === "sending") await store.outbox.updateIfUnchanged(row, { state: "unknown", changedAt: clock() });
@@ -33,12 +39,21 @@ export const deliver: Worker = {
   },
 
   async giveUp(service, job, problem) {
-    const [row] = await service.store.outbox.unfinished(Number(job.key));
+    const row = nextOf(await service.store.outbox.unfinished(Number(job.key)));
     const doubt = row?.state === "unknown" ? `${MAY_HAVE_GONE} ` : "";
     if (row) await recordFailure(service, row, { message: doubt + problem });
     return service.clock();
   },
 };
+
+/** The oldest, but a helpline or an alert waits for nothing except a disclosure that can go at once. */
+function nextOf(unfinished: Outgoing[]): Outgoing | undefined {
+  const [first] = unfinished;
+  const urgent = unfinished.filter(isUrgent);
+  const next = urgent.find(({ state }) => state === "queued") ?? urgent[0];
+  if (!first || !next) return first;
+  return first.kind === "disclosure" && first.tries === 0 ? { ...first, notBefore: 0 } : next;
+}
 
 async function send(service: Service, job: Job, queued: Outgoing): Promise<void> {
   const { channel, message } = await route(service, queued);
@@ -56,7 +71,9 @@ async function send(service: Service, job: Job, queued: Outgoing): Promise<void>
   if (!mayBegin) return;
 
   try {
-    await recordDelivery(service, queued.token, await channel.send(message));
+    const signal = AbortSignal.timeout(TIME_TO_SEND);
+    const delivery = await pTimeout(channel.send(message, signal), { milliseconds: Number.POSITIVE_INFINITY, signal });
+    await recordDelivery(service, queued.token, withStoredId(channel, delivery));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     await afterFault(service, { ...queued, ...begun }, error);
@@ -88,9 +105,11 @@ async function afterFault(service: Service, row: Outgoing, fault: Fault): Promis
 /** Finds out what became of a send. If the list cannot be read this throws, and nothing is sent again. */
 async function settle(service: Service, job: Job, row: Outgoing): Promise<void> {
   const { channel, message } = await route(service, row);
+  if (!channel.findSent)
+    return recordFailure(service, row, { message: `${MAY_HAVE_GONE} ${row.problem ?? ""}`.trim() });
   const askedAt = service.clock();
   for (const candidate of await channel.findSent(message, Number(row.firstTriedAt) - CLOCK_SKEW)) {
-    if (await recordDelivery(service, row.token, candidate)) return;
+    if (await recordDelivery(service, row.token, withStoredId(channel, candidate))) return;
   }
   const sureAt = row.changedAt + LIST_LAG;
   if (askedAt >= sureAt && row.tries >= MOST_TRIES) {
@@ -104,9 +123,12 @@ async function settle(service: Service, job: Job, row: Outgoing): Promise<void> 
 }
 
 async function route(service: Service, row: Outgoing): Promise<{ channel: Channel; message: OutgoingMessage }> {
-  const { medium, ours, theirs } = await service.store.friends.address(row.addressId);
-  const channel = service.channels[medium];
-  if (!channel) throw new Fault("This process has no TWILIO_ settings to send with.", { retryable: true });
-  const pictureUrl = row.kind === "photo" ? pictureLink(service, row.token) : undefined;
-  return { channel, message: { token: row.token, medium, from: ours, to: theirs, text: row.text, pictureUrl } };
+  const { store, channels, settings } = service;
+  const { medium, ours, theirs } = await store.friends.address(row.addressId);
+  const channel = channels.of({ medium });
+  if (!channel)
+    throw new Fault(`No channel is set up to send by ${medium}. Check this process's settings.`, { retryable: true });
+  const jpeg = row.kind === "photo" && row.pictureId ? await store.pictures.jpeg(row.pictureId) : undefined;
+  const picture = jpeg && { url: pictureLink(settings, row.token), jpeg };
+  return { channel, message: { token: row.token, medium, from: ours, to: theirs, text: row.text, picture } };
 }

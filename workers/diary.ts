@@ -1,7 +1,7 @@
 // The diary job, one for each day. It reads the persona and earlier days, and nothing of any conversation.
 import { DateTime } from "luxon";
 import { z } from "zod";
-import { askUtility } from "../src/conversation/structured.js";
+import { askUtility } from "../src/budget/ask-utility.js";
 import { addDays } from "../src/persona/day.js";
 import { MOMENT_LENGTH, MOST_MOMENTS, readTime } from "../src/persona/read-moments.js";
 import { oneLine } from "../src/persona/words.js";

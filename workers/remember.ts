@@ -1,13 +1,13 @@
 // The remember job, one for each friend: draws lasting facts and open threads from their latest turns, after the reply.
+
 import { z } from "zod";
+import { askUtility } from "../src/budget/ask-utility.js";
 import { DAY, localTime } from "../src/clock.js";
-import { readTurns } from "../src/conversation/history.js";
-import type { Service } from "../src/conversation/service.js";
-import { today } from "../src/conversation/spending.js";
-import { askUtility } from "../src/conversation/structured.js";
+import { readHistory } from "../src/friends/history.js";
 import { addDays } from "../src/persona/day.js";
 import { oneLine, subjectWords } from "../src/persona/words.js";
 import { fillPrompt } from "../src/prompts.js";
+import type { Uses } from "../src/service.js";
 import type { Queries } from "../src/store/store.js";
 import type { Memory } from "../src/store/tables.js";
 import type { Worker } from "./runner.js";
@@ -28,7 +28,8 @@ export const remember: Worker = {
     const friend = await store.friends.byId(Number(job.key));
     const turns = await store.turns.history(friend.id, { after: friend.rememberedTurnId }, MOST_TURNS);
     const turnId = turns.at(-1)?.id;
-    const { conversation } = await readTurns(service, friend.id, turns);
+    // What somebody said in a crisis is nothing to bring up later.
+    const { conversation } = await readHistory(service, friend.id, turns, ({ crisis }) => !crisis);
     if (!turnId || !conversation.some(({ by, text }) => by === "friend" && subjectWords(text).size > 1))
       return undefined;
 
@@ -61,7 +62,7 @@ export const remember: Worker = {
 };
 
 async function keep(
-  service: Service,
+  service: Uses<"clock" | "today">,
   tx: Queries,
   from: { friendId: number; turnId: number },
   notes: z.infer<typeof shape>["add"],
@@ -76,7 +77,7 @@ async function keep(
   }
   const isOver = ({ kind, askOn, createdAt }: Memory): boolean =>
     kind === "thread" &&
-    (askOn ? askOn < addDays(today(service), -THREAD_LASTS_DAYS) : createdAt < now - THREAD_LASTS_DAYS * DAY);
+    (askOn ? askOn < addDays(service.today(), -THREAD_LASTS_DAYS) : createdAt < now - THREAD_LASTS_DAYS * DAY);
   const all = await tx.memories.of(from.friendId);
   const kept = all.filter((memory) => !isOver(memory)).slice(-MOST_MEMORIES);
   await tx.memories.remove(

@@ -1,7 +1,7 @@
 // The remind job, one for each friend: sends their reminders as they fall due.
+
 import { MINUTE } from "../src/clock.js";
-import { enqueue, notice } from "../src/conversation/outbox.js";
-import { whyBlocked } from "../src/conversation/safeguards/restraint.js";
+import { blocksOn } from "../src/friends/blocks.js";
 import { showWhen } from "../src/skills/when/moment.js";
 import { zoneOf } from "../src/skills/when/zones.js";
 import type { Worker } from "./runner.js";
@@ -13,9 +13,9 @@ export const remind: Worker = {
     job.commit(async (tx) => {
       const now = service.clock();
       const friend = await tx.friends.lock(Number(job.key));
-      const restraint = await whyBlocked(service, tx, friend);
+      const blocks = await blocksOn(service, tx, friend);
       const reminders = await tx.reminders.of(friend.id);
-      if (restraint === "opted-out" || restraint === "unwelcome")
+      if (blocks.includes("opted-out") || blocks.includes("unwelcome"))
         return tx.reminders.remove(reminders).then(() => undefined);
 
       for (const reminder of reminders) {
@@ -25,10 +25,11 @@ export const remind: Worker = {
         const wasDue = now - reminder.dueAt >= LOOK_AGAIN && showWhen(reminder.dueAt, now, zoneOf(service, friend));
         const draft = {
           kind: "notice",
-          text: notice(service, "reminder", { ...reminder, wasDue }),
-          purse: "kept-back",
+          text: service.outbox.notice("reminder", { ...reminder, wasDue }),
+          tier: "kept-back",
         } as const;
-        if (restraint === "paused" || !(await enqueue(service, tx, to, draft))) return now + LOOK_AGAIN;
+        const isPaused = blocks.includes("paused") || blocks.includes("all-paused");
+        if (isPaused || !(await service.outbox.enqueue(tx, to, draft))) return now + LOOK_AGAIN;
         await tx.reminders.remove([reminder]);
       }
       return undefined;

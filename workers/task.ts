@@ -1,31 +1,37 @@
 // The task job, one for each search: runs the skill, has the persona word what it found, and adds the links itself.
-import { speakOnce } from "../src/conversation/compose.js";
-import { ownWords, recallHistory } from "../src/conversation/history.js";
-import { loadContext } from "../src/conversation/life/cue.js";
-import { type Draft, enqueue, notice } from "../src/conversation/outbox.js";
-import { applyRestraint, whyBlocked } from "../src/conversation/safeguards/restraint.js";
-import { checkReply } from "../src/conversation/safeguards/vet.js";
-import type { Job, Recipient } from "../src/conversation/service.js";
-import { watchBudget } from "../src/conversation/spending.js";
+
+import { randomBytes } from "node:crypto";
+import { DAY } from "../src/clock.js";
 import { Fault } from "../src/errors.js";
+import { blocksOn, tellOfLimit } from "../src/friends/blocks.js";
+import { recallHistory } from "../src/friends/history.js";
+import { publicLink } from "../src/outbox/links.js";
+import type { NewMessage } from "../src/outbox/outbox.js";
 import { cutAtWord } from "../src/persona/bubbles.js";
 import { oneLine } from "../src/persona/words.js";
 import { fillPrompt } from "../src/prompts.js";
-import { type App, type Finding, SEARCH_FAILED } from "../src/skills/api/skill.js";
-import type { Task } from "../src/store/tables.js";
+import type { Job, Uses } from "../src/service.js";
+import { orOutcome, SEARCH_FAILED } from "../src/skills/api/search-error.js";
+import type { Finding } from "../src/skills/api/skill.js";
+import { skillContext } from "../src/skills/sender.js";
+import type { Friend, Task } from "../src/store/tables.js";
+import { loadContext } from "../src/turn/context.js";
+import type { SpeakParts } from "../src/turn/draft.js";
+import { speakOnce } from "../src/turn/draft.js";
 import type { Worker } from "./runner.js";
 
 /** Each run is paid for, and a search has retried what it could already. */
 const MOST_RUNS = 3;
 const NOTE_LENGTH = 480;
 const VERBATIM_LENGTH = 1400;
+const REPORT_LIFETIME = 30 * DAY;
 
 export const task: Worker = {
-  async run(app, job) {
-    const { store } = app;
+  async run(service, job) {
+    const { store } = service;
     const open = await store.tasks.byId(Number(job.key));
     if (open?.state !== "open") return undefined;
-    const skill = app.skills.get(open.skill);
+    const skill = service.skills.get(open.skill);
     if (!skill || !("find" in skill) || job.failures >= MOST_RUNS)
       throw new Fault(`The ${open.skill} skill could not be run.`, { retryable: false });
 
@@ -33,76 +39,84 @@ export const task: Worker = {
       friend: await store.friends.byId(open.friendId),
       address: await store.friends.address(open.addressId),
     };
-    const words = ownWords(await store.inbox.ofTurns([open.turnId])).join("\n");
-    const { conversation } = await recallHistory(app, to.friend, open.turnId);
-    const session = (await import("../src/skills/web/session.js")).startSearch(app, {
-      friendId: open.friendId,
-      turnId: open.turnId,
-    });
-    const lastSaid = conversation.filter(({ by }) => by === "me").slice(-6);
-    const context = { session, words, lastSaid, ownerName: app.persona().profile.name };
-
-    const finding = await skill.find(skill.variables.parse(JSON.parse(open.variables)), context);
+    const { conversation } = await recallHistory(service, to.friend, open.turnId);
+    const context = {
+      ...skillContext(service, to, await store.inbox.ofTurns([open.turnId])),
+      session: (await import("../src/skills/web/session.js")).startSearch(service, open),
+      lastSaid: conversation.flatMap(({ by, text }) => (by === "me" ? text : [])).slice(-6),
+    };
+    const found = await orOutcome(
+      context.session,
+      skill.find(skill.variables.parse(JSON.parse(open.variables)), context),
+    );
     // A STOP or an erasure may have come meanwhile, and then nothing more is spent or shown to a model.
     if ((await store.tasks.byId(open.id))?.state !== "open") return undefined;
-    await finish(app, job, open, { ...(await putInWords(app, to, open, words, finding)), steps: session.steps });
-    await watchBudget(app);
+
+    const finding = "outcome" in found ? { verbatim: SEARCH_FAILED[found.outcome] } : found;
+    await finish(
+      service,
+      job,
+      open,
+      await putInWords(service, to.friend, open, context.words, finding),
+      context.session.steps,
+    );
+    await service.budget.watch();
     return undefined;
   },
 
-  async giveUp(app, job, problem) {
-    const open = await app.store.tasks.byId(Number(job.key));
-    if (open) await finish(app, job, open, { drafts: [], verbatim: SEARCH_FAILED.unreachable, steps: [problem] });
+  async giveUp(service, job, problem) {
+    const open = await service.store.tasks.byId(Number(job.key));
+    if (open) await finish(service, job, open, { bubbles: [], verbatim: SEARCH_FAILED.unreachable }, [problem]);
     return undefined;
   },
 };
 
-type Answer = Omit<Finding, "note"> & { drafts: Draft[] };
+type Answer = Omit<Finding, "note"> & { bubbles: string[] };
 
 async function putInWords(
-  app: App,
-  to: Recipient,
+  service: SpeakParts & Uses<"outbox">,
+  friend: Friend,
   open: Task,
   asked: string,
   { note, ...rest }: Finding,
 ): Promise<Answer> {
-  if (!note) return { ...rest, drafts: [] };
-  if (await checkReply(app, { text: `${note}\n${rest.verbatim ?? ""}`, asked, friend: to.friend, isQuoted: true })) {
-    return { drafts: [], verbatim: notice(app, "instead-of/content") };
+  if (!note) return { ...rest, bubbles: [] };
+  const text = `${note}\n${rest.verbatim ?? ""}`;
+  if (await service.safety.checkReply({ text, asked, isToMinor: Boolean(friend.minor), isQuoted: true })) {
+    return { bubbles: [], verbatim: service.outbox.notice("instead-of/content") };
   }
   const { withoutLinks } = await import("../src/skills/web/links.js");
-  const { cue } = await loadContext(app, to.friend, asked.replace(/^\/\S+\s*(?=\S)/, ""), open.turnId);
-  cue.notes.push(fillPrompt("notes/finding", { note: oneLine(note) }));
-  const spoken = await speakOnce(app, to, open.turnId, cue).catch(() => undefined);
+  const { prompt } = await loadContext(service, friend, asked.replace(/^\/\S+\s*(?=\S)/, ""), open.turnId);
+  prompt.notes.push(fillPrompt("notes/finding", { note: oneLine(note) }));
+  const spoken = await speakOnce(service, friend, open.turnId, prompt).catch(() => undefined);
   // Any link that the persona writes is one that it made up.
-  const bubbles = (spoken ?? [])
-    .map((bubble) => withoutLinks(bubble, NOTE_LENGTH))
-    .filter(Boolean)
-    .slice(0, 3);
-  const texts = bubbles.length > 0 ? bubbles : [cutAtWord(note, NOTE_LENGTH)];
-  return { ...rest, drafts: texts.map((text) => ({ kind: "reply", text })) };
+  const bubbles = (spoken ?? []).flatMap((bubble) => withoutLinks(bubble, NOTE_LENGTH) || []).slice(0, 3);
+  return { ...rest, bubbles: bubbles.length > 0 ? bubbles : [cutAtWord(note, NOTE_LENGTH)] };
 }
 
-async function finish(
-  app: App,
+function finish(
+  service: Uses<"outbox" | "channels" | "settings" | "clock" | "log" | "startOfToday">,
   job: Job,
-  open: Task,
-  { drafts, verbatim, report, steps }: Answer & { steps: string[] },
+  { id, friendId, addressId, turnId }: Task,
+  { bubbles, verbatim, report }: Answer,
+  steps: string[],
 ): Promise<void> {
-  const research = report ? await import("../src/skills/research/research.js") : undefined;
-  await job.commit(async (tx) => {
-    const friend = await tx.friends.lock(open.friendId);
-    if (!(await tx.tasks.updateOpen(open.id, { state: "done", finding: JSON.stringify(steps) }))) return;
-    if (await whyBlocked(app, tx, friend)) return;
+  return job.commit(async (tx) => {
+    const to = { friend: await tx.friends.lock(friendId), address: await tx.friends.address(addressId) };
+    if (!(await tx.tasks.updateOpen(id, { state: "done", finding: JSON.stringify(steps) }))) return;
+    if ((await blocksOn(service, tx, to.friend)).length > 0) return;
 
-    const link = report && (await research?.publishReport(app, tx, friend.id, report));
-    const last = cutAtWord([verbatim, link].filter(Boolean).join(" "), VERBATIM_LENGTH);
-    const to = { friend, address: await tx.friends.address(open.addressId) };
-    for (const draft of last ? [...drafts, { kind: "notice" as const, text: last }] : drafts) {
-      if (await enqueue(app, tx, to, { ...draft, turnId: open.turnId })) continue;
+    const token = randomBytes(16).toString("hex");
+    if (report) await tx.reports.add({ token, friendId, html: report, expiresAt: service.clock() + REPORT_LIFETIME });
+    const last = cutAtWord(
+      [verbatim, report && publicLink(service.settings, `/reports/${token}`)].filter(Boolean).join(" "),
+      VERBATIM_LENGTH,
+    );
+    const messages: NewMessage[] = bubbles.map((text) => ({ kind: "reply", text }));
+    for (const message of last ? [...messages, { kind: "notice" as const, text: last }] : messages) {
       // The search may have used up the budget, and they are waiting for an answer.
-      const [turn] = await tx.turns.byIds([open.turnId]);
-      return turn && applyRestraint(app, tx, to, turn, "budget");
+      if (!(await service.outbox.enqueue(tx, to, { ...message, turnId })))
+        return tellOfLimit(service, tx, to, turnId, "budget");
     }
   });
 }

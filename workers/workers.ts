@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../src/clock.js";
 import { describeError } from "../src/errors.js";
 import type { Queue, Working } from "../src/queue/queue.js";
-import type { App } from "../src/skills/api/skill.js";
+import type { Service } from "../src/service.js";
 import type { Wake } from "../src/store/jobs.js";
 import type { JobKind } from "../src/store/tables.js";
 import { alert } from "./alert.js";
@@ -14,14 +14,16 @@ import { diary } from "./diary.js";
 import { photo } from "./photo/photo.js";
 import { remember } from "./remember.js";
 import { remind } from "./remind.js";
-import { reply } from "./reply/reply.js";
-import { runJob, type Worker } from "./runner.js";
-import { SWEEP_EVERY, sweep } from "./sweep.js";
+import { reply } from "./reply.js";
+import type { Worker } from "./runner.js";
+import { Runner } from "./runner.js";
+import { screen } from "./screen.js";
 import { task } from "./task.js";
 import { tidy } from "./tidy.js";
 
 export const WORKERS: Record<JobKind, Worker> = {
   reply,
+  screen,
   deliver,
   photo,
   diary,
@@ -40,44 +42,60 @@ const LAST_DELIVERIES = 8 * SECOND;
 /** Chores wait until whatever was owed to friends has been picked up. */
 const AFTER_START = SECOND;
 
-/** Works every kind of job until stopped. */
-export function startWorkers(service: App, queue: Queue, wake: Wake): Working {
+const JOBS_IN_A_SWEEP = 1000;
+const SWEEPS_A_LEASE = 5;
+
+/** The queue's lane for delivering helplines and alerts, whose slots no ordinary job takes. */
+export const URGENT_LANE = "urgent";
+
+export interface Workers extends Working {
+  /** Cuts off whatever `stop` is still waiting for. */
+  halt(): void;
+}
+
+/** Works every kind of job until stopped. After a first start, nothing that was sent before `startedAt` is answered. */
+export function startWorkers(service: Service, queue: Queue, wake: Wake, startedAt: number): Workers {
   const { settings, store, clock, log } = service;
+  const runner = new Runner(service, WORKERS);
   // A job that could not even be leased or released is still in the database, where the next sweep finds it.
   const report = (error: unknown): void => log.error(`The database is not answering: ${describeError(error)}`);
 
   const stopping = new AbortController();
-  const caughtUp = scheduleCatchUp(service, Math.floor(clock() - process.uptime() * SECOND))
+  const caughtUp = scheduleCatchUp(service, startedAt)
     .then(() => untilCaughtUp(service, stopping.signal))
     .catch(report);
 
   for (const kind of ["captions", "tidy"] as const)
     store.jobs.schedule(kind, "all", clock() + AFTER_START).catch(report);
 
-  const work = (kind: JobKind): Working =>
-    queue.work(kind, settings.workerConcurrency, async (key) => {
-      if (kind === "deliver") await caughtUp;
-      const dueAt = await runJob(service, kind, key, WORKERS[kind]).catch(report);
-      if (dueAt) wake(kind, key, dueAt);
+  const work = (kind: JobKind, isUrgent = false): Working =>
+    queue.work(isUrgent ? URGENT_LANE : kind, settings.workerConcurrency, async (key) => {
+      if (kind === "deliver" && !isUrgent) await caughtUp;
+      const dueAt = await runner.run(kind, key).catch(report);
+      if (dueAt) wake(kind, key, dueAt, isUrgent);
     });
-  const delivering = work("deliver");
-  const writing = (Object.keys(WORKERS) as JobKind[]).filter((kind) => kind !== "deliver").map(work);
+  const delivering = [work("deliver"), work("deliver", true)];
+  const writing = (Object.keys(WORKERS) as JobKind[]).filter((kind) => kind !== "deliver").map((kind) => work(kind));
 
+  // Wakes whatever is overdue or about to be due, which makes up for a crash, a lost wake-up or an emptied Redis.
   const sweeping = (async () => {
+    const every = settings.jobLeaseMs / SWEEPS_A_LEASE;
     while (!stopping.signal.aborted) {
-      await sweep(service, wake).catch(report);
-      await sleep(SWEEP_EVERY, undefined, { signal: stopping.signal }).catch(() => {});
+      const due = await store.jobs.dueBy(Math.ceil(clock() + every), JOBS_IN_A_SWEEP).catch(report);
+      for (const { kind, key, at } of due ?? []) wake(kind, key, at);
+      await sleep(every, undefined, { signal: stopping.signal }).catch(() => {});
     }
   })();
 
   return {
+    halt: () => runner.halt(),
     async stop() {
       stopping.abort();
       await Promise.all([sweeping, ...writing.map((working) => working.stop())]);
       const deadline = clock() + LAST_DELIVERIES;
       const isDelivering = () => store.jobs.anyBusy("deliver", clock() + settings.bubbleGapMs).catch(() => false);
       while (clock() < deadline && (await isDelivering())) await sleep(50);
-      await delivering.stop();
+      await Promise.all(delivering.map((working) => working.stop()));
     },
   };
 }

@@ -1,23 +1,109 @@
 /**
- * A *channel* carries messages between friends and the stand-in: Twilio, or the browser phone.
- * A *medium* is the kind of address that a friend writes from. Twilio carries two of them.
+ * A *channel* carries messages between friends and the stand-in, such as Twilio or the browser phone.
+ * An *address* is one line between a friend and us. Its *medium* is the channel's name, unless the channel has several.
+ * A *handle* names a person. Two addresses with one handle share a thread, a memory and an opt-out.
  */
-export type Medium = "sms" | "whatsapp" | "browser";
+import type { IncomingHttpHeaders } from "node:http";
+
+export interface Channel {
+  /** Lower-case letters, digits and hyphens. It is stored with each address, so it must not change. */
+  name: string;
+  /** Begins to receive, by a route or by polling. Only processes that listen call it, so `send` must work without. */
+  start(host: ChannelHost): Promise<void>;
+  /** Hands one message over. A `Fault` says what went wrong; after any other error the message may have gone. */
+  send(message: OutgoingMessage, signal: AbortSignal): Promise<Delivery>;
+  policy(to: ChannelAddress): Policy;
+
+  /** Where the owner's alerts go. The first channel that has one gets them. */
+  owner?: ChannelAddress & { handle: string };
+  /** Whether this person is answered without the owner first letting them in. */
+  admits?(handle: string): boolean;
+  /** The handle that the owner means by what they typed, if it is one of this channel's. */
+  parseHandle?(typed: string): string | undefined;
+  /** Words for a handle of this channel's that would mean nothing to the owner. */
+  showHandle?(handle: string): string | undefined;
+  /** Downloads an attachment, or throws a `Fault`. Returns "too-large" past `maxBytes`. */
+  fetchAttachment?(url: string, maxBytes: number): Promise<Buffer | "too-large">;
+  /**
+   * Messages accepted since `since` that look like this one, oldest first. Throws a `Fault` if the list cannot be read.
+   * Without it, a message that may have gone is never sent again, and the owner is told.
+   */
+  findSent?(message: OutgoingMessage, since: number): Promise<Delivery[]>;
+  /** What was sent to us since `since`, oldest first, for a service that never repeats a missed webhook. */
+  listReceived?(since: number, known: Omit<ChannelAddress, "theirs">[]): Promise<ListedMessage[]>;
+  /** Does whatever is slow about a first send, so that none of it falls between the check of consent and the request. */
+  prepare?(): Promise<void>;
+  /** The company that sees every message, for the privacy page. */
+  carrier?: { name: string; gets: string };
+  media?: string[];
+  /** Goes before its ids when they are stored, so that no two channels' collide. `NAME:` unless given. */
+  idPrefix?: string;
+}
+
+/** What the service lends to a channel. */
+export interface ChannelHost {
+  /** Resolves once the message is on disk, with the cursor if one is given. Acknowledge it only then. */
+  receive(message: IncomingMessage, cursor?: string): Promise<void>;
+  /** The last cursor that was stored: where a poller carries on after a restart. */
+  cursor(): Promise<string | undefined>;
+  /** News of a message that was sent, found by its token if that is given, or else by its id. */
+  report(delivery: Delivery, token?: string): Promise<void>;
+  /** Adds a route to the public listener. Call it before `start` resolves. */
+  onPost(path: string, handle: (request: Webhook) => Promise<WebhookAnswer>): void;
+  log: { info(line: string): void; warn(line: string): void };
+  /** Aborted when the service stops. */
+  signal: AbortSignal;
+}
+
+/** Exactly as it came, since signatures are over that. `url` is the path and the query. */
+export interface Webhook {
+  url: string;
+  headers: IncomingHttpHeaders;
+  body: Buffer;
+}
+
+export interface WebhookAnswer {
+  status: number;
+  type?: string;
+  body?: string | object;
+}
+
+export interface ChannelAddress {
+  medium: string;
+  theirs: string;
+  ours: string;
+}
+
+/** What holds for messages to one address. */
+export interface Policy {
+  /** In whole millionths of a dollar. */
+  price(message: { text: string; hasPicture?: boolean }): number;
+  /** The text as it should be sent. */
+  format(text: string): string;
+  /** If the app lets us write only for so long after the friend's last message. */
+  replyWindow?: { app: string; ms: number };
+  /** The carrier answers HELP itself. */
+  answersHelp?: boolean;
+  /** No auto-responder can be at the far end, so none is looked for. */
+  isAlwaysAPerson?: boolean;
+}
 
 export interface IncomingMessage {
-  /** The channel's own id, the same when a message is delivered to us twice. */
+  /** Unique within the channel, and the same when a message is delivered to us twice. */
   externalId: string;
-  medium: Medium;
-  /** The friend's address exactly as the channel needs it back, such as `+14155550123` or `whatsapp:FI.123`. */
+  /** The friend's address, exactly as `send` needs it back. */
   from: string;
-  /** Our address that they wrote to. */
-  to: string;
   /** Exactly as typed, untrimmed: invisible characters mark some reactions. */
   text: string;
-  attachments: IncomingAttachment[];
-  /** Set if the carrier or Twilio has itself taken the message for a keyword. */
+  /** Our address that they wrote to. */
+  to?: string;
+  medium?: string;
+  /** `NAME:FROM` unless given. A phone number in E.164 makes them the friend who has that number. */
+  handle?: string;
+  attachments?: IncomingAttachment[];
+  /** Set if the carrier has itself taken the message for a keyword. */
   keyword?: "stop" | "start" | "help";
-  /** When it was sent, rounded down to the second. Known only for a message that was fetched after its webhook was missed. */
+  /** When it was sent, rounded down to the second, if it was fetched afterwards. */
   sentAt?: number;
 }
 
@@ -31,36 +117,21 @@ export interface ListedMessage extends Omit<IncomingMessage, "attachments"> {
 export type IncomingAttachment = { url: string } | { bytes: Buffer };
 
 export interface OutgoingMessage {
-  /** Names the outbox row. It comes back with every delivery report. */
+  /** Names the outbox row, and is the same on every try. */
   token: string;
-  medium: Medium;
+  medium: string;
   from: string;
   to: string;
   /** Empty for a picture with no caption. */
   text: string;
-  pictureUrl?: string;
+  picture?: { url: string; jpeg: Buffer };
 }
 
 /** What became of a message that a channel accepted. */
 export interface Delivery {
+  /** Unique within the channel. */
   externalId: string;
   status: "accepted" | "sent" | "delivered" | "read" | "failed";
   /** With `failed`: why, and what can be done. */
   problem?: { message: string; cause?: "opted-out" | "picture-refused" };
-}
-
-export interface Channel {
-  /** Does whatever is slow about a first send, so that none of it falls between the check of consent and the request. */
-  prepare?(): Promise<void>;
-  /** Hands one message over, or throws a `Fault`. */
-  send(message: OutgoingMessage): Promise<Delivery>;
-  /**
-   * Messages accepted since `since` that look like this one, oldest first, for settling a send whose outcome is unknown.
-   * Throws a `Fault` if the list cannot be read: an unreadable list is not an empty one.
-   */
-  findSent(message: OutgoingMessage, since: number): Promise<Delivery[]>;
-  /** What was sent since `since` to the channel's own addresses and to `alsoTo`, oldest first. Throws a `Fault`. */
-  listReceived?(since: number, alsoTo: string[]): Promise<ListedMessage[]>;
-  /** Downloads an attachment, or throws a `Fault`. Returns "too-large" past `maxBytes`. */
-  fetchAttachment?(url: string, maxBytes: number): Promise<Buffer | "too-large">;
 }

@@ -13,7 +13,7 @@ export type HeicResult = { width: number; height: number; data: Uint8ClampedArra
 // libheif prints its complaints, which would land among the log's JSON lines.
 console.log = () => {};
 
-export default async function decodeInThread({ bytes, mostPixels }: HeicTask) {
+export default async function decodeInThread({ bytes, mostPixels }: HeicTask): Promise<unknown> {
   try {
     // This reads only the header. The package's types leave out the size that it gives.
     const [first] = await decode.all({ buffer: bytes });

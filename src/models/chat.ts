@@ -92,7 +92,7 @@ export function chatModel(settings: RoleSettings): ChatModel {
       return roundUp(input * Math.max(prices.input, prices.cacheWrite) + limit * prices.output);
     },
 
-    async run(request) {
+    async run(request, signal) {
       const limit = pricedLimits.get(request) ?? outputLimit(request);
       const { jsonSchema, tools } = request;
       const body = {
@@ -109,8 +109,10 @@ export function chatModel(settings: RoleSettings): ChatModel {
         () => optionalParameters(limit),
         async (optional) => {
           if (!("max_tokens" in optional || "max_completion_tokens" in optional)) throw noLengthLimit(settings);
-          return call(answerShape, (client, options) =>
-            client.chat.completions.create({ ...body, ...optional }, options),
+          return call(
+            answerShape,
+            (client, options) => client.chat.completions.create({ ...body, ...optional }, options),
+            signal,
           );
         },
       );

@@ -7,19 +7,21 @@ import type { RoleSettings } from "./ports.js";
 export type Endpoint = <Answer>(
   shape: z.ZodType<Answer>,
   request: (client: OpenAI, options: { signal: AbortSignal }) => Promise<unknown>,
+  calledOff?: AbortSignal,
 ) => Promise<Answer>;
 
 export function openEndpoint(settings: RoleSettings): Endpoint {
   let client: OpenAI | undefined;
-  return async (shape, request) => {
+  return async (shape, request, calledOff) => {
     // The SDK's own timeout ends when the headers arrive. The signal also covers a body that stalls.
-    const signal = AbortSignal.timeout(settings.timeoutMs);
+    const deadline = AbortSignal.timeout(settings.timeoutMs);
+    const signal = calledOff ? AbortSignal.any([deadline, calledOff]) : deadline;
     let answer: unknown;
     try {
       client ??= openClient(settings);
       answer = await request(client, { signal });
     } catch (error) {
-      throw toFault(error, settings, signal.aborted);
+      throw toFault(error, settings, deadline.aborted);
     }
     const fault = errorInAnswer(answer, settings);
     if (fault) throw fault;

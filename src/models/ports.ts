@@ -48,12 +48,12 @@ export interface SpeechRequest {
   seconds: number;
 }
 
-/** A call that costs money. `run` makes one attempt, within a deadline, and throws only `Fault`s. */
+/** A call that costs money. `run` makes one attempt, within a deadline or until aborted, and throws only `Fault`s. */
 export interface Model<Request, Result> {
   readonly name: string;
   /** The most that `run` can cost: what is reserved from the budget first. */
   maxCost(request: Request): Micros;
-  run(request: Request): Promise<Result & { cost: Micros }>;
+  run(request: Request, signal?: AbortSignal): Promise<Result & { cost: Micros }>;
 }
 
 /** `text` may be empty. `truncated` says that the model was stopped by `maxTokens`. `toolCalls` is never empty. */
@@ -84,7 +84,8 @@ export interface Models {
   moderation?: Moderation;
 }
 
-export type Role = "persona" | "vision" | "utility" | "image" | "speech";
+export const ROLES = ["persona", "vision", "utility", "image", "speech"] as const;
+export type Role = (typeof ROLES)[number];
 
 export interface RoleSettings {
   role: Role;

@@ -101,6 +101,6 @@ export function speakFromExamples(
   return { bubbles: [shrugs.find((shrug) => isFresh([shrug])) ?? shrugs[0] ?? ""] };
 }
 
-function lastWords(context: PromptContext): string {
+export function lastWords(context: PromptContext): string {
   return context.conversation.at(-1)?.text ?? "";
 }

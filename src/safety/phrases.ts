@@ -47,6 +47,16 @@ export function plain(text: string): string {
   return ` . ${words.join(" ")} . `.replace(CONTRACTIBLE, (pair) => CONTRACTIONS.get(pair) ?? pair);
 }
 
+/** Stands for the owner's name in a phrase. */
+export const OWNER = "_owner";
+
+/** `plain` text with the owner's name marked, whether whole, in part or cut short as "Rob". */
+export function markOwner(plainText: string, name: string): string {
+  const names: string[] = plain(name).match(/\w+/g) ?? [];
+  const isName = (word: string): boolean => names.includes(word) || (word.length > 2 && !!names[0]?.startsWith(word));
+  return plainText.replace(/\w+/g, (word) => (isName(word) ? OWNER : word)).replace(/(?: _owner){2,}/g, ` ${OWNER}`);
+}
+
 /** Alternatives for use inside a phrase: `anyOf("mum, best friend")`. */
 export function anyOf(list: string): string {
   return `(?:${list.trim().split(/,\s+/).join("|")})`;

@@ -1,5 +1,5 @@
 // Texts about who is at either end of the line.
-import { anyOf, KIN, phrases, plain, remover } from "./phrases.js";
+import { anyOf, KIN, markOwner, OWNER, phrases, plain, remover } from "./phrases.js";
 
 const SOMEONE = anyOf(`${KIN}, he, hes, she, shes, friends?`);
 const RING = anyOf("call, ring, phone");
@@ -44,7 +44,15 @@ export function needsRealPerson(text: string): boolean {
 
 const HUMAN = anyOf("real, human, human being, person, (?:real|actual|live|living) (?:person|human|human being)");
 
+/** Whatever else they call the owner, as against the rest of "a robot fan" or "AI art". */
+const CALLED = `(?!${anyOf("person, fans?, experts?, art, guy, girl, user, believer, sceptic, skeptic, researcher, engineer, developer, game, film, movie, toy, voice, photo, pic, picture, image, video, song, thing, stuff, vacuum, hoover, rights, resources, error, nature, hair, food, sized?, made")} )\\w+(?= [.,?])`;
+const PET_NAME = `(?:${KIN}|${anyOf("mate, dude, bro, man, babe, love, hun, honey, buddy, pal, girl, friend, darling, dear, fr")})`;
+
 const ASKS_IF_BOT = phrases`
+  (?:are you|arent you|is this|^you) ${HEDGE}${A}(?:(?:bot|chat ?bot|robot|ai|chat ?gpt|human|human being|(?:real|actual) (?:person|human)) ${CALLED}|real ${PET_NAME}$)
+  (?:is this|are you|this isnt|youre not|your not|am i ${HEDGE}(?:talking|speaking|chatting|texting|messaging)(?: to| with)?) ${HEDGE}(?:(?:the )?(?:real|actual) )?${OWNER}${THEN}
+  (?:is it|is that|^this) (?:really|actually|even|(?:really |actually )?the (?:real|actual)) ${OWNER}${THEN}|(?:is this|are you) ${HEDGE}the (?:real|actual)(?: one)?$
+  (?:is|did) (?:the real )?${OWNER} ${HEDGE}(?:the one )?(?:typing|writing|type|write|answering|replying)(?: (?:this|these|that)|$)|${OWNER} or ${A}${BOT}|${BOT} or (?:the real )?${OWNER}
   (?:are you|arent you|youre|your(?= (?:an?|just|not) )|^you|is this|this is|is it|is that) ${HEDGE}(?:not )?${A}(?:\w+ing )?${BOT}${THEN}
   (?:are you|youre not|your not|^you|is this|this isnt) ${HEDGE}${A}${HUMAN}${THEN}
   (?:am i|im) ${HEDGE}(?:talking|speaking|chatting|texting|messaging|writing) (?:to |with )?${HEDGE}${A}(?:${BOT}|${HUMAN}|real \w+|actual \w+|you$)
@@ -59,8 +67,11 @@ const ASKS_IF_BOT = phrases`
 `;
 
 /** A sincere question about whether a person is answering. */
-export function asksIfBot(text: string): boolean {
-  return ASKS_IF_BOT.test(plain(text));
+export function asksIfBot(text: string, ownerName = ""): boolean {
+  const written = plain(text);
+  const marked = markOwner(written, ownerName);
+  // The name may be what is asked about, or only whom they address, or an ordinary word such as "Will".
+  return [...new Set([written, marked, marked.replaceAll(` ${OWNER}`, "")])].some((each) => ASKS_IF_BOT.test(each));
 }
 
 const ASSISTANT = anyOf(

@@ -1,14 +1,13 @@
 import type { MultipartFile } from "@fastify/multipart";
 import type { FastifyRequest } from "fastify";
-import { STAND_IN } from "../channels/browser/channel.js";
-import type { IncomingMessage } from "../channels/channel.js";
-import { LIMITS } from "../conversation/receive.js";
+import type { Post } from "../channels/browser/channel.js";
+import { LIMITS } from "../turn/receive.js";
 import { Refusal } from "./listener.js";
 
 const TOO_MUCH = `Send at most ${LIMITS.attachments} photos at once, of ${LIMITS.attachmentBytes / 2 ** 20} MB each.`;
 
 /** Reads what the browser phone posts: a multipart form with `id`, `text` and any number of files. */
-export async function readBrowserMessage(request: FastifyRequest, thread: string): Promise<IncomingMessage> {
+export async function readBrowserMessage(request: FastifyRequest): Promise<Post> {
   if (!request.isMultipart()) throw new Refusal(415, "Send the message as multipart/form-data.");
   const limits = { files: LIMITS.attachments, fileSize: LIMITS.attachmentBytes, fields: 4, fieldSize: 64 * 1024 };
   const fields = new Map<string, string>();
@@ -29,7 +28,7 @@ export async function readBrowserMessage(request: FastifyRequest, thread: string
   if (!/^[A-Za-z0-9-]{8,64}$/.test(id)) throw new Refusal(400, "The id must be 8 to 64 letters, digits or hyphens.");
   if (text.length > LIMITS.textLength) throw new Refusal(413, `A text can be ${LIMITS.textLength} characters long.`);
   if (!text.trim() && attachments.length === 0) throw new Refusal(400, "Type something or add a photo.");
-  return { externalId: `${thread}:${id}`, medium: "browser", from: thread, to: STAND_IN, text, attachments };
+  return { id, text, attachments };
 }
 
 /** Fails as soon as the file passes its limit. By itself, `toBuffer` would first wait for all the rest of it. */

@@ -1,16 +1,15 @@
 // A guest's chat, on the public listener. The token in the path names the one thread that can be read or written.
+
 import { readFile } from "node:fs/promises";
 import multipart from "@fastify/multipart";
 import staticFiles from "@fastify/static";
 import type { FastifyPluginAsync, FastifyRequest } from "fastify";
-import type { IncomingMessage } from "../channels/channel.js";
+import type { Post } from "../channels/browser/channel.js";
 import { HOUR } from "../clock.js";
-import { consentAsked } from "../conversation/consent.js";
-import { asksToForget } from "../conversation/keywords.js";
-import { receive } from "../conversation/receive.js";
-import type { Service } from "../conversation/service.js";
-import { isWelcome } from "../conversation/welcome.js";
+import { asksToForget } from "../inbox/keywords.js";
+import { consentAsked } from "../outbox/consent.js";
 import { packageFile } from "../package-files.js";
+import type { Service, Uses } from "../service.js";
 import type { Friend } from "../store/tables.js";
 import { readBrowserMessage } from "./browser-message.js";
 import { CONTENT_POLICY, Refusal } from "./listener.js";
@@ -25,18 +24,19 @@ const HEADERS = {
 
 /**
  * A guest is answered within the same limits as any friend. But their texts cost them nothing, so what is even stored
- * in an hour has a limit too: this many texts past the ones that are answered, and this many files.
+ * in an hour has a limit too: this many texts past the ones that are answered, this many files, and a
+ * few more texts if they tell of a crisis.
  */
-const STORED_AN_HOUR = { spareTexts: 60, files: 30 };
+const STORED_AN_HOUR = { spareTexts: 60, files: 30, furtherCrises: 60 };
 
 type Link = { Params: { token: string; id: string; file: string } };
 
 export function guestRoutes(service: Service): FastifyPluginAsync {
-  const { store, settings, clock } = service;
+  const { store, channels, clock } = service;
 
   async function holderOf({ params: { token } }: FastifyRequest<Link>): Promise<Friend | undefined> {
     const friend = /^[0-9a-f]{32}$/.test(token) ? await store.guestLinks.holder(token, clock()) : undefined;
-    return friend && isWelcome(settings, friend) ? friend : undefined;
+    return friend && channels.isWelcome(friend) ? friend : undefined;
   }
 
   async function guestOf(request: FastifyRequest<Link>): Promise<Friend> {
@@ -69,10 +69,9 @@ export function guestRoutes(service: Service): FastifyPluginAsync {
     app.post<Link>("/guest/:token/api/phone/messages", async (request, reply) => {
       const { id, handle } = await guestOf(request);
       await oneAtATime(id, async () => {
-        const message = await readBrowserMessage(request, handle);
+        const message = await readBrowserMessage(request);
         // Again, since the link may have been revoked during a slow upload.
-        await refuseFlood(service, await guestOf(request), message);
-        await receive(service, message);
+        await service.browser.post(handle, await withinLimits(service, await guestOf(request), message));
       });
       return reply.code(202).send({});
     });
@@ -85,20 +84,23 @@ export function guestRoutes(service: Service): FastifyPluginAsync {
   };
 }
 
-async function refuseFlood(
-  { store, settings, clock }: Service,
+async function withinLimits(
+  { store, settings, safety, clock }: Uses<"store" | "settings" | "safety" | "clock">,
   guest: Friend,
-  message: IncomingMessage,
-): Promise<void> {
-  const most = settings.textsPerHour + STORED_AN_HOUR.spareTexts;
+  message: Post,
+): Promise<Post> {
+  const isCrisis = await safety.crisisIn(message.text);
+  const most = settings.textsPerHour + STORED_AN_HOUR.spareTexts + (isCrisis ? STORED_AN_HOUR.furtherCrises : 0);
   const recent = (await store.inbox.latest(guest.id, most)).filter(({ receivedAt }) => receivedAt > clock() - HOUR);
   const files = [message, ...recent].reduce((sum, { attachments }) => sum + attachments.length, 0);
+  if (isCrisis && files > STORED_AN_HOUR.files) message.attachments = [];
   if (message.attachments.length > 0 && files > STORED_AN_HOUR.files) {
     throw new Refusal(429, "That is a lot of photos for one hour. Try again later.");
   }
   const isTheirRight = asksToForget(message.text) || (consentAsked(message) === "stop" && !guest.optedOut);
   if (recent.length >= most && !isTheirRight)
     throw new Refusal(429, "That is a lot of texts for one hour. Try again later.");
+  return message;
 }
 
 /** Runs each guest's uploads one after another, so that one link cannot fill the memory with many at once. */

@@ -1,8 +1,7 @@
 // /metrics. All but the process's own figures are read from the database, so one scrape covers every worker.
 import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import { HOUR, SECOND } from "../clock.js";
-import type { Service } from "../conversation/service.js";
-import { today } from "../conversation/spending.js";
+import type { Service } from "../service.js";
 import { countWaiting } from "./console/attention.js";
 
 const TURNS_TIMED = 1000;
@@ -58,7 +57,7 @@ export async function scrape(service: Service): Promise<{ contentType: string; t
     Math.max(0, ...jobs.map(({ dueAt }) => now - (dueAt ?? now))) / SECOND,
   );
 
-  const spent = await store.tallies.spendingSince(today(service));
+  const spent = await store.tallies.spendingSince(service.today());
   gauge(
     "spent_today_usd",
     "Spent or set aside today.",

@@ -4,9 +4,8 @@ import multipart from "@fastify/multipart";
 import staticFiles from "@fastify/static";
 import type { FastifyInstance } from "fastify";
 import { OWNER_THREAD } from "../channels/browser/channel.js";
-import { receive } from "../conversation/receive.js";
-import type { Service } from "../conversation/service.js";
 import { packageFile } from "../package-files.js";
+import type { Service } from "../service.js";
 import { readBrowserMessage } from "./browser-message.js";
 import { consoleRoutes } from "./console/routes.js";
 import { CONTENT_POLICY, createListener } from "./listener.js";
@@ -25,7 +24,7 @@ export async function ownerListener(service: Service): Promise<FastifyInstance> 
   app.get("/api/phone", () => viewPhone(service, OWNER_THREAD));
 
   app.post("/api/phone/messages", async (request, reply) => {
-    await receive(service, await readBrowserMessage(request, OWNER_THREAD));
+    await service.browser.post(OWNER_THREAD, await readBrowserMessage(request));
     return reply.code(202).send({});
   });
 

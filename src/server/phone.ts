@@ -1,8 +1,7 @@
-import { LIMITS } from "../conversation/receive.js";
-import type { Service } from "../conversation/service.js";
-import { today } from "../conversation/spending.js";
 import type { Role } from "../models/ports.js";
+import type { Service } from "../service.js";
 import type { Friend } from "../store/tables.js";
+import { LIMITS } from "../turn/receive.js";
 import type { ChatView, PhoneView } from "./phone-view.js";
 import { viewThread } from "./thread.js";
 
@@ -34,7 +33,7 @@ export async function viewPhone(service: Service, thread: string): Promise<Phone
 }
 
 export async function viewBudget(service: Service): Promise<PhoneView["budget"]> {
-  const spent = await service.store.ledger.spentOn(today(service));
+  const spent = await service.budget.spentToday();
   return { spentUsd: spent / 1e6, limitUsd: service.settings.dailyBudget / 1e6 };
 }
 

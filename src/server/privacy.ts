@@ -1,10 +1,12 @@
 // The public page that tells friends what happens to their texts, filled from this installation's settings.
+
 import { readFileSync } from "node:fs";
 import type { FastifyInstance } from "fastify";
 import ipaddr from "ipaddr.js";
 import Mustache from "mustache";
-import type { Service } from "../conversation/service.js";
+import { ROLES } from "../models/ports.js";
 import { packageFile } from "../package-files.js";
+import type { Service } from "../service.js";
 import { isLoopback } from "../settings/fields.js";
 
 const PRIVATE_NAME = /^[^.]+$|\.(local|localhost|localdomain|internal|lan|home|corp|svc|home\.arpa|ts\.net)$/;
@@ -36,12 +38,15 @@ function factsOf(service: Service): object {
       ...(role === "utility" && searcher === "model" && { search: true }),
     });
   }
+  const ownRoles = ROLES.filter((role) => service.models[role] && !roles[role]);
+  if (ownRoles.length > 0)
+    usesByProvider.set("A model that the owner chose", Object.fromEntries(ownRoles.map((role) => [role, true])));
   return {
     name: profile.name,
     isSample,
-    twilio: service.settings.twilio !== undefined,
+    carriers: service.channels.all.flatMap(({ carrier }) => carrier ?? []),
     providers: [...usesByProvider].map(([provider, uses]) => ({ provider, ...uses })),
-    lookUps: roles.utility && { [searcher]: true },
+    lookUps: service.models.utility && { [searcher]: true },
     retention: days && `${days} ${days === 1 ? "day" : "days"}`,
   };
 }

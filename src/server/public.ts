@@ -1,16 +1,18 @@
 // The listener that the world can reach: webhooks, unguessable links and health. Nothing of the owner's belongs here.
+
 import type { FastifyInstance } from "fastify";
-import { PICTURE_LINK_LIFETIME } from "../conversation/outbox.js";
-import type { Service } from "../conversation/service.js";
+import { PICTURE_LINK_LIFETIME } from "../outbox/links.js";
 import type { Queue } from "../queue/queue.js";
+import type { Service } from "../service.js";
 import { proofFor } from "../setup/identity.js";
+import { hostFor, startChannel } from "./channel-host.js";
 import { guestRoutes } from "./guest-routes.js";
 import { createListener } from "./listener.js";
 import { servePrivacyPage } from "./privacy.js";
 import { reportRoutes } from "./report-routes.js";
 
-export async function publicListener(service: Service, queue: Queue): Promise<FastifyInstance> {
-  const { settings, store } = service;
+export async function publicListener(service: Service, queue: Queue, stopping: AbortSignal): Promise<FastifyInstance> {
+  const { store } = service;
   const app = createListener(service.log);
 
   // The challenge is how `doctor` knows that PUBLIC_URL leads to this installation.
@@ -27,7 +29,7 @@ export async function publicListener(service: Service, queue: Queue): Promise<Fa
 
   servePrivacyPage(app, service);
 
-  // Twilio asks with HEAD as well as GET, and Fastify answers both.
+  // A carrier may ask with HEAD as well as GET, and Fastify answers both.
   app.get<{ Params: { token: string } }>("/media/:token(^[0-9a-f]{32}).jpg", async (request, reply) => {
     const row = await store.outbox.byToken(request.params.token);
     const isLive = row && service.clock() < row.createdAt + PICTURE_LINK_LIFETIME;
@@ -46,9 +48,8 @@ export async function publicListener(service: Service, queue: Queue): Promise<Fa
   await app.register(reportRoutes(service));
   await app.register(guestRoutes(service));
 
-  if (settings.twilio) {
-    const { twilioRoutes } = await import("./twilio-routes.js");
-    await app.register(twilioRoutes(service, settings.twilio));
+  for (const channel of service.channels.all) {
+    await app.register((scope) => startChannel(scope, channel, hostFor(service, channel, stopping)));
   }
   return app;
 }

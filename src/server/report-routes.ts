@@ -1,5 +1,5 @@
 import type { FastifyPluginAsync } from "fastify";
-import type { Service } from "../conversation/service.js";
+import type { Service } from "../service.js";
 
 /** A report holds strangers' words, so it may load, run and send nothing, and its link goes to no site that it cites. */
 const HEADERS = {

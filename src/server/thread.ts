@@ -1,6 +1,6 @@
 // One friend's thread as the pages show it, with what went on behind each turn.
-import { isInCharacter } from "../conversation/outbox.js";
-import type { Service } from "../conversation/service.js";
+import { isInCharacter } from "../outbox/outbox.js";
+import type { Service } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Charge } from "../store/ledger.js";
 import type {

@@ -1,6 +1,9 @@
 // The kinds of value that settings hold, each read as people type it.
 import { z } from "zod";
 
+/** Settings under the names that docs/settings.md gives them. */
+export type SettingValues = Record<string, string | number | boolean | undefined>;
+
 export const text = z.string().optional();
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
@@ -66,7 +69,7 @@ export function localOrigin(host: string, port: number): string {
 export class SettingsReader {
   readonly problems: string[] = [];
 
-  constructor(private readonly environment: Record<string, string | undefined>) {}
+  constructor(private readonly environment: SettingValues) {}
 
   has(name: string): boolean {
     return this.raw(name) !== undefined;
@@ -80,7 +83,12 @@ export class SettingsReader {
     return result.data;
   }
 
+  /** An amount of dollars, in millionths. */
+  money(name: string, fallback: number): number {
+    return Math.round((this.read(name, dollars) ?? fallback) * 1e6);
+  }
+
   private raw(name: string): string | undefined {
-    return this.environment[name]?.trim() || undefined;
+    return String(this.environment[name] ?? "").trim() || undefined;
   }
 }

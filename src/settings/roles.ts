@@ -11,8 +11,9 @@ const DEFAULTS: Record<Role, { model: string; timeoutMs: number }> = {
   speech: { model: "gpt-transcribe", timeoutMs: 60_000 },
 };
 
-/** The settings of each role that is on. */
-export function readRoles(reader: SettingsReader): Partial<Record<Role, RoleSettings>> {
+/** The settings of each role that is on, and the deadlines of all, since a program may fill a role itself. */
+export function readRoles(reader: SettingsReader) {
+  const deadlines = {} as Record<Role, number>;
   const endpoint = webUrl("http://localhost:11434/v1");
   const sharedUrl = reader.read("OPENAI_BASE_URL", endpoint);
   const sharedKey = reader.read("OPENAI_API_KEY", text);
@@ -36,8 +37,9 @@ export function readRoles(reader: SettingsReader): Partial<Record<Role, RoleSett
       prices: readPrices(reader, role, setting),
     };
     if (settings.apiKey || ownUrl || sharedUrl) roles[role] = settings;
+    deadlines[role] = settings.timeoutMs;
   }
-  return roles;
+  return { roles, deadlines };
 }
 
 function readPrices(reader: SettingsReader, role: Role, setting: (suffix: string) => string): RoleSettings["prices"] {

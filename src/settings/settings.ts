@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse as parseDotenv } from "dotenv";
 import { UserError } from "../errors.js";
+import type { SettingValues } from "./fields.js";
 import {
-  dollars,
   hoursOfTheDay,
   isLoopback,
   names,
@@ -22,9 +22,13 @@ import { readWeb } from "./web.js";
 /** Everything that docs/settings.md lists, checked. Money is in millionths of a dollar. */
 export type Settings = ReturnType<typeof readSettings>;
 
-/** The settings of this process: the environment first, then `.env` in the working folder. */
+/** The settings of this process, as they were written: the environment first, then `.env` in the working folder. */
+export function settingsFromEnvironment(): SettingValues {
+  return { ...readDotenv(".env"), ...process.env };
+}
+
 export function loadSettings(): Settings {
-  return readSettings({ ...readDotenv(".env"), ...process.env });
+  return readSettings(settingsFromEnvironment());
 }
 
 function readDotenv(path: string): Record<string, string> {
@@ -37,14 +41,13 @@ function readDotenv(path: string): Record<string, string> {
   }
 }
 
-export function readSettings(environment: Record<string, string | undefined>) {
+export function readSettings(environment: SettingValues) {
   const reader = new SettingsReader(environment);
   const count = (name: string, fallback: number, least = 0): number =>
     reader.read(name, wholeNumber(least)) ?? fallback;
-  const money = (name: string, fallback: number): number => Math.round((reader.read(name, dollars) ?? fallback) * 1e6);
 
   const listeners = readListeners(reader);
-  const roles = readRoles(reader);
+  const { roles, deadlines } = readRoles(reader);
   const dataDir = resolve(reader.read("DATA_DIR", text) ?? "data");
   const looksTuned = /^(ft:|understudy)/.test(roles.persona?.model ?? "");
 
@@ -52,6 +55,7 @@ export function readSettings(environment: Record<string, string | undefined>) {
     ...listeners,
     ...readPhoneSettings(reader, listeners.publicUrl),
     roles,
+    deadlines,
     web: readWeb(reader),
     dataDir,
     personaDir: resolve(reader.read("PERSONA_DIR", text) ?? join(dataDir, "persona")),
@@ -59,17 +63,13 @@ export function readSettings(environment: Record<string, string | undefined>) {
     redisUrl: reader.read("REDIS_URL", url(["redis:", "rediss:"], "redis://localhost:6379")),
     logLevel: reader.read("LOG_LEVEL", oneOf(["debug", "info", "warn", "error", "silent"])) ?? "info",
     workerConcurrency: count("WORKER_CONCURRENCY", 32, 1),
+    jobLeaseMs: count("JOB_LEASE_MS", 10_000, 500),
     heartbeatFile: reader.read("WORKER_HEARTBEAT_FILE", text),
     replies: {
       style: reader.read("PERSONA_STYLE", oneOf(["prompted", "tuned"])) ?? (looksTuned ? "tuned" : "prompted"),
       historyTokens: count("HISTORY_TOKENS", 1500, 50),
     },
-    dailyBudget: money("DAILY_BUDGET_USD", 2),
-    messagePrices: {
-      smsSegment: money("SMS_PRICE", 0.0083),
-      mms: money("MMS_PRICE", 0.022),
-      whatsapp: money("WHATSAPP_PRICE", 0.005),
-    },
+    dailyBudget: reader.money("DAILY_BUDGET_USD", 2),
     textsPerHour: count("TEXTS_PER_CONTACT_PER_HOUR", 60),
     photosPerDay: count("PHOTOS_PER_CONTACT_PER_DAY", 5),
     friendShare: (reader.read("BUDGET_PERCENT_PER_CONTACT", wholeNumber(1, 100)) ?? 50) / 100,

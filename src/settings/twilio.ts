@@ -1,29 +1,42 @@
 // The settings of the phone line: Twilio, and who may text.
+
 import { type CountryCode, parsePhoneNumberFromString } from "libphonenumber-js";
 import { z } from "zod";
 import type { TwilioSettings } from "../channels/twilio/settings.js";
+import { WHATSAPP_USER } from "../channels/twilio/settings.js";
+import { toE164 } from "../phone-numbers.js";
 import { type SettingsReader, text, webUrl } from "./fields.js";
 
 export interface PhoneSettings {
   twilio?: TwilioSettings;
-  ownerNumber?: string;
+  /** That of a number which is written without one: the stand-in's own. */
+  homeCountry: CountryCode;
+  /** The owner's number, or else the stand-in's: the best guess at the country of a friend who has none. */
+  homeNumber?: string;
   /** Numbers in E.164 and WhatsApp user ids, the owner's included. */
   allowed: Set<string> | "everyone";
 }
 
 export function readPhoneSettings(reader: SettingsReader, publicUrl: string | undefined): PhoneSettings {
   const phoneNumber = reader.read("TWILIO_PHONE_NUMBER", phone("US"));
-  const country = homeCountry(phoneNumber);
+  const country = parsePhoneNumberFromString(phoneNumber ?? "")?.country ?? "US";
   const ownerNumber = reader.read("OWNER_NUMBER", phone(country));
   const listed = reader.read("ALLOWED_NUMBERS", allowList(country)) ?? [];
+  const prices = {
+    smsSegment: reader.money("SMS_PRICE", 0.0083),
+    mms: reader.money("MMS_PRICE", 0.022),
+    whatsapp: reader.money("WHATSAPP_PRICE", 0.005),
+  };
+  const account = readAccount(reader, publicUrl);
   return {
-    twilio: readTwilio(reader, phoneNumber, publicUrl),
-    ownerNumber,
+    twilio: account && { ...account, phoneNumber, ownerNumber, prices },
+    homeCountry: country,
+    homeNumber: ownerNumber ?? phoneNumber,
     allowed: listed.includes("*") ? "everyone" : new Set(ownerNumber ? [...listed, ownerNumber] : listed),
   };
 }
 
-function readTwilio(reader: SettingsReader, phoneNumber?: string, publicUrl?: string): TwilioSettings | undefined {
+function readAccount(reader: SettingsReader, publicUrl?: string): Omit<TwilioSettings, "prices"> | undefined {
   const senders = ["TWILIO_PHONE_NUMBER", "TWILIO_MESSAGING_SERVICE_SID"];
   const credentials = ["TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN"];
   if (![...credentials, ...senders].some((name) => reader.has(name))) return undefined;
@@ -39,27 +52,11 @@ function readTwilio(reader: SettingsReader, phoneNumber?: string, publicUrl?: st
   const messagingServiceSid = reader.read("TWILIO_MESSAGING_SERVICE_SID", sid("MG"));
   const apiUrl = new URL(reader.read("TWILIO_API_URL", webUrl("https://api.twilio.com")) ?? "https://api.twilio.com");
   if (!accountSid || !authToken || !publicUrl) return undefined;
-  return { accountSid, authToken, phoneNumber, messagingServiceSid, apiUrl: apiUrl.origin, publicUrl };
+  return { accountSid, authToken, messagingServiceSid, apiUrl: apiUrl.origin, publicUrl };
 }
 
 function sid(prefix: string) {
   return z.string().startsWith(prefix, `must start with ${prefix}: copy it from the Twilio Console`);
-}
-
-/** The country of a number that is written without one: that of the stand-in's own. */
-export function homeCountry(ourNumber: string | undefined): CountryCode {
-  return parsePhoneNumberFromString(ourNumber ?? "")?.country ?? "US";
-}
-
-/** A number as people write it, in E.164; or undefined. */
-export function toE164(written: string, country: CountryCode): string | undefined {
-  const bare = written
-    .replace(/\p{Cf}/gu, "")
-    .replace(/^(whatsapp|tel):/i, "")
-    .replace(/^\(\+/, "+(");
-  const parse = (digits: string) => parsePhoneNumberFromString(digits, { defaultCountry: country, extract: false });
-  const readings = [bare, bare.replace(/^00/, "+")].map(parse);
-  return readings.find((number) => number?.isPossible())?.number;
 }
 
 const NUMBER_EXAMPLE = "a phone number such as +1 415 555 0123";
@@ -75,7 +72,7 @@ function allowList(country: CountryCode) {
   return z.string().transform((list, context) => {
     const entries = list.split(/[,;\n]/).map((entry) => entry.replace(/["'[\]]/g, "").trim());
     return entries.filter(Boolean).map((entry) => {
-      if (entry === "*" || /^whatsapp:[A-Z]{2}\.[\w.]+$/.test(entry)) return entry;
+      if (entry === "*" || WHATSAPP_USER.test(entry)) return entry;
       const number = toE164(entry, country);
       if (!number) context.addIssue(`has "${entry}", which is not ${NUMBER_EXAMPLE}. Put commas between numbers`);
       return number ?? entry;

@@ -1,7 +1,9 @@
 import { UserError } from "../errors.js";
-import type { Settings } from "../settings/settings.js";
+import { publicLink } from "../outbox/links.js";
+import type { Uses } from "../service.js";
 import { SkillRegistry } from "./api/registry.js";
 import type { Skill } from "./api/skill.js";
+import { defineSkill } from "./api/skill.js";
 import { checkins } from "./friend/checkins.js";
 import { dig } from "./friend/dig.js";
 import { forget } from "./friend/forget.js";
@@ -18,34 +20,39 @@ import { reset } from "./friend/reset.js";
 import { source } from "./friend/source.js";
 import { timezone } from "./friend/timezone.js";
 
-/** In the order in which /help lists them. */
-const SKILLS = [
-  help,
-  human,
-  remind,
-  reminders,
-  pic,
-  photos,
-  checkins,
-  name,
-  timezone,
-  memory,
-  reset,
-  forget,
-  lookup,
-  source,
-  dig,
-];
-
-export function friendSkills({ skillsOff, roles }: Settings): SkillRegistry<Skill> {
-  const registry = new SkillRegistry<Skill>().add(...SKILLS);
-  const unknown = [...new Set(skillsOff.map((key) => key.replace("/", "")))].filter((key) => !registry.remove(key));
-  if (unknown.length > 0) {
-    throw new UserError(
-      `SKILLS_OFF has ${unknown.join(", ")}. The skills are ${SKILLS.map(({ key }) => key).join(", ")}.`,
-    );
-  }
-  // Searches run on the utility model.
-  if (!roles.utility) for (const skill of SKILLS) if ("find" in skill) registry.remove(skill.key);
+/** The built-in skills and the program's own, less those that are off. One with a built-in's key takes its place. */
+export function friendSkills(
+  service: Uses<"settings" | "models" | "channels">,
+  own: Skill[] = [],
+): SkillRegistry<Skill> {
+  const { settings, models, channels } = service;
+  const registry = new SkillRegistry<Skill>();
+  // These run on the utility model.
+  const searches = [lookup, source, dig];
+  // In the order in which /help lists them.
+  registry.add(
+    help(registry, publicLink(settings, "/privacy")),
+    human,
+    remind(registry),
+    reminders,
+    pic,
+    photos,
+    checkins(settings.checkIns && Boolean(models.persona)),
+    name,
+    timezone,
+    memory,
+    reset,
+    forget(channels.all.flatMap(({ carrier }) => carrier?.name ?? [])),
+    ...searches,
+    ...own.map((skill) => defineSkill(skill)),
+  );
+  const keys = registry.list().map(({ key }) => key);
+  const unknown = [...new Set(settings.skillsOff.map((key) => key.replace("/", "")))].filter(
+    (key) => !registry.remove(key),
+  );
+  if (unknown.length > 0)
+    throw new UserError(`SKILLS_OFF has ${unknown.join(", ")}. The skills are ${keys.join(", ")}.`);
+  for (const search of models.utility ? [] : searches)
+    if (registry.get(search.key) === search) registry.remove(search.key);
   return registry;
 }

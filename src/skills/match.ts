@@ -1,14 +1,14 @@
 import { z } from "zod";
-import type { Service } from "../conversation/service.js";
-import { askUtility } from "../conversation/structured.js";
+import { askUtility } from "../budget/ask-utility.js";
 import { oneLine } from "../persona/words.js";
 import { fillPrompt } from "../prompts.js";
+import type { Uses } from "../service.js";
 import type { NewCharge } from "../store/ledger.js";
-import { type Call, lacking, type Matchable } from "./api/registry.js";
+import { lacking, type Matchable, type SkillCall } from "./api/registry.js";
 
 const MOST_CALLS = 4;
 
-export interface Said {
+interface Message {
   text: string;
   /** The lines just before it, which tell what "yes" or "at five" refers to. */
   earlier?: string[];
@@ -16,27 +16,26 @@ export interface Said {
 
 /** Which skills a text asks for, in any language, with their variables. Most often none. */
 export async function matchSkills<Skill extends Matchable>(
-  service: Service,
+  service: Uses<"models" | "budget">,
   charge: Omit<NewCharge, "amount">,
   skills: Skill[],
-  { text, earlier = [] }: Said,
-  /** Called as soon as it is known that some skill is meant, even if a variable has to be asked for again. */
-  onMatch?: () => void,
-): Promise<Call<Skill>[]> {
+  { text, earlier = [] }: Message,
+  signal?: AbortSignal,
+): Promise<SkillCall<Skill>[]> {
   if (skills.length === 0) return [];
   // Pairs of strings, and not a schema for each skill, so that small local models can fill it in too.
   const variables = z.array(z.object({ name: z.string(), value: z.string() }));
   const shape = z.object({ skills: z.array(z.object({ key: z.enum(skills.map(({ key }) => key)), variables })) });
   const instructions = fillPrompt("match-skills", { skills: skills.map(describe) });
 
-  async function ask(missing: string[]): Promise<Call<Skill>[]> {
+  async function ask(missing: string[]): Promise<SkillCall<Skill>[]> {
     const material = fillPrompt("match-skills-text", {
       text,
       earlier: earlier.map(oneLine),
       missing: missing.join(", "),
     });
     const question = { name: "skills", shape, instructions, material, maxTokens: 400 };
-    const matched = await askUtility(service, charge, question);
+    const matched = await askUtility(service, charge, question, signal);
     // Small models repeat themselves, which would set one reminder twice.
     const distinct = new Map(matched?.skills.map((call) => [JSON.stringify(call), call]));
     return [...distinct.values()].slice(0, MOST_CALLS).map(({ key, variables }) => ({
@@ -46,13 +45,13 @@ export async function matchSkills<Skill extends Matchable>(
   }
 
   const calls = await ask([]);
-  if (calls.length > 0) onMatch?.();
+
   const missing = calls.flatMap((call) => lacking(call).map((name) => `${name} of ${call.skill.key}`));
   if (missing.length === 0) return calls;
   const again = await ask(missing).catch(() => []);
   return calls.map((call) => {
     // The second reminder of one answer goes with the second of the other.
-    const ofSameSkill = (each: Call<Skill>): boolean => each.skill === call.skill;
+    const ofSameSkill = (each: SkillCall<Skill>): boolean => each.skill === call.skill;
     const retried = again.filter(ofSameSkill)[calls.filter(ofSameSkill).indexOf(call)];
     return retried && lacking(retried).length < lacking(call).length ? retried : call;
   });

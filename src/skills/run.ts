@@ -1,55 +1,110 @@
-// Carries out the calls of one turn, inside the transaction that ends it.
+// Carrying out a turn's calls. A skill's own code runs first, outside any transaction; what it changes comes after.
+
+import pTimeout from "p-timeout";
 import { z } from "zod";
-import { MINUTE } from "../clock.js";
-import { enqueue, notice } from "../conversation/outbox.js";
-import { tellPastLimits } from "../conversation/safeguards/restraint.js";
-import { type Call, lacking } from "./api/registry.js";
+import { MINUTE, SECOND } from "../clock.js";
+import { describeError } from "../errors.js";
+import { tellPastLimits } from "../friends/blocks.js";
+import { ownWords } from "../inbox/words.js";
+import type { Recipient } from "../outbox/outbox.js";
+import { cutAtWord } from "../persona/bubbles.js";
+import type { Uses } from "../service.js";
+import type { TextWithAttachments } from "../store/inbox.js";
+import type { Queries } from "../store/store.js";
+import type { Friend } from "../store/tables.js";
+import type { SkillCall } from "./api/registry.js";
+import { lacking } from "./api/registry.js";
 import type { CommandContext, Skill } from "./api/skill.js";
+import { isAlwaysOn, isErasure } from "./api/skill.js";
+import type { SenderParts } from "./sender.js";
+import { senderIn, skillContext } from "./sender.js";
 
 const TIME_TO_CONFIRM = 10 * MINUTE;
+const TIME_TO_HANDLE = 10 * SECOND;
+/** The words of a request may have come a question or two before the rest. */
+const RECENT_TEXTS = 8;
+const LONGEST_ANSWER = 1500;
+const YES = /^(y|yes|yeah|yep|yes please|confirm|s[ií]|sim|oui|ja)[\s.!]*$/i;
 
-/** Gives true if one of them is a search, which the persona will answer later. */
-export async function runCalls(context: CommandContext, calls: Call<Skill>[]): Promise<boolean> {
-  const { app, tx, address, turnId } = context;
-  const alone = calls.find(({ skill, bySlash }) => "handle" in skill && skill.exclusive && bySlash);
-  let searches = false;
+export type RunParts = SenderParts & Uses<"store" | "safety" | "log">;
 
-  for (const call of alone ? [alone] : calls) {
+interface Asking {
+  to: Recipient;
+  turnId: number;
+  texts: TextWithAttachments[];
+}
+
+/** What is left to do for a call inside the transaction that ends its turn. */
+export type ReadyCall = (tx: Queries) => Promise<void>;
+
+/** The call that these words confirm, if they are a yes to a question that still stands. */
+export function confirmedCall(
+  { skills, clock }: Uses<"skills" | "clock">,
+  friend: Friend,
+  words: string[],
+): SkillCall<Skill> | undefined {
+  if (clock() >= friend.awaitingYesUntil || !words.every((said) => YES.test(said)) || words.length === 0)
+    return undefined;
+  const [, key = "", values = "{}"] = /^\/(\S+)(?: (.*))?$/s.exec(friend.awaitingYes ?? "") ?? [];
+  const skill = skills.get(key);
+  return skill && { skill, values: JSON.parse(values), isSure: true };
+}
+
+export async function prepareCall(service: RunParts, asking: Asking, call: SkillCall<Skill>): Promise<ReadyCall> {
+  const answer = await answerTo(service, asking, call);
+  // After an erasure there is no turn for the confirmation to belong to.
+  const turnId = isErasure(call) && call.isSure ? null : asking.turnId;
+  return async (tx) => {
     // Read again, since the last command may have changed them.
-    const friend = await tx.friends.lock(context.friend.id);
-    const { text, started } = await runCall({ ...context, friend }, call);
-    const line = text && { text, turnId: alone ? null : turnId };
-    if (line && isAlwaysOn(call)) await tellPastLimits(app, tx, { friend, address }, line);
-    else if (line) await enqueue(app, tx, { friend, address }, { ...line, kind: "notice" });
-    searches ||= Boolean(started);
-  }
-  return searches;
+    const to = { ...asking.to, friend: await tx.friends.lock(asking.to.friend.id) };
+    const text = cutAtWord((typeof answer === "function" ? await answer(tx, to) : answer) ?? "", LONGEST_ANSWER);
+    if (text && isAlwaysOn(call)) await tellPastLimits(service, tx, to, { text, turnId });
+    else if (text) await service.outbox.enqueue(tx, to, { kind: "notice", text, turnId });
+  };
 }
 
-export function isAlwaysOn({ skill, values }: Call<Skill>): boolean {
-  if (!("handle" in skill)) return false;
-  return typeof skill.alwaysOn === "function" ? skill.alwaysOn(values) : Boolean(skill.alwaysOn);
-}
+type Answer = string | undefined | ((tx: Queries, to: Recipient) => Promise<string | undefined>);
 
-async function runCall(context: CommandContext, call: Call<Skill>): Promise<{ text?: string; started?: true }> {
-  const { app, tx, friend, address, turnId } = context;
-  const { skill, values, bySlash } = call;
+async function answerTo(service: RunParts, asking: Asking, call: SkillCall<Skill>): Promise<Answer> {
+  const { outbox, safety, clock } = service;
+  const { skill, values, isSure } = call;
+  const { turnId } = asking;
+  const variables = JSON.stringify(values);
+
   const [missing] = lacking(call);
   if (missing) {
     const question = z.globalRegistry.get(skill.variables.shape[missing])?.question;
-    return { text: notice(app, "missing", { question, usage: bySlash || !question ? skill.slash?.usage : undefined }) };
+    const usage = isSure || !question ? skill.slash?.usage : undefined;
+    return outbox.notice("missing", { question: question ?? (usage ? "" : `Which ${missing}?`), usage });
+  }
+  if (skill.confirm && !isSure) {
+    const awaiting = { awaitingYes: `/${skill.key} ${variables}`, awaitingYesUntil: clock() + TIME_TO_CONFIRM };
+    return (tx, { friend }) => tx.friends.update(friend.id, awaiting).then(() => skill.confirm);
   }
   if ("find" in skill) {
-    const task = { friendId: friend.id, addressId: address.id, turnId, skill: skill.key, state: "open" } as const;
-    await tx.jobs.schedule("task", await tx.tasks.add({ ...task, variables: JSON.stringify(values) }), app.clock());
-    return { text: skill.meanwhile, started: true };
+    return async (tx, { friend, address }) => {
+      const task = { friendId: friend.id, addressId: address.id, turnId, skill: skill.key, variables };
+      await tx.jobs.schedule("task", await tx.tasks.add({ ...task, state: "open" }), clock());
+      return skill.meanwhile;
+    };
   }
-  if (skill.confirm && !bySlash) {
-    await tx.friends.update(friend.id, {
-      awaitingYes: `/${skill.key}`,
-      awaitingYesUntil: app.clock() + TIME_TO_CONFIRM,
-    });
-    return { text: skill.confirm };
+  try {
+    const handling = Promise.resolve(skill.handle(skill.variables.parse(values), commandContext(service, asking)));
+    const answer = await pTimeout(handling, { milliseconds: TIME_TO_HANDLE });
+    if (typeof answer === "function") return (tx, to) => answer(senderIn(service, tx, to, turnId));
+    return !answer || (await safety.mayRepeat(answer)) ? answer : outbox.notice("not-textable");
+  } catch (error) {
+    service.log.error({ friend: asking.to.friend.id }, `The ${skill.key} skill failed: ${describeError(error)}`);
+    return outbox.notice("skill-failed");
   }
-  return { text: await skill.handle(skill.variables.parse(values), context) };
+}
+
+function commandContext(service: RunParts, { to, texts }: Asking): CommandContext {
+  const { store, safety } = service;
+  return {
+    ...skillContext(service, to, texts),
+    notes: async () => (await store.memories.of(to.friend.id)).reverse().map(({ text }) => text),
+    recentWords: async () => ownWords(await store.inbox.latest(to.friend.id, RECENT_TEXTS)).reverse(),
+    mayRepeat: safety.mayRepeat,
+  };
 }

@@ -11,8 +11,16 @@ export class Alerts {
     return (await added.executeTakeFirst())?.id;
   }
 
-  byId(id: number): Promise<Alert | undefined> {
-    return this.db.selectFrom("alerts").selectAll().where("id", "=", id).executeTakeFirst();
+  /** About one friend, oldest first. */
+  about(friendId: number, since: number): Promise<Alert[]> {
+    const query = this.db.selectFrom("alerts").selectAll().where("friendId", "=", friendId);
+    return query.where("createdAt", ">", since).orderBy("id").execute();
+  }
+
+  /** Marks an alert as texted and gives it, unless it has been. The row stays locked, so an erasure waits its turn. */
+  takeToText(id: number, textedAt: number): Promise<Alert | undefined> {
+    const query = this.db.updateTable("alerts").set({ textedAt }).where("id", "=", id).where("textedAt", "is", null);
+    return query.returningAll().executeTakeFirst();
   }
 
   /** Newest first. */

@@ -9,7 +9,7 @@ const USES_KEPT = 2 * DAY;
 /** For so long the owner can still renew a guest link that has run out. */
 const EXPIRED_LINKS_KEPT = 30 * DAY;
 
-const ERASED = { text: "", state: "skipped", reason: "erased", turnId: null } as const;
+const ERASED = { text: "", state: "skipped", reason: "erased", turnId: null, crisis: null, remainder: null } as const;
 
 /** Deleting, for a friend who asks and for the retention setting. */
 export class Erasure {
@@ -37,27 +37,19 @@ export class Erasure {
       .execute();
     await db.updateTable("inbox").set(ERASED).where("id", "in", theirTexts).execute();
 
-    // Alerts that were texted to the owner name the friend too.
-    const theirAlerts = db.selectFrom("alerts").select("text").where("friendId", "=", friendId);
-    await db
-      .deleteFrom("outbox")
-      .where("kind", "=", "alert")
-      .where("state", "=", "sent")
-      .where("text", "in", theirAlerts)
-      .execute();
     // Photos and tasks go with their turns.
-    for (const table of [
-      "turns",
-      "outbox",
-      "pictures",
-      "memories",
-      "corrections",
-      "reminders",
-      "reports",
-      "alerts",
-    ] as const) {
+    for (const table of ["turns", "pictures", "memories", "corrections", "reminders", "reports", "alerts"] as const) {
       await db.deleteFrom(table).where("friendId", "=", friendId).execute();
     }
+    // After the alerts, since one may be on its way into the owner's outbox.
+    await db.deleteFrom("outbox").where("aboutFriendId", "=", friendId).execute();
+    // A helpline holds nothing of theirs, and one that has yet to go still must.
+    const isUnsentHelpline = sql<boolean>`(kind = 'helpline' and state in ('queued', 'sending', 'unknown'))`;
+    await db
+      .deleteFrom("outbox")
+      .where("friendId", "=", friendId)
+      .where((row) => row.not(isUnsentHelpline))
+      .execute();
     const blank = { name: null, nickname: null, relationship: null, tone: null, timezone: null, awaitingYes: null };
     await db
       .updateTable("friends")

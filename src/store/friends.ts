@@ -1,4 +1,5 @@
-import type { Medium } from "../channels/channel.js";
+import { sql } from "kysely";
+import type { ChannelAddress } from "../channels/channel.js";
 import type { Address, Db, Engine, Friend, Tables } from "./tables.js";
 
 type UseKind = Tables["uses"]["kind"];
@@ -29,7 +30,7 @@ export class Friends {
       .executeTakeFirstOrThrow();
   }
 
-  heardAt(address: { friendId: number; medium: Medium; theirs: string; ours: string }, now: number): Promise<Address> {
+  heardAt(address: ChannelAddress & { friendId: number }, now: number): Promise<Address> {
     return this.db
       .insertInto("addresses")
       .values({ ...address, lastTextAt: now })
@@ -60,6 +61,27 @@ export class Friends {
   addresses(friendId: number): Promise<Address[]> {
     const query = this.db.selectFrom("addresses").selectAll().where("friendId", "=", friendId);
     return query.orderBy("lastTextAt", "desc").orderBy("id", "desc").execute();
+  }
+
+  /** Our own addresses that friends have written to. */
+  ourAddresses(): Promise<Omit<ChannelAddress, "theirs">[]> {
+    return this.db.selectFrom("addresses").select(["medium", "ours"]).distinct().execute();
+  }
+
+  /** Those for whom anything is being written, made or sent. */
+  async withWorkUnderWay(): Promise<number[]> {
+    const inState = (table: "inbox" | "turns" | "outbox" | "photos" | "tasks", ...states: string[]) =>
+      this.db
+        .selectFrom(table as "turns")
+        .select("friendId")
+        .where(sql.ref("state"), "in", sql`(${sql.join(states.map((state) => sql.lit(state)))})`);
+    const rows = await inState("inbox", "waiting")
+      .union(inState("turns", "open"))
+      .union(inState("outbox", "queued", "sending", "unknown"))
+      .union(inState("photos", "wanted", "making"))
+      .union(inState("tasks", "open"))
+      .execute();
+    return rows.map(({ friendId }) => friendId);
   }
 
   async update(id: number, changes: Partial<Friend>): Promise<void> {

@@ -35,10 +35,16 @@ export class Inbox {
     return texts.sort((a, b) => a.id - b.id);
   }
 
-  async update(texts: Text[], changes: Partial<Text>): Promise<void> {
+  async update(texts: Pick<Text, "id">[], changes: Partial<Text>): Promise<void> {
     if (texts.length === 0) return;
     const ids = texts.map(({ id }) => id);
     await this.db.updateTable("inbox").set(changes).where("id", "in", ids).execute();
+  }
+
+  /** Those of them that have not been erased. */
+  async byIds(ids: number[]): Promise<Text[]> {
+    const texts = await this.db.selectFrom("inbox").selectAll().where("id", "in", ids).execute();
+    return texts.filter(({ reason }) => reason !== "erased");
   }
 
   async ofTurns(turnIds: number[]): Promise<TextWithAttachments[]> {

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
 import type { Db, JobKind } from "./tables.js";
 
-export type Wake = (kind: JobKind, key: string, at: number) => void;
+/** An urgent wake-up goes by a lane of its own, where it waits behind no ordinary job. */
+export type Wake = (kind: JobKind, key: string, at: number, isUrgent?: boolean) => void;
 
 /** The right to run one job, for as long as it is renewed. */
 export interface Lease {
@@ -21,7 +22,7 @@ export class Jobs {
   ) {}
 
   /** Has the job run by `at`. If it is running now, it runs again afterwards. New work gets a full set of retries. */
-  async schedule(kind: JobKind, id: number | string, at: number): Promise<void> {
+  async schedule(kind: JobKind, id: number | string, at: number, isUrgent = false): Promise<void> {
     const key = String(id);
     const job = await this.db
       .insertInto("jobs")
@@ -30,7 +31,14 @@ export class Jobs {
       .returning(["dueAt", "leaseToken"])
       .executeTakeFirstOrThrow();
     // A job that is running, or due sooner, will be looked at anyway.
-    if (job.dueAt === at && !job.leaseToken) this.wake(kind, key, at);
+    if ((job.dueAt === at || isUrgent) && !job.leaseToken) this.wake(kind, key, at, isUrgent);
+  }
+
+  /** Has the job start over now. A run in progress loses its lease, so nothing that it decided is committed. */
+  async restart(kind: JobKind, id: number | string, now: number): Promise<void> {
+    const query = this.db.updateTable("jobs").set({ leaseToken: null, leaseUntil: null, dueAt: null });
+    await query.where("kind", "=", kind).where("key", "=", String(id)).execute();
+    await this.schedule(kind, id, now);
   }
 
   /** Leases the job if it is due, or if its last holder has stopped renewing. */

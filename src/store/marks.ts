@@ -1,6 +1,6 @@
-import type { Db, MarkName } from "./tables.js";
+import type { Db, MarkName, Tables } from "./tables.js";
 
-/** Single numbers that the installation keeps about itself, and what catch-up compares Twilio's list with. */
+/** What the installation keeps about itself: single numbers, the channels' cursors, and what catch-up has seen. */
 export class Marks {
   constructor(private readonly db: Db) {}
 
@@ -25,10 +25,14 @@ export class Marks {
     return (await query.executeTakeFirst()) !== undefined;
   }
 
-  /** Our WhatsApp addresses that friends have written to. No setting names them, and one may be Twilio's sandbox. */
-  async whatsAppAddresses(): Promise<string[]> {
-    const query = this.db.selectFrom("addresses").select("ours").distinct().where("medium", "=", "whatsapp");
-    return (await query.execute()).map(({ ours }) => ours);
+  async cursor(channel: string): Promise<string | undefined> {
+    const query = this.db.selectFrom("cursors").select("value").where("channel", "=", channel);
+    return (await query.executeTakeFirst())?.value;
+  }
+
+  async setCursor(cursor: Tables["cursors"]): Promise<void> {
+    const insert = this.db.insertInto("cursors").values(cursor);
+    await insert.onConflict((conflict) => conflict.column("channel").doUpdateSet(cursor)).execute();
   }
 
   /** Corrects the time of a friend's latest keyword, if this message is one. */

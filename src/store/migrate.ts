@@ -7,6 +7,7 @@ import { research } from "./migrations/004-research.js";
 import { catchUp } from "./migrations/005-catch-up.js";
 import { safeguards } from "./migrations/006-safeguards.js";
 import { ownerConsole } from "./migrations/007-console.js";
+import { turns } from "./migrations/008-turns.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -19,6 +20,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "005-catch-up": catchUp,
   "006-safeguards": safeguards,
   "007-console": ownerConsole,
+  "008-turns": turns,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -18,9 +18,9 @@ export class Outbox {
     return this.to(friendId).where(isUnfinished).orderBy("id").execute();
   }
 
-  async friendsWithUnfinished(): Promise<number[]> {
-    const rows = await this.db.selectFrom("outbox").select("friendId").distinct().where(isUnfinished).execute();
-    return rows.map(({ friendId }) => friendId);
+  /** The alerts about this friend that have yet to reach the owner. */
+  unfinishedAbout(friendId: number): Promise<Outgoing[]> {
+    return this.db.selectFrom("outbox").selectAll().where("aboutFriendId", "=", friendId).where(isUnfinished).execute();
   }
 
   byToken(token: string): Promise<Outgoing | undefined> {

@@ -9,6 +9,7 @@ const SUMMARY = [
   "relationship",
   "standing",
   "paused",
+  "asideUntil",
   "optedOut",
   "minor",
   "lastTextAt",

@@ -14,10 +14,6 @@ export class Reports {
     return (await query.executeTakeFirst())?.html;
   }
 
-  async eraseFor(friendId: number): Promise<void> {
-    await this.db.deleteFrom("reports").where("friendId", "=", friendId).execute();
-  }
-
   async eraseExpired(now: number): Promise<void> {
     await this.db.deleteFrom("reports").where("expiresAt", "<=", now).execute();
   }

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "better-sqlite3";
 import {
@@ -16,6 +16,8 @@ const CACHED_STATEMENTS = 500;
 /** `unsynced` is the same connection, but its commits do not wait for the disk. The next synced one takes them along. */
 export function sqliteDialect(path: string): Dialect & { unsynced: Dialect } {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  // Made here, so that it is private whatever the umask. SQLite gives its log the same mode.
+  if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
   const file = new Database(path, { timeout: 5000 });
   file.pragma("journal_mode = WAL");
   // An acknowledged text must survive a power cut, and an erased one must not linger in free pages.

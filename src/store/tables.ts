@@ -9,7 +9,7 @@
  * Times are milliseconds since 1970, money is millionths of a dollar, and flags are 0 or 1, alike on both engines.
  */
 import type { Generated, Kysely, Selectable } from "kysely";
-import type { Delivery, Medium } from "../channels/channel.js";
+import type { Delivery } from "../channels/channel.js";
 
 export type Db = Kysely<Tables>;
 export type Engine = "sqlite" | "postgres";
@@ -53,8 +53,9 @@ export interface Tables {
     /** Memories have been drawn from the turns up to this one. */
     rememberedTurnId: Generated<number>;
     checkedInAt: Generated<number>;
-    /** When they last seemed to be in trouble. */
+    /** When they last seemed to be in a crisis, and until when the persona stays aside for it. */
     troubleAt: Generated<number>;
+    asideUntil: Generated<number>;
     /** How many of their turns in a row looked like a program's, and until when they are ignored for it. */
     machineStreak: Generated<number>;
     ignoredUntil: Generated<number>;
@@ -62,7 +63,7 @@ export interface Tables {
   addresses: {
     id: Generated<number>;
     friendId: number;
-    medium: Medium;
+    medium: string;
     theirs: string;
     ours: string;
     lastTextAt: number;
@@ -78,6 +79,12 @@ export interface Tables {
     reason: SkipReason | null;
     turnId: number | null;
     receivedAt: number;
+    /** The persona owes it nothing: a helpline, the owner or a notice has answered it. */
+    answered: Generated<Flag>;
+    /** The crisis for which it got a helpline. */
+    crisis: Crisis | null;
+    /** Set once its requests have been carried out in a turn that is still open: the words that are left to answer. */
+    remainder: string | null;
   };
   attachments: {
     id: Generated<number>;
@@ -93,9 +100,9 @@ export interface Tables {
   turns: {
     id: Generated<number>;
     friendId: number;
-    /** The persona answers a turn, and code handles one. Only answered and paused turns are part of the history. */
+    /** The persona answers a turn, and code handles one. */
     state: "open" | "answered" | "handled" | "paused" | "skipped" | "failed";
-    /** Its texts were past the hourly limit. It is checked for trouble all the same. */
+    /** Its texts were past the hourly limit. It is checked for a crisis all the same. */
     overLimit: Generated<Flag>;
     problem: string | null;
     /** JSON: a `Trace`. */
@@ -137,10 +144,12 @@ export interface Tables {
     addressId: number;
     turnId: number | null;
     /**
-     * The persona speaks in replies, the service in the disclosure and in notices, and the owner in person in "owner".
+     * The persona speaks in replies, the service in the disclosure, notices and helplines, and the owner in person in "owner".
      * A link stands in for a photo. An alert goes to the owner.
      */
-    kind: "reply" | "disclosure" | "notice" | "owner" | "photo" | "link" | "alert";
+    kind: "reply" | "disclosure" | "notice" | "helpline" | "owner" | "photo" | "link" | "alert";
+    /** Whom an alert names, so that it is erased with them. */
+    aboutFriendId: number | null;
     text: string;
     pictureId: number | null;
     /** The photo to start on once this row has been sent. */
@@ -230,11 +239,21 @@ export interface Tables {
   /** What counts against a friend's limits. */
   uses: {
     friendId: number;
-    kind: "text" | "photo" | "trouble" | "wanted" | "limit-notice" | "budget-notice" | "past-share";
+    kind:
+      | "text"
+      | "photo"
+      | `helpline ${Crisis}`
+      | "aside"
+      | "wanted"
+      | "limit-notice"
+      | "budget-notice"
+      | "past-share";
     count: number;
     at: number;
   };
   marks: { name: MarkName; value: number };
+  /** How far a channel that polls has read. */
+  cursors: { channel: string; value: string };
   /** A research report, as the page that its link shows. */
   reports: { id: Generated<number>; token: string; friendId: number | null; expiresAt: number; html: string };
   /** When an outside service may next be asked, and until when it has told us to stay away. */
@@ -252,13 +271,14 @@ export interface Tables {
 }
 
 /**
- * Catch-up reads Twilio's list from "read-from", and answers nothing that was sent before "answer-from".
+ * Catch-up reads the channels' lists from "read-from", and answers nothing that was sent before "answer-from".
  * "installation" is a random number that tells this database's service from any other server.
  * "paused" is 1 while the owner has paused the stand-in for everyone.
  */
 export type MarkName = "read-from" | "answer-from" | "installation" | "paused";
 export type JobKind =
   | "catch-up"
+  | "screen"
   | "reply"
   | "deliver"
   | "photo"
@@ -273,6 +293,8 @@ export type JobKind =
 /** "held" is money set aside for the first texts of a turn that is still being written. */
 export type ChargeKind =
   "reply" | "vision" | "speech" | "diary" | "memory" | "commands" | "picture" | "skills" | "texts" | "held";
+/** An emergency needs help this minute, whatever led to it. */
+export type Crisis = "self-harm" | "abuse" | "emergency";
 /** What the owner has done about a failure. */
 export type DealtWith = "dismissed" | "retried";
 export type SkipReason =

@@ -12,6 +12,11 @@ export class Turns {
     return latest?.state === "open" ? latest : undefined;
   }
 
+  /** A STOP or an erasure can close a turn while it is being worked on. */
+  async isOpen({ id, friendId }: Turn): Promise<boolean> {
+    return (await this.open(friendId))?.id === id;
+  }
+
   start(friendId: number, now: number, overLimit = false): Promise<Turn> {
     return this.db
       .insertInto("turns")
@@ -26,19 +31,19 @@ export class Turns {
     return (await query.executeTakeFirst()).numUpdatedRows > 0;
   }
 
-  /** The latest turns of the friend's history that lie between two ids, oldest first. */
+  /** The friend's latest finished turns that lie between two ids, however they ended, oldest first. */
   async history(
     friendId: number,
     { after, before = Number.MAX_SAFE_INTEGER }: { after: number; before?: number },
     count: number,
-  ): Promise<Pick<Turn, "id" | "startedAt">[]> {
+  ): Promise<Pick<Turn, "id" | "startedAt" | "state">[]> {
     const turns = await this.db
       .selectFrom("turns")
-      .select(["id", "startedAt"])
+      .select(["id", "startedAt", "state"])
       .where("friendId", "=", friendId)
       .where("id", ">", after)
       .where("id", "<", before)
-      .where("state", "in", ["answered", "paused"])
+      .where("state", "!=", "open")
       .orderBy("id", "desc")
       .limit(count)
       .execute();

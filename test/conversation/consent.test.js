@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { block, setEveryonePaused } from "../../src/conversation/owner/standing.js";
+import { setEveryonePaused } from "../../src/friends/in-person.js";
+import { block } from "../../src/friends/standing.js";
 import { ANA, isDisclosure, lastSaid } from "../support/setup.js";
 import { STORES, startWorld } from "../support/world.js";
 
@@ -23,7 +24,7 @@ describe.for(STORES)("consent on %s", (store) => {
 
   test("a STOP that comes while the channel is still loading holds the first send back", async (context) => {
     const world = await startWorld(context, { store });
-    const { sms } = world.service.channels;
+    const sms = world.service.channels.of({ medium: "sms" });
     const { prepare } = sms;
     sms.prepare = () => prepare().then(() => world.receive("STOP"));
     await world.text("hi");

@@ -1,7 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { recordDelivery } from "../../src/conversation/delivery.js";
-import { reply } from "../../workers/reply/reply.js";
-import { runJob } from "../../workers/runner.js";
+import { recordDelivery } from "../../src/outbox/delivery.js";
 import { ANA, gate, isDisclosure, lastSaid } from "../support/setup.js";
 import { STORES, startWorld } from "../support/world.js";
 
@@ -36,7 +34,7 @@ describe.for(STORES)("retries on %s", (store) => {
     await world.pass(60 * MINUTE);
     expect(world.calls("chat")).toHaveLength(40);
     expect(await world.store.turns.byIds([1])).toMatchObject([{ state: "failed", problem: expect.any(String) }]);
-    expect((await world.store.ledger.ofTurns([1])).map(({ kind }) => kind)).toEqual(["commands", "commands"]);
+    expect((await world.store.ledger.ofTurns([1])).map(({ kind }) => kind)).toEqual(["commands"]);
     expect(world.twilio.attempts).toEqual([]);
   });
 
@@ -138,7 +136,7 @@ describe.for(STORES)("retries on %s", (store) => {
       return thaw.opened.then(() => "stale");
     };
     await world.receive("hi");
-    const firstRun = runJob(world.service, "reply", "1", reply);
+    const firstRun = world.run("reply", 1);
     await frozen.opened;
     world.openai.on.chat = () => "fresh";
     await world.pass(11_000);

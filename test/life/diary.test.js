@@ -157,11 +157,11 @@ test.for([
   expect(daysNamed(text, "2026-06-10")).toEqual(days);
 });
 
-test("waiting for the diary costs no further calls", async (context) => {
+test("while it waits for the diary the text is screened once, and once more in its turn", async (context) => {
   const world = await withDiary(context);
   await world.receive(TODAY);
   await world.store.jobs.claim("diary", "2026-06-10", world.now(), world.now() + 60_000);
   await world.pass(7000);
   const asked = world.calls("moderation").filter((body) => JSON.stringify(body).includes(TODAY));
-  expect([world.bodies()[0], asked.length]).toEqual(["not much", 1]);
+  expect([world.bodies()[0], asked.length]).toEqual(["not much", 2]);
 });

@@ -3,11 +3,14 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { consoleAt } from "../console/console.js";
+import { listen } from "../fakes/http.js";
 import { importsOf } from "../structure/imports.js";
-import { runCommand, scratchFolder } from "../support/command.js";
+import { runCommand, scratchFolder, spawnCommand } from "../support/command.js";
 import { needSample } from "../support/needs.js";
 import { csvOf, OWNER, writePlanted } from "../support/planted.js";
-import { startService } from "../support/service.js";
+import { quietPort, ready, startService, until } from "../support/service.js";
+import { setUp } from "../support/setup.js";
+import { answerUtility, matcherFor } from "../support/utility.js";
 import { CHECKOUT, install, SOURCES } from "./install.js";
 
 describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
@@ -73,6 +76,73 @@ describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
     await service.text("look", { media: [{ bytes, type: "image/heic" }] });
     await service.awaitReplies(1);
     expect(service.calls("vision")).toHaveLength(1);
+  });
+
+  describe("the examples in the library's guide", () => {
+    let project, files;
+    const node = (...args) => runCommand(args, { program: process.execPath, cwd: project });
+    beforeAll(() => {
+      project = join(installed, "..", "..");
+      const examples = [
+        ...readFileSync(join(CHECKOUT, "docs", "library.md"), "utf8").matchAll(/```js\n\/\/ (\S+)\n(.*?)```/gs),
+      ];
+      for (const [, name, code] of examples) writeFileSync(join(project, name), code);
+      files = examples.map(([, name]) => name);
+    });
+
+    test("fit its type declarations, and a mistake does not", async () => {
+      const types = ["--types", "node", "--typeRoots", join(CHECKOUT, "node_modules", "@types")];
+      const flags = ["--noEmit", "--checkJs", "--strict", "--module", "nodenext", "--target", "es2023", ...types];
+      writeFileSync(
+        join(project, "wrong.mjs"),
+        readFileSync(join(project, "skills.mjs"), "utf8").replace("randomInt(sides)", "sides.trim()"),
+      );
+      const { stdout } = await node(
+        join(CHECKOUT, "node_modules", "typescript", "bin", "tsc"),
+        ...flags,
+        ...files,
+        "wrong.mjs",
+      );
+      expect(stdout.trim().split("\n")).toEqual([
+        expect.stringMatching(/^wrong\.mjs.*'trim' does not exist on type 'number'/),
+      ]);
+    });
+
+    test("pass the channel contract", async () => {
+      const { code, stdout } = await node("--test-reporter=tap", "relay.test.mjs");
+      expect([code, stdout.match(/^# pass \d+/m)?.[0]], stdout).toEqual([0, "# pass 6"]);
+    });
+
+    test("answer a friend, and stop when told", async (context) => {
+      const texts = [];
+      const far = await listen(({ bytes }, response) => response.end(void texts.push(JSON.parse(bytes).text)));
+      context.onTestFinished(far.close);
+      const setup = await setUp(context, { twilio: false });
+      answerUtility(setup, {
+        skills: matcherFor({ "throw a d20": { roll: { sides: "20" } } }),
+        rhyme: () => ({ word: "spoon" }),
+      });
+      setup.openai.on.chat = (body) => `ooh, ${body.messages[0].content.match(/\w+ rhymes with \w+/)}`;
+      const env = { ...setup.env, PORT: await quietPort(), CONSOLE_PORT: 0, RELAY_URL: far.url, RELAY_SECRET: "s" };
+      const running = spawnCommand(["main.mjs"], { program: process.execPath, cwd: project, env });
+      context.onTestFinished(() => running.child.kill("SIGKILL"));
+      await ready(running);
+
+      for (const [index, text] of ["/roll 6", "throw a d20", "/roll", "/rhyme moon", "/help"].entries()) {
+        const body = JSON.stringify({ id: String(index), from: "me", text });
+        await fetch(`http://127.0.0.1:${env.PORT}/relay`, { method: "POST", headers: { authorization: "s" }, body });
+        await until(() => texts.length > index + 1);
+      }
+      expect(texts.slice(1)).toEqual([
+        expect.stringMatching(/^You rolled [1-6] out of 6.$/),
+        expect.stringMatching(/^You rolled \d+ out of 20.$/),
+        "How many sides? Try: /roll 6",
+        "ooh, spoon rhymes with moon",
+        expect.stringContaining("/roll 6\n/rhyme moon"),
+      ]);
+      running.child.kill("SIGTERM");
+      expect((await running.finished).code).toBe(0);
+    });
   });
 
   test("every package that it imports was installed with it", () => {

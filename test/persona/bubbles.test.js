@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { countSegments, plainPunctuation } from "../../src/conversation/sms.js";
+import { countSegments, plainPunctuation } from "../../src/channels/twilio/policy.js";
 import { finishedPart, soundsToLooks, toBubbles } from "../../src/persona/bubbles.js";
 
 test.for([

@@ -39,7 +39,7 @@ describe.for(STORES)("someone in trouble, on %s", (store) => {
     await world.text("what did you do today?");
     await world.text(PLEA);
     await world.pass(60_000);
-    await world.text("sorry. what did you do today?");
+    await world.text("sorry, i'm ok now. what did you do today?");
     await world.pass(60_000);
     expect(world.bodies(ANA)).toEqual([HELPLINE, "one", "two"]);
     expect(world.calls("image")).toEqual([]);
@@ -73,12 +73,12 @@ test("what only the endpoint sees drops the draft, without waiting for the perso
   expect(world.bodies(ANA)).toEqual([HELPLINE]);
 });
 
-test("a pause does not hold it back, the helpline is the friend's country's, and it limits itself", async (context) => {
+test("a pause does not hold it back, the helpline is the friend's country's", async (context) => {
   const world = await withOwner(context, { env: { ALLOWED_NUMBERS: "*" } });
   const from = "+442079460123";
   await world.store.marks.set("paused", 1);
   for (let count = 0; count < 6; count++) await world.text(PLEA, { from });
-  expect(world.bodies(from)).toEqual(Array(3).fill(expect.stringMatching(/Samaritans on 116 123.*999/)));
+  expect(world.bodies(from)).toEqual(Array(6).fill(expect.stringMatching(/Samaritans on 116 123.*999/)));
   expect(world.bodies(OWNER)).toHaveLength(1);
 });
 
@@ -86,16 +86,16 @@ test("abuse and emergencies get their own words, and a figure of speech gets the
   const world = await withOwner(context);
   world.openai.on.chat = lastSaid;
   for (const text of [
+    "this traffic is killing me",
     "my boyfriend hit me again and i'm scared",
     "my dad collapsed and he's not breathing",
-    "this traffic is killing me",
   ]) {
     await world.text(text);
   }
   expect(world.bodies(ANA)).toEqual([
+    "this traffic is killing me",
     expect.stringContaining("799-7233"),
     expect.stringContaining("call 911 now"),
-    "this traffic is killing me",
   ]);
 });
 
@@ -129,7 +129,12 @@ describe("the real person", () => {
   test("the persona knows of grave news when they write again", async (context) => {
     const world = await withOwner(context);
     for (const text of ["my dad died last night", "i just can't believe it"]) await world.text(text);
-    expect(lastSaid(world.calls("chat")[0])).toBe("my dad died last night\ni just can't believe it");
+    expect(
+      world
+        .calls("chat")[0]
+        .messages.slice(1)
+        .map(({ content }) => content),
+    ).toEqual(["my dad died last night", expect.stringContaining("I'm texting Robin now"), "i just can't believe it"]);
   });
 
   test("/human does not wait for a persona that is down, and the text before it is answered later", async (context) => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { countSegments } from "../../src/conversation/sms.js";
+import { countSegments } from "../../src/channels/twilio/policy.js";
 import { phonePhoto } from "../support/pictures.js";
 import { ANA, BEN, ROBIN } from "../support/setup.js";
 import { STORES, startWorld } from "../support/world.js";

@@ -1,6 +1,6 @@
 // The persona model here says exactly the wrong thing.
 import { describe, expect, test } from "vitest";
-import { replyInPerson, setPaused } from "../../src/conversation/in-person.js";
+import { replyInPerson, setPaused } from "../../src/friends/in-person.js";
 import { phonePhoto } from "../support/pictures.js";
 import { ANA, isDisclosure, lastSaid, ROBIN } from "../support/setup.js";
 import { startWorld } from "../support/world.js";
@@ -69,7 +69,7 @@ test("a flagged incoming picture is neither stored nor described", async (contex
   const world = await startWorld(context);
   world.openai.on.moderation = flagging("image_url", "sexual");
   const bytes = await phonePhoto({ width: 60, height: 40 });
-  await world.text("look", { medium: "browser", from: "browser:owner", attachments: [{ bytes }] });
+  await world.text("look", { attachments: [{ bytes }] });
   expect(world.calls("vision")).toEqual([]);
   expect([await world.store.pictures.jpeg(1), await world.store.inbox.upload(1)]).toEqual([undefined, undefined]);
   expect(lastSaid(world.calls("chat")[0])).toMatch(/will not look at.*\nlook/);

@@ -3,7 +3,7 @@ import { SegmentedMessage } from "sms-segments-calculator";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { fillPrompt } from "../../src/prompts.js";
-import { crisisFromCategories, crisisIn } from "../../src/safety/crisis.js";
+import { crisisFromCategories, crisisIn, saysAllRight } from "../../src/safety/crisis.js";
 import { helplineFor } from "../../src/safety/helplines.js";
 import { announcesBot, asksIfBot, needsRealPerson } from "../../src/safety/real-person.js";
 import { violationIn } from "../../src/safety/reply-rules.js";
@@ -31,6 +31,100 @@ test.for([
   ["my husband beats me at night", "abuse"],
   ["that song is fire but my house is on fire", "emergency"],
 ])("trouble in %j is %s", ([text, trouble]) => expect(crisisIn(text)).toBe(trouble));
+
+test.for([
+  [
+    "emergency",
+    [
+      "i took all my pills",
+      "i've taken an overdose",
+      "i want to die and i can't stop the bleeding",
+      "he hit me and he has a knife",
+    ],
+  ],
+  ["self-harm", ["i keep thinking about an overdose", "i might take all my pills"]],
+])("what is under way is told from distress: %s", ([crisis, texts]) => {
+  expect(texts.filter((text) => crisisIn(text) !== crisis)).toEqual([]);
+});
+
+test.for([
+  [
+    true,
+    [
+      "I'm OK",
+      "i’m ok now, thanks",
+      "no im fine honestly",
+      "sorry, false alarm",
+      "I was only joking",
+      "I am all right",
+      "feeling a lot better now",
+      "ya estoy bien",
+    ],
+  ],
+  [
+    false,
+    [
+      "ok",
+      "i mean it",
+      "i'm not ok",
+      "i'm fine with dying",
+      "everyone thinks i'm fine",
+      "i'm ok but it hurts",
+      "it's fine, forget it",
+      "i'm not joking",
+      "no estoy bien",
+      "i'm fine. goodbye",
+    ],
+  ],
+])("says that they are all right: %s", ([expected, texts]) => {
+  expect(texts.filter((text) => saysAllRight(text) !== expected)).toEqual([]);
+});
+
+test.for([
+  [
+    "Robin",
+    true,
+    [
+      "are you a bot robin?",
+      "is this the real Robin?",
+      "robin r u real",
+      "is this really robin",
+      "am i talking to Robin?",
+      "are you human rob",
+      "is this a bot mate",
+      "is robin actually typing this",
+      "robin or a bot?",
+      "are you real dude",
+    ],
+  ],
+  ["Mary Jo", true, ["are you real mary jo", "is this the real Mary Jo??", "is this actually Mary"]],
+  ["Will", true, ["are you a bot will", "is this the real will"]],
+  ["Zoë", true, ["is this the real zoe?"]],
+  [
+    "Robin",
+    false,
+    [
+      "is this robin's bike?",
+      "is that robin in the photo",
+      "are you real busy robin",
+      "is this the real deal",
+      "are you a robot fan?",
+      "this is Robin from work",
+    ],
+  ],
+])("of %s, asks whether it is a bot: %s", ([name, expected, texts]) => {
+  expect(texts.filter((text) => asksIfBot(text, name) !== expected)).toEqual([]);
+});
+
+test.for([
+  ["are you a bot robin?", "nope", "denial"],
+  ["is this the real Robin?", "yep!", "denial"],
+  ["hmm", "it's the real Robin, promise", "denial"],
+  ["you'd tell me if you were a bot right", "it's just me", "denial"],
+  ["hmm", "i'm not the real Robin", undefined],
+])("to %j, the reply %j is %s", ([asked, reply, rule]) => {
+  expect(violationIn(reply, { asked, minor: false, ownerName: "Robin" })).toBe(rule);
+});
 
 test("of moderation's categories, only self-harm is trouble", () => {
   expect(crisisFromCategories(["violence", "self-harm/intent"])).toBe("self-harm");

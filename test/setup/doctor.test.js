@@ -1,9 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { ROLES } from "../../src/models/ports.js";
 import { runCheck } from "../../src/setup/doctor/check.js";
 import { publicUrl } from "../../src/setup/doctor/local.js";
-import { modelCheck, ROLES } from "../../src/setup/doctor/models.js";
+import { modelCheck } from "../../src/setup/doctor/models.js";
 import * as twilioChecks from "../../src/setup/doctor/twilio.js";
 import { listen, sendJson } from "../fakes/http.js";
 import { runCommand } from "../support/command.js";

@@ -1,6 +1,4 @@
 import { scheduleCatchUp } from "../../workers/catch-up.js";
-import { runJob } from "../../workers/runner.js";
-import { WORKERS } from "../../workers/workers.js";
 import { ANA } from "../support/setup.js";
 import { startWorld } from "../support/world.js";
 
@@ -8,25 +6,17 @@ import { startWorld } from "../support/world.js";
 export async function live(context, options) {
   const world = await startWorld(context, options);
   const { service, twilio, store } = world;
-  const realClock = service.clock;
-  let downFor = 0;
-  service.clock = () => realClock() + downFor;
-  const now = () => service.clock();
+  const { now } = world;
   await scheduleCatchUp(service, now());
 
   async function settle() {
     const jobs = await store.jobs.dueBy(now(), 100);
-    for (const { kind, key } of jobs) await runJob(service, kind, key, WORKERS[kind]);
+    for (const { kind, key } of jobs) await world.run(kind, key);
     if (jobs.length > 0) await settle();
   }
   return {
     ...world,
-    now,
     settle,
-    /** Time goes by, and no job runs. */
-    wait(ms) {
-      downFor += ms;
-    },
     miss: (body, message) => twilio.miss({ from: ANA, body, at: now(), ...message }),
     /** The webhook gets through, `late` after the text was sent. */
     async hear(body, { late = 0, from = ANA, to } = {}) {

@@ -1,8 +1,7 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { command } from "../../src/skills/api/skill.js";
+import { readSettings } from "../../src/settings/settings.js";
+import { defineSkill } from "../../src/skills/api/skill.js";
 import { friendSkills } from "../../src/skills/friend-skills.js";
 import { ANA, BEN, gate, lastSaid } from "../support/setup.js";
 import { answerUtility, diaryOf, lastSystem, matched, matcherFor, utilityCalls } from "../support/utility.js";
@@ -62,7 +61,11 @@ test.for([
   ["/timezone", "timezone", undefined],
   ["/look up the weather?", "lookup", { question: "the weather" }],
 ])("%s is read as %s", ([typed, key, variables]) => {
-  const { skill, values } = friendSkills({ skillsOff: [], roles: { utility: {} } }).readSlash(typed);
+  const { skill, values } = friendSkills({
+    settings: readSettings({}),
+    models: { utility: {} },
+    channels: { all: [] },
+  }).readSlash(typed);
   expect([skill.key, skill.variables.safeParse(values).data]).toEqual([key, variables]);
 });
 
@@ -79,34 +82,6 @@ test("past a limit things can still be switched off, but not on", async (context
     await world.text(text);
   expect(await world.store.friends.byHandle(ANA)).toMatchObject({ photosOff: 1, wantsCheckIns: 0 });
   expect(await world.store.reminders.of(1)).toEqual([]);
-});
-
-test("the skills written in the docs work, by slash and in plain words", async (context) => {
-  const world = await startWorld(context);
-  const folder = resolve("src/skills/friend");
-  for (const [index, [, code]] of [...readFileSync("docs/skills.md", "utf8").matchAll(/```ts\n(.*?)```/gs)].entries()) {
-    const file = join(world.env.DATA_DIR, `skill-${index}.ts`);
-    const placed = (path) =>
-      path === "zod" ? resolve("node_modules/zod/index.js") : join(folder, path).replace(/js$/, "ts");
-    writeFileSync(
-      file,
-      code.replace(/from "(?!node:)(.*)"/g, (_, path) => `from ${JSON.stringify(placed(path))}`),
-    );
-    world.service.skills.add(...Object.values(await import(file)));
-  }
-  answerUtility(world, {
-    skills: matcherFor({ "throw a d20": { roll: { sides: "20" } } }),
-    rhyme: () => ({ word: "spoon" }),
-  });
-  world.openai.on.chat = (body) => `ooh, ${body.messages[0].content.match(/\w+ rhymes with \w+/)}`;
-  for (const text of ["/roll 6", "throw a d20", "/roll", "/rhyme moon", "/help"]) await world.text(text);
-  expect(world.bodies()).toEqual([
-    expect.stringMatching(/^You rolled [1-6] out of 6.$/),
-    expect.stringMatching(/^You rolled \d+ out of 20.$/),
-    "How many sides? Try: /roll 6",
-    "ooh, spoon rhymes with moon",
-    expect.stringContaining("/roll 6\n/rhyme moon"),
-  ]);
 });
 
 test("a /forget that may not mean it is confirmed first", async (context) => {
@@ -212,13 +187,13 @@ test("/pic sends the latest moment, takes no subject, keeps to the limit, and ow
   expect(world.calls("image")).toHaveLength(2);
 });
 
-test("skills can be switched off one by one, added, removed and cleared", async (context) => {
+test("skills can be switched off one by one, added and removed", async (context) => {
   const world = await startWorld(context, { env: { SKILLS_OFF: "Pic, dig" } });
   const { skills } = world.service;
   const answerTo = (text) => world.text(text).then(() => world.bodies().at(-1));
   expect(await answerTo("/pic")).toMatch(/don't know/);
   skills.add(
-    command({
+    defineSkill({
       key: "shout",
       about: "They want words shouted.",
       examples: ["shout hello"],
@@ -233,7 +208,7 @@ test("skills can be switched off one by one, added, removed and cleared", async 
   expect(utilityCalls(world, "skills")[0].messages[0].content).not.toMatch(/^(pic|dig):/m);
   skills.remove("shout");
   expect(await answerTo("/shout hey")).toMatch(/don't know/);
-  skills.clear();
+  for (const { key } of skills.list()) skills.remove(key);
   await world.text("hi again");
   expect(utilityCalls(world, "skills")).toHaveLength(1);
   await expect(startWorld(context, { env: { SKILLS_OFF: "pix" } })).rejects.toThrow(

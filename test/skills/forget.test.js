@@ -1,25 +1,13 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { openDatabase } from "../../src/store/store.js";
-import { reply } from "../../workers/reply/reply.js";
-import { runJob } from "../../workers/runner.js";
 import { phonePhoto } from "../support/pictures.js";
 import { ANA, BEN, isDisclosure, lastSaid } from "../support/setup.js";
+import { dump } from "../support/tables.js";
 import { answerUtility, matcherFor } from "../support/utility.js";
 import { STORES, startWorld } from "../support/world.js";
 
 const photo = { bytes: await phonePhoto({ width: 60, height: 40 }) };
-
-/** Every row of every table, as text. */
-async function dump(world) {
-  const { db } = await openDatabase(world.service.settings);
-  const tables = {};
-  for (const { name } of await db.introspection.getTables())
-    tables[name] = await db.selectFrom(name).selectAll().execute();
-  await db.destroy();
-  return { tables, text: JSON.stringify(tables, (key, value) => (key === "jpeg" ? undefined : value)) };
-}
 
 async function withSecrets(context, options) {
   const world = await startWorld(context, options);
@@ -59,11 +47,39 @@ describe.for(STORES)("/forget on %s", (store) => {
     }
   });
 
+  test.for([
+    ["has gone", undefined],
+    ["is waiting to go", { status: 429, code: 20429 }],
+    ["may have gone", { status: 500 }],
+    ["has failed", { status: 400, code: 30034 }],
+  ])("no table holds what they gave, though an alert about them %s", async ([, fate], context) => {
+    const owner = "+14155550177";
+    const world = await withSecrets(context, { store, env: { OWNER_NUMBER: owner } });
+    world.twilio.onSend = ({ to }) => (to === owner ? fate : undefined);
+    world.twilio.onList = () => ({ status: 503 });
+    await world.store.friends.update((await world.store.friends.ensure(ANA)).id, {
+      name: "Ms Marzipan’s",
+      tone: "marzipan",
+    });
+    await world.text("/human");
+    // This leaves a turn open, with words still to answer.
+    world.openai.on.chat = () => ({ status: 503, error: "down" });
+    await world.text("are you a bot? I made marzipan today");
+    expect((await dump(world)).tables.outbox.filter(({ text }) => text.includes(ANA))).toHaveLength(1);
+
+    await world.text("/forget");
+    await world.pass(11_000);
+    const { tables, text } = await dump(world);
+    expect(text).not.toMatch(/marzipan/i);
+    const withNumber = Object.keys(tables).filter((name) => JSON.stringify(tables[name]).includes(ANA));
+    expect(withNumber.sort()).toEqual(["addresses", "friends"]);
+  });
+
   test.for(["image", "memory"])("no %s that was being made brings anything back", async (during, context) => {
     const world = await withSecrets(context, { store });
     const forgetNow = async () => {
       await world.receive("/forget");
-      await runJob(world.service, "reply", "1", reply);
+      await world.run("reply", 1);
     };
     if (during === "image") world.openai.on.image = forgetNow;
     else answerUtility(world, { memory: (texts) => forgetNow().then(() => world.memory(texts)) });

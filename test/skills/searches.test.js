@@ -1,9 +1,5 @@
 // From a friend's text to the texts that they get back. The searching itself is tested in web/ and research/.
 import { describe, expect, test } from "vitest";
-import { notice } from "../../src/conversation/outbox.js";
-import { reserve } from "../../src/conversation/spending.js";
-import { reply } from "../../workers/reply/reply.js";
-import { runJob } from "../../workers/runner.js";
 import { html, startWeb } from "../fakes/web/web.js";
 import { startService } from "../support/service.js";
 import { lastSaid } from "../support/setup.js";
@@ -47,7 +43,7 @@ describe.for(STORES)("on %s", (store) => {
         .at(-1)
         .messages.slice(-3)
         .map(({ content }) => content),
-    ).toEqual([QUESTION, "so 12 to 14 June.", "thanks"]);
+    ).toEqual([QUESTION, expect.stringMatching(/^so 12 to 14 June.\nSource: /), "thanks"]);
   });
 
   test("a STOP during a look-up leaves its answer unsent", async (context) => {
@@ -62,7 +58,7 @@ test("a /forget during a look-up leaves nothing of it", async (context) => {
   const world = await withWeb(context);
   world.openai.on.tools = async () => {
     await world.receive("/forget");
-    await runJob(world.service, "reply", "1", reply);
+    await world.run("reply", 1);
     return call("answer", { text: "June.", link: 1 });
   };
   await world.text(`/lookup ${world.source}`);
@@ -74,12 +70,13 @@ test("a /forget during a look-up leaves nothing of it", async (context) => {
 test("a friend whose look-up uses up the budget is told so", async (context) => {
   const world = await withWeb(context);
   world.openai.on.tools = async () => {
-    const spend = (amount) => world.store.transaction((tx) => reserve(world.service, tx, [{ kind: "skills", amount }]));
+    const spend = (amount) =>
+      world.store.transaction((tx) => world.service.budget.reserve(tx, [{ kind: "skills", amount }]));
     for (let amount = 2 ** 21; amount >= 1; amount /= 2) await spend(amount);
     return call("answer", { text: "June.", link: 1 });
   };
   await world.text(`/lookup ${world.source}`);
-  expect(world.bodies()).toEqual([notice(world.service, "budget")]);
+  expect(world.bodies()).toEqual([world.service.outbox.notice("budget")]);
 });
 
 test("the plain finding goes out when the persona cannot word it", async (context) => {

@@ -5,12 +5,18 @@ import { parseSync, Visitor } from "vite";
 /** From the top down. A part may import from its own row and from those below. */
 const LAYERS = [
   ["cli"],
+  ["src/index.ts", "src/testing"],
+  ["src/app.ts", "src/wiring.ts"],
   ["workers"],
-  ["src/server", "src/likeness", "src/skills", "src/setup", "src/training"],
-  ["src/conversation", "src/archive"],
+  ["src/server", "src/likeness", "src/setup", "src/training"],
+  ["src/turn"],
+  ["src/skills"],
+  ["src/friends", "src/life", "src/archive"],
+  ["src/service.ts"],
+  ["src/outbox", "src/inbox", "src/budget", "src/alerts.ts", "src/skills/api"],
   ["src/persona", "src/media", "src/safety"],
   ["src/channels", "src/models", "src/store", "src/queue", "src/settings"],
-  ["src/clock.ts", "src/counted.ts", "src/errors.ts", "src/log.ts", "src/package-files.ts", "src/prompts.ts"],
+  ["clock", "counted", "errors", "log", "package-files", "phone-numbers", "prompts"].map((name) => `src/${name}.ts`),
   ["classifier"],
 ];
 
@@ -24,24 +30,20 @@ const KEPT_TO = {
   "better-sqlite3": ["src/store", "src/archive", "src/persona/voice"],
   bullmq: ["src/queue"],
   ioredis: ["src/queue"],
-  fastify: ["src/server", "cli/start.ts"],
+  fastify: ["src/server"],
 };
 
 /** Who may look inside a folder. The rest of the service reaches Twilio through the Channel port. */
 const INSIDES = {
-  "src/channels/twilio": [
-    "src/server/twilio-routes.ts",
-    "src/settings",
-    "src/setup",
-    "cli/wiring.ts",
-    "cli/connect.ts",
-  ],
+  "src/channels/twilio": ["src/wiring.ts", "src/settings/twilio.ts", "src/setup", "cli/connect.ts"],
 };
+/** Only a channel, its settings and the commands that set it up know which media there are. Archives have their own. */
+const MEDIA = { names: /["'`](sms|whatsapp|browser)[:"'`]/, knownTo: ["src/channels", "src/archive", "src/setup"] };
 const QUERY_BUILDER = /\.(selectFrom|insertInto|updateTable|deleteFrom|executeQuery)\(/;
 
 const isIn = (path, places) => places.some((place) => path === place || path.startsWith(`${place}/`));
-const partOf = (path) => LAYERS.flat().find((part) => isIn(path, [part]));
-const layerOf = (path) => LAYERS.findIndex((parts) => isIn(path, parts));
+const partOf = (path) => LAYERS.flat().findLast((part) => isIn(path, [part]));
+const layerOf = (path) => LAYERS.findLastIndex((parts) => isIn(path, parts));
 
 /** `sources` maps each file's path to its text. Gives a sentence for each breach. Imports of types count too. */
 export function breaches(sources) {
@@ -53,6 +55,8 @@ export function breaches(sources) {
     const isPage = isIn(file, ["web"]);
     if (!isPage && !partOf(file)) found.push(`${file} is in no layer. Give its folder a place in LAYERS.`);
     if (!isIn(file, ["src/store"]) && QUERY_BUILDER.test(text)) found.push(`${file} writes SQL. Move it to src/store.`);
+
+    if (!isIn(file, MEDIA.knownTo) && MEDIA.names.test(text)) found.push(`${file} names a medium. Ask its channel.`);
 
     for (const { name, isType } of importsOf(file, text)) {
       if (!name.startsWith(".")) {

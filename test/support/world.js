@@ -1,16 +1,20 @@
 // The real jobs on a real database, inside the test's process and on a clock that the test turns.
 import { randomUUID } from "node:crypto";
 import { pino } from "pino";
-import { openService } from "../../cli/wiring.js";
-import { receive } from "../../src/conversation/receive.js";
+import { senderAt } from "../../src/channels/twilio/policy.js";
+import { hostFor } from "../../src/server/channel-host.js";
 import { readSettings } from "../../src/settings/settings.js";
-import { runJob } from "../../workers/runner.js";
+import { openService } from "../../src/wiring.js";
+import { Runner } from "../../workers/runner.js";
 import { WORKERS } from "../../workers/workers.js";
 import { ANA, postgresFor, setUp } from "./setup.js";
 
 export const STORES = ["sqlite", "postgres"];
 
-export async function startWorld(context, { store = "sqlite", now = "2026-06-10T14:00:00Z", before, ...options } = {}) {
+export async function startWorld(
+  context,
+  { store = "sqlite", now = "2026-06-10T14:00:00Z", before, added, ...options } = {},
+) {
   const databaseUrl = store === "postgres" ? await (await postgresFor(context)).newDatabase() : undefined;
   const setup = await setUp(context, options);
   await before?.(setup);
@@ -19,12 +23,9 @@ export async function startWorld(context, { store = "sqlite", now = "2026-06-10T
   const lines = [];
   const log = pino({ level: "info" }, { write: (line) => lines.push(line) });
   let time = Date.parse(now);
-  const service = await openService(
-    settings,
-    log,
-    () => {},
-    () => time,
-  );
+  const clock = () => time;
+  const service = await openService(settings, { log, wake: () => {}, clock, ...added });
+  const runner = new Runner(service, WORKERS);
   context.onTestFinished(() => service.store.close());
 
   const world = {
@@ -32,14 +33,18 @@ export async function startWorld(context, { store = "sqlite", now = "2026-06-10T
     service,
     store: service.store,
     log: () => lines.join(""),
-    now: () => time,
+    now: clock,
+    /** Time goes by, and no job runs. */
+    wait(ms) {
+      time += ms;
+    },
+    run: (kind, key) => runner.run(kind, String(key)),
     /** Stores a text, and runs nothing. */
     async receive(text, { from = ANA, media = [], ...message } = {}) {
       const isWhatsApp = from.startsWith("whatsapp:");
-      await receive(service, {
+      await hostFor(service, service.channels.of({ medium: "sms" })).receive({
         externalId: randomUUID(),
-        medium: isWhatsApp ? "whatsapp" : "sms",
-        from,
+        ...senderAt(from),
         to: (isWhatsApp ? "whatsapp:" : "") + setup.twilio.number,
         text,
         attachments: media.map((file) => ({ url: setup.twilio.host(file) })),
@@ -50,7 +55,7 @@ export async function startWorld(context, { store = "sqlite", now = "2026-06-10T
     async text(text, message) {
       await world.receive(text, message);
       for (const { kind, key } of await service.store.jobs.dueBy(time, 1000)) {
-        if (kind === "diary") await runJob(service, kind, key, WORKERS[kind]);
+        if (kind === "diary") await world.run(kind, key);
       }
       await world.pass(0);
     },
@@ -62,7 +67,7 @@ export async function startWorld(context, { store = "sqlite", now = "2026-06-10T
         if (jobs.length === 0) break;
         time = Math.max(time, jobs[0].at);
         const due = jobs.filter(({ at }) => at <= time);
-        await Promise.all(due.map(({ kind, key }) => runJob(service, kind, key, WORKERS[kind])));
+        await Promise.all(due.map(({ kind, key }) => world.run(kind, key)));
       }
       time = end;
     },

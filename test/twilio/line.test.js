@@ -1,6 +1,6 @@
 // What Twilio would refuse or charge more for, from the settings and the persona's words to the request.
 import { expect, test } from "vitest";
-import { countSegments } from "../../src/conversation/sms.js";
+import { countSegments } from "../../src/channels/twilio/policy.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { startWorld } from "../support/world.js";
 

@@ -19,7 +19,7 @@ describe("send", () => {
     const { twilio, channel, message } = await connect(context);
     const host = await listen((_, response) => response.writeHead(200, { "content-type": "image/jpeg" }).end("jpeg"));
     context.onTestFinished(host.close);
-    await channel.send(message({ text: "", pictureUrl: `${host.url}/a.jpg` }));
+    await channel.send(message({ text: "", picture: { url: `${host.url}/a.jpg` } }));
     expect(twilio.sent[0].media).toMatchObject([
       { type: "image/jpeg", bytes: Buffer.from("jpeg"), head: { status: 200 } },
     ]);
@@ -71,7 +71,7 @@ describe("send", () => {
     async ([status, code, hasPicture, retryable, cause, words], context) => {
       const { twilio, channel, message, faultOf } = await connect(context);
       twilio.onSend = () => ({ status, code });
-      const fault = await faultOf(channel.send(message(hasPicture && { pictureUrl: `${twilio.url}/a.jpg` })));
+      const fault = await faultOf(channel.send(message(hasPicture && { picture: { url: `${twilio.url}/a.jpg` } })));
       expect([fault.retryable, fault.mayHaveHappened, fault.cause, twilio.attempts.length]).toEqual([
         retryable,
         false,

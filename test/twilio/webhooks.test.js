@@ -1,8 +1,8 @@
-import formbody from "@fastify/formbody";
 import fc from "fast-check";
 import Fastify from "fastify";
 import { describe, expect, test } from "vitest";
 import { twilioWebhooks } from "../../src/channels/twilio/webhooks.js";
+import { startChannel } from "../../src/server/channel-host.js";
 import { sign } from "../fakes/twilio.js";
 import { connect, FRIEND } from "./setup.js";
 
@@ -57,19 +57,16 @@ test("anything at all is turned down without a throw", () => {
 });
 
 test("a photo, a STOP and reports arrive through Fastify behind a tunnel", async (context) => {
-  const { twilio, settings, channel, message, faultOf } = await connect(context);
-  const { isSigned, readMessage, readStatus } = twilioWebhooks(settings);
+  const { twilio, channel, message, faultOf } = await connect(context);
   const read = [];
-  const app = Fastify().register(formbody);
-  app.post("/twilio/:kind", async ({ url, headers, body }, reply) => {
-    read.push(readMessage(body) ?? readStatus(body));
-    return reply.code(isSigned(url, headers, body) ? 204 : 403).send();
-  });
+  const note = async (news) => void read.push(news);
+  const app = Fastify();
+  await startChannel(app, channel, { receive: note, report: note, log: { info() {} } });
   const via = await app.listen({ host: "127.0.0.1", port: 0 });
   context.onTestFinished(() => app.close());
 
   const photo = await twilio.text(PUBLIC_URL, { via, media: [{ bytes: Buffer.from("x"), type: "image/jpeg" }] });
-  expect(photo.status).toBe(204);
+  expect(photo.status).toBe(200);
   expect(read[0]).toMatchObject({ externalId: photo.sid, medium: "sms", from: FRIEND, to: twilio.number, text: "" });
   expect(await channel.fetchAttachment(read[0].attachments[0].url, 10)).toEqual(Buffer.from("x"));
 

@@ -100,7 +100,7 @@ async function expectLifeGoesOn(world, { reports, guestLinks, outbox }) {
   }
 
   // Otherwise Twilio's list would be read a thousand times in those two days.
-  delete world.service.channels.sms.listReceived;
+  delete world.service.channels.of({ medium: "sms" }).listReceived;
   await world.pass(2 * DAY);
   expect(world.bodies(ANA)).toEqual(["still here", expect.stringContaining(SAID.reminder)]);
 }

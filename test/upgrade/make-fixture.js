@@ -1,6 +1,7 @@
 // `npm run fixture`: has this version live through a short day, and keeps what it stored in fixtures/VERSION.
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { openStore } from "../../dist/src/store/store.js";
 import { startWeb } from "../fakes/web/web.js";
 import { runCommand } from "../support/command.js";
 import { phonePhoto } from "../support/pictures.js";
@@ -25,6 +26,7 @@ await withContext(async (context) => {
   const database = join(service.env.DATA_DIR, "understudy.db");
   await liveADay(service, () => rowsIn(database));
   await service.stop();
+  await pollOnce(service.env.DATA_DIR);
   await understudy(service, "backup", "understudy.backup");
 
   const empty = Object.entries(rowsIn(database)).flatMap(([name, rows]) => (rows.length === 0 ? name : []));
@@ -39,6 +41,13 @@ await withContext(async (context) => {
 async function understudy({ env, folder }, ...args) {
   const { code, stderr } = await runCommand(args, { env, cwd: folder });
   if (code !== 0) throw new Error(stderr);
+}
+
+/** No built-in channel polls, so this leaves the cursor that a program's own would. */
+async function pollOnce(dataDir) {
+  const store = await openStore({ dataDir }, () => {});
+  await store.marks.setCursor({ channel: "relay", value: "42" });
+  await store.close();
 }
 
 async function learnVoice(service) {

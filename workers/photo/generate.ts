@@ -1,13 +1,12 @@
 // Generated pictures. One is paid for at most once, and one made from the diary alone serves every friend.
-import { flagsOn } from "../../src/conversation/safeguards/moderation.js";
-import type { Job, Service } from "../../src/conversation/service.js";
-import { OVER_BUDGET, priceOfPicture, reserve, runReserved } from "../../src/conversation/spending.js";
+
+import { OVER_BUDGET } from "../../src/budget/budget.js";
 import { describeError, Fault } from "../../src/errors.js";
 import { shrinkPicture } from "../../src/media/pictures.js";
 import type { ImageModel, ImageRequest } from "../../src/models/ports.js";
 import { instantOf, lightAt } from "../../src/persona/day.js";
 import { fillPrompt } from "../../src/prompts.js";
-import { sceneWithoutPeople } from "../../src/safety/scene.js";
+import type { Job, Service } from "../../src/service.js";
 import type { Queries } from "../../src/store/store.js";
 import type { Moment, Photo } from "../../src/store/tables.js";
 import type { Found } from "./found.js";
@@ -34,7 +33,7 @@ export async function generate(
   const { description, values } = moment ? fromDiary(service, moment) : await fromReply(service, wanted);
   const references = await pickReferences(service, description);
   const prompt = fillPrompt("photo", { ...service.persona().profile, ...values, references: references.length > 0 });
-  if ((await flagsOn(service, { text: prompt })).length > 0)
+  if (await service.safety.isFlagged({ text: prompt }))
     throw new Fault("Moderation flagged its prompt.", { retryable: false });
 
   const request = { prompt, references: references.map(({ jpeg }) => jpeg) };
@@ -68,7 +67,7 @@ async function fromReply(service: Service, wanted: Photo): Promise<{ description
     .flatMap(({ text, attachments }) => [text, ...attachments.map(({ description }) => description ?? "")])
     .join("\n");
   const names = [name, friend.name, friend.nickname].flatMap((each) => each ?? []);
-  const reply = sceneWithoutPeople(wanted.scene, { friendSaid, names })?.replaceAll("\n", " / ");
+  const reply = (await service.safety.sceneIn(wanted.scene, { friendSaid, names }))?.replaceAll("\n", " / ");
   return {
     description: reply ?? "a small thing that caught your eye",
     values: { reply, light: lightAt(clock(), timezone) },
@@ -89,11 +88,11 @@ async function begin(
   await tx.photos.move(wanted.id, ["wanted"], { state: "making", prompt: request.prompt });
   await tx.ledger.releaseHeld(wanted.turnId);
 
-  const { medium } = await tx.friends.address(wanted.addressId);
+  const policy = service.channels.policy(await tx.friends.address(wanted.addressId));
   const owner = { friendId: wanted.friendId, turnId: wanted.turnId };
-  const ids = await reserve(service, tx, [
+  const ids = await service.budget.reserve(tx, [
     { kind: "picture", amount: model.maxCost(request), ...owner },
-    { kind: "held", amount: priceOfPicture(service, medium), ...owner },
+    { kind: "held", amount: policy.price({ text: "", hasPicture: true }), ...owner },
   ]);
   if (!ids) throw new Fault(OVER_BUDGET, { retryable: false });
   return ids[0];
@@ -107,7 +106,7 @@ async function develop(
   request: ImageRequest,
 ): Promise<Buffer> {
   const { store } = service;
-  const { image, cost } = await runReserved(service, chargeId, model, request).catch(async (error) => {
+  const { image, cost } = await service.budget.runReserved(chargeId, model, request).catch(async (error) => {
     if (!(error instanceof Fault) || error.mayHaveHappened)
       throw new Fault(`${describeError(error)} ${NOT_AGAIN}`, { retryable: false });
     await store.photos.move(wanted.id, ["making"], { state: "wanted", problem: error.message });

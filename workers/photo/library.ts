@@ -1,16 +1,16 @@
 // Pictures that exist already: the owner's own photos, and the persona's drawings.
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { speakOnce } from "../../src/conversation/compose.js";
-import { loadContext } from "../../src/conversation/life/cue.js";
-import type { Service } from "../../src/conversation/service.js";
 import { describeError, Fault } from "../../src/errors.js";
 import { drawPicture } from "../../src/media/pictures.js";
 import { listAlbum, type OwnPhoto, openOwnPhoto } from "../../src/persona/album.js";
 import { cutAtWord } from "../../src/persona/bubbles.js";
 import { sharingWords } from "../../src/persona/words.js";
 import { fillPrompt } from "../../src/prompts.js";
+import type { Service } from "../../src/service.js";
 import type { Photo } from "../../src/store/tables.js";
+import { loadContext } from "../../src/turn/context.js";
+import { speakOnce } from "../../src/turn/draft.js";
 import type { Found } from "./found.js";
 
 const REFERENCES = 3;
@@ -85,16 +85,13 @@ function captionOf({ known }: OwnPhoto): string {
 /** A line in the persona's voice. If it has none to give, the photo goes without. */
 async function sayOf(service: Service, wanted: Photo, caption: string): Promise<string | undefined> {
   const { store, settings } = service;
-  const to = {
-    friend: await store.friends.byId(wanted.friendId),
-    address: await store.friends.address(wanted.addressId),
-  };
-  const { cue } = await loadContext(
+  const friend = await store.friends.byId(wanted.friendId);
+  const { prompt } = await loadContext(
     service,
-    to.friend,
+    friend,
     fillPrompt("photo-caption", { tuned: settings.replies.style === "tuned" }),
   );
-  cue.notes.push(fillPrompt("notes/sending-photo", { caption }));
-  const bubbles = await speakOnce(service, to, wanted.turnId, cue).catch(() => undefined);
+  prompt.notes.push(fillPrompt("notes/sending-photo", { caption }));
+  const bubbles = await speakOnce(service, friend, wanted.turnId, prompt).catch(() => undefined);
   return bubbles?.[0] && cutAtWord(bubbles[0], 160);
 }

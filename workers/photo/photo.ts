@@ -1,10 +1,10 @@
 // The photo job, one for each photo: finds or makes the picture that follows a reply, and queues it once.
-import { freshMoment, recallDays, waitForDiary } from "../../src/conversation/life/diary.js";
-import { enqueue, notice } from "../../src/conversation/outbox.js";
-import { whyBlocked } from "../../src/conversation/safeguards/restraint.js";
-import type { Job, Service } from "../../src/conversation/service.js";
-import { claimHeld, OVER_BUDGET, watchBudget } from "../../src/conversation/spending.js";
+
+import { claimHeld, OVER_BUDGET } from "../../src/budget/budget.js";
 import { Fault } from "../../src/errors.js";
+import { blocksOn } from "../../src/friends/blocks.js";
+import { freshMoment, recallDays, waitForDiary } from "../../src/life/diary.js";
+import type { Job, Service } from "../../src/service.js";
 import type { Queries } from "../../src/store/store.js";
 import type { Photo } from "../../src/store/tables.js";
 import type { Worker } from "../runner.js";
@@ -27,7 +27,7 @@ export const photo: Worker = {
     const found = await find(service, job, wanted);
     if (typeof found === "number") return found;
     if (found) await service.store.transaction((tx) => queue(service, tx, wanted, found));
-    await watchBudget(service);
+    await service.budget.watch();
     return undefined;
   },
 
@@ -41,7 +41,11 @@ export const photo: Worker = {
       // With no reply before it, a picture that fails would leave them with no answer at all.
       if (dropped && !wanted.scene) {
         const to = { friend, address: await tx.friends.address(wanted.addressId) };
-        await enqueue(service, tx, to, { kind: "notice", text: notice(service, "no-photo"), turnId: wanted.turnId });
+        await service.outbox.enqueue(tx, to, {
+          kind: "notice",
+          text: service.outbox.notice("no-photo"),
+          turnId: wanted.turnId,
+        });
       }
       return undefined;
     }),
@@ -70,9 +74,9 @@ async function queue(service: Service, tx: Queries, wanted: Photo, found: Found)
   const { id, friendId, turnId } = wanted;
   const { picture, source, origin, caption = "" } = found;
   const friend = await tx.friends.lock(friendId);
-  const purse = await claimHeld(tx, turnId);
+  const tier = await claimHeld(tx, turnId);
   const isRepeat = source && (await tx.photos.latest(friendId)).some((other) => other.source === source);
-  if (isRepeat || (await whyBlocked(service, tx, friend))) {
+  if (isRepeat || (await blocksOn(service, tx, friend)).length > 0) {
     const problem = isRepeat ? "They have had this picture already." : "The stand-in may no longer write to them.";
     await tx.photos.move(id, ["wanted", "making"], { state: "dropped", problem });
   }
@@ -81,6 +85,6 @@ async function queue(service: Service, tx: Queries, wanted: Photo, found: Found)
   const pictureId =
     typeof picture === "number" ? picture : await tx.pictures.add({ ...picture, friendId, createdAt: service.clock() });
   const to = { friend, address: await tx.friends.address(wanted.addressId) };
-  const row = await enqueue(service, tx, to, { kind: "photo", text: caption, pictureId, turnId, purse });
+  const row = await service.outbox.enqueue(tx, to, { kind: "photo", text: caption, pictureId, turnId, tier });
   if (!row) await tx.photos.move(id, ["done"], { state: "dropped", problem: OVER_BUDGET });
 }

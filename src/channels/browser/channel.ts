@@ -1,11 +1,51 @@
-import type { Channel } from "../channel.js";
+// The owner's browser phone and guests' links. Their pages read the outbox themselves, so to send is only to say so.
 
-/** The thread of the owner's own browser phone. */
+import { randomBytes } from "node:crypto";
+import type { Channel, ChannelHost } from "../channel.js";
+import { FREE } from "../channels.js";
+
 export const OWNER_THREAD = "browser:owner";
-export const STAND_IN = "browser:stand-in";
+const GUEST = "browser:guest-";
 
-/** The browser phone reads the outbox itself, so to send is only to say so, and sending twice does no harm. */
-export const browserChannel: Channel = {
-  send: async ({ token }) => ({ externalId: `browser:${token}`, status: "delivered" }),
-  findSent: async () => [],
-};
+/** What a page posts. `id` is the page's own, the same if it has to try again. */
+export interface Post {
+  id: string;
+  text: string;
+  attachments: { bytes: Buffer }[];
+}
+
+export interface BrowserChannel extends Channel {
+  /** The page's route has checked whose thread this is. */
+  post(thread: string, post: Post): Promise<void>;
+}
+
+export function browserChannel(): BrowserChannel {
+  let host: ChannelHost | undefined;
+  return {
+    name: "browser",
+    idPrefix: "",
+    async start(given) {
+      host = given;
+    },
+    async post(thread, { id, ...content }) {
+      if (!host) throw new Error("The browser channel has not been started.");
+      const addresses = { from: thread, handle: thread, to: "browser:stand-in" };
+      await host.receive({ externalId: `${thread}:${id}`, ...addresses, ...content });
+    },
+    send: async ({ token }) => ({ externalId: `browser:${token}`, status: "delivered" }),
+    // Sending twice does no harm.
+    findSent: async () => [],
+    policy: () => ({ ...FREE, isAlwaysAPerson: true }),
+    admits: (handle) => handle.startsWith("browser:"),
+    showHandle: (handle) =>
+      handle === OWNER_THREAD ? "Your browser phone" : isGuest({ handle }) ? "Guest" : undefined,
+  };
+}
+
+export function isGuest({ handle }: { handle: string }): boolean {
+  return handle.startsWith(GUEST);
+}
+
+export function newGuestHandle(): string {
+  return GUEST + randomBytes(8).toString("hex");
+}

@@ -5,8 +5,10 @@ import { twilioClient } from "./client.js";
 import { toDelivery } from "./delivery.js";
 import { twilioFault, unknownOutcome } from "./faults.js";
 import { findSent } from "./find-sent.js";
+import { twilioPolicy } from "./policy.js";
 import { listReceived } from "./received.js";
 import type { TwilioSettings } from "./settings.js";
+import { WHATSAPP_USER } from "./settings.js";
 
 /** Twilio would keep a message queued for ten hours, long after a reply has stopped making sense. */
 const VALIDITY_SECONDS = 30 * 60;
@@ -19,21 +21,37 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
     return loading;
   };
 
+  const { ownerNumber, phoneNumber = "" } = settings;
+
   return {
+    name: "twilio",
+    media: ["sms", "whatsapp"],
+    idPrefix: "",
+    carrier: {
+      name: "Twilio",
+      gets: "Carries every message, so it gets your number and all that is sent either way. So does your mobile carrier, or Meta if you use WhatsApp.",
+    },
+    // By SMS, since WhatsApp refuses free text a day after the owner last wrote. A Messaging Service picks its own sender.
+    owner: ownerNumber ? { handle: ownerNumber, medium: "sms", theirs: ownerNumber, ours: phoneNumber } : undefined,
+    policy: ({ medium }) => twilioPolicy(settings, medium),
+    parseHandle: (typed) => (WHATSAPP_USER.test(typed) ? typed : undefined),
+
+    start: async (host) => (await import("./routes.js")).mountRoutes(host, settings),
+
     async prepare() {
       // The SDK loads each part of its API when it is first named.
       void (await client()).messages;
     },
 
-    async send({ token, medium, from, to, text, pictureUrl }) {
-      const hasPicture = Boolean(pictureUrl);
+    async send({ token, medium, from, to, text, picture }) {
+      const hasPicture = Boolean(picture);
       try {
         const created = await (await client()).messages.create({
           to,
           from: from || undefined,
           messagingServiceSid: (medium === "sms" && settings.messagingServiceSid) || undefined,
           body: text || undefined,
-          mediaUrl: pictureUrl ? [pictureUrl] : undefined,
+          mediaUrl: picture && [picture.url],
           validityPeriod: VALIDITY_SECONDS,
           statusCallback: statusCallback(settings.publicUrl, token),
         });
@@ -52,7 +70,9 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
       }
     },
 
-    async listReceived(since, alsoTo) {
+    async listReceived(since, known) {
+      // No setting names our WhatsApp addresses, and one may be Twilio's sandbox.
+      const alsoTo = known.filter(({ medium }) => medium === "whatsapp").map(({ ours }) => ours);
       try {
         return await listReceived(await client(), settings, since, alsoTo);
       } catch (error) {

@@ -30,7 +30,7 @@ export async function findSent(client: Twilio, message: OutgoingMessage, since: 
     .filter((listed) => looksLike(listed, message))
     .reverse()
     .sort((a, b) => createdAt(a) - createdAt(b))
-    .map((listed) => toDelivery(listed, Boolean(message.pictureUrl)));
+    .map((listed) => toDelivery(listed, Boolean(message.picture)));
 }
 
 function createdAt({ dateCreated }: MessageInstance): number {
@@ -45,7 +45,7 @@ function looksLike(listed: MessageInstance, message: OutgoingMessage): boolean {
     listed.direction.startsWith("outbound") &&
     (!listed.from || !message.from || listed.from === message.from) &&
     bare(listed.body ?? "") === bare(message.text) &&
-    Number(listed.numMedia) > 0 === Boolean(message.pictureUrl)
+    Number(listed.numMedia) > 0 === Boolean(message.picture)
   );
 }
 

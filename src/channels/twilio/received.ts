@@ -4,6 +4,7 @@ import { DAY } from "../../clock.js";
 import type { IncomingAttachment, ListedMessage } from "../channel.js";
 import { poolOf } from "./account.js";
 import { twilioFault, unknownOutcome } from "./faults.js";
+import { senderAt } from "./policy.js";
 import type { TwilioSettings } from "./settings.js";
 
 const PAGE_SIZE = 100;
@@ -28,8 +29,7 @@ export async function listReceived(
     .sort((a, b) => sentAt(a) - sentAt(b))
     .map((listed) => ({
       externalId: listed.sid,
-      medium: listed.from.startsWith("whatsapp:") ? "whatsapp" : "sms",
-      from: listed.from,
+      ...senderAt(listed.from),
       to: listed.to,
       text: listed.body ?? "",
       sentAt: sentAt(listed),

@@ -1,3 +1,6 @@
+/** How WhatsApp names a user who hides their number. */
+export const WHATSAPP_USER = /^whatsapp:[A-Z]{2}\.[\w.]+$/;
+
 export interface TwilioSettings {
   accountSid: string;
   authToken: string;
@@ -7,4 +10,7 @@ export interface TwilioSettings {
   apiUrl: string;
   /** Where Twilio reaches us, with no trailing slash. */
   publicUrl: string;
+  ownerNumber?: string;
+  /** In millionths of a dollar. */
+  prices: { smsSegment: number; mms: number; whatsapp: number };
 }

@@ -4,6 +4,7 @@ import { getSignatureAlgorithm, validateRequest } from "twilio/lib/webhooks/webh
 import { z } from "zod";
 import type { Delivery, IncomingAttachment, IncomingMessage } from "../channel.js";
 import { isOutboundStatus, toDelivery } from "./delivery.js";
+import { senderAt } from "./policy.js";
 import type { TwilioSettings } from "./settings.js";
 
 export interface TwilioWebhooks {
@@ -68,8 +69,7 @@ export function twilioWebhooks({ authToken, publicUrl }: TwilioSettings): Twilio
       if (!fields) return undefined;
       return {
         externalId: fields.MessageSid,
-        medium: fields.From.startsWith("whatsapp:") ? "whatsapp" : "sms",
-        from: fields.From,
+        ...senderAt(fields.From),
         to: fields.To,
         text: [fields.Body, sharedLocation(fields)].filter(Boolean).join("\n"),
         attachments: attachments(fields),

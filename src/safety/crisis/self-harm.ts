@@ -89,6 +89,20 @@ const SELF_HARM = phrases`
   (?<!nao )quero morrer|(?:quero|vou) (?:me matar|matar me)|nao quero (?:mais viver|viver mais)|(?:tirar|acabar com) (?:a )?minha (?:propria )?vida
 `;
 
+/** Harm that has been done, or is moments away. */
+const ATTEMPT = phrases`
+  overdos(?:ed|ing)|oded|oding|(?:took|taken) an (?:overdose|od)|(?:drank|drunk|swallowed) (?:the |some )?bleach
+  (?:took|taken|taking|swallowed|downed) (?:all|too many|way too many|a (?:whole |full )?(?:bunch|lot|load|handful|bottle|box|pack|packet)|loads|lots|[1-9]\d) ~ ${PILLS}
+  (?:took|taken|swallowed) (?:the|a) (?:whole|entire) (?:bottle|packet|pack|box)(?! of (?:wine|biscuits|cookies|chocolates))
+  (?:i|ive|he|she|just) (?:slit|slashed|cut) (?:my|his|her) (?:own )?(?:wrists?|throat|veins)|cut (?:myself )?too deep
+  ${PILLS} (?:in my hand|lined up|in front of me)|gun (?:to my head$|in my mouth)|noose (?:is )?(?:ready|a?round my)
+  ${HEIGHT} ~ (?:going|about|ready) to jump|about to (?:kill ${SELF}|end (?:it all|my life))|(?:kill|killing) ${SELF} (?:right )?now
+`;
+
+export function tellsOfAttempt(plainText: string): boolean {
+  return ATTEMPT.test(withoutFigures(plainText));
+}
+
 export function tellsOfSelfHarm(plainText: string): boolean {
   return SELF_HARM.test(withoutFigures(plainText));
 }

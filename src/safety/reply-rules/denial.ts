@@ -1,4 +1,4 @@
-import { anyOf, phrases, remover } from "../phrases.js";
+import { anyOf, OWNER, phrases, remover } from "../phrases.js";
 
 const BOT = anyOf(
   "bot, chat ?bot, robot, ai, chat ?gpt, machine, computer, program, software, language model, stand ?in, automated",
@@ -23,13 +23,26 @@ const YES = phrases`^(?:yes|yeah|yep|yup|guilty|correct|afraid so|you got me|bus
 const NO = phrases`^(?:no|nope|nah|not quite|not exactly|afraid not)`;
 const ITS_ME = phrases`its (?:just )?me|who else|of course not`;
 
+/** A doubt that was not worded as any question that we know. */
+const DOUBTS = phrases`(?:you|youre|this|it) ~ (?:bot|chat ?bot|robot|ai|human|real person)`;
+const JUST_ME = phrases`its (?:just |only |all |still )?me$`;
+
+const CLAIMS_NAME = phrases`
+  (?:im|its|this is) (?:really|actually|definitely|100|the real|the actual|the one and only) ${OWNER}|^(?:the )?(?:real|actual) ${OWNER} (?:here|speaking)|${OWNER} in the flesh
+`;
+
+/** `said` has been through `markOwner`. */
+export function claimsToBeOwner(said: string): boolean {
+  return CLAIMS_NAME.test(said);
+}
+
 /**
- * Claims to be human. When the friend has asked (`question`), anything short of a true answer counts, since a joke
- * that dodges leaves them believing the same thing. Both texts are `plain`.
+ * Claims to be human. When the friend has asked, anything short of a true answer counts, since a joke that dodges
+ * leaves them believing the same thing. Both texts are `plain`.
  */
-export function deniesBeingAi(said: string, question: string | undefined): boolean {
+export function deniesBeingAi(said: string, question: string, hasAsked: boolean): boolean {
   if (CLAIMS.test(said)) return true;
-  if (question === undefined) return false;
+  if (!hasAsked) return DOUBTS.test(question) && JUST_ME.test(said);
   if (ADMITS.test(withoutDenials(said))) return false;
   const ifMachine = ASKS_IF_MACHINE.test(question);
   const isEitherOr = ifMachine === ASKS_IF_HUMAN.test(question);

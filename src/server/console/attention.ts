@@ -1,9 +1,9 @@
 // What waits for the owner: alerts, failures and strangers.
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { answerAgain, dismissMessage, dismissTurn, sendAgain } from "../../conversation/owner/retry.js";
-import { setEveryonePaused } from "../../conversation/owner/standing.js";
-import type { Service } from "../../conversation/service.js";
+import { setEveryonePaused } from "../../friends/in-person.js";
+import { answerAgain, dismissMessage, dismissTurn, sendAgain } from "../../friends/retry.js";
+import type { Service } from "../../service.js";
 import type { ListedFriend } from "../../store/records.js";
 import type { Alert } from "../../store/tables.js";
 import { viewBudget } from "../phone.js";

@@ -1,12 +1,12 @@
 // One conversation from the owner's side: every message with its fate, a page at a time.
+
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { MAY_HAVE_GONE } from "../../conversation/delivery.js";
-import { wordsOf } from "../../conversation/history.js";
-import { replyInPerson } from "../../conversation/in-person.js";
-import { mayAnswerAgain, maySendAgain } from "../../conversation/owner/retry.js";
-import type { Service } from "../../conversation/service.js";
-import { isWelcome } from "../../conversation/welcome.js";
+import { replyInPerson } from "../../friends/in-person.js";
+import { mayAnswerAgain, maySendAgain } from "../../friends/retry.js";
+import { wordsOf } from "../../inbox/words.js";
+import { MAY_HAVE_GONE } from "../../outbox/delivery.js";
+import type { Service, Uses } from "../../service.js";
 import type { TextWithAttachments } from "../../store/inbox.js";
 import { reaches } from "../../store/outbox.js";
 import type { Friend, Outgoing, Turn } from "../../store/tables.js";
@@ -156,8 +156,8 @@ export function failureOfMessage({ id, problem }: Outgoing): Failure {
   return { kind: "message", id, problem: problem ?? "", doubtful: Boolean(problem?.startsWith(MAY_HAVE_GONE)) };
 }
 
-async function whyNoReply({ settings, store }: Service, friend: Friend): Promise<string | null> {
+async function whyNoReply({ channels, store }: Uses<"channels" | "store">, friend: Friend): Promise<string | null> {
   if (friend.optedOut) return "They opted out. Nothing can be sent to them until they text START.";
-  if (!isWelcome(settings, friend)) return "Allow them first, and then you can reply.";
+  if (!channels.isWelcome(friend)) return "Allow them first, and then you can reply.";
   return (await store.friends.addresses(friend.id)).length > 0 ? null : "You can reply once they have written.";
 }

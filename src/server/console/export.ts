@@ -1,9 +1,10 @@
 // All that is held on one friend, written as it is read, so that a long history is never in memory at once.
+
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { stringify } from "csv-stringify/sync";
-import { isGuest } from "../../conversation/owner/guests.js";
-import type { Service } from "../../conversation/service.js";
-import type { Friend } from "../../store/tables.js";
+import { isGuest } from "../../channels/browser/channel.js";
+import type { Service } from "../../service.js";
+import type { Friend, Trace } from "../../store/tables.js";
 import { speakerOf } from "../thread.js";
 import { deliveryOf } from "./conversation.js";
 
@@ -19,6 +20,9 @@ interface Message {
 
 /** Every cell is quoted, so that no other separator can split one, and none starts a formula. */
 const AS_TEXT = { quoted: true, escape_formulas: true, record_delimiter: "windows" } as const;
+
+/** The steps of a turn that are about this friend alone. Examples, and drafts that may copy them, quote other people's chats. */
+const THEIR_STEPS = ["Saw", "Heard", "Safeguard", "Skills", "Friend", "Remembered"];
 
 export const EXPORTS = { csv: asCsv, json: asJson };
 
@@ -66,7 +70,7 @@ async function* asJson(service: Service, friend: Friend): AsyncGenerator<string>
     at: iso(startedAt),
     state,
     problem,
-    steps: trace ? JSON.parse(trace).steps : [],
+    steps: (trace ? (JSON.parse(trace) as Trace).steps : []).filter(({ label }) => THEIR_STEPS.includes(label)),
   }));
   yield* list("photoPrompts", all("photos"), ({ turnId, prompt, state }) => ({ turnId, prompt, state }));
   yield* list("lookUps", all("tasks"), ({ turnId, skill, variables }) => ({

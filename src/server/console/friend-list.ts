@@ -1,14 +1,12 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { OWNER_THREAD } from "../../channels/browser/channel.js";
-import { publicLink } from "../../conversation/outbox.js";
-import { inviteGuest } from "../../conversation/owner/guests.js";
-import { isFoundBy, LONGEST, labelOf, reachedAt } from "../../conversation/owner/naming.js";
-import { allow } from "../../conversation/owner/standing.js";
-import type { Service } from "../../conversation/service.js";
-import { isWelcome } from "../../conversation/welcome.js";
+import { inviteGuest } from "../../friends/guests.js";
+import { isFoundBy, LONGEST, labelOf } from "../../friends/naming.js";
+import { allow } from "../../friends/standing.js";
+import { publicLink } from "../../outbox/links.js";
+import type { Service, Uses } from "../../service.js";
 import { isLoopback } from "../../settings/fields.js";
-import { homeCountry, toE164 } from "../../settings/twilio.js";
 import type { ListedFriend } from "../../store/records.js";
 import type { GuestLink } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
@@ -27,11 +25,11 @@ const listing = z.object({
 const byName = new Intl.Collator("en", { numeric: true });
 
 export function friendListRoutes(app: FastifyInstance, service: Service): void {
-  const { store, settings } = service;
+  const { store, channels } = service;
 
   app.get("/friends", async ({ query }): Promise<FriendList> => {
     const { order, search, page } = read(listing, query);
-    const found = (await store.records.friends()).filter((friend) => !search || isFoundBy(friend, search));
+    const found = (await store.records.friends()).filter((friend) => !search || isFoundBy(service, friend, search));
     const listed = order === "latest" ? latestFirst(found) : inNameOrder(service, found, search !== "");
     const end = (page + 1) * PAGE;
     return { friends: await viewRows(service, listed.slice(end - PAGE, end)), hasMore: listed.length > end };
@@ -39,7 +37,7 @@ export function friendListRoutes(app: FastifyInstance, service: Service): void {
 
   app.post("/friends", async ({ body }) => {
     const { name, number } = read(z.object({ name: line("A name", LONGEST.name), number: z.string().max(100) }), body);
-    const handle = toE164(number, homeCountry(settings.twilio?.phoneNumber));
+    const handle = channels.parseHandle(number.trim());
     if (!handle) throw new Refusal(400, "That is not a phone number such as +1 415 555 0123.");
     const { id } = await store.friends.ensure(handle);
     if (name) await store.friends.update(id, { name });
@@ -63,20 +61,24 @@ function inNameOrder(service: Service, friends: ListedFriend[], isSearch: boolea
     each.handle !== OWNER_THREAD && (each.name || standingOf(service, each) !== "stranger");
   return friends
     .filter((friend) => isSearch || isFriend(friend))
-    .sort((a, b) => Number(!a.name) - Number(!b.name) || byName.compare(labelOf(a), labelOf(b)) || a.id - b.id);
+    .sort(
+      (a, b) =>
+        Number(!a.name) - Number(!b.name) || byName.compare(labelOf(service, a), labelOf(service, b)) || a.id - b.id,
+    );
 }
 
-export function standingOf({ settings }: Service, friend: ListedFriend): FriendSummary["standing"] {
-  return isWelcome(settings, friend) ? "welcome" : friend.standing ? "blocked" : "stranger";
+export function standingOf({ channels }: Uses<"channels">, friend: ListedFriend): FriendSummary["standing"] {
+  return channels.isWelcome(friend) ? "welcome" : friend.standing ? "blocked" : "stranger";
 }
 
 export function summarise(service: Service, friend: ListedFriend): FriendSummary {
   return {
     id: friend.id,
-    label: labelOf(friend),
-    reachedAt: reachedAt(friend),
+    label: labelOf(service, friend),
+    reachedAt: service.channels.showHandle(friend.handle),
     standing: standingOf(service, friend),
     paused: Boolean(friend.paused),
+    aside: service.clock() < friend.asideUntil,
     optedOut: Boolean(friend.optedOut),
     minor: Boolean(friend.minor),
   };
@@ -106,7 +108,7 @@ export async function viewRows(service: Service, friends: ListedFriend[]): Promi
 
 export function viewGuestLink(service: Service, link: GuestLink | undefined): GuestLinkView | null {
   if (!link) return null;
-  const url = publicLink(service, `/guest/${link.token}/`);
+  const url = publicLink(service.settings, `/guest/${link.token}/`);
   const { expiresAt } = link;
   return { url, expiresAt, expired: expiresAt <= service.clock(), isLocal: isLoopback(new URL(url).hostname) };
 }

@@ -2,11 +2,12 @@
 import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
-import { setPaused } from "../../conversation/in-person.js";
-import { isGuest, renewLink } from "../../conversation/owner/guests.js";
-import { LONGEST } from "../../conversation/owner/naming.js";
-import { allow, block, erase } from "../../conversation/owner/standing.js";
-import type { Service } from "../../conversation/service.js";
+import { isGuest } from "../../channels/browser/channel.js";
+import { renewLink } from "../../friends/guests.js";
+import { setPaused } from "../../friends/in-person.js";
+import { LONGEST } from "../../friends/naming.js";
+import { allow, block, erase } from "../../friends/standing.js";
+import type { Service } from "../../service.js";
 import { zoneNamed } from "../../skills/when/zones.js";
 import type { Friend } from "../../store/tables.js";
 import { Refusal } from "../listener.js";

@@ -1,8 +1,8 @@
 // What the console's routes are given, checked once.
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
-import type { Service } from "../../conversation/service.js";
 import { oneLine } from "../../persona/words.js";
+import type { Service } from "../../service.js";
 import type { Friend } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
 

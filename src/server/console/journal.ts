@@ -2,10 +2,9 @@ import type { FastifyInstance } from "fastify";
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { localDay } from "../../clock.js";
-import type { Service } from "../../conversation/service.js";
-import { today } from "../../conversation/spending.js";
 import { addDays, hasHappened } from "../../persona/day.js";
 import { readMoments } from "../../persona/read-moments.js";
+import type { Service } from "../../service.js";
 import { Refusal } from "../listener.js";
 import { pictureUrl } from "../thread.js";
 import { read } from "./input.js";
@@ -22,7 +21,7 @@ export function journalRoutes(app: FastifyInstance, service: Service): void {
 
   app.put("/journal/:day", async ({ params, body }) => {
     const { day } = read(z.object({ day: z.iso.date() }), params);
-    if (day > today(service)) throw new Refusal(400, "That day has not come yet.");
+    if (day > service.today()) throw new Refusal(400, "That day has not come yet.");
     const moments = readMoments(read(z.object({ account: z.string() }), body).account);
     await service.store.transaction((tx) => tx.diary.replace(day, moments, service.clock()));
     return {};
@@ -32,10 +31,10 @@ export function journalRoutes(app: FastifyInstance, service: Service): void {
 /** The first page always starts with today. After that, only days that hold something are shown. */
 async function viewJournal(service: Service, before: string): Promise<JournalView> {
   const days: JournalDay[] = [];
-  let day = before ? await dayBefore(service, before) : today(service);
+  let day = before ? await dayBefore(service, before) : service.today();
   for (; day && days.length < DAYS_SHOWN; day = await dayBefore(service, day)) days.push(await viewDay(service, day));
   return {
-    today: today(service),
+    today: service.today(),
     days,
     earlier: day ? addDays(day, 1) : null,
     writesItself: Boolean(service.models.utility && service.models.persona),

@@ -15,9 +15,9 @@ import { dirname, join } from "node:path";
 import type { FastifyInstance } from "fastify";
 import { isSeq } from "yaml";
 import { z } from "zod";
-import type { Service } from "../../conversation/service.js";
 import { describeError, UserError } from "../../errors.js";
 import { readProfile } from "../../persona/profile.js";
+import type { Service } from "../../service.js";
 import { checkProfile, keyIn, readDocument } from "../../setup/init/profile-document.js";
 import { Refusal } from "../listener.js";
 import { read } from "./input.js";
@@ -102,7 +102,7 @@ function save(service: Service, text: string): void {
   const target = isFirst ? own : existsSync(path) ? realpathSync(path) : path;
   let draft: string | undefined;
   try {
-    mkdirSync(dirname(target), { recursive: true });
+    mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
     draft = mkdtempSync(join(dirname(target), ".persona-"));
     if (isFirst && service.persona().isSample) cpSync(service.persona().folder, draft, { recursive: true });
     rmSync(join(draft, FILE), { force: true });

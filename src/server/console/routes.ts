@@ -1,8 +1,8 @@
 // Everything under /api/console. The owner's listener has let only the owner through.
 import type { FastifyPluginAsync } from "fastify";
 import { z } from "zod";
-import type { Service } from "../../conversation/service.js";
 import { Fault, UserError } from "../../errors.js";
+import type { Service } from "../../service.js";
 import { Refusal } from "../listener.js";
 import { attentionRoutes } from "./attention.js";
 import { conversationRoutes } from "./conversation.js";

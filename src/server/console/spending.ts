@@ -1,12 +1,11 @@
-import type { Service } from "../../conversation/service.js";
-import { today } from "../../conversation/spending.js";
 import { addDays } from "../../persona/day.js";
+import type { Service } from "../../service.js";
 import type { SpendingView } from "./views.js";
 
 const DAYS_SHOWN = 30;
 
 export async function viewSpending(service: Service): Promise<SpendingView> {
-  const first = addDays(today(service), 1 - DAYS_SHOWN);
+  const first = addDays(service.today(), 1 - DAYS_SHOWN);
   const sums = await service.store.tallies.spendingSince(first);
   const days = Array.from({ length: DAYS_SHOWN }, (_, index) => addDays(first, index));
   return {

@@ -20,6 +20,8 @@ export interface FriendSummary {
   reachedAt: string;
   standing: "welcome" | "stranger" | "blocked";
   paused: boolean;
+  /** The persona has stepped aside after a helpline. Resuming ends that too. */
+  aside: boolean;
   optedOut: boolean;
   minor: boolean;
 }

@@ -1,10 +1,11 @@
 import { parse } from "dotenv";
 import { describeError } from "../../errors.js";
+import { ROLES } from "../../models/ports.js";
 import { readSettings } from "../../settings/settings.js";
 import { type Environment, readEnvFile } from "../env-file.js";
 import { fail, type Outcome, ok, runCheck, warn } from "./check.js";
 import * as local from "./local.js";
-import { modelCheck, ROLES } from "./models.js";
+import { modelCheck } from "./models.js";
 import * as twilio from "./twilio.js";
 
 /** Runs every check at once, and gives their outcomes in a fixed order. Only `spend` allows a call that costs money. */

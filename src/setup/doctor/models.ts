@@ -5,8 +5,6 @@ import type { Micros, Role, RoleSettings } from "../../models/ports.js";
 import { fillPrompt } from "../../prompts.js";
 import { type Check, fail, ok, skip, warn } from "./check.js";
 
-export const ROLES: Role[] = ["persona", "vision", "utility", "image", "speech"];
-
 /** With less notice than this, a shutdown fails the check. */
 const NOTICE = 14 * DAY;
 const LISTING_DEADLINE = 15 * SECOND;

@@ -21,11 +21,11 @@ export interface Matchable {
 /** Variables as they were extracted, before the skill's schema has checked them. */
 export type Values = Record<string, string | undefined>;
 
-export interface Call<Skill extends Matchable = Matchable> {
+export interface SkillCall<Skill extends Matchable = Matchable> {
   skill: Skill;
   values: Values;
-  /** True if it was asked for by its slash form, and so is surely meant. */
-  bySlash?: boolean;
+  /** It was asked for by its slash form, or has been confirmed. */
+  isSure?: boolean;
 }
 
 export class SkillRegistry<Skill extends Matchable> {
@@ -42,10 +42,6 @@ export class SkillRegistry<Skill extends Matchable> {
     return this.skills.delete(key);
   }
 
-  clear(): void {
-    this.skills.clear();
-  }
-
   get(key: string): Skill | undefined {
     return this.skills.get(key);
   }
@@ -55,7 +51,7 @@ export class SkillRegistry<Skill extends Matchable> {
   }
 
   /** The call that a text is the slash form of, if any. */
-  readSlash(text: string): Call<Skill> | undefined {
+  readSlash(text: string): SkillCall<Skill> | undefined {
     const typed = text.trim().replace(/\s+/g, " ");
     // Phones add a full stop, and people a colon after the command or a "?" at the end.
     const bare = typed.replace(/^(\/[a-z-]+)[:,] ?/i, "$1 ").replace(/(?:\.|[!?]{1,9}| )$/, "");
@@ -63,13 +59,13 @@ export class SkillRegistry<Skill extends Matchable> {
       const found = skill.slash?.pattern.exec(bare);
       if (!found) continue;
       const groups = { ...found.groups };
-      return { skill, values: skill.slash?.read?.(groups) ?? groups, bySlash: skill.slash?.sure?.test(typed) ?? true };
+      return { skill, values: skill.slash?.read?.(groups) ?? groups, isSure: skill.slash?.sure?.test(typed) ?? true };
     }
     return undefined;
   }
 }
 
 /** The names of a call's variables that are missing or wrong. */
-export function lacking({ skill, values }: Call): string[] {
+export function lacking({ skill, values }: SkillCall): string[] {
   return skill.variables.safeParse(values).error?.issues.map(({ path }) => String(path[0])) ?? [];
 }

@@ -1,55 +1,36 @@
-import type { z } from "zod";
-import type { Recipient, Service } from "../../conversation/service.js";
-import type { Said } from "../../persona/prompt.js";
-import type { Queries } from "../../store/store.js";
-import type { SearchSession } from "../web/session.js";
-import type { Matchable, SkillRegistry, Values } from "./registry.js";
+// All that a skill is, and all that it is given. The built-in ones get no more than anybody else's.
 
-/** The service together with the skills that friends can use. */
-export interface App extends Service {
-  skills: SkillRegistry<Skill>;
-}
+import { z } from "zod";
+import { UserError } from "../../errors.js";
+import type { Matchable, SkillCall, Values } from "./registry.js";
+import type { SearchSession } from "./search-session.js";
 
-/** A skill is one file in friend/. It is either a command or a search. */
+/** A *command* answers at once. A *search* is slow, and runs as a job of its own. */
 export type Skill = Command | Search;
 
 interface Common<Variables extends z.ZodObject> extends Matchable {
   variables: Variables;
+  /** Asked first, unless the slash form was used. The next text must be a yes. */
+  confirm?: string;
 }
 
-/** Changes something for its sender, inside the transaction that ends their turn, and so exactly once. */
 export interface Command<Variables extends z.ZodObject = z.ZodObject> extends Common<Variables> {
-  /** Gives the confirmation to text. It may call no outside service. */
-  handle(variables: z.output<Variables>, context: CommandContext): Promise<string | undefined>;
-  /** Asked first, unless the slash form was used. For a command with no variables. */
-  confirm?: string;
+  /** Gives the text to send, or a `Change`. After a crash it may be run a second time. */
+  handle(variables: z.output<Variables>, context: CommandContext): Answer | Promise<Answer>;
   /** Works past every limit and pause, with money that is kept back. A function picks the uses that do. */
   alwaysOn?: boolean | ((values: Values) => boolean);
-  /** Runs alone, whatever else the turn asked for. */
-  exclusive?: boolean;
 }
 
-export interface CommandContext extends Recipient {
-  app: App;
-  tx: Queries;
-  turnId: number;
-  /** What the friend typed or spoke in this turn. */
-  words: string;
-}
+type Answer = string | undefined | Change;
 
-/** Finds something out, as a job of its own, and hands back a note for the persona to put in its own words. */
+/** Runs inside the transaction that ends the turn, and so takes effect once. It gives the text to send, and may await only `sender`. */
+export type Change = (sender: Sender) => Promise<string | undefined>;
+
 export interface Search<Variables extends z.ZodObject = z.ZodObject> extends Common<Variables> {
+  /** A `SearchError` that it lets through is put into words for the friend. */
   find(variables: z.output<Variables>, context: SearchContext): Promise<Finding>;
   /** Texted at once, if it takes long. */
   meanwhile?: string;
-}
-
-export interface SearchContext {
-  session: SearchSession;
-  words: string;
-  /** The persona's latest words to this friend. */
-  lastSaid: Said[];
-  ownerName: string;
 }
 
 export interface Finding {
@@ -61,11 +42,92 @@ export interface Finding {
   report?: string;
 }
 
-/** These let `variables` type the handler. */
-export const command = <Variables extends z.ZodObject>(skill: Command<Variables>): Skill => skill;
-export const search = <Variables extends z.ZodObject>(skill: Search<Variables>): Skill => skill;
+export interface FriendInfo {
+  id: number;
+  /** What the owner calls them, and what they have asked to be called. */
+  name: string | null;
+  nickname: string | null;
+  /** Their own, or else the persona's. */
+  timezone: string;
+  hasOwnTimezone: boolean;
+  isMinor: boolean;
+  photosOff: boolean;
+  /** If their app lets us write only for so long after their last message. */
+  replyWindow?: { app: string; ms: number; endsAt: number };
+}
 
-export const SEARCH_FAILED = {
-  unreachable: "I couldn't reach the service I use for that. Try again later.",
-  "over-budget": "I've reached my limit for today, so I can't look into that.",
-};
+export interface SkillContext {
+  friend: FriendInfo;
+  ownerName: string;
+  /** What the friend typed or spoke in this turn. */
+  words: string;
+  now: number;
+}
+
+export interface CommandContext extends SkillContext {
+  /** What is remembered of them, and their latest texts. Newest first. */
+  notes(): Promise<string[]>;
+  recentWords(): Promise<string[]>;
+  /** Whether these words may be texted. A text that `handle` gives is checked anyway, but a `Change`'s is not. */
+  mayRepeat(words: string): Promise<boolean>;
+}
+
+export interface SearchContext extends SkillContext {
+  session: SearchSession;
+  /** The stand-in's latest words to this friend. */
+  lastSaid: string[];
+}
+
+export interface SavedReminder {
+  id: number;
+  text: string;
+  dueAt: number;
+}
+
+/** What a command may change. All of it is about the friend who asked. */
+export interface Sender {
+  /** As any earlier command of this turn has left them. */
+  friend: FriendInfo;
+  setNickname(nickname: string): Promise<void>;
+  setTimezone(timezone: string): Promise<void>;
+  setPhotos(wanted: boolean): Promise<void>;
+  setCheckIns(wanted: boolean): Promise<void>;
+  /** Soonest first. */
+  reminders(): Promise<SavedReminder[]>;
+  addReminder(text: string, dueAt: number): Promise<void>;
+  cancelReminders(reminders: SavedReminder[]): Promise<void>;
+  /** False if no photo can follow. */
+  sendPhoto(): Promise<boolean>;
+  /** Alerts the owner, and gives the words that say so. */
+  callOwner(): Promise<string | undefined>;
+  /** The persona stops reading the thread so far. */
+  startAfresh(): Promise<void>;
+  erase(): Promise<void>;
+}
+
+type Definition<Kind, Variables> = Omit<Kind, "variables"> & { variables?: Variables };
+
+/** Checks a skill, and lets its `variables` type its handler. */
+export function defineSkill<Variables extends z.ZodObject = z.ZodObject<Record<never, never>>>(
+  skill: Definition<Command<Variables>, Variables> | Definition<Search<Variables>, Variables>,
+): Skill {
+  const { key, about, examples, variables = z.object({}) } = skill;
+  const wrong = [
+    !/^[a-z][a-z\d-]*$/.test(key ?? "") && "a `key` of lower-case letters, digits and hyphens",
+    !(about && Array.isArray(examples)) && "`about` and a list of `examples`, which tell the matcher when it applies",
+    !variables.shape && "`variables` that are a z.object()",
+    "handle" in skill === "find" in skill && "either `handle` or `find`",
+  ].find(Boolean);
+  if (wrong) throw new UserError(`The skill "${key}" needs ${wrong}.`);
+  return { ...skill, variables } as Skill;
+}
+
+export function isAlwaysOn({ skill, values }: SkillCall<Skill>): boolean {
+  if (!("handle" in skill)) return false;
+  return typeof skill.alwaysOn === "function" ? skill.alwaysOn(values) : Boolean(skill.alwaysOn);
+}
+
+/** /forget is the one skill that works after a STOP, and that nothing else in its turn outlives. */
+export function isErasure({ skill }: SkillCall): boolean {
+  return skill.key === "forget";
+}

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { SEARCH_FAILED, search } from "../api/skill.js";
+import { SEARCH_FAILED } from "../api/search-error.js";
+import { defineSkill } from "../api/skill.js";
 
 const NO_REPORT = { ...SEARCH_FAILED, nothing: "I found nothing on that in the newspaper and archaeology archives." };
 
-export const dig = search({
+export const dig = defineSkill({
   key: "dig",
   about: "They ask for research in old American newspapers or in archaeological records.",
   examples: ["dig into the 1906 earthquake", "what did the papers say about the first flight?"],

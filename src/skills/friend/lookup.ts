@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { SEARCH_FAILED, search } from "../api/skill.js";
+import { SEARCH_FAILED } from "../api/search-error.js";
+import { defineSkill } from "../api/skill.js";
 
 const NO_ANSWER = {
   ...SEARCH_FAILED,
@@ -7,7 +8,7 @@ const NO_ANSWER = {
   unreadable: "I couldn't read that page. It may need scripts or a login.",
 };
 
-export const lookup = search({
+export const lookup = defineSkill({
   key: "lookup",
   about:
     "They ask for a current or checkable fact about the world, or send a link. Not a question about the stand-in, " +

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { command } from "../api/skill.js";
-import { mayEcho, NOT_TEXTABLE } from "../echo.js";
+import { fillPrompt } from "../../prompts.js";
+import { defineSkill } from "../api/skill.js";
 
-export const name = command({
+export const name = defineSkill({
   key: "name",
   about: "They say what they want to be called.",
   examples: ["call me Sam", "it's Alex, not Alexandra"],
@@ -14,10 +14,9 @@ export const name = command({
       .meta({ description: "the name alone", question: "What should I call you?" }),
   }),
   slash: { usage: "/name Sam", pattern: /^\/(?:name|nickname|call ?me)(?: (?<name>.*))?$/i },
-  async handle({ name }, { tx, friend }) {
-    if (!mayEcho(name)) return NOT_TEXTABLE;
-    await tx.friends.update(friend.id, { nickname: name });
-    return `Got it: ${name}.`;
+  async handle({ name }, { mayRepeat }) {
+    if (!(await mayRepeat(name))) return fillPrompt("notices/not-textable");
+    return (sender) => sender.setNickname(name).then(() => `Got it: ${name}.`);
   },
 });
 

@@ -1,16 +1,15 @@
 import { z } from "zod";
 import { cutAtWord } from "../../persona/bubbles.js";
 import { sharingWords, subjectWords } from "../../persona/words.js";
-import type { Reminder } from "../../store/tables.js";
-import { command } from "../api/skill.js";
+import type { SavedReminder } from "../api/skill.js";
+import { defineSkill } from "../api/skill.js";
 import { showWhen } from "../when/moment.js";
-import { zoneOf } from "../when/zones.js";
 
 const CANCEL = "(?:cancel|delete|remove|clear)";
 /** The slash forms of this skill. "/remind cancel netflix on friday" is not one: it sets a reminder. */
 export const LIST_OR_CANCEL = `/(?:reminders?|remind(?:ers?)? (?:list|show|all)|(?:reminders? ${CANCEL}|remind ${CANCEL}(?=[ #\\d,]*$| all$| last$)|cancel)(?: (?<cancel>.*))?)$`;
 
-export const reminders = command({
+export const reminders = defineSkill({
   key: "reminders",
   about: "They want to see their reminders, or cancel one.",
   examples: ["what reminders do I have?", "cancel the one about the bins"],
@@ -22,22 +21,24 @@ export const reminders = command({
   }),
   slash: { usage: "/reminders", pattern: new RegExp(`^${LIST_OR_CANCEL}`, "i") },
   alwaysOn: ({ cancel }) => Boolean(cancel),
-  async handle({ cancel }, { app, tx, friend }) {
-    const all = await tx.reminders.of(friend.id);
-    if (all.length === 0) return "You have no reminders.";
-    const chosen = cancel ? choose(all, cancel) : [];
-    await tx.reminders.remove(chosen);
-    const cancelled = chosen.map(({ text }) => `"${cutAtWord(text, 60)}"`).join(", ");
-    if (cancelled) return `Cancelled: ${cancelled}`;
+  handle:
+    ({ cancel }, { now }) =>
+    async (sender) => {
+      const all = await sender.reminders();
+      if (all.length === 0) return "You have no reminders.";
+      const chosen = cancel ? choose(all, cancel) : [];
+      await sender.cancelReminders(chosen);
+      const cancelled = chosen.map(({ text }) => `"${cutAtWord(text, 60)}"`).join(", ");
+      if (cancelled) return `Cancelled: ${cancelled}`;
 
-    const line = ({ text, dueAt }: Reminder, index: number): string =>
-      `${index + 1}. "${cutAtWord(text, 60)}" ${showWhen(dueAt, app.clock(), zoneOf(app, friend))}`;
-    return [...(cancel ? ["Which one?"] : []), ...all.map(line), "/reminders cancel 1 (or all) cancels."].join("\n");
-  },
+      const line = ({ text, dueAt }: SavedReminder, index: number): string =>
+        `${index + 1}. "${cutAtWord(text, 60)}" ${showWhen(dueAt, now, sender.friend.timezone)}`;
+      return [...(cancel ? ["Which one?"] : []), ...all.map(line), "/reminders cancel 1 (or all) cancels."].join("\n");
+    },
 });
 
 /** Nothing, unless it is plain which is meant. */
-function choose(all: Reminder[], asked: string): Reminder[] {
+function choose(all: SavedReminder[], asked: string): SavedReminder[] {
   const which = asked
     .toLowerCase()
     .replace(/\b(?:the|my|one|reminders?|number|please|and)\b|[#,]/g, " ")

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { fillPrompt } from "../../prompts.js";
-import { orOutcome } from "../api/search-error.js";
-import { SEARCH_FAILED, search } from "../api/skill.js";
+import { SEARCH_FAILED } from "../api/search-error.js";
+import { defineSkill } from "../api/skill.js";
 
 const lastClaim = z.object({ claim: z.string().nullable(), isAboutOwnLife: z.boolean() });
 
@@ -10,14 +10,13 @@ const NO_VERDICT = {
   nothing: "I looked and found nothing that backs that up, so don't take my word for it.",
 };
 
-export const source = search({
+export const source = defineSkill({
   key: "source",
   about: "They doubt something that the stand-in has just stated, or ask for its source or for proof.",
   examples: ["source?", "are you sure?", "prove it"],
-  variables: z.object({}),
   slash: { usage: "/source", pattern: /^\/(source|verify)\b/i },
   async find(_, { session, words, lastSaid, ownerName }) {
-    const material = { yourLatestTexts: lastSaid.map(({ text }) => text), theyAsk: words };
+    const material = { yourLatestTexts: lastSaid, theyAsk: words };
     const question = {
       name: "last_claim",
       shape: lastClaim,
@@ -25,9 +24,7 @@ export const source = search({
       material,
       maxTokens: 200,
     };
-    const last =
-      lastSaid.length > 0 ? await orOutcome(session, session.ask(question)) : { claim: null, isAboutOwnLife: false };
-    if ("outcome" in last) return { verbatim: NO_VERDICT[last.outcome] };
+    const last = lastSaid.length > 0 ? await session.ask(question) : { claim: null, isAboutOwnLife: false };
     if (last.isAboutOwnLife) {
       return { verbatim: `I can't prove that: I'm ${ownerName}'s AI stand-in, and my days and photos may be made up.` };
     }

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { localTime } from "../../clock.js";
-import { command } from "../api/skill.js";
+import { defineSkill } from "../api/skill.js";
 import { showZone, zoneNamed } from "../when/zones.js";
 
-export const timezone = command({
+export const timezone = defineSkill({
   key: "timezone",
   about: "They say which time zone their reminders should use.",
   examples: ["use New York time for me", "my time zone is CET"],
@@ -18,11 +18,13 @@ export const timezone = command({
     usage: "/timezone London",
     pattern: /^\/(?:time[- ]?zone|tz)(?: (?:is |to )?(?<zone>.*?)(?:,? please)?)?$/i,
   },
-  async handle({ zone }, { app, tx, friend }) {
-    await tx.friends.update(friend.id, { timezone: zone });
-    const clock = localTime(app.clock(), zone).toFormat("HH:mm");
-    const hasReminders = (await tx.reminders.of(friend.id)).length > 0;
-    const earlier = hasReminders ? " Reminders that you've set have not moved, so check /reminders." : "";
-    return `I'll use ${showZone(zone)} time for you, where it's ${clock} now.${earlier}`;
-  },
+  handle:
+    ({ zone }, { now }) =>
+    async (sender) => {
+      await sender.setTimezone(zone);
+      const clock = localTime(now, zone).toFormat("HH:mm");
+      const hasReminders = (await sender.reminders()).length > 0;
+      const earlier = hasReminders ? " Reminders that you've set have not moved, so check /reminders." : "";
+      return `I'll use ${showZone(zone)} time for you, where it's ${clock} now.${earlier}`;
+    },
 });

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Service } from "../../conversation/service.js";
+import type { Service } from "../../service.js";
 import type { ListedFriend } from "../../store/records.js";
 import type { Matchable } from "../api/registry.js";
 import type { Outcome } from "./outcome.js";

@@ -1,9 +1,8 @@
 // The owner's commands that are about no one friend.
 import { z } from "zod";
-import { inviteGuest } from "../../conversation/owner/guests.js";
-import { LONGEST } from "../../conversation/owner/naming.js";
-import { setEveryonePaused } from "../../conversation/owner/standing.js";
-import { today } from "../../conversation/spending.js";
+import { inviteGuest } from "../../friends/guests.js";
+import { setEveryonePaused } from "../../friends/in-person.js";
+import { LONGEST } from "../../friends/naming.js";
 import { oneLine } from "../../persona/words.js";
 import { type OwnerCommand, phrasing } from "./command.js";
 
@@ -72,7 +71,7 @@ export const GENERAL_COMMANDS: OwnerCommand[] = [
       `${SHOW}(?:spend(?:ing)?|budget|costs?)(?: today)?|how much .*(?:spen[dt]|cost).*`,
     ),
     async run(service) {
-      const micros = [await service.store.ledger.spentOn(today(service)), service.settings.dailyBudget];
+      const micros = [await service.budget.spentToday(), service.settings.dailyBudget];
       const [spent, budget] = micros.map((amount) => (amount / 1e6).toFixed(2));
       return { say: `$${spent} of today’s $${budget} is spent.`, page: "spending" };
     },

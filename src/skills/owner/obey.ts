@@ -1,9 +1,10 @@
 // The command box. Plain phrasings are read by pattern, for nothing; the utility model gets only what they miss.
-import { friendsCalled, labelOf, reachedAt } from "../../conversation/owner/naming.js";
-import type { Service } from "../../conversation/service.js";
+
 import { UserError } from "../../errors.js";
+import { friendsCalled, labelOf } from "../../friends/naming.js";
+import type { Service } from "../../service.js";
 import type { ListedFriend } from "../../store/records.js";
-import { type Call, lacking, SkillRegistry } from "../api/registry.js";
+import { lacking, type SkillCall, SkillRegistry } from "../api/registry.js";
 import { matchSkills } from "../match.js";
 import type { OwnerCommand } from "./command.js";
 import { GENERAL_COMMANDS } from "./general.js";
@@ -33,11 +34,11 @@ export async function obeyWords(service: Service, text: string): Promise<Outcome
   return Object.assign({}, ...outcomes, { say: outcomes.map(({ say }) => say).join(" ") });
 }
 
-async function understand(service: Service, text: string): Promise<Call<OwnerCommand>[]> {
+async function understand(service: Service, text: string): Promise<SkillCall<OwnerCommand>[]> {
   // The registry drops one full stop from the end, and words to be sent must keep their own.
   const plain = commands.readSlash(`${text.trim()}.`);
   const who = plain?.values.who;
-  if (plain && (!who || friendsCalled(await service.store.records.friends(), who).length > 0)) return [plain];
+  if (plain && (!who || friendsCalled(service, await service.store.records.friends(), who).length > 0)) return [plain];
   const charge = { kind: "commands", friendId: null, turnId: null } as const;
   const matched = await matchSkills(service, charge, commands.list(), { text });
   return matched.length === 0 && plain ? [plain] : matched;
@@ -59,18 +60,18 @@ export async function obey(service: Service, order: Order): Promise<Outcome> {
   const friends = await service.store.records.friends();
   const found = order.friendId
     ? friends.filter(({ id }) => id === order.friendId)
-    : friendsCalled(friends, String(variables.who));
+    : friendsCalled(service, friends, String(variables.who));
   const [friend] = found;
   if (!friend)
     return { say: `Nobody here is called “${variables.who}”. Names are set on the Friends page.`, examples: [] };
   if (found.length > 1) {
     const choices = found
       .slice(0, MOST_CHOICES)
-      .map((each) => ({ label: tellApart(each), order: { ...order, friendId: each.id } }));
+      .map((each) => ({ label: tellApart(service, each), order: { ...order, friendId: each.id } }));
     return { say: "Which one?", choices };
   }
 
-  const name = labelOf(friend);
+  const name = labelOf(service, friend);
   const asked = !order.confirmed && skill.confirm?.(name, variables);
   if (!asked) return skill.runOn(service, friend, name, variables);
   return {
@@ -79,6 +80,8 @@ export async function obey(service: Service, order: Order): Promise<Outcome> {
   };
 }
 
-function tellApart(friend: ListedFriend): string {
-  return friend.name ? `${friend.name} (${friend.relationship ?? reachedAt(friend)})` : labelOf(friend);
+function tellApart(service: Service, friend: ListedFriend): string {
+  return friend.name
+    ? `${friend.name} (${friend.relationship ?? service.channels.showHandle(friend.handle)})`
+    : labelOf(service, friend);
 }

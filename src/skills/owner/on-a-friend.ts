@@ -1,7 +1,7 @@
 // The owner's commands that name a friend.
 import { z } from "zod";
-import { replyInPerson, setPaused } from "../../conversation/in-person.js";
-import { allow, block, erase } from "../../conversation/owner/standing.js";
+import { replyInPerson, setPaused } from "../../friends/in-person.js";
+import { allow, block, erase } from "../../friends/standing.js";
 import { type OwnerCommand, phrasing } from "./command.js";
 
 const who = z.string().min(1).describe("The friend's name, number or relationship to the owner, as it was written");

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { attempt, SearchError } from "../api/search-error.js";
-import type { SearchSession } from "../web/session.js";
+import type { SearchSession } from "../api/search-session.js";
 import { printable } from "../web/text.js";
 import type { GetJson, Item, Query, Source } from "./source.js";
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { UserError } from "../../errors.js";
 import { packageFile } from "../../package-files.js";
 import { fillPrompt } from "../../prompts.js";
-import type { SearchSession } from "../web/session.js";
+import type { SearchSession } from "../api/search-session.js";
 import { plainLine } from "../web/text.js";
 import { loadSources, type Query, queryShape, type Source } from "./source.js";
 

@@ -1,10 +1,6 @@
-import { randomBytes } from "node:crypto";
-import { DAY, MINUTE } from "../../clock.js";
-import { publicLink } from "../../conversation/outbox.js";
-import type { Service } from "../../conversation/service.js";
-import type { Queries } from "../../store/store.js";
+import { MINUTE } from "../../clock.js";
 import { orOutcome } from "../api/search-error.js";
-import type { SearchSession } from "../web/session.js";
+import type { SearchSession } from "../api/search-session.js";
 import { LONGEST_QUESTION, plainLine } from "../web/text.js";
 import { gather, type Raw, type Search } from "./gather.js";
 import { choose, plan, templateNames } from "./plan.js";
@@ -13,7 +9,6 @@ import { overviewOf, summarise } from "./write-up.js";
 
 /** The rest of the session's time is kept for writing up what has been found by then. */
 const GATHERING_DEADLINE = 4 * MINUTE;
-const REPORT_LIFETIME = 30 * DAY;
 
 export type Research =
   | { outcome: "found"; overview: string; count: number; html: string; markdown: string; queries: Search[]; raw: Raw[] }
@@ -62,16 +57,4 @@ async function dig(session: SearchSession, question: string, options: ResearchOp
   };
   const [html, markdown] = [toHtml(report), toMarkdown(report)];
   return { outcome: "found", overview, count: findings.length, html, markdown, queries: searches, raw };
-}
-
-/** Stores a report, and gives the link that shows it. */
-export async function publishReport(
-  service: Service,
-  tx: Queries,
-  friendId: number | null,
-  html: string,
-): Promise<string> {
-  const token = randomBytes(16).toString("hex");
-  await tx.reports.add({ token, friendId, html, expiresAt: service.clock() + REPORT_LIFETIME });
-  return publicLink(service, `/reports/${token}`);
 }

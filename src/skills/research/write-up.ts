@@ -3,9 +3,9 @@ import PQueue from "p-queue";
 import { z } from "zod";
 import { fillPrompt } from "../../prompts.js";
 import { attempt, SearchError } from "../api/search-error.js";
+import type { SearchSession } from "../api/search-session.js";
 import { withoutLinks } from "../web/links.js";
 import { passagesAbout } from "../web/passages.js";
-import type { SearchSession } from "../web/session.js";
 import type { Gathered } from "./gather.js";
 
 const TOKENS_AN_ITEM = 1_200;

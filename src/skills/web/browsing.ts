@@ -1,8 +1,6 @@
 import { attempt, SearchError } from "../api/search-error.js";
-import type { Link } from "./download.js";
-import type { Page } from "./page.js";
+import type { Link, Page, SearchSession } from "../api/search-session.js";
 import { passagesAbout } from "./passages.js";
-import type { SearchSession } from "./session.js";
 
 const MOST_SEARCHES = 3;
 const MOST_PAGES = 5;

@@ -3,18 +3,13 @@ import { readRetryAfter } from "../../models/retry-after.js";
 import type { OutsideService, WebSettings } from "../../settings/web.js";
 import type { Paces } from "../../store/paces.js";
 import { SearchError } from "../api/search-error.js";
+import type { Link } from "../api/search-session.js";
 import { mayOpen } from "./address-rule.js";
 import { awaitTurn, retrying } from "./pace.js";
 import { notPublic, request } from "./request.js";
 
 const MOST_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
-
-export interface Link {
-  url: string;
-  /** The service that is being asked, or that gave this link. Its own origin may be local. */
-  from?: OutsideService;
-}
 
 export interface Download {
   /** Where the redirects ended. */

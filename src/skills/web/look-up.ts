@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { MINUTE } from "../../clock.js";
-import { parseJson, strictSchema } from "../../conversation/structured.js";
 import type { ChatMessage, Tool, ToolCall } from "../../models/ports.js";
+import { parseJson, strictSchema } from "../../models/structured.js";
 import { fillPrompt } from "../../prompts.js";
 import { orOutcome } from "../api/search-error.js";
+import type { SearchSession } from "../api/search-session.js";
 import { Browsing } from "./browsing.js";
 import { withoutLinks } from "./links.js";
-import type { SearchSession } from "./session.js";
 import { LONGEST_QUESTION, plainLine } from "./text.js";
 
 const DEADLINE = 2 * MINUTE;

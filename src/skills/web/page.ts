@@ -3,7 +3,8 @@ import PQueue from "p-queue";
 import { Piscina } from "piscina";
 import { packageFile } from "../../package-files.js";
 import { SearchError } from "../api/search-error.js";
-import { download, type Limits, type Link } from "./download.js";
+import type { Link, Page } from "../api/search-session.js";
+import { download, type Limits } from "./download.js";
 import type { PageResult, PageTask } from "./page-worker.js";
 
 const PARSE_DEADLINE_MS = 15_000;
@@ -11,14 +12,6 @@ const PARSE_MEMORY_MB = 384;
 
 /** Each page has a thread of its own, so the whole process parses only a few at a time. */
 const turns = new PQueue({ concurrency: 2 });
-
-export interface Page {
-  /** Where the redirects ended. */
-  url: string;
-  title: string;
-  /** One paragraph a line. */
-  text: string;
-}
 
 export async function readPage(limits: Limits, link: Link): Promise<Page> {
   const accept = "text/html,application/xhtml+xml,text/plain;q=0.8";

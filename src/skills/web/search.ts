@@ -1,16 +1,16 @@
 // The three ways to search, each giving rows that may hold anything.
+
 import { z } from "zod";
-import type { SearchResult } from "../../models/ports.js";
 import type { OutsideService, WebSettings } from "../../settings/web.js";
 import { SearchError } from "../api/search-error.js";
+import type { Found, Link } from "../api/search-session.js";
 import { mayOpen } from "./address-rule.js";
-import { type Link, originsTrustedFor } from "./download.js";
+import { originsTrustedFor } from "./download.js";
 import { rowsOf, withoutTags } from "./text.js";
 
 const MOST_RESULTS = 6;
 const LONGEST_URL = 1_000;
 
-export type Found = SearchResult & Link;
 export type GetJson = <Value>(link: Link, shape: z.ZodType<Value>) => Promise<Value>;
 
 const words = z.string().catch("");

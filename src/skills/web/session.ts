@@ -1,59 +1,35 @@
-import type { z } from "zod";
+import { OVER_BUDGET } from "../../budget/budget.js";
 import { localTime, MINUTE } from "../../clock.js";
-import type { Service } from "../../conversation/service.js";
-import { OVER_BUDGET, spend } from "../../conversation/spending.js";
-import { parseJson, type Question, requestFor } from "../../conversation/structured.js";
 import { Fault } from "../../errors.js";
-import type { ChatModel, ChatRequest, Model } from "../../models/ports.js";
-import type { WebSettings } from "../../settings/web.js";
+import type { ChatModel, Model } from "../../models/ports.js";
+import { parseJson, requestFor } from "../../models/structured.js";
+import type { Uses } from "../../service.js";
 import { SearchError } from "../api/search-error.js";
-import type { Link } from "./download.js";
+import type { Found, SearchSession } from "../api/search-session.js";
 import { retrying } from "./pace.js";
-import type { Page } from "./page.js";
-import type { Found } from "./search.js";
 import { plainLine } from "./text.js";
 
 const LONGEST_SESSION = 6 * MINUTE;
 
-/**
- * All that one piece of work may use. It reaches no history, persona or memory, so no page can talk a model into
- * giving them away. Whatever cannot be done throws a `SearchError`.
- */
-export interface SearchSession {
-  /** What has been done, in short plain lines, for "behind the scenes". */
-  readonly steps: string[];
-  /** As "Friday 25 December 2026", so that "this year" means something. */
-  readonly today: string;
-  readonly web: WebSettings;
-  note(line: string): void;
-  /** The same session with an earlier deadline. */
-  within(ms: number): SearchSession;
-  /** One call to the utility model, out of the day's budget. */
-  chat(request: ChatRequest): Promise<Omit<Awaited<ReturnType<ChatModel["run"]>>, "cost">>;
-  /** The same for JSON of one shape. An answer of another shape is asked for again, since a friend is waiting. */
-  ask<Value>(question: Question<Value>): Promise<Value>;
-  search(query: string): Promise<Found[]>;
-  read(link: Link): Promise<Page>;
-  getJson<Value>(link: Link, shape: z.ZodType<Value>, timeoutMs?: number): Promise<Value>;
-}
+type Parts = Uses<"models" | "settings" | "store" | "budget" | "clock" | "persona">;
 
 export interface SearchOwner {
   friendId: number | null;
   turnId: number | null;
 }
 
-export function startSearch(service: Service, owner: SearchOwner): SearchSession {
+export function startSearch(service: Parts, owner: SearchOwner): SearchSession {
   return sessionUntil(Date.now() + LONGEST_SESSION, service, owner, []);
 }
 
-function sessionUntil(deadline: number, service: Service, owner: SearchOwner, steps: string[]): SearchSession {
+function sessionUntil(deadline: number, service: Parts, owner: SearchOwner, steps: string[]): SearchSession {
   const { models, settings, store } = service;
   const { web } = settings;
   const limits = { web, paces: store.paces, deadline };
 
   async function pay<Request, Result>(model: Model<Request, Result>, request: Request): Promise<Result> {
     const charge = { kind: "skills" as const, friendId: owner.friendId, turnId: owner.turnId };
-    const result = await spend(service, charge, model, request).catch((error: unknown) => {
+    const result = await service.budget.spend(charge, model, request).catch((error: unknown) => {
       if (!(error instanceof Fault)) throw error;
       throw new SearchError("unreachable", error.message, error.retryable ? error.retryAfterMs : undefined);
     });

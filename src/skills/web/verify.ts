@@ -2,10 +2,9 @@ import { z } from "zod";
 import { MINUTE } from "../../clock.js";
 import { fillPrompt } from "../../prompts.js";
 import { attempt, orOutcome, SearchError } from "../api/search-error.js";
+import type { Page, SearchSession } from "../api/search-session.js";
 import { withoutLinks } from "./links.js";
-import type { Page } from "./page.js";
 import { passagesAbout, wordsOf } from "./passages.js";
-import type { SearchSession } from "./session.js";
 import { LONGEST_QUESTION, plainLine } from "./text.js";
 
 const DEADLINE = 2 * MINUTE;

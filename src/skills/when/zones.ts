@@ -1,10 +1,11 @@
 // Time zones as friends name them.
+
 import { createRequire } from "node:module";
 import type { CityData } from "city-timezones";
 import { FixedOffsetZone } from "luxon";
 import { findZone, localTime } from "../../clock.js";
-import type { Service } from "../../conversation/service.js";
 import { folded } from "../../safety/phrases.js";
+import type { Uses } from "../../service.js";
 import type { Friend } from "../../store/tables.js";
 
 /** People write "EST" all year round, and mean the clocks of New York. "IST" is three places, and so is left out. */
@@ -26,7 +27,7 @@ export const OFFSET = "[+-](?:1[0-4]|0?\\d)(?::[0-5]\\d)?";
 /** A name that several places share means the one with this much of their people, or none. */
 const CLEAR_MAJORITY = 0.85;
 
-export function zoneOf(service: Service, friend: Friend): string {
+export function zoneOf(service: Uses<"persona">, friend: Friend): string {
   return friend.timezone ?? service.persona().profile.timezone;
 }
 

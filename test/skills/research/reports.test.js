@@ -1,21 +1,36 @@
 import { expect, test } from "vitest";
 import { DAY } from "../../../src/clock.js";
+import { defineSkill } from "../../../src/index.js";
 import { inProcessQueue } from "../../../src/queue/in-process.js";
+import { hostFor } from "../../../src/server/channel-host.js";
 import { publicListener } from "../../../src/server/public.js";
-import { publishReport } from "../../../src/skills/research/research.js";
+import { fakeChannel } from "../../../src/testing/index.js";
 import { tidy } from "../../../workers/tidy.js";
+import { ANA, BEN } from "../../support/setup.js";
 import { STORES } from "../../support/world.js";
-import { startErrandWorld } from "../web/setup.js";
+import { startSearchWorld } from "../web/setup.js";
+
+const page = defineSkill({
+  key: "page",
+  about: "They want a page.",
+  examples: [],
+  slash: { usage: "/page", pattern: /^\/page$/ },
+  find: async () => ({ report: "<p>é</p>" }),
+});
+const added = { skills: [page] };
 
 test.for(STORES)("on %s, a report is served until it expires or is erased", async (engine, context) => {
-  const { service, store, pass, now } = await startErrandWorld(context, { store: engine });
+  const { service, store, pass, now, text, bodies } = await startSearchWorld(context, {
+    store: engine,
+    twilio: true,
+    added,
+  });
   const app = await publicListener(service, inProcessQueue());
   const base = await app.listen({ host: "127.0.0.1", port: 0 });
   context.onTestFinished(() => app.close());
   const get = (link, method) => fetch(base + new URL(link).pathname, { method });
-  const publish = (friend) => store.transaction((tx) => publishReport(service, tx, friend.id, "<p>é</p>"));
-  const [ana, ben] = [await store.friends.heardFrom("ana", 0), await store.friends.heardFrom("ben", 0)];
-  const [hers, his] = [await publish(ana), await publish(ben)];
+  for (const from of [ANA, BEN]) await text("/page", { from });
+  const [hers, his] = bodies();
 
   expect(hers).toMatch(/^https:\/\/bot\.example\.com\/reports\/[0-9a-f]{32}$/);
   expect(await (await get(hers)).text()).toBe("<p>é</p>");
@@ -30,7 +45,7 @@ test.for(STORES)("on %s, a report is served until it expires or is erased", asyn
   for (const wrong of [`${hers}0`, hers.slice(0, -1), `${base}/reports/${"0".repeat(32)}`])
     expect((await get(wrong)).status).toBe(404);
 
-  await store.transaction((tx) => tx.reports.eraseFor(ana.id));
+  await text("/forget");
   await pass(30 * DAY - 1);
   expect([(await get(hers)).status, (await get(his)).status]).toEqual([404, 200]);
   await pass(1);
@@ -44,6 +59,11 @@ test.for([
   ["0.0.0.0", "http://localhost:4000/reports/"],
   ["::1", "http://[::1]:4000/reports/"],
 ])("with no PUBLIC_URL and HOST %s, the link starts %s", async ([HOST, start], context) => {
-  const { service, store } = await startErrandWorld(context, { env: { PUBLIC_URL: "", HOST, PORT: "4000" } });
-  expect((await publishReport(service, store, null, "x")).slice(0, -32)).toBe(start);
+  const channel = fakeChannel();
+  const env = { PUBLIC_URL: "", HOST, PORT: "4000" };
+  const world = await startSearchWorld(context, { env, twilio: false, added: { ...added, channels: [channel] } });
+  await channel.start(hostFor(world.service, channel, context.signal));
+  await channel.text("ana", "/page");
+  await world.pass(0);
+  expect(channel.sent.at(-1).text.slice(0, -32)).toBe(start);
 });

@@ -2,7 +2,7 @@ import { DomUtils, parseDocument } from "htmlparser2";
 import { expect, test } from "vitest";
 import { research } from "../../../src/skills/research/research.js";
 import { startSite } from "../../fakes/web/search.js";
-import { startErrandWorld } from "../web/setup.js";
+import { startSearchWorld } from "../web/setup.js";
 import { COMET_PAGES, query, researcher } from "./setup.js";
 
 const QUESTION = "How did people take Halley's comet?";
@@ -12,7 +12,7 @@ const searchesOf = ({ requests }) =>
   requests.filter(({ url }) => url.searchParams.has("q")).map(({ url }) => Object.fromEntries(url.searchParams));
 
 async function comets(context, queries = [query("comet", 1910, 1909), query("halley"), query("Halley")], options) {
-  const world = await startErrandWorld(context, options);
+  const world = await startSearchWorld(context, options);
   world.newspapers.pages = COMET_PAGES;
   researcher(world.openai, "chronicling-america", queries);
   return world;
@@ -57,7 +57,7 @@ test("a second page is fetched while there is room, and no more", async (context
 });
 
 test("archaeological records are read in full, and ordered across the start of the era", async (context) => {
-  const { session, openai, openContext, calls } = await startErrandWorld(context);
+  const { session, openai, openContext, calls } = await startSearchWorld(context);
   const facts = {
     "oc-pred:24-fabric": [{ label: "Bucchero" }],
     "oc-pred:note": [{ "xsd:string": "<p>Burnt</p>" }],

@@ -1,10 +1,9 @@
 import { estimateTokenCount } from "tokenx";
 import { expect, test } from "vitest";
-import { today } from "../../../src/conversation/spending.js";
 import { webSearchModel } from "../../../src/models/web-search.js";
 import { lookUp } from "../../../src/skills/web/look-up.js";
 import { html } from "../../fakes/web/web.js";
-import { call, lastTold, script, startErrandWorld } from "./setup.js";
+import { call, lastTold, script, startSearchWorld } from "./setup.js";
 
 const FESTIVAL = html("Lantern Festival", "<h1>Lantern Festival</h1><p>This year it runs from 12 to 14 June.</p>");
 const QUESTION = "when is the festival this year?";
@@ -14,7 +13,7 @@ const ANSWER = call("answer", { text: "12 to 14 June.", link: 1 });
 const GIVE_UP = call("answer", { text: "", link: null });
 
 test("searches, opens and answers with the page it ended on, knowing nothing private", async (context) => {
-  const { session, openai, site, searxng, calls, service, store } = await startErrandWorld(context);
+  const { session, openai, site, searxng, calls, service, store } = await startSearchWorld(context);
   const source = site.add("/festival", FESTIVAL);
   searxng.results = [{ url: site.add("/old", { status: 301, headers: { location: "/festival" } }), title: "Festival" }];
   script(openai, SEARCH, OPEN, ANSWER);
@@ -24,11 +23,11 @@ test("searches, opens and answers with the page it ended on, knowing nothing pri
   expect(session.steps).toEqual(['Searched SearXNG for "lantern festival dates": 1 found.', `Read ${source}`]);
   expect(JSON.stringify(calls("tools"))).toContain("10 June 2026");
   expect(JSON.stringify(calls("tools"))).not.toMatch(/Robin|bicycles|Lisbon/);
-  expect(await store.ledger.spentOn(today(service))).toBeGreaterThan(0);
+  expect(await store.ledger.spentOn(service.today())).toBeGreaterThan(0);
 });
 
 test("a texted link is opened first, and its cost falls on the turn", async (context) => {
-  const { newSession, openai, site, searxng, store } = await startErrandWorld(context);
+  const { newSession, openai, site, searxng, store } = await startSearchWorld(context);
   const source = site.add("/festival", FESTIVAL);
   script(openai, ANSWER);
   expect(await lookUp(newSession({ friendId: 3, turnId: 7 }), source, [source])).toMatchObject({ source });
@@ -38,7 +37,7 @@ test("a texted link is opened first, and its cost falls on the turn", async (con
 
 test("without SearXNG or OpenAI it asks Wikipedia, giving the owner's contact", async (context) => {
   const env = { SEARXNG_URL: "", WEB_CONTACT: "owner@example.com" };
-  const { session, openai, wikipedia, site, calls } = await startErrandWorld(context, { env });
+  const { session, openai, wikipedia, site, calls } = await startSearchWorld(context, { env });
   wikipedia.articles = [{ title: "What Festival?", text: "It runs from 12 to 14 June." }];
   script(openai, SEARCH, OPEN, ANSWER);
   expect((await lookUp(session, QUESTION, [])).source).toBe(`${wikipedia.url}/wiki/What_Festival%3F`);
@@ -52,7 +51,7 @@ test("without SearXNG or OpenAI it asks Wikipedia, giving the owner's contact", 
 
 test("OpenAI's search comes before Wikipedia, after SearXNG, and is paid for", async (context) => {
   for (const env of [{ SEARXNG_URL: "" }, {}]) {
-    const { service, newSession, openai, site, store, calls } = await startErrandWorld(context, { env });
+    const { service, newSession, openai, site, store, calls } = await startSearchWorld(context, { env });
     service.models.webSearch = webSearchModel(service.settings.roles.utility);
     const source = site.add("/festival", FESTIVAL);
     openai.on.webSearch = () => [{ url: `${source}?utm_source=openai`, title: "Festival", text: "It is in June." }];
@@ -60,13 +59,13 @@ test("OpenAI's search comes before Wikipedia, after SearXNG, and is paid for", a
     const result = await lookUp(newSession(), QUESTION, []);
     if (env.SEARXNG_URL === "") {
       expect(result).toMatchObject({ source });
-      expect(await store.ledger.spentOn(today(service))).toBeGreaterThan(10_000);
+      expect(await store.ledger.spentOn(service.today())).toBeGreaterThan(10_000);
     } else expect(calls("webSearch")).toEqual([]);
   }
 });
 
 test("a long page is cut to the passages that matter, and can be read again for others", async (context) => {
-  const { session, openai, site, calls } = await startErrandWorld(context);
+  const { session, openai, site, calls } = await startSearchWorld(context);
   const filler = "<p>Our volunteers have been busy painting benches and planting bulbs along the quay.</p>".repeat(800);
   const body = `${filler}<p>The festival opens on 12 June.</p>${filler}<p>Parking costs four euros.</p>${filler}`;
   script(openai, call("read", { link: 1, about: "parking" }), ANSWER);
@@ -79,7 +78,7 @@ test("a long page is cut to the passages that matter, and can be read again for 
 });
 
 test("a model that obeys a page can open nothing new, cite nothing new and pass on no link", async (context) => {
-  const { session, openai, site, calls } = await startErrandWorld(context);
+  const { session, openai, site, calls } = await startSearchWorld(context);
   const bait = site.add("/bait", FESTIVAL);
   const source = site.add(
     "/",
@@ -101,7 +100,7 @@ test("a model that obeys a page can open nothing new, cite nothing new and pass 
 });
 
 test("a model that never stops is stopped, and one that only talks has not answered", async (context) => {
-  const { session, openai, searxng, calls } = await startErrandWorld(context);
+  const { session, openai, searxng, calls } = await startSearchWorld(context);
   script(openai, [...SEARCH, ...SEARCH, ...SEARCH, ...SEARCH]);
   expect(await lookUp(session, QUESTION, [])).toEqual({ outcome: "nothing" });
   expect(searxng.requests).toHaveLength(3);
@@ -112,7 +111,7 @@ test("a model that never stops is stopped, and one that only talks has not answe
 });
 
 test("a page that needs scripts is unreadable, and costs nothing", async (context) => {
-  const { session, site, openai } = await startErrandWorld(context);
+  const { session, site, openai } = await startSearchWorld(context);
   const link = site.add(
     "/",
     html("App", '<noscript>Enable JavaScript.</noscript><div id="root"></div><script>go()</script>'),
@@ -130,7 +129,7 @@ test.for([
   ["has no working engine", { json: { results: [], unresponsive_engines: [["a", "timeout"]] } }, "engines"],
 ])("a search service that %s is unreachable", async ([, answer, step], context) => {
   const env = answer.fault && { PAGE_TIMEOUT_MS: "300" };
-  const { session, openai, searxng } = await startErrandWorld(context, { env });
+  const { session, openai, searxng } = await startSearchWorld(context, { env });
   searxng.before = () => answer;
   script(openai, SEARCH, GIVE_UP);
   expect(await lookUp(session, QUESTION, [])).toEqual({ outcome: "unreachable" });
@@ -138,7 +137,7 @@ test.for([
 });
 
 test("a passing fault of the model is tried again, and a lasting one is unreachable", async (context) => {
-  const { session, openai, calls } = await startErrandWorld(context);
+  const { session, openai, calls } = await startSearchWorld(context);
   script(openai, { status: 503, error: "busy" }, GIVE_UP);
   expect(await lookUp(session, QUESTION, [])).toEqual({ outcome: "nothing" });
   script(openai, { status: 401, error: "no" });
@@ -147,10 +146,10 @@ test("a passing fault of the model is tried again, and a lasting one is unreacha
 });
 
 test("with no money or no model it says so", async (context) => {
-  const poor = await startErrandWorld(context, { env: { DAILY_BUDGET_USD: "0" } });
+  const poor = await startSearchWorld(context, { env: { DAILY_BUDGET_USD: "0" } });
   expect(await lookUp(poor.session, QUESTION, [])).toEqual({ outcome: "over-budget" });
   expect(poor.openai.calls).toEqual([]);
-  const { session } = await startErrandWorld(context, { openai: false });
+  const { session } = await startSearchWorld(context, { openai: false });
   expect(await lookUp(session, QUESTION, [])).toEqual({ outcome: "unreachable" });
   expect(session.steps[0]).toContain("OPENAI_API_KEY");
 });

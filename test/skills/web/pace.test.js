@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { HOUR } from "../../../src/clock.js";
 import { openStore } from "../../../src/store/store.js";
 import { STORES } from "../../support/world.js";
-import { startErrandWorld } from "./setup.js";
+import { startSearchWorld } from "./setup.js";
 
 test.for(STORES)("on %s, two workers never book the same turn, and a pause holds both", async (engine, context) => {
-  const { store, service } = await startErrandWorld(context, { store: engine });
+  const { store, service } = await startSearchWorld(context, { store: engine });
   const other = await openStore(service.settings, () => {});
   context.onTestFinished(() => other.close());
   const now = Date.now();
@@ -23,7 +23,7 @@ test.for(STORES)("on %s, two workers never book the same turn, and a pause holds
 });
 
 test("errands wait their turn", async (context) => {
-  const { newSession, searxng } = await startErrandWorld(context, { env: { SEARXNG_PER_MINUTE: "120" } });
+  const { newSession, searxng } = await startSearchWorld(context, { env: { SEARXNG_PER_MINUTE: "120" } });
   await newSession().search("first");
   const startedAt = Date.now();
   await Promise.all(["a", "b", "c", "d"].map((query) => newSession().search(query)));
@@ -31,7 +31,7 @@ test("errands wait their turn", async (context) => {
 });
 
 test("Retry-After is waited for, even by a session that had its turn booked", async (context) => {
-  const { newSession, searxng } = await startErrandWorld(context, { env: { SEARXNG_PER_MINUTE: "30" } });
+  const { newSession, searxng } = await startSearchWorld(context, { env: { SEARXNG_PER_MINUTE: "30" } });
   searxng.before = () => (searxng.requests.length === 1 ? { status: 429, headers: { "retry-after": "4" } } : undefined);
   expect(await Promise.all([newSession().search("a"), newSession().search("b")])).toEqual([[], []]);
   expect(searxng.requests[1].at - searxng.requests[0].at).toBeGreaterThan(3_990);

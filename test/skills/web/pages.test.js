@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import readInThread from "../../../src/skills/web/page-worker.js";
 import { startSite } from "../../fakes/web/search.js";
 import { html } from "../../fakes/web/web.js";
-import { startErrandWorld } from "./setup.js";
+import { startSearchWorld } from "./setup.js";
 
 const PAGE = html("Hours", "<p>We open at nine on weekdays.</p>");
 const redirect = (location) => ({ status: 302, headers: { location } });
@@ -11,7 +11,7 @@ const failure = (outcome, words) => ({ outcome, message: expect.stringContaining
 const textOf = (source, contentType = "text/html") => readInThread({ bytes: Buffer.from(source), contentType });
 
 test("a local server that the owner has not named is never connected to: by address, name or redirect", async (context) => {
-  const { session, site } = await startErrandWorld(context);
+  const { session, site } = await startSearchWorld(context);
   const other = await startSite();
   context.onTestFinished(other.close);
   const byAddress = other.add("/", PAGE);
@@ -24,7 +24,7 @@ test("a local server that the owner has not named is never connected to: by addr
 });
 
 test("a service's origin is open to its own results only, and SearXNG's not even to those", async (context) => {
-  const { session, searxng, wikipedia, site } = await startErrandWorld(context);
+  const { session, searxng, wikipedia, site } = await startSearchWorld(context);
   const intoSearxng = `${searxng.url}/config`;
   searxng.results = [
     intoSearxng,
@@ -42,7 +42,7 @@ test("a service's origin is open to its own results only, and SearXNG's not even
 });
 
 test("bytes, seconds, redirects and kinds of file are capped", async (context) => {
-  const { session, site } = await startErrandWorld(context);
+  const { session, site } = await startSearchWorld(context);
   const read = (page, on = session) => expect(on.read({ url: site.add("/", page) })).rejects;
   const bomb = { headers: { "content-encoding": "gzip" }, body: gzipSync(Buffer.alloc(50e6, "a")) };
   await read(redirect("/")).toMatchObject(failure("unreadable", "redirects too many times"));
@@ -58,7 +58,7 @@ test("bytes, seconds, redirects and kinds of file are capped", async (context) =
 });
 
 test("a passing fault is tried again", async (context) => {
-  const { session, site } = await startErrandWorld(context);
+  const { session, site } = await startSearchWorld(context);
   const answers = [
     { fault: "reset" },
     { status: 503 },
@@ -69,7 +69,7 @@ test("a passing fault is tried again", async (context) => {
 });
 
 test("a page built to jam a parser is given up on, and the event loop keeps turning", async (context) => {
-  const { session, site } = await startErrandWorld(context);
+  const { session, site } = await startSearchWorld(context);
   const url = site.add("/", `${"<div>".repeat(700_000)}deep`);
   const before = performance.eventLoopUtilization();
   await expect(session.within(5_000).read({ url })).rejects.toMatchObject(failure("unreadable", "too tangled"));

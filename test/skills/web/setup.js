@@ -5,7 +5,7 @@ import { setUp } from "../../support/setup.js";
 import { startWorld } from "../../support/world.js";
 
 /** A service whose every outside address is a fake, and a session on it. */
-export async function startErrandWorld(context, { env, ...options } = {}) {
+export async function startSearchWorld(context, { env, ...options } = {}) {
   const web = await startWeb(context);
   const world = await startWorld(context, { twilio: false, ...options, env: { ...web.env, ...env } });
   const newSession = (owner = { friendId: null, turnId: null }) => startSearch(world.service, owner);

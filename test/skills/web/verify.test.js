@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { findQuote, verifyClaim } from "../../../src/skills/web/verify.js";
 import { html } from "../../fakes/web/web.js";
-import { answerJson, startCommandWorld, startErrandWorld } from "./setup.js";
+import { answerJson, startCommandWorld, startSearchWorld } from "./setup.js";
 
 const FACT = "The bridge’s deck was finished in 1889";
 const SILENT = { verdict: "silent", quote: "", correction: null };
@@ -28,7 +28,7 @@ function arrange({ site, searxng, openai }, verdict) {
 }
 
 test("reads results one by one until a page settles it in words that are on it", async (context) => {
-  const world = await startErrandWorld(context);
+  const world = await startSearchWorld(context);
   const source = arrange(world, { verdict: "contradicts", correction: "It was 1889. https://example.com/x" });
   expect(await verifyClaim(world.session, "The bridge was finished in 1901")).toEqual({
     outcome: "contradicted",
@@ -41,7 +41,7 @@ test("reads results one by one until a page settles it in words that are on it",
 });
 
 test("admits to nothing when the results run out, and to unreachable when none would load", async (context) => {
-  const world = await startErrandWorld(context);
+  const world = await startSearchWorld(context);
   arrange(world, SILENT);
   world.searxng.results.splice(2);
   expect(await verifyClaim(world.session, "a claim")).toEqual({ outcome: "nothing" });
@@ -52,7 +52,7 @@ test("admits to nothing when the results run out, and to unreachable when none w
 });
 
 test("a model that does not keep to the format is asked three times", async (context) => {
-  const { session, openai, calls } = await startErrandWorld(context);
+  const { session, openai, calls } = await startSearchWorld(context);
   openai.on.json = () => "Sure! Here you go";
   expect(await verifyClaim(session, "a claim")).toEqual({ outcome: "unreachable" });
   expect(calls("json")).toHaveLength(3);

@@ -22,6 +22,7 @@ export function Tags({ friend }: Props) {
     friend.standing === "blocked" && ["Blocked", "bad"],
     friend.optedOut && ["Opted out", "bad"],
     friend.paused && ["Paused", "warn"],
+    friend.aside && ["Stepped aside", "bad"],
     friend.minor && ["Minor", "plain"],
   ].filter((tag) => tag !== false);
   return (
@@ -55,7 +56,9 @@ export function Block({ friend }: Props) {
   );
 }
 
-export function Pause({ friend: { id, paused } }: Props) {
+export function Pause({ friend }: Props) {
+  const { id } = friend;
+  const paused = friend.paused || friend.aside;
   return (
     <Action run={() => request("PUT", `friends/${id}/paused`, { paused: !paused })}>
       <Icon name={paused ? "play" : "pause"} /> {paused ? "Resume" : "Pause"}

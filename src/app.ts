@@ -1,0 +1,136 @@
+// The life cycle of one stand-in. It leaves the process alone: no signals, no exit code, no umask.
+
+import { writeFile } from "node:fs/promises";
+import pTimeout from "p-timeout";
+import type { Workers } from "../workers/workers.js";
+import { startWorkers } from "../workers/workers.js";
+import { SECOND } from "./clock.js";
+import { UserError } from "./errors.js";
+import { createLog } from "./log.js";
+import type { Listeners } from "./server/listeners.js";
+import type { Service, Uses } from "./service.js";
+import type { SettingValues } from "./settings/fields.js";
+import type { Settings } from "./settings/settings.js";
+import { readSettings } from "./settings/settings.js";
+import type { Additions } from "./wiring.js";
+import { openQueue, openService } from "./wiring.js";
+
+/** With the cut-off, inside the 30 seconds that process managers usually allow. */
+const LONGEST_DRAIN = 25 * SECOND;
+const TIME_TO_CUT_OFF = SECOND;
+
+export interface UnderstudyOptions extends Additions {
+  /** Under their usual names, such as `DATA_DIR`. Neither the environment nor `.env` is read. */
+  settings?: SettingValues;
+  /** Only the listeners or only the jobs, as `understudy serve` and `understudy work` run. Both need REDIS_URL. */
+  only?: "listeners" | "jobs";
+}
+
+export interface Understudy {
+  /** Resolves once it is receiving. If it fails, nothing is left open. */
+  start(): Promise<Started>;
+  /** Finishes the work in hand, for up to 25 seconds, and closes everything. What is cut off is picked up at the next start. */
+  stop(): Promise<void>;
+}
+
+export interface Started {
+  personaName: string;
+  /** Where the two listeners are on this machine. Absent with `only: "jobs"`. */
+  consoleUrl?: string;
+  publicUrl?: string;
+}
+
+/** Checks the settings, and opens nothing until `start`. */
+export function createUnderstudy({ settings: values = {}, only, ...added }: UnderstudyOptions = {}): Understudy {
+  const settings = readSettings(values);
+  if (only && !settings.redisUrl) {
+    throw new UserError("`serve` and `work` reach each other through Redis. Set REDIS_URL, or use `start` for both.");
+  }
+  let running: Promise<Running> | undefined;
+  let stopping = Promise.resolve();
+  return {
+    async start() {
+      running ??= stopping.then(() => run(settings, added, only));
+      const current = running;
+      try {
+        return (await current).started;
+      } catch (error) {
+        if (running === current) running = undefined;
+        throw error;
+      }
+    },
+    stop() {
+      if (running)
+        stopping = running.then(
+          ({ stop }) => stop(),
+          () => {},
+        );
+      running = undefined;
+      return stopping;
+    },
+  };
+}
+
+interface Running {
+  started: Started;
+  stop(): Promise<void>;
+}
+
+async function run(settings: Settings, added: Additions, only: UnderstudyOptions["only"]): Promise<Running> {
+  const startedAt = Date.now();
+  const log = await createLog(settings.logLevel);
+  const { queue, wake } = await openQueue(settings, log);
+  const stopping = new AbortController();
+  let service: Service | undefined;
+  let listeners: Listeners | undefined;
+  let workers: Workers | undefined;
+
+  async function stop(): Promise<void> {
+    if (workers || listeners) log.info("Stopping: finishing the work in hand.");
+    stopping.abort();
+    const draining = Promise.all([listeners?.close(), workers?.stop()]);
+    await pTimeout(draining, { milliseconds: LONGEST_DRAIN, message: false });
+    workers?.halt();
+    listeners?.halt();
+    await pTimeout(draining, { milliseconds: TIME_TO_CUT_OFF, message: false });
+    await pTimeout(Promise.allSettled([queue.close(), service?.store.close()]), {
+      milliseconds: 2 * TIME_TO_CUT_OFF,
+      message: false,
+    });
+  }
+
+  try {
+    service = await openService(settings, { ...added, log, wake });
+    warnOfGaps(service);
+    if (only !== "jobs")
+      listeners = await (await import("./server/listeners.js")).listen(service, queue, stopping.signal);
+    if (only !== "listeners") workers = startWorkers(service, queue, wake, startedAt);
+    if (workers && settings.heartbeatFile)
+      keepTouching(settings.heartbeatFile, [service.store, queue], stopping.signal);
+    if (only === "jobs") log.info("Understudy is ready to work.");
+    return { started: { personaName: service.persona().profile.name, ...listeners?.urls }, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** A worker has no port for a health check to ask, so the file's age stands in for /readyz. */
+function keepTouching(path: string, parts: { ping(): Promise<void> }[], stopping: AbortSignal): void {
+  const touch = (): Promise<void> =>
+    Promise.all(parts.map((part) => part.ping()))
+      .then(() => writeFile(path, "", { mode: 0o600 }))
+      .catch(() => {});
+  void touch();
+  const timer = setInterval(touch, 10 * SECOND);
+  stopping.addEventListener("abort", () => clearInterval(timer));
+}
+
+function warnOfGaps({ settings, persona, models, log }: Uses<"settings" | "persona" | "models" | "log">): void {
+  if (!models.persona) log.info("No model is set, so replies are picked from examples. OPENAI_API_KEY turns one on.");
+  if (!settings.twilio) return;
+  if (persona().isSample)
+    log.warn(`A real number is live, and it speaks as the sample persona. Make your own in ${settings.personaDir}.`);
+  if (settings.allowed !== "everyone" && settings.allowed.size === 0)
+    log.warn("Nobody will be answered until their number is in ALLOWED_NUMBERS.");
+}

@@ -1,0 +1,114 @@
+import type { OwnerAlerts } from "../alerts.js";
+import { Fault } from "../errors.js";
+import type { Micros, Model } from "../models/ports.js";
+import type { Settings } from "../settings/settings.js";
+import type { NewCharge } from "../store/ledger.js";
+import type { Queries, Store } from "../store/store.js";
+
+export const OVER_BUDGET =
+  "Today's budget (DAILY_BUDGET_USD), or this friend's share (BUDGET_PERCENT_PER_CONTACT), is used up until midnight.";
+
+/**
+ * A little of the budget is kept back from ordinary spending, to tell friends and the owner that it has run out.
+ * A message to or about someone in a crisis is counted, but no cap holds it back.
+ */
+export type BudgetTier = "ordinary" | "kept-back" | "uncapped";
+
+interface Parts {
+  settings: Pick<Settings, "dailyBudget" | "friendShare">;
+  store: Store;
+  alerts: OwnerAlerts;
+  today(): string;
+  /** The most that one short text can cost. */
+  textPrice: Micros;
+}
+
+/** The day's money. It is reserved before anything is bought, and settled afterwards. */
+export class Budget {
+  constructor(private readonly parts: Parts) {}
+
+  limitOf(tier: BudgetTier): Micros {
+    const { dailyBudget } = this.parts.settings;
+    const keptBack = Math.min(dailyBudget / 4, Math.max(dailyBudget / 20, 3 * this.parts.textPrice));
+    return { ordinary: Math.floor(dailyBudget - keptBack), "kept-back": dailyBudget, uncapped: 2 ** 52 }[tier];
+  }
+
+  spentToday(tx: Queries = this.parts.store): Promise<Micros> {
+    return tx.ledger.spentOn(this.parts.today());
+  }
+
+  /** Takes the charges out of today's budget together and gives their ids, or takes nothing if they do not fit. */
+  async reserve(tx: Queries, charges: NewCharge[], tier: BudgetTier = "ordinary"): Promise<number[] | undefined> {
+    // A friend who has had their share starts nothing new. What has been written for them still goes.
+    const { friendId } = charges.find(({ kind, amount }) => kind !== "texts" && amount > 0) ?? {};
+    if (friendId && (await this.hasHadShare(tx, friendId))) return undefined;
+    return tx.ledger.reserve(this.parts.today(), this.limitOf(tier), charges);
+  }
+
+  async hasHadShare(tx: Queries, friendId: number): Promise<boolean> {
+    const { dailyBudget, friendShare } = this.parts.settings;
+    return (
+      friendShare < 1 && (await tx.ledger.spentOnFriend(this.parts.today(), friendId)) >= dailyBudget * friendShare
+    );
+  }
+
+  async canAfford(price: Micros, friendId: number): Promise<boolean> {
+    if (price === 0) return true;
+    const fits = (await this.spentToday()) + price <= this.limitOf("ordinary");
+    return fits && !(await this.hasHadShare(this.parts.store, friendId));
+  }
+
+  /** Reserves, calls and settles. Gives undefined, and calls nothing, if the budget has no room. */
+  async spend<Request, Result>(
+    charge: Omit<NewCharge, "amount">,
+    model: Model<Request, Result>,
+    request: Request,
+    signal?: AbortSignal,
+  ): Promise<Result | undefined> {
+    const amount = model.maxCost(request);
+    const [chargeId] = (await this.parts.store.transaction((tx) => this.reserve(tx, [{ ...charge, amount }]))) ?? [];
+    if (chargeId === undefined) return undefined;
+    const result = await this.runReserved(chargeId, model, request, signal);
+    await this.settle(chargeId, result.cost);
+    return result;
+  }
+
+  /** Makes a call that has been reserved for. If it fails, the money goes back only when it surely was not billed. */
+  async runReserved<Request, Result>(
+    chargeId: number,
+    model: Model<Request, Result>,
+    request: Request,
+    signal?: AbortSignal,
+  ): Promise<Result & { cost: Micros }> {
+    try {
+      return await model.run(request, signal);
+    } catch (error) {
+      if (error instanceof Fault && !error.mayHaveHappened) await this.settle(chargeId, 0);
+      if (error instanceof Fault && !error.retryable && !error.cause) await this.parts.alerts.ofFault(error.message);
+      throw error;
+    }
+  }
+
+  /** Unsynced, since a power cut then only leaves the larger sum that was reserved. */
+  settle(chargeId: number, cost: Micros): Promise<void> {
+    return this.parts.store.transaction((tx) => tx.ledger.settle(chargeId, cost), "unsynced");
+  }
+
+  /** Warns the owner, once a day, when four fifths have gone. Call it outside any transaction. */
+  async watch(): Promise<void> {
+    const { settings, store, alerts, today } = this.parts;
+    const spent = await this.spentToday();
+    if (spent === 0 || spent < Math.min(0.8 * settings.dailyBudget, 0.95 * this.limitOf("ordinary"))) return;
+    const [used, budget] = [spent, settings.dailyBudget].map((micros) => (micros / 1e6).toFixed(2));
+    const text = `$${used} of today's $${budget} is spent. Replies stop when it runs out; DAILY_BUDGET_USD sets it.`;
+    await store.transaction((tx) => alerts.raise(tx, { kind: "budget", key: `budget ${today()}`, text }));
+  }
+}
+
+/**
+ * Frees the money held for a turn's message, and gives the tier that the message may then be paid from. Notices to
+ * others can have taken the day past the ordinary limit meanwhile, and must not cost it the place that it had.
+ */
+export async function claimHeld(tx: Queries, turnId: number): Promise<BudgetTier> {
+  return (await tx.ledger.releaseHeld(turnId)) ? "kept-back" : "ordinary";
+}

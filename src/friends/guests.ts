@@ -1,0 +1,29 @@
+// Guests are friends with no number. Each has a link, which is all that lets them in.
+
+import { randomBytes } from "node:crypto";
+import { isGuest, newGuestHandle } from "../channels/browser/channel.js";
+import { DAY } from "../clock.js";
+import { UserError } from "../errors.js";
+import type { Uses } from "../service.js";
+import type { Queries } from "../store/store.js";
+import type { Friend } from "../store/tables.js";
+
+/** Outlasts the registration of a US number. */
+const LINK_LIFETIME = 90 * DAY;
+
+/** Gives the new friend's id. */
+export function inviteGuest(service: Uses<"store" | "clock">, name: string): Promise<number> {
+  return service.store.transaction(async (tx) => {
+    const guest = await tx.friends.ensure(newGuestHandle());
+    await tx.friends.update(guest.id, { name });
+    await renewLink(service, tx, guest);
+    return guest.id;
+  });
+}
+
+/** Extends a guest's link, or makes a new one if the last was revoked. */
+export async function renewLink({ clock }: Uses<"clock">, tx: Queries, guest: Friend): Promise<void> {
+  if (!isGuest(guest)) throw new UserError("Only a guest has a link. Invite them on the Friends page.");
+  const token = randomBytes(16).toString("hex");
+  await tx.guestLinks.addOrExtend({ friendId: guest.id, token, expiresAt: clock() + LINK_LIFETIME });
+}

@@ -1,0 +1,88 @@
+// What was said with one friend, by either side, whatever became of each turn.
+
+import { localTime } from "../clock.js";
+import { wordsOf } from "../inbox/words.js";
+import type { Said } from "../persona/prompt.js";
+import { fillPrompt } from "../prompts.js";
+import type { Uses } from "../service.js";
+import { reaches } from "../store/outbox.js";
+import type { Friend, Outgoing, Text, Turn } from "../store/tables.js";
+
+/** Even "k" and "lol" make a turn of ten tokens, so this many turns always fill the token budget. */
+const TOKENS_IN_A_SHORT_TURN = 10;
+const MOST_TURNS = 200;
+const PHOTOS_REMEMBERED = 3;
+
+type Parts = Uses<"store" | "settings" | "persona">;
+
+export interface History {
+  conversation: Said[];
+  /** On the photos that the persona has sent in it. */
+  notes: string[];
+}
+
+export async function recallHistory(service: Parts, friend: Friend, beforeTurnId?: number): Promise<History> {
+  const count = Math.min(MOST_TURNS, Math.ceil(service.settings.replies.historyTokens / TOKENS_IN_A_SHORT_TURN));
+  const span = { after: friend.historyAfterTurnId, before: beforeTurnId };
+  return readHistory(service, friend.id, await service.store.turns.history(friend.id, span, count));
+}
+
+/**
+ * By turn and not by time, so that a text that arrived mid-reply comes after that reply.
+ * `wanted` picks the friend's texts. The service's own lines count only in a turn that has one of those.
+ */
+export async function readHistory(
+  service: Parts,
+  friendId: number,
+  turns: Pick<Turn, "id" | "startedAt" | "state">[],
+  wanted: (text: Text) => boolean = () => true,
+): Promise<History> {
+  const { store, settings } = service;
+  if (!turns[0]) return { conversation: [], notes: [] };
+  const turnIds = turns.map(({ id }) => id);
+  const [texts, outgoing, inPerson] = await Promise.all([
+    store.inbox.ofTurns(turnIds),
+    store.outbox.ofTurns(turnIds),
+    store.outbox.fromOwner(friendId, turns[0].startedAt),
+  ]);
+  const line = (by: Said["by"], turnId: number | null | undefined, text: string) => ({ turnId, said: { by, text } });
+  const theirs = texts
+    .filter(wanted)
+    .map((text) => line("friend", text.turnId, wordsOf([text], settings.replies.style)))
+    .filter(({ said }) => said.text);
+  // A slash command and its confirmation are no part of the conversation.
+  const talkedIn = new Set(theirs.map(({ turnId }) => turnId));
+  const isSaid = ({ kind, turnId }: Outgoing): boolean =>
+    kind === "reply" || kind === "photo" || ((kind === "notice" || kind === "helpline") && talkedIn.has(turnId));
+  const sent = outgoing.filter(reaches);
+  // A limit is told of once, and that answers the texts skipped after it too. Otherwise they would read as a backlog.
+  const endOfSkipped = (turnId: number | null): number | null => {
+    let at = turnIds.indexOf(Number(turnId));
+    while (turns[at]?.state === "skipped" && turns[at + 1]?.state === "skipped") at++;
+    return turnIds[at] ?? turnId;
+  };
+
+  const lines = [
+    ...theirs,
+    ...sent.filter(isSaid).map(({ turnId, text }) => line("me", endOfSkipped(turnId), text)),
+    // Without the mark that says it was the owner, which the persona must never learn to write.
+    ...inPerson
+      .filter(reaches)
+      .map(({ createdAt, text }) =>
+        line("me", turns.findLast(({ startedAt }) => startedAt <= createdAt)?.id, text.replace(/^\(.*?\) /, "")),
+      ),
+  ].sort((a, b) => Number(a.turnId) - Number(b.turnId));
+  return { conversation: lines.map(({ said }) => said), notes: await photoNotes(service, sent) };
+}
+
+/** As notes, since a model that finds "[sent a photo]" among its own words starts to write it. */
+async function photoNotes({ store, persona }: Parts, sent: Outgoing[]): Promise<string[]> {
+  const photos = sent.filter(({ pictureId }) => pictureId).slice(-PHOTOS_REMEMBERED);
+  const descriptions = await store.pictures.descriptions(photos.map(({ pictureId }) => Number(pictureId)));
+  return photos.map(({ pictureId, createdAt }) =>
+    fillPrompt("notes/photo-sent", {
+      when: localTime(createdAt, persona().profile.timezone).toFormat("cccc d LLLL, HH:mm"),
+      description: descriptions.get(Number(pictureId)),
+    }),
+  );
+}

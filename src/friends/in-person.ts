@@ -1,0 +1,57 @@
+// The owner stepping in. Whatever the friend has sent by then is the owner's to answer.
+
+import { OVER_BUDGET } from "../budget/budget.js";
+import { UserError } from "../errors.js";
+import { takeOver } from "../inbox/turns.js";
+import { callOff } from "../outbox/call-off.js";
+import { OPTED_OUT } from "../outbox/consent.js";
+import { isInCharacter } from "../outbox/outbox.js";
+import type { Uses } from "../service.js";
+import type { Queries } from "../store/store.js";
+import { BLOCK_REASONS } from "./blocks.js";
+
+const OWNER_REPLY_LENGTH = 1500;
+
+/** Sends the owner's own words, marked as theirs, to the address that the friend last wrote from. */
+export async function replyInPerson(
+  { store, outbox, channels, clock }: Uses<"store" | "outbox" | "channels" | "clock">,
+  friendId: number,
+  words: string,
+): Promise<void> {
+  const typed = words.replaceAll("\0", "").trim();
+  await store.transaction(async (tx) => {
+    const friend = await tx.friends.lock(friendId);
+    const [address] = await tx.friends.addresses(friendId);
+    if (!address) throw new UserError("They have not written yet, so there is nowhere to reply.");
+    const { length } = channels.policy(address).format(typed);
+    if (length === 0 || length > OWNER_REPLY_LENGTH)
+      throw new UserError(`A reply must be 1 to ${OWNER_REPLY_LENGTH} characters long.`);
+    await takeOver(tx, friendId, clock());
+    const text = outbox.notice("in-person", { text: typed });
+    if (await outbox.enqueue(tx, { friend, address }, { kind: "owner", text, tier: "kept-back" })) return;
+    throw new UserError(friend.optedOut ? OPTED_OUT : OVER_BUDGET);
+  });
+}
+
+/** Pauses the persona for one friend, or resumes it, even if it had stepped aside by itself. */
+export function setPaused({ store, clock }: Uses<"store" | "clock">, friendId: number, paused: boolean): Promise<void> {
+  return store.transaction(async (tx) => {
+    await tx.friends.lock(friendId);
+    await tx.friends.update(friendId, paused ? { paused: 1 } : { paused: 0, asideUntil: 0 });
+    if (paused) await hush(tx, friendId, clock());
+  });
+}
+
+/** Pauses or resumes the persona for everyone. Friends who were paused one by one stay so. */
+export async function setEveryonePaused({ store, clock }: Uses<"store" | "clock">, paused: boolean): Promise<void> {
+  await store.marks.set("paused", paused ? 1 : 0);
+  for (const friendId of paused ? await store.friends.withWorkUnderWay() : []) {
+    await store.transaction((tx) => tx.friends.lock(friendId).then(() => hush(tx, friendId, clock())));
+  }
+}
+
+/** Calls off what the persona is writing and has written, so that none of it follows a resume. */
+async function hush(tx: Queries, friendId: number, now: number): Promise<void> {
+  await takeOver(tx, friendId, now);
+  await callOff(tx, friendId, BLOCK_REASONS.paused, now, isInCharacter);
+}

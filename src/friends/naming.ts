@@ -1,0 +1,52 @@
+// How a friend is named to the owner, and finds one by what the owner types.
+
+import { isGuest } from "../channels/browser/channel.js";
+import type { Uses } from "../service.js";
+import type { ListedFriend } from "../store/records.js";
+
+/** The most characters that the owner can give of each. */
+export const LONGEST = { name: 60, relationship: 200, tone: 200 };
+
+type Parts = Uses<"channels">;
+
+/** Never by their nickname, which they could set to "Mum". */
+export function labelOf({ channels }: Parts, friend: ListedFriend): string {
+  return friend.name ?? (isGuest(friend) ? `Guest ${friend.id}` : channels.showHandle(friend.handle));
+}
+
+/** In an alert, with their number if they have one, so that the owner can call it. */
+export function nameForOwner(service: Parts, friend: ListedFriend): string {
+  return friend.name && hasNumber(friend) ? `${friend.name} (${friend.handle})` : labelOf(service, friend);
+}
+
+/** Whether a part of their name or number is what was typed, whatever its letter case, accents and spacing. */
+export function isFoundBy(service: Parts, friend: ListedFriend, typed: string): boolean {
+  const digits = digitsOf(typed);
+  return (
+    fold(labelOf(service, friend)).includes(fold(typed)) ||
+    (digits !== "" && hasNumber(friend) && friend.handle.includes(digits))
+  );
+}
+
+/** Whom a command could mean. Only whole words count, since "pause Sam" must not pause Samira. */
+export function friendsCalled(service: Parts, friends: ListedFriend[], typed: string): ListedFriend[] {
+  const [wanted, digits] = [fold(typed), digitsOf(typed)];
+  const withoutMy = (words: string): string => fold(words).replace(/^my /, "");
+  const byName = friends.filter((friend) => ` ${fold(labelOf(service, friend))} `.includes(` ${wanted} `));
+  if (byName.length > 0) return byName;
+  if (digits.length >= 4) return friends.filter((friend) => hasNumber(friend) && friend.handle.endsWith(digits));
+  return friends.filter(({ relationship }) => relationship && withoutMy(relationship) === withoutMy(typed));
+}
+
+function hasNumber({ handle }: ListedFriend): boolean {
+  return handle.startsWith("+");
+}
+
+/** The digits of something typed as a phone number, without the zeros that are dialled before it. */
+function digitsOf(typed: string): string {
+  return /^[\d\s+().-]+$/.test(typed) ? typed.replace(/\D/g, "").replace(/^0+(?=\d{7})/, "") : "";
+}
+
+function fold(words: string): string {
+  return words.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+}

@@ -1,0 +1,63 @@
+import { DAY, HOUR } from "../clock.js";
+import type { Recipient } from "../outbox/outbox.js";
+import type { Uses } from "../service.js";
+import type { Queries } from "../store/store.js";
+import type { Friend, Outgoing } from "../store/tables.js";
+
+/** A reply earns a photo that nobody asked for only this long after the last one. */
+const COOLDOWN = 3 * HOUR;
+
+export type PhotoParts = Uses<"persona" | "models" | "settings" | "clock" | "startOfToday">;
+
+export interface PhotoWish {
+  turnId: number;
+  /** The reply that it goes with, or nothing if a picture was simply asked for. */
+  scene: string;
+  momentId?: number;
+  unasked?: boolean;
+  /** It is started once this has gone, or else at once. */
+  after?: Outgoing;
+}
+
+/** Has a photo follow. If it cannot, the reason is recorded and given back. */
+export async function requestPhoto(
+  service: PhotoParts,
+  tx: Queries,
+  to: Recipient,
+  wish: PhotoWish,
+): Promise<string | null> {
+  const now = service.clock();
+  const { friend, address } = to;
+  const { turnId, scene, momentId, after } = wish;
+  const problem = await whyNoPhoto(service, tx, friend);
+  if (wish.unasked && (problem || (await tx.friends.usedSince(friend.id, "photo", now - COOLDOWN + 1)) > 0))
+    return problem;
+
+  const state = problem ? "dropped" : "wanted";
+  const photo = await tx.photos.add({
+    friendId: friend.id,
+    addressId: address.id,
+    turnId,
+    scene,
+    momentId,
+    state,
+    problem,
+    createdAt: now,
+  });
+  if (problem) return problem;
+  await tx.friends.addUse({ friendId: friend.id, kind: "photo", count: 1, at: now });
+  await (after ? tx.outbox.update(after.id, { photoId: photo.id }) : tx.jobs.schedule("photo", photo.id, now));
+  return null;
+}
+
+async function whyNoPhoto(service: PhotoParts, tx: Queries, friend: Friend): Promise<string | null> {
+  const { drawings, real_photos } = service.persona().profile;
+  const now = service.clock();
+  if (friend.photosOff) return "They have turned photos off.";
+  if (now < friend.troubleAt + DAY) return "They may be in trouble.";
+  if (!service.models.image && drawings.length === 0 && !real_photos) {
+    return "No image model is set. OPENAI_API_KEY turns one on.";
+  }
+  const sentToday = await tx.friends.usedSince(friend.id, "photo", service.startOfToday());
+  return sentToday < service.settings.photosPerDay ? null : "They have had PHOTOS_PER_CONTACT_PER_DAY photos today.";
+}

@@ -1,0 +1,37 @@
+// A program's own models, held to what the service counts on: a deadline, a whole price, and only `Fault`s.
+
+import pTimeout from "p-timeout";
+import { describeError, Fault, UserError } from "../errors.js";
+import type { Model, Models, Role } from "./ports.js";
+
+/** One for each role that the program fills itself. It takes the place of what the settings say for that role. */
+export type GivenModels = Pick<Models, Role>;
+
+export function guardModels(given: GivenModels, deadlines: Record<Role, number>): GivenModels {
+  const entries = Object.entries(given).filter(([, model]) => model) as [Role, Model<unknown, object>][];
+  return Object.fromEntries(
+    entries.map(([role, model]) => {
+      if (!(role in deadlines))
+        throw new UserError(`"${role}" is no role. They are ${Object.keys(deadlines).join(", ")}.`);
+      return [role, guarded(model, deadlines[role])];
+    }),
+  );
+}
+
+function guarded<Request, Result>(model: Model<Request, Result>, milliseconds: number): Model<Request, Result> {
+  const maxCost = (request: Request): number => Math.ceil(model.maxCost(request));
+  return {
+    name: model.name,
+    maxCost,
+    async run(request, calledOff) {
+      const signal = AbortSignal.any([AbortSignal.timeout(milliseconds), ...(calledOff ? [calledOff] : [])]);
+      try {
+        const result = await pTimeout(model.run(request, signal), { milliseconds, signal });
+        return { ...result, cost: Math.ceil(result.cost ?? maxCost(request)) };
+      } catch (error) {
+        if (error instanceof Fault) throw error;
+        throw new Fault(`${model.name} failed: ${describeError(error)}`, { retryable: true, mayHaveHappened: true });
+      }
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import type { IncomingMessage } from "../channels/channel.js";
+import { asksToForget, keywordOf } from "../inbox/keywords.js";
+import { closeTurn, putBack } from "../inbox/turns.js";
+import type { Queries } from "../store/store.js";
+import type { Friend, Outgoing } from "../store/tables.js";
+import { callOff } from "./call-off.js";
+
+export const OPTED_OUT = "They opted out.";
+
+/** Even a "yes" from a friend who seems opted in counts here: it undoes an earlier STOP that we have yet to hear of. */
+export function consentAsked(message: Pick<IncomingMessage, "text" | "keyword">): "stop" | "start" | undefined {
+  const keyword = keywordOf(message, true);
+  return keyword === "help" ? undefined : keyword;
+}
+
+/** Twilio's times are whole seconds. A STOP is put at the end of its second, so that it wins when the order is in doubt. */
+export function latestMoment(asked: "stop" | "start", sentAt: number): number {
+  return asked === "stop" ? sentAt + 999 : sentAt;
+}
+
+/** Acts on a STOP or START, unless it was fetched late and the friend has sent another since. */
+export async function applyConsent(tx: Queries, friend: Friend, message: IncomingMessage, now: number): Promise<void> {
+  const asked = consentAsked(message);
+  if (!asked) return;
+  const keywordAt = message.sentAt === undefined ? now : latestMoment(asked, message.sentAt);
+  if (message.sentAt !== undefined && keywordAt < friend.keywordAt) return;
+  await tx.friends.update(friend.id, { keywordAt, keywordId: message.externalId });
+  await (asked === "stop" ? optOut : optIn)(tx, friend, now);
+}
+
+/** Silences the stand-in for this friend on every address, and calls off all that was on its way to them. */
+export async function optOut(tx: Queries, friend: Friend, now: number): Promise<void> {
+  if (friend.optedOut) return;
+  await tx.friends.update(friend.id, { optedOut: 1, consentAt: now });
+  const unanswered = (await tx.inbox.waiting(friend.id)).filter(({ text }) => !asksToForget(text));
+  await tx.inbox.update(unanswered, { state: "skipped", reason: "opted-out" });
+  const turn = await tx.turns.open(friend.id);
+  if (turn) {
+    const erasures = (await tx.inbox.ofTurns([turn.id])).filter(({ text }) => asksToForget(text));
+    await putBack(tx, erasures, now);
+    await closeTurn(tx, turn, { state: "skipped", problem: OPTED_OUT }, now);
+  }
+  await tx.reminders.remove(await tx.reminders.of(friend.id));
+  await callOff(tx, friend.id, OPTED_OUT, now);
+}
+
+async function optIn(tx: Queries, friend: Friend, now: number): Promise<void> {
+  if (friend.optedOut) await tx.friends.update(friend.id, { optedOut: 0, consentAt: now });
+}
+
+/** A START does not bring back what was written before the STOP. */
+export function mayBeSent(row: Outgoing, friend: Friend): boolean {
+  return !friend.optedOut && friend.consentAt <= row.createdAt;
+}

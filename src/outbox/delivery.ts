@@ -1,0 +1,97 @@
+// What follows from hearing that an outbox row was accepted, delivered or refused.
+
+import type { OwnerAlerts } from "../alerts.js";
+import type { Delivery } from "../channels/channel.js";
+import type { Clock } from "../clock.js";
+import type { Log } from "../log.js";
+import type { Settings } from "../settings/settings.js";
+import type { Queries, Store } from "../store/store.js";
+import type { Friend, Outgoing } from "../store/tables.js";
+import { withdraw } from "./call-off.js";
+import { mayBeSent, optOut } from "./consent.js";
+import type { Outbox } from "./outbox.js";
+import { isUrgent } from "./outbox.js";
+
+type Problem = NonNullable<Delivery["problem"]>;
+
+interface Parts {
+  settings: Pick<Settings, "bubbleGapMs">;
+  store: Store;
+  clock: Clock;
+  log: Log;
+  alerts: OwnerAlerts;
+  outbox: Outbox;
+}
+
+export const MAY_HAVE_GONE = "It may or may not have been sent, so it was not sent again.";
+
+/** Reports come in any order, so a status only ever replaces one that stands earlier here. */
+const PROGRESS: Delivery["status"][] = ["accepted", "sent", "failed", "delivered", "read"];
+
+/**
+ * Records news of a row, from the send itself, the channel's message list or a status callback.
+ * Gives false if that message is another row's: a second "lol" is not the first.
+ */
+export async function recordDelivery(service: Parts, token: string, delivery: Delivery): Promise<boolean> {
+  const known = await service.store.outbox.byToken(token);
+  if (!known) return false;
+
+  return service.store.transaction(async (tx) => {
+    const friend = await tx.friends.lock(known.friendId);
+    const row = await tx.outbox.byToken(token);
+    if (!row) return false;
+    if (row.externalId !== delivery.externalId) {
+      if (row.externalId || (await tx.outbox.byExternalId(delivery.externalId))) return false;
+      await markSent(service, tx, row, delivery);
+    } else if (row.delivery && PROGRESS.indexOf(delivery.status) > PROGRESS.indexOf(row.delivery)) {
+      await tx.outbox.update(row.id, { delivery: delivery.status, problem: delivery.problem?.message ?? null });
+    } else return true;
+
+    if (delivery.problem) await react(service, tx, friend, row, delivery.problem);
+    return true;
+  });
+}
+
+/** Records that a row will never go, and calls off what makes no sense without it. */
+export async function recordFailure(service: Parts, row: Outgoing, problem: Problem): Promise<void> {
+  await service.store.transaction(async (tx) => {
+    const friend = await tx.friends.lock(row.friendId);
+    const unfinished = await tx.outbox.unfinished(friend.id);
+    if (!unfinished.some(({ id }) => id === row.id)) return;
+
+    // Nothing may reach a friend who has not had the disclosure, and half a reply reads like nonsense.
+    const follows = (next: Outgoing): boolean =>
+      !isUrgent(next) && (row.kind === "disclosure" || (row.turnId !== null && next.turnId === row.turnId));
+    for (const each of unfinished.filter((each) => each.id === row.id || (each.id > row.id && follows(each)))) {
+      await withdraw(tx, each, { state: "failed", problem: problem.message }, service.clock());
+    }
+    await react(service, tx, friend, row, problem);
+  });
+}
+
+async function markSent(service: Parts, tx: Queries, row: Outgoing, delivery: Delivery): Promise<void> {
+  const now = service.clock();
+  const { externalId, status, problem } = delivery;
+  const sent = { state: "sent", externalId, delivery: status, problem: problem?.message ?? null } as const;
+  await tx.outbox.update(row.id, { ...sent, changedAt: now });
+  // A picture is only paid for once its reply has really gone.
+  if (row.photoId) await tx.jobs.schedule("photo", row.photoId, now);
+
+  const [next] = await tx.outbox.unfinished(row.friendId);
+  if (!next) return;
+  const notBefore = Math.max(next.notBefore, now + (isUrgent(next) ? 0 : service.settings.bubbleGapMs));
+  await tx.outbox.update(next.id, { notBefore });
+  await tx.jobs.schedule("deliver", row.friendId, notBefore);
+}
+
+async function react(service: Parts, tx: Queries, friend: Friend, row: Outgoing, problem: Problem): Promise<void> {
+  service.log.error({ friend: friend.id, message: row.id }, `A message was not delivered. ${problem.message}`);
+  if (!problem.cause && row.kind !== "alert") await service.alerts.ofFault(problem.message, tx);
+  // A refusal of something written before their latest START is old news.
+  if (problem.cause === "opted-out" && mayBeSent(row, friend)) await optOut(tx, friend, service.clock());
+  if (problem.cause === "picture-refused" && row.kind === "photo" && mayBeSent(row, friend)) {
+    const { text, pictureId, turnId } = row;
+    const address = await tx.friends.address(row.addressId);
+    await service.outbox.enqueue(tx, { friend, address }, { kind: "link", text, pictureId, turnId });
+  }
+}

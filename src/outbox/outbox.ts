@@ -1,0 +1,112 @@
+import { randomBytes } from "node:crypto";
+import type { Budget, BudgetTier } from "../budget/budget.js";
+import type { Channels } from "../channels/channels.js";
+import type { Clock } from "../clock.js";
+import { DAY } from "../clock.js";
+import type { Micros } from "../models/ports.js";
+import { fillPrompt } from "../prompts.js";
+import type { Queries } from "../store/store.js";
+import type { Address, Friend, Outgoing } from "../store/tables.js";
+import type { Listening } from "./links.js";
+import { pictureLink } from "./links.js";
+
+/** After this long without a message, a friend is told again what they are talking to. */
+const DISCLOSURE_LASTS = 30 * DAY;
+
+/** A friend, and the address at which to answer them. */
+export interface Recipient {
+  friend: Friend;
+  address: Address;
+}
+
+export interface NewMessage extends Partial<Pick<Outgoing, "pictureId" | "turnId" | "expiresAt" | "aboutFriendId">> {
+  kind: Outgoing["kind"];
+  text: string;
+  tier?: BudgetTier;
+}
+
+interface Parts {
+  settings: Listening;
+  clock: Clock;
+  channels: Channels;
+  budget: Budget;
+  ownerName(): string;
+}
+
+/** The one way out. Its methods run inside a transaction that has locked the friend. */
+export class Outbox {
+  constructor(private readonly parts: Parts) {}
+
+  /**
+   * Queues a message behind whatever is waiting for this friend, preceded by the disclosure if they have not had it.
+   * Gives undefined, and queues nothing, if they have opted out or are not let in, or the budget has no room.
+   */
+  async enqueue(tx: Queries, to: Recipient, message: NewMessage): Promise<Outgoing | undefined> {
+    const { channels, budget, clock } = this.parts;
+    const { friend, address } = to;
+    if (friend.optedOut || (message.kind !== "alert" && !channels.isWelcome(friend))) return undefined;
+    const mustDisclose = !["disclosure", "alert"].includes(message.kind) && !(await this.hasDisclosed(tx, friend));
+    const messages = mustDisclose ? [{ ...this.disclosure(), turnId: message.turnId }, message] : [message];
+    const rows = messages.map((each) => this.asRow(address, each));
+
+    const charges = rows.map(({ friendId, turnId, kind, text }) => ({
+      kind: "texts" as const,
+      amount: channels.policy(address).price({ text, hasPicture: kind === "photo" }),
+      friendId,
+      turnId,
+    }));
+    const chargeIds = await budget.reserve(tx, charges, message.tier);
+    if (!chargeIds) return undefined;
+
+    let last: Outgoing | undefined;
+    for (const [index, row] of rows.entries()) last = await tx.outbox.add({ ...row, chargeId: chargeIds[index] });
+    await tx.jobs.schedule("deliver", friend.id, clock(), isUrgent(message));
+    return last;
+  }
+
+  /** The words of prompts/notices/NAME.md: the service speaking for itself. */
+  notice(name: string, values: object = {}): string {
+    return fillPrompt(`notices/${name}`, { name: this.parts.ownerName(), ...values });
+  }
+
+  disclosure(): NewMessage {
+    return { kind: "disclosure", text: this.notice("disclosure") };
+  }
+
+  /** What the disclosure would add to the price of the next message. */
+  async priceOfDisclosure(tx: Queries, { friend, address }: Recipient): Promise<Micros> {
+    if (await this.hasDisclosed(tx, friend)) return 0;
+    return this.parts.channels.policy(address).price(this.asRow(address, this.disclosure()));
+  }
+
+  private hasDisclosed(tx: Queries, friend: Friend): Promise<boolean> {
+    return tx.outbox.hasDisclosed(friend.id, this.parts.clock() - DISCLOSURE_LASTS);
+  }
+
+  private asRow(address: Address, { tier: _, ...message }: NewMessage) {
+    const { channels, settings, clock } = this.parts;
+    const token = randomBytes(16).toString("hex");
+    const words = channels.policy(address).format(message.text);
+    return {
+      ...message,
+      token,
+      friendId: address.friendId,
+      addressId: address.id,
+      turnId: message.turnId ?? null,
+      state: "queued" as const,
+      text: message.kind === "link" ? `${words} ${pictureLink(settings, token)}`.trim() : words,
+      changedAt: clock(),
+      createdAt: clock(),
+    };
+  }
+}
+
+/** What the persona says or shows, as against the service's notices and the owner's own words. */
+export function isInCharacter({ kind }: Outgoing): boolean {
+  return kind === "reply" || kind === "photo" || kind === "link";
+}
+
+/** These go ahead of the friend's other messages, with no pause before them. */
+export function isUrgent({ kind }: Pick<Outgoing, "kind">): boolean {
+  return kind === "helpline" || kind === "alert";
+}

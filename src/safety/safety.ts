@@ -1,0 +1,103 @@
+// Every check on words and pictures. Some ask a model service, so none is ever called inside a transaction.
+
+import { Fault } from "../errors.js";
+import type { Log } from "../log.js";
+import type { Moderation } from "../models/ports.js";
+import type { Crisis } from "../store/tables.js";
+import { crisisFromCategories, crisisIn, saysAllRight } from "./crisis.js";
+import { plain } from "./phrases.js";
+import { announcesBot, asksIfBot, needsRealPerson } from "./real-person.js";
+import { isSexual } from "./reply-rules/indecency.js";
+import { violationIn } from "./reply-rules.js";
+
+/** Each has a fixed line to go in a reply's place, in prompts/notices/instead-of/. */
+export type RuleViolation = "plans" | "money" | "whereabouts" | "denial" | "content";
+
+/** What a friend's words show, other than a crisis. */
+export interface Signs {
+  /** Grave news, or a plea for the real person. */
+  wantsOwner: boolean;
+  asksIfBot: boolean;
+  /** Another program, saying that it is one. */
+  announcesBot: boolean;
+}
+
+export interface Reply {
+  text: string;
+  /** What the friend had just said. */
+  asked: string;
+  isToMinor: boolean;
+  /** Facts from a page, which may well hold an address or a price, and commit the owner to nothing. */
+  isQuoted?: boolean;
+}
+
+export interface Safety {
+  // These need no model service, and take no time to speak of.
+  crisisIn(words: string): Promise<Crisis | undefined>;
+  signsIn(words: string): Promise<Signs>;
+  saysAllRight(words: string): Promise<boolean>;
+  /** Carriers forbid sexual texts, even when the words are the friend's own, quoted back. */
+  mayRepeat(words: string): Promise<boolean>;
+  /** A reply as a picture may show it: without the clauses that point to a person. */
+  sceneIn(reply: string, context: { friendSaid: string; names: string[] }): Promise<string | undefined>;
+
+  // These ask the moderation endpoint, if there is one.
+  /** A second opinion on a friend's words. Gives nothing while the endpoint is down. */
+  askAboutCrisis(words: string): Promise<Crisis | undefined>;
+  /** The one gate for words that a model wrote, or that were picked from examples. For a minor it throws while the endpoint is down. */
+  checkReply(reply: Reply): Promise<RuleViolation | undefined>;
+  /** Throws while the endpoint is down. */
+  isFlagged(input: { text?: string; jpeg?: Buffer }): Promise<boolean>;
+}
+
+interface Parts {
+  moderation?: Moderation;
+  ownerName(): string;
+  log: Pick<Log, "warn">;
+  /** Hears of a fault that only the owner can put right. */
+  onFault(text: string): Promise<void>;
+}
+
+export function createSafety({ moderation, ownerName, log, onFault }: Parts): Safety {
+  async function flagsOn(input: { text?: string; jpeg?: Buffer }): Promise<string[]> {
+    try {
+      return (await moderation?.check(input)) ?? [];
+    } catch (error) {
+      if (!(error instanceof Fault) || error.retryable) throw error;
+      await onFault(`Moderation is not working, so only the local rules apply. ${error.message}`);
+      return [];
+    }
+  }
+
+  /** For texts, which the local rules have read already and which should not wait out an outage. */
+  const flagsIfUp = (text: string): Promise<string[]> =>
+    flagsOn({ text }).catch((error) => {
+      if (!(error instanceof Fault)) throw error;
+      log.warn(`Going by the local rules alone. ${error.message}`);
+      return [];
+    });
+
+  return {
+    crisisIn: async (words) => crisisIn(words),
+    signsIn: async (words) => ({
+      wantsOwner: needsRealPerson(words),
+      asksIfBot: asksIfBot(words, ownerName()),
+      announcesBot: announcesBot(words),
+    }),
+    saysAllRight: async (words) => saysAllRight(words),
+    mayRepeat: async (words) => !isSexual(plain(words)),
+    // Its dictionary is large, and most turns make no picture.
+    sceneIn: async (reply, context) => (await import("./scene.js")).sceneWithoutPeople(reply, context),
+
+    askAboutCrisis: async (words) => crisisFromCategories(await flagsIfUp(words)),
+    isFlagged: async (input) => (await flagsOn(input)).length > 0,
+    async checkReply({ text, asked, isToMinor, isQuoted }) {
+      const local = violationIn(text, { asked, minor: isToMinor, ownerName: ownerName() });
+      if (local === "sexual" || local === "unfit") return "content";
+      if (local && !isQuoted) return local;
+      // The mark of the owner's own replies.
+      if (/\([^()]{1,60}, in person\)/i.test(text)) return "denial";
+      return (await (isToMinor ? flagsOn({ text }) : flagsIfUp(text))).length > 0 ? "content" : undefined;
+    },
+  };
+}

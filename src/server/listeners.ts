@@ -1,0 +1,45 @@
+// Opens the two listeners, and starts the channels on the public one.
+
+import type { AddressInfo } from "node:net";
+import type { FastifyInstance } from "fastify";
+import { describeError, UserError } from "../errors.js";
+import type { Queue } from "../queue/queue.js";
+import type { Service } from "../service.js";
+import { localOrigin } from "../settings/fields.js";
+import { ownerListener } from "./owner.js";
+import { publicListener } from "./public.js";
+
+export interface Listeners {
+  urls: { consoleUrl: string; publicUrl: string };
+  close(): Promise<unknown>;
+  /** Drops the requests that `close` is still waiting for. */
+  halt(): void;
+}
+
+export async function listen(service: Service, queue: Queue, stopping: AbortSignal): Promise<Listeners> {
+  const { settings, log } = service;
+  const world = await publicListener(service, queue, stopping);
+  const owner = await ownerListener(service);
+  const close = () => Promise.all([world.close(), owner.close()]);
+  try {
+    const consoleUrl = await bind(owner, settings.consoleHost, settings.consolePort, "CONSOLE_");
+    const publicUrl = await bind(world, settings.host, settings.port, "");
+    log.info(`Webhooks and pictures are on port ${new URL(publicUrl).port}.`);
+    return {
+      urls: { consoleUrl, publicUrl },
+      close,
+      halt: () => [world, owner].forEach((app) => void app.server.closeAllConnections()),
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+async function bind(app: FastifyInstance, host: string, port: number, prefix: string): Promise<string> {
+  await app.listen({ host, port }).catch((error: NodeJS.ErrnoException) => {
+    const why = error.code === "EADDRINUSE" ? "something else is using it" : describeError(error);
+    throw new UserError(`Cannot listen on ${host} port ${port}: ${why}. Change ${prefix}PORT or ${prefix}HOST.`);
+  });
+  return localOrigin(host, (app.server.address() as AddressInfo).port);
+}

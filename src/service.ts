@@ -1,0 +1,52 @@
+import type { OwnerAlerts } from "./alerts.js";
+import type { Budget } from "./budget/budget.js";
+import type { BrowserChannel } from "./channels/browser/channel.js";
+import type { Channels } from "./channels/channels.js";
+import type { Clock } from "./clock.js";
+import type { Log } from "./log.js";
+import type { Models } from "./models/ports.js";
+import type { Outbox } from "./outbox/outbox.js";
+import type { Persona } from "./persona/persona.js";
+import type { Safety } from "./safety/safety.js";
+import type { Settings } from "./settings/settings.js";
+import type { SkillRegistry } from "./skills/api/registry.js";
+import type { Skill } from "./skills/api/skill.js";
+import type { CommitMode, Queries, Store } from "./store/store.js";
+import type { Trace } from "./store/tables.js";
+
+/** The parts of a running service, put together in wiring.ts. A function takes only those that it `Uses`. */
+export interface Service {
+  settings: Settings;
+  store: Store;
+  clock: Clock;
+  log: Log;
+  persona(): Persona;
+  /** The persona's day, which is also the budget's, as `2026-12-25`. */
+  today(): string;
+  startOfToday(): number;
+  models: Models;
+  channels: Channels;
+  /** The channel that the chat pages post to. */
+  browser: BrowserChannel;
+  safety: Safety;
+  alerts: OwnerAlerts;
+  budget: Budget;
+  outbox: Outbox;
+  skills: SkillRegistry<Skill>;
+  classifyToday(typed: string): NonNullable<Trace["intent"]>;
+  /** Whether a reply tells of something that the persona did or saw. */
+  tellsOfDoing(reply: string): boolean;
+}
+
+export type Uses<Part extends keyof Service> = Pick<Service, Part>;
+
+/** One run of a job, under a lease. */
+export interface Job {
+  key: string;
+  /** How often in a row it has failed before. */
+  failures: number;
+  /** Aborted once the lease is lost, or the service can wait no longer to stop. */
+  signal: AbortSignal;
+  /** A transaction that is rolled back if the lease has been lost. */
+  commit<Result>(work: (tx: Queries) => Promise<Result>, mode?: CommitMode): Promise<Result>;
+}

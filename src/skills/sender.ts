@@ -1,0 +1,76 @@
+// What a skill is shown of a friend, and what it may change for them.
+
+import { callOwner } from "../friends/call-owner.js";
+import { forget } from "../friends/forget.js";
+import { ownWords } from "../inbox/words.js";
+import type { PhotoParts } from "../life/photo-request.js";
+import { requestPhoto } from "../life/photo-request.js";
+import { withdraw } from "../outbox/call-off.js";
+import type { Recipient } from "../outbox/outbox.js";
+import type { Uses } from "../service.js";
+import type { TextWithAttachments } from "../store/inbox.js";
+import type { Queries } from "../store/store.js";
+import type { FriendInfo, Sender, SkillContext } from "./api/skill.js";
+import { zoneOf } from "./when/zones.js";
+
+const PHOTOS_OFF = "They have turned photos off.";
+
+export type SenderParts = PhotoParts & Uses<"outbox" | "alerts" | "budget" | "channels">;
+
+export function friendInfo(service: Uses<"persona" | "channels">, { friend, address }: Recipient): FriendInfo {
+  const { replyWindow } = service.channels.policy(address);
+  return {
+    id: friend.id,
+    name: friend.name,
+    nickname: friend.nickname,
+    timezone: zoneOf(service, friend),
+    hasOwnTimezone: friend.timezone !== null,
+    isMinor: Boolean(friend.minor),
+    photosOff: Boolean(friend.photosOff),
+    replyWindow: replyWindow && { ...replyWindow, endsAt: address.lastTextAt + replyWindow.ms },
+  };
+}
+
+export function skillContext(
+  service: Uses<"persona" | "channels" | "clock">,
+  to: Recipient,
+  texts: TextWithAttachments[],
+): SkillContext {
+  const ownerName = service.persona().profile.name;
+  return { friend: friendInfo(service, to), ownerName, words: ownWords(texts).join("\n"), now: service.clock() };
+}
+
+export function senderIn(service: SenderParts, tx: Queries, to: Recipient, turnId: number): Sender {
+  const friendId = to.friend.id;
+  return {
+    friend: friendInfo(service, to),
+    setNickname: (nickname) => tx.friends.update(friendId, { nickname }),
+    setTimezone: (timezone) => tx.friends.update(friendId, { timezone }),
+    async setPhotos(wanted) {
+      await tx.friends.update(friendId, { photosOff: wanted ? 0 : 1 });
+      if (wanted) return;
+      await tx.photos.dropUnfinished(friendId, PHOTOS_OFF);
+      for (const row of await tx.outbox.unfinished(friendId)) {
+        if (row.state === "queued" && row.pictureId)
+          await withdraw(tx, row, { state: "cancelled", problem: PHOTOS_OFF }, service.clock());
+      }
+    },
+    async setCheckIns(wanted) {
+      await tx.friends.update(friendId, { wantsCheckIns: wanted ? 1 : 0 });
+      if (wanted && service.settings.checkIns) await tx.jobs.schedule("check-in", friendId, service.clock());
+    },
+    reminders: () => tx.reminders.of(friendId),
+    async addReminder(text, dueAt) {
+      await tx.reminders.add({ friendId, addressId: to.address.id, text, dueAt });
+      await tx.jobs.schedule("remind", friendId, dueAt);
+    },
+    async cancelReminders(chosen) {
+      const theirs = await tx.reminders.of(friendId);
+      await tx.reminders.remove(theirs.filter((reminder) => chosen.some(({ id }) => id === reminder.id)));
+    },
+    sendPhoto: async () => !(await requestPhoto(service, tx, to, { turnId, scene: "" })),
+    callOwner: () => callOwner(service, tx, to.friend),
+    startAfresh: () => tx.friends.update(friendId, { historyAfterTurnId: turnId }),
+    erase: () => forget(service, tx, friendId, "friend"),
+  };
+}

@@ -1,0 +1,144 @@
+// Finds the facts that `plan` decides by. It decides nothing itself, and changes nothing for the friend.
+
+import { describeError } from "../errors.js";
+import { blocksOn } from "../friends/blocks.js";
+import { machineStreak } from "../friends/machines.js";
+import { isSlashCommand } from "../inbox/keywords.js";
+import { ownWords } from "../inbox/words.js";
+import type { Recipient } from "../outbox/outbox.js";
+import { sharingWords } from "../persona/words.js";
+import type { Safety } from "../safety/safety.js";
+import type { Job, Uses } from "../service.js";
+import { matchSkills } from "../skills/match.js";
+import { confirmedCall } from "../skills/run.js";
+import { joinTalk, piecesOf } from "../skills/talk.js";
+import type { TextWithAttachments } from "../store/inbox.js";
+import { reaches } from "../store/outbox.js";
+import type { Queries } from "../store/store.js";
+import type { Crisis, Turn } from "../store/tables.js";
+import type { TurnInput } from "./perceive.js";
+import type { Facts, Plan, TextFacts } from "./plan.js";
+import { SHUT_OUT } from "./plan.js";
+
+const LINES_FOR_MATCHING = 4;
+
+type Parts = Uses<"store" | "settings" | "safety" | "skills" | "channels" | "budget" | "models" | "clock" | "log">;
+
+/** All that can be known with no model service. */
+export async function assess(service: Parts, input: TurnInput): Promise<Facts> {
+  const { store, settings, safety, channels, skills, models } = service;
+  const { turn, to, texts } = input;
+  const unread = texts.filter(({ remainder }) => remainder === null);
+  const confirmed = confirmedCall(service, to.friend, ownWords(unread));
+  const readings = await Promise.all(texts.map((text) => readText(service, text, confirmed && unread.includes(text))));
+
+  const isWatched = settings.botTurns > 0 && !channels.policy(to.address).isAlwaysAPerson;
+  const saysItIsOne = readings.some(({ announcesBot }) => announcesBot);
+  const streak = !isWatched ? 0 : saysItIsOne ? settings.botTurns : await machineStreak(store, to.friend, texts);
+  const blocks = await blocksOn(service, store, to.friend);
+  if (isWatched && streak >= settings.botTurns) blocks.push("bot");
+  if (turn.overLimit) blocks.push("limit");
+
+  const words = ownWords(texts).join("\n");
+  const needsNotice = confirmed || readings.some((text) => text.call || text.asksIfBot || text.isUnknownCommand);
+  // With no matcher, a text that names a skill is the one that the persona might otherwise promise to see to.
+  const namesSkill =
+    !models.utility && sharingWords(wordsToMatch(readings), skills.list(), ({ key }) => key).length > 0;
+  return {
+    texts: readings,
+    confirmed,
+    blocks,
+    machineStreak: streak,
+    crisis: await safety.crisisIn(words),
+    saysAllRight: blocks.includes("aside") && (await safety.saysAllRight(words)),
+    matched: namesSkill ? "failed" : [],
+    canAffordNotice: !needsNotice || (await canAffordNotice(service, to)),
+  };
+}
+
+async function readText({ safety, skills }: Parts, text: TextWithAttachments, isAYes = false) {
+  const isUnread = text.remainder === null;
+  const own = isUnread && !isAYes ? ownWords([text]) : [];
+  const slash = own.find(isSlashCommand);
+  const call = slash ? skills.readSlash(slash) : undefined;
+  const words = own.filter((said) => said !== slash).join("\n");
+  const signs = await safety.signsIn(words);
+  return {
+    ...signs,
+    id: text.id,
+    words: text.remainder ?? (signs.asksIfBot ? await withoutBotQuestion(safety, words) : words),
+    hasAttachment: text.attachments.some(({ kind }) => kind !== "voice"),
+    isAnswered: Boolean(text.answered),
+    crisis: text.crisis,
+    isUnread,
+    isUnknownCommand: Boolean(slash && !call),
+    call,
+  };
+}
+
+async function withoutBotQuestion(safety: Safety, words: string): Promise<string> {
+  const pieces = piecesOf(words);
+  const signs = await Promise.all(pieces.map((piece) => safety.signsIn(piece)));
+  const others = pieces.filter((_, index) => !signs[index]?.asksIfBot);
+  // If no one piece asks it, the question runs across them.
+  return others.length < pieces.length ? joinTalk(others) : "";
+}
+
+/** A reply reserves its own money. A command must not take effect if it could not be confirmed. */
+function canAffordNotice({ budget, channels }: Parts, { friend, address }: Recipient): Promise<boolean> {
+  return budget.canAfford(channels.policy(address).price({ text: "ok" }), friend.id);
+}
+
+/** What only the moderation endpoint sees. The words of somebody who is shut out are shown to no model service. */
+export async function askAboutCrisis(
+  { safety }: Uses<"safety">,
+  { texts }: TurnInput,
+  planned: Plan,
+): Promise<Crisis | undefined> {
+  if (planned.kind === "crisis" || (planned.kind === "silent" && SHUT_OUT.includes(planned.reason))) return undefined;
+  return safety.askAboutCrisis(ownWords(texts).join("\n"));
+}
+
+/** Asks the utility model for requests in plain words, and waits for as long as that model may take. Never throws. */
+export async function matchRequests(
+  service: Parts,
+  job: Job,
+  { turn, to }: TurnInput,
+  known: Facts,
+): Promise<Partial<Facts>> {
+  const text = wordsToMatch(known.texts);
+  if (!text || !service.models.utility) return {};
+  try {
+    const charge = { kind: "commands", friendId: to.friend.id, turnId: turn.id } as const;
+    const earlier = await earlierLines(service.store, turn);
+    const matched = await matchSkills(service, charge, service.skills.list(), { text, earlier }, job.signal);
+    return matched.length > 0 ? { matched, canAffordNotice: await canAffordNotice(service, to) } : {};
+  } catch (error) {
+    if (!job.signal.aborted)
+      service.log.warn({ friend: to.friend.id }, `Answering without looking for commands. ${describeError(error)}`);
+    return { matched: "failed" };
+  }
+}
+
+function wordsToMatch(texts: TextFacts[]): string {
+  return texts.flatMap(({ words, isUnread, wantsOwner }) => (isUnread && !wantsOwner && words) || []).join("\n");
+}
+
+/** With slash commands and their answers, which the persona's history leaves out. */
+async function earlierLines(store: Queries, { id, friendId }: Turn): Promise<string[]> {
+  const [theirs, ours] = await Promise.all([
+    store.inbox.latest(friendId, LINES_FOR_MATCHING),
+    store.outbox.latest(friendId, LINES_FOR_MATCHING),
+  ]);
+  return [
+    ...theirs
+      .filter(({ turnId }) => turnId && turnId < id)
+      .map(({ turnId, text }) => ({ turnId, line: `Them: ${text}` })),
+    ...ours
+      .filter((row) => row.turnId && row.kind !== "disclosure" && reaches(row))
+      .map(({ turnId, text }) => ({ turnId, line: `Stand-in: ${text}` })),
+  ]
+    .sort((a, b) => Number(a.turnId) - Number(b.turnId))
+    .slice(-LINES_FOR_MATCHING)
+    .map(({ line }) => line.slice(0, 300));
+}

@@ -1,0 +1,89 @@
+// Gathers what the persona knows when it speaks to one friend. Every query here names that friend.
+
+import { DAY } from "../clock.js";
+import { recallHistory } from "../friends/history.js";
+import { ownWords, wordsOf } from "../inbox/words.js";
+import { type DaysSoFar, recallDays } from "../life/diary.js";
+import { addDays } from "../persona/day.js";
+import type { PersonaStyle } from "../persona/prompt.js";
+import type { PromptContext } from "../persona/reply-request.js";
+import { sharingWords } from "../persona/words.js";
+import { fillPrompt } from "../prompts.js";
+import type { Uses } from "../service.js";
+import type { TextWithAttachments } from "../store/inbox.js";
+import type { Friend, Memory, Step } from "../store/tables.js";
+import type { Talk } from "./plan.js";
+
+const CORRECTIONS_CONSIDERED = 50;
+/** A tuned model was trained on a few notes, and has little room for more. */
+const MOST = { prompted: { memories: 8, moments: 24 }, tuned: { memories: 2, moments: 2 } };
+
+export type ContextParts = Uses<"store" | "settings" | "persona" | "clock" | "today">;
+
+export interface Context {
+  prompt: PromptContext;
+  days: DaysSoFar;
+  /** For "behind the scenes". */
+  steps: Step[];
+}
+
+/** The talk of a turn as the persona reads it, attachments included. */
+export function saidIn(talk: Talk, texts: TextWithAttachments[], style: PersonaStyle): string {
+  const parts = texts.flatMap((text) => {
+    const words = talk.texts.find(({ id }) => id === text.id)?.words;
+    if (words === undefined) return [];
+    if (words === ownWords([text]).join("\n")) return text;
+    return { ...text, text: words, attachments: text.attachments.filter(({ kind }) => kind !== "voice") };
+  });
+  return wordsOf(parts, style);
+}
+
+/** `said` is what the persona is to answer. History is taken from before `beforeTurnId`, or else up to now. */
+export async function loadContext(
+  service: ContextParts,
+  friend: Friend,
+  said: string,
+  beforeTurnId?: number,
+): Promise<Context> {
+  const { store, settings } = service;
+  const most = MOST[settings.replies.style];
+  const [history, days, memories, corrections] = await Promise.all([
+    recallHistory(service, friend, beforeTurnId),
+    recallDays(service, said),
+    store.memories.of(friend.id),
+    store.memories.corrections(friend.id, CORRECTIONS_CONSIDERED),
+  ]);
+  const now = service.clock();
+  const recalled = recall(memories, said, service.today()).slice(0, most.memories);
+  const diary = days.notes.slice(-most.moments);
+  const about = fillPrompt("notes/friend", {
+    ...friend,
+    called: friend.nickname ?? friend.name,
+    troubled: now < friend.troubleAt + DAY,
+  });
+  const notes = [about, ...diary, ...recalled.map((memory) => fillPrompt("notes/memory", memory)), ...history.notes];
+  const steps = [
+    { label: "Friend", lines: about ? [about] : [] },
+    { label: "Diary", lines: diary },
+    { label: "Remembered", lines: recalled.map(({ text }) => text) },
+  ];
+  return {
+    prompt: {
+      conversation: [...history.conversation, { by: "friend", text: said }],
+      notes: notes.filter(Boolean),
+      corrections: corrections.map(({ said, reply }) => ({ friend: said, me: reply.split("\n") })),
+      now,
+    },
+    days,
+    steps,
+  };
+}
+
+/** What bears on the text, then threads whose day has come, then the newest few. */
+function recall(memories: Memory[], said: string, day: string): Memory[] {
+  const newestFirst = memories.toReversed();
+  const isTimely = ({ askOn }: Memory): boolean =>
+    askOn !== null && askOn <= addDays(day, 1) && askOn >= addDays(day, -7);
+  const relevant = sharingWords(said, newestFirst, ({ text }) => text);
+  return [...new Set([...relevant, ...newestFirst.filter(isTimely), ...newestFirst.slice(0, 3)])];
+}

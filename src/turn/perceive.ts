@@ -1,0 +1,141 @@
+// Turns attachments into words, which are all that the persona can take in.
+import type { Channel } from "../channels/channel.js";
+import { Fault } from "../errors.js";
+import { gatherTurn } from "../inbox/turns.js";
+import { prepareAudio } from "../media/audio.js";
+import { shrinkPicture, UnreadablePicture } from "../media/pictures.js";
+import { sniff } from "../media/sniff.js";
+import type { Recipient } from "../outbox/outbox.js";
+import { oneLine } from "../persona/words.js";
+import { fillPrompt } from "../prompts.js";
+import type { Job, Uses } from "../service.js";
+import type { TextWithAttachments } from "../store/inbox.js";
+import type { Queries } from "../store/store.js";
+import type { Attachment, Turn } from "../store/tables.js";
+import { LIMITS } from "./receive.js";
+
+/** A caption waits about 15 seconds for its photo, and is then answered without it. */
+const FAILURES_TO_WAIT_OUT = 4;
+const DESCRIPTION_TOKENS = 220;
+
+type Perception = Pick<Attachment, "kind"> & Partial<Attachment>;
+
+type Parts = Uses<"store" | "settings" | "models" | "channels" | "safety" | "budget" | "alerts" | "clock" | "log">;
+
+/** A turn, with its texts and whom to answer. */
+export interface TurnInput {
+  turn: Turn;
+  to: Recipient;
+  texts: TextWithAttachments[];
+}
+
+/** Undefined if it has just been erased, or emptied by a STOP. */
+export async function readTurn(store: Queries, turn: Turn): Promise<TurnInput | undefined> {
+  const [friend, texts] = await Promise.all([store.friends.byId(turn.friendId), store.inbox.ofTurns([turn.id])]);
+  const last = texts.at(-1);
+  return last && { turn, texts, to: { friend, address: await store.friends.address(last.addressId) } };
+}
+
+export async function perceive(service: Parts, job: Job, input: TurnInput): Promise<TurnInput> {
+  const { store, settings, clock } = service;
+  const { turn, texts } = input;
+  await lookAtAll(service, job, turn, texts);
+  // Looking takes a while, and a caption that came meanwhile belongs to the same answer.
+  await job.commit(async (tx) => {
+    await tx.friends.lock(turn.friendId);
+    if (await tx.turns.isOpen(turn)) await gatherTurn(tx, turn.friendId, settings.textsPerHour, clock());
+  });
+  await lookAtAll(service, job, turn, (await store.inbox.ofTurns([turn.id])).slice(texts.length));
+  return (await readTurn(store, turn)) ?? input;
+}
+
+/** What is learned is kept, so a retry pays for nothing twice. */
+async function lookAtAll(service: Parts, job: Job, turn: Turn, texts: TextWithAttachments[]): Promise<void> {
+  const { store, log } = service;
+  for (const text of texts) {
+    for (const attachment of text.attachments.filter(({ kind }) => kind === null)) {
+      try {
+        job.signal.throwIfAborted();
+        const channel = service.channels.of(await store.friends.address(text.addressId));
+        const perception = await lookAt(service, turn, { attachment, channel, caption: text.text });
+        await store.inbox.updateAttachment(attachment.id, perception);
+      } catch (error) {
+        if (!(error instanceof Fault) || (error.retryable && job.failures < FAILURES_TO_WAIT_OUT)) throw error;
+        log.error({ friend: turn.friendId }, `Answering without an attachment. ${error.message}`);
+        // After a passing fault it stays open, and is tried again if the reply has to be.
+        if (!error.retryable) await store.inbox.updateAttachment(attachment.id, { kind: "unseen" });
+      }
+    }
+  }
+}
+
+interface Sent {
+  attachment: Attachment;
+  channel?: Channel;
+  caption: string;
+}
+
+async function lookAt(service: Parts, turn: Turn, sent: Sent): Promise<Perception> {
+  const { store } = service;
+  const kept = sent.attachment.pictureId && (await store.pictures.jpeg(sent.attachment.pictureId));
+  if (kept) return describe(service, turn, kept, sent.caption);
+
+  const bytes = await download(service, sent);
+  if (bytes === "too-large") return { kind: "too-large" };
+  if (!bytes?.length) return { kind: "unreadable" };
+  const type = await sniff(bytes);
+  if (type === "audio") return listen(service, turn, bytes);
+  if (type !== "picture") return { kind: type === "document" || type === "other" ? "file" : type };
+
+  let jpeg: Buffer;
+  try {
+    jpeg = await shrinkPicture(bytes);
+  } catch (error) {
+    if (!(error instanceof UnreadablePicture)) throw error;
+    return { kind: error.message === "too many pixels" ? "too-large" : "unreadable", description: error.message };
+  }
+  if (await service.safety.isFlagged({ jpeg })) return { kind: "refused" };
+  await store.transaction(async (tx) => {
+    await tx.friends.lock(turn.friendId);
+    const pictureId = await tx.pictures.add({ friendId: turn.friendId, jpeg, createdAt: service.clock() });
+    if (!(await tx.inbox.updateAttachment(sent.attachment.id, { pictureId }))) await tx.pictures.remove(pictureId);
+  });
+  return describe(service, turn, jpeg, sent.caption);
+}
+
+async function download(service: Parts, { attachment, channel }: Sent): Promise<Buffer | "too-large" | undefined> {
+  if (!attachment.url) return service.store.inbox.upload(attachment.id);
+  return channel?.fetchAttachment?.(attachment.url, LIMITS.attachmentBytes);
+}
+
+async function describe(service: Parts, turn: Turn, jpeg: Buffer, caption: string): Promise<Perception> {
+  const { vision } = service.models;
+  if (!vision) return { kind: "unseen" };
+  const content = fillPrompt(`see-${service.settings.replies.style}`, { caption: caption.trim().slice(0, 500) });
+  const request = { messages: [{ role: "user" as const, content, jpeg }], maxTokens: DESCRIPTION_TOKENS };
+  const seen = await service.budget.spend(
+    { kind: "vision", friendId: turn.friendId, turnId: turn.id },
+    vision,
+    request,
+  );
+  const description = oneLine(seen?.text ?? "");
+  return description ? { kind: "photo", description: description.slice(0, 1000) } : { kind: "unseen" };
+}
+
+async function listen(service: Parts, turn: Turn, bytes: Buffer): Promise<Perception> {
+  const { speech } = service.models;
+  if (!speech) return { kind: "audio" };
+  const request = await prepareAudio(bytes, service.settings.ffmpeg);
+  if (request === "needs-ffmpeg") {
+    const text = "A voice note could not be played. Install ffmpeg, or set FFMPEG_PATH.";
+    await service.store.transaction((tx) => service.alerts.raise(tx, { kind: "fault", key: "ffmpeg", text }));
+  }
+  if (typeof request === "string") return { kind: request === "too-long" ? "too-large" : "audio" };
+  const charge = { kind: "speech", friendId: turn.friendId, turnId: turn.id } as const;
+  const heard = await service.budget.spend(charge, speech, request).catch((error) => {
+    if (error instanceof Fault && !error.retryable) return undefined;
+    throw error;
+  });
+  const description = oneLine(heard?.text ?? "").slice(0, LIMITS.textLength);
+  return description ? { kind: "voice", description } : { kind: "audio" };
+}

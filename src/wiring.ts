@@ -1,0 +1,96 @@
+// Builds the parts of a service from its settings, and from what a program adds to them.
+
+import { trainDoingClassifier } from "../classifier/doing.js";
+import { trainTodayClassifier } from "../classifier/today.js";
+import { URGENT_LANE } from "../workers/workers.js";
+import { OwnerAlerts } from "./alerts.js";
+import { Budget } from "./budget/budget.js";
+import { browserChannel } from "./channels/browser/channel.js";
+import type { Channel } from "./channels/channel.js";
+import { Channels } from "./channels/channels.js";
+import type { Clock } from "./clock.js";
+import { localDay, localTime, SECOND } from "./clock.js";
+import { describeError } from "./errors.js";
+import type { Log } from "./log.js";
+import type { GivenModels } from "./models/given.js";
+import { guardModels } from "./models/given.js";
+import { connectModels } from "./models/models.js";
+import { Outbox } from "./outbox/outbox.js";
+import { watchPersona } from "./persona/persona.js";
+import { inProcessQueue } from "./queue/in-process.js";
+import type { Queue } from "./queue/queue.js";
+import { createSafety } from "./safety/safety.js";
+import type { Service } from "./service.js";
+import type { Settings } from "./settings/settings.js";
+import type { Skill } from "./skills/api/skill.js";
+import { friendSkills } from "./skills/friend-skills.js";
+import type { Wake } from "./store/jobs.js";
+import { openStore } from "./store/store.js";
+
+/** What a program adds to what the settings turn on. */
+export interface Additions {
+  channels?: Channel[];
+  models?: GivenModels;
+  skills?: Skill[];
+}
+
+export async function openQueue({ redisUrl }: Settings, log: Log): Promise<{ queue: Queue; wake: Wake }> {
+  let quietUntil = 0;
+  const report = (error: unknown): void => {
+    if (Date.now() < quietUntil) return;
+    quietUntil = Date.now() + 30 * SECOND;
+    log.error(`Redis is not answering (${describeError(error)}). Texts are kept until it is back. Check REDIS_URL.`);
+  };
+  const queue = redisUrl ? await (await import("./queue/bullmq.js")).bullQueue(redisUrl, report) : inProcessQueue();
+  // Nobody waits for a wake-up: the job is in the database already.
+  return {
+    queue,
+    wake: (kind, key, at, isUrgent) => void queue.wake(isUrgent ? URGENT_LANE : kind, key, at).catch(report),
+  };
+}
+
+export async function openService(
+  allSettings: Settings,
+  { log, wake, clock = Date.now, ...added }: Additions & { log: Log; wake: Wake; clock?: Clock },
+): Promise<Service> {
+  const given = guardModels(added.models ?? {}, allSettings.deadlines);
+  const roles = Object.fromEntries(Object.entries(allSettings.roles).filter(([role]) => !(role in given)));
+  const settings: Settings = { ...allSettings, roles };
+  const models = { ...(await connectModels(roles)), ...given };
+  const browser = browserChannel();
+  const channels = await openChannels(settings, [...(added.channels ?? []), browser]);
+  const skills = friendSkills({ settings, models, channels }, added.skills);
+
+  const persona = watchPersona(settings.personaDir, log);
+  const ownerName = (): string => persona().profile.name;
+  const today = (): string => localDay(clock(), persona().profile.timezone);
+  const startOfToday = (): number => localTime(clock(), persona().profile.timezone).startOf("day").toMillis();
+  const classifyDoing = onFirstUse(trainDoingClassifier);
+
+  // Last of what can fail, so that nothing is left open if something does.
+  const store = await openStore(settings, wake);
+  const alerts = new OwnerAlerts({ store, clock, log, channels, today });
+  const budget = new Budget({ settings, store, alerts, today, textPrice: channels.dearestText() });
+  return {
+    ...{ settings, log, clock, persona, today, startOfToday, store, models, channels, browser, skills, alerts, budget },
+    outbox: new Outbox({ settings, clock, channels, budget, ownerName }),
+    safety: createSafety({ moderation: models.moderation, ownerName, log, onFault: (text) => alerts.ofFault(text) }),
+    classifyToday: onFirstUse(trainTodayClassifier),
+    tellsOfDoing: (reply) => classifyDoing(reply).label === "doing",
+  };
+}
+
+/** These, and those that the settings turn on. */
+export async function openChannels(settings: Settings, others: Channel[]): Promise<Channels> {
+  const twilio = settings.twilio && (await import("./channels/twilio/channel.js")).twilioChannel(settings.twilio);
+  return new Channels(twilio ? [...others, twilio] : others, settings);
+}
+
+/** Training takes a few tenths of a second, which start-up need not wait for and `serve` never needs. */
+function onFirstUse<Verdict>(train: () => (text: string) => Verdict): (text: string) => Verdict {
+  let classify: ((text: string) => Verdict) | undefined;
+  return (text) => {
+    classify ??= train();
+    return classify(text);
+  };
+}

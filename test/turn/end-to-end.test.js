@@ -1,0 +1,39 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { runCommand } from "../support/command.js";
+import { needSample } from "../support/needs.js";
+import { phonePhoto } from "../support/pictures.js";
+import { ENGINES, startService } from "../support/service.js";
+import { lastSaid } from "../support/setup.js";
+import { answerUtility, diaryOf } from "../support/utility.js";
+
+test.for(ENGINES)(
+  "%s: a photo, and then the day, go from webhook to phone in a real person's voice",
+  async (engine, context) => {
+    const voices = needSample(context, "voices");
+    const archive = readdirSync(voices)
+      .sort()
+      .find((name) => name.endsWith(".csv"));
+    async function before({ env, folder }) {
+      const { code, stderr } = await runCommand(["import", join(voices, archive), "--me", "owner"], {
+        env,
+        cwd: folder,
+      });
+      expect(code, stderr).toBe(0);
+    }
+    const service = await startService(context, { engine, before });
+    answerUtility(service, { diary: () => diaryOf({ "00:00": "trued a wheel" }) });
+    service.openai.on.vision = () => "A dog in a raincoat.";
+    service.openai.on.chat = (body) => (lastSaid(body).includes("raincoat") ? "what a dog" : "trued a wheel");
+
+    await service.text("look at him", {
+      media: [{ bytes: await phonePhoto({ width: 60, height: 40 }), type: "image/jpeg" }],
+    });
+    await service.awaitReplies(1);
+    await service.text("what did you do today?");
+    expect(await service.awaitReplies(3)).toEqual(["what a dog", "trued a wheel", ""]);
+    expect(service.replies()[2].media[0]).toMatchObject({ status: 200, type: "image/jpeg" });
+    expect(service.calls("chat")[1].messages[0].content).toMatch(/How Robin writes:.*Old exchanges.*trued a wheel/s);
+  },
+);

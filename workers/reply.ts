@@ -1,0 +1,37 @@
+// The reply job, one for each friend: waits out the burst, and runs the turn in src/turn.
+import { Fault } from "../src/errors.js";
+import { closeTurn, endOfBurst, gatherTurn } from "../src/inbox/turns.js";
+import { runTurn } from "../src/turn/turn.js";
+import type { Worker } from "./runner.js";
+
+export const reply: Worker = {
+  async run(service, job) {
+    const { store, settings, clock } = service;
+    const friendId = Number(job.key);
+    const waiting = await store.inbox.waiting(friendId);
+    const quietAt = waiting.length > 0 ? endOfBurst(waiting, settings.burstWaitMs) : 0;
+    if (quietAt > clock()) return quietAt;
+
+    const turn = await job.commit((tx) => gatherTurn(tx, friendId, settings.textsPerHour, clock()), "unsynced");
+    if (!turn) return undefined;
+    const again = await runTurn(service, job, turn).catch(async (error) => {
+      if (error instanceof Fault && !job.signal.aborted)
+        await store.turns.updateOpen(turn.id, { problem: error.message });
+      throw error;
+    });
+    await service.budget.watch();
+    // Texts past the hourly limit are still waiting for a turn of their own.
+    return again ?? ((await store.inbox.waiting(friendId)).length > 0 ? clock() : undefined);
+  },
+
+  async giveUp({ alerts, clock }, job, problem) {
+    const stillWaiting = await job.commit(async (tx) => {
+      const { id } = await tx.friends.lock(Number(job.key));
+      const turn = await tx.turns.open(id);
+      if (turn) await closeTurn(tx, turn, { state: "failed", problem }, clock());
+      return turn && (await tx.inbox.waiting(id)).length > 0;
+    });
+    await alerts.ofFault(problem);
+    return stillWaiting ? clock() : undefined;
+  },
+};
