@@ -5,7 +5,7 @@ import { firings, realMessages, scoreHeldOut } from "../test/safety/measure.js";
 const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
 
 const beforeLoading = cpuMs();
-const files = ["trouble", "real-person", "breaches", "camera"];
+const files = ["crisis", "real-person", "reply-rules", "scene"];
 const rules = Object.assign({}, ...(await Promise.all(files.map((name) => import(`../dist/src/safety/${name}.js`)))));
 const loaded = cpuMs();
 for (const fires of Object.values(firings(rules))) fires({ text: "went to the market", asked: "how was your day" });
