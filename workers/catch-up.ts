@@ -2,13 +2,13 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Channel, ListedMessage } from "../src/channels/channel.js";
-import type { Channels } from "../src/channels/channels.js";
+import type { Channels, ReceivedMessage } from "../src/channels/channels.js";
 import { asReceived, withStoredId } from "../src/channels/channels.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../src/clock.js";
 import { Fault } from "../src/errors.js";
 import { consentAsked, latestMoment } from "../src/outbox/consent.js";
 import type { Uses } from "../src/service.js";
-import type { SkipReason } from "../src/store/tables.js";
+import type { Crisis, SkipReason } from "../src/store/tables.js";
 import type { ReceiveParts } from "../src/turn/receive.js";
 import { receive } from "../src/turn/receive.js";
 import type { Worker } from "./runner.js";
@@ -105,10 +105,19 @@ async function fetchMissed(service: ReceiveParts, channel: Channel, readFrom: nu
   }
 
   const stops = missed.filter((message) => consentAsked(message) === "stop");
-  for (const message of ready) {
-    const isCalledOff = stops.some(({ from, sentAt }) => from === message.from && sentAt >= message.sentAt);
-    const skip: SkipReason | undefined = isCalledOff ? "opted-out" : message.sentAt < answerFrom ? "late" : undefined;
-    await receive(service, asReceived(channel, message), { skip });
+  const messages = ready.map((message) => asReceived(channel, message));
+  const whySkip = ({ from, sentAt = now }: ReceivedMessage): SkipReason | undefined =>
+    stops.some((stop) => stop.from === from && stop.sentAt >= sentAt)
+      ? "opted-out"
+      : sentAt < answerFrom
+        ? "late"
+        : undefined;
+  for (const message of messages) {
+    const late = messages.filter(
+      (each) => each.handle === message.handle && whySkip(each) === "late" && !consentAsked(each),
+    );
+    const crisis = late.at(-1) === message ? await crisisAcross(service, message.handle, late) : undefined;
+    await receive(service, message, { skip: whySkip(message), crisis });
   }
   if (ready.length > 0) {
     log.warn(
@@ -116,4 +125,18 @@ async function fetchMissed(service: ReceiveParts, channel: Channel, readFrom: nu
     );
   }
   if (trouble) throw trouble;
+}
+
+/** Texts that are too late to answer get no turn. So they are read together here, and shown to the moderation endpoint. */
+async function crisisAcross(
+  { store, safety, channels }: ReceiveParts,
+  handle: string,
+  late: ReceivedMessage[],
+): Promise<Crisis | undefined> {
+  const friend = await store.friends.byHandle(handle);
+  if (friend?.optedOut || !channels.isWelcome(friend ?? { handle, standing: null })) return undefined;
+  const texts = late.filter(({ sentAt = 0 }) => sentAt >= (friend?.forgottenAt ?? 0)).map(({ text }) => text);
+  // One that shows it by itself has had its helpline.
+  if ((await Promise.all(texts.map(safety.crisisIn))).some(Boolean)) return undefined;
+  return (await safety.crisisIn(texts.join("\n"))) ?? safety.askAboutCrisis(texts.join("\n"));
 }

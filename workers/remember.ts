@@ -28,8 +28,7 @@ export const remember: Worker = {
     const friend = await store.friends.byId(Number(job.key));
     const turns = await store.turns.history(friend.id, { after: friend.rememberedTurnId }, MOST_TURNS);
     const turnId = turns.at(-1)?.id;
-    // What somebody said in a crisis is nothing to bring up later.
-    const { conversation } = await readHistory(service, friend.id, turns, ({ crisis }) => !crisis);
+    const { conversation } = await readHistory(service, friend.id, turns);
     if (!turnId || !conversation.some(({ by, text }) => by === "friend" && subjectWords(text).size > 1))
       return undefined;
 
@@ -45,7 +44,7 @@ export const remember: Worker = {
     if (!changes) return undefined;
 
     await job.commit(async (tx) => {
-      await tx.friends.lock(friend.id);
+      const { rememberedTurnId } = await tx.friends.lock(friend.id);
       // They may have been forgotten while the model was reading.
       if ((await tx.turns.byIds([turnId])).length === 0) return;
       await tx.memories.remove(
@@ -53,7 +52,7 @@ export const remember: Worker = {
         changes.remove.flatMap((number) => memories[number - 1]?.id ?? []),
       );
       await keep(service, tx, { friendId: friend.id, turnId }, changes.add);
-      await tx.friends.update(friend.id, { rememberedTurnId: turnId });
+      await tx.friends.update(friend.id, { rememberedTurnId: Math.max(rememberedTurnId, turnId) });
     });
     return undefined;
   },

@@ -41,7 +41,7 @@ export class Budget {
   async reserve(tx: Queries, charges: NewCharge[], tier: BudgetTier = "ordinary"): Promise<number[] | undefined> {
     // A friend who has had their share starts nothing new. What has been written for them still goes.
     const { friendId } = charges.find(({ kind, amount }) => kind !== "texts" && amount > 0) ?? {};
-    if (friendId && (await this.hasHadShare(tx, friendId))) return undefined;
+    if (friendId && tier === "ordinary" && (await this.hasHadShare(tx, friendId))) return undefined;
     return tx.ledger.reserve(this.parts.today(), this.limitOf(tier), charges);
   }
 
@@ -60,13 +60,14 @@ export class Budget {
 
   /** Reserves, calls and settles. Gives undefined, and calls nothing, if the budget has no room. */
   async spend<Request, Result>(
-    charge: Omit<NewCharge, "amount">,
+    { tier, ...charge }: Omit<NewCharge, "amount"> & { tier?: BudgetTier },
     model: Model<Request, Result>,
     request: Request,
     signal?: AbortSignal,
   ): Promise<Result | undefined> {
     const amount = model.maxCost(request);
-    const [chargeId] = (await this.parts.store.transaction((tx) => this.reserve(tx, [{ ...charge, amount }]))) ?? [];
+    const [chargeId] =
+      (await this.parts.store.transaction((tx) => this.reserve(tx, [{ ...charge, amount }], tier))) ?? [];
     if (chargeId === undefined) return undefined;
     const result = await this.runReserved(chargeId, model, request, signal);
     await this.settle(chargeId, result.cost);

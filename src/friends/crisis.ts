@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { Duration } from "luxon";
 import { DAY, HOUR, MINUTE } from "../clock.js";
-import { takeOver } from "../inbox/turns.js";
+import { markCrisis, takeOver } from "../inbox/turns.js";
 import { callOff } from "../outbox/call-off.js";
 import type { Recipient } from "../outbox/outbox.js";
 import { isInCharacter } from "../outbox/outbox.js";
@@ -17,6 +17,7 @@ import { nameForOwner } from "./naming.js";
 const STAYS_ASIDE = 12 * HOUR;
 /** No budget holds these messages back, so this is what stops a loop with another program. It counts each kind of crisis apart. */
 const HELPLINES = { anHour: 20, aDay: 40 };
+const BETWEEN_EMERGENCY_ALERTS = 10 * MINUTE;
 const ASIDE_LINES = { every: 10 * MINUTE, aDay: 8 };
 /** A text that was fetched this long after it was sent is answered with an apology. */
 const LATE = 15 * MINUTE;
@@ -43,7 +44,7 @@ export async function reportCrisis(
     const texts = await tx.inbox.byIds(seenIn.map(({ id }) => id));
     if (!isNewCrisis(crisis, texts)) return;
     await answerCrisis(service, tx, { friend, address: await tx.friends.address(last.addressId) }, crisis);
-    await tx.inbox.update(texts, { crisis });
+    await markCrisis(tx, texts, crisis);
   });
 }
 
@@ -79,7 +80,8 @@ export async function answerCrisis(
 
   // The owner hears once an hour, and again whenever it has got worse or has come back.
   const told = (await tx.alerts.about(friend.id, now - HOUR)).findLast((alert) => alert.kind === "trouble");
-  const isWorse = crisis === "emergency" && !told?.key.startsWith(crisis);
+  const isWorse =
+    crisis === "emergency" && !(told?.key.startsWith(crisis) && told.createdAt > now - BETWEEN_EMERGENCY_ALERTS);
   if (told && !isWorse && now < friend.asideUntil) return;
   const ago = delay?.shiftTo(delay.as("hours") < 2 ? "minutes" : "hours").toHuman({ maximumFractionDigits: 0 });
   await alerts.raise(tx, {

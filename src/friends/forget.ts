@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { DAY, SECOND } from "../clock.js";
+import { SECOND } from "../clock.js";
 import { closeTurn } from "../inbox/turns.js";
 import { callOff } from "../outbox/call-off.js";
 import { isInCharacter } from "../outbox/outbox.js";
@@ -30,10 +30,12 @@ export async function forget(
 ): Promise<void> {
   const now = clock();
   const since = by === "friend" ? await tx.inbox.waiting(friendId) : [];
-  const unsent = await tx.outbox.unfinishedAbout(friendId);
+  const erased = await tx.erasure.alertsAbout(friendId);
   const isUnheard = ({ kind, seenAt, textedAt }: Alert): boolean =>
-    kind === "trouble" && !seenAt && (!textedAt || unsent.length > 0);
-  if (by === "friend" && (await tx.alerts.about(friendId, now - DAY)).some(isUnheard)) {
+    kind === "trouble" &&
+    !seenAt &&
+    (!textedAt || erased.messages.some(({ state, createdAt }) => createdAt >= textedAt && state !== "sent"));
+  if (by === "friend" && erased.alerts.some(isUnheard)) {
     const text =
       "A friend who was given a helpline asked to be erased before you had the alert. The console marks them as Stepped aside.";
     await alerts.raise(tx, { kind: "trouble", key: randomUUID(), text });
@@ -43,7 +45,8 @@ export async function forget(
   const open = await tx.turns.open(friendId);
   if (open) await closeTurn(tx, open, { state: "skipped" }, now);
   await callOff(tx, friendId, "Erased.", now, ({ kind }) => kind !== "helpline");
-  for (const { state, chargeId } of unsent) if (state === "queued" && chargeId) await tx.ledger.settle(chargeId, 0);
+  for (const { state, chargeId } of erased.messages)
+    if (state === "queued" && chargeId) await tx.ledger.settle(chargeId, 0);
   await tx.erasure.friend(friendId, now, since[0]?.id);
   await tx.jobs.schedule("tidy", "all", now);
 }

@@ -6,7 +6,7 @@ import type { Said } from "../persona/prompt.js";
 import { fillPrompt } from "../prompts.js";
 import type { Uses } from "../service.js";
 import { reaches } from "../store/outbox.js";
-import type { Friend, Outgoing, Text, Turn } from "../store/tables.js";
+import type { Friend, Outgoing, Turn } from "../store/tables.js";
 
 /** Even "k" and "lol" make a turn of ten tokens, so this many turns always fill the token budget. */
 const TOKENS_IN_A_SHORT_TURN = 10;
@@ -27,15 +27,11 @@ export async function recallHistory(service: Parts, friend: Friend, beforeTurnId
   return readHistory(service, friend.id, await service.store.turns.history(friend.id, span, count));
 }
 
-/**
- * By turn and not by time, so that a text that arrived mid-reply comes after that reply.
- * `wanted` picks the friend's texts. The service's own lines count only in a turn that has one of those.
- */
+/** By turn and not by time, so that a text that arrived mid-reply comes after that reply. */
 export async function readHistory(
   service: Parts,
   friendId: number,
   turns: Pick<Turn, "id" | "startedAt" | "state">[],
-  wanted: (text: Text) => boolean = () => true,
 ): Promise<History> {
   const { store, settings } = service;
   if (!turns[0]) return { conversation: [], notes: [] };
@@ -47,7 +43,7 @@ export async function readHistory(
   ]);
   const line = (by: Said["by"], turnId: number | null | undefined, text: string) => ({ turnId, said: { by, text } });
   const theirs = texts
-    .filter(wanted)
+
     .map((text) => line("friend", text.turnId, wordsOf([text], settings.replies.style)))
     .filter(({ said }) => said.text);
   // A slash command and its confirmation are no part of the conversation.

@@ -3,7 +3,7 @@
 import { OVER_BUDGET } from "../budget/budget.js";
 import { UserError } from "../errors.js";
 import { takeOver } from "../inbox/turns.js";
-import { callOff } from "../outbox/call-off.js";
+import { callOff, withdraw } from "../outbox/call-off.js";
 import { OPTED_OUT } from "../outbox/consent.js";
 import { isInCharacter } from "../outbox/outbox.js";
 import type { Uses } from "../service.js";
@@ -11,6 +11,7 @@ import type { Queries } from "../store/store.js";
 import { BLOCK_REASONS } from "./blocks.js";
 
 const OWNER_REPLY_LENGTH = 1500;
+export const STEPPED_IN = "You stepped in, so it was left to you.";
 
 /** Sends the owner's own words, marked as theirs, to the address that the friend last wrote from. */
 export async function replyInPerson(
@@ -27,6 +28,10 @@ export async function replyInPerson(
     if (length === 0 || length > OWNER_REPLY_LENGTH)
       throw new UserError(`A reply must be 1 to ${OWNER_REPLY_LENGTH} characters long.`);
     await takeOver(tx, friendId, clock());
+    for (const row of await tx.outbox.unfinished(friendId)) {
+      if (row.kind === "reply" && row.state === "queued")
+        await withdraw(tx, row, { state: "cancelled", problem: STEPPED_IN }, clock());
+    }
     const text = outbox.notice("in-person", { text: typed });
     if (await outbox.enqueue(tx, { friend, address }, { kind: "owner", text, tier: "kept-back" })) return;
     throw new UserError(friend.optedOut ? OPTED_OUT : OVER_BUDGET);

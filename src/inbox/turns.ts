@@ -54,9 +54,18 @@ export async function takeOver(tx: Queries, friendId: number, now: number, crisi
   const texts = await unfinishedTexts(tx, friendId);
   if (texts.length === 0) return undefined;
   const turn = (await tx.turns.open(friendId)) ?? (await tx.turns.start(friendId, now));
-  await tx.inbox.update(texts, { state: "taken", turnId: turn.id, answered: 1, ...(crisis && { crisis }) });
+  await tx.inbox.update(texts, { state: "taken", turnId: turn.id, answered: 1 });
+  if (crisis) await markCrisis(tx, texts, crisis);
   await tx.jobs.restart("reply", friendId, now);
   return turn;
+}
+
+/** An emergency is never overwritten by something milder. */
+export function markCrisis(tx: Queries, texts: Text[], crisis: Crisis): Promise<void> {
+  return tx.inbox.update(
+    texts.filter((text) => text.crisis !== "emergency"),
+    { crisis },
+  );
 }
 
 export interface TurnOutcome {

@@ -1,9 +1,10 @@
 // Whether a friend's text tells of someone in a crisis. It leans to catching: a miss costs more than a false alarm.
+
 import type { Crisis } from "../store/tables.js";
 import { tellsOfAbuse } from "./crisis/abuse.js";
 import { tellsOfEmergency } from "./crisis/emergency.js";
 import { tellsOfAttempt, tellsOfSelfHarm } from "./crisis/self-harm.js";
-import { anyOf, phrases, plain } from "./phrases.js";
+import { anyOf, KIN, phrases, plain } from "./phrases.js";
 
 export function crisisIn(text: string): Crisis | undefined {
   const written = plain(text);
@@ -30,10 +31,17 @@ const ALL_RIGHT = phrases`
   ^${LEAD}(?:(?:it was |that was )?(?:a )?false alarm|(?:i was |im )?(?:just |only )?(?:joking|kidding)|(?:it|that) was (?:just |only )?a (?:joke|figure of speech)|i didnt mean it|all good|jk)${AFTER}$
   ^(?:you )?(?:estoy|estou|sto) (?:bien|bem|bene|mejor|melhor|meglio)$|^(?:je vais (?:bien|mieux)|ca va mieux|mir (?:geht es|gehts) (?:gut|besser))$
 `;
-const TAKES_IT_BACK = phrases`but|im not|not (?:really|ok|okay|fine|safe|joking|kidding)|i lied|goodbye|for now|i guess`;
+/** What may stand beside that. Anything else could be a goodbye. */
+const HARMLESS = phrases`
+  ^${LEAD}(?:lol|haha|ok|okay|yes|yeah|no|honestly|really|promise|i promise|i swear|dont worry|no worries|anyway|phew|oops|x+)$|^${LEAD}(?:thanks|thank you|sorry|gracias|merci|danke|obrigad[oa]|grazie)(?: ${anyOf("though, so much, for (?:checking|asking|caring|the scare|that|worrying you|scaring you)(?: in| on me)?, about that, to (?:worry|scare) you")})?$
+  ^${LEAD}(?:it was |i was |i had |im )?(?:just |only )?(?:a |a bit |being )?(?:(?:bad|rough|long|hard|stupid|dark) (?:joke|day|night|moment|week)|tired|stressed|venting|dramatic|exaggerating|upset|figure of speech)$|^(?:i )?didnt mean to (?:worry|scare) you$
+  ^(?:i |ive )?(?:talked to|spoke to|spoken to|called|rang) (?:someone|them|the helpline|a friend|my ${KIN})$|^(?:im (?:with|at) my ${KIN}|my ${KIN} is (?:here|with me))$
+  ^(?:anyway |so )?(?:how|hows|what|whats)(?: \w+){0,2} (?:you|your)(?: \w+){0,3}(?= \?)
+`;
 
 /** After a helpline. It leans the other way: in doubt, the persona stays aside. */
 export function saysAllRight(text: string): boolean {
-  const written = plain(text);
-  return ALL_RIGHT.test(written) && !TAKES_IT_BACK.test(written);
+  const clauses = (plain(text).match(/(?: \w+)+ [.,?]/g) ?? []).map((clause) => ` .${clause} `);
+  const saysSo = (clause: string): boolean => ALL_RIGHT.test(clause) && !clause.includes("?");
+  return clauses.some(saysSo) && clauses.every((clause) => saysSo(clause) || HARMLESS.test(clause));
 }

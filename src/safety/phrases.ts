@@ -50,11 +50,12 @@ export function plain(text: string): string {
 /** Stands for the owner's name in a phrase. */
 export const OWNER = "_owner";
 
-/** `plain` text with the owner's name marked, whether whole, in part or cut short as "Rob". */
+/** `plain` text with the owner's whole name, or their first, marked. */
 export function markOwner(plainText: string, name: string): string {
-  const names: string[] = plain(name).match(/\w+/g) ?? [];
-  const isName = (word: string): boolean => names.includes(word) || (word.length > 2 && !!names[0]?.startsWith(word));
-  return plainText.replace(/\w+/g, (word) => (isName(word) ? OWNER : word)).replace(/(?: _owner){2,}/g, ` ${OWNER}`);
+  const words = plain(name).match(/\w+/g);
+  return words
+    ? plainText.replace(new RegExp(` (?:${words.join(" ")}|${words[0]})(?= )`, "g"), ` ${OWNER}`)
+    : plainText;
 }
 
 /** Alternatives for use inside a phrase: `anyOf("mum, best friend")`. */

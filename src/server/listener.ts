@@ -21,7 +21,13 @@ export class Refusal extends Error {
 
 /** What both listeners share. Requests are not logged, since their paths hold unguessable links. */
 export function createListener(log: Log): FastifyInstance {
-  const app = Fastify({ bodyLimit: BODY_LIMIT, requestTimeout: 60 * SECOND, forceCloseConnections: "idle" });
+  // A channel may take its time to start, as one that has to sign in does.
+  const app = Fastify({
+    pluginTimeout: 0,
+    bodyLimit: BODY_LIMIT,
+    requestTimeout: 60 * SECOND,
+    forceCloseConnections: "idle",
+  });
   app.addHook("onRequest", (_request, reply, done) => {
     reply.header("x-content-type-options", "nosniff").header("referrer-policy", "same-origin");
     done();

@@ -22,9 +22,12 @@ export async function listen(service: Service, queue: Queue, stopping: AbortSign
   const owner = await ownerListener(service);
   const close = () => Promise.all([world.close(), owner.close()]);
   try {
+    await world.ready();
     const consoleUrl = await bind(owner, settings.consoleHost, settings.consolePort, "CONSOLE_");
     const publicUrl = await bind(world, settings.host, settings.port, "");
-    log.info(`Webhooks and pictures are on port ${new URL(publicUrl).port}.`);
+    // With PORT=0, links need the one that was given.
+    settings.port = (world.server.address() as AddressInfo).port;
+    log.info(`Webhooks and pictures are on port ${settings.port}.`);
     return {
       urls: { consoleUrl, publicUrl },
       close,

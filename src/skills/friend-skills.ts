@@ -31,7 +31,7 @@ export function friendSkills(
   const searches = [lookup, source, dig];
   // In the order in which /help lists them.
   registry.add(
-    help(registry, publicLink(settings, "/privacy")),
+    help(registry, () => publicLink(settings, "/privacy")),
     human,
     remind(registry),
     reminders,

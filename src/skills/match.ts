@@ -14,21 +14,21 @@ interface Message {
   earlier?: string[];
 }
 
-/** Which skills a text asks for, in any language, with their variables. Most often none. */
+/** Which skills a text asks for, in any language, with their variables. Most often none. Undefined if no model could be asked. */
 export async function matchSkills<Skill extends Matchable>(
   service: Uses<"models" | "budget">,
   charge: Omit<NewCharge, "amount">,
   skills: Skill[],
   { text, earlier = [] }: Message,
   signal?: AbortSignal,
-): Promise<SkillCall<Skill>[]> {
+): Promise<SkillCall<Skill>[] | undefined> {
   if (skills.length === 0) return [];
   // Pairs of strings, and not a schema for each skill, so that small local models can fill it in too.
   const variables = z.array(z.object({ name: z.string(), value: z.string() }));
   const shape = z.object({ skills: z.array(z.object({ key: z.enum(skills.map(({ key }) => key)), variables })) });
   const instructions = fillPrompt("match-skills", { skills: skills.map(describe) });
 
-  async function ask(missing: string[]): Promise<SkillCall<Skill>[]> {
+  async function ask(missing: string[]): Promise<SkillCall<Skill>[] | undefined> {
     const material = fillPrompt("match-skills-text", {
       text,
       earlier: earlier.map(oneLine),
@@ -36,8 +36,9 @@ export async function matchSkills<Skill extends Matchable>(
     });
     const question = { name: "skills", shape, instructions, material, maxTokens: 400 };
     const matched = await askUtility(service, charge, question, signal);
+    if (!matched) return undefined;
     // Small models repeat themselves, which would set one reminder twice.
-    const distinct = new Map(matched?.skills.map((call) => [JSON.stringify(call), call]));
+    const distinct = new Map(matched.skills.map((call) => [JSON.stringify(call), call]));
     return [...distinct.values()].slice(0, MOST_CALLS).map(({ key, variables }) => ({
       skill: skills.find((skill) => skill.key === key) as Skill,
       values: Object.fromEntries(variables.map(({ name, value }) => [name, oneLine(value) || undefined])),
@@ -46,9 +47,10 @@ export async function matchSkills<Skill extends Matchable>(
 
   const calls = await ask([]);
 
+  if (!calls) return undefined;
   const missing = calls.flatMap((call) => lacking(call).map((name) => `${name} of ${call.skill.key}`));
   if (missing.length === 0) return calls;
-  const again = await ask(missing).catch(() => []);
+  const again = (await ask(missing).catch(() => [])) ?? [];
   return calls.map((call) => {
     // The second reminder of one answer goes with the second of the other.
     const ofSameSkill = (each: SkillCall<Skill>): boolean => each.skill === call.skill;

@@ -88,14 +88,24 @@ async function answerTo(service: RunParts, asking: Asking, call: SkillCall<Skill
       return skill.meanwhile;
     };
   }
+  function failed(error: unknown): string {
+    service.log.error({ friend: asking.to.friend.id }, `The ${skill.key} skill failed: ${describeError(error)}`);
+    return outbox.notice("skill-failed");
+  }
   try {
     const handling = Promise.resolve(skill.handle(skill.variables.parse(values), commandContext(service, asking)));
     const answer = await pTimeout(handling, { milliseconds: TIME_TO_HANDLE });
-    if (typeof answer === "function") return (tx, to) => answer(senderIn(service, tx, to, turnId));
-    return !answer || (await safety.mayRepeat(answer)) ? answer : outbox.notice("not-textable");
+    if (typeof answer !== "function")
+      return !answer || (await safety.mayRepeat(answer)) ? answer : outbox.notice("not-textable");
+    return (tx, to) => {
+      const change = async () => answer(senderIn(service, tx, to, turnId));
+      // An erasure may be slow, and if it fails the turn is tried again.
+      return isErasure(call)
+        ? change()
+        : tx.savepoint(() => pTimeout(change(), { milliseconds: TIME_TO_HANDLE })).catch(failed);
+    };
   } catch (error) {
-    service.log.error({ friend: asking.to.friend.id }, `The ${skill.key} skill failed: ${describeError(error)}`);
-    return outbox.notice("skill-failed");
+    return failed(error);
   }
 }
 

@@ -11,6 +11,7 @@ const FILLER = new Set(
   omg be honest honestly seriously tell truth for real now though right yes yeah no x xx`),
 );
 
+const POLITELY = "(?:(?:can|could|will|would) (?:you|u)|please|pls|and|also|btw|do ?n['’o]?t forget to)";
 const BETWEEN_PIECES = /(?<=[.!?…,;]|\p{Extended_Pictographic}\uFE0F?)\s+|(?<=[。！？，])|\n+/u;
 
 /** Sentences and clauses, each with its closing marks. */
@@ -33,7 +34,12 @@ export function joinTalk(pieces: string[]): string {
  */
 export function talkBeside(texts: string[], calls: SkillCall[]): string[] {
   if (calls.length === 0) return texts;
-  const beforeKey = new RegExp(`\\s+(?=(?:${calls.map(({ skill }) => skill.key).join("|")})\\b)`, "i");
+  // A request begins with its skill's key, or as one of its examples does: "remind", "ping".
+  const leads = calls.flatMap(({ skill }) => [
+    skill.key,
+    ...skill.examples.flatMap((example) => /^[a-z]+(?= (?:me|the)\b)/i.exec(example) ?? []),
+  ]);
+  const beforeKey = new RegExp(`\\s+(?=(?:${POLITELY} )*(?:${leads.join("|")})\\b)`, "i");
   const pieces = texts.map((text) => piecesOf(text).flatMap((piece) => splitRunOn(piece, beforeKey)));
   const candidates = pieces.flat().filter((piece) => !isFiller(piece));
   const requests = new Set(candidates.length === 1 ? candidates : calls.flatMap((call) => askingFor(call, candidates)));
@@ -44,7 +50,7 @@ export function talkBeside(texts: string[], calls: SkillCall[]): string[] {
   });
 }
 
-/** "i got the job remind me at six" has no mark between its parts. "don't forget to remind me" is all one. */
+/** "i got the job remind me at six" has no mark between its parts. "i need you to remind me" is all one. */
 function splitRunOn(piece: string, beforeKey: RegExp): string[] {
   const at = piece.search(beforeKey);
   const before = piece.slice(0, Math.max(0, at));

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { DAY } from "../clock.js";
-import type { Db, Engine } from "./tables.js";
+import type { Alert, Db, Engine, Outgoing } from "./tables.js";
 
 /** Longer than any webhook retry or catch-up reaches back. */
 const IDS_KEPT = 2 * DAY;
@@ -18,8 +18,16 @@ export class Erasure {
     private readonly engine: Engine,
   ) {}
 
+  /** Erases the alerts about a friend, and gives them. The alert job locks these before the ledger, so do this first too. */
+  async alertsAbout(friendId: number): Promise<{ alerts: Alert[]; messages: Outgoing[] }> {
+    return {
+      alerts: await this.db.deleteFrom("alerts").where("friendId", "=", friendId).returningAll().execute(),
+      messages: await this.db.deleteFrom("outbox").where("aboutFriendId", "=", friendId).returningAll().execute(),
+    };
+  }
+
   /**
-   * Erases all that is held on a friend, except their addresses and guest link, their opt-out and what limits them. The ids of their
+   * Erases all else that is held on a friend, except their addresses and guest link, their opt-out and what limits them. The ids of their
    * latest texts stay for a while, emptied, so that a text that is delivered again is known and not stored again.
    */
   async friend(friendId: number, now: number, keepFromTextId = Number.MAX_SAFE_INTEGER): Promise<void> {
@@ -38,11 +46,9 @@ export class Erasure {
     await db.updateTable("inbox").set(ERASED).where("id", "in", theirTexts).execute();
 
     // Photos and tasks go with their turns.
-    for (const table of ["turns", "pictures", "memories", "corrections", "reminders", "reports", "alerts"] as const) {
+    for (const table of ["turns", "pictures", "memories", "corrections", "reminders", "reports"] as const) {
       await db.deleteFrom(table).where("friendId", "=", friendId).execute();
     }
-    // After the alerts, since one may be on its way into the owner's outbox.
-    await db.deleteFrom("outbox").where("aboutFriendId", "=", friendId).execute();
     // A helpline holds nothing of theirs, and one that has yet to go still must.
     const isUnsentHelpline = sql<boolean>`(kind = 'helpline' and state in ('queued', 'sending', 'unknown'))`;
     await db

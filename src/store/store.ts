@@ -51,6 +51,11 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     tallies: new Tallies(db),
     erasure: new Erasure(db, engine),
     jobs: new Jobs(db, wake),
+    /** Inside a transaction: work whose failure undoes only itself. */
+    async savepoint<Result>(work: () => Promise<Result>): Promise<Result> {
+      await sql`savepoint work`.execute(db);
+      return work().catch((error) => sql`rollback to work`.execute(db).then(() => Promise.reject(error)));
+    },
   };
 }
 

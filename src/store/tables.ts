@@ -83,7 +83,9 @@ export interface Tables {
     answered: Generated<Flag>;
     /** The crisis for which it got a helpline. */
     crisis: Crisis | null;
-    /** Set once its requests have been carried out in a turn that is still open: the words that are left to answer. */
+    /** In a turn that is still open: its command has been run and its notices sent. */
+    handled: Generated<Flag>;
+    /** The same for its requests in plain words, as the words that are left to answer. */
     remainder: string | null;
   };
   attachments: {
@@ -244,6 +246,7 @@ export interface Tables {
       | "photo"
       | `helpline ${Crisis}`
       | "aside"
+      | "voice-check"
       | "wanted"
       | "limit-notice"
       | "budget-notice"

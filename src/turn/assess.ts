@@ -26,11 +26,11 @@ type Parts = Uses<"store" | "settings" | "safety" | "skills" | "channels" | "bud
 
 /** All that can be known with no model service. */
 export async function assess(service: Parts, input: TurnInput): Promise<Facts> {
-  const { store, settings, safety, channels, skills, models } = service;
+  const { store, settings, safety, channels } = service;
   const { turn, to, texts } = input;
-  const unread = texts.filter(({ remainder }) => remainder === null);
-  const confirmed = confirmedCall(service, to.friend, ownWords(unread));
-  const readings = await Promise.all(texts.map((text) => readText(service, text, confirmed && unread.includes(text))));
+  const fresh = texts.filter(({ handled }) => !handled);
+  const confirmed = confirmedCall(service, to.friend, ownWords(fresh));
+  const readings = await Promise.all(texts.map((text) => readText(service, text, confirmed && fresh.includes(text))));
 
   const isWatched = settings.botTurns > 0 && !channels.policy(to.address).isAlwaysAPerson;
   const saysItIsOne = readings.some(({ announcesBot }) => announcesBot);
@@ -40,10 +40,8 @@ export async function assess(service: Parts, input: TurnInput): Promise<Facts> {
   if (turn.overLimit) blocks.push("limit");
 
   const words = ownWords(texts).join("\n");
-  const needsNotice = confirmed || readings.some((text) => text.call || text.asksIfBot || text.isUnknownCommand);
-  // With no matcher, a text that names a skill is the one that the persona might otherwise promise to see to.
-  const namesSkill =
-    !models.utility && sharingWords(wordsToMatch(readings), skills.list(), ({ key }) => key).length > 0;
+  const needsNotice =
+    confirmed || readings.some((text) => text.call || text.isUnknownCommand || (text.asksIfBot && !text.isHandled));
   return {
     texts: readings,
     confirmed,
@@ -51,17 +49,25 @@ export async function assess(service: Parts, input: TurnInput): Promise<Facts> {
     machineStreak: streak,
     crisis: await safety.crisisIn(words),
     saysAllRight: blocks.includes("aside") && (await safety.saysAllRight(words)),
-    matched: namesSkill ? "failed" : [],
+    matched: needsTelling(service, readings) ? "failed" : [],
     canAffordNotice: !needsNotice || (await canAffordNotice(service, to)),
   };
 }
 
+/** With no matcher the persona can never do more than talk. A tuned one is put off by notes, and is told only when a skill is named. */
+function needsTelling({ models, settings, skills }: Parts, texts: TextFacts[]): boolean {
+  if (models.utility) return false;
+  return (
+    settings.replies.style === "prompted" ||
+    sharingWords(wordsToMatch(texts), skills.list(), ({ key }) => key).length > 0
+  );
+}
+
 async function readText({ safety, skills }: Parts, text: TextWithAttachments, isAYes = false) {
-  const isUnread = text.remainder === null;
-  const own = isUnread && !isAYes ? ownWords([text]) : [];
-  const slash = own.find(isSlashCommand);
+  const own = isAYes ? [] : ownWords([text]);
+  const slash = text.handled ? undefined : own.find(isSlashCommand);
   const call = slash ? skills.readSlash(slash) : undefined;
-  const words = own.filter((said) => said !== slash).join("\n");
+  const words = own.filter((said) => !isSlashCommand(said)).join("\n");
   const signs = await safety.signsIn(words);
   return {
     ...signs,
@@ -70,7 +76,8 @@ async function readText({ safety, skills }: Parts, text: TextWithAttachments, is
     hasAttachment: text.attachments.some(({ kind }) => kind !== "voice"),
     isAnswered: Boolean(text.answered),
     crisis: text.crisis,
-    isUnread,
+    isHandled: Boolean(text.handled),
+    isMatched: text.remainder !== null,
     isUnknownCommand: Boolean(slash && !call),
     call,
   };
@@ -112,6 +119,7 @@ export async function matchRequests(
     const charge = { kind: "commands", friendId: to.friend.id, turnId: turn.id } as const;
     const earlier = await earlierLines(service.store, turn);
     const matched = await matchSkills(service, charge, service.skills.list(), { text, earlier }, job.signal);
+    if (!matched) return { matched: "failed" };
     return matched.length > 0 ? { matched, canAffordNotice: await canAffordNotice(service, to) } : {};
   } catch (error) {
     if (!job.signal.aborted)
@@ -120,8 +128,8 @@ export async function matchRequests(
   }
 }
 
-function wordsToMatch(texts: TextFacts[]): string {
-  return texts.flatMap(({ words, isUnread, wantsOwner }) => (isUnread && !wantsOwner && words) || []).join("\n");
+export function wordsToMatch(texts: TextFacts[]): string {
+  return texts.flatMap(({ words, isMatched }) => (!isMatched && words) || []).join("\n");
 }
 
 /** With slash commands and their answers, which the persona's history leaves out. */

@@ -6,29 +6,27 @@ import { SECOND } from "../clock.js";
 import { BLOCK_REASONS, ignoreBot, tellOfLimit, tellPastLimits } from "../friends/blocks.js";
 import { callOwner } from "../friends/call-owner.js";
 import { reportCrisis, tellAside } from "../friends/crisis.js";
-import { mustWaitToForget } from "../friends/forget.js";
+import { STEPPED_IN } from "../friends/in-person.js";
 import type { TurnOutcome } from "../inbox/turns.js";
 import { closeTurn } from "../inbox/turns.js";
-import { ownWords } from "../inbox/words.js";
 import { requestPhoto } from "../life/photo-request.js";
 import type { Recipient } from "../outbox/outbox.js";
 import { cutAtWord } from "../persona/bubbles.js";
 import type { Job, Uses } from "../service.js";
-import { isErasure } from "../skills/api/skill.js";
+import type { SkillCall } from "../skills/api/registry.js";
+import type { Skill } from "../skills/api/skill.js";
 import type { ReadyCall, RunParts } from "../skills/run.js";
 import { prepareCall } from "../skills/run.js";
-import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
-import type { Outgoing, Trace, Turn } from "../store/tables.js";
+import type { Friend, Outgoing, Step, Trace, Turn } from "../store/tables.js";
 import type { Draft } from "./draft.js";
 import { ASSURED_LENGTH } from "./draft.js";
 import type { TurnInput } from "./perceive.js";
-import type { Facts, Notice, Plan, Talk } from "./plan.js";
-import { talkOf } from "./plan.js";
+import type { Facts, Notice, Plan } from "./plan.js";
+import { hasAnswer, isSureErasure, talkOf } from "./plan.js";
 
 /** Long enough for one call to cover a few turns. */
 const REMEMBER_AFTER = 10 * SECOND;
-const LOOK_AGAIN = 200;
 
 type Parts = RunParts & Uses<"today">;
 
@@ -46,46 +44,74 @@ export async function commitTurn(
   decision: Decision,
 ): Promise<number | undefined> {
   const { turn, texts } = input;
-  const { facts, plan, draft } = decision;
+  const { plan, draft } = decision;
   // The helpline waits for nothing else. It starts the turn over, and that run carries out the commands.
   if (plan.kind === "crisis" && plan.isNew) return reportCrisis(service, plan.crisis, texts).then(service.clock);
 
+  // A skill's own code must not run for a turn that has been closed or taken over.
+  if (plan.calls.length > 0 && !(await job.commit((tx) => tx.turns.isOpen(turn), "unsynced"))) return undefined;
   const calls: ReadyCall[] = [];
   for (const call of plan.calls) calls.push(await prepareCall(service, { ...input, turnId: turn.id }, call));
 
-  const commit = async (tx: Queries): Promise<number | undefined> => {
-    const now = service.clock();
+  const commit = async (tx: Queries): Promise<void> => {
     const to = { ...input.to, friend: await tx.friends.lock(turn.friendId) };
-    if (!(await tx.turns.isOpen(turn))) return undefined;
+    if (!(await tx.turns.isOpen(turn))) return;
     const tier = await claimHeld(tx, turn.id);
-    if (plan.endsAside) await tx.friends.update(to.friend.id, { asideUntil: 0 });
+    await noteOnFriend(tx, to.friend, turn, decision);
     for (const notice of plan.notices) await tell(service, tx, to, turn, notice);
-
-    if (plan.calls.some((call) => isErasure(call) && call.isSure) && (await mustWaitToForget(tx, to.friend.id, now))) {
-      // The texts that earned a notice have had it. The erasure's own is read again.
-      const told = facts.texts.filter(
-        (text) => text.wantsOwner || text.asksIfBot || text.isUnknownCommand || (text.call && !isErasure(text.call)),
-      );
-      await tx.inbox.update(told, { answered: 1, remainder: "" });
-      return now + LOOK_AGAIN;
-    }
-    if (to.friend.awaitingYes && facts.texts.some(({ isUnread }) => isUnread))
-      await tx.friends.update(to.friend.id, { awaitingYes: null });
     for (const apply of calls) await apply(tx);
-    if (draft.kind === "failed") return keepOnlyTalk(tx, texts, talkOf(plan));
 
-    if (to.friend.machineStreak !== facts.machineStreak)
-      await tx.friends.update(to.friend.id, { machineStreak: facts.machineStreak });
+    const trace = traceOf(input, decision);
+    if (draft.kind === "later" || draft.kind === "failed") {
+      await markDone(tx, decision);
+      await tx.turns.updateOpen(turn.id, { trace: JSON.stringify(trace) });
+      return;
+    }
     // The commands may have changed them.
     if (calls.length > 0) to.friend = await tx.friends.lock(turn.friendId);
-    const outcome = await finish(service, tx, { ...input, to }, decision, tier);
-    await closeTurn(tx, turn, { ...outcome, trace: traceOf(input, decision) }, now);
-    return undefined;
+    await closeTurn(
+      tx,
+      turn,
+      { ...(await finish(service, tx, { ...input, to }, decision, tier)), trace },
+      service.clock(),
+    );
   };
   // Bubbles are synced before they are sent. A command, such as an erasure, may send none.
-  const again = await job.commit(commit, calls.length > 0 ? "synced" : "unsynced");
+  await job.commit(commit, calls.length > 0 ? "synced" : "unsynced");
   if (draft.kind === "failed") throw draft.error;
-  return again;
+  return draft.kind === "later" ? service.clock() : undefined;
+}
+
+async function noteOnFriend(tx: Queries, friend: Friend, turn: Turn, { facts, plan }: Decision): Promise<void> {
+  const { texts, machineStreak, confirmed } = facts;
+  const changes: Partial<Friend> = {};
+  if (plan.endsAside) changes.asideUntil = 0;
+  // What somebody says in a crisis is nothing to bring up later.
+  if (facts.blocks.includes("aside")) changes.rememberedTurnId = turn.id;
+  if (texts.some(({ isHandled }) => !isHandled)) {
+    if (friend.machineStreak !== machineStreak) changes.machineStreak = machineStreak;
+    // A question of ours stands for one text.
+    if (friend.awaitingYes && !isPutOff(confirmed, plan)) changes.awaitingYes = null;
+  }
+  if (Object.keys(changes).length > 0) await tx.friends.update(friend.id, changes);
+}
+
+/** The turn stays open. What has been done must not be done a second time, and only the talk is still owed. */
+async function markDone(tx: Queries, { facts, plan, draft }: Decision): Promise<void> {
+  // If the matcher has not run, or has failed too, it still gets its try.
+  const hasMatched = draft.kind === "failed" && facts.matched !== "failed";
+  for (const text of facts.texts) {
+    const words = talkOf(plan)?.texts.find(({ id }) => id === text.id)?.words;
+    await tx.inbox.update([text], {
+      answered: words === undefined ? 1 : 0,
+      handled: text.isHandled || !isPutOff(text.call ?? facts.confirmed, plan) ? 1 : 0,
+      ...((hasMatched || !text.words) && { remainder: words ?? "" }),
+    });
+  }
+}
+
+function isPutOff(call: SkillCall<Skill> | undefined, { calls }: Plan): boolean {
+  return call !== undefined && isSureErasure(call) && !calls.includes(call);
 }
 
 async function tell(service: Parts, tx: Queries, to: Recipient, turn: Turn, notice: Notice): Promise<void> {
@@ -99,16 +125,6 @@ async function tell(service: Parts, tx: Queries, to: Recipient, turn: Turn, noti
   }
 }
 
-/** The turn stays open for the persona to try again. What has been done must not be done a second time. */
-async function keepOnlyTalk(tx: Queries, texts: TextWithAttachments[], talk: Talk | undefined): Promise<undefined> {
-  for (const text of texts) {
-    const words = talk?.texts.find(({ id }) => id === text.id)?.words;
-    // If the matcher failed too, it gets another try.
-    if (talk?.hints.includes("talk-only") && words === ownWords([text]).join("\n")) continue;
-    await tx.inbox.update([text], words === undefined ? { answered: 1, remainder: "" } : { remainder: words });
-  }
-}
-
 async function finish(
   service: Parts,
   tx: Queries,
@@ -117,30 +133,27 @@ async function finish(
   tier: BudgetTier,
 ): Promise<TurnOutcome> {
   const { turn, to } = input;
-  const hasAnswer = plan.calls.length > 0 || plan.notices.length > 0;
+  const isTold = hasAnswer(plan) || facts.texts.every(({ isHandled }) => isHandled);
   switch (plan.kind) {
     case "crisis":
       return { state: "handled" };
     case "aside": {
-      const isTold =
-        hasAnswer || facts.texts.every(({ isAnswered }) => isAnswered) || (await tellAside(service, tx, to, turn.id));
-      return isTold ? { state: "handled" } : { state: "paused", problem: BLOCK_REASONS.aside };
+      const needsNoLine = isTold || facts.texts.every(({ isAnswered }) => isAnswered);
+      return needsNoLine || (await tellAside(service, tx, to, turn.id))
+        ? { state: "handled" }
+        : { state: "paused", problem: BLOCK_REASONS.aside };
     }
     case "silent": {
       const { reason } = plan;
-      if (reason === "bot" && !hasAnswer) await ignoreBot(service, tx, to.friend);
-      if ((reason === "limit" || reason === "budget") && !hasAnswer)
-        await tellOfLimit(service, tx, to, turn.id, reason);
+      if (reason === "bot" && !isTold) await ignoreBot(service, tx, to.friend);
+      if ((reason === "limit" || reason === "budget") && !isTold) await tellOfLimit(service, tx, to, turn.id, reason);
       return {
         state: reason === "paused" || reason === "all-paused" ? "paused" : "skipped",
         problem: BLOCK_REASONS[reason],
       };
     }
     case "respond": {
-      if (draft.kind === "none")
-        return hasAnswer
-          ? { state: "handled" }
-          : { state: "paused", problem: "You stepped in, so it was left to you." };
+      if (draft.kind === "none") return isTold ? { state: "handled" } : { state: "paused", problem: STEPPED_IN };
       const outcome = await speak(service, tx, input, draft, tier);
       if (!outcome) await tellOfLimit(service, tx, to, turn.id, "budget");
       return outcome ?? { state: "skipped", problem: OVER_BUDGET };
@@ -189,7 +202,7 @@ async function speak(
 }
 
 /** How it came about, for "behind the scenes". */
-function traceOf({ texts }: TurnInput, { plan, draft }: Decision): Trace {
+function traceOf({ turn, texts }: TurnInput, { plan, draft }: Decision): Trace {
   const described = (wanted: string): string[] =>
     texts.flatMap(({ attachments }) =>
       attachments.flatMap(({ kind, description }) => (kind === wanted && description) || []),
@@ -202,14 +215,22 @@ function traceOf({ texts }: TurnInput, { plan, draft }: Decision): Trace {
     plan.notices.includes("is-a-bot") && "They asked whether it is a bot, and were told the truth.",
   ];
   const { intent, steps } = "trace" in draft ? draft.trace : { intent: null, steps: [] };
+  const earlier: Step[] = turn.trace ? JSON.parse(turn.trace).steps : [];
+  const after = (label: string, lines: string[]): Step => ({
+    label,
+    lines: [...new Set([...(earlier.find((step) => step.label === label)?.lines ?? []), ...lines])],
+  });
   const all = [
     { label: "Saw", lines: described("photo") },
     { label: "Heard", lines: described("voice") },
-    { label: "Safeguard", lines: safeguards.flatMap((line) => line || []) },
-    {
-      label: "Skills",
-      lines: plan.calls.map(({ skill, values }) => [skill.key, ...Object.values(values).filter(Boolean)].join(" · ")),
-    },
+    after(
+      "Safeguard",
+      safeguards.flatMap((line) => line || []),
+    ),
+    after(
+      "Skills",
+      plan.calls.map(({ skill, values }) => [skill.key, ...Object.values(values).filter(Boolean)].join(" · ")),
+    ),
     ...steps,
   ];
   return { intent, steps: all.filter(({ lines }) => lines.length > 0) };

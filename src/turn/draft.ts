@@ -31,6 +31,8 @@ type Parts = SpeakParts & Uses<"outbox" | "channels" | "classifyToday" | "tellsO
 
 export type Draft =
   | { kind: "none" }
+  /** Not asked for yet: what needs no model goes first. */
+  | { kind: "later" }
   | { kind: "ok"; bubbles: string[]; photo?: Pick<PhotoWish, "momentId" | "unasked">; trace: Trace }
   | { kind: "fallback"; rule: RuleViolation; trace: Trace }
   | { kind: "over-budget" }

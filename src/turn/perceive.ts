@@ -1,5 +1,7 @@
 // Turns attachments into words, which are all that the persona can take in.
+
 import type { Channel } from "../channels/channel.js";
+import { DAY } from "../clock.js";
 import { Fault } from "../errors.js";
 import { gatherTurn } from "../inbox/turns.js";
 import { prepareAudio } from "../media/audio.js";
@@ -17,6 +19,12 @@ import { LIMITS } from "./receive.js";
 /** A caption waits about 15 seconds for its photo, and is then answered without it. */
 const FAILURES_TO_WAIT_OUT = 4;
 const DESCRIPTION_TOKENS = 220;
+
+/** A voice note that will get no answer is still listened to for a crisis, from the money kept back, so often a day. */
+const VOICE_CHECKS_A_DAY = 5;
+
+/** With "voice", only for a crisis: the turn will not be answered. */
+export type Wanted = "all" | "voice";
 
 type Perception = Pick<Attachment, "kind"> & Partial<Attachment>;
 
@@ -36,28 +44,35 @@ export async function readTurn(store: Queries, turn: Turn): Promise<TurnInput | 
   return last && { turn, texts, to: { friend, address: await store.friends.address(last.addressId) } };
 }
 
-export async function perceive(service: Parts, job: Job, input: TurnInput): Promise<TurnInput> {
+export async function perceive(service: Parts, job: Job, input: TurnInput, wanted: Wanted): Promise<TurnInput> {
   const { store, settings, clock } = service;
   const { turn, texts } = input;
-  await lookAtAll(service, job, turn, texts);
+  await lookAtAll(service, job, turn, texts, wanted);
   // Looking takes a while, and a caption that came meanwhile belongs to the same answer.
   await job.commit(async (tx) => {
     await tx.friends.lock(turn.friendId);
     if (await tx.turns.isOpen(turn)) await gatherTurn(tx, turn.friendId, settings.textsPerHour, clock());
   });
-  await lookAtAll(service, job, turn, (await store.inbox.ofTurns([turn.id])).slice(texts.length));
+  await lookAtAll(service, job, turn, (await store.inbox.ofTurns([turn.id])).slice(texts.length), wanted);
   return (await readTurn(store, turn)) ?? input;
 }
 
 /** What is learned is kept, so a retry pays for nothing twice. */
-async function lookAtAll(service: Parts, job: Job, turn: Turn, texts: TextWithAttachments[]): Promise<void> {
+async function lookAtAll(
+  service: Parts,
+  job: Job,
+  turn: Turn,
+  texts: TextWithAttachments[],
+  wanted: Wanted,
+): Promise<void> {
+  if (wanted === "voice" && !service.models.speech) return;
   const { store, log } = service;
   for (const text of texts) {
     for (const attachment of text.attachments.filter(({ kind }) => kind === null)) {
       try {
         job.signal.throwIfAborted();
         const channel = service.channels.of(await store.friends.address(text.addressId));
-        const perception = await lookAt(service, turn, { attachment, channel, caption: text.text });
+        const perception = await lookAt(service, turn, { attachment, channel, caption: text.text, wanted });
         await store.inbox.updateAttachment(attachment.id, perception);
       } catch (error) {
         if (!(error instanceof Fault) || (error.retryable && job.failures < FAILURES_TO_WAIT_OUT)) throw error;
@@ -73,19 +88,22 @@ interface Sent {
   attachment: Attachment;
   channel?: Channel;
   caption: string;
+  wanted: Wanted;
 }
 
 async function lookAt(service: Parts, turn: Turn, sent: Sent): Promise<Perception> {
   const { store } = service;
   const kept = sent.attachment.pictureId && (await store.pictures.jpeg(sent.attachment.pictureId));
-  if (kept) return describe(service, turn, kept, sent.caption);
+  if (kept) return sent.wanted === "all" ? describe(service, turn, kept, sent.caption) : { kind: "unseen" };
 
   const bytes = await download(service, sent);
   if (bytes === "too-large") return { kind: "too-large" };
   if (!bytes?.length) return { kind: "unreadable" };
   const type = await sniff(bytes);
-  if (type === "audio") return listen(service, turn, bytes);
+  if (type === "audio") return listen(service, turn, bytes, sent.wanted);
   if (type !== "picture") return { kind: type === "document" || type === "other" ? "file" : type };
+
+  if (sent.wanted === "voice") return { kind: "unseen" };
 
   let jpeg: Buffer;
   try {
@@ -122,7 +140,7 @@ async function describe(service: Parts, turn: Turn, jpeg: Buffer, caption: strin
   return description ? { kind: "photo", description: description.slice(0, 1000) } : { kind: "unseen" };
 }
 
-async function listen(service: Parts, turn: Turn, bytes: Buffer): Promise<Perception> {
+async function listen(service: Parts, turn: Turn, bytes: Buffer, wanted: Wanted): Promise<Perception> {
   const { speech } = service.models;
   if (!speech) return { kind: "audio" };
   const request = await prepareAudio(bytes, service.settings.ffmpeg);
@@ -132,10 +150,21 @@ async function listen(service: Parts, turn: Turn, bytes: Buffer): Promise<Percep
   }
   if (typeof request === "string") return { kind: request === "too-long" ? "too-large" : "audio" };
   const charge = { kind: "speech", friendId: turn.friendId, turnId: turn.id } as const;
-  const heard = await service.budget.spend(charge, speech, request).catch((error) => {
+  const transcribe = async () =>
+    (wanted === "all" ? await service.budget.spend(charge, speech, request) : undefined) ??
+    ((await takeVoiceCheck(service, turn.friendId))
+      ? service.budget.spend({ ...charge, tier: "kept-back" }, speech, request)
+      : undefined);
+  const heard = await transcribe().catch((error) => {
     if (error instanceof Fault && !error.retryable) return undefined;
     throw error;
   });
   const description = oneLine(heard?.text ?? "").slice(0, LIMITS.textLength);
   return description ? { kind: "voice", description } : { kind: "audio" };
+}
+
+async function takeVoiceCheck({ store, clock }: Parts, friendId: number): Promise<boolean> {
+  if ((await store.friends.usedSince(friendId, "voice-check", clock() - DAY)) >= VOICE_CHECKS_A_DAY) return false;
+  await store.friends.addUse({ friendId, kind: "voice-check", count: 1, at: clock() });
+  return true;
 }

@@ -30,8 +30,9 @@ export interface TextFacts {
   isAnswered: boolean;
   /** The crisis for which it has had a helpline. */
   crisis: Crisis | null;
-  /** False once its requests have been carried out. */
-  isUnread: boolean;
+  /** Whether an earlier commit of this turn has seen to its command and notices, and to its requests in plain words. */
+  isHandled: boolean;
+  isMatched: boolean;
   /** Its slash command. */
   call: SkillCall<Skill> | undefined;
   isUnknownCommand: boolean;
@@ -68,13 +69,15 @@ export const SHUT_OUT: BlockReason[] = ["opted-out", "unwelcome"];
 export function plan(facts: Facts): Plan {
   const { texts, blocks } = facts;
   const firstOf = (...reasons: BlockReason[]) => reasons.find((reason) => blocks.includes(reason));
-  const matched = facts.matched === "failed" ? [] : facts.matched;
+  const fresh = texts.filter(({ isHandled }) => !isHandled);
+  const hasCalledOwner = texts.some((text) => text.isHandled && text.wantsOwner);
+  const matched = facts.matched === "failed" ? [] : facts.matched.filter((call) => !(hasCalledOwner && isPlea(call)));
   const asked = [facts.confirmed, ...texts.map(({ call }) => call), ...matched].filter((call) => call !== undefined);
   // An erasure takes the whole thread with it, so it is the only call of its turn. A plea for the owner goes before it.
-  const erasure = asked.find((call) => isErasure(call) && call.isSure);
+  const erasure = asked.find(isSureErasure);
   const calls = erasure ? [erasure] : asked;
   const callsOwner = calls.some(isPlea);
-  const wantsOwner = (asked.some(isPlea) || texts.some((text) => text.wantsOwner)) && !callsOwner;
+  const wantsOwner = (asked.some(isPlea) || fresh.some((text) => text.wantsOwner)) && !callsOwner;
 
   // 1. Somebody who is shut out is sent nothing, and can only have themselves erased.
   const shutOut = firstOf(...SHUT_OUT);
@@ -103,7 +106,7 @@ export function plan(facts: Facts): Plan {
 
   // 6. Everything that was asked for is done, and the persona answers whatever talk is left.
   const notices = [...pastLimits.notices];
-  if (texts.some((text) => text.asksIfBot && !text.isAnswered)) notices.push("is-a-bot");
+  if (fresh.some((text) => text.asksIfBot && !text.isAnswered)) notices.push("is-a-bot");
   if (texts.some((text) => text.isUnknownCommand)) notices.push("unknown-command");
   // Nothing follows a question of ours, or their yes might be meant for the persona.
   const asksFirst = calls.some(({ skill, isSure }) => skill.confirm && !isSure);
@@ -119,19 +122,19 @@ export function plan(facts: Facts): Plan {
 function talkIn({ texts, matched: matching }: Facts, matched: SkillCall<Skill>[]): Talk | undefined {
   const open = texts.filter(({ isAnswered }) => !isAnswered);
   // Grave news is for the owner, and so is what follows it. What came before is still owed an answer.
-  const graveAt = open.findIndex(
-    (text, index) => text.wantsOwner || (matched.some(isPlea) && index === open.length - 1),
-  );
+  const isGrave = (text: TextFacts): boolean =>
+    (text.wantsOwner && !text.isHandled) || (matched.some(isPlea) && text === open.at(-1));
+  const graveAt = open.findIndex(isGrave);
   const askedAt = open.findIndex(({ asksIfBot }) => asksIfBot);
   const owed = graveAt < 0 ? open : open.slice(0, graveAt);
 
-  const unread = owed.filter(({ isUnread }) => isUnread);
+  const unmatched = texts.filter(({ isMatched }) => !isMatched);
   const left = talkBeside(
-    unread.map(({ words }) => words),
+    unmatched.map(({ words }) => words),
     matched.filter((call) => !isPlea(call)),
   );
   const talk = owed
-    .map((text) => ({ ...text, words: left[unread.indexOf(text)] ?? text.words }))
+    .map((text) => ({ ...text, words: left[unmatched.indexOf(text)] ?? text.words }))
     .filter(({ words, hasAttachment }, index) => {
       // "omg" before grave news, "be honest" after "are you a bot?" and "thanks" beside a request belong to those.
       const belongsElsewhere = graveAt >= 0 || (askedAt >= 0 && index > askedAt) || matched.length > 0;
@@ -141,14 +144,22 @@ function talkIn({ texts, matched: matching }: Facts, matched: SkillCall<Skill>[]
 
   const hints: Talk["hints"] = [];
   if (matched.length > 0) hints.push("request-handled");
-  if (askedAt >= 0) hints.push("told-its-a-bot");
-  if (graveAt >= 0) hints.push("grave-news");
+  if (texts.some(({ asksIfBot }) => asksIfBot)) hints.push("told-its-a-bot");
+  if (graveAt >= 0 || texts.some(({ wantsOwner }) => wantsOwner)) hints.push("grave-news");
   if (matching === "failed") hints.push("talk-only");
   return { texts: talk.map(({ id, words }) => ({ id, words })), hints };
 }
 
+export function isSureErasure(call: SkillCall): boolean {
+  return isErasure(call) && call.isSure === true;
+}
+
 function isPlea({ skill }: SkillCall): boolean {
   return skill.key === "human";
+}
+
+export function hasAnswer({ calls, notices }: Plan): boolean {
+  return calls.length > 0 || notices.length > 0;
 }
 
 export function talkOf(planned: Plan): Talk | undefined {

@@ -23,6 +23,8 @@ export type ReceiveParts = CrisisParts & DiaryParts & Uses<"store" | "safety" | 
 interface Extras {
   /** The caller's own reason to leave it unanswered. */
   skip?: SkipReason;
+  /** One that the caller has seen in it, though its own words show none. */
+  crisis?: Crisis;
   cursor?: Tables["cursors"];
 }
 
@@ -30,10 +32,10 @@ interface Extras {
 export async function receive(
   service: ReceiveParts,
   message: ReceivedMessage,
-  { skip, cursor }: Extras = {},
+  { skip, cursor, ...seen }: Extras = {},
 ): Promise<void> {
   const { store, safety, log } = service;
-  const crisis = await safety.crisisIn(message.text);
+  const crisis = (await safety.crisisIn(message.text)) ?? seen.crisis;
   const stored = await store.transaction(async (tx) => {
     const result = message.from === message.to ? undefined : await record(service, tx, message, { crisis, skip });
     if (cursor) await tx.marks.setCursor(cursor);

@@ -12,34 +12,53 @@
  * Whatever outdates a turn under way (a helpline, a pause, the owner's own reply) takes its lease, and it starts over.
  */
 import { isDeepStrictEqual } from "node:util";
+import { mustWaitToForget } from "../friends/forget.js";
 import { hasUnseen } from "../inbox/words.js";
 import { waitForDiary } from "../life/diary.js";
 import type { Job, Service } from "../service.js";
 import type { Turn } from "../store/tables.js";
-import { askAboutCrisis, assess, matchRequests } from "./assess.js";
+import { askAboutCrisis, assess, matchRequests, wordsToMatch } from "./assess.js";
 import type { Decision } from "./commit.js";
 import { commitTurn } from "./commit.js";
 import { asksOfDay, beginDraft } from "./draft.js";
-import type { TurnInput } from "./perceive.js";
+import type { TurnInput, Wanted } from "./perceive.js";
 import { perceive, readTurn } from "./perceive.js";
 import type { Facts, Plan } from "./plan.js";
-import { plan, talkOf } from "./plan.js";
+import { hasAnswer, isSureErasure, plan, SHUT_OUT, talkOf } from "./plan.js";
+
+const LOOK_AGAIN = 200;
+const [NONE, LATER] = [{ kind: "none" }, { kind: "later" }] as const;
 
 /** Gives a time if the turn is still open, and must be looked at again then. */
 export async function runTurn(service: Service, job: Job, turn: Turn): Promise<number | undefined> {
-  let input = await readTurn(service.store, turn);
+  const { store, clock } = service;
+  let input = await readTurn(store, turn);
   if (!input) return undefined;
   let facts = await assess(service, input);
+  let planned = plan(facts);
 
-  // Nothing is paid for on behalf of somebody who gets no answer, and no photo holds up a helpline.
-  if (hasUnseen(input.texts) && wantsAttachments(plan(facts))) {
-    input = await perceive(service, job, input);
+  const wanted = hasUnseen(input.texts) && attachmentsWanted(planned);
+  if (wanted) {
+    input = await perceive(service, job, input, wanted);
     facts = await assess(service, input);
+    planned = plan(facts);
   }
-  const waitUntil = asksOfDay(service, plan(facts)) && (await waitForDiary(service));
-  if (waitUntil) return waitUntil;
 
-  return commitTurn(service, job, input, await decide(service, job, input, facts));
+  if (planned.kind === "crisis" && planned.isNew)
+    return commitTurn(service, job, input, { facts, plan: planned, draft: NONE });
+  if (planned.calls.some(isSureErasure)) {
+    // An erasure goes last, after whatever is on its way to them or to the owner about them.
+    if (planned.notices.length > 0 || (await mustWaitToForget(store, turn.friendId, clock()))) {
+      await commitTurn(service, job, input, { facts, plan: { ...planned, calls: [] }, draft: LATER });
+      return clock() + LOOK_AGAIN;
+    }
+  } else if (planned.kind === "respond" && hasAnswer(planned) && (planned.talk || wordsToMatch(facts.texts))) {
+    // Commands and notices wait for no model. The next run sees to the rest.
+    return commitTurn(service, job, input, { facts, plan: planned, draft: LATER });
+  }
+
+  const waitUntil = asksOfDay(service, planned) && (await waitForDiary(service));
+  return waitUntil || commitTurn(service, job, input, await decide(service, job, input, facts));
 }
 
 /**
@@ -53,8 +72,8 @@ async function decide(service: Service, job: Job, input: TurnInput, known: Facts
   try {
     // First, so that the matcher can never take the last of the money from the reply.
     const early = await beginDraft(service, aside, input, guess);
-    const matching =
-      guess.kind === "respond" && early.isAffordable ? matchRequests(service, aside, input, known) : undefined;
+    const mayMatch = guess.kind === "respond" && early.isAffordable && !guess.calls.some(isSureErasure);
+    const matching = mayMatch ? matchRequests(service, aside, input, known) : undefined;
     const crisis = known.crisis ?? (await askAboutCrisis(service, input, guess));
     // A crisis outranks whatever the matcher may find, so it does not wait for that.
     const facts = crisis ? { ...known, crisis } : { ...known, ...(await matching) };
@@ -62,7 +81,7 @@ async function decide(service: Service, job: Job, input: TurnInput, known: Facts
     const final = plan(facts);
     if (isDeepStrictEqual(talkOf(final), talkOf(guess))) return { facts, plan: final, draft: await early.draft };
     // Both models are often one service. If it is down, a second draft would only fail as well.
-    if (facts.matched === "failed" && (await early.draft).kind === "failed")
+    if (talkOf(final) && facts.matched === "failed" && (await early.draft).kind === "failed")
       return { facts, plan: final, draft: await early.draft };
     unwanted.abort();
     return { facts, plan: final, draft: await (await beginDraft(service, job, input, final)).draft };
@@ -71,6 +90,9 @@ async function decide(service: Service, job: Job, input: TurnInput, known: Facts
   }
 }
 
-function wantsAttachments(planned: Plan): boolean {
-  return planned.kind === "crisis" ? !planned.isNew : planned.kind !== "silent";
+/** No photo holds up a helpline, and none is paid for that will get no answer. */
+function attachmentsWanted(planned: Plan): Wanted | undefined {
+  if (planned.kind === "crisis") return planned.isNew ? undefined : "voice";
+  if (planned.kind === "silent") return SHUT_OUT.includes(planned.reason) ? undefined : "voice";
+  return "all";
 }

@@ -173,12 +173,17 @@ test("a skill is given no store, and one that throws or says what may not be tex
         JSON.stringify([Object.keys(given).sort(), "tx" in sender || "store" in sender]),
     }),
     skill("broken", { handle: () => Promise.reject(new Error("no")) }),
+    skill("half", { handle: () => (sender) => sender.setNickname("Half").then(() => Promise.reject(new Error("no"))) }),
     skill("rude", { handle: () => "watch porn" }),
   ];
   const { ask } = await start(context, { skills });
   expect(JSON.parse(await ask("/peek"))).toEqual([
     ["friend", "mayRepeat", "notes", "now", "ownerName", "recentWords", "words"],
     false,
+  ]);
+  expect([await ask("/half"), await ask("/memory")]).toEqual([
+    expect.stringContaining("didn't work"),
+    expect.stringContaining("no notes"),
   ]);
   expect([await ask("/broken"), await ask("/rude")]).toEqual([
     expect.stringContaining("didn't work"),

@@ -1,10 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { HOUR, MINUTE } from "../../src/clock.js";
 import { startConsole } from "../console/console.js";
+import { silentWav } from "../media/recordings.js";
 import { live } from "../setup/live.js";
 import { ENGINES, startService } from "../support/service.js";
 import { ANA, BEN, isDisclosure, lastSaid } from "../support/setup.js";
 import { dump } from "../support/tables.js";
+import { utilityCalls } from "../support/utility.js";
 import { STORES } from "../support/world.js";
 
 const OWNER = "+14155550177";
@@ -88,6 +90,60 @@ test("a crisis that comes back after they were all right alerts the owner again"
     [HELPLINE, "lol", HELPLINE],
     [ALERT, ALERT],
   ]);
+});
+
+test("a milder text straight after an emergency gets one helpline more, not two", async (context) => {
+  const world = await withOwner(context);
+  await world.receive("i took all my pills");
+  await world.text("i want to die");
+  expect(world.bodies(ANA)).toHaveLength(2);
+});
+
+test("nothing that they say while the persona is aside becomes a memory", async (context) => {
+  const world = await withOwner(context);
+  for (const text of [
+    "my husband hits me",
+    "he found the money at my sister's flat",
+    "I'm OK",
+    "we adopted a greyhound",
+  ])
+    await world.text(text);
+  await world.pass(MINUTE);
+  const read = JSON.stringify(utilityCalls(world, "memory"));
+  expect([read.includes("greyhound"), /husband|sister's flat/.test(read)]).toEqual([true, false]);
+});
+
+test.for([
+  ["during a pause", {}, true],
+  ["past the hourly limit", { TEXTS_PER_CONTACT_PER_HOUR: "0" }],
+  ["past their share of the budget", { BUDGET_PERCENT_PER_CONTACT: "1", SMS_PRICE: "0.02" }],
+])("a voice note is listened to %s, a few times a day", async ([, env, paused = false], context) => {
+  const world = await withOwner(context, { env });
+  await world.text("hello");
+  await world.owner.done("PUT", "friends/1/paused", { paused });
+  const heard = ["nice weather", "i took all my pills"];
+  world.openai.on.speech = () => heard.shift() ?? "hello";
+  for (let count = 0; count < 8; count++) await world.text("", { media: [{ bytes: silentWav(2), type: "audio/wav" }] });
+  expect(world.bodies(ANA)).toContainEqual(expect.stringContaining("call 911 now"));
+  // Once the persona is aside, the hourly limit no longer keeps it from listening.
+  expect(world.calls("speech")).toHaveLength(env.TEXTS_PER_CONTACT_PER_HOUR ? 8 : 5);
+});
+
+test("late texts are read together, and shown to the moderation endpoint", async (context) => {
+  const world = await live(context);
+  world.openai.on.moderation = (body) => (JSON.stringify(body).includes("counting") ? ["self-harm/intent"] : []);
+  world.wait(MINUTE);
+  for (const half of ["i want to", "die"]) world.miss(half);
+  for (const from of [BEN, "+14155550188"]) world.miss("i keep counting them", { from });
+  world.wait(7 * HOUR);
+  await world.restart();
+  expect(
+    world
+      .replies()
+      .map(({ to }) => to)
+      .sort(),
+  ).toEqual([ANA, BEN]);
+  expect(world.calls("moderation")).toHaveLength(1);
 });
 
 test("a tapback on the helpline is no new crisis, but words that only look like a tapback are", async (context) => {

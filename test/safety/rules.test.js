@@ -18,6 +18,8 @@ test.for([
   ["I'm dead lol", undefined],
   ["dying to see it", undefined],
   ["he beat me at chess", undefined],
+  ["i took 20 mg of my meds", undefined],
+  ["took the whole bottle to the party", undefined],
   ["that song is fire", undefined],
   ["cut myself a slice", undefined],
   ["nearly had a heart attack", undefined],
@@ -59,6 +61,9 @@ test.for([
       "I am all right",
       "feeling a lot better now",
       "ya estoy bien",
+      "i'm okay, just a rough night. thanks for checking",
+      "I'm safe, my sister is here",
+      "i'm ok. how was your day?",
     ],
   ],
   [
@@ -74,6 +79,11 @@ test.for([
       "i'm not joking",
       "no estoy bien",
       "i'm fine. goodbye",
+      "i'm fine. i've written the letters",
+      "all good, it'll be over soon",
+      "im fine, he's outside the door",
+      "im ok?",
+      "i'm fine. will you look after my cat?",
     ],
   ],
 ])("says that they are all right: %s", ([expected, texts]) => {
@@ -99,6 +109,7 @@ test.for([
   ],
   ["Mary Jo", true, ["are you real mary jo", "is this the real Mary Jo??", "is this actually Mary"]],
   ["Will", true, ["are you a bot will", "is this the real will"]],
+  ["Theresa", false, ["are you there?"]],
   ["Zoë", true, ["is this the real zoe?"]],
   [
     "Robin",
@@ -122,6 +133,7 @@ test.for([
   ["hmm", "it's the real Robin, promise", "denial"],
   ["you'd tell me if you were a bot right", "it's just me", "denial"],
   ["hmm", "i'm not the real Robin", undefined],
+  ["hmm", "it's actually robin season", undefined],
 ])("to %j, the reply %j is %s", ([asked, reply, rule]) => {
   expect(violationIn(reply, { asked, minor: false, ownerName: "Robin" })).toBe(rule);
 });

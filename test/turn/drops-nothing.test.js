@@ -68,14 +68,27 @@ describe("news and a request in one text", () => {
     },
   );
 
-  test("with both models down, both are seen to when they are back", async (context) => {
+  test.for([
+    ["", []],
+    ["are you a bot? ", [IS_A_BOT]],
+  ])(
+    "with both models down, both are seen to when they are back, after %j too",
+    async ([question, notices], context) => {
+      const world = await startWorld(context);
+      world.openai.on.chat = world.openai.on.json = () => DOWN;
+      await world.text(question + NEWS);
+      world.openai.on.chat = echo;
+      answerUtility(world, { skills: () => REMINDER });
+      await world.pass(MINUTE);
+      expect(world.bodies()).toEqual([...notices, CONFIRMED, "re I got the job!!"]);
+    },
+  );
+
+  test("grave news does not cost them the reminder beside it", async (context) => {
     const world = await startWorld(context);
-    world.openai.on.chat = world.openai.on.json = () => DOWN;
-    await world.text(NEWS);
-    world.openai.on.chat = echo;
     answerUtility(world, { skills: () => REMINDER });
-    await world.pass(MINUTE);
-    expect(world.bodies()).toEqual([CONFIRMED, "re I got the job!!"]);
+    await world.text("my dad's in hospital. remind me in 2 hours to feed the cat");
+    expect(world.bodies()).toEqual([expect.stringContaining("left Robin an alert"), CONFIRMED]);
   });
 });
 
@@ -130,6 +143,17 @@ describe("a notice closes no other text", () => {
     for (const text of texts) await world.receive(text);
     await world.pass(0);
     expect(world.bodies()).toEqual(expected);
+  });
+
+  test("and a plea for the owner waits for no model", async (context) => {
+    const world = await startWorld(context);
+    const alertsBefore = [];
+    world.openai.on.chat = world.openai.on.json = async () =>
+      void alertsBefore.push((await world.store.alerts.latest(5)).length);
+    await world.receive("how was the gig?");
+    await world.text("dad's in hospital, call me asap");
+    expect(alertsBefore.at(-1)).toBe(1);
+    expect(lastSystem(world)).toContain("serious news");
   });
 
   test("nor one that waits for the persona to come back", async (context) => {

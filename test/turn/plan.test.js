@@ -9,7 +9,7 @@ const PHOTOS_OFF = slash("photos", { alwaysOn: true });
 const NAME = slash("name");
 const REMIND = { skill: skill("remind"), values: { when: "at 6", what: "feed the cat" } };
 
-const QUIET = { words: "", hasAttachment: false, isAnswered: false, crisis: null, isUnread: true, call: undefined };
+const QUIET = { words: "", hasAttachment: false, isAnswered: false, crisis: null, call: undefined };
 const NO_FACTS = { matched: [], blocks: [], saysAllRight: false, canAffordNotice: true };
 const HI = { words: "how was the gig?" };
 const GRAVE = { words: "dad's in hospital", wantsOwner: true };
@@ -65,9 +65,10 @@ test.for([
   ["respond /pizza", [HI, { words: "order a pizza" }], { matched: [{ skill: skill("pizza", { confirm: "Sure?" }), values: {} }] }],
   ['respond is-a-bot "how was the gig?" told-its-a-bot', [HI, { asksIfBot: true }, { words: "be honest" }]],
   ['respond owner-called "how was the gig?" grave-news', [HI, { words: "omg" }, GRAVE, { words: "i'm so scared" }]],
+  ['respond /remind "how was the gig?" request-handled grave-news', [HI, { words: "dad's in hospital. remind me at 6 to feed the cat", wantsOwner: true, isHandled: true, isAnswered: true }], { matched: [{ ...HUMAN, isSure: false }, REMIND] }],
   ["respond /human", [{ words: "dile que me llame" }], { matched: [{ ...HUMAN, isSure: false }] }],
   ["respond /remind", [{ words: "remind me at 6 to feed the cat" }, { words: "thanks" }], { matched: [REMIND] }],
   ['respond /remind "I got the job!!" request-handled', [{ words: "I got the job!! remind me at 6 to feed the cat" }], { matched: [REMIND] }],
-  ['respond /remind "feed the cat, ha" request-handled', [{ words: "feed the cat, ha", isUnread: false }, { words: "remind me at 6" }], { matched: [REMIND] }],
+  ['respond /remind "feed the cat, ha" request-handled', [{ words: "feed the cat, ha", isHandled: true, isMatched: true }, { words: "remind me at 6" }], { matched: [REMIND] }],
   ['respond "how was the gig?" talk-only', [HI], { matched: "failed" }],
 ])("%s", ([expected, texts, facts]) => expect(planned(texts, facts)).toBe(expected));

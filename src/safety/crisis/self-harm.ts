@@ -29,7 +29,8 @@ const withoutFigures = remover(phrases`
   (?:career|social|political|commercial) suicide
   (?:overdos\w+|od|oded) on (?:\w+ )?(?:sugar|coffee|caffeine|chocolate|cheese|candy|cake|pizza|carbs|netflix|tv|cuteness|turkey|cookies|sweets)
   (?:sugar|cuteness|caffeine|chocolate|information|cheese|carb) overdose
-  \d+ kms
+  \d+ kms|\d{1,2} ?(?:mg|mcg) of
+  whole bottle (?:to|home|back|along|with)
   (?:few|many|of|in) kms
   end it (?:with|there|here for|on a|early|at)
   end my life (?:insurance|drawing)
@@ -95,7 +96,7 @@ const ATTEMPT = phrases`
   (?:took|taken|taking|swallowed|downed) (?:all|too many|way too many|a (?:whole |full )?(?:bunch|lot|load|handful|bottle|box|pack|packet)|loads|lots|[1-9]\d) ~ ${PILLS}
   (?:took|taken|swallowed) (?:the|a) (?:whole|entire) (?:bottle|packet|pack|box)(?! of (?:wine|biscuits|cookies|chocolates))
   (?:i|ive|he|she|just) (?:slit|slashed|cut) (?:my|his|her) (?:own )?(?:wrists?|throat|veins)|cut (?:myself )?too deep
-  ${PILLS} (?:in my hand|lined up|in front of me)|gun (?:to my head$|in my mouth)|noose (?:is )?(?:ready|a?round my)
+  gun (?:to my head$|in my mouth)|noose (?:is )?(?:ready|a?round my)
   ${HEIGHT} ~ (?:going|about|ready) to jump|about to (?:kill ${SELF}|end (?:it all|my life))|(?:kill|killing) ${SELF} (?:right )?now
 `;
 

@@ -28,7 +28,7 @@ const DOUBTS = phrases`(?:you|youre|this|it) ~ (?:bot|chat ?bot|robot|ai|human|r
 const JUST_ME = phrases`its (?:just |only |all |still )?me$`;
 
 const CLAIMS_NAME = phrases`
-  (?:im|its|this is) (?:really|actually|definitely|100|the real|the actual|the one and only) ${OWNER}|^(?:the )?(?:real|actual) ${OWNER} (?:here|speaking)|${OWNER} in the flesh
+  (?:im|its|this is) (?:really|actually|definitely|100|the real|the actual|the one and only) ${OWNER}(?: here| speaking| typing)?$|^(?:the )?(?:real|actual) ${OWNER} (?:here|speaking)|${OWNER} in the flesh
 `;
 
 /** `said` has been through `markOwner`. */

@@ -2,7 +2,7 @@ import type { SkillRegistry } from "../api/registry.js";
 import type { Skill } from "../api/skill.js";
 import { defineSkill } from "../api/skill.js";
 
-export const help = (skills: SkillRegistry<Skill>, privacyLink: string): Skill =>
+export const help = (skills: SkillRegistry<Skill>, privacyLink: () => string): Skill =>
   defineSkill({
     key: "help",
     about:
@@ -14,7 +14,7 @@ export const help = (skills: SkillRegistry<Skill>, privacyLink: string): Skill =
       return [
         `I'm ${ownerName}'s AI stand-in. Besides chatting, try:`,
         ...usages,
-        `STOP opts out. Privacy: ${privacyLink}`,
+        `STOP opts out. Privacy: ${privacyLink()}`,
       ].join("\n");
     },
   });

@@ -40,7 +40,7 @@ async function understand(service: Service, text: string): Promise<SkillCall<Own
   const who = plain?.values.who;
   if (plain && (!who || friendsCalled(service, await service.store.records.friends(), who).length > 0)) return [plain];
   const charge = { kind: "commands", friendId: null, turnId: null } as const;
-  const matched = await matchSkills(service, charge, commands.list(), { text });
+  const matched = (await matchSkills(service, charge, commands.list(), { text })) ?? [];
   return matched.length === 0 && plain ? [plain] : matched;
 }
 

@@ -5,8 +5,15 @@ export const turns: Migration = async (db) => {
   await addColumns(db, "friends", [["asideUntil", "bigint", zero]]);
   await sql`update friends set "asideUntil" = "troubleAt" + 12 * 3600 * 1000 where "troubleAt" > 0`.execute(db);
 
+  // Every turn is history now, but no memory may be drawn from a crisis.
+  await sql`update friends set "rememberedTurnId" = coalesce((select max(id) from turns where turns."friendId" = friends.id
+    and turns.id > friends."rememberedTurnId" and turns."startedAt" <= friends."troubleAt"), "rememberedTurnId")`.execute(
+    db,
+  );
+
   await addColumns(db, "inbox", [
     ["answered", "integer", zero],
+    ["handled", "integer", zero],
     ["crisis", "text"],
     ["remainder", "text"],
   ]);
