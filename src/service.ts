@@ -47,6 +47,8 @@ export interface Job {
   failures: number;
   /** Aborted once the lease is lost, or the service can wait no longer to stop. */
   signal: AbortSignal;
+  /** Lets whatever is ready go first, such as a request that has just been made. */
+  makeWay(): Promise<void>;
   /** A transaction that is rolled back if the lease has been lost. */
   commit<Result>(work: (tx: Queries) => Promise<Result>, mode?: CommitMode): Promise<Result>;
 }

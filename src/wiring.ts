@@ -17,6 +17,7 @@ import { guardModels } from "./models/given.js";
 import { connectModels } from "./models/models.js";
 import { Outbox } from "./outbox/outbox.js";
 import { watchPersona } from "./persona/persona.js";
+import type { Profile } from "./persona/profile.js";
 import { inProcessQueue } from "./queue/in-process.js";
 import type { Queue } from "./queue/queue.js";
 import { createSafety } from "./safety/safety.js";
@@ -26,6 +27,10 @@ import type { Skill } from "./skills/api/skill.js";
 import { friendSkills } from "./skills/friend-skills.js";
 import type { Wake } from "./store/jobs.js";
 import { openStore } from "./store/store.js";
+
+// Trained from files that ship with the package, so every service in a process can share them.
+const classifyToday = onFirstUse(trainTodayClassifier);
+const classifyDoing = onFirstUse(trainDoingClassifier);
 
 /** What a program adds to what the settings turn on. */
 export interface Additions {
@@ -62,10 +67,11 @@ export async function openService(
   const skills = friendSkills({ settings, models, channels }, added.skills);
 
   const persona = watchPersona(settings.personaDir, log);
-  const ownerName = (): string => persona().profile.name;
-  const today = (): string => localDay(clock(), persona().profile.timezone);
-  const startOfToday = (): number => localTime(clock(), persona().profile.timezone).startOf("day").toMillis();
-  const classifyDoing = onFirstUse(trainDoingClassifier);
+  // A turn asks for these dozens of times, and need not look at the disk for each.
+  const profile = (): Profile => persona(100).profile;
+  const ownerName = (): string => profile().name;
+  const today = (): string => localDay(clock(), profile().timezone);
+  const startOfToday = (): number => localTime(clock(), profile().timezone).startOf("day").toMillis();
 
   // Last of what can fail, so that nothing is left open if something does.
   const store = await openStore(settings, wake);
@@ -75,7 +81,7 @@ export async function openService(
     ...{ settings, log, clock, persona, today, startOfToday, store, models, channels, browser, skills, alerts, budget },
     outbox: new Outbox({ settings, clock, channels, budget, ownerName }),
     safety: createSafety({ moderation: models.moderation, ownerName, log, onFault: (text) => alerts.ofFault(text) }),
-    classifyToday: onFirstUse(trainTodayClassifier),
+    classifyToday,
     tellsOfDoing: (reply) => classifyDoing(reply).label === "doing",
   };
 }

@@ -15,7 +15,10 @@ export function instantOf({ day, time }: Moment, timezone: string): number {
 }
 
 export function hasHappened(moment: Moment, now: number, timezone: string): boolean {
-  return instantOf(moment, timezone) <= now;
+  // Working out an instant is slow, and only the hour in which the clocks go back needs it.
+  const local = localTime(now, timezone);
+  const isPast = `${moment.day}T${moment.time}` <= `${local.toISODate()}T${local.toISOTime()}`;
+  return isPast || instantOf(moment, timezone) <= now;
 }
 
 const WEEKDAYS = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];

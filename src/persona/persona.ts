@@ -41,7 +41,7 @@ export function openPersona(ownFolder: string, log: Warnings): Persona {
  * An edit that breaks it is reported, and the last good persona carries on. A replaced voice is not closed here: a reply
  * in flight goes on reading the file that it began with, which closes when the last such reply lets go of it.
  */
-export function watchPersona(ownFolder: string, log: Warnings): () => Persona {
+export function watchPersona(ownFolder: string, log: Warnings): (maxAgeMs?: number) => Persona {
   const version = (): string =>
     ["persona.yaml", VOICE_FILE]
       .map((name) => statSync(join(ownFolder, name), { throwIfNoEntry: false }))
@@ -50,7 +50,11 @@ export function watchPersona(ownFolder: string, log: Warnings): () => Persona {
   let loaded = version();
   let persona = openPersona(ownFolder, log);
 
-  return () => {
+  let lookedAt = performance.now();
+
+  return (maxAgeMs = 0) => {
+    if (performance.now() - lookedAt < maxAgeMs) return persona;
+    lookedAt = performance.now();
     const current = version();
     if (current === loaded) return persona;
     loaded = current;

@@ -147,7 +147,7 @@ async function fromModel(
     );
     const chargeId = await job.commit((tx) => reserveReply(service, tx, input, model.maxCost(request)));
     if (chargeId === undefined) return undefined;
-    onUnderWay();
+    void job.makeWay().then(onUnderWay);
 
     const output = await budget.runReserved(chargeId, model, request, job.signal).catch((error) => {
       const cause = error instanceof Fault && tries < TRIES_FOR_WORDS ? error.cause : undefined;
@@ -162,7 +162,7 @@ async function fromModel(
     );
     const [rule] = await Promise.all([
       bubbles.length > 0 ? check(service, input.to.friend, prompt, bubbles) : undefined,
-      budget.settle(chargeId, output.cost),
+      job.makeWay().then(() => budget.settle(chargeId, output.cost)),
     ]);
     if (bubbles.length > 0) return { bubbles, rule, step: { label: "Examples", lines: examples.map(showExchange) } };
   }

@@ -39,6 +39,8 @@ export function plainPunctuation(text: string): string {
 }
 
 export function countSegments(text: string): number {
-  // Counting is slow, and a text this short is one segment in any alphabet.
-  return text.length <= 70 ? 1 : new segments.SegmentedMessage(text).segmentsCount;
+  // Counting is slow. A text this short is one segment in any alphabet, and plain letters outside GSM's go 67 to one.
+  if (text.length <= 70) return 1;
+  if (/^[\u0400-\u045f]+$/.test(text)) return Math.ceil(text.length / 67);
+  return new segments.SegmentedMessage(text).segmentsCount;
 }

@@ -47,7 +47,9 @@ function wholeText(terms: string[]): string {
 export function searchOf(file: VoiceFile): (text: string, wanted: Wanted) => ExchangeRow[] {
   const total = file.prepare("SELECT max(id) FROM exchanges").pluck().get() as number;
   const countOf = file.prepare<[string], number>("SELECT exchanges FROM terms WHERE term = ?").pluck();
-  const rowOf = file.prepare<[number], ExchangeRow>("SELECT * FROM exchanges WHERE id = ?");
+  const rowsOf = file.prepare<[string], ExchangeRow>(
+    "SELECT * FROM exchanges WHERE id IN (SELECT value FROM json_each(?))",
+  );
   const matching = file
     .prepare<[string], number>("SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC")
     .pluck();
@@ -83,8 +85,8 @@ export function searchOf(file: VoiceFile): (text: string, wanted: Wanted) => Exc
       const askedAlike = row.friend.includes("?") === text.includes("?");
       return (shared / Math.sqrt(theirs.length + 3)) * (askedAlike ? 1 : 0.85);
     };
-    return [...found]
-      .map((id) => rowOf.get(id) as ExchangeRow)
+    return rowsOf
+      .all(JSON.stringify([...found]))
       .map((row) => ({ row, score: scoreOf(row) }))
       .sort((a, b) => b.score - a.score || b.row.id - a.row.id)
       .map(({ row }) => row);
