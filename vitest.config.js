@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.js"],
+    globalSetup: "test/support/shared-postgres.js",
     // Many tests start the built program and wait for real timers.
     testTimeout: 90_000,
     hookTimeout: 90_000,

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
 import { openDatabase } from "../../src/store/store.js";
+import { startPostgres } from "../support/engines.js";
 import { ENGINES, startService } from "../support/service.js";
 import { ANA, BEN, gate, isDisclosure, lastSaid } from "../support/setup.js";
 
@@ -117,7 +118,9 @@ describe("when a server goes away", () => {
   });
 
   test("fails the webhook without PostgreSQL, and carries on when it is back", async (context) => {
-    const service = await startService(context, { engine: "scaled" });
+    const postgres = await startPostgres(context);
+    context.onTestFinished(postgres.stop);
+    const service = await startService(context, { engine: "scaled", postgres });
     const thinking = gate();
     service.openai.on.chat = (body) => thinking.opened.then(() => echo(body));
     await service.text("before");

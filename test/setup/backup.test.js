@@ -18,7 +18,7 @@ import { STORES } from "../support/world.js";
 import { live } from "./live.js";
 
 async function emptyTarget(context, store = "sqlite") {
-  const DATABASE_URL = store === "postgres" ? await (await postgresFor(context)).newDatabase() : undefined;
+  const DATABASE_URL = store === "postgres" ? await (await postgresFor(context)).emptyDatabase() : undefined;
   return readSettings({ DATA_DIR: scratchFolder(context), DATABASE_URL, PORT: await idlePort(context) });
 }
 

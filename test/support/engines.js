@@ -1,5 +1,6 @@
 // Real PostgreSQL and Redis servers, each on a free loopback port with a folder of its own.
 import { execFile, execFileSync, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
@@ -9,7 +10,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { Redis } from "ioredis";
 import pg from "pg";
-import { needProgram } from "./needs.js";
+import { findProgram, needProgram } from "./needs.js";
 
 // The shell stops the server when its own input closes, which happens however the test process ends, even by kill -9.
 const WATCHDOG = `
@@ -20,7 +21,10 @@ const WATCHDOG = `
   kill -"$signal" "$server"; wait "$server"
   [ "$reason" = restart ] || rm -rf "$folder"`;
 
-/** Gives `{ newDatabase(), restart(), stop() }`. `restart(whileDown)` awaits its argument, if any, between stop and start. */
+/**
+ * Gives `{ port, restart(), stop() }` and all of `databasesAt`. `restart(whileDown)` awaits its argument, if any,
+ * between stop and start.
+ */
 export async function startPostgres(context) {
   const programs = dirname(realpathSync(needProgram(context, ["initdb"], postgresFolders())));
   const user = unprivilegedUser();
@@ -31,23 +35,34 @@ export async function startPostgres(context) {
   await promisify(execFile)(join(programs, "initdb"), setup, { ...user, cwd: folder });
 
   const port = await freePort();
-  const urlOf = (database) => `postgres://postgres@127.0.0.1:${port}/${database}`;
-  async function query(sql) {
-    const client = new pg.Client(urlOf("postgres")).on("error", () => {});
-    await client.connect();
-    await client.query(sql).finally(() => client.end());
-  }
-  const settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off", "max_connections=200"];
+  const settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off", "max_connections=400"];
   const command = [join(programs, "postgres"), "-D", data, "-p", port, ...settings.flatMap((line) => ["-c", line])];
-  const server = await supervise({ command, folder, user, signal: "INT", probe: () => query("select 1") });
+  const server = await supervise({ command, folder, user, signal: "INT", probe: () => query(port, "select 1") });
+  return { port, ...databasesAt(port), ...server };
+}
 
-  let databases = 0;
-  async function newDatabase() {
-    const name = `test_${++databases}`;
-    await query(`create database ${name}`);
-    return urlOf(name);
+export const hasPostgres = () => Boolean(findProgram(["initdb"], postgresFolders()));
+
+/** `newDatabase()` gives the URL of a copy of the template, and `emptyDatabase()` of one that never has tables. */
+export function databasesAt(port) {
+  async function copyOf(template) {
+    const name = `test_${randomBytes(8).toString("hex")}`;
+    await query(port, `create database ${name} template ${template}`);
+    return urlOf(port, name);
   }
-  return { newDatabase, ...server };
+  return {
+    templateUrl: urlOf(port, "template1"),
+    newDatabase: () => copyOf("template1"),
+    emptyDatabase: () => copyOf("template0"),
+  };
+}
+
+const urlOf = (port, database) => `postgres://postgres@127.0.0.1:${port}/${database}`;
+
+async function query(port, sql) {
+  const client = new pg.Client(urlOf(port, "postgres")).on("error", () => {});
+  await client.connect();
+  await client.query(sql).finally(() => client.end());
 }
 
 /** Gives `{ url, wipe(), restart(), stop() }`. Nothing is saved, so a restart also loses everything. */

@@ -11,10 +11,11 @@ export const ENGINES = ["embedded", "scaled"];
 
 /**
  * Starts `understudy start` on SQLite or, with `engine: "scaled"`, `serve` and `workers` times `work` on PostgreSQL and
- * Redis. `before(setup)` runs first, for an import or the like. See `setUp` for the other options.
+ * Redis. `before(setup)` runs first, for an import or the like. A test that restarts PostgreSQL brings its own
+ * `postgres`. See `setUp` for the other options.
  */
 export async function startService(context, { engine = "embedded", workers = 1, before, program, ...options } = {}) {
-  const postgres = engine === "scaled" ? await postgresFor(context) : undefined;
+  const postgres = engine === "scaled" ? (options.postgres ?? (await postgresFor(context))) : undefined;
   const redis = engine === "scaled" ? await startRedis(context) : undefined;
   const setup = await setUp(context, options);
   const [port, consolePort] = [await quietPort(), await quietPort()];
@@ -24,7 +25,8 @@ export async function startService(context, { engine = "embedded", workers = 1, 
     PORT: String(port),
     CONSOLE_PORT: String(consolePort),
     PUBLIC_URL: publicUrl,
-    ...(postgres && { DATABASE_URL: await postgres.newDatabase(), REDIS_URL: redis.url }),
+    // Empty, so that the processes race to migrate it, as on a first start.
+    ...(postgres && { DATABASE_URL: await postgres.emptyDatabase(), REDIS_URL: redis.url }),
     ...setup.env,
   };
   const commands = postgres ? ["serve", ...Array(workers).fill("work")] : ["start"];

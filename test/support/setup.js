@@ -6,7 +6,7 @@ import { listen } from "../fakes/http.js";
 import { startOpenAi } from "../fakes/openai.js";
 import { startTwilio } from "../fakes/twilio.js";
 import { scratchFolder } from "./command.js";
-import { startPostgres } from "./engines.js";
+import { databasesAt, startPostgres } from "./engines.js";
 
 export const ANA = "+14155550123";
 export const BEN = "+14155550124";
@@ -14,8 +14,9 @@ export const ROBIN = { name: "Robin", city: "Lisbon", timezone: "Europe/Lisbon",
 
 let sharedPostgres;
 
-/** One server for the whole test file, which ends with it. */
-export function postgresFor(context) {
+/** The server that shared-postgres.js started for the whole run. A script gets one of its own, which ends with it. */
+export async function postgresFor(context) {
+  if (process.env.SHARED_POSTGRES_PORT) return databasesAt(process.env.SHARED_POSTGRES_PORT);
   sharedPostgres ??= startPostgres(context).catch((error) => {
     sharedPostgres = undefined;
     throw error;

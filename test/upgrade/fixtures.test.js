@@ -34,7 +34,7 @@ describe.for(readdirSync(FIXTURES).filter((name) => /^\d/.test(name)))("what %s 
     const now = (await readHeader(backup)).takenAt + MINUTE;
     const isRestored = how.startsWith("restored");
     const DATA_DIR = isRestored ? scratchFolder(context) : old;
-    const DATABASE_URL = how.endsWith("postgres") ? await (await postgresFor(context)).newDatabase() : undefined;
+    const DATABASE_URL = how.endsWith("postgres") ? await (await postgresFor(context)).emptyDatabase() : undefined;
     const settings = readSettings({ DATA_DIR, DATABASE_URL, PORT: await idlePort(context) });
     if (isRestored) await restoreBackup(settings, backup, { now });
 
