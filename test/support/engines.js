@@ -3,7 +3,6 @@ import { execFile, execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -11,6 +10,7 @@ import { promisify } from "node:util";
 import { Redis } from "ioredis";
 import pg from "pg";
 import { findProgram, needProgram } from "./needs.js";
+import { quietPort } from "./ports.js";
 
 // The shell stops the server when its own input closes, which happens however the test process ends, even by kill -9.
 const WATCHDOG = `
@@ -34,7 +34,7 @@ export async function startPostgres(context) {
   const setup = ["-D", data, "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"];
   await promisify(execFile)(join(programs, "initdb"), setup, { ...user, cwd: folder });
 
-  const port = await freePort();
+  const port = await quietPort();
   const settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off", "max_connections=400"];
   const command = [join(programs, "postgres"), "-D", data, "-p", port, ...settings.flatMap((line) => ["-c", line])];
   const server = await supervise({ command, folder, user, signal: "INT", probe: () => query(port, "select 1") });
@@ -69,7 +69,7 @@ async function query(port, sql) {
 export async function startRedis(context) {
   const program = needProgram(context, ["redis-server", "valkey-server"]);
   const folder = mkdtempSync(join(tmpdir(), "understudy-redis-"));
-  const port = await freePort();
+  const port = await quietPort();
   const url = `redis://127.0.0.1:${port}`;
   async function send(name) {
     const client = new Redis(url, { lazyConnect: true, retryStrategy: () => null }).on("error", () => {});
@@ -148,12 +148,4 @@ function unprivilegedUser() {
   if (process.getuid() !== 0) return {};
   const id = (flag) => Number(execFileSync("sh", ["-c", `id ${flag} postgres 2>/dev/null || id ${flag} nobody`]));
   return { uid: id("-u"), gid: id("-g") };
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }

@@ -1,11 +1,12 @@
 // Runs the built program as an owner would, and talks to it only over HTTP.
-import { randomInt, randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:net";
+import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { spawnCommand } from "./command.js";
 import { startRedis } from "./engines.js";
+import { quietPort } from "./ports.js";
 import { ANA, postgresFor, setUp } from "./setup.js";
+
+export { quietPort };
 
 export const ENGINES = ["embedded", "scaled"];
 
@@ -100,17 +101,4 @@ export async function until(check, ms = 45_000, describe = () => "") {
     if (result) return result;
   }
   throw new Error(`Waited in vain for ${check}\n${describe().slice(-4000)}`);
-}
-
-/** Below the range that outgoing connections take theirs from, so that it is still free after a restart. */
-export async function quietPort() {
-  const port = randomInt(12_000, 32_000);
-  const server = createServer().listen(port, "127.0.0.1");
-  try {
-    await once(server, "listening");
-  } catch {
-    return quietPort();
-  }
-  await once(server.close(), "close");
-  return port;
 }
