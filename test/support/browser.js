@@ -3,6 +3,8 @@ import { chromium } from "playwright-core";
 import { expect } from "vitest";
 import { needProgram } from "./needs.js";
 
+/** The headless shell draws no window around the page, which takes two thirds off the cost of opening one. */
+const BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
 const QUIET_FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
@@ -16,7 +18,7 @@ const QUIET_FLAGS = [
  * The test fails if the page throws, breaks its content security policy or asks another origin for anything.
  */
 export async function openPage(context, url, options = {}) {
-  const executablePath = needProgram(context, ["chromium", "chromium-browser", "google-chrome"]);
+  const executablePath = needProgram(context, BROWSERS);
   const browser = await chromium.launch({ executablePath, args: QUIET_FLAGS });
   const faults = [];
   context.onTestFinished(async () => {
