@@ -5,7 +5,7 @@ import { sql } from "kysely";
 import { describe, expect, test } from "vitest";
 import { openDatabase } from "../../src/store/store.js";
 import { startPostgres } from "../support/engines.js";
-import { ENGINES, startService } from "../support/service.js";
+import { ENGINES, SHORT_LEASE, startService } from "../support/service.js";
 import { ANA, BEN, gate, isDisclosure, lastSaid } from "../support/setup.js";
 
 const echo = (body) => `re ${lastSaid(body)}`;
@@ -50,7 +50,8 @@ describe.for(ENGINES)("faults on the %s engine", (engine) => {
 
   test("answers each text once after kill -9 in the burst wait, the model call and the send", async (context) => {
     const [waiting, thinking, sending, lost] = [1, 2, 3, 4].map((number) => `+1415555020${number}`);
-    const service = await startService(context, { engine, env: { ALLOWED_NUMBERS: "*", BURST_WAIT_MS: "1000" } });
+    const env = { ALLOWED_NUMBERS: "*", BURST_WAIT_MS: "1000", ...SHORT_LEASE };
+    const service = await startService(context, { engine, env });
     service.openai.on.chat = (body) => (lastSaid(body) === thinking ? { fault: "hang" } : echo(body));
     service.twilio.onSend = (send) => (isDisclosure(send) ? undefined : broken(send.to === sending, "hang"));
     for (const from of [thinking, sending, lost]) await service.text(from, { from });
@@ -120,7 +121,7 @@ describe("when a server goes away", () => {
   test("fails the webhook without PostgreSQL, and carries on when it is back", async (context) => {
     const postgres = await startPostgres(context);
     context.onTestFinished(postgres.stop);
-    const service = await startService(context, { engine: "scaled", postgres });
+    const service = await startService(context, { engine: "scaled", postgres, env: SHORT_LEASE });
     const thinking = gate();
     service.openai.on.chat = (body) => thinking.opened.then(() => echo(body));
     await service.text("before");

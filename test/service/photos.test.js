@@ -4,7 +4,7 @@ import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { needSample } from "../support/needs.js";
 import { phonePhoto, shownPicture } from "../support/pictures.js";
-import { ENGINES, startService } from "../support/service.js";
+import { ENGINES, SHORT_LEASE, startService } from "../support/service.js";
 import { gate, lastSaid } from "../support/setup.js";
 
 const TODAY = "what did you do today?";
@@ -88,7 +88,7 @@ describe.for(ENGINES)("photos on the %s engine", (engine) => {
   });
 
   test("does not make a picture again after a crash in the middle of it", async (context) => {
-    const service = await startService(context, { engine });
+    const service = await startService(context, { engine, env: SHORT_LEASE });
     service.openai.on.image = () => ({ fault: "hang" });
     await service.text(TODAY);
     await service.until(() => service.calls("image").length === 1);

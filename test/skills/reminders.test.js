@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ENGINES, startService } from "../support/service.js";
+import { ENGINES, SHORT_LEASE, startService } from "../support/service.js";
 import { ANA, BEN } from "../support/setup.js";
 import { answerUtility, matched, matcherFor } from "../support/utility.js";
 import { STORES, startWorld } from "../support/world.js";
@@ -137,7 +137,7 @@ test("a reminder that a pause held up is sent afterwards, and says that it is la
 });
 
 test.for(ENGINES)("a reminder outlives kill -9 on the %s engine", async (engine, context) => {
-  const service = await startService(context, { engine, openai: false, env: { TZ: "Asia/Tokyo" } });
+  const service = await startService(context, { engine, openai: false, env: { TZ: "Asia/Tokyo", ...SHORT_LEASE } });
   await service.text("/remind in 4 seconds to call mum");
   await service.awaitReplies(1);
   await service.stop("SIGKILL");

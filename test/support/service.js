@@ -9,6 +9,8 @@ import { ANA, postgresFor, setUp } from "./setup.js";
 export { quietPort };
 
 export const ENGINES = ["embedded", "scaled"];
+/** For a test that waits out a killed worker's lease. Any shorter, and a live worker on a busy machine could lose its own. */
+export const SHORT_LEASE = { JOB_LEASE_MS: "4000" };
 
 /**
  * Starts `understudy start` on SQLite or, with `engine: "scaled"`, `serve` and `workers` times `work` on PostgreSQL and
