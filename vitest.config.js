@@ -8,5 +8,7 @@ export default defineConfig({
     testTimeout: 90_000,
     hookTimeout: 90_000,
     maxWorkers: 3,
+    // Loading the source and warming it up take seconds, so each worker does that once, not once a file.
+    isolate: false,
   },
 });
