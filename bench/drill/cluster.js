@@ -80,9 +80,11 @@ export async function startCluster(context, engine, { env: settings, folder }) {
     /** Waits until no more than `count` texts, turns and messages are waiting. Gives false if that does not come. */
     keepUp: (count) => eventually(async () => (await query(BACKLOG)).length <= count),
     /** Waits until nothing is left to do, missed texts included. Gives false if that does not come. */
-    async settle() {
+    async settle({ budgetRunsOut }) {
       const jobs = () => query('select kind, "dueAt", "leaseToken" from jobs');
-      const isForFriends = ({ kind }) => WORK_FOR_FRIENDS.includes(kind);
+      // The drill's reminders are seconds away. One that is minutes away has been put off until there is budget again.
+      const awaitsBudget = ({ kind, dueAt }) => budgetRunsOut && kind === "remind" && dueAt > Date.now() + 60_000;
+      const isForFriends = (job) => WORK_FOR_FRIENDS.includes(job.kind) && !awaitsBudget(job);
       // First without a restart, which would hide a worker that has stopped taking work.
       if (!(await eventually(async () => !(await jobs()).some(isForFriends)))) return false;
 

@@ -51,7 +51,7 @@ export async function drill(context, { engine, texts: count, seed, rate, budgetR
     keepsUp = await cluster.keepUp(roundSize);
   }
   providers.mendList();
-  const hasSettled = keepsUp && (await cluster.settle());
+  const hasSettled = keepsUp && (await cluster.settle({ budgetRunsOut }));
 
   const record = {
     texts,
