@@ -14,7 +14,7 @@ export async function firstBubble(context) {
   for (let turn = 0; turn < WARM_UP + TURNS; turn++) times.push(await oneTurn(line));
   const [middle, slow] = [0.5, 0.95].map((share) => percentile(times.slice(WARM_UP), share));
   const text = `median ${middle.toFixed(0)} ms and 95th percentile ${slow.toFixed(0)} ms, ${(middle / MODEL_MS).toFixed(3)} times`;
-  return [{ text: `${text} the model's ${MODEL_MS} ms (at most 1.06)`, met: middle / MODEL_MS <= 1.06 }];
+  return [{ text: `${text} the model's ${MODEL_MS} ms (at most 1.05)`, met: middle / MODEL_MS <= 1.05 }];
 }
 
 /** With an instant model, so that nothing hides a slower query. */

@@ -1,6 +1,7 @@
 import { type Insertable, sql } from "kysely";
 import type { IncomingAttachment } from "../channels/channel.js";
-import type { Attachment, Db, Tables, Text } from "./tables.js";
+import { idList } from "./lists.js";
+import type { Attachment, Db, Engine, Tables, Text } from "./tables.js";
 
 export type TextWithAttachments = Text & { attachments: Attachment[] };
 
@@ -8,7 +9,10 @@ export type TextWithAttachments = Text & { attachments: Attachment[] };
 const isWaiting = sql<boolean>`state = 'waiting'`;
 
 export class Inbox {
-  constructor(private readonly db: Db) {}
+  constructor(
+    private readonly db: Db,
+    private readonly engine: Engine,
+  ) {}
 
   /** Gives the new row's id, or undefined if this message was stored before. */
   async add(text: Insertable<Tables["inbox"]>, attachments: IncomingAttachment[]): Promise<number | undefined> {
@@ -49,7 +53,12 @@ export class Inbox {
 
   async ofTurns(turnIds: number[]): Promise<TextWithAttachments[]> {
     if (turnIds.length === 0) return [];
-    const texts = await this.db.selectFrom("inbox").selectAll().where("turnId", "in", turnIds).orderBy("id").execute();
+    const texts = await this.db
+      .selectFrom("inbox")
+      .selectAll()
+      .where("turnId", "in", idList(this.engine, turnIds))
+      .orderBy("id")
+      .execute();
     return this.withAttachments(texts);
   }
 
@@ -90,7 +99,7 @@ export class Inbox {
     const attachments = await this.db
       .selectFrom("attachments")
       .select(["id", "inboxId", "url", "kind", "description", "pictureId"])
-      .where("inboxId", "in", ids)
+      .where("inboxId", "in", idList(this.engine, ids))
       .orderBy("id")
       .execute();
     return texts.map((text) => ({ ...text, attachments: attachments.filter(({ inboxId }) => inboxId === text.id) }));

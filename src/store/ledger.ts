@@ -21,7 +21,11 @@ export class Ledger {
   /** Replaces what was reserved with what it came to. */
   async settle(id: number, amount: number): Promise<void> {
     const charge = await this.db.selectFrom("charges").selectAll().where("id", "=", id).executeTakeFirst();
-    if (!charge) return;
+    if (charge) await this.replace(charge, amount);
+  }
+
+  private async replace(charge: Charge, amount: number): Promise<void> {
+    const { id } = charge;
     if (amount === 0) await this.db.deleteFrom("charges").where("id", "=", id).execute();
     else await this.db.updateTable("charges").set({ amount }).where("id", "=", id).execute();
     if (amount === charge.amount) return;
@@ -36,9 +40,9 @@ export class Ledger {
 
   /** Gives false if nothing was held for the turn. */
   async releaseHeld(turnId: number): Promise<boolean> {
-    const query = this.db.selectFrom("charges").select("id").where("turnId", "=", turnId).where("kind", "=", "held");
+    const query = this.db.selectFrom("charges").selectAll().where("turnId", "=", turnId).where("kind", "=", "held");
     const held = await query.execute();
-    for (const { id } of held) await this.settle(id, 0);
+    for (const charge of held) await this.replace(charge, 0);
     return held.length > 0;
   }
 

@@ -1,5 +1,6 @@
 import { type Insertable, sql } from "kysely";
-import type { Db, Outgoing, Tables } from "./tables.js";
+import { idList } from "./lists.js";
+import type { Db, Engine, Outgoing, Tables } from "./tables.js";
 
 // Spelled out, so that the partial index is used.
 const isUnfinished = sql<boolean>`state in ('queued', 'sending', 'unknown')`;
@@ -7,7 +8,10 @@ const isUnfinished = sql<boolean>`state in ('queued', 'sending', 'unknown')`;
 const isReaching = sql<boolean>`state not in ('failed', 'cancelled') and coalesce(delivery, '') <> 'failed'`;
 
 export class Outbox {
-  constructor(private readonly db: Db) {}
+  constructor(
+    private readonly db: Db,
+    private readonly engine: Engine,
+  ) {}
 
   add(row: Insertable<Tables["outbox"]>): Promise<Outgoing> {
     return this.db.insertInto("outbox").values(row).returningAll().executeTakeFirstOrThrow();
@@ -49,15 +53,11 @@ export class Outbox {
 
   /** Whether a disclosure has reached the friend or is on its way, and anything at all has gone to them since `since`. */
   async hasDisclosed(friendId: number, since: number): Promise<boolean> {
-    const disclosures = await this.to(friendId).where("kind", "=", "disclosure").execute();
-    if (!disclosures.some(reaches)) return false;
-    const latest = await this.to(friendId)
-      .where("kind", "!=", "alert")
-      .where(isReaching)
-      .orderBy("id", "desc")
-      .limit(sql.lit(1))
-      .executeTakeFirst();
-    return latest !== undefined && latest.createdAt >= since;
+    const { rows } = await sql`select 1 where
+      exists (select 1 from outbox where "friendId" = ${friendId} and kind = 'disclosure' and ${isReaching})
+      and (select "createdAt" from outbox where "friendId" = ${friendId} and kind <> 'alert' and ${isReaching}
+        order by id desc limit 1) >= ${since}`.execute(this.db);
+    return rows.length > 0;
   }
 
   /** What the owner has said in person since `since`. */
@@ -67,7 +67,12 @@ export class Outbox {
 
   async ofTurns(turnIds: number[]): Promise<Outgoing[]> {
     if (turnIds.length === 0) return [];
-    return this.db.selectFrom("outbox").selectAll().where("turnId", "in", turnIds).orderBy("id").execute();
+    return this.db
+      .selectFrom("outbox")
+      .selectAll()
+      .where("turnId", "in", idList(this.engine, turnIds))
+      .orderBy("id")
+      .execute();
   }
 
   /** The latest rows for the friend, oldest first. */

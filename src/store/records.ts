@@ -1,5 +1,5 @@
 import type { Selectable } from "kysely";
-import { Inbox, type TextWithAttachments } from "./inbox.js";
+import type { Inbox, TextWithAttachments } from "./inbox.js";
 import type { Db, Friend, Outgoing, Tables, Text } from "./tables.js";
 
 const SUMMARY = [
@@ -22,7 +22,10 @@ const BATCH = 500;
 
 /** The owner's reading of what is stored: across friends, a page at a time, or all of one friend. */
 export class Records {
-  constructor(private readonly db: Db) {}
+  constructor(
+    private readonly db: Db,
+    private readonly inbox: Inbox,
+  ) {}
 
   friends(): Promise<ListedFriend[]> {
     return this.db.selectFrom("friends").select(SUMMARY).execute();
@@ -59,7 +62,7 @@ export class Records {
   async textsBefore(friendId: number, id: number, count: number): Promise<TextWithAttachments[]> {
     const query = this.db.selectFrom("inbox").selectAll().where("friendId", "=", friendId).where("id", "<", id);
     const kept = query.where((row) => row.or([row("reason", "is", null), row("reason", "!=", "erased")]));
-    return new Inbox(this.db).withAttachments(await kept.orderBy("id", "desc").limit(count).execute());
+    return this.inbox.withAttachments(await kept.orderBy("id", "desc").limit(count).execute());
   }
 
   /** Newest first. */

@@ -28,11 +28,12 @@ import { Tasks } from "./tasks.js";
 import { Turns } from "./turns.js";
 
 function queriesOn(db: Db, engine: Engine, wake: Wake) {
+  const inbox = new Inbox(db, engine);
   return {
     friends: new Friends(db, engine),
-    inbox: new Inbox(db),
+    inbox,
     turns: new Turns(db),
-    outbox: new Outbox(db),
+    outbox: new Outbox(db, engine),
     photos: new Photos(db),
     pictures: new Pictures(db),
     reports: new Reports(db),
@@ -47,7 +48,7 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     alerts: new Alerts(db),
     guestLinks: new GuestLinks(db),
     failures: new Failures(db),
-    records: new Records(db),
+    records: new Records(db, inbox),
     tallies: new Tallies(db),
     erasure: new Erasure(db, engine),
     jobs: new Jobs(db, wake),
