@@ -1,7 +1,7 @@
 // Telling a request from the talk around it: "I got the job!! remind me at six" is both.
 
 import { sharingWords, subjectWords, tokenize } from "../persona/words.js";
-import type { SkillCall } from "./api/registry.js";
+import type { Matchable, SkillCall } from "./api/registry.js";
 import { splitWhen } from "./when/split.js";
 
 /** Words that want no answer of their own when they stand beside a request. */
@@ -34,11 +34,7 @@ export function joinTalk(pieces: string[]): string {
  */
 export function talkBeside(texts: string[], calls: SkillCall[]): string[] {
   if (calls.length === 0) return texts;
-  // A request begins with its skill's key, or as one of its examples does: "remind", "ping".
-  const leads = calls.flatMap(({ skill }) => [
-    skill.key,
-    ...skill.examples.flatMap((example) => /^[a-z]+(?= (?:me|the)\b)/i.exec(example) ?? []),
-  ]);
+  const leads = calls.flatMap(({ skill }) => leadsOf(skill));
   const beforeKey = new RegExp(`\\s+(?=(?:${POLITELY} )*(?:${leads.join("|")})\\b)`, "i");
   const pieces = texts.map((text) => piecesOf(text).flatMap((piece) => splitRunOn(piece, beforeKey)));
   const candidates = pieces.flat().filter((piece) => !isFiller(piece));
@@ -48,6 +44,15 @@ export function talkBeside(texts: string[], calls: SkillCall[]): string[] {
     if (candidates.length === 0) return "";
     return own.some((piece) => requests.has(piece)) ? joinTalk(own.filter((piece) => !requests.has(piece))) : text;
   });
+}
+
+export function namesSkill(words: string, skills: Matchable[]): boolean {
+  return sharingWords(words, skills, (skill) => leadsOf(skill).join(" ")).length > 0;
+}
+
+/** A request begins with its skill's key, or as one of its examples does: "remind", "ping". */
+function leadsOf({ key, examples }: Matchable): string[] {
+  return [key, ...examples.flatMap((example) => /^[a-z]+(?= (?:me|the)\b)/i.exec(example) ?? [])];
 }
 
 /** "i got the job remind me at six" has no mark between its parts. "i need you to remind me" is all one. */

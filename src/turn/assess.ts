@@ -6,12 +6,11 @@ import { machineStreak } from "../friends/machines.js";
 import { isSlashCommand } from "../inbox/keywords.js";
 import { ownWords } from "../inbox/words.js";
 import type { Recipient } from "../outbox/outbox.js";
-import { sharingWords } from "../persona/words.js";
 import type { Safety } from "../safety/safety.js";
 import type { Job, Uses } from "../service.js";
 import { matchSkills } from "../skills/match.js";
 import { confirmedCall } from "../skills/run.js";
-import { joinTalk, piecesOf } from "../skills/talk.js";
+import { joinTalk, namesSkill, piecesOf } from "../skills/talk.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import { reaches } from "../store/outbox.js";
 import type { Queries } from "../store/store.js";
@@ -57,10 +56,7 @@ export async function assess(service: Parts, input: TurnInput): Promise<Facts> {
 /** With no matcher the persona can never do more than talk. A tuned one is put off by notes, and is told only when a skill is named. */
 function needsTelling({ models, settings, skills }: Parts, texts: TextFacts[]): boolean {
   if (models.utility) return false;
-  return (
-    settings.replies.style === "prompted" ||
-    sharingWords(wordsToMatch(texts), skills.list(), ({ key }) => key).length > 0
-  );
+  return settings.replies.style === "prompted" || namesSkill(wordsToMatch(texts), skills.list());
 }
 
 async function readText({ safety, skills }: Parts, text: TextWithAttachments, isAYes = false) {
@@ -119,7 +115,8 @@ export async function matchRequests(
     const charge = { kind: "commands", friendId: to.friend.id, turnId: turn.id } as const;
     const earlier = await earlierLines(service.store, turn);
     const matched = await matchSkills(service, charge, service.skills.list(), { text, earlier }, job.signal);
-    if (!matched) return { matched: "failed" };
+    // With no money for the matcher there is little for a second draft, so that is kept for a likely request.
+    if (!matched) return namesSkill(text, service.skills.list()) ? { matched: "failed" } : {};
     return matched.length > 0 ? { matched, canAffordNotice: await canAffordNotice(service, to) } : {};
   } catch (error) {
     if (!job.signal.aborted)
