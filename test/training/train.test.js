@@ -47,8 +47,8 @@ test.for([
 test("the settings that it prints give a free persona in the tuned style, with no OpenAI key", () => {
   const printed = describeServing(join("/Sam's files", "model"), "tuned");
   const lines = [...printed.matchAll(/^ {2}([A-Z_]+)=(.*)$/gm)].map(([, name, value]) => [name, value]);
-  const { roles, speech } = readSettings({ ...Object.fromEntries(lines), OPENAI_API_KEY: "sk-kept-back" });
-  expect(speech.style).toBe("tuned");
+  const { roles, replies } = readSettings({ ...Object.fromEntries(lines), OPENAI_API_KEY: "sk-kept-back" });
+  expect(replies.style).toBe("tuned");
   expect(roles.persona).toMatchObject({ model: "understudy", apiKey: undefined, prices: { input: 0, output: 0 } });
   expect(printed).toContain(`ollama create understudy -f '/Sam'\\''s files/model/Modelfile'`);
 });
