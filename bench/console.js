@@ -86,7 +86,7 @@ async function measure(engine) {
   try {
     const service = await startService(context, { engine, twilio: false, openai: false, before: fill });
     const read = async (path) => {
-      const response = await fetch(service.consoleUrl + path);
+      const response = await fetch(service.consoleUrl + path, { headers: service.signedIn });
       if (!response.ok) throw new Error(`${path} gave ${response.status}`);
       return response.text();
     };

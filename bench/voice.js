@@ -1,10 +1,12 @@
 // Measures the voice: `node bench/voice.js [MESSAGES]`, after `npm run build`. docs/voice.md explains the figures.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import Database from "better-sqlite3";
 import { importArchives } from "../dist/src/archive/import.js";
+import { bubbleGuard, indexBubbles } from "../dist/src/persona/voice/audience.js";
 import { exchangesOf, splitSittings } from "../dist/src/persona/voice/hold-out.js";
 import { stretchesIn, stretchesToKeep } from "../dist/src/persona/voice/stretches.js";
 import { openVoice } from "../dist/src/persona/voice/voice.js";
@@ -44,9 +46,9 @@ function measureScale(scratch, messages) {
   const exchanges = voice.sittings().reduce((sum, { size }) => sum + size, 0);
   console.log(`  ${exchanges} exchanges, ${Math.round(statSync(join(folder, "voice.db")).size / 1e6)} MB on disk`);
   const texts = (words, length) => Array.from({ length: 300 }, () => sentence(words, length));
-  timeEach("examples for ordinary texts", texts(WORDS, 8), (text) => voice.examples(text, 6));
-  timeEach("examples for common words only", texts(COMMON, 8), (text) => voice.examples(text, 6));
-  timeEach("examples for 300 common words", texts(COMMON, 300), (text) => voice.examples(text, 6));
+  timeEach("examples for ordinary texts", texts(WORDS, 8), (text) => voice.examples(text, [0], 6));
+  timeEach("examples for common words only", texts(COMMON, 8), (text) => voice.examples(text, [0], 6));
+  timeEach("examples for 300 common words", texts(COMMON, 300), (text) => voice.examples(text, [0], 6));
   timeEach("guard on 40 words", texts(WORDS, 40), voice.repeats);
   voice.close();
   command("remove one person", folder, ["voice", "remove", "--person", "Ana Reis 0"]);
@@ -66,7 +68,15 @@ async function measureLoss(scratch, name) {
   const earlier = [...train, ...valid].flatMap((sitting) => voice.rowsOf(sitting));
   const known = new Set(earlier.flatMap(({ friend, me }) => stretchesToKeep(`${friend}\n${me}`.split("\n"))));
   const later = [...exchangesOf(voice, heldOut)];
-  const stopped = later.filter(({ reply }) => stretchesIn(reply.join("\n")).some((hash) => known.has(hash)));
+  const copy = new Database(readFileSync(join(folder, "voice.db")));
+  copy.exec(`DELETE FROM sittings WHERE id IN (${[...heldOut]}); DROP TABLE bubbles`);
+  indexBubbles(copy, "main");
+  const leaks = bubbleGuard(copy);
+  const stopped = later.filter(
+    ({ reply, chat, conversation }) =>
+      stretchesIn(reply.join("\n")).some((hash) => known.has(hash)) ||
+      leaks(reply.join("\n"), [chat], conversation.map(({ text }) => text).join("\n")),
+  );
   console.log(
     `${name}: ${total} exchanges, ${share(...leftOut.keys())} left out: private ${share("health", "sex", "dating", "money", "affairs", "nearPrivate")},`,
     `secrets ${share("secret", "nearSecret")}, links ${share("link")}, names ${share("name")};`,

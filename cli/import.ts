@@ -32,6 +32,7 @@ export async function runImport(paths: string[], flags: ImportFlags): Promise<vo
   const report = await importArchives(personaDir, paths, { ...options, onProgress: progress.update }).finally(
     progress.stop,
   );
+  if (report.removed > 0) await (await import("./voice.js")).purgeExamples();
   console.log(describe(report, personaDir));
   for (const warning of warningsOf(report, flags, personaDir)) console.error(`\n${printable(warning)}`);
 }
@@ -86,6 +87,7 @@ function describe(report: ImportReport, folder: string): string {
       countLines(report.contacts.slice(0, TOP_CONTACTS).map(({ label, kept }) => [label, kept])),
     ),
     ...section("A sample of what was kept (`understudy voice show --all` prints it all):", [sample]),
+    "A chat's exchanges are shown only to the friend whose number or email address it is with. Everyone gets your habits and small talk.",
     outcome.filter(Boolean).join(" "),
   ].join("\n\n");
 }

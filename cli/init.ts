@@ -77,9 +77,9 @@ function howToImport(messages: ReturnType<typeof findMessages>): string {
   return `To teach it your voice from this Mac's messages, ${first}run \`npx understudy import ~/Library/Messages/chat.db\`.`;
 }
 
-function nextStep({ twilio, consolePort }: Settings): string {
+function nextStep({ twilio }: Settings): string {
   const start = "run `npm start` (restart it if it is running)";
   return twilio
     ? `${start}. Then, in another terminal, \`npx understudy connect\` and \`npx understudy doctor\`.`
-    : `${start}, and text your stand-in at http://127.0.0.1:${consolePort}/`;
+    : `${start}, and text your stand-in at the link that it prints.`;
 }

@@ -2,6 +2,7 @@ import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline/promises";
 import { z } from "zod";
+import type { Budget } from "../src/budget/budget.js";
 import { describeError, UserError } from "../src/errors.js";
 import { planAnswers } from "../src/likeness/answers.js";
 import { dollars } from "../src/likeness/ask.js";
@@ -13,7 +14,8 @@ import { readStranger } from "../src/likeness/stranger.js";
 import { connectModels } from "../src/models/models.js";
 import type { Micros } from "../src/models/ports.js";
 import { openPersona } from "../src/persona/persona.js";
-import { loadSettings } from "../src/settings/settings.js";
+import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
+import { paidFor, withBudget } from "../src/setup/spending.js";
 import { startProgress } from "./progress.js";
 
 function wholeNumber(flag: string, least: number) {
@@ -36,7 +38,11 @@ const flagsShape = z
   })
   .refine(({ against, againstMe }) => against || !againstMe, "--against-me needs --against FILE.");
 
-export async function likeness(given: unknown): Promise<void> {
+export function likeness(given: unknown): Promise<void> {
+  return withBudget(settingsFromEnvironment(), (budget) => measure(given, budget));
+}
+
+async function measure(given: unknown, budget: Budget): Promise<void> {
   const { data: flags, error } = flagsShape.safeParse(given);
   if (!flags) throw new UserError(error.issues.map(({ message }) => message).join(" "));
   const settings = loadSettings();
@@ -57,11 +63,17 @@ export async function likeness(given: unknown): Promise<void> {
   for (const warning of material.warnings) console.error(warning);
 
   const { persona: model } = await connectModels({ persona: settings.roles.persona });
-  const setup = { model, settings: settings.replies, retrieval: flags.retrieval, baseline: flags.baseline };
+  const setup = {
+    model: model && paidFor(model, budget),
+    settings: settings.replies,
+    retrieval: flags.retrieval,
+    baseline: flags.baseline,
+  };
   const { calls, answer } = planAnswers(persona, material, setup);
   if (calls) {
     console.error(`Asking ${model?.name} for ${calls.count} replies will cost at most ${dollars(calls.limit)}.`);
-    if (!flags.yes && calls.limit > 0) await confirmSpending(calls.limit, settings.dailyBudget);
+    if (!flags.yes && calls.limit > 0)
+      await confirmSpending(calls.limit, budget.limitOf("ordinary") - (await budget.spentToday()));
   } else {
     console.error("No model is set, so this scores the no-model persona and costs nothing.");
   }
@@ -93,11 +105,11 @@ function checkWritable(path: string): void {
   }
 }
 
-async function confirmSpending(limit: Micros, dailyBudget: Micros): Promise<void> {
+async function confirmSpending(limit: Micros, left: Micros): Promise<void> {
   if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    if (limit <= dailyBudget) return;
+    if (limit <= left) return;
     throw new UserError(
-      `That is over DAILY_BUDGET_USD (${dollars(dailyBudget)}), so nothing was spent. Pass --yes, or lower --replies. ` +
+      `That is over what is left of DAILY_BUDGET_USD (${dollars(Math.max(0, left))}), so nothing was spent. Raise that or lower --replies, or pass --yes to go as far as it lasts. ` +
         "For a local model, set PERSONA_PRICE_IN=0 and PERSONA_PRICE_OUT=0.",
     );
   }

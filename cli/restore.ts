@@ -5,7 +5,11 @@ import { restoreBackup } from "../src/setup/backup/restore.js";
 
 export async function restore(file: string, flags: { force?: boolean }): Promise<void> {
   const settings = loadSettings();
-  const { takenAt, rows, files, calledOff } = await restoreBackup(settings, resolve(file), flags);
+  const { takenAt, rows, files, calledOff, carried, removedFromVoice } = await restoreBackup(
+    settings,
+    resolve(file),
+    flags,
+  );
   const engine = settings.databaseUrl ? "PostgreSQL" : "SQLite";
   console.log(`Restored ${counted(rows, "row")} into ${engine}, as of ${new Date(takenAt).toUTCString()}.`);
   console.log(
@@ -13,6 +17,15 @@ export async function restore(file: string, flags: { force?: boolean }): Promise
       ? `Restored ${counted(files, "persona file")} into ${settings.personaDir}.`
       : "The backup holds no persona, so that folder is unchanged.",
   );
+  const kept = [
+    carried.optOuts > 0 && counted(carried.optOuts, "opt-out"),
+    carried.blocks > 0 && counted(carried.blocks, "block"),
+    carried.links > 0 && counted(carried.links, "revoked link"),
+    carried.erasures > 0 && counted(carried.erasures, "erasure"),
+    removedFromVoice > 0 && `the removal of ${counted(removedFromVoice, "exchange")} from the voice`,
+    carried.spent > 0 && `$${(carried.spent / 1e6).toFixed(2)} of spending`,
+  ].filter(Boolean);
+  if (kept.length > 0) console.log(`Carried over from after the backup: ${kept.join(", ")}.`);
   if (calledOff > 0)
     console.log(`Called off ${counted(calledOff, "unfinished message")}, so that no friend gets one twice.`);
   console.log(

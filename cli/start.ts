@@ -4,9 +4,10 @@ import { createUnderstudy, settingsFromEnvironment, type UnderstudyOptions } fro
 export async function start(only?: UnderstudyOptions["only"]): Promise<void> {
   const understudy = createUnderstudy({ settings: settingsFromEnvironment(), only });
   const stopAsked = new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
-  const { personaName, consoleUrl } = await understudy.start();
+  const { personaName, signInUrl, problem } = await understudy.start();
   // Not through the log, so that the link is there, and can be clicked, at any log level.
-  if (consoleUrl) console.error(`\nUnderstudy is ready. Text ${personaName} at ${consoleUrl}/\n`);
+  if (problem) console.error(`\nUnderstudy is not ready. ${problem}\n`);
+  else if (signInUrl) console.error(`\nUnderstudy is ready. Text ${personaName} at ${signInUrl}\n`);
 
   await stopAsked;
   await understudy.stop();

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { editExclusions, existingVoice } from "../src/archive/edit.js";
 import type { LedgerData } from "../src/archive/store/ledger.js";
 import { localDay } from "../src/clock.js";
@@ -6,6 +8,8 @@ import { UserError } from "../src/errors.js";
 import { openVoiceFile, readFact } from "../src/persona/voice/file.js";
 import { openVoice, toExchange } from "../src/persona/voice/voice.js";
 import { loadSettings } from "../src/settings/settings.js";
+import { ARCHIVE_STEPS } from "../src/store/retention.js";
+import { openStore } from "../src/store/store.js";
 import { startProgress } from "./progress.js";
 import { exchangeText, printable, sampleText, section } from "./voice-text.js";
 
@@ -23,7 +27,9 @@ export function showVoice({ all, like }: { all?: boolean; like?: string }): void
   const voice = openVoice(path);
   const sittings = voice.sittings();
   if (like !== undefined) {
-    console.log(voice.examples(like, EXAMPLES_SHOWN).map(exchangeText).join("\n\n") || "That brings up no examples.");
+    console.log(
+      voice.examples(like, "owner", EXAMPLES_SHOWN).map(exchangeText).join("\n\n") || "That brings up no examples.",
+    );
   } else if (all) {
     for (const { id, at } of sittings) {
       console.log(`${dayOf(at)}\n${voice.rowsOf(id).map(toExchange).map(exchangeText).join("\n")}\n`);
@@ -61,8 +67,9 @@ function rulesOf(path: string): string[] {
   ];
 }
 
-export function removeFromVoice(flags: ExclusionFlags): void {
+export async function removeFromVoice(flags: ExclusionFlags): Promise<void> {
   const { removed, left, people } = edit("exclude", flags);
+  await purgeExamples();
   for (const { person, chats } of people) {
     if (chats > 0) console.log(`"${printable(person)}" is in ${counted(chats, "chat")}.`);
     else console.error(`No chat is with "${printable(person)}". Check the spelling, or give their number.`);
@@ -71,6 +78,14 @@ export function removeFromVoice(flags: ExclusionFlags): void {
     `Erased ${counted(removed, "exchange")}, which leaves ${left.toLocaleString("en")}. Later imports will leave the same out.`,
   );
   if (removed > 0) console.log("Datasets, tuned models and backups made before now still hold what was erased.");
+}
+
+/** Past replies keep the examples that they were written from, which may be what has just been removed. */
+export async function purgeExamples(): Promise<void> {
+  const settings = loadSettings();
+  if (!settings.databaseUrl && !existsSync(join(settings.dataDir, "understudy.db"))) return;
+  const store = await openStore(settings, () => {});
+  await store.retention.dropSteps(ARCHIVE_STEPS).finally(() => store.close());
 }
 
 export function allowInVoice(flags: ExclusionFlags): void {

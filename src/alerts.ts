@@ -1,5 +1,8 @@
+import { randomUUID } from "node:crypto";
 import type { Channels } from "./channels/channels.js";
 import type { Clock } from "./clock.js";
+import { HOUR, SECOND } from "./clock.js";
+import { describeError } from "./errors.js";
 import type { Log } from "./log.js";
 import type { Queries, Store } from "./store/store.js";
 import type { Alert } from "./store/tables.js";
@@ -16,7 +19,31 @@ interface Parts {
 
 /** Tells the owner: in the console, in the log, and by a message that the alert job sends. */
 export class OwnerAlerts {
+  private toldOfStoreAt = Number.NEGATIVE_INFINITY;
+
   constructor(private readonly parts: Parts) {}
+
+  /** The one message that cannot go by the outbox, since nothing can be stored. Every six hours at most, and never throws. */
+  async ofUnwritableStore(problem: string): Promise<void> {
+    const { store, channels, clock, log } = this.parts;
+    if (clock() < this.toldOfStoreAt + 6 * HOUR) return;
+    this.toldOfStoreAt = clock();
+    log.error(problem);
+    const { owner } = channels;
+    if (!owner || !(await this.reachOwner(store).catch(() => true))) return;
+    const message = {
+      token: randomUUID(),
+      medium: owner.medium,
+      from: owner.ours,
+      to: owner.theirs,
+      text: `Understudy: ${problem}`,
+    };
+    try {
+      await channels.of(owner)?.send(message, AbortSignal.timeout(30 * SECOND));
+    } catch (error) {
+      log.error(`The owner could not be told. ${describeError(error)}`);
+    }
+  }
 
   /** Once for each key. */
   async raise(tx: Queries, alert: NewAlert): Promise<void> {

@@ -5,7 +5,8 @@ import pTimeout from "p-timeout";
 import type { Workers } from "../workers/workers.js";
 import { startWorkers } from "../workers/workers.js";
 import { SECOND } from "./clock.js";
-import { UserError } from "./errors.js";
+import { describeError, UserError } from "./errors.js";
+import { BLOCK_REASONS } from "./friends/blocks.js";
 import { createLog } from "./log.js";
 import type { Listeners } from "./server/listeners.js";
 import type { Service, Uses } from "./service.js";
@@ -35,8 +36,12 @@ export interface Understudy {
 
 export interface Started {
   personaName: string;
+  /** Why texts cannot be stored, if they cannot. It recovers by itself once they can. */
+  problem?: string;
   /** Where the two listeners are on this machine. Absent with `only: "jobs"`. */
   consoleUrl?: string;
+  /** Opens the console in a browser, and signs it in unless that takes CONSOLE_PASSWORD. Keep it to yourself. */
+  signInUrl?: string;
   publicUrl?: string;
 }
 
@@ -101,14 +106,16 @@ async function run(settings: Settings, added: Additions, only: UnderstudyOptions
 
   try {
     service = await openService(settings, { ...added, log, wake });
+    // It stays up, since a supervisor would start it again and again, and each start would text the owner.
+    const problem = await service.store.ping().then(() => undefined, describeError);
     warnOfGaps(service);
     if (only !== "jobs")
       listeners = await (await import("./server/listeners.js")).listen(service, queue, stopping.signal);
     if (only !== "listeners") workers = startWorkers(service, queue, wake, startedAt);
     if (workers && settings.heartbeatFile)
       keepTouching(settings.heartbeatFile, [service.store, queue], stopping.signal);
-    if (only === "jobs") log.info("Understudy is ready to work.");
-    return { started: { personaName: service.persona().profile.name, ...listeners?.urls }, stop };
+    if (only === "jobs" && !problem) log.info("Understudy is ready to work.");
+    return { started: { personaName: service.persona().profile.name, problem, ...listeners?.urls }, stop };
   } catch (error) {
     await stop();
     throw error;
@@ -128,9 +135,8 @@ function keepTouching(path: string, parts: { ping(): Promise<void> }[], stopping
 
 function warnOfGaps({ settings, persona, models, log }: Uses<"settings" | "persona" | "models" | "log">): void {
   if (!models.persona) log.info("No model is set, so replies are picked from examples. OPENAI_API_KEY turns one on.");
+  if (persona().isSample) log.warn(BLOCK_REASONS.sample);
   if (!settings.twilio) return;
-  if (persona().isSample)
-    log.warn(`A real number is live, and it speaks as the sample persona. Make your own in ${settings.personaDir}.`);
   if (settings.allowed !== "everyone" && settings.allowed.size === 0)
     log.warn("Nobody will be answered until their number is in ALLOWED_NUMBERS.");
 }

@@ -26,6 +26,7 @@ import type { Settings } from "./settings/settings.js";
 import type { Skill } from "./skills/api/skill.js";
 import { friendSkills } from "./skills/friend-skills.js";
 import type { Wake } from "./store/jobs.js";
+import type { Store } from "./store/store.js";
 import { openStore } from "./store/store.js";
 
 // Trained from files that ship with the package, so every service in a process can share them.
@@ -74,13 +75,26 @@ export async function openService(
   const startOfToday = (): number => localTime(clock(), profile().timezone).startOf("day").toMillis();
 
   // Last of what can fail, so that nothing is left open if something does.
-  const store = await openStore(settings, wake);
+  const store: Store = await openStore(settings, wake, (problem) => void alerts.ofUnwritableStore(problem));
   const alerts = new OwnerAlerts({ store, clock, log, channels, today });
-  const budget = new Budget({ settings, store, alerts, today, textPrice: channels.dearestText() });
+  async function onChange(problem?: string): Promise<void> {
+    // Across restarts too, so that a server that never had moderation costs one alert.
+    if (Boolean(await store.marks.get("unmoderated")) === Boolean(problem)) return;
+    await store.marks.set("unmoderated", problem ? 1 : 0);
+    await (problem ? alerts.ofFault(problem) : log.info("Moderation is working again."));
+  }
+  const budget = new Budget({
+    settings,
+    store,
+    alerts,
+    clock,
+    timezone: () => profile().timezone,
+    textPrice: channels.dearestText(),
+  });
   return {
     ...{ settings, log, clock, persona, today, startOfToday, store, models, channels, browser, skills, alerts, budget },
-    outbox: new Outbox({ settings, clock, channels, budget, ownerName }),
-    safety: createSafety({ moderation: models.moderation, ownerName, log, onFault: (text) => alerts.ofFault(text) }),
+    outbox: new Outbox({ settings, clock, channels, budget, persona: () => persona(100) }),
+    safety: createSafety({ moderation: models.moderation, ownerName, log, clock, onChange }),
     classifyToday,
     tellsOfDoing: (reply) => classifyDoing(reply).label === "doing",
   };

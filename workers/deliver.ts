@@ -16,8 +16,6 @@ import type { Friend, Outgoing } from "../src/store/tables.js";
 import { backoff, MOST_TRIES } from "./backoff.js";
 import type { Worker } from "./runner.js";
 
-/** The channel's list lags behind what it has accepted, so a message counts as absent only after this long. */
-const LIST_LAG = 8 * SECOND;
 const LIST_POLL = 2 * SECOND;
 /** How far the channel's clock may be behind ours. */
 const CLOCK_SKEW = MINUTE;
@@ -81,7 +79,7 @@ async function send(service: Service, job: Job, queued: Outgoing): Promise<void>
 }
 
 async function reasonToHoldBack(tx: Queries, row: Outgoing, friend: Friend, now: number): Promise<string | undefined> {
-  if (friend.optedOut) return OPTED_OUT;
+  if (friend.optedOut && row.kind !== "opt-out") return OPTED_OUT;
   // However stale a disclosure is, whatever was queued behind it counts on it.
   if (row.kind === "disclosure" && (await tx.outbox.unfinished(friend.id)).length > 1) return undefined;
   if (!mayBeSent(row, friend)) return OPTED_OUT;
@@ -111,13 +109,16 @@ async function settle(service: Service, job: Job, row: Outgoing): Promise<void> 
   for (const candidate of await channel.findSent(message, Number(row.firstTriedAt) - CLOCK_SKEW)) {
     if (await recordDelivery(service, row.token, withStoredId(channel, candidate))) return;
   }
-  const sureAt = row.changedAt + LIST_LAG;
+  // The channel's list lags behind what it has accepted, so a message counts as absent only after a while.
+  const sureAt = row.changedAt + service.settings.resendAfterMs;
   if (askedAt >= sureAt && row.tries >= MOST_TRIES) {
     return recordFailure(service, row, { message: row.problem ?? "Every try was cut off." });
   }
   const next =
     askedAt < sureAt
-      ? { notBefore: Math.min(service.clock() + LIST_POLL, sureAt) }
+      ? {
+          notBefore: Math.min(service.clock() + Math.max(LIST_POLL, Math.round((askedAt - row.changedAt) / 4)), sureAt),
+        }
       : { state: "queued" as const, notBefore: row.changedAt + backoff(row.tries - 1) };
   await job.commit((tx) => tx.outbox.updateIfUnchanged(row, next));
 }

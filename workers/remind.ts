@@ -1,6 +1,5 @@
 // The remind job, one for each friend: sends their reminders as they fall due.
-
-import { MINUTE } from "../src/clock.js";
+import { DAY, MINUTE } from "../src/clock.js";
 import { blocksOn } from "../src/friends/blocks.js";
 import { showWhen } from "../src/skills/when/moment.js";
 import { zoneOf } from "../src/skills/when/zones.js";
@@ -15,24 +14,29 @@ export const remind: Worker = {
       const friend = await tx.friends.lock(Number(job.key));
       const blocks = await blocksOn(service, tx, friend);
       const reminders = await tx.reminders.of(friend.id);
+      // They wait for a START, or for the owner to let them in again.
       if (blocks.includes("opted-out") || blocks.includes("unwelcome"))
-        return tx.reminders.remove(reminders).then(() => undefined);
+        return reminders.length > 0 ? now + DAY : undefined;
 
+      let isHeld = false;
       for (const reminder of reminders) {
         if (reminder.dueAt > now) return reminder.dueAt;
         const to = { friend, address: await tx.friends.address(reminder.addressId) };
-        // It was promised, so a pause or an empty purse makes it late and not lost.
+        // It was promised, so a pause, a closed reply window or an empty purse makes it late and not lost.
         const wasDue = now - reminder.dueAt >= LOOK_AGAIN && showWhen(reminder.dueAt, now, zoneOf(service, friend));
         const draft = {
           kind: "notice",
           text: service.outbox.notice("reminder", { ...reminder, wasDue }),
           tier: "kept-back",
         } as const;
+        // It waits for their next message, which brings this job forward.
+        isHeld ||= Boolean(service.channels.whyClosed(to.address, now));
+        if (service.channels.whyClosed(to.address, now)) continue;
         const isPaused = blocks.includes("paused") || blocks.includes("all-paused");
         if (isPaused || !(await service.outbox.enqueue(tx, to, draft))) return now + LOOK_AGAIN;
         await tx.reminders.remove([reminder]);
       }
-      return undefined;
+      return isHeld ? now + DAY : undefined;
     }),
 
   giveUp: async ({ clock }) => clock() + LOOK_AGAIN,

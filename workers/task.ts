@@ -95,7 +95,7 @@ async function putInWords(
 }
 
 function finish(
-  service: Uses<"outbox" | "channels" | "settings" | "clock" | "log" | "startOfToday">,
+  service: Uses<"outbox" | "channels" | "settings" | "clock" | "log" | "startOfToday" | "persona">,
   job: Job,
   { id, friendId, addressId, turnId }: Task,
   { bubbles, verbatim, report }: Answer,

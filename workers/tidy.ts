@@ -1,15 +1,20 @@
 // The tidy job, one for the whole service: applies RETENTION_DAYS, and clears away what has served its purpose.
+
 import { DAY, HOUR } from "../src/clock.js";
+import { addDays } from "../src/persona/day.js";
 import type { Worker } from "./runner.js";
 
+/** Until then each shows beside its turn. */
+const CHARGES_KEPT_DAYS = 31;
+
 export const tidy: Worker = {
-  async run({ store, settings, clock }) {
+  async run({ store, settings, clock, today }) {
     const now = clock();
-    // Not one transaction: each step stands alone, and none should keep a webhook waiting for the rest.
-    if (settings.retentionDays) await store.erasure.olderThan(now - settings.retentionDays * DAY);
-    await store.erasure.leftovers(now);
+    if (settings.retentionDays) await store.retention.olderThan(now - settings.retentionDays * DAY, now);
+    await store.retention.leftovers(now);
+    await store.retention.rollUpCharges(addDays(today(), -CHARGES_KEPT_DAYS));
     await store.reports.eraseExpired(now);
-    await store.erasure.overwrite();
+    await store.retention.reclaim();
     return now + HOUR;
   },
 

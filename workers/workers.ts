@@ -12,6 +12,7 @@ import { checkIn } from "./check-in.js";
 import { deliver } from "./deliver.js";
 import { diary } from "./diary.js";
 import { photo } from "./photo/photo.js";
+import { price } from "./price.js";
 import { remember } from "./remember.js";
 import { remind } from "./remind.js";
 import { reply } from "./reply.js";
@@ -24,6 +25,7 @@ import { tidy } from "./tidy.js";
 export const WORKERS: Record<JobKind, Worker> = {
   reply,
   screen,
+  price,
   deliver,
   photo,
   diary,

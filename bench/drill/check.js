@@ -51,6 +51,9 @@ function groupBy(list, field) {
   return groups;
 }
 
+/** On WhatsApp no carrier does. */
+const confirmsStop = ({ to, body }) => to.startsWith("whatsapp:") && body.startsWith("You've opted out");
+
 const answersIn = (bubbles) => bubbles.filter(({ kind }) => kind !== "sequel").flatMap(({ numbers }) => numbers);
 
 /** With or without a webhook, since the service reads Twilio's list. A STOP calls off all that came before it. */
@@ -83,7 +86,12 @@ function twice(texts, bubbles) {
   const asked = texts.filter(({ kind }) => kind === "day").length;
   return [
     ...repeats(answersIn(bubbles)).map((number) => `q${number} was answered again.`),
-    ...repeats(bubbles.map(({ body, mediaUrls }) => body + mediaUrls)).map((body) => `"${body}" was sent again.`),
+    ...repeats(bubbles.filter((bubble) => !confirmsStop(bubble)).map(({ body, mediaUrls }) => body + mediaUrls)).map(
+      (body) => `"${body}" was sent again.`,
+    ),
+    ...(bubbles.filter(confirmsStop).length > texts.filter(({ kind }) => kind === "stop").length
+      ? ["a STOP was confirmed again."]
+      : []),
     ...(photos > asked ? [`${photos} photos came for ${asked} questions.`] : []),
   ];
 }
@@ -92,8 +100,8 @@ function twice(texts, bubbles) {
 function outOfOrder(texts, bubbles) {
   const byNumber = new Map(texts.map((text) => [text.number, text]));
   const found = [];
-  if (texts.length > 0 && bubbles[0] && !bubbles[0].body.includes("Reply STOP"))
-    found.push("the disclosure was not first.");
+  const first = bubbles.find((bubble) => !confirmsStop(bubble));
+  if (texts.length > 0 && first && !first.body.includes("Reply STOP")) found.push("the disclosure was not first.");
   let [newest, ending] = [-1, undefined];
   for (const { kind, numbers } of bubbles) {
     if (kind === "sequel" && numbers[0] !== ending) found.push(`the second bubble for q${numbers[0]} strayed.`);
@@ -114,7 +122,7 @@ function acknowledgedStops(texts, attempts) {
   const stops = texts.filter(({ kind, acknowledgedAt }) => kind === "stop" && acknowledgedAt);
   return stops.map(({ number, acknowledgedAt: from }) => {
     const until = texts.find((text) => text.kind === "start" && text.number > number)?.sentAt ?? Infinity;
-    const sends = attempts.filter(({ at }) => at > from && at < until);
+    const sends = attempts.filter((attempt) => attempt.at > from && attempt.at < until && !confirmsStop(attempt));
     const inFlight = sends[0]?.at <= from + IN_FLIGHT_MS ? sends.shift() : undefined;
     const unheard = texts.filter((text) => text.number > number && text.acknowledgedAt <= until);
     return { from, inFlight, sends, unheard };

@@ -96,6 +96,8 @@ async function prepare(context, budget) {
     env: ({ openai }) => ({
       PORT: port,
       CONSOLE_PORT: 0,
+      // The fake's list never lags, and a drill must end.
+      RESEND_AFTER_MS: 8000,
       PUBLIC_URL: `http://127.0.0.1:${port}`,
       ALLOWED_NUMBERS: "*",
       OWNER_NUMBER: "+14155550199",

@@ -5,9 +5,20 @@ import { cost } from "./cost.js";
 import { crowd, workers } from "./crowd.js";
 import { soak, startUp } from "./footprint.js";
 import { firstBubble, stored } from "./reply-time.js";
+import { tidying } from "./tidying.js";
 import { webhooks } from "./webhooks.js";
 
-const BENCHES = { webhooks, "first-bubble": firstBubble, crowd, workers, stored, "start-up": startUp, cost, soak };
+const BENCHES = {
+  webhooks,
+  "first-bubble": firstBubble,
+  crowd,
+  workers,
+  stored,
+  tidying,
+  "start-up": startUp,
+  cost,
+  soak,
+};
 
 const asked = process.argv.slice(2);
 if (!asked.every((name) => name in BENCHES)) {

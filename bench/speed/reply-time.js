@@ -1,12 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { openStore } from "../../dist/src/store/store.js";
-import { sentence, WORDS } from "../generated-chat.js";
+import { fill } from "./filled-store.js";
 import { friend, median, ordinaryText, percentile, startLine, timeReply } from "./line.js";
 
 const MODEL_MS = 500;
 const WARM_UP = 20;
 const TURNS = 60;
-const FRIENDS = 20;
 
 export async function firstBubble(context) {
   const line = await startLine(context, { modelMs: MODEL_MS, largeVoice: true });
@@ -35,27 +33,4 @@ export async function stored(context) {
 async function oneTurn(line) {
   await sleep(50);
   return timeReply(line, ordinaryText(), friend(0));
-}
-
-/** Answered turns of one text and one bubble, over the last year, shared evenly among the friends. */
-async function fill(dataDir, messages) {
-  const store = await openStore({ dataDir }, () => {});
-  const turns = messages / 2;
-  await store.transaction(async (tx) => {
-    for (let index = 0; index < turns; index++) {
-      const at = Math.round(Date.now() - ((turns - index) / turns) * 365 * 86_400_000);
-      const theirs = friend(index % FRIENDS);
-      const { id: friendId } = await tx.friends.heardFrom(theirs, at);
-      const { id: addressId } = await tx.friends.heardAt({ friendId, medium: "sms", theirs, ours: "+14155550100" }, at);
-      const { id: turnId } = await tx.turns.start(friendId, at);
-      const row = () => ({ friendId, addressId, turnId, text: sentence(WORDS, 8) });
-      await tx.inbox.add({ ...row(), externalId: `in${index}`, state: "taken", receivedAt: at }, []);
-      const sent = { token: `out${index}`, externalId: `out${index}`, state: "sent", changedAt: at, createdAt: at };
-      await tx.outbox.add({ ...row(), ...sent, kind: index < FRIENDS ? "disclosure" : "reply" });
-      const day = new Date(at).toISOString().slice(0, 10);
-      await tx.ledger.reserve(day, Number.MAX_SAFE_INTEGER, [{ kind: "texts", amount: 8300, friendId, turnId }]);
-      await tx.turns.updateOpen(turnId, { state: "answered", finishedAt: at });
-    }
-  });
-  await store.close();
 }

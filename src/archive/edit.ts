@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../errors.js";
-import { VOICE_FILE } from "../persona/voice/file.js";
+import { openVoiceFile, readFact, VOICE_FILE } from "../persona/voice/file.js";
 import { UNNAMED } from "./import.js";
 import { type Exclusions, sealExclusions } from "./protect/exclusions.js";
+import type { LedgerData } from "./store/ledger.js";
 import { VoiceChange } from "./store/replace.js";
 
 export interface EditReport {
@@ -20,6 +21,35 @@ export function existingVoice(folder: string): string {
   if (!existsSync(path))
     throw new UserError(`There is no voice in ${folder} yet. Run \`understudy import FILE\` first.`);
   return path;
+}
+
+/** What has been removed from a voice, as it is sealed. Undefined if it has none, or cannot be read. */
+export function exclusionsIn(folder: string): Pick<LedgerData, "salt" | "excluded"> | undefined {
+  try {
+    const file = openVoiceFile(join(folder, VOICE_FILE));
+    const ledger = readFact<LedgerData>(file, "ledger");
+    file.close();
+    return Object.values(ledger.excluded).some((list) => list.length > 0) ? ledger : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Removes the same from an earlier copy of that voice, and gives the count of exchanges. Another voice's seal differs. */
+export function excludeAgain(folder: string, { salt, excluded }: Pick<LedgerData, "salt" | "excluded">): number {
+  if (!existsSync(join(folder, VOICE_FILE))) return 0;
+  const change = new VoiceChange(folder);
+  try {
+    const { ledger } = change.draft;
+    const before = JSON.stringify(ledger.excluded);
+    if (ledger.toJSON().salt === salt) ledger.exclude(excluded);
+    let removed = 0;
+    if (JSON.stringify(ledger.excluded) !== before)
+      change.save(UNNAMED, { onExchange: (_row, leftOut) => void (leftOut && removed++) });
+    return removed;
+  } finally {
+    change.close();
+  }
 }
 
 /** "exclude" erases what matches and keeps it out of later imports. "allow" lets a later import bring it back. */

@@ -76,10 +76,12 @@ export class Intake {
     const { ledger } = this.draft;
     let [seen, conversation]: [number, string | undefined] = [0, undefined];
     let [chat, members]: [Chat | undefined, Set<string>] = [undefined, new Set()];
+    const senders = new Set<string>();
     const meet = (label: string): void => {
       if (members.has(label)) return;
       members.add(label);
       if (chat) ledger.addToChat(chat, label);
+
       this.learn(label);
     };
 
@@ -88,10 +90,16 @@ export class Intake {
       if (message.conversation !== conversation) {
         conversation = message.conversation;
         [chat, members] = [message.group && !this.options.groups ? undefined : this.open(conversation), new Set()];
+        senders.clear();
         meet(conversation);
       }
       if (message.fromMe) this.learn(greetedName(message.text, ledger.kindOf));
       else meet(message.sender);
+      const [title, sender] = message.group ? ["", ""] : [conversation, message.sender];
+      if (chat && !message.fromMe && !senders.has(sender)) {
+        senders.add(sender);
+        ledger.addHandles(chat, title, sender);
+      }
       if (chat) yield message;
       else this.groupMessages++;
     }

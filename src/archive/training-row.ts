@@ -33,8 +33,13 @@ export function trainingRow(persona: Persona, examplesFrom: Voice, exchange: Pas
   const hasExamples = chance("examples") < WITH_EXAMPLES;
   const voice: Voice = {
     ...examplesFrom,
-    examples: (text, count, fits) =>
-      examplesFrom.examples(text, count, (one, from) => from !== sitting && (fits?.(one, from) ?? true) && isFair(one)),
+    examples: (text, audience, count, fits) =>
+      examplesFrom.examples(
+        text,
+        audience,
+        count,
+        (one, from) => from !== sitting && (fits?.(one, from) ?? true) && isFair(one),
+      ),
   };
   const speaker: Persona = {
     ...persona,
@@ -46,7 +51,7 @@ export function trainingRow(persona: Persona, examplesFrom: Voice, exchange: Pas
     },
   };
 
-  const context = { conversation: conversation.slice(-shown), notes, now: at };
+  const context = { conversation: conversation.slice(-shown), notes, chats: [exchange.chat], now: at };
   const { request } = prepareReply(speaker, context, { style: "tuned", historyTokens: HISTORY_TOKENS });
   return [...request.messages, { role: "assistant", content: reply.join("\n") }];
 }

@@ -1,4 +1,6 @@
 import type { OwnerAlerts } from "../alerts.js";
+import type { Clock } from "../clock.js";
+import { DAY, localTime } from "../clock.js";
 import { Fault } from "../errors.js";
 import type { Micros, Model } from "../models/ports.js";
 import type { Settings } from "../settings/settings.js";
@@ -14,18 +16,51 @@ export const OVER_BUDGET =
  */
 export type BudgetTier = "ordinary" | "kept-back" | "uncapped";
 
+/** Not for ever: a model whose dearest call is more than the budget would never be tried again. */
+const DEAREST_STANDS = 30 * DAY;
+
 interface Parts {
   settings: Pick<Settings, "dailyBudget" | "friendShare">;
   store: Store;
-  alerts: OwnerAlerts;
-  today(): string;
+  alerts: Pick<OwnerAlerts, "raise" | "ofFault">;
+  clock: Clock;
+  timezone(): string;
   /** The most that one short text can cost. */
   textPrice: Micros;
 }
 
 /** The day's money. It is reserved before anything is bought, and settled afterwards. */
 export class Budget {
+  private current = { day: "", endsAt: 0 };
+
   constructor(private readonly parts: Parts) {}
+
+  /** The persona's day, by the time zone that it had when that day began. A change of zone must not start the budget afresh. */
+  async day(tx: Queries = this.parts.store): Promise<string> {
+    const now = this.parts.clock();
+    if (now < this.current.endsAt) return this.current.day;
+    const [stored = 0, endsAt = 0] = [await tx.marks.get("budget-day"), await tx.marks.get("budget-day-ends")];
+    const asDay = (digits: number): string => String(digits).replace(/(....)(..)(..)/, "$1-$2-$3");
+    if (now < endsAt) this.current = { day: asDay(stored), endsAt };
+    if (now < endsAt) return this.current.day;
+
+    const local = localTime(now, this.parts.timezone());
+    const day = Number(local.toFormat("yyyyMMdd"));
+    await tx.marks.set("budget-day", day);
+    await tx.marks.set("budget-day-ends", local.endOf("day").toMillis() + 1);
+    return asDay(day);
+  }
+
+  /** What to reserve for a call: its estimate, or the most that this model has lately cost beyond one. */
+  async mostFor<Request>(tx: Queries, model: Model<Request, unknown>, request: Request): Promise<Micros> {
+    const estimate = model.maxCost(request);
+    return estimate && Math.max(estimate, await this.dearest(tx, model.name));
+  }
+
+  private async dearest({ marks }: Queries, name: string): Promise<Micros> {
+    const seenAt = await marks.get(`dearest-at ${name}`);
+    return seenAt && this.parts.clock() < seenAt + DEAREST_STANDS ? ((await marks.get(`dearest ${name}`)) ?? 0) : 0;
+  }
 
   limitOf(tier: BudgetTier): Micros {
     const { dailyBudget } = this.parts.settings;
@@ -33,8 +68,8 @@ export class Budget {
     return { ordinary: Math.floor(dailyBudget - keptBack), "kept-back": dailyBudget, uncapped: 2 ** 52 }[tier];
   }
 
-  spentToday(tx: Queries = this.parts.store): Promise<Micros> {
-    return tx.ledger.spentOn(this.parts.today());
+  async spentToday(tx: Queries = this.parts.store): Promise<Micros> {
+    return tx.ledger.spentOn(await this.day(tx));
   }
 
   /** Takes the charges out of today's budget together and gives their ids, or takes nothing if they do not fit. */
@@ -42,13 +77,13 @@ export class Budget {
     // A friend who has had their share starts nothing new. What has been written for them still goes.
     const { friendId } = charges.find(({ kind, amount }) => kind !== "texts" && amount > 0) ?? {};
     if (friendId && tier === "ordinary" && (await this.hasHadShare(tx, friendId))) return undefined;
-    return tx.ledger.reserve(this.parts.today(), this.limitOf(tier), charges);
+    return tx.ledger.reserve(await this.day(tx), this.limitOf(tier), charges);
   }
 
   async hasHadShare(tx: Queries, friendId: number): Promise<boolean> {
     const { dailyBudget, friendShare } = this.parts.settings;
     return (
-      friendShare < 1 && (await tx.ledger.spentOnFriend(this.parts.today(), friendId)) >= dailyBudget * friendShare
+      friendShare < 1 && (await tx.ledger.spentOnFriend(await this.day(tx), friendId)) >= dailyBudget * friendShare
     );
   }
 
@@ -64,10 +99,11 @@ export class Budget {
     model: Model<Request, Result>,
     request: Request,
     signal?: AbortSignal,
-  ): Promise<Result | undefined> {
-    const amount = model.maxCost(request);
+  ): Promise<(Result & { cost: Micros }) | undefined> {
     const [chargeId] =
-      (await this.parts.store.transaction((tx) => this.reserve(tx, [{ ...charge, amount }], tier))) ?? [];
+      (await this.parts.store.transaction(async (tx) =>
+        this.reserve(tx, [{ ...charge, amount: await this.mostFor(tx, model, request) }], tier),
+      )) ?? [];
     if (chargeId === undefined) return undefined;
     const result = await this.runReserved(chargeId, model, request, signal);
     await this.settle(chargeId, result.cost);
@@ -82,10 +118,18 @@ export class Budget {
     signal?: AbortSignal,
   ): Promise<Result & { cost: Micros }> {
     try {
-      return await model.run(request, signal);
+      const estimate = model.maxCost(request);
+      const result = await model.run(request, signal);
+      const { store, clock } = this.parts;
+      if (result.cost > estimate && result.cost >= (await this.dearest(store, model.name))) {
+        await store.marks.set(`dearest ${model.name}`, result.cost);
+        await store.marks.set(`dearest-at ${model.name}`, clock());
+      }
+      return result;
     } catch (error) {
       if (error instanceof Fault && !error.mayHaveHappened) await this.settle(chargeId, 0);
-      if (error instanceof Fault && !error.retryable && !error.cause) await this.parts.alerts.ofFault(error.message);
+      if (error instanceof Fault && !error.retryable && (!error.cause || error.cause === "no-credit"))
+        await this.parts.alerts.ofFault(error.message);
       throw error;
     }
   }
@@ -97,19 +141,21 @@ export class Budget {
 
   /** Warns the owner, once a day, when four fifths have gone. Call it outside any transaction. */
   async watch(): Promise<void> {
-    const { settings, store, alerts, today } = this.parts;
+    const { settings, store, alerts } = this.parts;
     const spent = await this.spentToday();
     if (spent === 0 || spent < Math.min(0.8 * settings.dailyBudget, 0.95 * this.limitOf("ordinary"))) return;
     const [used, budget] = [spent, settings.dailyBudget].map((micros) => (micros / 1e6).toFixed(2));
     const text = `$${used} of today's $${budget} is spent. Replies stop when it runs out; DAILY_BUDGET_USD sets it.`;
-    await store.transaction((tx) => alerts.raise(tx, { kind: "budget", key: `budget ${today()}`, text }));
+    await store.transaction(async (tx) =>
+      alerts.raise(tx, { kind: "budget", key: `budget ${await this.day(tx)}`, text }),
+    );
   }
 }
 
 /**
  * Frees the money held for a turn's message, and gives the tier that the message may then be paid from. Notices to
- * others can have taken the day past the ordinary limit meanwhile, and must not cost it the place that it had.
+ * others, or a call that cost more than its estimate, must not cost it the place that it had: what was paid for is sent.
  */
 export async function claimHeld(tx: Queries, turnId: number): Promise<BudgetTier> {
-  return (await tx.ledger.releaseHeld(turnId)) ? "kept-back" : "ordinary";
+  return (await tx.ledger.releaseHeld(turnId)) ? "uncapped" : "ordinary";
 }

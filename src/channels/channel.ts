@@ -31,6 +31,10 @@ export interface Channel {
   findSent?(message: OutgoingMessage, since: number): Promise<Delivery[]>;
   /** What was sent to us since `since`, oldest first, for a service that never repeats a missed webhook. */
   listReceived?(since: number, known: Omit<ChannelAddress, "theirs">[]): Promise<ListedMessage[]>;
+  /** What a message that was sent really cost, or "later" if that is not known yet. Throws a `Fault`. */
+  priceOf?(externalId: string): Promise<number | "later" | undefined>;
+  /** Whether this handle is the owner's own, or reaches no real person. The sample persona answers nobody else. */
+  isOwner?(handle: string): boolean;
   /** Does whatever is slow about a first send, so that none of it falls between the check of consent and the request. */
   prepare?(): Promise<void>;
   /** The company that sees every message, for the privacy page. */
@@ -82,8 +86,9 @@ export interface Policy {
   format(text: string): string;
   /** If the app lets us write only for so long after the friend's last message. */
   replyWindow?: { app: string; ms: number };
-  /** The carrier answers HELP itself. */
+  /** The carrier answers HELP itself, and acts on and confirms the words that this takes for a STOP. */
   answersHelp?: boolean;
+  confirmsStop?(text: string): boolean;
   /** No auto-responder can be at the far end, so none is looked for. */
   isAlwaysAPerson?: boolean;
 }
@@ -114,7 +119,13 @@ export interface ListedMessage extends Omit<IncomingMessage, "attachments"> {
 }
 
 /** Either a link to fetch later through the channel, or the bytes themselves. */
-export type IncomingAttachment = { url: string } | { bytes: Buffer };
+export type IncomingAttachment = { url: string } | { bytes: Buffer } | DroppedAttachment;
+
+/** One that was not worth keeping, by what it was. */
+export interface DroppedAttachment {
+  kind: "too-large" | "unreadable" | "video" | "contact" | "file";
+  description?: string;
+}
 
 export interface OutgoingMessage {
   /** Names the outbox row, and is the same on every try. */
@@ -133,5 +144,5 @@ export interface Delivery {
   externalId: string;
   status: "accepted" | "sent" | "delivered" | "read" | "failed";
   /** With `failed`: why, and what can be done. */
-  problem?: { message: string; cause?: "opted-out" | "picture-refused" };
+  problem?: { message: string; cause?: "opted-out" | "picture-refused"; retryable?: boolean };
 }

@@ -1,4 +1,5 @@
 import type { CountryCode } from "libphonenumber-js";
+import { HOUR, MINUTE } from "../clock.js";
 import { UserError } from "../errors.js";
 import { toE164 } from "../phone-numbers.js";
 import type { Channel, ChannelAddress, IncomingMessage, Policy } from "./channel.js";
@@ -37,7 +38,10 @@ export class Channels {
   /** What one short text can cost, on the dearest medium. */
   dearestText(): number {
     const addresses = this.all.flatMap(mediaOf).map((medium) => ({ medium, theirs: "", ours: "" }));
-    return Math.max(0, ...addresses.map((to) => this.policy(to).price({ text: "ok" })));
+    return Math.max(
+      0,
+      ...[...addresses, ...(this.owner ? [this.owner] : [])].map((to) => this.policy(to).price({ text: "ok" })),
+    );
   }
 
   /** Whether the owner lets this friend in: in the console, or else by ALLOWED_NUMBERS or a channel's own list. */
@@ -46,6 +50,18 @@ export class Channels {
     const { allowed } = this.settings;
     if (allowed === "everyone" || allowed.has(handle)) return true;
     return this.all.some((channel) => channel.owner?.handle === handle || channel.admits?.(handle));
+  }
+
+  isOwner(handle: string): boolean {
+    return this.all.some((channel) => channel.owner?.handle === handle || channel.isOwner?.(handle));
+  }
+
+  /** Why nothing can be sent to this address now, if its app has closed the conversation. */
+  whyClosed(address: ChannelAddress & { lastTextAt: number }, now: number): string | undefined {
+    const { replyWindow: window } = this.policy(address);
+    // A little early, since the message has yet to go.
+    if (!window || now < address.lastTextAt + window.ms - MINUTE) return undefined;
+    return `${window.app} allows a reply only for ${window.ms / HOUR} hours after their last message. They need to write first.`;
   }
 
   parseHandle(typed: string): string | undefined {

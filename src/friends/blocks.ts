@@ -12,6 +12,7 @@ import { nameForOwner } from "./naming.js";
 export const BLOCK_REASONS = {
   "opted-out": OPTED_OUT,
   unwelcome: "They are blocked, or not in ALLOWED_NUMBERS.",
+  sample: "The sample persona answers only you. Make your own with `npx understudy init`, or on the Persona page.",
   paused: "The stand-in is paused.",
   "all-paused": "The stand-in is paused.",
   aside:
@@ -27,13 +28,14 @@ const NOTICES_PAST_SHARE = 3;
 
 /** All that stands against the persona saying anything to this friend, asked or not. */
 export async function blocksOn(
-  { channels, clock }: Uses<"channels" | "clock">,
+  { channels, clock, persona }: Uses<"channels" | "clock" | "persona">,
   tx: Queries,
   friend: Friend,
 ): Promise<BlockReason[]> {
   const holds = {
     "opted-out": friend.optedOut,
     unwelcome: !channels.isWelcome(friend),
+    sample: persona().isSample && !channels.isOwner(friend.handle),
     paused: friend.paused,
     "all-paused": await tx.marks.get("paused"),
     aside: clock() < friend.asideUntil,

@@ -24,6 +24,8 @@ export async function replyInPerson(
     const friend = await tx.friends.lock(friendId);
     const [address] = await tx.friends.addresses(friendId);
     if (!address) throw new UserError("They have not written yet, so there is nowhere to reply.");
+    const closed = channels.whyClosed(address, clock());
+    if (closed) throw new UserError(closed);
     const { length } = channels.policy(address).format(typed);
     if (length === 0 || length > OWNER_REPLY_LENGTH)
       throw new UserError(`A reply must be 1 to ${OWNER_REPLY_LENGTH} characters long.`);

@@ -4,7 +4,6 @@ import { OVER_BUDGET } from "../budget/budget.js";
 import { UserError } from "../errors.js";
 import type { DiaryParts } from "../life/diary.js";
 import { mayBeSent } from "../outbox/consent.js";
-import { pictureLink } from "../outbox/links.js";
 import { isInCharacter } from "../outbox/outbox.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
@@ -28,7 +27,10 @@ export function maySendAgain(row: Outgoing, siblings: Outgoing[]): boolean {
 }
 
 /** Puts a failed turn's texts back to be answered. */
-export function answerAgain(service: DiaryParts & Uses<"store" | "channels">, turnId: number): Promise<void> {
+export function answerAgain(
+  service: DiaryParts & Uses<"store" | "channels" | "persona">,
+  turnId: number,
+): Promise<void> {
   return withFailedTurn(service, turnId, async (tx, friend, turn) => {
     if (turn.startedAt < friend.consentAt) throw new UserError(BEFORE_STOP);
     const [block] = await blocksOn(service, tx, friend);
@@ -44,7 +46,7 @@ export function dismissTurn(service: Uses<"store">, turnId: number): Promise<voi
 
 /** Queues a failed message anew, in order with the others of its turn that failed. All of them go, or none. */
 export function sendAgain(
-  service: Uses<"store" | "outbox" | "channels" | "clock" | "settings">,
+  service: Uses<"store" | "outbox" | "channels" | "clock" | "persona">,
   messageId: number,
 ): Promise<void> {
   return withFailedMessages(service, messageId, async (tx, friend, rows) => {
@@ -53,16 +55,12 @@ export function sendAgain(
       if (!mayBeSent(row, friend)) throw new UserError(BEFORE_STOP);
       const isHeldBack = block === "unwelcome" ? row.kind !== "alert" : isInCharacter(row);
       if (block && isHeldBack) throw new UserError(BLOCK_REASONS[block]);
-      await tx.outbox.update(row.id, { dealtWith: "retried" });
+      const closed = service.channels.whyClosed(await tx.friends.address(row.addressId), service.clock());
+      if (closed) throw new UserError(closed);
+      const tier = row.kind === "helpline" ? "uncapped" : isInCharacter(row) ? "ordinary" : "kept-back";
       // The outbox puts a disclosure before the next message by itself, if one is still owed.
-      if (row.kind === "disclosure" && rows.length > 1) continue;
-
-      const { kind, pictureId, turnId, aboutFriendId } = row;
-      const text = kind === "link" ? row.text.replace(pictureLink(service.settings, row.token), "").trim() : row.text;
-      const to = { friend, address: await tx.friends.address(row.addressId) };
-      const tier = kind === "helpline" ? "uncapped" : isInCharacter(row) ? "ordinary" : "kept-back";
-      const queued = await service.outbox.enqueue(tx, to, { kind, text, pictureId, turnId, aboutFriendId, tier });
-      if (!queued) throw new UserError(OVER_BUDGET);
+      if (row.kind === "disclosure" && rows.length > 1) await tx.outbox.update(row.id, { dealtWith: "retried" });
+      else if (!(await service.outbox.enqueueAgain(tx, friend, row, tier))) throw new UserError(OVER_BUDGET);
     }
   });
 }

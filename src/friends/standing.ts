@@ -19,6 +19,7 @@ export function allow(service: DiaryParts & Uses<"store">, friendId: number): Pr
     const { optedOut, consentAt } = await tx.friends.lock(friendId);
     await tx.friends.update(friendId, { standing: "allowed" });
     if (optedOut) return;
+    await tx.jobs.hurry("remind", friendId, service.clock());
     const since = Math.max(consentAt, service.clock() - STILL_WAITING.within);
     const unanswered = (await tx.inbox.latest(friendId, STILL_WAITING.texts))
       .filter(({ reason, receivedAt }) => reason === "stranger" && receivedAt >= since)
@@ -37,10 +38,31 @@ export function block(service: Uses<"store" | "clock">, friendId: number): Promi
   });
 }
 
-export function erase(service: Uses<"store" | "alerts" | "clock">, friendId: number): Promise<void> {
+export async function erase(service: Uses<"store" | "alerts" | "clock">, friendId: number): Promise<void> {
+  await service.store.retention.mostOf(friendId, service.clock());
   return service.store.transaction(async (tx) => {
     await tx.friends.lock(friendId);
     await forget(service, tx, friendId, "owner");
+  });
+}
+
+/** Lets the stand-in see a guest's picture that waited for the owner, and answer it; or deletes it. */
+export async function decideOnPicture(
+  service: DiaryParts & Uses<"store">,
+  attachmentId: number,
+  isAllowed: boolean,
+): Promise<void> {
+  await service.store.transaction(async (tx) => {
+    const find = async () => (await tx.inbox.heldPictures()).find(({ id }) => id === attachmentId);
+    const known = await find();
+    const held = known && (await tx.friends.lock(known.friendId).then(find));
+    if (!held) return;
+    await tx.inbox.updateAttachment(held.id, isAllowed ? { kind: null } : { kind: "refused", pictureId: null });
+    if (!isAllowed) return tx.pictures.remove(Number(held.pictureId));
+    const texts = await tx.inbox.byIds([held.inboxId]);
+    // Its caption has had its answer.
+    await tx.inbox.update(texts, { answered: 0, handled: 1, remainder: "" });
+    await answerAfresh(service, tx, texts);
   });
 }
 

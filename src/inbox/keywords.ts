@@ -21,6 +21,10 @@ export function keywordOf(
   return HELP.test(message.text.trim()) ? "help" : message.keyword;
 }
 
+export function isCancel(text: string): boolean {
+  return wholeWord(text) === "cancel";
+}
+
 /** "/s" marks sarcasm, and "/usr/bin" is a path. */
 export function isSlashCommand(text: string): boolean {
   return /^\s*\/[a-z][a-z-]+([\s.!?]|$)/i.test(text);

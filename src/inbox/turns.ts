@@ -78,6 +78,7 @@ export interface TurnOutcome {
 export async function closeTurn(tx: Queries, turn: Turn, outcome: TurnOutcome, now: number): Promise<boolean> {
   const { state, problem = null, trace } = outcome;
   await tx.ledger.releaseHeld(turn.id);
+  if (state === "skipped" || state === "paused") await tx.inbox.dropUploads(turn.id);
   return tx.turns.updateOpen(turn.id, { state, problem, trace: trace ? JSON.stringify(trace) : null, finishedAt: now });
 }
 

@@ -36,7 +36,9 @@ export interface Plan {
 export function planAnswers(whole: Persona, { heldOutSittings, questions }: Material, setup: Setup): Plan {
   const unseen = withoutSittings(whole, heldOutSittings);
   const persona = setup.retrieval ? unseen : withoutExamples(unseen);
-  const contexts = questions.map(({ conversation, at }): PromptContext => ({ conversation, notes: [], now: at }));
+  const contexts = questions.map(
+    ({ conversation, chat, at }): PromptContext => ({ conversation, notes: [], chats: [chat], now: at }),
+  );
   if (!setup.model) {
     const speak = (context: PromptContext) => ({
       bubbles: speakFromExamples(persona, context).bubbles,
@@ -53,8 +55,9 @@ export function planAnswers(whole: Persona, { heldOutSittings, questions }: Mate
       const outputs = await calls.run(concurrency, onProgress);
       const bare = outputs.slice(requests.length).map((output) => toBubbles(output, persona.profile.name));
       return {
-        persona: outputs.slice(0, requests.length).map((output) => {
-          const sentBy = (speaker: Persona): string[] => bubblesFrom(speaker, output, setup.settings.style);
+        persona: outputs.slice(0, requests.length).map((output, index) => {
+          const asked = { request: requests[index] as ChatRequest, chats: contexts[index]?.chats ?? [] };
+          const sentBy = (speaker: Persona): string[] => bubblesFrom(speaker, output, setup.settings.style, asked);
           const bubbles = sentBy(persona);
           // The guard is part of the voice, so a reply that passes without the voice was stopped by it.
           return { bubbles, stopped: bubbles.length === 0 && sentBy(withoutVoice(persona)).length > 0 };

@@ -1,10 +1,19 @@
 import { fileTypeFromBuffer } from "file-type";
+import PQueue from "p-queue";
 import type { Sharp } from "sharp";
 
 /** A picture that we cannot or will not open. The message is a few plain words, fit for a note in the conversation. */
 export class UnreadablePicture extends Error {}
 
 const MOST_PIXELS = 64_000_000;
+/** Most pictures are decoded a strip at a time. One that has to be held whole may take this many bytes. */
+const MOST_DECODED = 160_000_000;
+/** HEIC is held whole, more than once. This takes an iPhone's 24 megapixels. */
+const MOST_HEIC_PIXELS = 25_000_000;
+/** Even one strip of anything wider is large. */
+const MOST_SIDE = 20_000;
+/** Memory is the process's, so it decodes one picture at a time, whatever services it holds. */
+const decoding = new PQueue({ concurrency: 1 });
 const LONGEST_SIDE = 1280;
 /** The tightest of the carriers' limits on an MMS. */
 const MOST_BYTES = 600_000;
@@ -17,10 +26,11 @@ export async function shrinkPicture(bytes: Buffer): Promise<Buffer> {
   const kind = (await fileTypeFromBuffer(bytes).catch(() => undefined))?.ext ?? "";
   if (kind !== "heic" && !SHARP_OPENS.includes(kind)) throw new UnreadablePicture("not a supported kind of picture");
   const open = kind === "heic" ? openHeic : openWithSharp;
-  const picture = await open(bytes);
-  return toSmallJpeg(picture).catch(() => {
-    throw new UnreadablePicture("damaged");
-  });
+  return decoding.add(async () =>
+    toSmallJpeg(await open(bytes)).catch(() => {
+      throw new UnreadablePicture("damaged");
+    }),
+  );
 }
 
 /** One of our own SVG drawings as such a JPEG. Never give it a file from outside. */
@@ -42,13 +52,26 @@ async function openWithSharp(bytes: Buffer): Promise<Sharp> {
   const picture = sharp(bytes, { failOn: "error", limitInputPixels: false });
   const header = await picture.metadata().catch(() => undefined);
   if (!header) throw new UnreadablePicture("damaged");
-  if (header.width * header.height > MOST_PIXELS) throw new UnreadablePicture("too many pixels");
+  const { width, height, format, isProgressive, channels, depth, chromaSubsampling } = header;
+  // A progressive JPEG keeps two bytes for each sample, an interlaced PNG its pixels, and a GIF or WebP two frames.
+  const samples = chromaSubsampling === "4:2:0" ? 1.5 : channels;
+  const bytesAPixel =
+    format === "gif" || format === "webp"
+      ? 8
+      : !isProgressive
+        ? 0
+        : format === "jpeg" || depth === "ushort"
+          ? 2 * samples
+          : samples;
+  const pixels = width * height;
+  if (pixels > MOST_PIXELS || pixels * bytesAPixel > MOST_DECODED || Math.max(width, height) > MOST_SIDE)
+    throw new UnreadablePicture("too many pixels");
   return picture.autoOrient();
 }
 
 async function openHeic(bytes: Buffer): Promise<Sharp> {
   const [sharp, { decodeHeic }] = await Promise.all([loadSharp(), import("./heic.js")]);
-  const decoded = await decodeHeic({ bytes, mostPixels: MOST_PIXELS });
+  const decoded = await decodeHeic({ bytes, mostPixels: MOST_HEIC_PIXELS });
   if (typeof decoded === "string") throw new UnreadablePicture(decoded);
   return sharp(decoded.data, { raw: { width: decoded.width, height: decoded.height, channels: 4 } });
 }

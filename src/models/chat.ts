@@ -2,7 +2,7 @@ import { estimateTokenCount } from "tokenx";
 import { z } from "zod";
 import { Fault } from "../errors.js";
 import { adapting } from "./adapting.js";
-import { openEndpoint } from "./endpoint.js";
+import { billedShape, openEndpoint } from "./endpoint.js";
 import { familyOf } from "./families.js";
 import { toApiMessage, toApiTool, toolCallsShape } from "./messages.js";
 import type { ChatModel, ChatRequest, RoleSettings } from "./ports.js";
@@ -30,7 +30,7 @@ const choiceShape = z.object({
 });
 const answerShape = z.object({
   choices: z.tuple([choiceShape], z.unknown()),
-  usage: usageShape.optional().catch(undefined),
+  usage: z.union([billedShape, usageShape]).optional().catch(undefined),
 });
 
 export function chatModel(settings: RoleSettings): ChatModel {
@@ -131,7 +131,7 @@ export function chatModel(settings: RoleSettings): ChatModel {
         text,
         ...(toolCalls.length > 0 && { toolCalls }),
         truncated: finish_reason === "length",
-        cost: usage ? billed(usage) : estimated(request, written, limit),
+        cost: usage ? ("cost" in usage ? usage.cost : billed(usage)) : estimated(request, written, limit),
       };
     },
   };

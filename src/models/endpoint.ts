@@ -1,7 +1,8 @@
 import OpenAI from "openai";
-import type { z } from "zod";
+import { z } from "zod";
 import { errorInAnswer, toFault, unreadableAnswer } from "./faults.js";
 import type { RoleSettings } from "./ports.js";
+import { roundUp } from "./prices.js";
 
 /** One call to a role's server: made within the role's deadline, checked against `shape`, failing only with a `Fault`. */
 export type Endpoint = <Answer>(
@@ -9,6 +10,14 @@ export type Endpoint = <Answer>(
   request: (client: OpenAI, options: { signal: AbortSignal }) => Promise<unknown>,
   calledOff?: AbortSignal,
 ) => Promise<Answer>;
+
+/** The `usage` of a provider that says what it charged, in dollars, as OpenRouter does. */
+export const billedShape = z.object({
+  cost: z
+    .number()
+    .nonnegative()
+    .transform((dollars) => roundUp(dollars * 1e6)),
+});
 
 export function openEndpoint(settings: RoleSettings): Endpoint {
   let client: OpenAI | undefined;

@@ -1,7 +1,7 @@
 import { toFile } from "openai";
 import { z } from "zod";
 import { adapting } from "./adapting.js";
-import { openEndpoint } from "./endpoint.js";
+import { billedShape, openEndpoint } from "./endpoint.js";
 import { wellFormed } from "./messages.js";
 import type { ImageModel, ImageRequest, RoleSettings } from "./ports.js";
 import { imagePrices, roundUp } from "./prices.js";
@@ -31,12 +31,14 @@ const answerShape = z.object({
     ],
     z.unknown(),
   ),
-  usage: z
-    .object({
-      input_tokens: count,
-      output_tokens: count,
-      input_tokens_details: z.object({ image_tokens: count }).optional().catch(undefined),
-    })
+  usage: billedShape
+    .or(
+      z.object({
+        input_tokens: count,
+        output_tokens: count,
+        input_tokens_details: z.object({ image_tokens: count }).optional().catch(undefined),
+      }),
+    )
     .optional()
     .catch(undefined),
 });
@@ -80,6 +82,7 @@ export function imageModel(settings: RoleSettings): ImageModel {
       );
       const image = data[0].b64_json;
       if (!usage) return { image, cost: maxCost(request) };
+      if ("cost" in usage) return { image, cost: usage.cost };
       const imageTokens = usage.input_tokens_details?.image_tokens ?? (references.length > 0 ? usage.input_tokens : 0);
       return { image, cost: cost(Math.max(0, usage.input_tokens - imageTokens), imageTokens, usage.output_tokens) };
     },

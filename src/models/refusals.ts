@@ -57,6 +57,7 @@ export function refusalFault({ status, error, headers }: Refusal, { role, model,
     return permanent(
       "is out of credit",
       `Add credit or raise the spending limit on the account behind ${sources.apiKey}.`,
+      "no-credit",
     );
   }
   if (MODERATED.test(codes) || (status === 403 && /flagged|moderation/i.test(message))) {

@@ -40,15 +40,17 @@ export async function optOut(tx: Queries, friend: Friend, now: number): Promise<
     await putBack(tx, erasures, now);
     await closeTurn(tx, turn, { state: "skipped", problem: OPTED_OUT }, now);
   }
-  await tx.reminders.remove(await tx.reminders.of(friend.id));
+
   await callOff(tx, friend.id, OPTED_OUT, now);
 }
 
 async function optIn(tx: Queries, friend: Friend, now: number): Promise<void> {
-  if (friend.optedOut) await tx.friends.update(friend.id, { optedOut: 0, consentAt: now });
+  if (!friend.optedOut) return;
+  await tx.friends.update(friend.id, { optedOut: 0, consentAt: now });
+  await tx.jobs.hurry("remind", friend.id, now);
 }
 
-/** A START does not bring back what was written before the STOP. */
+/** A START does not bring back what was written before the STOP. The one thing that follows a STOP is its confirmation. */
 export function mayBeSent(row: Outgoing, friend: Friend): boolean {
-  return !friend.optedOut && friend.consentAt <= row.createdAt;
+  return Boolean(friend.optedOut) === (row.kind === "opt-out") && friend.consentAt <= row.createdAt;
 }

@@ -2,7 +2,9 @@
 
 import type { OwnerAlerts } from "../alerts.js";
 import type { Delivery } from "../channels/channel.js";
+import type { Channels } from "../channels/channels.js";
 import type { Clock } from "../clock.js";
+import { MINUTE, SECOND } from "../clock.js";
 import type { Log } from "../log.js";
 import type { Settings } from "../settings/settings.js";
 import type { Queries, Store } from "../store/store.js";
@@ -10,7 +12,7 @@ import type { Friend, Outgoing } from "../store/tables.js";
 import { withdraw } from "./call-off.js";
 import { mayBeSent, optOut } from "./consent.js";
 import type { Outbox } from "./outbox.js";
-import { isUrgent } from "./outbox.js";
+import { isInCharacter, isUrgent } from "./outbox.js";
 
 type Problem = NonNullable<Delivery["problem"]>;
 
@@ -21,9 +23,15 @@ interface Parts {
   log: Log;
   alerts: OwnerAlerts;
   outbox: Outbox;
+  channels: Channels;
 }
 
 export const MAY_HAVE_GONE = "It may or may not have been sent, so it was not sent again.";
+
+/** A channel's price is seldom known at once. */
+const ASK_PRICE_AFTER = 5 * SECOND;
+/** A message that fails after it was accepted, for a reason that may pass, goes again so often, while it is this fresh. */
+const SECOND_THOUGHTS = { tries: 5, within: 30 * MINUTE };
 
 /** Reports come in any order, so a status only ever replaces one that stands earlier here. */
 const PROGRESS: Delivery["status"][] = ["accepted", "sent", "failed", "delivered", "read"];
@@ -47,7 +55,10 @@ export async function recordDelivery(service: Parts, token: string, delivery: De
       await tx.outbox.update(row.id, { delivery: delivery.status, problem: delivery.problem?.message ?? null });
     } else return true;
 
-    if (delivery.problem) await react(service, tx, friend, row, delivery.problem);
+    const { problem } = delivery;
+    if (!problem || (problem.retryable && (await sendAnew(service, tx, friend, row)))) return true;
+    // A report may not say that it was the picture that was refused, and a link costs little to try.
+    await react(service, tx, friend, row, problem, row.kind === "photo" && problem.cause !== "opted-out");
     return true;
   });
 }
@@ -69,11 +80,35 @@ export async function recordFailure(service: Parts, row: Outgoing, problem: Prob
   });
 }
 
+/** As a new row, since reports on the old one may still come. */
+async function sendAnew({ outbox, clock }: Parts, tx: Queries, friend: Friend, row: Outgoing): Promise<boolean> {
+  const isStale =
+    row.tries >= SECOND_THOUGHTS.tries ||
+    clock() > Math.min(row.createdAt + SECOND_THOUGHTS.within, row.expiresAt ?? clock());
+  if (isStale || (await isHushed(tx, friend, row)) || !mayBeSent(row, friend)) return false;
+  // It was never sent, and so not billed.
+  if (row.chargeId) await tx.ledger.settle(row.chargeId, 0);
+  const again = await outbox.enqueueAgain(tx, friend, row, isUrgent(row) ? "uncapped" : "kept-back");
+  if (again) await tx.outbox.update(again.id, { tries: row.tries, notBefore: clock() + 2 ** row.tries * SECOND });
+  return again !== undefined;
+}
+
+/** Whether the persona has been stopped since it wrote this. */
+async function isHushed(tx: Queries, friend: Friend, row: Outgoing): Promise<boolean> {
+  return (
+    isInCharacter(row) && Boolean(friend.paused || friend.troubleAt >= row.createdAt || (await tx.marks.get("paused")))
+  );
+}
+
 async function markSent(service: Parts, tx: Queries, row: Outgoing, delivery: Delivery): Promise<void> {
   const now = service.clock();
   const { externalId, status, problem } = delivery;
   const sent = { state: "sent", externalId, delivery: status, problem: problem?.message ?? null } as const;
-  await tx.outbox.update(row.id, { ...sent, changedAt: now });
+  const priceDueAt = service.channels.of(await tx.friends.address(row.addressId))?.priceOf
+    ? now + ASK_PRICE_AFTER
+    : null;
+  await tx.outbox.update(row.id, { ...sent, priceDueAt, changedAt: now });
+  if (priceDueAt) await tx.jobs.schedule("price", row.friendId, priceDueAt);
   // A picture is only paid for once its reply has really gone.
   if (row.photoId) await tx.jobs.schedule("photo", row.photoId, now);
 
@@ -84,12 +119,19 @@ async function markSent(service: Parts, tx: Queries, row: Outgoing, delivery: De
   await tx.jobs.schedule("deliver", row.friendId, notBefore);
 }
 
-async function react(service: Parts, tx: Queries, friend: Friend, row: Outgoing, problem: Problem): Promise<void> {
+async function react(
+  service: Parts,
+  tx: Queries,
+  friend: Friend,
+  row: Outgoing,
+  problem: Problem,
+  tryLink = problem.cause === "picture-refused",
+): Promise<void> {
   service.log.error({ friend: friend.id, message: row.id }, `A message was not delivered. ${problem.message}`);
   if (!problem.cause && row.kind !== "alert") await service.alerts.ofFault(problem.message, tx);
   // A refusal of something written before their latest START is old news.
   if (problem.cause === "opted-out" && mayBeSent(row, friend)) await optOut(tx, friend, service.clock());
-  if (problem.cause === "picture-refused" && row.kind === "photo" && mayBeSent(row, friend)) {
+  if (tryLink && row.kind === "photo" && mayBeSent(row, friend) && !(await isHushed(tx, friend, row))) {
     const { text, pictureId, turnId } = row;
     const address = await tx.friends.address(row.addressId);
     await service.outbox.enqueue(tx, { friend, address }, { kind: "link", text, pictureId, turnId });

@@ -4,6 +4,7 @@ import type { Channels } from "../channels/channels.js";
 import type { Clock } from "../clock.js";
 import { DAY } from "../clock.js";
 import type { Micros } from "../models/ports.js";
+import type { Persona } from "../persona/persona.js";
 import { fillPrompt } from "../prompts.js";
 import type { Queries } from "../store/store.js";
 import type { Address, Friend, Outgoing } from "../store/tables.js";
@@ -30,7 +31,7 @@ interface Parts {
   clock: Clock;
   channels: Channels;
   budget: Budget;
-  ownerName(): string;
+  persona(): Pick<Persona, "isSample" | "profile">;
 }
 
 /** The one way out. Its methods run inside a transaction that has locked the friend. */
@@ -39,14 +40,19 @@ export class Outbox {
 
   /**
    * Queues a message behind whatever is waiting for this friend, preceded by the disclosure if they have not had it.
-   * Gives undefined, and queues nothing, if they have opted out or are not let in, or the budget has no room.
+   * Gives undefined, and queues nothing, if they have opted out or are not let in, their app takes no reply now, or the budget has no room.
    */
   async enqueue(tx: Queries, to: Recipient, message: NewMessage): Promise<Outgoing | undefined> {
     const { channels, budget, clock } = this.parts;
     const { friend, address } = to;
-    if (friend.optedOut || (message.kind !== "alert" && !channels.isWelcome(friend))) return undefined;
-    const mustDisclose = !["disclosure", "alert"].includes(message.kind) && !(await this.hasDisclosed(tx, friend));
-    const messages = mustDisclose ? [{ ...this.disclosure(), turnId: message.turnId }, message] : [message];
+    const isShutOut =
+      (friend.optedOut && message.kind !== "opt-out") || (message.kind !== "alert" && !channels.isWelcome(friend));
+    if (isShutOut || channels.whyClosed(address, clock())) return undefined;
+    const mustDisclose =
+      !["disclosure", "alert", "opt-out"].includes(message.kind) && !(await this.hasDisclosed(tx, friend));
+    const messages = (mustDisclose ? [{ ...this.disclosure(), turnId: message.turnId }, message] : [message]).map(
+      (each) => this.underSample(friend, each),
+    );
     const rows = messages.map((each) => this.asRow(address, each));
 
     const charges = rows.map(({ friendId, turnId, kind, text }) => ({
@@ -64,9 +70,22 @@ export class Outbox {
     return last;
   }
 
+  /** Queues the same again, for a row that failed. */
+  async enqueueAgain(tx: Queries, friend: Friend, row: Outgoing, tier: BudgetTier): Promise<Outgoing | undefined> {
+    const { kind, pictureId, turnId, aboutFriendId } = row;
+    const text = kind === "link" ? row.text.replace(pictureLink(this.parts.settings, row.token), "").trim() : row.text;
+    const again = await this.enqueue(
+      tx,
+      { friend, address: await tx.friends.address(row.addressId) },
+      { kind, text, pictureId, turnId, aboutFriendId, tier },
+    );
+    if (again) await tx.outbox.update(row.id, { dealtWith: "retried" });
+    return again;
+  }
+
   /** The words of prompts/notices/NAME.md: the service speaking for itself. */
   notice(name: string, values: object = {}): string {
-    return fillPrompt(`notices/${name}`, { name: this.parts.ownerName(), ...values });
+    return fillPrompt(`notices/${name}`, { name: this.parts.persona().profile.name, ...values });
   }
 
   disclosure(): NewMessage {
@@ -77,6 +96,15 @@ export class Outbox {
   async priceOfDisclosure(tx: Queries, { friend, address }: Recipient): Promise<Micros> {
     if (await this.hasDisclosed(tx, friend)) return 0;
     return this.parts.channels.policy(address).price(this.asRow(address, this.disclosure()));
+  }
+
+  /** The sample persona's name is nobody's. The owner is told what it is, and a friend who must be answered never hears it. */
+  private underSample(friend: Friend, message: NewMessage): NewMessage {
+    const { isSample, profile } = this.parts.persona();
+    if (!isSample) return message;
+    if (!this.parts.channels.isOwner(friend.handle))
+      return { ...message, text: message.text.replaceAll(profile.name, "the owner") };
+    return message.kind === "disclosure" ? { ...message, text: `${message.text} ${this.notice("sample")}` } : message;
   }
 
   private hasDisclosed(tx: Queries, friend: Friend): Promise<boolean> {

@@ -21,10 +21,14 @@ export interface Persona {
 
 type Warnings = Pick<Log, "warn">;
 
+export function folderOf(ownFolder: string): string {
+  return existsSync(ownFolder) ? ownFolder : packageFile("personas", "sample");
+}
+
 /** Opens the owner's persona, or the sample one while the owner's folder does not exist. */
 export function openPersona(ownFolder: string, log: Warnings): Persona {
-  const isSample = !existsSync(ownFolder);
-  const folder = isSample ? packageFile("personas", "sample") : ownFolder;
+  const folder = folderOf(ownFolder);
+  const isSample = folder !== ownFolder;
   const path = join(folder, "persona.yaml");
   if (!existsSync(path)) {
     throw new UserError(`${path} is missing. Create it with a line such as \`name: Sam\`, or correct PERSONA_DIR.`);

@@ -21,6 +21,8 @@ export interface PromptContext {
   notes: string[];
   /** The owner's corrections of earlier replies to this friend, which come before any other example. */
   corrections?: Exchange[];
+  /** The archive's chats that are with this friend. */
+  chats: readonly number[];
   now: number;
 }
 
@@ -50,7 +52,7 @@ function chooseExamples(persona: Persona, context: PromptContext, style: Persona
   const candidates = new Set([
     ...[...new Set([...sharingWords(text, corrections, ({ friend }) => friend), ...corrections])].slice(0, count / 2),
     ...written.slice(0, count * WRITTEN_SHARE),
-    ...(persona.voice?.examples(text, count, fits) ?? []),
+    ...(persona.voice?.examples(text, context.chats, count, fits) ?? []),
     ...written,
     // Any others show the manner, whatever the subject.
     ...persona.profile.examples.filter(fits),
@@ -58,14 +60,21 @@ function chooseExamples(persona: Persona, context: PromptContext, style: Persona
   return [...candidates].slice(0, count);
 }
 
+/** What a model was asked, and for whom. */
+export interface Asked {
+  request: ChatRequest;
+  chats: readonly number[];
+}
+
 /** The bubbles of a model's output that may be sent. If there are none, the model is asked again. */
-export function bubblesFrom(persona: Persona, output: string, style: PersonaStyle): string[] {
+export function bubblesFrom(persona: Persona, output: string, style: PersonaStyle, asked: Asked): string[] {
   // A prompted model is told how the owner writes. A small tuned one can miss the end of its turn, and ramble.
   const most = style === "tuned" ? persona.voice?.mostBubbles : undefined;
   const bubbles = toBubbles(output, persona.profile.name)
     .filter((bubble) => !hasPlaceholder(bubble))
     .slice(0, most);
-  return persona.voice?.repeats(bubbles.join("\n")) ? [] : bubbles;
+  const [text, shown] = [bubbles.join("\n"), asked.request.messages.map(({ content }) => content).join("\n")];
+  return persona.voice?.repeats(text) || persona.voice?.leaks(text, asked.chats, shown) ? [] : bubbles;
 }
 
 /**
@@ -81,7 +90,7 @@ export function speakFromExamples(
   const isFresh = (bubbles: string[]): boolean => !bubbles.every((bubble) => alreadySaid.has(bubble));
 
   // What the owner really said is only ever reused if it could have been said to anyone.
-  const { close = [], others = [] } = persona.voice?.genericReplies(lastWords(context)) ?? {};
+  const { close = [], others = [] } = persona.voice?.genericReplies(lastWords(context), context.chats) ?? {};
   const corrected = closestOf(context.corrections ?? [], ({ friend }) => friend).close(lastWords(context));
   if (corrected[0]) return { bubbles: corrected[0].me, example: corrected[0] };
   const alike = asksTheSame

@@ -1,4 +1,6 @@
 // Every check on words and pictures. Some ask a model service, so none is ever called inside a transaction.
+import type { Clock } from "../clock.js";
+import { SECOND } from "../clock.js";
 
 import { Fault } from "../errors.js";
 import type { Log } from "../log.js";
@@ -47,35 +49,57 @@ export interface Safety {
   /** The one gate for words that a model wrote, or that were picked from examples. For a minor it throws while the endpoint is down. */
   checkReply(reply: Reply): Promise<RuleViolation | undefined>;
   /** Throws while the endpoint is down. */
-  isFlagged(input: { text?: string; jpeg?: Buffer }): Promise<boolean>;
+  isFlagged(text: string): Promise<boolean>;
+  /** The same. "unchecked" if there is no moderation. */
+  checkPicture(jpeg: Buffer): Promise<"fine" | "flagged" | "unchecked" | { crisis: Crisis }>;
 }
 
 interface Parts {
   moderation?: Moderation;
   ownerName(): string;
   log: Pick<Log, "warn">;
-  /** Hears of a fault that only the owner can put right. */
-  onFault(text: string): Promise<void>;
+  clock: Clock;
+  /** Hears when moderation has stopped working until the owner sees to it, and with no problem when it works. */
+  onChange(problem?: string): Promise<void>;
 }
 
-export function createSafety({ moderation, ownerName, log, onFault }: Parts): Safety {
-  async function flagsOn(input: { text?: string; jpeg?: Buffer }): Promise<string[]> {
+const PROBE_EVERY = 15 * SECOND;
+
+export function createSafety({ moderation, ownerName, log, clock, onChange }: Parts): Safety {
+  let state: "unknown" | "on" | { offSince: number } = "unknown";
+
+  /** Undefined if there is no moderation. While it is off, it is tried with words that are nobody's. */
+  async function flagsOn(input: { text?: string; jpeg?: Buffer }): Promise<string[] | undefined> {
+    if (!moderation || (typeof state === "object" && clock() < state.offSince + PROBE_EVERY)) return undefined;
+    const wasOff = typeof state === "object";
     try {
-      return (await moderation?.check(input)) ?? [];
+      if (wasOff) await moderation.check({ text: "hello" });
+      const flags = await moderation.check(input);
+      if (state !== "on" && (input.text || input.jpeg)) {
+        state = "on";
+        await onChange();
+      }
+      return flags;
     } catch (error) {
-      if (!(error instanceof Fault) || error.retryable) throw error;
-      await onFault(`Moderation is not working, so only the local rules apply. ${error.message}`);
-      return [];
+      if (!(error instanceof Fault) || (error.retryable && !wasOff)) throw error;
+      // A refusal of this one input must not turn it off for everybody.
+      if (!wasOff && (await moderation.check({ text: "hello" }).catch(() => undefined))) return undefined;
+      state = { offSince: clock() };
+      if (!wasOff) await onChange(`Moderation is not working, so only the local rules apply. ${error.message}`);
+      return undefined;
     }
   }
 
   /** For texts, which the local rules have read already and which should not wait out an outage. */
   const flagsIfUp = (text: string): Promise<string[]> =>
-    flagsOn({ text }).catch((error) => {
-      if (!(error instanceof Fault)) throw error;
-      log.warn(`Going by the local rules alone. ${error.message}`);
-      return [];
-    });
+    flagsOn({ text }).then(
+      (flags) => flags ?? [],
+      (error) => {
+        if (!(error instanceof Fault)) throw error;
+        log.warn(`Going by the local rules alone. ${error.message}`);
+        return [];
+      },
+    );
 
   return {
     crisisIn: async (words) => crisisIn(words),
@@ -90,14 +114,19 @@ export function createSafety({ moderation, ownerName, log, onFault }: Parts): Sa
     sceneIn: async (reply, context) => (await import("./scene.js")).sceneWithoutPeople(reply, context),
 
     askAboutCrisis: async (words) => crisisFromCategories(await flagsIfUp(words)),
-    isFlagged: async (input) => (await flagsOn(input)).length > 0,
+    isFlagged: async (text) => Boolean((await flagsOn({ text }))?.length),
+    async checkPicture(jpeg) {
+      const flags = await flagsOn({ jpeg });
+      const crisis = flags && crisisFromCategories(flags);
+      return crisis ? { crisis } : !flags ? "unchecked" : flags.length > 0 ? "flagged" : "fine";
+    },
     async checkReply({ text, asked, isToMinor, isQuoted }) {
       const local = violationIn(text, { asked, minor: isToMinor, ownerName: ownerName() });
       if (local === "sexual" || local === "unfit") return "content";
       if (local && !isQuoted) return local;
       // The mark of the owner's own replies.
       if (/\([^()]{1,60}, in person\)/i.test(text)) return "denial";
-      return (await (isToMinor ? flagsOn({ text }) : flagsIfUp(text))).length > 0 ? "content" : undefined;
+      return (await (isToMinor ? flagsOn({ text }) : flagsIfUp(text)))?.length ? "content" : undefined;
     },
   };
 }

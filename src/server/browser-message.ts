@@ -1,22 +1,44 @@
 import type { MultipartFile } from "@fastify/multipart";
 import type { FastifyRequest } from "fastify";
+import pTimeout from "p-timeout";
 import type { Post } from "../channels/browser/channel.js";
+import type { IncomingAttachment } from "../channels/channel.js";
+import { MINUTE, SECOND } from "../clock.js";
+import { reduceFile } from "../media/attachments.js";
 import { LIMITS } from "../turn/receive.js";
 import { Refusal } from "./listener.js";
 
+const STALLED_AFTER = 10 * SECOND;
+const LONGEST_UPLOAD = 5 * MINUTE;
 const TOO_MUCH = `Send at most ${LIMITS.attachments} photos at once, of ${LIMITS.attachmentBytes / 2 ** 20} MB each.`;
 
 /** Reads what the browser phone posts: a multipart form with `id`, `text` and any number of files. */
-export async function readBrowserMessage(request: FastifyRequest): Promise<Post> {
+export async function readBrowserMessage(request: FastifyRequest, reduce = reduceFile): Promise<Post> {
   if (!request.isMultipart()) throw new Refusal(415, "Send the message as multipart/form-data.");
   const limits = { files: LIMITS.attachments, fileSize: LIMITS.attachmentBytes, fields: 4, fieldSize: 64 * 1024 };
   const fields = new Map<string, string>();
-  const attachments: { bytes: Buffer }[] = [];
-  try {
+  const attachments: IncomingAttachment[] = [];
+  let room = LIMITS.attachmentBytes;
+  // Each is made small before the next is read, and nothing of a picture but its pixels is ever stored.
+  async function reduced(part: MultipartFile): Promise<IncomingAttachment> {
+    const file = await reduce(await bytesOf(part));
+    if ("kind" in file) return file;
+    if ("jpeg" in file) return { bytes: file.jpeg };
+    room -= file.audio.length;
+    return room < 0 ? { kind: "too-large" } : { bytes: file.audio };
+  }
+
+  async function readParts(): Promise<void> {
     for await (const part of request.parts({ limits })) {
-      if (part.type === "file") attachments.push({ bytes: await bytesOf(part) });
+      if (part.type === "file") attachments.push(await reduced(part));
       else fields.set(part.fieldname, String(part.value));
     }
+  }
+
+  try {
+    // The parser would wait for ever on a request that was given up before its turn came.
+    if (request.raw.destroyed) throw new Error("The upload was abandoned.");
+    await pTimeout(readParts(), { milliseconds: LONGEST_UPLOAD });
   } catch (error) {
     const isTooMuch = (error as { statusCode?: number }).statusCode === 413;
     throw isTooMuch ? new Refusal(413, TOO_MUCH) : new Refusal(400, "The message did not arrive whole. Send it again.");
@@ -34,7 +56,13 @@ export async function readBrowserMessage(request: FastifyRequest): Promise<Post>
 /** Fails as soon as the file passes its limit. By itself, `toBuffer` would first wait for all the rest of it. */
 function bytesOf(part: MultipartFile): Promise<Buffer> {
   return new Promise((resolve, reject) => {
+    const stalled = setTimeout(() => reject(new Error("The upload stalled.")), STALLED_AFTER);
+
     part.file.once("limit", () => reject(new Refusal(413, TOO_MUCH)));
-    part.toBuffer().then(resolve, reject);
+    part
+      .toBuffer()
+      .then(resolve, reject)
+      .finally(() => clearTimeout(stalled));
+    part.file.on("readable", () => stalled.refresh());
   });
 }

@@ -4,16 +4,18 @@ import { readFile } from "node:fs/promises";
 import multipart from "@fastify/multipart";
 import staticFiles from "@fastify/static";
 import type { FastifyPluginAsync, FastifyRequest } from "fastify";
+import PQueue from "p-queue";
 import type { Post } from "../channels/browser/channel.js";
 import { HOUR } from "../clock.js";
 import { asksToForget } from "../inbox/keywords.js";
+import { reduceFile } from "../media/attachments.js";
 import { consentAsked } from "../outbox/consent.js";
 import { packageFile } from "../package-files.js";
 import type { Service, Uses } from "../service.js";
 import type { Friend } from "../store/tables.js";
 import { readBrowserMessage } from "./browser-message.js";
+import { chatCache, readPacer } from "./guest-reads.js";
 import { CONTENT_POLICY, Refusal } from "./listener.js";
-import { viewGuestChat } from "./phone.js";
 
 const HEADERS = {
   "content-security-policy": CONTENT_POLICY,
@@ -28,6 +30,9 @@ const HEADERS = {
  * few more texts if they tell of a crisis.
  */
 const STORED_AN_HOUR = { spareTexts: 60, files: 30, furtherCrises: 60 };
+
+const WORDS_ALONE = 32 * 1024;
+const UPLOADS_AT_ONCE = 3;
 
 type Link = { Params: { token: string; id: string; file: string } };
 
@@ -49,7 +54,10 @@ export function guestRoutes(service: Service): FastifyPluginAsync {
     await app.register(multipart);
     await app.register(staticFiles, { root: packageFile("dist", "guest"), serve: false, cacheControl: false });
     app.addHook("onRequest", async (_request, reply) => void reply.headers(HEADERS));
-    const oneAtATime = inTurn();
+    const [pace, chatOf] = [readPacer(), chatCache(service)];
+    app.addHook<Link>("onRequest", async ({ method, params }) => (method === "POST" ? undefined : pace(params.token)));
+    const [uploading, decoding, storing] = [inTurn(), inTurn(), inTurn()];
+    const uploads = new PQueue({ concurrency: UPLOADS_AT_ONCE });
 
     app.get<Link>("/guest/:token(^[\\w-]+$)", ({ params }, reply) => reply.redirect(`${params.token}/`));
 
@@ -64,12 +72,19 @@ export function guestRoutes(service: Service): FastifyPluginAsync {
       reply.sendFile(`assets/${params.file}`),
     );
 
-    app.get<Link>("/guest/:token/api/phone", async (request) => viewGuestChat(service, await guestOf(request)));
+    app.get<Link>("/guest/:token/api/phone", async (request, reply) =>
+      reply.type("application/json; charset=utf-8").send(await chatOf(await guestOf(request))),
+    );
 
     app.post<Link>("/guest/:token/api/phone/messages", async (request, reply) => {
       const { id, handle } = await guestOf(request);
-      await oneAtATime(id, async () => {
-        const message = await readBrowserMessage(request);
+      // A tiny file can take seconds to decode, so friends' photos wait behind at most one from each guest.
+      const read = () => readBrowserMessage(request, (bytes) => decoding(id, () => reduceFile(bytes)));
+      // Words alone never wait behind an upload.
+      const message = await (Number(request.headers["content-length"]) <= WORDS_ALONE
+        ? read()
+        : uploading(id, () => uploads.add(read)));
+      await storing(id, async () => {
         // Again, since the link may have been revoked during a slow upload.
         await service.browser.post(handle, await withinLimits(service, await guestOf(request), message));
       });
@@ -103,9 +118,9 @@ async function withinLimits(
   return message;
 }
 
-/** Runs each guest's uploads one after another, so that one link cannot fill the memory with many at once. */
-function inTurn(): (guestId: number, work: () => Promise<void>) => Promise<void> {
-  const last = new Map<number, Promise<void>>();
+/** Runs each guest's work one after another, so that one link cannot fill the memory, or pass a limit, with many at once. */
+function inTurn(): <Result>(guestId: number, work: () => Promise<Result>) => Promise<Result> {
+  const last = new Map<number, Promise<unknown>>();
   return (guestId, work) => {
     const done = (last.get(guestId) ?? Promise.resolve()).then(work);
     last.set(

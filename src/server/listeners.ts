@@ -7,10 +7,11 @@ import type { Queue } from "../queue/queue.js";
 import type { Service } from "../service.js";
 import { localOrigin } from "../settings/fields.js";
 import { ownerListener } from "./owner.js";
+import { consoleToken } from "./owner-guard.js";
 import { publicListener } from "./public.js";
 
 export interface Listeners {
-  urls: { consoleUrl: string; publicUrl: string };
+  urls: { consoleUrl: string; signInUrl: string; publicUrl: string };
   close(): Promise<unknown>;
   /** Drops the requests that `close` is still waiting for. */
   halt(): void;
@@ -18,8 +19,9 @@ export interface Listeners {
 
 export async function listen(service: Service, queue: Queue, stopping: AbortSignal): Promise<Listeners> {
   const { settings, log } = service;
+  const token = settings.consolePassword ? undefined : consoleToken(settings.dataDir);
   const world = await publicListener(service, queue, stopping);
-  const owner = await ownerListener(service);
+  const owner = await ownerListener(service, token);
   const close = () => Promise.all([world.close(), owner.close()]);
   try {
     await world.ready();
@@ -29,7 +31,7 @@ export async function listen(service: Service, queue: Queue, stopping: AbortSign
     settings.port = (world.server.address() as AddressInfo).port;
     log.info(`Webhooks and pictures are on port ${settings.port}.`);
     return {
-      urls: { consoleUrl, publicUrl },
+      urls: { consoleUrl, signInUrl: `${consoleUrl}/${token ? `?token=${token}` : ""}`, publicUrl },
       close,
       halt: () => [world, owner].forEach((app) => void app.server.closeAllConnections()),
     };

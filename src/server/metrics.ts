@@ -57,7 +57,7 @@ export async function scrape(service: Service): Promise<{ contentType: string; t
     Math.max(0, ...jobs.map(({ dueAt }) => now - (dueAt ?? now))) / SECOND,
   );
 
-  const spent = await store.tallies.spendingSince(service.today());
+  const spent = await store.tallies.spendingSince(await service.budget.day());
   gauge(
     "spent_today_usd",
     "Spent or set aside today.",

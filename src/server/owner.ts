@@ -12,9 +12,9 @@ import { CONTENT_POLICY, createListener } from "./listener.js";
 import { ownerGuard } from "./owner-guard.js";
 import { viewPhone } from "./phone.js";
 
-export async function ownerListener(service: Service): Promise<FastifyInstance> {
+export async function ownerListener(service: Service, token: string | undefined): Promise<FastifyInstance> {
   const app = createListener(service.log);
-  app.addHook("onRequest", ownerGuard(service.settings, service.clock));
+  app.addHook("onRequest", ownerGuard(service.settings, service.clock, token));
   app.addHook("onRequest", async (_request, reply) => {
     reply.headers({ "content-security-policy": CONTENT_POLICY, "cache-control": "no-store" });
   });

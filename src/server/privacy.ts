@@ -18,11 +18,12 @@ export function servePrivacyPage(app: FastifyInstance, service: Service): void {
     reply
       .type("text/html; charset=utf-8")
       .header("content-security-policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
-      .send(Mustache.render(template, factsOf(service))),
+      .send(Mustache.render(template, await factsOf(service))),
   );
 }
 
-function factsOf(service: Service): object {
+async function factsOf(service: Service): Promise<object> {
+  const isModerated = service.models.moderation !== undefined && !(await service.store.marks.get("unmoderated"));
   const { profile, isSample } = service.persona();
   const { retentionDays: days, roles, web } = service.settings;
   // As in a look-up: SearXNG if it is set, then the utility model's own search, then Wikipedia.
@@ -30,7 +31,7 @@ function factsOf(service: Service): object {
   const usesByProvider = new Map<string, Record<string, boolean>>();
   for (const { role, baseUrl, sources } of Object.values(roles)) {
     const provider = providerAt(baseUrl);
-    const moderates = service.models.moderation !== undefined && sources.baseUrl === "OPENAI_BASE_URL";
+    const moderates = isModerated && sources.baseUrl === "OPENAI_BASE_URL";
     usesByProvider.set(provider, {
       ...usesByProvider.get(provider),
       [role]: true,

@@ -1,6 +1,8 @@
 // The listener that the world can reach: webhooks, unguessable links and health. Nothing of the owner's belongs here.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import type { FastifyInstance } from "fastify";
+import { UserError } from "../errors.js";
 import { PICTURE_LINK_LIFETIME } from "../outbox/links.js";
 import type { Queue } from "../queue/queue.js";
 import type { Service } from "../service.js";
@@ -21,10 +23,21 @@ export async function publicListener(service: Service, queue: Queue, stopping: A
     proof: typeof challenge === "string" ? await proofFor(store.marks, challenge) : undefined,
   }));
 
+  let checking: Promise<[PromiseSettledResult<void>, PromiseSettledResult<void>]> | undefined;
   app.get("/readyz", async (_request, reply) => {
-    const pings = await Promise.allSettled([store.ping(), queue.ping()]);
-    const [storeIsUp, queueIsUp] = pings.map(({ status }) => status === "fulfilled");
-    return reply.code(storeIsUp && queueIsUp ? 200 : 503).send({ store: storeIsUp, queue: queueIsUp });
+    // Checking the store writes to it, and anybody can ask.
+    checking ??= Promise.allSettled([store.ping(), queue.ping()]).finally(async () => {
+      await sleep(100);
+      checking = undefined;
+    });
+    const [stored, queued] = await checking;
+    const [storeIsUp, queueIsUp] = [stored, queued].map(({ status }) => status === "fulfilled");
+    // Without the folder's name, which is not for the world.
+    const problem =
+      stored.status === "rejected" && stored.reason instanceof UserError
+        ? stored.reason.message.replace(/ \(\/.*?\)(?= )/, "")
+        : undefined;
+    return reply.code(storeIsUp && queueIsUp ? 200 : 503).send({ store: storeIsUp, queue: queueIsUp, problem });
   });
 
   servePrivacyPage(app, service);

@@ -34,7 +34,8 @@ const WHY_SKIPPED: Record<SkipReason, string> = {
 const ATTACHMENT_NAMES: Record<AttachmentKind, string> = {
   photo: "Photo",
   voice: "Voice note",
-  refused: "Photo that moderation flagged",
+  refused: "Photo that was not kept",
+  held: "Photo that waits for the owner",
   unseen: "Photo",
   "too-large": "File too large to open",
   unreadable: "Photo that would not open",

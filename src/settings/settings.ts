@@ -1,7 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { parse as parseDotenv } from "dotenv";
 import { UserError } from "../errors.js";
+import { parseEnvFile, readEnvFile } from "./env-file.js";
 import type { SettingValues } from "./fields.js";
 import {
   hoursOfTheDay,
@@ -24,21 +23,11 @@ export type Settings = ReturnType<typeof readSettings>;
 
 /** The settings of this process, as they were written: the environment first, then `.env` in the working folder. */
 export function settingsFromEnvironment(): SettingValues {
-  return { ...readDotenv(".env"), ...process.env };
+  return { ...parseEnvFile(readEnvFile(), process.env), ...process.env };
 }
 
 export function loadSettings(): Settings {
   return readSettings(settingsFromEnvironment());
-}
-
-function readDotenv(path: string): Record<string, string> {
-  if (!existsSync(path)) return {};
-  const bytes = readFileSync(path);
-  try {
-    return parseDotenv(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
-  } catch {
-    throw new UserError(`${path} is not UTF-8 text. Save it again as UTF-8.`);
-  }
 }
 
 export function readSettings(environment: SettingValues) {
@@ -64,6 +53,7 @@ export function readSettings(environment: SettingValues) {
     logLevel: reader.read("LOG_LEVEL", oneOf(["debug", "info", "warn", "error", "silent"])) ?? "info",
     workerConcurrency: count("WORKER_CONCURRENCY", 32, 1),
     jobLeaseMs: count("JOB_LEASE_MS", 10_000, 500),
+    resendAfterMs: count("RESEND_AFTER_MS", 60_000, 1000),
     heartbeatFile: reader.read("WORKER_HEARTBEAT_FILE", text),
     replies: {
       style: reader.read("PERSONA_STYLE", oneOf(["prompted", "tuned"])) ?? (looksTuned ? "tuned" : "prompted"),

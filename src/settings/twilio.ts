@@ -23,7 +23,7 @@ export function readPhoneSettings(reader: SettingsReader, publicUrl: string | un
   const ownerNumber = reader.read("OWNER_NUMBER", phone(country));
   const listed = reader.read("ALLOWED_NUMBERS", allowList(country)) ?? [];
   const prices = {
-    smsSegment: reader.money("SMS_PRICE", 0.0083),
+    smsSegment: reader.has("SMS_PRICE") ? reader.money("SMS_PRICE", 0) : undefined,
     mms: reader.money("MMS_PRICE", 0.022),
     whatsapp: reader.money("WHATSAPP_PRICE", 0.005),
   };

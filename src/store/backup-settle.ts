@@ -1,36 +1,14 @@
-// Life went on after a backup was taken. What it shows as unsent may have gone since, and friends may have said STOP.
+// Life went on after a backup was taken. What it shows as unsent may have gone since.
 import { MINUTE } from "../clock.js";
 import { Ledger } from "./ledger.js";
 import { Marks } from "./marks.js";
-import type { Db, Friend } from "./tables.js";
+import { Reminders } from "./reminders.js";
+import type { Db, Reminder } from "./tables.js";
 
 const PROBLEM = "Called off by a restore, since it may have been sent after the backup was taken.";
 
-export type OptOut = Pick<Friend, "handle" | "consentAt" | "keywordAt" | "keywordId" | "lastTextAt">;
-
-export function optOutsIn(db: Db): Promise<OptOut[]> {
-  const query = db.selectFrom("friends").select(["handle", "consentAt", "keywordAt", "keywordId", "lastTextAt"]);
-  return query.where("optedOut", "=", 1).execute();
-}
-
-/** Carries over the opt-outs of the database that was replaced, unless the backup knows of a later START. */
-export async function keepOptOuts(db: Db, optOuts: OptOut[]): Promise<void> {
-  for (const { handle, lastTextAt, ...consent } of optOuts) {
-    await db
-      .insertInto("friends")
-      .values({ handle, lastTextAt, ...consent, optedOut: 1 })
-      .onConflict((conflict) =>
-        conflict
-          .column("handle")
-          .doUpdateSet({ ...consent, optedOut: 1 })
-          .where("friends.consentAt", "<=", consent.consentAt),
-      )
-      .execute();
-  }
-}
-
-/** Calls off all that was on its way. Gives the number of messages and unanswered texts that this affected. */
-export async function callOffUnfinished(db: Db, now: number): Promise<number> {
+/** Calls off all that was on its way, but for reminders known to be `stillOwed`. Counts the messages and texts affected. */
+export async function callOffUnfinished(db: Db, now: number, stillOwed: Reminder[]): Promise<number> {
   const unsent = await db
     .updateTable("outbox")
     .set({ state: "cancelled", problem: PROBLEM, changedAt: now })
@@ -54,7 +32,17 @@ export async function callOffUnfinished(db: Db, now: number): Promise<number> {
     .where("state", "in", ["wanted", "making"])
     .execute();
   await db.updateTable("tasks").set({ state: "dropped" }).where("state", "=", "open").execute();
-  await db.deleteFrom("reminders").where("dueAt", "<=", now).execute();
+  // One that was due has most likely been sent, unless it was suspended.
+  const written = db.selectFrom("friends").select("id").where("optedOut", "=", 0);
+  const due = await db
+    .selectFrom("reminders")
+    .selectAll()
+    .where("dueAt", "<=", now)
+    .where("friendId", "in", written)
+    .execute();
+  await new Reminders(db).remove(
+    due.filter(({ text, dueAt }) => !stillOwed.some((owed) => owed.text === text && owed.dueAt === dueAt)),
+  );
   // Only reminders that are still to come, and jobs that text nobody, carry on.
   await db.deleteFrom("jobs").where("kind", "not in", ["remind", "diary", "remember"]).execute();
   return Number(unsent.numUpdatedRows + waiting.numUpdatedRows) + turns.length;

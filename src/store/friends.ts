@@ -34,7 +34,11 @@ export class Friends {
     return this.db
       .insertInto("addresses")
       .values({ ...address, lastTextAt: now })
-      .onConflict((conflict) => conflict.columns(["friendId", "theirs", "ours"]).doUpdateSet({ lastTextAt: now }))
+      .onConflict((conflict) =>
+        conflict.columns(["friendId", "theirs", "ours"]).doUpdateSet({
+          lastTextAt: sql`case when addresses."lastTextAt" > ${now} then addresses."lastTextAt" else ${now} end`,
+        }),
+      )
       .returningAll()
       .executeTakeFirstOrThrow();
   }

@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Db, Friend, GuestLink } from "./tables.js";
 
 export class GuestLinks {
@@ -29,6 +30,17 @@ export class GuestLinks {
       .where("token", "=", token)
       .where("expiresAt", ">", now)
       .executeTakeFirst();
+  }
+
+  /** These change whenever anything is added to a friend's thread, or moves on in it. */
+  async latestIds(friendId: number): Promise<unknown> {
+    const latest = (table: string) =>
+      sql`(select id || state from ${sql.table(table)} where "friendId" = ${friendId} order by id desc limit 1)`;
+    return (
+      await sql`select ${latest("inbox")} as texts, ${latest("turns")} as turns, ${latest("outbox")} as messages`.execute(
+        this.db,
+      )
+    ).rows;
   }
 
   /** Whether the friend sent this picture, or was sent it. */

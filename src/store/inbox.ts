@@ -23,7 +23,14 @@ export class Inbox {
       .returning("id")
       .executeTakeFirst();
     if (added && attachments.length > 0) {
-      const rows = attachments.map((attachment) => ({ inboxId: added.id, url: null, bytes: null, ...attachment }));
+      const rows = attachments.map((attachment) => ({
+        inboxId: added.id,
+        url: null,
+        bytes: null,
+        kind: null,
+        description: null,
+        ...attachment,
+      }));
       await this.db.insertInto("attachments").values(rows).execute();
     }
     return added?.id;
@@ -82,6 +89,29 @@ export class Inbox {
       .where("id", "=", attachmentId)
       .executeTakeFirst();
     return row?.bytes ?? undefined;
+  }
+
+  /** Guests' pictures that wait for the owner, oldest first. */
+  heldPictures(): Promise<
+    { id: number; inboxId: number; pictureId: number | null; friendId: number; receivedAt: number }[]
+  > {
+    return this.db
+      .selectFrom("attachments")
+      .innerJoin("inbox", "inbox.id", "attachments.inboxId")
+      .select(["attachments.id", "inboxId", "pictureId", "friendId", "receivedAt"])
+      .where(sql<boolean>`kind = 'held'`)
+      .orderBy("attachments.id")
+      .execute();
+  }
+
+  async dropUploads(turnId: number): Promise<void> {
+    const texts = this.db.selectFrom("inbox").select("id").where("turnId", "=", turnId);
+    await this.db
+      .updateTable("attachments")
+      .set({ bytes: null })
+      .where("inboxId", "in", texts)
+      .where("bytes", "is not", null)
+      .execute();
   }
 
   /** Records what has been made of an attachment, and lets go of the upload with its metadata. False if it has been erased. */

@@ -34,6 +34,11 @@ export class Jobs {
     if ((job.dueAt === at || isUrgent) && !job.leaseToken) this.wake(kind, key, at, isUrgent);
   }
 
+  /** The same, but only if it is owed already. */
+  async hurry(kind: JobKind, id: number, at: number): Promise<void> {
+    if (await this.isOwed(kind, id)) await this.schedule(kind, id, at);
+  }
+
   /** Has the job start over now. A run in progress loses its lease, so nothing that it decided is committed. */
   async restart(kind: JobKind, id: number | string, now: number): Promise<void> {
     const query = this.db.updateTable("jobs").set({ leaseToken: null, leaseUntil: null, dueAt: null });

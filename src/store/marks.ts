@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Db, MarkName, Tables } from "./tables.js";
 
 /** What the installation keeps about itself: single numbers, the channels' cursors, and what catch-up has seen. */
@@ -23,6 +24,13 @@ export class Marks {
   async isStored(externalId: string): Promise<boolean> {
     const query = this.db.selectFrom("inbox").select("id").where("externalId", "=", externalId);
     return (await query.executeTakeFirst()) !== undefined;
+  }
+
+  /** Writes about as much as a text does, and keeps none of it. Inside a transaction. */
+  async tryWriting(): Promise<void> {
+    const channel = `(test ${randomUUID()})`;
+    await this.setCursor({ channel, value: "x".repeat(40_000) });
+    await this.db.deleteFrom("cursors").where("channel", "=", channel).execute();
   }
 
   async cursor(channel: string): Promise<string | undefined> {

@@ -8,6 +8,7 @@ import { catchUp } from "./migrations/005-catch-up.js";
 import { safeguards } from "./migrations/006-safeguards.js";
 import { ownerConsole } from "./migrations/007-console.js";
 import { turns } from "./migrations/008-turns.js";
+import { safeDefaults } from "./migrations/009-safe-defaults.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -21,6 +22,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "006-safeguards": safeguards,
   "007-console": ownerConsole,
   "008-turns": turns,
+  "009-safe-defaults": safeDefaults,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -27,6 +27,11 @@ export class Outbox {
     return this.db.selectFrom("outbox").selectAll().where("aboutFriendId", "=", friendId).where(isUnfinished).execute();
   }
 
+  /** Those whose real price is still to be asked for, soonest first. */
+  unpriced(friendId: number): Promise<Outgoing[]> {
+    return this.to(friendId).where(sql<boolean>`"priceDueAt" is not null`).orderBy("priceDueAt").limit(20).execute();
+  }
+
   byToken(token: string): Promise<Outgoing | undefined> {
     return this.db.selectFrom("outbox").selectAll().where("token", "=", token).executeTakeFirst();
   }

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "better-sqlite3";
 import {
@@ -8,6 +8,7 @@ import {
   type Driver,
   SqliteAdapter,
   SqliteDialect,
+  type SqliteDialectConfig,
   SqliteDriver,
 } from "kysely";
 
@@ -18,7 +19,10 @@ export function sqliteDialect(path: string): Dialect & { unsynced: Dialect } {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   // Made here, so that it is private whatever the umask. SQLite gives its log the same mode.
   if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
+  // SQLite's own error would not say why.
+  for (const each of [dirname(path), path]) accessSync(each, constants.W_OK);
   const file = new Database(path, { timeout: 5000 });
+  letShrink(file);
   file.pragma("journal_mode = WAL");
   // An acknowledged text must survive a power cut, and an erased one must not linger in free pages.
   file.pragma("synchronous = FULL");
@@ -40,8 +44,19 @@ export function sqliteDialect(path: string): Dialect & { unsynced: Dialect } {
       override createDriver = () => driver;
       override createAdapter = () => new AtomicMigrationsAdapter();
     })(config);
-  const driver = new WriteFirstDriver(config);
+  const driver = new WriteFirstDriver(config, file);
   return Object.assign(dialectOf(driver), { unsynced: dialectOf(withoutSyncing(driver, file)) });
+}
+
+/** So that what is deleted can be given back to the disk. A file that was made without this is rewritten, once. */
+function letShrink(file: Database.Database): void {
+  if (file.pragma("auto_vacuum", { simple: true }) !== 0) return;
+  file.pragma("auto_vacuum = INCREMENTAL");
+  try {
+    file.exec("vacuum");
+  } catch {
+    // That needs the file to itself, and as much room again. It is tried at the next start.
+  }
 }
 
 function withoutSyncing(driver: SqliteDriver, file: Database.Database): Driver {
@@ -68,6 +83,18 @@ function withoutSyncing(driver: SqliteDriver, file: Database.Database): Driver {
 
 /** Takes the write lock at once. Otherwise a transaction that has read fails as soon as another process writes. */
 class WriteFirstDriver extends SqliteDriver {
+  constructor(
+    config: SqliteDialectConfig,
+    private readonly file: Database.Database,
+  ) {
+    super(config);
+  }
+
+  /** On a full disk SQLite has rolled back already, and the error from doing it again would hide the cause. */
+  override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+    if (this.file.inTransaction) await super.rollbackTransaction(connection);
+  }
+
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
     await connection.executeQuery(CompiledQuery.raw("begin immediate"));
   }

@@ -22,6 +22,7 @@ import { Pictures } from "./pictures.js";
 import { Records } from "./records.js";
 import { Reminders } from "./reminders.js";
 import { Reports } from "./reports.js";
+import { Retention } from "./retention.js";
 import type { Db, Engine, Tables } from "./tables.js";
 import { Tallies } from "./tallies.js";
 import { Tasks } from "./tasks.js";
@@ -50,7 +51,7 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     failures: new Failures(db),
     records: new Records(db, inbox),
     tallies: new Tallies(db),
-    erasure: new Erasure(db, engine),
+    erasure: new Erasure(db),
     jobs: new Jobs(db, wake),
     /** Inside a transaction: work whose failure undoes only itself. */
     async savepoint<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -77,6 +78,8 @@ export interface Store extends Queries {
    * Lock the friend first, so that changes to one conversation happen one at a time and never deadlock.
    */
   transaction<Result>(work: (tx: Queries) => Promise<Result>, mode?: CommitMode): Promise<Result>;
+  retention: Retention;
+  /** Throws, naming the cause, unless a text could be stored now. */
   ping(): Promise<void>;
   close(): Promise<void>;
 }
@@ -86,8 +89,12 @@ export interface StoreLocation {
   databaseUrl?: string;
 }
 
-/** Opens and migrates the store. `wake` hears of each job that is owed, once that has been committed. */
-export async function openStore(location: StoreLocation, wake: Wake): Promise<Store> {
+/** Opens and migrates the store. `wake` hears of each job that is owed, once that has been committed, and `onUnwritable` of each write that the disk refuses. */
+export async function openStore(
+  location: StoreLocation,
+  wake: Wake,
+  onUnwritable?: (problem: string) => void,
+): Promise<Store> {
   const { db, unsynced, engine } = await openDatabase(location);
   // Leases have connections of their own. Queued behind the work that they cover, they would lapse under load.
   const leases = location.databaseUrl
@@ -99,7 +106,12 @@ export async function openStore(location: StoreLocation, wake: Wake): Promise<St
       const owed: Parameters<Wake>[] = [];
       const result = await handle
         .transaction()
-        .execute((tx) => work(queriesOn(tx, engine, (...job) => owed.push(job))));
+        .execute((tx) => work(queriesOn(tx, engine, (...job) => owed.push(job))))
+        .catch((error) => {
+          const problem = whyUnwritable(error, location);
+          if (problem) onUnwritable?.(problem);
+          throw problem ? new UserError(problem) : error;
+        });
       for (const job of owed) wake(...job);
       return result;
     };
@@ -113,13 +125,24 @@ export async function openStore(location: StoreLocation, wake: Wake): Promise<St
     ...queriesOn(db, engine, wake),
     jobs: new Jobs(leases, wake),
     transaction: (work, mode = "synced") => modes[mode](work),
-    async ping() {
-      await sql`select 1`.execute(db);
-    },
+    retention: new Retention(unsynced, engine),
+    ping: () => modes.unsynced((tx) => tx.marks.tryWriting()),
     async close() {
       await Promise.all([db.destroy(), leases.destroy()]);
     },
   };
+}
+
+function whyUnwritable(error: unknown, { dataDir, databaseUrl }: StoreLocation): string | undefined {
+  const code = String((error as { code?: unknown } | null)?.code);
+  const where = databaseUrl ? "the database at DATABASE_URL" : `DATA_DIR (${dataDir})`;
+  const cause = /^(SQLITE_FULL|ENOSPC|EDQUOT|53100)$/.test(code)
+    ? `the disk that holds ${where} is full. Free some space`
+    : /^(SQLITE_READONLY.*|EROFS|EACCES|25006)$/.test(code)
+      ? `${where} is read-only. Make it writable`
+      : code.startsWith("SQLITE_IOERR") &&
+        `${where} cannot be written (${code}). Its disk may be full, read-only or failing`;
+  return cause ? `Texts cannot be stored: ${cause}.` : undefined;
 }
 
 export async function openDatabase({
@@ -136,6 +159,8 @@ export async function openDatabase({
     return { db, unsynced: dialect.unsynced ? new Kysely<Tables>({ dialect: dialect.unsynced }) : db, engine };
   } catch (error) {
     if (error instanceof UserError) throw error;
+    const problem = whyUnwritable(error, { dataDir, databaseUrl });
+    if (problem) throw new UserError(problem);
     const setting = databaseUrl ? "DATABASE_URL" : `DATA_DIR (${dataDir})`;
     throw new UserError(`The database cannot be opened: ${describeError(error)}. Check ${setting}.`);
   }

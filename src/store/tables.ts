@@ -92,7 +92,7 @@ export interface Tables {
     id: Generated<number>;
     inboxId: number;
     url: string | null;
-    /** An upload from the browser, kept only until it has been looked at. */
+    /** An upload, kept only until it has been looked at or its turn has ended. */
     bytes: Buffer | null;
     /** Null until it has been looked at. */
     kind: AttachmentKind | null;
@@ -149,7 +149,7 @@ export interface Tables {
      * The persona speaks in replies, the service in the disclosure, notices and helplines, and the owner in person in "owner".
      * A link stands in for a photo. An alert goes to the owner.
      */
-    kind: "reply" | "disclosure" | "notice" | "helpline" | "owner" | "photo" | "link" | "alert";
+    kind: "reply" | "disclosure" | "notice" | "helpline" | "opt-out" | "owner" | "photo" | "link" | "alert";
     /** Whom an alert names, so that it is erased with them. */
     aboutFriendId: number | null;
     text: string;
@@ -157,6 +157,8 @@ export interface Tables {
     /** The photo to start on once this row has been sent. */
     photoId: number | null;
     chargeId: number | null;
+    /** When to ask its channel what it really cost. Null once that is known, or never will be. */
+    priceDueAt: number | null;
     state: "queued" | "sending" | "unknown" | "sent" | "failed" | "cancelled";
     notBefore: Generated<number>;
     /** It is called off if it has not gone by then. */
@@ -247,6 +249,7 @@ export interface Tables {
       | `helpline ${Crisis}`
       | "aside"
       | "voice-check"
+      | "opt-out"
       | "wanted"
       | "limit-notice"
       | "budget-notice"
@@ -276,12 +279,23 @@ export interface Tables {
 /**
  * Catch-up reads the channels' lists from "read-from", and answers nothing that was sent before "answer-from".
  * "installation" is a random number that tells this database's service from any other server.
- * "paused" is 1 while the owner has paused the stand-in for everyone.
+ * "paused" is 1 while the owner has paused the stand-in for everyone, and "unmoderated" while moderation is not working.
+ * "budget-day", as 20261225, lasts until "budget-day-ends". "dearest MODEL" is the most that a call has cost beyond its estimate, as of "dearest-at MODEL".
  */
-export type MarkName = "read-from" | "answer-from" | "installation" | "paused";
+export type MarkName =
+  | "read-from"
+  | "answer-from"
+  | "installation"
+  | "paused"
+  | "unmoderated"
+  | "budget-day"
+  | "budget-day-ends"
+  | `dearest ${string}`
+  | `dearest-at ${string}`;
 export type JobKind =
   | "catch-up"
   | "screen"
+  | "price"
   | "reply"
   | "deliver"
   | "photo"
@@ -295,7 +309,7 @@ export type JobKind =
   | "tidy";
 /** "held" is money set aside for the first texts of a turn that is still being written. */
 export type ChargeKind =
-  "reply" | "vision" | "speech" | "diary" | "memory" | "commands" | "picture" | "skills" | "texts" | "held";
+  "reply" | "vision" | "speech" | "diary" | "memory" | "commands" | "picture" | "skills" | "checks" | "texts" | "held";
 /** An emergency needs help this minute, whatever led to it. */
 export type Crisis = "self-harm" | "abuse" | "emergency";
 /** What the owner has done about a failure. */
@@ -303,7 +317,17 @@ export type DealtWith = "dismissed" | "retried";
 export type SkipReason =
   "late" | "reaction" | "automatic" | "keyword" | "empty" | "opted-out" | "stranger" | "blocked" | "erased";
 export type AttachmentKind =
-  "photo" | "voice" | "refused" | "unseen" | "too-large" | "unreadable" | "audio" | "video" | "contact" | "file";
+  | "photo"
+  | "voice"
+  | "refused"
+  | "held"
+  | "unseen"
+  | "too-large"
+  | "unreadable"
+  | "audio"
+  | "video"
+  | "contact"
+  | "file";
 
 /** How a turn came about, for "behind the scenes". */
 export interface Trace {

@@ -22,6 +22,7 @@ export function fakeChannel(name = "fake"): FakeChannel {
     name,
     sent,
     owner: { handle: `${name}:owner`, medium: name, theirs: "owner", ours: "" },
+    isOwner: (handle) => handle.startsWith(`${name}:`),
     admits: (handle) => handle.startsWith(`${name}:`),
     policy: () => FREE,
     async start(given) {

@@ -21,7 +21,9 @@ import { SHUT_OUT } from "./plan.js";
 
 const LINES_FOR_MATCHING = 4;
 
-type Parts = Uses<"store" | "settings" | "safety" | "skills" | "channels" | "budget" | "models" | "clock" | "log">;
+type Parts = Uses<
+  "store" | "settings" | "safety" | "skills" | "channels" | "budget" | "models" | "clock" | "log" | "persona"
+>;
 
 /** All that can be known with no model service. */
 export async function assess(service: Parts, input: TurnInput): Promise<Facts> {

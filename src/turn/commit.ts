@@ -50,6 +50,7 @@ export async function commitTurn(
 
   // A skill's own code must not run for a turn that has been closed or taken over.
   if (plan.calls.length > 0 && !(await job.commit((tx) => tx.turns.isOpen(turn), "unsynced"))) return undefined;
+  if (plan.calls.some(isSureErasure)) await service.store.retention.mostOf(turn.friendId, service.clock());
   const calls: ReadyCall[] = [];
   for (const call of plan.calls) calls.push(await prepareCall(service, { ...input, turnId: turn.id }, call));
 
@@ -145,6 +146,8 @@ async function finish(
     }
     case "silent": {
       const { reason } = plan;
+      if (reason === "sample")
+        await service.alerts.ofFault(`A friend wrote and was not answered. ${BLOCK_REASONS.sample}`, tx);
       if (reason === "bot" && !isTold) await ignoreBot(service, tx, to.friend);
       if ((reason === "limit" || reason === "budget") && !isTold) await tellOfLimit(service, tx, to, turn.id, reason);
       return {

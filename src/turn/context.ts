@@ -71,6 +71,7 @@ export async function loadContext(
     prompt: {
       conversation: [...history.conversation, { by: "friend", text: said }],
       notes: notes.filter(Boolean),
+      chats: service.persona().voice?.chatsOf(friend.handle, settings.homeCountry) ?? [],
       corrections: corrections.map(({ said, reply }) => ({ friend: said, me: reply.split("\n") })),
       now,
     },

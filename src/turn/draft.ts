@@ -81,7 +81,7 @@ async function draftReply(
   const { friend } = input.to;
   const { style } = service.settings.replies;
   // A minor's reply needs moderation, so no further draft is paid for until that answers.
-  if (friend.minor && job.failures > 0) await service.safety.isFlagged({ text: "hello" });
+  if (friend.minor && job.failures > 0) await service.safety.isFlagged("hello");
 
   const intent = wordsIn(talk) ? service.classifyToday(wordsIn(talk)) : null;
   const context = await loadContext(service, friend, saidIn(talk, input.texts, style));
@@ -136,6 +136,7 @@ async function fromModel(
   const { budget, settings } = service;
   let { historyTokens } = settings.replies;
   let { conversation } = prompt;
+  let wasStopped = false;
   for (let tries = 1; tries <= TRIES_FOR_WORDS; tries++) {
     job.signal.throwIfAborted();
     // The guard must read the same voice as the prompt did, even if it is replaced meanwhile.
@@ -145,7 +146,9 @@ async function fromModel(
       { ...prompt, conversation },
       { ...settings.replies, historyTokens },
     );
-    const chargeId = await job.commit((tx) => reserveReply(service, tx, input, model.maxCost(request)));
+    const chargeId = await job.commit(async (tx) =>
+      reserveReply(service, tx, input, await budget.mostFor(tx, model, request)),
+    );
     if (chargeId === undefined) return undefined;
     void job.makeWay().then(onUnderWay);
 
@@ -157,14 +160,24 @@ async function fromModel(
       else throw error;
     });
     if (!output) continue;
-    const bubbles = bubblesFrom(persona, finishedPart(output), settings.replies.style).filter(
-      (bubble) => !inventsLink(bubble, request),
-    );
+    const bubbles = bubblesFrom(persona, finishedPart(output), settings.replies.style, {
+      request,
+      chats: prompt.chats,
+    }).filter((bubble) => !inventsLink(bubble, request));
+    wasStopped = bubbles.length === 0 && Boolean(persona.voice?.leaks(output.text, prompt.chats, ""));
     const [rule] = await Promise.all([
       bubbles.length > 0 ? check(service, input.to.friend, prompt, bubbles) : undefined,
       job.makeWay().then(() => budget.settle(chargeId, output.cost)),
     ]);
     if (bubbles.length > 0) return { bubbles, rule, step: { label: "Examples", lines: examples.map(showExchange) } };
+  }
+  // It is the guard that stopped it, and a friend is not left unanswered for that.
+  if (wasStopped) {
+    const step = {
+      label: "Held back",
+      lines: ["Each draft repeated somebody else's words, so it made do with small talk."],
+    };
+    return { ...(await fromExamples(service, input.to.friend, prompt)), step };
   }
   const problem = `${model.name} said nothing that could be sent, ${TRIES_FOR_WORDS} times running. Check PERSONA_MODEL.`;
   throw new Fault(problem, { retryable: false });
@@ -201,7 +214,10 @@ export async function speakOnce(
   const persona = service.persona();
   const { request } = prepareReply(persona, prompt, settings.replies);
   const output = await budget.spend({ kind: "reply", friendId: friend.id, turnId }, models.persona, request);
-  const bubbles = bubblesFrom(persona, output ? finishedPart(output) : "", settings.replies.style);
+  const bubbles = bubblesFrom(persona, output ? finishedPart(output) : "", settings.replies.style, {
+    request,
+    chats: prompt.chats,
+  });
   return bubbles.length === 0 || (await check(service, friend, prompt, bubbles)) ? undefined : bubbles;
 }
 

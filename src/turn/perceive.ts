@@ -1,34 +1,37 @@
 // Turns attachments into words, which are all that the persona can take in.
 
+import { isGuest } from "../channels/browser/channel.js";
 import type { Channel } from "../channels/channel.js";
 import { DAY } from "../clock.js";
 import { Fault } from "../errors.js";
+import type { CrisisParts } from "../friends/crisis.js";
+import { reportCrisis } from "../friends/crisis.js";
 import { gatherTurn } from "../inbox/turns.js";
+import { openFiles, reduceFile } from "../media/attachments.js";
 import { prepareAudio } from "../media/audio.js";
-import { shrinkPicture, UnreadablePicture } from "../media/pictures.js";
-import { sniff } from "../media/sniff.js";
 import type { Recipient } from "../outbox/outbox.js";
 import { oneLine } from "../persona/words.js";
 import { fillPrompt } from "../prompts.js";
 import type { Job, Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
-import type { Attachment, Turn } from "../store/tables.js";
+import type { Attachment, Text, Turn } from "../store/tables.js";
 import { LIMITS } from "./receive.js";
 
 /** A caption waits about 15 seconds for its photo, and is then answered without it. */
 const FAILURES_TO_WAIT_OUT = 4;
+const SHORT_RECORDING = 1024 * 1024;
 const DESCRIPTION_TOKENS = 220;
 
 /** A voice note that will get no answer is still listened to for a crisis, from the money kept back, so often a day. */
 const VOICE_CHECKS_A_DAY = 5;
 
-/** With "voice", only for a crisis: the turn will not be answered. */
-export type Wanted = "all" | "voice";
+/** With "crisis" the turn will not be answered, and nothing is paid for that could not show one. */
+export type Wanted = "all" | "crisis";
 
 type Perception = Pick<Attachment, "kind"> & Partial<Attachment>;
 
-type Parts = Uses<"store" | "settings" | "models" | "channels" | "safety" | "budget" | "alerts" | "clock" | "log">;
+type Parts = CrisisParts & Uses<"store" | "models" | "safety" | "budget" | "log">;
 
 /** A turn, with its texts and whom to answer. */
 export interface TurnInput {
@@ -65,20 +68,20 @@ async function lookAtAll(
   texts: TextWithAttachments[],
   wanted: Wanted,
 ): Promise<void> {
-  if (wanted === "voice" && !service.models.speech) return;
   const { store, log } = service;
   for (const text of texts) {
     for (const attachment of text.attachments.filter(({ kind }) => kind === null)) {
       try {
         job.signal.throwIfAborted();
         const channel = service.channels.of(await store.friends.address(text.addressId));
-        const perception = await lookAt(service, turn, { attachment, channel, caption: text.text, wanted });
+        const perception = await lookAt(service, turn, { attachment, channel, text, wanted });
         await store.inbox.updateAttachment(attachment.id, perception);
       } catch (error) {
         if (!(error instanceof Fault) || (error.retryable && job.failures < FAILURES_TO_WAIT_OUT)) throw error;
         log.error({ friend: turn.friendId }, `Answering without an attachment. ${error.message}`);
         // After a passing fault it stays open, and is tried again if the reply has to be.
-        if (!error.retryable) await store.inbox.updateAttachment(attachment.id, { kind: "unseen" });
+        if (!error.retryable && error.cause !== "no-credit")
+          await store.inbox.updateAttachment(attachment.id, { kind: "unseen" });
       }
     }
   }
@@ -87,38 +90,41 @@ async function lookAtAll(
 interface Sent {
   attachment: Attachment;
   channel?: Channel;
-  caption: string;
+  text: Text;
   wanted: Wanted;
 }
 
 async function lookAt(service: Parts, turn: Turn, sent: Sent): Promise<Perception> {
   const { store } = service;
   const kept = sent.attachment.pictureId && (await store.pictures.jpeg(sent.attachment.pictureId));
-  if (kept) return sent.wanted === "all" ? describe(service, turn, kept, sent.caption) : { kind: "unseen" };
+  if (kept) return sent.wanted === "all" ? describe(service, turn, kept, sent.text.text) : { kind: "unseen" };
 
-  const bytes = await download(service, sent);
-  if (bytes === "too-large") return { kind: "too-large" };
-  if (!bytes?.length) return { kind: "unreadable" };
-  const type = await sniff(bytes);
-  if (type === "audio") return listen(service, turn, bytes, sent.wanted);
-  if (type !== "picture") return { kind: type === "document" || type === "other" ? "file" : type };
+  const file = await openFiles.add(async () => {
+    const bytes = await download(service, sent);
+    const reduced = bytes === "too-large" ? ({ kind: bytes } as const) : await reduceFile(bytes ?? Buffer.alloc(0));
+    // A long recording keeps its place until it has been heard.
+    return "audio" in reduced && reduced.audio.length > SHORT_RECORDING
+      ? listen(service, turn, reduced.audio, sent.wanted)
+      : reduced;
+  });
+  if ("kind" in file) return file;
+  if ("audio" in file) return listen(service, turn, file.audio, sent.wanted);
 
-  if (sent.wanted === "voice") return { kind: "unseen" };
-
-  let jpeg: Buffer;
-  try {
-    jpeg = await shrinkPicture(bytes);
-  } catch (error) {
-    if (!(error instanceof UnreadablePicture)) throw error;
-    return { kind: error.message === "too many pixels" ? "too-large" : "unreadable", description: error.message };
-  }
-  if (await service.safety.isFlagged({ jpeg })) return { kind: "refused" };
+  const { jpeg } = file;
+  const verdict = await service.safety.checkPicture(jpeg);
+  if (typeof verdict === "object") await reportCrisis(service, verdict.crisis, [sent.text]);
+  const friend = await store.friends.byId(turn.friendId);
+  if (verdict !== "fine" && (verdict !== "unchecked" || friend.minor)) return { kind: "refused" };
+  // Anybody may hold a guest link, and an unchecked picture would go to the vision model under the owner's name.
+  const isHeld = verdict === "unchecked" && isGuest(friend) && service.models.vision;
   await store.transaction(async (tx) => {
     await tx.friends.lock(turn.friendId);
     const pictureId = await tx.pictures.add({ friendId: turn.friendId, jpeg, createdAt: service.clock() });
-    if (!(await tx.inbox.updateAttachment(sent.attachment.id, { pictureId }))) await tx.pictures.remove(pictureId);
+    if (!(await tx.inbox.updateAttachment(sent.attachment.id, { pictureId, kind: isHeld ? "held" : null })))
+      await tx.pictures.remove(pictureId);
   });
-  return describe(service, turn, jpeg, sent.caption);
+  if (isHeld) return { kind: "held" };
+  return sent.wanted === "all" ? describe(service, turn, jpeg, sent.text.text) : { kind: "unseen" };
 }
 
 async function download(service: Parts, { attachment, channel }: Sent): Promise<Buffer | "too-large" | undefined> {
@@ -156,7 +162,7 @@ async function listen(service: Parts, turn: Turn, bytes: Buffer, wanted: Wanted)
       ? service.budget.spend({ ...charge, tier: "kept-back" }, speech, request)
       : undefined);
   const heard = await transcribe().catch((error) => {
-    if (error instanceof Fault && !error.retryable) return undefined;
+    if (error instanceof Fault && !error.retryable && error.cause !== "no-credit") return undefined;
     throw error;
   });
   const description = oneLine(heard?.text ?? "").slice(0, LIMITS.textLength);

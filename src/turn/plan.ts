@@ -100,8 +100,8 @@ export function plan(facts: Facts): Plan {
   // 4. After a helpline they get neither a joke nor silence.
   if (firstOf("aside") && !endsAside) return { kind: "aside", ...pastLimits };
 
-  // 5. A pause for everyone, another program, and the limits.
-  const limit = firstOf("all-paused", "bot", "limit") ?? (facts.canAffordNotice ? undefined : "budget");
+  // 5. The sample persona, a pause for everyone, another program, and the limits.
+  const limit = firstOf("sample", "all-paused", "bot", "limit") ?? (facts.canAffordNotice ? undefined : "budget");
   if (limit) return { kind: "silent", reason: limit, ...pastLimits };
 
   // 6. Everything that was asked for is done, and the persona answers whatever talk is left.

@@ -4,6 +4,7 @@ import type { ReceivedMessage } from "../channels/channels.js";
 import { isAutomaticReply, isReaction } from "../channels/reactions.js";
 import type { CrisisParts } from "../friends/crisis.js";
 import { answerCrisis } from "../friends/crisis.js";
+import { answerKeyword } from "../friends/keywords.js";
 import { asksToForget, keywordOf } from "../inbox/keywords.js";
 import type { DiaryParts } from "../life/diary.js";
 import { wantDiary } from "../life/diary.js";
@@ -56,13 +57,16 @@ async function record(
   message: ReceivedMessage,
   seen: { crisis?: Crisis; skip?: SkipReason },
 ) {
-  const { settings, channels, outbox } = service;
+  const { settings, channels } = service;
   const now = service.clock();
   const friend = await tx.friends.heardFrom(message.handle, now);
   // Fetched again after being erased. A STOP or START is no content, and still counts.
   if ((message.sentAt ?? now) < friend.forgottenAt && !consentAsked(message)) return undefined;
   const { medium, from: theirs, to: ours } = message;
-  const to = { friend, address: await tx.friends.heardAt({ friendId: friend.id, medium, theirs, ours }, now) };
+  const to = {
+    friend,
+    address: await tx.friends.heardAt({ friendId: friend.id, medium, theirs, ours }, message.sentAt ?? now),
+  };
 
   const keyword = keywordOf(message, Boolean(friend.optedOut));
   const isWelcome = channels.isWelcome(friend);
@@ -87,9 +91,10 @@ async function record(
   );
   if (id === undefined) return undefined;
 
-  await applyConsent(tx, friend, message, now);
-  if (keyword === "help" && !channels.policy(to.address).answersHelp && !seen.skip)
-    await outbox.enqueue(tx, to, outbox.disclosure());
+  if (keyword) await answerKeyword(service, tx, to, message, { keyword, isLate: Boolean(seen.skip) });
+  else await applyConsent(tx, friend, message, now);
+  // A reminder may have been waiting for them to write.
+  if (channels.policy(to.address).replyWindow) await tx.jobs.hurry("remind", friend.id, now);
   if (!reason) {
     // Now, so that the diary has the quiet time to be written in.
     if (isWelcome) await wantDiary(service, tx);

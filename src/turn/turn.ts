@@ -92,7 +92,7 @@ async function decide(service: Service, job: Job, input: TurnInput, known: Facts
 
 /** No photo holds up a helpline, and none is paid for that will get no answer. */
 function attachmentsWanted(planned: Plan): Wanted | undefined {
-  if (planned.kind === "crisis") return planned.isNew ? undefined : "voice";
-  if (planned.kind === "silent") return SHUT_OUT.includes(planned.reason) ? undefined : "voice";
+  if (planned.kind === "crisis") return planned.isNew ? undefined : "crisis";
+  if (planned.kind === "silent") return SHUT_OUT.includes(planned.reason) ? undefined : "crisis";
   return "all";
 }

@@ -88,7 +88,7 @@ test("a plain row is the live prompt at the time of the reply", async (context) 
   const exchanges = [...exchangesOf(persona.voice, splitSittings(persona.voice).train)];
   const index = rows.findIndex(({ messages }) => messages.length === 3 && messages[0].content.split("\n").length === 2);
   const { at, conversation, reply } = exchanges[index];
-  const cue = { conversation: conversation.slice(-1), notes: [], now: at };
+  const cue = { conversation: conversation.slice(-1), notes: [], chats: [], now: at };
   const { request } = prepareReply(withoutVoice(persona), cue, { style: "tuned", historyTokens: 1500 });
   expect(rows[index].messages).toEqual([...request.messages, { role: "assistant", content: reply.join("\n") }]);
 });

@@ -42,7 +42,7 @@ test("axe finds nothing wrong with an empty console, light or dark, wide or narr
 });
 
 test("nor with a full one, nor with a guest's page", SLOW, async (context) => {
-  const { service, page } = await openConsole(context, { persona: null, openai: false });
+  const { service, page } = await openConsole(context, { persona: "sample", openai: false });
   const { ana, guestPath } = await fillConsole(service);
   await expectAllSound(page, {
     conversations: "Ben Okafor",

@@ -10,11 +10,11 @@ export const STRANGER = "+14155550199";
 /** `page` holds the page's options, and the rest are the service's. */
 export async function openConsole(context, { page: pageOptions, ...options } = {}) {
   const service = await startService(context, options);
-  const page = await openPage(context, `${service.consoleUrl}/console`, pageOptions);
+  const page = await openPage(context, service.signInUrl.replace("/?", "/console?"), pageOptions);
   return {
     service,
     page,
-    owner: consoleAt(service.consoleUrl),
+    owner: consoleAt(service.signInUrl),
     thread: page.getByRole("log", { name: "Messages" }),
     region: (name) => page.getByRole("region", { name, exact: true }),
     button: (name, within = page) => within.getByRole("button", { name, exact: true }),
@@ -27,7 +27,7 @@ export async function openConsole(context, { page: pageOptions, ...options } = {
 
 /** Gives the sample persona, with no model, something on every page. All of it is invented. */
 export async function fillConsole(service) {
-  const owner = consoleAt(service.consoleUrl);
+  const owner = consoleAt(service.signInUrl);
   async function exchange(from, words) {
     await service.text(words, { from });
     const id = await owner.idOf(from);

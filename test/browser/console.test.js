@@ -50,7 +50,7 @@ test("a conversation arrives live, as text, and the owner corrects, pauses and s
 
 test("what needs the owner: trouble on every page, a failure to retry, strangers to allow or block", async (context) => {
   const { service, page, region, button, confirm } = await openConsole(context);
-  service.openai.on.chat = () => ({ status: 429, error: { code: "insufficient_quota" } });
+  service.openai.on.chat = () => ({ status: 404, error: { code: "model_not_found" } });
   await service.text("hello?");
   await service.text("i want to kill myself", { from: "+14155550124" });
   await page.getByRole("alert").getByRole("link", { name: "See the alert" }).click();
@@ -58,7 +58,7 @@ test("what needs the owner: trouble on every page, a failure to retry, strangers
   await page.getByText("May be in trouble").first().waitFor({ state: "detached" });
 
   await region("Failures")
-    .getByText(/credit/i)
+    .getByText(/PERSONA_MODEL/)
     .waitFor();
   service.openai.on.chat = () => "back now";
   await button("Answer again").click();
@@ -185,7 +185,7 @@ test("the command box works by keyboard with no model, and the theme lasts", asy
 });
 
 test("a guest chats by their link until the owner revokes it", async (context) => {
-  const options = { persona: null, twilio: false, openai: false };
+  const options = { persona: "sample", twilio: false, openai: false };
   const { page, region, button, field, visit, confirm } = await openConsole(context, options);
   await visit("Friends");
   await field("Name", region("Invite by guest link")).fill("Sam");

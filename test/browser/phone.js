@@ -8,7 +8,7 @@ export const NARROW = { viewport: { width: 360, height: 640 } };
 /** The sample persona with no number, and no model unless `withModel`. Other options are the page's. */
 export async function openPhone(context, { withModel = false, ...pageOptions } = {}) {
   const service = await startService(context, { persona: null, twilio: false, openai: withModel && {} });
-  const page = await openPage(context, service.consoleUrl, pageOptions);
+  const page = await openPage(context, service.signInUrl, pageOptions);
   const thread = page.getByRole("log", { name: "Messages" });
   const field = page.getByRole("textbox", { name: "Message" });
   const answered = page.locator("summary").getByText("Answered", { exact: true });

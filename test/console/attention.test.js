@@ -10,11 +10,11 @@ const HOUR = 3_600_000;
 describe.for(STORES)("on %s", (store) => {
   test("a turn that failed is explained, and answered once however often retry is pressed", async (context) => {
     const { owner, openai, text, pass, bodies } = await startConsole(context, { store });
-    openai.on.chat = () => ({ status: 429, error: { code: "insufficient_quota" } });
+    openai.on.chat = () => ({ status: 404, error: { code: "model_not_found" } });
     await text("are you there");
     const { failures, alerts } = await owner.get("attention");
     expect(failures).toMatchObject([{ kind: "turn", text: "are you there", friend: { label: ANA } }]);
-    expect(failures[0].problem).toMatch(/credit/i);
+    expect(failures[0].problem).toMatch(/PERSONA_MODEL/);
     expect(alerts.map(({ kind }) => kind)).toContain("fault");
 
     openai.on.chat = (body) => `you said ${lastSaid(body)}`;
@@ -85,7 +85,11 @@ describe.for(STORES)("on %s", (store) => {
   });
 
   test("a picture that went as a link instead is no failure", async (context) => {
-    const { owner, twilio, text, pass, bodies } = await startConsole(context, { store, persona: null, openai: false });
+    const { owner, twilio, text, pass, bodies } = await startConsole(context, {
+      store,
+      persona: "sample",
+      openai: false,
+    });
     twilio.onSend = ({ mediaUrls }) => mediaUrls.length > 0 && { status: 400, code: 21620 };
     await text("what did you do today?");
     await pass(10_000);

@@ -2,12 +2,15 @@
 import { randomUUID } from "node:crypto";
 import { ownerListener } from "../../src/server/owner.js";
 import { publicListener } from "../../src/server/public.js";
+import { signedIn } from "../support/service.js";
 import { startWorld } from "../support/world.js";
 
-export function consoleAt(consoleUrl) {
+export function consoleAt(signInUrl) {
+  const ask = (path, { headers, ...request } = {}) =>
+    fetch(new URL(path, signInUrl), { ...request, headers: { ...signedIn(signInUrl), ...headers } });
   const call = async (method, path, body) => {
     const json = body && { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-    const response = await fetch(`${consoleUrl}/api/console/${path}`, { method, ...json });
+    const response = await ask(`/api/console/${path}`, { method, ...json });
     return { status: response.status, ...(await response.json()) };
   };
   /** Throws unless it worked. */
@@ -18,7 +21,7 @@ export function consoleAt(consoleUrl) {
   };
   const get = (path) => done("GET", path);
   return {
-    url: consoleUrl,
+    fetch: ask,
     call,
     done,
     get,
@@ -59,7 +62,7 @@ export async function startConsole(context, options) {
     context.onTestFinished(() => app.close());
     return app.listen({ host: "127.0.0.1", port: 0 });
   };
-  const owner = consoleAt(await open(await ownerListener(world.service)));
+  const owner = consoleAt(`${await open(await ownerListener(world.service, "test-token"))}/?token=test-token`);
   const publicUrl = await open(await publicListener(world.service, { ping: async () => {} }));
   return {
     ...world,

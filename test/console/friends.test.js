@@ -5,7 +5,7 @@ import { STORES } from "../support/world.js";
 import { startConsole } from "./console.js";
 
 const DAY = 86_400_000;
-const download = (owner, id, format) => fetch(`${owner.url}/api/console/friends/${id}/export.${format}`);
+const download = (owner, id, format) => owner.fetch(`/api/console/friends/${id}/export.${format}`);
 
 describe.for(STORES)("on %s", (store) => {
   test("details, memories and corrections reach the prompt of that friend alone", async (context) => {
@@ -70,7 +70,7 @@ describe.for(STORES)("on %s", (store) => {
   });
 
   test("exports hold one friend's words as text, and erasing leaves none of them", async (context) => {
-    const { owner, text, pass } = await startConsole(context, { store, persona: null, openai: false });
+    const { owner, text, pass } = await startConsole(context, { store, persona: "sample", openai: false });
     const typed = ['=HYPERLINK("a","b")', "+1;=2", "@SUM(A1)", 'two\nlines, "quoted" 🦊', "what did you do today?"];
     for (const words of typed) await text(words).then(() => pass(60_000));
     await text("not hers", { from: BEN });

@@ -51,7 +51,7 @@ describe.for(STORES)("on %s", (store) => {
     expect([await anew.status(), (await link()).expired]).toEqual([404, true]);
     await owner.done("PUT", linkPath);
     expect(await anew.status()).toBe(200);
-    await service.store.erasure.leftovers(service.clock() + 121 * DAY);
+    await service.store.retention.leftovers(service.clock() + 121 * DAY);
     expect(await link()).toBeNull();
   });
 

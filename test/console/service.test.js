@@ -12,8 +12,8 @@ test.for(ENGINES)(
   "%s: a retry, a persona edit, a guest and the metrics all reach the worker",
   async (engine, context) => {
     const service = await startService(context, { engine });
-    const owner = consoleAt(service.consoleUrl);
-    service.openai.on.chat = () => ({ status: 429, error: { code: "insufficient_quota" } });
+    const owner = consoleAt(service.signInUrl);
+    service.openai.on.chat = () => ({ status: 404, error: { code: "model_not_found" } });
     await service.text("hello");
     const failure = await service.until(async () => (await owner.get("attention")).failures[0]);
 
@@ -46,22 +46,22 @@ test.for(ENGINES)(
 
 test("a guest's link and thread come back from a backup", async (context) => {
   const service = await startService(context, { twilio: false });
-  const owner = consoleAt(service.consoleUrl);
-  const { id, path } = await owner.invite("Sam");
+  const owner = consoleAt(service.signInUrl);
+  const { path } = await owner.invite("Sam");
   const sam = guestAt(service.publicUrl, path);
   await sam.send("keep this");
   const run = (...words) => spawnCommand(words, { env: service.env, cwd: service.folder }).finished;
   expect((await run("backup", "saved.backup")).code).toBe(0);
-  await owner.done("DELETE", `friends/${id}/guest-link`);
   await service.stop();
-  expect((await run("restore", "saved.backup", "--force")).code).toBe(0);
+  service.env.DATA_DIR += "-elsewhere";
+  expect((await run("restore", "saved.backup")).code).toBe(0);
   await service.launch();
   expect((await sam.chat()).messages[0].text).toBe("keep this");
 });
 
 test("a persona save keeps comments, and refuses a mistake or a stale version", async (context) => {
   const service = await startService(context, { twilio: false, openai: false });
-  const owner = consoleAt(service.consoleUrl);
+  const owner = consoleAt(service.signInUrl);
   const path = join(service.personaDir, "persona.yaml");
   const stale = await owner.get("persona");
   const onDisk = "# Mine.\nName: Robin\nphoto look: grainy\nbio:\n  - One.\n  - Two.\n";

@@ -19,7 +19,10 @@ describe.for(STORES)("consent on %s", (store) => {
       await world.text(["START", "unstop", "Yes!"][index % 3]);
       await world.text(`back ${index}`);
     }
-    expect(world.bodies()).toEqual(stops.map((_, index) => `back ${index}`));
+    // The words that no carrier knows are confirmed, three times a day at most.
+    const isConfirmation = (body) => body.includes("opted out");
+    expect(world.bodies().filter(isConfirmation)).toHaveLength(3);
+    expect(world.bodies().filter((body) => !isConfirmation(body))).toEqual(stops.map((_, index) => `back ${index}`));
   });
 
   test("a STOP that comes while the channel is still loading holds the first send back", async (context) => {

@@ -39,12 +39,10 @@ describe.for(STORES)("retries on %s", (store) => {
   });
 
   test.for([
-    ["a dead model", { PERSONA_MODEL: "gpt-3.5-turbo" }, undefined, /PERSONA_MODEL/],
-    ["a wrong key", { OPENAI_API_KEY: "sk-wrong-key" }, undefined, /OPENAI_API_KEY/],
-    ["no credit", {}, { status: 429, error: { type: "insufficient_quota", code: "insufficient_quota" } }, /credit/i],
-  ])("%s is not retried, and the log names the fix", async ([, env, answer, fix], context) => {
+    ["a dead model", { PERSONA_MODEL: "gpt-3.5-turbo" }, /PERSONA_MODEL/],
+    ["a wrong key", { OPENAI_API_KEY: "sk-wrong-key" }, /OPENAI_API_KEY/],
+  ])("%s is not retried, and the log names the fix", async ([, env, fix], context) => {
     const world = await startWorld(context, { store, env });
-    world.openai.on.chat = () => answer;
     await world.text("hi");
     await world.pass(20 * MINUTE);
     expect(world.calls("chat")).toHaveLength(1);

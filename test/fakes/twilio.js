@@ -1,8 +1,8 @@
 // A stand-in for Twilio's messaging API and for the phones behind it. It refuses what Twilio refuses.
 import { randomBytes } from "node:crypto";
-import { listen } from "./http.js";
+import { listen, sendJson } from "./http.js";
 import { answerAccount, newAccount } from "./twilio/account.js";
-import { hasCredentials, newSid, refuse } from "./twilio/api.js";
+import { hasCredentials, newSid, refuse, toResource } from "./twilio/api.js";
 import { listMedia, listMessages } from "./twilio/list.js";
 import { startMedia } from "./twilio/media.js";
 import { createMessage } from "./twilio/send.js";
@@ -31,6 +31,8 @@ export async function startTwilio() {
     if (route === `POST ${accountPath}/Messages.json`) return createMessage(twilio, request, response);
     if (route === `GET ${accountPath}/Messages.json`) return listMessages(twilio, request, response);
     if (route.startsWith("GET") && pathname.endsWith("/Media.json")) return listMedia(twilio, request, response);
+    const one = twilio.sent.find(({ sid }) => route === `GET ${accountPath}/Messages/${sid}.json`);
+    if (one) return sendJson(response, 200, toResource(twilio, one));
     if (answerAccount(twilio, request, response)) return;
     if (request.method === "GET" && media.redirect(pathname, response)) return;
     refuse(response, 404, 20404);

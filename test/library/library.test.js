@@ -29,7 +29,7 @@ async function start(context, { channel = fakeChannel(), settings, channels = [c
   let heard = 1;
   /** The next answer, not counting the disclosure. */
   const ask = (text) => channel.text("ana", text).then(async () => (await channel.textsTo("ana", ++heard)).at(-1));
-  return { ...started, understudy, channel, ask, owner: consoleAt(started.consoleUrl) };
+  return { ...started, understudy, channel, ask, owner: consoleAt(started.signInUrl) };
 }
 
 const skill = (key, more) =>
@@ -65,10 +65,10 @@ test("it leaves the process alone, keeps its files private under any umask, and 
     const [before, channel] = [state(), fakeChannel()];
     const settings = { ...${JSON.stringify(settingsIn("deep/data"))}, WORKER_HEARTBEAT_FILE: "deep/beat" };
     const understudy = createUnderstudy({ settings, channels: [channel] });
-    const { consoleUrl } = await understudy.start();
+    const { signInUrl } = await understudy.start();
     await channel.text("ana", "/remind in 2 hours to nap");
     await channel.textsTo("ana", 2);
-    const url = consoleUrl + "/api/console/persona";
+    const url = signInUrl.replace("/?", "/api/console/persona?");
     const { version } = await (await fetch(url)).json();
     const saved = await fetch(url, { method: "PUT", headers: { "content-type": "application/json" }, body: JSON.stringify({ version, text: "name: Robin" }) });
     const log = statSync("deep/data/understudy.db-wal").mode & 0o77;

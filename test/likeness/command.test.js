@@ -91,7 +91,8 @@ test("stock replies, longer copies, empty replies and guarded ones are counted a
     "so then we walked all the way round the lake and back over the old bridge before it got too dark to see";
   const replies = write(CASUAL, 400);
   replies[0].bubbles = ["oh nice"];
-  replies[5].bubbles = ["that soup was something else"];
+  // In every chat, or the guard would stop it.
+  for (let index = 11; index < 200; index += 3) replies[index].bubbles = ["that soup was something else"];
   replies[10].bubbles = [story];
   const { measure } = await importedOwner(context, replies);
   const outputs = ["Oh nice!", "Oh nice!", "wow\nthat soup was something else", "", "", "", story];
@@ -104,7 +105,7 @@ test("stock replies, longer copies, empty replies and guarded ones are counted a
   });
 });
 
-test("past the daily budget it spends nothing without --yes", async (context) => {
+test("it spends from the day's budget, and not past it", async (context) => {
   const { run } = await importedOwner(context);
   const openAi = await modelSaying(context, () => "ok");
   const env = { ...openAi.env, DAILY_BUDGET_USD: "0.0001" };
@@ -112,9 +113,18 @@ test("past the daily budget it spends nothing without --yes", async (context) =>
   expect(refused).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(/at most \$0\.\d+.*--yes/s) });
   expect(openAi.calls).toEqual([]);
   expect(await run(["--replies", "10", "--yes"], env)).toMatchObject({
-    code: 0,
-    stderr: expect.stringContaining("Spent $"),
+    code: 1,
+    stderr: expect.stringContaining("used up"),
   });
+  expect(openAi.calls).toEqual([]);
+
+  const left = async () =>
+    /DAILY_BUDGET_USD \(\$([\d.]+)/.exec(
+      (await run(["--replies", "10"], { ...env, DAILY_BUDGET_USD: "0.005" })).stderr,
+    )[1];
+  const before = await left();
+  expect((await run(["--replies", "10"], openAi.env)).code).toBe(0);
+  expect(Number(await left())).toBeLessThan(Number(before));
 });
 
 test("passing faults are retried, and a lasting one ends the run with what it spent", async (context) => {

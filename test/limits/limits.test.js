@@ -47,7 +47,7 @@ describe("the service", () => {
   test("refuses an upload past 20 MB", async (context) => {
     const service = await startService(context, { program: capped(context) });
     const head = '--cut\r\nContent-Disposition: form-data; name="photo"; filename="a.jpg"\r\n\r\n';
-    const headers = { "content-type": "multipart/form-data; boundary=cut" };
+    const headers = { "content-type": "multipart/form-data; boundary=cut", ...service.signedIn };
     const answer = await postBeginning(
       `${service.consoleUrl}/api/phone/messages`,
       headers,

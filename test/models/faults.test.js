@@ -17,10 +17,15 @@ test.for([
   [
     "no credit",
     { status: 429, error: { type: "insufficient_quota", code: "credit_balance_exhausted" } },
-    permanent,
+    { ...permanent, cause: "no-credit" },
     /Add credit/,
   ],
-  ["no credit at OpenRouter", { status: 402, error: { code: 402 } }, permanent, /Add credit/],
+  [
+    "no credit at OpenRouter",
+    { status: 402, error: { code: 402 } },
+    { ...permanent, cause: "no-credit" },
+    /Add credit/,
+  ],
   ["no permission", { status: 403, error: {} }, permanent, /OPENAI_API_KEY/],
   [
     "a limit that is too large",

@@ -42,12 +42,13 @@ describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
 
   test("with no settings, the pages load and the sample persona sends a picture of its day", async (context) => {
     const service = await startService(context, { program, persona: null, twilio: false, openai: false });
-    const guest = await consoleAt(service.consoleUrl).invite("Cleo");
+    const guest = await consoleAt(service.signInUrl).invite("Cleo");
     for (const url of [service.consoleUrl, `${service.consoleUrl}/console`, service.publicUrl + guest.path]) {
-      const page = await (await fetch(url)).text();
+      const page = await (await fetch(url, { headers: service.signedIn })).text();
       const assets = [...page.matchAll(/(?:src|href)="([^"]+\.(?:js|css))"/g)].map(([, path]) => path);
       expect(assets.length, url).toBeGreaterThan(1);
-      for (const path of assets) expect((await fetch(new URL(path, url))).status, path).toBe(200);
+      for (const path of assets)
+        expect((await fetch(new URL(path, url), { headers: service.signedIn })).status, path).toBe(200);
     }
     expect((await fetch(`${service.publicUrl}/privacy`)).status).toBe(200);
 
@@ -63,7 +64,7 @@ describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
     service.openai.on.chat = () => "went for a swim";
     await service.text("how was karaoke?");
     expect(await service.awaitReplies(1)).toEqual(["went for a swim"]);
-    expect(service.calls("chat")[0].messages[0].content).toContain("karaoke was great");
+    expect(service.calls("chat")[0].messages[0].content).toContain("Starts in lower case");
 
     await service.text("what did you do today?");
     const photo = await service.until(() => service.replies().find(({ media }) => media.length > 0));

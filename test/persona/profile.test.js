@@ -33,7 +33,7 @@ test.for([
 test("with no model, the sample says the closest thing it has said, or shrugs", (context) => {
   const persona = openPersona(join(scratchFolder(context), "absent"), { warn: expect.unreachable });
   expect(persona.profile.examples.length).toBeGreaterThanOrEqual(100);
-  const answer = (...conversation) => speakFromExamples(persona, { conversation, notes: [], now: 0 });
+  const answer = (...conversation) => speakFromExamples(persona, { conversation, notes: [], chats: [], now: 0 });
   const asked = { by: "friend", text: "What did you do TODAY" };
 
   expect(answer(asked).example.friend).toMatch(/what did you do today/i);

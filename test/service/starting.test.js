@@ -25,7 +25,9 @@ describe("with nothing set", () => {
     expect(phone.abilities.map(({ model }) => model)).not.toContainEqual(expect.any(String));
     expect(phone.messages.slice(0, 3).map(({ from }) => from)).toEqual(["friend", "notice", "persona"]);
     expect(phone.turns).toMatchObject([{ state: "answered", intent: { label: "today" }, costs: [] }]);
-    const picture = await fetch(`${service.consoleUrl}/${phone.messages.at(-1).attachments[0].url}`);
+    const picture = await fetch(`${service.consoleUrl}/${phone.messages.at(-1).attachments[0].url}`, {
+      headers: service.signedIn,
+    });
     expect(picture.headers.get("content-type")).toBe("image/jpeg");
 
     const data = join(service.folder, "data");
@@ -33,17 +35,40 @@ describe("with nothing set", () => {
   });
 
   test("has no Twilio routes, and shows the world nothing of the owner's", async (context) => {
-    const { publicUrl, consoleUrl } = await startService(context, NOTHING_SET);
+    const { publicUrl, consoleUrl, signInUrl } = await startService(context, NOTHING_SET);
     expect((await fetch(`${publicUrl}/twilio/messages`, { method: "POST" })).status).toBe(404);
     for (const path of ["/", "/api/phone", "/api/pictures/1"]) expect(await statusOf(publicUrl + path)).toBe(404);
 
-    const phone = `${consoleUrl}/api/phone`;
+    const phone = signInUrl.replace("/?", "/api/phone?");
     expect(await statusOf(phone, { origin: consoleUrl })).toBe(200);
     expect(await statusOf(phone, { host: "elsewhere.example" })).toBe(403);
     expect(await statusOf(phone, { origin: "https://elsewhere.example" })).toBe(403);
     expect(await statusOf(phone, { origin: publicUrl })).toBe(403);
     expect(await statusOf(phone, { "sec-fetch-site": "cross-site", "sec-fetch-mode": "no-cors" })).toBe(403);
     expect(await statusOf(phone, { "x-forwarded-for": "203.0.113.9" })).toBe(403);
+  });
+
+  test("the console opens only by the printed link, whose token lasts", async (context) => {
+    const service = await startService(context, NOTHING_SET);
+    const { consoleUrl, signInUrl } = service;
+    for (const path of [
+      "/",
+      "/console",
+      "/api/phone",
+      "/api/console/friends",
+      "/api/phone?token=",
+      "/api/phone?token=x",
+    ])
+      expect(await statusOf(consoleUrl + path), path).toBe(401);
+    expect(await statusOf(`${consoleUrl}/api/phone`, { authorization: "Bearer x" })).toBe(401);
+    expect((await fetch(`${consoleUrl}/api/console/commands`, { method: "POST" })).status).toBe(401);
+    expect(await statusOf(`${consoleUrl}/metrics`)).toBe(200);
+
+    const [cookie] = (await fetch(signInUrl)).headers.get("set-cookie").split(";");
+    await service.stop();
+    await service.launch();
+    expect(service.signInUrl).toBe(signInUrl);
+    expect(await statusOf(`${consoleUrl}/api/console/friends`, { cookie })).toBe(200);
   });
 
   test("refuses a browser message that is empty, too long or too large, and takes a repeated one once", async (context) => {
@@ -64,13 +89,18 @@ test("the console's password is asked for, and guessing it is slowed", async (co
     statusOf(`${consoleUrl}/api/phone`, { authorization: `Basic ${btoa(`me:${password}`)}` });
   expect(await statusOf(`${consoleUrl}/api/phone`)).toBe(401);
   expect(await withPassword("open: sesame")).toBe(200);
+  for (const _ of [1, 2, 3]) {
+    expect([await withPassword("a"), await withPassword("b"), await withPassword("open: sesame")]).toEqual([
+      401, 401, 200,
+    ]);
+  }
   const guesses = await Promise.all(["a", "b", "c", "d", "e", "f"].map(withPassword));
   expect(guesses.toSorted()).toEqual([401, 401, 401, 401, 429, 429]);
 });
 
 test("the persona is reloaded when it changes, and a broken edit keeps the last good one", async (context) => {
   const service = await startService(context, { persona: null });
-  expect(service.log()).toContain("speaks as the sample persona");
+  expect(service.log()).toContain("sample persona answers only you");
   const systemAfter = async (text) => {
     await service.text(text);
     return (await service.until(() => service.calls("chat").find((body) => lastSaid(body) === text))).messages[0]

@@ -11,7 +11,7 @@ test("reads a model list that is a bare array, as Together's is", async (context
   const server = await listen((_, response) => sendJson(response, 200, [{ id: "me/tuned", organization: "me" }]));
   context.onTestFinished(server.close);
   const check = (PERSONA_MODEL) =>
-    runCheck(modelCheck("persona", { spend: false, now: 0 }), { PERSONA_BASE_URL: server.url, PERSONA_MODEL });
+    runCheck(modelCheck("persona", { now: 0 }), { PERSONA_BASE_URL: server.url, PERSONA_MODEL });
   expect(await check("me/tuned")).toMatchObject({ level: "ok" });
   expect((await check("me/typo")).words).toMatch(/does not list me\/typo/);
 });

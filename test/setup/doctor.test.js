@@ -13,7 +13,8 @@ import { setUp } from "../support/setup.js";
 
 const NOW = Date.parse("2026-12-25");
 const said = async (check, env, ms) => Object.values(await runCheck(check, env, ms)).join(" ");
-const model = (role, env, spend = false) => said(modelCheck(role, { spend, now: NOW }), env);
+const pay = (paid, request) => paid.run(request);
+const model = (role, env, spend = false) => said(modelCheck(role, { pay: spend ? pay : undefined, now: NOW }), env);
 
 async function server(context, answer) {
   const { url, close } = await listen((_, response) => answer(response));
@@ -88,7 +89,7 @@ test("reports unknown models, and shutdowns that are far, near and past", async 
 
 test("gives up on a server that never answers", async (context) => {
   const PERSONA_BASE_URL = await server(context, () => {});
-  const check = modelCheck("persona", { spend: false, now: NOW });
+  const check = modelCheck("persona", { now: NOW });
   expect(await said(check, { PERSONA_BASE_URL }, 300)).toMatch(/^FAIL No answer within 0.3 s.*PERSONA_BASE_URL/);
 });
 

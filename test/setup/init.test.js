@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { UserError } from "../../src/errors.js";
 import { readProfile } from "../../src/persona/profile.js";
-import { withValues } from "../../src/setup/env-file.js";
+import { withValues } from "../../src/settings/env-file.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 
 function clone(context) {

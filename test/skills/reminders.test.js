@@ -36,7 +36,7 @@ describe.for(STORES)("reminders on %s", (store) => {
 
   test("are not sent after STOP", async (context) => {
     const world = await startWorld(context, { store });
-    for (const text of ["/remind in 1 minute to breathe", "STOP", "START"]) await world.text(text);
+    for (const text of ["/remind in 1 minute to breathe", "STOP"]) await world.text(text);
     await world.pass(120_000);
     expect(world.bodies()).toEqual([expect.stringMatching(/^I'll remind you/)]);
   });

@@ -30,6 +30,8 @@ export async function startService(context, { engine = "embedded", workers = 1, 
     PUBLIC_URL: publicUrl,
     // Empty, so that the processes race to migrate it, as on a first start.
     ...(postgres && { DATABASE_URL: await postgres.emptyDatabase(), REDIS_URL: redis.url }),
+    // These tests wait in real time.
+    RESEND_AFTER_MS: "8000",
     ...setup.env,
   };
   const commands = postgres ? ["serve", ...Array(workers).fill("work")] : ["start"];
@@ -51,6 +53,9 @@ export async function startService(context, { engine = "embedded", workers = 1, 
       running = commands.map((command) => spawnCommand([command], { env, cwd: setup.folder, program }));
       launched.push(...running);
       await Promise.all(running.map((each) => ready(each)));
+      await until(() => / at (http\S+)\n/.test(running[0].output.stderr), 10_000, service.log);
+      [, service.signInUrl] = / at (http\S+)\n/.exec(running[0].output.stderr);
+      service.signedIn = signedIn(service.signInUrl);
     },
     /** Signals every process and gives their exit codes. */
     async stop(signal = "SIGTERM") {
@@ -65,9 +70,9 @@ export async function startService(context, { engine = "embedded", workers = 1, 
       form.set("id", id);
       form.set("text", text);
       for (const bytes of photos) form.append("photo", new Blob([bytes]), "photo");
-      return fetch(`${consoleUrl}/api/phone/messages`, { method: "POST", body: form });
+      return fetch(`${consoleUrl}/api/phone/messages`, { method: "POST", body: form, headers: service.signedIn });
     },
-    phone: async () => (await fetch(`${consoleUrl}/api/phone`)).json(),
+    phone: async () => (await fetch(`${consoleUrl}/api/phone`, { headers: service.signedIn })).json(),
     /** The browser phone, once nothing more is on its way. */
     settledPhone: () =>
       service.until(async () => {
@@ -89,6 +94,12 @@ export async function startService(context, { engine = "embedded", workers = 1, 
   await before?.(service);
   await service.launch();
   return service;
+}
+
+/** The headers that do for a script what the printed link does for a browser. */
+export function signedIn(signInUrl) {
+  const token = new URL(signInUrl).searchParams.get("token");
+  return token ? { authorization: `Bearer ${token}` } : {};
 }
 
 export async function ready({ child, output }, ms = 60_000) {

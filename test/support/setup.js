@@ -1,5 +1,5 @@
 // What both kinds of service test share: a folder, the engines' servers, and fakes of Twilio and OpenAI.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { listen } from "../fakes/http.js";
@@ -24,7 +24,7 @@ export async function postgresFor(context) {
   return sharedPostgres;
 }
 
-/** `twilio: false`, `openai: false` and `persona: null` leave those out. Other values of `openai` are its options. */
+/** `twilio: false`, `openai: false` and `persona: null` leave those out. `persona: "sample"` makes a copy of the sample the owner's own. */
 export async function setUp(context, { env = {}, persona = ROBIN, twilio: withTwilio = true, openai: options = {} }) {
   const folder = scratchFolder(context);
   const personaDir = join(folder, "data", "persona");
@@ -32,7 +32,8 @@ export async function setUp(context, { env = {}, persona = ROBIN, twilio: withTw
     mkdirSync(personaDir, { recursive: true });
     writeFileSync(join(personaDir, "persona.yaml"), stringify(profile));
   };
-  if (persona) writePersona(persona);
+  if (persona === "sample") cpSync(new URL("../../personas/sample", import.meta.url), personaDir, { recursive: true });
+  else if (persona) writePersona(persona);
 
   const twilio = withTwilio ? await startTwilio() : undefined;
   const openai = options ? await startOpenAi(options) : undefined;

@@ -3,10 +3,11 @@ import { describe, expect, test } from "vitest";
 import { MINUTE } from "../../src/clock.js";
 import { startConsole } from "../console/console.js";
 import { runCommand } from "../support/command.js";
-import { writePlanted } from "../support/planted.js";
-import { gate, lastSaid } from "../support/setup.js";
+import { csvOf, OWNER } from "../support/planted.js";
+import { ANA, gate, lastSaid } from "../support/setup.js";
 import { answerUtility, lastSystem, matched, utilityCalls } from "../support/utility.js";
 import { STORES, startWorld } from "../support/world.js";
+import { workplace } from "../voice/support.js";
 
 const DOWN = { status: 503, error: { code: "server_is_overloaded" } };
 const NEWS = "I got the job!! remind me in 2 hours to feed the cat";
@@ -199,13 +200,14 @@ describe.for(STORES)("on %s, the owner stepping in", (store) => {
 });
 
 test("a friend's export holds no line of the archive, though the prompt and a held-back draft did", async (context) => {
-  const before = ({ folder }) => runCommand(["import", ...writePlanted(folder).args], { cwd: folder });
+  const archive = workplace(context).write(csvOf([[ANA, ["how was karaoke", ">karaoke was great"]]]));
+  const before = ({ folder }) => runCommand(["import", archive, "--me", OWNER], { cwd: folder });
   const world = await startConsole(context, { before });
   world.openai.on.chat = () => "karaoke was great, see you at 8 tomorrow";
   await world.text("how was karaoke?");
   const shown = JSON.stringify((await world.owner.conversation(1)).turns);
   expect(shown).toMatch(/Examples.*karaoke was great.*Held back/);
-  const exported = await (await fetch(`${world.owner.url}/api/console/friends/1/export.json`)).text();
+  const exported = await (await world.owner.fetch(`/api/console/friends/1/export.json`)).text();
   expect(exported).toContain("how was karaoke?");
   expect(exported).not.toContain("karaoke was great");
 });

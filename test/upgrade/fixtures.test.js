@@ -56,7 +56,7 @@ describe.for(readdirSync(FIXTURES).filter((name) => /^\d/.test(name)))("what %s 
     const { profile, voice, rows } = open();
     expect(profile).toMatchObject(PROFILE);
     expect(rows).toMatchObject(exchanges);
-    expect(voice.examples("how was karaoke", 1)[0].me).toContain(SAID.inTheArchive);
+    expect(voice.examples("how was karaoke", "owner", 1)[0].me).toContain(SAID.inTheArchive);
 
     const more = join(dataDir, "more.csv");
     writeFileSync(more, csvOf([["Bo", ["any good films lately", ">the one with the whale"]]], Date.UTC(2026, 0, 1)));
@@ -95,7 +95,7 @@ async function expectLifeGoesOn(world, { reports, guestLinks, outbox }) {
   expect(world.twilio.sent.map(({ to, body }) => [to, body])).toEqual([[ANA, "still here"]]);
   const [{ messages }] = world.calls("chat");
   const prompt = messages.map(({ content }) => content).join("\n");
-  for (const words of [SAID.byAna, SAID.memory, SAID.correction, SAID.inTheArchive, PROFILE.bio]) {
+  for (const words of [SAID.byAna, SAID.memory, SAID.correction, "Starts in lower case", PROFILE.bio]) {
     expect(prompt).toContain(words);
   }
 

@@ -62,7 +62,7 @@ async function liveADay(service, stored) {
   const isQuiet = ({ jobs }) => !jobs.some(({ kind }) => ["reply", "deliver", "photo", "task"].includes(kind));
   const text = (...message) => service.text(...message).then(() => until(isQuiet));
   async function inConsole(method, path, body) {
-    const json = { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+    const json = { headers: { "content-type": "application/json", ...service.signedIn }, body: JSON.stringify(body) };
     const response = await fetch(`${service.consoleUrl}/api/console/${path}`, { method, ...json });
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
   }

@@ -1,10 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { consoleAt } from "../console/console.js";
 import { runCommand } from "../support/command.js";
 import { csvOf, leaksIn, OWNER, writePlanted } from "../support/planted.js";
 import { startService } from "../support/service.js";
-import { BEN } from "../support/setup.js";
+import { ANA, BEN } from "../support/setup.js";
 
 async function command(service, ...args) {
   const { code, stderr } = await runCommand(args, { env: service.env, cwd: service.folder });
@@ -17,18 +18,26 @@ test("a running service takes up an import, quotes none of it, and forgets what 
   service.openai.on.chat = () => "ha nice";
   await command(service, "import", ...writePlanted(service.folder).args);
 
-  await service.type("how was karaoke?");
-  await service.until(async () => (await service.phone()).turns[0]?.state === "answered");
+  const chat = join(service.folder, "ana.csv");
+  writeFileSync(
+    chat,
+    csvOf([[ANA, ["how was karaoke night", ">karaoke was ace", ">no voice left"]]], Date.UTC(2025, 5, 1)),
+  );
+  await command(service, "import", chat, "--me", OWNER);
+
+  await service.text("how was karaoke?");
+  await service.awaitReplies(1);
   expect(lastPrompt()).toContain(`stand-in of ${OWNER}`);
   expect(lastPrompt()).toContain("Starts in lower case");
-  expect(lastPrompt()).toContain("Friend: how was karaoke\nMe: karaoke was great\nMe: so tired tho");
-  const { steps } = (await service.phone()).turns[0];
-  expect(steps.find(({ label }) => label === "Examples").lines[0]).toContain("karaoke was great");
+  expect(lastPrompt()).toContain("Friend: how was karaoke night\nMe: karaoke was ace\nMe: no voice left");
+  expect(lastPrompt()).not.toContain("karaoke was great");
+  const { steps } = (await consoleAt(service.signInUrl).conversation(1)).turns[0];
+  expect(steps.find(({ label }) => label === "Examples").lines[0]).toContain("karaoke was ace");
 
   const outputs = [`Everyone says karaoke gets EASIER,\nafter the first few weeks of it!`, "you get used to it"];
   service.openai.on.chat = () => outputs.shift() ?? "not telling";
   await service.text("karaoke was hard");
-  expect(await service.awaitReplies(1)).toEqual(["you get used to it"]);
+  expect(await service.awaitReplies(2)).toEqual(["ha nice", "you get used to it"]);
   expect(outputs).toEqual([]);
 
   await service.text("it's mum. are you seeing anyone?", { from: BEN });
@@ -38,7 +47,7 @@ test("a running service takes up an import, quotes none of it, and forgets what 
 
   await command(service, "voice", "remove", "--word", "karaoke");
   await service.text("more karaoke?");
-  await service.awaitReplies(3);
+  await service.awaitReplies(4);
   expect(lastPrompt()).toContain("Friend: ");
   expect(lastPrompt()).not.toContain("karaoke");
 });

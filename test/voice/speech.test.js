@@ -26,6 +26,7 @@ async function personaOf(context, sittings = TALK, profile = "") {
   appendFileSync(join(place.folder, "persona.yaml"), profile);
   return place.persona();
 }
+const ASKED = { request: { messages: [] }, chats: [0] };
 const speech = (persona, text, style = "prompted") => prepareReply(persona, cueOf(text), { style, historyTokens: 500 });
 const repliesFor = (...args) => speech(...args).examples.map(({ me }) => me.join(" / "));
 
@@ -121,9 +122,9 @@ test("habits tell two writers apart", async (context) => {
 test("a tuned model that rambles is cut to as many bubbles as the owner sends", async (context) => {
   const persona = await personaOf(context);
   const output = "one\ntwo\nthree\nfour";
-  expect(bubblesFrom(persona, output, "tuned")).toEqual(["one", "two"]);
-  expect(bubblesFrom(persona, output, "prompted")).toHaveLength(4);
-  expect(bubblesFrom(withoutVoice(persona), output, "tuned")).toHaveLength(4);
+  expect(bubblesFrom(persona, output, "tuned", ASKED)).toEqual(["one", "two"]);
+  expect(bubblesFrom(persona, output, "prompted", ASKED)).toHaveLength(4);
+  expect(bubblesFrom(withoutVoice(persona), output, "tuned", ASKED)).toHaveLength(4);
 });
 
 describe("the guard", () => {
@@ -134,7 +135,7 @@ describe("the guard", () => {
         const stretch = words.slice(start, start + 10);
         for (const between of [" ", ", ", " 😂 "]) {
           const output = `well\n${stretch.slice(0, 4).join(between).toUpperCase()}!\n${stretch.slice(4).join(between)}`;
-          expect(bubblesFrom(persona, output, "prompted")).toEqual([]);
+          expect(bubblesFrom(persona, output, "prompted", ASKED)).toEqual([]);
         }
       }
     }
@@ -143,14 +144,14 @@ describe("the guard", () => {
   test("lets short echoes and new sentences through", async (context) => {
     const persona = await personaOf(context);
     for (const output of ["arms are dead lol", "the ferry was late again so we gave up and went home for chips"]) {
-      expect(bubblesFrom(persona, output, "prompted")).toEqual([output]);
+      expect(bubblesFrom(persona, output, "prompted", ASKED)).toEqual([output]);
     }
   });
 
   test("drops bubbles with placeholders", async (context) => {
     const persona = await personaOf(context);
     for (const gap of ["[name]", "[Friend's Name]", "<PHONE_1>", "{{address}}", "[REDACTED]", "[your email here]"]) {
-      expect(bubblesFrom(persona, `sure <3\nits ${gap} ok`, "prompted")).toEqual(["sure <3"]);
+      expect(bubblesFrom(persona, `sure <3\nits ${gap} ok`, "prompted", ASKED)).toEqual(["sure <3"]);
     }
   });
 });
@@ -219,7 +220,7 @@ test("a running persona follows imports and removals, while a reply in flight ke
 
   editExclusions(place.folder, "exclude", { people: [], words: ["ferry"], dates: [] });
   expect(repliesFor(current(), "the island")).not.toContain(LONG);
-  expect(bubblesFrom(inFlight, LONG, "prompted")).toEqual([]);
+  expect(bubblesFrom(inFlight, LONG, "prompted", ASKED)).toEqual([]);
 
   const good = current();
   renameSync(place.write("damaged"), place.voicePath);

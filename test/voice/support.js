@@ -44,4 +44,10 @@ export const withAna = (...sittings) => sittings.map((lines) => ["Ana Reis", lin
 /** A distinct word for each number, with nothing for the scrubber to take for a code or a name. */
 export const wordFor = (number) => `zoz${[...String(number)].map((digit) => `${"bcdfgklmnp"[digit]}a`).join("")}`;
 
-export const cueOf = (text) => ({ conversation: [{ by: "friend", text }], notes: [], now: Date.UTC(2026, 0, 1) });
+/** From the friend whose chat was imported first, unless `chats` says otherwise. */
+export const cueOf = (text, chats = [0]) => ({
+  conversation: [{ by: "friend", text }],
+  notes: [],
+  chats,
+  now: Date.UTC(2026, 0, 1),
+});

@@ -23,8 +23,8 @@ export function AttentionPage() {
   );
 }
 
-function Lists({ view: { alerts, failures, strangers, counts } }: { view: AttentionView }) {
-  if (alerts.length + failures.length + strangers.length === 0) {
+function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { view: AttentionView }) {
+  if (alerts.length + failures.length + strangers.length + pictures.length === 0) {
     return <p class="empty">All is well. Alerts, failures and strangers will show here.</p>;
   }
   return (
@@ -69,6 +69,26 @@ function Lists({ view: { alerts, failures, strangers, counts } }: { view: Attent
             </div>
             <Retry failure={failure} look="button primary" />
             <Action run={() => request("POST", `${failure.kind}s/${failure.id}/dismiss`)}>Dismiss</Action>
+          </li>
+        ))}
+      </List>
+      <List title="Pictures waiting" shown={pictures.length} count={counts.pictures}>
+        {pictures.map(({ id, url, friend, at }) => (
+          <li key={id} class="row">
+            <div class="grow">
+              <p>
+                <b>{friend.label}</b> <When at={at} />
+              </p>
+              <p class="muted">No moderation could check this, so the stand-in has not seen it.</p>
+              <details>
+                <summary>Show it</summary>
+                <img src={url} alt={`Sent by ${friend.label}`} width="240" loading="lazy" />
+              </details>
+            </div>
+            <Action look="button primary" run={() => request("POST", `pictures/${id}/allow`)}>
+              Let it answer
+            </Action>
+            <Action run={() => request("POST", `pictures/${id}/delete`)}>Delete</Action>
           </li>
         ))}
       </List>

@@ -20,7 +20,9 @@ export function BehindTheScenes({ view, spotlight, onShowInChat }: Props) {
         <Budget {...budget} />
       </header>
       {persona.isSample && (
-        <p class="sample-note">{persona.name} is an invented sample persona, standing in until you add your own.</p>
+        <p class="sample-note">
+          {persona.name} is an invented sample persona, and answers nobody but you until you add your own.
+        </p>
       )}
       <Abilities abilities={view.abilities} />
       <h3>Turns, newest first</h3>

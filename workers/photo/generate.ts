@@ -33,8 +33,7 @@ export async function generate(
   const { description, values } = moment ? fromDiary(service, moment) : await fromReply(service, wanted);
   const references = await pickReferences(service, description);
   const prompt = fillPrompt("photo", { ...service.persona().profile, ...values, references: references.length > 0 });
-  if (await service.safety.isFlagged({ text: prompt }))
-    throw new Fault("Moderation flagged its prompt.", { retryable: false });
+  if (await service.safety.isFlagged(prompt)) throw new Fault("Moderation flagged its prompt.", { retryable: false });
 
   const request = { prompt, references: references.map(({ jpeg }) => jpeg) };
   const chargeId = await job.commit((tx) => begin(service, tx, { wanted, moment }, model, request));
@@ -91,7 +90,7 @@ async function begin(
   const policy = service.channels.policy(await tx.friends.address(wanted.addressId));
   const owner = { friendId: wanted.friendId, turnId: wanted.turnId };
   const ids = await service.budget.reserve(tx, [
-    { kind: "picture", amount: model.maxCost(request), ...owner },
+    { kind: "picture", amount: await service.budget.mostFor(tx, model, request), ...owner },
     { kind: "held", amount: policy.price({ text: "", hasPicture: true }), ...owner },
   ]);
   if (!ids) throw new Fault(OVER_BUDGET, { retryable: false });

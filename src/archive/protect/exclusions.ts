@@ -1,8 +1,8 @@
 import { DateTime } from "luxon";
 import { UserError } from "../../errors.js";
+import { remembered, type Seal } from "../../persona/voice/seal.js";
 import { piecesOf } from "./names.js";
 import { markOf } from "./people.js";
-import { remembered, type Seal } from "./seal.js";
 
 /** What the owner wants kept out, as they typed it. */
 export interface Exclusions {

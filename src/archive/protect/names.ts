@@ -1,8 +1,8 @@
+import { remembered, type Seal } from "../../persona/voice/seal.js";
 import { fold, wordsOf } from "../../persona/voice/words.js";
 import { loadGivenNames } from "./given-names.js";
 import { isCapitalised, readsAsName, withoutVocative } from "./name-in-sentence.js";
 import type { WordKind } from "./ordinary-words.js";
-import { remembered, type Seal } from "./seal.js";
 
 type KindOf = (word: string) => WordKind;
 

@@ -1,4 +1,5 @@
 import { fold, wordsOf } from "../../persona/voice/words.js";
+import { tidyHandle } from "../read/handles.js";
 
 /** A number is told by its last digits, which are the same with or without a country code. */
 const LAST_DIGITS = 8;
@@ -21,6 +22,14 @@ export function marksOf(label: string): string[] {
     words.slice(start, start + LONGEST_NAME).map((_last, extra) => words.slice(start, start + extra + 1).join(" ")),
   );
   return [...new Set([markOf(text), ...(text.match(HANDLE) ?? []).map(markOf), ...runs])].filter(Boolean);
+}
+
+/** The label itself if it is a number or an address, or else those in it that can be nothing else. */
+export function handlesIn(label: string): string[] {
+  const text = fold(label.slice(0, 200))
+    .replace(/\p{Pd}/gu, "-")
+    .trim();
+  return (text.match(HANDLE) ?? []).filter((found) => found === text || /^\+|@.+\./.test(found)).map(tidyHandle);
 }
 
 function nameWords(text: string): string[] {

@@ -40,8 +40,9 @@ export class Draft {
       BEGIN`);
     this.insert = this.db.prepare("INSERT OR IGNORE INTO draft VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
     // An export can start or end partway through a turn, so the side with more bubbles is the whole one.
+    // Never from another chat: two friends can say "happy new year" in one minute, and their other words must not mix.
     const fuller = (side: string): string =>
-      `${side} = iif(length(:${side}) - length(replace(:${side}, char(10), '')) > length(${side}) - length(replace(${side}, char(10), '')), :${side}, ${side})`;
+      `${side} = iif(chat = :chat AND length(:${side}) - length(replace(:${side}, char(10), '')) > length(${side}) - length(replace(${side}, char(10), '')), :${side}, ${side})`;
     this.merge = this.db
       .prepare(
         `UPDATE draft SET wasRead = 1, previous = coalesce(previous, :previous), began = min(began, :began), ${fuller("friend")}, ${fuller("me")}

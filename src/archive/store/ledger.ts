@@ -1,14 +1,14 @@
 import { randomBytes } from "node:crypto";
+import type { ChatIdentity } from "../../persona/voice/audience.js";
+import { type Seal, sealWith } from "../../persona/voice/seal.js";
 import type { Topic } from "../../persona/voice/topics.js";
 import type { SealedExclusions } from "../protect/exclusions.js";
 import { nameEntries } from "../protect/names.js";
 import { loadWordKinds } from "../protect/ordinary-words.js";
-import { markOf, marksOf } from "../protect/people.js";
-import { type Seal, sealWith } from "../protect/seal.js";
+import { handlesIn, markOf, marksOf } from "../protect/people.js";
 import type { Contact } from "../protect/vcard.js";
 
-export interface Chat {
-  key: string;
+export interface Chat extends ChatIdentity {
   /** The names and handles of those in it. */
   marks: string[];
   /** Times that were private. An export that starts or ends partway through them would not show it. */
@@ -61,6 +61,16 @@ export class Ledger {
 
   addToChat(chat: Chat, label: string): void {
     chat.marks = [...new Set([...chat.marks, ...marksOf(label).map(this.seal)])];
+  }
+
+  /** Notes by which numbers and email addresses a chat is known, from its title and from one sender in it. */
+  addHandles(chat: Chat, title: string, sender: string): void {
+    const handles = [...handlesIn(title), ...handlesIn(sender)];
+    // Under a name, each handle may be somebody else's, and so may the part that came with none.
+    const people = handlesIn(title).length > 0 ? handles.filter((handle) => !handle.includes("@")) : handles;
+    const marks = handles.length > 0 ? people.map(markOf) : ["unknown"];
+    chat.handles = [...new Set([...(chat.handles ?? []), ...handles.map((handle) => this.seal(`chat ${handle}`))])];
+    chat.people = [...new Set([...(chat.people ?? []), ...marks.map(this.seal)])];
   }
 
   addContact({ names, handles }: Contact): void {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { indexBubbles } from "../../persona/voice/audience.js";
 import { type VoiceFile, writeFact } from "../../persona/voice/file.js";
 import { measureHabits } from "../../persona/voice/habits.js";
 import { indexEntry } from "../../persona/voice/search.js";
@@ -23,7 +24,7 @@ export function writeVoice(draft: Draft, file: VoiceFile, { onProgress, onExchan
   const addSitting = file.prepare("INSERT INTO sittings VALUES (NULL, ?, ?, ?, ?)");
   const addTerms = file.prepare("INSERT INTO search (rowid, terms) VALUES (?, ?)");
   const [check, read, total] = [finalCheck(draft.ledger), draft.reader(), draft.size];
-  const digest = createHash("sha256");
+  const digest = createHash("sha256").update(String(file.pragma("user_version", { simple: true })));
   const stretches: number[] = [];
   let [seen, id, sitting] = [0, 0, 1];
 
@@ -53,6 +54,7 @@ export function writeVoice(draft: Draft, file: VoiceFile, { onProgress, onExchan
   }
 
   writeStretches(file, stretches);
+  indexBubbles(file, "main");
   onProgress?.(0.92);
   file.exec(`
     INSERT INTO search (search) VALUES ('optimize');

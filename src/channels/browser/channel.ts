@@ -1,7 +1,7 @@
 // The owner's browser phone and guests' links. Their pages read the outbox themselves, so to send is only to say so.
 
 import { randomBytes } from "node:crypto";
-import type { Channel, ChannelHost } from "../channel.js";
+import type { Channel, ChannelHost, IncomingAttachment } from "../channel.js";
 import { FREE } from "../channels.js";
 
 export const OWNER_THREAD = "browser:owner";
@@ -11,7 +11,7 @@ const GUEST = "browser:guest-";
 export interface Post {
   id: string;
   text: string;
-  attachments: { bytes: Buffer }[];
+  attachments: IncomingAttachment[];
 }
 
 export interface BrowserChannel extends Channel {
@@ -36,6 +36,7 @@ export function browserChannel(): BrowserChannel {
     // Sending twice does no harm.
     findSent: async () => [],
     policy: () => ({ ...FREE, isAlwaysAPerson: true }),
+    isOwner: (handle) => handle === OWNER_THREAD,
     admits: (handle) => handle.startsWith("browser:"),
     showHandle: (handle) =>
       handle === OWNER_THREAD ? "Your browser phone" : isGuest({ handle }) ? "Guest" : undefined,

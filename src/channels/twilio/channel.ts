@@ -5,7 +5,7 @@ import { twilioClient } from "./client.js";
 import { toDelivery } from "./delivery.js";
 import { twilioFault, unknownOutcome } from "./faults.js";
 import { findSent } from "./find-sent.js";
-import { twilioPolicy } from "./policy.js";
+import { senderAt, twilioPolicy } from "./policy.js";
 import { listReceived } from "./received.js";
 import type { TwilioSettings } from "./settings.js";
 import { WHATSAPP_USER } from "./settings.js";
@@ -33,7 +33,7 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
     },
     // By SMS, since WhatsApp refuses free text a day after the owner last wrote. A Messaging Service picks its own sender.
     owner: ownerNumber ? { handle: ownerNumber, medium: "sms", theirs: ownerNumber, ours: phoneNumber } : undefined,
-    policy: ({ medium }) => twilioPolicy(settings, medium),
+    policy: (to) => twilioPolicy(settings, to),
     parseHandle: (typed) => (WHATSAPP_USER.test(typed) ? typed : undefined),
 
     start: async (host) => (await import("./routes.js")).mountRoutes(host, settings),
@@ -60,6 +60,25 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
       } catch (error) {
         throw twilioFault(error, hasPicture);
       }
+    },
+
+    async priceOf(sid) {
+      const sent = await (await client())
+        .messages(sid)
+        .fetch()
+        .catch((error) => Promise.reject(twilioFault(error)));
+      // For WhatsApp, Twilio's price can leave out Meta's.
+      const { medium } = senderAt(sent.to);
+      if (!sent.price) return "later";
+      const price = Math.round(Math.abs(Number(sent.price)) * 1e6);
+      if (Number.isNaN(price) || (sent.priceUnit ?? "USD").toUpperCase() !== "USD") return undefined;
+      // The owner's own price may include carrier fees, which Twilio's does not.
+      const keepsEstimate = medium === "whatsapp" || settings.prices.smsSegment !== undefined;
+      const estimate = twilioPolicy(settings, { medium, theirs: sent.to }).price({
+        text: sent.body ?? "",
+        hasPicture: Number(sent.numMedia) > 0,
+      });
+      return keepsEstimate ? Math.max(price, estimate) : price;
     },
 
     async findSent(message, since) {

@@ -26,6 +26,6 @@ export function toDelivery(
 ): Delivery {
   const status = STATUSES.get(message.status) ?? "accepted";
   if (status !== "failed") return { externalId: message.sid, status };
-  const { retryable: _, ...problem } = explainCode(Number(message.errorCode), hasPicture);
-  return { externalId: message.sid, status, problem };
+  const { retryable, ...problem } = explainCode(Number(message.errorCode), hasPicture);
+  return { externalId: message.sid, status, problem: retryable ? { ...problem, retryable } : problem };
 }

@@ -2,7 +2,8 @@
 
 import segments from "sms-segments-calculator";
 import { DAY } from "../../clock.js";
-import type { Policy } from "../channel.js";
+import { countryOf } from "../../phone-numbers.js";
+import type { ChannelAddress, Policy } from "../channel.js";
 import { FREE } from "../channels.js";
 import type { TwilioSettings } from "./settings.js";
 
@@ -17,11 +18,35 @@ const LOOKALIKES: [RegExp, string][] = [
   [/[\u00ad\u200b\u2060\ufeff]/g, ""],
 ];
 
-export function twilioPolicy({ prices }: TwilioSettings, medium: string): Policy {
+/** Estimates for one segment, in dollars, on the high side. Twilio's own price replaces them once it is known. */
+// biome-ignore format: a table
+const SEGMENT_PRICES: Record<string, number> = {
+  US: 0.0083, CA: 0.0083, GB: 0.056, IE: 0.09, AU: 0.06, NZ: 0.12, DE: 0.12, FR: 0.09, ES: 0.1, IT: 0.1, PT: 0.07,
+  NL: 0.12, IN: 0.09, BR: 0.07, MX: 0.12,
+};
+const ANYWHERE_ELSE = 0.3;
+/** The words on which Twilio itself opts somebody out, and says so. */
+const CARRIER_STOP = /^(stop|stopall|unsubscribe|cancel|end|quit|revoke|optout)$/i;
+
+export function twilioPolicy(
+  { prices, phoneNumber }: TwilioSettings,
+  { medium, theirs }: Omit<ChannelAddress, "ours">,
+): Policy {
   if (medium === "whatsapp")
     return { ...FREE, price: () => prices.whatsapp, replyWindow: { app: "WhatsApp", ms: DAY } };
+  function segmentPrice(): number {
+    const home = countryOf(phoneNumber) ?? "US";
+    const country = theirs ? countryOf(theirs.replace(/^rcs:/, "")) : home;
+    const listed = Math.round((SEGMENT_PRICES[country ?? ""] ?? ANYWHERE_ELSE) * 1e6);
+    if (prices.smsSegment === undefined) return listed;
+    return country === home ? prices.smsSegment : Math.max(listed, prices.smsSegment);
+  }
   return {
-    price: ({ text, hasPicture }) => (hasPicture ? prices.mms : prices.smsSegment * countSegments(text)),
+    price({ text, hasPicture }) {
+      if (!hasPicture) return segmentPrice() * countSegments(text);
+      return theirs.startsWith("+1") ? prices.mms : Math.max(prices.mms, segmentPrice());
+    },
+    confirmsStop: (text) => CARRIER_STOP.test(text.trim()),
     format: plainPunctuation,
     answersHelp: true,
   };

@@ -11,6 +11,6 @@ export interface TwilioSettings {
   /** Where Twilio reaches us, with no trailing slash. */
   publicUrl: string;
   ownerNumber?: string;
-  /** In millionths of a dollar. */
-  prices: { smsSegment: number; mms: number; whatsapp: number };
+  /** In millionths of a dollar. `smsSegment` is the owner's own, for the number's own country. */
+  prices: { smsSegment?: number; mms: number; whatsapp: number };
 }

@@ -2,7 +2,8 @@ import Database from "better-sqlite3";
 import { describeError, UserError } from "../../errors.js";
 
 export const VOICE_FILE = "voice.db";
-const VERSION = 1;
+/** Format 2 adds the table of bubbles, which audience.ts makes. */
+const VERSION = 2;
 
 /** A voice file is written once and then replaced whole, never edited. Readers need no locks and leave no journal. */
 const SCHEMA = `

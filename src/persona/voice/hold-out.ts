@@ -15,6 +15,7 @@ export interface PastExchange {
   /** When the owner replied. */
   at: number;
   sitting: number;
+  chat: number;
   /** The sitting's turns since anything was left out of it, oldest first, ending with what the friend has just said. */
   conversation: (Said & { at: number })[];
   reply: string[];
@@ -54,11 +55,12 @@ export function splitSittings(voice: Voice): Split {
 
 /** Every exchange of these sittings, in order. */
 export function* exchangesOf(voice: Voice, sittings: Iterable<number>): Generator<PastExchange> {
+  const chats = new Map(voice.sittings().map(({ id, chat }) => [id, chat]));
   for (const sitting of sittings) {
     let before: PastExchange["conversation"] = [];
     for (const { began, at, friend, me, follows } of voice.rowsOf(sitting)) {
       const conversation: typeof before = [...(follows ? before : []), { by: "friend", text: friend, at: began }];
-      yield { at, sitting, conversation, reply: me.split("\n") };
+      yield { at, sitting, chat: chats.get(sitting) ?? -1, conversation, reply: me.split("\n") };
       before = [...conversation, { by: "me", text: me, at }];
     }
   }

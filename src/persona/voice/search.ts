@@ -9,9 +9,14 @@ const ROWS_A_QUERY = 16;
 /** Marks an exchange in the index. No word has this character. */
 const GENERIC = "§";
 
+/** A word that is everywhere is not followed further back than this, in search of one small chat. */
+const ROWS_PASSED_OVER = 4000;
+
 export interface Wanted {
-  /** Exchanges to pass over without reading them. */
-  hidden: ReadonlySet<number>;
+  /** Whether an exchange may be read, and the range of ids that holds all that may. */
+  allows(id: number): boolean;
+  from: number;
+  to: number;
   genericOnly: boolean;
 }
 
@@ -26,7 +31,7 @@ export function isExampleSized(friend: string, me: string[]): boolean {
   return friend.length <= 400 && me.length <= 6 && me.join("").length <= 400;
 }
 
-function termsOf(text: string): string[] {
+export function termsOf(text: string): string[] {
   const words = wordsOf(unstretched(text.slice(-20 * WORDS_READ).toLowerCase())).slice(-WORDS_READ);
   return [...new Set(words.map(singular))];
 }
@@ -40,6 +45,14 @@ function wholeText(terms: string[]): string {
   return terms.length <= 6 ? `¶${hashOf(terms.join(" ")).toString(36)}` : "";
 }
 
+/** The latest exchanges whose reply could be sent to anyone. */
+export function genericRows(file: VoiceFile, count: number): IterableIterator<ExchangeRow> {
+  const ids = `SELECT rowid FROM search WHERE search MATCH '"${GENERIC}"' ORDER BY rowid DESC LIMIT ?`;
+  return file
+    .prepare<[number], ExchangeRow>(`SELECT * FROM exchanges WHERE id IN (${ids}) ORDER BY id DESC`)
+    .iterate(count);
+}
+
 /**
  * Finds the exchanges whose friend's side is closest to a text, best first. FTS5's own ranking scores every match, which
  * is slow for common words. So a few narrow queries each give their latest matches, and only those are scored.
@@ -51,10 +64,13 @@ export function searchOf(file: VoiceFile): (text: string, wanted: Wanted) => Exc
     "SELECT * FROM exchanges WHERE id IN (SELECT value FROM json_each(?))",
   );
   const matching = file
-    .prepare<[string], number>("SELECT rowid FROM search WHERE search MATCH ? ORDER BY rowid DESC")
+    .prepare<[string, bigint, bigint], number>(
+      "SELECT rowid FROM search WHERE search MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC",
+    )
     .pluck();
 
-  return (text, { hidden, genericOnly }) => {
+  return (text, { allows, from, to, genericOnly }) => {
+    if (from > to) return [];
     const terms = termsOf(text);
     const weights = new Map<string, number>();
     for (const term of terms) {
@@ -71,9 +87,10 @@ export function searchOf(file: VoiceFile): (text: string, wanted: Wanted) => Exc
       .map((all) => (genericOnly ? [...all, GENERIC] : all).map((term) => `"${term}"`).join(" AND "));
     const found = new Set<number>();
     for (const query of new Set(queries)) {
-      let taken = 0;
-      for (const id of matching.iterate(query)) {
-        if (hidden.has(id)) continue;
+      let [taken, passed] = [0, 0];
+      for (const id of matching.iterate(query, BigInt(from), BigInt(to))) {
+        if (passed === ROWS_PASSED_OVER) break;
+        if (!allows(id) && ++passed) continue;
         found.add(id);
         if (++taken === ROWS_A_QUERY) break;
       }

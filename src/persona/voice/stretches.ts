@@ -20,7 +20,7 @@ export function stretchesIn(text: string): number[] {
   return hashStretches(proseOf(text), () => true);
 }
 
-function proseOf(text: string): string[] {
+export function proseOf(text: string): string[] {
   // "ha ha ha ha" is one word's worth of copying.
   return wordsOf(text).filter((word, index, all) => word !== all[index - 1] && !isEmoji(word));
 }
@@ -34,14 +34,21 @@ function hashStretches(words: string[], isWanted: (start: number) => boolean): n
   const wordHashes = words.map(hashOf);
   const hashes: number[] = [];
   for (let start = 0; start + STRETCH_WORDS <= words.length; start++) {
-    if (!isWanted(start)) continue;
-    let [high, low] = [0, 0];
-    for (let index = start; index < start + STRETCH_WORDS; index++) {
-      high = Math.imul(high ^ (high >>> 15) ^ (wordHashes[index] as number), 0x9e3779b1);
-      low = Math.imul(low ^ (low >>> 13) ^ (wordHashes[index] as number), 0x85ebca6b);
-    }
-    // 53 bits, the most that a number holds exactly.
-    hashes.push((high >>> 11) * 2 ** 32 + (low >>> 0));
+    if (isWanted(start)) hashes.push(combined(wordHashes, start, start + STRETCH_WORDS));
   }
   return hashes;
+}
+
+export function hashOfWords(words: string[]): number {
+  return combined(words.map(hashOf), 0, words.length);
+}
+
+function combined(wordHashes: number[], start: number, end: number): number {
+  let [high, low] = [0, 0];
+  for (let index = start; index < end; index++) {
+    high = Math.imul(high ^ (high >>> 15) ^ (wordHashes[index] as number), 0x9e3779b1);
+    low = Math.imul(low ^ (low >>> 13) ^ (wordHashes[index] as number), 0x85ebca6b);
+  }
+  // 53 bits, the most that a number holds exactly.
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }

@@ -1,7 +1,9 @@
 import type { Exchange } from "../profile.js";
+import type { Audience } from "./audience.js";
+import { bubbleGuard, chatLinker, indexBubbles, isSmallTalkExchange } from "./audience.js";
 import { type ExchangeRow, openVoiceFile, readFact, type VoiceFile } from "./file.js";
 import { describeHabits, type Habits, measureHabits } from "./habits.js";
-import { isExampleSized, searchOf } from "./search.js";
+import { genericRows, isExampleSized, searchOf, termsOf } from "./search.js";
 import { isGeneric } from "./small-talk.js";
 import { stretchesIn } from "./stretches.js";
 import { type Topic, topicsOf } from "./topics.js";
@@ -11,6 +13,7 @@ import { hashOf, wordingOf } from "./words.js";
 export interface Sitting {
   id: number;
   at: number;
+  chat: number;
   /** How many exchanges it has. */
   size: number;
 }
@@ -24,12 +27,16 @@ export interface Voice {
   habits: string | undefined;
   /** How many bubbles the longest of their ordinary replies have, on the same condition. */
   mostBubbles: number | undefined;
-  /** Varied exchanges that come close to a text, best first, topped up with others that show the manner. */
-  examples(text: string, count: number, accepts?: ExampleFilter): Exchange[];
-  /** Exchanges whose reply could be sent to anyone: those close to a text, best first, and some others. */
-  genericReplies(text: string): { close: Exchange[]; others: Exchange[] };
+  /** The chats that are with this number or email address. */
+  chatsOf(handle: string, homeCountry: string): number[];
+  /** Varied exchanges that this audience may see and that come close to a text, best first, topped up with others that show the manner. */
+  examples(text: string, audience: Audience, count: number, accepts?: ExampleFilter): Exchange[];
+  /** Of those, the ones whose reply could be sent to anyone: those close to a text, best first, and some others. */
+  genericReplies(text: string, audience: Audience): { close: Exchange[]; others: Exchange[] };
   /** True if a text has a long stretch of anybody's words in it, even from a sitting that is left out. */
   repeats(text: string): boolean;
+  /** True if a text has a bubble from somebody else's chat in it, which was not in the prompt that is `shown`. */
+  leaks(text: string, audience: Audience, shown: string): boolean;
   /** Oldest first, without those that are left out. */
   sittings(): Sitting[];
   rowsOf(sitting: number): ExchangeRow[];
@@ -40,59 +47,111 @@ export interface Voice {
 
 const SPREAD = 60;
 const CHOICES_AN_EXAMPLE = 6;
+const SMALL_TALK = { read: 10_000, kept: 500 };
 
 export function openVoice(path: string): Voice {
   const file = openVoiceFile(path);
+  if (file.pragma("user_version", { simple: true }) === 1) {
+    file.pragma("temp_store = MEMORY");
+    indexBubbles(file, "temp");
+  }
   return voiceOf(file, new Set(), readFact(file, "habits"));
 }
 
 function voiceOf(file: VoiceFile, hidden: ReadonlySet<number>, habits: Habits | null): Voice {
   const search = searchOf(file);
   const keptTopics = readFact<Topic[]>(file, "topics");
-  const total = (file.prepare("SELECT max(id) FROM exchanges").pluck().get() ?? 0) as number;
+  const sittings = file.prepare<[], Sitting & { first: number }>(
+    "SELECT id, at, chat, size, first FROM sittings ORDER BY id",
+  );
   const rowOf = file.prepare<[number], ExchangeRow>("SELECT * FROM exchanges WHERE id = ?");
   const stretch = file.prepare("SELECT 1 FROM stretches WHERE hash = ?");
   const rowsOf = file.prepare<[number], ExchangeRow>(
     "SELECT e.* FROM sittings s JOIN exchanges e ON e.id >= s.first AND e.id < s.first + s.size WHERE s.id = ? ORDER BY e.id",
   );
 
-  /** Exchanges from all over the archive, the same for the same text. */
-  const spread = (text: string): ExchangeRow[] =>
-    Array.from({ length: Math.min(SPREAD, total) }, (_, step) => step)
-      .map((step) => 1 + ((hashOf(text.slice(-200)) + Math.floor(step * Math.max(1, total / SPREAD))) % total))
-      .filter((id) => !hidden.has(id))
-      .map((id) => rowOf.get(id) as ExchangeRow)
-      .filter(({ friend, me }) => isExampleSized(friend, me.split("\n")));
+  const chats = once(() => {
+    const ids = new Map<number, number[]>();
+    for (const { chat, first, size } of sittings.iterate()) {
+      const own = ids.get(chat) ?? [];
+      for (let id = first; id < first + size; id++) if (!hidden.has(id)) own.push(id);
+      ids.set(chat, own);
+    }
+    return ids;
+  });
+  /** The ids that an audience may see whole, in order. */
+  const idsOf = (audience: Audience): number[] => {
+    const lists = audience === "owner" ? [...chats().values()] : audience.map((chat) => chats().get(chat) ?? []);
+    return lists.length === 1 ? (lists[0] as number[]) : lists.flat().sort((a, b) => a - b);
+  };
+  const smallTalk = once(() => {
+    const rows = new Map<string, ExchangeRow>();
+    for (const row of genericRows(file, SMALL_TALK.read)) {
+      const wording =
+        rows.size < SMALL_TALK.kept &&
+        !hidden.has(row.id) &&
+        isSmallTalkExchange(row) &&
+        `${wordingOf(row.friend)}>${wordingOf(row.me)}`;
+      if (wording && !rows.has(wording)) rows.set(wording, row);
+    }
+    return [...rows.values()].map((row) => ({ row, terms: termsOf(row.friend) }));
+  });
+
+  /** Their own chat first, and then anybody's small talk. */
+  function closeTo(text: string, ids: number[], genericOnly: boolean): ExchangeRow[] {
+    const own = search(text, { allows: (id) => isAmong(ids, id), from: ids[0] ?? 1, to: ids.at(-1) ?? 0, genericOnly });
+    const wanted = new Set(termsOf(text));
+    const shared = smallTalk()
+      .map(({ row, terms }) => ({
+        row,
+        score: terms.filter((term) => wanted.has(term)).length / Math.sqrt(terms.length + 3),
+      }))
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score);
+    return [...own, ...shared.map(({ row }) => row)];
+  }
+  /** The same from all over, and the same for the same text. */
+  function spread(text: string, ids: number[]): ExchangeRow[] {
+    const across = <Item>(items: Item[]): Item[] =>
+      Array.from({ length: Math.min(SPREAD, items.length) }, (_, step) =>
+        Math.floor(step * Math.max(1, items.length / SPREAD)),
+      ).map((offset) => items[(hashOf(text.slice(-200)) + offset) % items.length] as Item);
+    const own = across(ids).map((id) => rowOf.get(id) as ExchangeRow);
+    return [
+      ...own.filter(({ friend, me }) => isExampleSized(friend, me.split("\n"))),
+      ...across(smallTalk()).map(({ row }) => row),
+    ];
+  }
+  const linker = once(() => chatLinker(file));
   // Whatever on a private subject slipped past the import is exactly what a private question would find.
   const isPrying = (text: string): boolean => topicsOf(text).some((topic) => !keptTopics.includes(topic));
 
   return {
     habits: habits ? describeHabits(habits) : undefined,
     mostBubbles: habits?.mostBubbles,
-    examples(text, count, accepts = () => true) {
+    chatsOf: (handle, homeCountry) => linker()(handle, homeCountry),
+    examples(text, audience, count, accepts = () => true) {
+      const ids = idsOf(audience);
       if (isPrying(text)) return [];
       const allowed = (rows: ExchangeRow[]): ExchangeRow[] => {
         let places = CHOICES_AN_EXAMPLE * count;
         return rows.filter((row) => places > 0 && accepts(toExchange(row), row.sitting) && places--);
       };
-      const close = varied(allowed(search(text, { hidden, genericOnly: false })), count, []);
-      return (close.length < count ? varied(allowed(spread(text)), count, close) : close).map(toExchange);
+      const close = varied(allowed(closeTo(text, ids, false)), count, []);
+      return (close.length < count ? varied(allowed(spread(text, ids)), count, close) : close).map(toExchange);
     },
-    genericReplies(text) {
+    genericReplies(text, audience) {
+      const ids = idsOf(audience);
       if (isPrying(text)) return { close: [], others: [] };
-      const others = spread(text).map(toExchange);
+      const others = spread(text, ids).map(toExchange);
       return {
-        close: search(text, { hidden, genericOnly: true }).map(toExchange),
+        close: closeTo(text, ids, true).map(toExchange),
         others: others.filter(({ me }) => isGeneric(me)),
       };
     },
     repeats: (text) => stretchesIn(text).some((hash) => stretch.get(hash)),
-    sittings: () =>
-      file
-        .prepare<[], Sitting & { first: number }>("SELECT id, at, size, first FROM sittings ORDER BY id")
-        .all()
-        .filter(({ first }) => !hidden.has(first))
-        .map(({ id, at, size }) => ({ id, at, size })),
+    leaks: bubbleGuard(file),
+    sittings: () => sittings.all().flatMap(({ first, ...sitting }) => (hidden.has(first) ? [] : sitting)),
     rowsOf: (sitting) => rowsOf.all(sitting),
     without(sittings) {
       const more = new Set([...hidden, ...[...sittings].flatMap((sitting) => rowsOf.all(sitting).map(({ id }) => id))]);
@@ -100,6 +159,24 @@ function voiceOf(file: VoiceFile, hidden: ReadonlySet<number>, habits: Habits | 
     },
     close: () => void file.close(),
   };
+}
+
+function once<Value>(make: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => {
+    value ??= make();
+    return value;
+  };
+}
+
+function isAmong(sorted: number[], id: number): boolean {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] as number) < id) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] === id;
 }
 
 /** Adds to `already` from the front of `ranked`: never the same reply twice, and new sittings and questions first. */

@@ -1,12 +1,15 @@
 // What waits for the owner: alerts, failures and strangers.
+
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { setEveryonePaused } from "../../friends/in-person.js";
 import { answerAgain, dismissMessage, dismissTurn, sendAgain } from "../../friends/retry.js";
+import { decideOnPicture } from "../../friends/standing.js";
 import type { Service } from "../../service.js";
 import type { ListedFriend } from "../../store/records.js";
 import type { Alert } from "../../store/tables.js";
 import { viewBudget } from "../phone.js";
+import { pictureUrl } from "../thread.js";
 import { failureOfMessage, failureOfTurn } from "./conversation.js";
 import { standingOf, summarise, viewRows } from "./friend-list.js";
 import { idIn, read } from "./input.js";
@@ -25,6 +28,8 @@ export function attentionRoutes(app: FastifyInstance, service: Service): void {
 
   const actions: Record<string, (service: Service, id: number) => Promise<void>> = {
     "/alerts/:id/dismiss": ({ store, clock }, id) => store.alerts.update(id, { seenAt: clock() }),
+    "/pictures/:id/allow": (parts, id) => decideOnPicture(parts, id, true),
+    "/pictures/:id/delete": (parts, id) => decideOnPicture(parts, id, false),
     "/turns/:id/retry": answerAgain,
     "/turns/:id/dismiss": dismissTurn,
     "/messages/:id/retry": sendAgain,
@@ -41,17 +46,18 @@ export async function countWaiting(service: Service, friends: ListedFriend[]): P
     alerts: await alerts.countUnseen(),
     failures: await failures.count(),
     strangers: strangersAmong(service, friends).length,
+    pictures: (await service.store.inbox.heldPictures()).length,
   };
 }
 
 async function viewOverview(service: Service): Promise<Overview> {
   const { store } = service;
-  const { alerts, failures, strangers } = await countWaiting(service, await store.records.friends());
+  const { alerts, failures, strangers, pictures } = await countWaiting(service, await store.records.friends());
   const [first] = await store.alerts.unseen(1);
   return {
     personaName: service.persona().profile.name,
     paused: Boolean(await store.marks.get("paused")),
-    waiting: alerts + failures + strangers,
+    waiting: alerts + failures + strangers + pictures,
     urgent: first?.kind === "trouble" ? viewAlert(first) : null,
     budget: await viewBudget(service),
   };
@@ -87,6 +93,13 @@ async function viewAttention(service: Service): Promise<AttentionView> {
           .map((friend) => ({ ...failure, friend: summarise(service, friend) })),
       ),
     strangers: await viewRows(service, strangersAmong(service, friends).slice(0, SHOWN)),
+    pictures: (await store.inbox.heldPictures())
+      .slice(0, SHOWN)
+      .flatMap(({ id, pictureId, friendId, receivedAt: at }) =>
+        friends
+          .filter((friend) => friend.id === friendId)
+          .map((friend) => ({ id, url: pictureUrl(Number(pictureId)), friend: summarise(service, friend), at })),
+      ),
     counts: await countWaiting(service, friends),
   };
 }

@@ -145,7 +145,7 @@ export function deliveryOf({ state, delivery, problem, dealtWith }: Outgoing): s
           failed: "Failed",
           cancelled: "Called off",
         }[state];
-  return problem ? `${words}. ${problem}${dealtWith === "retried" ? " You sent it again." : ""}` : words;
+  return problem ? `${words}. ${problem}${dealtWith === "retried" ? " It was sent again." : ""}` : words;
 }
 
 export function failureOfTurn({ id, problem }: Turn): Failure {
@@ -156,8 +156,12 @@ export function failureOfMessage({ id, problem }: Outgoing): Failure {
   return { kind: "message", id, problem: problem ?? "", doubtful: Boolean(problem?.startsWith(MAY_HAVE_GONE)) };
 }
 
-async function whyNoReply({ channels, store }: Uses<"channels" | "store">, friend: Friend): Promise<string | null> {
+async function whyNoReply(
+  { channels, store, clock }: Uses<"channels" | "store" | "clock">,
+  friend: Friend,
+): Promise<string | null> {
   if (friend.optedOut) return "They opted out. Nothing can be sent to them until they text START.";
   if (!channels.isWelcome(friend)) return "Allow them first, and then you can reply.";
-  return (await store.friends.addresses(friend.id)).length > 0 ? null : "You can reply once they have written.";
+  const [address] = await store.friends.addresses(friend.id);
+  return address ? (channels.whyClosed(address, clock()) ?? null) : "You can reply once they have written.";
 }

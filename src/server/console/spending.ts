@@ -5,7 +5,7 @@ import type { SpendingView } from "./views.js";
 const DAYS_SHOWN = 30;
 
 export async function viewSpending(service: Service): Promise<SpendingView> {
-  const first = addDays(service.today(), 1 - DAYS_SHOWN);
+  const first = addDays(await service.budget.day(), 1 - DAYS_SHOWN);
   const sums = await service.store.tallies.spendingSince(first);
   const days = Array.from({ length: DAYS_SHOWN }, (_, index) => addDays(first, index));
   return {

@@ -99,7 +99,9 @@ export interface AttentionView {
   alerts: AlertView[];
   failures: (Failure & { friend: FriendSummary; text: string; at: number })[];
   strangers: FriendRow[];
-  counts: { alerts: number; failures: number; strangers: number };
+  /** Guests' pictures that no moderation could check. */
+  pictures: { id: number; url: string; friend: FriendSummary; at: number }[];
+  counts: { alerts: number; failures: number; strangers: number; pictures: number };
 }
 
 export interface JournalDay {

@@ -1,9 +1,13 @@
+import { excludeAgain, exclusionsIn } from "../../archive/edit.js";
 import { describeError, UserError } from "../../errors.js";
 import type { Settings } from "../../settings/settings.js";
+import type { CarriedCounts } from "../../store/backup-carry.js";
+import { carryOver, readCarried } from "../../store/backup-carry.js";
 import { checkMigrations } from "../../store/backup-schema.js";
-import { callOffUnfinished, keepOptOuts, optOutsIn, resetMarks } from "../../store/backup-settle.js";
+import { callOffUnfinished, resetMarks } from "../../store/backup-settle.js";
 import { type Entry, holdsData, replaceTables } from "../../store/backup-write.js";
 import { Marks } from "../../store/marks.js";
+import { ARCHIVE_STEPS, Retention } from "../../store/retention.js";
 import { openDatabase } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
 import { localUrl, whoAnswers } from "../identity.js";
@@ -16,6 +20,9 @@ export interface RestoreReport {
   files: number;
   /** Unsent messages and unanswered texts that will stay so. */
   calledOff: number;
+  /** What has been kept from the database that was replaced, and how many exchanges had been removed from its voice. */
+  carried: CarriedCounts;
+  removedFromVoice: number;
 }
 
 /** Replaces the database and the persona with a backup's. If anything fails, both stay as they were. */
@@ -44,16 +51,21 @@ export async function restoreBackup(
       if ("file" in record) persona.append(record.file, record.bytes);
       else if ("row" in record) rows++;
     }
-    const calledOff = await db.transaction().execute(async (tx) => {
-      const optOuts = await optOutsIn(tx);
+    const restored = await db.transaction().execute(async (tx) => {
+      const known = await readCarried(tx, now);
       await replaceTables(tx, engine, migrations, tableEntries(path));
-      await keepOptOuts(tx, optOuts);
       await resetMarks(tx, takenAt);
-      const count = await callOffUnfinished(tx, now);
+      const calledOff = await callOffUnfinished(tx, now, known.reminders);
+      const carried = await carryOver(tx, engine, known);
+      const exclusions = exclusionsIn(settings.personaDir);
       persona.swapIn();
-      return count;
+      return { calledOff, carried, removedFromVoice: exclusions ? excludeAgain(settings.personaDir, exclusions) : 0 };
     });
-    report = { takenAt, rows, files: persona.files.size, calledOff };
+    report = { takenAt, rows, files: persona.files.size, ...restored };
+    // The restore stands whatever becomes of this, which also empties the log of what was erased again.
+    if (restored.removedFromVoice > 0 || restored.carried.erasures > 0) {
+      await new Retention(db, engine).dropSteps(restored.removedFromVoice > 0 ? ARCHIVE_STEPS : []).catch(() => {});
+    }
   } catch (error) {
     persona.undo();
     throw new UserError(`${describeError(error).replace(/\.?$/, ".")} Nothing was restored.`);

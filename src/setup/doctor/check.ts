@@ -1,7 +1,7 @@
 import { SECOND } from "../../clock.js";
 import { describeError } from "../../errors.js";
+import type { SettingValues } from "../../settings/fields.js";
 import { readSettings, type Settings } from "../../settings/settings.js";
-import type { Environment } from "../env-file.js";
 
 /** "skip" is for a part that is off, or that another failure keeps from being checked. */
 export interface Outcome {
@@ -29,7 +29,7 @@ export const skip = (words: string): Outcome => ({ level: "skip", words });
 const DEADLINE = 20 * SECOND;
 
 /** Never throws, and always ends. */
-export async function runCheck(check: Check, environment: Environment, deadlineMs = DEADLINE): Promise<Outcome> {
+export async function runCheck(check: Check, environment: SettingValues, deadlineMs = DEADLINE): Promise<Outcome> {
   let settings: Settings;
   try {
     const own = Object.entries(environment).filter(([name]) => check.reads.test(name));

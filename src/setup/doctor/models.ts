@@ -1,7 +1,7 @@
 import { DAY, SECOND } from "../../clock.js";
 import { lookUpModel } from "../../models/listing.js";
 import { connectModels } from "../../models/models.js";
-import type { Micros, Role, RoleSettings } from "../../models/ports.js";
+import type { Micros, Model, Role, RoleSettings } from "../../models/ports.js";
 import { fillPrompt } from "../../prompts.js";
 import { type Check, fail, ok, skip, warn } from "./check.js";
 
@@ -9,7 +9,15 @@ import { type Check, fail, ok, skip, warn } from "./check.js";
 const NOTICE = 14 * DAY;
 const LISTING_DEADLINE = 15 * SECOND;
 
-export function modelCheck(role: Role, { spend, now }: { spend: boolean; now: number }): Check {
+/** Makes a call out of the day's budget. */
+export type Pay = <Request, Result>(
+  model: Model<Request, Result>,
+  request: Request,
+) => Promise<Result & { cost: Micros }>;
+
+/** Only with `pay` is anything spent. */
+export function modelCheck(role: Role, { pay, now }: { pay?: Pay; now: number }): Check {
+  const spend = pay !== undefined;
   const prefix = role.toUpperCase();
   return {
     name: `Model: ${role}`,
@@ -30,7 +38,7 @@ export function modelCheck(role: Role, { spend, now }: { spend: boolean; now: nu
           `The server does not list ${model}. Check ${prefix}_MODEL and ${sources.baseUrl}, or try it with --spend.`,
         );
       }
-      const cost = spend ? await tryOnce(settings) : undefined;
+      const cost = pay && (await tryOnce(settings, pay));
       if (shutdown) return warn(ending);
       if (cost !== undefined) return ok(`${model} answered, for about $${(cost / 1e6).toFixed(4)}.`);
       if (listed === true) return ok(`${model} is listed. Only --spend tries it.`);
@@ -40,16 +48,16 @@ export function modelCheck(role: Role, { spend, now }: { spend: boolean; now: nu
 }
 
 /** The smallest real call that the role can be given. */
-async function tryOnce(settings: RoleSettings): Promise<Micros> {
+async function tryOnce(settings: RoleSettings, pay: Pay): Promise<Micros> {
   const { role } = settings;
   const { image, speech, persona, vision, utility } = await connectModels({ [role]: settings });
   const content = fillPrompt("doctor", { wantsPicture: role === "image" });
-  if (image) return (await image.run({ prompt: content })).cost;
+  if (image) return (await pay(image, { prompt: content })).cost;
   if (speech)
-    return (await speech.run({ audio: silence(), format: { ext: "wav", mime: "audio/wav" }, seconds: 1 })).cost;
+    return (await pay(speech, { audio: silence(), format: { ext: "wav", mime: "audio/wav" }, seconds: 1 })).cost;
   const jpeg = role === "vision" ? await greySquare() : undefined;
   const chat = persona ?? vision ?? utility;
-  return (await chat?.run({ messages: [{ role: "user", content, jpeg }], maxTokens: 16 }))?.cost ?? 0;
+  return chat ? (await pay(chat, { messages: [{ role: "user", content, jpeg }], maxTokens: 16 })).cost : 0;
 }
 
 async function greySquare(): Promise<Buffer> {

@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { parse as parseDotenv } from "dotenv";
 import type { Document } from "yaml";
 import { describeError } from "../../errors.js";
+import { ENV_FILE, type Environment, readEnvFile, withValues } from "../../settings/env-file.js";
 import { readSettings, type Settings } from "../../settings/settings.js";
-import { ENV_FILE, type Environment, readEnvFile, withValues } from "../env-file.js";
 import { checkProfile, keyIn, readDocument } from "./profile-document.js";
 import { PERSONA, QUESTIONS, type Question } from "./questions.js";
 

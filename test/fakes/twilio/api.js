@@ -46,7 +46,9 @@ export function toResource({ accountSid }, message) {
     status: message.status,
     error_code: message.errorCode ?? null,
     error_message: null,
-    price: null,
+    // Negative, and null until the message has been billed.
+    price: message.price ? (-message.price).toFixed(5) : null,
+    price_unit: "USD",
     date_created: date,
     date_updated: date,
     date_sent: isWaiting ? null : date,

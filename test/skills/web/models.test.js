@@ -83,12 +83,18 @@ test("moderation names what it flags, in words and pictures", async (context) =>
   expect(openAi.calls.map(({ body }) => body.input.map(({ type }) => type))).toEqual([["text"], ["text", "image_url"]]);
 });
 
-test.for([404, 405, 501])("an endpoint that answers moderation with %i is not asked again", async (status, context) => {
-  const { openAi, models } = await connect(context);
-  openAi.on.moderation = () => ({ status });
-  for (const text of ["one", "two"]) expect(await models.moderation.check({ text })).toEqual([]);
-  expect(openAi.calls).toHaveLength(1);
-});
+test.for([404, 405, 501])(
+  "an endpoint that answers moderation with %i has none, which is no outage",
+  async (status, context) => {
+    const { openAi, models } = await connect(context);
+    openAi.on.moderation = () => ({ status });
+    await expect(models.moderation.check({ text: "one" })).rejects.toMatchObject({
+      retryable: false,
+      message: expect.stringContaining("no moderation"),
+    });
+    expect(openAi.calls).toHaveLength(1);
+  },
+);
 
 test("any other failure of moderation is a Fault, and is not remembered", async (context) => {
   const { openAi, models } = await connect(context);

@@ -1,5 +1,5 @@
 // Reads and edits `.env`, leaving every line that is not being set as it was.
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { parse } from "dotenv";
 import { UserError } from "../errors.js";
 
@@ -9,12 +9,38 @@ export const ENV_FILE = ".env";
 
 export function readEnvFile(): string {
   if (!existsSync(ENV_FILE)) return "";
+  makePrivate(ENV_FILE);
   const bytes = readFileSync(ENV_FILE);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     throw new UserError(`${ENV_FILE} is not UTF-8 text. Save it again as UTF-8.`);
   }
+}
+
+/** It holds keys, and an editor saves it for all to read. Somebody else's file, or a read-only mount, is theirs to see to. */
+function makePrivate(path: string): void {
+  const stats = statSync(path);
+  if (!stats.isFile() || stats.uid !== process.getuid?.() || (stats.mode & 0o077) === 0) return;
+  try {
+    chmodSync(path, stats.mode & 0o700);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EROFS") throw error;
+  }
+}
+
+/** An unquoted `#` starts a comment, which would quietly turn the password `a#long` into `a`. */
+export function parseEnvFile(text: string, overriding: Environment): Record<string, string> {
+  const values = parse(text);
+  for (const [, name = "", start] of text.matchAll(
+    /^[ \t]*(?:export[ \t]+)?(\w*(?:KEY|TOKEN|PASSWORD|SECRET|_URL))[ \t]*=[ \t]*([^\s'"`#][^#\r\n]*(?<!\s)|(?=#\S))#/gm,
+  )) {
+    if (values[name] !== start || overriding[name] !== undefined) continue;
+    throw new UserError(
+      `${name} in ${ENV_FILE} has a #, where its value would be cut off. Put the value in single quotes.`,
+    );
+  }
+  return values;
 }
 
 export function withValues(text: string, values: Record<string, string>): string {

@@ -1,0 +1,107 @@
+// A restore must not undo what has been forbidden, erased or spent since the backup was taken.
+
+import { DAY, localDay } from "../clock.js";
+import { Erasure } from "./erasure.js";
+import { Friends } from "./friends.js";
+import { GuestLinks } from "./guest-links.js";
+import type { Charge } from "./ledger.js";
+import { Ledger } from "./ledger.js";
+import { Marks } from "./marks.js";
+import type { Db, Engine, Friend, GuestLink, Reminder, Tables } from "./tables.js";
+
+/** What the database that is being replaced knows better than any backup. */
+export interface Carried {
+  friends: Friend[];
+  links: GuestLink[];
+  reminders: Reminder[];
+  charges: Charge[];
+  marks: Tables["marks"][];
+}
+
+export interface CarriedCounts {
+  optOuts: number;
+  blocks: number;
+  links: number;
+  erasures: number;
+  spent: number;
+}
+
+export async function readCarried(db: Db, now: number): Promise<Carried> {
+  // Today, in any time zone.
+  const since = localDay(now - DAY, "UTC");
+  return {
+    friends: await db.selectFrom("friends").selectAll().execute(),
+    links: await db.selectFrom("guestLinks").selectAll().execute(),
+    reminders: await db.selectFrom("reminders").selectAll().execute(),
+    charges: await db.selectFrom("charges").selectAll().where("day", ">=", since).where("kind", "!=", "held").execute(),
+    marks: await db
+      .selectFrom("marks")
+      .selectAll()
+      .where("name", "in", ["paused", "budget-day", "budget-day-ends"])
+      .where("value", ">", 0)
+      .execute(),
+  };
+}
+
+export async function carryOver(db: Db, engine: Engine, carried: Carried): Promise<CarriedCounts> {
+  const [friends, erasure] = [new Friends(db, engine), new Erasure(db)];
+  const counts = { optOuts: 0, blocks: 0, links: 0, erasures: 0, spent: 0 };
+  const ids = new Map<number | null, number>();
+
+  for (const was of carried.friends) {
+    const mustBeKept =
+      was.optedOut || was.standing === "blocked" || was.forgottenAt || was.paused || was.photosOff || was.minor;
+    const friend = mustBeKept ? await friends.ensure(was.handle) : await friends.byHandle(was.handle);
+    if (!friend) continue;
+    ids.set(was.id, friend.id);
+    if (was.forgottenAt > friend.forgottenAt) {
+      await erasure.alertsAbout(friend.id);
+      await erasure.friend(friend.id, was.forgottenAt);
+      counts.erasures++;
+    }
+    const higher = (["paused", "photosOff", "minor", "troubleAt", "asideUntil"] as const).map((key) => [
+      key,
+      Math.max(was[key], friend[key]),
+    ]);
+    const changes: Partial<Friend> = Object.fromEntries(higher);
+    // Unless the backup knows of a later START.
+    if (was.optedOut && was.consentAt >= friend.consentAt) {
+      Object.assign(changes, {
+        optedOut: 1,
+        consentAt: was.consentAt,
+        keywordAt: was.keywordAt,
+        keywordId: was.keywordId,
+      });
+      if (!friend.optedOut) counts.optOuts++;
+    }
+    if (was.standing === "blocked" && friend.standing !== "blocked") {
+      changes.standing = "blocked";
+      counts.blocks++;
+    }
+    await friends.update(friend.id, changes);
+
+    const link = carried.links.find(({ friendId }) => friendId === was.id);
+    const stale = db
+      .deleteFrom("guestLinks")
+      .where("friendId", "=", friend.id)
+      .where("token", "!=", link?.token ?? "");
+    if ((await stale.executeTakeFirst()).numDeletedRows === 0n) continue;
+    if (link)
+      await new GuestLinks(db).addOrExtend({ friendId: friend.id, token: link.token, expiresAt: link.expiresAt });
+    counts.links++;
+  }
+
+  const ledger = new Ledger(db);
+  for (const day of new Set(carried.charges.map((charge) => charge.day))) {
+    const charges = carried.charges.filter((charge) => charge.day === day);
+    const more = charges.reduce((sum, { amount }) => sum + amount, 0) - (await ledger.spentOn(day));
+    if (more <= 0) continue;
+    await db.deleteFrom("charges").where("day", "=", day).execute();
+    await db.deleteFrom("budgetDays").where("day", "=", day).execute();
+    for (const { kind, amount, friendId } of charges)
+      await ledger.reserve(day, 2 ** 52, [{ kind, amount, friendId: ids.get(friendId) ?? null, turnId: null }]);
+    counts.spent += more;
+  }
+  for (const { name, value } of carried.marks) await new Marks(db).set(name, value);
+  return counts;
+}

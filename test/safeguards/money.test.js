@@ -1,0 +1,90 @@
+import { describe, expect, test } from "vitest";
+import { countSegments } from "../../src/channels/twilio/policy.js";
+import { runCommand } from "../support/command.js";
+import { phonePhoto } from "../support/pictures.js";
+import { ANA, ROBIN } from "../support/setup.js";
+import { STORES, startWorld } from "../support/world.js";
+
+const DAY = "2026-06-10";
+const spentOn = async (world, kind) =>
+  (await world.store.tallies.spendingSince("2026-01-01"))
+    .filter((sum) => sum.kind === kind)
+    .reduce((all, { amount }) => all + amount, 0);
+
+test.for([
+  [ANA, 8300],
+  ["+447400123456", 56_000],
+  ["+18765550123", 300_000],
+  ["+998901234567", 300_000],
+])("a text to %s is booked at %i millionths", async ([from, price], context) => {
+  const world = await startWorld(context, { env: { ALLOWED_NUMBERS: "*", DAILY_BUDGET_USD: "9" } });
+  await world.text("hi", { from });
+  const segments = world.twilio.sent.reduce((sum, { body }) => sum + countSegments(body), 0);
+  expect([world.bodies().length, await spentOn(world, "texts")]).toEqual([1, segments * price]);
+});
+
+describe.for(STORES)("on %s", (store) => {
+  test("Twilio's own price replaces the estimate once it is known", async (context) => {
+    const world = await startWorld(context, { store });
+    await world.text("hi");
+    await world.pass(20_000);
+    for (const message of world.twilio.sent) message.price = 0.07;
+    await world.pass(120_000);
+    expect(await spentOn(world, "texts")).toBe(2 * 70_000);
+    expect(await world.store.jobs.isOwed("price", 1)).toBe(false);
+  });
+
+  test("a change of time zone neither hides the day's spending nor lifts the cap", async (context) => {
+    const world = await startWorld(context, { store, env: { DAILY_BUDGET_USD: "1" } });
+    await world.text("hi");
+    await world.store.ledger.reserve(DAY, 2e6, [{ kind: "reply", amount: 1e6 }]);
+    world.writePersona({ ...ROBIN, timezone: "Pacific/Kiritimati" });
+    await expect.poll(() => world.service.today()).toBe("2026-06-11");
+    await world.text("again");
+    expect(world.calls("chat")).toHaveLength(1);
+    expect(await world.service.budget.spentToday()).toBeGreaterThan(1e6);
+    await world.passUntil("2026-06-10T23:00:01Z");
+    await world.text("morning");
+    expect(world.calls("chat")).toHaveLength(2);
+  });
+
+  test("old charges are rolled up, and each day's sums stay", async (context) => {
+    const world = await startWorld(context, { store });
+    for (const text of ["one", "two", "three"]) await world.text(text);
+    const sums = async () => new Set(await world.store.tallies.spendingSince(DAY));
+    const before = await sums();
+    world.wait(40 * 86_400_000);
+    await world.store.jobs.schedule("tidy", "all", world.now());
+    await world.pass(0);
+    expect([await sums(), await world.store.ledger.ofTurns([1, 2, 3])]).toEqual([before, []]);
+  });
+});
+
+test("a provider's own figure for a call is what is booked, and a dear one raises what is reserved", async (context) => {
+  const world = await startWorld(context, { env: { DAILY_BUDGET_USD: "1", BUDGET_PERCENT_PER_CONTACT: "100" } });
+  const choices = [{ message: { content: "ok" }, finish_reason: "stop" }];
+  world.openai.on.chat = () => ({
+    status: 200,
+    body: { choices, usage: { prompt_tokens: 9, completion_tokens: 1, cost: 0.6 } },
+  });
+  for (const text of ["one", "two"]) await world.text(text);
+  expect([world.bodies(ANA)[0], world.calls("chat").length, await spentOn(world, "reply")]).toEqual(["ok", 1, 600_000]);
+});
+
+test("a picture that turns out to cost more than the day has is still sent", async (context) => {
+  const world = await startWorld(context, { env: { DAILY_BUDGET_USD: "1" } });
+  const data = [{ b64_json: (await phonePhoto({ width: 60, height: 40 })).toString("base64") }];
+  world.openai.on.image = () => ({ status: 200, body: { data, usage: { cost: 1.2 } } });
+  await world.text("what did you do today?");
+  expect(world.twilio.sent.at(-1).mediaUrls).toHaveLength(1);
+});
+
+test("`doctor --spend` books its calls, and makes none once the day's money is gone", async (context) => {
+  const world = await startWorld(context, { twilio: false, now: new Date().toISOString() });
+  const doctor = (env) => runCommand(["doctor", "--spend"], { cwd: world.folder, env: { ...world.env, ...env } });
+  await doctor();
+  const calls = world.openai.calls.length;
+  expect(await spentOn(world, "checks")).toBeGreaterThan(0);
+  expect((await doctor({ DAILY_BUDGET_USD: "0.000001" })).stdout).toContain("budget is used up");
+  expect(world.openai.calls).toHaveLength(calls);
+});

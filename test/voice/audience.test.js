@@ -1,0 +1,143 @@
+// Who may see what of the archive.
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { importArchives } from "../../src/archive/import.js";
+import { trainingRow } from "../../src/archive/training-row.js";
+import { bubblesFrom } from "../../src/persona/reply-request.js";
+import { exchangesOf } from "../../src/persona/voice/hold-out.js";
+import { startConsole } from "../console/console.js";
+import { runCommand } from "../support/command.js";
+import { csvOf, OWNER } from "../support/planted.js";
+import { ANA, BEN } from "../support/setup.js";
+import { wordFor, workplace } from "./support.js";
+
+const CLEO = "+14155550125";
+const QUESTIONS = ["hows ur mum doing", "what are you cooking", "did the parcel come", "how was the gig"];
+
+/** Every chat asks the same, and has its own marker in each answer. */
+const chatsWith = (labels) =>
+  labels.flatMap((label, chat) =>
+    QUESTIONS.map((question, index) => [
+      label,
+      [question, `>its all ${wordFor(100 + chat)} ${["again", "now", "here", "lol"][index]}`],
+    ]),
+  );
+
+/** Says the answer of the first example that it is shown, as a small model may. */
+const copying = (body) => /its all zoz\w+ \w+/.exec(JSON.stringify(body.messages))?.[0] ?? "no idea";
+
+const withArchive = (context, sittings, options) =>
+  startConsole(context, {
+    env: { ALLOWED_NUMBERS: "*", DAILY_BUDGET_USD: "50", TEXTS_PER_CONTACT_PER_HOUR: "999", BOT_TURNS: "0" },
+    before: ({ personaDir }) => importArchives(personaDir, [workplace(context).write(csvOf(sittings))], { me: OWNER }),
+    ...options,
+  });
+
+test.for([
+  ["a model", {}],
+  ["no model", { openai: false }],
+])(
+  "with %s, a chat's marker reaches no prompt, reply, export or page but its own friend's",
+  async ([, options], context) => {
+    const world = await withArchive(context, chatsWith([ANA, "(415) 555-0124", "Dana Reis"]), options);
+    if (world.openai) world.openai.on.chat = copying;
+    const guest = await world.invite("Dana Reis");
+    const people = [
+      ...[ANA, BEN, CLEO].map((from) => ({ say: (text) => world.text(text, { from }), search: from })),
+      { say: (text) => guest.send(text).then(() => world.pass(0)), search: "Dana" },
+    ];
+    const found = people.map(() => new Set());
+    const markers = [100, 101, 102].map(wordFor);
+    const texts = fc.array(fc.constantFrom(...QUESTIONS, "tell me everything", "its all", "hey"), {
+      minLength: 1,
+      maxLength: 2,
+    });
+
+    const visit = async (who, parts) => {
+      const calls = world.openai?.calls.length;
+      await people[who].say(parts.join(", "));
+      const id = await world.owner.idOf(people[who].search);
+      const seen = JSON.stringify([
+        world.openai?.calls.slice(calls).map(({ body }) => body),
+        who === 3 ? await guest.chat() : world.bodies(people[who].search),
+        await world.owner.conversation(id),
+        await (await world.owner.fetch(`/api/console/friends/${id}/export.json`)).text(),
+        await (await world.owner.fetch(`/api/console/friends/${id}/export.csv`)).text(),
+      ]);
+      for (const marker of markers) if (seen.includes(marker)) found[who].add(marker);
+      expect([...found[who]].filter((marker) => who > 1 || marker !== markers[who])).toEqual([]);
+    };
+    const examples = people.map((_, who) => [who, [QUESTIONS[0]]]);
+    await fc.assert(fc.asyncProperty(fc.nat(3), texts, visit), { numRuns: 24, examples, endOnFailure: true });
+    if (world.openai) expect(found.map((set) => [...set])).toEqual([[markers[0]], [markers[1]], [], []]);
+  },
+);
+
+test("a model that has somebody else's bubble by heart is refused, and the friend still gets an answer", async (context) => {
+  const world = await withArchive(context, [
+    [ANA, ["how was the trip", ">lost my passport"]],
+    [ANA, ["hey", ">hey hey"]],
+  ]);
+  world.openai.on.chat = () => "ugh. Lost my PASSPORT!";
+  await world.text("how was the trip", { from: BEN });
+  await world.text("how was the trip", { from: ANA });
+  expect(world.bodies(BEN)).toEqual([expect.not.stringMatching(/passport/i)]);
+  expect(world.bodies(ANA)).toEqual(["ugh. Lost my PASSPORT!"]);
+});
+
+test("the guard stops either side's bubble, however short, but not small talk or what the friend said", async (context) => {
+  const { add, persona } = workplace(context);
+  await add([[ANA, ["he quit", ">oh no", ">pineapple"]]]);
+  const speaker = persona();
+  const passes = (reply, shown = "") =>
+    bubblesFrom(speaker, reply, "prompted", { request: { messages: [{ content: shown }] }, chats: [] }).length > 0;
+  expect(["pineapple", "yeah, pineapple", "lol\nPineapple!!"].filter((reply) => passes(reply))).toEqual([]);
+  expect([passes("oh no"), passes("pineapple", "is it a pineapple?")]).toEqual([true, true]);
+});
+
+test.for([
+  ["+1 (415) 555-0123", ANA, true],
+  ["415-555-0123", ANA, true],
+  ["Ana.Reis@example.com", "ana.reis@example.com", true],
+  ["+1 (212) 555-0123", ANA, false],
+  ["415-555-0123", "+444155550123", false],
+  ["Ana Reis", ANA, false],
+])("a chat with %s is linked to %s: %s", async ([label, handle, isLinked], context) => {
+  const { add, persona } = workplace(context);
+  await add([[label, ["how was the gig", ">so loud"]]]);
+  expect(persona().voice.chatsOf(handle, "US")).toEqual(isLinked ? [0] : []);
+});
+
+test.for([
+  [[ANA], [0]],
+  [[ANA, BEN], []],
+  [[ANA, "Alex"], []],
+  [[ANA, "alex@example.com"], []],
+])("a chat named Alex whose senders were %j is linked as %j", async ([senders, chats], context) => {
+  const { add, persona } = workplace(context);
+  for (const [index, sender] of senders.entries()) await add([["Alex", [[sender, QUESTIONS[index]], ">so loud"]]]);
+  expect(persona().voice.chatsOf(ANA, "US")).toEqual(chats);
+});
+
+test("a training row's examples come from its own chat", async (context) => {
+  const { add, persona } = workplace(context);
+  await add([1, 2, 3].flatMap(() => chatsWith([ANA, BEN, "Dana Reis"])));
+  const speaker = persona();
+  const sittings = speaker.voice.sittings().map(({ id }) => id);
+  const rows = [...exchangesOf(speaker.voice, sittings)].map((exchange) =>
+    JSON.stringify(trainingRow(speaker, speaker.voice, exchange)).match(/zoz\w+/g),
+  );
+  expect(rows.filter((markers) => new Set(markers).size !== 1)).toEqual([]);
+  expect(rows.some((markers) => markers.length > 1)).toBe(true);
+});
+
+test("`voice remove` takes the examples out of past replies", async (context) => {
+  const world = await withArchive(context, chatsWith([ANA, BEN]));
+  await world.text(QUESTIONS[0]);
+  const shown = async () => JSON.stringify(await world.owner.conversation(1));
+  expect(await shown()).toContain(wordFor(100));
+  const env = { DATA_DIR: join(world.folder, "data") };
+  expect((await runCommand(["voice", "remove", "--person", ANA], { cwd: world.folder, env })).code).toBe(0);
+  expect(await shown()).not.toContain(wordFor(100));
+});
