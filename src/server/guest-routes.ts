@@ -79,7 +79,9 @@ export function guestRoutes(service: Service): FastifyPluginAsync {
     app.post<Link>("/guest/:token/api/phone/messages", async (request, reply) => {
       const { id, handle } = await guestOf(request);
       // A tiny file can take seconds to decode, so friends' photos wait behind at most one from each guest.
-      const read = () => readBrowserMessage(request, (bytes) => decoding(id, () => reduceFile(bytes)));
+      const reduce: typeof reduceFile = (bytes) =>
+        decoding(id, async () => ((await hasSentAllFiles(service, id)) ? { kind: "too-large" } : reduceFile(bytes)));
+      const read = () => readBrowserMessage(request, reduce);
       // Words alone never wait behind an upload.
       const message = await (Number(request.headers["content-length"]) <= WORDS_ALONE
         ? read()
@@ -97,6 +99,14 @@ export function guestRoutes(service: Service): FastifyPluginAsync {
       return jpeg ? reply.type("image/jpeg").send(jpeg) : reply.callNotFound();
     });
   };
+}
+
+/** Then a further file will be refused, and is not worth decoding. */
+async function hasSentAllFiles({ store, clock }: Uses<"store" | "clock">, guestId: number): Promise<boolean> {
+  const recent = (await store.inbox.latest(guestId, STORED_AN_HOUR.files)).filter(
+    ({ receivedAt }) => receivedAt > clock() - HOUR,
+  );
+  return recent.flatMap(({ attachments }) => attachments).length >= STORED_AN_HOUR.files;
 }
 
 async function withinLimits(
