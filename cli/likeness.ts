@@ -15,7 +15,7 @@ import { connectModels } from "../src/models/models.js";
 import type { Micros } from "../src/models/ports.js";
 import { openPersona } from "../src/persona/persona.js";
 import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
-import { paidFor, withBudget } from "../src/setup/spending.js";
+import { openBudget, paidFor } from "../src/setup/spending.js";
 import { startProgress } from "./progress.js";
 
 function wholeNumber(flag: string, least: number) {
@@ -38,8 +38,9 @@ const flagsShape = z
   })
   .refine(({ against, againstMe }) => against || !againstMe, "--against-me needs --against FILE.");
 
-export function likeness(given: unknown): Promise<void> {
-  return withBudget(settingsFromEnvironment(), (budget) => measure(given, budget));
+export async function likeness(given: unknown): Promise<void> {
+  const { budget, close } = await openBudget(settingsFromEnvironment());
+  await measure(given, budget).finally(close);
 }
 
 async function measure(given: unknown, budget: Budget): Promise<void> {

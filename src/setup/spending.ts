@@ -10,10 +10,12 @@ import type { SettingValues } from "../settings/fields.js";
 import { readSettings } from "../settings/settings.js";
 import { openStore } from "../store/store.js";
 
-export async function withBudget<Result>(
-  values: SettingValues,
-  use: (budget: Budget) => Promise<Result>,
-): Promise<Result> {
+export interface OpenBudget {
+  budget: Budget;
+  close(): Promise<void>;
+}
+
+export async function openBudget(values: SettingValues): Promise<OpenBudget> {
   // Only these, so that a mistake in another setting does not stand in the way.
   const settings = readSettings(
     Object.fromEntries(
@@ -24,9 +26,8 @@ export async function withBudget<Result>(
   const store = await openStore(settings, () => {});
   // Whoever runs the command sees what goes wrong.
   const alerts = { raise: async () => {}, ofFault: async () => {} };
-  return use(new Budget({ settings, store, alerts, clock: Date.now, timezone: () => timezone, textPrice: 0 })).finally(
-    () => store.close(),
-  );
+  const budget = new Budget({ settings, store, alerts, clock: Date.now, timezone: () => timezone, textPrice: 0 });
+  return { budget, close: () => store.close() };
 }
 
 /** The same model, with each call reserved and settled. */

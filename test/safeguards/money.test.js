@@ -82,7 +82,7 @@ test("a picture that turns out to cost more than the day has is still sent", asy
 test("`doctor --spend` books its calls, and makes none once the day's money is gone", async (context) => {
   const world = await startWorld(context, { twilio: false, now: new Date().toISOString() });
   const doctor = (env) => runCommand(["doctor", "--spend"], { cwd: world.folder, env: { ...world.env, ...env } });
-  await doctor();
+  expect((await doctor()).stdout.match(/^ok +Model: .* answered/gm)).toHaveLength(5);
   const calls = world.openai.calls.length;
   expect(await spentOn(world, "checks")).toBeGreaterThan(0);
   expect((await doctor({ DAILY_BUDGET_USD: "0.000001" })).stdout).toContain("budget is used up");

@@ -2,7 +2,7 @@ import { describeError } from "../../errors.js";
 import { ROLES } from "../../models/ports.js";
 import type { SettingValues } from "../../settings/fields.js";
 import { readSettings, settingsFromEnvironment } from "../../settings/settings.js";
-import { paidFor, withBudget } from "../spending.js";
+import { type OpenBudget, openBudget, paidFor } from "../spending.js";
 import { fail, type Outcome, ok, runCheck, warn } from "./check.js";
 import * as local from "./local.js";
 import type { Pay } from "./models.js";
@@ -23,16 +23,28 @@ export async function* examine(spend: boolean): AsyncGenerator<Outcome & { name:
   }
 
   const storeChecked = runCheck(local.store, environment);
-  const pay: Pay = (model, request) =>
-    storeChecked.then(() => withBudget(environment, (budget) => paidFor(model, budget).run(request)));
+  // One process cannot write to a SQLite file by two connections at once, so those who open the store take turns.
+  let opening: Promise<OpenBudget> | undefined;
+  const pay: Pay = async (model, request) => {
+    opening ??= storeChecked.then(() => openBudget(environment));
+    return paidFor(model, (await opening).budget).run(request);
+  };
+  const models = ROLES.map((role) => modelCheck(role, { pay: spend ? pay : undefined, now: Date.now() }));
+  const begun = new Map([
+    [local.store, storeChecked],
+    ...models.map((check) => [check, runCheck(check, environment)] as const),
+  ]);
+  const storeIsFree = Promise.all(spend ? begun.values() : [storeChecked]).then(async () => {
+    // A failure to open it has been reported by the checks.
+    await (await opening?.catch(() => undefined))?.close();
+  });
   const checks = [
     ...[local.persona, local.store, local.queue, local.ffmpeg],
-    ...ROLES.map((role) => modelCheck(role, { pay: spend ? pay : undefined, now: Date.now() })),
+    ...models,
     ...[twilio.account, twilio.number, twilio.webhook, local.publicUrl],
   ];
   yield* checks.map(async (check) => {
-    // Both open the store, and one process cannot migrate a SQLite file twice at once.
-    if (check === local.publicUrl) await storeChecked;
-    return { name: check.name, ...(await (check === local.store ? storeChecked : runCheck(check, environment))) };
+    if (check === local.publicUrl) await storeIsFree;
+    return { name: check.name, ...(await (begun.get(check) ?? runCheck(check, environment))) };
   });
 }
