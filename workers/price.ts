@@ -1,5 +1,6 @@
 // The price job, one for each friend: replaces what their messages were estimated to cost with what the channel billed.
 
+import { ownId } from "../src/channels/channels.js";
 import { HOUR, SECOND } from "../src/clock.js";
 import { Fault } from "../src/errors.js";
 import type { Worker } from "./runner.js";
@@ -11,7 +12,7 @@ export const price: Worker = {
     for (const row of await store.outbox.unpriced(Number(job.key))) {
       if (Number(row.priceDueAt) > clock()) break;
       const channel = channels.of(await store.friends.address(row.addressId));
-      const asking = channel?.priceOf?.(String(row.externalId).slice((channel.idPrefix ?? `${channel.name}:`).length));
+      const asking = channel?.priceOf?.(ownId(channel, String(row.externalId)));
       const billed = await asking?.catch((error) =>
         error instanceof Fault && error.retryable ? ("later" as const) : undefined,
       );

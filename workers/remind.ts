@@ -30,8 +30,10 @@ export const remind: Worker = {
           tier: "kept-back",
         } as const;
         // It waits for their next message, which brings this job forward.
-        isHeld ||= Boolean(service.channels.whyClosed(to.address, now));
-        if (service.channels.whyClosed(to.address, now)) continue;
+        if (service.channels.whyClosed(to.address, now)) {
+          isHeld = true;
+          continue;
+        }
         const isPaused = blocks.includes("paused") || blocks.includes("all-paused");
         if (isPaused || !(await service.outbox.enqueue(tx, to, draft))) return now + LOOK_AGAIN;
         await tx.reminders.remove([reminder]);

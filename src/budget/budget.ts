@@ -4,7 +4,7 @@ import { DAY, localTime } from "../clock.js";
 import { Fault } from "../errors.js";
 import type { Micros, Model } from "../models/ports.js";
 import type { Settings } from "../settings/settings.js";
-import type { NewCharge } from "../store/ledger.js";
+import { type NewCharge, NO_LIMIT } from "../store/ledger.js";
 import type { Queries, Store } from "../store/store.js";
 
 export const OVER_BUDGET =
@@ -65,7 +65,7 @@ export class Budget {
   limitOf(tier: BudgetTier): Micros {
     const { dailyBudget } = this.parts.settings;
     const keptBack = Math.min(dailyBudget / 4, Math.max(dailyBudget / 20, 3 * this.parts.textPrice));
-    return { ordinary: Math.floor(dailyBudget - keptBack), "kept-back": dailyBudget, uncapped: 2 ** 52 }[tier];
+    return { ordinary: Math.floor(dailyBudget - keptBack), "kept-back": dailyBudget, uncapped: NO_LIMIT }[tier];
   }
 
   async spentToday(tx: Queries = this.parts.store): Promise<Micros> {

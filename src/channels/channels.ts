@@ -85,7 +85,16 @@ export function asReceived(channel: Channel, message: IncomingMessage): Received
 }
 
 export function withStoredId<Item extends { externalId: string }>(channel: Channel, item: Item): Item {
-  return { ...item, externalId: (channel.idPrefix ?? `${channel.name}:`) + item.externalId };
+  return { ...item, externalId: idPrefixOf(channel) + item.externalId };
+}
+
+/** A stored id, as its channel gave it. */
+export function ownId(channel: Channel, storedId: string): string {
+  return storedId.slice(idPrefixOf(channel).length);
+}
+
+function idPrefixOf({ idPrefix, name }: Channel): string {
+  return idPrefix ?? `${name}:`;
 }
 
 function mediaOf({ name, media }: Channel): string[] {

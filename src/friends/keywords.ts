@@ -50,9 +50,10 @@ export async function answerKeyword(
 /** Whether the service's latest turn, within a day, held a question or an offer to cancel something. */
 async function hasJustAsked(tx: Queries, friend: Friend, now: number): Promise<boolean> {
   if (friend.awaitingYes && now < friend.awaitingYesUntil) return true;
-  const rows = (await tx.outbox.latest(friend.id, ROWS_IN_A_TURN)).sort((a, b) => b.id - a.id);
+  const rows = await tx.outbox.latest(friend.id, ROWS_IN_A_TURN);
+  const last = rows.at(-1);
   return rows
-    .filter((row, index) => index === 0 || (row.turnId !== null && row.turnId === rows[0]?.turnId))
+    .filter((row) => row === last || (row.turnId !== null && row.turnId === last?.turnId))
     .filter(({ kind, createdAt }) => kind === "notice" && createdAt > now - DAY)
     .some(({ text }) => /\?|cancels/.test(text.replace(/".*"|\nElsewhere\?.*/g, "")));
 }

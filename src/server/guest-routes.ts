@@ -12,6 +12,7 @@ import { reduceFile } from "../media/attachments.js";
 import { consentAsked } from "../outbox/consent.js";
 import { packageFile } from "../package-files.js";
 import type { Service, Uses } from "../service.js";
+import type { TextWithAttachments } from "../store/inbox.js";
 import type { Friend } from "../store/tables.js";
 import { readBrowserMessage } from "./browser-message.js";
 import { chatCache, readPacer } from "./guest-reads.js";
@@ -102,11 +103,20 @@ export function guestRoutes(service: Service): FastifyPluginAsync {
 }
 
 /** Then a further file will be refused, and is not worth decoding. */
-async function hasSentAllFiles({ store, clock }: Uses<"store" | "clock">, guestId: number): Promise<boolean> {
-  const recent = (await store.inbox.latest(guestId, STORED_AN_HOUR.files)).filter(
-    ({ receivedAt }) => receivedAt > clock() - HOUR,
-  );
-  return recent.flatMap(({ attachments }) => attachments).length >= STORED_AN_HOUR.files;
+async function hasSentAllFiles(service: Uses<"store" | "clock">, guestId: number): Promise<boolean> {
+  return countFiles(await inLastHour(service, guestId, STORED_AN_HOUR.files)) >= STORED_AN_HOUR.files;
+}
+
+async function inLastHour(
+  { store, clock }: Uses<"store" | "clock">,
+  guestId: number,
+  most: number,
+): Promise<TextWithAttachments[]> {
+  return (await store.inbox.latest(guestId, most)).filter(({ receivedAt }) => receivedAt > clock() - HOUR);
+}
+
+function countFiles(texts: { attachments: unknown[] }[]): number {
+  return texts.reduce((sum, { attachments }) => sum + attachments.length, 0);
 }
 
 async function withinLimits(
@@ -116,8 +126,8 @@ async function withinLimits(
 ): Promise<Post> {
   const isCrisis = await safety.crisisIn(message.text);
   const most = settings.textsPerHour + STORED_AN_HOUR.spareTexts + (isCrisis ? STORED_AN_HOUR.furtherCrises : 0);
-  const recent = (await store.inbox.latest(guest.id, most)).filter(({ receivedAt }) => receivedAt > clock() - HOUR);
-  const files = [message, ...recent].reduce((sum, { attachments }) => sum + attachments.length, 0);
+  const recent = await inLastHour({ store, clock }, guest.id, most);
+  const files = countFiles([message, ...recent]);
   if (isCrisis && files > STORED_AN_HOUR.files) message.attachments = [];
   if (message.attachments.length > 0 && files > STORED_AN_HOUR.files) {
     throw new Refusal(429, "That is a lot of photos for one hour. Try again later.");

@@ -5,7 +5,7 @@ import { Erasure } from "./erasure.js";
 import { Friends } from "./friends.js";
 import { GuestLinks } from "./guest-links.js";
 import type { Charge } from "./ledger.js";
-import { Ledger } from "./ledger.js";
+import { Ledger, NO_LIMIT } from "./ledger.js";
 import { Marks } from "./marks.js";
 import type { Db, Engine, Friend, GuestLink, Reminder, Tables } from "./tables.js";
 
@@ -99,7 +99,7 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
     await db.deleteFrom("charges").where("day", "=", day).execute();
     await db.deleteFrom("budgetDays").where("day", "=", day).execute();
     for (const { kind, amount, friendId } of charges)
-      await ledger.reserve(day, 2 ** 52, [{ kind, amount, friendId: ids.get(friendId) ?? null, turnId: null }]);
+      await ledger.reserve(day, NO_LIMIT, [{ kind, amount, friendId: ids.get(friendId) ?? null, turnId: null }]);
     counts.spent += more;
   }
   for (const { name, value } of carried.marks) await new Marks(db).set(name, value);

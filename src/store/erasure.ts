@@ -1,6 +1,26 @@
-import { sql } from "kysely";
-import { ERASED, IDS_KEPT } from "./retention.js";
-import type { Alert, Db, Outgoing } from "./tables.js";
+import { type SelectQueryBuilder, sql } from "kysely";
+import { DAY } from "../clock.js";
+import type { Alert, Db, Outgoing, Tables } from "./tables.js";
+
+/** Longer than any webhook retry or catch-up reaches back. */
+export const IDS_KEPT = 2 * DAY;
+
+const ERASED = { text: "", state: "skipped", reason: "erased", turnId: null, crisis: null, remainder: null } as const;
+
+/** The ids of the latest stay for a while, emptied, so that a text that is delivered again is known and not stored again. */
+export async function eraseTexts(
+  db: Db,
+  texts: SelectQueryBuilder<Tables, "inbox", { id: number }>,
+  now: number,
+): Promise<void> {
+  await db.deleteFrom("attachments").where("inboxId", "in", texts).execute();
+  await db
+    .deleteFrom("inbox")
+    .where("id", "in", texts)
+    .where("receivedAt", "<", now - IDS_KEPT)
+    .execute();
+  await db.updateTable("inbox").set(ERASED).where("id", "in", texts).execute();
+}
 
 /** Erasing one friend, inside a transaction. `Retention.mostOf` keeps that short. */
 export class Erasure {
@@ -14,10 +34,7 @@ export class Erasure {
     };
   }
 
-  /**
-   * Erases all else that is held on a friend, except their addresses and guest link, what they have switched off and what limits them. The ids of their
-   * latest texts stay for a while, emptied, so that a text that is delivered again is known and not stored again.
-   */
+  /** Erases all else that is held on a friend, except their addresses and guest link, what they have switched off and what limits them. */
   async friend(friendId: number, now: number, keepFromTextId = Number.MAX_SAFE_INTEGER): Promise<void> {
     const { db } = this;
     const theirTexts = db
@@ -25,13 +42,7 @@ export class Erasure {
       .select("id")
       .where("friendId", "=", friendId)
       .where("id", "<", keepFromTextId);
-    await db.deleteFrom("attachments").where("inboxId", "in", theirTexts).execute();
-    await db
-      .deleteFrom("inbox")
-      .where("id", "in", theirTexts)
-      .where("receivedAt", "<", now - IDS_KEPT)
-      .execute();
-    await db.updateTable("inbox").set(ERASED).where("id", "in", theirTexts).execute();
+    await eraseTexts(db, theirTexts, now);
 
     // Photos and tasks go with their turns.
     for (const table of ["turns", "pictures", "memories", "corrections", "reminders", "reports"] as const) {

@@ -4,6 +4,8 @@ import type { Db, Tables } from "./tables.js";
 export type Charge = Selectable<Tables["charges"]>;
 export type NewCharge = Omit<Charge, "id" | "day">;
 
+export const NO_LIMIT = 2 ** 52;
+
 /** The day's spending. Each change touches two tables, so make it inside a transaction. */
 export class Ledger {
   constructor(private readonly db: Db) {}

@@ -3,10 +3,9 @@
 import { setImmediate as letOthersRun } from "node:timers/promises";
 import { sql } from "kysely";
 import { DAY } from "../clock.js";
+import { eraseTexts, IDS_KEPT } from "./erasure.js";
 import type { Db, Engine, Trace } from "./tables.js";
 
-/** Longer than any webhook retry or catch-up reaches back. */
-export const IDS_KEPT = 2 * DAY;
 /** The longest that any limit looks back. */
 const USES_KEPT = 2 * DAY;
 /** For so long the owner can still renew a guest link that has run out. */
@@ -14,15 +13,6 @@ const EXPIRED_LINKS_KEPT = 30 * DAY;
 /** A picture or a report can be a thousand times the size of a text. */
 const BATCH = { rows: 200, pictures: 4, pages: 200 };
 const FINISHED = ["sent", "failed", "cancelled"] as const;
-
-export const ERASED = {
-  text: "",
-  state: "skipped",
-  reason: "erased",
-  turnId: null,
-  crisis: null,
-  remainder: null,
-} as const;
 
 /** The steps of a turn's trace that can quote the archive. */
 export const ARCHIVE_STEPS = ["Examples", "Closest exchange", "Held back"];
@@ -49,7 +39,7 @@ export class Retention {
     const older = (table: keyof typeof TIME_OF, work: (ids: number[]) => Promise<unknown>) =>
       this.inBatches(table, work, { before: { column: TIME_OF[table], value: time } });
 
-    await older("inbox", (ids) => this.eraseTexts(ids, now));
+    await older("inbox", (ids) => this.eraseFinishedTexts(ids, now));
     await older("turns", async (ids) => {
       const gone = await db
         .deleteFrom("turns")
@@ -84,7 +74,7 @@ export class Retention {
   /** Erases the bulk of what is held on a friend, so that the transaction that erases the rest is short. */
   async mostOf(friendId: number, now: number): Promise<void> {
     const { db } = this;
-    await this.inBatches("inbox", (ids) => this.eraseTexts(ids, now), { friendId });
+    await this.inBatches("inbox", (ids) => this.eraseFinishedTexts(ids, now), { friendId });
     await this.inBatches(
       "turns",
       (ids) => db.deleteFrom("turns").where("id", "in", ids).where("state", "!=", "open").execute(),
@@ -202,8 +192,7 @@ export class Retention {
     await sql`pragma wal_checkpoint(truncate)`.execute(this.db);
   }
 
-  /** The ids of the latest texts stay for a while, emptied, so that a text that is delivered again is known. */
-  private async eraseTexts(ids: number[], now: number): Promise<void> {
+  private async eraseFinishedTexts(ids: number[], now: number): Promise<void> {
     const { db } = this;
     const isOpen = sql<boolean>`exists (select 1 from turns where turns.id = inbox."turnId" and turns.state = 'open')`;
     const done = db
@@ -212,13 +201,7 @@ export class Retention {
       .where("id", "in", ids)
       .where("state", "!=", "waiting")
       .where((row) => row.not(isOpen));
-    await db.deleteFrom("attachments").where("inboxId", "in", done).execute();
-    await db
-      .deleteFrom("inbox")
-      .where("id", "in", done)
-      .where("receivedAt", "<", now - IDS_KEPT)
-      .execute();
-    await db.updateTable("inbox").set(ERASED).where("id", "in", done).execute();
+    await eraseTexts(db, done, now);
   }
 
   /** Ids rise with time, so the first batch with nothing old in it is the last that need be read. */
