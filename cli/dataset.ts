@@ -8,8 +8,7 @@ import { startProgress } from "./progress.js";
 
 const ENOUGH_TO_LEARN_FROM = 200;
 
-export function runDataset({ out }: { out: string }): void {
-  const { personaDir } = loadSettings();
+export function runDataset({ out }: { out: string }, personaDir = loadSettings().personaDir): void {
   existingVoice(personaDir);
   const persona = openPersona(personaDir, { warn: console.error });
   const progress = startProgress("Writing");

@@ -1,14 +1,17 @@
 import { closeSync, existsSync, openSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { showBytes } from "../src/counted.js";
 import { UserError } from "../src/errors.js";
+import { defaultModelFor, downloadedModel } from "../src/models/gguf/address.js";
 import type { Settings } from "../src/settings/settings.js";
 import { SetupDraft } from "../src/setup/init/draft.js";
 import { BEFORE_PAYING, interview, mayReplace, wantsImport } from "../src/setup/init/interview.js";
-import { PERSONA, type Question } from "../src/setup/init/questions.js";
+import { MODEL, PERSONA, type Question } from "../src/setup/init/questions.js";
 import type { ArchiveFlags } from "./archive-options.js";
+import { askForModel, type ModelFlags, takeModelFlags, tryOpenAiKey } from "./init-model.js";
 
-interface InitFlags extends ArchiveFlags {
+interface InitFlags extends ArchiveFlags, ModelFlags {
   import?: string[];
   force?: boolean;
   yes?: boolean;
@@ -21,16 +24,19 @@ export async function init(flags: InitFlags, answers: Map<Question, string>): Pr
   const messages = findMessages();
   try {
     await takeFlags(draft, answers, isGuided, Boolean(flags.force));
-    if (isGuided) await interview(draft, new Set(answers.keys()), Boolean(flags.force));
+    if (!isGuided) needName(draft);
+    const key = answers.get(MODEL);
+    const hasModelFlags = Boolean(flags.model ?? flags.modelUrl ?? flags.modelKey ?? flags.visionModel);
+    if (key && key === draft.value(MODEL) && key !== draft.present(MODEL)) await tryOpenAiKey(draft, key);
+    if (hasModelFlags) await takeModelFlags(draft, flags);
+    const chooseModel = key || hasModelFlags ? undefined : () => askForModel(draft);
+    if (isGuided) await interview(draft, new Set(answers.keys()), Boolean(flags.force), chooseModel);
     const isOffered = isGuided && archives.length === 0 && messages?.isReadable;
     if (isOffered && (await wantsImport(messages.path))) archives = [messages.path];
   } catch (error) {
     throw (error as Error).name === "ExitPromptError" ? new UserError("Stopped. Nothing was written.") : error;
   }
 
-  const [name] = PERSONA;
-  if (name && !draft.value(name))
-    throw new UserError("A new persona needs a name. Add --name NAME, or run this on a terminal.");
   const { settings, written } = draft.save();
   console.log(written.length > 0 ? `\nWrote ${written.join(" and ")}.` : "\nNothing needed changing.");
   for (const setting of draft.overridden())
@@ -39,8 +45,23 @@ export async function init(flags: InitFlags, answers: Map<Question, string>): Pr
   if (archives.length > 0)
     await (await import("./import.js")).runImport(archives, { me: flags.me, dateOrder: flags.dateOrder });
   else if (!existsSync(join(settings.personaDir, "voice.db"))) console.log(`\n${howToImport(messages)}`);
+  if (!settings.roles.persona && !settings.localRoles.persona?.path && !downloadedModel(settings.hub.modelDir))
+    console.log(`\n${howToGetModel()}`);
   if (!isGuided) console.log(`\n${BEFORE_PAYING}`);
   console.log(`\nNext: ${nextStep(settings)}`);
+}
+
+function needName(draft: SetupDraft): void {
+  const [name] = PERSONA;
+  if (name && !draft.value(name))
+    throw new UserError("A new persona needs a name. Add --name NAME, or run this on a terminal.");
+}
+
+function howToGetModel(): string {
+  const model = defaultModelFor();
+  return model
+    ? `It has no model yet. \`npx understudy download persona\` fetches ${model.name} (${showBytes(model.bytes)}), which is private and free.`
+    : "It has no model yet. Run this again on a terminal to choose a server.";
 }
 
 async function takeFlags(draft: SetupDraft, answers: Map<Question, string>, isGuided: boolean, force: boolean) {

@@ -1,6 +1,6 @@
 import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { createInterface } from "node:readline/promises";
+
 import { z } from "zod";
 import type { Budget } from "../src/budget/budget.js";
 import { describeError, UserError } from "../src/errors.js";
@@ -11,11 +11,12 @@ import { gatherMaterial } from "../src/likeness/material.js";
 import { renderReport } from "../src/likeness/report/render.js";
 import { renderSummary } from "../src/likeness/report/summary.js";
 import { readStranger } from "../src/likeness/stranger.js";
-import { connectModels } from "../src/models/models.js";
-import type { Micros } from "../src/models/ports.js";
+import { openModels } from "../src/models/models.js";
+import type { ChatModel, Micros } from "../src/models/ports.js";
 import { openPersona } from "../src/persona/persona.js";
 import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { openBudget, paidFor } from "../src/setup/spending.js";
+import { askYesOrNo, hasTerminal } from "./ask.js";
 import { startProgress } from "./progress.js";
 
 function wholeNumber(flag: string, least: number) {
@@ -40,10 +41,11 @@ const flagsShape = z
 
 export async function likeness(given: unknown): Promise<void> {
   const { budget, close } = await openBudget(settingsFromEnvironment());
-  await measure(given, budget).finally(close);
+  const { models, local } = await openModels(loadSettings());
+  await measure(given, budget, models.persona).finally(() => Promise.all([close(), local.close()]));
 }
 
-async function measure(given: unknown, budget: Budget): Promise<void> {
+async function measure(given: unknown, budget: Budget, model?: ChatModel): Promise<void> {
   const { data: flags, error } = flagsShape.safeParse(given);
   if (!flags) throw new UserError(error.issues.map(({ message }) => message).join(" "));
   const settings = loadSettings();
@@ -63,7 +65,6 @@ async function measure(given: unknown, budget: Budget): Promise<void> {
   checkWritable(out);
   for (const warning of material.warnings) console.error(warning);
 
-  const { persona: model } = await connectModels({ persona: settings.roles.persona });
   const setup = {
     model: model && paidFor(model, budget),
     settings: settings.replies,
@@ -76,7 +77,7 @@ async function measure(given: unknown, budget: Budget): Promise<void> {
     if (!flags.yes && calls.limit > 0)
       await confirmSpending(calls.limit, budget.limitOf("ordinary") - (await budget.spentToday()));
   } else {
-    console.error("No model is set, so this scores the no-model persona and costs nothing.");
+    console.error("No model is set, so this scores your own small talk, picked by its words, and costs nothing.");
   }
 
   const progress = startProgress("Answering");
@@ -107,17 +108,12 @@ function checkWritable(path: string): void {
 }
 
 async function confirmSpending(limit: Micros, left: Micros): Promise<void> {
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+  if (!hasTerminal()) {
     if (limit <= left) return;
     throw new UserError(
       `That is over what is left of DAILY_BUDGET_USD (${dollars(Math.max(0, left))}), so nothing was spent. Raise that or lower --replies, or pass --yes to go as far as it lasts. ` +
         "For a local model, set PERSONA_PRICE_IN=0 and PERSONA_PRICE_OUT=0.",
     );
   }
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl-C and Ctrl-D mean no.
-  const closed = new Promise<string>((settle) => terminal.once("close", () => settle("")));
-  const reply = await Promise.race([terminal.question("Go ahead? [y/N] ").catch(() => ""), closed]);
-  terminal.close();
-  if (!/^y(es)?$/i.test(reply.trim())) throw new UserError("Stopped. Nothing was spent.");
+  if (!(await askYesOrNo("Go ahead?"))) throw new UserError("Stopped. Nothing was spent.");
 }

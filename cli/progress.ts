@@ -2,7 +2,7 @@ import { SingleBar } from "cli-progress";
 
 export interface Progress {
   /** `fraction` runs from 0 to 1. */
-  update(fraction: number): void;
+  update(fraction: number, label?: string): void;
   /** Removes the bar. Call it before printing anything else. */
   stop(): void;
 }
@@ -13,5 +13,8 @@ export function startProgress(label: string): Progress {
   // `linewrap` leaves the terminal's settings alone, so that Ctrl-C has nothing to put back.
   const bar = new SingleBar({ format: "{label} [{bar}] {percentage}%", clearOnComplete: true, linewrap: true });
   bar.start(100, 0, { label });
-  return { update: (fraction) => bar.update(Math.floor(fraction * 100)), stop: () => bar.stop() };
+  return {
+    update: (fraction, now = label) => bar.update(Math.floor(fraction * 100), { label: now }),
+    stop: () => bar.stop(),
+  };
 }

@@ -22,15 +22,15 @@ export function typedText(words: string[], what: string): string {
 export async function runSearch<Result extends { outcome: string }>(
   work: (session: SearchSession) => Promise<Result>,
 ): Promise<Result> {
-  const settings = loadSettings();
-  if (!settings.roles.utility) throw new UserError("This needs a model. Set OPENAI_API_KEY or UTILITY_BASE_URL.");
-  const service = await openService(settings, { log: await createLog("silent"), wake: () => {} });
+  const service = await openService(loadSettings(), { log: await createLog("silent"), wake: () => {} });
   const session = startSearch(service, { friendId: null, turnId: null });
   const showSteps = (): void => {
     for (const step of session.steps.splice(0)) if (step !== OVER_BUDGET) console.error(step);
   };
   const timer = setInterval(showSteps, SHOW_STEPS_EVERY_MS);
   try {
+    if (!service.models.utility)
+      throw new UserError("This needs a model. Set OPENAI_API_KEY, or run `npx understudy download persona`.");
     const result = await work(session);
     if (result.outcome === "over-budget") throw new UserError(OVER_BUDGET);
     if (result.outcome === "unreachable")
@@ -39,6 +39,6 @@ export async function runSearch<Result extends { outcome: string }>(
   } finally {
     clearInterval(timer);
     showSteps();
-    await service.store.close();
+    await Promise.all([service.store.close(), service.localModels.close()]);
   }
 }

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { QUESTIONS } from "../src/setup/init/questions.js";
 import { withArchiveOptions } from "./archive-options.js";
 
-/** Adds `init`, `doctor`, `connect`, `backup` and `restore`. */
+/** Adds `init`, `download`, `doctor`, `connect`, `backup` and `restore`. */
 export function addSetupCommands(program: Command): void {
   const init = program.command("init").description("make your persona and .env, by questions or by flags");
   const options = QUESTIONS.map((question) => ({
@@ -10,6 +10,11 @@ export function addSetupCommands(program: Command): void {
     option: new Option(`--${question.flag} <text>`, question.about),
   }));
   for (const { option } of options) init.addOption(option);
+  init
+    .option("--model <model>", '"download", a .gguf file, an hf: address, or the name of a model at --model-url')
+    .option("--model-url <url>", 'an OpenAI-compatible server, or "ollama" or "lm-studio" for the one on this machine')
+    .option("--model-key <key>", "that server's API key")
+    .option("--vision-model <name>", "a model there that can see photos");
   withArchiveOptions(init.option("--import <files...>", "message archives to learn your voice from"))
     .option("--force", "replace values that are set, without asking")
     .option("--yes", "ask nothing, even on a terminal")
@@ -17,6 +22,13 @@ export function addSetupCommands(program: Command): void {
       const answers = options.map(({ question, option }) => [question, flags[option.attributeName()]?.trim()] as const);
       await (await import("./init.js")).init(flags, new Map(answers.filter(([, value]) => value)));
     });
+
+  program
+    .command("download")
+    .description("fetch a model that runs on this machine")
+    .command("persona")
+    .description("the model that writes the replies: the best one that fits this machine's memory")
+    .action(async () => (await import("./download.js")).downloadPersona());
 
   program
     .command("doctor")

@@ -7,12 +7,14 @@ import { startWorkers } from "../workers/workers.js";
 import { SECOND } from "./clock.js";
 import { describeError, UserError } from "./errors.js";
 import { BLOCK_REASONS } from "./friends/blocks.js";
+import { NO_MODEL } from "./friends/no-model.js";
 import { createLog } from "./log.js";
 import type { Listeners } from "./server/listeners.js";
 import type { Service, Uses } from "./service.js";
 import type { SettingValues } from "./settings/fields.js";
 import type { Settings } from "./settings/settings.js";
 import { readSettings } from "./settings/settings.js";
+import { warmUp } from "./turn/warm-up.js";
 import type { Additions } from "./wiring.js";
 import { openQueue, openService } from "./wiring.js";
 
@@ -98,7 +100,7 @@ async function run(settings: Settings, added: Additions, only: UnderstudyOptions
     workers?.halt();
     listeners?.halt();
     await pTimeout(draining, { milliseconds: TIME_TO_CUT_OFF, message: false });
-    await pTimeout(Promise.allSettled([queue.close(), service?.store.close()]), {
+    await pTimeout(Promise.allSettled([queue.close(), service?.store.close(), service?.localModels.close()]), {
       milliseconds: 2 * TIME_TO_CUT_OFF,
       message: false,
     });
@@ -112,6 +114,7 @@ async function run(settings: Settings, added: Additions, only: UnderstudyOptions
     if (only !== "jobs")
       listeners = await (await import("./server/listeners.js")).listen(service, queue, stopping.signal);
     if (only !== "listeners") workers = startWorkers(service, queue, wake, startedAt);
+    if (workers) void warmUp(service, stopping.signal);
     if (workers && settings.heartbeatFile)
       keepTouching(settings.heartbeatFile, [service.store, queue], stopping.signal);
     if (only === "jobs" && !problem) log.info("Understudy is ready to work.");
@@ -134,7 +137,7 @@ function keepTouching(path: string, parts: { ping(): Promise<void> }[], stopping
 }
 
 function warnOfGaps({ settings, persona, models, log }: Uses<"settings" | "persona" | "models" | "log">): void {
-  if (!models.persona) log.info("No model is set, so replies are picked from examples. OPENAI_API_KEY turns one on.");
+  if (!models.persona) log.warn(NO_MODEL);
   if (persona().isSample) log.warn(BLOCK_REASONS.sample);
   if (!settings.twilio) return;
   if (settings.allowed !== "everyone" && settings.allowed.size === 0)

@@ -9,7 +9,7 @@ export interface FaultDetails {
   /** How long the service asked us to wait. */
   retryAfterMs?: number;
   /** Set for the few causes that callers treat specially. */
-  cause?: "opted-out" | "picture-refused" | "moderation" | "context-too-long" | "no-credit";
+  cause?: "opted-out" | "picture-refused" | "moderation" | "context-too-long" | "no-credit" | "not-ready";
 }
 
 /**
@@ -29,6 +29,11 @@ export class Fault extends Error {
     this.retryAfterMs = details.retryAfterMs ?? 0;
     this.cause = details.cause;
   }
+}
+
+/** A fault that lasts until the owner adds credit or a model's file is there, which the usual retries would not wait for. */
+export function isWorthWaitingOut(error: unknown): error is Fault {
+  return error instanceof Fault && (error.cause === "no-credit" || error.cause === "not-ready");
 }
 
 /** Words for any thrown value, without the fields (headers, rows, bodies) that libraries hang on errors. */

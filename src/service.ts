@@ -4,6 +4,7 @@ import type { BrowserChannel } from "./channels/browser/channel.js";
 import type { Channels } from "./channels/channels.js";
 import type { Clock } from "./clock.js";
 import type { Log } from "./log.js";
+import type { LocalModels } from "./models/gguf/local-models.js";
 import type { Models } from "./models/ports.js";
 import type { Outbox } from "./outbox/outbox.js";
 import type { Persona } from "./persona/persona.js";
@@ -25,6 +26,8 @@ export interface Service {
   today(): string;
   startOfToday(): number;
   models: Models;
+  /** Those of them that run in this process. */
+  localModels: LocalModels;
   channels: Channels;
   /** The channel that the chat pages post to. */
   browser: BrowserChannel;

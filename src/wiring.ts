@@ -14,7 +14,7 @@ import { describeError } from "./errors.js";
 import type { Log } from "./log.js";
 import type { GivenModels } from "./models/given.js";
 import { guardModels } from "./models/given.js";
-import { connectModels } from "./models/models.js";
+import { openModels } from "./models/models.js";
 import { Outbox } from "./outbox/outbox.js";
 import { watchPersona } from "./persona/persona.js";
 import type { Profile } from "./persona/profile.js";
@@ -24,7 +24,7 @@ import { createSafety } from "./safety/safety.js";
 import type { Service } from "./service.js";
 import type { Settings } from "./settings/settings.js";
 import type { Skill } from "./skills/api/skill.js";
-import { friendSkills } from "./skills/friend-skills.js";
+import { watchSkills } from "./skills/friend-skills.js";
 import type { Wake } from "./store/jobs.js";
 import type { Store } from "./store/store.js";
 import { openStore } from "./store/store.js";
@@ -60,12 +60,13 @@ export async function openService(
   { log, wake, clock = Date.now, ...added }: Additions & { log: Log; wake: Wake; clock?: Clock },
 ): Promise<Service> {
   const given = guardModels(added.models ?? {}, allSettings.deadlines);
-  const roles = Object.fromEntries(Object.entries(allSettings.roles).filter(([role]) => !(role in given)));
-  const settings: Settings = { ...allSettings, roles };
-  const models = { ...(await connectModels(roles)), ...given };
+  const notGiven = <Roles extends object>(roles: Roles) =>
+    Object.fromEntries(Object.entries(roles).filter(([role]) => !(role in given))) as Roles;
+  const settings = { ...allSettings, roles: notGiven(allSettings.roles), localRoles: notGiven(allSettings.localRoles) };
+  const { models, local: localModels } = await openModels(settings, given, log);
   const browser = browserChannel();
   const channels = await openChannels(settings, [...(added.channels ?? []), browser]);
-  const skills = friendSkills({ settings, models, channels }, added.skills);
+  const skills = watchSkills({ settings, models, channels }, added.skills);
 
   const persona = watchPersona(settings.personaDir, log);
   // A turn asks for these dozens of times, and need not look at the disk for each.
@@ -92,7 +93,11 @@ export async function openService(
     textPrice: channels.dearestText(),
   });
   return {
-    ...{ settings, log, clock, persona, today, startOfToday, store, models, channels, browser, skills, alerts, budget },
+    ...{ settings, log, clock, persona, today, startOfToday, store, models, channels, browser, alerts, budget },
+    get skills() {
+      return skills();
+    },
+    localModels,
     outbox: new Outbox({ settings, clock, channels, budget, persona: () => persona(100) }),
     safety: createSafety({ moderation: models.moderation, ownerName, log, clock, onChange }),
     classifyToday,

@@ -29,7 +29,12 @@ export const diary: Worker = {
       south: SEASONS[(season + 2) % 4],
     });
     const question = { name: "diary", shape, instructions: fillPrompt("diary"), material, maxTokens: 700 };
-    const written = await askUtility(service, { kind: "diary", friendId: null, turnId: null }, question);
+    const written = await askUtility(
+      service,
+      { kind: "diary", friendId: null, turnId: null },
+      { ...question, canWait: true },
+      job.signal,
+    );
     const moments = (written?.moments ?? []).slice(0, MOST_MOMENTS).flatMap((moment) => {
       const [time, text] = [readTime(moment.time), oneLine(moment.text).slice(0, MOMENT_LENGTH)];
       return time && text ? [{ time, text }] : [];

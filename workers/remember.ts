@@ -40,7 +40,12 @@ export const remember: Worker = {
       texts: conversation.map(({ by, text }) => ({ isFriend: by === "friend", text: oneLine(text).slice(0, 600) })),
     });
     const question = { name: "memory", shape, instructions: fillPrompt("remember"), material, maxTokens: 500 };
-    const changes = await askUtility(service, { kind: "memory", friendId: friend.id, turnId }, question);
+    const changes = await askUtility(
+      service,
+      { kind: "memory", friendId: friend.id, turnId },
+      { ...question, canWait: true },
+      job.signal,
+    );
     if (!changes) return undefined;
 
     await job.commit(async (tx) => {

@@ -1,11 +1,11 @@
 // The reply job, one for each friend: waits out the burst, and runs the turn in src/turn.
 import { HOUR, SECOND } from "../src/clock.js";
-import { Fault } from "../src/errors.js";
+import { Fault, isWorthWaitingOut } from "../src/errors.js";
 import { closeTurn, endOfBurst, gatherTurn } from "../src/inbox/turns.js";
 import { runTurn } from "../src/turn/turn.js";
 import type { Worker } from "./runner.js";
 
-const WAIT_FOR_CREDIT = { every: 40 * SECOND, atMost: 6 * HOUR };
+const WAIT = { forCredit: 40 * SECOND, forModel: 10 * SECOND, atMost: 6 * HOUR };
 
 export const reply: Worker = {
   async run(service, job) {
@@ -20,11 +20,10 @@ export const reply: Worker = {
     const again = await runTurn(service, job, turn).catch(async (error) => {
       if (error instanceof Fault && !job.signal.aborted)
         await store.turns.updateOpen(turn.id, { problem: error.message });
-      // Credit comes back when the owner adds some, which the usual retries would not wait for.
-      if (!(error instanceof Fault && error.cause === "no-credit")) throw error;
+      if (!isWorthWaitingOut(error)) throw error;
       const newest = (await store.inbox.ofTurns([turn.id])).at(-1)?.receivedAt ?? 0;
-      if (clock() > newest + WAIT_FOR_CREDIT.atMost) throw error;
-      return clock() + WAIT_FOR_CREDIT.every;
+      if (clock() > newest + WAIT.atMost) throw error;
+      return clock() + (error.cause === "no-credit" ? WAIT.forCredit : WAIT.forModel);
     });
     await service.budget.watch();
     // Texts past the hourly limit are still waiting for a turn of their own.

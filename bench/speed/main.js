@@ -4,6 +4,7 @@ import { withContext } from "../../test/support/script.js";
 import { cost } from "./cost.js";
 import { crowd, workers } from "./crowd.js";
 import { soak, startUp } from "./footprint.js";
+import { localModel } from "./local-model.js";
 import { firstBubble, stored } from "./reply-time.js";
 import { tidying } from "./tidying.js";
 import { webhooks } from "./webhooks.js";
@@ -17,6 +18,7 @@ const BENCHES = {
   tidying,
   "start-up": startUp,
   cost,
+  "local-model": localModel,
   soak,
 };
 

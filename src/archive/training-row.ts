@@ -14,7 +14,7 @@ const WITH_EXAMPLES = 0.5;
 /** Of the rows that have earlier turns to make a note from. */
 const WITH_NOTES = 0.5;
 const MOST_EARLIER_EXCHANGES = 3;
-const HISTORY_TOKENS = 200;
+export const HISTORY_TOKENS = 200;
 const NOTE_LENGTH = { least: 15, most: 100 };
 
 /** The live prompt as it would have been for a real exchange, and then the real reply. */

@@ -1,7 +1,7 @@
 import type { OwnerAlerts } from "../alerts.js";
 import type { Clock } from "../clock.js";
 import { DAY, localTime } from "../clock.js";
-import { Fault } from "../errors.js";
+import { Fault, isWorthWaitingOut } from "../errors.js";
 import type { Micros, Model } from "../models/ports.js";
 import type { Settings } from "../settings/settings.js";
 import { type NewCharge, NO_LIMIT } from "../store/ledger.js";
@@ -128,7 +128,7 @@ export class Budget {
       return result;
     } catch (error) {
       if (error instanceof Fault && !error.mayHaveHappened) await this.settle(chargeId, 0);
-      if (error instanceof Fault && !error.retryable && (!error.cause || error.cause === "no-credit"))
+      if (error instanceof Fault && !error.retryable && (!error.cause || isWorthWaitingOut(error)))
         await this.parts.alerts.ofFault(error.message);
       throw error;
     }

@@ -3,11 +3,12 @@ import { toBubbles } from "../persona/bubbles.js";
 import type { Persona } from "../persona/persona.js";
 import {
   bubblesFrom,
+  lastWords,
   type PromptContext,
   prepareReply,
   type ReplySettings,
-  speakFromExamples,
 } from "../persona/reply-request.js";
+import { smallTalkFor } from "../persona/stock-replies.js";
 import { withoutSittings, withoutVoice } from "../persona/voice/hold-out.js";
 import { fillPrompt } from "../prompts.js";
 import { Calls } from "./ask.js";
@@ -41,7 +42,8 @@ export function planAnswers(whole: Persona, { heldOutSittings, questions }: Mate
   );
   if (!setup.model) {
     const speak = (context: PromptContext) => ({
-      bubbles: speakFromExamples(persona, context).bubbles,
+      bubbles:
+        persona.voice?.genericReplies(lastWords(context), context.chats)[0]?.me ?? smallTalkFor(persona, context),
       stopped: false,
     });
     return { answer: async () => ({ persona: contexts.map(speak) }) };
@@ -74,7 +76,7 @@ function withoutExamples({ voice, profile, ...rest }: Persona): Persona {
     ...rest,
     profile: { ...profile, examples: [] },
     writtenExamples: { ranked: () => [], close: () => [] },
-    voice: voice && { ...voice, examples: () => [], genericReplies: () => ({ close: [], others: [] }) },
+    voice: voice && { ...voice, examples: () => [], genericReplies: () => [] },
   };
 }
 

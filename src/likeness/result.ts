@@ -68,6 +68,8 @@ export function verdict({ score, floor, ceiling, interval: { low, high } }: Resu
 }
 
 export function describeRun({ model, style, retrieval, replies, heldOut }: Result): string {
-  const speaker = model ? `${model} (${style}, ${retrieval ? "with" : "without"} examples)` : "The no-model persona";
+  const speaker = model
+    ? `${model} (${style}, ${retrieval ? "with" : "without"} examples)`
+    : "With no model, your own small talk";
   return `${speaker} gave ${replies} replies, scored against ${heldOut.replies} of yours from ${heldOut.sittings} held-out conversations.`;
 }

@@ -2,11 +2,12 @@
 import { randomUUID } from "node:crypto";
 import type { ChatCompletionMessageParam, ChatCompletionTool } from "openai/resources/chat/completions";
 import { z } from "zod";
+import { withoutMarkers } from "./markers.js";
 import type { ChatMessage, Tool, ToolCall } from "./ports.js";
 
 export function toApiMessage(message: ChatMessage): ChatCompletionMessageParam {
   const { role, jpeg, toolCalls, toolCallId } = message;
-  const content = wellFormed(message.content);
+  const content = withoutMarkers(wellFormed(message.content));
   if (role === "tool") return { role, content, tool_call_id: toolCallId ?? "" };
   if (toolCalls?.length) {
     const tool_calls = toolCalls.map(({ id, ...call }) => ({ id, type: "function" as const, function: call }));

@@ -1,6 +1,32 @@
-import type { Models, Role, RoleSettings } from "./ports.js";
+import type { Log } from "../log.js";
+import { LocalModels } from "./gguf/local-models.js";
+import type { GivenModels } from "./given.js";
+import type { HubSettings, LocalRole, LocalRoleSettings, Models, Role, RoleSettings } from "./ports.js";
 
-/** The models of the roles that are on. Nothing is called yet, and with every role off the SDK is not even loaded. */
+interface ModelSettings {
+  roles: Partial<Record<Role, RoleSettings>>;
+  localRoles: Partial<Record<LocalRole, LocalRoleSettings>>;
+  hub: HubSettings;
+}
+
+/** Every role's model, wherever it runs. Close `local` when done with them. */
+export async function openModels({ roles, localRoles, hub }: ModelSettings, given: GivenModels = {}, log?: Log) {
+  const local = new LocalModels(localRoles, hub, log);
+  const others = { ...(await connectModels(roles)), ...given };
+  const models: Models = {
+    ...others,
+    // Looked up on use, so that a download takes effect with no restart.
+    get persona() {
+      return others.persona ?? local.of("persona");
+    },
+    get utility() {
+      return others.utility ?? local.of("utility");
+    },
+  };
+  return { models, local };
+}
+
+/** The models that servers run. Nothing is called yet, and with every role off the SDK is not even loaded. */
 export async function connectModels(roles: Partial<Record<Role, RoleSettings>>): Promise<Models> {
   if (!Object.values(roles).some(Boolean)) return {};
   const [{ chatModel }, { imageModel }, { speechModel }, { webSearchModel }, { moderationModel }] = await Promise.all([

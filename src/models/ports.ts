@@ -1,3 +1,5 @@
+import type { HubAddress } from "./gguf/address.js";
+
 /** Money is counted in whole millionths of a US dollar, so that sums are exact. */
 export type Micros = number;
 
@@ -33,6 +35,8 @@ export interface ChatRequest {
   jsonSchema?: { name: string; schema: Record<string, unknown> };
   /** For the utility role only. */
   tools?: Tool[];
+  /** No friend's reply is waiting for it, so a model that serves one call at a time may put others first. */
+  canWait?: boolean;
 }
 
 export interface ImageRequest {
@@ -87,6 +91,27 @@ export interface Models {
 export const ROLES = ["persona", "vision", "utility", "image", "speech"] as const;
 export type Role = (typeof ROLES)[number];
 
+/** The roles that a model in this process can fill. */
+export const LOCAL_ROLES = ["persona", "utility"] as const;
+export type LocalRole = (typeof LOCAL_ROLES)[number];
+
+export interface LocalRoleSettings {
+  role: LocalRole;
+  /** Absent for a role with nothing set, which takes the downloaded model. */
+  path?: string;
+  /** Where the file is fetched from, if it is not there. */
+  address?: HubAddress;
+  timeoutMs: number;
+}
+
+export interface HubSettings {
+  url: string;
+  token?: string;
+  /** Where what is fetched is kept. */
+  modelDir: string;
+}
+
+/** A role that a server fills. */
 export interface RoleSettings {
   role: Role;
   model: string;

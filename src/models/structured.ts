@@ -10,16 +10,17 @@ export interface Question<Answer> {
   /** The outside text that the instructions are about. An object is sent as JSON. */
   material: string | object;
   maxTokens: number;
+  canWait?: boolean;
 }
 
-export function requestFor({ name, shape, instructions, material, maxTokens }: Question<unknown>): ChatRequest {
+export function requestFor({ name, shape, instructions, material, ...rest }: Question<unknown>): ChatRequest {
   return {
     messages: [
       { role: "system", content: instructions },
       { role: "user", content: typeof material === "string" ? material : JSON.stringify(material) },
     ],
     jsonSchema: { name, schema: strictSchema(shape) },
-    maxTokens,
+    ...rest,
   };
 }
 

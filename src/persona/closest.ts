@@ -1,14 +1,32 @@
 import MiniSearch from "minisearch";
-import { subjectWords, tokenize } from "./words.js";
+import { isNegated, subjectWords, tokenize } from "./words.js";
+
+const FILLER = new Set(
+  tokenize("a an the so just really very oh ok and hey hi lol haha omg btw please pls today 🙂 😊 😀 😂 🎉"),
+);
 
 export interface Closest<Item> {
   /** Every item that shares a word with the text, best first. */
   ranked(text: string): Item[];
-  /** Only those that are about the same thing, and about as close as the best. */
+  /** Only those that say the same in nearly the same words, and are about as close as the best. */
   close(text: string): Item[];
 }
 
 const NEARLY_AS_CLOSE = 0.8;
+const SHARED_WORDS = 0.6;
+
+/** One word more can turn a text into bad news, and so can "he" for "i". So the text may add nothing but filler. */
+function saysTheSame(text: string, known: string): boolean {
+  const [words, own] = [new Set(tokenize(text)), new Set(tokenize(known))];
+  const added = [...words].filter((word) => !own.has(word));
+  const subjects = subjectWords(text);
+  return (
+    added.every((word) => FILLER.has(word)) &&
+    words.size - added.length >= SHARED_WORDS * own.size &&
+    isNegated(text) === isNegated(known) &&
+    [...subjectWords(known)].filter((word) => !subjects.has(word)).length <= (subjects.size > 1 ? 1 : 0)
+  );
+}
 
 /** Searches a short list by the words that each item shares with a text. */
 export function closestOf<Item>(items: Item[], textOf: (item: Item) => string): Closest<Item> {
@@ -28,12 +46,7 @@ export function closestOf<Item>(items: Item[], textOf: (item: Item) => string): 
   return {
     ranked: (text) => search(text).map(({ item }) => item),
     close(text) {
-      const subjects = subjectWords(text);
-      const isAboutTheSame = (item: Item): boolean => {
-        const own = [...subjectWords(textOf(item))];
-        return own.length === 0 ? subjects.size <= 1 : own.some((word) => subjects.has(word));
-      };
-      const found = search(text).filter(({ item }) => isAboutTheSame(item));
+      const found = search(text).filter(({ item }) => saysTheSame(text, textOf(item)));
       return found.filter(({ score }) => score >= NEARLY_AS_CLOSE * Number(found[0]?.score)).map(({ item }) => item);
     },
   };

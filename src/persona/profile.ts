@@ -44,7 +44,7 @@ const shape = {
   /** Sends a photo from photos/ itself when one fits, instead of making one in its style. */
   real_photos: yesOrNo,
   examples: z.array(section({ friend: words, me: lines })).default([]),
-  /** With no model: what to say when nothing that the persona has said comes close. */
+  /** What to say when every draft gave away somebody else's words. */
   shrugs: z.array(words).default([]),
   /** With no image model: SVG files to send instead of a generated photo. */
   drawings: z.array(section({ file: words, shows: words })).default([]),

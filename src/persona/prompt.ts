@@ -1,5 +1,6 @@
 import { estimateTokenCount } from "tokenx";
 import { localTime } from "../clock.js";
+import { withoutMarkers } from "../models/markers.js";
 import type { ChatMessage } from "../models/ports.js";
 import { fillPrompt } from "../prompts.js";
 import type { Exchange, Profile } from "./profile.js";
@@ -42,16 +43,11 @@ export function buildPrompt(parts: PromptParts): ChatMessage[] {
   });
   const turns = trimToBudget(mergeRuns(parts.conversation), parts.historyTokens);
   return [
-    { role: "system", content: asPlainText(system) },
+    { role: "system", content: withoutMarkers(system) },
     ...turns.map(
-      ({ by, text }): ChatMessage => ({ role: by === "me" ? "assistant" : "user", content: asPlainText(text) }),
+      ({ by, text }): ChatMessage => ({ role: by === "me" ? "assistant" : "user", content: withoutMarkers(text) }),
     ),
   ];
-}
-
-/** Ollama reads a template's markers wherever they stand, so a friend who typed them could forge a system turn. */
-function asPlainText(text: string): string {
-  return text.replace(/<(?=[|｜]|(?:\/?s|bos|eos|(?:start|end)_of_turn)>)|\[(?=\/?(?:INST|SYSTEM_PROMPT)\])/g, "$& ");
 }
 
 function mergeRuns(conversation: Said[]): Said[] {

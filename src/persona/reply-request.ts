@@ -1,11 +1,11 @@
 import type { ChatRequest } from "../models/ports.js";
 import { toBubbles } from "./bubbles.js";
-import { closestOf } from "./closest.js";
+
 import type { Persona } from "./persona.js";
 import type { Exchange } from "./profile.js";
 import { buildPrompt, type PersonaStyle, type Said } from "./prompt.js";
 import { hasPlaceholder } from "./voice/placeholders.js";
-import { isNoncommittal } from "./voice/small-talk.js";
+
 import { sharingWords } from "./words.js";
 
 /** How many examples a prompt gets, and their length in characters. A tuned model's context and training time are dear. */
@@ -75,39 +75,6 @@ export function bubblesFrom(persona: Persona, output: string, style: PersonaStyl
     .slice(0, most);
   const [text, shown] = [bubbles.join("\n"), asked.request.messages.map(({ content }) => content).join("\n")];
   return persona.voice?.repeats(text) || persona.voice?.leaks(text, asked.chats, shown) ? [] : bubbles;
-}
-
-/**
- * With no model: the closest thing that the persona has said, if possible not one that this friend has just had.
- * Any example for which `asksTheSame` holds will do as well as the closest.
- */
-export function speakFromExamples(
-  persona: Persona,
-  context: PromptContext,
-  asksTheSame?: (text: string) => boolean,
-): { bubbles: string[]; example?: Exchange } {
-  const alreadySaid = new Set(context.conversation.flatMap(({ by, text }) => (by === "me" ? text.split("\n") : [])));
-  const isFresh = (bubbles: string[]): boolean => !bubbles.every((bubble) => alreadySaid.has(bubble));
-
-  // What the owner really said is only ever reused if it could have been said to anyone.
-  const { close = [], others = [] } = persona.voice?.genericReplies(lastWords(context), context.chats) ?? {};
-  const corrected = closestOf(context.corrections ?? [], ({ friend }) => friend).close(lastWords(context));
-  if (corrected[0]) return { bubbles: corrected[0].me, example: corrected[0] };
-  const alike = asksTheSame
-    ? persona.writtenExamples
-        .ranked(lastWords(context))
-        .slice(0, 30)
-        .filter(({ friend }) => asksTheSame(friend))
-    : [];
-  const closest = [
-    ...(alike.length > 0 ? alike : persona.writtenExamples.close(lastWords(context))),
-    ...close.slice(0, 3),
-  ];
-  const example = closest.find(({ me }) => isFresh(me)) ?? closest[0];
-  if (example) return { bubbles: example.me, example };
-
-  const shrugs = [...persona.profile.shrugs, ...others.flatMap(({ me }) => me).filter(isNoncommittal), "hmm"];
-  return { bubbles: [shrugs.find((shrug) => isFresh([shrug])) ?? shrugs[0] ?? ""] };
 }
 
 export function lastWords(context: PromptContext): string {

@@ -20,6 +20,13 @@ export function subjectWords(text: string): Set<string> {
   return new Set(words.map((word) => word.replace(/(?<=...)(ing|ed|e)$/, "")));
 }
 
+/** "not great" has every word of "great". */
+export function isNegated(text: string): boolean {
+  return tokenize(text).some((word) =>
+    /^(?:not?|never|nothing|(?:do|doe|did|is|are|wa|ca|wo|ai|have|ha)s?nt)$/.test(word),
+  );
+}
+
 /** The items that share at least `least` subject words with a text, those that share most first. */
 export function sharingWords<Item>(text: string, items: Item[], textOf: (item: Item) => string, least = 1): Item[] {
   const wanted = subjectWords(text);

@@ -17,6 +17,8 @@ export interface ChatView {
 export interface PhoneView extends ChatView {
   persona: ChatView["persona"] & { isSample: boolean };
   abilities: Ability[];
+  /** The model that can be downloaded, while there is none. `fraction` is null until that has been asked for. */
+  offer: { name: string; size: string; fraction: number | null; problem: string | null } | null;
   /** The turns that the messages belong to, oldest first. */
   turns: TurnView[];
   budget: { spentUsd: number; limitUsd: number };

@@ -1,3 +1,5 @@
+import { showBytes } from "../counted.js";
+import { cachedPath, type DefaultModel, defaultModelFor } from "../models/gguf/address.js";
 import type { Role } from "../models/ports.js";
 import type { Service } from "../service.js";
 import type { Friend } from "../store/tables.js";
@@ -8,7 +10,7 @@ import { viewThread } from "./thread.js";
 const SUGGESTIONS = ["what did you do today?", "I got the job!!", "what should I have for dinner?", "are you a bot?"];
 
 const ABILITIES: { role: Role; label: string; fallback: string }[] = [
-  { role: "persona", label: "Writing replies", fallback: "It answers with the closest thing it has said before." },
+  { role: "persona", label: "Writing replies", fallback: "It answers only what persona.yaml has an example for." },
   { role: "vision", label: "Seeing photos", fallback: "It knows that you sent a photo, but not what is in it." },
   { role: "image", label: "Taking photos", fallback: "It sends its best-matching drawing, if it has any." },
 ];
@@ -24,12 +26,26 @@ export async function viewPhone(service: Service, thread: string): Promise<Phone
       model: models[role]?.name ?? null,
       setting: "OPENAI_API_KEY",
     })),
+    offer: viewOffer(service),
     suggestions: SUGGESTIONS,
     ...(friend ? await viewThread(service, friend.id) : { messages: [], turns: [], typing: false }),
     optedOut: Boolean(friend?.optedOut),
     budget: await viewBudget(service),
     limits: LIMITS,
   };
+}
+
+/** Only where the persona would take it up. */
+export function offeredModel({ models, settings }: Service): DefaultModel | undefined {
+  return !models.persona && settings.localRoles.persona ? defaultModelFor() : undefined;
+}
+
+function viewOffer(service: Service): PhoneView["offer"] {
+  const model = offeredModel(service);
+  if (!model) return null;
+  const download = service.localModels.downloads.get(cachedPath(service.settings.hub.modelDir, model.address));
+  const { fraction = null, problem = null } = download ?? {};
+  return { name: model.name, size: showBytes(model.bytes), fraction, problem };
 }
 
 export async function viewBudget(service: Service): Promise<PhoneView["budget"]> {

@@ -4,11 +4,12 @@ import { readFileSync } from "node:fs";
 import type { FastifyInstance } from "fastify";
 import ipaddr from "ipaddr.js";
 import Mustache from "mustache";
-import { ROLES } from "../models/ports.js";
+import { LOCAL_ROLES, ROLES } from "../models/ports.js";
 import { packageFile } from "../package-files.js";
 import type { Service } from "../service.js";
 import { isLoopback } from "../settings/fields.js";
 
+const OWN_MACHINE = "A model on the owner's own machine";
 const PRIVATE_NAME = /^[^.]+$|\.(local|localhost|localdomain|internal|lan|home|corp|svc|home\.arpa|ts\.net)$/;
 
 export function servePrivacyPage(app: FastifyInstance, service: Service): void {
@@ -39,7 +40,9 @@ async function factsOf(service: Service): Promise<object> {
       ...(role === "utility" && searcher === "model" && { search: true }),
     });
   }
-  const ownRoles = ROLES.filter((role) => service.models[role] && !roles[role]);
+  const local = LOCAL_ROLES.filter((role) => service.localModels.of(role));
+  for (const role of local) usesByProvider.set(OWN_MACHINE, { ...usesByProvider.get(OWN_MACHINE), [role]: true });
+  const ownRoles = ROLES.filter((role) => service.models[role] && !roles[role] && !local.some((one) => one === role));
   if (ownRoles.length > 0)
     usesByProvider.set("A model that the owner chose", Object.fromEntries(ownRoles.map((role) => [role, true])));
   return {
@@ -57,5 +60,5 @@ function providerAt(baseUrl: string): string {
   const host = new URL(baseUrl).hostname.replace(/^\[|[\].]$/g, "");
   const isAddress = ipaddr.isValid(host);
   if (isAddress && ipaddr.process(host).range() === "unicast") return "A model on a server that the owner chose";
-  return isAddress || isLoopback(host) || PRIVATE_NAME.test(host) ? "A model on the owner's own machine" : host;
+  return isAddress || isLoopback(host) || PRIVATE_NAME.test(host) ? OWN_MACHINE : host;
 }

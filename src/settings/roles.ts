@@ -1,4 +1,7 @@
-import type { Role, RoleSettings } from "../models/ports.js";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { cachedPath, isLocalModel, parseAddress } from "../models/gguf/address.js";
+import type { HubSettings, LocalRole, LocalRoleSettings, Role, RoleSettings } from "../models/ports.js";
 import { dollars, type SettingsReader, text, webUrl, wholeNumber } from "./fields.js";
 
 const OPENAI_URL = "https://api.openai.com/v1";
@@ -11,21 +14,47 @@ const DEFAULTS: Record<Role, { model: string; timeoutMs: number }> = {
   speech: { model: "gpt-transcribe", timeoutMs: 60_000 },
 };
 
+/** A model in this process may have only two slow cores to read its first prompt with. */
+const LOCAL_TIMEOUT_MS = 180_000;
+
+export function cacheFolder(base = process.env.XDG_CACHE_HOME): string {
+  return join(base || join(homedir(), ".cache"), "understudy");
+}
+
+function readHub(reader: SettingsReader): HubSettings {
+  return {
+    url: reader.read("HF_ENDPOINT", webUrl("https://huggingface.co")) ?? "https://huggingface.co",
+    token: reader.read("HF_TOKEN", text),
+    modelDir: toPath(
+      reader.read("MODEL_DIR", text) ?? join(cacheFolder(reader.read("XDG_CACHE_HOME", text)), "models"),
+    ),
+  };
+}
+
+/** No shell has expanded a `~` that was typed into `.env`. */
+export function toPath(typed: string): string {
+  return resolve(typed.replace(/^~(?=[/\\])/, homedir));
+}
+
 /** The settings of each role that is on, and the deadlines of all, since a program may fill a role itself. */
 export function readRoles(reader: SettingsReader) {
   const deadlines = {} as Record<Role, number>;
   const endpoint = webUrl("http://localhost:11434/v1");
   const sharedUrl = reader.read("OPENAI_BASE_URL", endpoint);
   const sharedKey = reader.read("OPENAI_API_KEY", text);
+  const hub = readHub(reader);
   const roles: Partial<Record<Role, RoleSettings>> = {};
+  const localRoles: Partial<Record<LocalRole, LocalRoleSettings>> = {};
 
   for (const role of Object.keys(DEFAULTS) as Role[]) {
     const setting = (suffix: string): string => `${role.toUpperCase()}_${suffix}`;
     const ownUrl = reader.read(setting("BASE_URL"), endpoint);
     const ownKey = reader.read(setting("API_KEY"), text);
+    const model = reader.read(setting("MODEL"), text);
+    const timeoutMs = reader.read(setting("TIMEOUT_MS"), wholeNumber(1, 3_600_000));
     const settings: RoleSettings = {
       role,
-      model: reader.read(setting("MODEL"), text) ?? DEFAULTS[role].model,
+      model: model ?? DEFAULTS[role].model,
       baseUrl: ownUrl ?? sharedUrl ?? OPENAI_URL,
       // A role's own URL is somebody else's server, which must never see the OpenAI key.
       apiKey: ownKey ?? (ownUrl ? undefined : sharedKey),
@@ -33,13 +62,31 @@ export function readRoles(reader: SettingsReader) {
         baseUrl: ownUrl ? setting("BASE_URL") : "OPENAI_BASE_URL",
         apiKey: ownKey || ownUrl ? setting("API_KEY") : "OPENAI_API_KEY",
       },
-      timeoutMs: reader.read(setting("TIMEOUT_MS"), wholeNumber(1, 3_600_000)) ?? DEFAULTS[role].timeoutMs,
+      timeoutMs: timeoutMs ?? DEFAULTS[role].timeoutMs,
       prices: readPrices(reader, role, setting),
     };
-    if (settings.apiKey || ownUrl || sharedUrl) roles[role] = settings;
     deadlines[role] = settings.timeoutMs;
+    if (model?.toLowerCase() === "off") continue;
+
+    // llama.cpp's own server knows its model by the file's name, so a role's own URL always means a server.
+    const isLocal = model !== undefined && isLocalModel(model) && !ownUrl;
+    const hasServer = Boolean(settings.apiKey || ownUrl || sharedUrl);
+    if (hasServer && !isLocal) roles[role] = settings;
+    else if (role !== "persona" && role !== "utility") {
+      if (isLocal) reader.problems.push(`${setting("MODEL")} cannot be a GGUF file. Set ${setting("BASE_URL")} too.`);
+    } else {
+      const source = isLocal ? readSource(reader, hub, setting("MODEL"), model) : {};
+      localRoles[role] = { role, timeoutMs: timeoutMs ?? LOCAL_TIMEOUT_MS, ...source };
+    }
   }
-  return { roles, deadlines };
+  return { roles, localRoles, hub, deadlines };
+}
+
+function readSource(reader: SettingsReader, { modelDir }: HubSettings, name: string, model: string) {
+  if (!/^hf:/i.test(model)) return { path: toPath(model) };
+  const address = parseAddress(model);
+  if (!address) reader.problems.push(`${name} must be such as hf:owner/name:Q4_K_M or hf:owner/name/file.gguf.`);
+  return address && { address, path: cachedPath(modelDir, address) };
 }
 
 function readPrices(reader: SettingsReader, role: Role, setting: (suffix: string) => string): RoleSettings["prices"] {

@@ -14,6 +14,7 @@ import {
   webUrl,
   wholeNumber,
 } from "./fields.js";
+import { readReplies } from "./replies.js";
 import { readRoles } from "./roles.js";
 import { readPhoneSettings } from "./twilio.js";
 import { readWeb } from "./web.js";
@@ -36,15 +37,13 @@ export function readSettings(environment: SettingValues) {
     reader.read(name, wholeNumber(least)) ?? fallback;
 
   const listeners = readListeners(reader);
-  const { roles, deadlines } = readRoles(reader);
+  const models = readRoles(reader);
   const dataDir = resolve(reader.read("DATA_DIR", text) ?? "data");
-  const looksTuned = /^(ft:|understudy)/.test(roles.persona?.model ?? "");
 
   const settings = {
     ...listeners,
     ...readPhoneSettings(reader, listeners.publicUrl),
-    roles,
-    deadlines,
+    ...models,
     web: readWeb(reader),
     dataDir,
     personaDir: resolve(reader.read("PERSONA_DIR", text) ?? join(dataDir, "persona")),
@@ -55,10 +54,7 @@ export function readSettings(environment: SettingValues) {
     jobLeaseMs: count("JOB_LEASE_MS", 10_000, 500),
     resendAfterMs: count("RESEND_AFTER_MS", 60_000, 1000),
     heartbeatFile: reader.read("WORKER_HEARTBEAT_FILE", text),
-    replies: {
-      style: reader.read("PERSONA_STYLE", oneOf(["prompted", "tuned"])) ?? (looksTuned ? "tuned" : "prompted"),
-      historyTokens: count("HISTORY_TOKENS", 1500, 50),
-    },
+    replies: readReplies(reader, { servedAs: models.roles.persona?.model, path: models.localRoles.persona?.path }),
     dailyBudget: reader.money("DAILY_BUDGET_USD", 2),
     textsPerHour: count("TEXTS_PER_CONTACT_PER_HOUR", 60),
     photosPerDay: count("PHOTOS_PER_CONTACT_PER_DAY", 5),

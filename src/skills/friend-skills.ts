@@ -20,11 +20,18 @@ import { reset } from "./friend/reset.js";
 import { source } from "./friend/source.js";
 import { timezone } from "./friend/timezone.js";
 
+/** As `friendSkills`, but put together again if a model arrives, which turns some of them on. */
+export function watchSkills(service: Uses<"settings" | "models" | "channels">, own?: Skill[]) {
+  const has = (): string => [service.models.persona, service.models.utility].map(Boolean).join();
+  let [had, registry] = [has(), friendSkills(service, own)];
+  return (): SkillRegistry<Skill> => {
+    if (has() !== had) [had, registry] = [has(), friendSkills(service, own)];
+    return registry;
+  };
+}
+
 /** The built-in skills and the program's own, less those that are off. One with a built-in's key takes its place. */
-export function friendSkills(
-  service: Uses<"settings" | "models" | "channels">,
-  own: Skill[] = [],
-): SkillRegistry<Skill> {
+function friendSkills(service: Uses<"settings" | "models" | "channels">, own: Skill[] = []): SkillRegistry<Skill> {
   const { settings, models, channels } = service;
   const registry = new SkillRegistry<Skill>();
   // These run on the utility model.

@@ -252,6 +252,7 @@ export interface Tables {
       | "opt-out"
       | "wanted"
       | "limit-notice"
+      | "no-model-notice"
       | "budget-notice"
       | "past-share";
     count: number;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describeError, UserError } from "../errors.js";
 
 const MARK = ".understudy-training";
-const REPLACED = ["dataset", "checkpoints", "model", "model.partial", "report.json"];
+const REPLACED = ["dataset", "checkpoints", "model", "model.partial", "report.json", "trial"];
 
 /** Makes the folder of a run. A run replaces what it finds there, so it must not find anybody else's work. */
 export function claimFolder(folder: string): void {

@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { homedir } from "node:os";
+
 import { join } from "node:path";
 import { UserError } from "../errors.js";
 import { packageFile } from "../package-files.js";
+import { cacheFolder } from "../settings/roles.js";
+import { mannerAfter } from "./serving.js";
 
 export interface TrainerOptions {
   /** The folder with train.jsonl and valid.jsonl. */
@@ -37,8 +39,9 @@ export async function installTrainer(): Promise<void> {
 
 /** Runs the trainer on this terminal, and gives its exit code: 0 if the model was written. */
 export async function runTrainer(options: TrainerOptions): Promise<number> {
-  const { learningRate, ...rest } = options;
-  const flags = Object.entries({ ...rest, "learning-rate": learningRate })
+  const { data, out, base, epochs, learningRate, device } = options;
+  const manner = JSON.stringify(mannerAfter(epochs));
+  const flags = Object.entries({ data, out, base, epochs, device, manner, "learning-rate": learningRate })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `--${name}=${value}`);
   const code = await uv(["run", "--no-sync", "python", "-P", "-m", "understudy_trainer", ...flags]);
@@ -71,7 +74,7 @@ async function uv(args: string[]): Promise<number> {
 
 export function trainerEnvironment(): NodeJS.ProcessEnv {
   // The package's own folder may be read-only.
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "understudy");
+  const cache = cacheFolder();
   return {
     // TRL refuses to run with several cards in sight.
     CUDA_VISIBLE_DEVICES: "0",

@@ -7,6 +7,7 @@ import { BLOCK_REASONS, ignoreBot, tellOfLimit, tellPastLimits } from "../friend
 import { callOwner } from "../friends/call-owner.js";
 import { reportCrisis, tellAside } from "../friends/crisis.js";
 import { STEPPED_IN } from "../friends/in-person.js";
+import { NO_MODEL, tellOfNoModel } from "../friends/no-model.js";
 import type { TurnOutcome } from "../inbox/turns.js";
 import { closeTurn } from "../inbox/turns.js";
 import { requestPhoto } from "../life/photo-request.js";
@@ -157,6 +158,13 @@ async function finish(
     }
     case "respond": {
       if (draft.kind === "none") return isTold ? { state: "handled" } : { state: "paused", problem: STEPPED_IN };
+      if (draft.kind === "no-model") {
+        await tellOfNoModel(service, tx, to, turn.id);
+        // A friend's text is then listed in the console, to be answered once there is a model.
+        return service.channels.isOwner(to.friend.handle)
+          ? { state: "handled" }
+          : { state: "failed", problem: NO_MODEL };
+      }
       const outcome = await speak(service, tx, input, draft, tier);
       if (!outcome) await tellOfLimit(service, tx, to, turn.id, "budget");
       return outcome ?? { state: "skipped", problem: OVER_BUDGET };

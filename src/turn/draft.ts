@@ -8,7 +8,8 @@ import { finishedPart, soundsToLooks } from "../persona/bubbles.js";
 import { momentNote } from "../persona/day.js";
 import type { Exchange } from "../persona/profile.js";
 import type { PromptContext } from "../persona/reply-request.js";
-import { bubblesFrom, lastWords, prepareReply, speakFromExamples } from "../persona/reply-request.js";
+import { bubblesFrom, lastWords, prepareReply } from "../persona/reply-request.js";
+import { smallTalkFor, writtenAnswer } from "../persona/stock-replies.js";
 import { sharingWords } from "../persona/words.js";
 import { fillPrompt } from "../prompts.js";
 import type { RuleViolation } from "../safety/safety.js";
@@ -25,6 +26,7 @@ import { talkOf } from "./plan.js";
 export const ASSURED_LENGTH = 132;
 const DEAREST_BUBBLE = { text: "ж".repeat(ASSURED_LENGTH) };
 const TRIES_FOR_WORDS = 3;
+const NOTHING_CLOSE = "Nothing in persona.yaml comes close enough, and there is no model to write a reply.";
 
 export type SpeakParts = ContextParts & Uses<"models" | "budget" | "safety">;
 type Parts = SpeakParts & Uses<"outbox" | "channels" | "classifyToday" | "tellsOfDoing">;
@@ -36,6 +38,8 @@ export type Draft =
   | { kind: "ok"; bubbles: string[]; photo?: Pick<PhotoWish, "momentId" | "unasked">; trace: Trace }
   | { kind: "fallback"; rule: RuleViolation; trace: Trace }
   | { kind: "over-budget" }
+  /** Nothing that the owner wrote fits, and there is no model to write more. */
+  | { kind: "no-model"; trace: Trace }
   | { kind: "failed"; error: unknown };
 
 /** A draft before it is known what picture goes with it. */
@@ -94,8 +98,10 @@ async function draftReply(
   const model = service.models.persona;
   const words = await (model
     ? fromModel(service, job, input, { model, prompt, onUnderWay })
-    : fromExamples(service, friend, prompt));
-  if (!words) return { kind: "over-budget" };
+    : fromExamples(service, input, talk, prompt));
+  if (!words && model) return { kind: "over-budget" };
+  if (!words)
+    return { kind: "no-model", trace: { intent, steps: [{ label: "Closest exchange", lines: [NOTHING_CLOSE] }] } };
 
   const steps = [
     ...context.steps,
@@ -115,15 +121,14 @@ async function draftReply(
   return { kind: "ok", bubbles, photo, trace: { intent, steps } };
 }
 
-async function fromExamples(service: Parts, friend: Friend, prompt: PromptContext): Promise<Words> {
-  const isAboutDay = (text: string): boolean => service.classifyToday(text).label === "today";
-  const { bubbles, example } = speakFromExamples(
-    service.persona(),
-    prompt,
-    isAboutDay(lastWords(prompt)) ? isAboutDay : undefined,
-  );
-  const lines = example ? [showExchange(example)] : ["Nothing that it has said comes close, so it shrugged."];
-  return { bubbles, rule: await check(service, friend, prompt, bubbles), step: { label: "Closest exchange", lines } };
+/** What it was sent, or told is grave, it does not guess at. */
+async function fromExamples(service: Parts, input: TurnInput, talk: Talk, prompt: PromptContext) {
+  const hasUnread = input.texts.some(({ attachments }) => attachments.some(({ kind }) => kind !== "voice"));
+  if (hasUnread || talk.hints.includes("grave-news")) return undefined;
+  const example = writtenAnswer(service.persona(), prompt, (text) => service.classifyToday(text).label === "today");
+  if (!example) return undefined;
+  const rule = await check(service, input.to.friend, prompt, example.me);
+  return { bubbles: example.me, rule, step: { label: "Closest exchange", lines: [showExchange(example)] } };
 }
 
 /** Undefined if the turn cannot go on: the budget has no room, or it has been closed. */
@@ -177,7 +182,8 @@ async function fromModel(
       label: "Held back",
       lines: ["Each draft repeated somebody else's words, so it made do with small talk."],
     };
-    return { ...(await fromExamples(service, input.to.friend, prompt)), step };
+    const bubbles = smallTalkFor(service.persona(), prompt);
+    return { bubbles, rule: await check(service, input.to.friend, prompt, bubbles), step };
   }
   const problem = `${model.name} said nothing that could be sent, ${TRIES_FOR_WORDS} times running. Check PERSONA_MODEL.`;
   throw new Fault(problem, { retryable: false });
@@ -213,7 +219,10 @@ export async function speakOnce(
   if (!models.persona) return undefined;
   const persona = service.persona();
   const { request } = prepareReply(persona, prompt, settings.replies);
-  const output = await budget.spend({ kind: "reply", friendId: friend.id, turnId }, models.persona, request);
+  const output = await budget.spend({ kind: "reply", friendId: friend.id, turnId }, models.persona, {
+    ...request,
+    canWait: turnId === null,
+  });
   const bubbles = bubblesFrom(persona, output ? finishedPart(output) : "", settings.replies.style, {
     request,
     chats: prompt.chats,

@@ -1,5 +1,8 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { dropFile, pastePicture } from "../support/browser.js";
+import { scratchFolder } from "../support/command.js";
 import { needSample } from "../support/needs.js";
 import { openPhone, pngFile } from "./phone.js";
 
@@ -39,17 +42,20 @@ test("an iPhone's HEIC shows by name until the server has converted it", async (
 
 test("what is past a limit is refused before sending, and the draft is kept", async (context) => {
   const { page, field, choose, send, previews, sent } = await openPhone(context);
+  const huge = join(scratchFolder(context), "huge.png");
   const { limits } = await page.evaluate(() => fetch("api/phone").then((response) => response.json()));
   const photo = await pngFile("one.png");
   await choose(Array(limits.attachments + 1).fill(photo));
   await page.getByText(`up to ${limits.attachments} photos`).waitFor();
   expect(await previews.count()).toBe(limits.attachments);
-  await choose({ ...photo, name: "huge.png", buffer: Buffer.alloc(limits.attachmentBytes + 1) });
+  // As a file: so many bytes passed into the page would freeze it for seconds.
+  writeFileSync(huge, Buffer.alloc(limits.attachmentBytes + 1));
+  await choose(huge);
   await page.getByText("huge.png is over the limit").waitFor();
 
   const tooLong = "a".repeat(limits.textLength + 1);
   await send(tooLong);
-  expect(await page.getByRole("alert").innerText()).toContain(`the limit is ${limits.textLength}`);
+  await page.getByRole("alert").getByText(`the limit is ${limits.textLength}`).waitFor();
   expect(await field.inputValue()).toBe(tooLong);
   expect(await sent.count()).toBe(0);
 });

@@ -2,16 +2,22 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { join } from "node:path";
 import { parse } from "dotenv";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { UserError } from "../../src/errors.js";
 import { readProfile } from "../../src/persona/profile.js";
 import { withValues } from "../../src/settings/env-file.js";
+import { listen } from "../fakes/http.js";
 import { runCommand, scratchFolder } from "../support/command.js";
+
+// A key that cannot be tried is saved all the same.
+const unreachable = await listen((_request, response) => response.destroy());
+afterAll(unreachable.close);
 
 function clone(context) {
   const cwd = scratchFolder(context);
   const profile = join(cwd, "data", "persona", "persona.yaml");
-  const init = (...args) => runCommand(["init", ...args], { cwd, env: { HOME: cwd } });
+  const init = (...args) =>
+    runCommand(["init", ...args], { cwd, env: { HOME: cwd, OPENAI_BASE_URL: unreachable.url } });
   return { cwd, init, profile, envFile: join(cwd, ".env") };
 }
 

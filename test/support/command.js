@@ -7,6 +7,9 @@ import { fileURLToPath } from "node:url";
 
 export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
+/** So that a model that the developer has downloaded never reaches a test. */
+export const NO_MODELS = join(tmpdir(), "understudy-no-models");
+
 /** An empty folder that is removed when the test ends. */
 export function scratchFolder(context) {
   const folder = mkdtempSync(join(tmpdir(), "understudy-"));
@@ -20,7 +23,7 @@ export function scratchFolder(context) {
  */
 export function spawnCommand(args, { env = {}, cwd = tmpdir(), program } = {}) {
   const [file, ...rest] = program ? [program, ...args] : [process.execPath, MAIN, ...args];
-  const child = spawn(file, rest, { cwd, env: { PATH: process.env.PATH, TZ: "UTC", ...env } });
+  const child = spawn(file, rest, { cwd, env: { PATH: process.env.PATH, TZ: "UTC", MODEL_DIR: NO_MODELS, ...env } });
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {

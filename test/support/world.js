@@ -26,7 +26,7 @@ export async function startWorld(
   const clock = () => time;
   const service = await openService(settings, { log, wake: () => {}, clock, ...added });
   const runner = new Runner(service, WORKERS);
-  context.onTestFinished(() => service.store.close());
+  context.onTestFinished(() => Promise.all([service.store.close(), service.localModels.close()]));
 
   const world = {
     ...setup,

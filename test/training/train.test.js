@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readSettings } from "../../src/settings/settings.js";
-import { describeServing } from "../../src/training/serving.js";
+import { describeServing, mannerAfter } from "../../src/training/serving.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { importChats } from "./chats.js";
 
@@ -45,7 +45,7 @@ test.for([
 });
 
 test("the settings that it prints give a free persona in the tuned style, with no OpenAI key", () => {
-  const printed = describeServing(join("/Sam's files", "model"), "tuned");
+  const printed = describeServing(join("/Sam's files", "model"), mannerAfter(2));
   const lines = [...printed.matchAll(/^ {2}([A-Z_]+)=(.*)$/gm)].map(([, name, value]) => [name, value]);
   const { roles, replies } = readSettings({ ...Object.fromEntries(lines), OPENAI_API_KEY: "sk-kept-back" });
   expect(replies.style).toBe("tuned");

@@ -1,4 +1,4 @@
-"""How a conversation becomes text and tokens. Training and the Modelfile both take it from here, so they agree."""
+"""How a conversation becomes text and tokens. Training, the Modelfile and the GGUF file all take it from here."""
 
 import json
 import re
@@ -37,10 +37,6 @@ class ChatFormat:
 
     def ollama_template(self) -> str:
         """The same as `prompt`, in Go's template language."""
-
-        def literal(text: str) -> str:
-            return "{{ " + json.dumps(text, ensure_ascii=False) + " }}"
-
         return (
             literal(self.opening)
             + "{{ .System }}"
@@ -51,6 +47,24 @@ class ChatFormat:
             + literal(self.after_owner)
             + "{{ end }}{{ end }}"
         )
+
+    def jinja_template(self) -> str:
+        """The same again, for a GGUF file. A conversation may also have no system turn."""
+        return (
+            literal(self.opening)
+            + "{% if messages[0].role == 'system' %}{{ messages[0].content }}{% endif %}"
+            + literal(self.after_system)
+            + "{% for message in messages %}{% if message.role == 'user' %}{{ message.content }}"
+            + literal(self.after_friend)
+            + "{% elif message.role == 'assistant' %}{{ message.content }}"
+            + literal(self.after_owner)
+            + "{% endif %}{% endfor %}"
+        )
+
+
+def literal(text: str) -> str:
+    """Go's templates and Jinja's quote a string alike."""
+    return "{{ " + json.dumps(text, ensure_ascii=False) + " }}"
 
 
 def read_chat_format(tokenizer: PreTrainedTokenizerBase) -> ChatFormat:

@@ -1,4 +1,4 @@
-"""Writes a model as a folder that `ollama create` imports."""
+"""Writes a model as a folder that `ollama create` imports, with a GGUF file of it inside."""
 
 import shutil
 from pathlib import Path
@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 from transformers import AutoModelForCausalLM
 
 from .chat_format import ChatFormat
+from .write_gguf import why_no_gguf, write_gguf
 
 # Room for the longest history that the service sends, its examples and notes, and the reply.
 CONTEXT_TOKENS = 4096
@@ -26,7 +27,9 @@ FILES_KEPT_AS_THEY_ARE = [
 ]
 
 
-def export_model(base: Path, adapter: Path | None, chat: ChatFormat, encoder: Tokenizer, folder: Path) -> None:
+def export_model(
+    base: Path, adapter: Path | None, chat: ChatFormat, encoder: Tokenizer, manner: str, folder: Path
+) -> None:
     """Merges the adapter into the base. The last model in `folder` stays until the new one is whole."""
     draft = folder.with_name(f"{folder.name}.partial")
     shutil.rmtree(draft, ignore_errors=True)
@@ -42,6 +45,10 @@ def export_model(base: Path, adapter: Path | None, chat: ChatFormat, encoder: To
             shutil.copyfile(base / name, draft / name)
     encoder.save(str(draft / "tokenizer.json"))
     (draft / "Modelfile").write_text(modelfile(chat), encoding="utf-8", newline="\n")
+    if reason := why_no_gguf(model.config, encoder):
+        print(f"No GGUF file is written for this base, since {reason}. Ollama can still serve it.")
+    else:
+        write_gguf(model, chat, encoder, manner, draft / "model.gguf")
     shutil.rmtree(folder, ignore_errors=True)
     draft.rename(folder)
 

@@ -29,7 +29,7 @@ def run(base: Path, options: Namespace) -> None:
     tokenizer = AutoTokenizer.from_pretrained(base, trust_remote_code=False)
     chat, encoder = read_chat_format(tokenizer), read_encoder(base)
     if options.epochs == 0:
-        export_model(base, None, chat, encoder, options.out / "model")
+        export_model(base, None, chat, encoder, options.manner, options.out / "model")
         (options.out / "report.json").write_text(json.dumps({"base": options.base, "steps": 0}))
         return
 
@@ -54,7 +54,7 @@ def run(base: Path, options: Namespace) -> None:
     best = best_step(losses)
 
     print(f"Merging step {best}, which had the lowest validation loss: {losses[best]:.3f}, down from {losses[0]:.3f}.")
-    export_model(base, checkpoints.at(best), chat, encoder, options.out / "model")
+    export_model(base, checkpoints.at(best), chat, encoder, options.manner, options.out / "model")
     report = {
         "base": options.base,
         "device": device.name,

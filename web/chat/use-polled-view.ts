@@ -17,7 +17,10 @@ export function usePolledView<View extends object>(load: () => Promise<View>) {
     let timer: number | undefined;
     let stopped = false;
     async function poll() {
-      const fresh = await load().catch(() => null);
+      // Twice, since a page that was frozen or asleep misses its deadline with the server well.
+      const fresh = await load()
+        .catch(() => load())
+        .catch(() => null);
       if (stopped) return;
       if (fresh) setView(fresh);
       setReachable(fresh !== null);

@@ -1,11 +1,12 @@
 import type { PhoneView } from "../../src/server/phone-view.js";
 import { Abilities } from "./abilities.js";
 import { Budget } from "./budget.js";
+import { ModelOffer } from "./model-offer.js";
 import { TurnCard } from "./turn-card.js";
 import "./behind-the-scenes.css";
 
 interface Props {
-  view: Pick<PhoneView, "persona" | "abilities" | "messages" | "turns" | "budget">;
+  view: Pick<PhoneView, "persona" | "abilities" | "offer" | "messages" | "turns" | "budget">;
   /** A turn to open and mark. */
   spotlight: { turnId: number } | null;
   onShowInChat(turnId: number): void;
@@ -24,6 +25,7 @@ export function BehindTheScenes({ view, spotlight, onShowInChat }: Props) {
           {persona.name} is an invented sample persona, and answers nobody but you until you add your own.
         </p>
       )}
+      {view.offer && <ModelOffer {...view.offer} />}
       <Abilities abilities={view.abilities} />
       <h3>Turns, newest first</h3>
       {view.turns.length === 0 && (

@@ -31,8 +31,8 @@ export interface Voice {
   chatsOf(handle: string, homeCountry: string): number[];
   /** Varied exchanges that this audience may see and that come close to a text, best first, topped up with others that show the manner. */
   examples(text: string, audience: Audience, count: number, accepts?: ExampleFilter): Exchange[];
-  /** Of those, the ones whose reply could be sent to anyone: those close to a text, best first, and some others. */
-  genericReplies(text: string, audience: Audience): { close: Exchange[]; others: Exchange[] };
+  /** Some whose reply could be sent to anyone, those close to a text first. */
+  genericReplies(text: string, audience: Audience): Exchange[];
   /** True if a text has a long stretch of anybody's words in it, even from a sitting that is left out. */
   repeats(text: string): boolean;
   /** True if a text has a bubble from somebody else's chat in it, which was not in the prompt that is `shown`. */
@@ -142,12 +142,8 @@ function voiceOf(file: VoiceFile, hidden: ReadonlySet<number>, habits: Habits | 
     },
     genericReplies(text, audience) {
       const ids = idsOf(audience);
-      if (isPrying(text)) return { close: [], others: [] };
-      const others = spread(text, ids).map(toExchange);
-      return {
-        close: closeTo(text, ids, true).map(toExchange),
-        others: others.filter(({ me }) => isGeneric(me)),
-      };
+      if (isPrying(text)) return [];
+      return [...closeTo(text, ids, true), ...spread(text, ids)].map(toExchange).filter(({ me }) => isGeneric(me));
     },
     repeats: (text) => stretchesIn(text).some((hash) => stretch.get(hash)),
     leaks: bubbleGuard(file),

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { Fault, UserError } from "../../errors.js";
 import type { Service } from "../../service.js";
 import { Refusal } from "../listener.js";
+import { offeredModel } from "../phone.js";
 import { attentionRoutes } from "./attention.js";
 import { conversationRoutes } from "./conversation.js";
 import { friendRoutes } from "./friend.js";
@@ -46,6 +47,12 @@ export function consoleRoutes(service: Service): FastifyPluginAsync {
     }
 
     app.get("/spending", () => viewSpending(service));
+
+    app.post("/model", () => {
+      const model = offeredModel(service);
+      if (model) service.localModels.fetch(model.address);
+      return {};
+    });
 
     app.post("/commands", async (request) => {
       const given = read(command, request.body);

@@ -5,6 +5,7 @@ import { readSettings, settingsFromEnvironment } from "../../settings/settings.j
 import { type OpenBudget, openBudget, paidFor } from "../spending.js";
 import { fail, type Outcome, ok, runCheck, warn } from "./check.js";
 import * as local from "./local.js";
+import { localChecker } from "./local-model.js";
 import type { Pay } from "./models.js";
 import { modelCheck } from "./models.js";
 import * as twilio from "./twilio.js";
@@ -29,7 +30,8 @@ export async function* examine(spend: boolean): AsyncGenerator<Outcome & { name:
     opening ??= storeChecked.then(() => openBudget(environment));
     return paidFor(model, (await opening).budget).run(request);
   };
-  const models = ROLES.map((role) => modelCheck(role, { pay: spend ? pay : undefined, now: Date.now() }));
+  const options = { pay: spend ? pay : undefined, now: Date.now(), checkLocal: localChecker() };
+  const models = ROLES.map((role) => modelCheck(role, options));
   const begun = new Map([
     [local.store, storeChecked],
     ...models.map((check) => [check, runCheck(check, environment)] as const),

@@ -3,7 +3,9 @@ import { lookUpModel } from "../../models/listing.js";
 import { connectModels } from "../../models/models.js";
 import type { Micros, Model, Role, RoleSettings } from "../../models/ports.js";
 import { fillPrompt } from "../../prompts.js";
+import type { Settings } from "../../settings/settings.js";
 import { type Check, fail, ok, skip, warn } from "./check.js";
+import { localChecker } from "./local-model.js";
 
 /** With less notice than this, a shutdown fails the check. */
 const NOTICE = 14 * DAY;
@@ -15,17 +17,30 @@ export type Pay = <Request, Result>(
   request: Request,
 ) => Promise<Result & { cost: Micros }>;
 
+interface Options {
+  pay?: Pay;
+  now: number;
+  checkLocal?: ReturnType<typeof localChecker>;
+}
+
+function localRole({ localRoles }: Settings, role: Role) {
+  return Object.values(localRoles).find((one) => one.role === role);
+}
+
 /** Only with `pay` is anything spent. */
-export function modelCheck(role: Role, { pay, now }: { pay?: Pay; now: number }): Check {
+export function modelCheck(role: Role, { pay, now, checkLocal = localChecker() }: Options): Check {
   const spend = pay !== undefined;
   const prefix = role.toUpperCase();
   return {
     name: `Model: ${role}`,
-    reads: new RegExp(`^(OPENAI|${prefix})_`),
+    reads: new RegExp(`^(OPENAI|HF|MODEL|XDG|${prefix})_`),
     suspect: `${prefix}_BASE_URL or OPENAI_BASE_URL`,
-    extraMs: ({ roles }) => (spend ? (roles[role]?.timeoutMs ?? 0) : 0),
-    async run({ roles }) {
-      const settings = roles[role];
+    // Two roles may take turns at one model.
+    extraMs: (all) => (spend && all.roles[role]?.timeoutMs) || 2 * (localRole(all, role)?.timeoutMs ?? 0),
+    async run(all) {
+      const own = localRole(all, role);
+      if (own) return checkLocal(own, all.hub);
+      const settings = all.roles[role];
       if (!settings) return skip(`Off. OPENAI_API_KEY or ${prefix}_BASE_URL turns it on.`);
       const { model, sources, timeoutMs } = settings;
       const { listed, shutdown } = await lookUpModel({ ...settings, timeoutMs: Math.min(timeoutMs, LISTING_DEADLINE) });

@@ -8,6 +8,7 @@ import { readSettings, type Settings } from "../../settings/settings.js";
 import { checkProfile, keyIn, readDocument } from "./profile-document.js";
 import { PERSONA, QUESTIONS, type Question } from "./questions.js";
 
+const MODEL_SETTING = /^(OPENAI|HF|MODEL|XDG|PERSONA|UTILITY|VISION)_/;
 /** What an import calls a persona whose archives gave no name. */
 const NO_NAME = "Me";
 
@@ -18,6 +19,8 @@ export class SetupDraft {
   private readonly saved = parseDotenv(this.envText);
   private readonly profile: Document;
   private readonly changes = new Map<Question, string>();
+  /** Settings that no one question stands for. */
+  private readonly others: Record<string, string> = {};
 
   constructor(private readonly environment: Environment) {
     // A mistake that no question can put right is reported now, before the owner has typed any answers.
@@ -43,6 +46,22 @@ export class SetupDraft {
 
   set(question: Question, value: string): void {
     if (value !== this.present(question)) this.changes.set(question, value);
+  }
+
+  /** A blank one is only written where it takes the place of a value. */
+  setAll(values: Record<string, string>): void {
+    for (const [name, value] of Object.entries(values))
+      if (value !== (this.saved[name] ?? "")) this.others[name] = value;
+  }
+
+  replacedBy(values: Record<string, string>): string[] {
+    return Object.keys(values).filter((name) => this.saved[name] && this.saved[name] !== values[name]);
+  }
+
+  /** The settings of the models as they would be with these. Others are left out, since they may be half typed. */
+  settingsWith(values: Environment = {}): Settings {
+    const ofModels = Object.entries(this.merged()).filter(([name]) => MODEL_SETTING.test(name));
+    return readSettings({ ...Object.fromEntries(ofModels), ...values });
   }
 
   /** What is wrong with one answer, in words that never quote a secret. */
@@ -80,7 +99,7 @@ export class SetupDraft {
       checkProfile(String(this.profile), this.profilePath);
       files.set(this.profilePath, String(this.profile));
     }
-    if (this.changes.size > answers.length || !existsSync(ENV_FILE)) {
+    if (Object.keys(this.newSettings()).length > 0 || !existsSync(ENV_FILE)) {
       files.set(ENV_FILE, withValues(this.envText || "# docs/settings.md lists every setting.\n", this.newSettings()));
     }
     for (const [path, text] of files) replaceFile(path, text);
@@ -89,7 +108,7 @@ export class SetupDraft {
 
   private newSettings(): Record<string, string> {
     const changes = [...this.changes].filter(([question]) => !PERSONA.includes(question));
-    return Object.fromEntries(changes.map(([{ key }, value]) => [key, value]));
+    return { ...this.others, ...Object.fromEntries(changes.map(([{ key }, value]) => [key, value])) };
   }
 
   private merged(): Environment {

@@ -1,7 +1,7 @@
 // The guided half of `init`: asks for whatever the flags did not give.
 import { confirm, input, password } from "@inquirer/prompts";
 import type { SetupDraft } from "./draft.js";
-import { MODEL, PERSONA, type Question, TUNNEL, TWILIO } from "./questions.js";
+import { PERSONA, type Question, TUNNEL, TWILIO } from "./questions.js";
 
 export const BEFORE_PAYING = `Before you pay for a phone number:
   - Twilio's trial accounts cannot send free text, so it takes a paid account.
@@ -11,7 +11,12 @@ docs/going-live.md has the steps and the costs.`;
 
 const OPTIONAL_FOR_TWILIO = ["TWILIO_MESSAGING_SERVICE_SID", "OWNER_NUMBER", "ALLOWED_NUMBERS"];
 
-export async function interview(draft: SetupDraft, given: Set<Question>, force: boolean): Promise<void> {
+export async function interview(
+  draft: SetupDraft,
+  given: Set<Question>,
+  force: boolean,
+  askForModel?: () => Promise<void>,
+): Promise<void> {
   async function ask(question: Question, isNeeded = false): Promise<void> {
     if (given.has(question)) return;
     const present = draft.present(question);
@@ -25,9 +30,7 @@ export async function interview(draft: SetupDraft, given: Set<Question>, force: 
 
   console.log("Enter skips a question, or keeps what is there. Nothing is written until the last one.\n");
   for (const question of PERSONA) await ask(question, question.key === "name");
-  if (!given.has(MODEL))
-    console.log("\nWithout a key, replies are picked from your examples. docs/settings.md covers local models.");
-  await ask(MODEL);
+  await askForModel?.();
 
   console.log(`\n${BEFORE_PAYING}\n`);
   const hasNumber =

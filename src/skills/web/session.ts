@@ -39,7 +39,7 @@ function sessionUntil(deadline: number, service: Parts, owner: SearchOwner, step
 
   function utility(): ChatModel {
     if (models.utility) return models.utility;
-    throw new SearchError("unreachable", "This needs the utility model. Set OPENAI_API_KEY or UTILITY_BASE_URL.");
+    throw new SearchError("unreachable", "This needs the utility model. Choose one with `npx understudy init`.");
   }
 
   async function searchBest(query: string): Promise<[name: string, results: Found[]]> {
@@ -57,11 +57,11 @@ function sessionUntil(deadline: number, service: Parts, owner: SearchOwner, step
     today: localTime(service.clock(), service.persona().profile.timezone).toFormat("cccc d LLLL yyyy"),
     note: (line) => void steps.push(plainLine(line, 240)),
     within: (ms) => sessionUntil(Math.min(deadline, Date.now() + ms), service, owner, steps),
-    chat: (request) => retrying(deadline, () => pay(utility(), request)),
+    chat: (request) => retrying(deadline, () => pay(utility(), { ...request, canWait: true })),
 
     ask: (question) =>
       retrying(deadline, async () => {
-        const { text } = await pay(utility(), requestFor(question));
+        const { text } = await pay(utility(), requestFor({ ...question, canWait: true }));
         const value = parseJson(question.shape, text);
         if (value === undefined)
           throw new SearchError("unreachable", "The utility model did not keep to the format.", 0);

@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { showBytes } from "../src/counted.js";
+import { UserError } from "../src/errors.js";
+import {
+  cachedPath,
+  DEFAULT_MODELS,
+  type DefaultModel,
+  defaultModelFor,
+  downloadedModel,
+  type HubAddress,
+  machineMemory,
+} from "../src/models/gguf/address.js";
+import { downloadModel } from "../src/models/gguf/download.js";
+import type { HubSettings } from "../src/models/ports.js";
+import { loadSettings } from "../src/settings/settings.js";
+import { startProgress } from "./progress.js";
+
+export async function downloadPersona(): Promise<void> {
+  const { hub, localRoles } = loadSettings();
+  const named = localRoles.persona?.address;
+  const path = named
+    ? await fetchModel(hub, named)
+    : (downloadedModel(hub.modelDir) ?? (await fetchModel(hub, fittingModel().address)));
+  console.log(`The model is in ${path}.`);
+  const isUsed = localRoles.persona && [undefined, path].includes(localRoles.persona.path);
+  console.log(
+    isUsed
+      ? "The persona now speaks with it, and needs no restart. `npx understudy doctor` shows how fast it is."
+      : "The persona has another model set. To switch, run `npx understudy init --model download --force`.",
+  );
+}
+
+export function fittingModel(): DefaultModel {
+  const model = defaultModelFor();
+  if (model) return model;
+  const least = Math.min(...DEFAULT_MODELS.map(({ needs }) => needs));
+  throw new UserError(
+    `This machine has ${showBytes(machineMemory())} of memory, and the smallest model on offer needs ${showBytes(least)}. Set PERSONA_MODEL to a smaller GGUF file, or choose a server with \`npx understudy init\`.`,
+  );
+}
+
+export async function fetchModel(hub: HubSettings, address: HubAddress): Promise<string> {
+  const path = cachedPath(hub.modelDir, address);
+  if (existsSync(path)) return path;
+  const progress = startProgress("Downloading");
+  let isAnnounced = false;
+  function onProgress(bytes: number, total: number): void {
+    if (!isAnnounced && !process.stderr.isTTY) console.error(`Downloading ${basename(path)}, ${showBytes(total)}.`);
+    isAnnounced = true;
+    progress.update(bytes / total, `${basename(path)}, ${showBytes(total)}`);
+  }
+  return downloadModel(hub, address, { onProgress }).finally(progress.stop);
+}

@@ -1,0 +1,161 @@
+// The part of `init` that chooses a model, by questions or by flags. Nothing is kept that has not been tried.
+import { confirm, input, password, select } from "@inquirer/prompts";
+import { showBytes } from "../src/counted.js";
+import { describeError, Fault, UserError } from "../src/errors.js";
+import { defaultModelFor, downloadedModel, isLocalModel } from "../src/models/gguf/address.js";
+import { isLoopback } from "../src/settings/fields.js";
+import { toPath } from "../src/settings/roles.js";
+import type { SetupDraft } from "../src/setup/init/draft.js";
+import { findLmStudio, findLocalServers, findOllama, type LocalServer } from "../src/setup/init/local-servers.js";
+import { type ModelChoice, settingsFor, tryModel } from "../src/setup/init/model-choice.js";
+import { fetchModel, fittingModel } from "./download.js";
+
+export interface ModelFlags {
+  model?: string;
+  modelUrl?: string;
+  modelKey?: string;
+  visionModel?: string;
+  force?: boolean;
+}
+
+export async function takeModelFlags(draft: SetupDraft, flags: ModelFlags): Promise<void> {
+  const { model, modelUrl, modelKey: key, visionModel } = flags;
+  if (!model) throw new UserError("--model-url, --model-key and --vision-model go with --model NAME.");
+  if (!modelUrl && model !== "download" && !isLocalModel(model))
+    throw new UserError(
+      '--model must be "download", a .gguf file or an hf: address, unless --model-url names a server.',
+    );
+
+  let choice: ModelChoice;
+  if (modelUrl) {
+    const find = { ollama: findOllama, "lm-studio": findLmStudio }[modelUrl.toLowerCase()];
+    const found = await find?.(process.env).catch(() => {
+      throw new UserError(`No ${modelUrl} answers on this machine. Start it, or give --model-url its address.`);
+    });
+    const url = found?.url ?? modelUrl;
+    // A proxy on this machine may well stand for a paid service, and then it wants a key.
+    const isFree = found
+      ? found.models.some(({ name }) => [model, `${model}:latest`].includes(name))
+      : isHere(url) && !key;
+    choice = { kind: "server", url, model, key, visionModel, isFree };
+  } else choice = { kind: "file", model: model === "download" ? defaultAddress() : asSetting(model) };
+
+  const replaced = draft.replacedBy(settingsFor(choice));
+  if (replaced.length > 0 && !flags.force)
+    throw new UserError(`This would replace ${replaced.join(", ")}, so nothing was written. Add --force to go ahead.`);
+  await adopt(draft, choice);
+}
+
+/** A script that sets a key with no network goes on, as it may be setting up another machine. A refused key does not. */
+export async function tryOpenAiKey(draft: SetupDraft, key: string): Promise<void> {
+  await tryModel(draft.settingsWith(settingsFor({ kind: "openai", key }))).catch((error) => {
+    if (!(error instanceof Fault && error.retryable))
+      throw new UserError(`${describeError(error)} Nothing was written.`);
+    console.error(`The key could not be tried. ${error.message}`);
+  });
+}
+
+export async function askForModel(draft: SetupDraft): Promise<void> {
+  const servers = (await findLocalServers(process.env)).filter(({ models }) => models.length > 0);
+  for (;;) {
+    const choice = await ask(draft, servers);
+    if (!choice) return;
+    try {
+      return await adopt(draft, choice);
+    } catch (error) {
+      if (!(error instanceof Fault || error instanceof UserError)) throw error;
+      console.log(`\nThat did not work. ${error.message}\n`);
+    }
+  }
+}
+
+async function adopt(draft: SetupDraft, choice: ModelChoice): Promise<void> {
+  const values = settingsFor(choice);
+  const settings = draft.settingsWith(values);
+  const address = settings.localRoles.persona?.address;
+  if (address) await fetchModel(settings.hub, address);
+  console.log("Trying it…");
+  console.log(await tryModel(settings));
+  draft.setAll(values);
+}
+
+async function ask(draft: SetupDraft, servers: LocalServer[]): Promise<ModelChoice | undefined> {
+  const { roles, localRoles, hub } = draft.settingsWith();
+  const present =
+    roles.persona?.model ?? localRoles.persona?.path ?? (localRoles.persona && downloadedModel(hub.modelDir));
+  const fitting = defaultModelFor();
+  const way = await select<LocalServer | "keep" | "download" | "openai" | "server" | "file">({
+    message: "Which model should write the replies?",
+    choices: [
+      ...(present ? [{ value: "keep" as const, name: `Keep ${present}` }] : []),
+      ...(fitting
+        ? [
+            {
+              value: "download" as const,
+              name: `Download ${fitting.name}, ${showBytes(fitting.bytes)}: private and free`,
+            },
+          ]
+        : []),
+      ...servers.map((server) => ({ value: server, name: `${server.name}, on this machine: private and free` })),
+      { value: "openai", name: "OpenAI, with an API key: paid, and it also sees and makes photos" },
+      { value: "server", name: "Another OpenAI-compatible server" },
+      { value: "file", name: "A GGUF file of my own" },
+      ...(present ? [] : [{ value: "keep" as const, name: "None for now: friends get no replies until there is one" }]),
+    ],
+    pageSize: 10,
+  });
+  const typed = async (message: string): Promise<string> => (await input({ message, required: true })).trim();
+  switch (way) {
+    case "keep":
+      return undefined;
+    case "download":
+      return { kind: "file", model: defaultAddress() };
+    case "file":
+      return { kind: "file", model: asSetting(await typed("Its path, or its hf: address:")) };
+    case "openai": {
+      const validate = (key: string) => key.trim() !== "" || "This one is needed.";
+      return { kind: "openai", key: (await password({ message: "Your OpenAI API key:", validate })).trim() };
+    }
+    case "server": {
+      const url = await typed("Its address, usually ending in /v1:");
+      const model = await typed("The model's name:");
+      const key = (await password({ message: "Its API key, if it needs one:" })).trim() || undefined;
+      const isFree = await confirm({ message: "Is it free to use?", default: isHere(url) && !key });
+      return { kind: "server", url, model, key, isFree };
+    }
+    default:
+      return askWhichOf(way);
+  }
+}
+
+async function askWhichOf({ url, models }: LocalServer): Promise<ModelChoice> {
+  const model = await select({
+    message: "Which of its models?",
+    choices: models.map(({ name, sees }) => ({ value: name, name: sees ? `${name} (sees photos)` : name })),
+  });
+  const seeing = models.filter(({ sees }) => sees).map(({ name }) => name);
+  const visionModel =
+    seeing.length === 0 || seeing.includes(model)
+      ? seeing.find((name) => name === model)
+      : await select<string | undefined>({
+          message: "Which one should look at friends' photos?",
+          choices: [...seeing.map((name) => ({ value: name, name })), { value: undefined, name: "None" }],
+        });
+  return { kind: "server", url, model, visionModel, isFree: true };
+}
+
+function defaultAddress(): string {
+  const { repository, path, revision } = fittingModel().address;
+  return `hf:${repository}/${path}#${revision}`;
+}
+
+/** A file that is dragged into a terminal comes in quotes. */
+function asSetting(typed: string): string {
+  const model = typed.replace(/^(["'])(.*)\1$/, "$2");
+  if (!isLocalModel(model)) throw new UserError("That is neither a .gguf file nor an hf: address.");
+  return /^hf:/i.test(model) ? model : toPath(model);
+}
+
+function isHere(url: string): boolean {
+  return URL.canParse(url) && isLoopback(new URL(url).hostname);
+}

@@ -1,0 +1,44 @@
+// Opens a GGUF file, or says what is wrong with it and what to do.
+import { stat } from "node:fs/promises";
+import type { LlamaModel } from "node-llama-cpp";
+import { showBytes } from "../../counted.js";
+import { describeError, Fault } from "../../errors.js";
+import { machineMemory } from "./address.js";
+import { openRuntime } from "./runtime.js";
+
+export function notReady(problem: string): Fault {
+  return new Fault(problem, { retryable: false, cause: "not-ready" });
+}
+
+/** `setting` is what named the file. */
+export async function loadModel(path: string, setting: string): Promise<LlamaModel> {
+  const file = await stat(path).catch(() => undefined);
+  if (!file?.isFile()) {
+    throw notReady(
+      `There is no model at ${path}. Put the file there, correct ${setting}, or remove it and run \`npx understudy download persona\`.`,
+    );
+  }
+  const llama = await openRuntime().catch((error) => {
+    throw notReady(
+      `llama.cpp does not run here (${describeError(error)}). Run \`npm install\` with optional packages, or serve the model with Ollama.`,
+    );
+  });
+  const { GgufInsights, InsufficientMemoryError, readGgufFileInfo } = await import("node-llama-cpp");
+  const again = `Delete it and download it again, or correct ${setting}.`;
+  const info = await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false }).catch(() => undefined);
+  if (!info?.fullTensorInfo?.length) throw notReady(`${path} is not a GGUF model, or is cut off. ${again}`);
+  const { modelSize } = await GgufInsights.from(info, llama);
+  if (info.splicedParts === 1 && file.size < modelSize + (info.infoEndOffset ?? 0))
+    throw notReady(`${path} is cut off: it has ${showBytes(file.size)} of ${showBytes(modelSize)}. ${again}`);
+
+  const { total, unifiedSize } = await llama.getVramState();
+  const memory = machineMemory() + total - unifiedSize;
+  const tooLarge = notReady(
+    `${path} (${showBytes(modelSize)}) is too large for the ${showBytes(memory)} of memory here. Close other programs, or set ${setting} to a smaller model: \`npx understudy download persona\` picks one that fits.`,
+  );
+  if (modelSize > 0.9 * memory) throw tooLarge;
+  return llama.loadModel({ modelPath: path, gpuLayers: { fitContext: { contextSize: 8192 } } }).catch((error) => {
+    if (error instanceof InsufficientMemoryError) throw tooLarge;
+    throw notReady(`${path} cannot be loaded: it is damaged, or of a kind that this llama.cpp does not know. ${again}`);
+  });
+}

@@ -1,0 +1,150 @@
+// The chat models that run in this process. Roles that name one file share it, and all of them take turns.
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import type { LlamaModel } from "node-llama-cpp";
+import { describeError, Fault } from "../../errors.js";
+import type { Log } from "../../log.js";
+import type { ChatRequest, HubSettings, LocalRole, LocalRoleSettings, Model } from "../ports.js";
+import { cachedPath, downloadedModel, type HubAddress } from "./address.js";
+import { loadModel, notReady } from "./load.js";
+import type { Speaker, Spoken } from "./speaker.js";
+import { Turns } from "./turns.js";
+
+export interface LocalModel extends Model<ChatRequest, Spoken> {
+  /** Loads it if need be, and names what it runs on. Throws a `Fault` that says why it cannot be used. */
+  load(): Promise<string>;
+}
+
+export interface Download {
+  /** From 0 to 1. */
+  fraction: number;
+  /** Why it stopped, if it has. */
+  problem?: string;
+}
+
+interface Loaded {
+  model: LlamaModel;
+  speakerFor(role: LocalRole): Speaker;
+}
+
+export class LocalModels {
+  /** By the file that they are for, while they run and after they have failed. */
+  readonly downloads = new Map<string, Download>();
+  private readonly roles = new Map<LocalRole, LocalModel>();
+  private readonly files = new Map<string, Promise<Loaded>>();
+  private readonly turns = new Turns();
+  private readonly closing = new AbortController();
+
+  constructor(
+    private readonly settings: Partial<Record<LocalRole, LocalRoleSettings>>,
+    private readonly hub: HubSettings,
+    private readonly log?: Pick<Log, "debug">,
+  ) {}
+
+  /** A role with nothing set has a model from the moment that one has been downloaded, by any process. */
+  of(role: LocalRole): LocalModel | undefined {
+    const settings = this.settings[role];
+    if (!settings || this.roles.has(role)) return this.roles.get(role);
+    const path = settings.path ?? downloadedModel(this.hub.modelDir);
+    if (path) this.roles.set(role, this.modelAt(path, settings));
+    return this.roles.get(role);
+  }
+
+  /** Begins a download, unless it is under way. `downloads` tells how it goes. */
+  fetch(address: HubAddress): void {
+    const path = cachedPath(this.hub.modelDir, address);
+    const earlier = this.downloads.get(path);
+    if (earlier && !earlier.problem) return;
+    const download: Download = { fraction: 0 };
+    this.downloads.set(path, download);
+    const onProgress = (bytes: number, total: number): void => {
+      download.fraction = bytes / total;
+    };
+    import("./download.js")
+      .then(({ downloadModel }) => downloadModel(this.hub, address, { onProgress, signal: this.closing.signal }))
+      .then(
+        () => this.downloads.delete(path),
+        (error) => {
+          download.problem = describeError(error);
+        },
+      );
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    await this.turns.idle();
+    await Promise.allSettled([...this.files.values()].map(async (loading) => (await loading).model.dispose()));
+  }
+
+  private modelAt(path: string, settings: LocalRoleSettings): LocalModel {
+    const { role, timeoutMs } = settings;
+    const setting = role.toUpperCase();
+    return {
+      name: basename(path),
+      maxCost: () => 0,
+      load: async () => deviceOf((await this.load(path, settings)).model),
+      run: async (request, calledOff) => {
+        const stop = AbortSignal.any([this.closing.signal, ...(calledOff ? [calledOff] : [])]);
+        const late = new Fault(
+          `The ${role} model did not answer within ${timeoutMs / 1000} s. Raise ${setting}_TIMEOUT_MS, or set ${setting}_MODEL to a smaller model.`,
+          { retryable: true },
+        );
+        try {
+          const spoken = await this.turns.take(Boolean(request.canWait), stop, async (signal) => {
+            const speaker = (await this.load(path, settings)).speakerFor(role);
+            // Only from here: time spent waiting for other calls is no sign of trouble.
+            const deadline = new AbortController();
+            const timer = setTimeout(() => deadline.abort(late), timeoutMs);
+            return speaker
+              .speak(request, AbortSignal.any([signal, deadline.signal]))
+              .finally(() => clearTimeout(timer));
+          });
+          this.log?.debug(spoken.work, `The ${role} model answered.`);
+          return { ...spoken, cost: 0 };
+        } catch (error) {
+          if (error instanceof Fault) throw error;
+          // Only its kind, since the library's own words may quote the prompt.
+          const what = stop.aborted ? "was called off" : `failed (${(error as Error).name}). Check ${setting}_MODEL`;
+          throw new Fault(`The ${role} model ${what}.`, { retryable: true });
+        }
+      },
+    };
+  }
+
+  /** A failure is not kept, so that a file that has been put right is used without a restart. */
+  private async load(path: string, { role, address }: LocalRoleSettings): Promise<Loaded> {
+    this.closing.signal.throwIfAborted();
+    if (address && !existsSync(path)) {
+      const problem = this.downloads.get(path)?.problem;
+      this.fetch(address);
+      if (problem) throw notReady(`${basename(path)} could not be downloaded. ${problem}`);
+      throw new Fault(`${basename(path)} is still being downloaded.`, { retryable: true, cause: "not-ready" });
+    }
+    const loading = this.files.get(path) ?? open(path, `${role.toUpperCase()}_MODEL`);
+    this.files.set(path, loading);
+    return loading.catch((error) => {
+      this.files.delete(path);
+      throw error;
+    });
+  }
+}
+
+async function open(path: string, setting: string): Promise<Loaded> {
+  const model = await loadModel(path, setting);
+  const [{ resolveChatWrapper }, { Speaker }] = await Promise.all([import("node-llama-cpp"), import("./speaker.js")]);
+  const hasTemplate = Boolean(model.fileInfo.metadata.tokenizer.chat_template);
+  // The model's own template, word for word, as in training. Thinking would only keep a friend waiting.
+  const wrapper = resolveChatWrapper(model, {
+    type: hasTemplate ? "jinjaTemplate" : "auto",
+    customWrapperSettings: { jinjaTemplate: { reasoning: false } },
+    warningLogs: false,
+  });
+  const speakers = { persona: new Speaker(model, wrapper, "persona"), utility: new Speaker(model, wrapper, "utility") };
+  return { model, speakerFor: (role) => speakers[role] };
+}
+
+async function deviceOf({ llama, gpuLayers }: LlamaModel): Promise<string> {
+  if (!llama.gpu || gpuLayers === 0) return "the CPU";
+  const api = { metal: "Metal", cuda: "CUDA", vulkan: "Vulkan" }[llama.gpu];
+  return `${(await llama.getGpuDeviceNames()).join(" and ")} (${api})`;
+}

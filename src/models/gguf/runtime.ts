@@ -1,0 +1,45 @@
+// llama.cpp itself. Its native library is one for the whole process, however many stand-ins run in it.
+import { availableParallelism } from "node:os";
+import type { Llama } from "node-llama-cpp";
+
+let opening: Promise<Llama> | undefined;
+
+/** On Metal, CUDA or Vulkan if there is such a device, and otherwise on the CPU. */
+export function openRuntime(): Promise<Llama> {
+  opening ??= open().catch((error) => {
+    opening = undefined;
+    throw error;
+  });
+  return opening;
+}
+
+async function open(): Promise<Llama> {
+  const { getLlama, LlamaLogLevel } = await import("node-llama-cpp");
+  // It would otherwise clone and compile llama.cpp where it has no binary, and its log can quote a prompt.
+  const options = { build: "never", logLevel: LlamaLogLevel.disabled, progressLogs: false } as const;
+  return getLlama(options);
+}
+
+/** More threads than cores wait for each other, and crawl. */
+export function threadsOf(llama: Llama): number {
+  return Math.max(1, Math.min(llama.cpuMathCores, availableParallelism()));
+}
+
+const SAMPLE_MS = 150;
+
+/**
+ * A thread that has lost its core to another program holds up all the others, a hundred times a token. So a call begins
+ * with every core, and the function that this gives, called between its steps, cuts down to those that it really gets.
+ */
+export function shareCores(llama: Llama): () => void {
+  llama.maxThreads = threadsOf(llama);
+  let [since, used] = [performance.now(), process.cpuUsage()];
+  return () => {
+    const ms = performance.now() - since;
+    if (ms < SAMPLE_MS) return;
+    const { user, system } = process.cpuUsage(used);
+    const cores = (user + system) / 1000 / ms;
+    if (cores < 0.75 * llama.maxThreads) llama.maxThreads = Math.max(1, Math.floor(cores));
+    [since, used] = [performance.now(), process.cpuUsage()];
+  };
+}

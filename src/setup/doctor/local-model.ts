@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { downloadedModel } from "../../models/gguf/address.js";
+import { LocalModels } from "../../models/gguf/local-models.js";
+import type { HubSettings, LocalRoleSettings } from "../../models/ports.js";
+import { fillPrompt } from "../../prompts.js";
+import { fail, type Outcome, ok, skip, warn } from "./check.js";
+
+/** About what a friend's turn adds to the shared start of a prompt, and what is written back. */
+const USUAL_TURN = { read: 250, written: 25 };
+const SLOW_SECONDS = 30;
+
+/** Checks models that run in the process: each file once, and one at a time, or they would slow each other. */
+export function localChecker(): (role: LocalRoleSettings, hub: HubSettings) => Promise<Outcome> {
+  const outcomes = new Map<string, Promise<Outcome>>();
+  return async (role, hub) => {
+    const path = role.path ?? downloadedModel(hub.modelDir);
+    if (!path) return skip("Off. `npx understudy download persona` or OPENAI_API_KEY turns it on.");
+    if (role.address && !existsSync(path))
+      return fail("It has not been downloaded yet. Run `npx understudy download persona`, or start the service.");
+    const outcome =
+      outcomes.get(path) ?? Promise.allSettled(outcomes.values()).then(() => tryLocal({ ...role, path }, hub));
+    outcomes.set(path, outcome);
+    return outcome;
+  };
+}
+
+/** Loads the model and times an answer. Throws what stands in the way. */
+export async function tryLocal(role: LocalRoleSettings, hub: HubSettings): Promise<Outcome> {
+  const local = new LocalModels({ [role.role]: role }, hub);
+  try {
+    const model = local.of(role.role);
+    if (!model) return fail("No model has been downloaded.");
+    const device = await model.load();
+    const { work } = await model.run({
+      messages: [{ role: "user", content: fillPrompt("doctor-speed") }],
+      maxTokens: 32,
+    });
+    const reading = (1000 * work.promptTokens) / work.readingMs;
+    // The first token comes with the reading.
+    const writing = work.writtenTokens > 1 ? (1000 * (work.writtenTokens - 1)) / work.writingMs : 1000 / work.readingMs;
+    const seconds = USUAL_TURN.read / reading + USUAL_TURN.written / writing;
+    const words = `${model.name} runs on ${device}, at no price. It reads ${reading.toFixed(0)} and writes ${writing.toFixed(1)} tokens a second, so a reply takes about ${Math.ceil(seconds)} s.`;
+    return seconds > SLOW_SECONDS ? warn(`${words} A smaller model would keep friends waiting less.`) : ok(words);
+  } finally {
+    await local.close();
+  }
+}
