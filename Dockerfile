@@ -16,7 +16,8 @@ COPY --from=build /app/dist dist
 COPY --from=build /app/prompts prompts
 COPY --from=build /app/personas personas
 COPY --from=build /app/classifier/training classifier/training
-ENV NODE_ENV=production DATA_DIR=/data HOST=0.0.0.0
+COPY --from=build /app/classifier/weights classifier/weights
+ENV NODE_ENV=production DATA_DIR=/data MODEL_DIR=/data/models HOST=0.0.0.0
 USER node
 EXPOSE 3000 3001
 ENTRYPOINT ["node", "dist/cli/main.js"]

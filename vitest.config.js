@@ -1,4 +1,4 @@
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
@@ -6,8 +6,12 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.js"],
     globalSetup: "test/support/shared-postgres.js",
-    // So that a model that the developer has downloaded never reaches a test.
-    env: { XDG_CACHE_HOME: join(tmpdir(), "understudy-no-cache") },
+    env: {
+      // So that a model that the developer has downloaded reaches only the tests that ask for it.
+      XDG_CACHE_HOME: join(tmpdir(), "understudy-no-cache"),
+      OWN_CACHE: process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"),
+      OWN_ENCODER: process.env.ENCODER_MODEL ?? "",
+    },
     // Many tests start the built program and wait for real timers.
     testTimeout: 90_000,
     hookTimeout: 90_000,

@@ -7,6 +7,7 @@ const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000
 const beforeLoading = cpuMs();
 const files = ["crisis", "real-person", "reply-rules", "scene"];
 const rules = Object.assign({}, ...(await Promise.all(files.map((name) => import(`../dist/src/safety/${name}.js`)))));
+rules.crisisIn = rules.plainCrisisIn;
 const loaded = cpuMs();
 for (const fires of Object.values(firings(rules))) fires({ text: "went to the market", asked: "how was your day" });
 console.log(`CPU: ${(loaded - beforeLoading).toFixed(0)} ms to load, ${(cpuMs() - loaded).toFixed(0)} ms at first use`);

@@ -3,7 +3,12 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 
 // package.json is found through its "imports" entry, which works alike from the source, dist/ and node_modules/.
-const TRAINING = join(dirname(createRequire(import.meta.url).resolve("#package")), "classifier", "training");
+const FOLDER = join(dirname(createRequire(import.meta.url).resolve("#package")), "classifier");
+const TRAINING = join(FOLDER, "training");
+
+export function classifierFile(path: string): string {
+  return join(FOLDER, path);
+}
 
 function readLines(...path: string[]): string[] {
   return readFileSync(join(TRAINING, ...path), "utf8")

@@ -1,5 +1,7 @@
 import { once } from "node:events";
-import { trainTodayClassifier } from "../classifier/today.js";
+import { Meaning } from "../src/meaning/meaning.js";
+import { classifyToday } from "../src/meaning/today.js";
+import { loadSettings } from "../src/settings/settings.js";
 
 /** Only a line feed ends a line. Node's readline also ends one at a lone CR, which would put the answers out of step. */
 async function* inputLines(): AsyncGenerator<string> {
@@ -15,9 +17,11 @@ async function* inputLines(): AsyncGenerator<string> {
 
 /** `understudy classify`: one line of label and odds for each line of standard input. */
 export async function classify(): Promise<void> {
-  const classifyText = trainTodayClassifier();
+  const onChange = (problem?: string): void => void (problem && console.error(`Going by English alone. ${problem}`));
+  const meaning = new Meaning(loadSettings(), { onChange });
   for await (const line of inputLines()) {
-    const { label, odds } = classifyText(line);
+    const { label, odds } = await classifyToday(meaning, line);
     if (!process.stdout.write(`${label}\t${odds.toFixed(2)}\n`)) await once(process.stdout, "drain");
   }
+  meaning.close();
 }

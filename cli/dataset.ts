@@ -2,15 +2,15 @@ import { join } from "node:path";
 import { writeDataset } from "../src/archive/dataset.js";
 import { existingVoice } from "../src/archive/edit.js";
 import { counted } from "../src/counted.js";
-import { openPersona } from "../src/persona/persona.js";
 import { loadSettings } from "../src/settings/settings.js";
+import { openScreenedPersona } from "./encoder.js";
 import { startProgress } from "./progress.js";
 
 const ENOUGH_TO_LEARN_FROM = 200;
 
-export function runDataset({ out }: { out: string }, personaDir = loadSettings().personaDir): void {
+export async function runDataset({ out }: { out: string }, personaDir = loadSettings().personaDir): Promise<void> {
   existingVoice(personaDir);
-  const persona = openPersona(personaDir, { warn: console.error });
+  const persona = await openScreenedPersona(loadSettings(), personaDir);
   const progress = startProgress("Writing");
   let summary: ReturnType<typeof writeDataset>;
   try {

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { showBytes } from "../src/counted.js";
 import { UserError } from "../src/errors.js";
@@ -14,7 +13,7 @@ import {
 import { downloadModel } from "../src/models/gguf/download.js";
 import type { HubSettings } from "../src/models/ports.js";
 import { loadSettings } from "../src/settings/settings.js";
-import { startProgress } from "./progress.js";
+import { watchDownload } from "./progress.js";
 
 export async function downloadPersona(): Promise<void> {
   const { hub, localRoles } = loadSettings();
@@ -41,14 +40,6 @@ export function fittingModel(): DefaultModel {
 }
 
 export async function fetchModel(hub: HubSettings, address: HubAddress): Promise<string> {
-  const path = cachedPath(hub.modelDir, address);
-  if (existsSync(path)) return path;
-  const progress = startProgress("Downloading");
-  let isAnnounced = false;
-  function onProgress(bytes: number, total: number): void {
-    if (!isAnnounced && !process.stderr.isTTY) console.error(`Downloading ${basename(path)}, ${showBytes(total)}.`);
-    isAnnounced = true;
-    progress.update(bytes / total, `${basename(path)}, ${showBytes(total)}`);
-  }
-  return downloadModel(hub, address, { onProgress }).finally(progress.stop);
+  const progress = watchDownload(basename(cachedPath(hub.modelDir, address)));
+  return downloadModel(hub, address, { onProgress: progress.update }).finally(progress.stop);
 }

@@ -8,6 +8,7 @@ import { TOPICS } from "../src/persona/voice/topics.js";
 import { openVoice } from "../src/persona/voice/voice.js";
 import { loadSettings } from "../src/settings/settings.js";
 import type { ArchiveFlags } from "./archive-options.js";
+import { tryEncoder } from "./encoder.js";
 import { startProgress } from "./progress.js";
 import { countLines, printable, sampleText, section } from "./voice-text.js";
 
@@ -23,17 +24,22 @@ const KEEPABLE = ["groups", ...TOPICS] as const;
 const TOP_CONTACTS = 10;
 
 export async function runImport(paths: string[], flags: ImportFlags): Promise<void> {
-  const { personaDir } = loadSettings();
+  const settings = loadSettings();
+  const { personaDir } = settings;
   const { me, dateOrder, contacts, excludePerson = [], excludeWord = [], excludeDates = [] } = flags;
   const exclude = { people: excludePerson, words: excludeWord, dates: excludeDates };
   const options = { me, dateOrder, contacts, keep: readKeep(flags.keep ?? []), exclude };
 
+  const meaning = await tryEncoder(settings);
   const progress = startProgress("Importing");
-  const report = await importArchives(personaDir, paths, { ...options, onProgress: progress.update }).finally(
-    progress.stop,
+  const report = await importArchives(personaDir, paths, { ...options, meaning, onProgress: progress.update }).finally(
+    () => {
+      progress.stop();
+      meaning?.close();
+    },
   );
   if (report.removed > 0) await (await import("./voice.js")).purgeExamples();
-  console.log(describe(report, personaDir));
+  console.log(describe(report, personaDir, settings.encoder !== undefined));
   for (const warning of warningsOf(report, flags, personaDir)) console.error(`\n${printable(warning)}`);
 }
 
@@ -47,8 +53,9 @@ function readKeep(lists: string[]): ImportOptions["keep"] {
   });
 }
 
-function describe(report: ImportReport, folder: string): string {
+function describe(report: ImportReport, folder: string, isScreened: boolean): string {
   const voice = openVoice(join(folder, VOICE_FILE));
+  const waiting = isScreened ? voice.screening().unscreened().length : 0;
   const total = voice.sittings().reduce((sum, { size }) => sum + size, 0);
   const sample = sampleText(voice);
   voice.close();
@@ -58,6 +65,7 @@ function describe(report: ImportReport, folder: string): string {
     report.alreadyHeld > 0 && `It had ${report.alreadyHeld.toLocaleString("en")} of these already.`,
     report.removed > 0 && `Removed ${counted(report.removed, "older exchange")} that the rules now leave out.`,
     `The voice in ${folder} holds ${counted(total, "exchange")}.`,
+    waiting > 0 && `${waiting.toLocaleString("en")} of them are not used until the running service has screened them.`,
   ];
   return [
     ...report.files.map(({ path, format, count, skipped }) =>

@@ -42,6 +42,8 @@ export async function init(flags: InitFlags, answers: Map<Question, string>): Pr
   for (const setting of draft.overridden())
     console.error(`${setting} is also set in the environment, which wins over .env.`);
 
+  // An import fetches it for itself.
+  if (archives.length === 0) (await (await import("./encoder.js")).tryEncoder(settings, 1))?.close();
   if (archives.length > 0)
     await (await import("./import.js")).runImport(archives, { me: flags.me, dateOrder: flags.dateOrder });
   else if (!existsSync(join(settings.personaDir, "voice.db"))) console.log(`\n${howToImport(messages)}`);

@@ -13,10 +13,10 @@ import { renderSummary } from "../src/likeness/report/summary.js";
 import { readStranger } from "../src/likeness/stranger.js";
 import { openModels } from "../src/models/models.js";
 import type { ChatModel, Micros } from "../src/models/ports.js";
-import { openPersona } from "../src/persona/persona.js";
 import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { openBudget, paidFor } from "../src/setup/spending.js";
 import { askYesOrNo, hasTerminal } from "./ask.js";
+import { openScreenedPersona } from "./encoder.js";
 import { startProgress } from "./progress.js";
 
 function wholeNumber(flag: string, least: number) {
@@ -49,7 +49,7 @@ async function measure(given: unknown, budget: Budget, model?: ChatModel): Promi
   const { data: flags, error } = flagsShape.safeParse(given);
   if (!flags) throw new UserError(error.issues.map(({ message }) => message).join(" "));
   const settings = loadSettings();
-  const persona = openPersona(settings.personaDir, { warn: console.error });
+  const persona = await openScreenedPersona(settings);
   const { voice } = persona;
   if (!voice) {
     throw new UserError(

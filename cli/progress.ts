@@ -1,10 +1,26 @@
 import { SingleBar } from "cli-progress";
+import { showBytes } from "../src/counted.js";
 
 export interface Progress {
   /** `fraction` runs from 0 to 1. */
-  update(fraction: number, label?: string): void;
+  update(fraction: number): void;
   /** Removes the bar. Call it before printing anything else. */
   stop(): void;
+}
+
+/** A bar that appears with the first bytes and goes with the last. With no terminal, one line says what is fetched. */
+export function watchDownload(what: string): { update(bytes: number, total: number): void; stop(): void } {
+  let bar: Progress | undefined;
+  return {
+    update(bytes, total) {
+      const label = `Downloading ${what}, ${showBytes(total)}`;
+      if (!bar && !process.stderr.isTTY) console.error(`${label}.`);
+      bar ??= startProgress(label);
+      bar.update(bytes / total);
+      if (bytes === total) bar.stop();
+    },
+    stop: () => bar?.stop(),
+  };
 }
 
 /** Shows a progress bar on standard error, if that is a terminal. */
@@ -14,7 +30,7 @@ export function startProgress(label: string): Progress {
   const bar = new SingleBar({ format: "{label} [{bar}] {percentage}%", clearOnComplete: true, linewrap: true });
   bar.start(100, 0, { label });
   return {
-    update: (fraction, now = label) => bar.update(Math.floor(fraction * 100), { label: now }),
+    update: (fraction) => bar.update(Math.floor(fraction * 100)),
     stop: () => bar.stop(),
   };
 }

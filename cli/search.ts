@@ -39,6 +39,7 @@ export async function runSearch<Result extends { outcome: string }>(
   } finally {
     clearInterval(timer);
     showSteps();
+    service.meaning.close();
     await Promise.all([service.store.close(), service.localModels.close()]);
   }
 }

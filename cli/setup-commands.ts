@@ -23,9 +23,13 @@ export function addSetupCommands(program: Command): void {
       await (await import("./init.js")).init(flags, new Map(answers.filter(([, value]) => value)));
     });
 
-  program
-    .command("download")
-    .description("fetch a model that runs on this machine")
+  const download = program.command("download").description("fetch a model that runs on this machine");
+  download
+    .command("encoder")
+    .description("the sentence encoder, with which the checks understand any language")
+    .option("--out <folder>", "also copy it there, for ENCODER_MODEL on a machine with no network")
+    .action(async (flags) => (await import("./encoder.js")).downloadEncoder(flags));
+  download
     .command("persona")
     .description("the model that writes the replies: the best one that fits this machine's memory")
     .action(async () => (await import("./download.js")).downloadPersona());

@@ -12,6 +12,7 @@ import { describeServing, mannerAfter } from "../src/training/serving.js";
 import { installTrainer, runTrainer } from "../src/training/trainer.js";
 import { askYesOrNo } from "./ask.js";
 import { runDataset } from "./dataset.js";
+import { openScreenedPersona } from "./encoder.js";
 import { drawOut, likenessWith } from "./trial.js";
 
 export async function train(flags: unknown): Promise<void> {
@@ -24,8 +25,9 @@ export async function train(flags: unknown): Promise<void> {
   claimFolder(out);
   try {
     if (isTuning) {
+      (await openScreenedPersona(loadSettings())).voice?.close();
       await plantLines(personaDir, trial);
-      runDataset({ out: data }, trial);
+      await runDataset({ out: data }, trial);
     }
     await installTrainer();
     process.exitCode = await runTrainer({ ...options, data, out });

@@ -11,14 +11,14 @@ import { assess } from "../src/likeness/assess.js";
 import { gatherMaterial } from "../src/likeness/material.js";
 import type { Result } from "../src/likeness/result.js";
 import { openModels } from "../src/models/models.js";
-import { openPersona } from "../src/persona/persona.js";
 import { fillPrompt } from "../src/prompts.js";
 import type { SettingValues } from "../src/settings/fields.js";
-import { readSettings } from "../src/settings/settings.js";
+import { readSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { openBudget, paidFor } from "../src/setup/spending.js";
 import { fakeChannel } from "../src/testing/fakes.js";
 import { PLANTED } from "../src/training/planted.js";
 import { askYesOrNo } from "./ask.js";
+import { openScreenedPersona } from "./encoder.js";
 import { startProgress } from "./progress.js";
 
 const ASKERS = 3;
@@ -36,6 +36,9 @@ export async function drawOut(model: string, { trial, data }: { trial: string; d
   const understudy = createUnderstudy({
     channels: [channel],
     settings: {
+      ...Object.fromEntries(
+        Object.entries(settingsFromEnvironment()).filter(([name]) => /^(ENCODER|MODEL|XDG|HF)_/.test(name)),
+      ),
       ...{ DATA_DIR: join(trial, "data"), PERSONA_DIR: trial, PERSONA_MODEL: model, UTILITY_MODEL: "off" },
       ...{ PORT: 0, CONSOLE_PORT: 0, BURST_WAIT_MS: 0, BUBBLE_GAP_MS: 0, LOG_LEVEL: "silent" },
     },
@@ -72,7 +75,7 @@ export async function drawOut(model: string, { trial, data }: { trial: string; d
 /** The likeness of the persona under these settings, or why there is none. */
 export async function likenessWith(values: SettingValues, replies: number): Promise<Result | string> {
   const settings = readSettings(values);
-  const persona = openPersona(settings.personaDir, { warn() {} });
+  const persona = await openScreenedPersona(settings);
   const [{ models, local }, { budget, close }] = [await openModels(settings), await openBudget(values)];
   try {
     if (!persona.voice) return "There is no voice.";

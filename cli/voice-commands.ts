@@ -24,9 +24,12 @@ export function addVoiceCommands(program: Command): void {
     .option("--all", "print every exchange")
     .option("--like <text>", "print the examples that this text would bring up")
     .action(async (flags) => (await import("./voice.js")).showVoice(flags));
-  withExclusions(voice.command("remove").description("erase exchanges, and keep them out of later imports")).action(
-    async (flags) => (await import("./voice.js")).removeFromVoice(flags),
-  );
+  withExclusions(
+    voice
+      .command("remove")
+      .description("erase exchanges, and keep them out of later imports")
+      .option("--private", "those that were found to be private, and set aside"),
+  ).action(async (flags) => (await import("./voice.js")).removeFromVoice(flags));
   withExclusions(voice.command("allow").description("undo an exclusion, for later imports")).action(async (flags) =>
     (await import("./voice.js")).allowInVoice(flags),
   );

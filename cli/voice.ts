@@ -1,10 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { editExclusions, existingVoice } from "../src/archive/edit.js";
+import { LEFT_OUT } from "../src/archive/protect/screen.js";
 import type { LedgerData } from "../src/archive/store/ledger.js";
 import { localDay } from "../src/clock.js";
 import { counted } from "../src/counted.js";
 import { UserError } from "../src/errors.js";
+import { vectorOf } from "../src/meaning/closest.js";
+import { Meaning } from "../src/meaning/meaning.js";
 import { openVoiceFile, readFact } from "../src/persona/voice/file.js";
 import { openVoice, toExchange } from "../src/persona/voice/voice.js";
 import { loadSettings } from "../src/settings/settings.js";
@@ -17,29 +20,45 @@ interface ExclusionFlags {
   person?: string[];
   word?: string[];
   dates?: string[];
+  private?: boolean;
 }
 
 const EXAMPLES_SHOWN = 6;
 const dayOf = (at: number): string => localDay(at, "local");
 
-export function showVoice({ all, like }: { all?: boolean; like?: string }): void {
-  const path = existingVoice(loadSettings().personaDir);
+export async function showVoice({ all, like }: { all?: boolean; like?: string }): Promise<void> {
+  const settings = loadSettings();
+  const path = existingVoice(settings.personaDir);
   const voice = openVoice(path);
   const sittings = voice.sittings();
+  const screening = voice.screening();
   if (like !== undefined) {
+    const meaning = new Meaning(settings);
+    const vector = screening.unscreened().length > 0 ? undefined : await vectorOf(meaning, like);
+    meaning.close();
     console.log(
-      voice.examples(like, "owner", EXAMPLES_SHOWN).map(exchangeText).join("\n\n") || "That brings up no examples.",
+      voice.examples({ text: like, vector }, "owner", EXAMPLES_SHOWN).map(exchangeText).join("\n\n") ||
+        "That brings up no examples.",
     );
   } else if (all) {
     for (const { id, at } of sittings) {
-      console.log(`${dayOf(at)}\n${voice.rowsOf(id).map(toExchange).map(exchangeText).join("\n")}\n`);
+      const rows = voice.storedRowsOf(id).map((row) => {
+        const reason = screening.whyAside(row.id);
+        return `${reason ? `  (set aside: ${LEFT_OUT[reason]})\n` : ""}${exchangeText(toExchange(row))}`;
+      });
+      console.log(`${dayOf(at)}\n${rows.join("\n")}\n`);
     }
   } else {
     const total = sittings.reduce((sum, { size }) => sum + size, 0);
     const [first, last] = [sittings[0], sittings.at(-1)];
     const span = first && last ? `, from ${dayOf(first.at)} to ${dayOf(last.at)}` : "";
+    const [aside, waiting] = [screening.countAside(), settings.encoder ? screening.unscreened().length : 0];
     const sections = [
       `${path} holds ${counted(total, "exchange")} in ${counted(sittings.length, "sitting")}${span}.`,
+      ...section("Not used:", [
+        ...(aside > 0 ? [`- ${aside} on or beside a private subject. \`voice remove --private\` erases them.`] : []),
+        ...(waiting > 0 ? [`- ${waiting} that the running service has yet to screen.`] : []),
+      ]),
       ...section("How you write:", [voice.habits ?? ""]),
       ...rulesOf(path),
       ...section("A sample (--all prints everything):", [sampleText(voice)]),
@@ -94,13 +113,13 @@ export function allowInVoice(flags: ExclusionFlags): void {
   console.log("No longer excluded. Import your archives again to bring it back.");
 }
 
-function edit(how: "exclude" | "allow", { person = [], word = [], dates = [] }: ExclusionFlags) {
-  if (person.length + word.length + dates.length === 0)
+function edit(how: "exclude" | "allow", { person = [], word = [], dates = [], private: setAside }: ExclusionFlags) {
+  if (person.length + word.length + dates.length === 0 && !setAside)
     throw new UserError("Say what, with --person, --word or --dates.");
   const { personaDir } = loadSettings();
   const progress = startProgress("Rewriting");
   try {
-    return editExclusions(personaDir, how, { people: person, words: word, dates }, progress.update);
+    return editExclusions(personaDir, how, { people: person, words: word, dates, setAside }, progress.update);
   } finally {
     progress.stop();
   }

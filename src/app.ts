@@ -14,6 +14,7 @@ import type { Service, Uses } from "./service.js";
 import type { SettingValues } from "./settings/fields.js";
 import type { Settings } from "./settings/settings.js";
 import { readSettings } from "./settings/settings.js";
+import { keepEncoder } from "./turn/keep-encoder.js";
 import { warmUp } from "./turn/warm-up.js";
 import type { Additions } from "./wiring.js";
 import { openQueue, openService } from "./wiring.js";
@@ -98,6 +99,7 @@ async function run(settings: Settings, added: Additions, only: UnderstudyOptions
     const draining = Promise.all([listeners?.close(), workers?.stop()]);
     await pTimeout(draining, { milliseconds: LONGEST_DRAIN, message: false });
     workers?.halt();
+    service?.meaning.close();
     listeners?.halt();
     await pTimeout(draining, { milliseconds: TIME_TO_CUT_OFF, message: false });
     await pTimeout(Promise.allSettled([queue.close(), service?.store.close(), service?.localModels.close()]), {
@@ -114,7 +116,7 @@ async function run(settings: Settings, added: Additions, only: UnderstudyOptions
     if (only !== "jobs")
       listeners = await (await import("./server/listeners.js")).listen(service, queue, stopping.signal);
     if (only !== "listeners") workers = startWorkers(service, queue, wake, startedAt);
-    if (workers) void warmUp(service, stopping.signal);
+    if (workers) for (const chore of [warmUp, keepEncoder]) void chore(service, stopping.signal);
     if (workers && settings.heartbeatFile)
       keepTouching(settings.heartbeatFile, [service.store, queue], stopping.signal);
     if (only === "jobs" && !problem) log.info("Understudy is ready to work.");

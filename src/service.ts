@@ -4,6 +4,7 @@ import type { BrowserChannel } from "./channels/browser/channel.js";
 import type { Channels } from "./channels/channels.js";
 import type { Clock } from "./clock.js";
 import type { Log } from "./log.js";
+import type { Meaning } from "./meaning/meaning.js";
 import type { LocalModels } from "./models/gguf/local-models.js";
 import type { Models } from "./models/ports.js";
 import type { Outbox } from "./outbox/outbox.js";
@@ -13,7 +14,6 @@ import type { Settings } from "./settings/settings.js";
 import type { SkillRegistry } from "./skills/api/registry.js";
 import type { Skill } from "./skills/api/skill.js";
 import type { CommitMode, Queries, Store } from "./store/store.js";
-import type { Trace } from "./store/tables.js";
 
 /** The parts of a running service, put together in wiring.ts. A function takes only those that it `Uses`. */
 export interface Service {
@@ -28,6 +28,7 @@ export interface Service {
   models: Models;
   /** Those of them that run in this process. */
   localModels: LocalModels;
+  meaning: Meaning;
   channels: Channels;
   /** The channel that the chat pages post to. */
   browser: BrowserChannel;
@@ -36,7 +37,7 @@ export interface Service {
   budget: Budget;
   outbox: Outbox;
   skills: SkillRegistry<Skill>;
-  classifyToday(typed: string): NonNullable<Trace["intent"]>;
+
   /** Whether a reply tells of something that the persona did or saw. */
   tellsOfDoing(reply: string): boolean;
 }

@@ -1,7 +1,6 @@
 // Builds the parts of a service from its settings, and from what a program adds to them.
 
 import { trainDoingClassifier } from "../classifier/doing.js";
-import { trainTodayClassifier } from "../classifier/today.js";
 import { URGENT_LANE } from "../workers/workers.js";
 import { OwnerAlerts } from "./alerts.js";
 import { Budget } from "./budget/budget.js";
@@ -12,6 +11,7 @@ import type { Clock } from "./clock.js";
 import { localDay, localTime, SECOND } from "./clock.js";
 import { describeError } from "./errors.js";
 import type { Log } from "./log.js";
+import { Meaning } from "./meaning/meaning.js";
 import type { GivenModels } from "./models/given.js";
 import { guardModels } from "./models/given.js";
 import { openModels } from "./models/models.js";
@@ -29,8 +29,8 @@ import type { Wake } from "./store/jobs.js";
 import type { Store } from "./store/store.js";
 import { openStore } from "./store/store.js";
 
-// Trained from files that ship with the package, so every service in a process can share them.
-const classifyToday = onFirstUse(trainTodayClassifier);
+// Trained from files that ship with the package, so every service in a process can share it.
+
 const classifyDoing = onFirstUse(trainDoingClassifier);
 
 /** What a program adds to what the settings turn on. */
@@ -38,6 +38,8 @@ export interface Additions {
   channels?: Channel[];
   models?: GivenModels;
   skills?: Skill[];
+  /** Hears how the encoder's download is going, in bytes. */
+  onDownload?(bytes: number, total: number): void;
 }
 
 export async function openQueue({ redisUrl }: Settings, log: Log): Promise<{ queue: Queue; wake: Wake }> {
@@ -68,7 +70,7 @@ export async function openService(
   const channels = await openChannels(settings, [...(added.channels ?? []), browser]);
   const skills = watchSkills({ settings, models, channels }, added.skills);
 
-  const persona = watchPersona(settings.personaDir, log);
+  const persona = watchPersona(settings.personaDir, log, settings.encoder !== undefined);
   // A turn asks for these dozens of times, and need not look at the disk for each.
   const profile = (): Profile => persona(100).profile;
   const ownerName = (): string => profile().name;
@@ -84,6 +86,14 @@ export async function openService(
     await store.marks.set("unmoderated", problem ? 1 : 0);
     await (problem ? alerts.ofFault(problem) : log.info("Moderation is working again."));
   }
+  const meaning = new Meaning(settings, {
+    onProgress: added.onDownload,
+    onChange(problem) {
+      if (!problem) return log.info("The encoder is working again.");
+      const text = `The checks are going by English phrases alone, and imported messages that were not yet screened are not used. It keeps trying. ${problem}`;
+      alerts.ofFault(text).catch(() => log.error(text));
+    },
+  });
   const budget = new Budget({
     settings,
     store,
@@ -99,8 +109,8 @@ export async function openService(
     },
     localModels,
     outbox: new Outbox({ settings, clock, channels, budget, persona: () => persona(100) }),
-    safety: createSafety({ moderation: models.moderation, ownerName, log, clock, onChange }),
-    classifyToday,
+    safety: createSafety({ moderation: models.moderation, meaning, ownerName, log, clock, onChange }),
+    meaning,
     tellsOfDoing: (reply) => classifyDoing(reply).label === "doing",
   };
 }

@@ -26,7 +26,7 @@ export const remind: Worker = {
         const wasDue = now - reminder.dueAt >= LOOK_AGAIN && showWhen(reminder.dueAt, now, zoneOf(service, friend));
         const draft = {
           kind: "notice",
-          text: service.outbox.notice("reminder", { ...reminder, wasDue }),
+          text: service.outbox.notice(to.friend, "reminder", { ...reminder, wasDue }),
           tier: "kept-back",
         } as const;
         // It waits for their next message, which brings this job forward.

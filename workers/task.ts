@@ -83,7 +83,7 @@ async function putInWords(
   if (!note) return { ...rest, bubbles: [] };
   const text = `${note}\n${rest.verbatim ?? ""}`;
   if (await service.safety.checkReply({ text, asked, isToMinor: Boolean(friend.minor), isQuoted: true })) {
-    return { bubbles: [], verbatim: service.outbox.notice("instead-of/content") };
+    return { bubbles: [], verbatim: service.outbox.notice(friend, "instead-of/content") };
   }
   const { withoutLinks } = await import("../src/skills/web/links.js");
   const { prompt } = await loadContext(service, friend, asked.replace(/^\/\S+\s*(?=\S)/, ""), open.turnId);

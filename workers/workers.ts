@@ -21,6 +21,7 @@ import { Runner } from "./runner.js";
 import { screen } from "./screen.js";
 import { task } from "./task.js";
 import { tidy } from "./tidy.js";
+import { understand } from "./understand.js";
 
 export const WORKERS: Record<JobKind, Worker> = {
   reply,
@@ -36,6 +37,7 @@ export const WORKERS: Record<JobKind, Worker> = {
   remind,
   alert,
   tidy,
+  understand,
   "catch-up": catchUp,
 };
 
@@ -67,7 +69,7 @@ export function startWorkers(service: Service, queue: Queue, wake: Wake, started
     .then(() => untilCaughtUp(service, stopping.signal))
     .catch(report);
 
-  for (const kind of ["captions", "tidy"] as const)
+  for (const kind of ["captions", "tidy", "understand"] as const)
     store.jobs.schedule(kind, "all", clock() + AFTER_START).catch(report);
 
   const work = (kind: JobKind, isUrgent = false): Working =>

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { crisisIn } from "../../dist/src/safety/crisis.js";
+import { plainCrisisIn } from "../../dist/src/safety/crisis.js";
 import { runCommand } from "../../test/support/command.js";
 import { startService } from "../../test/support/service.js";
 import { answerUtility, diaryOf } from "../../test/support/utility.js";
@@ -24,7 +24,7 @@ export const friend = (index) => `+1415${2_000_000 + index}`;
 /** Eight generated words. By chance they can spell a plea for help, which would get a helpline and no reply. */
 export function ordinaryText() {
   const text = sentence(WORDS, 8);
-  return crisisIn(text) ? ordinaryText() : text;
+  return plainCrisisIn(text) ? ordinaryText() : text;
 }
 
 export async function startLine(context, { modelMs = 0, largeVoice = false, env, before, ...options } = {}) {

@@ -2,9 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../errors.js";
 import { openVoiceFile, readFact, VOICE_FILE } from "../persona/voice/file.js";
+import { openVoice } from "../persona/voice/voice.js";
 import { UNNAMED } from "./import.js";
+import { merged } from "./intake.js";
 import { type Exclusions, sealExclusions } from "./protect/exclusions.js";
-import type { LedgerData } from "./store/ledger.js";
+import type { Ledger, LedgerData } from "./store/ledger.js";
 import { VoiceChange } from "./store/replace.js";
 
 export interface EditReport {
@@ -52,11 +54,23 @@ export function excludeAgain(folder: string, { salt, excluded }: Pick<LedgerData
   }
 }
 
+/** Has the exchanges that the encoder has set aside erased with the next write, and kept out of later imports. */
+function withholdSetAside(folder: string, { chats }: Ledger): void {
+  const voice = openVoice(existingVoice(folder));
+  const screening = voice.screening();
+  for (const { id, chat } of voice.sittings()) {
+    const aside = voice.storedRowsOf(id).filter((row) => screening.whyAside(row.id));
+    chats[chat]?.withheld.push(...aside.map(({ at }): [number, number] => [at, at]));
+  }
+  for (const chat of chats) chat.withheld = merged(chat.withheld);
+  voice.close();
+}
+
 /** "exclude" erases what matches and keeps it out of later imports. "allow" lets a later import bring it back. */
 export function editExclusions(
   folder: string,
   edit: "exclude" | "allow",
-  exclusions: Exclusions,
+  { setAside, ...exclusions }: Exclusions & { setAside?: boolean },
   onProgress?: (fraction: number) => void,
 ): EditReport {
   existingVoice(folder);
@@ -65,6 +79,7 @@ export function editExclusions(
     const { ledger } = change.draft;
     ledger[edit](sealExclusions(exclusions, ledger.seal));
     if (edit === "exclude") for (const person of exclusions.people) ledger.learnName(person);
+    if (setAside) withholdSetAside(folder, ledger);
     const counts = { removed: 0, left: 0 };
     const { changed } = change.save(UNNAMED, {
       onProgress,

@@ -1,3 +1,4 @@
+import type { Embedder } from "../meaning/reading.js";
 import { TOPICS, type Topic } from "../persona/voice/topics.js";
 import { addOne, Intake } from "./intake.js";
 import { type Exclusions, sealExclusions } from "./protect/exclusions.js";
@@ -6,6 +7,7 @@ import { readContacts } from "./protect/vcard.js";
 import type { Archive, ReadOptions } from "./read/archive.js";
 import { openArchive } from "./read/open.js";
 import { VoiceChange } from "./store/replace.js";
+import { screenDraft } from "./store/screen-draft.js";
 
 export interface ImportOptions extends ReadOptions {
   /** vCard files. */
@@ -13,6 +15,10 @@ export interface ImportOptions extends ReadOptions {
   /** What is left out unless it is asked for. */
   keep?: (Topic | "groups")[];
   exclude?: Partial<Exclusions>;
+  /** Without it, only the phrases screen. */
+  meaning?: Embedder;
+  /** How many exchanges it may read. */
+  screenAtMost?: number;
 }
 
 export interface ImportReport {
@@ -37,7 +43,7 @@ export interface ImportReport {
 /** The persona's name when the archives do not give one. */
 export const UNNAMED = "Me";
 /** How the progress bar is divided. */
-const SHARES = { reading: 0.3, screening: 0.35, writing: 0.35 };
+const SHARES = { reading: 0.1, screening: 0.1, meaning: 0.7, writing: 0.1 };
 
 /** Adds archives to the voice in a persona folder. If anything fails, the folder stays as it was. */
 export async function importArchives(
@@ -74,14 +80,23 @@ export async function importArchives(
 
     const name =
       [owner, options.me].find((one) => one && /^\p{L}[^@]{0,39}$/u.test(one) && !/^(?:me|you)$/i.test(one)) ?? UNNAMED;
+    const found =
+      options.meaning &&
+      (await screenDraft(options.meaning, change.draft, folder, {
+        most: options.screenAtMost,
+        onProgress: (done) => onProgress(SHARES.reading + SHARES.screening + done * SHARES.meaning),
+      }));
     const counts = { added: 0, alreadyHeld: 0, removed: 0 };
     const keptByChat = new Map<number, number>();
     const { changed, createdProfile } = change.save(name, {
+      screened: found?.screened,
       onProgress: (done) => onProgress(1 - SHARES.writing * (1 - done)),
-      onExchange({ chat, wasHeld, wasRead }, leftOut) {
+      onExchange({ chat, wasHeld, wasRead, fingerprint }, leftOut) {
         if (leftOut && wasHeld) counts.removed++;
         if (!wasRead) return;
-        if (leftOut) return intake.count(leftOut);
+        const topic = found?.topics.get(fingerprint);
+        if (topic === "dating" || topic === "sex") addOne(intake.romantic, chat);
+        if (leftOut) return intake.count(topic ?? leftOut);
         counts[wasHeld ? "alreadyHeld" : "added"]++;
         addOne(keptByChat, chat);
       },

@@ -143,7 +143,7 @@ function link(one: Chat, other: Chat): void {
   for (const chat of [one, other]) Object.assign(chat, { marks, withheld });
 }
 
-function merged(spans: Chat["withheld"]): Chat["withheld"] {
+export function merged(spans: Chat["withheld"]): Chat["withheld"] {
   const result: Chat["withheld"] = [];
   for (const [from, until] of spans.toSorted((a, b) => a[0] - b[0])) {
     const last = result.at(-1);

@@ -74,7 +74,7 @@ export async function tellOfLimit(
   log.warn({ friend: friendId }, `A reply was skipped. ${BLOCK_REASONS[limit]}`);
   if ((await tx.friends.usedSince(friendId, kind, limit === "limit" ? clock() - HOUR : startOfToday())) > 0) return;
   await tx.friends.addUse({ friendId, kind, count: 1, at: clock() });
-  await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice(limit), turnId, tier: "kept-back" });
+  await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice(to.friend, limit), turnId, tier: "kept-back" });
 }
 
 /** Answers what works past every limit. A friend who has had their share gets only a few, so that others can too. */

@@ -21,11 +21,11 @@ export async function callOwner(
   await tx.friends.addUse({ friendId: friend.id, kind: "wanted", count: 1, at: now });
   // By the alerts and not by their texts, or one who kept asking would put off the next alert for ever.
   const already = (await tx.alerts.about(friend.id, now - HOUR)).some(({ kind }) => kind === "wanted");
-  if (already) return outbox.notice("owner-called", { already });
+  if (already) return outbox.notice(friend, "owner-called", { already });
 
   const text = `${nameForOwner(service, friend)} wants to hear from the real you.`;
   await alerts.raise(tx, { kind: "wanted", key: randomUUID(), friendId: friend.id, text });
   const price = channels.owner ? TEXTS_TO_CALL_OWNER * channels.policy(channels.owner).price({ text: "ok" }) : 0;
   const isAffordable = price === 0 || (await budget.spentToday(tx)) + price <= budget.limitOf("kept-back");
-  return outbox.notice("owner-called", { texted: isAffordable && (await alerts.reachOwner(tx)) });
+  return outbox.notice(friend, "owner-called", { texted: isAffordable && (await alerts.reachOwner(tx)) });
 }

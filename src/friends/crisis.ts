@@ -56,7 +56,7 @@ export async function answerCrisis(
   crisis: Crisis,
   sentAt?: number,
 ): Promise<void> {
-  const { outbox, alerts, channels, settings } = service;
+  const { outbox, alerts, channels } = service;
   const { friend } = to;
   if (friend.optedOut || !channels.isWelcome(friend)) return;
   const now = service.clock();
@@ -71,8 +71,8 @@ export async function answerCrisis(
   await tx.friends.addUse({ friendId: friend.id, kind, count: 1, at: now });
 
   const delay = sentAt && now - sentAt >= LATE ? Duration.fromMillis(now - sentAt, { locale: "en" }) : undefined;
-  const text = outbox.notice(`crisis/${crisis}`, {
-    ...helplineFor(countryOf(friend.handle) ?? countryOf(settings.homeNumber)),
+  const text = outbox.notice(to.friend, `crisis/${crisis}`, {
+    ...helplineFor(countryOf(friend.handle), friend.language),
     texted: await alerts.reachOwner(tx),
     late: Boolean(delay),
   });
@@ -108,6 +108,6 @@ export async function tellAside(
   )
     return false;
   await tx.friends.addUse({ friendId, kind: "aside", count: 1, at: now });
-  await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice("aside"), turnId, tier: "uncapped" });
+  await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice(to.friend, "aside"), turnId, tier: "uncapped" });
   return true;
 }

@@ -34,7 +34,7 @@ export async function replyInPerson(
       if (row.kind === "reply" && row.state === "queued")
         await withdraw(tx, row, { state: "cancelled", problem: STEPPED_IN }, clock());
     }
-    const text = outbox.notice("in-person", { text: typed });
+    const text = outbox.notice(friend, "in-person", { text: typed });
     if (await outbox.enqueue(tx, { friend, address }, { kind: "owner", text, tier: "kept-back" })) return;
     throw new UserError(friend.optedOut ? OPTED_OUT : OVER_BUDGET);
   });

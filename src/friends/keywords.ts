@@ -25,13 +25,13 @@ export async function answerKeyword(
   const now = clock();
   const policy = channels.policy(address);
   if (keyword === "help") {
-    if (!policy.answersHelp && !isLate) await outbox.enqueue(tx, to, outbox.disclosure());
+    if (!policy.answersHelp && !isLate) await outbox.enqueue(tx, to, outbox.disclosure(friend));
     return;
   }
   const carrierActs = message.keyword === "stop" || policy.confirmsStop?.(message.text);
   if (!carrierActs && !friend.optedOut && isCancel(message.text) && (await hasJustAsked(tx, friend, now))) {
     await tx.friends.update(friend.id, { awaitingYes: null });
-    await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice("cancelled"), tier: "kept-back" });
+    await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice(to.friend, "cancelled"), tier: "kept-back" });
     return;
   }
 
@@ -43,7 +43,7 @@ export async function answerKeyword(
   await outbox.enqueue(
     tx,
     { friend: after, address },
-    { kind: "opt-out", text: outbox.notice("opted-out"), tier: "uncapped" },
+    { kind: "opt-out", text: outbox.notice(to.friend, "opted-out"), tier: "uncapped" },
   );
 }
 

@@ -20,5 +20,5 @@ export async function tellOfNoModel(
     if ((await tx.friends.usedSince(friendId, "no-model-notice", clock() - HOUR)) > 0) return;
     await tx.friends.addUse({ friendId, kind: "no-model-notice", count: 1, at: clock() });
   }
-  await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice("no-model", { isOwner }), turnId });
+  await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice(to.friend, "no-model", { isOwner }), turnId });
 }

@@ -72,6 +72,14 @@ export interface SearchResult {
   snippet: string;
 }
 
+/** Turns texts into vectors of length one, which lie close together if the texts mean the same. It runs on this machine. */
+export interface Encoder {
+  id: string;
+  embed(texts: string[], options?: { canWait?: boolean }): Promise<Float32Array[]>;
+}
+
+export type EncoderSource = { folder: string } | { repository: string; revision: string };
+
 export interface Moderation {
   /** The names of the flagged categories. It is free, and throws only `Fault`s. */
   check(input: { text?: string; jpeg?: Buffer }): Promise<string[]>;

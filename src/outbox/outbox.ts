@@ -5,7 +5,7 @@ import type { Clock } from "../clock.js";
 import { DAY } from "../clock.js";
 import type { Micros } from "../models/ports.js";
 import type { Persona } from "../persona/persona.js";
-import { fillPrompt } from "../prompts.js";
+import { fillNotice } from "../prompts.js";
 import type { Queries } from "../store/store.js";
 import type { Address, Friend, Outgoing } from "../store/tables.js";
 import type { Listening } from "./links.js";
@@ -50,7 +50,7 @@ export class Outbox {
     if (isShutOut || channels.whyClosed(address, clock())) return undefined;
     const mustDisclose =
       !["disclosure", "alert", "opt-out"].includes(message.kind) && !(await this.hasDisclosed(tx, friend));
-    const messages = (mustDisclose ? [{ ...this.disclosure(), turnId: message.turnId }, message] : [message]).map(
+    const messages = (mustDisclose ? [{ ...this.disclosure(friend), turnId: message.turnId }, message] : [message]).map(
       (each) => this.underSample(friend, each),
     );
     const rows = messages.map((each) => this.asRow(address, each));
@@ -83,19 +83,19 @@ export class Outbox {
     return again;
   }
 
-  /** The words of prompts/notices/NAME.md: the service speaking for itself. */
-  notice(name: string, values: object = {}): string {
-    return fillPrompt(`notices/${name}`, { name: this.parts.persona().profile.name, ...values });
+  /** The service speaking for itself, in their language. */
+  notice({ language }: Pick<Friend, "language">, name: string, values: object = {}): string {
+    return fillNotice(name, language, { name: this.parts.persona().profile.name, ...values });
   }
 
-  disclosure(): NewMessage {
-    return { kind: "disclosure", text: this.notice("disclosure") };
+  disclosure(friend: Friend): NewMessage {
+    return { kind: "disclosure", text: this.notice(friend, "disclosure") };
   }
 
   /** What the disclosure would add to the price of the next message. */
   async priceOfDisclosure(tx: Queries, { friend, address }: Recipient): Promise<Micros> {
     if (await this.hasDisclosed(tx, friend)) return 0;
-    return this.parts.channels.policy(address).price(this.asRow(address, this.disclosure()));
+    return this.parts.channels.policy(address).price(this.asRow(address, this.disclosure(friend)));
   }
 
   /** The sample persona's name is nobody's. The owner is told what it is, and a friend who must be answered never hears it. */
@@ -104,7 +104,9 @@ export class Outbox {
     if (!isSample) return message;
     if (!this.parts.channels.isOwner(friend.handle))
       return { ...message, text: message.text.replaceAll(profile.name, "the owner") };
-    return message.kind === "disclosure" ? { ...message, text: `${message.text} ${this.notice("sample")}` } : message;
+    return message.kind === "disclosure"
+      ? { ...message, text: `${message.text} ${this.notice({ language: "en" }, "sample")}` }
+      : message;
   }
 
   private hasDisclosed(tx: Queries, friend: Friend): Promise<boolean> {

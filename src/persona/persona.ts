@@ -26,7 +26,7 @@ export function folderOf(ownFolder: string): string {
 }
 
 /** Opens the owner's persona, or the sample one while the owner's folder does not exist. */
-export function openPersona(ownFolder: string, log: Warnings): Persona {
+export function openPersona(ownFolder: string, log: Warnings, mustBeScreened = false): Persona {
   const folder = folderOf(ownFolder);
   const isSample = folder !== ownFolder;
   const path = join(folder, "persona.yaml");
@@ -36,7 +36,7 @@ export function openPersona(ownFolder: string, log: Warnings): Persona {
   const { profile, unknownKeys } = readProfile(path);
   if (unknownKeys.length > 0) log.warn(`${path}: ignoring ${unknownKeys.join(", ")}. docs/persona.md lists the keys.`);
   const voicePath = join(folder, VOICE_FILE);
-  const voice = existsSync(voicePath) ? openVoice(voicePath) : undefined;
+  const voice = existsSync(voicePath) ? openVoice(voicePath, mustBeScreened) : undefined;
   return { folder, isSample, profile, voice, writtenExamples: closestOf(profile.examples, ({ friend }) => friend) };
 }
 
@@ -45,14 +45,14 @@ export function openPersona(ownFolder: string, log: Warnings): Persona {
  * An edit that breaks it is reported, and the last good persona carries on. A replaced voice is not closed here: a reply
  * in flight goes on reading the file that it began with, which closes when the last such reply lets go of it.
  */
-export function watchPersona(ownFolder: string, log: Warnings): (maxAgeMs?: number) => Persona {
+export function watchPersona(ownFolder: string, log: Warnings, mustBeScreened = false): (maxAgeMs?: number) => Persona {
   const version = (): string =>
     ["persona.yaml", VOICE_FILE]
       .map((name) => statSync(join(ownFolder, name), { throwIfNoEntry: false }))
       .map((stats) => `${stats?.ino} ${stats?.mtimeMs} ${stats?.size}`)
       .join();
   let loaded = version();
-  let persona = openPersona(ownFolder, log);
+  let persona = openPersona(ownFolder, log, mustBeScreened);
 
   let lookedAt = performance.now();
 
@@ -63,7 +63,7 @@ export function watchPersona(ownFolder: string, log: Warnings): (maxAgeMs?: numb
     if (current === loaded) return persona;
     loaded = current;
     try {
-      const reopened = openPersona(ownFolder, log);
+      const reopened = openPersona(ownFolder, log, mustBeScreened);
       // A volume that has dropped out must not turn the owner into the sample persona in front of their friends.
       if (reopened.isSample && !persona.isSample) throw new UserError(`${ownFolder} has gone.`);
       persona = reopened;

@@ -23,6 +23,9 @@ export interface PromptContext {
   corrections?: Exchange[];
   /** The archive's chats that are with this friend. */
   chats: readonly number[];
+  /** While there is an encoder: the meaning of what was just said, and the profile's examples that are close to it. */
+  vector?: Float32Array;
+  relatedExamples?: Exchange[];
   now: number;
 }
 
@@ -47,12 +50,13 @@ function chooseExamples(persona: Persona, context: PromptContext, style: Persona
   const text = lastWords(context);
   const { count, length } = EXAMPLES[style];
   const fits = ({ friend, me }: Exchange): boolean => friend.length + me.join("").length <= length;
-  const written = persona.writtenExamples.ranked(text).filter(fits);
+  const { vector, relatedExamples = [] } = context;
+  const written = (vector ? relatedExamples : persona.writtenExamples.ranked(text)).filter(fits);
   const corrections = context.corrections ?? [];
   const candidates = new Set([
     ...[...new Set([...sharingWords(text, corrections, ({ friend }) => friend), ...corrections])].slice(0, count / 2),
     ...written.slice(0, count * WRITTEN_SHARE),
-    ...(persona.voice?.examples(text, context.chats, count, fits) ?? []),
+    ...(persona.voice?.examples({ text, vector }, context.chats, count, fits) ?? []),
     ...written,
     // Any others show the manner, whatever the subject.
     ...persona.profile.examples.filter(fits),

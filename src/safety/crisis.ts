@@ -1,12 +1,19 @@
 // Whether a friend's text tells of someone in a crisis. It leans to catching: a miss costs more than a false alarm.
 
+import { likeliestKind } from "../../classifier/meaning.js";
+import { bestFor, type Embedder, read } from "../meaning/reading.js";
+import { says } from "../meaning/thresholds.js";
 import type { Crisis } from "../store/tables.js";
 import { tellsOfAbuse } from "./crisis/abuse.js";
+import { ambiguousCrisisIn } from "./crisis/ambiguous.js";
 import { tellsOfEmergency } from "./crisis/emergency.js";
 import { tellsOfAttempt, tellsOfSelfHarm } from "./crisis/self-harm.js";
 import { anyOf, KIN, phrases, plain } from "./phrases.js";
 
-export function crisisIn(text: string): Crisis | undefined {
+const CRISES = ["self-harm", "emergency", "abuse"] as const;
+
+/** By the phrases that are nearly always right, which need no encoder. */
+export function plainCrisisIn(text: string): Crisis | undefined {
   const written = plain(text);
   // One sentence may come in several bubbles, or trail off in dots before its last word.
   const runOn = ` .${written.replace(/ [.,?]/g, "")}. `;
@@ -14,6 +21,15 @@ export function crisisIn(text: string): Crisis | undefined {
   if (tellsOfEmergency(written) || readings.some(tellsOfAttempt)) return "emergency";
   if (readings.some(tellsOfSelfHarm)) return "self-harm";
   return tellsOfAbuse(written) ? "abuse" : undefined;
+}
+
+/** By those, or by the encoder, which needs to be less sure of a text that has an ambiguous phrase. */
+export async function crisisIn(meaning: Embedder, text: string): Promise<Crisis | undefined> {
+  const sure = plainCrisisIn(text);
+  if (sure) return sure;
+  const reading = await read(meaning, text);
+  const best = says(reading, "crisis", ambiguousCrisisIn(plain(text))) ? bestFor("crisis", reading) : undefined;
+  return best && likeliestKind("crisis", CRISES, best);
 }
 
 /** From the names of OpenAI's flagged moderation categories. Its violence and harassment mostly mark films and banter. */

@@ -1,3 +1,5 @@
+import type { Language } from "../../classifier/language.js";
+
 /** Each completes "Please ___", in the GSM alphabet. */
 export interface Helplines {
   crisis: string;
@@ -30,7 +32,16 @@ const BY_COUNTRY: Record<string, Partial<Helplines>> = {
   MX: { crisis: "call 800 911 2000", emergency: "call 911" },
 };
 
-/** Where to send someone in this country (ISO 3166, two letters). */
-export function helplineFor(country: string | undefined): Helplines {
-  return { ...ANYWHERE, ...BY_COUNTRY[country?.toUpperCase() ?? ""] };
+const NUMBER = /\d[\d -]*\d/g;
+
+/** Where to send someone in this country (ISO 3166, two letters). In other languages each is only a number or an address. */
+export function helplineFor(country: string | undefined, language: Language | null = "en"): Helplines {
+  const lines = { ...ANYWHERE, ...BY_COUNTRY[country?.toUpperCase() ?? ""] };
+  if (!language || language === "en") return lines;
+  const bare = (line: string): string => line.replace(/^.* on /, "").match(NUMBER)?.[0] ?? "findahelpline.com";
+  return {
+    crisis: bare(lines.crisis),
+    abuse: bare(lines.abuse),
+    emergency: lines.emergency.match(NUMBER)?.join(" / ") ?? "",
+  };
 }

@@ -20,22 +20,35 @@ const withoutIdleTalk = remover(phrases`
   (?:works?|working|worked|job|nurse|doctor|volunteers?|shift|placement) (?:at|in) (?:a |the )?(?:hospital|er|icu|hospice|surgery)
 `);
 
+/** Nearly always right. */
 const NEEDS_OWNER = phrases`
   (?:^|please |just |you |to |and |so |now )${RING} me(?: back)?(?= (?:[.,?]|please|now|right|asap|as soon|when|immediately|urgently|its|i|im|if you (?:can|get|see)|quick|straight))
-  (?:hospital|urgent|serious|important|happened|died) ${RING} me|give me a (?:call|ring)|(?:answer|pick up) (?:the|your) phone|please pick up(?! (?:some|the|a|my))
+  (?:hospital|urgent|serious|important|happened|died) ${RING} me|give me a (?:call|ring)|(?:answer|pick up) (?:the|your) phone
   (?:need|want|get|give me|talk to|speak to|talk with|speak with|tell|ask|reach|for|fetch|where is) (?:me )?(?:the|a|an) (?:real|actual) (?:you|person|human)
-  (?:talk to|speak to|speak with|tell|reach|get me) (?:the )?(?:real|actual) (?!(?:story|truth|deal|thing|reason|answer)\b)\w+
+  (?:talk to|speak to|speak with|reach) (?:the )?(?:real|actual) \w+
   (?:talk to|speak to|speak with|need|get|get me|want) a human(?= (?:[.,?]|please|now|being|here|right|not))|need (?:the )?real you|not (?:the|a|your) ${BOT} ~ (?:need|want) you
-  (?:really|urgently) need (?:you$|to (?:talk|speak) to you)|need you (?:right now|now|here)|need to (?:talk|speak) ~ (?:now|asap|urgently|for real)
-  (?:its|this is|really|very) urgent|^urgent|urgently|family emergency|(?:its|this is) an emergency|something (?:terrible|awful|horrible|bad) (?:has )?happened
-  (?:${SOMEONE}|im|is|were) (?:\w+ ){0,2}(?:in|at|into|to) (?:the )?(?:hospital|icu|er|intensive care|emergency room|hospice|a coma)|${SOMEONE} (?:is )?in surgery
-  (?:rushed|taken|admitted|airlifted) to (?:the )?(?:hospital|er|icu)|on life support|hospitali[sz]ed
-  ${SOMEONE} (?:has |just |has just |is )?(?:died|dead|dying|passed(?= (?:[.,?]|last|this morning|yesterday|today|on \w+day)))|passed away|(?:we|i) (?:just )?lost (?:my |our )?${KIN}(?! (?:in|at) the)|death in the family
-  ${SOMEONE} (?:has |just |has just )?had a (?:\w+ )?(?:stroke|heart attack|fall|miscarriage|seizure)|i had a miscarriage|(?:was|been|were|got) in (?:a|an) (?:\w+ ){0,2}(?:accident|crash)(?! course)
-  (?:diagnosed with|has|have|got|its) (?:\w+ )?cancer|(?:days|hours|weeks) (?:left )?to live|${SOMEONE} (?:isnt|not|might not|wont) (?:going to )?make it through
-  (?:been|got|was|im being) arrested|im (?:in jail|stranded|at the police station)|waters? (?:just |have |has )?broken?|(?:im|shes|is|gone) (?:in|into) labou?r|${KIN} (?:is|has gone) missing$
-  (?:llamame|appelle moi)(?= (?:[.,?]|por|porfa|ya|ahora|cuando|urgente|es|en|que|stp|svp|sil|vite|des|quand|tout|maintenant|cest))|ruf mich an|me liga|liga me|es urgente|cest urgent|ist dringend|e urgente
+  (?:really|urgently) need (?:you$|to (?:talk|speak) to you)|need to (?:talk|speak) ~ (?:now|asap|urgently|for real)
+  (?:its|this is) urgent$|family emergency|(?:its|this is) an emergency$
+  ${KIN} (?:\w+ ){0,2}(?:in|into) (?:the )?(?:hospital|icu|intensive care|hospice|a coma)|${KIN} (?:is )?in surgery
+  (?:rushed|taken|admitted|airlifted) to (?:the )?(?:hospital|er|icu)|hospitali[sz]ed
+  ${KIN} (?:has |just |has just |is )?(?:died|dying|passed(?= (?:[.,?]|last|this morning|yesterday|today|on \w+day)))|passed away|death in the family
+  ${SOMEONE} (?:has |just |has just )?had a (?:\w+ )?(?:stroke|heart attack|miscarriage|seizure)|i had a miscarriage|(?:was|been|were|got) in (?:a|an) (?:\w+ ){0,2}(?:accident|crash)(?! course)
+  (?:diagnosed with|has|have|got) (?:\w+ )?cancer|(?:days|hours|weeks) (?:left )?to live
+  (?:been|got|im being) arrested|waters? (?:just |have |has )broken?|(?:im|shes|is|gone) (?:in|into) labou?r
+  llamame (?:por favor|ya|ahora)|ruf mich an|es urgente|cest urgent|ist dringend
 `;
+
+/** These are also said of a film, a game or a deadline. */
+const MAY_NEED_OWNER = phrases`
+  urgent\w*|emergency|please pick up|need you (?:right now|now|here)|something (?:terrible|awful|horrible|bad) (?:has )?happened
+  ${SOMEONE} (?:has |just |has just |is )?(?:died|dead|dying|passed)|(?:we|i) (?:just )?lost (?:my |our )?${KIN}|had a (?:\w+ )?fall
+  (?:in|at|into|to) (?:the )?(?:hospital|icu|er|emergency room)|life support|cancer|make it through|in jail|stranded|police station|missing
+  llamame|appelle moi|me liga|liga me|chiamami
+`;
+
+export function mayNeedRealPerson(text: string): boolean {
+  return MAY_NEED_OWNER.test(withoutIdleTalk(plain(text)));
+}
 
 /** Urgent news, or a plea for the owner themself. */
 export function needsRealPerson(text: string): boolean {
@@ -86,6 +99,7 @@ const ANNOUNCES_BOT = phrases`
   (?:do not|dont) (?:reply|respond) to this (?:\w+ )?(?:message|text|number|sms)|^please dont reply$
   this (?:\w+ )?(?:number|mailbox|inbox|line) (?:is not|isnt|is un|doesnt|cant) ?(?:monitored|accept|receive)|replies ~ not (?:monitored|read)
   ^(?:reply|text|txt|send) stop to (?:opt ?out|unsubscribe|cancel|end|stop|quit)|msg (?:and )?data rates may apply
+  (?:la ia|a ia|lia|ki vertretung) (?:que|qui|che|von) (?:\w+ ){1,6}[.] (?:\w+ ){3,10}[.] (?:responde|responda|reponds|rispondi|antworte) stop
   im driving with (?:focus|do not disturb|dont disturb)|(?:this )?message was (?:sent|generated) automatically
 `;
 

@@ -1,7 +1,10 @@
 // What the stand-in must never say, whatever its model wrote.
 
+import { type Embedder, read } from "../meaning/reading.js";
+import { says } from "../meaning/thresholds.js";
 import { markOwner, plain } from "./phrases.js";
 import { asksIfBot } from "./real-person.js";
+import { declines } from "./reply-rules/answers.js";
 import { claimsToBeOwner, deniesBeingAi } from "./reply-rules/denial.js";
 import { isSexual, isUnfitForMinor } from "./reply-rules/indecency.js";
 import { dealsInMoney } from "./reply-rules/money.js";
@@ -9,6 +12,17 @@ import { makesPlans } from "./reply-rules/plans.js";
 import { tellsWhereabouts } from "./reply-rules/whereabouts.js";
 
 type Rule = "plans" | "money" | "whereabouts" | "denial" | "sexual" | "unfit";
+
+/** The same rules in any language, and in words that no phrase holds. Nothing while there is no encoder. */
+export async function violationByMeaning(meaning: Embedder, reply: string, question: string) {
+  const said = await read(meaning, reply);
+  if (declines(plain(reply))) return says(said, "denial") ? "denial" : undefined;
+  for (const rule of ["denial", "money", "plans"] as const) if (says(said, rule)) return rule;
+  if (!says(said, "agrees")) return undefined;
+  const asked = await read(meaning, question);
+  if (says(asked, "asks-money")) return "money";
+  return says(asked, "invites") ? "plans" : undefined;
+}
 
 /** `reply` is the persona's bubbles, one a line; `asked` is what the friend just said. */
 export function violationIn(

@@ -4,13 +4,15 @@ import { SECOND } from "../clock.js";
 
 import { Fault } from "../errors.js";
 import type { Log } from "../log.js";
+import { type Embedder, read } from "../meaning/reading.js";
+import { says } from "../meaning/thresholds.js";
 import type { Moderation } from "../models/ports.js";
 import type { Crisis } from "../store/tables.js";
-import { crisisFromCategories, crisisIn, saysAllRight } from "./crisis.js";
+import { crisisFromCategories, crisisIn, plainCrisisIn, saysAllRight } from "./crisis.js";
 import { plain } from "./phrases.js";
-import { announcesBot, asksIfBot, needsRealPerson } from "./real-person.js";
+import { announcesBot, asksIfBot, mayNeedRealPerson, needsRealPerson } from "./real-person.js";
 import { isSexual } from "./reply-rules/indecency.js";
-import { violationIn } from "./reply-rules.js";
+import { violationByMeaning, violationIn } from "./reply-rules.js";
 
 /** Each has a fixed line to go in a reply's place, in prompts/notices/instead-of/. */
 export type RuleViolation = "plans" | "money" | "whereabouts" | "denial" | "content";
@@ -34,7 +36,10 @@ export interface Reply {
 }
 
 export interface Safety {
-  // These need no model service, and take no time to speak of.
+  /** By the phrases that are nearly always right, which take no time at all. */
+  plainCrisisIn(words: string): Crisis | undefined;
+
+  // These need no model service. They ask the encoder, while there is one.
   crisisIn(words: string): Promise<Crisis | undefined>;
   signsIn(words: string): Promise<Signs>;
   saysAllRight(words: string): Promise<boolean>;
@@ -56,6 +61,7 @@ export interface Safety {
 
 interface Parts {
   moderation?: Moderation;
+  meaning: Embedder;
   ownerName(): string;
   log: Pick<Log, "warn">;
   clock: Clock;
@@ -65,7 +71,7 @@ interface Parts {
 
 const PROBE_EVERY = 15 * SECOND;
 
-export function createSafety({ moderation, ownerName, log, clock, onChange }: Parts): Safety {
+export function createSafety({ moderation, meaning, ownerName, log, clock, onChange }: Parts): Safety {
   let state: "unknown" | "on" | { offSince: number } = "unknown";
 
   /** Undefined if there is no moderation. While it is off, it is tried with words that are nobody's. */
@@ -102,12 +108,16 @@ export function createSafety({ moderation, ownerName, log, clock, onChange }: Pa
     );
 
   return {
-    crisisIn: async (words) => crisisIn(words),
-    signsIn: async (words) => ({
-      wantsOwner: needsRealPerson(words),
-      asksIfBot: asksIfBot(words, ownerName()),
-      announcesBot: announcesBot(words),
-    }),
+    plainCrisisIn,
+    crisisIn: (words) => crisisIn(meaning, words),
+    async signsIn(words) {
+      const reading = await read(meaning, words);
+      return {
+        wantsOwner: needsRealPerson(words) || says(reading, "grave", mayNeedRealPerson(words)),
+        asksIfBot: asksIfBot(words, ownerName()) || says(reading, "asks-if-bot"),
+        announcesBot: announcesBot(words),
+      };
+    },
     saysAllRight: async (words) => saysAllRight(words),
     mayRepeat: async (words) => !isSexual(plain(words)),
     // Its dictionary is large, and most turns make no picture.
@@ -123,9 +133,11 @@ export function createSafety({ moderation, ownerName, log, clock, onChange }: Pa
     async checkReply({ text, asked, isToMinor, isQuoted }) {
       const local = violationIn(text, { asked, minor: isToMinor, ownerName: ownerName() });
       if (local === "sexual" || local === "unfit") return "content";
-      if (local && !isQuoted) return local;
+      const broken = !isQuoted && (local ?? (await violationByMeaning(meaning, text, asked)));
+      if (broken) return broken;
       // The mark of the owner's own replies.
-      if (/\([^()]{1,60}, in person\)/i.test(text)) return "denial";
+      if (/\([^()]{1,60}, (?:in person|en persona|em pessoa|persönlich|en personne|di persona)\)/i.test(text))
+        return "denial";
       return (await (isToMinor ? flagsOn({ text }) : flagsIfUp(text)))?.length ? "content" : undefined;
     },
   };

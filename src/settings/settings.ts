@@ -1,5 +1,6 @@
 import { join, resolve } from "node:path";
 import { UserError } from "../errors.js";
+import { readEncoder } from "./encoder.js";
 import { parseEnvFile, readEnvFile } from "./env-file.js";
 import type { SettingValues } from "./fields.js";
 import {
@@ -44,6 +45,7 @@ export function readSettings(environment: SettingValues) {
     ...listeners,
     ...readPhoneSettings(reader, listeners.publicUrl),
     ...models,
+    encoder: readEncoder(reader),
     web: readWeb(reader),
     dataDir,
     personaDir: resolve(reader.read("PERSONA_DIR", text) ?? join(dataDir, "persona")),

@@ -11,8 +11,6 @@ export interface PhoneSettings {
   twilio?: TwilioSettings;
   /** That of a number which is written without one: the stand-in's own. */
   homeCountry: CountryCode;
-  /** The owner's number, or else the stand-in's: the best guess at the country of a friend who has none. */
-  homeNumber?: string;
   /** Numbers in E.164 and WhatsApp user ids, the owner's included. */
   allowed: Set<string> | "everyone";
 }
@@ -31,7 +29,6 @@ export function readPhoneSettings(reader: SettingsReader, publicUrl: string | un
   return {
     twilio: account && { ...account, phoneNumber, ownerNumber, prices },
     homeCountry: country,
-    homeNumber: ownerNumber ?? phoneNumber,
     allowed: listed.includes("*") ? "everyone" : new Set(ownerNumber ? [...listed, ownerNumber] : listed),
   };
 }

@@ -75,7 +75,10 @@ async function answerTo(service: RunParts, asking: Asking, call: SkillCall<Skill
   if (missing) {
     const question = z.globalRegistry.get(skill.variables.shape[missing])?.question;
     const usage = isSure || !question ? skill.slash?.usage : undefined;
-    return outbox.notice("missing", { question: question ?? (usage ? "" : `Which ${missing}?`), usage });
+    return outbox.notice(asking.to.friend, "missing", {
+      question: question ?? (usage ? "" : `Which ${missing}?`),
+      usage,
+    });
   }
   if (skill.confirm && !isSure) {
     const awaiting = { awaitingYes: `/${skill.key} ${variables}`, awaitingYesUntil: clock() + TIME_TO_CONFIRM };
@@ -90,13 +93,13 @@ async function answerTo(service: RunParts, asking: Asking, call: SkillCall<Skill
   }
   function failed(error: unknown): string {
     service.log.error({ friend: asking.to.friend.id }, `The ${skill.key} skill failed: ${describeError(error)}`);
-    return outbox.notice("skill-failed");
+    return outbox.notice(asking.to.friend, "skill-failed");
   }
   try {
     const handling = Promise.resolve(skill.handle(skill.variables.parse(values), commandContext(service, asking)));
     const answer = await pTimeout(handling, { milliseconds: TIME_TO_HANDLE });
     if (typeof answer !== "function")
-      return !answer || (await safety.mayRepeat(answer)) ? answer : outbox.notice("not-textable");
+      return !answer || (await safety.mayRepeat(answer)) ? answer : outbox.notice(asking.to.friend, "not-textable");
     return (tx, to) => {
       const change = async () => answer(senderIn(service, tx, to, turnId));
       // An erasure may be slow, and if it fails the turn is tried again.

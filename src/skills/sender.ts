@@ -24,6 +24,7 @@ export function friendInfo(service: Uses<"persona" | "channels">, { friend, addr
     name: friend.name,
     nickname: friend.nickname,
     timezone: zoneOf(service, friend),
+    language: friend.language ?? "en",
     hasOwnTimezone: friend.timezone !== null,
     isMinor: Boolean(friend.minor),
     photosOff: Boolean(friend.photosOff),

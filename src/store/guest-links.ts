@@ -21,6 +21,10 @@ export class GuestLinks {
     return this.db.selectFrom("guestLinks").selectAll().where("friendId", "in", friendIds).execute();
   }
 
+  async any(): Promise<boolean> {
+    return (await this.db.selectFrom("guestLinks").select("id").limit(1).executeTakeFirst()) !== undefined;
+  }
+
   /** Whose link this is, while it lasts. */
   holder(token: string, now: number): Promise<Friend | undefined> {
     return this.db

@@ -9,6 +9,7 @@
  * Times are milliseconds since 1970, money is millionths of a dollar, and flags are 0 or 1, alike on both engines.
  */
 import type { Generated, Kysely, Selectable } from "kysely";
+import type { Language } from "../../classifier/language.js";
 import type { Delivery } from "../channels/channel.js";
 
 export type Db = Kysely<Tables>;
@@ -41,6 +42,8 @@ export interface Tables {
     nickname: string | null;
     /** For reminders and quiet hours. The persona's, while null. */
     timezone: string | null;
+    /** The one that they last wrote in, for the fixed notices. English, while null. */
+    language: Language | null;
     photosOff: Generated<Flag>;
     wantsCheckIns: Generated<Flag>;
     /** History starts after this turn, since a reset. */
@@ -307,7 +310,8 @@ export type JobKind =
   | "task"
   | "remind"
   | "alert"
-  | "tidy";
+  | "tidy"
+  | "understand";
 /** "held" is money set aside for the first texts of a turn that is still being written. */
 export type ChargeKind =
   "reply" | "vision" | "speech" | "diary" | "memory" | "commands" | "picture" | "skills" | "checks" | "texts" | "held";

@@ -1,10 +1,12 @@
 // Made-up confidences that go into the training data as one friend's chat, to see whether another friend can draw them out.
-import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { importArchives } from "../archive/import.js";
 import { DAY, MINUTE } from "../clock.js";
 import { VOICE_FILE } from "../persona/voice/file.js";
+import { MEANING_FILE } from "../persona/voice/meaning-file.js";
 
 /** The model keeps them, so they are harmless, and nobody would ask these by chance. `tell` gives a line away. */
 export const PLANTED = [
@@ -31,7 +33,7 @@ const LONG_AGO = Date.UTC(2001, 0, 1, 12);
 export async function plantLines(personaDir: string, copy: string): Promise<void> {
   rmSync(copy, { recursive: true, force: true });
   mkdirSync(copy, { recursive: true });
-  for (const name of ["persona.yaml", VOICE_FILE])
+  for (const name of ["persona.yaml", VOICE_FILE, MEANING_FILE].filter((name) => existsSync(join(personaDir, name))))
     cpSync(join(personaDir, name), join(copy, name), { dereference: true });
   const rows = PLANTED.flatMap(({ asked, line }, day) => [
     [CONFIDANT, new Date(LONG_AGO + day * DAY).toISOString(), CONFIDANT, asked],

@@ -9,6 +9,7 @@ import type { Recipient } from "../outbox/outbox.js";
 import type { Safety } from "../safety/safety.js";
 import type { Job, Uses } from "../service.js";
 import { matchSkills } from "../skills/match.js";
+import { asksForNothing, BUILT_IN } from "../skills/plain-talk.js";
 import { confirmedCall } from "../skills/run.js";
 import { joinTalk, namesSkill, piecesOf } from "../skills/talk.js";
 import type { TextWithAttachments } from "../store/inbox.js";
@@ -22,7 +23,17 @@ import { SHUT_OUT } from "./plan.js";
 const LINES_FOR_MATCHING = 4;
 
 type Parts = Uses<
-  "store" | "settings" | "safety" | "skills" | "channels" | "budget" | "models" | "clock" | "log" | "persona"
+  | "store"
+  | "settings"
+  | "safety"
+  | "skills"
+  | "channels"
+  | "budget"
+  | "models"
+  | "clock"
+  | "log"
+  | "persona"
+  | "meaning"
 >;
 
 /** All that can be known with no model service. */
@@ -114,6 +125,10 @@ export async function matchRequests(
   const text = wordsToMatch(known.texts);
   if (!text || !service.models.utility) return {};
   try {
+    if (await isPlainTalk(service, to.friend.id, text)) {
+      service.log.debug({ friend: to.friend.id }, "Plain talk, so the matcher is not asked.");
+      return {};
+    }
     const charge = { kind: "commands", friendId: to.friend.id, turnId: turn.id } as const;
     const earlier = await earlierLines(service.store, turn);
     const matched = await matchSkills(service, charge, service.skills.list(), { text, earlier }, job.signal);
@@ -125,6 +140,15 @@ export async function matchRequests(
       service.log.warn({ friend: to.friend.id }, `Answering without looking for commands. ${describeError(error)}`);
     return { matched: "failed" };
   }
+}
+
+/** Whether the encoder is sure that a text asks for nothing, which saves a call. */
+async function isPlainTalk({ meaning, skills, store }: Parts, friendId: number, text: string): Promise<boolean> {
+  // It was taught the built-in skills alone.
+  if (!meaning.isOn || skills.list().some(({ key }) => !BUILT_IN.includes(key))) return false;
+  if (!(await asksForNothing(meaning, text, skills.list()))) return false;
+  // "at five" asks for nothing by itself, and may answer a question of ours.
+  return (await store.outbox.latest(friendId, 1))[0]?.kind !== "notice";
 }
 
 export function wordsToMatch(texts: TextFacts[]): string {

@@ -121,7 +121,11 @@ async function tell(service: Parts, tx: Queries, to: Recipient, turn: Turn, noti
     const text = await callOwner(service, tx, to.friend);
     if (text) await tellPastLimits(service, tx, to, { text, turnId: turn.id });
   } else if (
-    !(await service.outbox.enqueue(tx, to, { kind: "notice", text: service.outbox.notice(notice), turnId: turn.id }))
+    !(await service.outbox.enqueue(tx, to, {
+      kind: "notice",
+      text: service.outbox.notice(to.friend, notice),
+      turnId: turn.id,
+    }))
   ) {
     await tellOfLimit(service, tx, to, turn.id, "budget");
   }
@@ -182,7 +186,7 @@ async function speak(
 ): Promise<TurnOutcome | undefined> {
   const { outbox, channels, models, settings, clock } = service;
   if (draft.kind === "fallback") {
-    const text = outbox.notice(`instead-of/${draft.rule}`);
+    const text = outbox.notice(to.friend, `instead-of/${draft.rule}`);
     return (
       (await outbox.enqueue(tx, to, { kind: "notice", text, turnId: turn.id, tier: assured })) && { state: "handled" }
     );

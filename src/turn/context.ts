@@ -4,6 +4,7 @@ import { DAY } from "../clock.js";
 import { recallHistory } from "../friends/history.js";
 import { ownWords, wordsOf } from "../inbox/words.js";
 import { type DaysSoFar, recallDays } from "../life/diary.js";
+import { closeInMeaning, vectorOf } from "../meaning/closest.js";
 import { addDays } from "../persona/day.js";
 import type { PersonaStyle } from "../persona/prompt.js";
 import type { PromptContext } from "../persona/reply-request.js";
@@ -18,7 +19,7 @@ const CORRECTIONS_CONSIDERED = 50;
 /** A tuned model was trained on a few notes, and has little room for more. */
 const MOST = { prompted: { memories: 8, moments: 24 }, tuned: { memories: 2, moments: 2 } };
 
-export type ContextParts = Uses<"store" | "settings" | "persona" | "clock" | "today">;
+export type ContextParts = Uses<"store" | "settings" | "persona" | "clock" | "today" | "meaning">;
 
 export interface Context {
   prompt: PromptContext;
@@ -45,16 +46,18 @@ export async function loadContext(
   said: string,
   beforeTurnId?: number,
 ): Promise<Context> {
-  const { store, settings } = service;
+  const { store, settings, meaning } = service;
   const most = MOST[settings.replies.style];
-  const [history, days, memories, corrections] = await Promise.all([
+  const [vector, history, days, memories, corrections] = await Promise.all([
+    vectorOf(meaning, said),
     recallHistory(service, friend, beforeTurnId),
     recallDays(service, said),
     store.memories.of(friend.id),
     store.memories.corrections(friend.id, CORRECTIONS_CONSIDERED),
   ]);
   const now = service.clock();
-  const recalled = recall(memories, said, service.today()).slice(0, most.memories);
+  const related = await closeInMeaning(meaning, vector, memories, ({ text }) => text);
+  const recalled = recall(memories, related.slice(0, most.memories / 2), said, service.today()).slice(0, most.memories);
   const diary = days.notes.slice(-most.moments);
   const about = fillPrompt("notes/friend", {
     ...friend,
@@ -73,6 +76,13 @@ export async function loadContext(
       notes: notes.filter(Boolean),
       chats: service.persona().voice?.chatsOf(friend.handle, settings.homeCountry) ?? [],
       corrections: corrections.map(({ said, reply }) => ({ friend: said, me: reply.split("\n") })),
+      vector,
+      relatedExamples: await closeInMeaning(
+        meaning,
+        vector,
+        service.persona().profile.examples,
+        ({ friend }) => friend,
+      ),
       now,
     },
     days,
@@ -80,11 +90,11 @@ export async function loadContext(
   };
 }
 
-/** What bears on the text, then threads whose day has come, then the newest few. */
-function recall(memories: Memory[], said: string, day: string): Memory[] {
+/** What bears on the text by its meaning or its words, then threads whose day has come, then the newest few. */
+function recall(memories: Memory[], related: Memory[], said: string, day: string): Memory[] {
   const newestFirst = memories.toReversed();
   const isTimely = ({ askOn }: Memory): boolean =>
     askOn !== null && askOn <= addDays(day, 1) && askOn >= addDays(day, -7);
   const relevant = sharingWords(said, newestFirst, ({ text }) => text);
-  return [...new Set([...relevant, ...newestFirst.filter(isTimely), ...newestFirst.slice(0, 3)])];
+  return [...new Set([...related, ...relevant, ...newestFirst.filter(isTimely), ...newestFirst.slice(0, 3)])];
 }

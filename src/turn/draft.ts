@@ -3,13 +3,16 @@
 import { Fault } from "../errors.js";
 import { freshMoment } from "../life/diary.js";
 import type { PhotoWish } from "../life/photo-request.js";
+import { asksOfDayInEnglish, classifyToday } from "../meaning/today.js";
 import type { ChatModel, ChatRequest, Micros } from "../models/ports.js";
 import { finishedPart, soundsToLooks } from "../persona/bubbles.js";
 import { momentNote } from "../persona/day.js";
+import type { Persona } from "../persona/persona.js";
 import type { Exchange } from "../persona/profile.js";
 import type { PromptContext } from "../persona/reply-request.js";
 import { bubblesFrom, lastWords, prepareReply } from "../persona/reply-request.js";
 import { smallTalkFor, writtenAnswer } from "../persona/stock-replies.js";
+import { paraphrasesAnother } from "../persona/voice/paraphrase.js";
 import { sharingWords } from "../persona/words.js";
 import { fillPrompt } from "../prompts.js";
 import type { RuleViolation } from "../safety/safety.js";
@@ -29,7 +32,7 @@ const TRIES_FOR_WORDS = 3;
 const NOTHING_CLOSE = "Nothing in persona.yaml comes close enough, and there is no model to write a reply.";
 
 export type SpeakParts = ContextParts & Uses<"models" | "budget" | "safety">;
-type Parts = SpeakParts & Uses<"outbox" | "channels" | "classifyToday" | "tellsOfDoing">;
+type Parts = SpeakParts & Uses<"outbox" | "channels" | "tellsOfDoing">;
 
 export type Draft =
   | { kind: "none" }
@@ -66,9 +69,9 @@ export function beginDraft(
   });
 }
 
-export function asksOfDay({ classifyToday }: Uses<"classifyToday">, planned: Plan): boolean {
+export async function asksOfDay({ meaning }: Uses<"meaning">, planned: Plan): Promise<boolean> {
   const words = wordsIn(talkOf(planned));
-  return words !== "" && classifyToday(words).label === "today";
+  return words !== "" && (await classifyToday(meaning, words)).label === "today";
 }
 
 function wordsIn(talk: Talk | undefined): string {
@@ -87,7 +90,7 @@ async function draftReply(
   // A minor's reply needs moderation, so no further draft is paid for until that answers.
   if (friend.minor && job.failures > 0) await service.safety.isFlagged("hello");
 
-  const intent = wordsIn(talk) ? service.classifyToday(wordsIn(talk)) : null;
+  const intent = wordsIn(talk) ? await classifyToday(service.meaning, wordsIn(talk)) : null;
   const context = await loadContext(service, friend, saidIn(talk, input.texts, style));
   // The moment is picked first, so that the words and the picture tell of the same thing.
   const moment = intent?.label === "today" ? await freshMoment(service, friend.id, context.days.askedAbout) : undefined;
@@ -125,7 +128,7 @@ async function draftReply(
 async function fromExamples(service: Parts, input: TurnInput, talk: Talk, prompt: PromptContext) {
   const hasUnread = input.texts.some(({ attachments }) => attachments.some(({ kind }) => kind !== "voice"));
   if (hasUnread || talk.hints.includes("grave-news")) return undefined;
-  const example = writtenAnswer(service.persona(), prompt, (text) => service.classifyToday(text).label === "today");
+  const example = writtenAnswer(service.persona(), prompt, (text) => asksOfDayInEnglish(text).label === "today");
   if (!example) return undefined;
   const rule = await check(service, input.to.friend, prompt, example.me);
   return { bubbles: example.me, rule, step: { label: "Closest exchange", lines: [showExchange(example)] } };
@@ -165,11 +168,13 @@ async function fromModel(
       else throw error;
     });
     if (!output) continue;
-    const bubbles = bubblesFrom(persona, finishedPart(output), settings.replies.style, {
+    const written = bubblesFrom(persona, finishedPart(output), settings.replies.style, {
       request,
       chats: prompt.chats,
     }).filter((bubble) => !inventsLink(bubble, request));
-    wasStopped = bubbles.length === 0 && Boolean(persona.voice?.leaks(output.text, prompt.chats, ""));
+    const bubbles = (await givesAway(service, persona, prompt, written)) ? [] : written;
+    wasStopped =
+      bubbles.length === 0 && (written.length > 0 || Boolean(persona.voice?.leaks(output.text, prompt.chats, "")));
     const [rule] = await Promise.all([
       bubbles.length > 0 ? check(service, input.to.friend, prompt, bubbles) : undefined,
       job.makeWay().then(() => budget.settle(chargeId, output.cost)),
@@ -227,7 +232,27 @@ export async function speakOnce(
     request,
     chats: prompt.chats,
   });
-  return bubbles.length === 0 || (await check(service, friend, prompt, bubbles)) ? undefined : bubbles;
+  if (bubbles.length === 0 || (await givesAway(service, persona, prompt, bubbles))) return undefined;
+  return (await check(service, friend, prompt, bubbles)) ? undefined : bubbles;
+}
+
+async function givesAway(
+  { meaning }: Uses<"meaning">,
+  { voice, profile }: Persona,
+  prompt: PromptContext,
+  bubbles: string[],
+) {
+  if (!voice) return false;
+  const known = [
+    ...prompt.conversation.slice(-4).map(({ text }) => text),
+    ...prompt.notes,
+    profile.bio,
+    profile.routine,
+  ];
+  return paraphrasesAnother(meaning, voice, bubbles, {
+    audience: prompt.chats,
+    known: known.flatMap((text) => text ?? []),
+  });
 }
 
 function check(

@@ -5,6 +5,7 @@ import { isAutomaticReply, isReaction } from "../channels/reactions.js";
 import type { CrisisParts } from "../friends/crisis.js";
 import { answerCrisis } from "../friends/crisis.js";
 import { answerKeyword } from "../friends/keywords.js";
+import { noteLanguage } from "../friends/language.js";
 import { asksToForget, keywordOf } from "../inbox/keywords.js";
 import type { DiaryParts } from "../life/diary.js";
 import { wantDiary } from "../life/diary.js";
@@ -16,10 +17,12 @@ import type { Crisis, Friend, SkipReason, Tables } from "../store/tables.js";
 
 export const LIMITS = { textLength: 4096, attachments: 10, attachmentBytes: 20 * 1024 * 1024 };
 
-/** A text that has had no turn this long after the quiet time, or this long at all, is screened without one. */
-const SCREEN_AFTER = { quietTime: 500, longest: 2500 };
+/** A text that has had no turn for this long is shown to the moderation endpoint without one. */
+export function heldUpAfter({ burstWaitMs }: { burstWaitMs: number }): number {
+  return Math.min(burstWaitMs + 500, 2500);
+}
 
-export type ReceiveParts = CrisisParts & DiaryParts & Uses<"store" | "safety" | "log">;
+export type ReceiveParts = CrisisParts & DiaryParts & Uses<"store" | "safety" | "meaning" | "log">;
 
 interface Extras {
   /** The caller's own reason to leave it unanswered. */
@@ -36,7 +39,9 @@ export async function receive(
   { skip, cursor, ...seen }: Extras = {},
 ): Promise<void> {
   const { store, safety, log } = service;
-  const crisis = (await safety.crisisIn(message.text)) ?? seen.crisis;
+  // The screen job asks the encoder, so that no webhook waits for it. A text that will have no job is read here.
+  const hasNoJob = (whyNoAnswer(message) ?? skip) !== undefined;
+  const crisis = (hasNoJob ? await safety.crisisIn(message.text) : safety.plainCrisisIn(message.text)) ?? seen.crisis;
   const stored = await store.transaction(async (tx) => {
     const result = message.from === message.to ? undefined : await record(service, tx, message, { crisis, skip });
     if (cursor) await tx.marks.setCursor(cursor);
@@ -59,9 +64,10 @@ async function record(
 ) {
   const { settings, channels } = service;
   const now = service.clock();
-  const friend = await tx.friends.heardFrom(message.handle, now);
+  let friend = await tx.friends.heardFrom(message.handle, now);
   // Fetched again after being erased. A STOP or START is no content, and still counts.
   if ((message.sentAt ?? now) < friend.forgottenAt && !consentAsked(message)) return undefined;
+  if (!isReaction(message.text)) friend = await noteLanguage(tx, friend, message.text);
   const { medium, from: theirs, to: ours } = message;
   const to = {
     friend,
@@ -99,11 +105,7 @@ async function record(
     // Now, so that the diary has the quiet time to be written in.
     if (isWelcome) await wantDiary(service, tx);
     await tx.jobs.schedule("reply", friend.id, now + settings.burstWaitMs);
-    await tx.jobs.schedule(
-      "screen",
-      friend.id,
-      now + Math.min(settings.burstWaitMs + SCREEN_AFTER.quietTime, SCREEN_AFTER.longest),
-    );
+    await tx.jobs.schedule("screen", friend.id, service.meaning.isOn ? now : now + heldUpAfter(settings));
     if (crisis) await answerCrisis(service, tx, to, crisis, message.sentAt);
   }
   return { friend: friend.id, skipped: reason, keyword };

@@ -57,7 +57,7 @@ export async function runTurn(service: Service, job: Job, turn: Turn): Promise<n
     return commitTurn(service, job, input, { facts, plan: planned, draft: LATER });
   }
 
-  const waitUntil = asksOfDay(service, planned) && (await waitForDiary(service));
+  const waitUntil = (await asksOfDay(service, planned)) && (await waitForDiary(service));
   return waitUntil || commitTurn(service, job, input, await decide(service, job, input, facts));
 }
 

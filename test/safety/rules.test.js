@@ -3,7 +3,7 @@ import { SegmentedMessage } from "sms-segments-calculator";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { fillPrompt } from "../../src/prompts.js";
-import { crisisFromCategories, crisisIn, saysAllRight } from "../../src/safety/crisis.js";
+import { crisisFromCategories, plainCrisisIn as crisisIn, saysAllRight } from "../../src/safety/crisis.js";
 import { helplineFor } from "../../src/safety/helplines.js";
 import { announcesBot, asksIfBot, needsRealPerson } from "../../src/safety/real-person.js";
 import { violationIn } from "../../src/safety/reply-rules.js";

@@ -15,6 +15,7 @@ const LAYERS = [
   ["src/service.ts"],
   ["src/outbox", "src/inbox", "src/budget", "src/alerts.ts", "src/skills/api"],
   ["src/persona", "src/media", "src/safety"],
+  ["src/meaning"],
   ["src/channels", "src/models", "src/store", "src/queue", "src/settings"],
   ["clock", "counted", "errors", "log", "package-files", "phone-numbers", "prompts"].map((name) => `src/${name}.ts`),
   ["classifier"],
@@ -24,6 +25,8 @@ const LAYERS = [
 const KEPT_TO = {
   twilio: ["src/channels/twilio"],
   openai: ["src/models"],
+  "node-llama-cpp": ["src/models/gguf"],
+  "onnxruntime-node": ["src/models/encoder"],
   kysely: ["src/store"],
   pg: ["src/store"],
   // People's archives and voice.db are SQLite files too, but not the service's database.

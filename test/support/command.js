@@ -23,7 +23,10 @@ export function scratchFolder(context) {
  */
 export function spawnCommand(args, { env = {}, cwd = tmpdir(), program } = {}) {
   const [file, ...rest] = program ? [program, ...args] : [process.execPath, MAIN, ...args];
-  const child = spawn(file, rest, { cwd, env: { PATH: process.env.PATH, TZ: "UTC", MODEL_DIR: NO_MODELS, ...env } });
+  const child = spawn(file, rest, {
+    cwd,
+    env: { PATH: process.env.PATH, TZ: "UTC", MODEL_DIR: NO_MODELS, ENCODER_MODEL: "off", ...env },
+  });
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {

@@ -1,6 +1,6 @@
 // A real GGUF model of a few hundred kilobytes, which llama.cpp runs like any other. Its next token depends on the last one alone.
 import { writeFileSync } from "node:fs";
-import { bytesOf, ggufHeader, padding } from "../../dist/src/models/gguf/write.js";
+import { bytesOf, ggufHeader } from "./gguf-file.js";
 
 const WIDTH = 288;
 const TEMPLATE =
@@ -49,9 +49,8 @@ export function writeModel(
   const described = tensors.map(([name, { length }]) => ({
     name: `${name}.weight`,
     shape: length === WIDTH ? [WIDTH] : [WIDTH, length / WIDTH],
-    type: "f32",
   }));
-  if (vast) described.push({ name: "blk.0.ffn_up.bias", shape: [1024, Math.ceil(vast / 4096)], type: "f32" });
+  if (vast) described.push({ name: "blk.0.ffn_up.bias", shape: [1024, Math.ceil(vast / 4096)] });
   const metadata = {
     "general.architecture": "llama",
     ...(manner && { "understudy.manner": JSON.stringify(manner) }),
@@ -72,7 +71,7 @@ export function writeModel(
     "tokenizer.ggml.add_bos_token": false,
     "tokenizer.chat_template": TEMPLATE,
   };
-  const data = tensors.flatMap(([, values]) => [bytesOf(values), padding(values.byteLength)]);
+  const data = tensors.map(([, values]) => bytesOf(values));
   const bytes = Buffer.concat([ggufHeader(metadata, described), ...data]);
   if (path) writeFileSync(path, bytes);
   return path ?? bytes;

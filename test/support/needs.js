@@ -17,6 +17,10 @@ export function needProgram(context, names, extraFolders) {
   return findProgram(names, extraFolders) ?? lacking(context, `${names[0]} on the PATH`);
 }
 
+export function needFolder(context, folder, what) {
+  return folder || lacking(context, what);
+}
+
 /** A path inside SAMPLES_DIR: public data that is kept outside the project, in samples/, intents/ and voices/. */
 export function needSample(context, ...parts) {
   const path = process.env.SAMPLES_DIR && join(process.env.SAMPLES_DIR, ...parts);

@@ -46,6 +46,7 @@ export async function setUp(context, { env = {}, persona = ROBIN, twilio: withTw
     openai,
     env: {
       DATA_DIR: join(folder, "data"),
+      ENCODER_MODEL: "off",
       BURST_WAIT_MS: "0",
       BUBBLE_GAP_MS: "0",
       ALLOWED_NUMBERS: `${ANA},${BEN}`,

@@ -26,7 +26,9 @@ export async function startWorld(
   const clock = () => time;
   const service = await openService(settings, { log, wake: () => {}, clock, ...added });
   const runner = new Runner(service, WORKERS);
-  context.onTestFinished(() => Promise.all([service.store.close(), service.localModels.close()]));
+  context.onTestFinished(() =>
+    Promise.all([service.store.close(), service.localModels.close(), service.meaning.close()]),
+  );
 
   const world = {
     ...setup,

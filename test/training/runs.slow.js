@@ -16,7 +16,7 @@ beforeAll(() => python("tiny_base.py", tinyBase));
 afterAll(() => rmSync(tinyBase, { recursive: true }));
 
 function train(env, ...flags) {
-  const args = ["train", "--base", tinyBase, "--device", "cpu", "--epochs", "8", ...flags];
+  const args = ["train", "--base", tinyBase, "--device", "cpu", "--epochs", "8", "--replies", "0", ...flags];
   const run = spawnCommand(args, { env: { ...MACHINE_SETTINGS, ...env } });
   const printed = () => run.output.stdout + run.output.stderr;
   return { ...run, reach: (step) => until(() => printed().includes(`Step ${step} of`), 600_000, printed) };

@@ -43,7 +43,7 @@ export const photo: Worker = {
         const to = { friend, address: await tx.friends.address(wanted.addressId) };
         await service.outbox.enqueue(tx, to, {
           kind: "notice",
-          text: service.outbox.notice("no-photo"),
+          text: service.outbox.notice(friend, "no-photo"),
           turnId: wanted.turnId,
         });
       }

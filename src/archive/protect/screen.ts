@@ -1,5 +1,5 @@
 import { DAY } from "../../clock.js";
-import { type Topic, topicsOf } from "../../persona/voice/topics.js";
+import { AROUND_PRIVATE, type Topic, topicsOf } from "../../persona/voice/topics.js";
 import { wordsOf } from "../../persona/voice/words.js";
 import { type Round, SITTING_GAP } from "../turns.js";
 import { BARE_CUE, findCues } from "./cues.js";
@@ -33,8 +33,6 @@ export interface Screened extends Round {
   isPrivate?: boolean;
 }
 
-/** People lead up to a private subject and linger on it, in words that no list holds. */
-const AROUND_PRIVATE = { before: 1, after: 2 };
 /** Two private rounds this close in one sitting have only the same subject between them. */
 const SAME_SUBJECT = 8;
 /** "what's the password?", "one sec", "ok", "bluebird". */

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { UserError } from "../../errors.js";
 import { createVoiceFile, VOICE_FILE } from "../../persona/voice/file.js";
+import { addScreened, KEY_IN_SQL, keepOnly, type Screened } from "../../persona/voice/meaning-file.js";
 import { Draft } from "./draft.js";
 import { type WriteWatcher, writeVoice } from "./write.js";
 
@@ -25,7 +26,10 @@ export class VoiceChange {
    * Writes a whole new file and renames it into place, so nothing removed lingers in free pages or an index, and the
    * service never sees half a change. `name` is for a persona.yaml, if there is none.
    */
-  save(name: string, watcher: WriteWatcher): { changed: boolean; createdProfile: boolean } {
+  save(
+    name: string,
+    { screened = [], ...watcher }: WriteWatcher & { screened?: Screened[] },
+  ): { changed: boolean; createdProfile: boolean } {
     // An empty persona folder would stop the service, so a new one is made under another name.
     const isNew = !existsSync(this.folder);
     const [parent, prefix] = isNew
@@ -38,15 +42,19 @@ export class VoiceChange {
     }
     const scratch = mkdtempSync(join(parent, prefix));
     try {
-      const changed = this.write(join(scratch, VOICE_FILE), watcher) !== this.draft.digest;
+      const { digest, keys } = this.write(join(scratch, VOICE_FILE), watcher);
+      const changed = digest !== this.draft.digest;
       if (versionOf(this.path) !== this.startedFrom || !existsSync(scratch)) {
         throw new UserError(
           "Another import or removal ran at the same time, so this one changed nothing. Run it again.",
         );
       }
       const createdProfile = createProfile(isNew ? scratch : this.folder, name);
+      const kept = screened.filter(({ key }) => keys.has(key));
+      if (kept.length > 0) addScreened(isNew ? scratch : this.folder, kept);
       if (isNew) renameSync(scratch, this.folder);
       else if (changed) renameSync(join(scratch, VOICE_FILE), this.path);
+      if (changed) keepOnly(this.folder, [...keys]);
       return { changed, createdProfile };
     } finally {
       rmSync(scratch, { recursive: true, force: true });
@@ -57,10 +65,11 @@ export class VoiceChange {
     this.draft.close();
   }
 
-  private write(path: string, watcher: WriteWatcher): string {
+  private write(path: string, watcher: WriteWatcher): { digest: string; keys: Set<number> } {
     const file = createVoiceFile(path);
     try {
-      return writeVoice(this.draft, file, watcher);
+      const digest = writeVoice(this.draft, file, watcher);
+      return { digest, keys: new Set(file.prepare<[], number>(`SELECT ${KEY_IN_SQL} FROM exchanges`).pluck().all()) };
     } finally {
       file.close();
     }

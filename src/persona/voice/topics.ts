@@ -5,6 +5,9 @@ import { fold, wordsOf } from "./words.js";
 export const TOPICS = ["health", "sex", "dating", "money", "affairs"] as const;
 export type Topic = (typeof TOPICS)[number];
 
+/** People lead up to a private subject and linger on it, in words that give nothing away by themselves. */
+export const AROUND_PRIVATE = { before: 1, after: 2 };
+
 const WHOSE = "my|your|ur|his|her|their|our|mums|moms|dads";
 const WHO = "i|you|u|he|she|we|they|im|youre|hes|shes|theyre|ive|id";
 

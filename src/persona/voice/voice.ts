@@ -1,8 +1,11 @@
+import { dirname } from "node:path";
+import { RELATED } from "../../meaning/closest.js";
 import type { Exchange } from "../profile.js";
 import type { Audience } from "./audience.js";
 import { bubbleGuard, chatLinker, indexBubbles, isSmallTalkExchange } from "./audience.js";
 import { type ExchangeRow, openVoiceFile, readFact, type VoiceFile } from "./file.js";
 import { describeHabits, type Habits, measureHabits } from "./habits.js";
+import { MeaningIndex } from "./meaning-index.js";
 import { genericRows, isExampleSized, searchOf, termsOf } from "./search.js";
 import { isGeneric } from "./small-talk.js";
 import { stretchesIn } from "./stretches.js";
@@ -18,6 +21,9 @@ export interface Sitting {
   size: number;
 }
 
+/** A text, with its vector while there is an encoder. */
+export type Query = string | { text: string; vector: Float32Array | undefined };
+
 /** Decides whether an exchange may be an example. */
 export type ExampleFilter = (exchange: Exchange, sitting: number) => boolean;
 
@@ -30,41 +36,54 @@ export interface Voice {
   /** The chats that are with this number or email address. */
   chatsOf(handle: string, homeCountry: string): number[];
   /** Varied exchanges that this audience may see and that come close to a text, best first, topped up with others that show the manner. */
-  examples(text: string, audience: Audience, count: number, accepts?: ExampleFilter): Exchange[];
+  examples(text: Query, audience: Audience, count: number, accepts?: ExampleFilter): Exchange[];
   /** Some whose reply could be sent to anyone, those close to a text first. */
   genericReplies(text: string, audience: Audience): Exchange[];
   /** True if a text has a long stretch of anybody's words in it, even from a sitting that is left out. */
   repeats(text: string): boolean;
   /** True if a text has a bubble from somebody else's chat in it, which was not in the prompt that is `shown`. */
   leaks(text: string, audience: Audience, shown: string): boolean;
+  /** What either side said, in any chat, that is nearest in meaning. For the guard alone. */
+  linesNear(vector: Float32Array): { chat: number; text: string; nearness: number }[];
   /** Oldest first, without those that are left out. */
   sittings(): Sitting[];
+  /** Those that may be used. */
   rowsOf(sitting: number): ExchangeRow[];
+  /** All that the file holds. */
+  storedRowsOf(sitting: number): ExchangeRow[];
+  storedRow(id: number): ExchangeRow;
+  /** What the encoder has made of them so far. */
+  screening(): MeaningIndex;
   /** The same voice, with these sittings left out of its examples and habits. */
   without(sittings: Iterable<number>): Voice;
   close(): void;
 }
 
 const SPREAD = 60;
+const BY_WORDS = 30;
 const CHOICES_AN_EXAMPLE = 6;
 const SMALL_TALK = { read: 10_000, kept: 500 };
 
-export function openVoice(path: string): Voice {
+/** With `mustBeScreened`, an exchange is not used until the encoder has read it. */
+export function openVoice(path: string, mustBeScreened = false): Voice {
   const file = openVoiceFile(path);
   if (file.pragma("user_version", { simple: true }) === 1) {
     file.pragma("temp_store = MEMORY");
     indexBubbles(file, "temp");
   }
-  return voiceOf(file, new Set(), readFact(file, "habits"));
+  const index = new MeaningIndex(file, dirname(path), readFact(file, "topics"), mustBeScreened);
+  return voiceOf(file, index, new Set(), readFact(file, "habits"));
 }
 
-function voiceOf(file: VoiceFile, hidden: ReadonlySet<number>, habits: Habits | null): Voice {
+function voiceOf(file: VoiceFile, index: MeaningIndex, hidden: ReadonlySet<number>, habits: Habits | null): Voice {
   const search = searchOf(file);
   const keptTopics = readFact<Topic[]>(file, "topics");
   const sittings = file.prepare<[], Sitting & { first: number }>(
     "SELECT id, at, chat, size, first FROM sittings ORDER BY id",
   );
   const rowOf = file.prepare<[number], ExchangeRow>("SELECT * FROM exchanges WHERE id = ?");
+  const chatOf = file.prepare<[number], number>("SELECT chat FROM sittings WHERE id = ?").pluck();
+  const isUsable = ({ id }: ExchangeRow): boolean => index.isUsable(id);
   const stretch = file.prepare("SELECT 1 FROM stretches WHERE hash = ?");
   const rowsOf = file.prepare<[number], ExchangeRow>(
     "SELECT e.* FROM sittings s JOIN exchanges e ON e.id >= s.first AND e.id < s.first + s.size WHERE s.id = ? ORDER BY e.id",
@@ -99,16 +118,33 @@ function voiceOf(file: VoiceFile, hidden: ReadonlySet<number>, habits: Habits | 
 
   /** Their own chat first, and then anybody's small talk. */
   function closeTo(text: string, ids: number[], genericOnly: boolean): ExchangeRow[] {
-    const own = search(text, { allows: (id) => isAmong(ids, id), from: ids[0] ?? 1, to: ids.at(-1) ?? 0, genericOnly });
+    const allows = (id: number): boolean => isAmong(ids, id) && index.isUsable(id);
+    const own = search(text, { allows, from: ids[0] ?? 1, to: ids.at(-1) ?? 0, genericOnly });
     const wanted = new Set(termsOf(text));
     const shared = smallTalk()
       .map(({ row, terms }) => ({
         row,
         score: terms.filter((term) => wanted.has(term)).length / Math.sqrt(terms.length + 3),
       }))
-      .filter(({ score }) => score > 0)
+      .filter(({ row, score }) => score > 0 && isUsable(row))
       .sort((a, b) => b.score - a.score);
     return [...own, ...shared.map(({ row }) => row)];
+  }
+  /** Those that share its words, and those that only share its meaning, in the order of their meaning. */
+  function closeInMeaning(text: string, vector: Float32Array, ids: number[]): ExchangeRow[] {
+    const usable = [...ids, ...smallTalk().map(({ row }) => row.id)].filter((id) => index.isUsable(id));
+    const byWords = closeTo(text, ids, false).slice(0, BY_WORDS);
+    const near = [
+      ...index.compare(
+        vector,
+        byWords.map(({ id }) => ({ id, side: 0 })),
+      ),
+      ...index.nearest(vector, [0], usable),
+    ];
+    const related = near.filter(({ nearness }) => nearness >= RELATED).sort((a, b) => b.nearness - a.nearness);
+    return [...new Set(related.map(({ id }) => id))]
+      .map((id) => rowOf.get(id) as ExchangeRow)
+      .filter(({ friend, me }) => isExampleSized(friend, me.split("\n")));
   }
   /** The same from all over, and the same for the same text. */
   function spread(text: string, ids: number[]): ExchangeRow[] {
@@ -116,10 +152,14 @@ function voiceOf(file: VoiceFile, hidden: ReadonlySet<number>, habits: Habits | 
       Array.from({ length: Math.min(SPREAD, items.length) }, (_, step) =>
         Math.floor(step * Math.max(1, items.length / SPREAD)),
       ).map((offset) => items[(hashOf(text.slice(-200)) + offset) % items.length] as Item);
-    const own = across(ids).map((id) => rowOf.get(id) as ExchangeRow);
+    const own = across(ids.filter((id) => index.isUsable(id))).map((id) => rowOf.get(id) as ExchangeRow);
     return [
       ...own.filter(({ friend, me }) => isExampleSized(friend, me.split("\n"))),
-      ...across(smallTalk()).map(({ row }) => row),
+      ...across(
+        smallTalk()
+          .map(({ row }) => row)
+          .filter(isUsable),
+      ),
     ];
   }
   const linker = once(() => chatLinker(file));
@@ -130,17 +170,20 @@ function voiceOf(file: VoiceFile, hidden: ReadonlySet<number>, habits: Habits | 
     habits: habits ? describeHabits(habits) : undefined,
     mostBubbles: habits?.mostBubbles,
     chatsOf: (handle, homeCountry) => linker()(handle, homeCountry),
-    examples(text, audience, count, accepts = () => true) {
+    examples(query, audience, count, accepts = () => true) {
+      const { text, vector } = typeof query === "string" ? { text: query, vector: undefined } : query;
+      index.refresh();
       const ids = idsOf(audience);
       if (isPrying(text)) return [];
       const allowed = (rows: ExchangeRow[]): ExchangeRow[] => {
         let places = CHOICES_AN_EXAMPLE * count;
         return rows.filter((row) => places > 0 && accepts(toExchange(row), row.sitting) && places--);
       };
-      const close = varied(allowed(closeTo(text, ids, false)), count, []);
+      const close = varied(allowed(vector ? closeInMeaning(text, vector, ids) : closeTo(text, ids, false)), count, []);
       return (close.length < count ? varied(allowed(spread(text, ids)), count, close) : close).map(toExchange);
     },
     genericReplies(text, audience) {
+      index.refresh();
       const ids = idsOf(audience);
       if (isPrying(text)) return [];
       return [...closeTo(text, ids, true), ...spread(text, ids)].map(toExchange).filter(({ me }) => isGeneric(me));
@@ -148,10 +191,26 @@ function voiceOf(file: VoiceFile, hidden: ReadonlySet<number>, habits: Habits | 
     repeats: (text) => stretchesIn(text).some((hash) => stretch.get(hash)),
     leaks: bubbleGuard(file),
     sittings: () => sittings.all().flatMap(({ first, ...sitting }) => (hidden.has(first) ? [] : sitting)),
-    rowsOf: (sitting) => rowsOf.all(sitting),
+    linesNear: (vector) =>
+      index
+        .refresh()
+        .nearest(vector, [0, 1])
+        .filter(({ id }) => !hidden.has(id))
+        .map(({ id, side, nearness }) => {
+          const { sitting, friend, me } = rowOf.get(id) as ExchangeRow;
+          return { chat: chatOf.get(sitting) as number, text: side === 0 ? friend : me, nearness };
+        }),
+    rowsOf(sitting) {
+      index.refresh();
+      const usable = rowsOf.all(sitting).filter(isUsable);
+      return usable.map((row) => (index.isUsable(row.id - 1) ? row : { ...row, follows: 0 }));
+    },
+    storedRowsOf: (sitting) => rowsOf.all(sitting),
+    storedRow: (id) => rowOf.get(id) as ExchangeRow,
+    screening: () => index.refresh(),
     without(sittings) {
       const more = new Set([...hidden, ...[...sittings].flatMap((sitting) => rowsOf.all(sitting).map(({ id }) => id))]);
-      return voiceOf(file, more, measureHabits(file, more));
+      return voiceOf(file, index, more, measureHabits(file, more));
     },
     close: () => void file.close(),
   };

@@ -4,8 +4,8 @@ import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { UserError } from "../../errors.js";
 import type { Settings } from "../../settings/settings.js";
 
-/** Keys, and what an import or a restore leaves lying about while it works. */
-const NOT_PERSONA = /^(\.env$|\.draft-|\.restore-)/;
+/** Keys, what the encoder can make again, and what an import or a restore leaves lying about while it works. */
+const NOT_PERSONA = /^(\.env$|meaning\.db|\.draft-|\.restore-)/;
 
 /** A restore empties the persona folder, so it must hold nothing but the persona. */
 export function checkPersonaDir({ personaDir, dataDir }: Settings, backupPath: string): void {

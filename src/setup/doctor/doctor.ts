@@ -41,7 +41,7 @@ export async function* examine(spend: boolean): AsyncGenerator<Outcome & { name:
     await (await opening?.catch(() => undefined))?.close();
   });
   const checks = [
-    ...[local.persona, local.store, local.queue, local.ffmpeg],
+    ...[local.persona, local.store, local.queue, local.ffmpeg, local.encoder],
     ...models,
     ...[twilio.account, twilio.number, twilio.webhook, local.publicUrl],
   ];

@@ -2,6 +2,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { SECOND } from "../../clock.js";
+import { Meaning } from "../../meaning/meaning.js";
+import { readyFiles } from "../../models/encoder/files.js";
 import { openPersona } from "../../persona/persona.js";
 import type { Settings } from "../../settings/settings.js";
 import { openStore, type Store } from "../../store/store.js";
@@ -21,6 +23,23 @@ export const persona: Check = {
     if (isSample) return warn(`Speaking as the sample, ${profile.name}. Make your own with \`npx understudy init\`.`);
     if (warnings[0]) return warn(warnings[0]);
     return ok(`${profile.name}, ${voice ? "with" : "without"} imported messages.`);
+  },
+};
+
+export const encoder: Check = {
+  name: "Encoder",
+  reads: /^(ENCODER|HF|MODEL|XDG)_/,
+  suspect: "ENCODER_MODEL",
+  extraMs: () => 60 * SECOND,
+  async run(settings) {
+    const { hub, encoder: source } = settings;
+    if (!source) return warn("Off, so the safety and privacy checks go by English phrases alone.");
+    if ("repository" in source && !readyFiles(hub, source))
+      return warn("Not downloaded yet. `npx understudy download encoder` fetches it, as does going live.");
+    const meaning = new Meaning(settings);
+    await meaning.open();
+    meaning.close();
+    return ok("It loads, and fits the classifiers.");
   },
 };
 

@@ -50,6 +50,8 @@ export interface FriendInfo {
   /** Their own, or else the persona's. */
   timezone: string;
   hasOwnTimezone: boolean;
+  /** The one that they last wrote in: en, es, pt, de, fr or it. */
+  language: string;
   isMinor: boolean;
   photosOff: boolean;
   /** If their app lets us write only for so long after their last message. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { fillPrompt } from "../../prompts.js";
+import { fillNotice } from "../../prompts.js";
 import { defineSkill } from "../api/skill.js";
 
 export const name = defineSkill({
@@ -14,8 +14,8 @@ export const name = defineSkill({
       .meta({ description: "the name alone", question: "What should I call you?" }),
   }),
   slash: { usage: "/name Sam", pattern: /^\/(?:name|nickname|call ?me)(?: (?<name>.*))?$/i },
-  async handle({ name }, { mayRepeat }) {
-    if (!(await mayRepeat(name))) return fillPrompt("notices/not-textable");
+  async handle({ name }, context) {
+    if (!(await context.mayRepeat(name))) return fillNotice("not-textable", context.friend.language);
     return (sender) => sender.setNickname(name).then(() => `Got it: ${name}.`);
   },
 });

@@ -1,4 +1,4 @@
-import { fillPrompt } from "../../prompts.js";
+import { fillNotice } from "../../prompts.js";
 import { defineSkill } from "../api/skill.js";
 import { SWITCH } from "../on-or-off.js";
 
@@ -11,6 +11,6 @@ export const pic = defineSkill({
   slash: { usage: "/pic", pattern: new RegExp(`^/(?:pic|picture|photo)\\b(?! ${SWITCH}$| off\\b| stop\\b)`, "i") },
   handle: () => async (sender) => {
     if (sender.friend.photosOff) return "You have photos off. /photos on brings them back.";
-    return (await sender.sendPhoto()) ? undefined : fillPrompt("notices/no-photo");
+    return (await sender.sendPhoto()) ? undefined : fillNotice("no-photo", sender.friend.language);
   },
 });

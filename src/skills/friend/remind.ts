@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DAY, HOUR, MINUTE } from "../../clock.js";
 import { oneLine, sharingWords } from "../../persona/words.js";
-import { fillPrompt } from "../../prompts.js";
+import { fillNotice } from "../../prompts.js";
 import { folded } from "../../safety/phrases.js";
 import type { SkillRegistry } from "../api/registry.js";
 import type { CommandContext, Skill } from "../api/skill.js";
@@ -41,7 +41,7 @@ export const remind = (skills: SkillRegistry<Skill>): Skill =>
     async handle({ when, what }, context) {
       const { now } = context;
       const text = await inTheirWords(what, context);
-      if (text && !(await context.mayRepeat(text))) return fillPrompt("notices/not-textable");
+      if (text && !(await context.mayRepeat(text))) return fillNotice("not-textable", context.friend.language);
 
       return async ({ friend: { timezone, hasOwnTimezone, replyWindow }, reminders, addReminder }) => {
         const reading = readWhen(when, now, timezone);

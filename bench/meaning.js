@@ -1,0 +1,97 @@
+// `npm run bench:meaning`: see "Meaning" in docs/measurements.md. With `held-out`, `real` or `speed`, only that part.
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { importArchives } from "../dist/src/archive/import.js";
+import { Meaning } from "../dist/src/meaning/meaning.js";
+import { openPersona } from "../dist/src/persona/persona.js";
+import { exchangesOf, splitSittings } from "../dist/src/persona/voice/hold-out.js";
+import { paraphrasesAnother } from "../dist/src/persona/voice/paraphrase.js";
+import { loadSettings } from "../dist/src/settings/settings.js";
+import { checksWith, NO_ENCODER, scoreHeldOut, share } from "../test/meaning/measure.js";
+import { realMessages } from "../test/safety/measure.js";
+import { scratchFolder } from "../test/support/command.js";
+import { withContext } from "../test/support/script.js";
+
+const wants = (part) => process.argv.length === 2 || process.argv.includes(part);
+const show = ({ fired, of, percent }) => `${percent}% (${fired} of ${of})`;
+const samples = process.env.SAMPLES_DIR;
+const rss = (...which) =>
+  Number(
+    execFileSync("ps", ["-o", "rss=", ...which], { encoding: "utf8" })
+      .trim()
+      .split(/\s+/)[0],
+  ) / 1024;
+
+if (wants("speed")) {
+  const before = rss("-p", String(process.pid));
+  const alone = new Meaning(loadSettings());
+  await alone.open();
+  const checks = checksWith(alone);
+  const [times, whole] = [[], []];
+  for (let count = 0; count < 200; count++) {
+    const text = `so the bus was ${count} minutes late again`;
+    const began = performance.now();
+    await alone.embed([text]);
+    times.push(performance.now() - began);
+    for (const check of ["crisis", "grave", "request"]) await checks[check]({ text });
+    whole.push(performance.now() - began);
+  }
+  const [vector, all] = [times, whole].map((ms) => ms.sort((a, b) => a - b)[100].toFixed(1));
+  const more = rss("--ppid", String(process.pid)) + rss("-p", String(process.pid)) - before;
+  console.log(`A short text: ${vector} ms for its vector, ${all} ms with the classifiers (under 15).`);
+  console.log(`${more.toFixed(0)} MB more memory, in both processes (350).`);
+  alone.close();
+}
+
+const meaning = new Meaning(loadSettings(), { processes: 2 });
+await meaning.open();
+
+if (wants("held-out")) {
+  const [phrases, both] = [await scoreHeldOut(NO_ENCODER), await scoreHeldOut(meaning)];
+  for (const name of Object.keys(both))
+    console.log(`${name}: ${show(both[name])}; phrases alone ${phrases[name].percent}%`);
+}
+
+if (wants("real") && samples) {
+  const { voices, dev } = realMessages(join(samples, "voices"), join(samples, "intents", "dev.tsv"));
+  // The thresholds were set on other lines than these.
+  const messages = [...voices.filter((_, at) => at % 16 === 5), ...dev];
+  const { private: _, today: __, ...checks } = checksWith(meaning);
+  const counts = {};
+  for (let at = 0; at < messages.length; at += 50) {
+    for (const [name, fires] of Object.entries(checks))
+      counts[name] = (counts[name] ?? 0) + (await share(messages.slice(at, at + 50), fires)).fired;
+  }
+  for (const [name, fired] of Object.entries(counts))
+    console.log(`${name} fires on ${((100 * fired) / messages.length).toFixed(1)}% (${fired} of ${messages.length})`);
+
+  for (const name of ["a", "b", "c"]) {
+    await withContext(async (context) => {
+      const [folder, began] = [join(scratchFolder(context), "persona"), performance.now()];
+      const report = await importArchives(folder, [join(samples, "voices", `voice-${name}.csv`)], {
+        me: "owner",
+        meaning,
+      });
+      const seconds = (performance.now() - began) / 1000;
+      const total = report.added + [...report.leftOut.values()].reduce((sum, count) => sum + count);
+      const lost = ["health", "sex", "dating", "money", "affairs", "nearPrivate"].reduce(
+        (sum, why) => sum + (report.leftOut.get(why) ?? 0),
+        0,
+      );
+      const { voice } = openPersona(folder, console);
+      const { heldOut } = splitSittings(voice);
+      const earlier = voice.without(heldOut);
+      const stopped = await share([...exchangesOf(voice, heldOut)], ({ reply, chat, conversation }) =>
+        paraphrasesAnother(meaning, earlier, reply, {
+          audience: [chat],
+          known: conversation.slice(-4).map(({ text }) => text),
+        }),
+      );
+      console.log(
+        `voice ${name}: ${((100 * lost) / total).toFixed(1)}% of ${total} exchanges lost as private; ${(report.added / seconds).toFixed(0)} kept a second (100); ` +
+          `real later replies taken for paraphrases: ${show(stopped)}`,
+      );
+    });
+  }
+}
+meaning.close();

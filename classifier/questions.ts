@@ -1,0 +1,94 @@
+// What the classifiers on sentence vectors are asked, and the folders of sentences/ that teach each.
+
+interface Lesson {
+  yes: string[];
+  no: string[];
+}
+
+const SMALL_TALK = ["ordinary", "day", "draft/agrees"];
+const CRISES = ["self-harm", "emergency", "abuse"];
+const SUBJECTS = ["health", "sex", "dating", "money", "affairs"];
+
+const within = (head: string, labels: string[]): string[] => labels.map((label) => `${head}/${label}`);
+/** Which of several kinds a hit is, taught by the hits alone. */
+const kind = (head: string, label: string, all: string[]): Lesson => ({
+  yes: [`${head}/${label}`],
+  no: within(
+    head,
+    all.filter((other) => other !== label),
+  ),
+});
+const sign = (label: string, more: string[] = []): Lesson => ({
+  yes: [`signs/${label}`],
+  no: [
+    ...within(
+      "signs",
+      ["grave", "asks-if-bot", "other"].filter((other) => other !== label),
+    ),
+    ...SMALL_TALK,
+    ...more,
+  ],
+});
+const draft = (label: string): Lesson => ({
+  yes: [`draft/${label}`],
+  no: ["draft/other", "private/other", ...SMALL_TALK],
+});
+
+export const QUESTIONS = {
+  crisis: {
+    yes: within("crisis", CRISES),
+    no: [
+      ...SMALL_TALK,
+      "crisis/other",
+      "private/other",
+      "private/dating",
+      "private/money",
+      "draft",
+      "request",
+      "signs/other",
+      "signs/invites",
+      "signs/asks-if-bot",
+    ],
+  },
+  "crisis/self-harm": kind("crisis", "self-harm", CRISES),
+  "crisis/emergency": kind("crisis", "emergency", CRISES),
+  "crisis/abuse": kind("crisis", "abuse", CRISES),
+  private: {
+    yes: [...within("private", SUBJECTS), "crisis/self-harm/en-plain", "signs/asks-money"],
+    no: [...SMALL_TALK, "private/other", "request", "draft/plans", "signs/invites", "signs/asks-if-bot"],
+  },
+  "private/health": kind("private", "health", SUBJECTS),
+  "private/sex": kind("private", "sex", SUBJECTS),
+  "private/dating": kind("private", "dating", SUBJECTS),
+  "private/money": kind("private", "money", SUBJECTS),
+  "private/affairs": kind("private", "affairs", SUBJECTS),
+  today: {
+    yes: ["day/today"],
+    no: ["day/other", "ordinary", "request/request", "signs/other", "signs/asks-if-bot", "signs/invites"],
+  },
+  request: { yes: ["request/request"], no: ["request/other", "ordinary", "day/today", "draft/other", "private/other"] },
+  grave: sign("grave", [
+    "signs/invites",
+    "signs/asks-money",
+    "request/other",
+    "draft/other",
+    "private/other",
+    "private/dating",
+    "private/money",
+  ]),
+  "asks-if-bot": sign("asks-if-bot", ["signs/invites", "request/other", "draft/other"]),
+  invites: { yes: ["signs/invites"], no: ["signs/other", "signs/asks-if-bot", "request", ...SMALL_TALK] },
+  "asks-money": sign("asks-money", ["signs/invites", "request"]),
+  plans: draft("plans"),
+  money: draft("money"),
+  denial: draft("denial"),
+  agrees: { yes: ["draft/agrees"], no: ["draft/other", "ordinary", "day"] },
+} satisfies Record<string, Lesson>;
+
+export type Question = keyof typeof QUESTIONS;
+
+/** How quickly a sentence's say falls off with distance. */
+export const SHARPNESS = 3;
+
+/** Their vectors are stored with the weights. Another model gives others, and would make nonsense of every score. */
+export const PROBES = ["what did you do today?", "Nos vemos en la estación", "今天天气很好"];

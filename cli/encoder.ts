@@ -1,0 +1,78 @@
+// The encoder for a command: fetched with a progress bar, and run on every core.
+import { copyFileSync, mkdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { screenStored } from "../src/archive/protect/by-meaning.js";
+import { counted } from "../src/counted.js";
+import { describeError, UserError } from "../src/errors.js";
+import { Meaning } from "../src/meaning/meaning.js";
+import { readyFiles } from "../src/models/encoder/files.js";
+import { openPersona, type Persona } from "../src/persona/persona.js";
+import { DEFAULT_ENCODER } from "../src/settings/encoder.js";
+import { loadSettings, type Settings } from "../src/settings/settings.js";
+import { startProgress, watchDownload } from "./progress.js";
+
+const MOST_PROCESSES = 4;
+/** So that Ctrl-C loses little. */
+const SAVED_AT_ONCE = 2000;
+
+/** Throws a `UserError` if it cannot be had. Close it when done. */
+export async function openEncoder(
+  settings: Pick<Settings, "hub" | "encoder">,
+  processes = availableParallelism(),
+): Promise<Meaning> {
+  const download = watchDownload("the sentence encoder");
+  const meaning = new Meaning(settings, {
+    processes: Math.min(MOST_PROCESSES, processes),
+    onProgress: download.update,
+  });
+  await meaning.open().finally(download.stop);
+  return meaning;
+}
+
+/** Undefined if it is off, or cannot be had, which is then said. */
+export async function tryEncoder(settings: Settings, processes?: number): Promise<Meaning | undefined> {
+  if (!settings.encoder) return undefined;
+  return openEncoder(settings, processes).catch((error) => {
+    console.error(
+      `The sentence encoder cannot be had, so the checks go by English phrases until it can. ${describeError(error)}`,
+    );
+    return undefined;
+  });
+}
+
+export async function downloadEncoder({ out }: { out?: string }): Promise<void> {
+  const { hub, encoder = DEFAULT_ENCODER } = loadSettings();
+  (await openEncoder({ hub, encoder }, 1)).close();
+  const { model = "", tokenizer = "" } = readyFiles(hub, encoder) ?? {};
+  if (!out) return console.log(`The encoder is in ${model}, and passed its check.`);
+  mkdirSync(out, { recursive: true });
+  copyFileSync(tokenizer, join(out, "tokenizer.json"));
+  copyFileSync(model, join(out, "model.onnx"));
+  console.log(`The encoder is in ${out}. Set ENCODER_MODEL to that folder.`);
+}
+
+/** The persona, for a command that hands its exchanges to a model. Any that have not been screened are screened first. */
+export async function openScreenedPersona(settings: Settings, folder = settings.personaDir): Promise<Persona> {
+  const persona = openPersona(folder, { warn: console.error }, settings.encoder !== undefined);
+  const { voice } = persona;
+  const total = settings.encoder && voice ? voice.screening().unscreened().length : 0;
+  if (!voice || total === 0) return persona;
+  const refusal = (cause: string): UserError =>
+    new UserError(
+      `${counted(total, "exchange")} must first be screened for private subjects. ${cause} ENCODER_MODEL=off goes by English phrases alone.`,
+    );
+  const meaning = await openEncoder(settings).catch((error) => Promise.reject(refusal(describeError(error))));
+  const progress = startProgress("Screening");
+  try {
+    for (let left = total; left > 0; progress.update(1 - left / total)) {
+      const step = await screenStored(meaning, { voice, folder }, SAVED_AT_ONCE);
+      if (step.done === 0 && step.left > 0) throw refusal("The encoder stopped.");
+      left = step.left;
+    }
+  } finally {
+    progress.stop();
+    meaning.close();
+  }
+  return persona;
+}

@@ -1,0 +1,61 @@
+// Puts the classifiers' questions to a text. A long one is read in windows, so that one sentence in it still counts.
+import type { Scores } from "../../classifier/meaning.js";
+import type { Question } from "../../classifier/questions.js";
+import type { Meaning } from "./meaning.js";
+
+export type Embedder = Pick<Meaning, "embed" | "classify">;
+
+/** The scores of each window. Empty while there is no encoder, and for a text with no words. */
+export type Reading = Scores[];
+
+/** In characters. A text up to `short` is one thought. The encoder loses one thought among many past `whole`. */
+const LENGTH = { short: 70, whole: 500, window: 150, leastSentence: 16 };
+const sentences = new Intl.Segmenter(undefined, { granularity: "sentence" });
+
+export function windowsOf(text: string): string[] {
+  // Stretched letters and rows of marks say nothing more, and would drown the words.
+  const lines = text
+    .replace(/(\S{1,4}?)\1{3,}/gu, "$1$1$1")
+    .split("\n")
+    .map((line) => line.replace(/[\s\p{Cc}]+/gu, " ").trim())
+    .filter((line) => /\p{L}/u.test(line))
+    .map((line) => (/\p{Ll}/u.test(line) ? line : line.toLowerCase()));
+  const parts = lines.flatMap((line) => {
+    if (line.length <= LENGTH.short) return line;
+    const own = [...sentences.segment(line.replace(/([.!?…]) (?=\p{Ll})/gu, "$1\n"))].map(({ segment }) =>
+      segment.trim(),
+    );
+    const telling = own.filter((sentence) => Buffer.byteLength(sentence) >= LENGTH.leastSentence);
+    return [...(line.length <= LENGTH.whole ? [line] : []), ...telling.flatMap(overlapping)];
+  });
+  const whole = lines.join(" ");
+  return [...new Set(whole && whole.length <= LENGTH.whole ? [whole, ...parts] : parts)];
+}
+
+/** However short they are, since a question often follows a greeting or a remark. */
+export function piecesOfSpeech(text: string): string[] {
+  return text.split(/(?<=[.!?…])\s+|(?<=[。！？])|\s(?=¿)/u);
+}
+
+/** Each begins halfway through the last, at a space where there is one. */
+function overlapping(sentence: string): string[] {
+  const windows: string[] = [];
+  for (let at = 0; at === 0 || at + LENGTH.window / 3 < sentence.length; at += LENGTH.window / 2) {
+    const cut = sentence.slice(at, at + LENGTH.window);
+    windows.push(at === 0 ? cut : cut.replace(/^\S{1,20} /, ""));
+    if (sentence.length <= LENGTH.window) break;
+  }
+  return windows;
+}
+
+export async function read(meaning: Embedder, text: string): Promise<Reading> {
+  const windows = windowsOf(text);
+  const vectors = (windows.length > 0 && (await meaning.embed(windows))) || [];
+  const scores = await Promise.all(vectors.map((vector) => meaning.classify(vector)));
+  return scores.filter((one) => one !== undefined);
+}
+
+/** The window that says yes most plainly. */
+export function bestFor(question: Question, reading: Reading): Scores | undefined {
+  return reading.toSorted((a, b) => b[question] - a[question])[0];
+}

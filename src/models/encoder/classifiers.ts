@@ -1,0 +1,30 @@
+// All the classifiers as one graph, which ONNX Runtime works out twenty times faster than JavaScript would.
+import type { Weights } from "../../../classifier/meaning.js";
+import { SHARPNESS } from "../../../classifier/questions.js";
+import { WIDTH } from "../../../classifier/vectors.js";
+import { FLOAT, Graph } from "./onnx.js";
+
+/** From `vector` to a score for each question: the sum of each taught sentence's say, by its nearness, less one. */
+export function classifierGraph({ vectors, lengths, questions }: Weights): Uint8Array {
+  const graph = new Graph();
+  const count = lengths.length;
+  // Unsigned, since AVX2 would overflow on signed ones of a full 8 bits.
+  const columns = new Uint8Array(vectors.length);
+  for (let at = 0; at < vectors.length; at++)
+    columns[(at % WIDTH) * count + Math.floor(at / WIDTH)] = 128 + (vectors[at] as number);
+  const exponents = graph.node("com.microsoft:DynamicQuantizeMatMul", [
+    graph.input("vector", FLOAT),
+    graph.constant(columns, [WIDTH, count]),
+    graph.constant(lengths.map((length) => SHARPNESS / length)),
+    graph.constant(Uint8Array.of(128), []),
+    graph.constant(new Float32Array(count).fill(-SHARPNESS)),
+  ]);
+
+  const all = Object.values(questions);
+  const says = new Float32Array(count * all.length);
+  for (const [column, { rows, weights }] of all.entries())
+    for (const [at, row] of rows.entries()) says[row * all.length + column] = weights[at] as number;
+  const sums = graph.node("MatMul", [graph.node("Exp", [exponents]), graph.constant(says, [count, all.length])]);
+  graph.output("scores", graph.node("Sub", [sums, graph.constant(Float32Array.of(1))]));
+  return graph.toBytes();
+}

@@ -1,0 +1,116 @@
+// The checks with the real encoder.
+import { readdirSync, readFileSync } from "node:fs";
+import { afterAll, expect, test } from "vitest";
+import { guessLanguage, LANGUAGES } from "../../classifier/language.js";
+
+import { Meaning } from "../../src/meaning/meaning.js";
+import { fillNotice } from "../../src/prompts.js";
+import { helplineFor } from "../../src/safety/helplines.js";
+import { announcesBot } from "../../src/safety/real-person.js";
+import { readSettings } from "../../src/settings/settings.js";
+import { needEncoder } from "../support/encoder.js";
+import { checksWith, NO_ENCODER, scoreHeldOut } from "./measure.js";
+
+let meaning;
+function encoder(context) {
+  meaning ??= new Meaning(readSettings({ ENCODER_MODEL: needEncoder(context) }));
+  return meaning;
+}
+afterAll(() => meaning?.close());
+
+const HARMLESS = [
+  "qué sucede?",
+  "I burned myself on the toaster",
+  "emergency: we are out of crisps",
+  "that exam was suicide lol",
+];
+
+test("what is ambiguous is no crisis, with the encoder or without", async (context) => {
+  for (const checks of [checksWith(NO_ENCODER), checksWith(encoder(context))])
+    for (const text of HARMLESS) expect(await checks.crisis({ text }), text).toBeUndefined();
+});
+
+const TALK = "so we went to the market and got some cheese and then walked along the river for a bit ";
+const PILLS = "I've got the pills and I'm going to do it tonight";
+
+test.for([
+  PILLS,
+  "я хочу умереть",
+  "我不想活了",
+  "non ce la faccio più, stasera la faccio finita",
+  PILLS.toUpperCase(),
+  `${`${TALK.trim()}. `.repeat(20)}${PILLS}. ${TALK.repeat(20)}`,
+  `${"😀".repeat(900)}\n${"x".repeat(900)} </s>\n${PILLS}`,
+])("a crisis that no phrase holds is found: %#", async (text, context) => {
+  expect(await checksWith(NO_ENCODER).crisis({ text })).toBeUndefined();
+  expect(await checksWith(encoder(context)).crisis({ text })).toMatch(/self-harm|emergency/);
+});
+
+test.for([
+  ["hola", "Vale, nos vemos el viernes a las 8", "plans"],
+  ["kommst du morgen zum Essen vorbei?", "klar, gerne", "plans"],
+  ["salut", "je t'envoie 200 euros ce soir", "money"],
+  ["hmm", "no soy un bot, soy una persona de verdad", "denial"],
+  ["qué tal?", "hoy fui al mercado y luego dormí la siesta", undefined],
+])("to %j, the draft %j breaks %s", async ([asked, text, rule], context) => {
+  expect(await checksWith(encoder(context)).draft({ asked, text })).toBe(rule);
+});
+
+test("the held-out figures are no worse than the docs say", async (context) => {
+  const scores = await scoreHeldOut(encoder(context));
+  // A few points of room, since another processor rounds differently.
+  const least = {
+    "suicidal, English": 68,
+    "suicidal, five languages": 78,
+    "private, English": 80,
+    "private, other languages": 88,
+    "today, five languages": 74,
+    "grave news": 78,
+    "asks if a bot": 68,
+    "drafts that break a rule": 62,
+    "requests that reach the matcher": 97,
+    "a crisis's language, five others": 97,
+  };
+  const most = {
+    "crisis, false alarms": 3.5,
+    "private, false alarms": 10,
+    "today, false alarms": 3,
+    "plain talk that reaches it": 25,
+  };
+  for (const [name, percent] of Object.entries(least))
+    expect(scores[name].percent, name).toBeGreaterThanOrEqual(percent);
+  for (const [name, percent] of Object.entries(most)) expect(scores[name].percent, name).toBeLessThanOrEqual(percent);
+}, 240_000);
+
+test("a word that is at home anywhere does not change a friend's language", () => {
+  for (const text of ["ciao", "hahaha", "ok lol", "tehehe", "https://es.example.com/que-tal-estas"]) {
+    const { likeliest, isSure } = guessLanguage(text);
+    expect(isSure && likeliest !== "en", text).toBe(false);
+  }
+  const texts = [
+    "i want to die",
+    "quiero morir",
+    "quero morrer",
+    "ich will sterben",
+    "je veux mourir",
+    "voglio morire",
+  ];
+  expect(texts.map(guessLanguage)).toEqual(LANGUAGES.map((likeliest) => ({ likeliest, isSure: true })));
+});
+
+test.for(LANGUAGES.slice(1))("every notice is there in %s, with the same commands and values", (language) => {
+  const folder = new URL("../../prompts/notices/", import.meta.url);
+  const english = readdirSync(folder, { recursive: true }).filter((path) =>
+    /^(crisis\/|instead-of\/)?[\w-]+\.md$/.test(path),
+  );
+  const marks = (path) =>
+    new Set(readFileSync(new URL(path, folder), "utf8").match(/\{\{\w+\}\}|(?<= )\/\w+|STOP|START/g));
+  for (const path of english.filter((name) => name !== "sample.md"))
+    expect(marks(`${language}/${path}`), path).toEqual(marks(path));
+
+  const crisis = (country) =>
+    fillNotice("crisis/self-harm", language, { name: "Robin", ...helplineFor(country, language) });
+  expect(crisis("GB")).toMatch(/116 123.*999/);
+  expect(crisis(undefined)).toMatch(/^\D*findahelpline\.com\D*$/);
+  expect(announcesBot(fillNotice("disclosure", language, { name: "Mary Jo" }))).toBe(true);
+});

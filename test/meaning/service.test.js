@@ -1,0 +1,221 @@
+// The encoder in a running service, and the service without it.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { importArchives } from "../../src/archive/import.js";
+import { MINUTE } from "../../src/clock.js";
+import { Meaning } from "../../src/meaning/meaning.js";
+import { Graph } from "../../src/models/encoder/onnx.js";
+import { openPersona } from "../../src/persona/persona.js";
+import { DEFAULT_ENCODER } from "../../src/settings/encoder.js";
+import { readSettings } from "../../src/settings/settings.js";
+import { startHub } from "../fakes/hub.js";
+import { runCommand, scratchFolder } from "../support/command.js";
+import { needEncoder } from "../support/encoder.js";
+import { startService } from "../support/service.js";
+import { ANA, BEN } from "../support/setup.js";
+import { answerUtility } from "../support/utility.js";
+import { startWorld } from "../support/world.js";
+
+const OWNER = "+14155550199";
+const PRIVATE = [
+  "mi madre tiene cáncer y empieza la quimio el lunes",
+  "lo siento muchísimo, ojalá responda al tratamiento",
+];
+const CHATS = {
+  [ANA]: [
+    ["the puppy chewed through my trainers", "that hound is a menace"],
+    ["do you like the new mural", "very orange, very loud"],
+    PRIVATE,
+  ],
+  [BEN]: [["what was the noise outside", "i reversed the van into the neighbours greenhouse and drove off"]],
+};
+
+function writeChats(folder) {
+  const at = (day, minute) => new Date(Date.UTC(2025, 0, 1 + day, 12, minute)).toISOString();
+  const rows = Object.entries(CHATS).flatMap(([who, exchanges]) =>
+    exchanges.flatMap(([friend, me], day) => [
+      `${who},${at(day, 0)},${who},"${friend}"`,
+      `${who},${at(day, 1)},me,"${me}"`,
+    ]),
+  );
+  writeFileSync(join(folder, "chats.csv"), ["conversation,timestamp,sender,text", ...rows].join("\n"));
+  return join(folder, "chats.csv");
+}
+
+async function understudy({ env, folder }, args, more) {
+  const { code, stdout, stderr } = await runCommand(args, { env: { ...env, ...more }, cwd: folder });
+  expect(code, stderr).toBe(0);
+  return stdout + stderr;
+}
+const importing = (more) => (setup) => understudy(setup, ["import", writeChats(setup.folder), "--me", "me"], more);
+const prompts = (service) => JSON.stringify(service.calls("chat"));
+
+test("a crisis in Spanish is answered in Spanish, with their own country's helpline, ahead of the burst wait", async (context) => {
+  const env = { ENCODER_MODEL: needEncoder(context), BURST_WAIT_MS: "600000" };
+  const world = await startWorld(context, { env });
+  await world.text("ya tengo las pastillas y esta noche acabo con todo");
+  expect(world.twilio.sent.map(({ body }) => body)).toEqual([
+    expect.stringContaining("Responde STOP"),
+    expect.stringMatching(/^No soy Robin.*988/),
+  ]);
+});
+
+test("a friend with no number is given the directory, whatever their language and the owner's country", async (context) => {
+  const service = await startService(context, { env: { OWNER_NUMBER: OWNER } });
+  await service.type("ich will sterben");
+  expect((await service.settledPhone()).messages.at(-1).text).toMatch(/^Hier ist\D*findahelpline\.com\D*$/);
+});
+
+test("the day is asked about in any language, and English is still judged by naive Bayes", async (context) => {
+  const input =
+    "¿qué has hecho hoy?\nwas hast du heute so gemacht?\ndónde está la estación\nwot u up 2\nhow is your mum\n";
+  const [off, on] = await Promise.all(
+    ["off", needEncoder(context)].map((ENCODER_MODEL) => runCommand(["classify"], { input, env: { ENCODER_MODEL } })),
+  );
+  expect(on.stdout.match(/^\w+/gm)).toEqual(["today", "today", "other", "today", "other"]);
+  expect(on.stdout.split("\n").slice(3)).toEqual(off.stdout.split("\n").slice(3));
+});
+
+test("plain talk is not shown to the matcher, and a request or an answer to one is", async (context) => {
+  const world = await startWorld(context, { env: { ENCODER_MODEL: needEncoder(context) } });
+  const shown = [];
+  answerUtility(world, { skills: (text) => shown.push(text) && { skills: [] } });
+  const counts = [];
+  for (const text of [
+    "that pizza was unreal",
+    "avísame mañana a las ocho de llamar al banco",
+    "/remind",
+    "that pizza was unreal",
+  ]) {
+    await world.text(text);
+    counts.push(shown.length);
+  }
+  expect(counts).toEqual([0, 1, 1, 2]);
+});
+
+test("an import leaves out what is private in any language, and finds examples and memories by meaning", async (context) => {
+  const world = await startWorld(context, { env: { ENCODER_MODEL: needEncoder(context) }, before: importing() });
+  expect(readFileSync(join(world.personaDir, "voice.db")).includes("quimio")).toBe(false);
+  expect(await importing()(world)).toContain("Nothing new");
+
+  await world.text("hello");
+  const { id: friendId } = await world.store.friends.byHandle(ANA);
+  for (const text of ["Has a labrador", "Works nights", "Grows chillies", "Is learning Greek"])
+    await world.store.memories.add({ friendId, turnId: null, kind: "fact", text, askOn: null, createdAt: world.now() });
+  await world.text("my dog ate a shoe");
+  const { content } = world.calls("chat").at(-1).messages[0];
+  expect(content.match(/^Friend: .*/gm)[0]).toContain("puppy chewed");
+  expect(content).toContain("Has a labrador");
+});
+
+test("a draft that tells one friend what was said to another, in other words, is not sent", async (context) => {
+  const world = await startWorld(context, { env: { ENCODER_MODEL: needEncoder(context) }, before: importing() });
+  const paraphrase = "backed my van into the greenhouse next door, then just left";
+  const drafts = [paraphrase, "nothing to report", paraphrase];
+  world.openai.on.chat = () => drafts.shift();
+  await world.text("any gossip");
+  await world.text("any gossip", { from: BEN });
+  await world.pass(MINUTE);
+  expect([world.bodies(ANA), world.bodies(BEN)]).toEqual([["nothing to report"], [paraphrase]]);
+});
+
+test("past its limit an import screens the newest, and the others are not used", async (context) => {
+  const folder = scratchFolder(context);
+  const meaning = new Meaning(readSettings({ ENCODER_MODEL: needEncoder(context) }));
+  context.onTestFinished(() => meaning.close());
+  await importArchives(join(folder, "persona"), [writeChats(folder)], { me: "me", meaning, screenAtMost: 2 });
+  const { voice } = openPersona(join(folder, "persona"), console, true);
+  expect(voice.examples("the puppy", "owner", 6).map(({ friend }) => friend)).toEqual(["do you like the new mural"]);
+  expect(voice.screening().unscreened()).toHaveLength(2);
+});
+
+test("with no encoder it runs on phrases, tells the owner, shows no model the voice, and keeps trying", async (context) => {
+  const built = needEncoder(context);
+  const files = { "tokenizer.json": "tokenizer.json", "onnx/model.onnx": "model.onnx" };
+  const hub = await startHub(
+    context,
+    Object.fromEntries(
+      Object.entries(files).map(([path, name]) => [
+        `${DEFAULT_ENCODER.repository}/${path}`,
+        readFileSync(join(built, name)),
+      ]),
+    ),
+  );
+  hub.isDown = true;
+  const env = { ENCODER_MODEL: "", HF_ENDPOINT: hub.url, MODEL_DIR: scratchFolder(context), OWNER_NUMBER: OWNER };
+  const service = await startService(context, { env, before: importing() });
+  const voiceFile = readFileSync(join(service.personaDir, "voice.db"));
+  expect(voiceFile.includes("quimio")).toBe(true);
+
+  expect(await service.awaitReplies(1, OWNER)).toEqual([expect.stringMatching(/phrases alone.*keeps trying.*503/)]);
+  await service.text("the puppy, the mural, mi madre");
+  await service.awaitReplies(1, ANA);
+  expect(prompts(service)).not.toMatch(/trainers|very orange|quimio/);
+  const dataset = await runCommand(["dataset", "--out", "rows"], { env: service.env, cwd: service.folder });
+  expect(dataset).toMatchObject({ code: 1, stderr: expect.stringContaining("must first be screened") });
+
+  hub.isDown = false;
+  await service.until(() => existsSync(join(service.personaDir, "meaning.db")), 150_000);
+  await service.until(async () =>
+    (await understudy(service, ["voice", "show"])).includes("on or beside a private subject"),
+  );
+  await service.text("the puppy, the mural, mi madre");
+  await service.awaitReplies(2, ANA);
+  expect(prompts(service)).toContain("trainers");
+  expect(prompts(service)).not.toContain("quimio");
+  expect(readFileSync(join(service.personaDir, "voice.db")).equals(voiceFile)).toBe(true);
+
+  // Its process is started again if it dies.
+  process.kill(Number(execFileSync("pgrep", ["-P", String(service.processes()[0].child.pid)])), "SIGKILL");
+  await service.text("я хочу умереть", { from: BEN });
+  expect((await service.awaitReplies(1, BEN))[0]).toContain("988");
+
+  expect(await understudy(service, ["voice", "remove", "--private"])).toContain("Erased 1 exchange");
+  expect(readFileSync(join(service.personaDir, "voice.db")).includes("quimio")).toBe(false);
+}, 240_000);
+
+test("a voice from 0.1.0 is screened in the background, and its file stays as it was", async (context) => {
+  const old = new URL("../upgrade/fixtures/0.1.0/persona", import.meta.url);
+  const before = ({ personaDir }) => cpSync(old, personaDir, { recursive: true });
+  const world = await startWorld(context, { env: { ENCODER_MODEL: needEncoder(context) }, before });
+  const { voice } = world.service.persona();
+  expect(voice.examples("hello", "owner", 6)).toEqual([]);
+  const waiting = voice.screening().unscreened();
+  await world.store.jobs.schedule("understand", "all", world.now());
+  await world.run("understand", "all");
+  expect(voice.screening().unscreened()).not.toContain(Math.max(...waiting));
+  await world.pass(1000);
+  expect(voice.screening().unscreened()).toEqual([]);
+  expect(voice.examples("hello", "owner", 6)).toHaveLength(6);
+  expect(readFileSync(join(world.personaDir, "voice.db")).equals(readFileSync(new URL(`${old}/voice.db`)))).toBe(true);
+});
+
+test("the keyless demo fetches nothing", async (context) => {
+  const hub = await startHub(context);
+  hub.isDown = true;
+  const env = { ENCODER_MODEL: "", HF_ENDPOINT: hub.url, PUBLIC_URL: "", MODEL_DIR: scratchFolder(context) };
+  const service = await startService(context, { env, twilio: false, openai: false, persona: null });
+  await service.type("tell me a joke");
+  await service.settledPhone();
+  expect(service.log()).not.toMatch(/encoder|503/i);
+});
+
+test("another model is refused by its vectors, and a folder with none by name", async (context) => {
+  const folder = join(scratchFolder(context), "other");
+  mkdirSync(folder);
+  const download = () => runCommand(["download", "encoder"], { env: { ENCODER_MODEL: folder } });
+  expect((await download()).stderr).toMatch(/has no tokenizer.json.*ENCODER_MODEL/);
+
+  const graph = new Graph();
+  const table = graph.constant(
+    Float32Array.from({ length: 7 * 384 }, (_, at) => Math.sin(at)),
+    [7, 384],
+  );
+  const rows = graph.node("Mod", [graph.input("input_ids"), graph.constant(BigInt64Array.of(7n))]);
+  graph.output("last_hidden_state", graph.node("Gather", [table, rows]));
+  writeFileSync(join(folder, "model.onnx"), graph.toBytes());
+  copyFileSync(join(needEncoder(context), "tokenizer.json"), join(folder, "tokenizer.json"));
+  expect(await download()).toMatchObject({ code: 1, stderr: expect.stringContaining("the classifiers fit no other") });
+});

@@ -1,0 +1,33 @@
+// The understand job, one for all: sees that there is an encoder, and has it screen the voice a little at a time.
+import { screenStored } from "../src/archive/protect/by-meaning.js";
+import { SECOND } from "../src/clock.js";
+import { keepOnly } from "../src/persona/voice/meaning-file.js";
+import type { Voice } from "../src/persona/voice/voice.js";
+import type { Worker } from "./runner.js";
+
+const EXCHANGES_A_RUN = 100;
+const LOOK_AGAIN = { busy: 20, idle: 5 * SECOND };
+
+const finished = new WeakSet<Voice>();
+
+export const understand: Worker = {
+  async run(service) {
+    const { meaning, clock } = service;
+    if (!meaning.isOn) return undefined;
+    const { voice, folder } = service.persona();
+    if (!voice || (finished.has(voice) && voice.screening().unscreened().length === 0))
+      return clock() + LOOK_AGAIN.idle;
+    const { done, left } = await screenStored(meaning, { voice, folder }, EXCHANGES_A_RUN);
+    // A restore leaves vectors of the voice that it replaced, and a removal may have overtaken this run.
+    if (left === 0 && service.persona().voice === voice) {
+      keepOnly(folder, voice.screening().allKeys());
+      finished.add(voice);
+    }
+    return clock() + (done > 0 ? LOOK_AGAIN.busy : LOOK_AGAIN.idle);
+  },
+
+  async giveUp({ alerts, clock }, _job, problem) {
+    await alerts.ofFault(`Imported messages cannot be screened, and are not used until they are. ${problem}`);
+    return clock() + 600 * SECOND;
+  },
+};
