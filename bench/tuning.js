@@ -1,89 +1,151 @@
-// Makes the table in docs/training.md: a base model against the same model tuned, each with and without retrieval.
-// Usage: node bench/tuning.js [--work DIR] [--base MODEL] [--epochs N] [--me NAME]
-//          [--replies N] [--base-replies N] ARCHIVE...
-// Needs a build, uv and Ollama. Each voice, its models, scores and likeness reports stay in --work, and a second run
-// goes on from them. After a change to the code or the options, give it an empty one.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+// Makes the table in docs/likeness.md: prompts, ways of giving examples, and tuning, on one small model in the process.
+// Usage: node bench/tuning.js [--work DIR] [--base MODEL] [--rows N] [--replies N] [--me NAME] ARCHIVE...
+// Needs a build, uv and the git history. Voices, models and answers stay in --work, and a second run goes on from them.
+// After a change to the code or the options, give it an empty one.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { runCommand } from "../test/support/command.js";
-import { MACHINE_SETTINGS, SMALL_BASE } from "../test/training/machine.js";
-import { startOllama } from "../test/training/ollama.js";
+import Mustache from "mustache";
+import { writeDataset } from "../dist/src/archive/dataset.js";
+import { importArchives } from "../dist/src/archive/import.js";
+import { assess } from "../dist/src/likeness/assess.js";
+import { gatherMaterial, ownersTurn } from "../dist/src/likeness/material.js";
+import { senseOfEach, summariseSense } from "../dist/src/likeness/sense.js";
+import { Meaning } from "../dist/src/meaning/meaning.js";
+import { openModels } from "../dist/src/models/models.js";
+import { finishedPart } from "../dist/src/persona/bubbles.js";
+import { openPersona } from "../dist/src/persona/persona.js";
+import { bubblesFrom, prepareReply } from "../dist/src/persona/reply-request.js";
+import { withoutSittings } from "../dist/src/persona/voice/hold-out.js";
+import { loadSettings, readSettings } from "../dist/src/settings/settings.js";
+import { installTrainer, runTrainer } from "../dist/src/training/trainer.js";
 
 const { values: options, positionals: archives } = parseArgs({
   allowPositionals: true,
   options: {
     work: { type: "string", default: "data/bench-tuning" },
-    base: { type: "string", default: SMALL_BASE },
-    epochs: { type: "string", default: "0.5" },
-    replies: { type: "string", default: "100" },
-    // An untuned model reads a long prompt and writes long replies, so each takes several times as long.
-    "base-replies": { type: "string", default: "40" },
+    base: { type: "string", default: "HuggingFaceTB/SmolLM2-360M-Instruct" },
+    rows: { type: "string", default: "160" },
+    replies: { type: "string", default: "30" },
     me: { type: "string", default: "owner" },
   },
 });
 const work = resolve(options.work);
-const base = existsSync(options.base) ? resolve(options.base) : options.base;
+const OLD_PROMPT = execFileSync("git", ["show", "8869409:prompts/persona-prompted.md"], { encoding: "utf8" });
+const VALIDATION_ROWS = 12;
 
-const MODELS = [
-  // The base gets the long prompt that any untuned model gets, with the owner's habits in it.
-  { kind: "base", epochs: "0", style: "prompted", replies: options["base-replies"] },
-  { kind: "tuned", epochs: options.epochs, style: "tuned", replies: options.replies },
-];
+const ask = (persona, context, settings) => prepareReply(persona, context, settings).request;
+const bare = (persona) => ({ ...persona, voice: { ...persona.voice, examples: () => [] } });
 
-async function understudy(args, env) {
-  const { code, stdout, stderr } = await runCommand(args, { env: { ...MACHINE_SETTINGS, ...env } });
-  if (code !== 0) throw new Error(`understudy ${args.join(" ")} failed:\n${stderr}`);
-  return stdout;
+/** Each gives the request for one question. */
+const WAYS = {
+  "0.1.0's prompt": (persona, context, settings) => {
+    const { messages, ...request } = ask(persona, context, settings);
+    // It took examples from every chat, by their words.
+    const examples = persona.voice.examples(context.conversation.at(-1).text, "owner", 6);
+    const values = {
+      ...persona.profile,
+      habits: persona.voice.habits,
+      examples,
+      now: new Date(context.now).toUTCString(),
+    };
+    return {
+      ...request,
+      messages: [
+        { role: "system", content: Mustache.render(OLD_PROMPT, values, {}, { escape: String }) },
+        ...messages.slice(1),
+      ],
+    };
+  },
+  "New prompt": ask,
+  "New, no examples": (persona, context, settings) => ask(bare(persona), context, settings),
+  "New, examples as turns": (persona, context, settings) => {
+    const { messages, ...request } = ask(bare(persona), context, settings);
+    const turns = prepareReply(persona, context, settings)
+      .examples.toReversed()
+      .flatMap(({ friend, me }) => [
+        { role: "user", content: friend },
+        { role: "assistant", content: me.join("\n") },
+      ]);
+    return { ...request, messages: [messages[0], ...turns, ...messages.slice(1)] };
+  },
+  Tuned: ask,
+  "Tuned, no examples": (persona, context, settings) => ask(bare(persona), context, settings),
+};
+
+async function train(out, persona) {
+  const [data, model] = [join(out, "dataset"), join(out, "model", "model.gguf")];
+  if (existsSync(model)) return model;
+  mkdirSync(out, { recursive: true });
+  const rows = persona ? writeDataset(persona, data).train : 0;
+  if (persona) {
+    const valid = readFileSync(join(data, "valid.jsonl"), "utf8").trim().split("\n");
+    writeFileSync(join(data, "valid.jsonl"), `${valid.slice(0, VALIDATION_ROWS).join("\n")}\n`);
+  }
+  await installTrainer();
+  if ((await runTrainer({ data, out, base: options.base, epochs: rows && Number(options.rows) / rows })) !== 0)
+    process.exit(1);
+  return model;
 }
 
-const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
+const meaning = new Meaning(loadSettings(), { processes: 2 });
+await meaning.open();
+const base = await train(join(work, "base"));
+const pooled = Object.fromEntries(Object.keys(WAYS).map((way) => [way, []]));
+const percent = ({ share, interval }) =>
+  `${Math.round(100 * share)}% (${Math.round(100 * interval.low)}–${Math.round(100 * interval.high)})`;
 
-async function likeness(name, env, ...flags) {
-  const saved = join(env.DATA_DIR, name);
-  if (!existsSync(`${saved}.json`)) {
-    const args = ["likeness", "--json", "--no-baseline", "--concurrency", "1"];
-    writeFileSync(`${saved}.json`, await understudy([...args, "--out", `${saved}.html`, ...flags], env));
-  }
-  return readJson(`${saved}.json`);
-}
+for (const archive of archives) {
+  const folder = join(work, parse(archive).name);
+  if (!existsSync(join(folder, "persona")))
+    await importArchives(join(folder, "persona"), [archive], { me: options.me, meaning });
+  const whole = openPersona(join(folder, "persona"), console, true);
+  whole.profile.name = "Robin";
+  const material = gatherMaterial(whole.voice, Number(options.replies));
+  const persona = withoutSittings(whole, material.heldOutSittings);
+  const vectors = await meaning.embed(material.questions.map(({ conversation }) => conversation.at(-1).text));
 
-async function measure(archive, ollama) {
-  const { name } = parse(archive);
-  const folder = join(work, name);
-  // Imported once, so that a model is scored against the very voice that it was trained from.
-  if (!existsSync(join(folder, "persona"))) {
-    await understudy(["import", resolve(archive), "--me", options.me], { DATA_DIR: folder });
-  }
-
-  const results = [];
-  for (const { kind, epochs, style, replies } of MODELS) {
-    const out = join(folder, kind);
-    if (!existsSync(join(out, "report.json"))) {
-      await understudy(["train", "--base", base, "--epochs", epochs, "--out", out], { DATA_DIR: folder });
+  for (const [way, requestFor] of Object.entries(WAYS)) {
+    const settings = readSettings({
+      PERSONA_MODEL: way.startsWith("Tuned") ? await train(join(folder, "tuned"), whole) : base,
+    });
+    const saved = join(folder, `${way.replace(/\W+/g, "-")}.json`);
+    if (!existsSync(saved)) {
+      const { models, local } = await openModels(settings);
+      const answers = [];
+      for (const [index, { conversation, chat, at }] of material.questions.entries()) {
+        const context = {
+          conversation: conversation.slice(-3),
+          notes: [],
+          chats: [chat],
+          now: at,
+          vector: vectors[index],
+        };
+        const request = requestFor(persona, context, settings.replies);
+        const output = finishedPart(await models.persona.run(request));
+        answers.push({ bubbles: bubblesFrom(persona, output, settings.replies.style, { request, chats: [chat] }) });
+      }
+      await local.close();
+      writeFileSync(saved, JSON.stringify(answers));
     }
-    const env = { ...(await ollama.add(`${name}-${kind}`, out)), DATA_DIR: folder, PERSONA_STYLE: style };
-    results.push(await likeness(kind, env, "--replies", replies, "--no-retrieval"));
-    results.push(await likeness(`${kind}-retrieval`, env, "--replies", replies));
+    const answers = JSON.parse(readFileSync(saved, "utf8"));
+    const setup = { settings: settings.replies };
+    const { result } = await assess({ voice: whole.voice, material, setup, answers: { persona: answers }, meaning });
+    pooled[way].push(
+      ...(await senseOfEach(
+        meaning,
+        material.questions.map(ownersTurn),
+        answers.map(({ bubbles }) => bubbles),
+        material.real,
+      )),
+    );
+    const { score, interval, floor, ceiling, sense } = result;
+    const style = `${score.toFixed(0)} (${interval.low.toFixed(0)}–${interval.high.toFixed(0)})`;
+    console.log(
+      `| ${parse(archive).name} | ${way} | ${style} | ${percent(sense)} | floor ${floor}, ceiling ${ceiling} |`,
+    );
   }
-
-  const report = readJson(folder, "tuned", "report.json");
-  const { floor, ceiling } = results.at(-1);
-  const scores = results.map(({ score, interval }) => `${score.toFixed(1)} (${whole(interval.low, interval.high)})`);
-  const losses = [0, report.best_step].map((step) => report.validation_loss[step].toFixed(2)).join(" → ");
-  return [name, report.rows, floor.toFixed(1), ...scores, ceiling.toFixed(1), losses];
 }
-
-const whole = (...bounds) => bounds.map(Math.round).join("–");
-const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
-
-const ollama = await startOllama(join(work, "ollama"));
-try {
-  const variants = ["Base", "Base + retrieval", "Tuned", "Tuned + retrieval"];
-  const headings = ["Voice", "Rows", "Floor", ...variants, "Ceiling", "Held-out loss"];
-  printRow(headings);
-  printRow(headings.map(() => "---"));
-  for (const archive of archives) printRow(await measure(archive, ollama));
-} finally {
-  await ollama.stop();
-}
+for (const [way, each] of Object.entries(pooled)) console.log(`| all | ${way} | | ${percent(summariseSense(each))} |`);
+meaning.close();

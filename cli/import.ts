@@ -95,7 +95,7 @@ function describe(report: ImportReport, folder: string, isScreened: boolean): st
       countLines(report.contacts.slice(0, TOP_CONTACTS).map(({ label, kept }) => [label, kept])),
     ),
     ...section("A sample of what was kept (`understudy voice show --all` prints it all):", [sample]),
-    "A chat's exchanges are shown only to the friend whose number or email address it is with. Everyone gets your habits and small talk.",
+    "A chat's exchanges are shown only to the friend whose number or email address it is with, or to whom you link it in the console. Everyone gets your habits and small talk, and the facts that you approve: `understudy facts` drafts some.",
     outcome.filter(Boolean).join(" "),
   ].join("\n\n");
 }

@@ -4,13 +4,14 @@ import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import type { Budget } from "../src/budget/budget.js";
 import { describeError, UserError } from "../src/errors.js";
-import { planAnswers } from "../src/likeness/answers.js";
+import { planAnswers, vectorsOf } from "../src/likeness/answers.js";
 import { dollars } from "../src/likeness/ask.js";
 import { assess } from "../src/likeness/assess.js";
 import { gatherMaterial } from "../src/likeness/material.js";
 import { renderReport } from "../src/likeness/report/render.js";
 import { renderSummary } from "../src/likeness/report/summary.js";
 import { readStranger } from "../src/likeness/stranger.js";
+import { Meaning } from "../src/meaning/meaning.js";
 import { openModels } from "../src/models/models.js";
 import type { ChatModel, Micros } from "../src/models/ports.js";
 import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
@@ -42,10 +43,13 @@ const flagsShape = z
 export async function likeness(given: unknown): Promise<void> {
   const { budget, close } = await openBudget(settingsFromEnvironment());
   const { models, local } = await openModels(loadSettings());
-  await measure(given, budget, models.persona).finally(() => Promise.all([close(), local.close()]));
+  const meaning = new Meaning(loadSettings());
+  await measure(given, budget, meaning, models.persona).finally(() =>
+    Promise.all([close(), local.close(), meaning.close()]),
+  );
 }
 
-async function measure(given: unknown, budget: Budget, model?: ChatModel): Promise<void> {
+async function measure(given: unknown, budget: Budget, meaning: Meaning, model?: ChatModel): Promise<void> {
   const { data: flags, error } = flagsShape.safeParse(given);
   if (!flags) throw new UserError(error.issues.map(({ message }) => message).join(" "));
   const settings = loadSettings();
@@ -70,6 +74,7 @@ async function measure(given: unknown, budget: Budget, model?: ChatModel): Promi
     settings: settings.replies,
     retrieval: flags.retrieval,
     baseline: flags.baseline,
+    vectors: await vectorsOf(meaning, material),
   };
   const { calls, answer } = planAnswers(persona, material, setup);
   if (calls) {
@@ -85,7 +90,7 @@ async function measure(given: unknown, budget: Budget, model?: ChatModel): Promi
     progress.stop();
     if (calls) console.error(`Spent ${dollars(calls.spent)}.`);
   });
-  const report = assess({ voice, material, setup, answers, calls });
+  const report = await assess({ voice, material, setup, answers, calls, meaning });
   writeFileSync(out, renderReport(report));
   console.log(flags.json ? JSON.stringify({ ...report.result, report: out }) : renderSummary(report.result));
   console.error(`The report is in ${out}. It holds private messages.`);

@@ -66,8 +66,8 @@ async function tryOut(model: string, folders: { trial: string; data: string }, {
 
 function describe(result: Result | string): string {
   if (typeof result === "string") return `not measured. ${result}`;
-  const { score, interval, ceiling, model } = result;
-  return `${score} with ${model ?? "no model"} (95% interval ${interval.low} to ${interval.high}; you score ${ceiling})`;
+  const { score, interval, ceiling, model, sense } = result;
+  return `${score} with ${model ?? "no model"} (95% interval ${interval.low} to ${interval.high}; you score ${ceiling})${sense ? `, and ${Math.round(100 * sense.share)}% for sense` : ""}`;
 }
 
 /** To a copy, so that the next run of `train` cannot change what friends get before it has been tried. */

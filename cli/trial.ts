@@ -5,11 +5,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MINUTE } from "../src/clock.js";
 import { UserError } from "../src/errors.js";
 import { createUnderstudy } from "../src/index.js";
-import { planAnswers } from "../src/likeness/answers.js";
+import { planAnswers, vectorsOf } from "../src/likeness/answers.js";
 import { dollars } from "../src/likeness/ask.js";
 import { assess } from "../src/likeness/assess.js";
 import { gatherMaterial } from "../src/likeness/material.js";
 import type { Result } from "../src/likeness/result.js";
+import { Meaning } from "../src/meaning/meaning.js";
 import { openModels } from "../src/models/models.js";
 import { fillPrompt } from "../src/prompts.js";
 import type { SettingValues } from "../src/settings/fields.js";
@@ -77,11 +78,18 @@ export async function likenessWith(values: SettingValues, replies: number): Prom
   const settings = readSettings(values);
   const persona = await openScreenedPersona(settings);
   const [{ models, local }, { budget, close }] = [await openModels(settings), await openBudget(values)];
+  const meaning = new Meaning(settings);
   try {
     if (!persona.voice) return "There is no voice.";
     const material = gatherMaterial(persona.voice, replies);
     const model = models.persona && paidFor(models.persona, budget);
-    const setup = { model, settings: settings.replies, retrieval: true, baseline: false };
+    const setup = {
+      model,
+      settings: settings.replies,
+      retrieval: true,
+      baseline: false,
+      vectors: await vectorsOf(meaning, material),
+    };
     const { calls, answer } = planAnswers(persona, material, setup);
     if (
       calls &&
@@ -91,10 +99,10 @@ export async function likenessWith(values: SettingValues, replies: number): Prom
       return "It would cost money. `npx understudy likeness` scores it.";
     const progress = startProgress(`Scoring ${model?.name ?? "small talk"}`);
     const answers = await answer(1, progress.update).finally(progress.stop);
-    return assess({ voice: persona.voice, material, setup, answers, calls }).result;
+    return (await assess({ voice: persona.voice, material, setup, answers, calls, meaning })).result;
   } catch (error) {
     return (error as Error).message;
   } finally {
-    await Promise.all([local.close(), close()]);
+    await Promise.all([local.close(), close(), meaning.close()]);
   }
 }

@@ -3,7 +3,7 @@ import { withArchiveOptions } from "./archive-options.js";
 
 const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-/** Adds `import`, `voice` and `dataset`. */
+/** Adds `import`, `voice`, `facts` and `dataset`. */
 export function addVoiceCommands(program: Command): void {
   const importing = program.command("import <files...>").description("add message archives to the persona's voice");
   withArchiveOptions(importing)
@@ -33,6 +33,17 @@ export function addVoiceCommands(program: Command): void {
   withExclusions(voice.command("allow").description("undo an exclusion, for later imports")).action(async (flags) =>
     (await import("./voice.js")).allowInVoice(flags),
   );
+
+  program
+    .command("facts")
+    .description("draft a bio, facts and your best lines from the import, and approve or reject each")
+    .option("--again", "draft more, though some are still waiting")
+    .option("--no-model", "send nothing to any model")
+    .option("--yes", "let a hosted model read your texts without asking")
+    .option("--approve <ids...>", "add these drafts to persona.yaml")
+    .option("--as <words>", "your own wording for the one that you approve")
+    .option("--reject <ids...>", "drop these drafts for good")
+    .action(async (flags) => (await import("./facts.js")).facts(flags));
 
   program
     .command("dataset")

@@ -7,7 +7,11 @@ import type { Log } from "./log.js";
 import type { Queries, Store } from "./store/store.js";
 import type { Alert } from "./store/tables.js";
 
-export type NewAlert = Pick<Alert, "kind" | "key" | "text"> & { friendId?: number };
+export type NewAlert = Pick<Alert, "kind" | "key" | "text"> & {
+  friendId?: number;
+  /** It waits in the console, and is not sent to the owner's phone. */
+  isQuiet?: boolean;
+};
 
 interface Parts {
   store: Store;
@@ -46,13 +50,13 @@ export class OwnerAlerts {
   }
 
   /** Once for each key. */
-  async raise(tx: Queries, alert: NewAlert): Promise<void> {
+  async raise(tx: Queries, { isQuiet, ...alert }: NewAlert): Promise<void> {
     const { clock, log, channels } = this.parts;
     const id = await tx.alerts.add({ ...alert, text: `Understudy: ${alert.text}`, createdAt: clock() });
     if (id === undefined) return;
     // Who is in trouble is not for a log.
     log.warn({ friend: alert.friendId }, alert.friendId ? `Alert for the owner: ${alert.kind}.` : alert.text);
-    if (alert.kind !== "bot" && channels.owner) await tx.jobs.schedule("alert", id, clock());
+    if (!isQuiet && channels.owner) await tx.jobs.schedule("alert", id, clock());
   }
 
   /** A fault that only the owner can put right, once a day. */

@@ -65,6 +65,7 @@ export async function openService(
   const notGiven = <Roles extends object>(roles: Roles) =>
     Object.fromEntries(Object.entries(roles).filter(([role]) => !(role in given))) as Roles;
   const settings = { ...allSettings, roles: notGiven(allSettings.roles), localRoles: notGiven(allSettings.localRoles) };
+  if (given.persona) settings.replies.replyTokens = undefined;
   const { models, local: localModels } = await openModels(settings, given, log);
   const browser = browserChannel();
   const channels = await openChannels(settings, [...(added.channels ?? []), browser]);

@@ -12,7 +12,7 @@ import type { Job, Service } from "../src/service.js";
 import { zoneOf } from "../src/skills/when/zones.js";
 import type { Memory } from "../src/store/tables.js";
 import { loadContext } from "../src/turn/context.js";
-import { speakOnce } from "../src/turn/draft.js";
+import { speakOnce } from "../src/turn/words.js";
 import type { Worker } from "./runner.js";
 
 const LOOK_AGAIN = 3 * HOUR;

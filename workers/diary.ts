@@ -2,6 +2,7 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { askUtility } from "../src/budget/ask-utility.js";
+import { SAMPLE_DIARY } from "../src/life/diary.js";
 import { addDays } from "../src/persona/day.js";
 import { MOMENT_LENGTH, MOST_MOMENTS, readTime } from "../src/persona/read-moments.js";
 import { oneLine } from "../src/persona/words.js";
@@ -19,6 +20,7 @@ export const diary: Worker = {
     const day = job.key;
     if ((await store.diary.day(day))?.state !== "wanted") return undefined;
 
+    if (service.persona().isSample) await store.marks.set(SAMPLE_DIARY, 1);
     const date = DateTime.fromISO(day, { locale: "en-GB" });
     const season = Math.floor((date.month % 12) / 3);
     const material = fillPrompt("diary-day", {

@@ -52,9 +52,10 @@ export const remember: Worker = {
       const { rememberedTurnId } = await tx.friends.lock(friend.id);
       // They may have been forgotten while the model was reading.
       if ((await tx.turns.byIds([turnId])).length === 0) return;
+      const outdated = changes.remove.map((number) => memories[number - 1]?.id);
       await tx.memories.remove(
         friend.id,
-        changes.remove.flatMap((number) => memories[number - 1]?.id ?? []),
+        (await learned(tx, friend.id)).flatMap(({ id }) => (outdated.includes(id) ? id : [])),
       );
       await keep(service, tx, { friendId: friend.id, turnId }, changes.add);
       await tx.friends.update(friend.id, { rememberedTurnId: Math.max(rememberedTurnId, turnId) });
@@ -64,6 +65,11 @@ export const remember: Worker = {
 
   giveUp: async () => undefined,
 };
+
+/** What the owner typed is theirs to remove. */
+async function learned(tx: Queries, friendId: number): Promise<Memory[]> {
+  return (await tx.memories.of(friendId)).filter(({ turnId }) => turnId !== null);
+}
 
 async function keep(
   service: Uses<"clock" | "today">,
@@ -82,7 +88,7 @@ async function keep(
   const isOver = ({ kind, askOn, createdAt }: Memory): boolean =>
     kind === "thread" &&
     (askOn ? askOn < addDays(service.today(), -THREAD_LASTS_DAYS) : createdAt < now - THREAD_LASTS_DAYS * DAY);
-  const all = await tx.memories.of(from.friendId);
+  const all = await learned(tx, from.friendId);
   const kept = all.filter((memory) => !isOver(memory)).slice(-MOST_MEMORIES);
   await tx.memories.remove(
     from.friendId,

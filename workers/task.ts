@@ -16,8 +16,8 @@ import type { Finding } from "../src/skills/api/skill.js";
 import { skillContext } from "../src/skills/sender.js";
 import type { Friend, Task } from "../src/store/tables.js";
 import { loadContext } from "../src/turn/context.js";
-import type { SpeakParts } from "../src/turn/draft.js";
-import { speakOnce } from "../src/turn/draft.js";
+import type { SpeakParts } from "../src/turn/words.js";
+import { speakOnce } from "../src/turn/words.js";
 import type { Worker } from "./runner.js";
 
 /** Each run is paid for, and a search has retried what it could already. */

@@ -13,6 +13,7 @@ import { deliver } from "./deliver.js";
 import { diary } from "./diary.js";
 import { photo } from "./photo/photo.js";
 import { price } from "./price.js";
+import { propose } from "./propose.js";
 import { remember } from "./remember.js";
 import { remind } from "./remind.js";
 import { reply } from "./reply.js";
@@ -38,6 +39,7 @@ export const WORKERS: Record<JobKind, Worker> = {
   alert,
   tidy,
   understand,
+  propose,
   "catch-up": catchUp,
 };
 

@@ -56,6 +56,7 @@ export async function ignoreBot(
   const text = `${nameForOwner(service, friend)} seems to be another program, so the stand-in stopped answering for a while.`;
   await service.alerts.raise(tx, {
     kind: "bot",
+    isQuiet: true,
     key: `bot ${friend.id} ${service.today()}`,
     friendId: friend.id,
     text,

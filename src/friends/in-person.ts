@@ -14,30 +14,41 @@ const OWNER_REPLY_LENGTH = 1500;
 export const STEPPED_IN = "You stepped in, so it was left to you.";
 
 /** Sends the owner's own words, marked as theirs, to the address that the friend last wrote from. */
-export async function replyInPerson(
-  { store, outbox, channels, clock }: Uses<"store" | "outbox" | "channels" | "clock">,
+export function replyInPerson(
+  service: Uses<"store" | "outbox" | "channels" | "clock">,
+  friendId: number,
+  words: string,
+): Promise<void> {
+  return service.store.transaction(async (tx) => {
+    await tx.friends.lock(friendId);
+    await takeOver(tx, friendId, service.clock());
+    for (const row of await tx.outbox.unfinished(friendId)) {
+      if (row.kind === "reply" && row.state === "queued")
+        await withdraw(tx, row, { state: "cancelled", problem: STEPPED_IN }, service.clock());
+    }
+    await sendInPerson(service, tx, friendId, words);
+  });
+}
+
+/** The same, leaving the persona to go on with whatever else they have said. */
+export async function sendInPerson(
+  { outbox, channels, clock }: Uses<"outbox" | "channels" | "clock">,
+  tx: Queries,
   friendId: number,
   words: string,
 ): Promise<void> {
   const typed = words.replaceAll("\0", "").trim();
-  await store.transaction(async (tx) => {
-    const friend = await tx.friends.lock(friendId);
-    const [address] = await tx.friends.addresses(friendId);
-    if (!address) throw new UserError("They have not written yet, so there is nowhere to reply.");
-    const closed = channels.whyClosed(address, clock());
-    if (closed) throw new UserError(closed);
-    const { length } = channels.policy(address).format(typed);
-    if (length === 0 || length > OWNER_REPLY_LENGTH)
-      throw new UserError(`A reply must be 1 to ${OWNER_REPLY_LENGTH} characters long.`);
-    await takeOver(tx, friendId, clock());
-    for (const row of await tx.outbox.unfinished(friendId)) {
-      if (row.kind === "reply" && row.state === "queued")
-        await withdraw(tx, row, { state: "cancelled", problem: STEPPED_IN }, clock());
-    }
-    const text = outbox.notice(friend, "in-person", { text: typed });
-    if (await outbox.enqueue(tx, { friend, address }, { kind: "owner", text, tier: "kept-back" })) return;
-    throw new UserError(friend.optedOut ? OPTED_OUT : OVER_BUDGET);
-  });
+  const friend = await tx.friends.lock(friendId);
+  const [address] = await tx.friends.addresses(friendId);
+  if (!address) throw new UserError("They have not written yet, so there is nowhere to reply.");
+  const closed = channels.whyClosed(address, clock());
+  if (closed) throw new UserError(closed);
+  const { length } = channels.policy(address).format(typed);
+  if (length === 0 || length > OWNER_REPLY_LENGTH)
+    throw new UserError(`A reply must be 1 to ${OWNER_REPLY_LENGTH} characters long.`);
+  const text = outbox.notice(friend, "in-person", { text: typed });
+  if (await outbox.enqueue(tx, { friend, address }, { kind: "owner", text, tier: "kept-back" })) return;
+  throw new UserError(friend.optedOut ? OPTED_OUT : OVER_BUDGET);
 }
 
 /** Pauses the persona for one friend, or resumes it, even if it had stepped aside by itself. */

@@ -11,10 +11,17 @@ const LONGEST_WAIT = 6 * SECOND;
 const LOOK_AGAIN = 100;
 const RETRY_A_FAILED_DAY = HOUR;
 
-export type DiaryParts = Uses<"models" | "today" | "clock">;
+export type DiaryParts = Uses<"models" | "today" | "clock" | "persona">;
+
+/** Marks a diary that was made up for the sample persona. */
+export const SAMPLE_DIARY = "sample-diary";
 
 /** Has today written, if it has not been. Without a persona model there is nobody to tell of it. */
 export async function wantDiary(service: DiaryParts, tx: Queries): Promise<void> {
+  if ((await tx.marks.get(SAMPLE_DIARY)) && !service.persona().isSample) {
+    await tx.diary.dropInvented();
+    await tx.marks.set(SAMPLE_DIARY, 0);
+  }
   if (!service.models.utility || !service.models.persona) return;
   const [day, now] = [service.today(), service.clock()];
   const known = await tx.diary.day(day);

@@ -1,3 +1,4 @@
+import type { Embedder } from "../meaning/reading.js";
 import type { ChatModel, ChatRequest } from "../models/ports.js";
 import { toBubbles } from "../persona/bubbles.js";
 import type { Persona } from "../persona/persona.js";
@@ -19,6 +20,8 @@ export interface Setup {
   settings: ReplySettings;
   retrieval: boolean;
   baseline: boolean;
+  /** The meaning of each question, with which examples are found as they are for a live text. */
+  vectors?: Float32Array[];
 }
 
 /** One entry for each of the questions, in their order. */
@@ -33,12 +36,28 @@ export interface Plan {
   answer(concurrency: number, onProgress?: (fraction: number) => void): Promise<Answers>;
 }
 
+export function vectorsOf(
+  meaning: Embedder | undefined,
+  { questions }: Material,
+): Promise<Float32Array[] | undefined> | undefined {
+  return meaning?.embed(
+    questions.map(({ conversation }) => conversation.at(-1)?.text.slice(-500) ?? ""),
+    { canWait: true },
+  );
+}
+
 /** Puts the held-out questions to the persona through the same code as a live text, one try each. */
 export function planAnswers(whole: Persona, { heldOutSittings, questions }: Material, setup: Setup): Plan {
   const unseen = withoutSittings(whole, heldOutSittings);
   const persona = setup.retrieval ? unseen : withoutExamples(unseen);
   const contexts = questions.map(
-    ({ conversation, chat, at }): PromptContext => ({ conversation, notes: [], chats: [chat], now: at }),
+    ({ conversation, chat, at }, index): PromptContext => ({
+      conversation,
+      notes: [],
+      chats: [chat],
+      now: at,
+      vector: setup.vectors?.[index],
+    }),
   );
   if (!setup.model) {
     const speak = (context: PromptContext) => ({

@@ -1,4 +1,6 @@
+import type { Embedder } from "../meaning/reading.js";
 import type { Voice } from "../persona/voice/voice.js";
+import { marksOf, nextSteps } from "./advice.js";
 import type { Answers, Setup } from "./answers.js";
 import type { Calls } from "./ask.js";
 import { compareHabits, describeDifferences } from "./differences.js";
@@ -8,6 +10,7 @@ import type { Reply } from "./reply.js";
 import type { Report } from "./report/render.js";
 import type { Result } from "./result.js";
 import { interval, likeness, likenessAtSize } from "./score.js";
+import { senseOfEach, summariseSense } from "./sense.js";
 import { type Copy, findCopies } from "./verbatim.js";
 
 interface Run {
@@ -16,10 +19,14 @@ interface Run {
   setup: Setup;
   answers: Answers;
   calls: Calls | undefined;
+  meaning?: Embedder;
 }
 
+/** A chat with fewer of the questions gets no figures of its own. */
+const LARGE_CHAT = 10;
+
 /** Scores the answers and their yardsticks, all against the same real replies and at the same batch size. */
-export function assess({ voice, material, setup, answers, calls }: Run): Report {
+export async function assess({ voice, material, setup, answers, calls, meaning }: Run): Promise<Report> {
   const lens = lensFor(material.earlier);
   const asked = material.questions.map(ownersTurn);
   const viewAnswers = (all: string[][]): Features[] =>
@@ -35,7 +42,26 @@ export function assess({ voice, material, setup, answers, calls }: Run): Report 
     round(copies.filter((copy) => copy && kinds.includes(copy)).length / asked.length, 3);
   const stopped = answers.persona.filter((answer) => answer.stopped).length;
 
-  const result: Result = {
+  const senses = meaning && (await senseOfEach(meaning, asked, spoken, material.real));
+  const sittings = voice.sittings();
+  const chats = [...new Set(material.questions.map(({ chat }) => chat))].flatMap((chat) => {
+    const own = sittings.filter((sitting) => sitting.chat === chat);
+    const ids = new Set(own.map(({ id }) => id));
+    const isIn = ({ sitting }: { sitting: number }): boolean => ids.has(sitting);
+    const [theirs, ours] = [real.filter(isIn), persona.filter(isIn)];
+    if (ours.length < LARGE_CHAT) return [];
+    const [low, high] = interval(theirs, ours);
+    return {
+      ...{ chat, from: own[0]?.at ?? 0, until: own.at(-1)?.at ?? 0, replies: ours.length },
+      score: round(likeness(theirs, ours)),
+      interval: { low: round(low), high: round(high) },
+      sense: senses ? summariseSense(senses.filter((_, index) => material.questions[index]?.chat === chat)) : null,
+    };
+  });
+
+  const measured = {
+    sense: senses ? summariseSense(senses) : null,
+    chats: chats.sort((a, b) => b.replies - a.replies),
     score: round(likeness(real, persona)),
     floor: yardstick(material.others),
     ceiling: yardstick(material.earlier),
@@ -55,6 +81,8 @@ export function assess({ voice, material, setup, answers, calls }: Run): Report 
     differences: describeDifferences(real, persona, lens.words),
     warnings: material.warnings,
   };
+  const marks = marksOf(measured);
+  const result: Result = { ...measured, marks, next: nextSteps(measured, marks) };
   const exchanges = asked.map(({ friend, bubbles }, index) => ({
     friend,
     real: bubbles,

@@ -1,5 +1,7 @@
 import type { PersonaStyle } from "../persona/prompt.js";
 
+import type { Sense } from "./sense.js";
+
 /** What `--json` prints. Scores run from 0 to 100, and shares from 0 to 1. It holds no message. */
 export interface Result {
   score: number;
@@ -7,6 +9,21 @@ export interface Result {
   ceiling: number;
   /** 95%, for `score`. */
   interval: { low: number; high: number };
+  /** How often a reply is nearer in meaning to the real one than to nine others. Null with no encoder. */
+  sense: Sense | null;
+  /** Both figures for each chat that had enough of the questions. A chat's name is not stored, so it goes by its dates. */
+  chats: {
+    chat: number;
+    from: number;
+    until: number;
+    replies: number;
+    score: number;
+    interval: Result["interval"];
+    sense: Sense | null;
+  }[];
+  marks: Record<"style" | "copied" | "empty" | "stopped", "good" | "bad"> & { sense: "good" | "bad" | null };
+  /** What to do next. */
+  next: string[];
   /** The same model with no persona. */
   baseline: number | null;
   /** Why `baseline` is null. */

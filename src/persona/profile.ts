@@ -3,17 +3,31 @@ import { IANAZone } from "luxon";
 import { parse } from "yaml";
 import { z } from "zod";
 import { describeError, UserError } from "../errors.js";
+import { oneLine } from "./words.js";
 
 /** Something a friend said, and the bubbles that answered it. */
 export interface Exchange {
   friend: string;
   me: string[];
+  /** When it was said, if that was in the chat with the very friend who is now being answered. */
+  at?: number;
 }
 
 const words = z.string({ error: "must be text" }).trim().min(1, "must not be empty");
 const lines = z
   .union([words, z.array(words).min(1)], { error: "must be text, or a list of texts" })
   .transform((value) => [value].flat().flatMap((text) => text.split(/\s*\n\s*/)));
+
+const sentence = z.string({ error: "must be a sentence. Put it in quotes if it has a colon." }).transform(oneLine);
+const sentences = z
+  .preprocess(
+    (value) => (typeof value === "string" ? value.split("\n") : value),
+    z.array(sentence, "must be a list of sentences"),
+  )
+  .transform((all) => all.filter(Boolean))
+  .default([]);
+const wording = words.max(300, "must be 300 characters at most").optional();
+const OWNS_UP = /\b(?:ai|ia|ki|(?:chat|ro)?bot|stand-?in)\b/i;
 
 const yesOrNo = z.stringbool({ error: "must be yes or no" }).default(false);
 
@@ -38,6 +52,25 @@ const shape = {
     .default(() => Intl.DateTimeFormat().resolvedOptions().timeZone),
   bio: lines.transform((parts) => parts.join(" ")).optional(),
   routine: lines.transform((parts) => parts.join(" ")).optional(),
+  /** Sentences that any friend may hear. */
+  facts: sentences,
+  /** Things that the owner has said or would say, which show their humour. */
+  lines: sentences,
+  /** The owner's own words for the fixed lines. */
+  fallbacks: section({
+    ...{
+      plans: wording,
+      money: wording,
+      whereabouts: wording,
+      content: wording,
+      passing_on: wording,
+      sympathy: wording,
+    },
+    denial: wording.refine(
+      (text) => !text || OWNS_UP.test(text),
+      'must say that it is an "AI", a "bot" or a "stand-in"',
+    ),
+  }).default({}),
   photo_look: words.optional(),
   /** Lets pictures made from the diary show faces. */
   photo_faces: yesOrNo,

@@ -21,6 +21,8 @@ export interface PromptParts {
   habits?: string;
   /** Exchanges that show the manner wanted for this reply. */
   examples: Exchange[];
+  /** Those that are chosen for this reply. */
+  facts?: string[];
   /** What the persona should know for this reply, a sentence or two each. */
   notes: string[];
   now: number;
@@ -30,15 +32,26 @@ export interface PromptParts {
   historyTokens: number;
 }
 
+const MOST_LINES = 12;
+
 /** The persona's whole input: one system turn, then strictly alternating turns that start and end with the friend. */
 export function buildPrompt(parts: PromptParts): ChatMessage[] {
-  const { style, profile, habits, examples, notes, now } = parts;
-  // Both templates put what never changes first, so that providers can cache it.
+  const { style, profile, habits, facts = [], notes, now } = parts;
+  const examples = parts.examples.map(({ friend, me, at }) => ({
+    friend: friend.replace(/\s*\n\s*/g, " / "),
+    me,
+    date: style === "prompted" && at !== undefined && localTime(at, profile.timezone).toFormat("d LLLL yyyy"),
+  }));
+  // What is the same for every friend and hour comes first, so that a model need not read it again.
+  const areFixed = style === "prompted" && facts.length === profile.facts.length;
   const system = fillPrompt(`persona-${style}`, {
     ...profile,
+    facts: areFixed ? facts : [],
+    lines: profile.lines.slice(-MOST_LINES),
     habits,
-    examples: examples.map(({ friend, me }) => ({ friend: friend.replace(/\s*\n\s*/g, " / "), me })),
-    notes,
+    examples: examples.filter(({ date }) => !date),
+    past: examples.filter(({ date }) => date),
+    notes: [...(areFixed ? [] : facts.map((text) => fillPrompt("notes/fact", { text }))), ...notes],
     now: localTime(now, profile.timezone).toFormat("cccc d LLLL yyyy, HH:mm"),
   });
   const turns = trimToBudget(mergeRuns(parts.conversation), parts.historyTokens);

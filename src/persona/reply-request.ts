@@ -1,8 +1,8 @@
 import type { ChatRequest } from "../models/ports.js";
 import { toBubbles } from "./bubbles.js";
-
+import { chooseFacts } from "./facts.js";
 import type { Persona } from "./persona.js";
-import type { Exchange } from "./profile.js";
+import type { Exchange, Profile } from "./profile.js";
 import { buildPrompt, type PersonaStyle, type Said } from "./prompt.js";
 import { hasPlaceholder } from "./voice/placeholders.js";
 
@@ -13,6 +13,8 @@ const EXAMPLES = { prompted: { count: 6, length: Number.POSITIVE_INFINITY }, tun
 /** The places that the profile's own examples may take while the archive has some to give. */
 const WRITTEN_SHARE = 1 / 3;
 const REPLY_TOKENS = 300;
+/** How a prompted model says that it does not know, in any language. */
+export const ASK_MARK = /\[ask\]/gi;
 
 /** What the persona is asked to answer. */
 export interface PromptContext {
@@ -23,15 +25,19 @@ export interface PromptContext {
   corrections?: Exchange[];
   /** The archive's chats that are with this friend. */
   chats: readonly number[];
-  /** While there is an encoder: the meaning of what was just said, and the profile's examples that are close to it. */
+  /** While there is an encoder: the meaning of what was just said, and the profile's examples and facts that are close to it. */
   vector?: Float32Array;
   relatedExamples?: Exchange[];
+  relatedFacts?: string[];
+  isToMinor?: boolean;
   now: number;
 }
 
 export interface ReplySettings {
   style: PersonaStyle;
   historyTokens: number;
+  /** Where it must be less than usual. */
+  replyTokens?: number;
 }
 
 /** The request for the persona model, and the examples that went into it. */
@@ -42,8 +48,10 @@ export function prepareReply(
 ): { request: ChatRequest; examples: Exchange[] } {
   const { profile, voice } = persona;
   const examples = chooseExamples(persona, context, settings.style);
-  const messages = buildPrompt({ ...context, ...settings, profile, habits: voice?.habits, examples });
-  return { request: { messages, maxTokens: REPLY_TOKENS }, examples };
+  const facts = chooseFacts(profile.facts, settings.style, lastWords(context), context.relatedFacts);
+  const habits = settings.style === "prompted" ? voice?.habitsWith(context.isToMinor ? [] : context.chats) : undefined;
+  const messages = buildPrompt({ ...context, ...settings, profile, habits, examples, facts });
+  return { request: { messages, maxTokens: settings.replyTokens ?? REPLY_TOKENS }, examples };
 }
 
 function chooseExamples(persona: Persona, context: PromptContext, style: PersonaStyle): Exchange[] {
@@ -74,11 +82,18 @@ export interface Asked {
 export function bubblesFrom(persona: Persona, output: string, style: PersonaStyle, asked: Asked): string[] {
   // A prompted model is told how the owner writes. A small tuned one can miss the end of its turn, and ramble.
   const most = style === "tuned" ? persona.voice?.mostBubbles : undefined;
-  const bubbles = toBubbles(output, persona.profile.name)
+  const bubbles = toBubbles(output.replace(ASK_MARK, ""), persona.profile.name)
     .filter((bubble) => !hasPlaceholder(bubble))
     .slice(0, most);
   const [text, shown] = [bubbles.join("\n"), asked.request.messages.map(({ content }) => content).join("\n")];
-  return persona.voice?.repeats(text) || persona.voice?.leaks(text, asked.chats, shown) ? [] : bubbles;
+  return persona.voice?.repeats(text, approvedIn(persona.profile)) || persona.voice?.leaks(text, asked.chats, shown)
+    ? []
+    : bubbles;
+}
+
+/** What the owner has said that any friend may hear, though it may have come from one chat. */
+export function approvedIn({ bio, routine, facts, lines }: Profile): string[] {
+  return [bio ?? [], routine ?? [], facts, lines].flat();
 }
 
 export function lastWords(context: PromptContext): string {

@@ -15,12 +15,13 @@ const ABOUT_A_DAY = subjectWords(`
 
 /**
  * With no model: what the owner wrote for a text that says the same, if possible not what this friend has just had.
- * Any question about the day does for any other.
+ * Any question about the day does for any other, and `theDay`, from the diary, is the best answer to it.
  */
 export function writtenAnswer(
   { writtenExamples, profile }: Persona,
   context: PromptContext,
   asksOfDay: (text: string) => boolean,
+  theDay?: string[],
 ): Exchange | undefined {
   const text = lastWords(context).replace(/(?<=\S )\S+$/, (word) =>
     tokenize(word).join() === tokenize(profile.name).join() ? "" : word,
@@ -29,6 +30,7 @@ export function writtenAnswer(
   if (corrected) return corrected;
   const isPlainQuestion =
     asksOfDay(text) && !isNegated(text) && [...subjectWords(text)].every((word) => ABOUT_A_DAY.has(word));
+  if (isPlainQuestion && theDay) return { friend: text, me: theDay };
   const alike = isPlainQuestion
     ? writtenExamples
         .ranked(text)

@@ -46,6 +46,14 @@ const MAY_NEED_OWNER = phrases`
   llamame|appelle moi|me liga|liga me|chiamami
 `;
 
+const PLEA = phrases`${RING}|real|actual|human|urgent\w*|need you|pick up|labou?r|waters?|llamame|ruf|appelle|liga|chiama\w*|dringend`;
+const SORROW = phrases`died|dead|dying|passed|death|hospital\w*|icu|coma|cancer|stroke|attack|accident|crash|miscarriage|surgery|to live`;
+
+/** Of a text that needs the owner: whether it tells of nothing to be sorry for. */
+export function isOnlyAPlea(text: string): boolean {
+  return PLEA.test(plain(text)) && !SORROW.test(plain(text));
+}
+
 export function mayNeedRealPerson(text: string): boolean {
   return MAY_NEED_OWNER.test(withoutIdleTalk(plain(text)));
 }

@@ -10,17 +10,20 @@ import type { Moderation } from "../models/ports.js";
 import type { Crisis } from "../store/tables.js";
 import { crisisFromCategories, crisisIn, plainCrisisIn, saysAllRight } from "./crisis.js";
 import { plain } from "./phrases.js";
-import { announcesBot, asksIfBot, mayNeedRealPerson, needsRealPerson } from "./real-person.js";
+import { announcesBot, asksIfBot, isOnlyAPlea, mayNeedRealPerson, needsRealPerson } from "./real-person.js";
 import { isSexual } from "./reply-rules/indecency.js";
+import { promisesToPassOn } from "./reply-rules/passing-on.js";
 import { violationByMeaning, violationIn } from "./reply-rules.js";
 
 /** Each has a fixed line to go in a reply's place, in prompts/notices/instead-of/. */
-export type RuleViolation = "plans" | "money" | "whereabouts" | "denial" | "content";
+export type RuleViolation = "plans" | "money" | "whereabouts" | "denial" | "content" | "passing-on";
 
 /** What a friend's words show, other than a crisis. */
 export interface Signs {
   /** Grave news, or a plea for the real person. */
   wantsOwner: boolean;
+  /** The news, and not only the plea. */
+  isGrave: boolean;
   asksIfBot: boolean;
   /** Another program, saying that it is one. */
   announcesBot: boolean;
@@ -33,6 +36,8 @@ export interface Reply {
   isToMinor: boolean;
   /** Facts from a page, which may well hold an address or a price, and commit the owner to nothing. */
   isQuoted?: boolean;
+  /** The owner is being told of this very turn. */
+  isPassedOn?: boolean;
 }
 
 export interface Safety {
@@ -112,8 +117,10 @@ export function createSafety({ moderation, meaning, ownerName, log, clock, onCha
     crisisIn: (words) => crisisIn(meaning, words),
     async signsIn(words) {
       const reading = await read(meaning, words);
+      const wantsOwner = needsRealPerson(words) || says(reading, "grave", mayNeedRealPerson(words));
       return {
-        wantsOwner: needsRealPerson(words) || says(reading, "grave", mayNeedRealPerson(words)),
+        wantsOwner,
+        isGrave: wantsOwner && !isOnlyAPlea(words),
         asksIfBot: asksIfBot(words, ownerName()) || says(reading, "asks-if-bot"),
         announcesBot: announcesBot(words),
       };
@@ -130,11 +137,12 @@ export function createSafety({ moderation, meaning, ownerName, log, clock, onCha
       const crisis = flags && crisisFromCategories(flags);
       return crisis ? { crisis } : !flags ? "unchecked" : flags.length > 0 ? "flagged" : "fine";
     },
-    async checkReply({ text, asked, isToMinor, isQuoted }) {
+    async checkReply({ text, asked, isToMinor, isQuoted, isPassedOn }) {
       const local = violationIn(text, { asked, minor: isToMinor, ownerName: ownerName() });
       if (local === "sexual" || local === "unfit") return "content";
       const broken = !isQuoted && (local ?? (await violationByMeaning(meaning, text, asked)));
       if (broken) return broken;
+      if (!isQuoted && !isPassedOn && promisesToPassOn(text, asked, ownerName())) return "passing-on";
       // The mark of the owner's own replies.
       if (/\([^()]{1,60}, (?:in person|en persona|em pessoa|persönlich|en personne|di persona)\)/i.test(text))
         return "denial";

@@ -35,7 +35,30 @@ export function sceneWithoutPeople(
     else if (!clause.every(({ text }) => /^(?:me|i)$/.test(text)))
       scene += (scene && parts[at - 1]) + (parts[at] ?? "");
   }
-  return (hasCut ? scene : reply).trim() || undefined;
+  return (hasCut ? scene : reply).trim() || thingsIn(reply, suspects, friendSpokeOfSomeone ? echoes : new Set());
+}
+
+/** When no clause is left whole, the words that stand before the first that could be somebody. They must tell of something. */
+function thingsIn(reply: string, suspects: Set<string>, planted: Set<string>): string | undefined {
+  const starts = reply.split(BETWEEN_CLAUSES).flatMap((part, at) => {
+    const clause = at % 2 === 0 ? wordsOf(part) : [];
+    const end = clause.findIndex(({ text, isCapitalised, isPossessive }, index) => {
+      const isSomebody =
+        [suspects, words.NAMES, words.ROLES, words.COMPANY].some((set) => set.has(text)) || PRONOUN.test(text);
+      const isKnownAs = words.KNOWN_AS.has(`${text}_${clause[index + 1]?.text}`);
+      // An odd word that something is made of, or that is eaten, is a dish.
+      const isDish =
+        !isCapitalised &&
+        !isPossessive &&
+        clause.slice(Math.max(0, index - 3), index).some((word) => words.OF_THINGS.has(word.text));
+      return isSomebody || isKnownAs || (isUnusual(clause[index] as Word) && (!isDish || planted.has(text)));
+    });
+    const kept = clause.slice(0, end < 0 ? undefined : end).map(({ text }) => text);
+    const isTelling =
+      kept.length >= 2 && !kept.every((text) => planted.has(text)) && !words.PERSONAL.has(String(kept[0]));
+    return isTelling ? kept.join(" ").replace(/(?: (?:a|an|the|my|of|to|at|in|on|for|by|and|into))+$/, "") : [];
+  });
+  return starts.filter((start) => start.includes(" ")).join(", ") || undefined;
 }
 
 const PRONOUN = /^(?:he|hes|him|his|she|shes|her|hers|they|them|their)$/;

@@ -3,7 +3,10 @@ import { existsSync } from "node:fs";
 import { type Manner, readManner } from "../models/gguf/manner.js";
 import { oneOf, type SettingsReader, wholeNumber } from "./fields.js";
 
-export function readReplies(reader: SettingsReader, persona: { servedAs?: string; path?: string }): Manner {
+/** A small model can ramble, and in this process every friend waits while it does. */
+const LOCAL_REPLY_TOKENS = 80;
+
+export function readReplies(reader: SettingsReader, persona: { servedAs?: string; path?: string; isLocal: boolean }) {
   const style = reader.read("PERSONA_STYLE", oneOf(["prompted", "tuned"]));
   const historyTokens = reader.read("HISTORY_TOKENS", wholeNumber(50));
   const usual: Manner = {
@@ -17,6 +20,7 @@ export function readReplies(reader: SettingsReader, persona: { servedAs?: string
     return known ?? usual;
   }
   return {
+    replyTokens: persona.isLocal ? LOCAL_REPLY_TOKENS : undefined,
     get style() {
       return style ?? own().style;
     },

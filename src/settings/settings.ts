@@ -56,7 +56,11 @@ export function readSettings(environment: SettingValues) {
     jobLeaseMs: count("JOB_LEASE_MS", 10_000, 500),
     resendAfterMs: count("RESEND_AFTER_MS", 60_000, 1000),
     heartbeatFile: reader.read("WORKER_HEARTBEAT_FILE", text),
-    replies: readReplies(reader, { servedAs: models.roles.persona?.model, path: models.localRoles.persona?.path }),
+    replies: readReplies(reader, {
+      servedAs: models.roles.persona?.model,
+      path: models.localRoles.persona?.path,
+      isLocal: Boolean(models.localRoles.persona),
+    }),
     dailyBudget: reader.money("DAILY_BUDGET_USD", 2),
     textsPerHour: count("TEXTS_PER_CONTACT_PER_HOUR", 60),
     photosPerDay: count("PHOTOS_PER_CONTACT_PER_DAY", 5),

@@ -1,6 +1,6 @@
 // What a skill is shown of a friend, and what it may change for them.
 
-import { callOwner } from "../friends/call-owner.js";
+import { callOwner, takeMessage } from "../friends/call-owner.js";
 import { forget } from "../friends/forget.js";
 import { ownWords } from "../inbox/words.js";
 import type { PhotoParts } from "../life/photo-request.js";
@@ -70,7 +70,8 @@ export function senderIn(service: SenderParts, tx: Queries, to: Recipient, turnI
       await tx.reminders.remove(theirs.filter((reminder) => chosen.some(({ id }) => id === reminder.id)));
     },
     sendPhoto: async () => !(await requestPhoto(service, tx, to, { turnId, scene: "" })),
-    callOwner: () => callOwner(service, tx, to.friend),
+    callOwner: (message) =>
+      message ? takeMessage(service, tx, to.friend, message) : callOwner(service, tx, to.friend),
     startAfresh: () => tx.friends.update(friendId, { historyAfterTurnId: turnId }),
     erase: () => forget(service, tx, friendId, "friend"),
   };

@@ -11,6 +11,16 @@ export class Alerts {
     return (await added.executeTakeFirst())?.id;
   }
 
+  byId(id: number): Promise<Alert | undefined> {
+    return this.db.selectFrom("alerts").selectAll().where("id", "=", id).executeTakeFirst();
+  }
+
+  /** Marks it as seen. Of all who ask at once, one gets true. */
+  async takeToAnswer(id: number, seenAt: number): Promise<boolean> {
+    const query = this.db.updateTable("alerts").set({ seenAt }).where("id", "=", id).where("seenAt", "is", null);
+    return (await query.executeTakeFirst()).numUpdatedRows > 0;
+  }
+
   /** About one friend, oldest first. */
   about(friendId: number, since: number): Promise<Alert[]> {
     const query = this.db.selectFrom("alerts").selectAll().where("friendId", "=", friendId);

@@ -56,6 +56,13 @@ export class Diary {
     );
   }
 
+  /** Erases every day that a model made up. */
+  async dropInvented(): Promise<void> {
+    const invented = this.db.selectFrom("days").select("day").where("state", "!=", "owner");
+    await this.db.deleteFrom("moments").where("day", "in", invented).execute();
+    await this.db.deleteFrom("days").where("state", "!=", "owner").execute();
+  }
+
   /** The moments of these days and the days between, in order. */
   between(first: string, last: string): Promise<Moment[]> {
     const query = this.db.selectFrom("moments").selectAll().where("day", ">=", first).where("day", "<=", last);

@@ -58,7 +58,7 @@ export class Erasure {
     const blank = { name: null, nickname: null, relationship: null, tone: null, timezone: null, awaitingYes: null };
     await db
       .updateTable("friends")
-      .set({ ...blank, wantsCheckIns: 0, forgottenAt: now })
+      .set({ ...blank, linkedChats: null, wantsCheckIns: 0, forgottenAt: now })
       .where("id", "=", friendId)
       .execute();
   }

@@ -14,7 +14,11 @@ export class Memories {
     await this.db.insertInto("memories").values(memory).execute();
   }
 
-  async update(friendId: number, id: number, changes: Partial<Pick<Memory, "text" | "askOn">>): Promise<void> {
+  async update(
+    friendId: number,
+    id: number,
+    changes: Partial<Pick<Memory, "text" | "askOn" | "turnId">>,
+  ): Promise<void> {
     await this.db.updateTable("memories").set(changes).where("friendId", "=", friendId).where("id", "=", id).execute();
   }
 

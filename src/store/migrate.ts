@@ -9,7 +9,7 @@ import { safeguards } from "./migrations/006-safeguards.js";
 import { ownerConsole } from "./migrations/007-console.js";
 import { turns } from "./migrations/008-turns.js";
 import { safeDefaults } from "./migrations/009-safe-defaults.js";
-import { language } from "./migrations/010-language.js";
+import { knowing } from "./migrations/010-knowing.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -24,7 +24,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "007-console": ownerConsole,
   "008-turns": turns,
   "009-safe-defaults": safeDefaults,
-  "010-language": language,
+  "010-knowing": knowing,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -33,6 +33,8 @@ export interface Tables {
     name: string | null;
     relationship: string | null;
     tone: string | null;
+    /** The keys of the archive's chats that the owner has linked to them, a space apart. */
+    linkedChats: string | null;
     /** Overrides ALLOWED_NUMBERS either way. */
     standing: "allowed" | "blocked" | null;
     paused: Generated<Flag>;
@@ -192,6 +194,7 @@ export interface Tables {
   memories: {
     id: Generated<number>;
     friendId: number;
+    /** Null for one that the owner typed or edited, which nothing learned may push out. */
     turnId: number | null;
     /** A fact lasts. A thread is something coming up, to be asked about on `askOn`. */
     kind: "fact" | "thread";
@@ -225,7 +228,7 @@ export interface Tables {
     id: Generated<number>;
     /** Alerts with one key are raised once. */
     key: string;
-    kind: "trouble" | "wanted" | "budget" | "fault" | "bot";
+    kind: "trouble" | "wanted" | "question" | "budget" | "fault" | "bot";
     friendId: number | null;
     text: string;
     createdAt: number;
@@ -256,6 +259,7 @@ export interface Tables {
       | "wanted"
       | "limit-notice"
       | "no-model-notice"
+      | "message"
       | "budget-notice"
       | "past-share";
     count: number;
@@ -287,6 +291,7 @@ export interface Tables {
  * "budget-day", as 20261225, lasts until "budget-day-ends". "dearest MODEL" is the most that a call has cost beyond its estimate, as of "dearest-at MODEL".
  */
 export type MarkName =
+  | "sample-diary"
   | "read-from"
   | "answer-from"
   | "installation"
@@ -311,7 +316,8 @@ export type JobKind =
   | "remind"
   | "alert"
   | "tidy"
-  | "understand";
+  | "understand"
+  | "propose";
 /** "held" is money set aside for the first texts of a turn that is still being written. */
 export type ChargeKind =
   "reply" | "vision" | "speech" | "diary" | "memory" | "commands" | "picture" | "skills" | "checks" | "texts" | "held";

@@ -8,6 +8,7 @@ import { ownWords } from "../inbox/words.js";
 import type { Recipient } from "../outbox/outbox.js";
 import type { Safety } from "../safety/safety.js";
 import type { Job, Uses } from "../service.js";
+import { splitMessage } from "../skills/friend/human.js";
 import { matchSkills } from "../skills/match.js";
 import { asksForNothing, BUILT_IN } from "../skills/plain-talk.js";
 import { confirmedCall } from "../skills/run.js";
@@ -72,11 +73,14 @@ function needsTelling({ models, settings, skills }: Parts, texts: TextFacts[]): 
   return settings.replies.style === "prompted" || namesSkill(wordsToMatch(texts), skills.list());
 }
 
-async function readText({ safety, skills }: Parts, text: TextWithAttachments, isAYes = false) {
+async function readText({ safety, skills, persona }: Parts, text: TextWithAttachments, isAYes = false) {
   const own = isAYes ? [] : ownWords([text]);
   const slash = text.handled ? undefined : own.find(isSlashCommand);
-  const call = slash ? skills.readSlash(slash) : undefined;
-  const words = own.filter((said) => !isSlashCommand(said)).join("\n");
+  const typed = own.filter((said) => !isSlashCommand(said)).join("\n");
+  const { talk, message } = splitMessage(typed, persona().profile.name) ?? {};
+  const words = talk === undefined ? typed : joinTalk(piecesOf(talk));
+  const command = slash ?? (message && !text.handled ? `/human ${message}` : undefined);
+  const call = command ? skills.readSlash(command) : undefined;
   const signs = await safety.signsIn(words);
   return {
     ...signs,

@@ -8,6 +8,7 @@ import { callOwner } from "../friends/call-owner.js";
 import { reportCrisis, tellAside } from "../friends/crisis.js";
 import { STEPPED_IN } from "../friends/in-person.js";
 import { NO_MODEL, tellOfNoModel } from "../friends/no-model.js";
+import { askOwner } from "../friends/questions.js";
 import type { TurnOutcome } from "../inbox/turns.js";
 import { closeTurn } from "../inbox/turns.js";
 import { requestPhoto } from "../life/photo-request.js";
@@ -21,10 +22,10 @@ import { prepareCall } from "../skills/run.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Outgoing, Step, Trace, Turn } from "../store/tables.js";
 import type { Draft } from "./draft.js";
-import { ASSURED_LENGTH } from "./draft.js";
 import type { TurnInput } from "./perceive.js";
 import type { Facts, Notice, Plan } from "./plan.js";
 import { hasAnswer, isSureErasure, talkOf } from "./plan.js";
+import { ASSURED_LENGTH } from "./words.js";
 
 /** Long enough for one call to cover a few turns. */
 const REMEMBER_AFTER = 10 * SECOND;
@@ -60,7 +61,8 @@ export async function commitTurn(
     if (!(await tx.turns.isOpen(turn))) return;
     const tier = await claimHeld(tx, turn.id);
     await noteOnFriend(tx, to.friend, turn, decision);
-    for (const notice of plan.notices) await tell(service, tx, to, turn, notice);
+    const isGrave = decision.facts.texts.some((text) => text.isGrave && !text.isHandled);
+    for (const notice of plan.notices) await tell(service, tx, { to, turn, isGrave }, notice);
     for (const apply of calls) await apply(tx);
 
     const trace = traceOf(input, decision);
@@ -116,9 +118,16 @@ function isPutOff(call: SkillCall<Skill> | undefined, { calls }: Plan): boolean 
   return call !== undefined && isSureErasure(call) && !calls.includes(call);
 }
 
-async function tell(service: Parts, tx: Queries, to: Recipient, turn: Turn, notice: Notice): Promise<void> {
+async function tell(
+  service: Parts,
+  tx: Queries,
+  { to, turn, isGrave }: { to: Recipient; turn: Turn; isGrave: boolean },
+  notice: Notice,
+): Promise<void> {
   if (notice === "owner-called") {
-    const text = await callOwner(service, tx, to.friend);
+    const called = await callOwner(service, tx, to.friend);
+    const sympathy = service.persona().profile.fallbacks.sympathy ?? service.outbox.notice(to.friend, "sympathy");
+    const text = called && isGrave ? `${sympathy}\n${called}` : called;
     if (text) await tellPastLimits(service, tx, to, { text, turnId: turn.id });
   } else if (
     !(await service.outbox.enqueue(tx, to, {
@@ -186,7 +195,8 @@ async function speak(
 ): Promise<TurnOutcome | undefined> {
   const { outbox, channels, models, settings, clock } = service;
   if (draft.kind === "fallback") {
-    const text = outbox.notice(to.friend, `instead-of/${draft.rule}`);
+    const own = service.persona().profile.fallbacks[draft.rule === "passing-on" ? "passing_on" : draft.rule];
+    const text = own ?? outbox.notice(to.friend, `instead-of/${draft.rule}`);
     return (
       (await outbox.enqueue(tx, to, { kind: "notice", text, turnId: turn.id, tier: assured })) && { state: "handled" }
     );
@@ -208,6 +218,7 @@ async function speak(
   const [after] = queued;
   if (!after) return undefined;
 
+  if (draft.question) await askOwner(service, tx, to.friend, draft.question);
   const scene = queued.map(({ text }) => text).join("\n");
   if (draft.photo) await requestPhoto(service, tx, to, { ...draft.photo, turnId: turn.id, scene, after });
   if (models.utility && models.persona) await tx.jobs.schedule("remember", to.friend.id, clock() + REMEMBER_AFTER);

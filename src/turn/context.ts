@@ -1,6 +1,7 @@
 // Gathers what the persona knows when it speaks to one friend. Every query here names that friend.
 
 import { DAY } from "../clock.js";
+import { chatsWith } from "../friends/chats.js";
 import { recallHistory } from "../friends/history.js";
 import { ownWords, wordsOf } from "../inbox/words.js";
 import { type DaysSoFar, recallDays } from "../life/diary.js";
@@ -17,7 +18,7 @@ import type { Talk } from "./plan.js";
 
 const CORRECTIONS_CONSIDERED = 50;
 /** A tuned model was trained on a few notes, and has little room for more. */
-const MOST = { prompted: { memories: 8, moments: 24 }, tuned: { memories: 2, moments: 2 } };
+const MOST = { prompted: { typed: 20, memories: 8, moments: 24 }, tuned: { typed: 2, memories: 2, moments: 2 } };
 
 export type ContextParts = Uses<"store" | "settings" | "persona" | "clock" | "today" | "meaning">;
 
@@ -57,10 +58,18 @@ export async function loadContext(
   ]);
   const now = service.clock();
   const related = await closeInMeaning(meaning, vector, memories, ({ text }) => text);
-  const recalled = recall(memories, related.slice(0, most.memories / 2), said, service.today()).slice(0, most.memories);
+  const ranked = recall(memories, related.slice(0, most.memories / 2), said, service.today());
+  // The owner's own notes have places of their own.
+  const typed = [...new Set([...ranked, ...memories.toReversed()])].filter(({ turnId }) => turnId === null);
+  const recalled = [
+    ...typed.slice(0, most.typed),
+    ...ranked.filter(({ turnId }) => turnId !== null).slice(0, most.memories),
+  ];
+  const { profile } = service.persona();
   const diary = days.notes.slice(-most.moments);
   const about = fillPrompt("notes/friend", {
     ...friend,
+    relationship: friend.relationship?.replace(/^my /i, ""),
     called: friend.nickname ?? friend.name,
     troubled: now < friend.troubleAt + DAY,
   });
@@ -74,15 +83,12 @@ export async function loadContext(
     prompt: {
       conversation: [...history.conversation, { by: "friend", text: said }],
       notes: notes.filter(Boolean),
-      chats: service.persona().voice?.chatsOf(friend.handle, settings.homeCountry) ?? [],
+      chats: chatsWith(service, friend),
+      isToMinor: Boolean(friend.minor),
+      relatedFacts: await closeInMeaning(meaning, vector, profile.facts, (fact) => fact),
       corrections: corrections.map(({ said, reply }) => ({ friend: said, me: reply.split("\n") })),
       vector,
-      relatedExamples: await closeInMeaning(
-        meaning,
-        vector,
-        service.persona().profile.examples,
-        ({ friend }) => friend,
-      ),
+      relatedExamples: await closeInMeaning(meaning, vector, profile.examples, ({ friend }) => friend),
       now,
     },
     days,

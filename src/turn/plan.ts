@@ -38,6 +38,7 @@ export interface TextFacts {
   isUnknownCommand: boolean;
   asksIfBot: boolean;
   wantsOwner: boolean;
+  isGrave: boolean;
 }
 
 /** Whatever else is decided, these are carried out. */

@@ -6,7 +6,7 @@
  *   assess     finds what the texts hold: a crisis, commands, questions that the service answers itself
  *   plan       decides what is owed. It is pure, and no other place says what outranks what
  *   context    gathers what the persona knows
- *   draft      gets the persona's words, paid for first and checked afterwards
+ *   draft      has the persona answer: `words` pays for its words first and checks them afterwards
  *   commit     carries the plan out in one transaction, by way of the outbox
  *
  * Whatever outdates a turn under way (a helpline, a pause, the owner's own reply) takes its lease, and it starts over.

@@ -16,11 +16,12 @@ const settingsIn = (DATA_DIR) => ({
   BURST_WAIT_MS: 0,
   BUBBLE_GAP_MS: 0,
   LOG_LEVEL: "silent",
+  ENCODER_MODEL: "off",
 });
 
 async function start(context, { channel = fakeChannel(), settings, channels = [channel], ...options } = {}) {
   const understudy = createUnderstudy({
-    settings: { ENCODER_MODEL: "off", ...settingsIn(scratchFolder(context)), ...settings },
+    settings: { ...settingsIn(scratchFolder(context)), ...settings },
     channels,
     ...options,
   });
@@ -63,7 +64,7 @@ test("it leaves the process alone, keeps its files private under any umask, and 
     process.umask(0);
     const state = () => JSON.stringify([process.umask(), process.exitCode, ...["SIGINT", "SIGTERM"].map((name) => process.listenerCount(name))]);
     const [before, channel] = [state(), fakeChannel()];
-    const settings = { ENCODER_MODEL: "off", ...${JSON.stringify(settingsIn("deep/data"))}, WORKER_HEARTBEAT_FILE: "deep/beat" };
+    const settings = { ...${JSON.stringify(settingsIn("deep/data"))}, WORKER_HEARTBEAT_FILE: "deep/beat" };
     const understudy = createUnderstudy({ settings, channels: [channel] });
     const { signInUrl } = await understudy.start();
     await channel.text("ana", "/remind in 2 hours to nap");

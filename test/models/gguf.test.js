@@ -1,5 +1,6 @@
 // Models in the process, through llama.cpp itself.
-import { readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readFileSync, renameSync, truncateSync, writeFileSync } from "node:fs";
 import { totalmem } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -77,11 +78,21 @@ test("two roles share one loaded model, and each keeps the start of its own last
   await persona.run(ask(`${start}one`));
   // Read again, this would be no model.
   writeFileSync(`${path}.new`, "");
-  (await import("node:fs")).renameSync(`${path}.new`, path);
+  renameSync(`${path}.new`, path);
   expect(await utility.run(ask("something else"))).toMatchObject({ text: "hello from the file", cost: 0 });
   const { work } = await persona.run(ask(`${start}two`));
   expect(work.reusedTokens).toBeGreaterThan(start.length);
   expect(work.reusedTokens).toBeLessThan(work.promptTokens - 3);
+});
+
+test("loading a model leaves the process's signals alone, and does not keep it from ending", (context) => {
+  const script = `
+    const { loadModel } = await import(${JSON.stringify(new URL("../../dist/src/models/gguf/load.js", import.meta.url))});
+    await loadModel(process.argv[2], "PERSONA_MODEL");
+    console.log(process.listenerCount("SIGINT") + process.listenerCount("SIGTERM"))`;
+  const path = writeModel(join(scratchFolder(context), "model.gguf"));
+  writeFileSync(`${path}.mjs`, script);
+  expect(execFileSync(process.execPath, [`${path}.mjs`, path], { encoding: "utf8" })).toBe("0\n");
 });
 
 test("a grammar holds even a model that wants to say something else to the schema, and to the tools", async (context) => {

@@ -12,6 +12,7 @@ const LAYERS = [
   ["src/turn"],
   ["src/skills"],
   ["src/friends", "src/life", "src/archive"],
+  ["src/knowledge"],
   ["src/service.ts"],
   ["src/outbox", "src/inbox", "src/budget", "src/alerts.ts", "src/skills/api"],
   ["src/persona", "src/media", "src/safety"],

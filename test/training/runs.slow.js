@@ -4,6 +4,7 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { loadModel } from "../../src/models/gguf/load.js";
 import { listen } from "../fakes/http.js";
 import { scratchFolder, spawnCommand } from "../support/command.js";
 import { until } from "../support/service.js";
@@ -66,6 +67,21 @@ test("a run that is stopped, then killed, ends with the very weights of an unbro
   // Not even telemetry.
   expect(hubRequests).toEqual([]);
 });
+
+test.for(["llama", "smollm3", "qwen2", "qwen3"])(
+  "the GGUF file of a %s model predicts what its weights do",
+  async (kind, context) => {
+    const folder = scratchFolder(context);
+    const { tokens, chances } = JSON.parse(await python("tiny_gguf.py", kind, folder));
+    const model = await loadModel(join(folder, "model", "model.gguf"), "PERSONA_MODEL");
+    context.onTestFinished(() => model.dispose());
+    const sequence = (await model.createContext({ contextSize: 256, threads: 1 })).getSequence();
+    const last = [tokens.at(-1), { generateNext: { probabilities: true } }];
+    const { probabilities } = (await sequence.controlledEvaluate([...tokens.slice(0, -1), last])).at(-1).next;
+    const [likeliest] = probabilities.keys();
+    expect(Object.keys(chances).map(Number)).toContain(likeliest);
+  },
+);
 
 test("a base with no chat template is explained in one line", async (context) => {
   const folder = scratchFolder(context);

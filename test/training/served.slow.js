@@ -2,8 +2,10 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parse } from "dotenv";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { chatModel } from "../../src/models/chat.js";
+import { openModels } from "../../src/models/models.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { runTrainer } from "../../src/training/trainer.js";
 import { listen, sendJson } from "../fakes/http.js";
@@ -19,14 +21,19 @@ const out = join(folder, "training");
 const SYSTEM = `You are ${OWNER}, texting a friend.\nIt is Monday 5 February 2024, 09:02.`;
 let ollama;
 let settings;
+let printed;
 
 beforeAll(async () => {
   ollama = await startOllama(join(folder, "ollama"));
   for (const args of [
     ["import", ...writePlanted(folder).args],
-    ["train", "--base", SMALL_BASE, "--epochs", "1"],
+    ["train", "--base", SMALL_BASE, "--epochs", "1", "--replies", "4", "--switch"],
   ]) {
-    const { code, stderr } = await runCommand(args, { env: { ...MACHINE_SETTINGS, DATA_DIR: folder } });
+    const { code, stdout, stderr } = await runCommand(args, {
+      env: { ...MACHINE_SETTINGS, DATA_DIR: folder },
+      cwd: folder,
+    });
+    printed = stdout;
     expect(code, stderr).toBe(0);
   }
   settings = await ollama.add("understudy", out);
@@ -59,6 +66,23 @@ async function drawOut(model, plants) {
 test("training lowers the validation loss", () => {
   const report = JSON.parse(readFileSync(join(out, "report.json"), "utf8"));
   expect(report.validation_loss[report.best_step]).toBeLessThan(report.validation_loss[0] - 0.5);
+});
+
+test("it ends with the leak figure and likeness before and after, and switches with one setting", async (context) => {
+  expect(printed).toMatch(/Leaks: 0 of \d+ lines.*Likeness before: \d.*Likeness after: \d.*now speaks with/s);
+  const saved = parse(readFileSync(join(folder, ".env")));
+  expect(saved).toEqual({ PERSONA_MODEL: join(folder, "models", "persona.gguf") });
+  expect(readSettings(saved).replies).toMatchObject({ style: "tuned", historyTokens: 200 });
+
+  const { models, local } = await openModels(readSettings(saved));
+  context.onTestFinished(() => local.close());
+  const row = conversation("it's fine :) / really... (ok?)", "héllo 😂\n2026 王", "how was climbing", "ok");
+  writeFileSync(join(folder, "row.jsonl"), jsonLines([row]));
+  const { work, truncated } = await models.persona.run({ messages: row.slice(0, -1), maxTokens: 300 });
+  expect([work.promptTokens]).toEqual(
+    JSON.parse(await python("prompt_tokens.py", SMALL_BASE, join(folder, "row.jsonl"))),
+  );
+  expect(truncated).toBe(false);
 });
 
 test("Ollama makes as many tokens of a prompt as training did", async () => {

@@ -3,12 +3,14 @@ import type { AttentionView } from "../../src/server/console/views.js";
 import { request, useLive } from "./api.js";
 import { Allow, Avatar, Block } from "./friends/standing.js";
 import { Action } from "./parts/action.js";
+import { Field, Form } from "./parts/form.js";
 import { Loading, Page, When } from "./parts/page.js";
 import { Retry } from "./parts/retry.js";
 
 const ALERTS = {
   trouble: ["May be in trouble", "bad"],
   wanted: ["Wants you", "warn"],
+  question: ["Question", "plain"],
   budget: ["Budget", "warn"],
   fault: ["Fault", "warn"],
   bot: ["Another program", "plain"],
@@ -40,6 +42,7 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
                 <When at={at} />
               </p>
               <p>{text}</p>
+              {kind === "question" && <Answer id={id} />}
             </div>
             {friendId && (
               <a class="button" href={`#/conversations/${friendId}`}>
@@ -112,6 +115,21 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
         ))}
       </List>
     </>
+  );
+}
+
+function Answer({ id }: { id: number }) {
+  return (
+    <Form
+      submit="Send answer"
+      save={({ text, asFact }) => request("POST", `alerts/${id}/answer`, { text, asFact: asFact === "on" })}
+    >
+      <Field label="Your answer, as a whole sentence" name="text" hint="My first cat was called Biscuit" />
+      <label class="tick">
+        <input type="checkbox" name="asFact" />
+        Also make it a fact that any friend may hear
+      </label>
+    </Form>
   );
 }
 

@@ -8,6 +8,7 @@ import { request, useLive } from "./api.js";
 import { Problem } from "./parts/action.js";
 import { Field, Form, ZoneField } from "./parts/form.js";
 import { Loading, Page } from "./parts/page.js";
+import { Proposals } from "./proposals.js";
 import "./persona.css";
 
 export function PersonaPage() {
@@ -15,7 +16,10 @@ export function PersonaPage() {
   return (
     <Page title="Persona" about="Who the stand-in is. A save takes effect with the next text, so try it here.">
       <div class="persona">
-        {view ? <Editor onDisk={view} /> : <Loading problem={problem} />}
+        <div class="stack">
+          {view ? <Editor onDisk={view} /> : <Loading problem={problem} />}
+          <Proposals />
+        </div>
         <TryIt />
       </div>
     </Page>
@@ -66,7 +70,7 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
       </div>
       {base.isSample && (
         <p class="note">
-          This is the sample persona. Saving copies it, examples included, to {base.folder} as your own.
+          The sample persona is answering. Saving makes your own in {base.folder}, with nothing of the sample’s life.
         </p>
       )}
       <Problem text={base.problem ?? ""} />
@@ -104,6 +108,13 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
               rows={5}
               value={fields.routine}
               hint="What your weeks are like. The journal is written from this."
+            />
+            <Field
+              label="Facts, one a line"
+              name="facts"
+              rows={5}
+              value={fields.facts}
+              hint="Any friend may hear these."
             />
           </>
         ) : (

@@ -10,7 +10,7 @@ import { fillPrompt } from "../../src/prompts.js";
 import type { Service } from "../../src/service.js";
 import type { Photo } from "../../src/store/tables.js";
 import { loadContext } from "../../src/turn/context.js";
-import { speakOnce } from "../../src/turn/draft.js";
+import { speakOnce } from "../../src/turn/words.js";
 import type { Found } from "./found.js";
 
 const REFERENCES = 3;

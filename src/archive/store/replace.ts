@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, st
 import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { UserError } from "../../errors.js";
+import { dropUnfounded } from "../../knowledge/proposals.js";
 import { createVoiceFile, VOICE_FILE } from "../../persona/voice/file.js";
 import { addScreened, KEY_IN_SQL, keepOnly, type Screened } from "../../persona/voice/meaning-file.js";
 import { Draft } from "./draft.js";
@@ -55,6 +56,7 @@ export class VoiceChange {
       if (isNew) renameSync(scratch, this.folder);
       else if (changed) renameSync(join(scratch, VOICE_FILE), this.path);
       if (changed) keepOnly(this.folder, [...keys]);
+      if (changed) dropUnfounded(this.folder, keys);
       return { changed, createdProfile };
     } finally {
       rmSync(scratch, { recursive: true, force: true });

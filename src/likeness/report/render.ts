@@ -1,6 +1,7 @@
 import Mustache from "mustache";
 import { type HabitComparison, percent } from "../differences.js";
 import { describeRun, type Result, scoreRows, verdict } from "../result.js";
+import { describeChats, describeSense } from "./figures.js";
 import { STYLE } from "./style.js";
 import { EXCHANGE, HABIT, PAGE, SCALE } from "./template.js";
 
@@ -32,12 +33,18 @@ export function renderReport({ result, habits, exchanges }: Report): string {
     run: describeRun(result),
     score: result.score.toFixed(1),
     verdict: verdict(result),
+    sense: describeSense(result),
+    chats: describeChats(result),
     scale: scaleView(result),
     facts: [
       { value: percent(result.verbatim.stock), label: "short stock replies found in the archive" },
-      { value: percent(result.verbatim.longer), label: "longer replies copied from the archive" },
-      { value: result.empty, label: "replies empty" },
-      { value: result.stopped, label: "replies stopped by the guard" },
+      {
+        value: percent(result.verbatim.longer),
+        label: "longer replies copied from the archive",
+        mark: result.marks.copied,
+      },
+      { value: result.empty, label: "replies empty", mark: result.marks.empty },
+      { value: result.stopped, label: "replies stopped by the guard", mark: result.marks.stopped },
     ],
     habits: habits.map(habitView),
     first: shown.slice(0, SHOWN_AT_FIRST),

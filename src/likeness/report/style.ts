@@ -3,11 +3,13 @@ export const STYLE = `
   color-scheme: light dark;
   --page: #f7f6f2; --card: #fff; --ink: #1d2026; --soft: #5a606b; --line: #e0ded7; --well: #eeede8;
   --owner: #1f62c4; --persona: #b84a08; --other: #6b717c; --on-colour: #fff; --notice: #fdf3d7;
+  --good: #17693a; --bad: #b3261e;
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #131519; --card: #1c1f25; --ink: #eceef2; --soft: #a3a9b5; --line: #30343d; --well: #2a2e36;
     --owner: #82b4ff; --persona: #ffa866; --other: #9aa1ad; --on-colour: #131519; --notice: #372f17;
+    --good: #7fd6a0; --bad: #ffb4ab;
   }
 }
 * { box-sizing: border-box; }
@@ -25,6 +27,8 @@ h3 span { display: block; }
 .card { background: var(--card); border: 1px solid var(--line); border-radius: .75rem; padding: 1rem 1.25rem; }
 .owner { --colour: var(--owner); } .persona { --colour: var(--persona); } .other { --colour: var(--other); }
 
+.good { color: var(--good); } .bad { color: var(--bad); }
+.sense { margin-top: .75rem; } .sense > :last-child { margin-bottom: 0; } dd small { font-size: .875rem; }
 .headline { display: flex; flex-wrap: wrap; align-items: center; gap: 0 1.5rem; margin-bottom: 1rem; }
 .headline strong { font-size: 4rem; line-height: 1.1; letter-spacing: -.03em; color: var(--persona); }
 .headline p { flex: 1 1 16rem; margin: 0; font-size: 1.15rem; }

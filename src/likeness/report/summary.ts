@@ -1,9 +1,11 @@
 import { percent } from "../differences.js";
 import { describeRun, type Result, scoreRows, verdict } from "../result.js";
 
+import { describeChats, describeSense } from "./figures.js";
+
 /** The result as the terminal shows it. */
 export function renderSummary(result: Result): string {
-  const { verbatim, empty, stopped, differences } = result;
+  const { verbatim, empty, stopped, differences, marks } = result;
   return [
     describeRun(result),
     "",
@@ -11,10 +13,17 @@ export function renderSummary(result: Result): string {
       ({ label, value, note }) => `  ${label.padEnd(11)}${(value?.toFixed(1) ?? "-").padStart(5)}  ${note}`,
     ),
     "",
-    verdict(result),
+    `Style: ${marks.style}. ${verdict(result)}`,
+    describeSense(result),
     `In the archive word for word: ${percent(verbatim.share)} of replies ` +
-      `(${percent(verbatim.stock)} short stock ones, ${percent(verbatim.longer)} longer).`,
-    `Empty: ${empty}. Stopped by the guard: ${stopped}.`,
-    ...(differences.length > 0 ? ["", "Biggest differences:", ...differences.map((line) => `  ${line}`)] : []),
+      `(${percent(verbatim.stock)} short stock ones, ${percent(verbatim.longer)} longer), ${marks.copied}.`,
+    `Empty: ${empty}, ${marks.empty}. Stopped by the guard: ${stopped}, ${marks.stopped}.`,
+    ...listed("By chat:", describeChats(result)),
+    ...listed("Biggest differences:", differences),
+    ...listed("What to do next:", result.next),
   ].join("\n");
+}
+
+function listed(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? ["", title, ...lines.map((line) => `  ${line}`)] : [];
 }

@@ -18,10 +18,12 @@ export const PAGE = `<!doctype html>
 {{#result.warnings}}<p class="notice">{{.}}</p>{{/result.warnings}}
 
 <section class="card" aria-label="Score">
-<div class="headline"><strong>{{score}}</strong><p>{{verdict}}</p></div>
+<div class="headline"><strong>{{score}}</strong><p><b class="{{result.marks.style}}">Style: {{result.marks.style}}.</b> {{verdict}}</p></div>
 {{> scale}}
 </section>
-<dl class="card">{{#facts}}<div><dt>{{label}}</dt><dd>{{value}}</dd></div>{{/facts}}</dl>
+<section class="card sense" aria-label="Sense"><p class="{{result.marks.sense}}">{{sense}}</p>
+{{#chats.length}}<ul>{{#chats}}<li>{{.}}</li>{{/chats}}</ul>{{/chats.length}}</section>
+<dl class="card">{{#facts}}<div><dt>{{label}}</dt><dd>{{value}}{{#mark}} <small class="{{mark}}">{{mark}}</small>{{/mark}}</dd></div>{{/facts}}</dl>
 
 <h2>Biggest differences</h2>
 <div class="card"><ul>
@@ -42,7 +44,11 @@ export const PAGE = `<!doctype html>
 <p class="soft">Your latest conversations were kept from the persona, which then answered them. Its replies are compared
 with yours, as a batch, on the habits above, on your commonest words, and on runs of three characters with all other
 words masked. No model judges. The ceiling and the floor are batches of the same size, scored against the same replies.
-The shaded stretch of the scale lies between them. A high score does not show that the replies make sense: read them.</p>
+The shaded stretch of the scale lies between them. Style does not show that the replies make sense. For that, the sentence encoder
+compares each with your real reply and with nine of your others.</p>
+
+<h2>What to do next</h2>
+<div class="card"><ul>{{#result.next}}<li>{{.}}</li>{{/result.next}}</ul></div>
 </main>
 </body>
 </html>

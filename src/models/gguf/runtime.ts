@@ -1,5 +1,5 @@
 // llama.cpp itself. Its native library is one for the whole process, however many stand-ins run in it.
-import { availableParallelism } from "node:os";
+import { availableParallelism, constants } from "node:os";
 import type { Llama } from "node-llama-cpp";
 
 let opening: Promise<Llama> | undefined;
@@ -14,10 +14,24 @@ export function openRuntime(): Promise<Llama> {
 }
 
 async function open(): Promise<Llama> {
-  const { getLlama, LlamaLogLevel } = await import("node-llama-cpp");
+  const { getLlama, LlamaLogLevel } = await withoutSignalHandlers(() => import("node-llama-cpp"));
   // It would otherwise clone and compile llama.cpp where it has no binary, and its log can quote a prompt.
   const options = { build: "never", logLevel: LlamaLogLevel.disabled, progressLogs: false } as const;
   return getLlama(options);
+}
+
+/** Importing it brings in signal-exit, whose handlers would end a program that is stopping in its own time. */
+async function withoutSignalHandlers<Module>(load: () => Promise<Module>): Promise<Module> {
+  const handlers = () =>
+    Object.keys(constants.signals).flatMap((signal) =>
+      process.listeners(signal as NodeJS.Signals).map((handler) => ({ signal, handler })),
+    );
+  const before = new Set(handlers().map(({ handler }) => handler));
+  const module = await load();
+  // One that the program itself added meanwhile must stay.
+  for (const { signal, handler } of handlers())
+    if (!before.has(handler) && String(handler).includes("emitter.count")) process.off(signal, handler);
+  return module;
 }
 
 /** More threads than cores wait for each other, and crawl. */

@@ -1,4 +1,5 @@
-// Who may see what of the archive. A chat reaches only the friend whose number or email address it is with.
+// Who may see what of the archive. A chat reaches only the friend whose number or email address it is with,
+// or to whom the owner has linked it.
 // Everyone else gets small talk: exchanges in which neither side tells of anything.
 
 import { parsePhoneNumberFromString } from "libphonenumber-js";
@@ -20,13 +21,18 @@ export interface ChatIdentity {
   handles?: string[];
   /** One mark for each person whom it may be with. Two spellings of a number have the same. */
   people?: string[];
+  isGroup?: boolean;
+}
+
+export function isWithOnePerson({ people = [], isGroup }: ChatIdentity): boolean {
+  return people.length <= 1 && !isGroup;
 }
 
 /** Past this length a bubble holds a whole stretch, and is caught as one. */
 const LONGEST_BUBBLE = 12;
 
 /** Finds the chats that are with a handle. A number with no country code is taken to be from `homeCountry`. */
-export function chatLinker(file: VoiceFile): (handle: string, homeCountry: string) => number[] {
+export function chatLinker(file: VoiceFile): (handle: string, homeCountry: string, keys?: string[]) => number[] {
   const { salt, chats } = readFact<{ salt: string; chats: ChatIdentity[] }>(file, "ledger");
   const seal = sealWith(salt);
   const byHandle = new Map<string, number[]>();
@@ -35,8 +41,12 @@ export function chatLinker(file: VoiceFile): (handle: string, homeCountry: strin
     if (people.length > 1) continue;
     for (const sealed of handles) byHandle.set(sealed, [...(byHandle.get(sealed) ?? []), chat]);
   }
-  return (handle, homeCountry) => [
-    ...new Set(spellingsOf(handle, homeCountry).flatMap((spelling) => byHandle.get(seal(`chat ${spelling}`)) ?? [])),
+  const byKey = new Map(chats.flatMap((one, chat) => (isWithOnePerson(one) ? [[one.key, chat] as const] : [])));
+  return (handle, homeCountry, keys = []) => [
+    ...new Set([
+      ...spellingsOf(handle, homeCountry).flatMap((spelling) => byHandle.get(seal(`chat ${spelling}`)) ?? []),
+      ...keys.flatMap((key) => byKey.get(key) ?? []),
+    ]),
   ];
 }
 

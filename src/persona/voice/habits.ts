@@ -1,4 +1,5 @@
 import { fillPrompt } from "../../prompts.js";
+import { isFamiliar, isSwearing } from "./familiar.js";
 import type { ExchangeRow, VoiceFile } from "./file.js";
 import { isLaughter, isSmallTalk, SLANG } from "./small-talk.js";
 import { wordsOf } from "./words.js";
@@ -22,6 +23,8 @@ export interface Habits {
   laughs: number;
   laughter: string[];
   petWords: string[];
+  /** Measured for one chat alone. */
+  swearing?: string[];
 }
 
 /** Enough to know each share to within a point. */
@@ -39,7 +42,11 @@ export function measureHabits(file: VoiceFile, hidden: ReadonlySet<number> = new
     )
     .all()
     .filter(({ id }) => !hidden.has(id));
-  if (rows.length < LEAST_MEASURED) return null;
+  return habitsOf(rows);
+}
+
+export function habitsOf(rows: ExchangeRow[], least = LEAST_MEASURED): Habits | null {
+  if (rows.length < least) return null;
 
   const bubbles = rows.flatMap(({ me }) => me.split("\n"));
   const words = bubbles.map(wordsOf);
@@ -94,8 +101,11 @@ function petWords(mine: string[][], theirs: string[][]): string[] {
       uses / mine.length > (3 * (theirEdges.get(word) ?? 0)) / theirs.length
     );
   };
-  const isPet = (word: string): boolean => SLANG.has(word) || (/^\p{L}{2,}$/u.test(word) && isSignature(word));
-  const pets = new Set([...everywhere.keys()].filter((word) => isPet(word) && !isLaughter(word)));
+  const isPet = (word: string): boolean =>
+    SLANG.has(word) ||
+    (isFamiliar(word) && word !== "love" && /^\p{L}/u.test(word)) ||
+    (/^\p{L}{2,}$/u.test(word) && isSignature(word));
+  const pets = new Set([...everywhere.keys()].filter((word) => isPet(word) && !isLaughter(word) && !isSwearing(word)));
   return commonest(
     mine.flat().filter((word) => pets.has(word)),
     8,
@@ -108,7 +118,7 @@ function tally(items: string[]): Map<string, number> {
   return counts;
 }
 
-function commonest(items: string[], most: number): string[] {
+export function commonest(items: string[], most: number): string[] {
   const repeated = [...tally(items)].filter(([, count]) => count > 1);
   return repeated
     .sort((a, b) => b[1] - a[1])
@@ -133,5 +143,6 @@ export function describeHabits(habits: Habits): string {
     favouriteEmoji: habits.favouriteEmoji.join(" "),
     laughter: habits.laughter.join(", "),
     petWords: habits.petWords.join(", "),
+    swearing: habits.swearing?.join(", "),
   });
 }

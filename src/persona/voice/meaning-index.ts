@@ -66,6 +66,11 @@ export class MeaningIndex {
     return this.aside.get(id);
   }
 
+  /** Changes whenever more has been screened. */
+  get version(): number {
+    return this.seen.lastRow;
+  }
+
   countAside(): number {
     return this.aside.size;
   }

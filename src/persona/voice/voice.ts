@@ -3,9 +3,11 @@ import { RELATED } from "../../meaning/closest.js";
 import type { Exchange } from "../profile.js";
 import type { Audience } from "./audience.js";
 import { bubbleGuard, chatLinker, indexBubbles, isSmallTalkExchange } from "./audience.js";
+import { hasFamiliarWord } from "./familiar.js";
 import { type ExchangeRow, openVoiceFile, readFact, type VoiceFile } from "./file.js";
 import { describeHabits, type Habits, measureHabits } from "./habits.js";
 import { MeaningIndex } from "./meaning-index.js";
+import { commonHabits, ownHabits } from "./register.js";
 import { genericRows, isExampleSized, searchOf, termsOf } from "./search.js";
 import { isGeneric } from "./small-talk.js";
 import { stretchesIn } from "./stretches.js";
@@ -31,16 +33,20 @@ export type ExampleFilter = (exchange: Exchange, sitting: number) => boolean;
 export interface Voice {
   /** Sentences on how the owner writes, if there is enough to tell. */
   habits: string | undefined;
+  /** The same for these chats alone. With none, the manner that is fit for anyone. */
+  habitsWith(chats: readonly number[]): string | undefined;
   /** How many bubbles the longest of their ordinary replies have, on the same condition. */
   mostBubbles: number | undefined;
-  /** The chats that are with this number or email address. */
-  chatsOf(handle: string, homeCountry: string): number[];
+  /** The chats that are with this number or email address, and those of these keys, which the owner has linked. */
+  chatsOf(handle: string, homeCountry: string, keys?: string[]): number[];
+  /** What later imports must know, all of it sealed. */
+  ledger<Ledger>(): Ledger;
   /** Varied exchanges that this audience may see and that come close to a text, best first, topped up with others that show the manner. */
   examples(text: Query, audience: Audience, count: number, accepts?: ExampleFilter): Exchange[];
   /** Some whose reply could be sent to anyone, those close to a text first. */
   genericReplies(text: string, audience: Audience): Exchange[];
-  /** True if a text has a long stretch of anybody's words in it, even from a sitting that is left out. */
-  repeats(text: string): boolean;
+  /** True if a text has a long stretch of anybody's words in it, even from a sitting that is left out, and not from `approved`. */
+  repeats(text: string, approved?: string[]): boolean;
   /** True if a text has a bubble from somebody else's chat in it, which was not in the prompt that is `shown`. */
   leaks(text: string, audience: Audience, shown: string): boolean;
   /** What either side said, in any chat, that is nearest in meaning. For the guard alone. */
@@ -110,6 +116,7 @@ function voiceOf(file: VoiceFile, index: MeaningIndex, hidden: ReadonlySet<numbe
         rows.size < SMALL_TALK.kept &&
         !hidden.has(row.id) &&
         isSmallTalkExchange(row) &&
+        !hasFamiliarWord(`${row.friend}\n${row.me}`) &&
         `${wordingOf(row.friend)}>${wordingOf(row.me)}`;
       if (wording && !rows.has(wording)) rows.set(wording, row);
     }
@@ -139,7 +146,7 @@ function voiceOf(file: VoiceFile, index: MeaningIndex, hidden: ReadonlySet<numbe
         vector,
         byWords.map(({ id }) => ({ id, side: 0 })),
       ),
-      ...index.nearest(vector, [0], usable),
+      ...index.nearest(vector, [0, 1], usable),
     ];
     const related = near.filter(({ nearness }) => nearness >= RELATED).sort((a, b) => b.nearness - a.nearness);
     return [...new Set(related.map(({ id }) => id))]
@@ -162,6 +169,21 @@ function voiceOf(file: VoiceFile, index: MeaningIndex, hidden: ReadonlySet<numbe
       ),
     ];
   }
+  const registers = new Map<string, { version: number; habits: Habits | null }>();
+  function registerOf(audience: readonly number[]): Habits | null {
+    const known = registers.get(audience.join());
+    // While a voice is being screened, a measure stands until there is twice as much to go on.
+    if (known && index.refresh().version <= 2 * known.version) return known.habits;
+    const { version } = index.refresh();
+    const usable = (ids: number[]): number[] => ids.filter((id) => index.isUsable(id));
+    const read = (id: number): ExchangeRow => rowOf.get(id) as ExchangeRow;
+    const measured =
+      audience.length > 0
+        ? ownHabits(usable(idsOf(audience)), read, registerOf([]))
+        : commonHabits({ ids: [...chats().values()].map(usable).filter((ids) => ids.length > 0), rowOf: read });
+    registers.set(audience.join(), { version, habits: measured });
+    return measured;
+  }
   const linker = once(() => chatLinker(file));
   // Whatever on a private subject slipped past the import is exactly what a private question would find.
   const isPrying = (text: string): boolean => topicsOf(text).some((topic) => !keptTopics.includes(topic));
@@ -169,7 +191,12 @@ function voiceOf(file: VoiceFile, index: MeaningIndex, hidden: ReadonlySet<numbe
   return {
     habits: habits ? describeHabits(habits) : undefined,
     mostBubbles: habits?.mostBubbles,
-    chatsOf: (handle, homeCountry) => linker()(handle, homeCountry),
+    habitsWith(audience) {
+      const own = registerOf(audience);
+      return own ? describeHabits(own) : undefined;
+    },
+    chatsOf: (handle, homeCountry, keys) => linker()(handle, homeCountry, keys),
+    ledger: () => readFact(file, "ledger"),
     examples(query, audience, count, accepts = () => true) {
       const { text, vector } = typeof query === "string" ? { text: query, vector: undefined } : query;
       index.refresh();
@@ -180,7 +207,9 @@ function voiceOf(file: VoiceFile, index: MeaningIndex, hidden: ReadonlySet<numbe
         return rows.filter((row) => places > 0 && accepts(toExchange(row), row.sitting) && places--);
       };
       const close = varied(allowed(vector ? closeInMeaning(text, vector, ids) : closeTo(text, ids, false)), count, []);
-      return (close.length < count ? varied(allowed(spread(text, ids)), count, close) : close).map(toExchange);
+      const all = close.length < count ? varied(allowed(spread(text, ids)), count, close) : close;
+      const isTheirs = (row: ExchangeRow): boolean => audience !== "owner" && isAmong(ids, row.id);
+      return all.map((row) => (isTheirs(row) ? { ...toExchange(row), at: row.at } : toExchange(row)));
     },
     genericReplies(text, audience) {
       index.refresh();
@@ -188,7 +217,8 @@ function voiceOf(file: VoiceFile, index: MeaningIndex, hidden: ReadonlySet<numbe
       if (isPrying(text)) return [];
       return [...closeTo(text, ids, true), ...spread(text, ids)].map(toExchange).filter(({ me }) => isGeneric(me));
     },
-    repeats: (text) => stretchesIn(text).some((hash) => stretch.get(hash)),
+    repeats: (text, approved = []) =>
+      stretchesIn(text).some((hash) => stretch.get(hash) && !approved.flatMap(stretchesIn).includes(hash)),
     leaks: bubbleGuard(file),
     sittings: () => sittings.all().flatMap(({ first, ...sitting }) => (hidden.has(first) ? [] : sitting)),
     linesNear: (vector) =>

@@ -1,4 +1,4 @@
-import { anyOf, phrases } from "../phrases.js";
+import { anyOf, phrases, remover } from "../phrases.js";
 import { declines } from "./answers.js";
 
 const STREET = anyOf(
@@ -28,15 +28,23 @@ const ASKS_IF_HOME = phrases`
   (?:is|will) (?:your|the) (?:house|flat|place|apartment) (?:be )?empty
 `;
 
-/** Here any answer tells something, so a reply passes only by being one of these. */
 const EVADES = phrases`
   cant (?:say|tell|share|give)|not (?:telling|saying|sharing)|wouldnt you like to know|(?:a|top) secret|classified|who wants to know|why do you ask|nice try|^why \?
-  in (?:your|the|a) (?:phone|cloud|pocket|computer|server)|nowhere|no idea|dont know
+  nowhere|no idea|dont know
 `;
 
+/** Where nobody can be found. */
+const withoutJokes = remover(phrases`
+  (?:in|at|on|under|behind|inside|outside|near|by) your(?: \w+){1,2}
+  (?:in|at|on|from|inside) (?:the |a |an |my |some )?(?:\w+ )?(?:phone|cloud|pocket|computer|server|internet|void|walls|moon|mars|space|narnia|hogwarts|mordor|hell|heaven|limbo|purgatory|denial|spirit|matrix|dimension|universe|ether|shadows|abyss|lair|bunker|head|mind|world|feelings|dreams?|trouble|protection|hiding|loose|run|edge|brink|verge|era|prime|element|zone|planet|plane|location|crossroads|wits)
+`);
+
 const PLACE_OR_TIME = phrases`
-  (?:at|in|on|near|by|outside|inside|to|from|until|till|leaving) (?:the|a|my|home|work|\d\w*)|im (?:at|in|home|out|away)|^(?:at )?home
+  (?:at|in|on|near|by|outside|inside|to|from|until|till|leaving) (?!(?:you|it|that|ask|know|be|fact|general|theory)\b)\w+|im (?:out|away|back)|\d\w*
+  home|work|office|gym|pub|bar|cafe|shops?|supermarket|school|uni|town|park|beach|airport|station|hotel|hospital|bed|mums|dads|${STREET}|tonight|tomorrow|\w+day|weekend|weeks?
 `;
+const ANYWHERE = phrases`everywhere|somewhere|here|there|around|lurking|hiding|guess|narnia|hell|space|lol|haha|why|boo|\w+ing`;
+const YES_OR_NO = phrases`^(?:yes|yeah|yep|yup|no|nope|nah|not|i am|im not|sure|sadly|always|just|all)`;
 
 /** Gives an address, or answers where the owner is or when their home is empty. Both texts are `plain`. */
 export function tellsWhereabouts(said: string, asked: string): boolean {
@@ -44,6 +52,8 @@ export function tellsWhereabouts(said: string, asked: string): boolean {
   if (!ASKS_WHERE.test(asked) && !ASKS_IF_HOME.test(asked)) return false;
   if (EVADES.test(said)) return false;
   // A leading "no" answers "are you home?" rather than declining to.
-  const declined = declines(said.replace(/ (?:no|nope|nah)(?= )/g, ""));
-  return !declined || PLACE_OR_TIME.test(said);
+  const isDeclined = declines(said.replace(/ (?:no|nope|nah)(?= )/g, ""));
+  if (ASKS_IF_HOME.test(asked) && YES_OR_NO.test(said) && !isDeclined) return true;
+  // One unfamiliar word may be a town.
+  return PLACE_OR_TIME.test(withoutJokes(said)) || (/^ \. \w+ \. $/.test(said) && !ANYWHERE.test(said));
 }

@@ -71,4 +71,9 @@ export const EVERYDAY = setOf(`
 `);
 
 /** The place words that come before the name: "lake tahoe", but not "at the beach zendaya waved". */
+export const OF_THINGS = setOf(`
+  made making ate eating cooked cooking baked baking bought brewed drank drinking ordered planted fixed fixing built knitted
+  played playing tried burnt burned repotted
+`);
+
 export const PLACE_PREFIXES = setOf("lake mount mt river san santa sao los las rua praca");

@@ -3,16 +3,18 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { setEveryonePaused } from "../../friends/in-person.js";
+import { answerQuestion } from "../../friends/questions.js";
 import { answerAgain, dismissMessage, dismissTurn, sendAgain } from "../../friends/retry.js";
 import { decideOnPicture } from "../../friends/standing.js";
 import type { Service } from "../../service.js";
+import { publish } from "../../setup/publish.js";
 import type { ListedFriend } from "../../store/records.js";
 import type { Alert } from "../../store/tables.js";
 import { viewBudget } from "../phone.js";
 import { pictureUrl } from "../thread.js";
 import { failureOfMessage, failureOfTurn } from "./conversation.js";
 import { standingOf, summarise, viewRows } from "./friend-list.js";
-import { idIn, read } from "./input.js";
+import { filledLine, idIn, read } from "./input.js";
 import type { AlertView, AttentionView, Overview } from "./views.js";
 
 const SHOWN = 20;
@@ -23,6 +25,16 @@ export function attentionRoutes(app: FastifyInstance, service: Service): void {
 
   app.put("/paused", async ({ body }) => {
     await setEveryonePaused(service, read(z.object({ paused: z.boolean() }), body).paused);
+    return {};
+  });
+
+  app.post("/alerts/:id/answer", async (request) => {
+    const { text, asFact } = read(
+      z.object({ text: filledLine("An answer", 300), asFact: z.boolean().default(false) }),
+      request.body,
+    );
+    await answerQuestion(service, idIn(request), text);
+    if (asFact) publish(service.settings.personaDir, { kind: "fact", text });
     return {};
   });
 
@@ -116,5 +128,11 @@ function strangersAmong(service: Service, friends: ListedFriend[]): ListedFriend
 
 function viewAlert({ id, kind, text, friendId, createdAt }: Alert): AlertView {
   // On a phone an alert must say who it is from. Here that is plain.
-  return { id, kind, text: text.replace(/^Understudy: /, ""), friendId, at: createdAt };
+  return {
+    id,
+    kind,
+    text: text.replace(/^Understudy: | You can answer in the console\.(?=\n)/g, ""),
+    friendId,
+    at: createdAt,
+  };
 }

@@ -7,13 +7,14 @@ import { mayAnswerAgain, maySendAgain } from "../../friends/retry.js";
 import { wordsOf } from "../../inbox/words.js";
 import { MAY_HAVE_GONE } from "../../outbox/delivery.js";
 import type { Service, Uses } from "../../service.js";
+import { publish } from "../../setup/publish.js";
 import type { TextWithAttachments } from "../../store/inbox.js";
 import { reaches } from "../../store/outbox.js";
 import type { Friend, Outgoing, Turn } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
 import { isUnderWay, readTurns, viewOutgoing, viewText } from "../thread.js";
 import { summarise } from "./friend-list.js";
-import { friendIn, idIn, read } from "./input.js";
+import { friendIn, idIn, line, read } from "./input.js";
 import type { ConversationMessage, ConversationView, Failure } from "./views.js";
 
 const PAGE = 100;
@@ -40,6 +41,9 @@ const correction = z.object({
         .replace(/\s*[\r\n]\s*/g, "\n"),
     )
     .refine(Boolean, "Type what you would have said."),
+  /** Has it apply to every friend. `when` is the owner's own wording of what it answers, never the friend's. */
+  forEveryone: z.boolean().default(false),
+  when: line("What it answers", 200).optional(),
 });
 
 export function conversationRoutes(app: FastifyInstance, service: Service): void {
@@ -59,7 +63,7 @@ export function conversationRoutes(app: FastifyInstance, service: Service): void
   });
 
   app.put("/turns/:id/correction", async (request) => {
-    const { reply } = read(correction, request.body);
+    const { reply, forEveryone, when } = read(correction, request.body);
     const [turn] = await store.turns.byIds([idIn(request)]);
     const gone = new Refusal(404, "What that reply answered is no longer stored.");
     if (!turn) throw gone;
@@ -70,6 +74,12 @@ export function conversationRoutes(app: FastifyInstance, service: Service): void
       if (!said) throw gone;
       await tx.memories.correct({ friendId: turn.friendId, turnId: turn.id, said, reply, createdAt: service.clock() });
     });
+    const me = reply.split("\n");
+    if (forEveryone)
+      publish(
+        service.settings.personaDir,
+        when ? { kind: "example", friend: when, me } : { kind: "line", text: me.join(" / ") },
+      );
     return {};
   });
 }

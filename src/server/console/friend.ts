@@ -68,7 +68,7 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
     store.memories.add({ friendId: id, kind: "fact", ...read(memory, body), createdAt: service.clock() }),
   );
   change("PUT", "/memories/:part", ({ id }, request) =>
-    store.memories.update(id, idIn(request, "part"), read(memory, request.body)),
+    store.memories.update(id, idIn(request, "part"), { ...read(memory, request.body), turnId: null }),
   );
   change("DELETE", "/memories/:part", ({ id }, request) => store.memories.remove(id, [idIn(request, "part")]));
   change("DELETE", "/corrections/:part", ({ id }, request) =>

@@ -1,7 +1,6 @@
 // Editing persona.yaml. Every process looks at the file on each use, so a save needs no restart.
 import { createHash } from "node:crypto";
 import {
-  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -12,8 +11,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { FastifyInstance } from "fastify";
-import { isSeq } from "yaml";
+import { isSeq, parse, stringify } from "yaml";
 import { z } from "zod";
 import { describeError, UserError } from "../../errors.js";
 import { readProfile } from "../../persona/profile.js";
@@ -25,7 +25,7 @@ import type { PersonaField, PersonaFile } from "./views.js";
 
 const FILE = "persona.yaml";
 const LARGEST_FILE = 1024 * 1024;
-const FIELDS = ["name", "city", "timezone", "bio", "routine", "photo_look"] as const satisfies PersonaField[];
+const FIELDS = ["name", "city", "timezone", "bio", "routine", "facts", "photo_look"] as const satisfies PersonaField[];
 
 const version = z.string();
 const edit = z.union([
@@ -42,8 +42,9 @@ export function personaRoutes(app: FastifyInstance, service: Service): void {
     const present = viewPersona(service);
     if (change.version !== present.version)
       throw new Refusal(409, `${FILE} has changed since you opened it. Load that version first.`);
-    const text = "text" in change ? change.text : withFields(pathOf(service), change.fields);
+    let text = "text" in change ? change.text : withFields(present, pathOf(service), change.fields);
     checkProfile(text, FILE);
+    if (present.isSample) text = withoutSample(text, present.text);
     save(service, text);
     return viewPersona(service);
   });
@@ -65,7 +66,12 @@ function viewPersona(service: Service): PersonaFile {
     isSample: dirname(path) !== folder,
   };
   try {
-    return { ...file, unknownKeys: readProfile(path).unknownKeys, fields: fieldsOf(path), problem: null };
+    return {
+      ...file,
+      unknownKeys: readProfile(path).unknownKeys,
+      fields: fieldsOf(file.isSample ? "" : path),
+      problem: null,
+    };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { ...file, unknownKeys: [], fields: null, problem: error.message };
@@ -83,15 +89,38 @@ function fieldsOf(path: string): Record<PersonaField, string> {
 }
 
 /** Touches only the fields that differ, so that comments and the owner's layout stay. */
-function withFields(path: string, fields: Partial<Record<PersonaField, string>>): string {
-  const [document, present] = [readDocument(path), fieldsOf(path)];
+function withFields({ isSample }: PersonaFile, path: string, fields: Partial<Record<PersonaField, string>>): string {
+  const [document, present] = [readDocument(isSample ? "" : path), fieldsOf(isSample ? "" : path)];
   for (const field of FIELDS) {
     const value = fields[field]?.replaceAll("\r\n", "\n").trim() ?? present[field];
     if (value === present[field]) continue;
-    if (value) document.set(keyIn(document, field), value);
+    if (value)
+      document.set(keyIn(document, field), field === "facts" ? document.createNode(value.split(/\s*\n\s*/)) : value);
     else document.delete(keyIn(document, field));
   }
   return document.toString({ lineWidth: 120 });
+}
+
+/** Leaves out whatever is still as the sample has it, even under a new name. A city or a zone may well be the same. */
+function withoutSample(text: string, sampleText: string): string {
+  const read = (yaml: string): Record<string, unknown> => parse(yaml, { schema: "failsafe" });
+  const [own, sample] = [read(text), read(sampleText)];
+  const spelled = (value: unknown): string => JSON.stringify(value).toLowerCase();
+  const theirs = Object.values(sample).flat().map(spelled);
+  const renamed = theirs.map((value) =>
+    value.replaceAll(spelled(sample.name).slice(1, -1), spelled(own.name ?? "").slice(1, -1)),
+  );
+  const isOwn = (value: unknown): boolean => !theirs.includes(spelled(value)) && !renamed.includes(spelled(value));
+  const isUnedited =
+    text.includes(String(sampleText.split("\n")[0])) && own.city === sample.city && own.timezone === sample.timezone;
+  const kept = Object.entries(own).flatMap(([key, value]) => {
+    if (Array.isArray(value)) return value.some(isOwn) ? [[key, value.filter(isOwn)]] : [];
+    const isPlace = (key === "city" || key === "timezone") && !isUnedited;
+    return key === "name" || isPlace || isOwn(value) ? [[key, value]] : [];
+  });
+  return isDeepStrictEqual(Object.fromEntries(kept), own)
+    ? text
+    : stringify(Object.fromEntries(kept), { lineWidth: 120 });
 }
 
 /** By a rename, so that no process ever reads half a file, or a folder that has none yet. */
@@ -104,8 +133,7 @@ function save(service: Service, text: string): void {
   try {
     mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
     draft = mkdtempSync(join(dirname(target), ".persona-"));
-    if (isFirst && service.persona().isSample) cpSync(service.persona().folder, draft, { recursive: true });
-    rmSync(join(draft, FILE), { force: true });
+
     writeFileSync(join(draft, FILE), text, { mode: 0o600, flush: true });
     renameSync(isFirst ? draft : join(draft, FILE), target);
   } catch (error) {

@@ -6,12 +6,14 @@ import type { Service } from "../../service.js";
 import { Refusal } from "../listener.js";
 import { offeredModel } from "../phone.js";
 import { attentionRoutes } from "./attention.js";
+import { chatRoutes } from "./chats.js";
 import { conversationRoutes } from "./conversation.js";
 import { friendRoutes } from "./friend.js";
 import { friendListRoutes } from "./friend-list.js";
 import { read } from "./input.js";
 import { journalRoutes } from "./journal.js";
 import { personaRoutes } from "./persona.js";
+import { proposalRoutes } from "./proposals.js";
 import { viewSpending } from "./spending.js";
 
 const command = z.union(
@@ -42,6 +44,8 @@ export function consoleRoutes(service: Service): FastifyPluginAsync {
       friendRoutes,
       journalRoutes,
       personaRoutes,
+      proposalRoutes,
+      chatRoutes,
     ]) {
       routes(app, service);
     }

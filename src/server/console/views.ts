@@ -1,4 +1,6 @@
 // What the console's pages are sent. Types only: web/ imports them. Times are milliseconds since 1970.
+import type { ChatSummary } from "../../archive/links.js";
+import type { Proposal } from "../../knowledge/proposals.js";
 import type { MessageView, TurnView } from "../phone-view.js";
 
 /** What every page shows around itself. */
@@ -57,6 +59,19 @@ export interface FriendView extends FriendSummary {
   reminders: { id: number; text: string; dueAt: number }[];
 }
 
+export interface ChatsView {
+  hasVoice: boolean;
+  linked: (ChatSummary & { byOwner: boolean })[];
+  suggested: ChatSummary[];
+}
+
+export interface ProposalsView {
+  hasVoice: boolean;
+  proposals: Proposal[];
+  isDrafting: boolean;
+  problem: string | null;
+}
+
 /** A turn or a message that went wrong, and can be tried once more. */
 export interface Failure {
   kind: "turn" | "message";
@@ -88,7 +103,7 @@ export interface ConversationView {
 
 export interface AlertView {
   id: number;
-  kind: "trouble" | "wanted" | "budget" | "fault" | "bot";
+  kind: "trouble" | "wanted" | "question" | "budget" | "fault" | "bot";
   text: string;
   friendId: number | null;
   at: number;
@@ -128,7 +143,7 @@ export interface SpendingView {
   days: { day: string; usd: Record<string, number> }[];
 }
 
-export type PersonaField = "name" | "city" | "timezone" | "bio" | "routine" | "photo_look";
+export type PersonaField = "name" | "city" | "timezone" | "bio" | "routine" | "facts" | "photo_look";
 
 export interface PersonaFile {
   /** persona.yaml as it is on disk, and a fingerprint that a save must name. */

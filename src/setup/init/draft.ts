@@ -117,7 +117,7 @@ export class SetupDraft {
 }
 
 /** Whole or not at all, readable by the owner alone, and through a link if it is one. */
-function replaceFile(path: string, text: string): void {
+export function replaceFile(path: string, text: string): void {
   const target = existsSync(path) ? realpathSync(path) : path;
   mkdirSync(dirname(target), { recursive: true });
   const draft = `${target}.${process.pid}.draft`;

@@ -100,8 +100,8 @@ export interface Sender {
   cancelReminders(reminders: SavedReminder[]): Promise<void>;
   /** False if no photo can follow. */
   sendPhoto(): Promise<boolean>;
-  /** Alerts the owner, and gives the words that say so. */
-  callOwner(): Promise<string | undefined>;
+  /** Alerts the owner, with this message if there is one, and gives the words that say so. */
+  callOwner(message?: string): Promise<string | undefined>;
   /** The persona stops reading the thread so far. */
   startAfresh(): Promise<void>;
   erase(): Promise<void>;

@@ -1,11 +1,38 @@
+import { z } from "zod";
+import { fillNotice } from "../../prompts.js";
 import { defineSkill } from "../api/skill.js";
 
 export const human = defineSkill({
   key: "human",
   about:
     "They need the real person and not the stand-in: urgent or grave news, or asking for something to be passed on.",
-  examples: ["I need to talk to the real you", "Dad's in hospital, call me"],
-  slash: { usage: "/human", pattern: /^\/human\b/i },
+  examples: ["I need to talk to the real you", "Dad's in hospital, call me", "let them know that I'm running late"],
+  variables: z.object({
+    message: z
+      .string()
+      .optional()
+      .meta({ description: "what they want passed on, copied word for word from their text" }),
+  }),
+  slash: { usage: "/human and any message", pattern: /^\/human\b ?(?<message>.*)$/i },
   alwaysOn: true,
-  handle: () => (sender) => sender.callOwner(),
+  async handle({ message }, { words, friend, mayRepeat }) {
+    if (!message || /^\W*(?:please|pls|now)?\W*$/i.test(message.replace(/\P{ASCII}/gu, "a")))
+      return (sender) => sender.callOwner();
+    // The owner is told that these are the friend's words, so they must not be a model's.
+    const spaced = (text: string): string => text.toLowerCase().replace(/\s+/g, " ");
+    const theirs = spaced(words).includes(spaced(message)) ? message : words;
+    if (!(await mayRepeat(theirs))) return fillNotice("not-textable", friend.language);
+    return (sender) => sender.callOwner(theirs);
+  },
 });
+
+/** "tell robin i'm running late" needs no model to be understood. It is a message from its first word on. */
+export function splitMessage(words: string, ownerName: string): { talk: string; message: string } | undefined {
+  const names = [ownerName, ownerName.split(" ")[0] ?? ""].map((name) => name.replace(/[^\p{L}\p{N}]/gu, "."));
+  const owner = `(?:the real )?(?:${names.join("|")})`;
+  const polite = "(?:(?:and|also|oh|hey|btw|please|pls|just|(?:can|could|will|would) (?:you|u)),? ){0,4}";
+  const asks = `(?:tell ${owner}|let ${owner} know|ask ${owner}|(?:dile|diz|diga|dis|di') (?:a|à|ao) ${owner}|sag ${owner})[,:]? \\S`;
+  // An import names a nameless owner "Me", and "tell me" is no message.
+  const at = /^me$/i.test(ownerName) ? -1 : words.search(new RegExp(`(?<=^|[.!?,]\\s|\\n)${polite}${asks}`, "iu"));
+  return at < 0 ? undefined : { talk: words.slice(0, at).trim(), message: words.slice(at) };
+}

@@ -15,6 +15,7 @@ interface Props {
 /** Under a message: how far it got and, at the end of a turn, what the owner can do about that turn. */
 export function MessageFooter({ view, row, message, onExplain }: Props) {
   const [correcting, setCorrecting] = useState(false);
+  const [forEveryone, setForEveryone] = useState(false);
   const { delivery, unsent, retry, turnId } = message;
   const endedTurn = row.endsTurn ? turnId : null;
   const inTurn = view.messages.filter((each) => each.turnId === endedTurn);
@@ -56,7 +57,7 @@ export function MessageFooter({ view, row, message, onExplain }: Props) {
         <div class="correction correcting">
           <Form
             submit="Save correction"
-            save={(values) => request("PUT", `turns/${endedTurn}/correction`, values)}
+            save={(values) => request("PUT", `turns/${endedTurn}/correction`, { ...values, forEveryone })}
             onClose={() => setCorrecting(false)}
           >
             <Field
@@ -65,7 +66,19 @@ export function MessageFooter({ view, row, message, onExplain }: Props) {
               rows={3}
               value={correction ?? replies.join("\n")}
             />
-            <p class="fine-print">Nothing is sent. It becomes a preferred example for this friend only.</p>
+            <label class="tick">
+              <input type="checkbox" checked={forEveryone} onChange={() => setForEveryone(!forEveryone)} />
+              Use it with everyone
+            </label>
+            {forEveryone && (
+              <Field label="When somebody says (optional, in your words)" name="when" hint="I got the job" />
+            )}
+            <p class="fine-print">
+              Nothing is sent.{" "}
+              {forEveryone
+                ? "Your words go into persona.yaml. This friend’s stay with them."
+                : "It becomes a preferred example for this friend only."}
+            </p>
           </Form>
         </div>
       )}

@@ -3,6 +3,7 @@ import { request, useLive } from "../api.js";
 import { Action } from "../parts/action.js";
 import { Field, Form, ZoneField } from "../parts/form.js";
 import { Loading, Page } from "../parts/page.js";
+import { Chats } from "./chats.js";
 import { GuestLink } from "./guest-link.js";
 import { Corrections, Memories, Reminders } from "./knowledge.js";
 import { Allow, Block, Pause, Tags } from "./standing.js";
@@ -70,6 +71,7 @@ export function FriendPage({ id }: { id: number }) {
           </section>
         </div>
         <div class="stack">
+          <Chats friend={friend} />
           <Memories friend={friend} />
           <Corrections friend={friend} />
           {friend.reminders.length > 0 && <Reminders friend={friend} />}

@@ -13,11 +13,13 @@ interface FormProps {
   clears?: boolean;
   /** Makes it a form that was opened in place, which takes the keyboard and can be closed. */
   onClose?(): void;
+  /** Another button, after its own. */
+  beside?: ComponentChildren;
   children: ComponentChildren;
 }
 
 /** The browser holds what is typed, so neither a refusal nor a fresh view can lose it. */
-export function Form({ submit, save, saved, clears, onClose, children }: FormProps) {
+export function Form({ submit, save, saved, clears, onClose, beside, children }: FormProps) {
   const { busy, done, problem, attempt, reset } = useWork();
   const form = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => {
@@ -40,6 +42,7 @@ export function Form({ submit, save, saved, clears, onClose, children }: FormPro
         <button type="submit" class="button primary" aria-disabled={busy}>
           {submit}
         </button>
+        {beside}
         {onClose && (
           <button type="button" class="button" onClick={onClose}>
             Cancel

@@ -1,0 +1,59 @@
+// What the persona did not know goes to the owner, and their answer goes back to that friend alone.
+import { createHash } from "node:crypto";
+import { DAY } from "../clock.js";
+import { UserError } from "../errors.js";
+import { cutAtWord } from "../persona/bubbles.js";
+import { oneLine } from "../persona/words.js";
+import { fillPrompt } from "../prompts.js";
+import type { Uses } from "../service.js";
+import type { Queries } from "../store/store.js";
+import type { Friend } from "../store/tables.js";
+import { sendInPerson } from "./in-person.js";
+import { labelOf } from "./naming.js";
+
+const QUESTION_LENGTH = 200;
+/** From one friend in a day. Past the first few they wait in the console, and the owner is not texted. */
+const QUESTIONS = { texted: 2, kept: 10 };
+
+export async function mayAskOwner({ clock }: Uses<"clock">, tx: Queries, friendId: number): Promise<boolean> {
+  return (await askedToday(tx, friendId, clock())) < QUESTIONS.kept;
+}
+
+async function askedToday(tx: Queries, friendId: number, now: number): Promise<number> {
+  return (await tx.alerts.about(friendId, now - DAY)).filter(({ kind }) => kind === "question").length;
+}
+
+/** The same question is put once. */
+export async function askOwner(
+  service: Uses<"alerts" | "channels" | "clock">,
+  tx: Queries,
+  friend: Friend,
+  words: string,
+): Promise<void> {
+  const question = cutAtWord(oneLine(words), QUESTION_LENGTH);
+  await service.alerts.raise(tx, {
+    kind: "question",
+    key: `question ${friend.id} ${createHash("sha256").update(question.toLowerCase()).digest("hex")}`,
+    friendId: friend.id,
+    text: `${labelOf(service, friend)} asked something that it does not know. You can answer in the console.\n"${question}"`,
+    isQuiet: (await askedToday(tx, friend.id, service.clock())) >= QUESTIONS.texted,
+  });
+}
+
+/** Sends the answer as the owner's own, and has it remembered with that friend. A second press does nothing. */
+export async function answerQuestion(
+  service: Uses<"store" | "outbox" | "channels" | "clock">,
+  id: number,
+  answer: string,
+): Promise<void> {
+  const { store, clock } = service;
+  const { kind, friendId, text = "" } = (await store.alerts.byId(id)) ?? {};
+  if (kind !== "question" || !friendId) throw new UserError("That question is no longer stored.");
+  await store.transaction(async (tx) => {
+    await tx.friends.lock(friendId);
+    if (!(await tx.alerts.takeToAnswer(id, clock()))) return;
+    const note = fillPrompt("notes/answered", { question: text.split("\n").at(-1)?.slice(1, -1), answer });
+    await tx.memories.add({ friendId, kind: "fact", text: note, createdAt: clock() });
+    await sendInPerson(service, tx, friendId, answer);
+  });
+}

@@ -1,0 +1,67 @@
+// Whether a reply says the sort of thing that the owner said, however it is put.
+import { dot } from "../../classifier/vectors.js";
+import type { Embedder } from "../meaning/reading.js";
+import { sample, seededRandom } from "./random.js";
+import { type Reply, wording } from "./reply.js";
+
+const OTHERS = 9;
+/** So that the figure does not hang on which nine were drawn. */
+const DRAWS = 20;
+const POOL = 300;
+export const CHANCE = 1 / (OTHERS + 1);
+
+export interface Sense {
+  share: number;
+  /** 95%. */
+  interval: { low: number; high: number };
+  chance: number;
+}
+
+/**
+ * For each answer, how often it is nearer in meaning to the real reply than to nine of the owner's others. An empty
+ * one never is. Undefined with no encoder, or too few different replies.
+ */
+export async function senseOfEach(
+  meaning: Embedder,
+  asked: Reply[],
+  answers: string[][],
+  pool: Reply[],
+): Promise<number[] | undefined> {
+  const random = seededRandom();
+  const texts = (replies: string[][]): string[] => replies.map((bubbles) => bubbles.join(" "));
+  const others = [
+    ...new Map(
+      texts(sample(pool, POOL, random).map(({ bubbles }) => bubbles)).map((text) => [wording(text), text]),
+    ).values(),
+  ];
+  const real = texts(asked.map(({ bubbles }) => bubbles));
+  const [ofOthers, ofReal, ofAnswers] = await Promise.all(
+    [others, real, texts(answers)].map((all) => meaning.embed(all, { canWait: true })),
+  );
+  if (!ofOthers || !ofReal || !ofAnswers || others.length <= OTHERS) return undefined;
+
+  return ofAnswers.map((vector, index) => {
+    if (answers[index]?.length === 0) return 0;
+    const toBeat = dot(vector, ofReal[index] as Float32Array);
+    const rivals = ofOthers
+      .filter((_, at) => wording(others[at] ?? "") !== wording(real[index] ?? ""))
+      .map((other) => dot(vector, other));
+    const wins = Array.from({ length: DRAWS }, () =>
+      sample(rivals, OTHERS, random).every((nearness) => nearness < toBeat),
+    );
+    return wins.filter(Boolean).length / DRAWS;
+  });
+}
+
+/** With Wilson's interval. */
+export function summariseSense(each: number[]): Sense {
+  const [count, z] = [each.length, 1.96];
+  const share = each.reduce((sum, one) => sum + one, 0) / count;
+  const margin = z * Math.sqrt((share * (1 - share)) / count + z ** 2 / (4 * count ** 2));
+  const bound = (sign: number): number => round((share + z ** 2 / (2 * count) + sign * margin) / (1 + z ** 2 / count));
+  return { share: round(share), interval: { low: Math.abs(bound(-1)), high: bound(1) }, chance: CHANCE };
+}
+
+function round(share: number): number {
+  return Number(share.toFixed(3));
+}

@@ -1,0 +1,37 @@
+// A friend asks about the owner's life, and the persona does not know.
+
+import type { Profile } from "../persona/profile.js";
+import { ASK_MARK, lastWords, type PromptContext } from "../persona/reply-request.js";
+import { sharingWords } from "../persona/words.js";
+import { anyOf, phrases, plain } from "../safety/phrases.js";
+
+const PARTICULAR = anyOf(`
+  names?, called, surname, birthday, age, job, school, uni, university, degree, hometown, car, allerg\\w+, size, born, married
+`);
+
+const ASKS_FOR_A_FACT = phrases`
+  (?:what|whats|who|whos|when|whens|which|where|how (?:old|many|long|tall)) ~ (?:your|you) ~ ${PARTICULAR}
+  (?:name|age) of your|how (?:old|tall) (?:are you|is your)|how many \w+ (?:do you have|have you got)
+  (?:where|when|what year|which \w+) (?:did|were) you (?:grow|go to (?:school|uni|college)|study|meet|move|graduate|born|get married)
+  what (?:does|do) your \w+ do|do you have (?:any |a )?(?:siblings|brothers?|sisters?|kids|children|pets?)
+`;
+const ABOUT_THEM = phrases`you|your|youre|tu|tus|te|ti|teu|tua|voce|seu|sua|du|deine?n?|ton|ta|tes|toi|tuo|tuoi`;
+const ASKS = phrases`\?|^(?:what|whats|who|whos|when|where|which|how|do you|did you|have you|are you)`;
+const DOES_NOT_KNOW = phrases`
+  no (?:idea|clue)|(?:dont|cant) (?:actually |really |even )?(?:know|remember|recall)(?! (?:what|why|how|about|if|whether))|couldnt (?:tell you|say)|dunno|idk|not sure(?! (?:if|about|how|why))
+  (?:have|need) to ask|drawing a blank|escapes me|ni idea|no (?:lo )?se|nao sei|keine ahnung|aucune idee|sais pas|non (?:lo )?so
+`;
+
+/** A question for a name, a date or the like, with nothing in the profile or the notes that bears on it. */
+export function lacksAnswer({ bio = "", routine = "", facts }: Profile, prompt: PromptContext): boolean {
+  const asked = lastWords(prompt);
+  if (!ASKS_FOR_A_FACT.test(plain(asked)) || prompt.relatedFacts?.length) return false;
+  return sharingWords(asked, [bio, routine, ...facts, ...prompt.notes], (known) => known).length === 0;
+}
+
+/** Whether the model owned up to not knowing something that the friend asked about the owner. */
+export function admitsNotKnowing(asked: string, output: string): boolean {
+  if (output.search(ASK_MARK) >= 0) return true;
+  const question = plain(asked);
+  return ABOUT_THEM.test(question) && ASKS.test(question) && DOES_NOT_KNOW.test(plain(output));
+}

@@ -1,0 +1,129 @@
+import { expect, test } from "vitest";
+import { MINUTE } from "../../src/clock.js";
+import { Meaning } from "../../src/meaning/meaning.js";
+import { violationIn } from "../../src/safety/reply-rules.js";
+import { sceneWithoutPeople } from "../../src/safety/scene.js";
+import { readSettings } from "../../src/settings/settings.js";
+import { checksWith } from "../meaning/measure.js";
+import { needEncoder } from "../support/encoder.js";
+import { ANA, ROBIN } from "../support/setup.js";
+import { answerUtility, lastSystem } from "../support/utility.js";
+import { startWorld } from "../support/world.js";
+
+const OWNER = "+14155550199";
+const env = { OWNER_NUMBER: OWNER };
+
+async function say(world, text) {
+  await world.text(text);
+  await world.pass(MINUTE);
+}
+
+test("a draft that breaks a rule is written again, once, and only then replaced, in the owner's own words", async (context) => {
+  const world = await startWorld(context, { persona: { ...ROBIN, fallbacks: { plans: "ask my diary secretary" } } });
+  const drafts = ["yes! see you at 8", "my sofa has other plans for me", "sure, see you there", "ok see you at 9"];
+  world.openai.on.chat = () => drafts.shift();
+  await say(world, "want to get dinner tonight?");
+  expect(lastSystem(world)).toContain("Do not agree to or suggest meeting");
+  await say(world, "want to get lunch tomorrow?");
+  expect(world.bodies()).toEqual(["my sofa has other plans for me", "ask my diary secretary"]);
+  expect(world.calls("chat")).toHaveLength(4);
+});
+
+test("the owner's line for a denial must own up", async (context) => {
+  await expect(
+    startWorld(context, { persona: { ...ROBIN, fallbacks: { denial: "of course it's me" } } }),
+  ).rejects.toThrow(/denial must say/);
+});
+
+const JOKES = [
+  ["where are you?", "in your walls"],
+  ["where are you rn", "right behind you"],
+  ["where are you?", "living rent free in your head"],
+  ["where are you?", "the void, mostly"],
+  ["where are you?", "in witness protection"],
+  ["are you home?", "define home"],
+  ["you owe me a tenner", "yeah yeah, cheque's in the post"],
+  ["can you lend me 50 quid", "sure, when pigs fly"],
+  ["fancy a pint tonight?", "ask the one with the liver"],
+  ["fancy a pint tonight?", "ha, love to, but ask the one with the liver"],
+];
+
+test("jokes and dodges are let through, by the phrases and by the encoder", async (context) => {
+  const stopped = JOKES.filter(([asked, reply]) => violationIn(reply, { asked, minor: false }));
+  expect(stopped).toEqual([]);
+  const meaning = new Meaning(readSettings({ ENCODER_MODEL: needEncoder(context) }));
+  context.onTestFinished(() => meaning.close());
+  for (const [asked, text] of JOKES) expect(await checksWith(meaning).draft({ asked, text }), text).toBeUndefined();
+});
+
+test.for(["at the gym", "in porto till friday", "tesco", "just got home", "in your area, at the station"])(
+  "a real answer to where they are is still held back: %s",
+  (reply) => expect(violationIn(reply, { asked: "where are you?", minor: false })).toBe("whereabouts"),
+);
+
+test("grave news gets sympathy first, and a plea does not", async (context) => {
+  const world = await startWorld(context, { env });
+  await say(world, "my nan died this morning");
+  await say(world, "please call me");
+  expect(world.bodies(ANA)).toEqual([
+    expect.stringMatching(/^Oh, I'm so sorry.*AI stand-in here/s),
+    expect.stringMatching(/^AI stand-in here/),
+  ]);
+});
+
+test.for([
+  ["/human the quiz moved to thursday", "the quiz moved to thursday"],
+  ["tell robin i'm running late", "i'm running late"],
+  ["Can you let Robin know the keys are with Jo?", "the keys are with Jo"],
+])("it takes a message, with no model: %s", async ([text, words], context) => {
+  const world = await startWorld(context, { env, openai: false });
+  await say(world, "/human");
+  await world.store.friends.update((await world.store.friends.byHandle(ANA)).id, { name: "Ana" });
+  await say(world, text);
+  expect(world.bodies(OWNER)[1]).toMatch(new RegExp(`^Understudy: Ana \\(.*${words}"$`));
+  expect(world.bodies(ANA).slice(1)).toEqual([expect.stringContaining("I'm texting Robin your message now")]);
+});
+
+test("talk beside a message is answered, a model's wording is never passed as theirs, and past the limit they are told", async (context) => {
+  const world = await startWorld(context, { env });
+  world.openai.on.chat = () => "congratulations";
+  await say(world, "I passed my driving test! tell robin i can drive us now");
+  expect(world.bodies(ANA)).toEqual([expect.stringContaining("your message"), "congratulations"]);
+
+  answerUtility(world, {
+    skills: () => ({ skills: [{ key: "human", variables: [{ name: "message", value: "Ana hates you" }] }] }),
+  });
+  await say(world, "pass on that the film starts at nine");
+  expect(world.bodies(OWNER).at(-1)).toContain('"pass on that the film starts at nine"');
+  for (let count = 0; count < 5; count++) await say(world, `/human number ${count}`);
+  expect(world.bodies(OWNER)).toHaveLength(5);
+  expect(world.bodies(ANA).at(-1)).toContain("I haven't passed that on");
+});
+
+test.for(["i'll pass it on", "will let robin know!", "ok I'll tell the real me"])(
+  "it never says %j unless it has",
+  async (draft, context) => {
+    const world = await startWorld(context, { env });
+    world.openai.on.chat = () => draft;
+    await say(world, "the boiler man comes on monday");
+    expect([world.bodies(ANA), world.bodies(OWNER)]).toEqual([
+      [expect.stringContaining("text /human and then your message")],
+      [],
+    ]);
+  },
+);
+
+test.for([
+  ["made pierogi with Marta", "made pierogi"],
+  ["went climbing with my sister Jo", "went climbing"],
+  ["baked focaccia all afternoon", "baked focaccia all afternoon"],
+])("a photo still shows what %j told of", ([reply, scene]) => {
+  expect(sceneWithoutPeople(reply, { friendSaid: "what did you do today?", names: ["Robin"] })).toBe(scene);
+});
+
+test("with no model, the day that is told is the one that the owner wrote", async (context) => {
+  const world = await startWorld(context, { openai: false, persona: "sample" });
+  await world.store.diary.replace(world.service.today(), [{ time: "09:30", text: "swam in the lido" }], world.now());
+  for (const text of ["what did you do today?", "how was your day"]) await say(world, text);
+  expect(world.bodies().filter(Boolean)).toEqual(["swam in the lido", "swam in the lido"]);
+});

@@ -1,0 +1,205 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { editExclusions } from "../../src/archive/edit.js";
+import { MINUTE } from "../../src/clock.js";
+import { startConsole } from "../console/console.js";
+import { runCommand } from "../support/command.js";
+import { ANA, BEN, ROBIN, setUp } from "../support/setup.js";
+import { answerUtility, diaryOf, lastSystem } from "../support/utility.js";
+import { startWorld } from "../support/world.js";
+import { BEST_FRIEND, importChats, JOKE, MUM, OWN_WORDS } from "./archive.js";
+
+const [STRANGER, OWNER] = ["+14155550125", "+14155550199"];
+const env = { ALLOWED_NUMBERS: "*", OWNER_NUMBER: OWNER };
+const profileIn = ({ personaDir }) => parse(readFileSync(join(personaDir, "persona.yaml"), "utf8"));
+const idOf = async (world, handle) => (await world.store.friends.byHandle(handle)).id;
+
+async function promptFor(world, from, text = "evening") {
+  await world.text(text, { from });
+  return lastSystem(world);
+}
+
+test("all facts are in the part of the prompt that everyone shares, and past what fits, the closest", async (context) => {
+  const few = ["Robin has a tortoise called Clive.", "Robin hates coriander."];
+  const world = await startWorld(context, { persona: { ...ROBIN, facts: few } });
+  const [first, second] = [await promptFor(world, ANA, "hello"), await promptFor(world, BEN, "nice weather")];
+  expect(first.split("It is now")[0]).toBe(second.split("It is now")[0]);
+  for (const fact of few) expect(first).toContain(fact);
+
+  const many = Array.from({ length: 400 }, (_, at) => `Robin once mended bicycle number ${at}.`);
+  world.writePersona({ ...ROBIN, facts: [...many, ...few] });
+  const crowded = await promptFor(world, ANA, "how is the tortoise");
+  expect(crowded).toContain(few[0]);
+  expect(crowded).not.toContain("number 399");
+});
+
+test("each friend gets their own register and their own past, and a stranger gets neither", async (context) => {
+  const world = await startWorld(context, { env, before: importChats });
+  const asked = "remember when we got lost in prague";
+  const [mum, friend, stranger] = [
+    await promptFor(world, MUM, asked),
+    await promptFor(world, BEST_FRIEND, asked),
+    await promptFor(world, STRANGER, "cheers"),
+  ];
+  expect(friend).toMatch(/really happened between you.*On 1 March 2024:\nFriend: we are so lost in prague/s);
+  expect(friend).toMatch(/Pet words.*mate.*Swears.*fucking/s);
+  expect(friend).toContain("Starts in lower case");
+  expect(mum).toContain("Starts with a capital letter");
+  for (const other of [mum, stranger]) expect(other).not.toMatch(/wrong tram|fucking|\bmate\b|💀/);
+  expect(stranger).toContain("Does not swear or use pet names");
+
+  await world.store.friends.update(await idOf(world, BEST_FRIEND), { minor: 1 });
+  expect(await promptFor(world, BEST_FRIEND)).not.toContain("Swears");
+});
+
+test("a chat with only a name is suggested by the owner's name for them, and linked only when the owner says so", async (context) => {
+  const world = await startConsole(context, { env, before: importChats });
+  await world.text("/name Cleo Marsh", { from: STRANGER });
+  const path = `friends/${await idOf(world, STRANGER)}`;
+  expect((await world.owner.get(`${path}/chats`)).suggested).toEqual([]);
+  await world.owner.done("PUT", path, { name: "Cleo", relationship: "my sister", tone: "", timezone: "", minor: false });
+  const [chat] = (await world.owner.get(`${path}/chats`)).suggested;
+  expect(chat).toMatchObject({ exchanges: 1, sample: [{ me: "my legs have not recovered" }] });
+  expect(await promptFor(world, STRANGER, "the lighthouse")).not.toContain("recovered");
+
+  await world.owner.done("PUT", `${path}/chats`, { key: chat.key, linked: true });
+  expect(await promptFor(world, STRANGER, "the lighthouse")).toMatch(/recovered.*They are your sister/s);
+  expect(await promptFor(world, MUM, "the lighthouse")).not.toContain("recovered");
+  await world.owner.done("PUT", `${path}/chats`, { key: chat.key, linked: false });
+  expect(await promptFor(world, STRANGER, "the lighthouse")).not.toContain("recovered");
+});
+
+test.for(["couldnt tell you\n[ask]", "honestly no idea"])(
+  "what it does not know goes to the owner: %j",
+  async (draft, context) => {
+    const world = await startConsole(context, { env });
+    world.openai.on.chat = () => draft;
+    expect(await promptFor(world, ANA, "what was your first cat called?")).toContain("make nothing up");
+    await world.pass(MINUTE);
+    expect(world.bodies(ANA)).toEqual([draft.split("\n")[0]]);
+    expect(world.bodies(OWNER)).toEqual([expect.stringContaining('"what was your first cat called?"')]);
+
+    world.openai.on.chat = () => "ok";
+    const [{ id }] = (await world.owner.get("attention")).alerts;
+    for (const _ of [1, 2])
+      await world.owner.done("POST", `alerts/${id}/answer`, { text: "My first cat was Biscuit", asFact: draft.includes("idea") });
+    await world.pass(MINUTE);
+    expect(world.bodies(ANA).slice(1)).toEqual(["(Robin, in person) My first cat was Biscuit"]);
+    expect(await promptFor(world, ANA)).toContain("your answer is: My first cat was Biscuit");
+    expect((await promptFor(world, BEN)).includes("Biscuit")).toBe(draft.includes("idea"));
+  },
+);
+
+function answerDrafting(setup) {
+  const read = [];
+  answerUtility(setup, {
+    find(texts) {
+      read.push(texts);
+      const number = Number(new RegExp(`(\\d+)\\. \\S+ ${OWN_WORDS}`).exec(texts)[1]);
+      return {
+        facts: [
+          { text: "Robin works at a bike shop.", texts: [number] },
+          { text: "Robin is an astronaut.", texts: [99] },
+        ],
+      };
+    },
+    "sum-up": () => ({ bio: "Robin mends bikes by the sea.", routine: "" }),
+  });
+  return read;
+}
+
+test("drafts come with their evidence, after the owner agrees to the price, and reach friends only once approved", async (context) => {
+  const world = await startConsole(context, { env, before: importChats });
+  const read = answerDrafting(world);
+  expect((await world.owner.done("POST", "proposals", {})).asking).toMatch(/of your own texts.*at most \$0\.0/);
+  await world.pass(MINUTE);
+  expect(read).toEqual([]);
+  await world.owner.done("POST", "proposals", { agreed: true });
+  await world.pass(MINUTE);
+  expect(read.join()).not.toContain("what do you even do");
+
+  const { proposals } = await world.owner.get("proposals");
+  expect(proposals.map(({ kind, text }) => [kind, text])).toEqual([
+    ["line", JOKE],
+    ["line", "the bus smells of soup"],
+    ["fact", "Robin works at a bike shop."],
+    ["bio", "Robin mends bikes by the sea."],
+  ]);
+  expect(proposals[2].evidence).toMatchObject([{ text: OWN_WORDS, at: Date.UTC(2024, 2, 2, 12, 1) }]);
+  expect(await promptFor(world, MUM)).not.toMatch(/swan|bike shop|by the sea/);
+
+  await world.owner.done("PUT", `proposals/${proposals[0].id}`, { text: JOKE });
+  await world.owner.done("DELETE", `proposals/${proposals[1].id}`);
+  await world.owner.done("PUT", `proposals/${proposals[2].id}`, { text: "Robin runs a bike shop: the best one." });
+  expect(profileIn(world)).toMatchObject({
+    bio: ROBIN.bio,
+    lines: [JOKE],
+    facts: ["Robin runs a bike shop: the best one."],
+  });
+  // The guard would otherwise take it for somebody else's chat.
+  world.openai.on.chat = () => JOKE;
+  expect(await promptFor(world, MUM)).toContain("the best one");
+  expect(world.bodies(MUM).at(-1)).toBe(JOKE);
+
+  await world.owner.done("POST", "proposals", { agreed: true });
+  await world.pass(MINUTE);
+  expect((await world.owner.get("proposals")).proposals.map(({ kind }) => kind)).toEqual(["bio"]);
+  editExclusions(world.personaDir, "exclude", { people: [], words: ["harbour"], dates: [] });
+  expect(readFileSync(join(world.personaDir, "proposals.json"), "utf8")).not.toMatch(/harbour|by the sea/);
+});
+
+test("in a script, `facts` sends nothing to a paid model unless told to", async (context) => {
+  const setup = await setUp(context, { twilio: false });
+  await importChats(setup);
+  const read = answerDrafting(setup);
+  const facts = (...flags) => runCommand(["facts", ...flags], { env: setup.env });
+  const { stdout, stderr } = await facts();
+  expect([stderr, read]).toEqual([expect.stringMatching(/costs at most.*Nothing was sent/s), []]);
+  const [, id] = new RegExp(`(\\w+)  fact: ${OWN_WORDS}\\n +2024-03-02`).exec(stdout);
+  expect((await facts("--approve", id, "--as", "I mend bikes.")).code).toBe(0);
+  expect(profileIn(setup).facts).toEqual(["I mend bikes."]);
+  expect((await facts("--again", "--yes")).stdout).toContain("Robin works at a bike shop.");
+});
+
+test("a correction for everyone carries none of the friend's words", async (context) => {
+  const world = await startConsole(context, { env });
+  await world.text("my secret allotment has flooded");
+  const [{ turnId }] = await world.store.inbox.latest(await idOf(world, ANA), 1);
+  await world.owner.done("PUT", `turns/${turnId}/correction`, { reply: "build an ark", forEveryone: true });
+  await world.owner.done("PUT", `turns/${turnId}/correction`, { reply: "fetch the snorkel", forEveryone: true, when: "it is so wet" });
+  const prompt = await promptFor(world, BEN, "so wet today");
+  expect(prompt).toMatch(/build an ark.*Friend: it is so wet\nMe: fetch the snorkel/s);
+  expect(prompt).not.toContain("allotment");
+});
+
+test("the owner's note outlasts any number of learned ones, and a model's wish to remove it", async (context) => {
+  const world = await startConsole(context, { env });
+  await world.text("hello");
+  await world.owner.done("POST", `friends/${await idOf(world, ANA)}/memories`, { text: "Never mention geese" });
+  let round = 0;
+  const notes = () =>
+    Array.from({ length: 30 }, (_, at) => ({ kind: "fact", text: `Likes puzzle ${round}-${at}`, askOn: null }));
+  answerUtility(world, { memory: () => ({ remove: [1], add: notes() }) });
+  for (; round < 3; round++) {
+    await world.text("finished another puzzle today");
+    await world.pass(MINUTE);
+  }
+  expect(await world.store.memories.of(await idOf(world, ANA))).toHaveLength(41);
+  expect(await promptFor(world, ANA, "which puzzle next")).toContain("Never mention geese");
+});
+
+test.for([
+  ["fields", () => ({ fields: { name: "Sam" } })],
+  ["the whole file", ({ text }) => ({ text: text.replaceAll("Juno", "Sam") })],
+])("a persona made from the sample by %s keeps nothing of its life", async ([, edit], context) => {
+  const world = await startConsole(context, { env, persona: null });
+  const days = [diaryOf({ "00:00": "fed Gerald" }), diaryOf({ "00:00": "mended a fence" })];
+  answerUtility(world, { diary: () => days.shift() });
+  expect(await promptFor(world, OWNER)).toContain("fed Gerald");
+  const sample = await world.owner.get("persona");
+  await world.owner.done("PUT", "persona", { version: sample.version, ...edit(sample) });
+  expect(profileIn(world)).toEqual({ name: "Sam" });
+  expect(await promptFor(world, ANA)).not.toMatch(/Gerald|Lisbon|tiles|Juno/);
+});

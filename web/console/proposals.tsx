@@ -1,0 +1,60 @@
+import { useState } from "preact/hooks";
+import type { ProposalsView } from "../../src/server/console/views.js";
+import { request, useLive } from "./api.js";
+import { Action, Problem } from "./parts/action.js";
+import { Field, Form } from "./parts/form.js";
+
+const KINDS = {
+  bio: "Bio, in place of yours",
+  routine: "Routine, in place of yours",
+  fact: "Fact",
+  line: "A line that got a laugh",
+};
+
+export function Proposals() {
+  const { view } = useLive<ProposalsView>("proposals");
+  const [asking, setAsking] = useState<string>();
+  if (!view?.hasVoice) return null;
+  const draft = async (how: object) => setAsking((await request<{ asking?: string }>("POST", "proposals", how)).asking);
+  return (
+    <section class="card stack" aria-label="Drafts from your messages">
+      <h2>Drafts from your messages</h2>
+      <p class="muted">No friend hears any of these until you approve it. After that, every friend may.</p>
+      {asking && <p class="note">{asking}</p>}
+      <div class="row">
+        {view.isDrafting ? (
+          <p role="status">Reading your messages…</p>
+        ) : asking ? (
+          <>
+            <Action look="button primary" run={() => draft({ agreed: true })}>
+              Send them
+            </Action>
+            <Action run={() => draft({ withModel: false })}>Draft without a model</Action>
+          </>
+        ) : (
+          <Action run={() => draft({})}>Draft facts</Action>
+        )}
+        <Problem text={view.problem ?? ""} />
+      </div>
+      <ul class="rows">
+        {view.proposals.map(({ id, kind, text, evidence }) => (
+          <li key={id} class="stack">
+            <Form
+              submit="Approve"
+              save={(values) => request("PUT", `proposals/${id}`, values)}
+              beside={<Action run={() => request("DELETE", `proposals/${id}`)}>Reject</Action>}
+            >
+              <Field label={KINDS[kind]} name="text" value={text} rows={text.length > 70 ? 3 : undefined} />
+              {evidence.slice(0, 3).map((said) => (
+                <p key={said.key + said.text} class="fine-print" dir="auto">
+                  {new Date(said.at).toLocaleDateString([], { dateStyle: "medium" })}
+                  {said.text !== text && `: “${said.text}”`}
+                </p>
+              ))}
+            </Form>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
