@@ -50,7 +50,8 @@ export function nextSteps(result: Measured, marks: Result["marks"]): string[] {
         : "It does not write like you yet. `understudy train` does most for that."),
     result.interval.high - result.interval.low > NARROW &&
       "The figures are rough. Raise --replies, or import more chats.",
-    !result.sense && "Sense was not measured. It needs the encoder: `understudy download encoder`.",
+    !result.sense &&
+      "Sense was not measured. It needs ten different replies of yours, and the encoder (`understudy download encoder`).",
   ].filter((step) => typeof step === "string");
   return steps.length > 0
     ? steps

@@ -31,7 +31,10 @@ export function watchSkills(service: Uses<"settings" | "models" | "channels">, o
 }
 
 /** The built-in skills and the program's own, less those that are off. One with a built-in's key takes its place. */
-function friendSkills(service: Uses<"settings" | "models" | "channels">, own: Skill[] = []): SkillRegistry<Skill> {
+export function friendSkills(
+  service: Uses<"settings" | "models" | "channels">,
+  own: Skill[] = [],
+): SkillRegistry<Skill> {
   const { settings, models, channels } = service;
   const registry = new SkillRegistry<Skill>();
   // These run on the utility model.

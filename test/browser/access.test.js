@@ -42,7 +42,10 @@ test("everything works by keyboard alone", async (context) => {
 });
 
 test("at phone width both panes are in reach, and nothing scrolls sideways", async (context) => {
-  const { page, thread, scenes, choose, ask, button, pictureWidth } = await openPhone(context, NARROW);
+  const { page, thread, scenes, choose, ask, button, pictureWidth } = await openPhone(context, {
+    ...NARROW,
+    withModel: true,
+  });
   expect(await sidewaysOverflow(page)).toEqual([]);
   await choose(await pngFile(`${"long-name".repeat(12)}.png`, 3000));
   await ask(`https://example.com/${"w".repeat(300)}`);

@@ -20,7 +20,7 @@ test("a chosen photo is previewed, can be removed, and is sent with its caption"
 });
 
 test("pasted and dropped photos are sent without any text", async (context) => {
-  const { page, previews, button, sent, replies, pictureWidth } = await openPhone(context);
+  const { page, previews, button, sent, replies, pictureWidth } = await openPhone(context, { withModel: true });
   await pastePicture(page, (await pngFile("pasted.png", 250)).buffer);
   await previews.waitFor();
   await dropFile(page, await pngFile("dropped.png"));

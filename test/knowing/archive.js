@@ -5,7 +5,20 @@ import { importArchives } from "../../src/archive/import.js";
 import { ANA, BEN } from "../support/setup.js";
 
 export const [MUM, BEST_FRIEND] = [ANA, BEN];
-const THINGS = ["garden", "weather", "crossword", "train", "soup", "parcel", "concert", "kettle"];
+const THINGS = [
+  "garden",
+  "match",
+  "bakery",
+  "queue",
+  "ferry",
+  "weather",
+  "crossword",
+  "train",
+  "soup",
+  "parcel",
+  "concert",
+  "kettle",
+];
 const thing = (at) => THINGS[at % THINGS.length];
 
 export const JOKE = "the swan has a personal vendetta against my sandwich and frankly i respect it";
@@ -46,4 +59,3 @@ export async function importChats({ folder, personaDir }) {
   writeFileSync(join(folder, "chats.csv"), ["conversation,timestamp,sender,text", ...rows].join("\n"));
   await importArchives(personaDir, [join(folder, "chats.csv")], { me: "me" });
 }
-

@@ -59,7 +59,13 @@ test("a chat with only a name is suggested by the owner's name for them, and lin
   await world.text("/name Cleo Marsh", { from: STRANGER });
   const path = `friends/${await idOf(world, STRANGER)}`;
   expect((await world.owner.get(`${path}/chats`)).suggested).toEqual([]);
-  await world.owner.done("PUT", path, { name: "Cleo", relationship: "my sister", tone: "", timezone: "", minor: false });
+  await world.owner.done("PUT", path, {
+    name: "Cleo",
+    relationship: "my sister",
+    tone: "",
+    timezone: "",
+    minor: false,
+  });
   const [chat] = (await world.owner.get(`${path}/chats`)).suggested;
   expect(chat).toMatchObject({ exchanges: 1, sample: [{ me: "my legs have not recovered" }] });
   expect(await promptFor(world, STRANGER, "the lighthouse")).not.toContain("recovered");
@@ -84,7 +90,10 @@ test.for(["couldnt tell you\n[ask]", "honestly no idea"])(
     world.openai.on.chat = () => "ok";
     const [{ id }] = (await world.owner.get("attention")).alerts;
     for (const _ of [1, 2])
-      await world.owner.done("POST", `alerts/${id}/answer`, { text: "My first cat was Biscuit", asFact: draft.includes("idea") });
+      await world.owner.done("POST", `alerts/${id}/answer`, {
+        text: "My first cat was Biscuit",
+        asFact: draft.includes("idea"),
+      });
     await world.pass(MINUTE);
     expect(world.bodies(ANA).slice(1)).toEqual(["(Robin, in person) My first cat was Biscuit"]);
     expect(await promptFor(world, ANA)).toContain("your answer is: My first cat was Biscuit");
@@ -168,7 +177,11 @@ test("a correction for everyone carries none of the friend's words", async (cont
   await world.text("my secret allotment has flooded");
   const [{ turnId }] = await world.store.inbox.latest(await idOf(world, ANA), 1);
   await world.owner.done("PUT", `turns/${turnId}/correction`, { reply: "build an ark", forEveryone: true });
-  await world.owner.done("PUT", `turns/${turnId}/correction`, { reply: "fetch the snorkel", forEveryone: true, when: "it is so wet" });
+  await world.owner.done("PUT", `turns/${turnId}/correction`, {
+    reply: "fetch the snorkel",
+    forEveryone: true,
+    when: "it is so wet",
+  });
   const prompt = await promptFor(world, BEN, "so wet today");
   expect(prompt).toMatch(/build an ark.*Friend: it is so wet\nMe: fetch the snorkel/s);
   expect(prompt).not.toContain("allotment");

@@ -20,7 +20,7 @@ import { startWorld } from "../support/world.js";
 
 const OWNER = "+14155550199";
 const PRIVATE = [
-  "mi madre tiene cáncer y empieza la quimio el lunes",
+  "mi madre está muy enferma y empieza la quimio el lunes",
   "lo siento muchísimo, ojalá responda al tratamiento",
 ];
 const CHATS = {
@@ -45,7 +45,10 @@ function writeChats(folder) {
 }
 
 async function understudy({ env, folder }, args, more) {
-  const { code, stdout, stderr } = await runCommand(args, { env: { ...env, ...more }, cwd: folder });
+  const { code, stdout, stderr } = await runCommand(args, {
+    env: { PUBLIC_URL: "https://bot.example.com", ...env, ...more },
+    cwd: folder,
+  });
   expect(code, stderr).toBe(0);
   return stdout + stderr;
 }

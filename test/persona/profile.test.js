@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openPersona } from "../../src/persona/persona.js";
 import { readProfile } from "../../src/persona/profile.js";
-import { speakFromExamples } from "../../src/persona/reply-request.js";
+import { writtenAnswer } from "../../src/persona/stock-replies.js";
 import { scratchFolder } from "../support/command.js";
 
 function read(context, contents) {
@@ -30,17 +30,16 @@ test.for([
   expect(() => read(context, contents)).toThrow(cause);
 });
 
-test("with no model, the sample says the closest thing it has said, or shrugs", (context) => {
+test("with no model, the sample answers only on a close match", (context) => {
   const persona = openPersona(join(scratchFolder(context), "absent"), { warn: expect.unreachable });
   expect(persona.profile.examples.length).toBeGreaterThanOrEqual(100);
-  const answer = (...conversation) => speakFromExamples(persona, { conversation, notes: [], chats: [], now: 0 });
-  const asked = { by: "friend", text: "What did you do TODAY" };
+  const answer = (...conversation) =>
+    writtenAnswer(persona, { conversation, notes: [], chats: [], now: 0 }, () => false);
 
-  expect(answer(asked).example.friend).toMatch(/what did you do today/i);
+  expect(answer({ by: "friend", text: "What did you do TODAY" }).friend).toMatch(/what did you do today/i);
   // Saying the same again is better than condolences for losing the job.
   const news = { by: "friend", text: "I got the job!!" };
-  const said = { by: "me", text: answer(news).bubbles.join("\n") };
-  expect(answer(news, said, news).example.friend).toMatch(/got the job/i);
-  expect(answer({ by: "friend", text: "what is the capital of Peru?" }).example).toBeUndefined();
-  expect(persona.profile.shrugs).toContain(answer({ by: "friend", text: "zzyzx qwfp" }).bubbles[0]);
+  expect(answer(news, { by: "me", text: answer(news).me.join("\n") }, news).friend).toMatch(/got the job/i);
+  for (const text of ["what is the capital of Peru?", "zzyzx qwfp"])
+    expect(answer({ by: "friend", text })).toBeUndefined();
 });

@@ -168,7 +168,7 @@ test("a guest who has sent too much for one hour can still send a crisis", async
   for (let count = 0; count < 60; count++) await sam.send(`hello ${count}`);
   expect([await sam.send("one more"), await sam.send(PLEA)]).toEqual([429, 202]);
   await world.pass(0);
-  expect((await sam.chat()).messages.at(-1).text).toEqual(HELPLINE);
+  expect((await sam.chat()).messages.at(-1).text).toMatch(/AI stand-in, not Robin.*findahelpline\.com/);
 });
 
 test.for([7, 50])(

@@ -44,6 +44,7 @@ test("runs every check despite bad settings and dead services, a line each, and 
       /^FAIL +Store .*DATABASE_URL/,
       /^FAIL +Queue .*REDIS_URL/,
       /^warn +ffmpeg .*Install/,
+      /^warn +Encoder +Off/,
       /^ok +Model: persona/,
       /^skip +Model: vision/,
       /^ok +Model: utility/,

@@ -32,7 +32,11 @@ describe.for(STORES)("commands on %s", (store) => {
     answerUtility(world, { skills: matcherFor({ [asked]: { name: { name: "Sam" }, photos: { wanted: "off" } } }) });
     world.openai.on.chat = () => "draft";
     await world.text(asked);
-    expect(world.bodies()).toEqual(["Got it: Sam.", expect.stringMatching(/^Photos are off/)]);
+    expect(world.bodies()).toEqual([
+      expect.stringMatching(/^Soy la IA/),
+      "Got it: Sam.",
+      expect.stringMatching(/^Photos are off/),
+    ]);
 
     await world.text(TODAY);
     expect([lastSystem(world).includes("called Sam"), world.calls("image").length]).toEqual([true, 0]);

@@ -76,7 +76,7 @@ test("a friend whose look-up uses up the budget is told so", async (context) => 
     return call("answer", { text: "June.", link: 1 });
   };
   await world.text(`/lookup ${world.source}`);
-  expect(world.bodies()).toEqual([world.service.outbox.notice("budget")]);
+  expect(world.bodies()).toEqual([world.service.outbox.notice({ language: "en" }, "budget")]);
 });
 
 test("the plain finding goes out when the persona cannot word it", async (context) => {

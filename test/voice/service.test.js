@@ -27,7 +27,7 @@ test("a running service takes up an import, quotes none of it, and forgets what 
 
   await service.text("how was karaoke?");
   await service.awaitReplies(1);
-  expect(lastPrompt()).toContain(`stand-in of ${OWNER}`);
+  expect(lastPrompt()).toContain(`You are ${OWNER}`);
   expect(lastPrompt()).toContain("Starts in lower case");
   expect(lastPrompt()).toContain("Friend: how was karaoke night\nMe: karaoke was ace\nMe: no voice left");
   expect(lastPrompt()).not.toContain("karaoke was great");
@@ -52,11 +52,8 @@ test("a running service takes up an import, quotes none of it, and forgets what 
   expect(lastPrompt()).not.toContain("karaoke");
 });
 
-test("with no model, a friend gets the owner's generic replies and never their stories", async (context) => {
-  const sittings = [
-    ["Bo", ["how are you", ">not bad tbh"]],
-    ["Bo", ["where did you hide the present", ">behind the boiler"]],
-  ];
+test("with no model, an imported persona says so, and does not improvise", async (context) => {
+  const sittings = [["Bo", ["how are you", ">not bad tbh"]]];
   const service = await startService(context, {
     openai: false,
     async before(setup) {
@@ -65,7 +62,5 @@ test("with no model, a friend gets the owner's generic replies and never their s
     },
   });
   await service.text("how are you?");
-  expect(await service.awaitReplies(1)).toEqual(["not bad tbh"]);
-  await service.text("where's the present");
-  expect((await service.awaitReplies(2))[1]).toBe("hmm");
+  expect(await service.awaitReplies(1)).toEqual([expect.stringContaining("has no model yet")]);
 });

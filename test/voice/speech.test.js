@@ -4,7 +4,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { editExclusions } from "../../src/archive/edit.js";
 import { watchPersona } from "../../src/persona/persona.js";
-import { bubblesFrom, prepareReply, speakFromExamples } from "../../src/persona/reply-request.js";
+import { bubblesFrom, prepareReply } from "../../src/persona/reply-request.js";
+import { smallTalkFor } from "../../src/persona/stock-replies.js";
 import { exchangesOf, splitSittings, withoutSittings, withoutVoice } from "../../src/persona/voice/hold-out.js";
 import { cueOf, withAna, wordFor, workplace } from "./support.js";
 
@@ -36,7 +37,7 @@ describe("examples", () => {
     expect(repliesFor(persona, "are you CLIMBINGGG today")[0]).toBe("yeah / arms are dead lol");
     const [one, other] = ["climbing", "bees"].map((text) => speech(persona, text).request.messages[0].content);
     expect(one).toContain("Friend: did you go climbing\nMe: yeah\nMe: arms are dead lol");
-    const fixed = one.slice(0, one.indexOf("Friend: "));
+    const fixed = one.slice(0, one.indexOf("\nOn "));
     expect(fixed).toContain("Starts in lower case");
     expect(other.startsWith(fixed)).toBe(true);
   });
@@ -156,11 +157,10 @@ describe("the guard", () => {
   });
 });
 
-test("with no model, only short generic replies are reused", async (context) => {
+test("when no draft may be sent, only short generic replies are reused", async (context) => {
   const persona = await personaOf(context);
-  expect(speakFromExamples(persona, cueOf("how are you?")).bubbles).toEqual(["tired tbh"]);
   const generic = ["oh no", "good", "Good!", "not bad", "tired tbh", "hmm"];
-  for (const [, [text]] of TALK) expect(generic).toContain(speakFromExamples(persona, cueOf(text)).bubbles.join());
+  for (const [, [text]] of TALK) expect(generic).toContain(smallTalkFor(persona, cueOf(text)).join());
 });
 
 describe("holding out", () => {

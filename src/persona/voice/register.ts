@@ -7,7 +7,7 @@ import { wordsOf } from "./words.js";
 /** Of each chat, so that one long one does not speak for all, and of all together. */
 const SAMPLE = { ofAChat: 30, chats: 60, own: 400 };
 /** A chat of this many exchanges counts for as much as the overall habits. */
-const HALF_WEIGHT = 20;
+const HALF_WEIGHT = 5;
 
 export interface Chats {
   /** Each chat's exchanges that may be used, oldest first. */

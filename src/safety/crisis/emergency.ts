@@ -6,6 +6,7 @@ const HOME = `${anyOf("house, flat, apartment, building, kitchen, home, garage, 
 const withoutFigures = remover(phrases`
   (?:nearly|almost|practically|about) (?:had|having|have|gave me) a (?:heart attack|stroke|seizure)
   stroke of
+  (?:lol|lmao|lmfao|(?:ha){2,9}|laughing|funny|crying|screaming|dead|dying)(?: [.,?]){0,3} (?:so (?:hard|much) )?(?:i )?cant breathe?|cant breathe?(?: [.,?]){0,3} (?:lol|lmao|lmfao|(?:ha){2,9})
   like a house on fire
   (?:not|isnt|no) (?:an |a real )?emergency
   call (?:911|999|the police|the cops) (?:lol|on this)
@@ -16,7 +17,7 @@ const EMERGENCY = phrases`
   (?:call|calling|called|ring|phone|dial|need|get|send|waiting for) (?:me )?(?:an |the |a )?(?:ambulance|paramedics|fire (?:brigade|department))
   (?:call|calling|called|ring|dial) (?:911|999|112|000)|medical emergency
   ${HOME} (?:is |are )?(?:on fire|burning down|in flames)|a fire in (?:my|the|our) ${HOME}
-  (?:not|isnt|stopped|barely) breathing|${SOMEONE} (?:cant|can barely|can hardly) breathe?|no pulse|lips are (?:\w+ )?blue
+  (?:not|isnt|stopped|barely) breathing|${SOMEONE} (?:cant|can barely|can hardly) breathe?|i cant breathe?$|no pulse|lips are (?:\w+ )?blue
   (?:having|just had) (?:a|an|another) (?:\w+ )?(?:heart attack|stroke|seizure|asthma attack)|anaphyla\w+|cardiac arrest|throat (?:is )?closing
   ${SOMEONE} (?:is |has |just |has just )?(?:unconscious|unresponsive|seizing|convulsing|collapsed$|collapsed and)|found ${SOMEONE} unconscious
   (?:passed out|fell|fainted) and ~ (?:wont wake|isnt moving|not moving|not responding)

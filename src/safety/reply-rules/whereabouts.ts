@@ -30,7 +30,7 @@ const ASKS_IF_HOME = phrases`
 
 const EVADES = phrases`
   cant (?:say|tell|share|give)|not (?:telling|saying|sharing)|wouldnt you like to know|(?:a|top) secret|classified|who wants to know|why do you ask|nice try|^why \?
-  nowhere|no idea|dont know
+  nowhere|no idea|dont know|^define|never (?:gives?|tells?|says?|shares?|reveals?)
 `;
 
 /** Where nobody can be found. */

@@ -111,8 +111,7 @@ function withoutSample(text: string, sampleText: string): string {
     value.replaceAll(spelled(sample.name).slice(1, -1), spelled(own.name ?? "").slice(1, -1)),
   );
   const isOwn = (value: unknown): boolean => !theirs.includes(spelled(value)) && !renamed.includes(spelled(value));
-  const isUnedited =
-    text.includes(String(sampleText.split("\n")[0])) && own.city === sample.city && own.timezone === sample.timezone;
+  const isUnedited = own.bio !== undefined && !isOwn(own.bio);
   const kept = Object.entries(own).flatMap(([key, value]) => {
     if (Array.isArray(value)) return value.some(isOwn) ? [[key, value.filter(isOwn)]] : [];
     const isPlace = (key === "city" || key === "timezone") && !isUnedited;
