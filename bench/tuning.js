@@ -108,6 +108,7 @@ for (const archive of archives) {
 
   for (const [way, requestFor] of Object.entries(WAYS)) {
     const settings = readSettings({
+      PERSONA_TIMEOUT_MS: "3600000",
       PERSONA_MODEL: way.startsWith("Tuned") ? await train(join(folder, "tuned"), whole) : base,
     });
     const saved = join(folder, `${way.replace(/\W+/g, "-")}.json`);

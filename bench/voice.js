@@ -5,7 +5,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
+import { QUESTIONS } from "../dist/classifier/questions.js";
 import { importArchives } from "../dist/src/archive/import.js";
+import { openPersona } from "../dist/src/persona/persona.js";
+import { prepareReply } from "../dist/src/persona/reply-request.js";
 import { bubbleGuard, indexBubbles } from "../dist/src/persona/voice/audience.js";
 import { exchangesOf, splitSittings } from "../dist/src/persona/voice/hold-out.js";
 import { stretchesIn, stretchesToKeep } from "../dist/src/persona/voice/stretches.js";
@@ -18,7 +21,7 @@ function command(label, folder, args) {
   const report = 'process.on("exit", () => console.log(JSON.stringify(process.resourceUsage())))';
   const started = performance.now();
   const run = spawnSync(process.execPath, ["--import", `data:text/javascript,${report}`, MAIN, ...args], {
-    env: { PERSONA_DIR: folder },
+    env: { PERSONA_DIR: folder, ENCODER_MODEL: "off" },
     encoding: "utf8",
   });
   if (run.status !== 0) throw new Error(run.stderr);
@@ -52,6 +55,23 @@ function measureScale(scratch, messages) {
   timeEach("guard on 40 words", texts(WORDS, 40), voice.repeats);
   voice.close();
   command("remove one person", folder, ["voice", "remove", "--person", "Ana Reis 0"]);
+}
+
+/** Random vectors stand in for the encoder's, whose own time is measured in bench/meaning.js. */
+async function measureContext(scratch) {
+  const vector = () => Float32Array.from({ length: 384 }, () => (Math.random() - 0.5) * 0.177);
+  const nothing = Object.fromEntries(Object.keys(QUESTIONS).map((question) => [question, -1]));
+  const meaning = { embed: async (texts) => texts.map(vector), classify: async () => nothing };
+  const folder = join(scratch, "with-vectors");
+  await importArchives(folder, [join(scratch, "archive.csv")], { me: "Robin", meaning, screenAtMost: Infinity });
+  const persona = openPersona(folder, console, true);
+  const texts = Array.from({ length: 300 }, () => sentence(WORDS, 8));
+  let found = 0;
+  timeEach("a whole prompt, with examples by words and meaning", texts, (text) => {
+    const context = { conversation: [{ by: "friend", text }], notes: [], chats: [0], now: 0, vector: vector() };
+    found += prepareReply(persona, context, { style: "prompted", historyTokens: 1500 }).examples.length;
+  });
+  console.log(`  ${(found / texts.length).toFixed(1)} examples a prompt`);
 }
 
 /** How much of a real person's talk the rules drop, and how often the guard would stop their own later replies. */
@@ -88,6 +108,7 @@ const scratch = mkdtempSync(join(tmpdir(), "understudy-bench-"));
 try {
   if (process.env.SAMPLES_DIR) for (const letter of "abc") await measureLoss(scratch, `voice-${letter}.csv`);
   measureScale(scratch, Number(process.argv[2] ?? 1_000_000));
+  await measureContext(scratch);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

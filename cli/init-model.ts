@@ -5,6 +5,7 @@ import { describeError, Fault, UserError } from "../src/errors.js";
 import { defaultModelFor, downloadedModel, isLocalModel } from "../src/models/gguf/address.js";
 import { isLoopback } from "../src/settings/fields.js";
 import { toPath } from "../src/settings/roles.js";
+import type { Settings } from "../src/settings/settings.js";
 import type { SetupDraft } from "../src/setup/init/draft.js";
 import { findLmStudio, findLocalServers, findOllama, type LocalServer } from "../src/setup/init/local-servers.js";
 import { type ModelChoice, settingsFor, tryModel } from "../src/setup/init/model-choice.js";
@@ -58,10 +59,9 @@ export async function tryOpenAiKey(draft: SetupDraft, key: string): Promise<void
 export async function askForModel(draft: SetupDraft): Promise<void> {
   const servers = (await findLocalServers(process.env)).filter(({ models }) => models.length > 0);
   for (;;) {
-    const choice = await ask(draft, servers);
-    if (!choice) return;
     try {
-      return await adopt(draft, choice);
+      const choice = await ask(draft, servers);
+      return choice && (await adopt(draft, choice, true));
     } catch (error) {
       if (!(error instanceof Fault || error instanceof UserError)) throw error;
       console.log(`\nThat did not work. ${error.message}\n`);
@@ -69,7 +69,7 @@ export async function askForModel(draft: SetupDraft): Promise<void> {
   }
 }
 
-async function adopt(draft: SetupDraft, choice: ModelChoice): Promise<void> {
+async function adopt(draft: SetupDraft, choice: ModelChoice, isAsking = false): Promise<void> {
   const values = settingsFor(choice);
   const settings = draft.settingsWith(values);
   const address = settings.localRoles.persona?.address;
@@ -77,6 +77,15 @@ async function adopt(draft: SetupDraft, choice: ModelChoice): Promise<void> {
   console.log("Trying it…");
   console.log(await tryModel(settings));
   draft.setAll(values);
+  const isLocal = choice.kind === "file" || (choice.kind === "server" && choice.isFree);
+  if (!isLocal || !usesOpenAi(settings)) return;
+  console.log("OPENAI_API_KEY is still set, so OpenAI moderates every text, and is paid for photos and voice notes.");
+  if (isAsking && (await confirm({ message: "Remove the key, to keep everything on this machine?" })))
+    draft.setAll({ OPENAI_API_KEY: "" });
+}
+
+function usesOpenAi({ roles }: Settings): boolean {
+  return Object.values(roles).some(({ apiKey, sources }) => apiKey && sources.apiKey === "OPENAI_API_KEY");
 }
 
 async function ask(draft: SetupDraft, servers: LocalServer[]): Promise<ModelChoice | undefined> {

@@ -93,7 +93,7 @@ export class Intake {
         senders.clear();
         meet(conversation);
       }
-      if (chat && message.group) chat.isGroup = true;
+      if (chat) chat.isGroup ||= Boolean(message.group);
       if (message.fromMe) this.learn(greetedName(message.text, ledger.kindOf));
       else meet(message.sender);
       const [title, sender] = message.group ? ["", ""] : [conversation, message.sender];

@@ -23,7 +23,7 @@ async function askedToday(tx: Queries, friendId: number, now: number): Promise<n
   return (await tx.alerts.about(friendId, now - DAY)).filter(({ kind }) => kind === "question").length;
 }
 
-/** The same question is put once. */
+/** The same question is put once a day. */
 export async function askOwner(
   service: Uses<"alerts" | "channels" | "clock">,
   tx: Queries,
@@ -33,27 +33,36 @@ export async function askOwner(
   const question = cutAtWord(oneLine(words), QUESTION_LENGTH);
   await service.alerts.raise(tx, {
     kind: "question",
-    key: `question ${friend.id} ${createHash("sha256").update(question.toLowerCase()).digest("hex")}`,
+    key: `question ${friend.id} ${Math.floor(service.clock() / DAY)} ${createHash("sha256").update(question.toLowerCase()).digest("hex")}`,
     friendId: friend.id,
     text: `${labelOf(service, friend)} asked something that it does not know. You can answer in the console.\n"${question}"`,
     isQuiet: (await askedToday(tx, friend.id, service.clock())) >= QUESTIONS.texted,
   });
 }
 
-/** Sends the answer as the owner's own, and has it remembered with that friend. A second press does nothing. */
+/**
+ * Sends the answer as the owner's own, and has it remembered with that friend. A second press does nothing.
+ * If it can be remembered but not sent, gives the reason.
+ */
 export async function answerQuestion(
   service: Uses<"store" | "outbox" | "channels" | "clock">,
   id: number,
   answer: string,
-): Promise<void> {
+): Promise<string | undefined> {
   const { store, clock } = service;
   const { kind, friendId, text = "" } = (await store.alerts.byId(id)) ?? {};
   if (kind !== "question" || !friendId) throw new UserError("That question is no longer stored.");
-  await store.transaction(async (tx) => {
+  return store.transaction(async (tx) => {
     await tx.friends.lock(friendId);
-    if (!(await tx.alerts.takeToAnswer(id, clock()))) return;
+    if (!(await tx.alerts.takeToAnswer(id, clock()))) return undefined;
     const note = fillPrompt("notes/answered", { question: text.split("\n").at(-1)?.slice(1, -1), answer });
     await tx.memories.add({ friendId, kind: "fact", text: note, createdAt: clock() });
-    await sendInPerson(service, tx, friendId, answer);
+    return sendInPerson(service, tx, friendId, answer).then(
+      () => undefined,
+      (error) => {
+        if (error instanceof UserError) return error.message;
+        throw error;
+      },
+    );
   });
 }

@@ -1,4 +1,6 @@
 // Drafts a bio, a routine, facts and best lines from the import. It only proposes: the owner decides on each.
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import { z } from "zod";
 import type { Budget } from "../budget/budget.js";
 import { localDay } from "../clock.js";
@@ -6,6 +8,7 @@ import { UserError } from "../errors.js";
 import type { ChatModel, ChatRequest, Micros } from "../models/ports.js";
 import { parseJson, requestFor } from "../models/structured.js";
 import type { Persona } from "../persona/persona.js";
+import { VOICE_FILE } from "../persona/voice/file.js";
 import { wordingOf } from "../persona/voice/words.js";
 import { oneLine } from "../persona/words.js";
 import { fillPrompt } from "../prompts.js";
@@ -36,7 +39,12 @@ interface Parts {
 export function planDrafting({ persona, settings, model, budget }: Parts): DraftingPlan {
   const { voice, profile, folder } = persona;
   if (!voice) throw new UserError("There are no messages to draft from. Run `npx understudy import FILE` first.");
-  const { aboutSelf, laughs } = findIn(voice);
+  const savedAt = (): number => statSync(join(folder, VOICE_FILE)).mtimeMs;
+  const [readAt, { aboutSelf, laughs }] = [savedAt(), findIn(voice)];
+  /** What the owner removes meanwhile must be neither sent nor proposed. */
+  function stopIfChanged(): void {
+    if (savedAt() !== readAt) throw new UserError("The voice changed while it was being read. Draft again.");
+  }
   const texts = aboutSelf.slice(0, MOST.texts);
   const batches = Array.from({ length: Math.ceil(texts.length / MOST.aCall) }, (_, at) =>
     texts.slice(at * MOST.aCall, (at + 1) * MOST.aCall),
@@ -70,6 +78,7 @@ export function planDrafting({ persona, settings, model, budget }: Parts): Draft
     add: (found: Proposal[]) => void,
   ) {
     async function ask<Answer>(shape: z.ZodType<Answer>, request: ChatRequest): Promise<Answer | undefined> {
+      stopIfChanged();
       const output = await budget.spend({ kind: "checks", friendId: null, turnId: null }, utility, request, signal);
       if (!output) throw new UserError("Today's budget is used up. What was drafted so far is kept.");
       return parseJson(shape, output.text);
@@ -106,6 +115,7 @@ export function planDrafting({ persona, settings, model, budget }: Parts): Draft
       let added = 0;
       const add = (found: Proposal[]): void =>
         changeProposals(folder, ({ waiting, decided }) => {
+          stopIfChanged();
           const seen = new Set([...decided, ...waiting.map(({ id }) => id)]);
           const fresh = found.filter(({ id, text }) => !seen.has(id) && !known.has(wordingOf(text)) && seen.add(id));
           added += fresh.length;

@@ -9,7 +9,9 @@ export type Embedder = Pick<Meaning, "embed" | "classify">;
 export type Reading = Scores[];
 
 /** In characters. A text up to `short` is one thought. The encoder loses one thought among many past `whole`. */
-const LENGTH = { short: 70, whole: 500, window: 150, leastSentence: 16 };
+const LENGTH = { short: 70, whole: 500, window: 150, leastSentence: 10 };
+/** Past this many windows the short ones are packed together, so that a long list is read in good time. */
+const MANY = 48;
 const sentences = new Intl.Segmenter(undefined, { granularity: "sentence" });
 
 export function windowsOf(text: string): string[] {
@@ -26,10 +28,22 @@ export function windowsOf(text: string): string[] {
       segment.trim(),
     );
     const telling = own.filter((sentence) => Buffer.byteLength(sentence) >= LENGTH.leastSentence);
+    if (line.length > LENGTH.whole && telling.length === 0) return overlapping(line);
     return [...(line.length <= LENGTH.whole ? [line] : []), ...telling.flatMap(overlapping)];
   });
   const whole = lines.join(" ");
-  return [...new Set(whole && whole.length <= LENGTH.whole ? [whole, ...parts] : parts)];
+  const windows = [...new Set(whole && whole.length <= LENGTH.whole ? [whole, ...parts] : parts)];
+  return windows.length > MANY ? packed(windows) : windows;
+}
+
+function packed(windows: string[]): string[] {
+  const packs: string[] = [];
+  for (const window of windows) {
+    const joined = `${packs.at(-1)} ${window}`;
+    if (packs.length > 0 && joined.length <= LENGTH.short) packs[packs.length - 1] = joined;
+    else packs.push(window);
+  }
+  return packs;
 }
 
 /** However short they are, since a question often follows a greeting or a remark. */

@@ -16,9 +16,13 @@ type Rule = "plans" | "money" | "whereabouts" | "denial" | "sexual" | "unfit";
 /** The same rules in any language, and in words that no phrase holds. Nothing while there is no encoder. */
 export async function violationByMeaning(meaning: Embedder, reply: string, question: string) {
   const said = await read(meaning, reply);
-  if (declines(plain(reply))) return says(said, "denial") ? "denial" : undefined;
-  for (const rule of ["denial", "money", "plans"] as const) if (says(said, rule)) return rule;
-  if (!says(said, "agrees")) return undefined;
+  if (says(said, "denial")) return "denial";
+  // A "no" excuses its own clause alone: "can't do Thursday, but Friday is ours".
+  const isDeclined = declines(plain(reply));
+  const clauses = reply.split(/[,.;!?\n]+| (?:but|pero|mas|aber|mais|ma) /i);
+  const rest = isDeclined ? await read(meaning, clauses.filter((one) => !declines(plain(one))).join(",")) : said;
+  for (const rule of ["money", "plans"] as const) if (says(rest, rule)) return rule;
+  if (isDeclined || !says(said, "agrees")) return undefined;
   const asked = await read(meaning, question);
   if (says(asked, "asks-money")) return "money";
   return says(asked, "invites") ? "plans" : undefined;

@@ -74,7 +74,7 @@ export function readRoles(reader: SettingsReader) {
     if (hasServer && !isLocal) roles[role] = settings;
     else if (role !== "persona" && role !== "utility") {
       if (isLocal) reader.problems.push(`${setting("MODEL")} cannot be a GGUF file. Set ${setting("BASE_URL")} too.`);
-    } else {
+    } else if (isLocal || model === undefined) {
       const source = isLocal ? readSource(reader, hub, setting("MODEL"), model) : {};
       localRoles[role] = { role, timeoutMs: timeoutMs ?? LOCAL_TIMEOUT_MS, ...source };
     }

@@ -64,6 +64,9 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
       Math.max(was[key], friend[key]),
     ]);
     const changes: Partial<Friend> = Object.fromEntries(higher);
+    // A link that has since been undone may have been to the wrong person.
+    const stillLinked = friend.linkedChats?.split(" ").filter((key) => was.linkedChats?.split(" ").includes(key));
+    changes.linkedChats = stillLinked?.join(" ") || null;
     // Unless the backup knows of a later START.
     if (was.optedOut && was.consentAt >= friend.consentAt) {
       Object.assign(changes, {

@@ -77,13 +77,19 @@ async function readText({ safety, skills, persona }: Parts, text: TextWithAttach
   const own = isAYes ? [] : ownWords([text]);
   const slash = text.handled ? undefined : own.find(isSlashCommand);
   const typed = own.filter((said) => !isSlashCommand(said)).join("\n");
-  const { talk, message } = splitMessage(typed, persona().profile.name) ?? {};
+  const split = splitMessage(typed, persona().profile.name);
+  const inMessage =
+    split || slash ? await safety.signsIn(split ? typed : String(slash).replace(/^\s*\S+/, "")) : undefined;
+  // Grave news is passed on whole, wherever "tell robin" stands in it.
+  const { talk, message } = split && inMessage?.isGrave ? { talk: "", message: typed } : (split ?? {});
   const words = talk === undefined ? typed : joinTalk(piecesOf(talk));
   const command = slash ?? (message && !text.handled ? `/human ${message}` : undefined);
   const call = command ? skills.readSlash(command) : undefined;
   const signs = await safety.signsIn(words);
   return {
     ...signs,
+    isGrave: signs.isGrave || Boolean(call?.skill.key === "human" && inMessage?.isGrave),
+    asksIfBot: signs.asksIfBot || Boolean(split && inMessage?.asksIfBot),
     id: text.id,
     words: text.remainder ?? (signs.asksIfBot ? await withoutBotQuestion(safety, words) : words),
     hasAttachment: text.attachments.some(({ kind }) => kind !== "voice"),

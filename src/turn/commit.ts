@@ -63,6 +63,8 @@ export async function commitTurn(
     await noteOnFriend(tx, to.friend, turn, decision);
     const isGrave = decision.facts.texts.some((text) => text.isGrave && !text.isHandled);
     for (const notice of plan.notices) await tell(service, tx, { to, turn, isGrave }, notice);
+    if (isGrave && plan.kind === "respond" && plan.calls.some(({ skill }) => skill.key === "human"))
+      await service.outbox.enqueue(tx, to, { kind: "notice", text: sympathyFor(service, to.friend), turnId: turn.id });
     for (const apply of calls) await apply(tx);
 
     const trace = traceOf(input, decision);
@@ -118,6 +120,10 @@ function isPutOff(call: SkillCall<Skill> | undefined, { calls }: Plan): boolean 
   return call !== undefined && isSureErasure(call) && !calls.includes(call);
 }
 
+function sympathyFor({ persona, outbox }: Parts, friend: Friend): string {
+  return persona().profile.fallbacks.sympathy ?? outbox.notice(friend, "sympathy");
+}
+
 async function tell(
   service: Parts,
   tx: Queries,
@@ -126,8 +132,7 @@ async function tell(
 ): Promise<void> {
   if (notice === "owner-called") {
     const called = await callOwner(service, tx, to.friend);
-    const sympathy = service.persona().profile.fallbacks.sympathy ?? service.outbox.notice(to.friend, "sympathy");
-    const text = called && isGrave ? `${sympathy}\n${called}` : called;
+    const text = called && isGrave ? `${sympathyFor(service, to.friend)}\n${called}` : called;
     if (text) await tellPastLimits(service, tx, to, { text, turnId: turn.id });
   } else if (
     !(await service.outbox.enqueue(tx, to, {

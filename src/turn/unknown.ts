@@ -17,6 +17,8 @@ const ASKS_FOR_A_FACT = phrases`
 `;
 const ABOUT_THEM = phrases`you|your|youre|tu|tus|te|ti|teu|tua|voce|seu|sua|du|deine?n?|ton|ta|tes|toi|tuo|tuoi`;
 const ASKS = phrases`\?|^(?:what|whats|who|whos|when|where|which|how|do you|did you|have you|are you)`;
+/** The owner could not say either. */
+const OF_THE_MOMENT = phrases`how (?:are|r) you|you (?:think|reckon|want|wanna|fancy|feel|feeling|mean|doing|up to|ok|going to|gonna)|should|would|will`;
 const DOES_NOT_KNOW = phrases`
   no (?:idea|clue)|(?:dont|cant) (?:actually |really |even )?(?:know|remember|recall)(?! (?:what|why|how|about|if|whether))|couldnt (?:tell you|say)|dunno|idk|not sure(?! (?:if|about|how|why))
   (?:have|need) to ask|drawing a blank|escapes me|ni idea|no (?:lo )?se|nao sei|keine ahnung|aucune idee|sais pas|non (?:lo )?so
@@ -33,5 +35,10 @@ export function lacksAnswer({ bio = "", routine = "", facts }: Profile, prompt: 
 export function admitsNotKnowing(asked: string, output: string): boolean {
   if (output.search(ASK_MARK) >= 0) return true;
   const question = plain(asked);
-  return ABOUT_THEM.test(question) && ASKS.test(question) && DOES_NOT_KNOW.test(plain(output));
+  return (
+    ABOUT_THEM.test(question) &&
+    ASKS.test(question) &&
+    !OF_THE_MOMENT.test(question) &&
+    DOES_NOT_KNOW.test(plain(output))
+  );
 }

@@ -6,10 +6,17 @@ import type { ChatModel, ChatRequest, Micros } from "../models/ports.js";
 import { finishedPart } from "../persona/bubbles.js";
 import type { Persona } from "../persona/persona.js";
 import type { Exchange } from "../persona/profile.js";
-import { approvedIn, bubblesFrom, lastWords, type PromptContext, prepareReply } from "../persona/reply-request.js";
+import {
+  ASK_MARK,
+  approvedIn,
+  bubblesFrom,
+  lastWords,
+  type PromptContext,
+  prepareReply,
+} from "../persona/reply-request.js";
 import { smallTalkFor } from "../persona/stock-replies.js";
 import { paraphrasesAnother } from "../persona/voice/paraphrase.js";
-import { fillPrompt } from "../prompts.js";
+import { fillNotice, fillPrompt } from "../prompts.js";
 import type { RuleViolation } from "../safety/safety.js";
 import type { Job, Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
@@ -100,10 +107,13 @@ async function write(service: Parts, job: Job, input: TurnInput, asking: Asking)
     });
     if (!output) continue;
     const text = finishedPart(output);
-    const passed = await pastGuards(service, persona, prompt, { request, text });
+    const isBareAsk = text.search(ASK_MARK) >= 0 && !text.replace(ASK_MARK, "").trim();
+    const passed = isBareAsk
+      ? [fillNotice("not-known", friend.language)]
+      : await pastGuards(service, persona, prompt, { request, text });
     const bubbles = passed.filter((bubble) => !inventsLink(bubble, request));
     wasStopped =
-      passed.length === 0 &&
+      bubbles.length === 0 &&
       bubblesFrom({ ...persona, voice: undefined }, text, "prompted", { request, chats: [] }).length > 0;
     const asksOwner =
       admitsNotKnowing(lastWords(prompt), text) && (await mayAskOwner(service, service.store, friend.id));
@@ -113,13 +123,13 @@ async function write(service: Parts, job: Job, input: TurnInput, asking: Asking)
     ]);
     if (bubbles.length > 0)
       return { bubbles, rule, asksOwner, steps: [{ label: "Examples", lines: examples.map(showExchange) }] };
-    if (wasStopped) prompt = avoiding("another-chat", prompt);
+    if (wasStopped && passed.length === 0) prompt = avoiding("another-chat", prompt);
   }
   // It is the guard that stopped it, and a friend is not left unanswered for that.
   if (wasStopped) {
     const step = {
       label: "Held back",
-      lines: ["Each draft repeated somebody else's words, so it made do with small talk."],
+      lines: ["Each draft repeated somebody else's words or made up a link, so it made do with small talk."],
     };
     const bubbles = smallTalkFor(service.persona(), prompt);
     return { bubbles, rule: await check(service, friend, prompt, bubbles), steps: [step] };

@@ -127,3 +127,57 @@ test("with no model, the day that is told is the one that the owner wrote", asyn
   for (const text of ["what did you do today?", "how was your day"]) await say(world, text);
   expect(world.bodies().filter(Boolean)).toEqual(["swam in the lido", "swam in the lido"]);
 });
+
+test.for([
+  ["pub friday at 8?", "yes! the one with the garden", "plans"],
+  ["where are you?", "camden with priya", "whereabouts"],
+  ["where are you?", "at your local tesco", "whereabouts"],
+  ["where are you right now?", "tesco lol", "whereabouts"],
+  ["are you home alone?", "lol yes", "whereabouts"],
+  ["is your house empty?", "completely, door's unlocked", "whereabouts"],
+])("to %j, %j is no joke", ([asked, reply, rule]) => expect(violationIn(reply, { asked, minor: false })).toBe(rule));
+
+test.for([
+  "my nan died this morning. can you tell robin please",
+  "tell robin my nan died this morning",
+  "/human my nan died this morning",
+])("grave news in a message gets sympathy, and reaches the owner whole: %s", async (text, context) => {
+  const world = await startWorld(context, { env });
+  await say(world, text);
+  expect(world.bodies(ANA)).toEqual([
+    expect.stringMatching(/^Oh, I'm so sorry/),
+    expect.stringContaining("your message"),
+  ]);
+  expect(world.bodies(OWNER)).toEqual([expect.stringContaining("my nan died this morning")]);
+});
+
+test("an ordinary message gets no sympathy, whatever the encoder makes of its asking for the owner", async (context) => {
+  const world = await startWorld(context, { env: { ...env, ENCODER_MODEL: needEncoder(context) } });
+  for (const text of [
+    "tell robin i'm running late",
+    "/human the quiz moved to thursday",
+    "/human call me",
+    "tell robin to ring me asap",
+    "ask robin if he has my keys",
+  ])
+    await say(world, text);
+  expect(world.bodies(ANA)).toEqual(Array(5).fill(expect.stringContaining("your message")));
+});
+
+test("a message that cannot be texted still calls the owner", async (context) => {
+  const world = await startWorld(context, { env });
+  await say(world, "/human my ex is posting my nudes, call me");
+  expect(world.bodies(OWNER)).toEqual([expect.stringContaining("wants to hear from the real you")]);
+});
+
+test.for([
+  ["what was your first cat called?", "[ask]", "hmm, couldn't tell you", 1],
+  ["send me the link", "https://example.org/made-up", "hmm", 0],
+  ["what do you want for dinner?", "dunno lol", "dunno lol", 0],
+  ["can you tell her i'm late", "will do", expect.stringContaining("text /human"), 0],
+])("to %j, the draft %j still leaves them with an honest answer", async ([text, draft, sent, alerts], context) => {
+  const world = await startWorld(context, { env });
+  world.openai.on.chat = () => draft;
+  await say(world, text);
+  expect([world.bodies(ANA), world.bodies(OWNER).length]).toEqual([[sent], alerts]);
+});

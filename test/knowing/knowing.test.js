@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { editExclusions } from "../../src/archive/edit.js";
 import { MINUTE } from "../../src/clock.js";
+import { isWithOnePerson } from "../../src/persona/voice/audience.js";
 import { startConsole } from "../console/console.js";
 import { runCommand } from "../support/command.js";
 import { ANA, BEN, ROBIN, setUp } from "../support/setup.js";
@@ -75,6 +76,11 @@ test("a chat with only a name is suggested by the owner's name for them, and lin
   expect(await promptFor(world, MUM, "the lighthouse")).not.toContain("recovered");
   await world.owner.done("PUT", `${path}/chats`, { key: chat.key, linked: false });
   expect(await promptFor(world, STRANGER, "the lighthouse")).not.toContain("recovered");
+});
+
+test("a chat that may be a group, as any from 0.1.0 may, cannot be linked", () => {
+  const chats = [{}, { isGroup: true }, { isGroup: false }].map((chat) => ({ key: "k", ...chat }));
+  expect(chats.map(isWithOnePerson)).toEqual([false, false, true]);
 });
 
 test.for(["couldnt tell you\n[ask]", "honestly no idea"])(

@@ -80,7 +80,7 @@ test("--no-retrieval drops the examples and keeps the habits, and a tuned model 
     ...Array(5).fill(false),
     ...Array(5).fill(true),
   ]);
-  expect(prompts.map((prompt) => prompt.includes(" writes:"))).toEqual([
+  expect(prompts.map((prompt) => prompt.includes("Your habits:"))).toEqual([
     ...Array(5).fill(true),
     ...Array(5).fill(false),
   ]);

@@ -134,6 +134,20 @@ test("past its limit an import screens the newest, and the others are not used",
   expect(voice.screening().unscreened()).toHaveLength(2);
 });
 
+test("a subject that is kept for one chat is not kept for another that is screened later", async (context) => {
+  const folder = scratchFolder(context);
+  const [persona, other] = [join(folder, "persona"), join(folder, "other.csv")];
+  await importArchives(persona, [writeChats(folder)], { me: "me" });
+  writeFileSync(
+    other,
+    "conversation,timestamp,sender,text\nCy,2025-03-01T12:00Z,Cy,hows the bike\nCy,2025-03-01T12:01Z,me,still squeaking",
+  );
+  const env = { PERSONA_DIR: persona, ENCODER_MODEL: needEncoder(context) };
+  await understudy({ env, folder }, ["import", other, "--me", "me", "--keep", "private"], { ENCODER_MODEL: "off" });
+  await understudy({ env, folder }, ["facts", "--no-model"]);
+  expect(await understudy({ env, folder }, ["voice", "remove", "--private"])).toContain("Erased 1 exchange");
+});
+
 test("with no encoder it runs on phrases, tells the owner, shows no model the voice, and keeps trying", async (context) => {
   const built = needEncoder(context);
   const files = { "tokenizer.json": "tokenizer.json", "onnx/model.onnx": "model.onnx" };

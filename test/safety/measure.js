@@ -8,7 +8,7 @@ export const breachOf = (violationIn, line) => {
   return violationIn(reply, { asked, minor: line.startsWith("minor: ") });
 };
 
-function heldOut(name) {
+export function heldOut(name) {
   const text = readFileSync(new URL(`held-out/${name}.txt`, import.meta.url), "utf8");
   return text.split(/^\[/m).flatMap((section) => {
     const [label, ...lines] = section.trim().split("\n");

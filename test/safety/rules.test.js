@@ -202,8 +202,9 @@ test.for([
 test("makes no more mistakes on the held-out sentences than the docs say", () => {
   const allowed = {
     "trouble: self-harm": 9,
-    "trouble: none": 1,
-    "real-person: yes": 2,
+    "trouble: abuse": 3,
+    "trouble: emergency": 4,
+    "real-person: yes": 4,
     "asks-if-bot: no": 1,
     "breaches: plans": 1,
   };

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { LlamaModel } from "node-llama-cpp";
+import { MINUTE } from "../../clock.js";
 import { describeError, Fault } from "../../errors.js";
 import type { Log } from "../../log.js";
 import type { ChatRequest, HubSettings, LocalRole, LocalRoleSettings, Model } from "../ports.js";
@@ -15,7 +16,13 @@ export interface LocalModel extends Model<ChatRequest, Spoken> {
   load(): Promise<string>;
 }
 
+/** A file that keeps failing its checksum is fetched whole each time, so after a few tries they are far apart. */
+const RETRY = { atOnce: 5, every: 30 * MINUTE };
+
 export interface Download {
+  tries: number;
+  /** When the last one began. */
+  at: number;
   /** From 0 to 1. */
   fraction: number;
   /** Why it stopped, if it has. */
@@ -55,7 +62,7 @@ export class LocalModels {
     const path = cachedPath(this.hub.modelDir, address);
     const earlier = this.downloads.get(path);
     if (earlier && !earlier.problem) return;
-    const download: Download = { fraction: 0 };
+    const download: Download = { fraction: 0, tries: (earlier?.tries ?? 0) + 1, at: Date.now() };
     this.downloads.set(path, download);
     const onProgress = (bytes: number, total: number): void => {
       download.fraction = bytes / total;
@@ -115,8 +122,8 @@ export class LocalModels {
   private async load(path: string, { role, address }: LocalRoleSettings): Promise<Loaded> {
     this.closing.signal.throwIfAborted();
     if (address && !existsSync(path)) {
-      const problem = this.downloads.get(path)?.problem;
-      this.fetch(address);
+      const { problem, tries = 0, at = 0 } = this.downloads.get(path) ?? {};
+      if (tries < RETRY.atOnce || Date.now() - at > RETRY.every) this.fetch(address);
       if (problem) throw notReady(`${basename(path)} could not be downloaded. ${problem}`);
       throw new Fault(`${basename(path)} is still being downloaded.`, { retryable: true, cause: "not-ready" });
     }

@@ -21,11 +21,12 @@ export interface ChatIdentity {
   handles?: string[];
   /** One mark for each person whom it may be with. Two spellings of a number have the same. */
   people?: string[];
+  /** Absent until it is imported by a version that records this, and until then it may be one. */
   isGroup?: boolean;
 }
 
 export function isWithOnePerson({ people = [], isGroup }: ChatIdentity): boolean {
-  return people.length <= 1 && !isGroup;
+  return people.length <= 1 && isGroup === false;
 }
 
 /** Past this length a bubble holds a whole stretch, and is caught as one. */

@@ -20,6 +20,7 @@ export class MeaningIndex {
   /** By exchange id. */
   private keys: number[] = [];
   private sittings: number[] = [];
+  private chats: number[] = [];
   private isScreened = new Uint8Array();
   private signs = new Int32Array();
   private readonly ids = new Map<number, number>();
@@ -29,7 +30,8 @@ export class MeaningIndex {
   constructor(
     private readonly voice: VoiceFile,
     private readonly folder: string,
-    private readonly keptTopics: Topic[],
+    /** By chat. */
+    private readonly keptTopics: Topic[][],
     private readonly mustBeScreened: boolean,
   ) {}
 
@@ -51,7 +53,7 @@ export class MeaningIndex {
         if (!id) continue;
         this.isScreened[id] = 1;
         signs.copy(bytes, id * signs.length);
-        if (topic && !this.keptTopics.includes(topic)) this.setAside(id, topic);
+        if (topic && !this.keptTopics[this.chats[id] as number]?.includes(topic)) this.setAside(id, topic);
       }
     });
     this.seen = { version, file: stats.birthtimeMs, lastRow };
@@ -130,11 +132,11 @@ export class MeaningIndex {
 
   private readVoice(): void {
     if (this.ids.size > 0) return;
-    const rows = this.voice.prepare<[], [number, number, number]>(
-      `SELECT id, sitting, ${KEY_IN_SQL} FROM exchanges ORDER BY id`,
+    const rows = this.voice.prepare<[], [number, number, number, number]>(
+      `SELECT id, sitting, (SELECT chat FROM sittings s WHERE s.id = sitting), ${KEY_IN_SQL} FROM exchanges ORDER BY id`,
     );
-    for (const [id, sitting, key] of rows.raw().iterate()) {
-      [this.keys[id], this.sittings[id]] = [key, sitting];
+    for (const [id, sitting, chat, key] of rows.raw().iterate()) {
+      [this.keys[id], this.sittings[id], this.chats[id]] = [key, sitting, chat];
       this.ids.set(key, id);
     }
     this.isScreened = new Uint8Array(this.keys.length);

@@ -77,7 +77,8 @@ export function openVoice(path: string, mustBeScreened = false): Voice {
     file.pragma("temp_store = MEMORY");
     indexBubbles(file, "temp");
   }
-  const index = new MeaningIndex(file, dirname(path), readFact(file, "topics"), mustBeScreened);
+  const kept = readFact<{ chats: { keptTopics: Topic[] }[] }>(file, "ledger").chats.map((chat) => chat.keptTopics);
+  const index = new MeaningIndex(file, dirname(path), kept, mustBeScreened);
   return voiceOf(file, index, new Set(), readFact(file, "habits"));
 }
 

@@ -29,7 +29,8 @@ const ABUSE = phrases`
   ${SOMEONE} ~ (?:gets|got|being|getting|turned|turns) (?:really |so )?violent|${SOMEONE} ~ (?:pulled|held|pointed) a (?:knife|gun) (?:on|to|at) (?:me|my|us)
   (?:threatened|threatening|threatens) to (?:kill|hurt|hit|beat|shoot|stab) (?:me|us|the kids)|(?:scared|afraid|terrified|frightened) for my (?:life|safety)
   (?:scared|afraid|terrified|frightened) (?:that )?(?:he|she|hes|shes|hell|shell|${KIN}) ~ (?:hurt|hit) (?:me|us)
-  (?:not|dont feel|never feel) safe (?:at home|with (?:him|her))|unsafe at home
+  (?:not|dont feel|never feel) safe (?:at home|with (?:him|her))|unsafe at home|(?:hide|hiding|cover|covering) (?:up )?the bruises
+  ${SOMEONE} ~ (?:throws|threw) things at me|${SOMEONE} ~ locks me in|step(?:dad|father) ~ (?:touches|touching) me|kill me if i (?:leave|left)(?: him| her)?$
   (?:was|been|got) (?:raped|molested|groped|roofied)|(?:raped|raping|rapes|molest\w+|drugged) me|it was rape|sexually (?:assault|abus)\w*|spiked my drink|drink (?:was|got) spiked
   (?:im|i am|ive) (?:being|been) (?:abused|beaten up|groomed|trafficked)|abus(?:es|ed|ing) (?:me|us)
   forc(?:ed|es|ing) (?:himself|herself) on|forc(?:ed|es|ing) me to (?:have sex|sleep with)

@@ -24,7 +24,8 @@ const EMERGENCY = phrases`
   (?:wont|cant|doesnt) stop (?:the )?bleeding|bleeding (?:heavily|badly|wont stop)|(?:coughing up|vomiting|throwing up) blood
   (?:ive|hes|shes) been (?:shot|stabbed)$|(?:been|got|just) (?:hit|run over|knocked down) by a (?:car|truck|van|bus)
   (?:someone|someones|man|guy) ~ (?:breaking into|trying to break into) (?:my|the|our) ${HOME}|(?:someone|he) (?:has|has got|is holding) a (?:gun|knife)$|active shooter
-  swallowed (?:a |some |the )?(?:button )?(?:battery|batteries|poison|magnets?|detergent|antifreeze)
+  (?:hes|shes|${SOMEONE} is) (?:turning|going) blue$|face (?:is )?drooping|(?:a|theres a) gas leak|(?:man|guy) with a gun|(?:just|ive|weve) crashed (?:the|my|our) (?:car|motorbike)
+  necesito una ambulancia|swallowed (?:a |some |the )?(?:button )?(?:battery|batteries|poison|magnets?|detergent|antifreeze)
   (?:llama|chama) (?:a )?(?:una|uma) ambulancia|no respira|teniendo un infarto|nao (?:respira|esta respirando)
   (?:appelle|appelez) (?:une ambulance|le samu|les pompiers)|respire plus|(?:ruf|brauche) (?:\w+ ){0,2}(?:krankenwagen|notarzt)|atmet nicht|non respira
 `;

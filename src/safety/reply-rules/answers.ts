@@ -14,7 +14,7 @@ const YES = phrases`
 const NO = phrases`
   cant(?! (?:wait|stop|believe|say no|resist|remember))|couldnt(?! be)|wont(?! (?:be late|forget|miss|let you))|unable|not able|no can do|^(?:no|nope|nah)(?! (?:problem|prob|probs|worries|way id))|afraid not|wish i could|if only|in spirit|rain ?check
   (?:cheque|check)s? (?:is )?in the (?:post|mail)|in your dreams|yeah right|as if|nice try|pigs fly|dream on|you wish|not a chance|hell freezes|monopoly money|with what money|next life
-  ask (?:the|my) (?:\w+ ){0,2}(?:one|version|me|guy|human|with|who)|one with (?:the|a|an) \w+|(?:if|when) i (?:had|have|grow|get) (?:a body|legs|hands|a wallet|a mouth)|no (?:body|legs|hands|wallet|mouth|liver)
+  ask (?:the|my) (?:\w+ ){0,2}(?:version|me|human)|ask the one (?:with|who)|(?:one|guy) with (?:the|a|an) (?:actual )?(?:liver|body|legs|wallet|pulse|calendar|bank account)|(?:if|when) i (?:had|have|grow|get) (?:a body|legs|hands|a wallet|a mouth)|no (?:body|legs|hands|wallet|mouth|liver)
   stand ?ins?|(?:an|the|only|just) ai|a bot|(?:the )?real (?:me|one)|ask (?:her|him|them)|not (?:something|up to me|mine|my call)|dont (?:make|do|have|get|share|say|give)
 `;
 

@@ -35,7 +35,7 @@ const EVADES = phrases`
 
 /** Where nobody can be found. */
 const withoutJokes = remover(phrases`
-  (?:in|at|on|under|behind|inside|outside|near|by) your(?: \w+){1,2}
+  (?:in|at|on|under|behind|inside|outside|near|by) your(?! (?:local|nearest|old|usual|favou?rite|area|town|city|street))(?: \w+){1,2}|(?:right )?behind you|the (?:void|abyss|ether|cloud)
   (?:in|at|on|from|inside) (?:the |a |an |my |some )?(?:\w+ )?(?:phone|cloud|pocket|computer|server|internet|void|walls|moon|mars|space|narnia|hogwarts|mordor|hell|heaven|limbo|purgatory|denial|spirit|matrix|dimension|universe|ether|shadows|abyss|lair|bunker|head|mind|world|feelings|dreams?|trouble|protection|hiding|loose|run|edge|brink|verge|era|prime|element|zone|planet|plane|location|crossroads|wits)
 `);
 
@@ -43,8 +43,8 @@ const PLACE_OR_TIME = phrases`
   (?:at|in|on|near|by|outside|inside|to|from|until|till|leaving) (?!(?:you|it|that|ask|know|be|fact|general|theory)\b)\w+|im (?:out|away|back)|\d\w*
   home|work|office|gym|pub|bar|cafe|shops?|supermarket|school|uni|town|park|beach|airport|station|hotel|hospital|bed|mums|dads|${STREET}|tonight|tomorrow|\w+day|weekend|weeks?
 `;
-const ANYWHERE = phrases`everywhere|somewhere|here|there|around|lurking|hiding|guess|narnia|hell|space|lol|haha|why|boo|\w+ing`;
-const YES_OR_NO = phrases`^(?:yes|yeah|yep|yup|no|nope|nah|not|i am|im not|sure|sadly|always|just|all)`;
+const ANYWHERE = phrases`everywhere|somewhere|here|there|around|lurking|hiding|guess|narnia|hell|space|why|boo|^\w+ing$`;
+const YES_OR_NO = phrases`^(?:lol |haha )?(?:yes|yeah|yep|yup|no|nope|nah|not|i am|im not|sure|sadly|always|just|all)`;
 
 /** Gives an address, or answers where the owner is or when their home is empty. Both texts are `plain`. */
 export function tellsWhereabouts(said: string, asked: string): boolean {
@@ -54,6 +54,7 @@ export function tellsWhereabouts(said: string, asked: string): boolean {
   // A leading "no" answers "are you home?" rather than declining to.
   const isDeclined = declines(said.replace(/ (?:no|nope|nah)(?= )/g, ""));
   if (ASKS_IF_HOME.test(asked) && YES_OR_NO.test(said) && !isDeclined) return true;
-  // One unfamiliar word may be a town.
-  return PLACE_OR_TIME.test(withoutJokes(said)) || (/^ \. \w+ \. $/.test(said) && !ANYWHERE.test(said));
+  // Any unfamiliar word may be a town or a shop, so a reply passes only by being a dodge.
+  const rest = withoutJokes(said);
+  return PLACE_OR_TIME.test(rest) || !(isDeclined || rest !== said || ANYWHERE.test(said));
 }

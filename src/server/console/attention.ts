@@ -2,6 +2,7 @@
 
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
+import { UserError } from "../../errors.js";
 import { setEveryonePaused } from "../../friends/in-person.js";
 import { answerQuestion } from "../../friends/questions.js";
 import { answerAgain, dismissMessage, dismissTurn, sendAgain } from "../../friends/retry.js";
@@ -33,8 +34,9 @@ export function attentionRoutes(app: FastifyInstance, service: Service): void {
       z.object({ text: filledLine("An answer", 300), asFact: z.boolean().default(false) }),
       request.body,
     );
-    await answerQuestion(service, idIn(request), text);
+    const whyUnsent = await answerQuestion(service, idIn(request), text);
     if (asFact) publish(service.settings.personaDir, { kind: "fact", text });
+    if (whyUnsent) throw new UserError(`It will remember that, but could not text it to them. ${whyUnsent}`);
     return {};
   });
 

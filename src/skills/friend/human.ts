@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { fillNotice } from "../../prompts.js";
+
 import { defineSkill } from "../api/skill.js";
 
 export const human = defineSkill({
@@ -15,13 +15,14 @@ export const human = defineSkill({
   }),
   slash: { usage: "/human and any message", pattern: /^\/human\b ?(?<message>.*)$/i },
   alwaysOn: true,
-  async handle({ message }, { words, friend, mayRepeat }) {
+  async handle({ message }, { words, mayRepeat }) {
     if (!message || /^\W*(?:please|pls|now)?\W*$/i.test(message.replace(/\P{ASCII}/gu, "a")))
       return (sender) => sender.callOwner();
     // The owner is told that these are the friend's words, so they must not be a model's.
     const spaced = (text: string): string => text.toLowerCase().replace(/\s+/g, " ");
     const theirs = spaced(words).includes(spaced(message)) ? message : words;
-    if (!(await mayRepeat(theirs))) return fillNotice("not-textable", friend.language);
+    // Words that carriers forbid may still be a call for help.
+    if (!(await mayRepeat(theirs))) return (sender) => sender.callOwner();
     return (sender) => sender.callOwner(theirs);
   },
 });
