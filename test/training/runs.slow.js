@@ -42,7 +42,7 @@ test("a run that is stopped, then killed, ends with the very weights of an unbro
   first.child.kill("SIGINT");
   const stopped = await first.finished;
   expect(stopped).toMatchObject({ code: 130, stderr: expect.stringContaining("Run the same command to go on") });
-  expect(stopped.stdout).toMatch(/Step 2 of 32, loss \d+\.\d+, \d:\d\d:\d\d left/);
+  expect(stopped.stdout).toMatch(/Step 2 of 48, loss \d+\.\d+, \d:\d\d:\d\d left/);
   expect(existsSync(join(out, "model"))).toBe(false);
   const lastStep = [...stopped.stdout.matchAll(/Step (\d+) of/g)].at(-1)[1];
 

@@ -97,10 +97,11 @@ def add_tokenizer(writer: gguf.GGUFWriter, config: Any, chat: ChatFormat, encode
     writer.add_token_list([encoder.id_to_token(index) or f"[unused {index}]" for index in ids])
     writer.add_token_types([kinds.get(index, gguf.TokenType.NORMAL) for index in ids])
     writer.add_token_merges([" ".join(pair) for pair in description["model"]["merges"]])
-    writer.add_eos_token_id(encoder.token_to_id(chat.end_of_turn))
+    end = encoder.get_vocab()[chat.end_of_turn]
+    writer.add_eos_token_id(end)
     first = encoder.encode("").ids[:1]
     writer.add_add_bos_token(bool(first))
-    writer.add_bos_token_id(first[0] if first else encoder.token_to_id(chat.end_of_turn))
+    writer.add_bos_token_id(first[0] if first else end)
     writer.add_chat_template(("{{ bos_token }}" if first else "") + chat.jinja_template())
 
 
