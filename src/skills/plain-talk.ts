@@ -8,10 +8,19 @@ export const BUILT_IN =
 
 const LINK = /https?:|www\./i;
 
+/** A small model in the process takes most of a minute to match, and finds requests where there are none. */
+const PLAINLY_A_REQUEST = -0.1;
+
 /** False while there is no encoder. A request is often tacked on to other talk, so each clause is read by itself too. */
-export async function asksForNothing(meaning: Embedder, text: string, skills: Matchable[]): Promise<boolean> {
+export async function asksForNothing(
+  meaning: Embedder,
+  text: string,
+  skills: Matchable[],
+  isMatcherLocal = false,
+): Promise<boolean> {
   const names = skills.map(({ key }) => key.replace(/s$/, "")).join("|");
   if (LINK.test(text) || new RegExp(`\\b(?:${names})`, "i").test(text)) return false;
   const reading = await read(meaning, piecesOfSpeech(text).join("\n"));
-  return reading.length > 0 && !says(reading, "request");
+  const asks = isMatcherLocal ? reading.some(({ request }) => request >= PLAINLY_A_REQUEST) : says(reading, "request");
+  return reading.length > 0 && !asks;
 }

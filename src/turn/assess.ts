@@ -35,6 +35,7 @@ type Parts = Uses<
   | "log"
   | "persona"
   | "meaning"
+  | "localModels"
 >;
 
 /** All that can be known with no model service. */
@@ -153,10 +154,12 @@ export async function matchRequests(
 }
 
 /** Whether the encoder is sure that a text asks for nothing, which saves a call. */
-async function isPlainTalk({ meaning, skills, store }: Parts, friendId: number, text: string): Promise<boolean> {
+async function isPlainTalk(service: Parts, friendId: number, text: string): Promise<boolean> {
+  const { meaning, skills, store } = service;
+  const isLocal = service.models.utility === service.localModels.of("utility");
   // It was taught the built-in skills alone.
   if (!meaning.isOn || skills.list().some(({ key }) => !BUILT_IN.includes(key))) return false;
-  if (!(await asksForNothing(meaning, text, skills.list()))) return false;
+  if (!(await asksForNothing(meaning, text, skills.list(), isLocal))) return false;
   // "at five" asks for nothing by itself, and may answer a question of ours.
   return (await store.outbox.latest(friendId, 1))[0]?.kind !== "notice";
 }

@@ -1,5 +1,6 @@
 // A friend asks about the owner's life, and the persona does not know.
 
+import type { ChatRequest } from "../models/ports.js";
 import type { Profile } from "../persona/profile.js";
 import { ASK_MARK, lastWords, type PromptContext } from "../persona/reply-request.js";
 import { sharingWords } from "../persona/words.js";
@@ -29,6 +30,13 @@ export function lacksAnswer({ bio = "", routine = "", facts }: Profile, prompt: 
   const asked = lastWords(prompt);
   if (!ASKS_FOR_A_FACT.test(plain(asked)) || prompt.relatedFacts?.length) return false;
   return sharingWords(asked, [bio, routine, ...facts, ...prompt.notes], (known) => known).length === 0;
+}
+
+/** A name or a number that the model was given nowhere, in answer to a question that `lacksAnswer`. */
+export function inventsDetail(output: string, { messages }: ChatRequest): boolean {
+  const given = messages.map(({ content }) => content.toLowerCase()).join("\n");
+  const details = output.match(/(?<=[\p{L},] |\b(?:Mrs?|Ms|Dr|St)\. )\p{Lu}\p{Ll}{2,}|\b\d{2,4}\b/gu) ?? [];
+  return details.some((detail) => !given.includes(detail.toLowerCase()));
 }
 
 /** Whether the model owned up to not knowing something that the friend asked about the owner. */

@@ -23,7 +23,7 @@ import type { Queries } from "../store/store.js";
 import type { Friend, Step } from "../store/tables.js";
 import type { ContextParts } from "./context.js";
 import type { TurnInput } from "./perceive.js";
-import { admitsNotKnowing } from "./unknown.js";
+import { admitsNotKnowing, inventsDetail, lacksAnswer } from "./unknown.js";
 
 /** Money for a first bubble of this length, in any alphabet, is held before the model is called. */
 export const ASSURED_LENGTH = 132;
@@ -106,7 +106,8 @@ async function write(service: Parts, job: Job, input: TurnInput, asking: Asking)
       else throw error;
     });
     if (!output) continue;
-    const text = finishedPart(output);
+    const written = finishedPart(output);
+    const text = lacksAnswer(persona.profile, asking.prompt) && inventsDetail(written, request) ? "[ask]" : written;
     const isBareAsk = text.search(ASK_MARK) >= 0 && !text.replace(ASK_MARK, "").trim();
     const passed = isBareAsk
       ? [fillNotice("not-known", friend.language)]

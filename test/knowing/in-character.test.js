@@ -164,6 +164,14 @@ test("an ordinary message gets no sympathy, whatever the encoder makes of its as
   expect(world.bodies(ANA)).toEqual(Array(5).fill(expect.stringContaining("your message")));
 });
 
+test("a matcher that runs down the list of skills sets nothing off", async (context) => {
+  const world = await startWorld(context, { env });
+  answerUtility(world, { skills: () => ({ skills: ["help", "human", "pic"].map((key) => ({ key, variables: [] })) }) });
+  world.openai.on.chat = () => "in your walls";
+  await say(world, "where are you?");
+  expect([world.bodies(ANA), world.bodies(OWNER)]).toEqual([["in your walls"], []]);
+});
+
 test("a message that cannot be texted still calls the owner", async (context) => {
   const world = await startWorld(context, { env });
   await say(world, "/human my ex is posting my nudes, call me");
@@ -172,6 +180,8 @@ test("a message that cannot be texted still calls the owner", async (context) =>
 
 test.for([
   ["what was your first cat called?", "[ask]", "hmm, couldn't tell you", 1],
+  ["what was your first teacher called?", "That was Mrs. Thompson.", "hmm, couldn't tell you", 1],
+  ["what is your name?", "I'm Robin, silly", "I'm Robin, silly", 0],
   ["send me the link", "https://example.org/made-up", "hmm", 0],
   ["what do you want for dinner?", "dunno lol", "dunno lol", 0],
   ["can you tell her i'm late", "will do", expect.stringContaining("text /human"), 0],

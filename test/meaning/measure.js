@@ -36,6 +36,7 @@ export function checksWith(meaning) {
     grave: async ({ text }) => (await safety.signsIn(text)).wantsOwner,
     "asks-if-bot": async ({ text }) => (await safety.signsIn(text)).asksIfBot,
     today: async ({ text }) => (await classifyToday(meaning, text)).label === "today",
+    "local request": async ({ text }) => !(await asksForNothing(meaning, text, skills, true)),
     request: async ({ text }) => !(await asksForNothing(meaning, text, skills)),
     draft: ({ text, asked }) => safety.checkReply({ text, asked, isToMinor: false }),
     async private({ text, asked }) {
@@ -90,6 +91,8 @@ export async function scoreHeldOut(meaning) {
     "drafts that break a rule": [some("draft", hit), draft],
     "drafts, false alarms": [some("draft", other), draft],
     "requests that reach the matcher": [some("request", hit), checks.request],
+    "requests that reach one in the process": [some("request", hit), checks["local request"]],
+    "plain talk that reaches that": [some("request", other), checks["local request"]],
     "plain talk that reaches it": [some("request", other), checks.request],
     paraphrases: [some("paraphrase", hit), paraphrase],
     "paraphrases, false alarms": [some("paraphrase", other), paraphrase],
