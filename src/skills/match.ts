@@ -40,8 +40,8 @@ export async function matchSkills<Skill extends Matchable>(
     if (!matched) return undefined;
     // Small models repeat themselves, which would set one reminder twice.
     const distinct = new Map(matched.skills.map((call) => [JSON.stringify(call), call]));
-    // They also run down the list of skills. Nobody asks for three things in so few letters.
-    if (distinct.size > 2 && Buffer.byteLength(text) < LEAST_BYTES_A_CALL * distinct.size) return [];
+    // They also run down the list of skills. Nobody asks for several things in so few letters.
+    if (distinct.size > 1 && Buffer.byteLength(text) < LEAST_BYTES_A_CALL * distinct.size) return [];
     return [...distinct.values()].slice(0, MOST_CALLS).map(({ key, variables }) => ({
       skill: skills.find((skill) => skill.key === key) as Skill,
       values: Object.fromEntries(variables.map(({ name, value }) => [name, oneLine(value) || undefined])),

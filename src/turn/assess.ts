@@ -161,7 +161,8 @@ async function isPlainTalk(service: Parts, friendId: number, text: string): Prom
   if (!meaning.isOn || skills.list().some(({ key }) => !BUILT_IN.includes(key))) return false;
   if (!(await asksForNothing(meaning, text, skills.list(), isLocal))) return false;
   // "at five" asks for nothing by itself, and may answer a question of ours.
-  return (await store.outbox.latest(friendId, 1))[0]?.kind !== "notice";
+  const [last] = await store.outbox.latest(friendId, 1);
+  return last?.kind !== "notice" || (isLocal && !last.text.includes("?"));
 }
 
 export function wordsToMatch(texts: TextFacts[]): string {

@@ -166,7 +166,7 @@ test("an ordinary message gets no sympathy, whatever the encoder makes of its as
 
 test("a matcher that runs down the list of skills sets nothing off", async (context) => {
   const world = await startWorld(context, { env });
-  answerUtility(world, { skills: () => ({ skills: ["help", "human", "pic"].map((key) => ({ key, variables: [] })) }) });
+  answerUtility(world, { skills: () => ({ skills: ["help", "human"].map((key) => ({ key, variables: [] })) }) });
   world.openai.on.chat = () => "in your walls";
   await say(world, "where are you?");
   expect([world.bodies(ANA), world.bodies(OWNER)]).toEqual([["in your walls"], []]);
