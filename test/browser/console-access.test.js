@@ -37,7 +37,7 @@ test("axe finds nothing wrong with an empty console, light or dark, wide or narr
     friends: "No friends here yet.",
     journal: "Nothing is written for today.",
     spending: "Nothing has been spent.",
-    persona: "This is the sample persona.",
+    persona: "The sample persona is answering.",
   });
 });
 

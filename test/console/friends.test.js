@@ -24,7 +24,7 @@ describe.for(STORES)("on %s", (store) => {
 
     const promptFor = (from) => text("pizza later", { from }).then(() => JSON.stringify(calls("chat").at(-1)));
     const [hers, his] = [await promptFor(ANA), await promptFor(BEN)];
-    for (const words of ["Anouk", "my cousin", "deadpan", "ferret", "anchovies"]) {
+    for (const words of ["Anouk", "They are your cousin", "deadpan", "ferret", "anchovies"]) {
       expect(hers).toContain(words);
       expect(his).not.toContain(words);
     }

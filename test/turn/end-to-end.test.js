@@ -34,6 +34,8 @@ test.for(ENGINES)(
     await service.text("what did you do today?");
     expect(await service.awaitReplies(3)).toEqual(["what a dog", "trued a wheel", ""]);
     expect(service.replies()[2].media[0]).toMatchObject({ status: 200, type: "image/jpeg" });
-    expect(service.calls("chat")[1].messages[0].content).toMatch(/How Robin writes:.*Old exchanges.*trued a wheel/s);
+    expect(service.calls("chat")[1].messages[0].content).toMatch(
+      /Your habits:.*Exchanges that show your manner.*trued a wheel/s,
+    );
   },
 );
