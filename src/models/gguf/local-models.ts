@@ -8,7 +8,8 @@ import type { Log } from "../../log.js";
 import type { ChatRequest, HubSettings, LocalRole, LocalRoleSettings, Model } from "../ports.js";
 import { cachedPath, downloadedModel, type HubAddress } from "./address.js";
 import { loadModel, notReady } from "./load.js";
-import type { Speaker, Spoken } from "./speaker.js";
+import type { Speaker } from "./speaker.js";
+import type { Spoken } from "./spoken.js";
 import { Turns } from "./turns.js";
 
 export interface LocalModel extends Model<ChatRequest, Spoken> {

@@ -1,10 +1,12 @@
 // One role's place at a loaded model. It keeps the last prompt, so that the start of the next is not read again.
+
 import type { ChatWrapper, GbnfJsonSchema, LlamaChat, LlamaModel } from "node-llama-cpp";
 import { Fault } from "../../errors.js";
-import type { ChatRequest, LocalRole, ToolCall } from "../ports.js";
+import type { ChatRequest, LocalRole } from "../ports.js";
 import { notReady } from "./load.js";
 import { historyOf, schemaOf, toolCallsIn } from "./request.js";
 import { shareCores, threadsOf } from "./runtime.js";
+import type { Spoken } from "./spoken.js";
 
 /** The context starts small, since all of it takes memory, and doubles when a request needs more. */
 const CONTEXT = { least: 2048, most: 16_384 };
@@ -15,14 +17,6 @@ const SAMPLING = {
   persona: { temperature: 0.7, topP: 0.9, minP: 0.05, repeatPenalty: false },
   utility: { temperature: 0.3, repeatPenalty: false },
 } as const;
-
-export interface Spoken {
-  text: string;
-  truncated: boolean;
-  toolCalls?: ToolCall[];
-  /** For `doctor` and the benchmark. */
-  work: { promptTokens: number; reusedTokens: number; readingMs: number; writtenTokens: number; writingMs: number };
-}
 
 export class Speaker {
   private chat: LlamaChat | undefined;
