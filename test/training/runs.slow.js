@@ -47,14 +47,15 @@ test("a run that is stopped, then killed, ends with the very weights of an unbro
   const lastStep = [...stopped.stdout.matchAll(/Step (\d+) of/g)].at(-1)[1];
 
   const second = train(env);
-  await second.reach(18);
+  await second.reach(17);
   process.kill(childOf(childOf(second.child.pid)), "SIGKILL");
   const killed = await second.finished;
   expect(killed.stdout).toContain(`Going on from step ${lastStep}.`);
   expect(killed).toMatchObject({ code: 1, stderr: expect.stringContaining("when memory runs out") });
 
+  // It saves at every third step, and may have got one further before the kill.
   const resumed = await train(env).finished;
-  expect(resumed).toMatchObject({ code: 0, stdout: expect.stringContaining("Going on from step 16.") });
+  expect(resumed).toMatchObject({ code: 0, stdout: expect.stringMatching(/Going on from step (15|18)\./) });
   const unbroken = await train(env, "--out", join(folder, "unbroken")).finished;
   expect(unbroken.code, unbroken.stderr).toBe(0);
   expect(weightsIn(out).equals(weightsIn(join(folder, "unbroken")))).toBe(true);
