@@ -79,13 +79,13 @@ async function readText({ safety, skills, persona }: Parts, text: TextWithAttach
   const slash = text.handled ? undefined : own.find(isSlashCommand);
   const typed = own.filter((said) => !isSlashCommand(said)).join("\n");
   const split = splitMessage(typed, persona().profile.name);
-  const inMessage =
-    split || slash ? await safety.signsIn(split ? typed : String(slash).replace(/^\s*\S+/, "")) : undefined;
+  const slashCall = slash ? skills.readSlash(slash) : undefined;
+  const forOwner = split ? typed : slashCall?.skill.key === "human" ? slash?.replace(/^\s*\S+/, "") : undefined;
+  const inMessage = forOwner === undefined ? undefined : await safety.signsIn(forOwner);
   // Grave news is passed on whole, wherever "tell robin" stands in it.
   const { talk, message } = split && inMessage?.isGrave ? { talk: "", message: typed } : (split ?? {});
   const words = talk === undefined ? typed : joinTalk(piecesOf(talk));
-  const command = slash ?? (message && !text.handled ? `/human ${message}` : undefined);
-  const call = command ? skills.readSlash(command) : undefined;
+  const call = !slash && message && !text.handled ? skills.readSlash(`/human ${message}`) : slashCall;
   const signs = await safety.signsIn(words);
   return {
     ...signs,
