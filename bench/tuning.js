@@ -1,5 +1,5 @@
 // Makes the table in docs/likeness.md: prompts, ways of giving examples, and tuning, on one small model in the process.
-// Usage: node bench/tuning.js [--work DIR] [--base MODEL] [--rows N] [--replies N] [--me NAME] ARCHIVE...
+// Usage: node bench/tuning.js [--work DIR] [--base MODEL] [--rows N] [--replies N] [--ways PATTERN] [--me NAME] ARCHIVE...
 // Needs a build, uv and the git history. Voices, models and answers stay in --work, and a second run goes on from them.
 // After a change to the code or the options, give it an empty one.
 import { execFileSync } from "node:child_process";
@@ -28,15 +28,25 @@ const { values: options, positionals: archives } = parseArgs({
     base: { type: "string", default: "HuggingFaceTB/SmolLM2-360M-Instruct" },
     rows: { type: "string", default: "160" },
     replies: { type: "string", default: "30" },
+    ways: { type: "string", default: "" },
     me: { type: "string", default: "owner" },
   },
 });
 const work = resolve(options.work);
 const OLD_PROMPT = execFileSync("git", ["show", "8869409:prompts/persona-prompted.md"], { encoding: "utf8" });
 const VALIDATION_ROWS = 12;
+const FIXED_EXAMPLES = 10;
 
 const ask = (persona, context, settings) => prepareReply(persona, context, settings).request;
 const bare = (persona) => ({ ...persona, voice: { ...persona.voice, examples: () => [] } });
+
+function withTurns({ messages: [system, ...conversation], ...request }, examples) {
+  const turns = examples.toReversed().flatMap(({ friend, me }) => [
+    { role: "user", content: friend },
+    { role: "assistant", content: me.join("\n") },
+  ]);
+  return { ...request, messages: [system, ...turns, ...conversation] };
+}
 
 /** Each gives the request for one question. */
 const WAYS = {
@@ -60,16 +70,10 @@ const WAYS = {
   },
   "New prompt": ask,
   "New, no examples": (persona, context, settings) => ask(bare(persona), context, settings),
-  "New, examples as turns": (persona, context, settings) => {
-    const { messages, ...request } = ask(bare(persona), context, settings);
-    const turns = prepareReply(persona, context, settings)
-      .examples.toReversed()
-      .flatMap(({ friend, me }) => [
-        { role: "user", content: friend },
-        { role: "assistant", content: me.join("\n") },
-      ]);
-    return { ...request, messages: [messages[0], ...turns, ...messages.slice(1)] };
-  },
+  "New, examples as turns": (persona, context, settings) =>
+    withTurns(ask(bare(persona), context, settings), prepareReply(persona, context, settings).examples),
+  "New, fixed examples as turns": (persona, context, settings) =>
+    withTurns(ask(bare(persona), context, settings), persona.voice.examples("", context.chats, FIXED_EXAMPLES)),
   Tuned: ask,
   "Tuned, no examples": (persona, context, settings) => ask(bare(persona), context, settings),
 };
@@ -92,7 +96,8 @@ async function train(out, persona) {
 const meaning = new Meaning(loadSettings(), { processes: 2 });
 await meaning.open();
 const base = await train(join(work, "base"));
-const pooled = Object.fromEntries(Object.keys(WAYS).map((way) => [way, []]));
+const ways = Object.entries(WAYS).filter(([way]) => new RegExp(options.ways).test(way));
+const pooled = Object.fromEntries(ways.map(([way]) => [way, []]));
 const percent = ({ share, interval }) =>
   `${Math.round(100 * share)}% (${Math.round(100 * interval.low)}–${Math.round(100 * interval.high)})`;
 
@@ -106,7 +111,7 @@ for (const archive of archives) {
   const persona = withoutSittings(whole, material.heldOutSittings);
   const vectors = await meaning.embed(material.questions.map(({ conversation }) => conversation.at(-1).text));
 
-  for (const [way, requestFor] of Object.entries(WAYS)) {
+  for (const [way, requestFor] of ways) {
     const settings = readSettings({
       PERSONA_TIMEOUT_MS: "3600000",
       PERSONA_MODEL: way.startsWith("Tuned") ? await train(join(folder, "tuned"), whole) : base,
