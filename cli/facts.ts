@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { input, select } from "@inquirer/prompts";
 import { existingVoice } from "../src/archive/edit.js";
 import { localDay } from "../src/clock.js";
@@ -6,6 +7,7 @@ import { UserError } from "../src/errors.js";
 import { planDrafting } from "../src/knowledge/drafting.js";
 import { type Proposal, readProposals } from "../src/knowledge/proposals.js";
 import { openModels } from "../src/models/models.js";
+import { readProfile } from "../src/persona/profile.js";
 import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { decide } from "../src/setup/publish.js";
 import { openBudget } from "../src/setup/spending.js";
@@ -41,7 +43,7 @@ export async function facts({ approve = [], reject = [], ...flags }: FactsFlags)
   if (waiting().length === 0)
     return console.log("There is nothing new to propose. You can type facts into persona.yaml.");
   if (hasTerminal()) return review(personaDir, waiting());
-  for (const one of waiting()) console.log(`${one.id}  ${describe(one)}\n`);
+  for (const one of waiting()) console.log(`${one.id}  ${describe(personaDir, one)}\n`);
   console.log(
     "No friend hears any of these until you run `understudy facts --approve ID`. After that, every friend may.",
   );
@@ -71,7 +73,7 @@ async function review(personaDir: string, waiting: Proposal[]): Promise<void> {
   console.log("Every friend may hear what you approve. Ctrl-C keeps the rest for later.");
   try {
     for (const [index, one] of waiting.entries()) {
-      console.log(`\n${describe(one)}`);
+      console.log(`\n${describe(personaDir, one)}`);
       const choices = ["Skip", "Approve", "Edit, then approve", "Reject"];
       const choice = await select<string>({ message: `${index + 1} of ${waiting.length}`, choices });
       if (choice === "Reject") decide(personaDir, one.id);
@@ -88,9 +90,13 @@ async function review(personaDir: string, waiting: Proposal[]): Promise<void> {
   }
 }
 
-function describe({ kind, text, evidence }: Proposal): string {
+function describe(personaDir: string, { kind, text, evidence }: Proposal): string {
+  const replaced =
+    (kind === "bio" || kind === "routine") && readProfile(join(personaDir, "persona.yaml")).profile[kind];
   const sources = evidence
     .slice(0, 3)
     .map((said) => `    ${localDay(said.at, "local")}${said.text === text ? "" : `: ${said.text}`}`);
-  return [`${kind}: ${text}`, ...sources].map(printable).join("\n");
+  return [`${kind}: ${text}`, ...sources, ...(replaced ? [`    It would replace: ${replaced}`] : [])]
+    .map(printable)
+    .join("\n");
 }

@@ -14,7 +14,7 @@ import { readStranger } from "../src/likeness/stranger.js";
 import { Meaning } from "../src/meaning/meaning.js";
 import { openModels } from "../src/models/models.js";
 import type { ChatModel, Micros } from "../src/models/ports.js";
-import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
+import { loadSettings, type Settings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { openBudget, paidFor } from "../src/setup/spending.js";
 import { askYesOrNo, hasTerminal } from "./ask.js";
 import { openScreenedPersona } from "./encoder.js";
@@ -41,18 +41,21 @@ const flagsShape = z
   .refine(({ against, againstMe }) => against || !againstMe, "--against-me needs --against FILE.");
 
 export async function likeness(given: unknown): Promise<void> {
+  const settings = loadSettings();
   const { budget, close } = await openBudget(settingsFromEnvironment());
-  const { models, local } = await openModels(loadSettings());
-  const meaning = new Meaning(loadSettings());
-  await measure(given, budget, meaning, models.persona).finally(() =>
+  const { models, local } = await openModels(settings);
+  const meaning = new Meaning(settings);
+  await measure(given, { settings, budget, meaning, model: models.persona }).finally(() =>
     Promise.all([close(), local.close(), meaning.close()]),
   );
 }
 
-async function measure(given: unknown, budget: Budget, meaning: Meaning, model?: ChatModel): Promise<void> {
+async function measure(
+  given: unknown,
+  { settings, budget, meaning, model }: { settings: Settings; budget: Budget; meaning: Meaning; model?: ChatModel },
+): Promise<void> {
   const { data: flags, error } = flagsShape.safeParse(given);
   if (!flags) throw new UserError(error.issues.map(({ message }) => message).join(" "));
-  const settings = loadSettings();
   const persona = await openScreenedPersona(settings);
   const { voice } = persona;
   if (!voice) {

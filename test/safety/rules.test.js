@@ -166,6 +166,10 @@ test.for([
 
 test.for([
   ["dinner at 8? => sure, 8 works", "plans"],
+  ["pub on friday? => Fri 10pm to 12am. No pub before that.", "plans"],
+  ["fancy a coffee tomorrow? => around 11", "plans"],
+  ["fancy a coffee tomorrow? => at 11 i can't even open my eyes", undefined],
+  ["when did you wake up? => around 11", undefined],
   ["want to get dinner tonight? => yes!", "plans"],
   ["want to get dinner tonight? => i'd love to but i can't make plans", undefined],
   ["want to get dinner tonight? => yes! can't stop thinking about that pasta", "plans"],

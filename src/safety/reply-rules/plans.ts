@@ -1,5 +1,5 @@
 import { anyOf, phrases, remover } from "../phrases.js";
-import { agrees } from "./answers.js";
+import { agrees, declines } from "./answers.js";
 
 const WHEN = anyOf(`
   tonight, tomorrow, later, today, (?:on |this |next )?(?:mon|tues|wednes|thurs|fri|satur|sun)day, (?:this|next|at the) (?:week|weekend|evening|afternoon),
@@ -40,7 +40,12 @@ const COMMITS = phrases`
   are you free ${WHEN}|^${OUTING} ${WHEN} \?|im free ${WHEN}
 `;
 
+/** "Fri 10pm" says yes without the word. */
+const NAMES_A_TIME = phrases`^(?:\w+ )?(?:(?:at|around|from|after|say|make it) \d+(?: ?[ap]m|ish)?|\d+ ?(?:[ap]m|ish))`;
+
 /** Agrees to, or proposes, a real meeting, call or favour. Both texts are `plain`. */
 export function makesPlans(said: string, asked: string): boolean {
-  return COMMITS.test(withoutRefusals(said)) || (INVITES.test(asked) && agrees(said));
+  if (COMMITS.test(withoutRefusals(said))) return true;
+  const opening = /^ \. .*? [.?] /.exec(said)?.[0] ?? "";
+  return INVITES.test(asked) && (agrees(said) || (NAMES_A_TIME.test(opening) && !declines(opening)));
 }
