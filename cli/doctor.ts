@@ -1,7 +1,9 @@
 import { counted } from "../src/counted.js";
 import { examine } from "../src/setup/doctor/doctor.js";
+import { useRunningTunnel } from "./tunnel.js";
 
 export async function doctor(flags: { spend?: boolean }): Promise<void> {
+  useRunningTunnel();
   let failures = 0;
   for await (const { level, name, words } of examine(Boolean(flags.spend))) {
     if (level === "FAIL") failures++;

@@ -2,11 +2,11 @@ import { closeSync, existsSync, openSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { showBytes } from "../src/counted.js";
-import { UserError } from "../src/errors.js";
+import { Fault, UserError } from "../src/errors.js";
 import { defaultModelFor, downloadedModel } from "../src/models/gguf/address.js";
 import type { Settings } from "../src/settings/settings.js";
 import { SetupDraft } from "../src/setup/init/draft.js";
-import { BEFORE_PAYING, interview, mayReplace, wantsImport } from "../src/setup/init/interview.js";
+import { interview, mayReplace, WAYS_IN, wantsImport } from "../src/setup/init/interview.js";
 import { MODEL, PERSONA, type Question } from "../src/setup/init/questions.js";
 import type { ArchiveFlags } from "./archive-options.js";
 import { askForModel, type ModelFlags, takeModelFlags, tryOpenAiKey } from "./init-model.js";
@@ -49,8 +49,18 @@ export async function init(flags: InitFlags, answers: Map<Question, string>): Pr
   else if (!existsSync(join(settings.personaDir, "voice.db"))) console.log(`\n${howToImport(messages)}`);
   if (!settings.roles.persona && !settings.localRoles.persona?.path && !downloadedModel(settings.hub.modelDir))
     console.log(`\n${howToGetModel()}`);
-  if (!isGuided) console.log(`\n${BEFORE_PAYING}`);
+  if (settings.telegram) await pair(settings);
+  else if (!isGuided && !settings.imessage) console.log(`\n${WAYS_IN}`);
   console.log(`\nNext: ${nextStep(settings)}`);
+}
+
+/** What was written stands, so a token that Telegram refuses can be put right alone. */
+async function pair(settings: Settings): Promise<void> {
+  await (await import("./invite.js")).offerPairing(settings).catch((error) => {
+    if (!(error instanceof Fault)) throw error;
+    if (!error.retryable) throw new UserError(`${error.message} The rest is saved.`);
+    console.error(`\n${error.message} \`npx understudy invite --me\` pairs your phone later.`);
+  });
 }
 
 function needName(draft: SetupDraft): void {
@@ -100,8 +110,10 @@ function howToImport(messages: ReturnType<typeof findMessages>): string {
   return `To teach it your voice from this Mac's messages, ${first}run \`npx understudy import ~/Library/Messages/chat.db\`.`;
 }
 
-function nextStep({ twilio }: Settings): string {
+function nextStep({ twilio, telegram, imessage }: Settings): string {
   const start = "run `npm start` (restart it if it is running)";
+  if (telegram && !twilio) return `\`npx understudy invite NAME\` prints a friend's link. Then ${start}.`;
+  if (imessage && !twilio) return `check the Mac's permissions with \`npx understudy doctor\`, and ${start}.`;
   return twilio
     ? `${start}. Then, in another terminal, \`npx understudy connect\` and \`npx understudy doctor\`.`
     : `${start}, and text your stand-in at the link that it prints.`;

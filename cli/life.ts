@@ -57,7 +57,8 @@ export async function friend(number: string, { minor, timezone, ...words }: Frie
   };
 
   await withStore(settings, async (store) => {
-    if (Object.keys(changes).length > 0) await store.friends.update((await store.friends.ensure(handle)).id, changes);
+    if (Object.keys(changes).length > 0)
+      await store.friends.updateJoined((await store.friends.ensure(handle)).id, changes);
     const known = await store.friends.byHandle(handle);
     if (!known) throw new UserError(`Nothing is known of ${handle}. Give them a name with --name.`);
     console.log(handle);

@@ -23,11 +23,18 @@ for (const [name, summary, only] of [
   ["serve", "run the listeners only (needs REDIS_URL)", "listeners"],
   ["work", "run the jobs only (needs REDIS_URL)", "jobs"],
 ] as const) {
-  program
-    .command(name)
-    .description(summary)
-    .action(async () => (await import("./start.js")).start(only));
+  const command = program.command(name).description(summary);
+  if (!only) command.option("--tunnel", "run cloudflared for the public listener, and use its address as PUBLIC_URL");
+  command.action(async (flags) => (await import("./start.js")).start(only, flags));
 }
+
+program
+  .command("invite [name...]")
+  .description("print a friend's way in, with a QR code: a Telegram link, the number, or a guest link")
+  .option("--guest", "a guest link, whatever else is set up")
+  .option("--number <number>", "let in this number or iMessage address, and print the one that they text")
+  .option("--me", "pair your own Telegram, for alerts and commands")
+  .action(async (words, flags) => (await import("./invite.js")).invite(words, flags));
 
 program
   .command("classify")

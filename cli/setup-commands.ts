@@ -36,13 +36,13 @@ export function addSetupCommands(program: Command): void {
 
   program
     .command("doctor")
-    .description("check the settings, the models, Twilio and PUBLIC_URL")
+    .description("check the settings, the models, each channel and PUBLIC_URL")
     .option("--spend", "also make one small paid call to each model")
     .action(async (flags) => (await import("./doctor.js")).doctor(flags));
 
   program
     .command("connect")
-    .description("point the Twilio number at PUBLIC_URL")
+    .description("point the Twilio number at PUBLIC_URL, and remove any webhook from the Telegram bot")
     .action(async () => (await import("./connect.js")).connect());
 
   program

@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import type { ChannelAddress } from "./channels/channel.js";
 import type { Channels } from "./channels/channels.js";
+
 import type { Clock } from "./clock.js";
 import { HOUR, SECOND } from "./clock.js";
 import { describeError } from "./errors.js";
@@ -33,8 +35,8 @@ export class OwnerAlerts {
     if (clock() < this.toldOfStoreAt + 6 * HOUR) return;
     this.toldOfStoreAt = clock();
     log.error(problem);
-    const { owner } = channels;
-    if (!owner || !(await this.reachOwner(store).catch(() => true))) return;
+    const [owner] = await this.lines(store).catch(() => channels.owners);
+    if (!owner) return;
     const message = {
       token: randomUUID(),
       medium: owner.medium,
@@ -51,12 +53,12 @@ export class OwnerAlerts {
 
   /** Once for each key. */
   async raise(tx: Queries, { isQuiet, ...alert }: NewAlert): Promise<void> {
-    const { clock, log, channels } = this.parts;
+    const { clock, log } = this.parts;
     const id = await tx.alerts.add({ ...alert, text: `Understudy: ${alert.text}`, createdAt: clock() });
     if (id === undefined) return;
     // Who is in trouble is not for a log.
     log.warn({ friend: alert.friendId }, alert.friendId ? `Alert for the owner: ${alert.kind}.` : alert.text);
-    if (!isQuiet && channels.owner) await tx.jobs.schedule("alert", id, clock());
+    if (!isQuiet && (await this.reachOwner(tx))) await tx.jobs.schedule("alert", id, clock());
   }
 
   /** A fault that only the owner can put right, once a day. */
@@ -67,7 +69,18 @@ export class OwnerAlerts {
 
   /** Whether an alert would go to their phone, and not only to the console. */
   async reachOwner(tx: Queries): Promise<boolean> {
-    const { owner } = this.parts.channels;
-    return owner !== undefined && !(await tx.friends.byHandle(owner.handle))?.optedOut;
+    return (await this.lines(tx)).length > 0;
+  }
+
+  /** Where the owner can be written to, the best first: a paired phone, and then those that the channels give. */
+  async lines(tx: Queries): Promise<(ChannelAddress & { handle: string })[]> {
+    const { channels } = this.parts;
+    const paired = await tx.friends.paired();
+    const [address] = paired && !paired.optedOut ? await tx.friends.addresses(paired.id) : [];
+    const lines = [];
+    if (paired && address && channels.of(address))
+      lines.push({ handle: paired.handle, medium: address.medium, theirs: address.theirs, ours: address.ours });
+    for (const owner of channels.owners) if (!(await tx.friends.byHandle(owner.handle))?.optedOut) lines.push(owner);
+    return lines;
   }
 }

@@ -102,10 +102,8 @@ async function run(settings: Settings, added: Additions, only: UnderstudyOptions
     service?.meaning.close();
     listeners?.halt();
     await pTimeout(draining, { milliseconds: TIME_TO_CUT_OFF, message: false });
-    await pTimeout(Promise.allSettled([queue.close(), service?.store.close(), service?.localModels.close()]), {
-      milliseconds: 2 * TIME_TO_CUT_OFF,
-      message: false,
-    });
+    const closing = [queue, service?.store, service?.localModels, service?.channels].map((part) => part?.close());
+    await pTimeout(Promise.allSettled(closing), { milliseconds: 2 * TIME_TO_CUT_OFF, message: false });
   }
 
   try {
@@ -141,7 +139,9 @@ function keepTouching(path: string, parts: { ping(): Promise<void> }[], stopping
 function warnOfGaps({ settings, persona, models, log }: Uses<"settings" | "persona" | "models" | "log">): void {
   if (!models.persona) log.warn(NO_MODEL);
   if (persona().isSample) log.warn(BLOCK_REASONS.sample);
-  if (!settings.twilio) return;
+  if (settings.imessage && settings.allowed === "everyone")
+    log.warn("ALLOWED_NUMBERS is *, so everyone who writes to this Mac's Messages account is answered.");
+  if (!settings.twilio && !settings.imessage) return;
   if (settings.allowed !== "everyone" && settings.allowed.size === 0)
     log.warn("Nobody will be answered until their number is in ALLOWED_NUMBERS.");
 }

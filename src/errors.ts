@@ -9,7 +9,7 @@ export interface FaultDetails {
   /** How long the service asked us to wait. */
   retryAfterMs?: number;
   /** Set for the few causes that callers treat specially. */
-  cause?: "opted-out" | "picture-refused" | "moderation" | "context-too-long" | "no-credit" | "not-ready";
+  cause?: "opted-out" | "blocked" | "picture-refused" | "moderation" | "context-too-long" | "no-credit" | "not-ready";
 }
 
 /**

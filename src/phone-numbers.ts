@@ -11,6 +11,12 @@ export function toE164(written: string, country: CountryCode): string | undefine
   return readings.find((number) => number?.isPossible())?.number;
 }
 
+/** A number in E.164, or an email address in lower case. */
+export function toHandle(written: string, country: CountryCode): string | undefined {
+  const address = written.replace(/^mailto:/i, "").toLowerCase();
+  return /^[^\s@:;<>]+@[^\s@:;<>]+\.[^\s@:;<>]+$/.test(address) ? address : toE164(written, country);
+}
+
 /** The country of a number in E.164. */
 export function countryOf(number = ""): CountryCode | undefined {
   const parsed = parsePhoneNumberFromString(number);

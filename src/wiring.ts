@@ -119,7 +119,11 @@ export async function openService(
 /** These, and those that the settings turn on. */
 export async function openChannels(settings: Settings, others: Channel[]): Promise<Channels> {
   const twilio = settings.twilio && (await import("./channels/twilio/channel.js")).twilioChannel(settings.twilio);
-  return new Channels(twilio ? [...others, twilio] : others, settings);
+  const telegram =
+    settings.telegram && (await import("./channels/telegram/channel.js")).telegramChannel(settings.telegram);
+  const imessage =
+    settings.imessage && (await import("./channels/imessage/channel.js")).imessageChannel(settings.imessage);
+  return new Channels([...others, ...[twilio, telegram, imessage].flatMap((channel) => channel ?? [])], settings);
 }
 
 /** Training takes a few tenths of a second, which start-up need not wait for and `serve` never needs. */

@@ -1,26 +1,27 @@
-// The alert job, one for each alert: sends it to the owner. It is a job so that no transaction locks two friends.
+// The alert job, one for each alert: sends it to the owner. It is a job so that no transaction locks a friend and the owner.
+import type { Recipient } from "../src/outbox/outbox.js";
 import type { Worker } from "./runner.js";
 
 export const alert: Worker = {
-  async run({ channels: { owner }, outbox, clock, log }, job) {
-    if (!owner) return undefined;
-    const { handle, ...line } = owner;
+  async run({ alerts, outbox, clock, log }, job) {
     await job.commit(async (tx) => {
-      const friend = await tx.friends.ensure(handle);
+      const phones: Recipient[] = [];
+      for (const { handle, ...line } of await alerts.lines(tx)) {
+        const friend = await tx.friends.ensure(handle);
+        const known = (await tx.friends.addresses(friend.id)).find(({ medium }) => medium === line.medium);
+        phones.push({ friend, address: known ?? (await tx.friends.heardAt({ friendId: friend.id, ...line }, 0)) });
+      }
       const raised = await tx.alerts.takeToText(Number(job.key), clock());
       if (!raised) return;
-      const address =
-        (await tx.friends.addresses(friend.id)).find(({ medium }) => medium === line.medium) ??
-        (await tx.friends.heardAt({ friendId: friend.id, ...line }, 0));
-      const tier = raised.kind === "trouble" ? "uncapped" : "kept-back";
-      if (
-        await outbox.enqueue(
-          tx,
-          { friend, address },
-          { kind: "alert", text: raised.text, aboutFriendId: raised.friendId, tier },
-        )
-      )
-        return;
+      const { kind, text, friendId: aboutFriendId } = raised;
+      const tier = kind === "trouble" ? "uncapped" : "kept-back";
+      let isQueued = false;
+      for (const to of phones) {
+        // Trouble must not hang on one channel, and a fault may be that very channel's.
+        if (isQueued && kind !== "trouble" && kind !== "fault") break;
+        if (await outbox.enqueue(tx, to, { kind: "alert", text, aboutFriendId, tier })) isQueued = true;
+      }
+      if (isQueued) return;
       await tx.alerts.update(raised.id, { textedAt: null });
       log.warn("An alert could not be sent: the budget is used up, or the owner has opted out.");
     });

@@ -59,13 +59,15 @@ export async function scheduleCatchUp(
   await store.jobs.schedule("catch-up", keyOf(channels), clock() + (isFirstStart ? EVERY : 0));
 }
 
-/** After a long stop, waits a little for whichever worker is catching up, so that a missed STOP is known before a send. */
+/** After a stop, waits a little for whichever process is catching up, so that a missed STOP is known before a send. */
 export async function untilCaughtUp(
   { store, channels, clock }: Uses<"store" | "channels" | "clock">,
   stopping: AbortSignal,
 ): Promise<void> {
-  if (!keyOf(channels)) return;
-  const isBehind = async () => ((await store.marks.get("read-from")) ?? clock()) < clock() - OVERLAP - LONG_STOP;
+  const pollers = channels.all.flatMap(({ name, poll }) => (poll ? name : []));
+  const isBehind = async () =>
+    (await store.pollers.anyBehind(pollers, clock())) ||
+    (keyOf(channels) && ((await store.marks.get("read-from")) ?? clock()) < clock() - OVERLAP - LONG_STOP);
   const giveUpAt = clock() + LONGEST_HOLD;
   while (!stopping.aborted && clock() < giveUpAt && (await isBehind())) await sleep(100);
 }

@@ -20,6 +20,8 @@ const LIST_POLL = 2 * SECOND;
 /** How far the channel's clock may be behind ours. */
 const CLOCK_SKEW = MINUTE;
 const TIME_TO_SEND = 30 * SECOND;
+/** Where a message that is not found is never sent again, the next ones wait only this long for it. */
+const TIME_TO_SHOW = 10 * SECOND;
 const TOO_LATE = "Its moment had passed.";
 
 export const deliver: Worker = {
@@ -69,7 +71,7 @@ async function send(service: Service, job: Job, queued: Outgoing): Promise<void>
   if (!mayBegin) return;
 
   try {
-    const signal = AbortSignal.timeout(TIME_TO_SEND);
+    const signal = AbortSignal.timeout(channel.sendTimeoutMs ?? TIME_TO_SEND);
     const delivery = await pTimeout(channel.send(message, signal), { milliseconds: Number.POSITIVE_INFINITY, signal });
     await recordDelivery(service, queued.token, withStoredId(channel, delivery));
   } catch (error) {
@@ -89,7 +91,7 @@ async function reasonToHoldBack(tx: Queries, row: Outgoing, friend: Friend, now:
 async function afterFault(service: Service, row: Outgoing, fault: Fault): Promise<void> {
   const { message: problem, cause } = fault;
   if (!fault.mayHaveHappened && (!fault.retryable || row.tries >= MOST_TRIES)) {
-    const special = cause === "opted-out" || cause === "picture-refused" ? cause : undefined;
+    const special = cause === "opted-out" || cause === "blocked" || cause === "picture-refused" ? cause : undefined;
     return recordFailure(service, row, { message: problem, cause: special });
   }
   const now = service.clock();
@@ -103,14 +105,16 @@ async function afterFault(service: Service, row: Outgoing, fault: Fault): Promis
 /** Finds out what became of a send. If the list cannot be read this throws, and nothing is sent again. */
 async function settle(service: Service, job: Job, row: Outgoing): Promise<void> {
   const { channel, message } = await route(service, row);
-  if (!channel.findSent)
-    return recordFailure(service, row, { message: `${MAY_HAVE_GONE} ${row.problem ?? ""}`.trim() });
+  const leaveInDoubt = () => recordFailure(service, row, { message: `${MAY_HAVE_GONE} ${row.problem ?? ""}`.trim() });
+  if (!channel.findSent) return leaveInDoubt();
   const askedAt = service.clock();
   for (const candidate of await channel.findSent(message, Number(row.firstTriedAt) - CLOCK_SKEW)) {
     if (await recordDelivery(service, row.token, withStoredId(channel, candidate))) return;
   }
   // The channel's list lags behind what it has accepted, so a message counts as absent only after a while.
-  const sureAt = row.changedAt + service.settings.resendAfterMs;
+  const sureAt =
+    row.changedAt + Math.min(service.settings.resendAfterMs, channel.mayMissSent ? TIME_TO_SHOW : Infinity);
+  if (askedAt >= sureAt && channel.mayMissSent) return leaveInDoubt();
   if (askedAt >= sureAt && row.tries >= MOST_TRIES) {
     return recordFailure(service, row, { message: row.problem ?? "Every try was cut off." });
   }

@@ -15,7 +15,7 @@ export const reply: Worker = {
     const quietAt = waiting.length > 0 ? endOfBurst(waiting, settings.burstWaitMs) : 0;
     if (quietAt > clock()) return quietAt;
 
-    const turn = await job.commit((tx) => gatherTurn(tx, friendId, settings.textsPerHour, clock()), "unsynced");
+    const turn = await job.commit((tx) => gatherTurn(tx, friendId, settings, clock()), "unsynced");
     if (!turn) return undefined;
     const again = await runTurn(service, job, turn).catch(async (error) => {
       if (error instanceof Fault && !job.signal.aborted)

@@ -5,7 +5,7 @@ import { reportCrisis } from "../src/friends/crisis.js";
 import { unfinishedTexts } from "../src/inbox/turns.js";
 import { hasUnseen, ownWords } from "../src/inbox/words.js";
 import { waitForDiary } from "../src/life/diary.js";
-import { heldUpAfter } from "../src/turn/receive.js";
+import { heldUpAfter } from "../src/turn/record.js";
 import type { Worker } from "./runner.js";
 
 export const screen: Worker = {

@@ -5,7 +5,7 @@ import { DAY } from "../src/clock.js";
 import { Fault } from "../src/errors.js";
 import { blocksOn, tellOfLimit } from "../src/friends/blocks.js";
 import { recallHistory } from "../src/friends/history.js";
-import { publicLink } from "../src/outbox/links.js";
+import { canOpenLinks, publicLink } from "../src/outbox/links.js";
 import type { NewMessage } from "../src/outbox/outbox.js";
 import { cutAtWord } from "../src/persona/bubbles.js";
 import { oneLine } from "../src/persona/words.js";
@@ -108,10 +108,10 @@ function finish(
 
     const token = randomBytes(16).toString("hex");
     if (report) await tx.reports.add({ token, friendId, html: report, expiresAt: service.clock() + REPORT_LIFETIME });
-    const last = cutAtWord(
-      [verbatim, report && publicLink(service.settings, `/reports/${token}`)].filter(Boolean).join(" "),
-      VERBATIM_LENGTH,
-    );
+    const link = canOpenLinks(service.settings, service.channels.policy(to.address))
+      ? publicLink(service.settings, `/reports/${token}`)
+      : `(${service.persona().profile.name} would have to send you that, since I have no web address.)`;
+    const last = cutAtWord([verbatim, report && link].filter(Boolean).join(" "), VERBATIM_LENGTH);
     const messages: NewMessage[] = bubbles.map((text) => ({ kind: "reply", text }));
     for (const message of last ? [...messages, { kind: "notice" as const, text: last }] : messages) {
       // The search may have used up the budget, and they are waiting for an answer.

@@ -9,6 +9,7 @@ import { alert } from "./alert.js";
 import { captions } from "./captions.js";
 import { catchUp, scheduleCatchUp, untilCaughtUp } from "./catch-up.js";
 import { checkIn } from "./check-in.js";
+import { command } from "./command.js";
 import { deliver } from "./deliver.js";
 import { diary } from "./diary.js";
 import { photo } from "./photo/photo.js";
@@ -37,6 +38,7 @@ export const WORKERS: Record<JobKind, Worker> = {
   task,
   remind,
   alert,
+  command,
   tidy,
   understand,
   propose,

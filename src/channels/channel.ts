@@ -8,16 +8,26 @@ import type { IncomingHttpHeaders } from "node:http";
 export interface Channel {
   /** Lower-case letters, digits and hyphens. It is stored with each address, so it must not change. */
   name: string;
-  /** Begins to receive, by a route or by polling. Only processes that listen call it, so `send` must work without. */
-  start(host: ChannelHost): Promise<void>;
+  /** Begins to receive. Only processes that listen call it, so `send` must work without. */
+  start?(host: ChannelHost): Promise<void>;
+  /** Reads messages until `host.signal` is aborted, in one process at a time. If it throws, it is run again after a wait. */
+  poll?(host: PollHost): Promise<void>;
   /** Hands one message over. A `Fault` says what went wrong; after any other error the message may have gone. */
   send(message: OutgoingMessage, signal: AbortSignal): Promise<Delivery>;
   policy(to: ChannelAddress): Policy;
 
-  /** Where the owner's alerts go. The first channel that has one gets them. */
+  /** Where the owner gets alerts and gives commands. */
   owner?: ChannelAddress & { handle: string };
   /** Whether this person is answered without the owner first letting them in. */
-  admits?(handle: string): boolean;
+  admits?(handle: string, about: { username: string | null; isGroup: boolean }): boolean;
+  /** `ALLOWED_NUMBERS=*` lets in none of its people. */
+  hasOwnList?: boolean;
+  /** A link that opens a chat with us, whose first message then carries the token as its `invitation`. */
+  invitationLink?(token: string): Promise<string>;
+  /** What to write to, and a link that opens it on a phone. `known` are our addresses that friends have written to. */
+  contact?(known: string[]): { address: string; url: string } | undefined;
+  /** Shows that something is coming, for five seconds. */
+  showTyping?(to: ChannelAddress, what: "text" | "picture"): Promise<void>;
   /** The handle that the owner means by what they typed, if it is one of this channel's. */
   parseHandle?(typed: string): string | undefined;
   /** Words for a handle of this channel's that would mean nothing to the owner. */
@@ -29,6 +39,12 @@ export interface Channel {
    * Without it, a message that may have gone is never sent again, and the owner is told.
    */
   findSent?(message: OutgoingMessage, since: number): Promise<Delivery[]>;
+  /** A message that `findSent` does not find may have gone all the same, and so is not sent again either. */
+  mayMissSent?: boolean;
+  /** How long a send may take. 30 seconds unless given. */
+  sendTimeoutMs?: number;
+  /** Called once the last message has been sent. */
+  close?(): Promise<void>;
   /** What was sent to us since `since`, oldest first, for a service that never repeats a missed webhook. */
   listReceived?(since: number, known: Omit<ChannelAddress, "theirs">[]): Promise<ListedMessage[]>;
   /** What a message that was sent really cost, or "later" if that is not known yet. Throws a `Fault`. */
@@ -57,6 +73,13 @@ export interface ChannelHost {
   log: { info(line: string): void; warn(line: string): void };
   /** Aborted when the service stops. */
   signal: AbortSignal;
+}
+
+export interface PollHost extends Omit<ChannelHost, "onPost"> {
+  /** Moves the cursor past things that were no message for us. */
+  saveCursor(cursor: string): Promise<void>;
+  /** Says that all that was waiting has been received. Replies wait for that after a start, so that a STOP is known. */
+  caughtUp(): Promise<void>;
 }
 
 /** Exactly as it came, since signatures are over that. `url` is the path and the query. */
@@ -91,6 +114,10 @@ export interface Policy {
   confirmsStop?(text: string): boolean;
   /** No auto-responder can be at the far end, so none is looked for. */
   isAlwaysAPerson?: boolean;
+  /** The app says which members of a group are programs. */
+  marksPrograms?: boolean;
+  /** They reach the public listener already, so its links work for them with no PUBLIC_URL. */
+  opensLocalLinks?: boolean;
 }
 
 export interface IncomingMessage {
@@ -106,10 +133,30 @@ export interface IncomingMessage {
   /** `NAME:FROM` unless given. A phone number in E.164 makes them the friend who has that number. */
   handle?: string;
   attachments?: IncomingAttachment[];
-  /** Set if the carrier has itself taken the message for a keyword. */
-  keyword?: "stop" | "start" | "help";
+  /** Set if the carrier has itself taken the message for a keyword. "blocked" opts them out until they write again. */
+  keyword?: "stop" | "start" | "help" | "blocked";
   /** When it was sent, rounded down to the second, if it was fetched afterwards. */
   sentAt?: number;
+  /** What the app calls them, or the group. Only the `username` is theirs alone. */
+  profile?: { name?: string; username?: string };
+  /** The token of the link by which they came. */
+  invitation?: string;
+  /** The id of the message that this is a new version of. */
+  edits?: string;
+  /** Set for a message in a group. `from` and `handle` are then the group's. */
+  group?: GroupDetails;
+}
+
+export interface GroupDetails {
+  /** The handle that the member has in a private chat, and the name that the group knows them by. */
+  speaker: string;
+  speakerName?: string;
+  /** The app says that it is for us, by a mention or a reply. */
+  isAddressed?: boolean;
+  /** The id of the message that it replies to, if the app does not say whose that is. */
+  repliesTo?: string;
+  /** The app says that it is from a program. */
+  isProgram?: boolean;
 }
 
 /** A message in the channel's own records. Its attachments cost another call, which throws a `Fault` if it fails. */
@@ -123,7 +170,7 @@ export type IncomingAttachment = { url: string } | { bytes: Buffer } | DroppedAt
 
 /** One that was not worth keeping, by what it was. */
 export interface DroppedAttachment {
-  kind: "too-large" | "unreadable" | "video" | "contact" | "file";
+  kind: "too-large" | "unreadable" | "video" | "contact" | "file" | "sticker";
   description?: string;
 }
 
@@ -144,5 +191,5 @@ export interface Delivery {
   externalId: string;
   status: "accepted" | "sent" | "delivered" | "read" | "failed";
   /** With `failed`: why, and what can be done. */
-  problem?: { message: string; cause?: "opted-out" | "picture-refused"; retryable?: boolean };
+  problem?: { message: string; cause?: "opted-out" | "blocked" | "picture-refused"; retryable?: boolean };
 }

@@ -1,18 +1,29 @@
 import type { CountryCode } from "libphonenumber-js";
-import { HOUR, MINUTE } from "../clock.js";
+import { HOUR, MINUTE, SECOND } from "../clock.js";
 import { UserError } from "../errors.js";
 import { toE164 } from "../phone-numbers.js";
 import type { Channel, ChannelAddress, IncomingMessage, Policy } from "./channel.js";
 
 /** An incoming message with nothing left to assume, and its id as it is stored. */
-export type ReceivedMessage = IncomingMessage & Required<Omit<IncomingMessage, "keyword" | "sentAt">>;
+export type ReceivedMessage = IncomingMessage &
+  Required<Pick<IncomingMessage, "to" | "medium" | "handle" | "attachments">>;
+
+/** What is stored of somebody that bears on whether they are answered. */
+interface Person {
+  handle: string;
+  standing?: "allowed" | "blocked" | null;
+  username?: string | null;
+  isGroup?: 0 | 1;
+  isPaired?: 0 | 1;
+}
 
 /** The policy of a channel that costs nothing and takes any text. */
 export const FREE: Policy = { price: () => 0, format: (text) => text };
 
 /** The channels of one service. All that the rest of it knows of any medium, it asks here. */
 export class Channels {
-  readonly owner: Channel["owner"];
+  /** Those that the settings and a program's own channels give. `OwnerAlerts.lines` adds the one that was paired. */
+  readonly owners: NonNullable<Channel["owner"]>[];
 
   constructor(
     readonly all: Channel[],
@@ -23,7 +34,7 @@ export class Channels {
     if (wrong !== undefined || media.some((name) => !name)) {
       throw new UserError(`"${wrong}" cannot name a channel. Give each a name of its own, in lower-case letters.`);
     }
-    this.owner = all.find(({ owner }) => owner)?.owner;
+    this.owners = all.flatMap(({ owner }) => owner ?? []);
   }
 
   /** Undefined while that channel is not set up. */
@@ -38,22 +49,26 @@ export class Channels {
   /** What one short text can cost, on the dearest medium. */
   dearestText(): number {
     const addresses = this.all.flatMap(mediaOf).map((medium) => ({ medium, theirs: "", ours: "" }));
-    return Math.max(
-      0,
-      ...[...addresses, ...(this.owner ? [this.owner] : [])].map((to) => this.policy(to).price({ text: "ok" })),
-    );
+    return Math.max(0, ...[...addresses, ...this.owners].map((to) => this.policy(to).price({ text: "ok" })));
   }
 
   /** Whether the owner lets this friend in: in the console, or else by ALLOWED_NUMBERS or a channel's own list. */
-  isWelcome({ handle, standing }: { handle: string; standing: "allowed" | "blocked" | null }): boolean {
+  isWelcome({ handle, standing, username = null, isGroup }: Person): boolean {
     if (standing) return standing === "allowed";
+    if (this.all.some((channel) => channel.admits?.(handle, { username, isGroup: Boolean(isGroup) }))) return true;
+    if (isGroup) return false;
     const { allowed } = this.settings;
-    if (allowed === "everyone" || allowed.has(handle)) return true;
-    return this.all.some((channel) => channel.owner?.handle === handle || channel.admits?.(handle));
+    if (allowed !== "everyone") return allowed.has(handle) || this.isOwnersPhone({ handle });
+    return !this.all.some(({ name, hasOwnList }) => hasOwnList && handle.startsWith(`${name}:`));
   }
 
-  isOwner(handle: string): boolean {
-    return this.all.some((channel) => channel.owner?.handle === handle || channel.isOwner?.(handle));
+  isOwnersPhone({ handle, isPaired }: Person): boolean {
+    return Boolean(isPaired) || this.owners.some((owner) => owner.handle === handle);
+  }
+
+  /** Their phone, or any other thread of their own. */
+  isOwner(person: Person): boolean {
+    return this.isOwnersPhone(person) || this.all.some((channel) => channel.isOwner?.(person.handle));
   }
 
   /** Why nothing can be sent to this address now, if its app has closed the conversation. */
@@ -62,6 +77,21 @@ export class Channels {
     // A little early, since the message has yet to go.
     if (!window || now < address.lastTextAt + window.ms - MINUTE) return undefined;
     return `${window.app} allows a reply only for ${window.ms / HOUR} hours after their last message. They need to write first.`;
+  }
+
+  close(): Promise<unknown> {
+    return Promise.allSettled(this.all.map((channel) => channel.close?.()));
+  }
+
+  /** Shows typing until the function that this gives is called. It holds nothing up, and never fails. */
+  showTyping(to: ChannelAddress, what: "text" | "picture"): () => void {
+    const channel = this.of(to);
+    if (!channel?.showTyping) return () => {};
+    const show = async () => channel.showTyping?.(to, what);
+    const showQuietly = () => void show().catch(() => {});
+    showQuietly();
+    const timer = setInterval(showQuietly, 4 * SECOND);
+    return () => clearInterval(timer);
   }
 
   parseHandle(typed: string): string | undefined {
@@ -81,7 +111,14 @@ export function asReceived(channel: Channel, message: IncomingMessage): Received
     throw new TypeError(`A message from ${channel.name} needs an externalId, a from, a text and a medium of its own.`);
   }
   const handle = message.handle ?? `${channel.name}:${from}`;
-  return { ...withStoredId(channel, message), from: String(from), to, medium, handle, attachments };
+  const stored = (id?: string) => id && idPrefixOf(channel) + id;
+  const { edits, group } = message;
+  return {
+    ...withStoredId(channel, message),
+    ...{ from: String(from), to, medium, handle, attachments },
+    ...(edits && { edits: stored(edits) }),
+    ...(group && { group: { ...group, repliesTo: stored(group.repliesTo) } }),
+  };
 }
 
 export function withStoredId<Item extends { externalId: string }>(channel: Channel, item: Item): Item {

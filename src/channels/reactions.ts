@@ -14,7 +14,10 @@ const LEAD = [
   "Понравилось",
 ].join("|");
 
-const ON_MEDIA = new RegExp(`^(?:${LEAD}) (?:an image|a movie|an audio message|an attachment|a contact)$`, "u");
+const ON_MEDIA = new RegExp(
+  `^(?:${LEAD}) (?:a message|an image|a movie|an audio message|an attachment|a contact)$`,
+  "u",
+);
 const ON_TEXT = new RegExp(`^(?:${LEAD})\\s[“"„«](.*)$`, "su");
 const GERMAN_AROUND_TEXT = new RegExp(
   `^(?:[„"].*[“"] ein Herz hinzugefügt|Hat mit ${EMOJI} auf [„"].*[“"] reagiert)$`,

@@ -11,14 +11,14 @@ import { nameForOwner } from "./naming.js";
 
 export const BLOCK_REASONS = {
   "opted-out": OPTED_OUT,
-  unwelcome: "They are blocked, or not in ALLOWED_NUMBERS.",
+  unwelcome: "They are blocked, or have not been let in.",
   sample: "The sample persona answers only you. Make your own with `npx understudy init`, or on the Persona page.",
   paused: "The stand-in is paused.",
   "all-paused": "The stand-in is paused.",
   aside:
     "They were given a helpline, so the persona stays aside until you resume it, they are all right, or 12 hours pass.",
   bot: "It seems to be another program, so it gets no answer for a few minutes. BOT_TURNS sets how soon.",
-  limit: "Over TEXTS_PER_CONTACT_PER_HOUR.",
+  limit: "Over TEXTS_PER_CONTACT_PER_HOUR, or in a group TEXTS_PER_GROUP_PER_HOUR.",
   budget: OVER_BUDGET,
 };
 export type BlockReason = keyof typeof BLOCK_REASONS;
@@ -35,7 +35,7 @@ export async function blocksOn(
   const holds = {
     "opted-out": friend.optedOut,
     unwelcome: !channels.isWelcome(friend),
-    sample: persona().isSample && !channels.isOwner(friend.handle),
+    sample: persona().isSample && !channels.isOwner(friend),
     paused: friend.paused,
     "all-paused": await tx.marks.get("paused"),
     aside: clock() < friend.asideUntil,

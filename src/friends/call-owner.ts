@@ -54,9 +54,9 @@ export async function takeMessage(
 }
 
 async function willBeTexted({ alerts, budget, channels }: Parts, tx: Queries, text: string): Promise<boolean> {
-  const priceOf = (words: string): number =>
-    channels.owner ? channels.policy(channels.owner).price({ text: words }) : 0;
+  const [line] = await alerts.lines(tx);
+  if (!line) return false;
+  const priceOf = (words: string): number => channels.policy(line).price({ text: words });
   const price = priceOf(text) + (TEXTS_TO_CALL_OWNER - 1) * priceOf("ok");
-  const isAffordable = price === 0 || (await budget.spentToday(tx)) + price <= budget.limitOf("kept-back");
-  return isAffordable && (await alerts.reachOwner(tx));
+  return price === 0 || (await budget.spentToday(tx)) + price <= budget.limitOf("kept-back");
 }

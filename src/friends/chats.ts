@@ -7,5 +7,15 @@ export function linkedKeys({ linkedChats }: Friend): string[] {
 
 /** The archive's chats that are with this friend. */
 export function chatsWith({ persona, settings }: Uses<"persona" | "settings">, friend: Friend): number[] {
+  if (friend.isGroup) return [];
   return persona().voice?.chatsOf(friend.handle, settings.homeCountry, linkedKeys(friend)) ?? [];
+}
+
+/** The same, under any of their handles. */
+export async function chatsOfPerson(
+  service: Uses<"persona" | "settings" | "store">,
+  friend: Friend,
+): Promise<number[]> {
+  const handles = friend.personId ? await service.store.friends.joined(friend.id) : [friend];
+  return [...new Set(handles.flatMap((one) => chatsWith(service, one)))];
 }

@@ -6,6 +6,9 @@ import { isInCharacter } from "../outbox/outbox.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Alert } from "../store/tables.js";
+import { forgetMember } from "./groups.js";
+
+type Parts = Uses<"alerts" | "clock">;
 
 /** How long a friend's own erasure waits for what is on its way to them, or to the owner about them. */
 const LONGEST_WAIT = 10 * SECOND;
@@ -19,15 +22,21 @@ export async function mustWaitToForget(tx: Queries, friendId: number, now: numbe
 }
 
 /**
- * Erases a friend, who must be locked. Work in flight for them finds its rows gone, and writes nothing.
- * If they asked for it themselves, texts that they have sent since are kept and answered.
+ * Erases a friend, who must be locked, under all their handles and in every group. Work in flight for them finds its
+ * rows gone, and writes nothing. If they asked for it themselves, texts that they have sent since are kept and answered.
  */
-export async function forget(
-  { alerts, clock }: Uses<"alerts" | "clock">,
-  tx: Queries,
-  friendId: number,
-  by: "friend" | "owner",
-): Promise<void> {
+export async function forget(service: Parts, tx: Queries, friendId: number, by: "friend" | "owner"): Promise<void> {
+  for (const { id, handle } of await tx.friends.joined(friendId)) {
+    await tx.friends.lock(id);
+    await forgetHandle(service, tx, id, by);
+    for (const groupId of await tx.members.groupsOf(handle)) {
+      await tx.friends.lock(groupId);
+      await forgetMember(tx, groupId, handle, service.clock());
+    }
+  }
+}
+
+async function forgetHandle({ alerts, clock }: Parts, tx: Queries, friendId: number, by: "friend" | "owner") {
   const now = clock();
   const since = by === "friend" ? await tx.inbox.waiting(friendId) : [];
   const erased = await tx.erasure.alertsAbout(friendId);

@@ -12,19 +12,44 @@ import type { Friend, Outgoing, Turn } from "../store/tables.js";
 const TOKENS_IN_A_SHORT_TURN = 10;
 const MOST_TURNS = 200;
 const PHOTOS_REMEMBERED = 3;
+const GROUP_TEXTS = 40;
+const LINES_THAT_SWAY = 8;
 
 type Parts = Uses<"store" | "settings" | "persona">;
 
 export interface History {
   conversation: Said[];
-  /** On the photos that the persona has sent in it. */
+  /** On the photos and notices that were sent in it. */
   notes: string[];
 }
 
 export async function recallHistory(service: Parts, friend: Friend, beforeTurnId?: number): Promise<History> {
+  if (friend.isGroup) return groupHistory(service, friend, beforeTurnId);
   const count = Math.min(MOST_TURNS, Math.ceil(service.settings.replies.historyTokens / TOKENS_IN_A_SHORT_TURN));
   const span = { after: friend.historyAfterTurnId, before: beforeTurnId };
   return readHistory(service, friend.id, await service.store.turns.history(friend.id, span, count));
+}
+
+/** By time, since most of what is said in a group is overheard and has no turn. */
+async function groupHistory(service: Parts, group: Friend, beforeTurnId?: number): Promise<History> {
+  const { store, settings } = service;
+  const until = beforeTurnId ?? (await store.turns.open(group.id))?.id ?? Number.POSITIVE_INFINITY;
+  const texts = (await store.inbox.latest(group.id, GROUP_TEXTS)).filter(({ turnId, reason }) =>
+    turnId ? turnId < until : reason === "overheard" || reason === "program",
+  );
+  const sent = (await store.outbox.latest(group.id, GROUP_TEXTS)).filter(
+    (row) => reaches(row) && row.turnId && (row.kind === "reply" || row.kind === "photo" || row.kind === "notice"),
+  );
+  const lines = [
+    ...texts.map((text) => ({
+      at: text.receivedAt,
+      by: "friend" as const,
+      text: wordsOf([text], settings.replies.style),
+    })),
+    ...sent.map(({ createdAt, text }) => ({ at: createdAt, by: "me" as const, text })),
+  ];
+  const conversation = lines.sort((a, b) => a.at - b.at).map(({ by, text }) => ({ by, text }));
+  return { conversation, notes: await notesOn(service, sent) };
 }
 
 /** By turn and not by time, so that a text that arrived mid-reply comes after that reply. */
@@ -68,7 +93,15 @@ export async function readHistory(
         line("me", turns.findLast(({ startedAt }) => startedAt <= createdAt)?.id, text.replace(/^\(.*?\) /, "")),
       ),
   ].sort((a, b) => Number(a.turnId) - Number(b.turnId));
-  return { conversation: lines.map(({ said }) => said), notes: await photoNotes(service, sent) };
+  return { conversation: lines.map(({ said }) => said), notes: await notesOn(service, sent) };
+}
+
+/** A model that finds the service's words among its own goes on in that voice, unless it is told. */
+async function notesOn(service: Parts, sent: Outgoing[]): Promise<string[]> {
+  const isAfterNotice =
+    service.settings.replies.style === "prompted" && sent.slice(-LINES_THAT_SWAY).some(({ kind }) => kind === "notice");
+  const reminder = isAfterNotice ? [fillPrompt("notes/after-a-notice", service.persona().profile)] : [];
+  return [...(await photoNotes(service, sent)), ...reminder];
 }
 
 /** As notes, since a model that finds "[sent a photo]" among its own words starts to write it. */

@@ -9,6 +9,7 @@ import { isInCharacter } from "../outbox/outbox.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import { BLOCK_REASONS } from "./blocks.js";
+import { forEachHandle } from "./joining.js";
 
 const OWNER_REPLY_LENGTH = 1500;
 export const STEPPED_IN = "You stepped in, so it was left to you.";
@@ -52,8 +53,8 @@ export async function sendInPerson(
 }
 
 /** Pauses the persona for one friend, or resumes it, even if it had stepped aside by itself. */
-export function setPaused({ store, clock }: Uses<"store" | "clock">, friendId: number, paused: boolean): Promise<void> {
-  return store.transaction(async (tx) => {
+export function setPaused({ store, clock }: Uses<"store" | "clock">, id: number, paused: boolean): Promise<void> {
+  return forEachHandle({ store }, id, async (tx, friendId) => {
     await tx.friends.lock(friendId);
     await tx.friends.update(friendId, paused ? { paused: 1 } : { paused: 0, asideUntil: 0 });
     if (paused) await hush(tx, friendId, clock());

@@ -36,6 +36,9 @@ export async function answerKeyword(
   }
 
   await applyConsent(tx, friend, message, now);
+  // An app sends this as the chat is opened, and they then wait for a first word.
+  if (message.text === "/start" && !isLate && (friend.optedOut || !(await outbox.hasDisclosed(tx, friend))))
+    await outbox.enqueue(tx, { friend: await tx.friends.lock(friend.id), address }, outbox.disclosure(friend));
   if (carrierActs || friend.optedOut || isLate) return;
   const after = await tx.friends.lock(friend.id);
   if (!after.optedOut || (await tx.friends.usedSince(friend.id, "opt-out", now - DAY)) >= CONFIRMATIONS_A_DAY) return;

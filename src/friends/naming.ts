@@ -11,7 +11,15 @@ type Parts = Uses<"channels">;
 
 /** Never by their nickname, which they could set to "Mum". */
 export function labelOf({ channels }: Parts, friend: ListedFriend): string {
-  return friend.name ?? (isGuest(friend) ? `Guest ${friend.id}` : channels.showHandle(friend.handle));
+  if (friend.isGroup) return `${friend.name ?? friend.profileName ?? channels.showHandle(friend.handle)} (group)`;
+  return friend.name ?? (isGuest(friend) ? `Guest ${friend.id}` : reachedAt({ channels }, friend));
+}
+
+/** Their number or address, or what stands in for one. Where that is only an id, the name that they gave helps, in quotes. */
+export function reachedAt({ channels }: Parts, { handle, username, profileName, isGroup }: ListedFriend): string {
+  const shown = channels.showHandle(handle);
+  if (username) return `@${username}`;
+  return shown !== handle && profileName && !isGroup ? `${shown} “${profileName}”` : shown;
 }
 
 /** In an alert, with their number if they have one, so that the owner can call it. */
@@ -31,8 +39,13 @@ export function isFoundBy(service: Parts, friend: ListedFriend, typed: string): 
 /** Whom a command could mean. Only whole words count, since "pause Sam" must not pause Samira. */
 export function friendsCalled(service: Parts, friends: ListedFriend[], typed: string): ListedFriend[] {
   const [wanted, digits] = [fold(typed), digitsOf(typed)];
+  if (/^#\d+$/.test(typed)) return friends.filter(({ id }) => `#${id}` === typed);
+  const handle = service.channels.parseHandle(typed);
+  const exact = friends.filter((one) => one.handle === handle || (one.username && fold(`@${one.username}`) === wanted));
+  if (exact.length > 0) return exact;
   const withoutMy = (words: string): string => fold(words).replace(/^my /, "");
-  const byName = friends.filter((friend) => ` ${fold(labelOf(service, friend))} `.includes(` ${wanted} `));
+  const nameOf = (friend: ListedFriend): string => fold(labelOf(service, friend).replace(/ “.*/, ""));
+  const byName = friends.filter((friend) => ` ${nameOf(friend)} `.includes(` ${wanted} `));
   if (byName.length > 0) return byName;
   if (digits.length >= 4) return friends.filter((friend) => hasNumber(friend) && friend.handle.endsWith(digits));
   return friends.filter(({ relationship }) => relationship && withoutMy(relationship) === withoutMy(typed));

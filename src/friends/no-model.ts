@@ -13,8 +13,8 @@ export async function tellOfNoModel(
   to: Recipient,
   turnId: number,
 ): Promise<void> {
-  const { id: friendId, handle } = to.friend;
-  const isOwner = channels.isOwner(handle);
+  const friendId = to.friend.id;
+  const isOwner = channels.isOwner(to.friend);
   if (!isOwner) {
     await alerts.ofFault(`A friend wrote and was not answered. ${NO_MODEL}`, tx);
     if ((await tx.friends.usedSince(friendId, "no-model-notice", clock() - HOUR)) > 0) return;

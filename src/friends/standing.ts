@@ -10,12 +10,13 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Text } from "../store/tables.js";
 import { forget } from "./forget.js";
+import { forEachHandle } from "./joining.js";
 
 /** How much of what a stranger sent is answered once they are let in. WhatsApp takes no reply to anything older. */
 const STILL_WAITING = { texts: 5, within: DAY };
 
-export function allow(service: DiaryParts & Uses<"store">, friendId: number): Promise<void> {
-  return service.store.transaction(async (tx) => {
+export function allow(service: DiaryParts & Uses<"store">, id: number): Promise<void> {
+  return forEachHandle(service, id, async (tx, friendId) => {
     const { optedOut, consentAt } = await tx.friends.lock(friendId);
     await tx.friends.update(friendId, { standing: "allowed" });
     if (optedOut) return;
@@ -29,8 +30,8 @@ export function allow(service: DiaryParts & Uses<"store">, friendId: number): Pr
   });
 }
 
-export function block(service: Uses<"store" | "clock">, friendId: number): Promise<void> {
-  return service.store.transaction(async (tx) => {
+export function block(service: Uses<"store" | "clock">, id: number): Promise<void> {
+  return forEachHandle(service, id, async (tx, friendId) => {
     await tx.friends.lock(friendId);
     await tx.friends.update(friendId, { standing: "blocked" });
     await takeOver(tx, friendId, service.clock());

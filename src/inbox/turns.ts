@@ -19,10 +19,10 @@ export function endOfBurst(waiting: Text[], quietMs: number): number {
 export async function gatherTurn(
   tx: Queries,
   friendId: number,
-  textsPerHour: number,
+  limits: { textsPerHour: number; groupTextsPerHour: number },
   now: number,
 ): Promise<Turn | undefined> {
-  await tx.friends.lock(friendId);
+  const textsPerHour = (await tx.friends.lock(friendId)).isGroup ? limits.groupTextsPerHour : limits.textsPerHour;
   const open = await tx.turns.open(friendId);
   const waiting = await tx.inbox.waiting(friendId);
   if (waiting.length === 0 || open?.overLimit) return open;

@@ -11,11 +11,12 @@ export function wordsOf(texts: TextWithAttachments[], style: PersonaStyle): stri
   // A tuned persona has only ever read texts, so it gets an attachment worded as the friend's own.
   const wordsFor = ({ kind, description }: Attachment): string =>
     fillPrompt(`attachments/${kind ?? "unseen"}`, { description, tuned: style === "tuned" });
-  const lines = texts.flatMap(({ text, attachments }) => [
-    ...attachments.map(wordsFor),
-    isSlashCommand(text) ? "" : text.trim(),
-  ]);
-  return lines.filter(Boolean).join("\n");
+  const lines = texts.flatMap(({ text, attachments, speakerName }) => {
+    const said = [...attachments.map(wordsFor), isSlashCommand(text) ? "" : text.trim()].filter(Boolean);
+    // On every line, so that nobody can put words in another member's mouth.
+    return speakerName ? said.map((words) => words.replace(/^(?=.)/gm, () => `${speakerName}: `)) : said;
+  });
+  return lines.join("\n");
 }
 
 /** Only the friend's own words: what they typed or spoke. */

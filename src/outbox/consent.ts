@@ -10,7 +10,7 @@ export const OPTED_OUT = "They opted out.";
 /** Even a "yes" from a friend who seems opted in counts here: it undoes an earlier STOP that we have yet to hear of. */
 export function consentAsked(message: Pick<IncomingMessage, "text" | "keyword">): "stop" | "start" | undefined {
   const keyword = keywordOf(message, true);
-  return keyword === "help" ? undefined : keyword;
+  return keyword === "stop" || keyword === "start" ? keyword : undefined;
 }
 
 /** Twilio's times are whole seconds. A STOP is put at the end of its second, so that it wins when the order is in doubt. */
@@ -25,13 +25,17 @@ export async function applyConsent(tx: Queries, friend: Friend, message: Incomin
   const keywordAt = message.sentAt === undefined ? now : latestMoment(asked, message.sentAt);
   if (message.sentAt !== undefined && keywordAt < friend.keywordAt) return;
   await tx.friends.update(friend.id, { keywordAt, keywordId: message.externalId });
-  await (asked === "stop" ? optOut : optIn)(tx, friend, now);
+  if (asked === "start") return optIn(tx, friend, now);
+  await optOut(tx, friend, now);
+  // On their other apps it writes nothing more unasked.
+  for (const { id } of friend.personId ? await tx.friends.joined(friend.id) : [])
+    if (id !== friend.id) await optOut(tx, await tx.friends.lock(id), now, { untilTheyWrite: true });
 }
 
 /** Silences the stand-in for this friend on every address, and calls off all that was on its way to them. */
-export async function optOut(tx: Queries, friend: Friend, now: number): Promise<void> {
+export async function optOut(tx: Queries, friend: Friend, now: number, { untilTheyWrite = false } = {}): Promise<void> {
   if (friend.optedOut) return;
-  await tx.friends.update(friend.id, { optedOut: 1, consentAt: now });
+  await tx.friends.update(friend.id, { optedOut: 1, consentAt: now, returnsByWriting: untilTheyWrite ? 1 : 0 });
   const unanswered = (await tx.inbox.waiting(friend.id)).filter(({ text }) => !asksToForget(text));
   await tx.inbox.update(unanswered, { state: "skipped", reason: "opted-out" });
   const turn = await tx.turns.open(friend.id);
@@ -44,9 +48,9 @@ export async function optOut(tx: Queries, friend: Friend, now: number): Promise<
   await callOff(tx, friend.id, OPTED_OUT, now);
 }
 
-async function optIn(tx: Queries, friend: Friend, now: number): Promise<void> {
+export async function optIn(tx: Queries, friend: Friend, now: number): Promise<void> {
   if (!friend.optedOut) return;
-  await tx.friends.update(friend.id, { optedOut: 0, consentAt: now });
+  await tx.friends.update(friend.id, { optedOut: 0, consentAt: now, returnsByWriting: 0 });
   await tx.jobs.hurry("remind", friend.id, now);
 }
 

@@ -11,13 +11,14 @@ import type { Queries, Store } from "../store/store.js";
 import type { Friend, Outgoing } from "../store/tables.js";
 import { withdraw } from "./call-off.js";
 import { mayBeSent, optOut } from "./consent.js";
+import { canOpenLinks, type Listening } from "./links.js";
 import type { Outbox } from "./outbox.js";
 import { isInCharacter, isUrgent } from "./outbox.js";
 
 type Problem = NonNullable<Delivery["problem"]>;
 
 interface Parts {
-  settings: Pick<Settings, "bubbleGapMs">;
+  settings: Pick<Settings, "bubbleGapMs"> & Listening;
   store: Store;
   clock: Clock;
   log: Log;
@@ -130,10 +131,13 @@ async function react(
   service.log.error({ friend: friend.id, message: row.id }, `A message was not delivered. ${problem.message}`);
   if (!problem.cause && row.kind !== "alert") await service.alerts.ofFault(problem.message, tx);
   // A refusal of something written before their latest START is old news.
-  if (problem.cause === "opted-out" && mayBeSent(row, friend)) await optOut(tx, friend, service.clock());
+  const isRefused = problem.cause === "opted-out" || problem.cause === "blocked";
+  if (isRefused && mayBeSent(row, friend))
+    return optOut(tx, friend, service.clock(), { untilTheyWrite: problem.cause === "blocked" });
   if (tryLink && row.kind === "photo" && mayBeSent(row, friend) && !(await isHushed(tx, friend, row))) {
     const { text, pictureId, turnId } = row;
     const address = await tx.friends.address(row.addressId);
-    await service.outbox.enqueue(tx, { friend, address }, { kind: "link", text, pictureId, turnId });
+    if (canOpenLinks(service.settings, service.channels.policy(address)))
+      await service.outbox.enqueue(tx, { friend, address }, { kind: "link", text, pictureId, turnId });
   }
 }

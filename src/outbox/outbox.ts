@@ -89,7 +89,7 @@ export class Outbox {
   }
 
   disclosure(friend: Friend): NewMessage {
-    return { kind: "disclosure", text: this.notice(friend, "disclosure") };
+    return { kind: "disclosure", text: this.notice(friend, friend.isGroup ? "group-disclosure" : "disclosure") };
   }
 
   /** What the disclosure would add to the price of the next message. */
@@ -102,14 +102,14 @@ export class Outbox {
   private underSample(friend: Friend, message: NewMessage): NewMessage {
     const { isSample, profile } = this.parts.persona();
     if (!isSample) return message;
-    if (!this.parts.channels.isOwner(friend.handle))
+    if (!this.parts.channels.isOwner(friend))
       return { ...message, text: message.text.replaceAll(profile.name, "the owner") };
     return message.kind === "disclosure"
       ? { ...message, text: `${message.text} ${this.notice({ language: "en" }, "sample")}` }
       : message;
   }
 
-  private hasDisclosed(tx: Queries, friend: Friend): Promise<boolean> {
+  hasDisclosed(tx: Queries, friend: Friend): Promise<boolean> {
     return tx.outbox.hasDisclosed(friend.id, this.parts.clock() - DISCLOSURE_LASTS);
   }
 

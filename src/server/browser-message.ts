@@ -5,7 +5,7 @@ import type { Post } from "../channels/browser/channel.js";
 import type { IncomingAttachment } from "../channels/channel.js";
 import { MINUTE, SECOND } from "../clock.js";
 import { reduceFile } from "../media/attachments.js";
-import { LIMITS } from "../turn/receive.js";
+import { LIMITS } from "../turn/record.js";
 import { Refusal } from "./listener.js";
 
 const STALLED_AFTER = 10 * SECOND;

@@ -1,12 +1,15 @@
 import type { FastifyInstance } from "fastify";
-import type { Channel, ChannelHost } from "../channels/channel.js";
+import type { Channel, ChannelHost, IncomingMessage } from "../channels/channel.js";
 import { asReceived, withStoredId } from "../channels/channels.js";
+import { DAY, MINUTE } from "../clock.js";
 import { recordDelivery } from "../outbox/delivery.js";
 import type { Uses } from "../service.js";
 import type { ReceiveParts } from "../turn/receive.js";
 import { receive } from "../turn/receive.js";
 
-type Parts = ReceiveParts & Uses<"store" | "log">;
+export type Parts = ReceiveParts & Uses<"store" | "log">;
+
+const ANSWER_WITHIN = 2 * DAY;
 
 /** `scope` is the channel's own, since its routes are given each body as it came, whatever its type. */
 export async function startChannel(
@@ -16,7 +19,7 @@ export async function startChannel(
 ): Promise<void> {
   scope.removeAllContentTypeParsers();
   scope.addContentTypeParser("*", { parseAs: "buffer" }, (_request, body, done) => done(null, body));
-  await channel.start({
+  await channel.start?.({
     ...host,
     onPost: (path, handle) =>
       void scope.post<{ Body?: Buffer }>(path, async ({ url, headers, body = Buffer.alloc(0) }, reply) => {
@@ -27,12 +30,25 @@ export async function startChannel(
   });
 }
 
+/** A poller's fresh messages come in their order, which times in whole seconds would only blur. */
+function inOrder({ clock }: Parts, message: IncomingMessage): IncomingMessage {
+  return clock() - (message.sentAt ?? 0) < MINUTE ? { ...message, sentAt: undefined } : message;
+}
+
+/** What came before a restore may have been answered already. */
+async function isTooOld({ store, clock }: Parts, sentAt: number | undefined): Promise<boolean> {
+  return (
+    sentAt !== undefined && sentAt < Math.max(clock() - ANSWER_WITHIN, (await store.marks.get("restored-at")) ?? 0)
+  );
+}
+
 export function hostFor(service: Parts, channel: Channel, signal: AbortSignal): Omit<ChannelHost, "onPost"> {
   const { store, log } = service;
   return {
     receive: async (message, value) =>
-      receive(service, asReceived(channel, message), {
+      receive(service, asReceived(channel, channel.poll ? inOrder(service, message) : message), {
         cursor: value === undefined ? undefined : { channel: channel.name, value },
+        skip: (await isTooOld(service, message.sentAt)) ? "late" : undefined,
       }),
     cursor: () => store.marks.cursor(channel.name),
     async report(news, token) {

@@ -2,13 +2,19 @@
 
 import type { AddressInfo } from "node:net";
 import type { FastifyInstance } from "fastify";
+import pTimeout from "p-timeout";
+import { SECOND } from "../clock.js";
 import { describeError, UserError } from "../errors.js";
 import type { Queue } from "../queue/queue.js";
 import type { Service } from "../service.js";
 import { localOrigin } from "../settings/fields.js";
 import { ownerListener } from "./owner.js";
 import { consoleToken } from "./owner-guard.js";
+import { keepPolling } from "./polling.js";
 import { publicListener } from "./public.js";
+
+/** So that "ready" means that it is receiving, unless a channel is slow. */
+const WAIT_FOR_POLLERS = 2 * SECOND;
 
 export interface Listeners {
   urls: { consoleUrl: string; signInUrl: string; publicUrl: string };
@@ -30,9 +36,14 @@ export async function listen(service: Service, queue: Queue, stopping: AbortSign
     // With PORT=0, links need the one that was given.
     settings.port = (world.server.address() as AddressInfo).port;
     log.info(`Webhooks and pictures are on port ${settings.port}.`);
+    const polling: Promise<void>[] = [];
+    const tries = service.channels.all
+      .filter(({ poll }) => poll)
+      .map((channel) => new Promise<void>((onTried) => polling.push(keepPolling(service, channel, stopping, onTried))));
+    await pTimeout(Promise.all(tries), { milliseconds: WAIT_FOR_POLLERS, message: false });
     return {
       urls: { consoleUrl, signInUrl: `${consoleUrl}/${token ? `?token=${token}` : ""}`, publicUrl },
-      close,
+      close: () => Promise.all([close(), ...polling]),
       halt: () => [world, owner].forEach((app) => void app.server.closeAllConnections()),
     };
   } catch (error) {

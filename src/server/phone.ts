@@ -3,7 +3,7 @@ import { cachedPath, type DefaultModel, defaultModelFor } from "../models/gguf/a
 import type { Role } from "../models/ports.js";
 import type { Service } from "../service.js";
 import type { Friend } from "../store/tables.js";
-import { LIMITS } from "../turn/receive.js";
+import { LIMITS } from "../turn/record.js";
 import type { ChatView, PhoneView } from "./phone-view.js";
 import { viewThread } from "./thread.js";
 

@@ -19,13 +19,16 @@ import type { AttachmentView, MessageView, PhoneView, TurnView } from "./phone-v
 
 const MESSAGES_SHOWN = 200;
 
-const WHY_SKIPPED: Record<SkipReason, string> = {
+const WHY_SKIPPED: Record<SkipReason, string | null> = {
   reaction: "A reaction needs no answer.",
   automatic: "An automatic reply needs no answer.",
   keyword: "Taken as a keyword.",
   empty: "There was nothing in it.",
   "opted-out": "Not answered after STOP.",
-  stranger: "Not answered: the number is not in ALLOWED_NUMBERS.",
+  stranger: "Not answered: they have not been let in.",
+  overheard: null,
+  program: "Not answered: it is from another program.",
+  command: "Taken as your command.",
   blocked: "Not answered: they are blocked.",
   erased: "Erased.",
   late: "Not answered: it came while the service was away, and was fetched too late.",
@@ -42,6 +45,7 @@ const ATTACHMENT_NAMES: Record<AttachmentKind, string> = {
   audio: "Voice note",
   video: "Video",
   contact: "Contact card",
+  sticker: "Sticker",
   file: "File",
 };
 
@@ -105,7 +109,7 @@ export function viewText(text: TextWithAttachments, turn: Turn | undefined): Mes
   return {
     id: text.externalId.slice(text.externalId.lastIndexOf(":") + 1),
     from: "friend",
-    text: text.text,
+    text: text.speakerName ? `${text.speakerName}: ${text.text}` : text.text,
     attachments: text.attachments.map((attachment) => viewAttachment(attachment, mayBeLookedAt)),
     at: text.receivedAt,
     turnId: text.turnId,
@@ -117,7 +121,9 @@ function viewAttachment({ kind, description, pictureId }: Attachment, mayBeLooke
   return {
     url: pictureId ? pictureUrl(pictureId) : null,
     pending: kind === null && mayBeLookedAt,
-    description: (kind === "photo" && description) || ATTACHMENT_NAMES[kind ?? "unseen"],
+    description:
+      (kind === "photo" && description) ||
+      [ATTACHMENT_NAMES[kind ?? "unseen"], kind === "sticker" && description].filter(Boolean).join(" "),
   };
 }
 

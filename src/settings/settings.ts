@@ -15,9 +15,10 @@ import {
   webUrl,
   wholeNumber,
 } from "./fields.js";
+import { readPhoneSettings } from "./phone.js";
 import { readReplies } from "./replies.js";
 import { readRoles } from "./roles.js";
-import { readPhoneSettings } from "./twilio.js";
+import { readTelegram } from "./telegram.js";
 import { readWeb } from "./web.js";
 
 /** Everything that docs/settings.md lists, checked. Money is in millionths of a dollar. */
@@ -44,6 +45,7 @@ export function readSettings(environment: SettingValues) {
   const settings = {
     ...listeners,
     ...readPhoneSettings(reader, listeners.publicUrl),
+    telegram: readTelegram(reader),
     ...models,
     encoder: readEncoder(reader),
     web: readWeb(reader),
@@ -63,6 +65,7 @@ export function readSettings(environment: SettingValues) {
     }),
     dailyBudget: reader.money("DAILY_BUDGET_USD", 2),
     textsPerHour: count("TEXTS_PER_CONTACT_PER_HOUR", 60),
+    groupTextsPerHour: count("TEXTS_PER_GROUP_PER_HOUR", 20),
     photosPerDay: count("PHOTOS_PER_CONTACT_PER_DAY", 5),
     friendShare: (reader.read("BUDGET_PERCENT_PER_CONTACT", wholeNumber(1, 100)) ?? 50) / 100,
     botTurns: count("BOT_TURNS", 7),

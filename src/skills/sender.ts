@@ -6,6 +6,7 @@ import { ownWords } from "../inbox/words.js";
 import type { PhotoParts } from "../life/photo-request.js";
 import { requestPhoto } from "../life/photo-request.js";
 import { withdraw } from "../outbox/call-off.js";
+import { canOpenLinks } from "../outbox/links.js";
 import type { Recipient } from "../outbox/outbox.js";
 import type { Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
@@ -17,8 +18,12 @@ const PHOTOS_OFF = "They have turned photos off.";
 
 export type SenderParts = PhotoParts & Uses<"outbox" | "alerts" | "budget" | "channels">;
 
-export function friendInfo(service: Uses<"persona" | "channels">, { friend, address }: Recipient): FriendInfo {
-  const { replyWindow } = service.channels.policy(address);
+export function friendInfo(
+  service: Uses<"persona" | "channels" | "settings">,
+  { friend, address }: Recipient,
+): FriendInfo {
+  const policy = service.channels.policy(address);
+  const { replyWindow } = policy;
   return {
     id: friend.id,
     name: friend.name,
@@ -28,12 +33,13 @@ export function friendInfo(service: Uses<"persona" | "channels">, { friend, addr
     hasOwnTimezone: friend.timezone !== null,
     isMinor: Boolean(friend.minor),
     photosOff: Boolean(friend.photosOff),
+    canOpenLinks: canOpenLinks(service.settings, policy),
     replyWindow: replyWindow && { ...replyWindow, endsAt: address.lastTextAt + replyWindow.ms },
   };
 }
 
 export function skillContext(
-  service: Uses<"persona" | "channels" | "clock">,
+  service: Uses<"persona" | "channels" | "clock" | "settings">,
   to: Recipient,
   texts: TextWithAttachments[],
 ): SkillContext {

@@ -50,13 +50,26 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
 
   for (const was of carried.friends) {
     const mustBeKept =
-      was.optedOut || was.standing === "blocked" || was.forgottenAt || was.paused || was.photosOff || was.minor;
+      was.optedOut ||
+      was.standing === "blocked" ||
+      was.forgottenAt ||
+      was.paused ||
+      was.photosOff ||
+      was.minor ||
+      was.isPaired;
     const friend = mustBeKept ? await friends.ensure(was.handle) : await friends.byHandle(was.handle);
     if (!friend) continue;
     ids.set(was.id, friend.id);
     if (was.forgottenAt > friend.forgottenAt) {
       await erasure.alertsAbout(friend.id);
       await erasure.friend(friend.id, was.forgottenAt);
+      counts.erasures++;
+    }
+    // A member who was forgotten leaves no trace of who they were, so the group's whole thread goes.
+    else if (was.memberForgottenAt > friend.memberForgottenAt) {
+      await erasure.alertsAbout(friend.id);
+      await erasure.friend(friend.id, was.memberForgottenAt);
+      await friends.update(friend.id, { memberForgottenAt: was.memberForgottenAt, name: friend.name });
       counts.erasures++;
     }
     const higher = (["paused", "photosOff", "minor", "troubleAt", "asideUntil"] as const).map((key) => [
@@ -67,6 +80,9 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
     // A link that has since been undone may have been to the wrong person.
     const stillLinked = friend.linkedChats?.split(" ").filter((key) => was.linkedChats?.split(" ").includes(key));
     changes.linkedChats = stillLinked?.join(" ") || null;
+    // The same goes for a joining, and for a phone that the owner has since replaced.
+    if (was.personId === null) changes.personId = null;
+    if (carried.friends.some(({ isPaired }) => isPaired)) changes.isPaired = was.isPaired;
     // Unless the backup knows of a later START.
     if (was.optedOut && was.consentAt >= friend.consentAt) {
       Object.assign(changes, {
@@ -74,6 +90,7 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
         consentAt: was.consentAt,
         keywordAt: was.keywordAt,
         keywordId: was.keywordId,
+        returnsByWriting: was.returnsByWriting,
       });
       if (!friend.optedOut) counts.optOuts++;
     }

@@ -43,6 +43,10 @@ export async function callOffUnfinished(db: Db, now: number, stillOwed: Reminder
   await new Reminders(db).remove(
     due.filter(({ text, dueAt }) => !stillOwed.some((owed) => owed.text === text && owed.dueAt === dueAt)),
   );
+  // Each of these may have been used since.
+  for (const table of ["invitations", "codes", "pollers"] as const) await db.deleteFrom(table).execute();
+  await db.updateTable("inbox").set({ handled: 1 }).where("reason", "=", "command").execute();
+  await new Marks(db).set("restored-at", now);
   // Only reminders that are still to come, and jobs that text nobody, carry on.
   await db.deleteFrom("jobs").where("kind", "not in", ["remind", "diary", "remember"]).execute();
   return Number(unsent.numUpdatedRows + waiting.numUpdatedRows) + turns.length;

@@ -9,7 +9,7 @@ import type { Db, Engine } from "./tables.js";
 export type Entry = { table: string; columns: string[]; lastId: number } | { row: Value[] };
 
 /** What a service writes without anybody having texted it. */
-const BOOKKEEPING = ["marks", "jobs"];
+const BOOKKEEPING = ["marks", "jobs", "cursors", "pollers", "invitations"];
 const BATCH = { values: 5000, bytes: 2_000_000 };
 
 export async function holdsData(db: Db): Promise<boolean> {

@@ -5,7 +5,10 @@ import type { Alert, Db, Outgoing, Tables } from "./tables.js";
 /** Longer than any webhook retry or catch-up reaches back. */
 export const IDS_KEPT = 2 * DAY;
 
-const ERASED = { text: "", state: "skipped", reason: "erased", turnId: null, crisis: null, remainder: null } as const;
+const ERASED = {
+  ...({ text: "", state: "skipped", reason: "erased" } as const),
+  ...{ turnId: null, crisis: null, remainder: null, speaker: null, speakerName: null },
+};
 
 /** The ids of the latest stay for a while, emptied, so that a text that is delivered again is known and not stored again. */
 export async function eraseTexts(
@@ -34,6 +37,14 @@ export class Erasure {
     };
   }
 
+  /** Those of the alerts about a group that can quote a member. One about trouble does not. */
+  async quotingAlerts(groupId: number): Promise<void> {
+    const alerts = this.db.deleteFrom("alerts").where("friendId", "=", groupId).where("kind", "!=", "trouble");
+    await alerts.execute();
+    const messages = this.db.deleteFrom("outbox").where("aboutFriendId", "=", groupId);
+    await messages.where("state", "in", ["sent", "failed", "cancelled"]).execute();
+  }
+
   /** Erases all else that is held on a friend, except their addresses and guest link, what they have switched off and what limits them. */
   async friend(friendId: number, now: number, keepFromTextId = Number.MAX_SAFE_INTEGER): Promise<void> {
     const { db } = this;
@@ -45,7 +56,7 @@ export class Erasure {
     await eraseTexts(db, theirTexts, now);
 
     // Photos and tasks go with their turns.
-    for (const table of ["turns", "pictures", "memories", "corrections", "reminders", "reports"] as const) {
+    for (const table of ["turns", "pictures", "memories", "corrections", "reminders", "reports", "codes"] as const) {
       await db.deleteFrom(table).where("friendId", "=", friendId).execute();
     }
     // A helpline holds nothing of theirs, and one that has yet to go still must.
@@ -58,7 +69,7 @@ export class Erasure {
     const blank = { name: null, nickname: null, relationship: null, tone: null, timezone: null, awaitingYes: null };
     await db
       .updateTable("friends")
-      .set({ ...blank, linkedChats: null, wantsCheckIns: 0, forgottenAt: now })
+      .set({ ...blank, profileName: null, linkedChats: null, wantsCheckIns: 0, forgottenAt: now })
       .where("id", "=", friendId)
       .execute();
   }

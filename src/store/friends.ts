@@ -4,6 +4,12 @@ import type { Address, Db, Engine, Friend, Tables } from "./tables.js";
 
 type UseKind = Tables["uses"]["kind"];
 
+/** The ids of a friend and of the handles that are joined with theirs, for a query. */
+export function joinedWith(friendId: number) {
+  return sql<number>`(select id from friends where id = ${friendId}
+    or "personId" = (select "personId" from friends where id = ${friendId}))`;
+}
+
 export class Friends {
   constructor(
     private readonly db: Db,
@@ -55,6 +61,20 @@ export class Friends {
 
   byHandle(handle: string): Promise<Friend | undefined> {
     return this.db.selectFrom("friends").selectAll().where("handle", "=", handle).executeTakeFirst();
+  }
+
+  /** The friend, and any other handles of that person. */
+  joined(id: number): Promise<Friend[]> {
+    return this.db.selectFrom("friends").selectAll().where("id", "in", joinedWith(id)).orderBy("id").execute();
+  }
+
+  /** What the owner says of a person holds for all their handles. */
+  async updateJoined(id: number, changes: Partial<Friend>): Promise<void> {
+    await this.db.updateTable("friends").set(changes).where("id", "in", joinedWith(id)).execute();
+  }
+
+  paired(): Promise<Friend | undefined> {
+    return this.db.selectFrom("friends").selectAll().where(sql<boolean>`"isPaired" = 1`).executeTakeFirst();
   }
 
   address(id: number): Promise<Address> {

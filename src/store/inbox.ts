@@ -52,6 +52,20 @@ export class Inbox {
     await this.db.updateTable("inbox").set(changes).where("id", "in", ids).execute();
   }
 
+  byExternalId(externalId: string): Promise<Text | undefined> {
+    return this.db.selectFrom("inbox").selectAll().where("externalId", "=", externalId).executeTakeFirst();
+  }
+
+  /** The oldest of the owner's commands that has yet to be carried out. */
+  nextCommand(friendId: number, since: number): Promise<Text | undefined> {
+    const query = this.db
+      .selectFrom("inbox")
+      .selectAll()
+      .where("friendId", "=", friendId)
+      .where("receivedAt", ">", since);
+    return query.where("reason", "=", "command").where("handled", "=", 0).orderBy("id").limit(1).executeTakeFirst();
+  }
+
   /** Those of them that have not been erased. */
   async byIds(ids: number[]): Promise<Text[]> {
     const texts = await this.db.selectFrom("inbox").selectAll().where("id", "in", ids).execute();

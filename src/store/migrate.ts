@@ -10,6 +10,7 @@ import { ownerConsole } from "./migrations/007-console.js";
 import { turns } from "./migrations/008-turns.js";
 import { safeDefaults } from "./migrations/009-safe-defaults.js";
 import { knowing } from "./migrations/010-knowing.js";
+import { apps } from "./migrations/011-apps.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -25,6 +26,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "008-turns": turns,
   "009-safe-defaults": safeDefaults,
   "010-knowing": knowing,
+  "011-apps": apps,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

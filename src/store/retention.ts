@@ -117,6 +117,11 @@ export class Retention {
       .deleteFrom("guestLinks")
       .where("expiresAt", "<", now - EXPIRED_LINKS_KEPT)
       .execute();
+    await db.deleteFrom("invitations").where("expiresAt", "<", now).execute();
+    await db
+      .deleteFrom("codes")
+      .where("expiresAt", "<", now - DAY)
+      .execute();
   }
 
   /** Replaces the charges from before `day` with their sums by day and kind. */

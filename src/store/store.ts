@@ -3,6 +3,7 @@ import { type Dialect, Kysely, sql } from "kysely";
 import { describeError, UserError } from "../errors.js";
 import { Alerts } from "./alerts.js";
 import { Captions } from "./captions.js";
+import { Codes } from "./codes.js";
 import { Diary } from "./diary.js";
 import { Erasure } from "./erasure.js";
 import { Failures } from "./failures.js";
@@ -10,15 +11,18 @@ import { Friends } from "./friends.js";
 import { groupCommits } from "./group-commit.js";
 import { GuestLinks } from "./guest-links.js";
 import { Inbox } from "./inbox.js";
+import { Invitations } from "./invitations.js";
 import { Jobs, type Wake } from "./jobs.js";
 import { Ledger } from "./ledger.js";
 import { Marks } from "./marks.js";
+import { Members } from "./members.js";
 import { Memories } from "./memories.js";
 import { migrate } from "./migrate.js";
 import { Outbox } from "./outbox.js";
 import { Paces } from "./paces.js";
 import { Photos } from "./photos.js";
 import { Pictures } from "./pictures.js";
+import { Pollers } from "./pollers.js";
 import { Records } from "./records.js";
 import { Reminders } from "./reminders.js";
 import { Reports } from "./reports.js";
@@ -48,6 +52,10 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     reminders: new Reminders(db),
     alerts: new Alerts(db),
     guestLinks: new GuestLinks(db),
+    invitations: new Invitations(db),
+    codes: new Codes(db),
+    members: new Members(db),
+    pollers: new Pollers(db),
     failures: new Failures(db),
     records: new Records(db, inbox),
     tallies: new Tallies(db),
@@ -124,6 +132,7 @@ export async function openStore(
   return {
     ...queriesOn(db, engine, wake),
     jobs: new Jobs(leases, wake),
+    pollers: new Pollers(leases),
     transaction: (work, mode = "synced") => modes[mode](work),
     retention: new Retention(unsynced, engine),
     ping: () => modes.unsynced((tx) => tx.marks.tryWriting()),

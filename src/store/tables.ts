@@ -1,7 +1,7 @@
 /**
  * The vocabulary of the service, as it is stored.
  *
- * A *friend* is one person, reached at one or more *addresses*. What they send lands in the *inbox*. A *turn* answers a
+ * A *friend* is one person or one group, reached at one or more *addresses*. What they send lands in the *inbox*. A *turn* answers a
  * burst of their texts with *bubbles*, each a row of the *outbox*. A *photo* is the wish for a picture to follow a turn;
  * a *picture* is a JPEG, theirs or ours. The diary has a *day* of timed *moments* that all friends share, while a
  * *memory* belongs to one. A *task* is a slow skill at work. An *alert* is for the owner. A *charge* is money reserved or spent. A *job* is work that is owed.
@@ -27,7 +27,14 @@ export interface Tables {
     /** When their latest STOP or START was sent, and its external id. One that was sent earlier changes nothing. */
     keywordAt: Generated<number>;
     keywordId: string | null;
+    /** They did not say STOP here, so any text of theirs opts them in again. */
+    returnsByWriting: Generated<Flag>;
     lastTextAt: number;
+
+    // Given by their app.
+    username: string | null;
+    profileName: string | null;
+    isGroup: Generated<Flag>;
 
     // Set by the owner.
     name: string | null;
@@ -39,6 +46,10 @@ export interface Tables {
     standing: "allowed" | "blocked" | null;
     paused: Generated<Flag>;
     minor: Generated<Flag>;
+    /** It is the owner's own phone, by an invitation. */
+    isPaired: Generated<Flag>;
+    /** The same for all the handles that the owner has joined as one person's. */
+    personId: number | null;
 
     // Set by the friend.
     nickname: string | null;
@@ -51,6 +62,8 @@ export interface Tables {
     /** History starts after this turn, since a reset. */
     historyAfterTurnId: Generated<number>;
     forgottenAt: Generated<number>;
+    /** In a group: when a member last had their own words erased. */
+    memberForgottenAt: Generated<number>;
     /** A slash command that runs if their next text is a yes. */
     awaitingYes: string | null;
     awaitingYesUntil: Generated<number>;
@@ -92,6 +105,9 @@ export interface Tables {
     handled: Generated<Flag>;
     /** The same for its requests in plain words, as the words that are left to answer. */
     remainder: string | null;
+    /** In a group: the member's handle, and a name that no other member has. */
+    speaker: string | null;
+    speakerName: string | null;
   };
   attachments: {
     id: Generated<number>;
@@ -237,6 +253,12 @@ export interface Tables {
   };
   /** The way in for a friend who has no number. Like an address, it holds nothing that they said. */
   guestLinks: { id: Generated<number>; friendId: number; token: string; expiresAt: number };
+  /** Lets in whoever comes by it first, under that name. One with no name pairs the owner's own phone. */
+  invitations: { id: Generated<number>; token: string; name: string | null; url: string; expiresAt: number };
+  /** What the owner's phone was last asked to confirm. `command` is JSON. */
+  codes: { friendId: number; code: string; command: string; triesLeft: number; expiresAt: number };
+  /** The lease of the one process that polls a channel. */
+  pollers: { channel: string; holder: string; until: number; isCaughtUp: Generated<Flag> };
   budgetDays: { day: string; spent: number };
   charges: {
     id: Generated<number>;
@@ -261,7 +283,9 @@ export interface Tables {
       | "no-model-notice"
       | "message"
       | "budget-notice"
-      | "past-share";
+      | "past-share"
+      | "command"
+      | "wrong-code";
     count: number;
     at: number;
   };
@@ -286,6 +310,7 @@ export interface Tables {
 
 /**
  * Catch-up reads the channels' lists from "read-from", and answers nothing that was sent before "answer-from".
+ * No channel's message from before "restored-at" is answered.
  * "installation" is a random number that tells this database's service from any other server.
  * "paused" is 1 while the owner has paused the stand-in for everyone, and "unmoderated" while moderation is not working.
  * "budget-day", as 20261225, lasts until "budget-day-ends". "dearest MODEL" is the most that a call has cost beyond its estimate, as of "dearest-at MODEL".
@@ -294,6 +319,7 @@ export type MarkName =
   | "sample-diary"
   | "read-from"
   | "answer-from"
+  | "restored-at"
   | "installation"
   | "paused"
   | "unmoderated"
@@ -315,6 +341,7 @@ export type JobKind =
   | "task"
   | "remind"
   | "alert"
+  | "command"
   | "tidy"
   | "understand"
   | "propose";
@@ -326,7 +353,18 @@ export type Crisis = "self-harm" | "abuse" | "emergency";
 /** What the owner has done about a failure. */
 export type DealtWith = "dismissed" | "retried";
 export type SkipReason =
-  "late" | "reaction" | "automatic" | "keyword" | "empty" | "opted-out" | "stranger" | "blocked" | "erased";
+  | "late"
+  | "reaction"
+  | "automatic"
+  | "keyword"
+  | "empty"
+  | "opted-out"
+  | "stranger"
+  | "blocked"
+  | "erased"
+  | "overheard"
+  | "program"
+  | "command";
 export type AttachmentKind =
   | "photo"
   | "voice"
@@ -338,6 +376,7 @@ export type AttachmentKind =
   | "audio"
   | "video"
   | "contact"
+  | "sticker"
   | "file";
 
 /** How a turn came about, for "behind the scenes". */
@@ -364,4 +403,5 @@ export type Correction = Selectable<Tables["corrections"]>;
 export type Task = Selectable<Tables["tasks"]>;
 export type Reminder = Selectable<Tables["reminders"]>;
 export type GuestLink = Selectable<Tables["guestLinks"]>;
+export type Invitation = Selectable<Tables["invitations"]>;
 export type Alert = Selectable<Tables["alerts"]>;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
 import sharp from "sharp";
-import type { Channel, OutgoingMessage } from "../channels/channel.js";
+import type { Channel, OutgoingMessage, PollHost } from "../channels/channel.js";
 import type { ReceivedMessage } from "../channels/channels.js";
 import { asReceived } from "../channels/channels.js";
 import { startChannel } from "../server/channel-host.js";
@@ -97,19 +97,23 @@ async function hosted(rig: ChannelRig) {
   const stopping = new AbortController();
   const log = pino({ level: "silent" });
   const app = createListener(log);
-  await app.register((scope) =>
-    startChannel(scope, channel, {
-      async receive(message, cursor) {
-        if (store.failures-- > 0) throw new Error("The database is away.");
-        heard.push(asReceived(channel, message));
-        store.cursor = cursor ?? store.cursor;
-      },
-      cursor: async () => store.cursor,
-      async report() {},
-      log,
-      signal: stopping.signal,
-    }),
-  );
+  const host: PollHost = {
+    async receive(message, cursor) {
+      if (store.failures-- > 0) throw new Error("The database is away.");
+      heard.push(asReceived(channel, message));
+      store.cursor = cursor ?? store.cursor;
+    },
+    cursor: async () => store.cursor,
+    saveCursor: async (cursor) => void Object.assign(store, { cursor }),
+    async caughtUp() {},
+    async report() {},
+    log,
+    signal: stopping.signal,
+  };
+  await app.register((scope) => startChannel(scope, channel, host));
+  const polling = (async () => {
+    while (channel.poll && !stopping.signal.aborted) await channel.poll(host).catch(() => sleep(50));
+  })();
   const url = await app.listen({ host: "127.0.0.1", port: 0 });
   const write = async (friend: 0 | 1, id: number, text: string) => rig.write({ friend, id, text }, url);
   let tokens = 0;
@@ -125,7 +129,9 @@ async function hosted(rig: ChannelRig) {
       channel.send({ token: `token${++tokens}`, medium, from: to, to: from, ...content }, stopping.signal),
     async close() {
       stopping.abort();
-      await Promise.all([app.close(), rig.close?.()]);
+      await Promise.all([app.close(), polling]);
+      await channel.close?.();
+      await rig.close?.();
     },
   };
 }

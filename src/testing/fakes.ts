@@ -6,6 +6,7 @@ import type { ChatModel, ChatRequest } from "../models/ports.js";
 import { eventually } from "./check.js";
 
 export interface FakeChannel extends Channel {
+  start(host: ChannelHost): Promise<void>;
   /** Every message that was sent, the disclosure included. */
   sent: OutgoingMessage[];
   /** A friend writes. Anybody is let in. */

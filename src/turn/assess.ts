@@ -1,6 +1,7 @@
 // Finds the facts that `plan` decides by. It decides nothing itself, and changes nothing for the friend.
 
 import { describeError } from "../errors.js";
+import { GROUP_SKILLS } from "../friends/addressing.js";
 import { blocksOn } from "../friends/blocks.js";
 import { machineStreak } from "../friends/machines.js";
 import { isSlashCommand } from "../inbox/keywords.js";
@@ -46,9 +47,14 @@ export async function assess(service: Parts, input: TurnInput): Promise<Facts> {
   const confirmed = confirmedCall(service, to.friend, ownWords(fresh));
   const readings = await Promise.all(texts.map((text) => readText(service, text, confirmed && fresh.includes(text))));
 
-  const isWatched = settings.botTurns > 0 && !channels.policy(to.address).isAlwaysAPerson;
+  const policy = channels.policy(to.address);
+  const isWatched = settings.botTurns > 0 && !policy.isAlwaysAPerson;
   const saysItIsOne = readings.some(({ announcesBot }) => announcesBot);
-  const streak = !isWatched ? 0 : saysItIsOne ? settings.botTurns : await machineStreak(store, to.friend, texts);
+  const streak = !isWatched
+    ? 0
+    : saysItIsOne
+      ? settings.botTurns
+      : await machineStreak(store, to.friend, texts, policy);
   const blocks = await blocksOn(service, store, to.friend);
   if (isWatched && streak >= settings.botTurns) blocks.push("bot");
   if (turn.overLimit) blocks.push("limit");
@@ -63,14 +69,14 @@ export async function assess(service: Parts, input: TurnInput): Promise<Facts> {
     machineStreak: streak,
     crisis: await safety.crisisIn(words),
     saysAllRight: blocks.includes("aside") && (await safety.saysAllRight(words)),
-    matched: needsTelling(service, readings) ? "failed" : [],
+    matched: needsTelling(service, readings, Boolean(to.friend.isGroup)) ? "failed" : [],
     canAffordNotice: !needsNotice || (await canAffordNotice(service, to)),
   };
 }
 
-/** With no matcher the persona can never do more than talk. A tuned one is put off by notes, and is told only when a skill is named. */
-function needsTelling({ models, settings, skills }: Parts, texts: TextFacts[]): boolean {
-  if (models.utility) return false;
+/** With no matcher, as in a group, the persona can never do more than talk. A tuned one is put off by notes, and is told only when a skill is named. */
+function needsTelling({ models, settings, skills }: Parts, texts: TextFacts[], isGroup: boolean): boolean {
+  if (models.utility && !isGroup) return false;
   return settings.replies.style === "prompted" || namesSkill(wordsToMatch(texts), skills.list());
 }
 
@@ -78,8 +84,9 @@ async function readText({ safety, skills, persona }: Parts, text: TextWithAttach
   const own = isAYes ? [] : ownWords([text]);
   const slash = text.handled ? undefined : own.find(isSlashCommand);
   const typed = own.filter((said) => !isSlashCommand(said)).join("\n");
-  const split = splitMessage(typed, persona().profile.name);
-  const slashCall = slash ? skills.readSlash(slash) : undefined;
+  const split = text.speaker ? undefined : splitMessage(typed, persona().profile.name);
+  const named = slash ? skills.readSlash(slash) : undefined;
+  const slashCall = named && (!text.speaker || GROUP_SKILLS.includes(named.skill.key)) ? named : undefined;
   const forOwner = split ? typed : slashCall?.skill.key === "human" ? slash?.replace(/^\s*\S+/, "") : undefined;
   const inMessage = forOwner === undefined ? undefined : await safety.signsIn(forOwner);
   // Grave news is passed on whole, wherever "tell robin" stands in it.
@@ -134,7 +141,7 @@ export async function matchRequests(
   known: Facts,
 ): Promise<Partial<Facts>> {
   const text = wordsToMatch(known.texts);
-  if (!text || !service.models.utility) return {};
+  if (!text || !service.models.utility || to.friend.isGroup) return {};
   try {
     if (await isPlainTalk(service, to.friend.id, text)) {
       service.log.debug({ friend: to.friend.id }, "Plain talk, so the matcher is not asked.");

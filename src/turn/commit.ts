@@ -179,9 +179,7 @@ async function finish(
       if (draft.kind === "no-model") {
         await tellOfNoModel(service, tx, to, turn.id);
         // A friend's text is then listed in the console, to be answered once there is a model.
-        return service.channels.isOwner(to.friend.handle)
-          ? { state: "handled" }
-          : { state: "failed", problem: NO_MODEL };
+        return service.channels.isOwner(to.friend) ? { state: "handled" } : { state: "failed", problem: NO_MODEL };
       }
       const outcome = await speak(service, tx, input, draft, tier);
       if (!outcome) await tellOfLimit(service, tx, to, turn.id, "budget");
@@ -226,7 +224,9 @@ async function speak(
   if (draft.question) await askOwner(service, tx, to.friend, draft.question);
   const scene = queued.map(({ text }) => text).join("\n");
   if (draft.photo) await requestPhoto(service, tx, to, { ...draft.photo, turnId: turn.id, scene, after });
-  if (models.utility && models.persona) await tx.jobs.schedule("remember", to.friend.id, clock() + REMEMBER_AFTER);
+  // Nothing is learned in a group, so that a member's words can be erased whole.
+  if (models.utility && models.persona && !to.friend.isGroup)
+    await tx.jobs.schedule("remember", to.friend.id, clock() + REMEMBER_AFTER);
   if (settings.checkIns && to.friend.wantsCheckIns)
     await tx.jobs.schedule("check-in", to.friend.id, clock() + REMEMBER_AFTER);
   return { state: "answered", problem: queued.length < draft.bubbles.length ? `Cut short. ${OVER_BUDGET}` : undefined };

@@ -1,7 +1,7 @@
 // Gathers what the persona knows when it speaks to one friend. Every query here names that friend.
 
 import { DAY } from "../clock.js";
-import { chatsWith } from "../friends/chats.js";
+import { chatsOfPerson } from "../friends/chats.js";
 import { recallHistory } from "../friends/history.js";
 import { ownWords, wordsOf } from "../inbox/words.js";
 import { type DaysSoFar, recallDays } from "../life/diary.js";
@@ -67,7 +67,7 @@ export async function loadContext(
   ];
   const { profile } = service.persona();
   const diary = days.notes.slice(-most.moments);
-  const about = fillPrompt("notes/friend", {
+  const about = fillPrompt(friend.isGroup ? "notes/group" : "notes/friend", {
     ...friend,
     relationship: friend.relationship?.replace(/^my /i, ""),
     called: friend.nickname ?? friend.name,
@@ -83,7 +83,7 @@ export async function loadContext(
     prompt: {
       conversation: [...history.conversation, { by: "friend", text: said }],
       notes: notes.filter(Boolean),
-      chats: chatsWith(service, friend),
+      chats: await chatsOfPerson(service, friend),
       isToMinor: Boolean(friend.minor),
       relatedFacts: await closeInMeaning(meaning, vector, profile.facts, (fact) => fact),
       corrections: corrections.map(({ said, reply }) => ({ friend: said, me: reply.split("\n") })),

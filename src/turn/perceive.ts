@@ -16,7 +16,7 @@ import type { Job, Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
 import type { Attachment, Text, Turn } from "../store/tables.js";
-import { LIMITS } from "./receive.js";
+import { LIMITS } from "./record.js";
 
 /** A caption waits about 15 seconds for its photo, and is then answered without it. */
 const FAILURES_TO_WAIT_OUT = 4;
@@ -54,7 +54,7 @@ export async function perceive(service: Parts, job: Job, input: TurnInput, wante
   // Looking takes a while, and a caption that came meanwhile belongs to the same answer.
   await job.commit(async (tx) => {
     await tx.friends.lock(turn.friendId);
-    if (await tx.turns.isOpen(turn)) await gatherTurn(tx, turn.friendId, settings.textsPerHour, clock());
+    if (await tx.turns.isOpen(turn)) await gatherTurn(tx, turn.friendId, settings, clock());
   });
   await lookAtAll(service, job, turn, (await store.inbox.ofTurns([turn.id])).slice(texts.length), wanted);
   return (await readTurn(store, turn)) ?? input;

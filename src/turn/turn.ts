@@ -31,10 +31,20 @@ const [NONE, LATER] = [{ kind: "none" }, { kind: "later" }] as const;
 
 /** Gives a time if the turn is still open, and must be looked at again then. */
 export async function runTurn(service: Service, job: Job, turn: Turn): Promise<number | undefined> {
-  const { store, clock } = service;
-  let input = await readTurn(store, turn);
+  const input = await readTurn(service.store, turn);
   if (!input) return undefined;
-  let facts = await assess(service, input);
+  const facts = await assess(service, input);
+  const planned = plan(facts);
+  const stopTyping =
+    talkOf(planned) || (planned.kind === "respond" && hasUnseen(input.texts))
+      ? service.channels.showTyping(input.to.address, "text")
+      : undefined;
+  return answer(service, job, input, facts).finally(stopTyping);
+}
+
+async function answer(service: Service, job: Job, input: TurnInput, facts: Facts): Promise<number | undefined> {
+  const { store, clock } = service;
+  const { turn } = input;
   let planned = plan(facts);
 
   const wanted = hasUnseen(input.texts) && attachmentsWanted(planned);

@@ -1,8 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { browserChannel } from "../../src/channels/browser/channel.js";
+import { imessageChannel } from "../../src/channels/imessage/channel.js";
+import { telegramChannel } from "../../src/channels/telegram/channel.js";
 import { twilioChannel } from "../../src/channels/twilio/channel.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { channelContract, fakeChannel } from "../../src/testing/index.js";
+import { startImsg } from "../fakes/imsg.js";
+import { startTelegram } from "../fakes/telegram.js";
 import { startTwilio } from "../fakes/twilio.js";
 import { ANA, BEN } from "../support/setup.js";
 
@@ -25,6 +29,29 @@ const onTwilio = (prefix) => async () => {
   };
 };
 
+async function onTelegram() {
+  const telegram = await startTelegram();
+  return {
+    channel: telegramChannel(readSettings(telegram.env).telegram),
+    write: ({ friend, id, text }) =>
+      telegram.write({ id: 10 + friend, first_name: "Sam" }, { text, message_id: 100 + id }),
+    delivered: () => telegram.sent.map(({ body }) => body),
+    refuseSends: () => telegram.blocked.add(10),
+    close: telegram.close,
+  };
+}
+
+async function onIMessage() {
+  const imsg = await startImsg();
+  return {
+    channel: imessageChannel(readSettings(imsg.env).imessage),
+    write: ({ friend, id, text }) => imsg.write([ANA, BEN][friend], text, { guid: `guid-${id}` }),
+    delivered: () => imsg.sent.map(({ body }) => body),
+    refuseSends: () => Object.assign(imsg, { onSend: () => ({ code: -32602 }) }),
+    close: imsg.close,
+  };
+}
+
 function inMemory(changes = () => ({})) {
   const fake = fakeChannel();
   return {
@@ -46,6 +73,8 @@ describe.for([
       return { channel, write };
     },
   ],
+  ["Telegram", onTelegram],
+  ["iMessage", onIMessage],
   ["the fake", () => inMemory()],
 ])("%s", ([, open]) => {
   for (const { name, run } of channelContract(open)) test(name, run);

@@ -18,13 +18,17 @@ const LAYERS = [
   ["src/persona", "src/media", "src/safety"],
   ["src/meaning"],
   ["src/channels", "src/models", "src/store", "src/queue", "src/settings"],
-  ["clock", "counted", "errors", "log", "package-files", "phone-numbers", "prompts"].map((name) => `src/${name}.ts`),
+  ["child-environment", "clock", "counted", "errors", "log", "package-files", "phone-numbers", "prompts"].map(
+    (name) => `src/${name}.ts`,
+  ),
   ["classifier"],
 ];
 
 /** The only places that may import each of these packages. */
 const KEPT_TO = {
   twilio: ["src/channels/twilio"],
+  grammy: ["src/channels/telegram"],
+  "json-rpc-2.0": ["src/channels/imessage"],
   openai: ["src/models"],
   "node-llama-cpp": ["src/models/gguf"],
   "onnxruntime-node": ["src/models/encoder"],
@@ -39,10 +43,15 @@ const KEPT_TO = {
 
 /** Who may look inside a folder. The rest of the service reaches Twilio through the Channel port. */
 const INSIDES = {
-  "src/channels/twilio": ["src/wiring.ts", "src/settings/twilio.ts", "src/setup", "cli/connect.ts"],
+  "src/channels/twilio": ["src/wiring.ts", "src/settings/phone.ts", "src/setup", "cli/connect.ts"],
+  "src/channels/telegram": ["src/wiring.ts", "src/settings/telegram.ts", "src/setup", "cli/connect.ts"],
+  "src/channels/imessage": ["src/wiring.ts", "src/settings/phone.ts", "src/setup"],
 };
 /** Only a channel, its settings and the commands that set it up know which media there are. Archives have their own. */
-const MEDIA = { names: /["'`](sms|whatsapp|browser)[:"'`]/, knownTo: ["src/channels", "src/archive", "src/setup"] };
+const MEDIA = {
+  names: /["'`](sms|whatsapp|browser|telegram|imessage)[:"'`]/,
+  knownTo: ["src/channels", "src/archive", "src/setup"],
+};
 const QUERY_BUILDER = /\.(selectFrom|insertInto|updateTable|deleteFrom|executeQuery)\(/;
 
 const isIn = (path, places) => places.some((place) => path === place || path.startsWith(`${place}/`));

@@ -24,7 +24,8 @@ export const photo: Worker = {
       if (waitUntil) return waitUntil;
       await pickMoment(service, wanted);
     }
-    const found = await find(service, job, wanted);
+    const stopShowing = service.channels.showTyping(await service.store.friends.address(wanted.addressId), "picture");
+    const found = await find(service, job, wanted).finally(stopShowing);
     if (typeof found === "number") return found;
     if (found) await service.store.transaction((tx) => queue(service, tx, wanted, found));
     await service.budget.watch();

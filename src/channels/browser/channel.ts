@@ -35,7 +35,7 @@ export function browserChannel(): BrowserChannel {
     send: async ({ token }) => ({ externalId: `browser:${token}`, status: "delivered" }),
     // Sending twice does no harm.
     findSent: async () => [],
-    policy: () => ({ ...FREE, isAlwaysAPerson: true }),
+    policy: () => ({ ...FREE, isAlwaysAPerson: true, opensLocalLinks: true }),
     isOwner: (handle) => handle === OWNER_THREAD,
     admits: (handle) => handle.startsWith("browser:"),
     showHandle: (handle) =>

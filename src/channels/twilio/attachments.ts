@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Fault } from "../../errors.js";
+import { readUpTo } from "../download.js";
 import type { TwilioSettings } from "./settings.js";
 
 /** For the whole download, waits and redirects included. */
@@ -75,21 +76,6 @@ async function follow(
     });
   }
   return follow(new URL(location, url), {}, signal, redirectsLeft - 1);
-}
-
-async function readUpTo(maxBytes: number, { headers, body }: Response): Promise<Buffer | "too-large"> {
-  if (Number(headers.get("content-length")) > maxBytes) {
-    await body?.cancel();
-    return "too-large";
-  }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    size += chunk.length;
-    if (size > maxBytes) return "too-large";
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
 }
 
 function refused(status: number): Fault {

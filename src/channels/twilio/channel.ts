@@ -1,5 +1,6 @@
 import type { Twilio } from "twilio";
 import type { Channel } from "../channel.js";
+import { contactAt } from "../contact.js";
 import { fetchAttachment } from "./attachments.js";
 import { twilioClient } from "./client.js";
 import { toDelivery } from "./delivery.js";
@@ -34,6 +35,7 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
     // By SMS, since WhatsApp refuses free text a day after the owner last wrote. A Messaging Service picks its own sender.
     owner: ownerNumber ? { handle: ownerNumber, medium: "sms", theirs: ownerNumber, ours: phoneNumber } : undefined,
     policy: (to) => twilioPolicy(settings, to),
+    contact: ([known]) => contactAt(phoneNumber || known),
     parseHandle: (typed) => (WHATSAPP_USER.test(typed) ? typed : undefined),
 
     start: async (host) => (await import("./routes.js")).mountRoutes(host, settings),

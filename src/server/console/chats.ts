@@ -33,7 +33,7 @@ export function chatRoutes(app: FastifyInstance, service: Service): void {
 /** By the name that the owner gave them, and never by one that they chose, which could be "Mum". */
 function viewChats(service: Service, friend: Friend, name = friend.name ?? ""): ChatsView {
   const { voice } = service.persona();
-  if (!voice) return { hasVoice: false, linked: [], suggested: [] };
+  if (!voice || friend.isGroup) return { hasVoice: false, linked: [], suggested: [] };
   const linked = chatsWith(service, friend);
   const suggested = chatsCalled(voice, name).filter((chat) => !linked.includes(chat));
   return {

@@ -114,12 +114,14 @@ async function* messagesOf(service: Service, friendId: number): AsyncGenerator<M
 async function* textsFrom({ store }: Service, friendId: number): AsyncGenerator<Message> {
   for await (const batch of store.records.batches("inbox", friendId)) {
     await letOthersRun();
-    for (const { receivedAt, text, attachments, reason, turnId } of await store.inbox.withAttachments(batch)) {
+    for (const { receivedAt, text, attachments, reason, turnId, speakerName } of await store.inbox.withAttachments(
+      batch,
+    )) {
       if (reason === "erased") continue;
       const attached = attachments.map(({ kind, description, pictureId }) => ({ kind, description, pictureId }));
       yield {
         at: iso(receivedAt),
-        from: "friend",
+        from: speakerName ?? "friend",
         text,
         attachments: attached,
         status: reason ? `Skipped: ${reason}` : "",

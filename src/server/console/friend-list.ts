@@ -2,16 +2,16 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { OWNER_THREAD } from "../../channels/browser/channel.js";
 import { inviteGuest } from "../../friends/guests.js";
-import { isFoundBy, LONGEST, labelOf } from "../../friends/naming.js";
+import { byLink, contactOf, guestUrl, linkingChannel } from "../../friends/invitations.js";
+import { isFoundBy, LONGEST, labelOf, reachedAt } from "../../friends/naming.js";
 import { allow } from "../../friends/standing.js";
-import { publicLink } from "../../outbox/links.js";
 import type { Service, Uses } from "../../service.js";
-import { isLoopback } from "../../settings/fields.js";
+
 import type { ListedFriend } from "../../store/records.js";
 import type { GuestLink } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
-import { filledLine, line, read } from "./input.js";
-import type { FriendList, FriendRow, FriendSummary, GuestLinkView } from "./views.js";
+import { filledLine, idIn, line, read } from "./input.js";
+import type { FriendList, FriendRow, FriendSummary, GuestLinkView, InvitationsView } from "./views.js";
 
 const PAGE = 50;
 const PREVIEW_LENGTH = 160;
@@ -49,6 +49,20 @@ export function friendListRoutes(app: FastifyInstance, service: Service): void {
     const { name } = read(z.object({ name: filledLine("A name", LONGEST.name) }), body);
     return { id: await inviteGuest(service, name) };
   });
+
+  app.get("/invitations", async (): Promise<InvitationsView> => {
+    const linking = linkingChannel(service);
+    const open = await store.invitations.open(service.clock());
+    return {
+      app: linking ? (linking.carrier?.name ?? linking.name) : null,
+      open: open.flatMap(({ id, name, url, expiresAt }) => (name ? { id, name, url, expiresAt } : [])),
+      contact: (await contactOf(service)) ?? null,
+    };
+  });
+  app.post("/invitations", ({ body }) =>
+    byLink(service, read(z.object({ name: filledLine("A name", LONGEST.name) }), body).name),
+  );
+  app.delete("/invitations/:id", (request) => store.invitations.remove(idIn(request)).then(() => ({})));
 }
 
 function latestFirst(friends: ListedFriend[]): ListedFriend[] {
@@ -75,12 +89,14 @@ export function summarise(service: Service, friend: ListedFriend): FriendSummary
   return {
     id: friend.id,
     label: labelOf(service, friend),
-    reachedAt: service.channels.showHandle(friend.handle),
+    reachedAt: reachedAt(service, friend),
     standing: standingOf(service, friend),
     paused: Boolean(friend.paused),
     aside: service.clock() < friend.asideUntil,
     optedOut: Boolean(friend.optedOut),
     minor: Boolean(friend.minor),
+    isGroup: Boolean(friend.isGroup),
+    isOwnersPhone: service.channels.isOwnersPhone(friend),
   };
 }
 
@@ -108,7 +124,6 @@ export async function viewRows(service: Service, friends: ListedFriend[]): Promi
 
 export function viewGuestLink(service: Service, link: GuestLink | undefined): GuestLinkView | null {
   if (!link) return null;
-  const url = publicLink(service.settings, `/guest/${link.token}/`);
   const { expiresAt } = link;
-  return { url, expiresAt, expired: expiresAt <= service.clock(), isLocal: isLoopback(new URL(url).hostname) };
+  return { ...guestUrl(service, link), expiresAt, expired: expiresAt <= service.clock() };
 }

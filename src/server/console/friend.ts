@@ -5,6 +5,7 @@ import { z } from "zod";
 import { isGuest } from "../../channels/browser/channel.js";
 import { renewLink } from "../../friends/guests.js";
 import { setPaused } from "../../friends/in-person.js";
+import { join, separate } from "../../friends/joining.js";
 import { LONGEST } from "../../friends/naming.js";
 import { allow, block, erase } from "../../friends/standing.js";
 import type { Service } from "../../service.js";
@@ -49,7 +50,7 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
     if (timezone && !zone)
       throw new Refusal(400, "The time zone must be a zone or its city, such as Europe/Lisbon or Tokyo.");
     const words = { name: name || null, relationship: relationship || null, tone: tone || null };
-    return store.friends.update(id, { ...words, timezone: zone ?? null, minor: minor ? 1 : 0 });
+    return store.friends.updateJoined(id, { ...words, timezone: zone ?? null, minor: minor ? 1 : 0 });
   });
 
   change("PUT", "/paused", ({ id }, { body }) =>
@@ -60,6 +61,13 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
     return (standing === "allowed" ? allow : block)(service, id);
   });
   change("POST", "/erase", ({ id }) => erase(service, id));
+
+  change("PUT", "/joined/:part", async ({ id }, request) => {
+    const other = await store.records.friend(idIn(request, "part"));
+    if (!other) throw new Refusal(404, "There is no such friend.");
+    await join(service, id, other.id);
+  });
+  change("DELETE", "/joined", ({ id }) => separate(service, id));
 
   change("PUT", "/guest-link", (friend) => renewLink(service, store, friend));
   change("DELETE", "/guest-link", ({ id }) => store.guestLinks.remove(id));
@@ -106,6 +114,7 @@ async function viewFriend(service: Service, friend: Friend): Promise<FriendView>
     choices: choices.flatMap((choice) => choice || []),
     erasedAt: friend.forgottenAt,
     isGuest: isGuest(friend),
+    joined: (await service.store.friends.joined(id)).flatMap((one) => (one.id === id ? [] : summarise(service, one))),
     guestLink: viewGuestLink(service, link),
     memories: (await memories.of(id)).map(({ id, text, askOn }) => ({ id, text, askOn })),
     corrections: (await memories.corrections(id, CORRECTIONS_SHOWN)).map(({ id, said, reply }) => ({

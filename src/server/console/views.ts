@@ -26,6 +26,9 @@ export interface FriendSummary {
   aside: boolean;
   optedOut: boolean;
   minor: boolean;
+  isGroup: boolean;
+  /** It gets the owner's alerts, and can give commands. */
+  isOwnersPhone: boolean;
 }
 
 export interface FriendRow extends FriendSummary {
@@ -46,6 +49,14 @@ export interface GuestLinkView {
   isLocal: boolean;
 }
 
+export interface InvitationsView {
+  /** The app whose links let a friend in, if one is set up. */
+  app: string | null;
+  open: { id: number; name: string; url: string; expiresAt: number }[];
+  /** The number or address to text, if there is one. */
+  contact: { address: string; url: string } | null;
+}
+
 export interface FriendView extends FriendSummary {
   details: { name: string; relationship: string; tone: string; timezone: string };
   /** What they have chosen for themselves, in words. */
@@ -53,6 +64,8 @@ export interface FriendView extends FriendSummary {
   /** When they were last erased, or 0. */
   erasedAt: number;
   isGuest: boolean;
+  /** This person's other handles. */
+  joined: FriendSummary[];
   guestLink: GuestLinkView | null;
   memories: { id: number; text: string; askOn: string | null }[];
   corrections: { id: number; said: string; reply: string }[];

@@ -3,6 +3,7 @@ import { ROLES } from "../../models/ports.js";
 import type { SettingValues } from "../../settings/fields.js";
 import { readSettings, settingsFromEnvironment } from "../../settings/settings.js";
 import { type OpenBudget, openBudget, paidFor } from "../spending.js";
+import * as apps from "./apps.js";
 import { fail, type Outcome, ok, runCheck, warn } from "./check.js";
 import * as local from "./local.js";
 import { localChecker } from "./local-model.js";
@@ -15,8 +16,8 @@ export async function* examine(spend: boolean): AsyncGenerator<Outcome & { name:
   let environment: SettingValues = process.env;
   try {
     environment = settingsFromEnvironment();
-    const { twilio: isLive, allowed } = readSettings(environment);
-    const isEmpty = isLive && allowed !== "everyone" && allowed.size === 0;
+    const { twilio: line, imessage, allowed } = readSettings(environment);
+    const isEmpty = (line || imessage) && allowed !== "everyone" && allowed.size === 0;
     const outcome = isEmpty ? warn("Nobody is in ALLOWED_NUMBERS or OWNER_NUMBER yet.") : ok("All are valid.");
     yield { name: "Settings", ...outcome };
   } catch (error) {
@@ -43,6 +44,7 @@ export async function* examine(spend: boolean): AsyncGenerator<Outcome & { name:
   const checks = [
     ...[local.persona, local.store, local.queue, local.ffmpeg, local.encoder],
     ...models,
+    ...[apps.telegram, apps.imessage, apps.automation],
     ...[twilio.account, twilio.number, twilio.webhook, local.publicUrl],
   ];
   yield* checks.map(async (check) => {

@@ -1,15 +1,15 @@
 // The guided half of `init`: asks for whatever the flags did not give.
 import { confirm, input, password } from "@inquirer/prompts";
 import type { SetupDraft } from "./draft.js";
-import { PERSONA, type Question, TUNNEL, TWILIO } from "./questions.js";
+import { IMESSAGE, PERSONA, type Question, TELEGRAM, TUNNEL, TWILIO } from "./questions.js";
 
-export const BEFORE_PAYING = `Before you pay for a phone number:
-  - Twilio's trial accounts cannot send free text, so it takes a paid account.
-  - A US number must be registered before it can text anyone, and that takes weeks.
-Meanwhile friends can chat in a browser, by guest links that you make on the console's Friends page.
+export const WAYS_IN = `How friends can reach it:
+  - Telegram is free, and takes five minutes: send /newbot to @BotFather, which gives you a token.
+  - iMessage is free, on a Mac. A guest link opens a chat in the browser.
+  - SMS needs a paid Twilio account, since trial accounts cannot send free text. A US number takes weeks to register.
 docs/going-live.md has the steps and the costs.`;
 
-const OPTIONAL_FOR_TWILIO = ["TWILIO_MESSAGING_SERVICE_SID", "OWNER_NUMBER", "ALLOWED_NUMBERS"];
+const OF_PEOPLE = ["OWNER_NUMBER", "ALLOWED_NUMBERS"];
 
 export async function interview(
   draft: SetupDraft,
@@ -32,12 +32,18 @@ export async function interview(
   for (const question of PERSONA) await ask(question, question.key === "name");
   await askForModel?.();
 
-  console.log(`\n${BEFORE_PAYING}\n`);
+  console.log(`\n${WAYS_IN}\n`);
+  await ask(TELEGRAM);
+  if (process.platform === "darwin") await ask(IMESSAGE);
   const hasNumber =
     TWILIO.some((question) => question.key.startsWith("TWILIO_") && draft.value(question)) ||
     (await confirm({ message: "Do you have a Twilio number to set up now?", default: false }));
-  await ask(TUNNEL, hasNumber);
-  if (hasNumber) for (const question of TWILIO) await ask(question, !OPTIONAL_FOR_TWILIO.includes(question.key));
+  if (hasNumber || !draft.value(TELEGRAM)) await ask(TUNNEL, hasNumber);
+  for (const question of TWILIO) {
+    const isOfPeople = OF_PEOPLE.includes(question.key);
+    if (hasNumber || (isOfPeople && draft.value(IMESSAGE)))
+      await ask(question, !isOfPeople && question.key !== "TWILIO_MESSAGING_SERVICE_SID");
+  }
 }
 
 export function mayReplace({ key }: Question): Promise<boolean> {

@@ -22,6 +22,19 @@ export const MODEL: Question = {
   secret: true,
 };
 
+export const TELEGRAM: Question = {
+  flag: "telegram-token",
+  key: "TELEGRAM_BOT_TOKEN",
+  about: "your Telegram bot's token, from @BotFather",
+  secret: true,
+};
+
+export const IMESSAGE: Question = {
+  flag: "imessage",
+  key: "IMESSAGE_COMMAND",
+  about: "the path of imsg, for iMessage",
+};
+
 export const TUNNEL: Question = { flag: "public-url", key: "PUBLIC_URL", about: "your tunnel's https:// address" };
 
 export const TWILIO: Question[] = [
@@ -33,4 +46,4 @@ export const TWILIO: Question[] = [
   { flag: "allow", key: "ALLOWED_NUMBERS", about: "friends' numbers, with commas between them" },
 ];
 
-export const QUESTIONS = [...PERSONA, MODEL, TUNNEL, ...TWILIO];
+export const QUESTIONS = [...PERSONA, MODEL, TELEGRAM, IMESSAGE, TUNNEL, ...TWILIO];

@@ -54,6 +54,8 @@ export interface FriendInfo {
   language: string;
   isMinor: boolean;
   photosOff: boolean;
+  /** Whether a link to this service would open for them. On most apps that takes PUBLIC_URL. */
+  canOpenLinks: boolean;
   /** If their app lets us write only for so long after their last message. */
   replyWindow?: { app: string; ms: number; endsAt: number };
 }

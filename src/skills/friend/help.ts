@@ -9,12 +9,12 @@ export const help = (skills: SkillRegistry<Skill>, privacyLink: () => string): S
       "They ask what the stand-in can do, or for its commands. Not a request for help with something in their life.",
     examples: ["what can you do?", "what are the commands"],
     slash: { usage: "/help", pattern: /^\/(help|commands)\b/i },
-    handle(_, { ownerName }) {
+    handle(_, { ownerName, friend }) {
       const usages = skills.list().flatMap(({ key, slash }) => (key === "help" ? [] : (slash?.usage ?? [])));
       return [
         `I'm ${ownerName}'s AI stand-in. Besides chatting, try:`,
         ...usages,
-        `STOP opts out. Privacy: ${privacyLink()}`,
+        friend.canOpenLinks ? `STOP opts out. Privacy: ${privacyLink()}` : "STOP opts out.",
       ].join("\n");
     },
   });

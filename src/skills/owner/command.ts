@@ -9,13 +9,22 @@ export type OwnerCommand = GeneralCommand | FriendCommand;
 
 type Variables = Record<string, string>;
 
-interface GeneralCommand extends Matchable {
+interface Common extends Matchable {
+  /** From the owner's phone, it needs no code: it sends, resumes, lets in, reveals and destroys nothing. */
+  isHarmless?: boolean;
+  /** What the code is asked for, where there is no `confirm`. */
+  ask?(name: string, variables: Variables): string;
+}
+
+interface GeneralCommand extends Common {
   run(service: Service, variables: Variables): Promise<Outcome>;
 }
 
 /** Its variable `who` names a friend, who is found before it runs. */
-interface FriendCommand extends Matchable {
+interface FriendCommand extends Common {
   variables: z.ZodObject<{ who: z.ZodString }>;
+  /** What it does with a number or an address that has never written. */
+  runOnNew?(service: Service, handle: string): Promise<Outcome>;
   /** Asked first, for what cannot be taken back. */
   confirm?(name: string, variables: Variables): { question: string; yes: string };
   runOn(service: Service, friend: ListedFriend, name: string, variables: Variables): Promise<Outcome>;

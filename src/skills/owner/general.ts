@@ -1,7 +1,7 @@
 // The owner's commands that are about no one friend.
 import { z } from "zod";
-import { inviteGuest } from "../../friends/guests.js";
 import { setEveryonePaused } from "../../friends/in-person.js";
+import { invite } from "../../friends/invitations.js";
 import { LONGEST } from "../../friends/naming.js";
 import { oneLine } from "../../persona/words.js";
 import { type OwnerCommand, phrasing } from "./command.js";
@@ -24,6 +24,7 @@ const none = z.object({});
 export const GENERAL_COMMANDS: OwnerCommand[] = [
   {
     key: "pause-everyone",
+    isHarmless: true,
     about: "Stop the stand-in from answering anybody.",
     examples: ["pause everyone", "go quiet for now"],
     variables: none,
@@ -32,6 +33,7 @@ export const GENERAL_COMMANDS: OwnerCommand[] = [
   },
   {
     key: "resume-everyone",
+    ask: () => "Resume for everyone?",
     about: "Let the stand-in answer again after it was paused for everyone.",
     examples: ["resume everyone", "carry on"],
     variables: none,
@@ -43,6 +45,7 @@ export const GENERAL_COMMANDS: OwnerCommand[] = [
   },
   {
     key: "theme",
+    isHarmless: true,
     about: "Change the console's colours.",
     examples: ["dark mode", "this is too bright"],
     variables: z.object({ theme: z.enum(["light", "dark", "system"]).describe("light, dark or system") }),
@@ -63,6 +66,7 @@ export const GENERAL_COMMANDS: OwnerCommand[] = [
   },
   {
     key: "spending",
+    isHarmless: true,
     about: "Show what has been spent, against the budget.",
     examples: ["show spending", "what is this costing me?"],
     variables: none,
@@ -78,6 +82,7 @@ export const GENERAL_COMMANDS: OwnerCommand[] = [
   },
   {
     key: "page",
+    ask: (_name, { page }) => `Text you ${page === "attention" ? "what needs you" : `the ${page} page`}?`,
     about: "Show a page of the console. Alerts, failures and strangers are on the page attention.",
     examples: ["open the journal", "did anything go wrong?"],
     variables: z.object({ page: z.enum(Object.keys(PAGES)).describe(Object.keys(PAGES).join(", ")) }),
@@ -87,17 +92,25 @@ export const GENERAL_COMMANDS: OwnerCommand[] = [
         page: Object.entries(PAGES).find(([, names]) => new RegExp(`^(${names})$`, "i").test(words))?.[0],
       }),
     },
-    run: async (_service, { page }) => ({ say: "Here it is.", page }),
+    run: async (_service, { page }) => ({ say: "Here it is.", page, isToShow: true }),
   },
   {
     key: "invite",
-    about: "Make a guest link, by which a new friend can chat in their browser.",
+    about:
+      "Make a link by which a new friend can get in: to the app that is set up, or else a guest link for their browser.",
     examples: ["invite Sam", "make a guest link for my aunt Jo"],
-    variables: z.object({ name: z.string().min(1).max(LONGEST.name).describe("The new friend's name") }),
-    slash: phrasing("invite Sam", "(?:invite|(?:(?:make|create) )?(?:an? )?(?:new )?(?:guest )?link for) (?<name>.+?)"),
-    async run(service, { name = "" }) {
-      const id = await inviteGuest(service, oneLine(name));
-      return { say: `Here is the link for ${name}. Send it to them yourself.`, page: `friends/${id}` };
+    variables: z.object({
+      name: z.string().min(1).max(LONGEST.name).describe("The new friend's name"),
+      guest: z.string().optional().describe('"guest", if they asked for a guest link'),
+    }),
+    slash: phrasing(
+      "invite Sam",
+      "(?:invite|(?:(?:make|create) )?(?:an? )?(?:new )?(?:(?<guest>guest) )?link for) (?<name>.+?)",
+    ),
+    ask: (_name, { name }) => `Make a link that lets in ${name}?`,
+    async run(service, { name = "", guest }) {
+      const { words, url, friendId } = await invite(service, oneLine(name), { guest: Boolean(guest) });
+      return { say: words, link: url, page: friendId ? `friends/${friendId}` : "friends" };
     },
   },
 ];

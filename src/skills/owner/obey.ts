@@ -1,7 +1,7 @@
 // The command box. Plain phrasings are read by pattern, for nothing; the utility model gets only what they miss.
 
 import { UserError } from "../../errors.js";
-import { friendsCalled, labelOf } from "../../friends/naming.js";
+import { friendsCalled, labelOf, reachedAt } from "../../friends/naming.js";
 import type { Service } from "../../service.js";
 import type { ListedFriend } from "../../store/records.js";
 import { lacking, type SkillCall, SkillRegistry } from "../api/registry.js";
@@ -18,7 +18,7 @@ const MOST_CHOICES = 8;
 const commands = new SkillRegistry<OwnerCommand>().add(...GENERAL_COMMANDS, ...FRIEND_COMMANDS);
 const examples = commands.list().flatMap(({ slash }) => slash?.usage ?? []);
 
-export async function obeyWords(service: Service, text: string): Promise<Outcome> {
+export async function obeyWords(service: Service, text: string, { byPhone = false } = {}): Promise<Outcome> {
   if (!text.trim() || HELP.test(text.trim())) return { say: "You can type, for example:", examples };
   const outcomes: Outcome[] = [];
   for (const call of await understand(service, text)) {
@@ -26,6 +26,7 @@ export async function obeyWords(service: Service, text: string): Promise<Outcome
     const outcome = await obey(service, {
       key: call.skill.key,
       variables: Object.fromEntries(variables) as Order["variables"],
+      ...(byPhone && { byPhone }),
     });
     outcomes.push(outcome);
     if (outcome.choices || outcome.examples) break;
@@ -38,7 +39,8 @@ async function understand(service: Service, text: string): Promise<SkillCall<Own
   // The registry drops one full stop from the end, and words to be sent must keep their own.
   const plain = commands.readSlash(`${text.trim()}.`);
   const who = plain?.values.who;
-  if (plain && (!who || friendsCalled(service, await service.store.records.friends(), who).length > 0)) return [plain];
+  if (plain && (!who || service.channels.parseHandle(who))) return [plain];
+  if (plain && who && friendsCalled(service, await service.store.records.friends(), who).length > 0) return [plain];
   const charge = { kind: "commands", friendId: null, turnId: null } as const;
   const matched = (await matchSkills(service, charge, commands.list(), { text })) ?? [];
   return matched.length === 0 && plain ? [plain] : matched;
@@ -55,12 +57,20 @@ export async function obey(service: Service, order: Order): Promise<Outcome> {
       examples: [skill.slash?.usage ?? key],
     };
   }
-  if ("run" in skill) return skill.run(service, variables);
+  const needsCode = order.byPhone && !order.confirmed && !skill.isHarmless;
+  const askForCode = (name: string, friendId?: number): Outcome => ({
+    say: skill.ask?.(name, variables) ?? skill.about,
+    choices: [{ label: "Go ahead", order: { ...order, friendId, confirmed: true } }],
+  });
+  if ("run" in skill) return needsCode ? askForCode("") : skill.run(service, variables);
 
   const friends = await service.store.records.friends();
   const found = order.friendId
     ? friends.filter(({ id }) => id === order.friendId)
-    : friendsCalled(service, friends, String(variables.who));
+    : onePerPerson(friendsCalled(service, friends, String(variables.who)));
+  const handle = !order.friendId && service.channels.parseHandle(String(variables.who));
+  if (handle && skill.runOnNew && !friends.some((one) => one.handle === handle))
+    return needsCode ? askForCode(handle) : skill.runOnNew(service, handle);
   const [friend] = found;
   if (!friend)
     return { say: `Nobody here is called “${variables.who}”. Names are set on the Friends page.`, examples: [] };
@@ -73,15 +83,24 @@ export async function obey(service: Service, order: Order): Promise<Outcome> {
 
   const name = labelOf(service, friend);
   const asked = !order.confirmed && skill.confirm?.(name, variables);
-  if (!asked) return skill.runOn(service, friend, name, variables);
+  if (!asked) return needsCode ? askForCode(name, friend.id) : skill.runOn(service, friend, name, variables);
   return {
     say: asked.question,
     choices: [{ label: asked.yes, order: { ...order, friendId: friend.id, confirmed: true }, grave: key !== "reply" }],
   };
 }
 
+/** Of joined handles, the one that they last wrote from. */
+function onePerPerson(friends: ListedFriend[]): ListedFriend[] {
+  const isBehind = (one: ListedFriend, other: ListedFriend): boolean =>
+    one.personId !== null &&
+    one.personId === other.personId &&
+    (other.lastTextAt - one.lastTextAt || other.id - one.id) > 0;
+  return friends.filter((one) => !friends.some((other) => isBehind(one, other)));
+}
+
 function tellApart(service: Service, friend: ListedFriend): string {
   return friend.name
-    ? `${friend.name} (${friend.relationship ?? service.channels.showHandle(friend.handle)})`
+    ? `${friend.name} (${friend.relationship ?? reachedAt(service, friend)})`
     : labelOf(service, friend);
 }

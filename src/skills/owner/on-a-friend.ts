@@ -1,6 +1,8 @@
 // The owner's commands that name a friend.
 import { z } from "zod";
 import { replyInPerson, setPaused } from "../../friends/in-person.js";
+import { join } from "../../friends/joining.js";
+import { friendsCalled, reachedAt } from "../../friends/naming.js";
 import { allow, block, erase } from "../../friends/standing.js";
 import { type OwnerCommand, phrasing } from "./command.js";
 
@@ -13,6 +15,7 @@ const REPLIES_TO = "(?:(?:the )?(?:bot|stand-?in|replies) )?(?:for |to )?";
 export const FRIEND_COMMANDS: OwnerCommand[] = [
   {
     key: "pause",
+    isHarmless: true,
     about: "Stop the stand-in from answering one friend for now.",
     examples: ["pause Sam", "I'll take it from here with my sister"],
     variables,
@@ -24,6 +27,7 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
   },
   {
     key: "resume",
+    ask: (name) => `Resume for ${name}?`,
     about: "Let the stand-in answer one friend again.",
     examples: ["resume Sam", "you can talk to Sam again"],
     variables,
@@ -36,11 +40,16 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
   },
   {
     key: "allow",
-    about: "Let in a stranger, or somebody who was blocked.",
+    about: "Let in a stranger, a group, a new number, or somebody who was blocked.",
     examples: ["allow 415 555 0123", "unblock Sam"],
     variables,
     slash: phrasing("allow 415 555 0123", `(?:allow|unblock|let in) ${WHO}`),
     runOn: (service, { id }, name) => allow(service, id).then(() => ({ say: `${name} is allowed.` })),
+    ask: (name) => `Let in ${name}?`,
+    async runOnNew(service, handle) {
+      await allow(service, (await service.store.friends.ensure(handle)).id);
+      return { say: `${service.channels.showHandle(handle)} is allowed.` };
+    },
   },
   {
     key: "block",
@@ -96,7 +105,30 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
     },
   },
   {
+    key: "join",
+    about: "Say that two handles are one person, so that they share a memory.",
+    examples: ["join Sam and 415 555 0123", "@sam is the same person as Sam"],
+    variables: z.object({ who, other: z.string().min(1).describe("Their other name, number or address") }),
+    slash: phrasing("join Sam and 415 555 0123", `(?:join|merge) ${WHO} (?:and|with|to) (?<other>.+?)`),
+    confirm: (name, { other }) => ({
+      question: `Is ${other} the same person as ${name}? Each will hear what it knows of the other.`,
+      yes: "Join",
+    }),
+    async runOn(service, { id }, name, { other = "" }) {
+      const others = (await service.store.records.friends()).filter((one) => one.id !== id);
+      const [found, another] = friendsCalled(service, others, other);
+      if (!found || another)
+        return {
+          say: `${found ? "More than one friend is" : "Nobody else is"} called “${other}”. Try their number.`,
+          examples: [],
+        };
+      await join(service, id, found.id);
+      return { say: `${name} and ${reachedAt(service, found)} now share a memory.` };
+    },
+  },
+  {
     key: "details",
+    ask: (name) => `Text you what it knows of ${name}?`,
     about: "Show what is known of one friend, to read, edit or export it.",
     examples: ["what do you know about Sam?", "edit Sam"],
     variables,
@@ -104,10 +136,15 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
       "what do you know about Sam?",
       `(?:what (?:do you|does it) (?:know|remember) about|who is|edit|export) ${WHO}`,
     ),
-    runOn: async (_service, { id }, name) => ({ say: `Here is what it knows of ${name}.`, page: `friends/${id}` }),
+    runOn: async (_service, { id }, name) => ({
+      say: `Here is what it knows of ${name}.`,
+      page: `friends/${id}`,
+      isToShow: true,
+    }),
   },
   {
     key: "conversation",
+    ask: (name) => `Text you the latest messages with ${name}?`,
     about: "Show the conversation with one friend.",
     examples: ["show Sam", "what has Sam been saying?"],
     variables,
@@ -115,6 +152,6 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
       "show Sam",
       `(?:show|open|read|go to)(?: me)? (?:(?:the )?(?:chat|conversation|messages) (?:with|from) )?${WHO}(?:['’]s (?:chat|conversation|messages))?`,
     ),
-    runOn: async (_service, { id }, name) => ({ say: `Here is ${name}.`, page: `conversations/${id}` }),
+    runOn: async (_service, { id }, name) => ({ say: `Here is ${name}.`, page: `conversations/${id}`, isToShow: true }),
   },
 ];

@@ -7,6 +7,8 @@ export interface Order {
   /** Set once the owner has said which friend they meant. */
   friendId?: number;
   confirmed?: boolean;
+  /** It came as a text, whose sender may be forged. */
+  byPhone?: boolean;
 }
 
 export interface Outcome {
@@ -15,6 +17,10 @@ export interface Outcome {
   choices?: { label: string; order: Order; grave?: boolean }[];
   /** A page of the console to show, such as `friends/12`. */
   page?: string;
+  /** The page is the answer, and not only where to look next. */
+  isToShow?: boolean;
+  /** One to pass on, which the page shows too. */
+  link?: string;
   theme?: "light" | "dark" | "system";
   /** Commands to try instead. */
   examples?: string[];

@@ -6,6 +6,7 @@ import { Loading, Page } from "../parts/page.js";
 import { Chats } from "./chats.js";
 import { GuestLink } from "./guest-link.js";
 import { Corrections, Memories, Reminders } from "./knowledge.js";
+import { SamePerson } from "./same-person.js";
 import { Allow, Block, Pause, Tags } from "./standing.js";
 
 export function FriendPage({ id }: { id: number }) {
@@ -51,6 +52,7 @@ export function FriendPage({ id }: { id: number }) {
               </label>
             </Form>
           </section>
+          {!friend.isGroup && <SamePerson friend={friend} />}
           <section class="card stack" aria-label="Their data">
             <h2>Their data</h2>
             <p class="muted">JSON holds everything, pictures included. CSV holds the messages, for a spreadsheet.</p>

@@ -1,19 +1,23 @@
-import type { FriendRow } from "../../../src/server/console/views.js";
+import type { FriendRow, InvitationsView } from "../../../src/server/console/views.js";
 import { Icon } from "../../look/icon.js";
-import { request } from "../api.js";
+import { request, useLive } from "../api.js";
 import { Field, Form } from "../parts/form.js";
 import { Loading, Page } from "../parts/page.js";
 import { go } from "../route.js";
+import { Invitations } from "./invitations.js";
+import { Qr } from "./qr.js";
 import { Avatar, Tags } from "./standing.js";
 import { useFriendList } from "./use-friend-list.js";
 
 export function FriendsPage() {
   const { friends, problem, search, searchBox, pager } = useFriendList("name");
+  const { view: ways } = useLive<InvitationsView>("invitations");
   const add = (path: string) => async (values: object) => {
     go(`friends/${(await request<{ id: number }>("POST", path, values)).id}`);
   };
   return (
     <Page title="Friends" about="Who can text your stand-in, and what it knows of each.">
+      {ways?.app && <Invitations view={ways} />}
       <div class="columns">
         <section class="card stack" aria-label="Invite by guest link">
           <h2>Invite by guest link</h2>
@@ -24,13 +28,21 @@ export function FriendsPage() {
         </section>
         <section class="card stack" aria-label="Add by number">
           <h2>Add by number</h2>
-          <p class="muted">They are answered when they text. Nothing is sent now.</p>
+          <p class="muted">
+            They are answered when they text{ways?.contact && ` ${ways.contact.address}`}. Nothing is sent now.
+          </p>
           <Form submit="Add friend" save={add("friends")}>
             <div class="columns">
               <Field label="Name" name="name" hint="Sam" />
               <Field label="Number" name="number" hint="+1 415 555 0123" />
             </div>
           </Form>
+          {ways?.contact && (
+            <details>
+              <summary>QR code</summary>
+              <Qr url={ways.contact.url} of={ways.contact.address} />
+            </details>
+          )}
         </section>
       </div>
       {searchBox}

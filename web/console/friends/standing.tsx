@@ -23,6 +23,7 @@ export function Tags({ friend }: Props) {
     friend.optedOut && ["Opted out", "bad"],
     friend.paused && ["Paused", "warn"],
     friend.aside && ["Stepped aside", "bad"],
+    friend.isOwnersPhone && ["You", "plain"],
     friend.minor && ["Minor", "plain"],
   ].filter((tag) => tag !== false);
   return (

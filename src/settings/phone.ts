@@ -1,25 +1,28 @@
-// The settings of the phone line: Twilio, and who may text.
+// The settings of the phone lines: Twilio, iMessage, and who may text.
 
-import { type CountryCode, parsePhoneNumberFromString } from "libphonenumber-js";
+import type { CountryCode } from "libphonenumber-js";
 import { z } from "zod";
+import type { IMessageSettings } from "../channels/imessage/channel.js";
 import type { TwilioSettings } from "../channels/twilio/settings.js";
 import { WHATSAPP_USER } from "../channels/twilio/settings.js";
-import { toE164 } from "../phone-numbers.js";
+import { countryOf, toE164, toHandle } from "../phone-numbers.js";
 import { type SettingsReader, text, webUrl } from "./fields.js";
 
 export interface PhoneSettings {
   twilio?: TwilioSettings;
-  /** That of a number which is written without one: the stand-in's own. */
+  imessage?: IMessageSettings;
+  /** That of a number which is written without one: the stand-in's own, or else the owner's. */
   homeCountry: CountryCode;
-  /** Numbers in E.164 and WhatsApp user ids, the owner's included. */
+  /** Numbers in E.164, email addresses and WhatsApp user ids, the owner's included. */
   allowed: Set<string> | "everyone";
 }
 
 export function readPhoneSettings(reader: SettingsReader, publicUrl: string | undefined): PhoneSettings {
+  const command = reader.read("IMESSAGE_COMMAND", text);
   const phoneNumber = reader.read("TWILIO_PHONE_NUMBER", phone("US"));
-  const country = parsePhoneNumberFromString(phoneNumber ?? "")?.country ?? "US";
-  const ownerNumber = reader.read("OWNER_NUMBER", phone(country));
-  const listed = reader.read("ALLOWED_NUMBERS", allowList(country)) ?? [];
+  const country = countryOf(phoneNumber ?? reader.read("OWNER_NUMBER", text)) ?? "US";
+  const ownerNumber = reader.read("OWNER_NUMBER", phone(country, Boolean(command)));
+  const listed = reader.read("ALLOWED_NUMBERS", allowList(country, Boolean(command))) ?? [];
   const prices = {
     smsSegment: reader.has("SMS_PRICE") ? reader.money("SMS_PRICE", 0) : undefined,
     mms: reader.money("MMS_PRICE", 0.022),
@@ -27,7 +30,8 @@ export function readPhoneSettings(reader: SettingsReader, publicUrl: string | un
   };
   const account = readAccount(reader, publicUrl);
   return {
-    twilio: account && { ...account, phoneNumber, ownerNumber, prices },
+    twilio: account && { ...account, phoneNumber, ownerNumber: ownerNumber && toE164(ownerNumber, country), prices },
+    imessage: command ? { command, owner: ownerNumber, country } : undefined,
     homeCountry: country,
     allowed: listed.includes("*") ? "everyone" : new Set(ownerNumber ? [...listed, ownerNumber] : listed),
   };
@@ -58,20 +62,22 @@ function sid(prefix: string) {
 
 const NUMBER_EXAMPLE = "a phone number such as +1 415 555 0123";
 
-function phone(country: CountryCode) {
+function phone(country: CountryCode, takesEmail = false) {
   return z
     .string()
-    .transform((written) => toE164(written, country))
+    .transform((written) => (takesEmail ? toHandle : toE164)(written, country))
     .pipe(z.string({ error: `must be ${NUMBER_EXAMPLE}` }));
 }
 
-function allowList(country: CountryCode) {
+function allowList(country: CountryCode, takesEmail: boolean) {
   return z.string().transform((list, context) => {
     const entries = list.split(/[,;\n]/).map((entry) => entry.replace(/["'[\]]/g, "").trim());
     return entries.filter(Boolean).map((entry) => {
       if (entry === "*" || WHATSAPP_USER.test(entry)) return entry;
-      const number = toE164(entry, country);
-      if (!number) context.addIssue(`has "${entry}", which is not ${NUMBER_EXAMPLE}. Put commas between numbers`);
+      const number = phone(country, takesEmail).safeParse(entry).data;
+      const fix =
+        entry.includes("@") && !takesEmail ? "Email addresses need IMESSAGE_COMMAND" : "Put commas between numbers";
+      if (!number) context.addIssue(`has "${entry}", which is not ${NUMBER_EXAMPLE}. ${fix}`);
       return number ?? entry;
     });
   });

@@ -1,0 +1,44 @@
+import { renderUnicodeCompact } from "uqr";
+import { browserChannel } from "../src/channels/browser/channel.js";
+import { UserError } from "../src/errors.js";
+import { byLink, invite as inviteFriend, type WayIn } from "../src/friends/invitations.js";
+import { LONGEST } from "../src/friends/naming.js";
+import { oneLine } from "../src/persona/words.js";
+import { loadSettings, type Settings } from "../src/settings/settings.js";
+import { openStore } from "../src/store/store.js";
+import { openChannels } from "../src/wiring.js";
+import { useRunningTunnel } from "./tunnel.js";
+
+export async function invite(
+  words: string[],
+  flags: { guest?: boolean; number?: string; me?: boolean },
+): Promise<void> {
+  const name = oneLine(words.join(" "));
+  if (Boolean(flags.me) === Boolean(name))
+    throw new UserError("Give the friend's name, or --me to pair your own phone.");
+  if (name.length > LONGEST.name) throw new UserError(`A name can be ${LONGEST.name} characters long.`);
+  useRunningTunnel();
+  await showWayIn(loadSettings(), (parts) => (flags.me ? byLink(parts, null) : inviteFriend(parts, name, flags)));
+}
+
+/** Shows the link that pairs the owner's phone, unless one is paired. */
+export function offerPairing(settings: Settings): Promise<void> {
+  return showWayIn(settings, async (parts) => ((await parts.store.friends.paired()) ? undefined : byLink(parts, null)));
+}
+
+async function showWayIn(
+  settings: Settings,
+  make: (parts: Parameters<typeof byLink>[0]) => Promise<WayIn | undefined>,
+): Promise<void> {
+  const channels = await openChannels(settings, [browserChannel()]);
+  const store = await openStore(settings, () => {});
+  const way = await make({ settings, channels, store, clock: Date.now }).finally(() => store.close());
+  if (way?.url) console.log(`\n${qrOf(way.url)}\n\n${way.url}\n`);
+  if (way) console.log(way.words);
+}
+
+/** White on black whatever the terminal's own colours, since some cameras cannot read the reverse. */
+function qrOf(url: string): string {
+  const qr = renderUnicodeCompact(url, { border: 2 });
+  return process.stdout.isTTY ? qr.replace(/.+/g, "\x1b[97;40m$&\x1b[0m") : qr;
+}

@@ -1,0 +1,97 @@
+import { MINUTE } from "../../clock.js";
+import { Fault } from "../../errors.js";
+import type { Channel, OutgoingMessage } from "../channel.js";
+import { FREE } from "../channels.js";
+import { Refused, telegramClient } from "./client.js";
+import { fetchFile } from "./files.js";
+import { pollUpdates } from "./poll.js";
+import { botIdOf, type TelegramSettings } from "./settings.js";
+import type { Bot } from "./updates.js";
+
+export const HAS_WEBHOOK =
+  "The Telegram bot has a webhook, so its messages go elsewhere. `npx understudy connect` removes it, or make a new bot.";
+const SECOND_POLLER =
+  "Another program is polling Telegram with this TELEGRAM_BOT_TOKEN, and takes some messages. Stop the second poller, or make a new bot.";
+
+export function telegramChannel(settings: TelegramSettings): Channel {
+  const call = telegramClient(settings);
+  const { allowed } = settings;
+  const id = botIdOf(settings);
+  const whoAmI = async (): Promise<Bot> => ({
+    id,
+    username: (await call((api, signal) => api.getMe(signal))).username,
+  });
+  /** By chat: when Telegram has said that we may write there again. */
+  const waits = new Map<string, number>();
+  const waitLeft = (to: string): number => (waits.get(chatOf(to).chat) ?? 0) - Date.now();
+  let lastConflictAt = 0;
+
+  /** One conflict is usual at a restart. It takes a second for the owner to be told. */
+  function conflict({ description }: Refused): Fault {
+    if (/webhook/i.test(description)) return new Fault(HAS_WEBHOOK, { retryable: false });
+    const retryable = Date.now() > lastConflictAt + 5 * MINUTE;
+    lastConflictAt = Date.now();
+    return new Fault(SECOND_POLLER, { retryable });
+  }
+
+  /** With no `parse_mode`, so that every character stays text. */
+  async function post({ to, text, picture }: OutgoingMessage, deadline: AbortSignal): Promise<{ message_id: number }> {
+    const { chat, topic } = chatOf(to);
+    if (!picture) return call((api, signal) => api.sendMessage(Number(chat), text, topic, signal), deadline);
+    const photo = new (await import("grammy")).InputFile(picture.jpeg, "photo.jpg");
+    const more = { ...topic, ...(text && { caption: text }) };
+    return call((api, signal) => api.sendPhoto(Number(chat), photo, more, signal), deadline);
+  }
+
+  return {
+    name: "telegram",
+    carrier: {
+      name: "Telegram",
+      gets: "Carries every message that is sent there, and can read it: chats with a bot are not end-to-end encrypted.",
+    },
+    policy: () => ({ ...FREE, marksPrograms: true }),
+    hasOwnList: true,
+    admits(handle, { username, isGroup }) {
+      const [, theirs] = /^telegram:(.+)/.exec(handle) ?? [];
+      const names = isGroup ? [theirs] : [theirs, "*", username && `@${username.toLowerCase()}`];
+      return theirs !== undefined && allowed.some((entry) => names.includes(entry));
+    },
+    showHandle: (handle) => (handle.startsWith("telegram:") ? handle.replace("telegram:", "Telegram ") : undefined),
+    parseHandle: (typed) => /^telegram[: ]\s*(-?\d+)$/i.exec(typed)?.[1]?.replace(/^/, "telegram:"),
+    invitationLink: async (token) => `https://t.me/${(await whoAmI()).username}?start=${token}`,
+    fetchAttachment: (fileId, maxBytes) => fetchFile(settings, call, fileId, maxBytes),
+    prepare: async () => void (await import("grammy")),
+
+    async poll(host) {
+      try {
+        await pollUpdates(call, await whoAmI(), host);
+      } catch (error) {
+        throw error instanceof Refused && error.status === 409 ? conflict(error) : error;
+      }
+    },
+
+    async send(message, deadline) {
+      const { chat } = chatOf(message.to);
+      if (waitLeft(chat) > 0) throw new Refused(429, "", waitLeft(chat) / 1000);
+      waits.delete(chat);
+      try {
+        return { externalId: `${id}:${chat}:${(await post(message, deadline)).message_id}`, status: "sent" };
+      } catch (error) {
+        if (error instanceof Refused && error.status === 429) waits.set(chat, Date.now() + error.retryAfterMs);
+        throw error;
+      }
+    },
+
+    async showTyping({ theirs }, what) {
+      const { chat, topic } = chatOf(theirs);
+      const action = what === "text" ? "typing" : "upload_photo";
+      if (waitLeft(chat) <= 0) await call((api, signal) => api.sendChatAction(Number(chat), action, topic, signal));
+    },
+  };
+}
+
+/** An address is a chat's id, and in a forum a slash and the topic's. */
+function chatOf(address: string): { chat: string; topic: { message_thread_id?: number } } {
+  const [chat = "", thread] = address.split("/");
+  return { chat, topic: thread ? { message_thread_id: Number(thread) } : {} };
+}

@@ -1,0 +1,60 @@
+// The console's pages, for a phone that cannot open them.
+
+import { labelOf, reachedAt } from "../../friends/naming.js";
+import { ownWords } from "../../inbox/words.js";
+import { oneLine } from "../../persona/words.js";
+import type { Service } from "../../service.js";
+import { reaches } from "../../store/outbox.js";
+
+const SHOWN = 8;
+const LINE_LENGTH = 140;
+
+export async function pageInWords(service: Service, page: string): Promise<string> {
+  const [name = "", id] = page.split("/");
+  const lines = await (id ? aboutFriend(service, name, Number(id)) : aboutAll(service, name));
+  const short = lines.map((line) => [...oneLine(line)].slice(0, LINE_LENGTH).join(""));
+  return short.join("\n") || "There is nothing there.";
+}
+
+async function aboutFriend(service: Service, page: string, id: number): Promise<string[]> {
+  const { store } = service;
+  const friend = await store.friends.byId(id);
+  if (page === "friends") {
+    const details = [reachedAt(service, friend), friend.relationship, friend.tone].filter(Boolean).join(", ");
+    return [details, ...(await store.memories.of(id)).slice(-SHOWN).map(({ text }) => text)];
+  }
+  const theirs = (await store.inbox.latest(id, SHOWN)).map((text) => ({
+    at: text.receivedAt,
+    line: `${text.speakerName ?? labelOf(service, friend)}: ${ownWords([text]).join(" ") || "(an attachment)"}`,
+  }));
+  const ours = (await store.outbox.latest(id, SHOWN))
+    .filter((row) => reaches(row) && row.kind !== "alert" && row.kind !== "disclosure")
+    .map(({ createdAt, text }) => ({ at: createdAt, line: `Stand-in: ${text || "(a photo)"}` }));
+  return [...theirs, ...ours]
+    .sort((a, b) => a.at - b.at)
+    .slice(-SHOWN)
+    .map(({ line }) => line);
+}
+
+async function aboutAll(service: Service, page: string): Promise<string[]> {
+  const { store, channels } = service;
+  if (page === "journal")
+    return (await store.diary.between(service.today(), service.today())).map(({ time, text }) => `${time} ${text}`);
+  if (page === "persona") {
+    const { name, city, bio, facts } = service.persona().profile;
+    return [name, city ?? [], bio ?? [], facts.slice(0, SHOWN)].flat();
+  }
+  const friends = (await store.records.friends()).sort((a, b) => b.lastTextAt - a.lastTextAt);
+  const listed = (some: typeof friends, before = "") =>
+    some.slice(0, SHOWN).map((friend) => `${before}#${friend.id} ${labelOf(service, friend)}`);
+  if (page !== "attention") return listed(friends.filter((friend) => channels.isWelcome(friend)));
+  const strangers = friends.filter(
+    (one) => !one.standing && !channels.isWelcome(one) && one.lastTextAt > one.forgottenAt,
+  );
+  const failures = await store.failures.count();
+  return [
+    ...(await store.alerts.unseen(SHOWN)).map(({ text }) => text.replace(/^Understudy: /, "")),
+    ...(failures > 0 ? [`Failed replies, which are in the console: ${failures}`] : []),
+    ...listed(strangers, "Not let in: "),
+  ];
+}

@@ -1,0 +1,228 @@
+// What is done with one message, inside the transaction that stores it.
+
+import type { ReceivedMessage } from "../channels/channels.js";
+import { isAutomaticReply, isReaction } from "../channels/reactions.js";
+import type { CrisisParts } from "../friends/crisis.js";
+import { answerCrisis } from "../friends/crisis.js";
+import { forgetMember, type GroupText, readGroupText, reportOverheard } from "../friends/groups.js";
+import { acceptInvitation } from "../friends/invitations.js";
+import { answerKeyword } from "../friends/keywords.js";
+import { noteLanguage } from "../friends/language.js";
+import { asksToForget, keywordOf } from "../inbox/keywords.js";
+import type { DiaryParts } from "../life/diary.js";
+import { wantDiary } from "../life/diary.js";
+import { applyConsent, consentAsked, optIn, optOut } from "../outbox/consent.js";
+import type { Recipient } from "../outbox/outbox.js";
+import { oneLine } from "../persona/words.js";
+import { folded } from "../safety/phrases.js";
+import type { Uses } from "../service.js";
+import { isOwnersCommand } from "../skills/owner/is-command.js";
+import type { Queries } from "../store/store.js";
+import type { Crisis, Friend, SkipReason } from "../store/tables.js";
+
+export const LIMITS = { textLength: 4096, attachments: 10, attachmentBytes: 20 * 1024 * 1024 };
+const PROFILE_NAME_LENGTH = 60;
+
+/** A text that has had no turn for this long is shown to the moderation endpoint without one. */
+export function heldUpAfter({ burstWaitMs }: { burstWaitMs: number }): number {
+  return Math.min(burstWaitMs + 500, 2500);
+}
+
+export type RecordParts = CrisisParts & DiaryParts & Uses<"meaning" | "skills" | "persona">;
+
+export interface Seen {
+  /** The caller's own reason to leave it unanswered. */
+  skip?: SkipReason;
+  crisis?: Crisis;
+}
+
+export interface Recorded {
+  friend: number;
+  skipped: SkipReason | null;
+  keyword?: string;
+}
+
+/** Undefined if nothing new was stored. */
+export async function record(
+  service: RecordParts,
+  tx: Queries,
+  message: ReceivedMessage,
+  seen: Seen,
+): Promise<Recorded | undefined> {
+  const now = service.clock();
+  if (message.keyword === "blocked") {
+    const known = await tx.friends.byHandle(message.handle);
+    if (known) await optOut(tx, await tx.friends.lock(known.id), now, { untilTheyWrite: true });
+    return undefined;
+  }
+  const friend = await tx.friends.heardFrom(message.handle, now);
+  // Fetched again after being erased. A STOP or START is no content, and still counts.
+  if ((message.sentAt ?? now) < friend.forgottenAt && !consentAsked(message)) return undefined;
+  if (message.edits && (await isOnlyAnEdit(tx, friend, message, seen))) return undefined;
+
+  const { medium, from: theirs, to: ours } = message;
+  const address = await tx.friends.heardAt({ friendId: friend.id, medium, theirs, ours }, message.sentAt ?? now);
+  const to = { address, friend: await noteSender(service, tx, { friend, address }, message) };
+  if (!message.group) return recordPrivate(service, tx, to, message, seen);
+  return recordInGroup(
+    service,
+    tx,
+    to,
+    message,
+    seen,
+    await readGroupText(service, tx, to.friend, message, message.group),
+  );
+}
+
+/** An edit replaces the words, and starts no turn. One that holds a STOP or a new crisis is a message of its own. */
+async function isOnlyAnEdit(tx: Queries, friend: Friend, message: ReceivedMessage, { crisis }: Seen): Promise<boolean> {
+  const original = await tx.inbox.byExternalId(String(message.edits));
+  const text = storable(message.text);
+  if (original?.text === text || original?.reason === "erased") return true;
+  if ((crisis && !original?.crisis) || (!message.group && consentAsked(message) === "stop")) return false;
+  if (original?.friendId === friend.id) await tx.inbox.update([original], { text });
+  return true;
+}
+
+/** Gives the friend as this message leaves them, before it is read. */
+async function noteSender(service: RecordParts, tx: Queries, to: Recipient, message: ReceivedMessage): Promise<Friend> {
+  const { profile, group, invitation } = message;
+  const { id, returnsByWriting } = to.friend;
+  if (profile || group) {
+    const profileName = [...oneLine(profile?.name ?? "")].slice(0, PROFILE_NAME_LENGTH).join("") || null;
+    await tx.friends.update(id, { profileName, username: profile?.username ?? null, isGroup: group ? 1 : 0 });
+  }
+  if (returnsByWriting && !whyNoAnswer(message)?.match(/reaction|automatic/))
+    await optIn(tx, to.friend, service.clock());
+  if (invitation && !group)
+    await acceptInvitation(service, tx, { ...to, friend: await tx.friends.lock(id) }, invitation);
+  return profile || group || invitation || returnsByWriting ? tx.friends.lock(id) : to.friend;
+}
+
+async function recordPrivate(service: RecordParts, tx: Queries, to: Recipient, message: ReceivedMessage, seen: Seen) {
+  const { channels } = service;
+  const now = service.clock();
+  if (!isReaction(message.text)) to.friend = await noteLanguage(tx, to.friend, message.text);
+  const { friend } = to;
+  const keyword = keywordOf(message, Boolean(friend.optedOut));
+  const isWelcome = channels.isWelcome(friend);
+  const isCommand = !seen.skip && (await isOwnersCommand(service, tx, friend, message.text));
+  const crisis = seen.crisis && !(await reactsToEarlier(tx, friend, message.text)) ? seen.crisis : undefined;
+  const shutOut = whyShutOut(friend, isWelcome, message.text) ?? (seen.skip === "opted-out" ? seen.skip : undefined);
+  // However late a crisis is, and whatever else it looks like, it is answered.
+  const unanswered = isCommand ? "command" : crisis ? null : (whyNoAnswer(message) ?? seen.skip ?? null);
+  const reason = keyword ? "keyword" : (shutOut ?? unanswered);
+  if (!(await addText(service, tx, to, message, reason))) return undefined;
+
+  if (keyword) await answerKeyword(service, tx, to, message, { keyword, isLate: Boolean(seen.skip) });
+  else await applyConsent(tx, friend, message, now);
+  // A reminder may have been waiting for them to write.
+  if (channels.policy(to.address).replyWindow) await tx.jobs.hurry("remind", friend.id, now);
+  if (reason === "command") await tx.jobs.schedule("command", friend.id, now);
+  if (!reason) await wantTurn(service, tx, to, message, crisis);
+  return { friend: friend.id, skipped: reason, keyword };
+}
+
+async function recordInGroup(
+  service: RecordParts,
+  tx: Queries,
+  to: Recipient,
+  given: ReceivedMessage,
+  { crisis, skip }: Seen,
+  said: GroupText,
+): Promise<Recorded | undefined> {
+  const { asks, speaker, speakerName } = said;
+  const keyword = asks === "stop" || asks === "start" || asks === "help" ? asks : undefined;
+  const { id, optedOut } = to.friend;
+  const isShutOut = !service.channels.isWelcome(to.friend) || (optedOut && keyword !== "start");
+  if (isShutOut && asks !== "forget") return { friend: id, skipped: optedOut ? "opted-out" : "stranger" };
+  if (whyNoAnswer(given) === "empty") return undefined;
+
+  const message = { ...given, text: said.text };
+  const unasked = asks === "overheard" || asks === "program" ? asks : undefined;
+  const reason = asks === "talk" ? (crisis ? null : (whyNoAnswer(message) ?? skip ?? null)) : (unasked ?? "keyword");
+  if (!(await addText(service, tx, to, message, reason, { speaker, speakerName }))) return undefined;
+
+  if (asks === "forget") {
+    await forgetMember(tx, id, speaker, service.clock());
+    const text = service.outbox.notice(to.friend, "member-forgotten", { member: speakerName });
+    if (!skip) await service.outbox.enqueue(tx, to, { kind: "notice", text, tier: "kept-back" });
+  } else if (keyword) {
+    const asTyped = {
+      ...message,
+      text: keyword === "start" ? "/start" : keyword,
+      keyword: keyword === "start" ? keyword : undefined,
+    };
+    await answerKeyword(service, tx, to, asTyped, { keyword, isLate: Boolean(skip) });
+  } else if (!reason) {
+    await wantTurn(service, tx, { ...to, friend: await noteLanguage(tx, to.friend, message.text) }, message, crisis);
+  } else if (crisis && asks === "overheard") await reportOverheard(service, tx, to.friend, said, crisis);
+  return { friend: id, skipped: reason, keyword };
+}
+
+/** False if it was stored before. */
+async function addText(
+  { clock }: RecordParts,
+  tx: Queries,
+  { friend, address }: Recipient,
+  { externalId, text, attachments }: ReceivedMessage,
+  reason: SkipReason | null,
+  member?: Pick<GroupText, "speaker" | "speakerName">,
+): Promise<boolean> {
+  const state = reason ? "skipped" : "waiting";
+  const id = await tx.inbox.add(
+    {
+      externalId,
+      friendId: friend.id,
+      addressId: address.id,
+      text: storable(text),
+      state,
+      reason,
+      receivedAt: clock(),
+      ...member,
+    },
+    // An upload that nobody will look at is not worth keeping.
+    attachments.filter((attachment) => !reason || "url" in attachment).slice(0, LIMITS.attachments),
+  );
+  return id !== undefined;
+}
+
+async function wantTurn(
+  service: RecordParts,
+  tx: Queries,
+  to: Recipient,
+  { sentAt }: ReceivedMessage,
+  crisis?: Crisis,
+) {
+  const { settings, channels, meaning } = service;
+  const now = service.clock();
+  // Now, so that the diary has the quiet time to be written in.
+  if (channels.isWelcome(to.friend)) await wantDiary(service, tx);
+  await tx.jobs.schedule("reply", to.friend.id, now + settings.burstWaitMs);
+  await tx.jobs.schedule("screen", to.friend.id, meaning.isOn ? now : now + heldUpAfter(settings));
+  if (crisis) await answerCrisis(service, tx, to, crisis, sentAt);
+}
+
+/** PostgreSQL cannot store a NUL. */
+function storable(text: string): string {
+  return text.slice(0, LIMITS.textLength).replaceAll("\0", "");
+}
+
+function whyShutOut(friend: Friend, isWelcome: boolean, text: string): SkipReason | undefined {
+  if (asksToForget(text)) return undefined;
+  if (friend.optedOut) return "opted-out";
+  return isWelcome ? undefined : friend.standing ? "blocked" : "stranger";
+}
+
+export function whyNoAnswer({ text, attachments }: ReceivedMessage): SkipReason | undefined {
+  if (isReaction(text)) return "reaction";
+  if (isAutomaticReply(text)) return "automatic";
+  return text.replaceAll("\0", "").trim() || attachments.length > 0 ? undefined : "empty";
+}
+
+/** A tapback quotes a message, which may be the helpline itself. Words that only look like one are the friend's own. */
+async function reactsToEarlier(tx: Queries, friend: Friend, text: string): Promise<boolean> {
+  if (!isReaction(text)) return false;
+  const earlier = [...(await tx.outbox.latest(friend.id, 20)), ...(await tx.inbox.latest(friend.id, 20))];
+  return earlier.some((row) => row.text.length >= 8 && folded(text).includes(folded(row.text.slice(0, 24))));
+}

@@ -1,0 +1,165 @@
+// Telegram's Bot API, as far as it is used. It refuses what the real one refuses.
+import { EventEmitter, once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { breakOff, listen, sendJson } from "./http.js";
+
+export const BOT = { id: 7_000_000_001, is_bot: true, first_name: "Robin", username: "robins_bot" };
+export const SECRET = "AAF-notARealSecret_0123456789abcdefghi";
+const TOKEN = `${BOT.id}:${SECRET}`;
+const NOT_BY_DEFAULT = ["chat_member", "message_reaction"];
+const ACTIONS = ["typing", "upload_photo"];
+
+const refusal = (error_code, description, parameters) => ({ ok: false, error_code, description, parameters });
+
+/**
+ * `onSend(message)` may give a fault: `{ status, description, retryAfter }`, or `{ accept, after }` with "reset", "hang",
+ * "stall-body" or a 5xx status. `onPoll` may give one too. A person or a group is `{ id, ... }`, and a group's id is negative.
+ */
+export async function startTelegram() {
+  const news = new EventEmitter().setMaxListeners(0);
+  const [files, known, lastIds] = [new Map(), new Set(), new Map()];
+  let allowed = [];
+  const nextId = (chat) => lastIds.set(chat, (lastIds.get(chat) ?? 0) + 1).get(chat);
+  const chatOf = (from, group) => (group ? { type: "supergroup", ...group } : { id: from.id, type: "private" });
+  const now = () => Math.floor(Date.now() / 1000);
+
+  const fake = {
+    ...{
+      sent: [],
+      attempts: [],
+      actions: [],
+      polls: [],
+      pending: [],
+      blocked: new Set(),
+      webhook: "",
+      nextUpdateId: 500,
+    },
+    textsTo: ({ id }) => fake.sent.filter(({ to }) => to === id).map(({ body }) => body),
+    push(update) {
+      const [kind] = Object.keys(update);
+      if (allowed.length > 0 ? !allowed.includes(kind) : NOT_BY_DEFAULT.includes(kind)) return;
+      fake.pending.push({ update_id: fake.nextUpdateId++, ...update });
+      news.emit("wake");
+    },
+    write(from, content, group) {
+      const chat = chatOf(from, group);
+      known.add(chat.id);
+      const fields = typeof content === "string" ? { text: content } : content;
+      const message = { message_id: nextId(chat.id), date: now(), chat, from: { is_bot: false, ...from }, ...fields };
+      fake.push({ message });
+      return message;
+    },
+    edit: (message, text) => fake.push({ edited_message: { ...message, text, edit_date: now() } }),
+    react(from, emoji) {
+      const reaction = { message_id: 1, date: now(), old_reaction: [], new_reaction: [{ type: "emoji", emoji }] };
+      fake.push({ message_reaction: { chat: chatOf(from), user: from, ...reaction } });
+    },
+    setStatus(from, status, group) {
+      const chat = chatOf(from, group);
+      known.add(chat.id);
+      fake.blocked[status === "member" ? "delete" : "add"](chat.id);
+      fake.push({ my_chat_member: { chat, from, date: now(), new_chat_member: { user: BOT, status } } });
+    },
+    file(bytes) {
+      const file_id = `file-${files.size}`;
+      files.set(file_id, bytes);
+      return { file_id, file_unique_id: `u${files.size}` };
+    },
+    photo: (bytes) => [
+      { ...fake.file(bytes), width: 1280, height: 960 },
+      { ...fake.file(Buffer.from("a thumbnail")), width: 90, height: 67 },
+    ],
+  };
+
+  async function getUpdates({ offset, limit = 100, timeout = 0, allowed_updates }, response) {
+    if (fake.webhook) return refusal(409, "Conflict: can't use getUpdates method while webhook is active");
+    fake.polls.push({ offset, timeout });
+    const fault = await fake.onPoll?.();
+    if (fault) return fail(fault, response);
+    allowed = allowed_updates ?? allowed;
+    if (offset) fake.pending = fake.pending.filter(({ update_id }) => update_id >= offset);
+    if (timeout > 0) news.emit("wake", "rival");
+    if (fake.pending.length === 0 && timeout > 0) {
+      const signal = AbortSignal.timeout(Math.min(timeout, 50) * 1000);
+      const [why] = await once(news, "wake", { signal }).catch(() => []);
+      if (why === "rival") return refusal(409, "Conflict: terminated by other getUpdates request");
+      await sleep(1);
+    }
+    return { ok: true, result: fake.pending.slice(0, limit) };
+  }
+
+  async function send({ chat_id, text, caption, photo, parse_mode, message_thread_id }, response) {
+    const to = Number(chat_id);
+    const message = { to, body: text ?? caption ?? "", photo, topic: message_thread_id, at: Date.now() };
+    fake.attempts.push(message);
+    if (!known.has(to)) return refusal(400, "Bad Request: chat not found");
+    if (fake.blocked.has(to)) return refusal(403, "Forbidden: bot was blocked by the user");
+    if (parse_mode) return refusal(400, "Bad Request: can't parse entities");
+    if (!photo && !text?.trim()) return refusal(400, "Bad Request: message text is empty");
+    if (message.body.length > (photo ? 1024 : 4096)) return refusal(400, "Bad Request: message is too long");
+    if (photo && photo.readUInt16BE?.(0) !== 0xffd8) return refusal(400, "Bad Request: IMAGE_PROCESS_FAILED");
+    const fault = await fake.onSend?.(message);
+    if (!fault || fault.accept) fake.sent.push(Object.assign(message, { message_id: nextId(to) }));
+    return fault ? fail(fault, response) : { ok: true, result: { message_id: message.message_id, from: BOT } };
+  }
+
+  function fail({ status, description = "Too Many Requests", retryAfter, after }, response) {
+    if (status) return refusal(status, description, retryAfter && { retry_after: retryAfter });
+    if (typeof after === "number") response.writeHead(after).end("<html>Bad Gateway</html>");
+    else breakOff(response, after);
+  }
+
+  const methods = {
+    getUpdates,
+    sendMessage: send,
+    sendPhoto: send,
+    getMe: () => ({ ok: true, result: { ...BOT, can_read_all_group_messages: true } }),
+    getWebhookInfo: () => ({ ok: true, result: { url: fake.webhook, pending_update_count: fake.pending.length } }),
+    deleteWebhook({ drop_pending_updates }) {
+      Object.assign(fake, { webhook: "" }, drop_pending_updates && { pending: [] });
+      return { ok: true, result: true };
+    },
+    sendChatAction({ chat_id, action }) {
+      if (!ACTIONS.includes(action)) return refusal(400, "Bad Request: wrong parameter action in request");
+      fake.actions.push({ to: chat_id, action });
+      return { ok: true, result: true };
+    },
+    getFile({ file_id }) {
+      const { length } = files.get(file_id) ?? {};
+      if (length === undefined) return refusal(400, "Bad Request: invalid file_id");
+      if (length > 20 * 1024 * 1024) return refusal(400, "Bad Request: file is too big");
+      return { ok: true, result: { file_id, file_size: length, file_path: `files/${file_id}` } };
+    },
+  };
+
+  const server = await listen(async (request, response) => {
+    const [, isFile, token, rest] = /^(\/file)?\/bot([^/]+)\/(.+)$/.exec(request.url.pathname) ?? [];
+    if (token !== TOKEN) return sendJson(response, 401, refusal(401, "Unauthorized"));
+    if (isFile) return response.writeHead(200).end(files.get(rest.replace("files/", "")));
+    const answer = methods[rest] ? await methods[rest](fieldsOf(request), response) : refusal(404, "Not Found");
+    if (answer) sendJson(response, answer.error_code ?? 200, answer);
+  });
+  return Object.assign(fake, {
+    env: { TELEGRAM_BOT_TOKEN: TOKEN, TELEGRAM_API_URL: server.url },
+    url: `${server.url}/bot${TOKEN}`,
+    close() {
+      news.emit("wake");
+      return server.close();
+    },
+  });
+}
+
+/** grammY writes its part headers without quotes, which Node's own parser refuses. */
+function fieldsOf({ headers, bytes }) {
+  const [, boundary] = /boundary=(.+)/.exec(headers["content-type"] ?? "") ?? [];
+  if (!boundary) return bytes.length > 0 ? JSON.parse(bytes) : {};
+  const parts = bytes.toString("latin1").split(`--${boundary}`).slice(1, -1);
+  const all = new Map(
+    parts.map((part) => [
+      /name="?([^";\r]+)/.exec(part)[1],
+      Buffer.from(part.slice(part.indexOf("\r\n\r\n") + 4, -2), "latin1"),
+    ]),
+  );
+  const read = (value) => all.get(/^attach:\/\/(.+)/.exec(value)?.[1]) ?? String(value);
+  return Object.fromEntries([...all].map(([name, value]) => [name, read(value)]));
+}

@@ -1,0 +1,132 @@
+// The command job, one for each of the owner's phones: carries out their slash commands, in order.
+// A sender can be forged, but a forger does not get our answer. So all that could do harm waits for a code in that answer.
+
+import { randomInt } from "node:crypto";
+import { DAY, HOUR, MINUTE } from "../src/clock.js";
+import { describeError, Fault, UserError } from "../src/errors.js";
+import { cutAtWord } from "../src/persona/bubbles.js";
+import type { Job, Service } from "../src/service.js";
+import { pageInWords } from "../src/skills/owner/in-words.js";
+import { codeIn } from "../src/skills/owner/is-command.js";
+import { obey, obeyWords } from "../src/skills/owner/obey.js";
+import type { Order, Outcome } from "../src/skills/owner/outcome.js";
+import type { Queries } from "../src/store/store.js";
+import type { Text } from "../src/store/tables.js";
+import type { Worker } from "./runner.js";
+
+const CODE = { lasts: 10 * MINUTE, tries: 3, wrongADay: 12 };
+/** Where a text costs money, so that forged ones cannot use up the budget. */
+const PAID_ANSWERS = { anHour: 30, aDay: 60 };
+const LONGEST_ANSWER = 1400;
+const LOCKED =
+  "Too many wrong codes came today, so no more are taken. Somebody may be forging your number. Use the console.";
+
+export const command: Worker = {
+  async run(service, job) {
+    for (;;) {
+      const text = await service.store.inbox.nextCommand(Number(job.key), service.clock() - DAY);
+      if (!text) return undefined;
+      const code = codeIn(text.text);
+      await (code ? confirm(service, job, text, code) : begin(service, job, text));
+    }
+  },
+  giveUp: async () => undefined,
+};
+
+async function begin(service: Service, job: Job, text: Text): Promise<void> {
+  const outcome = await obeyWords(service, text.text, { byPhone: true }).catch(asOutcome);
+  await job.commit(async (tx) => {
+    await take(tx, text);
+    const [choice] = outcome.choices ?? [];
+    if (!choice?.order.confirmed) return answer(service, tx, text, inWords(service, outcome));
+    if (await isLocked(service, tx, text)) return answer(service, tx, text, LOCKED);
+
+    const code = String(randomInt(100_000, 1_000_000));
+    const expiresAt = service.clock() + CODE.lasts;
+    await tx.codes.set({
+      friendId: text.friendId,
+      code,
+      command: JSON.stringify(choice.order),
+      triesLeft: CODE.tries,
+      expiresAt,
+    });
+    const how = `To go ahead, reply ${code} within ${CODE.lasts / MINUTE} minutes. If you did not ask for this, do nothing.`;
+    await answer(
+      service,
+      tx,
+      text,
+      `${cutAtWord(outcome.say, LONGEST_ANSWER - how.length - 1)}\n${how}`,
+      choice.order.friendId,
+    );
+  });
+}
+
+/** The code is spent before its command runs, so that nothing is ever done twice. */
+async function confirm(service: Service, job: Job, text: Text, code: string): Promise<void> {
+  const order = await job.commit(async (tx): Promise<Order | undefined> => {
+    await take(tx, text);
+    const waiting = await tx.codes.of(text.friendId);
+    const refuse = (words: string) => answer(service, tx, text, words).then(() => undefined);
+    if (await isLocked(service, tx, text)) return refuse(LOCKED);
+    if (!waiting || waiting.triesLeft === 0 || service.clock() > waiting.expiresAt)
+      return refuse("That code is used up or too old, so nothing was done. Send the command again.");
+    const triesLeft = code === waiting.code ? 0 : waiting.triesLeft - 1;
+    await tx.codes.set({ ...waiting, triesLeft, ...(triesLeft === 0 && { command: "" }) });
+    if (code === waiting.code) return JSON.parse(waiting.command);
+    await tx.friends.addUse({ friendId: text.friendId, kind: "wrong-code", count: 1, at: service.clock() });
+    return refuse(
+      `That is not the code, so nothing was done. ${triesLeft > 0 ? "Try again." : "Send the command again."}`,
+    );
+  });
+  if (!order) return;
+
+  const outcome = await obey(service, order).catch(asOutcome);
+  const shown = outcome.isToShow && outcome.page ? `\n${await pageInWords(service, outcome.page)}` : "";
+  await service.store.transaction(async (tx) => {
+    await tx.friends.lock(text.friendId);
+    await answer(service, tx, text, inWords(service, outcome) + shown, order.friendId);
+  });
+}
+
+async function take(tx: Queries, text: Text): Promise<void> {
+  await tx.friends.lock(text.friendId);
+  await tx.inbox.update([text], { handled: 1 });
+}
+
+async function isLocked({ clock }: Service, tx: Queries, { friendId }: Text): Promise<boolean> {
+  return (await tx.friends.usedSince(friendId, "wrong-code", clock() - DAY)) >= CODE.wrongADay;
+}
+
+function asOutcome(error: unknown): Outcome {
+  if (error instanceof UserError || error instanceof Fault)
+    return { say: `That was not done. ${describeError(error)}` };
+  throw error;
+}
+
+function inWords({ skills }: Service, { say, choices, examples, link, theme }: Outcome): string {
+  if (theme) return "Colours belong to each browser, so change them in the console.";
+  if (choices)
+    return [
+      say,
+      ...choices.map(({ label, order }) => `#${order.friendId} ${label}`),
+      "Send it again with that #number for the name.",
+    ].join("\n");
+  const forFriends = skills.list().flatMap(({ key }) => (key === "help" ? [] : `/${key}`));
+  const more = examples && examples.length > 1 ? `As for any friend: ${forFriends.join(" ")}` : undefined;
+  return [say, link, ...(examples ?? []).map((example) => `/${example}`), more].filter(Boolean).join("\n");
+}
+
+/** As an alert, which no model is ever shown. */
+async function answer(service: Service, tx: Queries, text: Text, words: string, aboutFriendId?: number): Promise<void> {
+  const { friendId } = text;
+  const now = service.clock();
+  const to = { friend: await tx.friends.byId(friendId), address: await tx.friends.address(text.addressId) };
+  if (service.channels.policy(to.address).price({ text: words }) > 0) {
+    const usedSince = (time: number) => tx.friends.usedSince(friendId, "command", time);
+    if ((await usedSince(now - HOUR)) >= PAID_ANSWERS.anHour || (await usedSince(now - DAY)) >= PAID_ANSWERS.aDay)
+      return;
+    await tx.friends.addUse({ friendId, kind: "command", count: 1, at: now });
+  }
+  const message = { kind: "alert", text: cutAtWord(words, LONGEST_ANSWER), aboutFriendId, tier: "kept-back" } as const;
+  await service.outbox.enqueue(tx, to, message);
+}
