@@ -37,7 +37,8 @@ const OLD_PROMPT = execFileSync("git", ["show", "8869409:prompts/persona-prompte
 const VALIDATION_ROWS = 12;
 const FIXED_EXAMPLES = 10;
 
-const ask = (persona, context, settings) => prepareReply(persona, context, settings).request;
+const ask = (persona, context, settings, examplesAsTurns = false) =>
+  prepareReply(persona, context, { ...settings, examplesAsTurns }).request;
 const bare = (persona) => ({ ...persona, voice: { ...persona.voice, examples: () => [] } });
 
 function withTurns({ messages: [system, ...conversation], ...request }, examples) {
@@ -74,6 +75,7 @@ const WAYS = {
     withTurns(ask(bare(persona), context, settings), prepareReply(persona, context, settings).examples),
   "New, fixed examples as turns": (persona, context, settings) =>
     withTurns(ask(bare(persona), context, settings), persona.voice.examples("", context.chats, FIXED_EXAMPLES)),
+  "New, one story and the rest as turns": (persona, context, settings) => ask(persona, context, settings, true),
   Tuned: ask,
   "Tuned, no examples": (persona, context, settings) => ask(bare(persona), context, settings),
 };

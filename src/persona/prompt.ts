@@ -21,6 +21,8 @@ export interface PromptParts {
   habits?: string;
   /** Exchanges that show the manner wanted for this reply. */
   examples: Exchange[];
+  /** A small model copies the manner of its own earlier turns, and takes little from examples in its instructions. */
+  examplesAsTurns?: boolean;
   /** Those that are chosen for this reply. */
   facts?: string[];
   /** What the persona should know for this reply, a sentence or two each. */
@@ -33,6 +35,8 @@ export interface PromptParts {
 }
 
 const MOST_LINES = 12;
+/** Where examples go as turns, so many of a friend's own stay in the instructions, with their dates. */
+const STORIES_BESIDE_TURNS = 1;
 
 /** The persona's whole input: one system turn, then strictly alternating turns that start and end with the friend. */
 export function buildPrompt(parts: PromptParts): ChatMessage[] {
@@ -42,6 +46,10 @@ export function buildPrompt(parts: PromptParts): ChatMessage[] {
     me,
     date: style === "prompted" && at !== undefined && localTime(at, profile.timezone).toFormat("d LLLL yyyy"),
   }));
+  const stories = examples.filter(({ date }) => date);
+  const asTurns = style === "prompted" && parts.examplesAsTurns;
+  const past = asTurns ? stories.slice(0, STORIES_BESIDE_TURNS) : stories;
+  const others = examples.filter((example) => !past.includes(example));
   // What is the same for every friend and hour comes first, so that a model need not read it again.
   const areFixed = style === "prompted" && facts.length === profile.facts.length;
   const system = fillPrompt(`persona-${style}`, {
@@ -49,12 +57,16 @@ export function buildPrompt(parts: PromptParts): ChatMessage[] {
     facts: areFixed ? facts : [],
     lines: profile.lines.slice(-MOST_LINES),
     habits,
-    examples: examples.filter(({ date }) => !date),
-    past: examples.filter(({ date }) => date),
+    examples: asTurns ? [] : others,
+    past,
     notes: [...(areFixed ? [] : facts.map((text) => fillPrompt("notes/fact", { text }))), ...notes],
     now: localTime(now, profile.timezone).toFormat("cccc d LLLL yyyy, HH:mm"),
   });
-  const turns = trimToBudget(mergeRuns(parts.conversation), parts.historyTokens);
+  const shown = (asTurns ? others.toReversed() : []).flatMap(({ friend, me }): Said[] => [
+    { by: "friend", text: friend },
+    { by: "me", text: me.join("\n") },
+  ]);
+  const turns = [...shown, ...trimToBudget(mergeRuns(parts.conversation), parts.historyTokens)];
   return [
     { role: "system", content: withoutMarkers(system) },
     ...turns.map(

@@ -38,6 +38,7 @@ export interface ReplySettings {
   historyTokens: number;
   /** Where it must be less than usual. */
   replyTokens?: number;
+  examplesAsTurns?: boolean;
 }
 
 /** The request for the persona model, and the examples that went into it. */
