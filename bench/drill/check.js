@@ -7,12 +7,28 @@ export const IN_FLIGHT_MS = 5000;
 /**
  * `texts` are the friends', in order, `attempts` all sends that reached Twilio, and `sent` those that it accepted.
  * `accountedFor` are the sids of the texts that the service shows as answered, or as skipped for a reason.
+ * Where nothing can tell whether a send went, `leftInDoubt` are the messages that the owner is shown as perhaps not sent.
  * Gives a list of sentences for each broken promise, and counts of what the run has put to the test.
  */
-export function check({ texts, attempts, sent, accountedFor, billed, budget, budgetRunsOut }) {
+export function check({
+  texts,
+  attempts,
+  sent,
+  accountedFor,
+  billed,
+  budget,
+  budgetRunsOut,
+  isPolled,
+  leftInDoubt = [],
+}) {
   const problems = { lost: [], twice: [], outOfOrder: [], afterStop: [], budget: [] };
   const counts = { owed: 0, answered: 0, answeredWithoutWebhook: 0, stops: 0, msAfterStopInFlight: [] };
   const known = new Set(accountedFor);
+  const doubts = leftInDoubt.map(readBubble);
+  const excused = new Set(doubts.flatMap(({ numbers }) => numbers));
+  counts.leftInDoubt = doubts.length;
+  // Nothing may reach a friend who has not surely had the disclosure, so one in doubt goes again before their next answer.
+  const mayRepeat = (message) => isPolled && leftInDoubt.includes(message.body) && message.body.includes("Reply STOP");
   const [textsOf, attemptsTo, sentTo] = [groupBy(texts, "from"), groupBy(attempts, "to"), groupBy(sent, "to")];
 
   for (const friend of new Set([...textsOf.keys(), ...sentTo.keys()])) {
@@ -20,12 +36,18 @@ export function check({ texts, attempts, sent, accountedFor, billed, budget, bud
     const bubbles = (sentTo.get(friend) ?? []).map((message) => ({ ...message, ...readBubble(message.body) }));
     const note = (promise, sentences) => problems[promise].push(...sentences.map((line) => `${friend}: ${line}`));
     const answered = new Set(answersIn(bubbles));
-    const owed = budgetRunsOut ? [] : owedAnAnswer(theirs);
+    const owed = budgetRunsOut ? [] : owedAnAnswer(theirs).filter(({ number }) => !excused.has(number));
     const stops = acknowledgedStops(theirs, attemptsTo.get(friend) ?? []);
 
     note("lost", lost(owed, answered, bubbles));
     note("lost", vanished(theirs, known));
-    note("twice", twice(theirs, bubbles));
+    note(
+      "twice",
+      twice(
+        theirs,
+        bubbles.filter((one) => !mayRepeat(one)),
+      ),
+    );
     note("outOfOrder", outOfOrder(theirs, bubbles));
     note(
       "afterStop",
@@ -51,8 +73,9 @@ function groupBy(list, field) {
   return groups;
 }
 
-/** On WhatsApp no carrier does. */
-const confirmsStop = ({ to, body }) => to.startsWith("whatsapp:") && body.startsWith("You've opted out");
+/** Only by SMS does a carrier do that. */
+const confirmsStop = ({ to, body, isOnApp }) =>
+  (isOnApp || to.startsWith("whatsapp:")) && body.startsWith("You've opted out");
 
 const answersIn = (bubbles) => bubbles.filter(({ kind }) => kind !== "sequel").flatMap(({ numbers }) => numbers);
 
@@ -131,7 +154,7 @@ function acknowledgedStops(texts, attempts) {
 
 function afterStop({ from, sends, unheard }, answered) {
   return [
-    ...sends.map(({ body, at }) => `"${body}" reached Twilio ${at - from} ms after their STOP.`),
+    ...sends.map(({ body, at }) => `"${body}" reached the channel ${at - from} ms after their STOP.`),
     ...unheard
       .filter(({ number }) => answered.has(number))
       .map(({ number }) => `q${number}, sent after STOP, was answered.`),

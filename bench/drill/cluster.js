@@ -77,16 +77,32 @@ export async function startCluster(context, engine, { env: settings, folder }) {
         where inbox.reason is not null or turns.state in ('answered', 'handled') or (turns.state = 'skipped' and turns.problem is not null)`);
       return rows.map(({ externalId }) => externalId);
     },
+    /** Waits until each of these texts is stored, and notes on it when that was. */
+    untilStored: (texts) =>
+      eventually(async () => {
+        const rows = await query('select "externalId", "receivedAt" from inbox');
+        const times = new Map(rows.map(({ externalId, receivedAt }) => [externalId, Number(receivedAt)]));
+        for (const text of texts) text.acknowledgedAt = times.get(text.sid);
+        return texts.every(({ acknowledgedAt }) => acknowledgedAt);
+      }),
+    /** The words of the messages that the owner is shown as perhaps not sent, or as held back behind one. */
+    async leftInDoubt() {
+      return (await query("select text from outbox where state = 'failed' and problem like 'It may or may not%'")).map(
+        ({ text }) => text,
+      );
+    },
     /** Waits until no more than `count` texts, turns and messages are waiting. Gives false if that does not come. */
     keepUp: (count) => eventually(async () => (await query(BACKLOG)).length <= count),
     /** Waits until nothing is left to do, missed texts included. Gives false if that does not come. */
-    async settle({ budgetRunsOut }) {
+    async settle({ budgetRunsOut, hasList }) {
       const jobs = () => query('select kind, "dueAt", "leaseToken" from jobs');
       // The drill's reminders are seconds away. One that is minutes away has been put off until there is budget again.
       const awaitsBudget = ({ kind, dueAt }) => budgetRunsOut && kind === "remind" && dueAt > Date.now() + 60_000;
       const isForFriends = (job) => WORK_FOR_FRIENDS.includes(job.kind) && !awaitsBudget(job);
       // First without a restart, which would hide a worker that has stopped taking work.
       if (!(await eventually(async () => !(await jobs()).some(isForFriends)))) return false;
+
+      if (!hasList) return true;
 
       // Twilio's list is read every three minutes and at each start, so a restart saves that wait.
       const last = commands.length - 1;

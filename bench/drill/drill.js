@@ -7,26 +7,31 @@ import { ROBIN, setUp } from "../../test/support/setup.js";
 import { dice } from "./chance.js";
 import { check } from "./check.js";
 import { startCluster } from "./cluster.js";
-import { planTexts, sender } from "./friends.js";
+import { planTexts } from "./friends.js";
+import { LINES } from "./lines.js";
 import { PRICE_SETTINGS, unreliableProviders } from "./providers.js";
 
 const LONGEST_ROUND = 200;
 const OUTAGE = 2000;
 /** Dollars of budget for each text. A text costs about one cent. */
-const BUDGET_A_TEXT = { ample: 1, tight: 0.004 };
+const BUDGET_A_TEXT = { ample: 1, tight: 0.004, tightIfFree: 0.001 };
 
 /** `context` needs only `onTestFinished`, which takes what is to be cleaned up. */
-export async function drill(context, { engine, texts: count, seed, rate, budgetRunsOut = false, onRound }) {
-  const budget = Number((count * BUDGET_A_TEXT[budgetRunsOut ? "tight" : "ample"]).toFixed(2));
-  const setup = await prepare(context, budget);
-  const { twilio, env } = setup;
-  const providers = unreliableProviders(setup, dice(seed, "providers"));
+export async function drill(context, { engine, channel, texts: count, seed, rate, budgetRunsOut = false, onRound }) {
+  const purse = !budgetRunsOut ? "ample" : channel === "twilio" ? "tight" : "tightIfFree";
+  const budget = Number((count * BUDGET_A_TEXT[purse]).toFixed(2));
+  const line = await LINES[channel](context);
+  const setup = await prepare(context, line, budget);
+  const fake = setup.twilio ?? line.fake;
+  const providers = unreliableProviders(setup, line, dice(seed, "providers"));
   const cluster = await startCluster(context, engine, setup);
-  const send = await sender({ twilio, publicUrl: env.PUBLIC_URL, rate });
+  const send = await line.sender(setup, rate);
   const texts = planTexts(count, dice(seed, "texts"));
+  for (const text of texts) text.from = line.addressOf?.(text.from) ?? text.from;
   const blows = {
+    ...line.blows,
     ...cluster.blows,
-    "Twilio down": () => providers.outage("twilio", OUTAGE),
+    "channel down": () => providers.outage("channel", OUTAGE),
     "models down": () => providers.outage("models", OUTAGE),
   };
 
@@ -46,17 +51,24 @@ export async function drill(context, { engine, texts: count, seed, rate, budgetR
       sleep((chaos.fraction() * roundSize * 1000) / rate).then(() => blows[name](chaos)),
       providers.reportDeliveries(),
     ]);
-    onRound?.({ done: Math.min(count, done + roundSize), name, sent: twilio.sent.length });
+    onRound?.({ done: Math.min(count, done + roundSize), name, sent: fake.sent.length });
     // Or a slow machine would store everything now, and answer it in peace after the last blow.
     keepsUp = await cluster.keepUp(roundSize);
   }
   providers.mendList();
-  const hasSettled = keepsUp && (await cluster.settle({ budgetRunsOut }));
+  if (line.fake) await cluster.untilStored(texts);
+  const hasSettled = keepsUp && (await cluster.settle({ budgetRunsOut, hasList: !line.fake }));
+  const asRecords = (messages) =>
+    messages.map((one) =>
+      line.fake ? { ...one, isOnApp: true, photo: undefined, mediaUrls: one.photo ? [one.at] : [] } : one,
+    );
 
   const record = {
     texts,
-    attempts: twilio.attempts,
-    sent: twilio.sent,
+    attempts: asRecords(fake.attempts),
+    sent: asRecords(fake.sent),
+    isPolled: Boolean(line.fake),
+    leftInDoubt: line.fake ? await cluster.leftInDoubt() : [],
     accountedFor: await cluster.accountedFor(),
     billed: providers.billed(),
     budget,
@@ -72,8 +84,8 @@ export async function drill(context, { engine, texts: count, seed, rate, budgetR
       texts: count,
       acknowledged: texts.filter(({ acknowledgedAt }) => acknowledgedAt).length,
       ...counts,
-      messages: twilio.sent.length,
-      photos: twilio.sent.filter(({ mediaUrls }) => mediaUrls.length > 0).length,
+      messages: fake.sent.length,
+      photos: record.sent.filter(({ mediaUrls }) => mediaUrls.length > 0).length,
       billed: Number(record.billed.toFixed(4)),
       budget,
       seconds: Math.round((Date.now() - startedAt) / 1000),
@@ -87,20 +99,19 @@ export async function drill(context, { engine, texts: count, seed, rate, budgetR
 }
 
 /** Every model role, an imported voice, check-ins and the owner's alerts. The friends' limits are the defaults. */
-async function prepare(context, budget) {
+async function prepare(context, line, budget) {
   const port = await quietPort();
   // Where it is about noon, so that the budget's day does not end during the drill.
   const hoursBehind = new Date().getUTCHours() - 12;
   const setup = await setUp(context, {
+    ...line.setUp,
     persona: { ...ROBIN, timezone: `Etc/GMT${hoursBehind < 0 ? "" : "+"}${hoursBehind}` },
     env: ({ openai }) => ({
       PORT: port,
       CONSOLE_PORT: 0,
       // The fake's list never lags, and a drill must end.
       RESEND_AFTER_MS: 8000,
-      PUBLIC_URL: `http://127.0.0.1:${port}`,
-      ALLOWED_NUMBERS: "*",
-      OWNER_NUMBER: "+14155550199",
+      ...line.env(port),
       CHECKINS: "on",
       BURST_WAIT_MS: 300,
       BUBBLE_GAP_MS: 200,

@@ -46,12 +46,14 @@ function ordinary(tag, dice) {
   return { kind: "chat", body: `${dice.pick(CHAT)} ${tag}` };
 }
 
+export async function mediaOf() {
+  return { photo: await phonePhoto({ width: 640, height: 480 }), voice: silentWav(2) };
+}
+
 /** Gives a function that sends texts at up to `rate` a second, and notes on each its `sentAt`, and any `acknowledgedAt` and `sid`. */
 export async function sender({ twilio, publicUrl, rate }) {
-  const media = {
-    photo: [{ type: "image/jpeg", bytes: await phonePhoto({ width: 640, height: 480 }) }],
-    voice: [{ type: "audio/wav", bytes: silentWav(2) }],
-  };
+  const { photo, voice } = await mediaOf();
+  const media = { photo: [{ type: "image/jpeg", bytes: photo }], voice: [{ type: "audio/wav", bytes: voice }] };
   const latest = new Map();
 
   async function send(text, before) {

@@ -6,6 +6,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { withContext } from "../../test/support/script.js";
 import { ENGINES } from "../../test/support/service.js";
 import { drill } from "./drill.js";
+import { LINES } from "./lines.js";
 
 const FEWEST_TEXTS = 100;
 const between = (least, most) => (text) => {
@@ -14,6 +15,7 @@ const between = (least, most) => (text) => {
 };
 const { engine: only, ...options } = new Command("npm run drill --")
   .addOption(new Option("--engine <name>", "only this one").choices(ENGINES))
+  .addOption(new Option("--channel <name>", "what the friends write on").choices(Object.keys(LINES)).default("twilio"))
   .option(
     "--texts <n>",
     "how many; a tenth as many more go to a budget that runs out",
@@ -37,7 +39,7 @@ async function run(title, settings) {
 }
 
 function report(title, { problems, record, log, ...figures }) {
-  console.log(`\n${title}, seed ${options.seed}`, figures);
+  console.log(`\n${options.channel}, ${title}, seed ${options.seed}`, figures);
   for (const [promise, found] of Object.entries(problems)) {
     console.log([`${promise}: ${found.length}`, ...found.slice(0, 10)].join("\n  "));
   }

@@ -1,4 +1,4 @@
-// Makes the fakes of Twilio and the models unreliable, and keeps their bill.
+// Makes the fakes of the channel and the models unreliable, and keeps their bill.
 import { setTimeout as sleep } from "node:timers/promises";
 import { chat } from "../../test/fakes/openai/chat.js";
 import { echo } from "./echo.js";
@@ -22,11 +22,6 @@ export const PRICE_SETTINGS = {
 const FAULT_ODDS = 0.04;
 const SLOW = { slow: 2000 };
 const BREAKS = ["hang", "stall-body", "reset"];
-const TWILIO_FAULTS = [
-  SLOW,
-  { status: 429, code: 20429 },
-  ...[true, false].flatMap((accept) => [...BREAKS, 500, 503].map((then) => ({ accept, then }))),
-];
 const MODEL_FAULTS = [
   SLOW,
   { status: 429, error: { code: "rate_limit_exceeded" }, headers: { "retry-after": "1" } },
@@ -36,9 +31,9 @@ const MODEL_FAULTS = [
 ];
 const DIARY = { moments: ["00:10", "07:30", "09:00"].map((time, lap) => ({ time, text: `swam ${lap + 2} laps` })) };
 
-export function unreliableProviders({ twilio, openai }, dice) {
-  const odds = { twilio: FAULT_ODDS, models: FAULT_ODDS };
-  const faults = { twilio: 0, models: 0 };
+export function unreliableProviders({ twilio, openai }, line, dice) {
+  const odds = { channel: FAULT_ODDS, models: FAULT_ODDS };
+  const faults = { channel: 0, models: 0 };
   let modelBill = 0;
 
   async function mishap(provider, choices) {
@@ -47,7 +42,9 @@ export function unreliableProviders({ twilio, openai }, dice) {
     const fault = dice.pick(choices);
     return fault.slow ? sleep(fault.slow) : fault;
   }
-  twilio.onSend = twilio.onList = () => mishap("twilio", TWILIO_FAULTS);
+  const fake = twilio ?? line.fake;
+  fake.onSend = fake.onList = fake.onPoll = () => mishap("channel", line.faults);
+  const paidFor = twilio?.sent ?? [];
 
   const byToken = async (body, content) => {
     const { usage } = await chat.answer(body, content, "openai");
@@ -81,19 +78,19 @@ export function unreliableProviders({ twilio, openai }, dice) {
   return {
     faults,
     asked,
-    billed: () => twilio.sent.reduce((sum, message) => sum + priceOfMessage(message), modelBill),
-    /** Every call to "twilio" or "models" goes wrong for a while. */
+    billed: () => paidFor.reduce((sum, message) => sum + priceOfMessage(message), modelBill),
+    /** Every call to the "channel" or "models" goes wrong for a while. */
     async outage(provider, ms) {
       odds[provider] = 1;
       await sleep(ms);
       odds[provider] = FAULT_ODDS;
     },
     /** One bad page spoils a whole reading of Twilio's list, and by the end it has a hundred. Sends and models stay bad. */
-    mendList: () => Object.assign(twilio, { onList: undefined }),
+    mendList: () => Object.assign(fake, { onList: undefined }),
     /** Sends status callbacks for some of the messages that are new since the last time. */
     async reportDeliveries() {
-      const some = twilio.sent.slice(reported).filter(() => dice.chance(0.2));
-      reported = twilio.sent.length;
+      const some = paidFor.slice(reported).filter(() => dice.chance(0.2));
+      reported = paidFor.length;
       for (const message of some) await twilio.report(message, "delivered").catch(() => {});
     },
   };

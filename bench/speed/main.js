@@ -5,13 +5,14 @@ import { cost } from "./cost.js";
 import { crowd, workers } from "./crowd.js";
 import { soak, startUp } from "./footprint.js";
 import { localModel } from "./local-model.js";
-import { firstBubble, stored } from "./reply-time.js";
+import { firstBubble, onTelegram, stored } from "./reply-time.js";
 import { tidying } from "./tidying.js";
 import { webhooks } from "./webhooks.js";
 
 const BENCHES = {
   webhooks,
   "first-bubble": firstBubble,
+  telegram: onTelegram,
   crowd,
   workers,
   stored,

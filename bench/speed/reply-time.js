@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { startTelegram } from "../../test/fakes/telegram.js";
 import { fill } from "./filled-store.js";
 import { friend, median, ordinaryText, percentile, startLine, timeReply } from "./line.js";
 
@@ -13,6 +14,26 @@ export async function firstBubble(context) {
   const [middle, slow] = [0.5, 0.95].map((share) => percentile(times.slice(WARM_UP), share));
   const text = `median ${middle.toFixed(0)} ms and 95th percentile ${slow.toFixed(0)} ms, ${(middle / MODEL_MS).toFixed(3)} times`;
   return [{ text: `${text} the model's ${MODEL_MS} ms (at most 1.05)`, met: middle / MODEL_MS <= 1.05 }];
+}
+
+/** One service on both, taking turns. */
+export async function onTelegram(context) {
+  const telegram = await startTelegram();
+  context.onTestFinished(telegram.close);
+  const line = await startLine(context, { modelMs: MODEL_MS, env: { ...telegram.env, ALLOWED_TELEGRAM: "*" } });
+  const times = { sms: [], telegram: [] };
+  for (let turn = 0; turn < WARM_UP + TURNS; turn++) {
+    times.sms.push(await oneTurn(line));
+    await sleep(50);
+    const firstSend = new Promise((resolve) => Object.assign(telegram, { onSend: () => resolve(performance.now()) }));
+    const [before, sentAt] = [telegram.sent.length, performance.now()];
+    telegram.write({ id: 11, first_name: "Sam" }, ordinaryText());
+    times.telegram.push((await firstSend) - sentAt);
+    await line.until(() => telegram.sent.length >= before + (turn === 0 ? 3 : 2));
+  }
+  const [bySms, byTelegram] = Object.values(times).map((each) => median(each.slice(WARM_UP)));
+  const text = `median ${byTelegram.toFixed(0)} ms on Telegram and ${bySms.toFixed(0)} ms by SMS (within 1%)`;
+  return [{ text, met: byTelegram <= 1.01 * bySms }];
 }
 
 /** With an instant model, so that nothing hides a slower query. */
