@@ -87,7 +87,7 @@ export async function startCluster(context, engine, { env: settings, folder }) {
       }),
     /** The words of the messages that the owner is shown as perhaps not sent, or as held back behind one. */
     async leftInDoubt() {
-      return (await query("select text from outbox where state = 'failed' and problem like 'It may or may not%'")).map(
+      return (await query("select text from outbox where state = 'failed' and problem like '%may not have been sent%'")).map(
         ({ text }) => text,
       );
     },

@@ -14,12 +14,12 @@ import { PRICE_SETTINGS, unreliableProviders } from "./providers.js";
 const LONGEST_ROUND = 200;
 const OUTAGE = 2000;
 /** Dollars of budget for each text. A text costs about one cent. */
-const BUDGET_A_TEXT = { ample: 1, tight: 0.004, tightIfFree: 0.001 };
+const BUDGET_A_TEXT = { ample: 1, tight: 0.004, tightIfFree: 0.0003 };
 
 /** `context` needs only `onTestFinished`, which takes what is to be cleaned up. */
 export async function drill(context, { engine, channel, texts: count, seed, rate, budgetRunsOut = false, onRound }) {
   const purse = !budgetRunsOut ? "ample" : channel === "twilio" ? "tight" : "tightIfFree";
-  const budget = Number((count * BUDGET_A_TEXT[purse]).toFixed(2));
+  const budget = Number((count * BUDGET_A_TEXT[purse]).toFixed(3));
   const line = await LINES[channel](context);
   const setup = await prepare(context, line, budget);
   const fake = setup.twilio ?? line.fake;

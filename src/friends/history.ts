@@ -2,6 +2,7 @@
 
 import { localTime } from "../clock.js";
 import { wordsOf } from "../inbox/words.js";
+import { countsAsSaid } from "../outbox/delivery.js";
 import type { Said } from "../persona/prompt.js";
 import { fillPrompt } from "../prompts.js";
 import type { Uses } from "../service.js";
@@ -38,7 +39,7 @@ async function groupHistory(service: Parts, group: Friend, beforeTurnId?: number
     turnId ? turnId < until : reason === "overheard" || reason === "program",
   );
   const sent = (await store.outbox.latest(group.id, GROUP_TEXTS)).filter(
-    (row) => reaches(row) && row.turnId && (row.kind === "reply" || row.kind === "photo" || row.kind === "notice"),
+    (row) => countsAsSaid(row) && row.turnId && (row.kind === "reply" || row.kind === "photo" || row.kind === "notice"),
   );
   const lines = [
     ...texts.map((text) => ({
@@ -75,7 +76,7 @@ export async function readHistory(
   const talkedIn = new Set(theirs.map(({ turnId }) => turnId));
   const isSaid = ({ kind, turnId }: Outgoing): boolean =>
     kind === "reply" || kind === "photo" || ((kind === "notice" || kind === "helpline") && talkedIn.has(turnId));
-  const sent = outgoing.filter(reaches);
+  const sent = outgoing.filter(countsAsSaid);
   // A limit is told of once, and that answers the texts skipped after it too. Otherwise they would read as a backlog.
   const endOfSkipped = (turnId: number | null): number | null => {
     let at = turnIds.indexOf(Number(turnId));

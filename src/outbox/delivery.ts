@@ -7,6 +7,7 @@ import type { Clock } from "../clock.js";
 import { MINUTE, SECOND } from "../clock.js";
 import type { Log } from "../log.js";
 import type { Settings } from "../settings/settings.js";
+import { reaches } from "../store/outbox.js";
 import type { Queries, Store } from "../store/store.js";
 import type { Friend, Outgoing } from "../store/tables.js";
 import { withdraw } from "./call-off.js";
@@ -28,6 +29,13 @@ interface Parts {
 }
 
 export const MAY_HAVE_GONE = "It may or may not have been sent, so it was not sent again.";
+
+const HELD_BACK = "It was held back, since the disclosure before it may not have been sent.";
+
+/** Or the persona would answer the same text a second time. */
+export function countsAsSaid(row: Outgoing): boolean {
+  return reaches(row) || Boolean(row.problem?.startsWith(MAY_HAVE_GONE) && row.dealtWith !== "retried");
+}
 
 /** A channel's price is seldom known at once. */
 const ASK_PRICE_AFTER = 5 * SECOND;
@@ -72,10 +80,13 @@ export async function recordFailure(service: Parts, row: Outgoing, problem: Prob
     if (!unfinished.some(({ id }) => id === row.id)) return;
 
     // Nothing may reach a friend who has not had the disclosure, and half a reply reads like nonsense.
+    // A bubble in doubt has more likely gone than not, so there it is stopping that would leave half.
+    const isInDoubt = problem.message.startsWith(MAY_HAVE_GONE);
     const follows = (next: Outgoing): boolean =>
-      !isUrgent(next) && (row.kind === "disclosure" || (row.turnId !== null && next.turnId === row.turnId));
+      !isUrgent(next) && (row.kind === "disclosure" || (!isInDoubt && row.turnId !== null && next.turnId === row.turnId));
     for (const each of unfinished.filter((each) => each.id === row.id || (each.id > row.id && follows(each)))) {
-      await withdraw(tx, each, { state: "failed", problem: problem.message }, service.clock());
+      const why = isInDoubt && each.id !== row.id ? HELD_BACK : problem.message;
+      await withdraw(tx, each, { state: "failed", problem: why }, service.clock());
     }
     await react(service, tx, friend, row, problem);
   });

@@ -110,7 +110,7 @@ test("a send in doubt is looked for and never repeated, and one that was not beg
   });
   expect(failure).toMatchObject({ text: "re lost", doubtful: true });
   await app.ask(ANA, "bye");
-  expect(app.repliesTo(ANA)).toEqual(["re hi", "re safe", "re stuck", "re died", "re lost / bye"]);
+  expect(app.repliesTo(ANA)).toEqual(["re hi", "re safe", "re stuck", "re died", "re bye"]);
 
   imsg.onSend = () => ({ code: -32603, data: { retry_safe: true, detail: "AppleScript error -1743" } });
   imsg.write(ANA, "again");
