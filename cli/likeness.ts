@@ -2,7 +2,6 @@ import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:
 import { dirname, join, resolve } from "node:path";
 
 import { z } from "zod";
-import type { Budget } from "../src/budget/budget.js";
 import { describeError, UserError } from "../src/errors.js";
 import { planAnswers, vectorsOf } from "../src/likeness/answers.js";
 import { dollars } from "../src/likeness/ask.js";
@@ -14,7 +13,9 @@ import { readStranger } from "../src/likeness/stranger.js";
 import { Meaning } from "../src/meaning/meaning.js";
 import { openModels } from "../src/models/models.js";
 import type { ChatModel, Micros } from "../src/models/ports.js";
-import { loadSettings, type Settings, settingsFromEnvironment } from "../src/settings/settings.js";
+import { scoresOf } from "../src/quiz/scores.js";
+import type { Uses } from "../src/service.js";
+import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { openBudget, paidFor } from "../src/setup/spending.js";
 import { askYesOrNo, hasTerminal } from "./ask.js";
 import { openScreenedPersona } from "./encoder.js";
@@ -42,17 +43,23 @@ const flagsShape = z
 
 export async function likeness(given: unknown): Promise<void> {
   const settings = loadSettings();
-  const { budget, close } = await openBudget(settingsFromEnvironment());
+  const { budget, store, close } = await openBudget(settingsFromEnvironment());
   const { models, local } = await openModels(settings);
   const meaning = new Meaning(settings);
-  await measure(given, { settings, budget, meaning, model: models.persona }).finally(() =>
+  await measure(given, { settings, budget, meaning, model: models.persona, store }).finally(() =>
     Promise.all([close(), local.close(), meaning.close()]),
   );
 }
 
 async function measure(
   given: unknown,
-  { settings, budget, meaning, model }: { settings: Settings; budget: Budget; meaning: Meaning; model?: ChatModel },
+  {
+    settings,
+    budget,
+    meaning,
+    model,
+    store,
+  }: Uses<"settings" | "budget" | "meaning" | "store"> & { model?: ChatModel },
 ): Promise<void> {
   const { data: flags, error } = flagsShape.safeParse(given);
   if (!flags) throw new UserError(error.issues.map(({ message }) => message).join(" "));
@@ -94,6 +101,7 @@ async function measure(
     if (calls) console.error(`Spent ${dollars(calls.spent)}.`);
   });
   const report = await assess({ voice, material, setup, answers, calls, meaning });
+  report.result.quiz = await scoresOf(store, ({ name, username, handle }) => name ?? username ?? handle);
   writeFileSync(out, renderReport(report));
   console.log(flags.json ? JSON.stringify({ ...report.result, report: out }) : renderSummary(report.result));
   console.error(`The report is in ${out}. It holds private messages.`);

@@ -37,6 +37,11 @@ program
   .action(async (words, flags) => (await import("./invite.js")).invite(words, flags));
 
 program
+  .command("quiz <friend...>")
+  .description('make a game of "real or stand-in?" from your chat with a friend, and print its link')
+  .action(async (words) => (await import("./quiz.js")).quiz(words));
+
+program
   .command("classify")
   .description('for each line of standard input, print "today" or "other", a tab, and the odds')
   .action(async () => (await import("./classify.js")).classify());

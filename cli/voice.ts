@@ -11,7 +11,7 @@ import { Meaning } from "../src/meaning/meaning.js";
 import { openVoiceFile, readFact } from "../src/persona/voice/file.js";
 import { openVoice, toExchange } from "../src/persona/voice/voice.js";
 import { loadSettings } from "../src/settings/settings.js";
-import { ARCHIVE_STEPS } from "../src/store/retention.js";
+
 import { openStore } from "../src/store/store.js";
 import { startProgress } from "./progress.js";
 import { exchangeText, printable, sampleText, section } from "./voice-text.js";
@@ -104,7 +104,7 @@ export async function purgeExamples(): Promise<void> {
   const settings = loadSettings();
   if (!settings.databaseUrl && !existsSync(join(settings.dataDir, "understudy.db"))) return;
   const store = await openStore(settings, () => {});
-  await store.retention.dropSteps(ARCHIVE_STEPS).finally(() => store.close());
+  await store.retention.dropArchiveWords().finally(() => store.close());
 }
 
 export function allowInVoice(flags: ExclusionFlags): void {

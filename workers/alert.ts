@@ -1,16 +1,11 @@
 // The alert job, one for each alert: sends it to the owner. It is a job so that no transaction locks a friend and the owner.
-import type { Recipient } from "../src/outbox/outbox.js";
+import { ownersPhones } from "../src/outbox/owners-phones.js";
 import type { Worker } from "./runner.js";
 
 export const alert: Worker = {
   async run({ alerts, outbox, clock, log }, job) {
     await job.commit(async (tx) => {
-      const phones: Recipient[] = [];
-      for (const { handle, ...line } of await alerts.lines(tx)) {
-        const friend = await tx.friends.ensure(handle);
-        const known = (await tx.friends.addresses(friend.id)).find(({ medium }) => medium === line.medium);
-        phones.push({ friend, address: known ?? (await tx.friends.heardAt({ friendId: friend.id, ...line }, 0)) });
-      }
+      const phones = await ownersPhones({ alerts }, tx);
       const raised = await tx.alerts.takeToText(Number(job.key), clock());
       if (!raised) return;
       const { kind, text, friendId: aboutFriendId } = raised;

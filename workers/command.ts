@@ -1,11 +1,10 @@
 // The command job, one for each of the owner's phones: carries out their slash commands, in order.
-// A sender can be forged, but a forger does not get our answer. So all that could do harm waits for a code in that answer.
 
-import { randomInt } from "node:crypto";
 import { DAY, HOUR, MINUTE } from "../src/clock.js";
 import { describeError, Fault, UserError } from "../src/errors.js";
 import { cutAtWord } from "../src/persona/bubbles.js";
 import type { Job, Service } from "../src/service.js";
+import { CODE_LASTS, LOCKED, newCode, spendCode } from "../src/skills/owner/codes.js";
 import { pageInWords } from "../src/skills/owner/in-words.js";
 import { codeIn } from "../src/skills/owner/is-command.js";
 import { obey, obeyWords } from "../src/skills/owner/obey.js";
@@ -14,12 +13,9 @@ import type { Queries } from "../src/store/store.js";
 import type { Text } from "../src/store/tables.js";
 import type { Worker } from "./runner.js";
 
-const CODE = { lasts: 10 * MINUTE, tries: 3, wrongADay: 12 };
 /** Where a text costs money, so that forged ones cannot use up the budget. */
 const PAID_ANSWERS = { anHour: 30, aDay: 60 };
 const LONGEST_ANSWER = 1400;
-const LOCKED =
-  "Too many wrong codes came today, so no more are taken. Somebody may be forging your number. Use the console.";
 
 export const command: Worker = {
   async run(service, job) {
@@ -34,23 +30,14 @@ export const command: Worker = {
 };
 
 async function begin(service: Service, job: Job, text: Text): Promise<void> {
-  const outcome = await obeyWords(service, text.text, { byPhone: true }).catch(asOutcome);
+  const outcome = await obeyWords(service, text.text, { addressId: text.addressId }).catch(asOutcome);
   await job.commit(async (tx) => {
     await take(tx, text);
     const [choice] = outcome.choices ?? [];
     if (!choice?.order.confirmed) return answer(service, tx, text, inWords(service, outcome));
-    if (await isLocked(service, tx, text)) return answer(service, tx, text, LOCKED);
-
-    const code = String(randomInt(100_000, 1_000_000));
-    const expiresAt = service.clock() + CODE.lasts;
-    await tx.codes.set({
-      friendId: text.friendId,
-      code,
-      command: JSON.stringify(choice.order),
-      triesLeft: CODE.tries,
-      expiresAt,
-    });
-    const how = `To go ahead, reply ${code} within ${CODE.lasts / MINUTE} minutes. If you did not ask for this, do nothing.`;
+    const code = await newCode(service, tx, text.friendId, choice.order);
+    if (!code) return answer(service, tx, text, LOCKED);
+    const how = `To go ahead, reply ${code} within ${CODE_LASTS / MINUTE} minutes. If you did not ask for this, do nothing.`;
     await answer(
       service,
       tx,
@@ -65,18 +52,8 @@ async function begin(service: Service, job: Job, text: Text): Promise<void> {
 async function confirm(service: Service, job: Job, text: Text, code: string): Promise<void> {
   const order = await job.commit(async (tx): Promise<Order | undefined> => {
     await take(tx, text);
-    const waiting = await tx.codes.of(text.friendId);
-    const refuse = (words: string) => answer(service, tx, text, words).then(() => undefined);
-    if (await isLocked(service, tx, text)) return refuse(LOCKED);
-    if (!waiting || waiting.triesLeft === 0 || service.clock() > waiting.expiresAt)
-      return refuse("That code is used up or too old, so nothing was done. Send the command again.");
-    const triesLeft = code === waiting.code ? 0 : waiting.triesLeft - 1;
-    await tx.codes.set({ ...waiting, triesLeft, ...(triesLeft === 0 && { command: "" }) });
-    if (code === waiting.code) return JSON.parse(waiting.command);
-    await tx.friends.addUse({ friendId: text.friendId, kind: "wrong-code", count: 1, at: service.clock() });
-    return refuse(
-      `That is not the code, so nothing was done. ${triesLeft > 0 ? "Try again." : "Send the command again."}`,
-    );
+    const found = await spendCode(service, tx, text.friendId, code);
+    return typeof found === "string" ? answer(service, tx, text, found).then(() => undefined) : found;
   });
   if (!order) return;
 
@@ -91,10 +68,6 @@ async function confirm(service: Service, job: Job, text: Text, code: string): Pr
 async function take(tx: Queries, text: Text): Promise<void> {
   await tx.friends.lock(text.friendId);
   await tx.inbox.update([text], { handled: 1 });
-}
-
-async function isLocked({ clock }: Service, tx: Queries, { friendId }: Text): Promise<boolean> {
-  return (await tx.friends.usedSince(friendId, "wrong-code", clock() - DAY)) >= CODE.wrongADay;
 }
 
 function asOutcome(error: unknown): Outcome {

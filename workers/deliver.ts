@@ -133,7 +133,8 @@ async function route(service: Service, row: Outgoing): Promise<{ channel: Channe
   const channel = channels.of({ medium });
   if (!channel)
     throw new Fault(`No channel is set up to send by ${medium}. Check this process's settings.`, { retryable: true });
-  const jpeg = row.kind === "photo" && row.pictureId ? await store.pictures.jpeg(row.pictureId) : undefined;
+  const jpeg = row.kind !== "link" && row.pictureId ? await store.pictures.jpeg(row.pictureId) : undefined;
   const picture = jpeg && { url: pictureLink(settings, row.token), jpeg };
-  return { channel, message: { token: row.token, medium, from: ours, to: theirs, text: row.text, picture } };
+  const buttons = row.buttons ? JSON.parse(row.buttons) : undefined;
+  return { channel, message: { token: row.token, medium, from: ours, to: theirs, text: row.text, picture, buttons } };
 }

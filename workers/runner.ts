@@ -27,6 +27,7 @@ export class Runner {
   constructor(
     private readonly service: Service,
     private readonly workers: Record<JobKind, Worker>,
+    private readonly mostTries = MOST_TRIES,
   ) {}
 
   /** Runs one job for as long as it is due and ours to take. Gives the time when it is next due, if it is. */
@@ -70,7 +71,7 @@ export class Runner {
       if (run.signal.aborted) return { at: service.clock() };
       const problem = describeError(error);
       // Only a fault can be known to be permanent. Anything else, such as the database being away, may pass.
-      if ((!(error instanceof Fault) || error.retryable) && lease.failures + 1 < MOST_TRIES) {
+      if ((!(error instanceof Fault) || error.retryable) && lease.failures + 1 < this.mostTries) {
         const wait = backoff(lease.failures, error);
         service.log.warn(about, `${problem} Trying again in ${Math.round(wait / SECOND)} s.`);
         return { at: service.clock() + wait, failed: true };

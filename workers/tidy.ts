@@ -1,6 +1,7 @@
 // The tidy job, one for the whole service: applies RETENTION_DAYS, and clears away what has served its purpose.
 
 import { DAY, HOUR } from "../src/clock.js";
+import { STORY_KEPT } from "../src/life/stories.js";
 import { addDays } from "../src/persona/day.js";
 import type { Worker } from "./runner.js";
 
@@ -14,6 +15,7 @@ export const tidy: Worker = {
     await store.retention.leftovers(now);
     await store.retention.rollUpCharges(addDays(today(), -CHARGES_KEPT_DAYS));
     await store.reports.eraseExpired(now);
+    await store.stories.erasePicturesBefore(now - STORY_KEPT);
     await store.retention.reclaim();
     return now + HOUR;
   },

@@ -15,12 +15,14 @@ import { diary } from "./diary.js";
 import { photo } from "./photo/photo.js";
 import { price } from "./price.js";
 import { propose } from "./propose.js";
+import { quiz } from "./quiz.js";
 import { remember } from "./remember.js";
 import { remind } from "./remind.js";
 import { reply } from "./reply.js";
 import type { Worker } from "./runner.js";
 import { Runner } from "./runner.js";
 import { screen } from "./screen.js";
+import { story, storyDue } from "./story/story.js";
 import { task } from "./task.js";
 import { tidy } from "./tidy.js";
 import { understand } from "./understand.js";
@@ -39,6 +41,9 @@ export const WORKERS: Record<JobKind, Worker> = {
   remind,
   alert,
   command,
+  quiz,
+  story,
+  "story-due": storyDue,
   tidy,
   understand,
   propose,
@@ -73,7 +78,7 @@ export function startWorkers(service: Service, queue: Queue, wake: Wake, started
     .then(() => untilCaughtUp(service, stopping.signal))
     .catch(report);
 
-  for (const kind of ["captions", "tidy", "understand"] as const)
+  for (const kind of ["captions", "tidy", "understand", "story-due"] as const)
     store.jobs.schedule(kind, "all", clock() + AFTER_START).catch(report);
 
   const work = (kind: JobKind, isUrgent = false): Working =>

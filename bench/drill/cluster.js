@@ -87,9 +87,9 @@ export async function startCluster(context, engine, { env: settings, folder }) {
       }),
     /** The words of the messages that the owner is shown as perhaps not sent, or as held back behind one. */
     async leftInDoubt() {
-      return (await query("select text from outbox where state = 'failed' and problem like '%may not have been sent%'")).map(
-        ({ text }) => text,
-      );
+      return (
+        await query("select text from outbox where state = 'failed' and problem like '%may not have been sent%'")
+      ).map(({ text }) => text);
     },
     /** Waits until no more than `count` texts, turns and messages are waiting. Gives false if that does not come. */
     keepUp: (count) => eventually(async () => (await query(BACKLOG)).length <= count),

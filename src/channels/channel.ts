@@ -114,6 +114,8 @@ export interface Policy {
   confirmsStop?(text: string): boolean;
   /** No auto-responder can be at the far end, so none is looked for. */
   isAlwaysAPerson?: boolean;
+  /** A message can have `buttons`. */
+  hasButtons?: boolean;
   /** The app says which members of a group are programs. */
   marksPrograms?: boolean;
   /** They reach the public listener already, so its links work for them with no PUBLIC_URL. */
@@ -143,6 +145,8 @@ export interface IncomingMessage {
   invitation?: string;
   /** The id of the message that this is a new version of. */
   edits?: string;
+  /** The value of the button that they pressed. It is then no text. */
+  pressed?: string;
   /** Set for a message in a group. `from` and `handle` are then the group's. */
   group?: GroupDetails;
 }
@@ -183,6 +187,13 @@ export interface OutgoingMessage {
   /** Empty for a picture with no caption. */
   text: string;
   picture?: { url: string; jpeg: Buffer };
+  buttons?: Button[];
+}
+
+export interface Button {
+  label: string;
+  /** Up to 64 bytes. The friend's app can read it. */
+  value: string;
 }
 
 /** What became of a message that a channel accepted. */

@@ -1,4 +1,5 @@
 import type { Uses } from "../service.js";
+import type { Queries } from "../store/store.js";
 import type { Friend } from "../store/tables.js";
 
 export function linkedKeys({ linkedChats }: Friend): string[] {
@@ -13,9 +14,10 @@ export function chatsWith({ persona, settings }: Uses<"persona" | "settings">, f
 
 /** The same, under any of their handles. */
 export async function chatsOfPerson(
-  service: Uses<"persona" | "settings" | "store">,
+  service: Uses<"persona" | "settings">,
+  tx: Queries,
   friend: Friend,
 ): Promise<number[]> {
-  const handles = friend.personId ? await service.store.friends.joined(friend.id) : [friend];
+  const handles = friend.personId ? await tx.friends.joined(friend.id) : [friend];
   return [...new Set(handles.flatMap((one) => chatsWith(service, one)))];
 }

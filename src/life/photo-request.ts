@@ -50,7 +50,7 @@ export async function requestPhoto(
   return null;
 }
 
-async function whyNoPhoto(service: PhotoParts, tx: Queries, friend: Friend): Promise<string | null> {
+export async function whyNoPhoto(service: PhotoParts, tx: Queries, friend: Friend): Promise<string | null> {
   const { drawings, real_photos } = service.persona().profile;
   const now = service.clock();
   if (friend.photosOff) return "They have turned photos off.";

@@ -1,5 +1,6 @@
 import type { PersonaStyle } from "../persona/prompt.js";
 
+import type { Scores } from "../quiz/scores.js";
 import type { Sense } from "./sense.js";
 
 /** What `--json` prints. Scores run from 0 to 100, and shares from 0 to 1. It holds no message. */
@@ -21,6 +22,8 @@ export interface Result {
     interval: Result["interval"];
     sense: Sense | null;
   }[];
+  /** What friends made of it in the quiz. */
+  quiz?: Scores;
   marks: Record<"style" | "copied" | "empty" | "stopped", "good" | "bad"> & { sense: "good" | "bad" | null };
   /** What to do next. */
   next: string[];

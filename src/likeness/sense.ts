@@ -1,6 +1,7 @@
 // Whether a reply says the sort of thing that the owner said, however it is put.
 import { dot } from "../../classifier/vectors.js";
 import type { Embedder } from "../meaning/reading.js";
+import { type Share, shareOf } from "../share.js";
 import { sample, seededRandom } from "./random.js";
 import { type Reply, wording } from "./reply.js";
 
@@ -10,10 +11,7 @@ const DRAWS = 20;
 const POOL = 300;
 export const CHANCE = 1 / (OTHERS + 1);
 
-export interface Sense {
-  share: number;
-  /** 95%. */
-  interval: { low: number; high: number };
+export interface Sense extends Share {
   chance: number;
 }
 
@@ -53,15 +51,12 @@ export async function senseOfEach(
   });
 }
 
-/** With Wilson's interval. */
 export function summariseSense(each: number[]): Sense {
-  const [count, z] = [each.length, 1.96];
-  const share = each.reduce((sum, one) => sum + one, 0) / count;
-  const margin = z * Math.sqrt((share * (1 - share)) / count + z ** 2 / (4 * count ** 2));
-  const bound = (sign: number): number => round((share + z ** 2 / (2 * count) + sign * margin) / (1 + z ** 2 / count));
-  return { share: round(share), interval: { low: Math.abs(bound(-1)), high: bound(1) }, chance: CHANCE };
-}
-
-function round(share: number): number {
-  return Number(share.toFixed(3));
+  return {
+    ...shareOf(
+      each.reduce((sum, one) => sum + one, 0),
+      each.length,
+    ),
+    chance: CHANCE,
+  };
 }

@@ -39,7 +39,7 @@ export async function drawPicture(svg: Buffer): Promise<Buffer> {
   return toSmallJpeg(sharp(svg));
 }
 
-async function loadSharp() {
+export async function loadSharp() {
   const { default: sharp } = await import("sharp");
   // No picture is opened twice, so the cache would only hold memory.
   sharp.cache(false);
@@ -87,6 +87,10 @@ async function toSmallJpeg(picture: Sharp): Promise<Buffer> {
     .raw()
     .toBuffer({ resolveWithObject: true });
   const pixels = sharp(data, { raw: { width: info.width, height: info.height, channels: info.channels } });
+  return toJpegUnderLimit(pixels);
+}
+
+export async function toJpegUnderLimit(pixels: Sharp): Promise<Buffer> {
   // Photos fit at the first quality. Black and white noise, the worst case, fits well before the last.
   for (const quality of [82, 65, 45, 25, 12]) {
     const jpeg = await pixels.clone().jpeg({ quality }).toBuffer();

@@ -83,7 +83,8 @@ export async function recordFailure(service: Parts, row: Outgoing, problem: Prob
     // A bubble in doubt has more likely gone than not, so there it is stopping that would leave half.
     const isInDoubt = problem.message.startsWith(MAY_HAVE_GONE);
     const follows = (next: Outgoing): boolean =>
-      !isUrgent(next) && (row.kind === "disclosure" || (!isInDoubt && row.turnId !== null && next.turnId === row.turnId));
+      !isUrgent(next) &&
+      (row.kind === "disclosure" || (!isInDoubt && row.turnId !== null && next.turnId === row.turnId));
     for (const each of unfinished.filter((each) => each.id === row.id || (each.id > row.id && follows(each)))) {
       const why = isInDoubt && each.id !== row.id ? HELD_BACK : problem.message;
       await withdraw(tx, each, { state: "failed", problem: why }, service.clock());

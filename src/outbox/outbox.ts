@@ -20,7 +20,8 @@ export interface Recipient {
   address: Address;
 }
 
-export interface NewMessage extends Partial<Pick<Outgoing, "pictureId" | "turnId" | "expiresAt" | "aboutFriendId">> {
+export interface NewMessage
+  extends Partial<Pick<Outgoing, "pictureId" | "turnId" | "expiresAt" | "aboutFriendId" | "buttons">> {
   kind: Outgoing["kind"];
   text: string;
   tier?: BudgetTier;
@@ -55,9 +56,9 @@ export class Outbox {
     );
     const rows = messages.map((each) => this.asRow(address, each));
 
-    const charges = rows.map(({ friendId, turnId, kind, text }) => ({
+    const charges = rows.map(({ friendId, turnId, kind, text, pictureId }) => ({
       kind: "texts" as const,
-      amount: channels.policy(address).price({ text, hasPicture: kind === "photo" }),
+      amount: channels.policy(address).price({ text, hasPicture: Boolean(pictureId) && kind !== "link" }),
       friendId,
       turnId,
     }));
@@ -72,12 +73,12 @@ export class Outbox {
 
   /** Queues the same again, for a row that failed. */
   async enqueueAgain(tx: Queries, friend: Friend, row: Outgoing, tier: BudgetTier): Promise<Outgoing | undefined> {
-    const { kind, pictureId, turnId, aboutFriendId } = row;
+    const { kind, pictureId, turnId, aboutFriendId, buttons } = row;
     const text = kind === "link" ? row.text.replace(pictureLink(this.parts.settings, row.token), "").trim() : row.text;
     const again = await this.enqueue(
       tx,
       { friend, address: await tx.friends.address(row.addressId) },
-      { kind, text, pictureId, turnId, aboutFriendId, tier },
+      { kind, text, pictureId, turnId, aboutFriendId, buttons, tier },
     );
     if (again) await tx.outbox.update(row.id, { dealtWith: "retried" });
     return again;

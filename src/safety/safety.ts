@@ -53,6 +53,10 @@ export interface Safety {
   /** A reply as a picture may show it: without the clauses that point to a person. */
   sceneIn(reply: string, context: { friendSaid: string; names: string[] }): Promise<string | undefined>;
 
+  /** Whether what a friend asks to be pictured may point to a person. Any word that is not ordinary English may. */
+  namesSomebody(subject: string, names: string[]): Promise<boolean>;
+  showsPeople(account: string): Promise<boolean>;
+
   // These ask the moderation endpoint, if there is one.
   /** A second opinion on a friend's words. Gives nothing while the endpoint is down. */
   askAboutCrisis(words: string): Promise<Crisis | undefined>;
@@ -129,6 +133,9 @@ export function createSafety({ moderation, meaning, ownerName, log, clock, onCha
     mayRepeat: async (words) => !isSexual(plain(words)),
     // Its dictionary is large, and most turns make no picture.
     sceneIn: async (reply, context) => (await import("./scene.js")).sceneWithoutPeople(reply, context),
+
+    namesSomebody: async (subject, names) => (await import("./subject.js")).namesSomebody(subject, names),
+    showsPeople: async (account) => (await import("./subject.js")).showsPeople(account),
 
     askAboutCrisis: async (words) => crisisFromCategories(await flagsIfUp(words)),
     isFlagged: async (text) => Boolean((await flagsOn({ text }))?.length),

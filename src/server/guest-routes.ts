@@ -16,14 +16,7 @@ import type { TextWithAttachments } from "../store/inbox.js";
 import type { Friend } from "../store/tables.js";
 import { readBrowserMessage } from "./browser-message.js";
 import { chatCache, readPacer } from "./guest-reads.js";
-import { CONTENT_POLICY, Refusal } from "./listener.js";
-
-const HEADERS = {
-  "content-security-policy": CONTENT_POLICY,
-  "x-robots-tag": "noindex, nofollow",
-  "referrer-policy": "no-referrer",
-  "cache-control": "no-store",
-};
+import { LINK_HEADERS, Refusal } from "./listener.js";
 
 /**
  * A guest is answered within the same limits as any friend. But their texts cost them nothing, so what is even stored
@@ -54,7 +47,7 @@ export function guestRoutes(service: Service): FastifyPluginAsync {
   return async (app) => {
     await app.register(multipart);
     await app.register(staticFiles, { root: packageFile("dist", "guest"), serve: false, cacheControl: false });
-    app.addHook("onRequest", async (_request, reply) => void reply.headers(HEADERS));
+    app.addHook("onRequest", async (_request, reply) => void reply.headers(LINK_HEADERS));
     const [pace, chatOf] = [readPacer(), chatCache(service)];
     app.addHook<Link>("onRequest", async ({ method, params }) => (method === "POST" ? undefined : pace(params.token)));
     const [uploading, decoding, storing] = [inTurn(), inTurn(), inTurn()];

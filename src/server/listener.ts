@@ -9,6 +9,14 @@ const BODY_LIMIT = 128 * 1024;
 /** For the chat pages and the console: they load nothing from elsewhere, and no other page may frame them. */
 export const CONTENT_POLICY = "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'";
 
+/** For a page behind an unguessable link. */
+export const LINK_HEADERS = {
+  "content-security-policy": CONTENT_POLICY,
+  "x-robots-tag": "noindex, nofollow",
+  "referrer-policy": "no-referrer",
+  "cache-control": "no-store",
+};
+
 /** A request that is the sender's mistake. Its message is shown to them. */
 export class Refusal extends Error {
   constructor(

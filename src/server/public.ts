@@ -11,6 +11,7 @@ import { hostFor, startChannel } from "./channel-host.js";
 import { guestRoutes } from "./guest-routes.js";
 import { createListener } from "./listener.js";
 import { servePrivacyPage } from "./privacy.js";
+import { quizRoutes } from "./quiz-routes.js";
 import { reportRoutes } from "./report-routes.js";
 
 export async function publicListener(service: Service, queue: Queue, stopping: AbortSignal): Promise<FastifyInstance> {
@@ -58,7 +59,14 @@ export async function publicListener(service: Service, queue: Queue, stopping: A
       .send(jpeg);
   });
 
+  // Instagram fetches a story's picture for itself.
+  app.get<{ Params: { token: string } }>("/stories/:token(^[0-9a-f]{32}).jpg", async (request, reply) => {
+    const jpeg = await store.stories.approvedJpeg(request.params.token);
+    return jpeg ? reply.type("image/jpeg").header("cache-control", "no-store").send(jpeg) : reply.callNotFound();
+  });
+
   await app.register(reportRoutes(service));
+  await app.register(quizRoutes(service));
   await app.register(guestRoutes(service));
 
   for (const channel of service.channels.all) {

@@ -15,6 +15,7 @@ import {
   webUrl,
   wholeNumber,
 } from "./fields.js";
+import { readInstagram } from "./instagram.js";
 import { readPhoneSettings } from "./phone.js";
 import { readReplies } from "./replies.js";
 import { readRoles } from "./roles.js";
@@ -46,6 +47,7 @@ export function readSettings(environment: SettingValues) {
     ...listeners,
     ...readPhoneSettings(reader, listeners.publicUrl),
     telegram: readTelegram(reader),
+    ...readInstagram(reader),
     ...models,
     encoder: readEncoder(reader),
     web: readWeb(reader),

@@ -8,10 +8,11 @@ import { folderOf } from "../persona/persona.js";
 import { readProfile } from "../persona/profile.js";
 import type { SettingValues } from "../settings/fields.js";
 import { readSettings } from "../settings/settings.js";
-import { openStore } from "../store/store.js";
+import { openStore, type Store } from "../store/store.js";
 
 export interface OpenBudget {
   budget: Budget;
+  store: Store;
   close(): Promise<void>;
 }
 
@@ -27,7 +28,7 @@ export async function openBudget(values: SettingValues): Promise<OpenBudget> {
   // Whoever runs the command sees what goes wrong.
   const alerts = { raise: async () => {}, ofFault: async () => {} };
   const budget = new Budget({ settings, store, alerts, clock: Date.now, timezone: () => timezone, textPrice: 0 });
-  return { budget, close: () => store.close() };
+  return { budget, store, close: () => store.close() };
 }
 
 /** The same model, with each call reserved and settled. */

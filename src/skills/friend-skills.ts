@@ -14,6 +14,7 @@ import { memory } from "./friend/memory.js";
 import { name } from "./friend/name.js";
 import { photos } from "./friend/photos.js";
 import { pic } from "./friend/pic.js";
+import { quiz } from "./friend/quiz.js";
 import { remind } from "./friend/remind.js";
 import { reminders } from "./friend/reminders.js";
 import { reset } from "./friend/reset.js";
@@ -46,6 +47,7 @@ export function friendSkills(
     remind(registry),
     reminders,
     pic,
+    quiz,
     photos,
     checkins(settings.checkIns && Boolean(models.persona)),
     name,

@@ -4,7 +4,7 @@ import type { Matchable } from "./api/registry.js";
 
 /** The skills that classifier/sentences/request holds requests for. */
 export const BUILT_IN =
-  "help human remind reminders pic photos checkins name timezone memory reset forget lookup source dig".split(" ");
+  "help human remind reminders pic quiz photos checkins name timezone memory reset forget lookup source dig".split(" ");
 
 const LINK = /https?:|www\./i;
 

@@ -5,9 +5,11 @@ import { forget } from "../friends/forget.js";
 import { ownWords } from "../inbox/words.js";
 import type { PhotoParts } from "../life/photo-request.js";
 import { requestPhoto } from "../life/photo-request.js";
+import { requestSubject } from "../life/subjects.js";
 import { withdraw } from "../outbox/call-off.js";
 import { canOpenLinks } from "../outbox/links.js";
 import type { Recipient } from "../outbox/outbox.js";
+import { askForQuiz } from "../quiz/in-chat.js";
 import type { Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
@@ -75,7 +77,11 @@ export function senderIn(service: SenderParts, tx: Queries, to: Recipient, turnI
       const theirs = await tx.reminders.of(friendId);
       await tx.reminders.remove(theirs.filter((reminder) => chosen.some(({ id }) => id === reminder.id)));
     },
-    sendPhoto: async () => !(await requestPhoto(service, tx, to, { turnId, scene: "" })),
+    sendPhoto: async (subject) =>
+      subject
+        ? requestSubject(service, tx, to, turnId, subject).then(() => true)
+        : !(await requestPhoto(service, tx, to, { turnId, scene: "" })),
+    startQuiz: () => askForQuiz(service, tx, to),
     callOwner: (message) =>
       message ? takeMessage(service, tx, to.friend, message) : callOwner(service, tx, to.friend),
     startAfresh: () => tx.friends.update(friendId, { historyAfterTurnId: turnId }),

@@ -43,6 +43,12 @@ export async function callOffUnfinished(db: Db, now: number, stillOwed: Reminder
   await new Reminders(db).remove(
     due.filter(({ text, dueAt }) => !stillOwed.some((owed) => owed.text === text && owed.dueAt === dueAt)),
   );
+  await db
+    .updateTable("stories")
+    .set({ state: "dropped", problem: PROBLEM })
+    .where("state", "in", ["wanted", "making", "proposed", "approved"])
+    .execute();
+  await db.updateTable("quizzes").set({ state: "failed", problem: PROBLEM }).where("state", "=", "making").execute();
   // Each of these may have been used since.
   for (const table of ["invitations", "codes", "pollers"] as const) await db.deleteFrom(table).execute();
   await db.updateTable("inbox").set({ handled: 1 }).where("reason", "=", "command").execute();

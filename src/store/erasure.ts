@@ -56,7 +56,16 @@ export class Erasure {
     await eraseTexts(db, theirTexts, now);
 
     // Photos and tasks go with their turns.
-    for (const table of ["turns", "pictures", "memories", "corrections", "reminders", "reports", "codes"] as const) {
+    for (const table of [
+      "turns",
+      "pictures",
+      "memories",
+      "corrections",
+      "reminders",
+      "reports",
+      "codes",
+      "quizzes",
+    ] as const) {
       await db.deleteFrom(table).where("friendId", "=", friendId).execute();
     }
     // A helpline holds nothing of theirs, and one that has yet to go still must.

@@ -33,6 +33,12 @@ export class Photos {
     return query.where("friendId", "=", friendId).where("state", "!=", "dropped").orderBy("id", "desc").execute();
   }
 
+  /** The photo that this picture was for a friend. */
+  ofPicture(friendId: number, pictureId: number): Promise<Photo | undefined> {
+    const query = this.db.selectFrom("photos").selectAll().where("friendId", "=", friendId);
+    return query.where("pictureId", "=", pictureId).executeTakeFirst();
+  }
+
   async ofTurns(turnIds: number[]): Promise<Photo[]> {
     if (turnIds.length === 0) return [];
     return this.db.selectFrom("photos").selectAll().where("turnId", "in", turnIds).orderBy("id").execute();

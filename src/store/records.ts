@@ -1,4 +1,4 @@
-import type { Selectable } from "kysely";
+import { type Selectable, sql } from "kysely";
 import type { Inbox, TextWithAttachments } from "./inbox.js";
 import type { Db, Friend, Outgoing, Tables, Text } from "./tables.js";
 
@@ -112,6 +112,10 @@ export class Records {
   }
 
   private picturesSent() {
-    return this.db.selectFrom("outbox").where("pictureId", "is not", null);
+    // One that a friend asked for is theirs, and no part of the day.
+    const wasAskedFor = sql<boolean>`exists (select 1 from photos where photos."turnId" = outbox."turnId"
+      and photos."pictureId" = outbox."pictureId" and subject is not null)`;
+    const query = this.db.selectFrom("outbox").where("pictureId", "is not", null).where("kind", "!=", "alert");
+    return query.where((row) => row.not(wasAskedFor));
   }
 }

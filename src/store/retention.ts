@@ -4,6 +4,7 @@ import { setImmediate as letOthersRun } from "node:timers/promises";
 import { sql } from "kysely";
 import { DAY } from "../clock.js";
 import { eraseTexts, IDS_KEPT } from "./erasure.js";
+import { Quizzes } from "./quizzes.js";
 import type { Db, Engine, Trace } from "./tables.js";
 
 /** The longest that any limit looks back. */
@@ -15,7 +16,7 @@ const BATCH = { rows: 200, pictures: 4, pages: 200 };
 const FINISHED = ["sent", "failed", "cancelled"] as const;
 
 /** The steps of a turn's trace that can quote the archive. */
-export const ARCHIVE_STEPS = ["Examples", "Closest exchange", "Held back"];
+const ARCHIVE_STEPS = ["Examples", "Closest exchange", "Held back"];
 
 type Table = "inbox" | "turns" | "outbox" | "pictures" | "alerts" | "reports" | "charges";
 const TIME_OF = {
@@ -159,8 +160,11 @@ export class Retention {
     );
   }
 
-  /** Takes the steps with these labels out of every turn's trace. */
-  async dropSteps(labels: string[]): Promise<void> {
+  /** Takes whatever may quote the archive out of every turn's trace, and out of the quizzes. */
+  async dropArchiveWords(): Promise<void> {
+    await new Quizzes(this.db).eraseWords();
+    const sentRounds = this.db.deleteFrom("outbox").where("buttons", "is not", null);
+    await sentRounds.where("state", "in", FINISHED).execute();
     await this.inBatches("turns", (ids) =>
       this.db.transaction().execute(async (tx) => {
         for (const { id, trace } of await tx
@@ -169,7 +173,7 @@ export class Retention {
           .where("id", "in", ids)
           .execute()) {
           const { intent, steps }: Trace = JSON.parse(trace ?? '{"steps":[]}');
-          const kept = steps.filter(({ label }) => !labels.includes(label));
+          const kept = steps.filter(({ label }) => !ARCHIVE_STEPS.includes(label));
           if (kept.length < steps.length)
             await tx
               .updateTable("turns")

@@ -23,10 +23,12 @@ import { Paces } from "./paces.js";
 import { Photos } from "./photos.js";
 import { Pictures } from "./pictures.js";
 import { Pollers } from "./pollers.js";
+import { Quizzes } from "./quizzes.js";
 import { Records } from "./records.js";
 import { Reminders } from "./reminders.js";
 import { Reports } from "./reports.js";
 import { Retention } from "./retention.js";
+import { Stories } from "./stories.js";
 import type { Db, Engine, Tables } from "./tables.js";
 import { Tallies } from "./tallies.js";
 import { Tasks } from "./tasks.js";
@@ -56,6 +58,8 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     codes: new Codes(db),
     members: new Members(db),
     pollers: new Pollers(db),
+    quizzes: new Quizzes(db),
+    stories: new Stories(db),
     failures: new Failures(db),
     records: new Records(db, inbox),
     tallies: new Tallies(db),

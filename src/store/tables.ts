@@ -149,6 +149,11 @@ export interface Tables {
     /** The reply that it goes with. Empty if a picture was simply asked for. */
     scene: string;
     momentId: number | null;
+    /** What they asked to see, in their words, and the picture to start from. */
+    subject: string | null;
+    baseId: number | null;
+    /** What came of it. */
+    pictureId: number | null;
     /** Names a picture that other friends may get too, so that none gets it twice. */
     source: string | null;
     /** Where the picture came from, in words. */
@@ -175,6 +180,8 @@ export interface Tables {
     aboutFriendId: number | null;
     text: string;
     pictureId: number | null;
+    /** JSON: the `Button`s under it. */
+    buttons: string | null;
     /** The photo to start on once this row has been sent. */
     photoId: number | null;
     chargeId: number | null;
@@ -257,6 +264,49 @@ export interface Tables {
   invitations: { id: Generated<number>; token: string; name: string | null; url: string; expiresAt: number };
   /** What the owner's phone was last asked to confirm. `command` is JSON. */
   codes: { friendId: number; code: string; command: string; triesLeft: number; expiresAt: number };
+  quizzes: {
+    id: Generated<number>;
+    token: string;
+    friendId: number;
+    state: "making" | "ready" | "failed";
+    problem: string | null;
+    /** How many replies have been asked for. */
+    tries: Generated<number>;
+    /** Where they asked for it, and so are to be told. */
+    addressId: number | null;
+    expiresAt: number;
+  };
+  rounds: {
+    id: Generated<number>;
+    quizId: number;
+    /** Which exchange of the archive it is. */
+    chatKey: string;
+    saidAt: number;
+    said: string;
+    real: string;
+    standIn: string;
+    model: string;
+    realSide: Flag;
+    picked: Flag | null;
+  };
+  stories: {
+    id: Generated<number>;
+    /** Names its picture, which is public only while it is "approved". */
+    token: string;
+    /** "making" means that a picture may have been paid for. */
+    state: "wanted" | "making" | "proposed" | "approved" | "published" | "failed" | "dropped";
+    problem: string | null;
+    /** The owner's phone, if it is to be shown there. */
+    addressId: number | null;
+    momentId: number | null;
+    caption: string | null;
+    /** Instagram's. Once it has been published, even in vain, no other is made. */
+    containerId: string | null;
+    publishes: Generated<number>;
+    createdAt: number;
+    changedAt: number;
+    jpeg: Buffer | null;
+  };
   /** The lease of the one process that polls a channel. */
   pollers: { channel: string; holder: string; until: number; isCaughtUp: Generated<Flag> };
   budgetDays: { day: string; spent: number };
@@ -342,12 +392,26 @@ export type JobKind =
   | "remind"
   | "alert"
   | "command"
+  | "quiz"
+  | "story"
+  | "story-due"
   | "tidy"
   | "understand"
   | "propose";
 /** "held" is money set aside for the first texts of a turn that is still being written. */
 export type ChargeKind =
-  "reply" | "vision" | "speech" | "diary" | "memory" | "commands" | "picture" | "skills" | "checks" | "texts" | "held";
+  | "reply"
+  | "vision"
+  | "speech"
+  | "diary"
+  | "memory"
+  | "commands"
+  | "picture"
+  | "skills"
+  | "checks"
+  | "quiz"
+  | "texts"
+  | "held";
 /** An emergency needs help this minute, whatever led to it. */
 export type Crisis = "self-harm" | "abuse" | "emergency";
 /** What the owner has done about a failure. */
@@ -403,5 +467,8 @@ export type Correction = Selectable<Tables["corrections"]>;
 export type Task = Selectable<Tables["tasks"]>;
 export type Reminder = Selectable<Tables["reminders"]>;
 export type GuestLink = Selectable<Tables["guestLinks"]>;
+export type Quiz = Selectable<Tables["quizzes"]>;
+export type Round = Selectable<Tables["rounds"]>;
+export type Story = Omit<Selectable<Tables["stories"]>, "jpeg">;
 export type Invitation = Selectable<Tables["invitations"]>;
 export type Alert = Selectable<Tables["alerts"]>;

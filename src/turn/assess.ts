@@ -1,11 +1,12 @@
 // Finds the facts that `plan` decides by. It decides nothing itself, and changes nothing for the friend.
 
 import { describeError } from "../errors.js";
-import { GROUP_SKILLS } from "../friends/addressing.js";
+import { GROUP_SKILLS, withoutOurName } from "../friends/addressing.js";
 import { blocksOn } from "../friends/blocks.js";
 import { machineStreak } from "../friends/machines.js";
 import { isSlashCommand } from "../inbox/keywords.js";
 import { ownWords } from "../inbox/words.js";
+import { subjectAskedFor } from "../life/subjects.js";
 import type { Recipient } from "../outbox/outbox.js";
 import type { Safety } from "../safety/safety.js";
 import type { Job, Uses } from "../service.js";
@@ -80,8 +81,9 @@ function needsTelling({ models, settings, skills }: Parts, texts: TextFacts[], i
   return settings.replies.style === "prompted" || namesSkill(wordsToMatch(texts), skills.list());
 }
 
-async function readText({ safety, skills, persona }: Parts, text: TextWithAttachments, isAYes = false) {
-  const own = isAYes ? [] : ownWords([text]);
+async function readText(service: Parts, text: TextWithAttachments, isAYes = false) {
+  const { safety, skills, persona } = service;
+  const own = isAYes ? [] : await withPicAsSlash(service, text);
   const slash = text.handled ? undefined : own.find(isSlashCommand);
   const typed = own.filter((said) => !isSlashCommand(said)).join("\n");
   const split = text.speaker ? undefined : splitMessage(typed, persona().profile.name);
@@ -108,6 +110,14 @@ async function readText({ safety, skills, persona }: Parts, text: TextWithAttach
     isUnknownCommand: Boolean(slash && !call),
     call,
   };
+}
+
+/** Their own words, with a plain request for a picture as the command that it is. */
+async function withPicAsSlash(service: Parts, text: TextWithAttachments): Promise<string[]> {
+  const own = ownWords([text]);
+  const words = text.speaker ? withoutOurName(own.join("\n"), service.persona().profile.name) : own.join("\n");
+  const subject = service.skills.get("pic") && (await subjectAskedFor(service, text, words));
+  return subject ? [`/pic ${subject}`] : own;
 }
 
 async function withoutBotQuestion(safety: Safety, words: string): Promise<string> {

@@ -83,7 +83,7 @@ export async function loadContext(
     prompt: {
       conversation: [...history.conversation, { by: "friend", text: said }],
       notes: notes.filter(Boolean),
-      chats: await chatsOfPerson(service, friend),
+      chats: await chatsOfPerson(service, store, friend),
       isToMinor: Boolean(friend.minor),
       relatedFacts: await closeInMeaning(meaning, vector, profile.facts, (fact) => fact),
       corrections: corrections.map(({ said, reply }) => ({ friend: said, me: reply.split("\n") })),

@@ -14,6 +14,7 @@ import { wantDiary } from "../life/diary.js";
 import { applyConsent, consentAsked, optIn, optOut } from "../outbox/consent.js";
 import type { Recipient } from "../outbox/outbox.js";
 import { oneLine } from "../persona/words.js";
+import { press } from "../quiz/in-chat.js";
 import { folded } from "../safety/phrases.js";
 import type { Uses } from "../service.js";
 import { isOwnersCommand } from "../skills/owner/is-command.js";
@@ -63,6 +64,7 @@ export async function record(
   const { medium, from: theirs, to: ours } = message;
   const address = await tx.friends.heardAt({ friendId: friend.id, medium, theirs, ours }, message.sentAt ?? now);
   const to = { address, friend: await noteSender(service, tx, { friend, address }, message) };
+  if (message.pressed !== undefined) return press(service, tx, to, message.pressed).then(() => undefined);
   if (!message.group) return recordPrivate(service, tx, to, message, seen);
   return recordInGroup(
     service,

@@ -33,6 +33,9 @@ const TRIES_FOR_WORDS = 3;
 export type SpeakParts = ContextParts & Uses<"models" | "budget" | "safety">;
 type Parts = SpeakParts & Uses<"outbox" | "channels">;
 
+/** A friend, or with no id anybody at all. */
+type Listener = Pick<Friend, "minor"> & { id: number | null };
+
 /** A draft before it is known what picture goes with it. */
 export interface Words {
   bubbles: string[];
@@ -161,7 +164,7 @@ async function reserveReply(
 /** For what the persona says outside a reply. One try; undefined unless it gave words that may be sent. */
 export async function speakOnce(
   service: SpeakParts,
-  friend: Friend,
+  friend: Listener,
   turnId: number | null,
   prompt: PromptContext,
 ): Promise<string[] | undefined> {
@@ -178,7 +181,7 @@ export async function speakOnce(
 }
 
 /** No bubbles if they give away another chat, in its words or by their meaning. */
-async function pastGuards(
+export async function pastGuards(
   { meaning, settings }: Uses<"meaning" | "settings">,
   persona: Persona,
   prompt: PromptContext,
@@ -192,7 +195,7 @@ async function pastGuards(
 
 export function check(
   { safety }: Uses<"safety">,
-  friend: Friend,
+  friend: Listener,
   prompt: PromptContext,
   bubbles: string[],
   isPassedOn = false,

@@ -11,14 +11,14 @@ const LAYERS = [
   ["src/server", "src/likeness", "src/setup", "src/training"],
   ["src/turn"],
   ["src/skills"],
-  ["src/friends", "src/life", "src/archive"],
+  ["src/friends", "src/quiz", "src/life", "src/archive"],
   ["src/knowledge"],
   ["src/service.ts"],
   ["src/outbox", "src/inbox", "src/budget", "src/alerts.ts", "src/skills/api"],
   ["src/persona", "src/media", "src/safety"],
   ["src/meaning"],
   ["src/channels", "src/models", "src/store", "src/queue", "src/settings"],
-  ["child-environment", "clock", "counted", "errors", "log", "package-files", "phone-numbers", "prompts"].map(
+  ["child-environment", "clock", "counted", "errors", "log", "package-files", "phone-numbers", "prompts", "share"].map(
     (name) => `src/${name}.ts`,
   ),
   ["classifier"],

@@ -4,6 +4,7 @@ import { Attachment } from "../chat/attachment.js";
 import { request, useLive } from "./api.js";
 import { Field, Form } from "./parts/form.js";
 import { formatDay, Loading, Page } from "./parts/page.js";
+import { Story } from "./story.js";
 import "./journal.css";
 
 export function JournalPage() {
@@ -17,6 +18,7 @@ export function JournalPage() {
       about="The one day that every friend hears about, and the photos that went with it."
     >
       {!view && <Loading problem={problem} />}
+      {view && trail.length === 0 && <Story />}
       {view?.days.map((day) => (
         <Day key={day.day} day={day} isToday={day.day === view.today} writesItself={view.writesItself} />
       ))}

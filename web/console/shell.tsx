@@ -12,6 +12,7 @@ import { FriendsPage } from "./friends/friends.js";
 import { JournalPage } from "./journal.js";
 import { Action } from "./parts/action.js";
 import { PersonaPage } from "./persona.js";
+import { QuizPage } from "./quiz.js";
 import { useRoute } from "./route.js";
 import { SpendingPage } from "./spending.js";
 import "./shell.css";
@@ -21,6 +22,7 @@ const PAGES = [
   { key: "attention", title: "Needs you", icon: "bell" },
   { key: "friends", title: "Friends", icon: "people" },
   { key: "journal", title: "Journal", icon: "book" },
+  { key: "quiz", title: "Quiz", icon: "mask" },
   { key: "spending", title: "Spending", icon: "chart" },
   { key: "persona", title: "Persona", icon: "pen" },
 ] as const;
@@ -95,6 +97,7 @@ export function Shell() {
         {key === "attention" && <AttentionPage />}
         {key === "friends" && (id ? <FriendPage id={id} /> : <FriendsPage />)}
         {key === "journal" && <JournalPage />}
+        {key === "quiz" && <QuizPage />}
         {key === "spending" && <SpendingPage />}
         {key === "persona" && <PersonaPage />}
       </main>

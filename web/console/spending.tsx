@@ -16,6 +16,7 @@ const KINDS: Record<string, { label: string; colour: string }> = {
   memory: { label: "Memory", colour: "#9bc53d" },
   skills: { label: "Looking things up", colour: "#8662e3" },
   commands: { label: "Commands", colour: "#a9744f" },
+  quiz: { label: "Quizzes", colour: "#a3682b" },
   checks: { label: "Likeness and doctor", colour: "#3d7a8c" },
   held: { label: "Set aside", colour: "#9a9ca8" },
 };

@@ -30,12 +30,9 @@ export async function generate(
   const otherMaker = moment?.makerId !== wanted.id && moment?.makerId;
   if (otherMaker && (await store.jobs.isOwed("photo", otherMaker))) return clock() + LOOK_AGAIN;
 
-  const { description, values } = moment ? fromDiary(service, moment) : await fromReply(service, wanted);
-  const references = await pickReferences(service, description);
-  const prompt = fillPrompt("photo", { ...service.persona().profile, ...values, references: references.length > 0 });
-  if (await service.safety.isFlagged(prompt)) throw new Fault("Moderation flagged its prompt.", { retryable: false });
-
-  const request = { prompt, references: references.map(({ jpeg }) => jpeg) };
+  const scene = moment ? fromDiary(service, moment) : await fromReply(service, wanted);
+  const { description } = scene;
+  const { request, references } = await requestFor(service, scene);
   const chargeId = await job.commit((tx) => begin(service, tx, { wanted, moment }, model, request));
   if (chargeId === undefined) return moment ? clock() + LOOK_AGAIN : undefined;
   const jpeg = await develop(service, wanted, chargeId, model, request);
@@ -50,15 +47,28 @@ export async function generate(
   return { picture, source, origin: `Made from the diary, for every friend${style}.` };
 }
 
+interface Scene {
+  description: string;
+  /** For prompts/photo.md. */
+  values: object;
+}
+
+export async function requestFor(service: Service, { description, values }: Scene) {
+  const references = await pickReferences(service, description);
+  const prompt = fillPrompt("photo", { ...service.persona().profile, ...values, references: references.length > 0 });
+  if (await service.safety.isFlagged(prompt)) throw new Fault("Moderation flagged its prompt.", { retryable: false });
+  return { request: { prompt, references: references.map(({ jpeg }) => jpeg) }, references };
+}
+
 /** Nothing of any conversation goes in, which is what makes the picture safe to share. */
-function fromDiary(service: Service, moment: Moment): { description: string; values: object } {
+export function fromDiary(service: Service, moment: Moment): Scene {
   const { timezone, photo_faces } = service.persona().profile;
   const light = lightAt(instantOf(moment, timezone), timezone);
   return { description: moment.text, values: { moment: moment.text, light, faces: photo_faces } };
 }
 
 /** A friend can steer a reply, so people are taken out of it and faces are never allowed. */
-async function fromReply(service: Service, wanted: Photo): Promise<{ description: string; values: object }> {
+async function fromReply(service: Service, wanted: Photo): Promise<Scene> {
   const { store, clock } = service;
   const { name, timezone } = service.persona().profile;
   const friend = await store.friends.byId(wanted.friendId);
@@ -74,7 +84,7 @@ async function fromReply(service: Service, wanted: Photo): Promise<{ description
 }
 
 /** Reserves the picture and its sending together, and marks it as possibly paid for. */
-async function begin(
+export async function begin(
   service: Service,
   tx: Queries,
   { wanted, moment }: { wanted: Photo; moment?: Moment },
@@ -97,7 +107,7 @@ async function begin(
   return ids[0];
 }
 
-async function develop(
+export async function develop(
   service: Service,
   wanted: Photo,
   chargeId: number,

@@ -83,7 +83,7 @@ function captionOf({ known }: OwnPhoto): string {
 }
 
 /** A line in the persona's voice. If it has none to give, the photo goes without. */
-async function sayOf(service: Service, wanted: Photo, caption: string): Promise<string | undefined> {
+export async function sayOf(service: Service, wanted: Photo, caption: string): Promise<string | undefined> {
   const { store, settings } = service;
   const friend = await store.friends.byId(wanted.friendId);
   const { prompt } = await loadContext(

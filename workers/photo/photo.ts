@@ -8,6 +8,7 @@ import type { Job, Service } from "../../src/service.js";
 import type { Queries } from "../../src/store/store.js";
 import type { Photo } from "../../src/store/tables.js";
 import type { Worker } from "../runner.js";
+import { makeAsked, refuse } from "./asked.js";
 import type { Found } from "./found.js";
 import { generate, NOT_AGAIN } from "./generate.js";
 import { pickDrawing, pickOwnPhoto } from "./library.js";
@@ -19,7 +20,7 @@ export const photo: Worker = {
     // Called off between two tries, it may still have money held for sending it.
     if (wanted?.state === "dropped") await job.commit((tx) => tx.ledger.releaseHeld(wanted.turnId));
     if (wanted?.state !== "wanted") return undefined;
-    if (!wanted.scene && !wanted.momentId) {
+    if (!wanted.scene && !wanted.momentId && !wanted.subject) {
       const waitUntil = await waitForDiary(service);
       if (waitUntil) return waitUntil;
       await pickMoment(service, wanted);
@@ -32,24 +33,23 @@ export const photo: Worker = {
     return undefined;
   },
 
-  giveUp: (service, job, problem) =>
-    job.commit(async (tx) => {
-      const wanted = await tx.photos.byId(Number(job.key));
-      if (!wanted) return undefined;
+  async giveUp(service, job, problem) {
+    const wanted = await service.store.photos.byId(Number(job.key));
+    if (!wanted) return undefined;
+    const refusal = wanted.subject && wanted.state === "wanted" ? await refuse(service, wanted) : undefined;
+    return job.commit(async (tx) => {
       const friend = await tx.friends.lock(wanted.friendId);
       await tx.ledger.releaseHeld(wanted.turnId);
       const dropped = await tx.photos.move(wanted.id, ["wanted", "making"], { state: "dropped", problem });
       // With no reply before it, a picture that fails would leave them with no answer at all.
       if (dropped && !wanted.scene) {
         const to = { friend, address: await tx.friends.address(wanted.addressId) };
-        await service.outbox.enqueue(tx, to, {
-          kind: "notice",
-          text: service.outbox.notice(friend, "no-photo"),
-          turnId: wanted.turnId,
-        });
+        const answer = refusal ?? { kind: "notice", text: service.outbox.notice(friend, "no-photo") };
+        await service.outbox.enqueue(tx, to, { ...answer, turnId: wanted.turnId });
       }
       return undefined;
-    }),
+    });
+  },
 };
 
 /** A picture that was simply asked for shows the latest moment that the friend has not seen. */
@@ -61,6 +61,7 @@ async function pickMoment(service: Service, wanted: Photo): Promise<void> {
 
 /** Gives a time if another job is making this very picture, and nothing if the photo has been called off. */
 async function find(service: Service, job: Job, wanted: Photo): Promise<Found | number | undefined> {
+  if (wanted.subject) return makeAsked(service, job, wanted, wanted.subject);
   const { store, models } = service;
   const moment = wanted.momentId ? await store.diary.moment(wanted.momentId) : undefined;
   const had = new Set((await store.photos.latest(wanted.friendId)).map(({ source }) => source));
@@ -85,6 +86,7 @@ async function queue(service: Service, tx: Queries, wanted: Photo, found: Found)
 
   const pictureId =
     typeof picture === "number" ? picture : await tx.pictures.add({ ...picture, friendId, createdAt: service.clock() });
+  await tx.photos.move(id, ["done"], { pictureId });
   const to = { friend, address: await tx.friends.address(wanted.addressId) };
   const row = await service.outbox.enqueue(tx, to, { kind: "photo", text: caption, pictureId, turnId, tier });
   if (!row) await tx.photos.move(id, ["done"], { state: "dropped", problem: OVER_BUDGET });

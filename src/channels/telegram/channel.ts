@@ -35,9 +35,14 @@ export function telegramChannel(settings: TelegramSettings): Channel {
   }
 
   /** With no `parse_mode`, so that every character stays text. */
-  async function post({ to, text, picture }: OutgoingMessage, deadline: AbortSignal): Promise<{ message_id: number }> {
+  async function post(
+    { to, text, picture, buttons }: OutgoingMessage,
+    deadline: AbortSignal,
+  ): Promise<{ message_id: number }> {
     const { chat, topic } = chatOf(to);
-    if (!picture) return call((api, signal) => api.sendMessage(Number(chat), text, topic, signal), deadline);
+    const row = buttons?.map(({ label, value }) => ({ text: label, callback_data: value }));
+    const options = { ...topic, ...(row && { reply_markup: { inline_keyboard: [row] } }) };
+    if (!picture) return call((api, signal) => api.sendMessage(Number(chat), text, options, signal), deadline);
     const photo = new (await import("grammy")).InputFile(picture.jpeg, "photo.jpg");
     const more = { ...topic, ...(text && { caption: text }) };
     return call((api, signal) => api.sendPhoto(Number(chat), photo, more, signal), deadline);
@@ -49,7 +54,7 @@ export function telegramChannel(settings: TelegramSettings): Channel {
       name: "Telegram",
       gets: "Carries every message that is sent there, and can read it: chats with a bot are not end-to-end encrypted.",
     },
-    policy: () => ({ ...FREE, marksPrograms: true }),
+    policy: () => ({ ...FREE, marksPrograms: true, hasButtons: true }),
     hasOwnList: true,
     admits(handle, { username, isGroup }) {
       const [, theirs] = /^telegram:(.+)/.exec(handle) ?? [];

@@ -26,6 +26,9 @@ export async function pollUpdates(call: Call, bot: Bot, host: PollHost): Promise
     // What was stored before a stop, and not yet confirmed, comes again.
     const fresh = updates.slice(updates.findIndex(({ update_id }) => cursorAt(update_id) === stored) + 1);
     for (const { message, updateId } of readUpdates(fresh, bot)) await host.receive(message, cursorAt(updateId));
+    // Until this, a pressed button shows as busy.
+    for (const { id } of fresh.flatMap(({ callback_query }) => callback_query ?? []))
+      call((api, signal) => api.answerCallbackQuery(id, {}, signal)).catch(() => {});
     const last = updates.at(-1);
     [offset, stored] = [last && last.update_id + 1, undefined];
 

@@ -4,7 +4,13 @@ import { z } from "zod";
 import { SECOND } from "../../clock.js";
 import type { IncomingAttachment, IncomingMessage } from "../channel.js";
 
-export const UPDATE_KINDS = ["message", "edited_message", "message_reaction", "my_chat_member"] as const;
+export const UPDATE_KINDS = [
+  "message",
+  "edited_message",
+  "message_reaction",
+  "my_chat_member",
+  "callback_query",
+] as const;
 
 const words = z.string().optional();
 const user = z.object({
@@ -48,6 +54,7 @@ const update = z.object({
   message_reaction: z
     .object({ chat, user, date: z.number(), new_reaction: z.array(z.object({ emoji: words })) })
     .optional(),
+  callback_query: z.object({ from: user, data: z.string(), message: z.object({ chat }) }).optional(),
   my_chat_member: z
     .object({ chat, from: user, date: z.number(), new_chat_member: z.object({ status: z.string() }) })
     .optional(),
@@ -93,6 +100,11 @@ function together(first: IncomingMessage, next: IncomingMessage): IncomingMessag
 function readUpdate(given: z.infer<typeof update>, updateId: number, bot: Bot): IncomingMessage | undefined {
   const { edited_message: edited, message_reaction: reaction, my_chat_member: change } = given;
   if (given.message) return readMessage(given.message, bot);
+  if (given.callback_query) {
+    const { from, data, message: under } = given.callback_query;
+    const envelope = envelopeOf({ from, chat: under.chat, date: Date.now() / SECOND }, `event-${updateId}`, bot);
+    return envelope && { ...envelope, pressed: data };
+  }
   if (edited) {
     const read = readMessage(edited, bot);
     const externalId = `${read?.externalId}-edit-${updateId}`;

@@ -20,3 +20,10 @@ export function describeChats(result: Result): string[] {
     return `Chat ${chat + 1}, ${localDay(from, "local")} to ${localDay(until, "local")}, ${replies} replies: ${style}${sense ? `; sense ${senseText(sense)}` : ""}.`;
   });
 }
+
+export function describeQuiz({ quiz }: Result): string[] {
+  return [...(quiz?.friends ?? []), ...(quiz?.models ?? [])].map(
+    ({ name, rounds, share, interval: { low, high } }) =>
+      `${name}: the stand-in was picked in ${percent(share)} of ${rounds} rounds (${percent(low)} to ${percent(high)}).`,
+  );
+}

@@ -1,7 +1,7 @@
 import Mustache from "mustache";
 import { type HabitComparison, percent } from "../differences.js";
 import { describeRun, type Result, scoreRows, verdict } from "../result.js";
-import { describeChats, describeSense } from "./figures.js";
+import { describeChats, describeQuiz, describeSense } from "./figures.js";
 import { STYLE } from "./style.js";
 import { EXCHANGE, HABIT, PAGE, SCALE } from "./template.js";
 
@@ -35,6 +35,7 @@ export function renderReport({ result, habits, exchanges }: Report): string {
     verdict: verdict(result),
     sense: describeSense(result),
     chats: describeChats(result),
+    quiz: describeQuiz(result),
     scale: scaleView(result),
     facts: [
       { value: percent(result.verbatim.stock), label: "short stock replies found in the archive" },

@@ -1,7 +1,7 @@
 import { percent } from "../differences.js";
 import { describeRun, type Result, scoreRows, verdict } from "../result.js";
 
-import { describeChats, describeSense } from "./figures.js";
+import { describeChats, describeQuiz, describeSense } from "./figures.js";
 
 /** The result as the terminal shows it. */
 export function renderSummary(result: Result): string {
@@ -19,6 +19,7 @@ export function renderSummary(result: Result): string {
       `(${percent(verbatim.stock)} short stock ones, ${percent(verbatim.longer)} longer), ${marks.copied}.`,
     `Empty: ${empty}, ${marks.empty}. Stopped by the guard: ${stopped}, ${marks.stopped}.`,
     ...listed("By chat:", describeChats(result)),
+    ...listed("In the quiz, where 50% is perfect:", describeQuiz(result)),
     ...listed("Biggest differences:", differences),
     ...listed("What to do next:", result.next),
   ].join("\n");

@@ -78,6 +78,14 @@ async function* asJson(service: Service, friend: Friend): AsyncGenerator<string>
     skill,
     variables: JSON.parse(variables),
   }));
+  // Only what they have been shown, and never an answer that they have yet to guess.
+  const played = (await store.quizzes.roundsOf(id)).filter(({ picked }) => picked !== null);
+  yield* list("quizRounds", played, ({ said, real, standIn, picked, realSide }) => ({
+    said,
+    real,
+    standIn,
+    wasRight: picked === realSide,
+  }));
   yield* list("reports", all("reports"), ({ html }) => ({ html }));
   yield* list("pictures", pictureIds, async (id) => ({
     id,

@@ -14,7 +14,9 @@ import { read } from "./input.js";
 import { journalRoutes } from "./journal.js";
 import { personaRoutes } from "./persona.js";
 import { proposalRoutes } from "./proposals.js";
+import { quizRoutes } from "./quiz.js";
 import { viewSpending } from "./spending.js";
+import { storyRoutes } from "./stories.js";
 
 const command = z.union(
   [
@@ -46,6 +48,8 @@ export function consoleRoutes(service: Service): FastifyPluginAsync {
       personaRoutes,
       proposalRoutes,
       chatRoutes,
+      quizRoutes,
+      storyRoutes,
     ]) {
       routes(app, service);
     }

@@ -1,6 +1,8 @@
 // What the console's pages are sent. Types only: web/ imports them. Times are milliseconds since 1970.
 import type { ChatSummary } from "../../archive/links.js";
 import type { Proposal } from "../../knowledge/proposals.js";
+import type { Scores } from "../../quiz/scores.js";
+import type { Quiz, Story } from "../../store/tables.js";
 import type { MessageView, TurnView } from "../phone-view.js";
 
 /** What every page shows around itself. */
@@ -70,6 +72,29 @@ export interface FriendView extends FriendSummary {
   memories: { id: number; text: string; askOn: string | null }[];
   corrections: { id: number; said: string; reply: string }[];
   reminders: { id: number; text: string; dueAt: number }[];
+}
+
+export interface ScoreboardView extends Scores {
+  /** The latest rounds in which the stand-in was found out. */
+  lost: { id: number; friend: string; said: string; real: string; standIn: string; isCorrected: boolean }[];
+}
+
+export interface FriendQuizView {
+  game:
+    | (Pick<Quiz, "state" | "problem" | "expiresAt"> & {
+        url: string;
+        isLocal: boolean;
+        isOver: boolean;
+        written: number;
+        played: number;
+      })
+    | null;
+}
+
+export interface StoryView {
+  story: (Pick<Story, "id" | "state" | "problem" | "caption"> & { url: string | null }) | null;
+  /** Why it can only be downloaded, if so. */
+  cannotPost: string | null;
 }
 
 export interface ChatsView {

@@ -7,7 +7,7 @@ import { checkMigrations } from "../../store/backup-schema.js";
 import { callOffUnfinished, resetMarks } from "../../store/backup-settle.js";
 import { type Entry, holdsData, replaceTables } from "../../store/backup-write.js";
 import { Marks } from "../../store/marks.js";
-import { ARCHIVE_STEPS, Retention } from "../../store/retention.js";
+import { Retention } from "../../store/retention.js";
 import { openDatabase } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
 import { localUrl, whoAnswers } from "../identity.js";
@@ -64,7 +64,8 @@ export async function restoreBackup(
     report = { takenAt, rows, files: persona.files.size, ...restored };
     // The restore stands whatever becomes of this, which also empties the log of what was erased again.
     if (restored.removedFromVoice > 0 || restored.carried.erasures > 0) {
-      await new Retention(db, engine).dropSteps(restored.removedFromVoice > 0 ? ARCHIVE_STEPS : []).catch(() => {});
+      const retention = new Retention(db, engine);
+      await (restored.removedFromVoice > 0 ? retention.dropArchiveWords() : retention.reclaim()).catch(() => {});
     }
   } catch (error) {
     persona.undo();

@@ -100,8 +100,10 @@ export interface Sender {
   reminders(): Promise<SavedReminder[]>;
   addReminder(text: string, dueAt: number): Promise<void>;
   cancelReminders(reminders: SavedReminder[]): Promise<void>;
-  /** False if no photo can follow. */
-  sendPhoto(): Promise<boolean>;
+  /** A photo of the day, or of this subject, which is screened first. False if neither it nor a refusal can follow. */
+  sendPhoto(subject?: string): Promise<boolean>;
+  /** Gives the words to send meanwhile, or those that say why there is none. */
+  startQuiz(): Promise<string | undefined>;
   /** Alerts the owner, with this message if there is one, and gives the words that say so. */
   callOwner(message?: string): Promise<string | undefined>;
   /** The persona stops reading the thread so far. */

@@ -1,16 +1,33 @@
+import { z } from "zod";
 import { fillNotice } from "../../prompts.js";
 import { defineSkill } from "../api/skill.js";
 import { SWITCH } from "../on-or-off.js";
 
-/** It takes no subject, so that nobody can point the camera. */
+const NO_SUBJECT = /^(?:please|pls|now|it|that|this|today|your day|anything|something|)$/i;
+
 export const pic = defineSkill({
   key: "pic",
-  about: "They ask to be sent a photo. Not a question about the stand-in's day, and not a remark on a photo.",
-  examples: ["send me a pic", "show me a photo"],
+  about:
+    "They ask to be sent a photo, or for a change to the last one. Not a question about the stand-in's day, and not a remark on a photo.",
+  examples: ["send me a pic", "show me a photo of your lunch"],
+  variables: z.object({
+    subject: z
+      .string()
+      .optional()
+      .meta({ description: "what it should show or what should change, copied word for word, if they say" }),
+  }),
   // "/pic off" belongs to the photos skill.
-  slash: { usage: "/pic", pattern: new RegExp(`^/(?:pic|picture|photo)\\b(?! ${SWITCH}$| off\\b| stop\\b)`, "i") },
-  handle: () => async (sender) => {
-    if (sender.friend.photosOff) return "You have photos off. /photos on brings them back.";
-    return (await sender.sendPhoto()) ? undefined : fillNotice("no-photo", sender.friend.language);
+  slash: {
+    usage: "/pic and any subject",
+    pattern: new RegExp(`^/(?:pic|picture|photo)\\b(?! ${SWITCH}$| off\\b| stop\\b)(?: (?:of )?(?<subject>.+))?`, "i"),
+  },
+  handle({ subject = "" }, { words }) {
+    // A model's own words for it have not been asked for.
+    const spaced = (text: string): string => text.toLowerCase().replace(/\s+/g, " ");
+    const theirs = NO_SUBJECT.test(subject) || !spaced(words).includes(spaced(subject)) ? undefined : subject;
+    return async (sender) => {
+      if (sender.friend.photosOff) return "You have photos off. /photos on brings them back.";
+      return (await sender.sendPhoto(theirs)) ? undefined : fillNotice("no-photo", sender.friend.language);
+    };
   },
 });

@@ -17,7 +17,7 @@ interface Common extends Matchable {
 }
 
 interface GeneralCommand extends Common {
-  run(service: Service, variables: Variables): Promise<Outcome>;
+  run(service: Service, variables: Variables, addressId?: number): Promise<Outcome>;
 }
 
 /** Its variable `who` names a friend, who is found before it runs. */

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { setEveryonePaused } from "../../friends/in-person.js";
 import { invite } from "../../friends/invitations.js";
 import { LONGEST } from "../../friends/naming.js";
+import { approveStory, proposeStory } from "../../life/stories.js";
 import { oneLine } from "../../persona/words.js";
 import { type OwnerCommand, phrasing } from "./command.js";
 
@@ -17,11 +18,34 @@ const PAGES = {
   friends: "friends|people|contacts|guests|guest links",
   journal: "journal|diary|photos|today",
   persona: "persona|profile",
+  quiz: "scoreboard|scores|quiz scores",
 };
 
 const none = z.object({});
 
+/** In no registry, since only the code that came with a story's picture may stand for it. */
+export const POST_STORY: OwnerCommand = {
+  key: "post-story",
+  about: "Post that story.",
+  examples: [],
+  variables: z.object({ id: z.string() }),
+  run: (service, { id }, addressId) =>
+    approveStory(service, Number(id), addressId).then(() => ({ say: "Posting it." })),
+};
+
 export const GENERAL_COMMANDS: OwnerCommand[] = [
+  {
+    key: "story",
+    isHarmless: true,
+    about: "Propose a photo of the day as an Instagram story. Nothing is posted until it is approved.",
+    examples: ["story", "make me a story for instagram"],
+    variables: none,
+    slash: phrasing("story", "(?:(?:make|propose|post) )?(?:an? |my )?(?:instagram )?story"),
+    async run(service, _variables, addressId) {
+      await service.store.transaction((tx) => proposeStory(service, tx, addressId));
+      return { say: "Making a story for you to look at.", page: "journal" };
+    },
+  },
   {
     key: "pause-everyone",
     isHarmless: true,

@@ -3,6 +3,7 @@
 import { labelOf, reachedAt } from "../../friends/naming.js";
 import { ownWords } from "../../inbox/words.js";
 import { oneLine } from "../../persona/words.js";
+import { scoresOf } from "../../quiz/scores.js";
 import type { Service } from "../../service.js";
 import { reaches } from "../../store/outbox.js";
 
@@ -40,6 +41,10 @@ async function aboutAll(service: Service, page: string): Promise<string[]> {
   const { store, channels } = service;
   if (page === "journal")
     return (await store.diary.between(service.today(), service.today())).map(({ time, text }) => `${time} ${text}`);
+  if (page === "quiz") {
+    const scores = await scoresOf(store, (friend) => labelOf(service, friend));
+    return scores.friends.map(({ name, fooled, rounds }) => `${name} was fooled in ${fooled} of ${rounds}`);
+  }
   if (page === "persona") {
     const { name, city, bio, facts } = service.persona().profile;
     return [name, city ?? [], bio ?? [], facts.slice(0, SHOWN)].flat();

@@ -7,7 +7,7 @@ import type { ListedFriend } from "../../store/records.js";
 import { lacking, type SkillCall, SkillRegistry } from "../api/registry.js";
 import { matchSkills } from "../match.js";
 import type { OwnerCommand } from "./command.js";
-import { GENERAL_COMMANDS } from "./general.js";
+import { GENERAL_COMMANDS, POST_STORY } from "./general.js";
 import { FRIEND_COMMANDS } from "./on-a-friend.js";
 import type { Order, Outcome } from "./outcome.js";
 
@@ -18,7 +18,7 @@ const MOST_CHOICES = 8;
 const commands = new SkillRegistry<OwnerCommand>().add(...GENERAL_COMMANDS, ...FRIEND_COMMANDS);
 const examples = commands.list().flatMap(({ slash }) => slash?.usage ?? []);
 
-export async function obeyWords(service: Service, text: string, { byPhone = false } = {}): Promise<Outcome> {
+export async function obeyWords(service: Service, text: string, from: Pick<Order, "addressId"> = {}): Promise<Outcome> {
   if (!text.trim() || HELP.test(text.trim())) return { say: "You can type, for example:", examples };
   const outcomes: Outcome[] = [];
   for (const call of await understand(service, text)) {
@@ -26,7 +26,7 @@ export async function obeyWords(service: Service, text: string, { byPhone = fals
     const outcome = await obey(service, {
       key: call.skill.key,
       variables: Object.fromEntries(variables) as Order["variables"],
-      ...(byPhone && { byPhone }),
+      ...from,
     });
     outcomes.push(outcome);
     if (outcome.choices || outcome.examples) break;
@@ -49,7 +49,7 @@ async function understand(service: Service, text: string): Promise<SkillCall<Own
 /** Carries out a command, or gives the question that must be answered first. */
 export async function obey(service: Service, order: Order): Promise<Outcome> {
   const { key, variables } = order;
-  const skill = commands.get(key);
+  const skill = key === POST_STORY.key && order.addressId ? POST_STORY : commands.get(key);
   if (!skill) throw new UserError("There is no such command.");
   if (lacking({ skill, values: variables }).length > 0) {
     return {
@@ -57,12 +57,12 @@ export async function obey(service: Service, order: Order): Promise<Outcome> {
       examples: [skill.slash?.usage ?? key],
     };
   }
-  const needsCode = order.byPhone && !order.confirmed && !skill.isHarmless;
+  const needsCode = order.addressId && !order.confirmed && !skill.isHarmless;
   const askForCode = (name: string, friendId?: number): Outcome => ({
     say: skill.ask?.(name, variables) ?? skill.about,
     choices: [{ label: "Go ahead", order: { ...order, friendId, confirmed: true } }],
   });
-  if ("run" in skill) return needsCode ? askForCode("") : skill.run(service, variables);
+  if ("run" in skill) return needsCode ? askForCode("") : skill.run(service, variables, order.addressId);
 
   const friends = await service.store.records.friends();
   const found = order.friendId

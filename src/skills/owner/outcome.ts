@@ -7,8 +7,8 @@ export interface Order {
   /** Set once the owner has said which friend they meant. */
   friendId?: number;
   confirmed?: boolean;
-  /** It came as a text, whose sender may be forged. */
-  byPhone?: boolean;
+  /** The owner's phone, if it came as a text, whose sender may be forged. */
+  addressId?: number;
 }
 
 export interface Outcome {

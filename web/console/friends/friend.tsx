@@ -6,6 +6,7 @@ import { Loading, Page } from "../parts/page.js";
 import { Chats } from "./chats.js";
 import { GuestLink } from "./guest-link.js";
 import { Corrections, Memories, Reminders } from "./knowledge.js";
+import { Quiz } from "./quiz.js";
 import { SamePerson } from "./same-person.js";
 import { Allow, Block, Pause, Tags } from "./standing.js";
 
@@ -74,6 +75,7 @@ export function FriendPage({ id }: { id: number }) {
         </div>
         <div class="stack">
           <Chats friend={friend} />
+          {!friend.isGroup && <Quiz friend={friend} />}
           <Memories friend={friend} />
           <Corrections friend={friend} />
           {friend.reminders.length > 0 && <Reminders friend={friend} />}

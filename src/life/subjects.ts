@@ -1,0 +1,90 @@
+// A friend asking for a picture of something, or for a change to the last one. These wordings need no model.
+
+import { HOUR, MINUTE } from "../clock.js";
+import type { Recipient } from "../outbox/outbox.js";
+import { oneLine } from "../persona/words.js";
+import type { Uses } from "../service.js";
+import type { TextWithAttachments } from "../store/inbox.js";
+import { reaches } from "../store/outbox.js";
+import type { Queries } from "../store/store.js";
+
+/** How long after a picture a bare "now at night" is about it, and how long "/pic now at night" is. */
+const FOLLOWS = { inPlainWords: 30 * MINUTE, byCommand: 24 * HOUR };
+const ROWS_LOOKED_AT = 12;
+
+const POLITELY = "(?:(?:hey|ok|okay|and|ooh|lol|haha|nice|please|pls|(?:can|could|will|would) (?:you|u)),? ){0,3}";
+const ASKS = new RegExp(
+  `^${POLITELY}(?:send|show|text|draw|make|take)(?: me| us)? (?:an? |another )(?:pic|picture|photo|image|snap) of (?<subject>[^.!?\\n]+?)(?:,? (?:please|pls))?[\\s.!?]*$`,
+  "i",
+);
+const CHANGES = new RegExp(
+  `^${POLITELY}(?:now )?(?:(?:make|turn) (?:it|this) (?!stop|so\\b|up\\b|quick|happen|work|off\\b|on\\b|to\\b|for\\b|\\d)\\w|add (?:an?|some) .+ to (?:it|this)$)`,
+  "i",
+);
+/** After a picture of ours. "now at the pub" and "now on my way" are news. */
+const FOLLOWS_UP = new RegExp(
+  `^${POLITELY}(?:now (?:at (?:night|dawn|dusk|sunset|sunrise|midnight|noon)|in (?!bed|town|a meeting|the (?:car|office|pub|queue)|my )|on (?!my |the (?:way|bus|train|phone))|with(?:out)? (?!my )|as an? |under|wearing|from (?:above|below|behind))|(?:now |the )?(?:same|again)(?: again| thing)?,? but |(?:now )?(?:add (?:an?|some|more)|remove the|take out the|give it an?|put (?:an?|it|the)) )`,
+  "i",
+);
+
+/** The subject of a text that is wholly a request for a picture. */
+export async function subjectAskedFor(
+  { store, clock }: Uses<"store" | "clock">,
+  text: TextWithAttachments,
+  words: string,
+): Promise<string | undefined> {
+  const asked = ASKS.exec(words)?.groups?.subject;
+  if (asked || words.length > 120 || /[.!?]\s+\S|\n/.test(words)) return asked;
+  const change = words.replace(/[\s.!?]+$/, "");
+  if (text.attachments.length > 0) return CHANGES.test(change) ? change : undefined;
+  if (!CHANGES.test(change) && !FOLLOWS_UP.test(change)) return undefined;
+  const last = await lastPicture(store, text.friendId, clock() - FOLLOWS.inPlainWords);
+  return last?.isLastWord && (last.isOurs || CHANGES.test(change)) ? change : undefined;
+}
+
+/** In this friend's thread, from either side. */
+async function lastPicture(tx: Queries, friendId: number, since: number) {
+  const ours = (await tx.outbox.latest(friendId, ROWS_LOOKED_AT)).filter((row) => reaches(row) && row.kind !== "alert");
+  const theirs = await tx.inbox.latest(friendId, ROWS_LOOKED_AT);
+  const pictures = [
+    ...ours.flatMap(({ pictureId: id, createdAt: at, turnId }) => (id ? { id, at, turnId, isOurs: true } : [])),
+    ...theirs.flatMap(({ attachments, receivedAt: at, turnId }) =>
+      attachments.flatMap(({ pictureId: id, kind }) =>
+        id && kind !== "held" ? { id, at, turnId, isOurs: false } : [],
+      ),
+    ),
+  ];
+  const last = pictures
+    .filter(({ at }) => at >= since)
+    .sort((a, b) => a.at - b.at)
+    .at(-1);
+  const repliesSince = new Set(
+    ours.filter((row) => last && row.createdAt > last.at && row.turnId !== last.turnId).map(({ turnId }) => turnId),
+  );
+  return last && { ...last, isLastWord: repliesSince.size <= 1 };
+}
+
+/** The photo job screens it, and applies the limits, so that a refusal can be in the persona's own words. */
+export async function requestSubject(
+  { clock }: Uses<"clock">,
+  tx: Queries,
+  { friend, address }: Recipient,
+  turnId: number,
+  asked: string,
+): Promise<void> {
+  const subject = oneLine(asked);
+  const last = await lastPicture(tx, friend.id, clock() - FOLLOWS.byCommand);
+  const isAttached = last && !last.isOurs && last.turnId === turnId;
+  const isChange =
+    isAttached ||
+    /^now\b|\bthis\b(?! (?:morning|evening|week))/i.test(subject) ||
+    CHANGES.test(subject) ||
+    FOLLOWS_UP.test(subject);
+  const photo = await tx.photos.add({
+    ...{ friendId: friend.id, addressId: address.id, turnId, scene: "", subject },
+    baseId: isChange ? last?.id : undefined,
+    state: "wanted",
+    createdAt: clock(),
+  });
+  await tx.jobs.schedule("photo", photo.id, clock());
+}

@@ -1,0 +1,89 @@
+// Which of a friend's exchanges can be a round, and how a reply is shown.
+
+import { createReadStream, existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import type { ChatIdentity } from "../persona/voice/audience.js";
+import { splitSittings } from "../persona/voice/hold-out.js";
+import { hasPlaceholder } from "../persona/voice/placeholders.js";
+import type { Voice } from "../persona/voice/voice.js";
+import { wordingOf } from "../persona/voice/words.js";
+import type { Settings } from "../settings/settings.js";
+import type { Round } from "../store/tables.js";
+
+export const ROUNDS = 10;
+export const LONGEST = 240;
+/** The latest so many are looked at, since a manner drifts and a chat can be huge. */
+const POOL = 400;
+
+export interface Candidate extends Pick<Round, "chatKey" | "saidAt" | "said" | "real"> {
+  sitting: number;
+  /** As it is stored, one bubble a line. */
+  reply: string;
+}
+
+/** One line with plain punctuation, so that nothing but its words tells a phone's reply from a model's. */
+export function asShown(bubbles: string[]): string {
+  return bubbles
+    .join(" ")
+    .replace(/[‘’‛]/g, "'")
+    .replace(/[“”„]/g, '"')
+    .replace(/\s*[—–]\s*/g, " - ")
+    .replaceAll("…", "...")
+    .replace(/[\s\u200b\u200e\u200f\ufffc]+/g, " ")
+    .trim();
+}
+
+export function keysOf(voice: Voice, chats: number[]): string[] {
+  const ledger = voice.ledger<{ chats: ChatIdentity[] }>();
+  return chats.map((chat) => String(ledger.chats[chat]?.key));
+}
+
+/**
+ * The best first: those that training leaves out, and of them those that open a conversation and so need no context.
+ * A tuned model gets no others. None is one that they have had, or has the words of one.
+ */
+export function candidatesIn(voice: Voice, chats: number[], had: Round[], isTuned: boolean): Candidate[] {
+  const heldOut = new Set(splitSittings(voice).heldOut);
+  const keys = keysOf(voice, chats);
+  const asked = new Set(had.map(({ said }) => wordingOf(said)));
+  const answered = new Set(had.map(({ real }) => wordingOf(real)));
+  const found: (Candidate & { rank: number })[] = [];
+  for (const { id: sitting, chat } of voice.sittings().toReversed()) {
+    if (found.length >= POOL) break;
+    if (!chats.includes(chat) || (isTuned && !heldOut.has(sitting))) continue;
+    const chatKey = String(keys[chats.indexOf(chat)]);
+    for (const { at, friend, me, follows } of voice.rowsOf(sitting).slice(-POOL)) {
+      const [said, real] = [asShown(friend.split("\n")), asShown(me.split("\n"))];
+      const isFit = [said, real].every((text) => text && text.length <= LONGEST && !hasPlaceholder(text));
+      const isNew = !asked.has(wordingOf(said)) && !answered.has(wordingOf(real));
+      if (!isFit || !isNew || had.some((round) => round.chatKey === chatKey && round.saidAt === at)) continue;
+      asked.add(wordingOf(said));
+      answered.add(wordingOf(real));
+      found.push({
+        chatKey,
+        saidAt: at,
+        said,
+        real,
+        sitting,
+        reply: me,
+        rank: (heldOut.has(sitting) ? 0 : 2) + follows,
+      });
+    }
+  }
+  return found.sort((a, b) => a.rank - b.rank);
+}
+
+/** What is held out moves when the voice changes, so the dataset that the model was made from has the last word. */
+export async function withoutTrained(settings: Settings, candidates: Candidate[]): Promise<Candidate[]> {
+  const model = settings.localRoles.persona?.path;
+  const folders = [model ? join(dirname(model), "..") : [], join(settings.dataDir, "training")].flat();
+  const dataset = folders.map((folder) => join(folder, "dataset", "train.jsonl")).find(existsSync);
+  if (!dataset) return candidates;
+  const unseen = new Map(candidates.map((one) => [one.reply, one]));
+  for await (const line of createInterface({ input: createReadStream(dataset) })) {
+    const [, reply] = /"role":"assistant","content":("(?:[^"\\]|\\.)*")\}\]\}$/.exec(line) ?? [];
+    if (reply) unseen.delete(JSON.parse(reply));
+  }
+  return [...unseen.values()];
+}

@@ -1,0 +1,85 @@
+import { type Insertable, sql } from "kysely";
+import { joinedWith } from "./friends.js";
+import type { Db, Flag, Quiz, Round, Tables } from "./tables.js";
+
+export class Quizzes {
+  constructor(private readonly db: Db) {}
+
+  add(quiz: Insertable<Tables["quizzes"]>): Promise<Quiz> {
+    return this.db.insertInto("quizzes").values(quiz).returningAll().executeTakeFirstOrThrow();
+  }
+
+  byId(id: number): Promise<Quiz | undefined> {
+    return this.db.selectFrom("quizzes").selectAll().where("id", "=", id).executeTakeFirst();
+  }
+
+  byToken(token: string): Promise<Quiz | undefined> {
+    return this.db.selectFrom("quizzes").selectAll().where("token", "=", token).executeTakeFirst();
+  }
+
+  latest(friendId: number): Promise<Quiz | undefined> {
+    const query = this.db.selectFrom("quizzes").selectAll().where("friendId", "=", friendId);
+    return query.orderBy("id", "desc").limit(1).executeTakeFirst();
+  }
+
+  async update(id: number, changes: Partial<Quiz>): Promise<void> {
+    await this.db.updateTable("quizzes").set(changes).where("id", "=", id).execute();
+  }
+
+  async remove(id: number): Promise<void> {
+    await this.db.deleteFrom("quizzes").where("id", "=", id).execute();
+  }
+
+  rounds(quizId: number): Promise<Round[]> {
+    return this.db.selectFrom("rounds").selectAll().where("quizId", "=", quizId).orderBy("id").execute();
+  }
+
+  round(id: number): Promise<Round | undefined> {
+    return this.db.selectFrom("rounds").selectAll().where("id", "=", id).executeTakeFirst();
+  }
+
+  async addRound(round: Insertable<Tables["rounds"]>): Promise<void> {
+    await this.db.insertInto("rounds").values(round).execute();
+  }
+
+  /** Of every game of this person's. */
+  roundsOf(friendId: number): Promise<Round[]> {
+    const theirs = this.db.selectFrom("quizzes").select("id").where("friendId", "in", joinedWith(friendId));
+    return this.db.selectFrom("rounds").selectAll().where("quizId", "in", theirs).orderBy("id").execute();
+  }
+
+  /** Only the first guess counts, and gets true. */
+  async guess(roundId: number, picked: Flag): Promise<boolean> {
+    const query = this.db.updateTable("rounds").set({ picked }).where("id", "=", roundId).where("picked", "is", null);
+    return (await query.executeTakeFirst()).numUpdatedRows > 0;
+  }
+
+  private guessed() {
+    return this.db
+      .selectFrom("rounds")
+      .innerJoin("quizzes", "quizzes.id", "rounds.quizId")
+      .where("picked", "is not", null);
+  }
+
+  /** For each friend and model: the rounds played, and those in which the stand-in was taken for the owner. */
+  tallies(): Promise<{ friendId: number; model: string; rounds: number; fooled: number }[]> {
+    return this.guessed()
+      .select(["friendId", "model", sql<number>`count(*)`.as("rounds")])
+      .select(sql<number>`sum(case when picked <> "realSide" then 1 else 0 end)`.as("fooled"))
+      .groupBy(["friendId", "model"])
+      .execute();
+  }
+
+  /** The latest in which the stand-in was found out. */
+  lost(count: number): Promise<(Round & { friendId: number })[]> {
+    const query = this.guessed().selectAll("rounds").select("friendId").whereRef("picked", "=", "realSide");
+    return query.where("said", "!=", "").orderBy("rounds.id", "desc").limit(count).execute();
+  }
+
+  /** For when something has been removed from the archive. Scores stay, and unfinished games go. */
+  async eraseWords(): Promise<void> {
+    const open = this.db.selectFrom("rounds").select("quizId").where("picked", "is", null);
+    await this.db.deleteFrom("quizzes").where("id", "in", open).execute();
+    await this.db.updateTable("rounds").set({ said: "", real: "", standIn: "" }).execute();
+  }
+}

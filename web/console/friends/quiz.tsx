@@ -1,0 +1,38 @@
+import type { FriendQuizView, FriendView } from "../../../src/server/console/views.js";
+import { request, useLive } from "../api.js";
+import { Action, Problem } from "../parts/action.js";
+import { CopyLink } from "./copy-link.js";
+
+export function Quiz({ friend: { id } }: { friend: FriendView }) {
+  const game = useLive<FriendQuizView>(`friends/${id}/quiz`).view?.game;
+  const isOpen = game && !game.isOver && game.state !== "failed";
+  return (
+    <section class="card stack" aria-label="Real or stand-in?">
+      <h2>Real or stand-in?</h2>
+      {isOpen ? (
+        <CopyLink
+          url={game.url}
+          label="Their quiz"
+          about={
+            <p class="muted" role="status">
+              {game.state === "making"
+                ? `Writing reply ${Math.min(game.written + 1, 10)} of 10…`
+                : `Played ${game.played} of 10.`}{" "}
+              Send it to them alone: it shows your old messages.{game.isLocal && " It works on this machine only."}
+            </p>
+          }
+        >
+          <a class="button" href="#/quiz">
+            Scoreboard
+          </a>
+        </CopyLink>
+      ) : (
+        <div class="row">
+          <p class="muted grow">Ten rounds from your chat with them. It costs ten replies.</p>
+          <Action run={() => request("POST", `friends/${id}/quiz`)}>Make a quiz</Action>
+          <Problem text={game?.problem ?? ""} />
+        </div>
+      )}
+    </section>
+  );
+}

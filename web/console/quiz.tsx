@@ -1,0 +1,80 @@
+import type { Score } from "../../src/quiz/scores.js";
+import type { ScoreboardView } from "../../src/server/console/views.js";
+import { request, useLive } from "./api.js";
+import { Action } from "./parts/action.js";
+import { Loading, Page } from "./parts/page.js";
+import "./quiz.css";
+
+const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
+export function QuizPage() {
+  const { view, problem } = useLive<ScoreboardView>("quiz");
+  return (
+    <Page title="Quiz" about="How often friends took the stand-in for you. 50% is perfect: they are then guessing.">
+      {!view && <Loading problem={problem} />}
+      {view?.friends.length === 0 && (
+        <p class="empty">Nobody has played yet. Make a quiz on a friend’s page, or have them text /quiz.</p>
+      )}
+      {view && view.friends.length > 0 && (
+        <div class="columns">
+          <Board title="Friends, the sharpest first" scores={view.friends} />
+          <Board title="Models" scores={view.models} />
+        </div>
+      )}
+      {view && view.lost.length > 0 && (
+        <section class="card stack" aria-label="Rounds that it lost">
+          <h2>Rounds that it lost</h2>
+          <ul class="rows">
+            {view.lost.map(({ id, friend, said, real, standIn, isCorrected }) => (
+              <li key={id} class="row">
+                <div class="grow">
+                  <p>
+                    <b>{friend}:</b> <bdi>{said}</bdi>
+                  </p>
+                  <p>
+                    You: <bdi>{real}</bdi>
+                  </p>
+                  <p class="muted">
+                    Stand-in: <bdi>{standIn}</bdi>
+                  </p>
+                </div>
+                {isCorrected ? (
+                  <span class="tag" data-tone="on">
+                    Corrected
+                  </span>
+                ) : (
+                  <Action run={() => request("POST", `quiz/rounds/${id}/correction`)}>Use as a correction</Action>
+                )}
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+    </Page>
+  );
+}
+
+function Board({ title, scores }: { title: string; scores: Score[] }) {
+  return (
+    <section class="card stack" aria-label={title}>
+      <h2>{title}</h2>
+      <ol class="rows">
+        {scores.map(({ name, rounds, fooled, share, interval: { low, high } }) => (
+          <li key={name} class="board-row">
+            <b class="one-line">{name}</b>
+            <span>{percent(share)}</span>
+            <svg aria-hidden="true">
+              <rect class="track" y="5" width="100%" height="6" rx="3" />
+              <rect class="range" x={percent(low)} y="5" width={percent(high - low)} height="6" rx="3" />
+              <rect class="perfect" x="50%" width="2" height="16" />
+              <circle cx={percent(share)} cy="8" r="6" />
+            </svg>
+            <p class="fine-print">
+              Picked in {fooled} of {rounds}. 95% interval {percent(low)} to {percent(high)}.
+            </p>
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

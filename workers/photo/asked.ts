@@ -1,0 +1,117 @@
+// A picture whose subject a friend chose. It is theirs alone: it has no source, and no moment of the diary.
+
+import { z } from "zod";
+import { askUtility } from "../../src/budget/ask-utility.js";
+import { Fault } from "../../src/errors.js";
+import { blocksOn } from "../../src/friends/blocks.js";
+import { whyNoPhoto } from "../../src/life/photo-request.js";
+import { fillPrompt } from "../../src/prompts.js";
+import type { Job, Service } from "../../src/service.js";
+import type { Friend, Photo } from "../../src/store/tables.js";
+import { loadContext } from "../../src/turn/context.js";
+import { speakOnce } from "../../src/turn/words.js";
+import type { Found } from "./found.js";
+import { begin, develop } from "./generate.js";
+import { pickReferences, sayOf } from "./library.js";
+
+const SUBJECT_LENGTH = 200;
+
+const refusal = (problem: string): Fault => new Fault(problem, { retryable: false });
+
+/** Throws a lasting `Fault` if it may not be made, and gives nothing if it has been called off. */
+export async function makeAsked(
+  service: Service,
+  job: Job,
+  wanted: Photo,
+  subject: string,
+): Promise<Found | undefined> {
+  const { store, models, safety } = service;
+  const friend = await store.friends.byId(wanted.friendId);
+  // On a second try it has been counted.
+  const limit = wanted.prompt === null && (await whyNoPhoto(service, store, friend));
+  if (limit || !models.image) throw refusal(limit || "No image model is set. OPENAI_API_KEY turns one on.");
+  if (!(await mayShow(service, friend, wanted, subject)))
+    throw refusal("Its subject is a person, too long, or not decent.");
+
+  const base = wanted.baseId ? await baseOf(service, wanted, wanted.baseId) : undefined;
+  const references = base ? [base] : (await pickReferences(service, subject)).map(({ jpeg }) => jpeg);
+  const values = { subject: subject.replace(/["“”]/g, "'"), isEdit: Boolean(base), references: references.length > 0 };
+  const prompt = fillPrompt("photo-asked", { ...service.persona().profile, ...values });
+  if (await safety.isFlagged(prompt)) throw refusal("Moderation flagged its prompt.");
+
+  const [model, request] = [models.image, { prompt, references }];
+  const chargeId = await job.commit(async (tx) => {
+    const locked = await tx.friends.lock(friend.id);
+    const problem = wanted.prompt === null && (await whyNoPhoto(service, tx, locked));
+    if (problem) throw refusal(problem);
+    const id = await begin(service, tx, { wanted }, model, request);
+    if (id !== undefined && wanted.prompt === null)
+      await tx.friends.addUse({ friendId: friend.id, kind: "photo", count: 1, at: service.clock() });
+    return id;
+  });
+  if (chargeId === undefined) return undefined;
+  const before = wanted.baseId && (await store.pictures.descriptions([wanted.baseId])).get(wanted.baseId);
+  const description = before ? `${before.slice(0, SUBJECT_LENGTH)}, ${subject}` : subject;
+  const [jpeg, caption] = await Promise.all([
+    develop(service, wanted, chargeId, model, request),
+    sayOf(service, wanted, description),
+  ]);
+  return {
+    picture: { jpeg, description },
+    caption,
+    origin: `${base ? "Changed" : "Made"} as they asked, for them alone.`,
+  };
+}
+
+async function mayShow(service: Service, friend: Friend, { turnId }: Photo, subject: string): Promise<boolean> {
+  const { safety } = service;
+  const isToMinor = Boolean(friend.minor);
+  if (
+    subject.length > SUBJECT_LENGTH ||
+    (await safety.checkReply({ text: subject, asked: "", isToMinor, isQuoted: true }))
+  )
+    return false;
+  const names = [service.persona().profile.name, friend.name, friend.nickname].flatMap((name) => name ?? []);
+  if (!(await safety.namesSomebody(subject, names))) return true;
+  // The rule's dictionary is English, so in another language every word looks like a name.
+  if ((friend.language ?? "en") === "en") return false;
+  const shape = z.object({ isFreeOfPeople: z.boolean(), isDecent: z.boolean() });
+  const question = {
+    name: "subject",
+    shape,
+    instructions: fillPrompt("subject-check"),
+    material: subject,
+    maxTokens: 40,
+  };
+  const verdict = await askUtility(service, { kind: "commands", friendId: friend.id, turnId }, question);
+  return Boolean(verdict?.isFreeOfPeople && verdict.isDecent);
+}
+
+/** One that was made with no faces needs no look. Any other must be seen to show nobody. */
+async function baseOf(service: Service, { friendId, turnId }: Photo, id: number): Promise<Buffer> {
+  const { store, models, budget, safety } = service;
+  const [jpeg, made] = [await store.pictures.jpeg(id), await store.photos.ofPicture(friendId, id)];
+  if (!jpeg) throw refusal("The picture to start from is no longer stored.");
+  const isOwnPhoto = made?.source?.startsWith("own ");
+  if (made && !isOwnPhoto && !(made.momentId && service.persona().profile.photo_faces)) return jpeg;
+
+  const request = { messages: [{ role: "user" as const, content: fillPrompt("see-people"), jpeg }], maxTokens: 120 };
+  const seen = models.vision && (await budget.spend({ kind: "vision", friendId, turnId }, models.vision, request));
+  if (await safety.showsPeople(seen?.text ?? "")) throw refusal("The picture to start from may show people.");
+  return jpeg;
+}
+
+/** The persona's own way of saying no, or else a fixed one. */
+export async function refuse(service: Service, wanted: Photo): Promise<{ kind: "reply"; text: string }> {
+  const friend = await service.store.friends.byId(wanted.friendId);
+  const fixed = service.outbox.notice(friend, "not-that-photo");
+  if ((await blocksOn(service, service.store, friend)).length > 0) return { kind: "reply", text: fixed };
+  // Not its subject, which may be nothing to show a model.
+  const { prompt } = await loadContext(service, friend, "can you send me that picture?", wanted.turnId);
+  prompt.notes.push(fillPrompt("notes/refusing-photo"));
+  const bubbles =
+    service.settings.replies.style === "prompted"
+      ? await speakOnce(service, friend, wanted.turnId, prompt).catch(() => undefined)
+      : undefined;
+  return { kind: "reply", text: bubbles?.[0] ?? fixed };
+}

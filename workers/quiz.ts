@@ -1,0 +1,153 @@
+// The quiz job, one for each game: has the stand-in answer ten old texts. Each reply is stored as it comes, so none is paid for twice.
+
+import { randomInt } from "node:crypto";
+import { basename } from "node:path";
+import { OVER_BUDGET } from "../src/budget/budget.js";
+import { Fault } from "../src/errors.js";
+import { chatsOfPerson } from "../src/friends/chats.js";
+import { vectorOf } from "../src/meaning/closest.js";
+import { finishedPart } from "../src/persona/bubbles.js";
+import type { Persona } from "../src/persona/persona.js";
+import { type PromptContext, prepareReply } from "../src/persona/reply-request.js";
+import { wordingOf } from "../src/persona/voice/words.js";
+import { fillPrompt } from "../src/prompts.js";
+import { NO_QUIZ } from "../src/quiz/games.js";
+import { announce } from "../src/quiz/in-chat.js";
+import { asShown, type Candidate, candidatesIn, LONGEST, ROUNDS, withoutTrained } from "../src/quiz/material.js";
+import type { Job, Service } from "../src/service.js";
+import type { Friend, Quiz } from "../src/store/tables.js";
+import { pastGuards } from "../src/turn/words.js";
+import type { Worker } from "./runner.js";
+
+const MOST_REPLIES = 3 * ROUNDS;
+const UNFIT = "Too many of the model's replies could not be used. Try again, or with another PERSONA_MODEL.";
+
+export const quiz: Worker = {
+  async run(service, job) {
+    const game = await service.store.quizzes.byId(Number(job.key));
+    if (game)
+      await finish(service, job, game.state === "making" ? await writeRounds(service, job, game) : game.problem);
+    await service.budget.watch();
+    return undefined;
+  },
+  giveUp: (service, job, problem) => finish(service, job, problem).then(() => undefined),
+};
+
+async function finish(service: Service, job: Job, problem: string | null): Promise<void> {
+  const known = await service.store.quizzes.byId(Number(job.key));
+  if (!known) return;
+  await job.commit(async (tx) => {
+    const friend = await tx.friends.lock(known.friendId);
+    const game = await tx.quizzes.byId(known.id);
+    if (!game) return;
+    const outcome = { state: problem ? "failed" : "ready", problem, addressId: null } as const;
+    await tx.quizzes.update(game.id, outcome);
+    if (game.addressId)
+      await announce(
+        service,
+        tx,
+        { ...game, ...outcome },
+        { friend, address: await tx.friends.address(game.addressId) },
+      );
+  });
+}
+
+/** Gives the problem, if it could not be finished. */
+async function writeRounds(service: Service, job: Job, game: Quiz): Promise<string | null> {
+  const { store, settings, models } = service;
+  const persona = service.persona();
+  const friend = await store.friends.byId(game.friendId);
+  const chats = await chatsOfPerson(service, store, friend);
+  if (!persona.voice || !models.persona) return NO_QUIZ[persona.voice ? "no-model" : "unlinked"];
+
+  const isTuned = settings.replies.style === "tuned";
+  const written = await store.quizzes.rounds(game.id);
+  const all = candidatesIn(persona.voice, chats, await store.quizzes.roundsOf(friend.id), isTuned);
+  const waiting = (isTuned ? await withoutTrained(settings, all) : all).slice(0, MOST_REPLIES);
+  const unseen = withoutExchanges(
+    persona,
+    waiting,
+    [...waiting, ...written].map(({ real }) => real),
+  );
+  let [wanted, tries] = [ROUNDS - written.length, game.tries];
+  while (wanted > 0) {
+    const [next] = waiting.splice(0, 1);
+    if (!next || waiting.length + 1 < wanted) return NO_QUIZ["too-little"];
+    if (tries >= MOST_REPLIES) return UNFIT;
+    const standIn = await standInFor(service, job, { persona: unseen, friend, chats }, next);
+    if (standIn === "unfair") continue;
+    // A second try comes after the others have had their first.
+    if (!standIn.reply) waiting.push(next);
+    else wanted--;
+    const isStillWanted = await job.commit(async (tx) => {
+      await tx.friends.lock(friend.id);
+      if (!(await tx.quizzes.byId(game.id))) return false;
+      await tx.quizzes.update(game.id, { tries: ++tries });
+      const { chatKey, saidAt, said, real } = next;
+      const made = { standIn: standIn.reply, model: nameOf(service), realSide: randomInt(2) as 0 | 1 };
+      if (standIn.reply) await tx.quizzes.addRound({ quizId: game.id, chatKey, saidAt, said, real, ...made });
+      return true;
+    });
+    if (!isStillWanted) break;
+  }
+  return null;
+}
+
+function nameOf({ models, settings }: Service): string {
+  const name = String(models.persona?.name);
+  return `${name.endsWith(".gguf") ? basename(name) : name}${settings.replies.style === "tuned" ? " (tuned)" : ""}`;
+}
+
+/** The persona with no example from these rounds' conversations, or with one of their answers. */
+function withoutExchanges(persona: Persona, rounds: Candidate[], answers: string[]): Persona {
+  const { voice } = persona;
+  const [sittings, hidden] = [new Set(rounds.map(({ sitting }) => sitting)), new Set(answers.map(wordingOf))];
+  const mayShow = ({ me }: { me: string[] }, sitting: number) =>
+    !sittings.has(sitting) && !hidden.has(wordingOf(asShown(me)));
+  return {
+    ...persona,
+    voice: voice && {
+      ...voice,
+      examples: (text, audience, count, accepts) =>
+        voice.examples(
+          text,
+          audience,
+          count,
+          (one, sitting) => mayShow(one, sitting) && (accepts?.(one, sitting) ?? true),
+        ),
+    },
+  };
+}
+
+/** "unfair" costs nothing. An empty reply was paid for, and could not be used. */
+async function standInFor(
+  service: Service,
+  job: Job,
+  { persona, friend, chats }: { persona: Persona; friend: Friend; chats: number[] },
+  { said, real, saidAt }: Candidate,
+): Promise<"unfair" | { reply: string }> {
+  const { settings, models, budget, safety, meaning } = service;
+  // Neither reply commits the owner to anything now, so both are held to the rule on content alone.
+  const isUnfit = (text: string) =>
+    safety.checkReply({ text, asked: said, isToMinor: Boolean(friend.minor), isQuoted: true });
+  const about = fillPrompt("notes/friend", { ...friend, called: friend.name });
+  const prompt: PromptContext = {
+    conversation: [{ by: "friend", text: said }],
+    notes: about ? [about] : [],
+    ...{ chats, now: saidAt, isToMinor: Boolean(friend.minor), vector: await vectorOf(meaning, said) },
+  };
+  const { request } = prepareReply(persona, prompt, settings.replies);
+  // The owner may have published that very line.
+  const { lines, examples } = persona.profile;
+  const isKnown = [...lines, ...examples.map(({ me }) => me.join(" "))].some(
+    (line) => wordingOf(line) === wordingOf(real),
+  );
+  if (!models.persona || isKnown || (await isUnfit(`${said}\n${real}`))) return "unfair";
+
+  const charge = { kind: "quiz", friendId: friend.id, turnId: null } as const;
+  const output = await budget.spend(charge, models.persona, { ...request, canWait: true }, job.signal);
+  if (!output) throw new Fault(OVER_BUDGET, { retryable: false });
+  const reply = asShown(await pastGuards(service, persona, prompt, { request, text: finishedPart(output) }));
+  const isUsable = reply && reply.length <= LONGEST && wordingOf(reply) !== wordingOf(real) && !(await isUnfit(reply));
+  return { reply: isUsable ? reply : "" };
+}

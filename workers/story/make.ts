@@ -1,0 +1,77 @@
+// A story is made from the diary alone, so nothing that a friend said or asked for can be in it.
+
+import { OVER_BUDGET } from "../../src/budget/budget.js";
+import { describeError, Fault } from "../../src/errors.js";
+import { recallDays, waitForDiary } from "../../src/life/diary.js";
+import { shrinkPicture } from "../../src/media/pictures.js";
+import { drawStory } from "../../src/media/story.js";
+import { cutAtWord } from "../../src/persona/bubbles.js";
+import { fillPrompt } from "../../src/prompts.js";
+import type { Job, Service } from "../../src/service.js";
+import type { Moment, Story } from "../../src/store/tables.js";
+import { speakOnce } from "../../src/turn/words.js";
+import { fromDiary, NOT_AGAIN, requestFor } from "../photo/generate.js";
+import { pickDrawing } from "../photo/library.js";
+
+const CAPTION_LENGTH = 100;
+const ANY_SCENE = { description: "a small thing that caught your eye", values: {} };
+
+/** Gives a time if the diary is still being written. */
+export async function make(service: Service, job: Job, story: Story): Promise<number | undefined> {
+  const { store } = service;
+  if (story.state === "making") throw new Fault(`The picture was interrupted. ${NOT_AGAIN}`, { retryable: false });
+  const waitUntil = await waitForDiary(service);
+  if (waitUntil) return waitUntil;
+
+  const used = (await store.stories.latest(10)).map(({ momentId }) => momentId);
+  const rank = ({ id, pictureId }: Moment): number => (used.includes(id) ? 2 : 0) + (pictureId ? 0 : 1);
+  const [moment] = (await recallDays(service, "")).askedAbout.sort((a, b) => rank(a) - rank(b));
+  const jpeg =
+    (moment?.pictureId && (await store.pictures.jpeg(moment.pictureId))) ||
+    (await newPicture(service, job, story, moment));
+
+  const caption = await captionFor(service, moment?.text ?? ANY_SCENE.description, Boolean(moment));
+  const made = { jpeg: await drawStory(jpeg, caption), caption, momentId: moment?.id, changedAt: service.clock() };
+  await job.commit((tx) => tx.stories.move(story.id, ["wanted", "making"], { ...made, state: "proposed" }));
+  return undefined;
+}
+
+/** It becomes that moment's picture for friends too. */
+async function newPicture(service: Service, job: Job, { id }: Story, moment: Moment | undefined): Promise<Buffer> {
+  const { store, models, budget } = service;
+  const scene = moment ? fromDiary(service, moment) : ANY_SCENE;
+  if (!models.image)
+    return ((await pickDrawing(service, scene.description, new Set())).picture as { jpeg: Buffer }).jpeg;
+
+  const { request } = await requestFor(service, scene);
+  await job.commit((tx) => tx.stories.move(id, ["wanted"], { state: "making" }));
+  const made = await budget
+    .spend({ kind: "picture", friendId: null, turnId: null }, models.image, request)
+    .catch(async (error) => {
+      if (!(error instanceof Fault) || error.mayHaveHappened)
+        throw new Fault(`${describeError(error)} ${NOT_AGAIN}`, { retryable: false });
+      await store.stories.move(id, ["making"], { state: "wanted" });
+      throw error;
+    });
+  if (!made) throw new Fault(OVER_BUDGET, { retryable: false });
+  const jpeg = await shrinkPicture(made.image);
+  await store.transaction(async (tx) => {
+    if (!moment || (await tx.diary.moment(moment.id))?.pictureId !== null) return;
+    const picture = { friendId: null, jpeg, description: moment.text, createdAt: service.clock() };
+    await tx.diary.setPicture(moment.id, await tx.pictures.add(picture));
+  });
+  return jpeg;
+}
+
+/** Without emoji, which few fonts can draw. With no model, it is the diary's own words. */
+async function captionFor(service: Service, shows: string, isFromDiary: boolean): Promise<string> {
+  const asked = fillPrompt("story-caption", { tuned: service.settings.replies.style === "tuned" });
+  const notes = [fillPrompt("notes/sending-photo", { caption: shows })];
+  const prompt = { conversation: [{ by: "friend" as const, text: asked }], notes, chats: [], now: service.clock() };
+  const [line] = (await speakOnce(service, { id: null, minor: 0 }, null, prompt).catch(() => undefined)) ?? [];
+  const words = (line ?? (isFromDiary ? shows : "")).replace(
+    /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]|\u200d|\ufe0f/gu,
+    "",
+  );
+  return cutAtWord(words.replace(/\s+/g, " ").trim(), CAPTION_LENGTH);
+}
