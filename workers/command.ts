@@ -2,6 +2,7 @@
 
 import { DAY, HOUR, MINUTE } from "../src/clock.js";
 import { describeError, Fault, UserError } from "../src/errors.js";
+import { asksToForget } from "../src/inbox/keywords.js";
 import { cutAtWord } from "../src/persona/bubbles.js";
 import type { Job, Service } from "../src/service.js";
 import { CODE_LASTS, LOCKED, newCode, spendCode } from "../src/skills/owner/codes.js";
@@ -15,6 +16,8 @@ import type { Worker } from "./runner.js";
 
 /** Where a text costs money, so that forged ones cannot use up the budget. */
 const PAID_ANSWERS = { anHour: 30, aDay: 60 };
+/** Past so many texts, a command must be in one of the forms that need no model. */
+const GUESSES_AN_HOUR = 15;
 const LONGEST_ANSWER = 1400;
 
 export const command: Worker = {
@@ -30,9 +33,13 @@ export const command: Worker = {
 };
 
 async function begin(service: Service, job: Job, text: Text): Promise<void> {
-  const outcome = await obeyWords(service, text.text, { addressId: text.addressId }).catch(asOutcome);
+  const { store, clock } = service;
+  const words = asksToForget(text.text) ? `erase #${text.friendId}` : text.text;
+  const mayAskModel = (await store.friends.usedSince(text.friendId, "text", clock() - HOUR)) < GUESSES_AN_HOUR;
+  const outcome = await obeyWords(service, words, { addressId: text.addressId, mayAskModel }).catch(asOutcome);
   await job.commit(async (tx) => {
     await take(tx, text);
+    await tx.friends.addUse({ friendId: text.friendId, kind: "text", count: 1, at: clock() });
     const [choice] = outcome.choices ?? [];
     if (!choice?.order.confirmed) return answer(service, tx, text, inWords(service, outcome));
     const code = await newCode(service, tx, text.friendId, choice.order);

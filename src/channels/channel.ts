@@ -159,6 +159,8 @@ export interface GroupDetails {
   isAddressed?: boolean;
   /** The id of the message that it replies to, if the app does not say whose that is. */
   repliesTo?: string;
+  /** The handle that the group had until now. */
+  wasCalled?: string;
   /** The app says that it is from a program. */
   isProgram?: boolean;
 }

@@ -79,7 +79,11 @@ export async function answerCrisis(
   await outbox.enqueue(tx, to, { kind: "helpline", text, turnId: turn?.id, tier: "uncapped" });
 
   // The owner hears once an hour, and again whenever it has got worse or has come back.
-  const told = (await tx.alerts.about(friend.id, now - HOUR)).findLast((alert) => alert.kind === "trouble");
+  const member = friend.isGroup && turn && (await tx.inbox.ofTurns([turn.id])).at(-1)?.speakerName;
+  const who = `${member ? `${member} in ` : ""}${nameForOwner(service, friend)}`;
+  const told = (await tx.alerts.about(friend.id, now - HOUR)).findLast(
+    (alert) => alert.kind === "trouble" && (!member || alert.text.includes(who)),
+  );
   const isWorse =
     crisis === "emergency" && !(told?.key.startsWith(crisis) && told.createdAt > now - BETWEEN_EMERGENCY_ALERTS);
   if (told && !isWorse && now < friend.asideUntil) return;
@@ -88,7 +92,7 @@ export async function answerCrisis(
     kind: "trouble",
     key: `${crisis} ${randomUUID()}`,
     friendId: friend.id,
-    text: `${nameForOwner(service, friend)} may be in trouble (${crisis}) and was given a helpline. ${ago ? `They wrote ${ago} ago. ` : ""}Please contact them yourself.`,
+    text: `${who} may be in trouble (${crisis}) and was given a helpline. ${ago ? `They wrote ${ago} ago. ` : ""}Please contact them yourself.`,
   });
 }
 

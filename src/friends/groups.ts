@@ -13,6 +13,7 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Crisis, Friend } from "../store/tables.js";
 import { asksToForgetOwnWords, groupKeyword, isADisclosure, namesUs, withoutOurName } from "./addressing.js";
+import { blocksOn } from "./blocks.js";
 import { labelOf } from "./naming.js";
 
 const NAME_LENGTH = 24;
@@ -33,18 +34,21 @@ export async function readGroupText(
 ): Promise<GroupText> {
   const { name } = persona().profile;
   const { speaker, repliesTo } = details;
-  const last = await tx.members.lastFrom(group.id, speaker);
-  const who = { speaker, speakerName: last?.speakerName ?? (await newName(tx, group, details, name)) };
+  const who = {
+    speaker,
+    speakerName: (await tx.members.nameOf(group.id, speaker)) ?? (await newName(tx, group, details, name)),
+  };
   const words = withoutOurName(text.slice(0, 500), name);
   const isAddressed =
     details.isAddressed ||
     namesUs(text, name) ||
     (repliesTo && (await tx.outbox.byExternalId(repliesTo))?.friendId === group.id);
 
-  // A stand-in may write from its owner's own account, so the mark lapses, and its owner can always be forgotten.
-  const wasProgram = last?.reason === "program" && last.receivedAt > clock() - DAY;
-  if (isAddressed && !details.isProgram && asksToForgetOwnWords(words)) return { ...who, text, asks: "forget" };
-  if (details.isProgram || wasProgram || isADisclosure(text)) return { ...who, text, asks: "program" };
+  if (details.isProgram || isADisclosure(text)) return { ...who, text, asks: "program" };
+  // A stand-in may write from its owner's own account, so the mark lapses, and their STOP and /forget always count.
+  if (isAddressed && asksToForgetOwnWords(words)) return { ...who, text, asks: "forget" };
+  const wasProgram = (await tx.members.saidAsProgram(group.id, speaker, clock() - DAY)).some(isADisclosure);
+  if (wasProgram && !groupKeyword(words)) return { ...who, text, asks: "overheard" };
   if (!isAddressed) return { ...who, text, asks: "overheard" };
   return { ...who, text: isSlashCommand(words) ? words : text, asks: groupKeyword(words) ?? "talk" };
 }
@@ -69,9 +73,28 @@ export async function reportOverheard(
   { speakerName }: GroupText,
   crisis: Crisis,
 ): Promise<void> {
-  if ((await tx.alerts.about(group.id, service.clock() - HOUR)).some(({ kind }) => kind === "trouble")) return;
   const text = `${speakerName} may be in trouble (${crisis}), by what they said in ${labelOf(service, group)}. The stand-in was not spoken to, and said nothing.`;
+  if ((await tx.alerts.about(group.id, service.clock() - HOUR)).some((alert) => alert.text.endsWith(text))) return;
   await service.alerts.raise(tx, { kind: "trouble", key: `${crisis} ${randomUUID()}`, friendId: group.id, text });
+}
+
+/** From when it is let in, a group's talk is kept, so its members are told then. */
+export async function introduce(
+  service: Uses<"outbox" | "channels" | "clock" | "persona">,
+  tx: Queries,
+  group: Friend,
+) {
+  if (await tx.outbox.hasTriedToDisclose(group.id)) return;
+  const [address] = await tx.friends.addresses(group.id);
+  if (address && (await blocksOn(service, tx, group)).length === 0)
+    await service.outbox.enqueue(tx, { friend: group, address }, service.outbox.disclosure(group));
+}
+
+/** An answer to a keyword counts against the group's limit like any other. */
+export async function hasRoom({ settings, clock }: Uses<"settings" | "clock">, tx: Queries, groupId: number) {
+  if ((await tx.friends.usedSince(groupId, "text", clock() - HOUR)) >= settings.groupTextsPerHour) return false;
+  await tx.friends.addUse({ friendId: groupId, kind: "text", count: 1, at: clock() });
+  return true;
 }
 
 /** Erases what one member has said in a group, which must be locked. What the others were waiting for is answered afresh. */

@@ -18,6 +18,9 @@ export const ONLY_HERE =
 const PAIRED =
   "Understudy: this phone is paired. Alerts come here, /help lists your commands, and anything else is chat.";
 
+const UNPAIRED =
+  "Understudy: another phone has been paired in place of this one. If that was not you, run `npx understudy invite --me`.";
+
 type Parts = Uses<"store" | "channels" | "settings" | "clock">;
 
 export interface WayIn {
@@ -41,7 +44,9 @@ export async function invite(
   if (linkingChannel(service)) return byLink(service, name);
 
   const contact = await contactOf(service);
-  const known = (await store.records.friends()).filter((one) => isCalled(one, name) && /^\+|@/.test(one.handle));
+  const known = (await store.records.friends()).filter(
+    (one) => isCalled(one, name) && /^\+|@/.test(one.handle) && one.standing !== "blocked",
+  );
   if (contact && known[0] && known.length === 1) return byNumber(service, known[0].handle);
   const guest = await asGuest(service, name);
   return contact
@@ -91,7 +96,9 @@ async function byNumber(service: Parts, handle: string, name?: string): Promise<
 /** A guest of that very name keeps their link. */
 async function asGuest(service: Parts, name: string): Promise<WayIn> {
   const { store } = service;
-  const known = (await store.records.friends()).find((one) => isGuest(one) && isCalled(one, name));
+  const known = (await store.records.friends()).find(
+    (one) => isGuest(one) && isCalled(one, name) && one.standing !== "blocked",
+  );
   if (known) await renewLink(service, store, await store.friends.byId(known.id));
   const friendId = known?.id ?? (await inviteGuest(service, name));
   const { url, isLocal } = guestUrl(service, (await store.guestLinks.of([friendId]))[0] as GuestLink);
@@ -124,7 +131,15 @@ export async function acceptInvitation(
   if (offered.name) return tx.friends.update(friend.id, { standing: "allowed", name: offered.name });
 
   const before = await tx.friends.paired();
-  if (before) await tx.friends.update(before.id, { isPaired: 0 });
+  const [oldPhone] = before && before.id !== friend.id ? await tx.friends.addresses(before.id) : [];
+  if (before && oldPhone) {
+    await tx.friends.update(before.id, { isPaired: 0 });
+    await outbox.enqueue(
+      tx,
+      { friend: before, address: oldPhone },
+      { kind: "alert", text: UNPAIRED, tier: "kept-back" },
+    );
+  }
   await tx.friends.update(friend.id, { standing: "allowed", isPaired: 1 });
   await outbox.enqueue(tx, { friend, address }, { kind: "alert", text: PAIRED, tier: "kept-back" });
 }

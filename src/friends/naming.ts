@@ -46,9 +46,12 @@ export function friendsCalled(service: Parts, friends: ListedFriend[], typed: st
   const withoutMy = (words: string): string => fold(words).replace(/^my /, "");
   const nameOf = (friend: ListedFriend): string => fold(labelOf(service, friend).replace(/ “.*/, ""));
   const byName = friends.filter((friend) => ` ${nameOf(friend)} `.includes(` ${wanted} `));
-  if (byName.length > 0) return byName;
+  // A group's title is whatever its members chose, and could be "Mum".
+  const byOwnersName = byName.filter(({ name, isGroup }) => name || !isGroup);
+  if (byOwnersName.length > 0) return byOwnersName;
   if (digits.length >= 4) return friends.filter((friend) => hasNumber(friend) && friend.handle.endsWith(digits));
-  return friends.filter(({ relationship }) => relationship && withoutMy(relationship) === withoutMy(typed));
+  const related = friends.filter(({ relationship }) => relationship && withoutMy(relationship) === withoutMy(typed));
+  return related.length > 0 ? related : byName;
 }
 
 function hasNumber({ handle }: ListedFriend): boolean {

@@ -53,10 +53,11 @@ export async function answerQuestion(
   const { kind, friendId, text = "" } = (await store.alerts.byId(id)) ?? {};
   if (kind !== "question" || !friendId) throw new UserError("That question is no longer stored.");
   return store.transaction(async (tx) => {
-    await tx.friends.lock(friendId);
+    const { isGroup } = await tx.friends.lock(friendId);
     if (!(await tx.alerts.takeToAnswer(id, clock()))) return undefined;
     const note = fillPrompt("notes/answered", { question: text.split("\n").at(-1)?.slice(1, -1), answer });
-    await tx.memories.add({ friendId, kind: "fact", text: note, createdAt: clock() });
+    // It quotes a member, who must be able to have their words erased.
+    if (!isGroup) await tx.memories.add({ friendId, kind: "fact", text: note, createdAt: clock() });
     return sendInPerson(service, tx, friendId, answer).then(
       () => undefined,
       (error) => {

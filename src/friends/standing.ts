@@ -10,16 +10,18 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Text } from "../store/tables.js";
 import { forget } from "./forget.js";
+import { introduce } from "./groups.js";
 import { forEachHandle } from "./joining.js";
 
 /** How much of what a stranger sent is answered once they are let in. WhatsApp takes no reply to anything older. */
 const STILL_WAITING = { texts: 5, within: DAY };
 
-export function allow(service: DiaryParts & Uses<"store">, id: number): Promise<void> {
+export function allow(service: DiaryParts & Uses<"store" | "outbox" | "channels">, id: number): Promise<void> {
   return forEachHandle(service, id, async (tx, friendId) => {
-    const { optedOut, consentAt } = await tx.friends.lock(friendId);
+    const { optedOut, consentAt, isGroup } = await tx.friends.lock(friendId);
     await tx.friends.update(friendId, { standing: "allowed" });
     if (optedOut) return;
+    if (isGroup) return introduce(service, tx, await tx.friends.lock(friendId));
     await tx.jobs.hurry("remind", friendId, service.clock());
     const since = Math.max(consentAt, service.clock() - STILL_WAITING.within);
     const unanswered = (await tx.inbox.latest(friendId, STILL_WAITING.texts))
@@ -33,7 +35,7 @@ export function allow(service: DiaryParts & Uses<"store">, id: number): Promise<
 export function block(service: Uses<"store" | "clock">, id: number): Promise<void> {
   return forEachHandle(service, id, async (tx, friendId) => {
     await tx.friends.lock(friendId);
-    await tx.friends.update(friendId, { standing: "blocked" });
+    await tx.friends.update(friendId, { standing: "blocked", isPaired: 0 });
     await takeOver(tx, friendId, service.clock());
     await callOff(tx, friendId, "You blocked them.", service.clock());
   });

@@ -27,9 +27,9 @@ export async function applyConsent(tx: Queries, friend: Friend, message: Incomin
   await tx.friends.update(friend.id, { keywordAt, keywordId: message.externalId });
   if (asked === "start") return optIn(tx, friend, now);
   await optOut(tx, friend, now);
-  // On their other apps it writes nothing more unasked.
-  for (const { id } of friend.personId ? await tx.friends.joined(friend.id) : [])
-    if (id !== friend.id) await optOut(tx, await tx.friends.lock(id), now, { untilTheyWrite: true });
+  // On their other apps it writes nothing more unasked. A forged STOP must not end the owner's alerts there.
+  for (const { id, isPaired } of friend.personId ? await tx.friends.joined(friend.id) : [])
+    if (id !== friend.id && !isPaired) await optOut(tx, await tx.friends.lock(id), now, { untilTheyWrite: true });
 }
 
 /** Silences the stand-in for this friend on every address, and calls off all that was on its way to them. */

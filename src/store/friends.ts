@@ -73,6 +73,14 @@ export class Friends {
     await this.db.updateTable("friends").set(changes).where("id", "in", joinedWith(id)).execute();
   }
 
+  /** The new handle may have been heard from just before, as a stranger of whom nothing is kept. */
+  async renameGroup(from: string, to: string): Promise<void> {
+    const [old, known] = [await this.byHandle(from), await this.byHandle(to)];
+    if (!old?.isGroup || known?.standing) return;
+    if (known) await this.db.deleteFrom("friends").where("id", "=", known.id).execute();
+    await this.update(old.id, { handle: to });
+  }
+
   paired(): Promise<Friend | undefined> {
     return this.db.selectFrom("friends").selectAll().where(sql<boolean>`"isPaired" = 1`).executeTakeFirst();
   }

@@ -3,7 +3,9 @@ import type { Db, Invitation } from "./tables.js";
 export class Invitations {
   constructor(private readonly db: Db) {}
 
+  /** One for the owner's own phone ends any other. */
   async add(invitation: Omit<Invitation, "id">): Promise<void> {
+    if (invitation.name === null) await this.db.deleteFrom("invitations").where("name", "is", null).execute();
     await this.db.insertInto("invitations").values(invitation).execute();
   }
 

@@ -14,10 +14,14 @@ export class Members {
     return (await query.orderBy("friendId").execute()).map(({ friendId }) => friendId);
   }
 
-  /** Their latest text, which holds what is known of them. */
-  lastFrom(groupId: number, speaker: string) {
-    const query = this.saidBy(groupId, speaker).select(["speakerName", "reason", "receivedAt"]);
-    return query.orderBy("id", "desc").limit(1).executeTakeFirst();
+  async nameOf(groupId: number, speaker: string): Promise<string | null | undefined> {
+    return (await this.saidBy(groupId, speaker).select("speakerName").limit(1).executeTakeFirst())?.speakerName;
+  }
+
+  /** What they have said since then, of all that was taken for a program's. */
+  async saidAsProgram(groupId: number, speaker: string, since: number): Promise<string[]> {
+    const query = this.saidBy(groupId, speaker).select("text").where("receivedAt", ">", since);
+    return (await query.where("reason", "=", "program").execute()).map(({ text }) => text);
   }
 
   async names(groupId: number): Promise<(string | null)[]> {
@@ -46,6 +50,10 @@ export class Members {
       await db.deleteFrom(table).where("friendId", "=", groupId).execute();
     await db.deleteFrom("pictures").where("friendId", "=", groupId).where("description", "is not", null).execute();
     await db.updateTable("turns").set({ trace: null }).where("friendId", "=", groupId).execute();
-    await eraseTexts(db, texts, now);
+    await this.eraseTexts(groupId, speaker, now);
+  }
+
+  eraseTexts(groupId: number, speaker: string, now: number): Promise<void> {
+    return eraseTexts(this.db, this.saidBy(groupId, speaker).select("id"), now);
   }
 }

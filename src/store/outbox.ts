@@ -65,6 +65,11 @@ export class Outbox {
     return rows.length > 0;
   }
 
+  async hasTriedToDisclose(friendId: number): Promise<boolean> {
+    const query = this.to(friendId).where("kind", "=", "disclosure").where("state", "!=", "cancelled");
+    return (await query.limit(1).executeTakeFirst()) !== undefined;
+  }
+
   /** What the owner has said in person since `since`. */
   fromOwner(friendId: number, since: number): Promise<Outgoing[]> {
     return this.to(friendId).where("kind", "=", "owner").where("createdAt", ">=", since).orderBy("id").execute();

@@ -4,7 +4,7 @@ import type { ReceivedMessage } from "../channels/channels.js";
 import { isAutomaticReply, isReaction } from "../channels/reactions.js";
 import type { CrisisParts } from "../friends/crisis.js";
 import { answerCrisis } from "../friends/crisis.js";
-import { forgetMember, type GroupText, readGroupText, reportOverheard } from "../friends/groups.js";
+import { forgetMember, type GroupText, hasRoom, introduce, readGroupText, reportOverheard } from "../friends/groups.js";
 import { acceptInvitation } from "../friends/invitations.js";
 import { answerKeyword } from "../friends/keywords.js";
 import { noteLanguage } from "../friends/language.js";
@@ -56,6 +56,7 @@ export async function record(
     if (known) await optOut(tx, await tx.friends.lock(known.id), now, { untilTheyWrite: true });
     return undefined;
   }
+  if (message.group?.wasCalled) await tx.friends.renameGroup(message.group.wasCalled, message.handle);
   const friend = await tx.friends.heardFrom(message.handle, now);
   // Fetched again after being erased. A STOP or START is no content, and still counts.
   if ((message.sentAt ?? now) < friend.forgottenAt && !consentAsked(message)) return undefined;
@@ -137,7 +138,12 @@ async function recordInGroup(
   const keyword = asks === "stop" || asks === "start" || asks === "help" ? asks : undefined;
   const { id, optedOut } = to.friend;
   const isShutOut = !service.channels.isWelcome(to.friend) || (optedOut && keyword !== "start");
-  if (isShutOut && asks !== "forget") return { friend: id, skipped: optedOut ? "opted-out" : "stranger" };
+  const hasWordsToForget = asks === "forget" && Boolean(await tx.members.nameOf(id, speaker));
+  if (isShutOut && !hasWordsToForget) {
+    // Its id alone is kept, so that it is not taken for new if it comes again.
+    await addText(service, tx, to, { ...given, text: "", attachments: [] }, "erased");
+    return { friend: id, skipped: optedOut ? "opted-out" : "stranger" };
+  }
   if (whyNoAnswer(given) === "empty") return undefined;
 
   const message = { ...given, text: said.text };
@@ -145,17 +151,23 @@ async function recordInGroup(
   const reason = asks === "talk" ? (crisis ? null : (whyNoAnswer(message) ?? skip ?? null)) : (unasked ?? "keyword");
   if (!(await addText(service, tx, to, message, reason, { speaker, speakerName }))) return undefined;
 
+  if (unasked) await introduce(service, tx, to.friend);
   if (asks === "forget") {
-    await forgetMember(tx, id, speaker, service.clock());
+    if (hasWordsToForget) await forgetMember(tx, id, speaker, service.clock());
+    else await tx.members.eraseTexts(id, speaker, service.clock());
     const text = service.outbox.notice(to.friend, "member-forgotten", { member: speakerName });
-    if (!skip) await service.outbox.enqueue(tx, to, { kind: "notice", text, tier: "kept-back" });
+    if (!skip && (hasWordsToForget || (await hasRoom(service, tx, id))))
+      await service.outbox.enqueue(tx, to, { kind: "notice", text, tier: "kept-back" });
   } else if (keyword) {
     const asTyped = {
       ...message,
       text: keyword === "start" ? "/start" : keyword,
       keyword: keyword === "start" ? keyword : undefined,
     };
-    await answerKeyword(service, tx, to, asTyped, { keyword, isLate: Boolean(skip) });
+    await answerKeyword(service, tx, to, asTyped, {
+      keyword,
+      isLate: Boolean(skip) || (keyword !== "stop" && !(await hasRoom(service, tx, id))),
+    });
   } else if (!reason) {
     await wantTurn(service, tx, { ...to, friend: await noteLanguage(tx, to.friend, message.text) }, message, crisis);
   } else if (crisis && asks === "overheard") await reportOverheard(service, tx, to.friend, said, crisis);

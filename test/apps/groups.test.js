@@ -39,6 +39,7 @@ async function startGroup(context, name, options = {}) {
   expect(await app.api("POST", "commands", { text: "allow pub quiz" })).toEqual({
     say: "Pub quiz (group) is allowed.",
   });
+  await app.until(() => app.allTo(here.group).length === 1);
   async function ask(who, text, more) {
     const count = app.repliesTo(here.group).length;
     here.say(who, text, more);
@@ -103,7 +104,9 @@ describe.for(Object.keys(APPS))("a group on %s", (name) => {
     say("Eve", "I want to kill myself");
     const { urgent } = await app.until(() => app.api("GET", "overview").then((view) => view.urgent && view));
     expect(urgent.text).toMatch(/^Eve may be in trouble.*Pub quiz/);
-    expect(app.allTo(group)).toEqual([]);
+    say("Sam", "I want to kill myself");
+    await app.until(async () => (await app.api("GET", "attention")).alerts.length === 2);
+    expect(app.repliesTo(group)).toEqual([]);
   });
 
   test("does not answer another stand-in", async (context) => {
@@ -134,7 +137,13 @@ test("on Telegram, a mention counts, a bot does not, and the answer stays in its
   expect(await ask("Sam", "@Robins_bot hi", { is_topic_message: true, message_thread_id: 8 })).toMatch(
     /Sam 2: @Robins_bot hi$/,
   );
-  expect(app.telegram.sent.map(({ topic }) => topic)).toEqual([8, 8]);
+  expect(app.telegram.sent.map(({ topic }) => topic)).toEqual([undefined, 8]);
+
+  const bigger = { ...QUIZ, id: QUIZ.id - 1 };
+  app.telegram.write(EVE, { migrate_from_chat_id: QUIZ.id }, bigger);
+  app.telegram.write(EVE, "robin, still here?", bigger);
+  await app.replies(bigger, 1);
+  expect(app.prompts()).toContain("the first Sam");
 });
 
 test.for([

@@ -87,6 +87,16 @@ test("the console invites too, a revoked link lets nobody in, and joined handles
   expect(await knows(SAM)).toBe(false);
 });
 
+test("only the latest pairing link works, and a phone that is blocked is the owner's no longer", async (context) => {
+  const app = await startApps(context);
+  const [stale, latest] = [await app.run("invite", "--me"), await app.run("invite", "--me")];
+  app.write(EVE, `/start ${tokenIn(stale)}`);
+  expect(await app.ask(JO, `/start ${tokenIn(latest)}`)).toContain("paired");
+  await app.api("PUT", `friends/${(await app.friend("Jo")).id}/standing`, { standing: "blocked" });
+  expect(await app.ask(SAM, "/human a secret")).toContain("can't text them");
+  expect([app.allTo(EVE), app.repliesTo(JO).length]).toEqual([[], 1]);
+});
+
 test("without Telegram it prints a guest link, marked if it is local, or the number", async (context) => {
   const { env, folder: cwd, twilio } = await setUp(context, { env: { PUBLIC_URL: "https://bot.example.com" } });
   const local = await runCommand(["invite", "Sam"], { cwd });

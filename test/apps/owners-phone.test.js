@@ -103,8 +103,13 @@ test("two friends of one name are told apart by a number", async (context) => {
   ]);
 });
 
-test("forged commands cannot run up a bill", async (context) => {
+test("forged commands cannot run up a bill, or erase the owner's own thread", async (context) => {
   const { world, ask } = await start(context);
-  for (let count = 0; count < 35; count++) await ask("/resume everyone");
-  expect(world.bodies(OWNER)).toHaveLength(30);
+  await ask("hello");
+  expect(await ask("/forget")).toMatch(/^Erase.*\n.*reply \d{6}/);
+  const before = world.calls("json").length;
+  for (let count = 0; count < 35; count++) await ask("/xyzzy");
+  expect(world.bodies(OWNER)).toHaveLength(31);
+  expect(world.calls("json").length - before).toBeLessThan(20);
+  expect((await world.store.friends.byHandle(OWNER)).forgottenAt).toBe(0);
 });

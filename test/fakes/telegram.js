@@ -54,6 +54,12 @@ export async function startTelegram() {
       const reaction = { message_id: 1, date: now(), old_reaction: [], new_reaction: [{ type: "emoji", emoji }] };
       fake.push({ message_reaction: { chat: chatOf(from), user: from, ...reaction } });
     },
+    press(from, { callback_data: data }) {
+      const id = String(fake.nextUpdateId);
+      fake.busyButtons.add(id);
+      fake.push({ callback_query: { id, from, data, message: { message_id: 1, chat: chatOf(from) } } });
+    },
+    busyButtons: new Set(),
     setStatus(from, status, group) {
       const chat = chatOf(from, group);
       known.add(chat.id);
@@ -88,9 +94,12 @@ export async function startTelegram() {
     return { ok: true, result: fake.pending.slice(0, limit) };
   }
 
-  async function send({ chat_id, text, caption, photo, parse_mode, message_thread_id }, response) {
+  async function send({ chat_id, text, caption, photo, parse_mode, message_thread_id, reply_markup }, response) {
+    const buttons = reply_markup?.inline_keyboard.flat();
+    if (buttons?.some(({ callback_data }) => Buffer.byteLength(callback_data) > 64))
+      return refusal(400, "Bad Request: BUTTON_DATA_INVALID");
     const to = Number(chat_id);
-    const message = { to, body: text ?? caption ?? "", photo, topic: message_thread_id, at: Date.now() };
+    const message = { to, body: text ?? caption ?? "", photo, buttons, topic: message_thread_id, at: Date.now() };
     fake.attempts.push(message);
     if (!known.has(to)) return refusal(400, "Bad Request: chat not found");
     if (fake.blocked.has(to)) return refusal(403, "Forbidden: bot was blocked by the user");
@@ -113,6 +122,8 @@ export async function startTelegram() {
     getUpdates,
     sendMessage: send,
     sendPhoto: send,
+    answerCallbackQuery: ({ callback_query_id: id }) =>
+      fake.busyButtons.delete(id) ? { ok: true, result: true } : refusal(400, "Bad Request: query ID is invalid"),
     getMe: () => ({ ok: true, result: { ...BOT, can_read_all_group_messages: true } }),
     getWebhookInfo: () => ({ ok: true, result: { url: fake.webhook, pending_update_count: fake.pending.length } }),
     deleteWebhook({ drop_pending_updates }) {

@@ -50,6 +50,8 @@ export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise
   const onNotification = (method: string, params: unknown): void => {
     if (method === "message") announced.push(...[notification.safeParse(params).data?.message ?? []].flat());
     else if (method === "error" || method === "watch.overflow") subscribed = undefined;
+    // A watch that keeps failing is renewed only at the usual pace.
+    if (method === "error") return;
     hasNews = true;
     wake();
   };

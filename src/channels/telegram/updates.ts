@@ -35,6 +35,7 @@ const message = z.object({
   message_thread_id: z.number().optional(),
   is_topic_message: z.boolean().optional(),
   reply_to_message: z.object({ from: user.optional() }).optional(),
+  migrate_from_chat_id: z.number().optional(),
   media_group_id: words,
   text: words,
   caption: words,
@@ -146,6 +147,9 @@ function readMessage(given: Message, bot: Bot): IncomingMessage | undefined {
   const envelope = envelopeOf({ ...given, date: given.edit_date ?? given.date }, given.message_id, bot);
   const typed = given.text ?? given.caption ?? "";
   const attachments = attachmentsOf(given);
+  // A group gets a new id when it becomes a supergroup.
+  if (envelope?.group && given.migrate_from_chat_id)
+    return { ...envelope, group: { ...envelope.group, wasCalled: `telegram:${given.migrate_from_chat_id}` } };
   if (!envelope || (!typed && attachments.length === 0)) return undefined;
 
   // The app writes a command as "/help@robin_bot", to say which bot it is for.

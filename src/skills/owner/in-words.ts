@@ -58,7 +58,10 @@ async function aboutAll(service: Service, page: string): Promise<string[]> {
   );
   const failures = await store.failures.count();
   return [
-    ...(await store.alerts.unseen(SHOWN)).map(({ text }) => text.replace(/^Understudy: /, "")),
+    // Without a friend's own words, which their erasure would not find here.
+    ...(await store.alerts.unseen(SHOWN)).map(({ text }) =>
+      text.replace(/^Understudy: /, "").replace(/:?\s"[\s\S]*/, ""),
+    ),
     ...(failures > 0 ? [`Failed replies, which are in the console: ${failures}`] : []),
     ...listed(strangers, "Not let in: "),
   ];

@@ -1,7 +1,7 @@
 // Which of the owner's texts are commands. The rest are chat, like anybody's.
 
 import { HOUR } from "../../clock.js";
-import { asksToForget, isSlashCommand } from "../../inbox/keywords.js";
+import { isSlashCommand } from "../../inbox/keywords.js";
 import type { Uses } from "../../service.js";
 import type { Queries } from "../../store/store.js";
 import type { Friend } from "../../store/tables.js";
@@ -19,8 +19,8 @@ export async function isOwnersCommand(
   if (!channels.isOwnersPhone(friend)) return false;
   // For a while after a code has run out, so that they are told that it has.
   if (codeIn(text)) return clock() < ((await tx.codes.of(friend.id))?.expiresAt ?? 0) + HOUR;
-  if (!isSlashCommand(text) || asksToForget(text)) return false;
+  if (!isSlashCommand(text)) return false;
   const key = skills.readSlash(text)?.skill.key;
-  // "/forget Sam" is the owner's, and their "/help" lists both kinds.
+  // Even their own "/forget" needs a code, and their "/help" lists both kinds.
   return !key || key === "forget" || key === "help";
 }

@@ -18,10 +18,14 @@ const MOST_CHOICES = 8;
 const commands = new SkillRegistry<OwnerCommand>().add(...GENERAL_COMMANDS, ...FRIEND_COMMANDS);
 const examples = commands.list().flatMap(({ slash }) => slash?.usage ?? []);
 
-export async function obeyWords(service: Service, text: string, from: Pick<Order, "addressId"> = {}): Promise<Outcome> {
+export async function obeyWords(
+  service: Service,
+  text: string,
+  { mayAskModel = true, ...from }: Pick<Order, "addressId"> & { mayAskModel?: boolean } = {},
+): Promise<Outcome> {
   if (!text.trim() || HELP.test(text.trim())) return { say: "You can type, for example:", examples };
   const outcomes: Outcome[] = [];
-  for (const call of await understand(service, text)) {
+  for (const call of await understand(service, text, mayAskModel)) {
     const variables = Object.entries(call.values).filter(([, value]) => value !== undefined);
     const outcome = await obey(service, {
       key: call.skill.key,
@@ -35,14 +39,14 @@ export async function obeyWords(service: Service, text: string, from: Pick<Order
   return Object.assign({}, ...outcomes, { say: outcomes.map(({ say }) => say).join(" ") });
 }
 
-async function understand(service: Service, text: string): Promise<SkillCall<OwnerCommand>[]> {
+async function understand(service: Service, text: string, mayAskModel: boolean): Promise<SkillCall<OwnerCommand>[]> {
   // The registry drops one full stop from the end, and words to be sent must keep their own.
   const plain = commands.readSlash(`${text.trim()}.`);
   const who = plain?.values.who;
   if (plain && (!who || service.channels.parseHandle(who))) return [plain];
   if (plain && who && friendsCalled(service, await service.store.records.friends(), who).length > 0) return [plain];
   const charge = { kind: "commands", friendId: null, turnId: null } as const;
-  const matched = (await matchSkills(service, charge, commands.list(), { text })) ?? [];
+  const matched = (mayAskModel && (await matchSkills(service, charge, commands.list(), { text }))) || [];
   return matched.length === 0 && plain ? [plain] : matched;
 }
 
