@@ -1,8 +1,16 @@
 import { html, matches, startFake } from "./service.js";
 
-/** `pages` are `{ title, date, text }`, with any field of a result to add or replace in `row`. */
+/**
+ * `pages` are `{ title, date, text }`, with any field of a result to add or replace in `row`. Until `blockedUntil` it
+ * shows a CAPTCHA, and each request starts that hour again.
+ */
 export function startChroniclingAmerica() {
-  return startFake({ pages: [] }, ({ url }, { pages, url: base }) => {
+  return startFake({ pages: [], blockedUntil: 0 }, ({ url }, fake) => {
+    const { pages, url: base } = fake;
+    if (Date.now() < fake.blockedUntil) {
+      fake.blockedUntil = Date.now() + 3_600_000;
+      return { body: html("One moment", '<form class="captcha">Show that you are a person.</form>') };
+    }
     const get = (name) => url.searchParams.get(name);
     if (url.pathname === "/text-services/word-coordinates-service") {
       if (get("full_text") !== "1") return { headers: { "content-type": "text/xml" }, body: "<alto/>" };
@@ -40,13 +48,17 @@ export function startChroniclingAmerica() {
   });
 }
 
-/** `records` are `{ label, early, late, text, facts }`, with any field of a result to add or replace in `row`. */
+/**
+ * `records` are `{ label, early, late, text, facts }`, with any field of a result to add or replace in `row`, and of the
+ * full record in `fields`. A fact is `{ name, values, event, group, language }`.
+ */
 export function startOpenContext() {
   return startFake({ records: [] }, ({ url, headers }, { records, url: base }) => {
     if (headers["user-agent"] !== "oc-api-client") return { status: 403, body: "Forbidden" };
     const get = (name) => url.searchParams.get(name);
     const record = records[/^\/subjects\/(\d+)\.json$/.exec(url.pathname)?.[1]];
-    if (record) return { json: { label: record.label, "oc-gen:has-obs": [{ id: "#obs-1", ...record.facts }] } };
+    if (record)
+      return { json: { label: record.label, "oc-gen:has-obs": observations(record.facts), ...record.fields } };
     if (url.pathname !== "/query/.json") return undefined;
 
     const [from, to] = [Number(get("allevent-start") ?? "-Infinity"), Number(get("allevent-stop") ?? "Infinity")];
@@ -67,4 +79,20 @@ export function startOpenContext() {
     if (!get("response")?.includes("metadata")) return { json: rows };
     return { json: { totalResults: hits.length, ...(rows.length > 0 && { "oc-api:has-results": rows }) } };
   });
+}
+
+/** A fact of a named event or group sits one level down for each, and text is keyed by its language. */
+function observations(facts = []) {
+  const observation = { id: "#obs-1", label: "Main Observation" };
+  const inside = (node, key, label) => {
+    if (!label) return node;
+    node[key] ??= [];
+    if (!node[key].some((inner) => inner.label === label)) node[key].push({ id: `#${label}`, label });
+    return node[key].find((inner) => inner.label === label);
+  };
+  for (const { name, values, event, group, language = "en" } of facts) {
+    const node = inside(inside(observation, "oc-gen:has-events", event), "oc-gen:has-attribute-groups", group);
+    node[`oc-pred:${name}`] = values.map((value) => (typeof value === "string" ? { [`@${language}`]: value } : value));
+  }
+  return facts.length > 0 ? [observation] : [];
 }

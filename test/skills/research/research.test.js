@@ -58,26 +58,46 @@ test("a second page is fetched while there is room, and no more", async (context
 
 test("archaeological records are read in full, and ordered across the start of the era", async (context) => {
   const { session, openai, openContext, calls } = await startSearchWorld(context);
-  const facts = {
-    "oc-pred:24-fabric": [{ label: "Bucchero" }],
-    "oc-pred:note": [{ "xsd:string": "<p>Burnt</p>" }],
-    "oc-pred:24-weight": [31],
-  };
+  const facts = [
+    { name: "24-fabric", values: [{ label: "Bucchero" }] },
+    { name: "note", values: ["<p>Burnt</p>"] },
+    { name: "24-weight", values: [31, 0], group: "Sizes" },
+    { name: "24-find-spot", values: ["sotto il focolare"], language: "it", event: "Dig of 1971" },
+    { name: "24-mended", values: [false], event: "Dig of 1971", group: "Care" },
+  ];
+  const fields = { "dc-terms:description": [{ "@de": "Ein Webgewicht" }] };
   openContext.records = [
     { label: "Undated", text: "loom weight" },
     { label: "Roman", early: 50, late: 50, text: "loom weight" },
-    { label: "Etruscan", early: -700, late: -535.0, text: "a loom weight", facts },
+    { label: "Etruscan", early: -700, late: -535.0, text: "a loom weight", facts, fields },
   ];
   researcher(openai, "open-context", [query("loom", -800), query("chariot")]);
   const report = await research(session, "Who wove?", { source: "Open Context", template: "Timeline" });
   expect(titles(report)).toEqual(["Etruscan", "Roman", "Undated"]);
   expect(report.html).toContain("700 BCE to 535 BCE");
-  expect(JSON.parse(calls("json")[1].messages[1].content).item.text).toBe(
-    "a loom weight\nfabric: Bucchero\nnote: Burnt\nweight: 31",
-  );
+  expect(JSON.parse(calls("json")[1].messages[1].content).item.text.split("\n")).toEqual([
+    "a loom weight",
+    "Ein Webgewicht",
+    "fabric: Bucchero",
+    "note: Burnt",
+    "Sizes, weight: 31, 0",
+    "Dig of 1971, find spot: sotto il focolare",
+    "Dig of 1971, Care, mended: false",
+  ]);
+  expect(report.html).not.toContain("could not be fetched");
   expect(searchesOf(openContext)[0]).toMatchObject({ q: "loom", "allevent-start": "-800" });
   expect(calls("json")[0].response_format.json_schema.schema.properties.source.enum).toEqual(["open-context"]);
   expect(calls("json").at(-1).messages[0].content).toContain("each stage of events");
+});
+
+test.for([
+  ["facts in an unknown place", { "oc-gen:has-obs": [{ id: "#obs-1", "oc-gen:has-layers": [{ "oc-pred:a": [1] }] }] }],
+  ["no record at all", { label: undefined, error: "Try later" }],
+])("an answer with %s is not counted as read in full", async ([, fields], context) => {
+  const { session, openai, openContext } = await startSearchWorld(context);
+  openContext.records = [{ label: "Spindle", text: "a spindle", fields }];
+  researcher(openai, "open-context", [query("spindle")]);
+  expect((await research(session, "Who spun?")).html).toContain("The full text of 1 item could not be fetched.");
 });
 
 test("whatever an archive, a model or a friend writes stays text", async (context) => {
@@ -120,7 +140,6 @@ test.for([
 
 test.for([
   ["is down", { status: 502 }],
-  ["shows a challenge page", { body: "<html>Are you human?</html>" }],
   ["has changed its format", { json: { items: [] } }],
   ["hangs", { fault: "hang" }],
 ])("an archive that %s is unreachable, and is soon left alone", async ([, answer], context) => {

@@ -1,10 +1,13 @@
 import { z } from "zod";
+import { SearchError } from "../../api/search-error.js";
 import { rowsOf, withoutTags } from "../../web/text.js";
 import { citable, type Item, type Source } from "../source.js";
 
 const ROWS = 5;
 /** A snippet of this many characters says enough about a record. */
 const ENOUGH = 400;
+
+const MOST_FACTS = 200;
 
 const words = z.string().catch("");
 const year = z
@@ -30,7 +33,8 @@ const rowShape = z.object({
 });
 /** With no hits, the list is left out. */
 const answerShape = z.object({ totalResults: z.number(), "oc-api:has-results": rowsOf(rowShape).default([]) });
-const recordShape = z.object({ "oc-gen:has-obs": rowsOf(z.record(z.string(), z.unknown())).catch([]) });
+const nodesShape = rowsOf(z.record(z.string(), z.unknown())).catch([]);
+const recordShape = z.looseObject({ label: z.string(), "oc-gen:has-obs": nodesShape });
 
 export default {
   holds: "records of archaeological sites, excavations and finds from around the world",
@@ -58,28 +62,44 @@ export default {
     if (item.text.length >= ENOUGH) return undefined;
     const url = new URL(item.url);
     url.pathname += ".json";
-    const observations = (await getJson(url.href, recordShape))["oc-gen:has-obs"];
-    const facts = observations.flatMap(Object.entries).filter(([key]) => key.startsWith("oc-pred:"));
-    const lines = facts.slice(0, 200).map(([key, values]) => {
-      const name = key.replace(/^oc-pred:(\d+-)?/, "").replaceAll("-", " ");
-      return withoutTags(
-        `${name}: ${[values]
-          .flat()
-          .slice(0, 20)
-          .map((value) => describe(value))
-          .join(", ")}`,
-        2_000,
-      );
-    });
-    return [item.text, ...lines].join("\n");
+    const record = await getJson(url.href, recordShape);
+    const observed = record["oc-gen:has-obs"].flatMap((observation) => factsIn(observation, []));
+    if (record["oc-gen:has-obs"].length > 0 && observed.length === 0) {
+      throw new SearchError("unreadable", `Open Context's record "${item.title}" is in a form that cannot be read.`);
+    }
+    // A project's abstract and a document's words are on the record itself.
+    const texts = Object.values(record)
+      .flat()
+      .flatMap((value) => textOf(value) ?? []);
+    const lines = [...texts.map((text) => withoutTags(text, 20_000)), ...observed];
+    return [item.text, ...lines.slice(0, MOST_FACTS)].join("\n");
   },
 } satisfies Source;
 
-/** A value is a number, a linked term with a label, or text filed under its type or language. */
-function describe(value: unknown, depth = 0): string {
+/** An observation holds events, and an event groups of attributes. Either level is left out where it is the default. */
+function factsIn(node: Record<string, unknown>, headings: string[]): string[] {
+  return Object.entries(node).flatMap(([key, values]) => {
+    if (/^oc-gen:has-(events|attribute-groups)$/.test(key) && headings.length < 2) {
+      return nodesShape.parse(values).flatMap((inner) => factsIn(inner, [...headings, words.parse(inner.label)]));
+    }
+    if (!key.startsWith("oc-pred:")) return [];
+    const name = [...headings, key.replace(/^oc-pred:(\d+-)?/, "").replaceAll("-", " ")].filter(Boolean).join(", ");
+    const said = [values].flat().slice(0, 20).map(describe).filter(Boolean).join(", ");
+    return said ? withoutTags(`${name}: ${said}`, 2_000) : [];
+  });
+}
+
+/** A value is a number, a date, true or false, a linked term with a label, or text. */
+function describe(value: unknown): string {
   if (typeof value !== "object" || !value) return String(value ?? "");
-  const { label, "xsd:string": text, "@en": english, en } = value as Record<string, unknown>;
-  return depth < 2 ? describe(label ?? text ?? english ?? en, depth + 1) : "";
+  return "label" in value ? words.parse(value.label) : (textOf(value) ?? "");
+}
+
+/** Text is filed under its language, as in { "@it": "fuseruola" }. */
+function textOf(value: unknown): string | undefined {
+  if (typeof value !== "object" || !value) return undefined;
+  const text = Object.entries(value).find(([key]) => /^@[a-z]{2,3}(-|$)/.test(key))?.[1];
+  return typeof text === "string" ? text : undefined;
 }
 
 function toItem(row: z.infer<typeof rowShape>, base: string): Item | undefined {
