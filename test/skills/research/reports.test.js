@@ -59,7 +59,8 @@ test.for([
   ["0.0.0.0", "http://localhost:4000/reports/"],
   ["::1", "http://[::1]:4000/reports/"],
 ])("with no PUBLIC_URL and HOST %s, the link starts %s", async ([HOST, start], context) => {
-  const channel = fakeChannel();
+  const plain = fakeChannel();
+  const channel = { ...plain, policy: (address) => ({ ...plain.policy(address), opensLocalLinks: true }) };
   const env = { PUBLIC_URL: "", HOST, PORT: "4000" };
   const world = await startSearchWorld(context, { env, twilio: false, added: { ...added, channels: [channel] } });
   await channel.start(hostFor(world.service, channel, context.signal));
