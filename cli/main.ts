@@ -90,7 +90,7 @@ program
 program
   .command("research <question...>")
   .description("dig into old newspapers or archaeological records, and write a report")
-  .option("--source <name>", "chronicling-america or open-context (default: the one that suits the question)")
+  .option("--source <name>", "chronicling-america, open-context or openalex (default: the one that suits the question)")
   .option("--template <name>", "the report's shape: summary (default), timeline or evidence")
   .option("--out <folder>", "where to save the report, the queries and the raw results")
   .action(async (words, flags) => (await import("./research.js")).research(words, flags));

@@ -2,19 +2,26 @@ import { z } from "zod";
 import { SEARCH_FAILED } from "../api/search-error.js";
 import { defineSkill } from "../api/skill.js";
 
-const NO_REPORT = { ...SEARCH_FAILED, nothing: "I found nothing on that in the newspaper and archaeology archives." };
+const NO_REPORT = { ...SEARCH_FAILED, nothing: "I found nothing on that in the archives that I can search." };
 
 export const dig = defineSkill({
   key: "dig",
-  about: "They ask for research in old American newspapers or in archaeological records.",
-  examples: ["dig into the 1906 earthquake", "what did the papers say about the first flight?"],
+  about: "They ask for research in old American newspapers, archaeological records or scholarly papers.",
+  examples: [
+    "dig into the 1906 earthquake",
+    "what did the papers say about the first flight?",
+    "dig into the studies on naps",
+  ],
   variables: z.object({
     question: z.string().meta({
       description: "the research question, made to stand alone, with nothing personal in it",
       question: "What should I dig into?",
     }),
   }),
-  slash: { usage: "/dig a question of history", pattern: /^\/(?:dig(?: into)?|research)(?: (?<question>.*))?$/i },
+  slash: {
+    usage: "/dig a question of history or science",
+    pattern: /^\/(?:dig(?: into)?|research)(?: (?<question>.*))?$/i,
+  },
   meanwhile: "Digging in the archives. This can take a few minutes.",
   async find({ question }, { session }) {
     const found = await (await import("../research/research.js")).research(session, question);

@@ -41,9 +41,12 @@ export async function plan(
     material: { question },
     maxTokens: 400,
   });
-  const tidied = planned.queries.map(tidy).filter(({ words }) => words);
-  const queries = [...new Map(tidied.map((query) => [JSON.stringify(query).toLowerCase(), query])).values()];
   const source = sources.get(planned.source);
+  const tidied = planned.queries
+    .map(tidy)
+    .map((query) => source?.adapt?.(query) ?? query)
+    .filter(({ words }) => words);
+  const queries = [...new Map(tidied.map((query) => [JSON.stringify(query).toLowerCase(), query])).values()];
   return source && queries.length > 0 ? { source, queries: queries.slice(0, MOST_QUERIES) } : undefined;
 }
 

@@ -31,6 +31,8 @@ export interface Source {
   /** What it holds, in a line. The report shows it, and the model chooses by it. */
   holds: string;
   service(web: WebSettings): OutsideService;
+  /** The query as this archive can take it. One that is left with no words is not made. */
+  adapt?(query: Query): Query;
   /** Pages count from 1. */
   searchUrl(base: string, query: Query, page: number): string;
   /** Turns the archive's answer into items, and says how many there are in all. */
@@ -50,7 +52,7 @@ export async function loadSources(): Promise<Map<string, Source>> {
   return sources;
 }
 
-/** A link in an archive's answer, if it is fit to cite. Both archives still write their own address with http. */
+/** A link in an archive's answer, if it is fit to cite. Some archives still write their own address with http. */
 export function citable(link: string | undefined, base: string): URL | undefined {
   if (!link || link.length > 1_000 || !URL.canParse(link, base)) return undefined;
   const [url, home] = [new URL(link, base), new URL(base)];

@@ -1,11 +1,10 @@
-import { DAY, MINUTE } from "../../clock.js";
-import { readRetryAfter } from "../../models/retry-after.js";
 import type { OutsideService, WebSettings } from "../../settings/web.js";
 import type { Paces } from "../../store/paces.js";
 import { SearchError } from "../api/search-error.js";
 import type { Link } from "../api/search-session.js";
 import { mayOpen } from "./address-rule.js";
-import { awaitTurn, retrying } from "./pace.js";
+import { awaitTurn, pause, retrying } from "./pace.js";
+import { captchaIn, refusalOf } from "./refusal.js";
 import { notPublic, request } from "./request.js";
 
 const MOST_REDIRECTS = 5;
@@ -49,31 +48,38 @@ async function follow(
     const name = service?.name ?? url.host;
     if (service) await awaitTurn(paces, service, deadline);
 
+    const isOwnOrigin = service !== undefined && new URL(service.url).origin === url.origin;
     const startedAt = Date.now();
-    const { status, headers, bytes } = await request(url, {
+    const answer = await request(url, {
       name,
-      headers: { accept, "user-agent": service?.userAgent ?? web.pageUserAgent },
+      headers: {
+        accept,
+        "user-agent": service?.userAgent ?? web.pageUserAgent,
+        ...(isOwnOrigin && service.apiKey && { authorization: `Bearer ${service.apiKey}` }),
+      },
       mayBeLocal: trusted.includes(url.origin),
+      readsErrors: service?.showsCaptcha,
       timeoutMs: Math.min(timeLeft, deadline - startedAt),
     });
     timeLeft -= Date.now() - startedAt;
-    if (status < 300) return { url: url.href, contentType: headers.get("content-type") ?? "", bytes };
+    const { status, headers, bytes } = answer;
+    const captcha = service?.showsCaptcha && captchaIn(answer, service, isOwnOrigin && accept === "application/json");
+    if (!captcha && status < 300) return { url: url.href, contentType: headers.get("content-type") ?? "", bytes };
 
     const location = headers.get("location");
-    if (REDIRECTS.includes(status) && location && URL.canParse(location, url.href)) {
+    if (!captcha && REDIRECTS.includes(status) && location && URL.canParse(location, url.href)) {
       address = new URL(location, url).href;
       continue;
     }
-    const wait = Math.min(DAY, readRetryAfter(headers) || (status === 429 ? (service?.blockMs ?? MINUTE) : 0));
-    if (service && wait > 0) await paces.pause(service.name, Date.now() + wait);
-    if (status === 429) throw new SearchError("unreachable", `${name} asked us to slow down (HTTP 429).`, wait);
-    if (status === 408 || status >= 500) throw new SearchError("unreachable", `${name} failed (HTTP ${status}).`, wait);
-    throw new SearchError("unreadable", `${name} refused the request (HTTP ${status}).`);
+    const { error, pauseMs } = captcha || refusalOf(answer, name, service);
+    if (service) await pause(paces, service, pauseMs);
+    throw error;
   }
   throw new SearchError("unreadable", `${new URL(link.url).host} redirects too many times.`);
 }
 
-/** A friend's link to Wikipedia counts against Wikipedia's rate limit like any other request. */
+/** A friend's link to Wikipedia counts against Wikipedia's rate limit like any other request, but gets no key. */
 function serviceAt({ origin }: URL, web: WebSettings): OutsideService | undefined {
-  return [web.wikipedia, web.chroniclingAmerica, web.openContext].find(({ url }) => new URL(url).origin === origin);
+  const services = [web.wikipedia, web.chroniclingAmerica, web.openContext, { ...web.openAlex, apiKey: undefined }];
+  return services.find(({ url }) => new URL(url).origin === origin);
 }

@@ -26,11 +26,21 @@ export async function retrying<Result>(deadline: number, work: () => Promise<Res
 }
 
 /** Waits for a turn to ask the service. Requests are evenly spaced, whichever process makes them. */
-export async function awaitTurn(paces: Paces, { name, perMinute }: OutsideService, deadline: number): Promise<void> {
+export async function awaitTurn(paces: Paces, service: OutsideService, deadline: number): Promise<void> {
+  const { name, perMinute } = service;
   const latest = Math.min(deadline, Date.now() + LONGEST_QUEUE);
   do {
-    const turn = await paces.book(name, Date.now(), Math.ceil(MINUTE / perMinute), latest);
+    const turn = await paces.book(limitOf(service), Date.now(), Math.ceil(MINUTE / perMinute), latest);
     if (turn === undefined) throw new SearchError("unreachable", `${name}'s rate limit leaves no room just now.`);
     await sleep(Math.max(0, turn - Date.now()));
-  } while ((await paces.pausedUntil(name)) > Date.now());
+  } while ((await paces.pausedUntil(limitOf(service))) > Date.now());
+}
+
+export async function pause(paces: Paces, service: OutsideService, ms: number): Promise<void> {
+  if (ms > 0) await paces.pause(limitOf(service), Date.now() + ms);
+}
+
+/** A key has an allowance of its own, so adding one ends a pause that was earned without it. */
+function limitOf({ name, apiKey }: OutsideService): string {
+  return apiKey ? `${name} with a key` : name;
 }

@@ -12,7 +12,7 @@ const READABLE_TYPES = /^$|^text\/|json|xml/i;
 export interface Answer {
   status: number;
   headers: Response["headers"];
-  /** Empty unless the status is a success. */
+  /** Empty unless the status is a success, or `readsErrors` is set. */
   bytes: Buffer;
 }
 
@@ -21,6 +21,7 @@ export interface RequestOptions {
   name: string;
   headers: Record<string, string>;
   mayBeLocal: boolean;
+  readsErrors?: boolean;
   timeoutMs: number;
 }
 
@@ -31,12 +32,15 @@ export function notPublic(name: string): SearchError {
   );
 }
 
-export async function request(url: URL, { name, headers, mayBeLocal, timeoutMs }: RequestOptions): Promise<Answer> {
+export async function request(url: URL, options: RequestOptions): Promise<Answer> {
+  const { name, headers, mayBeLocal, readsErrors, timeoutMs } = options;
   const dispatcher = new Agent({ connect: mayBeLocal ? {} : { lookup: publicOnly(name) } });
   const signal = AbortSignal.timeout(Math.max(1, Math.ceil(timeoutMs)));
   try {
     const response = await fetch(url, { headers, dispatcher, signal, redirect: "manual" });
-    const bytes = response.ok ? await readBody(response, name) : Buffer.alloc(0);
+    let bytes: Buffer = Buffer.alloc(0);
+    if (response.ok) bytes = await readBody(response, name);
+    else if (readsErrors) bytes = await readBody(response, name).catch(() => bytes);
     return { status: response.status, headers: response.headers, bytes };
   } catch (error) {
     const cause = (error instanceof Error && error.cause) || error;

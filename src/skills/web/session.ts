@@ -4,7 +4,7 @@ import { Fault } from "../../errors.js";
 import type { ChatModel, Model } from "../../models/ports.js";
 import { parseJson, requestFor } from "../../models/structured.js";
 import type { Uses } from "../../service.js";
-import { SearchError } from "../api/search-error.js";
+import { attempt, SearchError } from "../api/search-error.js";
 import type { Found, SearchSession } from "../api/search-session.js";
 import { retrying } from "./pace.js";
 import { plainLine } from "./text.js";
@@ -43,10 +43,20 @@ function sessionUntil(deadline: number, service: Parts, owner: SearchOwner, step
   }
 
   async function searchBest(query: string): Promise<[name: string, results: Found[]]> {
-    const { searchSearxng, searchWikipedia } = await import("./search.js");
+    if (!web.searxng) return searchElsewhere(query);
+    const { searchSearxng } = await import("./search.js");
+    const found = await attempt(session, searchSearxng(session.getJson, web.searxng, query));
+    if (!(found instanceof SearchError)) return ["SearXNG", found];
+    const [name, results] = await searchElsewhere(query);
+    // SearXNG might have found something, so this is not yet "nothing".
+    if (results.length === 0) throw new SearchError("unreachable", `Searched ${name} instead, and found nothing.`);
+    return [name, results];
+  }
+
+  async function searchElsewhere(query: string): Promise<[name: string, results: Found[]]> {
     const { webSearch } = models;
-    if (web.searxng) return ["SearXNG", await searchSearxng(session.getJson, web.searxng, query)];
     if (webSearch) return ["the web", (await retrying(deadline, () => pay(webSearch, { query }))).results];
+    const { searchWikipedia } = await import("./search.js");
     return ["Wikipedia", await searchWikipedia(session.getJson, web.wikipedia, query)];
   }
 

@@ -15,10 +15,11 @@ export async function startSite() {
   return site;
 }
 
-/** Answers every search with `results`, rows of `{ url, title, content }`. */
+/** Answers every search with `results`, rows of `{ url, title, content }`, unless its `limiter` is on. */
 export function startSearxng() {
-  return startFake({ results: [], formats: ["html", "json"] }, ({ url }, { results, formats }) => {
+  return startFake({ results: [], formats: ["html", "json"] }, ({ url, headers }, { results, formats, limiter }) => {
     if (url.pathname !== "/search") return undefined;
+    if (limiter && !/text\/html|(text|\*)\/\*/.test(headers.accept)) return { status: 429, body: "Too Many Requests" };
     const [query, format] = [url.searchParams.get("q"), url.searchParams.get("format") ?? "html"];
     if (!formats.includes(format)) return { status: 403, body: "Forbidden" };
     if (!query) return { status: 400, json: { error: "No query" } };
@@ -27,12 +28,15 @@ export function startSearxng() {
   });
 }
 
-/** Answers every search with `articles`, rows of `{ title, text }`, and serves each. */
+/** Answers every search with `articles`, rows of `{ title, text }`, and serves each. A caller with no contact gets ten searches a minute. */
 export function startWikipedia() {
   const keyOf = ({ title }) => title.replaceAll(" ", "_");
-  return startFake({ articles: [] }, ({ url, headers }, { articles }) => {
+  return startFake({ articles: [] }, ({ url, headers }, { articles, requests }) => {
     if (/^(node|undici|)$/.test(headers["user-agent"] ?? "")) return { status: 403, body: "Please set a user-agent" };
     if (url.pathname === "/w/rest.php/v1/search/page") {
+      const isKnown = /\S@\S+\.\w|https?:\/\/\S/.test(headers["user-agent"]);
+      const recent = requests.filter((one) => one.url.pathname === url.pathname && one.at > Date.now() - 60_000);
+      if (!isKnown && recent.length > 10) return { status: 429, headers: { "retry-after": "60" } };
       if (!url.searchParams.get("q")) return { status: 400, json: { failureCode: "missingparam" } };
       const pages = articles.map((article, id) => ({
         id,

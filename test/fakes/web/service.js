@@ -21,7 +21,7 @@ export function html(title, body) {
   return `<!doctype html><html><head><title>${title}</title></head><body>${body}</body></html>`;
 }
 
-/** Whether the text holds every word of the query, as both archives demand. */
+/** Whether the text holds every word of the query, as the archives demand. */
 export function matches(text, query) {
   return query.split(" ").every((word) => text.toLowerCase().includes(word.toLowerCase()));
 }

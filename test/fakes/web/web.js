@@ -1,4 +1,5 @@
 import { startChroniclingAmerica, startOpenContext } from "./archives.js";
+import { startOpenAlex } from "./openalex.js";
 import { startSearxng, startSite, startWikipedia } from "./search.js";
 
 export { html } from "./service.js";
@@ -14,6 +15,7 @@ export async function startWeb(context) {
     wikipedia: await startWikipedia(),
     newspapers: await startChroniclingAmerica(),
     openContext: await startOpenContext(),
+    openAlex: await startOpenAlex(),
   };
   context.onTestFinished(() => Promise.all(Object.values(fakes).map((fake) => fake.close())));
   const services = {
@@ -21,6 +23,7 @@ export async function startWeb(context) {
     WIKIPEDIA: fakes.wikipedia,
     CHRONICLING_AMERICA: fakes.newspapers,
     OPEN_CONTEXT: fakes.openContext,
+    OPENALEX: fakes.openAlex,
   };
   const env = { TRUSTED_PAGE_ORIGINS: fakes.site.url };
   for (const [name, { url }] of Object.entries(services)) {

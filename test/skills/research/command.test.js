@@ -26,7 +26,7 @@ test("refuses a wrong name or folder before spending anything", async (context) 
   const { run, folder, openai } = await startCommandWorld(context);
   writeFileSync(join(folder, "file"), "kept");
   for (const [flags, words] of [
-    [["--source", "jstor"], "chronicling-america, open-context"],
+    [["--source", "jstor"], "chronicling-america, open-context, openalex"],
     [["--template", "../web/look-up"], "evidence, summary, timeline"],
     [["--out", "file"], "--out needs a folder"],
   ]) {
