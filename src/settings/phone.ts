@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { IMessageSettings } from "../channels/imessage/channel.js";
 import type { TwilioSettings } from "../channels/twilio/settings.js";
 import { WHATSAPP_USER } from "../channels/twilio/settings.js";
-import { countryOf, toE164, toHandle } from "../phone-numbers.js";
+import { countryOf, spellingsOf, toDialled, toHandle } from "../phone-numbers.js";
 import { type SettingsReader, text, webUrl } from "./fields.js";
 
 export interface PhoneSettings {
@@ -13,7 +13,7 @@ export interface PhoneSettings {
   imessage?: IMessageSettings;
   /** That of a number which is written without one: the stand-in's own, or else the owner's. */
   homeCountry: CountryCode;
-  /** Numbers in E.164, email addresses and WhatsApp user ids, the owner's included. */
+  /** Numbers in E.164 in each of their spellings, email addresses and WhatsApp user ids, the owner's included. */
   allowed: Set<string> | "everyone";
 }
 
@@ -30,10 +30,12 @@ export function readPhoneSettings(reader: SettingsReader, publicUrl: string | un
   };
   const account = readAccount(reader, publicUrl);
   return {
-    twilio: account && { ...account, phoneNumber, ownerNumber: ownerNumber && toE164(ownerNumber, country), prices },
-    imessage: command ? { command, owner: ownerNumber, country } : undefined,
+    twilio: account && { ...account, phoneNumber, ownerNumber: ownerNumber && toDialled(ownerNumber, country), prices },
+    imessage: command ? { command, owner: ownerNumber && toHandle(ownerNumber, country), country } : undefined,
     homeCountry: country,
-    allowed: listed.includes("*") ? "everyone" : new Set(ownerNumber ? [...listed, ownerNumber] : listed),
+    allowed: listed.includes("*")
+      ? "everyone"
+      : new Set([...listed, ...(ownerNumber ? [ownerNumber] : [])].flatMap(spellingsOf)),
   };
 }
 
@@ -65,7 +67,7 @@ const NUMBER_EXAMPLE = "a phone number such as +1 415 555 0123";
 function phone(country: CountryCode, takesEmail = false) {
   return z
     .string()
-    .transform((written) => (takesEmail ? toHandle : toE164)(written, country))
+    .transform((written) => (takesEmail && written.includes("@") ? toHandle : toDialled)(written, country))
     .pipe(z.string({ error: `must be ${NUMBER_EXAMPLE}` }));
 }
 

@@ -11,6 +11,7 @@ import { turns } from "./migrations/008-turns.js";
 import { safeDefaults } from "./migrations/009-safe-defaults.js";
 import { knowing } from "./migrations/010-knowing.js";
 import { apps } from "./migrations/011-apps.js";
+import { numbers } from "./migrations/013-numbers.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -27,6 +28,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "009-safe-defaults": safeDefaults,
   "010-knowing": knowing,
   "011-apps": apps,
+  "013-numbers": numbers,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -1,4 +1,5 @@
 import type { Twilio } from "twilio";
+import { spellingsOf } from "../../phone-numbers.js";
 import type { Channel } from "../channel.js";
 import { contactAt } from "../contact.js";
 import { fetchAttachment } from "./attachments.js";
@@ -33,7 +34,9 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
       gets: "Carries every message, so it gets your number and all that is sent either way. So does your mobile carrier, or Meta if you use WhatsApp.",
     },
     // By SMS, since WhatsApp refuses free text a day after the owner last wrote. A Messaging Service picks its own sender.
-    owner: ownerNumber ? { handle: ownerNumber, medium: "sms", theirs: ownerNumber, ours: phoneNumber } : undefined,
+    owner: ownerNumber
+      ? { handle: spellingsOf(ownerNumber)[0], medium: "sms", theirs: ownerNumber, ours: phoneNumber }
+      : undefined,
     policy: (to) => twilioPolicy(settings, to),
     contact: ([known]) => contactAt(phoneNumber || known),
     parseHandle: (typed) => (WHATSAPP_USER.test(typed) ? typed : undefined),

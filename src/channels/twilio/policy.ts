@@ -2,7 +2,7 @@
 
 import segments from "sms-segments-calculator";
 import { DAY } from "../../clock.js";
-import { countryOf } from "../../phone-numbers.js";
+import { countryOf, spellingsOf } from "../../phone-numbers.js";
 import type { ChannelAddress, Policy } from "../channel.js";
 import { FREE } from "../channels.js";
 import type { TwilioSettings } from "./settings.js";
@@ -52,10 +52,10 @@ export function twilioPolicy(
   };
 }
 
-/** One person's SMS and WhatsApp share a number. A WhatsApp user id has none, and stays as it is. */
+/** One person's SMS and WhatsApp share a number, however each spells it. A WhatsApp user id has none, and stays as it is. */
 export function senderAt(from: string): { from: string; medium: string; handle: string } {
   const medium = from.startsWith("whatsapp:") ? "whatsapp" : "sms";
-  return { from, medium, handle: from.replace(/^(whatsapp|rcs):(?=\+)/, "") };
+  return { from, medium, handle: spellingsOf(from.replace(/^(whatsapp|rcs):(?=\+)/, ""))[0] };
 }
 
 /** One curly quote takes a whole SMS out of the GSM alphabet, and a segment from 160 characters down to 70. */

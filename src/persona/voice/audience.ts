@@ -3,7 +3,7 @@
 // Everyone else gets small talk: exchanges in which neither side tells of anything.
 
 import { parsePhoneNumberFromString } from "libphonenumber-js";
-import { countryOf } from "../../phone-numbers.js";
+import { countryOf, spellingsOf } from "../../phone-numbers.js";
 import type { ExchangeRow, VoiceFile } from "./file.js";
 import { readFact } from "./file.js";
 import { sealWith } from "./seal.js";
@@ -45,18 +45,22 @@ export function chatLinker(file: VoiceFile): (handle: string, homeCountry: strin
   const byKey = new Map(chats.flatMap((one, chat) => (isWithOnePerson(one) ? [[one.key, chat] as const] : [])));
   return (handle, homeCountry, keys = []) => [
     ...new Set([
-      ...spellingsOf(handle, homeCountry).flatMap((spelling) => byHandle.get(seal(`chat ${spelling}`)) ?? []),
+      ...spellingsOf(handle)
+        .flatMap((one) => writtenForms(one, homeCountry))
+        .flatMap((spelling) => byHandle.get(seal(`chat ${spelling}`)) ?? []),
       ...keys.flatMap((key) => byKey.get(key) ?? []),
     ]),
   ];
 }
 
-function spellingsOf(handle: string, homeCountry: string): string[] {
+function writtenForms(handle: string, homeCountry: string): string[] {
   const number = handle.startsWith("+") ? parsePhoneNumberFromString(handle) : undefined;
   if (!number) return handle.includes("@") ? [handle.toLowerCase()] : [];
   const digits = handle.slice(1);
   const isHome = countryOf(handle) === homeCountry;
-  const national = isHome ? [number.nationalNumber, number.formatNational().replace(/\D/g, "")] : [];
+  // An outdated spelling could be read as another number: Mexico's 1 55… as one in the United States.
+  const national =
+    isHome && number.isPossible() ? [number.nationalNumber, number.formatNational().replace(/\D/g, "")] : [];
   // Without its "+", a foreign number could be somebody's at home.
   return [
     handle,
