@@ -1,6 +1,7 @@
 // Receiving only records, so that a webhook is answered at once. The one thing that cannot wait for a turn is a helpline.
 
 import type { ReceivedMessage } from "../channels/channels.js";
+import { tapbackQuotes } from "../channels/tapbacks.js";
 import type { Uses } from "../service.js";
 import type { Tables } from "../store/tables.js";
 import { type RecordParts, record, type Seen, whyNoAnswer } from "./record.js";
@@ -17,9 +18,11 @@ export async function receive(
   { skip, cursor, ...seen }: Seen & { cursor?: Tables["cursors"] } = {},
 ): Promise<void> {
   const { store, safety, log } = service;
-  // The screen job asks the encoder, so that no webhook waits for it. A text that will have no job is read here.
-  const hasNoJob = !message.group && (whyNoAnswer(message) ?? skip ?? message.edits) !== undefined;
-  const crisis = (hasNoJob ? await safety.crisisIn(message.text) : safety.plainCrisisIn(message.text)) ?? seen.crisis;
+  // The screen job asks the encoder, so that no webhook waits for it. A text that may have no job is read here.
+  const isSkipped = (whyNoAnswer(message) ?? skip ?? message.edits) !== undefined;
+  const mayHaveNoJob = !message.group && (isSkipped || tapbackQuotes(message.text).length > 0);
+  const crisis =
+    (mayHaveNoJob ? await safety.crisisIn(message.text) : safety.plainCrisisIn(message.text)) ?? seen.crisis;
   const stored = await store.transaction(async (tx) => {
     const result = message.from === message.to ? undefined : await record(service, tx, message, { crisis, skip });
     if (cursor) await tx.marks.setCursor(cursor);

@@ -2,6 +2,7 @@
 
 import type { ReceivedMessage } from "../channels/channels.js";
 import { isAutomaticReply, isReaction } from "../channels/reactions.js";
+import { isQuoted, tapbackQuotes } from "../channels/tapbacks.js";
 import type { CrisisParts } from "../friends/crisis.js";
 import { answerCrisis } from "../friends/crisis.js";
 import { forgetMember, type GroupText, readGroupText, reportOverheard } from "../friends/groups.js";
@@ -22,6 +23,8 @@ import type { Crisis, Friend, SkipReason } from "../store/tables.js";
 
 export const LIMITS = { textLength: 4096, attachments: 10, attachmentBytes: 20 * 1024 * 1024 };
 const PROFILE_NAME_LENGTH = 60;
+/** How many messages back, on each side, a tapback is looked for. */
+const TAPBACK_REACH = 100;
 
 /** A text that has had no turn for this long is shown to the moderation endpoint without one. */
 export function heldUpAfter({ burstWaitMs }: { burstWaitMs: number }): number {
@@ -47,7 +50,7 @@ export async function record(
   service: RecordParts,
   tx: Queries,
   message: ReceivedMessage,
-  seen: Seen,
+  given: Seen,
 ): Promise<Recorded | undefined> {
   const now = service.clock();
   if (message.keyword === "blocked") {
@@ -58,11 +61,12 @@ export async function record(
   const friend = await tx.friends.heardFrom(message.handle, now);
   // Fetched again after being erased. A STOP or START is no content, and still counts.
   if ((message.sentAt ?? now) < friend.forgottenAt && !consentAsked(message)) return undefined;
-  if (message.edits && (await isOnlyAnEdit(tx, friend, message, seen))) return undefined;
+  if (message.edits && (await isOnlyAnEdit(tx, friend, message, given))) return undefined;
+  const seen = await withTapback(tx, friend, message.text, given);
 
   const { medium, from: theirs, to: ours } = message;
   const address = await tx.friends.heardAt({ friendId: friend.id, medium, theirs, ours }, message.sentAt ?? now);
-  const to = { address, friend: await noteSender(service, tx, { friend, address }, message) };
+  const to = { address, friend: await noteSender(service, tx, { friend, address }, message, seen) };
   if (!message.group) return recordPrivate(service, tx, to, message, seen);
   return recordInGroup(
     service,
@@ -72,6 +76,16 @@ export async function record(
     seen,
     await readGroupText(service, tx, to.friend, message, message.group),
   );
+}
+
+/** Marks a tapback in a language that `isReaction` does not know. A crisis in it still counts, unless it only quotes the helpline. */
+async function withTapback(tx: Queries, friend: Friend, text: string, seen: Seen): Promise<Seen> {
+  const quotes = tapbackQuotes(text);
+  if (quotes.length === 0) return seen;
+  const ours = (await tx.outbox.latest(friend.id, TAPBACK_REACH)).find((row) => isQuoted(row.text, quotes));
+  const quoted = ours ?? (await tx.inbox.latest(friend.id, TAPBACK_REACH)).find((row) => isQuoted(row.text, quotes));
+  if (!quoted) return seen;
+  return { skip: seen.skip ?? "reaction", crisis: ours?.kind === "helpline" ? undefined : seen.crisis };
 }
 
 /** An edit replaces the words, and starts no turn. One that holds a STOP or a new crisis is a message of its own. */
@@ -85,14 +99,20 @@ async function isOnlyAnEdit(tx: Queries, friend: Friend, message: ReceivedMessag
 }
 
 /** Gives the friend as this message leaves them, before it is read. */
-async function noteSender(service: RecordParts, tx: Queries, to: Recipient, message: ReceivedMessage): Promise<Friend> {
+async function noteSender(
+  service: RecordParts,
+  tx: Queries,
+  to: Recipient,
+  message: ReceivedMessage,
+  { skip }: Seen,
+): Promise<Friend> {
   const { profile, group, invitation } = message;
   const { id, returnsByWriting } = to.friend;
   if (profile || group) {
     const profileName = [...oneLine(profile?.name ?? "")].slice(0, PROFILE_NAME_LENGTH).join("") || null;
     await tx.friends.update(id, { profileName, username: profile?.username ?? null, isGroup: group ? 1 : 0 });
   }
-  if (returnsByWriting && !whyNoAnswer(message)?.match(/reaction|automatic/))
+  if (returnsByWriting && !(whyNoAnswer(message) ?? skip)?.match(/reaction|automatic/))
     await optIn(tx, to.friend, service.clock());
   if (invitation && !group)
     await acceptInvitation(service, tx, { ...to, friend: await tx.friends.lock(id) }, invitation);
@@ -102,7 +122,8 @@ async function noteSender(service: RecordParts, tx: Queries, to: Recipient, mess
 async function recordPrivate(service: RecordParts, tx: Queries, to: Recipient, message: ReceivedMessage, seen: Seen) {
   const { channels } = service;
   const now = service.clock();
-  if (!isReaction(message.text)) to.friend = await noteLanguage(tx, to.friend, message.text);
+  if (!isReaction(message.text) && seen.skip !== "reaction")
+    to.friend = await noteLanguage(tx, to.friend, message.text);
   const { friend } = to;
   const keyword = keywordOf(message, Boolean(friend.optedOut));
   const isWelcome = channels.isWelcome(friend);
