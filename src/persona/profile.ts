@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { IANAZone } from "luxon";
-import { parse } from "yaml";
+import { type Document, isMap, isScalar, isSeq, visit } from "yaml";
 import { z } from "zod";
 import { describeError, UserError } from "../errors.js";
+import { parseProfileYaml } from "./profile-yaml.js";
 import { oneLine } from "./words.js";
 
 /** Something a friend said, and the bubbles that answered it. */
@@ -18,7 +19,7 @@ const lines = z
   .union([words, z.array(words).min(1)], { error: "must be text, or a list of texts" })
   .transform((value) => [value].flat().flatMap((text) => text.split(/\s*\n\s*/)));
 
-const sentence = z.string({ error: "must be a sentence. Put it in quotes if it has a colon." }).transform(oneLine);
+const sentence = z.string({ error: "must be a sentence" }).transform(oneLine);
 const sentences = z
   .preprocess(
     (value) => (typeof value === "string" ? value.split("\n") : value),
@@ -31,6 +32,12 @@ const OWNS_UP = /\b(?:ai|ia|ki|(?:chat|ro)?bot|stand-?in)\b/i;
 
 const yesOrNo = z.stringbool({ error: "must be yes or no" }).default(false);
 
+const ADD_QUOTES = 'If a text has ": " or " #" in it, or starts with a symbol, add quotes around all of it.';
+
+function tidyKey(key: string): string {
+  return key.toLowerCase().replace(/[ -]/g, "_");
+}
+
 /** A set of keys in any letter case, where a key left blank counts as left out. */
 function section<Shape extends z.ZodRawShape>(shape: Shape) {
   const tidy = (value: unknown): unknown =>
@@ -38,14 +45,18 @@ function section<Shape extends z.ZodRawShape>(shape: Shape) {
       ? Object.fromEntries(
           Object.entries(value)
             .filter(([, entry]) => entry !== "")
-            .map(([key, entry]) => [key.toLowerCase().replace(/[ -]/g, "_"), entry]),
+            .map(([key, entry]) => [tidyKey(key), entry]),
         )
       : value;
   return z.preprocess(tidy, z.object(shape, { error: `must have the keys ${Object.keys(shape).join(", ")}` }));
 }
 
 const shape = {
-  name: z.string({ error: "is required: add a line such as `name: Sam`" }).trim().min(1).max(40),
+  name: z
+    .string({ error: "is required: add a line such as `name: Sam`" })
+    .trim()
+    .min(1)
+    .max(40, "must be 40 characters at most"),
   city: words.optional(),
   timezone: words
     .refine((zone) => IANAZone.isValidZone(zone), "must be a zone such as Europe/Lisbon or America/New_York")
@@ -89,20 +100,55 @@ export type Profile = z.infer<typeof profileSchema>;
 
 /** Reads persona.yaml. Keys that mean nothing to us are most likely typos, so they are handed back to be reported. */
 export function readProfile(path: string): { profile: Profile; unknownKeys: string[] } {
-  let document: unknown;
+  const text = readText(path);
+  const document = parseProfileYaml(text);
+  const lineAt = (offset = 0): number => text.slice(0, offset).split(/\r\n?|\n/).length;
+  const refusal = (problems: string[]) => new UserError(`${path} needs fixing:\n  ${problems.join("\n  ")}`);
+
+  const [error] = document.errors;
+  if (error) {
+    const fix = /TAB|DUPLICATE|MULTIPLE_DOCS/.test(error.code) ? "" : ` ${ADD_QUOTES}`;
+    throw refusal([`line ${lineAt(error.pos[0])} is not valid YAML (${error.message.split(" at line ")[0]}).${fix}`]);
+  }
+  visit(document, {
+    Alias(_, alias) {
+      if (!alias.resolve(document))
+        throw refusal([`line ${lineAt(alias.range?.[0])} starts a text with *. ${ADD_QUOTES}`]);
+    },
+  });
+
+  const values = document.toJS() || {};
+  const result = profileSchema.safeParse(values);
+  if (!result.success) {
+    throw refusal(
+      result.error.issues.map(({ path, message }) => {
+        const problem = `${describePath(path)} ${message}`;
+        const pair = /^must be (?:text|a sentence|a list of sentences)/.test(message) && pairAt(document, path);
+        return pair ? `${problem}, but line ${lineAt(pair.range?.[0])} has a colon. ${ADD_QUOTES}` : problem;
+      }),
+    );
+  }
+  const isKnown = (key: string): boolean => tidyKey(key) in shape;
+  return { profile: result.data, unknownKeys: Object.keys(values).filter((key) => !isKnown(key)) };
+}
+
+function readText(path: string): string {
   try {
-    // The failsafe schema reads every value as text, so that `me: no` and `me: 100` stay what they were typed as.
-    document = parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)), { schema: "failsafe" });
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
   } catch (error) {
     throw new UserError(`${path} cannot be read as UTF-8 YAML: ${describeError(error)}`);
   }
-  const result = profileSchema.safeParse(document || {});
-  if (!result.success) {
-    const problems = result.error.issues.map(({ path, message }) => `  ${describePath(path)} ${message}`);
-    throw new UserError(`${path} needs fixing:\n${problems.join("\n")}`);
+}
+
+/** The sentence at `path`, or in the list there, that YAML took for a key and its value. */
+function pairAt({ contents }: Document, path: PropertyKey[]) {
+  let node: unknown = contents;
+  for (const part of path) {
+    if (isSeq(node)) node = node.items[Number(part)];
+    else if (isMap(node))
+      node = node.items.find(({ key }) => isScalar(key) && tidyKey(String(key.value)) === part)?.value;
   }
-  const isKnown = (key: string): boolean => key.toLowerCase().replace(/[ -]/g, "_") in shape;
-  return { profile: result.data, unknownKeys: Object.keys(document as object).filter((key) => !isKnown(key)) };
+  return (isSeq(node) ? node.items : [node]).find(isMap);
 }
 
 function describePath(path: PropertyKey[]): string {

@@ -14,7 +14,7 @@ function read(context, contents) {
 
 test("persona.yaml is read as people type it", (context) => {
   const typed =
-    "\ufeffName: Robin\r\ncity:\r\nPhoto look: grainy\r\nhobby: x\r\nexamples:\r\n- friend: 100\r\n  Me: no\r\n";
+    "\ufeffName: Robin\r\ncity:\r\nPhoto look: grainy\rhobby: x\r\nexamples:\r\n- friend:\u00A0100\r\n  Me: no\r\n";
   expect(read(context, typed)).toMatchObject({
     profile: { name: "Robin", photo_look: "grainy", examples: [{ friend: "100", me: ["no"] }] },
     unknownKeys: ["hobby"],
@@ -24,10 +24,49 @@ test("persona.yaml is read as people type it", (context) => {
 test.for([
   ["", /name is required/],
   ["name: Robin\ntimezone: Lisbon\nexamples:\n- friend: hi", /timezone must be a zone[\s\S]*examples no\. 1 me/],
-  ["name: Robin\nbio: likes: bikes", /line 2/],
+  ["name: Robin\nbio: likes: bikes", /line 2 .*add quotes/],
+  ["name: Robin\nFacts:\n- Has a cat.\n- One rule: no socks", /line 4 .*add quotes/],
+  ["name: Robin\nexamples:\n- friend: hi\n  me:\n  - hey\n  - news: none", /line 6 .*add quotes/],
+  ["name: Robin\nexamples:\n- friend: hi\n  me: *waves*", /line 4 .*add quotes/],
+  ["name: Robin\nbio: the #1 fan\n  of rain", /line [23] .*add quotes/],
+  [`name: ${"n".repeat(41)}`, /name must be 40 characters at most/],
   [Buffer.from("name: José", "latin1"), /UTF-8/],
 ])("%j is refused with the cause", ([contents, cause], context) => {
   expect(() => read(context, contents)).toThrow(cause);
+});
+
+test("a # inside a sentence is kept, and a comment is not", (context) => {
+  const lines = [
+    "# Who I am",
+    "name: Robin #short for Roberta",
+    "timezone: Europe/Oslo #home",
+    "bio: Robin rides the #9 tram. # check this",
+    "routine: Up at six.  #roughly",
+    "photo_look: #later",
+    "facts: #public",
+    "  - Lives at # 12 and is #2 of three",
+    "  - Has a cat. # true in May",
+    '  - "Hums." #quoted',
+    "examples:",
+    "  - friend: mood?",
+    "    me: #monday #again",
+    "  - friend: and now? #curious",
+    "    me:",
+    "      - #friday",
+  ];
+  const { profile } = read(context, lines.join("\r\n"));
+  expect(profile.photo_look).toBeUndefined();
+  expect(profile).toMatchObject({
+    name: "Robin",
+    timezone: "Europe/Oslo",
+    bio: "Robin rides the #9 tram.",
+    routine: "Up at six.",
+    facts: ["Lives at # 12 and is #2 of three", "Has a cat.", "Hums."],
+    examples: [
+      { friend: "mood?", me: ["#monday #again"] },
+      { friend: "and now? #curious", me: ["#friday"] },
+    ],
+  });
 });
 
 test("with no model, the sample answers only on a close match", (context) => {
