@@ -1,9 +1,11 @@
 // `start`, `serve` and `work`: the library, with the process's own settings and signals.
 import { createUnderstudy, settingsFromEnvironment, type UnderstudyOptions } from "../src/index.js";
+import { nearMisses } from "../src/settings/near-misses.js";
 import { watchDownload } from "./progress.js";
 
 export async function start(only: UnderstudyOptions["only"], flags: { tunnel?: boolean }): Promise<void> {
   const given = settingsFromEnvironment();
+  for (const warning of nearMisses()) console.error(warning);
   const settings = flags.tunnel ? await (await import("./tunnel.js")).openTunnel(given) : given;
   const understudy = createUnderstudy({
     settings,

@@ -18,9 +18,17 @@ const LAYERS = [
   ["src/persona", "src/media", "src/safety"],
   ["src/meaning"],
   ["src/channels", "src/models", "src/store", "src/queue", "src/settings"],
-  ["child-environment", "clock", "counted", "errors", "log", "package-files", "phone-numbers", "prompts"].map(
-    (name) => `src/${name}.ts`,
-  ),
+  [
+    "child-environment",
+    "clock",
+    "counted",
+    "edit-distance",
+    "errors",
+    "log",
+    "package-files",
+    "phone-numbers",
+    "prompts",
+  ].map((name) => `src/${name}.ts`),
   ["classifier"],
 ];
 

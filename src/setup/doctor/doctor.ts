@@ -1,6 +1,7 @@
 import { describeError } from "../../errors.js";
 import { ROLES } from "../../models/ports.js";
 import type { SettingValues } from "../../settings/fields.js";
+import { nearMisses } from "../../settings/near-misses.js";
 import { readSettings, settingsFromEnvironment } from "../../settings/settings.js";
 import { type OpenBudget, openBudget, paidFor } from "../spending.js";
 import * as apps from "./apps.js";
@@ -16,10 +17,12 @@ export async function* examine(spend: boolean): AsyncGenerator<Outcome & { name:
   let environment: SettingValues = process.env;
   try {
     environment = settingsFromEnvironment();
+    const misses = nearMisses();
+    for (const miss of misses) yield { name: "Settings", ...warn(miss) };
     const { twilio: line, imessage, allowed } = readSettings(environment);
     const isEmpty = (line || imessage) && allowed !== "everyone" && allowed.size === 0;
-    const outcome = isEmpty ? warn("Nobody is in ALLOWED_NUMBERS or OWNER_NUMBER yet.") : ok("All are valid.");
-    yield { name: "Settings", ...outcome };
+    if (isEmpty) yield { name: "Settings", ...warn("Nobody is in ALLOWED_NUMBERS or OWNER_NUMBER yet.") };
+    else if (misses.length === 0) yield { name: "Settings", ...ok("All are valid.") };
   } catch (error) {
     yield { name: "Settings", ...fail(describeError(error)) };
   }
