@@ -5,6 +5,7 @@ import { type Exclusions, sealExclusions } from "./protect/exclusions.js";
 import type { Reason } from "./protect/screen.js";
 import { readContacts } from "./protect/vcard.js";
 import type { Archive, ReadOptions } from "./read/archive.js";
+import { comparable, meansOwner } from "./read/names.js";
 import { openArchive } from "./read/open.js";
 import { VoiceChange } from "./store/replace.js";
 import { screenDraft } from "./store/screen-draft.js";
@@ -42,6 +43,9 @@ export interface ImportReport {
 
 /** The persona's name when the archives do not give one. */
 export const UNNAMED = "Me";
+/** What a table or an app writes where the owner's name would be. */
+const LABEL =
+  /^(?:i|you|(?:the|account|phone) owner|(?:\w+ )?user|assistant|sender|sent|outgoing|unknown|yo|moi|ich|eu|io|ik|jag|jeg|du|я|我|私|自分|나)[ _]?\d*$/;
 /** How the progress bar is divided. */
 const SHARES = { reading: 0.1, screening: 0.1, meaning: 0.7, writing: 0.1 };
 
@@ -75,11 +79,10 @@ export async function importArchives(
       }
       const { format, count, skipped, notices } = archive;
       files.push({ path, format, count, skipped, notices });
-      owner ??= archive.owner;
+      if (archive.owner && isName(archive.owner)) owner ??= archive.owner;
     }
 
-    const name =
-      [owner, options.me].find((one) => one && /^\p{L}[^@]{0,39}$/u.test(one) && !/^(?:me|you)$/i.test(one)) ?? UNNAMED;
+    const name = [owner, options.me].find((one) => one && isName(one)) ?? UNNAMED;
     const found =
       options.meaning &&
       (await screenDraft(options.meaning, change.draft, folder, {
@@ -113,4 +116,8 @@ export async function importArchives(
   } finally {
     change.close();
   }
+}
+
+function isName(sender: string): boolean {
+  return /^\p{L}[^@]{0,39}$/u.test(sender) && !meansOwner(sender) && !LABEL.test(comparable(sender));
 }

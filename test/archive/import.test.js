@@ -181,3 +181,12 @@ test("a newer or damaged voice.db is refused with the fix, and left alone", asyn
   await expect(place.add(withAna(TALK))).rejects.toThrow(/delete it and import again/);
   expect(readFileSync(place.voicePath, "utf8")).toBe("not a database");
 });
+
+test.for([["Owner"], ["myself"], ["User 1", "user 1"], ["Ich", "Ich"]])(
+  "a sender called %s does not name the persona",
+  async ([sender, me], context) => {
+    const place = workplace(context);
+    const csv = `conversation,timestamp,sender,text\nAna,2024-03-14 21:05,Ana,tea?\nAna,2024-03-14 21:06,${sender},yes`;
+    expect(await importArchives(place.folder, [place.write(csv)], { me })).toMatchObject({ createdAs: "Me", added: 1 });
+  },
+);

@@ -46,6 +46,7 @@ export const SKIPPED = {
   unsent: "drafts and messages that failed to send",
   forwarded: "forwarded messages",
   duplicate: "duplicates",
+  edited: "earlier wordings of edited messages",
   empty: "empty messages",
   unreadable: "messages whose text cannot be decoded",
   undated: "messages without a date",

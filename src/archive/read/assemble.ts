@@ -1,6 +1,7 @@
 import { type Archive, type ReadOptions, SKIPPED } from "./archive.js";
 import type { Chat, Collector, Findings, Person } from "./collector.js";
-import { comparable, findOwner } from "./owner.js";
+import { comparable } from "./names.js";
+import { findOwner } from "./owner.js";
 import { printable } from "./problems.js";
 
 interface Conversation {
@@ -30,6 +31,8 @@ export function assemble(collector: Collector, findings: Findings, options: Read
     ? sorter.removeDuplicates((a, b) => people[a]?.name === people[b]?.name)
     : 0;
   collector.skip(SKIPPED.duplicate, duplicates);
+  const tapbacks = collector.hasSms ? sorter.removeTapbacks() : 0;
+  collector.skip(SKIPPED.reaction, tapbacks);
 
   return {
     format: findings.format,
@@ -43,7 +46,7 @@ export function assemble(collector: Collector, findings: Findings, options: Read
         }
       },
     },
-    count: kept.reduce((sum, chat) => sum + chat.messages, 0) - duplicates,
+    count: kept.reduce((sum, chat) => sum + chat.messages, 0) - duplicates - tapbacks,
     skipped,
     notices,
     close: () => sorter.close(),

@@ -1,6 +1,7 @@
 import { isAutomaticReply, isReaction } from "../../channels/reactions.js";
 import { LONGEST_ENTRY, SKIPPED, type SkipReason } from "./archive.js";
 import { Calendar, type LocalTime } from "./calendar.js";
+import { comparable } from "./names.js";
 import { tooLong } from "./problems.js";
 import { Sorter } from "./sorter.js";
 
@@ -46,6 +47,10 @@ export class Collector {
   readonly notices: string[] = [];
   readonly calendar = new Calendar();
   readonly sorter = new Sorter();
+  /** Whether any message may have come by SMS. */
+  hasSms = false;
+  private readonly bySpelling = new Map<string, Person>();
+  private readonly byName = new Map<string, Person>();
 
   constructor(readonly file: string) {}
 
@@ -59,6 +64,18 @@ export class Collector {
     if (!person) {
       person = { id: this.people.size, key: detached(key), name: detached(name), messages: 0 };
       this.people.set(person.key, person);
+    }
+    return person;
+  }
+
+  /** For formats that know people only by name. Spellings that look or read alike are one person, under the first. */
+  named(spelling: string): Person {
+    let person = this.bySpelling.get(spelling);
+    if (!person) {
+      const name = detached(comparable(spelling));
+      person = this.byName.get(name) ?? this.person(spelling.replace(/\s+/g, " "));
+      this.byName.set(name, person);
+      this.bySpelling.set(detached(spelling), person);
     }
     return person;
   }
@@ -93,6 +110,7 @@ export class Collector {
 
   /** As `add`, for a message that may have come by SMS, where reactions and automatic replies are plain text. */
   addSms(chat: Chat, at: number | LocalTime, sender: Person, text: string): void {
+    this.hasSms = true;
     if (isReaction(text)) this.skip(SKIPPED.reaction);
     else if (isAutomaticReply(text)) this.skip(SKIPPED.automatic);
     else this.add(chat, at, sender, text);

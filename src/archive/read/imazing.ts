@@ -1,5 +1,6 @@
 import { SKIPPED } from "./archive.js";
 import type { Collector, Findings } from "./collector.js";
+import { comparable } from "./names.js";
 import { printable, problem } from "./problems.js";
 import type { Source } from "./source.js";
 import { findHeader, type Header, readRows, timestampIn } from "./table.js";
@@ -27,13 +28,14 @@ export async function readIMazing(source: Source, header: Header, collector: Col
     const at = timestampIn(source, row, cell("messagedate"), collector.calendar);
     const chat = collector.chat(cell("chatsession").trim());
     const name = cell("sendername").trim() || cell("senderid").trim() || chat.key;
-    collector.addSms(chat, at, type === "outgoing" ? collector.me : collector.person(name), cell("text"));
+    collector.addSms(chat, at, type === "outgoing" ? collector.me : collector.named(name), cell("text"));
   });
 
   for (const chat of collector.chats.values()) {
     chat.name = chat.key;
     // iMazing joins a group's names with " & ", but "Mum & Dad" may also be one contact.
-    if (chat.key.includes(" & ")) chat.group = ![...chat.members].some((person) => person.name === chat.key);
+    if (chat.key.includes(" & "))
+      chat.group = ![...chat.members].some((person) => comparable(person.name) === comparable(chat.key));
   }
   return { format: "iMazing CSV", marksOwner: true };
 }

@@ -1,8 +1,11 @@
 import { isUtf8 } from "node:buffer";
+import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { SKIPPED, type SkipReason } from "./archive.js";
 import type { Chat, Collector, Findings, Person } from "./collector.js";
 import { readJson, validated } from "./json.js";
+import { Edits } from "./meta-edits.js";
+import { comparable } from "./names.js";
 import { personInEveryChat } from "./owner.js";
 import type { Source } from "./source.js";
 import { unixMoment } from "./timestamps.js";
@@ -30,6 +33,14 @@ const Thread = z.object({
   thread_path: Text,
 });
 
+/** Where a thread is kept. A friend's chat can have moved from a plain thread to an encrypted one. */
+interface Place {
+  kind: "plain" | "cutover" | "encrypted";
+  id: string;
+}
+
+/** What Meta calls everybody whose account is gone, in any language: "Facebook user", "Utilisateur d'Instagram". */
+const GONE = /facebook|instagram|messenger|фейсбук|فيسبوك|פייסבוק/i;
 const REACTION = /^(?:Liked a message|Reacted \S{1,20} to your message)$/;
 /** What Meta writes in a message's place, after "You" or the sender's name. */
 const DEEDS: [RegExp, SkipReason][] = [
@@ -57,35 +68,40 @@ export function isMetaThread(head: string): boolean {
 /** Reads threads from Facebook Messenger or Instagram. A long thread comes in several files. */
 export async function readMeta(sources: Source[], collector: Collector): Promise<Findings> {
   const notTheTitle = new Set<Person>();
-  const paths = new Map<Chat, string>();
+  const places = new Map<Chat, Place>();
   for (const source of sources) {
     const chat = collector.chat(source.name);
-    const rest = await readJson(source, (entry) => take(validated(source, Message, entry), chat, collector));
+    const edits = new Edits();
+    const rest = await readJson(source, (entry) => take(validated(source, Message, entry), chat, edits, collector));
     const thread = validated(source, Thread, rest);
     for (const participant of thread.participants ?? []) {
       const name = typeof participant === "string" ? participant : participant.name;
-      if (name) chat.members.add(collector.person(repaired(name)));
+      if (name) chat.members.add(collector.named(repaired(name)));
     }
     chat.name = repaired(thread.title ?? thread.threadName?.replace(/_\d+$/, "") ?? "");
     chat.group = thread.thread_type === "RegularGroup" || (thread.participants?.length || chat.members.size) > 2;
-    if (thread.thread_path) paths.set(chat, thread.thread_path);
+    places.set(chat, placeOf(thread, source));
     // A one-to-one thread has the friend's name as its title.
-    const others = [...chat.members].filter((person) => person.name !== chat.name);
+    const others = [...chat.members].filter((person) => comparable(person.name) !== comparable(chat.name ?? ""));
     if (!chat.group && chat.members.size === 2 && others.length === 1) notTheTitle.add(others[0] as Person);
   }
-  tellNamesakesApart(paths);
+  tellNamesakesApart(places);
   const owner = notTheTitle.size === 1 ? [...notTheTitle][0] : personInEveryChat(collector);
   return { format: "Messenger or Instagram", owner };
 }
 
-function take(message: z.infer<typeof Message>, chat: Chat, collector: Collector): void {
-  const sender = collector.person(repaired(message.sender_name || message.senderName || "Unknown"));
+function take(message: z.infer<typeof Message>, chat: Chat, edits: Edits, collector: Collector): void {
+  const sender = collector.named(repaired(message.sender_name || message.senderName || "Unknown"));
   const text = repaired(message.content ?? message.text ?? "");
   const at = unixMoment(message.timestamp_ms ?? message.timestamp);
   const reason = whyNotTyped(message, text, sender.name);
   if (reason) collector.skip(reason);
   else if (at === undefined) collector.skip(SKIPPED.undated);
-  else collector.add(chat, at, sender, text);
+  else {
+    const wording = edits.lastWording({ sender, at, text });
+    if (wording === undefined) collector.skip(SKIPPED.edited);
+    else collector.add(chat, at, sender, wording);
+  }
 }
 
 function whyNotTyped(message: z.infer<typeof Message>, text: string, sender: string): SkipReason | undefined {
@@ -106,14 +122,32 @@ function repaired(text: string): string {
   return isUtf8(bytes) ? bytes.toString() : text;
 }
 
-/** One friend can have a thread in the inbox and another among the encrypted. Two in one box are two friends. */
-function tellNamesakesApart(paths: Map<Chat, string>): void {
-  const firstPath = new Map<string, string>();
-  const shared = new Set<string | undefined>();
-  for (const [chat, path] of paths) {
-    const place = `${path.split("/", 1)[0]}/${chat.name}`;
-    if ((firstPath.get(place) ?? path) !== path) shared.add(chat.name);
-    firstPath.set(place, path);
+function placeOf({ thread_path, threadName }: z.infer<typeof Thread>, { name: file }: Source): Place {
+  if (!thread_path && threadName) return { kind: "encrypted", id: repaired(threadName) };
+  const path = thread_path || (/^message_\d+\.json$/.test(basename(file)) ? dirname(file) : file);
+  return { kind: path.includes("e2ee_cutover") ? "cutover" : "plain", id: basename(path) };
+}
+
+/** Two threads of one kind under one name are two friends, whichever folders they are in. */
+function tellNamesakesApart(places: Map<Chat, Place>): void {
+  const firstIds = new Map<string, string>();
+  const shared = new Set<string>();
+  const nameOf = (chat: Chat): string =>
+    (
+      chat.name ||
+      [...chat.members]
+        .map(({ name }) => name)
+        .sort()
+        .join()
+    ).normalize();
+  for (const [chat, { kind, id }] of places) {
+    const key = `${kind}/${nameOf(chat)}`;
+    if ((firstIds.get(key) ?? id) !== id) shared.add(nameOf(chat));
+    firstIds.set(key, id);
   }
-  for (const [chat, path] of paths) if (shared.has(chat.name)) chat.identity = path.split("/").at(-1);
+  for (const [chat, { id }] of places) {
+    // Even if it is the only one here, since the next import may bring another.
+    if (!chat.group && GONE.test(chat.name ?? "")) chat.name = `${chat.name} (${id})`;
+    else if (shared.has(nameOf(chat))) chat.identity = id;
+  }
 }

@@ -1,20 +1,8 @@
 import type { Collector, Findings, Person } from "./collector.js";
+import { comparable } from "./names.js";
 import { printable, problem } from "./problems.js";
 
 const MOST_CHOICES = 20;
-
-/** A name without what people cannot see or do not type alike: case, Unicode form, invisible marks, odd spaces. */
-export function comparable(name: string): string {
-  return name
-    .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
-    .normalize("NFKC")
-    .toUpperCase()
-    .toLowerCase()
-    .replace(/[‘’]/g, "'")
-    .replace(/[‐‑]/g, "-")
-    .replace(/\s+/g, " ")
-    .trim();
-}
 
 /** The people who are the owner: more than one if the archive spells their name in several ways. */
 export function findOwner(collector: Collector, findings: Findings, me: string | undefined): Person[] {

@@ -1,5 +1,5 @@
 import type { Collector, Findings } from "./collector.js";
-import { comparable } from "./owner.js";
+import { comparable, meansOwner } from "./names.js";
 import { problem } from "./problems.js";
 import type { Source } from "./source.js";
 import { findHeader, type Header, readRows, timestampIn } from "./table.js";
@@ -59,11 +59,21 @@ export async function readPlainCsv(source: Source, header: Header, collector: Co
     if (!chatName || !senderName) {
       throw problem(source.name, `has no ${chatName ? "sender" : "conversation"} in row ${row}. Fill it in.`);
     }
-    const chat = collector.chat(chatName);
-    chat.name = chat.key;
-    collector.addSms(chat, at, collector.person(senderName), cells[text] ?? "");
+    collector.addSms(collector.chat(chatName), at, collector.named(senderName), cells[text] ?? "");
   });
 
-  const selves = [...collector.people.values()].filter(({ name }) => ["me", "owner"].includes(comparable(name)));
+  nameChats(collector);
+  const selves = [...collector.people.values()].filter(({ name }) => meansOwner(name));
   return { format: "CSV", owner: selves.length === 1 ? selves[0] : undefined };
+}
+
+/** A chat that is called after a sender is one chat in any spelling. Other labels may be ids, in which case matters. */
+function nameChats({ chats, people }: Collector): void {
+  const senders = new Set([...people.values()].map(({ name }) => comparable(name)));
+  const firstSpellings = new Map<string, string>();
+  for (const chat of chats.values()) {
+    const name = comparable(chat.key);
+    chat.name = firstSpellings.get(name) ?? chat.key.replace(/\s+/g, " ");
+    if (senders.has(name)) firstSpellings.set(name, chat.name);
+  }
 }

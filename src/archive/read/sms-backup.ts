@@ -10,12 +10,16 @@ const WANTED = new Set(["count", "address", "date", "body", "contact_name", "typ
 const RECEIVED = "1";
 const SENT = "2";
 const FROM_ADDRESS = "137";
+/** What Android writes for the phone's own number when it does not know it. */
+const OWN_TOKEN = "insert-address-token";
+const UNKNOWN = "Unknown";
 
 interface Entry {
   attributes: Attributes;
   box: string | undefined;
   text: string;
   from?: string;
+  to?: string[];
   hasMedia?: boolean;
 }
 
@@ -27,11 +31,12 @@ export function isSmsBackup(head: string): boolean {
 export async function readSmsBackup(source: Source, collector: Collector): Promise<Findings> {
   const contactNames = new Map<string, string>();
   const ownNumbers = new Set<string>();
+  const soleRecipients = new Set<string>();
   let mms: Entry | undefined;
   let promised: string | undefined;
   let found = 0;
 
-  function take({ attributes, box, text, from, hasMedia }: Entry): void {
+  function take({ attributes, box, text, from, to = [], hasMedia }: Entry): void {
     found++;
     const at = unixMoment(attributes.date);
     if (box === undefined) collector.skip(SKIPPED.noDirection);
@@ -39,12 +44,15 @@ export async function readSmsBackup(source: Source, collector: Collector): Promi
     else if (at === undefined) collector.skip(SKIPPED.undated);
     else if (hasMedia && text.trim() === "") collector.skip(SKIPPED.media);
     else {
-      const addresses = (present(attributes.address) ?? "Unknown").split("~").map(tidyHandle).sort();
+      const name = present(attributes.contact_name?.replace(/^\(Unknown\)$/, ""));
+      const listed = present(attributes.address?.trim())?.split("~").map(tidyHandle);
+      const inAddrs = box === SENT ? to : from ? [from, ...to] : [];
+      const addresses = listed?.sort() ?? (inAddrs.length > 0 ? [...new Set(inAddrs)].sort() : [name ?? UNKNOWN]);
       const chat = collector.chat(addresses.join("~"));
-      const name = present(attributes.contact_name);
-      if (name && name !== "(Unknown)" && !contactNames.has(chat.key)) contactNames.set(chat.key, detached(name));
+      if (!listed && box === RECEIVED && to.length === 1) soleRecipients.add(detached(to[0] as string));
+      if (name && !contactNames.has(chat.key)) contactNames.set(chat.key, detached(name));
       if (box === SENT && from && !ownNumbers.has(from)) ownNumbers.add(detached(from));
-      const other = addresses.length === 1 ? chat.key : (from ?? "Unknown");
+      const other = addresses.length === 1 ? chat.key : (from ?? UNKNOWN);
       collector.addSms(chat, at, box === SENT ? collector.me : collector.person(other), text);
     }
   }
@@ -56,9 +64,7 @@ export async function readSmsBackup(source: Source, collector: Collector): Promi
       else if (element === "sms") take({ attributes, box: attributes.type, text: present(attributes.body) ?? "" });
       else if (element === "mms") mms = { attributes, box: attributes.msg_box, text: "" };
       else if (mms && element === "part") addPart(source, mms, attributes);
-      else if (mms && element === "addr" && attributes.type === FROM_ADDRESS) {
-        mms.from = tidyHandle(attributes.address ?? "");
-      }
+      else if (mms && element === "addr") addAddress(mms, attributes);
     },
     close(element) {
       if (element !== "mms" || !mms) return;
@@ -70,13 +76,20 @@ export async function readSmsBackup(source: Source, collector: Collector): Promi
   if (Number(promised) > found) {
     collector.notices.push(`The backup says that it has ${Number(promised)} entries, but it holds ${found}.`);
   }
-  nameChats(collector, contactNames, ownNumbers);
+  nameChats(collector, contactNames, ownNumbers, soleRecipients);
   return { format: "SMS Backup & Restore", marksOwner: true, hasDuplicates: true };
 }
 
 /** The app writes the word "null" for what is absent. */
 function present(value: string | undefined): string | undefined {
   return value === "null" || value === "" ? undefined : value;
+}
+
+function addAddress(mms: Entry, { address, type }: Attributes): void {
+  const handle = tidyHandle(present(address) ?? "");
+  if (handle === "" || handle === OWN_TOKEN) return;
+  if (type === FROM_ADDRESS) mms.from = handle;
+  else mms.to = [...(mms.to ?? []), handle];
 }
 
 function addPart(source: Source, mms: Entry, { ct, text }: Attributes): void {
@@ -86,9 +99,19 @@ function addPart(source: Source, mms: Entry, { ct, text }: Attributes): void {
 }
 
 /** Calls each chat after its contact, or else its number, whichever way that number was written. */
-function nameChats(collector: Collector, contactNames: Map<string, string>, ownNumbers: Set<string>): void {
+function nameChats(
+  collector: Collector,
+  contactNames: Map<string, string>,
+  ownNumbers: Set<string>,
+  soleRecipients: Set<string>,
+): void {
   const international = internationalForms([...collector.chats.keys()].flatMap((key) => key.split("~")));
-  const own = new Set([...ownNumbers].map(international));
+  const friends = new Set([...collector.people.keys(), ...collector.chats.keys()].map(international));
+  // The only recipient of a received message is the owner, unless it is a friend in a group that leaves the owner out.
+  const own = new Set([
+    ...[...ownNumbers].map(international),
+    ...[...soleRecipients].map(international).filter((number) => !friends.has(number)),
+  ]);
   const othersIn = (key: string) => {
     const all = [...new Set(key.split("~").map(international))].sort();
     // Some phones list the owner's own number, which would make a group of every chat.
@@ -96,11 +119,15 @@ function nameChats(collector: Collector, contactNames: Map<string, string>, ownN
     return others.length > 0 ? others : all;
   };
   const names = new Map<string, string>();
-  for (const [key, name] of contactNames) if (!key.includes("~")) names.set(international(key), name);
+  for (const [key, name] of contactNames) {
+    const [only, another] = othersIn(key);
+    if (only && !another) names.set(only, name);
+  }
   for (const person of collector.people.values()) person.name = international(person.name);
   for (const chat of collector.chats.values()) {
     const others = othersIn(chat.key);
-    chat.group = others.length > 1;
+    // Messages with no number and no name may be from any number of people.
+    chat.group = others.length > 1 || chat.key === UNKNOWN;
     chat.name = others.map((number) => names.get(number) ?? number).join(", ");
   }
 }

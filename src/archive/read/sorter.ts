@@ -1,4 +1,5 @@
 import Database from "better-sqlite3";
+import { isQuoted, tapbackQuotes } from "../../channels/tapbacks.js";
 
 /** `at` is a moment or, when `day` is set, a time of day on a date that is worked out later. */
 type Unsorted = [chat: number, day: number | null, at: number, sender: number, text: string];
@@ -9,6 +10,8 @@ const ROWS_A_PAGE = 200;
 const COLUMNS = 5;
 /** How many messages of the same second may lie between two copies of one. */
 const DUPLICATE_REACH = 5;
+/** How many messages may lie between a tapback and the one that it quotes. */
+const TAPBACK_REACH = 200;
 
 /**
  * Sorts any number of messages in flat memory. SQLite unlinks a nameless database's file as soon as it has opened it,
@@ -61,6 +64,25 @@ export class Sorter {
           AND earlier.conversation = later.conversation AND earlier.text = later.text
           AND same_sender(earlier.sender, later.sender))`);
     return remove.run().changes;
+  }
+
+  /** Removes each tapback that quotes an earlier message of its conversation, and gives their number. */
+  removeTapbacks(): number {
+    this.db.function("may_be_tapback", (text) => Number(tapbackQuotes(text as string).length > 0));
+    const suspects = this.db.prepare<[], number>("SELECT rowid FROM sorted WHERE may_be_tapback(text)").pluck().all();
+    const upTo = this.db.prepare<[{ row: number }], string>(`
+      SELECT text FROM sorted
+      WHERE rowid BETWEEN :row - ${TAPBACK_REACH} AND :row
+        AND conversation = (SELECT conversation FROM sorted WHERE rowid = :row)
+      ORDER BY rowid DESC`);
+    const remove = this.db.prepare("DELETE FROM sorted WHERE rowid = ?");
+    const tapbacks = suspects.filter((row) => {
+      const [text = "", ...earlier] = upTo.pluck().all({ row });
+      const quotes = tapbackQuotes(text);
+      return earlier.some((message) => isQuoted(message, quotes));
+    });
+    for (const row of tapbacks) remove.run(row);
+    return tapbacks.length;
   }
 
   /** Read a page at a time, so that no statement is left open when a caller stops early. */

@@ -1,4 +1,4 @@
-// What WhatsApp writes into an export in its own words, in the languages that it is known for.
+// What WhatsApp writes into an export in its own words: by their shape where they have one, or else by language.
 import { SKIPPED, type SkipReason } from "./archive.js";
 
 /** iOS puts this left-to-right mark before all that it generates, in every language. */
@@ -26,6 +26,13 @@ const DELETED = anyOf(
   "Mensagem apagada|Esta mensagem foi apagada|Você apagou esta mensagem",
   "Questo messaggio è stato eliminato|Hai eliminato questo messaggio",
   "Dit bericht is verwijderd|(?:Je|U) hebt dit bericht verwijderd",
+  "Det här meddelandet (?:har raderats|raderades)|Du raderade det här meddelandet",
+  "Denne meldingen ble slettet|Du slettet denne meldingen|Denne besked blev slettet|Du slettede denne besked",
+  "Ta wiadomość została usunięta|Usunąłeś tę wiadomość|Usunęłaś tę wiadomość",
+  "Bu mesaj silindi|Bu mesajı sildiniz|Pesan ini (?:telah )?dihapus|Anda (?:telah )?menghapus pesan ini",
+  "(?:Данное|Это) сообщение удалено|Вы удалили (?:данное|это) сообщение",
+  "(?:この)?メッセージ(?:は削除されました|を削除しました)。?|[这此]条?消息已删除。?|你删除了这条消息。?|삭제된 메시지입니다|이 메시지를 삭제했습니다",
+  "تم حذف هذه الرسالة|لقد حذفت هذه الرسالة",
 );
 const CALL = anyOf(
   "Missed (?:group )?(?:voice|video) call(?:[,.] (?:Tap|Click) to call back)?",
@@ -38,6 +45,9 @@ const LOCATION = anyOf(
 );
 const POLL =
   /^(?:POLL|UMFRAGE|ENCUESTA|SONDAGE|ENQUETE|SONDAGGIO|PEILING) ?:\n.*\n(?:OPTION|OPCIÓN|OPÇÃO|OPZIONE|OPTIE) ?:/;
+/** A poll in any language: a heading, the question, and options that each count their votes. */
+const ANY_POLL =
+  /^[\p{Lu}\p{Lo}\p{M} ]{2,20}[:：]\n.*(?:\n[\p{Lu}\p{Lo}\p{M} ]{2,20}[:：].*[(（][^()\n]*\d[^()\n]*[)）]){2,}$/u;
 const NOTICE = /^(?:Messages and calls are end-to-end encrypted\. |Waiting for this message\. This may take a while)/;
 const EDITED = new RegExp(
   `<(?:${[
@@ -51,29 +61,70 @@ const EDITED = new RegExp(
   ].join("|")})\\.?>$|${GENERATED}<[^<>:]{5,50}>$`,
 );
 const DOCUMENT = /\.\w{2,5}(?: •.*)?$/;
+/** Android puts its words for left-out media and for an edit in angle brackets, in every language. */
+const BRACKETED = /(?:^|\s)<(\p{L}[\p{L}\p{M}\p{Cf} '’-]{3,60})[.。]?>$/u;
+/** `Lease.pdf (file attached)`, in any language. */
+const ATTACHED = /^(.+\.\w{2,5}) \([\p{L}\p{M} ]+\)$/u;
 const LONGEST_MARKER = 400;
 
-/** What a person typed in an entry, or why there is nothing. `marked`: the file uses `GENERATED` as iOS does. */
-export function typedIn(body: string, marked: boolean): { text: string } | { reason: SkipReason } {
-  const text = unmarked(body.trimEnd().replace(EDITED, ""));
+interface Signs {
+  /** The file uses `GENERATED` as iOS does. */
+  marked: boolean;
+  /** The entry's line starts with it. */
+  hasAttachment: boolean;
+}
+
+/** What a person typed in an entry, or why there is nothing. */
+export function typedIn(written: string, { marked, hasAttachment }: Signs): { text: string } | { reason: SkipReason } {
+  const body = withoutEditMarker(written.trimEnd(), marked);
+  const text = unmarked(body);
   // Android writes "null" for a view-once photo.
   if (text === "null") return { reason: SKIPPED.media };
   const lineEnd = text.indexOf("\n");
   const firstLine = lineEnd === -1 ? text : text.slice(0, lineEnd);
   if (firstLine.length < LONGEST_MARKER) {
-    if (MEDIA.test(firstLine)) return captionOr(text.slice(firstLine.length).trim(), firstLine);
-    if (LOCATION.test(firstLine) || POLL.test(text)) return { reason: SKIPPED.app };
+    const caption = text.slice(firstLine.length).trim();
+    const isMedia = MEDIA.test(firstLine) || (!marked && isAndroidMedia(firstLine, caption, body));
+    if (isMedia) return captionOr(caption, firstLine);
+    if (LOCATION.test(firstLine) || POLL.test(text) || ANY_POLL.test(text)) return { reason: SKIPPED.app };
     if (DELETED.test(text)) return { reason: SKIPPED.deleted };
     if (CALL.test(text)) return { reason: SKIPPED.call };
     if (NOTICE.test(text)) return { reason: SKIPPED.notice };
   }
-  if (marked && body.startsWith(GENERATED)) return { reason: SKIPPED.notice };
+  if (marked && body.startsWith(GENERATED)) return { reason: hasAttachment ? SKIPPED.media : SKIPPED.notice };
   // iOS puts a caption, or a document's name, before the marker.
   const markAt = body.lastIndexOf(GENERATED);
   if (markAt === -1 || body.length - markAt > LONGEST_MARKER) return { text };
-  if (!MEDIA.test(unmarked(body.slice(markAt)))) return { text };
+  const marker = unmarked(body.slice(markAt));
+  if (!MEDIA.test(marker) && !(marked && hasAttachment && !marker.includes("\n"))) return { text };
   const before = unmarked(body.slice(0, markAt));
   return before.length < LONGEST_MARKER && DOCUMENT.test(before) ? { reason: SKIPPED.media } : { text: before };
+}
+
+/** A marker that is the whole message stands for media, and is left. */
+function withoutEditMarker(body: string, marked: boolean): string {
+  if (!body.endsWith(">")) return body;
+  const markerAt = body.search(EDITED);
+  const at = markerAt === -1 && !marked ? bracketedAt(body) : markerAt;
+  return at > 0 && unmarked(body.slice(0, at)) !== "" ? body.slice(0, at) : body;
+}
+
+function isAndroidMedia(line: string, caption: string, body: string): boolean {
+  if (bracketedAt(line) === 0) return true;
+  const file = ATTACHED.exec(line)?.[1];
+  return file !== undefined && (body.startsWith(GENERATED) || caption === file);
+}
+
+/** Where WhatsApp's words in angle brackets start, if the text ends in some, or else -1. */
+function bracketedAt(text: string): number {
+  const found = BRACKETED.exec(text);
+  if (!found) return -1;
+  const words = (found[1] as string).split(" ");
+  // People write <sigh>, <Jo Smith> and <insert joke here>. WhatsApp writes a phrase, and its English is known.
+  const isPhrase = words.slice(1).some((word) => /^\p{Ll}/u.test(word)) || /\p{Lo}/u.test(words.join(""));
+  const isEnglish = words.some((word) => /^(?:insert|here|the|this|that|you|your|my|and|of|with)$/i.test(word));
+  const isLowerAscii = /^[a-z ]+$/.test(words.join(" ")) && !words.some((word) => /^(?:medi|mes)/.test(word));
+  return isPhrase && !isEnglish && !isLowerAscii ? found.index : -1;
 }
 
 /** Android puts a caption under the marker, and under a document its name once more. */

@@ -146,3 +146,17 @@ test("iMazing's rows that nobody typed are counted, and a couple's contact is no
   expect(skipped).toEqual({ [SKIPPED.reaction]: 1, [SKIPPED.deleted]: 1, [SKIPPED.media]: 1, [SKIPPED.notice]: 1 });
   expect(owner).toBeUndefined();
 });
+
+test("a name is one person in any case or spacing, but ids that differ in case are two chats", async (context) => {
+  const rows = ["Bo Ek,BO EK", "bo\u00A0ek,ME", "Bo Ek,bo  ek", "Bo Ek,me", "xA,Cy", "Xa,Di"];
+  const csv = ["conversation,sender,timestamp,text", ...rows.map((row) => `${row},2024-03-14 21:05,hi`)].join("\n");
+  const { messages } = await readContent(context, csv);
+  expect(messages.map(({ conversation, sender, fromMe }) => `${conversation}/${sender}/${fromMe}`)).toEqual([
+    "Bo Ek/BO EK/false",
+    "Bo Ek/ME/true",
+    "Bo Ek/BO EK/false",
+    "Bo Ek/ME/true",
+    "xA/Cy/false",
+    "Xa/Di/false",
+  ]);
+});

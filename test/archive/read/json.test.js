@@ -137,3 +137,41 @@ test.for([
 ])("%j is refused with its cause", async ([content, cause], context) => {
   expect(await refusal(readContent(context, content))).toContain(cause);
 });
+
+test("Meta: an edited message is its last wording alone", async (context) => {
+  const newestFirst = [
+    wrote("Zoë", "um acht am Hafen (bearbeitet)"),
+    wrote("Ana", "um acht am Hafen?"),
+    wrote("Zoë", "bring Brot (bitte)"),
+    wrote("Zoë", "um acht am Hafne (bearbeitet)"),
+    wrote("Zoë", "um acht am Hfane"),
+    wrote("Zoë", "um acht im Hafen"),
+  ].map((message, index) => ({ ...message, timestamp_ms: AT - index * 1000 }));
+  const { texts } = await readContent(context, thread("Ana", ["Ana", "Zoë"], newestFirst));
+  expect(texts).toEqual(["um acht im Hafen", "bring Brot (bitte)", "um acht am Hafen?", "um acht am Hafen"]);
+});
+
+test("Meta: namesakes and accounts that are gone stay apart, whichever folders they are in", async (context) => {
+  const GONE = "Utilisateur Facebook";
+  const threads = [
+    ["Bo", "inbox/bo_1"],
+    ["Bo", "archived_threads/bo_2"],
+    [GONE, "inbox/u_3"],
+    [GONE, "e2ee_cutover/u_4"],
+    ["Cy", "inbox/cy_5"],
+    ["Cy", "inbox/cy_6"],
+  ];
+  const files = threads.map(([name, path]) => [
+    `${path}/message_1.json`,
+    thread(name, [name, "Zoë"], [wrote(name, "hi")], name === "Cy" ? null : path),
+  ]);
+  const { messages } = await read(folderOf(context, Object.fromEntries(files)));
+  expect(messages.map(({ conversation }) => conversation).sort()).toEqual([
+    "Bo (bo_1)",
+    "Bo (bo_2)",
+    "Cy (cy_5)",
+    "Cy (cy_6)",
+    `${GONE} (u_3)`,
+    `${GONE} (u_4)`,
+  ]);
+});

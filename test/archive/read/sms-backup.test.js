@@ -86,3 +86,38 @@ test("a backup cut anywhere, or with a lost quote, is refused", async (context) 
   for (let length = 10; length < whole.length; length += 7) await refusal(readContent(context, whole.slice(0, length)));
   expect(await refusal(readContent(context, whole.replace('one"', "one")))).toContain("damaged");
 });
+
+test("an MMS with no address is placed by its addrs, and one with neither is nobody's own chat", async (context) => {
+  const bare = (text, box, from, ...to) =>
+    `<mms address="null" msg_box="${box}" date="${AT}"><parts><part ct="text/plain" text="${text}"/></parts><addrs><addr address="${from}" type="137"/>${to.map((one) => `<addr address="${one}" type="151"/>`).join("")}</addrs></mms>`;
+  const entries = [
+    bare("a", 1, ANA, ME),
+    bare("b", 2, "insert-address-token", ANA),
+    bare("c", 1, BO, ME),
+    bare("d", 1, BO, ME, ANA),
+    bare("e", 1, ANA, BO),
+    sms("f", { address: "" }),
+  ];
+  const { messages } = await readContent(context, backup(...entries));
+  expect(messages.map(({ conversation, text, group }) => `${text} ${conversation} ${group}`)).toEqual([
+    `a ${ANA} false`,
+    `b ${ANA} false`,
+    `c ${BO} false`,
+    `d ${ANA}, ${BO} true`,
+    `e ${ANA}, ${BO} true`,
+    "f Unknown true",
+  ]);
+});
+
+test("a tapback in any language is dropped if it quotes an earlier message of its own chat", async (context) => {
+  const { texts, skipped } = await readContent(
+    context,
+    backup(
+      sms("Gillade ”vid bron”", { date: AT + 2000 }),
+      sms("vid bron", { type: 2, date: AT + 1000 }),
+      sms("Du sa ”vid bron”", { date: AT + 3000 }),
+      sms("Älskade ”vid bron”", { address: BO, date: AT + 4000 }),
+    ),
+  );
+  expect([texts, skipped]).toEqual([["vid bron", "Du sa ”vid bron”", "Älskade ”vid bron”"], { [SKIPPED.reaction]: 1 }]);
+});

@@ -132,3 +132,88 @@ test("a title above the chat is passed over, and a table inside it is text", asy
 test("a file that stops inside a timestamp is refused", async (context) => {
   expect(await refusal(readContent(context, `${ios("Ana: hi")}\n[14/3/24, 10`, { me: "Ana" }))).toContain("cut short");
 });
+
+test("Android's markers are told by their shape in any language, and people's own brackets kept", async (context) => {
+  const markers = [
+    "<Uten vedlegg>",
+    "<Media jätettiin pois>",
+    "<미디어 파일 제외됨>",
+    "<Медіа пропущено>",
+    "<省略影音内容>",
+  ];
+  const generated = [
+    ...markers,
+    "Leie.pdf (fil vedlagt)\nLeie.pdf",
+    "ANKET:\nne zaman\nSEÇENEK: cuma (1 oy)\nSEÇENEK: pazar (0 oy)",
+  ];
+  const typed = [
+    "<3",
+    "<sigh>",
+    "<Insert joke here>",
+    "ask <Jo Smith>",
+    "ugh <rolls eyes>",
+    "see notes.txt (the new one)",
+  ];
+  const edited = ["hei <Denne meldingen ble redigert>", "привет <Сообщение изменено>", "好 <这条消息已经过编辑>"];
+  const bodies = [...generated, ...typed, ...edited, "<Uten vedlegg>\nse her"];
+  const { texts } = await chat(context, android(...bodies.map((body) => `Ana: ${body}`)));
+  expect(texts).toEqual([...typed, "hei", "привет", "好", "se her"]);
+});
+
+test("iOS keeps a caption, and drops a document's name, in any language", async (context) => {
+  const attached = ios(
+    "Ana: min katt \u200Ebild utesluten",
+    "Ana: Hyra.pdf • \u200E2 sidor \u200Edokument uteslutet",
+    "Ana: \u200E画像は含まれていません",
+  );
+  const { texts, skipped } = await chat(context, [
+    ...attached.map((line) => `\u200E${line}`),
+    ...ios("Ana: call \u200E555 0100"),
+  ]);
+  expect([texts, skipped]).toEqual([["min katt", "call 555 0100"], { [SKIPPED.media]: 2 }]);
+});
+
+test("lines that end in LF among CRLF are pasted if they go back in time, whoever said them", async (context) => {
+  const pasted = "you said\n[14/3/24, 09:59:00] Bo: never";
+  const lines = [`${ios("Ana: ")}${pasted}\r`, ...ios("Bo: did I"), "[14/3/24, 10:01:00] Ana: yes\r"];
+  expect((await chat(context, lines)).texts).toEqual([pasted, "did I", "yes"]);
+});
+
+test("a third name from hours ago is pasted, whatever the line endings", async (context) => {
+  const { messages } = await chat(context, [
+    ...ios("Bo: well?", "Ana: look"),
+    "[14/3/24, 07:00:00] Zed: no",
+    ...ios("Bo: oh"),
+  ]);
+  expect(messages.map(({ sender, group }) => [sender, group])).toEqual([
+    ["Bo", false],
+    ["Ana", false],
+    ["Bo", false],
+  ]);
+});
+
+test.for(["14/03/15 21:05:00:", "3/14/15, 9:05:00 PM:", "14.03.15, 21:05:"])(
+  "%j is an old iPhone's stamp",
+  async (stamp, context) => {
+    const { messages } = await chat(context, [`${stamp} Ana: note: hi`, `${stamp} Ana: <\u200Eimage omitted>`], {
+      dateOrder: stamp.startsWith("3") ? "mdy" : "dmy",
+    });
+    expect(messages).toMatchObject([{ sender: "Ana", at: local("2015-03-14T21:05"), text: "note: hi" }]);
+  },
+);
+
+test("a sender's colon needs no space, and their name may be spaced in any way", async (context) => {
+  const lines = android(
+    "Bo\u00A0Ek:plan: soup",
+    "Ana:12:30?",
+    "Bo Ek: ok",
+    "Ana set the timer to 10:30",
+    "Bo\u202FEk:https://example.com",
+  );
+  expect((await chat(context, lines)).messages.map(({ sender, text, group }) => [sender, text, group])).toEqual([
+    ["Bo Ek", "plan: soup", false],
+    ["Ana", "12:30?", false],
+    ["Bo Ek", "ok", false],
+    ["Bo Ek", "https://example.com", false],
+  ]);
+});
