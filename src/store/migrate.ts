@@ -12,6 +12,7 @@ import { safeDefaults } from "./migrations/009-safe-defaults.js";
 import { knowing } from "./migrations/010-knowing.js";
 import { apps } from "./migrations/011-apps.js";
 import { play } from "./migrations/012-play.js";
+import { numbers } from "./migrations/013-numbers.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -29,6 +30,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "010-knowing": knowing,
   "011-apps": apps,
   "012-play": play,
+  "013-numbers": numbers,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */
