@@ -94,7 +94,7 @@ program
 
 program
   .command("research <question...>")
-  .description("dig into old newspapers or archaeological records, and write a report")
+  .description("dig into papers, old newspapers or archaeological records, and write a report")
   .option("--source <name>", "chronicling-america, open-context or openalex (default: the one that suits the question)")
   .option("--template <name>", "the report's shape: summary (default), timeline or evidence")
   .option("--out <folder>", "where to save the report, the queries and the raw results")

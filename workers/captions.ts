@@ -1,5 +1,7 @@
 // The captions job, one for the whole folder: has each of the owner's photos described once.
+
 import { createHash } from "node:crypto";
+import { cut } from "../src/cut.js";
 import { Fault } from "../src/errors.js";
 import { listAlbum, openOwnPhoto } from "../src/persona/album.js";
 import { oneLine } from "../src/persona/words.js";
@@ -34,7 +36,7 @@ export const captions: Worker = {
             throw error;
           });
         if (!seen) return undefined;
-        caption = oneLine(seen.text).slice(0, 300);
+        caption = cut(oneLine(seen.text), 300);
       }
       if (!caption) service.log.warn(`photos/${photo.name} cannot be read or described, so it is left out.`);
       known.push({ fingerprint: photo.fingerprint, hash, caption });

@@ -1,9 +1,9 @@
 // The command job, one for each of the owner's phones: carries out their slash commands, in order.
 
 import { DAY, HOUR, MINUTE } from "../src/clock.js";
+import { cutAtWord } from "../src/cut.js";
 import { describeError, Fault, UserError } from "../src/errors.js";
 import { asksToForget } from "../src/inbox/keywords.js";
-import { cutAtWord } from "../src/persona/bubbles.js";
 import type { Job, Service } from "../src/service.js";
 import { CODE_LASTS, LOCKED, newCode, spendCode } from "../src/skills/owner/codes.js";
 import { pageInWords } from "../src/skills/owner/in-words.js";

@@ -1,7 +1,9 @@
 // The diary job, one for each day. It reads the persona and earlier days, and nothing of any conversation.
+
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { askUtility } from "../src/budget/ask-utility.js";
+import { cut } from "../src/cut.js";
 import { SAMPLE_DIARY } from "../src/life/diary.js";
 import { addDays } from "../src/persona/day.js";
 import { MOMENT_LENGTH, MOST_MOMENTS, readTime } from "../src/persona/read-moments.js";
@@ -38,7 +40,7 @@ export const diary: Worker = {
       job.signal,
     );
     const moments = (written?.moments ?? []).slice(0, MOST_MOMENTS).flatMap((moment) => {
-      const [time, text] = [readTime(moment.time), oneLine(moment.text).slice(0, MOMENT_LENGTH)];
+      const [time, text] = [readTime(moment.time), cut(oneLine(moment.text), MOMENT_LENGTH)];
       return time && text ? [{ time, text }] : [];
     });
     await job.commit((tx) => tx.diary.finish(day, moments, clock()));

@@ -3,6 +3,7 @@
 import { z } from "zod";
 import { askUtility } from "../src/budget/ask-utility.js";
 import { DAY, localTime } from "../src/clock.js";
+import { cut } from "../src/cut.js";
 import { readHistory } from "../src/friends/history.js";
 import { addDays } from "../src/persona/day.js";
 import { oneLine, subjectWords } from "../src/persona/words.js";
@@ -37,7 +38,7 @@ export const remember: Worker = {
     const material = fillPrompt("remember-texts", {
       date: localTime(service.clock(), service.persona().profile.timezone).toFormat("cccc yyyy-MM-dd"),
       notes: memories.map(({ text }, index) => ({ number: index + 1, text })),
-      texts: conversation.map(({ by, text }) => ({ isFriend: by === "friend", text: oneLine(text).slice(0, 600) })),
+      texts: conversation.map(({ by, text }) => ({ isFriend: by === "friend", text: cut(oneLine(text), 600) })),
     });
     const question = { name: "memory", shape, instructions: fillPrompt("remember"), material, maxTokens: 500 };
     const changes = await askUtility(
@@ -80,7 +81,7 @@ async function keep(
   const now = service.clock();
   const known = new Set((await tx.memories.of(from.friendId)).map(({ text }) => text));
   for (const note of notes.slice(0, MOST_MEMORIES)) {
-    const text = oneLine(note.text).slice(0, MEMORY_LENGTH);
+    const text = cut(oneLine(note.text), MEMORY_LENGTH);
     const askOn = note.kind === "thread" ? (z.iso.date().safeParse(note.askOn).data ?? null) : null;
     if (text && !known.has(text)) await tx.memories.add({ ...from, kind: note.kind, text, askOn, createdAt: now });
     known.add(text);

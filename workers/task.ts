@@ -2,12 +2,12 @@
 
 import { randomBytes } from "node:crypto";
 import { DAY } from "../src/clock.js";
+import { cutAtWord } from "../src/cut.js";
 import { Fault } from "../src/errors.js";
 import { blocksOn, tellOfLimit } from "../src/friends/blocks.js";
 import { recallHistory } from "../src/friends/history.js";
 import { canOpenLinks, publicLink } from "../src/outbox/links.js";
 import type { NewMessage } from "../src/outbox/outbox.js";
-import { cutAtWord } from "../src/persona/bubbles.js";
 import { oneLine } from "../src/persona/words.js";
 import { fillPrompt } from "../src/prompts.js";
 import type { Job, Uses } from "../src/service.js";

@@ -119,7 +119,7 @@ async function prepare(context, line, budget) {
       ...PRICE_SETTINGS,
       ...each(["PERSONA", "VISION", "UTILITY", "IMAGE", "SPEECH"], "TIMEOUT_MS", 8000),
       // No text here asks for a look-up. If one were made all the same, it would stay on this machine.
-      ...each(["WIKIPEDIA", "CHRONICLING_AMERICA", "OPEN_CONTEXT"], "URL", openai.url),
+      ...each(["WIKIPEDIA", "CHRONICLING_AMERICA", "OPEN_CONTEXT", "OPENALEX"], "URL", openai.url),
     }),
   });
   const { code, stderr } = await runCommand(["import", ...writePlanted(setup.folder).args], {

@@ -2,7 +2,7 @@ import type { OwnerAlerts } from "../alerts.js";
 import type { Clock } from "../clock.js";
 import { DAY, localTime } from "../clock.js";
 import { Fault, isWorthWaitingOut } from "../errors.js";
-import type { Micros, Model } from "../models/ports.js";
+import type { ChatResult, Micros, Model } from "../models/ports.js";
 import type { Settings } from "../settings/settings.js";
 import { type NewCharge, NO_LIMIT } from "../store/ledger.js";
 import type { Queries, Store } from "../store/store.js";
@@ -107,7 +107,7 @@ export class Budget {
     if (chargeId === undefined) return undefined;
     const result = await this.runReserved(chargeId, model, request, signal);
     await this.settle(chargeId, result.cost);
-    return result;
+    return (result as Partial<ChatResult>).askAgain ? this.spend({ tier, ...charge }, model, request, signal) : result;
   }
 
   /** Makes a call that has been reserved for. If it fails, the money goes back only when it surely was not billed. */

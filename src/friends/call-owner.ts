@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { HOUR } from "../clock.js";
-import { cutAtWord } from "../persona/bubbles.js";
+import { cutAtWord } from "../cut.js";
 import { oneLine } from "../persona/words.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";

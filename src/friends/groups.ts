@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import type { GroupDetails } from "../channels/channel.js";
 import type { ReceivedMessage } from "../channels/channels.js";
 import { DAY, HOUR } from "../clock.js";
+import { cut } from "../cut.js";
 import { isSlashCommand } from "../inbox/keywords.js";
 import { closeTurn, putBack } from "../inbox/turns.js";
 import { callOff } from "../outbox/call-off.js";
@@ -38,7 +39,7 @@ export async function readGroupText(
     speaker,
     speakerName: (await tx.members.nameOf(group.id, speaker)) ?? (await newName(tx, group, details, name)),
   };
-  const words = withoutOurName(text.slice(0, 500), name);
+  const words = withoutOurName(cut(text, 500), name);
   const isAddressed =
     details.isAddressed ||
     namesUs(text, name) ||
@@ -55,7 +56,7 @@ export async function readGroupText(
 
 /** Members choose their own names, so none may pass for another, or for the persona. */
 async function newName(tx: Queries, group: Friend, { speakerName = "" }: GroupDetails, ours: string): Promise<string> {
-  const wanted = [...oneLine(speakerName.replace(/[:：]/g, " "))].slice(0, NAME_LENGTH).join("") || "Friend";
+  const wanted = cut(oneLine(speakerName.replace(/[:：]/g, " ")), NAME_LENGTH) || "Friend";
   const taken = [ours, ours.split(" ")[0], "me", ...(await tx.members.names(group.id))].map((one) =>
     one?.toLowerCase(),
   );

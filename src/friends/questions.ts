@@ -1,8 +1,9 @@
 // What the persona did not know goes to the owner, and their answer goes back to that friend alone.
+
 import { createHash } from "node:crypto";
 import { DAY } from "../clock.js";
+import { cutAtWord } from "../cut.js";
 import { UserError } from "../errors.js";
-import { cutAtWord } from "../persona/bubbles.js";
 import { oneLine } from "../persona/words.js";
 import { fillPrompt } from "../prompts.js";
 import type { Uses } from "../service.js";

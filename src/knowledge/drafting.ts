@@ -1,9 +1,11 @@
 // Drafts a bio, a routine, facts and best lines from the import. It only proposes: the owner decides on each.
+
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Budget } from "../budget/budget.js";
 import { localDay } from "../clock.js";
+import { cut } from "../cut.js";
 import { UserError } from "../errors.js";
 import type { ChatModel, ChatRequest, Micros } from "../models/ports.js";
 import { parseJson, requestFor } from "../models/structured.js";
@@ -87,9 +89,7 @@ export function planDrafting({ persona, settings, model, budget }: Parts): Draft
     for (const [index, batch] of batches.entries()) {
       const found = ((await ask(factsShape, findFacts(batch)))?.facts ?? []).flatMap(({ text, texts: numbers }) => {
         const evidence = [...new Set(numbers)].flatMap((number) => batch[number - 1] ?? []).slice(0, 3);
-        return evidence.length > 0 && oneLine(text)
-          ? proposal("fact", oneLine(text).slice(0, MOST.length), evidence)
-          : [];
+        return evidence.length > 0 && oneLine(text) ? proposal("fact", cut(oneLine(text), MOST.length), evidence) : [];
       });
       const kept = found.slice(0, MOST.facts - facts.length);
       facts.push(...kept);

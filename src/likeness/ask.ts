@@ -61,7 +61,11 @@ export class Calls {
         const { cost, ...output } = await this.model.run(request);
         this.spent += cost;
         this.spare += price - cost;
-        return finishedPart(output);
+        if (!output.askAgain) return finishedPart(output);
+        // The next try is dearer, and is paid for from what is spare.
+        price = this.model.maxCost(request);
+        this.spare -= price;
+        if (this.spare < 0) return finishedPart(output);
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
         const billed = error.mayHaveHappened ? price : 0;

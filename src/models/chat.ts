@@ -1,15 +1,22 @@
 import { estimateTokenCount } from "tokenx";
 import { z } from "zod";
 import { Fault } from "../errors.js";
+import { fillPrompt } from "../prompts.js";
 import { adapting } from "./adapting.js";
+import { contentShape, plainAnswer } from "./answer.js";
 import { billedShape, openEndpoint } from "./endpoint.js";
 import { familyOf } from "./families.js";
 import { toApiMessage, toApiTool, toolCallsShape } from "./messages.js";
 import type { ChatModel, ChatRequest, RoleSettings } from "./ports.js";
 import { chatPrices, roundUp } from "./prices.js";
+import { UnsupportedParameter } from "./refusals.js";
 
 /** Reasoning counts against the length limit, so a model that reasons gets this much more, or it would say nothing. */
 const REASONING_TOKENS = 2_000;
+/** And this much more again, once it has been seen to think until the limit. */
+const MORE_ROOM = 4_000;
+/** How JSON is asked for, from the surest way to the one that every server takes. */
+const JSON_WAYS = ["json_schema", "json_object", "words"] as const;
 /** What a chat template adds: markers around each message, and a preamble such as a date or a default system line. */
 const TOKENS_AROUND_MESSAGE = 8;
 const TOKENS_AROUND_REQUEST = 80;
@@ -25,7 +32,13 @@ const usageShape = z.object({
     .catch({ cached_tokens: 0, cache_write_tokens: 0 }),
 });
 const choiceShape = z.object({
-  message: z.object({ content: z.string().nullish(), refusal: z.string().nullish(), tool_calls: toolCallsShape }),
+  message: z.object({
+    content: contentShape,
+    reasoning: z.unknown().optional(),
+    reasoning_content: z.unknown().optional(),
+    refusal: z.string().nullish(),
+    tool_calls: toolCallsShape,
+  }),
   finish_reason: z.string().nullish(),
 });
 const answerShape = z.object({
@@ -38,21 +51,22 @@ export function chatModel(settings: RoleSettings): ChatModel {
   const family = familyOf(settings.model);
   const prices = chatPrices(settings);
   const unsupported = new Set<string>();
+  // What has been learned of this server, and holds for every later call.
+  const learned = { isToldNotToThink: family.reasoning === "optional", needsRoom: false, jsonWay: 0 };
   // A request keeps the limit that it was priced with, even if we learn meanwhile that the model has to reason.
   const pricedLimits = new WeakMap<ChatRequest, number>();
 
   function outputLimit({ maxTokens }: ChatRequest): number {
     const reasons = family.reasoning === "always" || unsupported.has("reasoning_effort");
-    return maxTokens + (reasons ? REASONING_TOKENS : 0);
+    return maxTokens + (reasons ? REASONING_TOKENS : 0) + (learned.needsRoom ? MORE_ROOM : 0);
   }
 
   function optionalParameters(limit: number) {
     const newName = family.openAi ? !unsupported.has("max_completion_tokens") : unsupported.has("max_tokens");
     return {
       ...(newName ? { max_completion_tokens: limit } : { max_tokens: limit }),
-      ...(family.reasoning !== "unknown" && {
-        reasoning_effort: family.reasoning === "optional" ? ("none" as const) : ("low" as const),
-      }),
+      ...(learned.isToldNotToThink && { reasoning_effort: "none" as const }),
+      ...(family.reasoning === "always" && { reasoning_effort: "low" as const }),
       ...(family.openAi && { store: false }),
     };
   }
@@ -65,7 +79,7 @@ export function chatModel(settings: RoleSettings): ChatModel {
     );
     return sizes.reduce(
       (sum, size) => sum + size,
-      asJson(jsonSchema) + (tools ? TOKENS_AROUND_TOOLS + asJson(tools) : 0),
+      (jsonSchema ? measure(schemaInWords(jsonSchema)) : 0) + (tools ? TOKENS_AROUND_TOOLS + asJson(tools) : 0),
     );
   }
 
@@ -81,6 +95,38 @@ export function chatModel(settings: RoleSettings): ChatModel {
     return roundUp(inputTokens(request, estimateTokenCount) * prices.input + output * prices.output);
   }
 
+  async function complete(request: ChatRequest, limit: number, signal?: AbortSignal) {
+    for (let way = learned.jsonWay; ; learned.jsonWay = ++way) {
+      const body = { model: settings.model, ...bodyFor(request, JSON_WAYS[way]) };
+      try {
+        return await adapting(
+          // Some models refuse a reasoning effort only beside tools, which says nothing of their other calls.
+          request.tools ? new Set(unsupported) : unsupported,
+          () => optionalParameters(limit),
+          async (optional) => {
+            if (!("max_tokens" in optional || "max_completion_tokens" in optional)) throw noLengthLimit(settings);
+            return call(
+              answerShape,
+              (client, options) => client.chat.completions.create({ ...body, ...optional }, options),
+              signal,
+            );
+          },
+        );
+      } catch (error) {
+        const isFormat = error instanceof UnsupportedParameter && error.parameter === "response_format";
+        if (!isFormat || !body.response_format) throw error;
+      }
+    }
+  }
+
+  /** After a call that thought until its limit: first it is told not to, then given room. False if both had been tried. */
+  function findAnotherWay(tried: { isToldNotToThink: boolean; hadRoom: boolean }): boolean {
+    if (!tried.isToldNotToThink && family.reasoning !== "always") learned.isToldNotToThink = true;
+    else if (tried.hadRoom) return false;
+    else learned.needsRoom = true;
+    return true;
+  }
+
   return {
     name: settings.model,
 
@@ -94,28 +140,8 @@ export function chatModel(settings: RoleSettings): ChatModel {
 
     async run(request, signal) {
       const limit = pricedLimits.get(request) ?? outputLimit(request);
-      const { jsonSchema, tools } = request;
-      const body = {
-        model: settings.model,
-        messages: request.messages.map(toApiMessage),
-        ...(tools && { tools: tools.map(toApiTool) }),
-        ...(jsonSchema && {
-          response_format: { type: "json_schema" as const, json_schema: { ...jsonSchema, strict: true } },
-        }),
-      };
-      const { choices, usage } = await adapting(
-        // Some models refuse a reasoning effort only beside tools, which says nothing of their other calls.
-        tools ? new Set(unsupported) : unsupported,
-        () => optionalParameters(limit),
-        async (optional) => {
-          if (!("max_tokens" in optional || "max_completion_tokens" in optional)) throw noLengthLimit(settings);
-          return call(
-            answerShape,
-            (client, options) => client.chat.completions.create({ ...body, ...optional }, options),
-            signal,
-          );
-        },
-      );
+      const tried = { isToldNotToThink: learned.isToldNotToThink, hadRoom: limit - request.maxTokens >= MORE_ROOM };
+      const { choices, usage } = await complete(request, limit, signal);
       const [{ message, finish_reason }] = choices;
       if (message.refusal || finish_reason === "content_filter") {
         throw new Fault(`The ${settings.role} model declined to answer. The same request would be declined again.`, {
@@ -124,17 +150,39 @@ export function chatModel(settings: RoleSettings): ChatModel {
           cause: "moderation",
         });
       }
-      const text = message.content ?? "";
-      const toolCalls = message.tool_calls ?? [];
-      const written = text + toolCalls.map((call) => call.name + call.arguments).join("");
+      const calls = message.tool_calls ?? [];
+      const answer = { ...plainAnswer(message.content, request), ...(calls.length > 0 && { toolCalls: calls }) };
+      const truncated = finish_reason === "length";
+      const hasThought = Boolean(message.reasoning || message.reasoning_content) || !answer.text.trim();
+      const written = message.content + calls.map((call) => call.name + call.arguments).join("");
       return {
-        text,
-        ...(toolCalls.length > 0 && { toolCalls }),
-        truncated: finish_reason === "length",
+        ...answer,
+        truncated,
+        ...(truncated && hasThought && !answer.toolCalls && findAnotherWay(tried) && { askAgain: true }),
         cost: usage ? ("cost" in usage ? usage.cost : billed(usage)) : estimated(request, written, limit),
       };
     },
   };
+}
+
+function bodyFor({ messages, jsonSchema, tools }: ChatRequest, way?: (typeof JSON_WAYS)[number]) {
+  const [first, ...rest] = messages;
+  const isTold = first && jsonSchema && way !== "json_schema";
+  const told = isTold ? [{ ...first, content: `${first.content}\n\n${schemaInWords(jsonSchema)}` }, ...rest] : messages;
+  const formats = jsonSchema && {
+    json_schema: { type: "json_schema" as const, json_schema: { ...jsonSchema, strict: true } },
+    json_object: { type: "json_object" as const },
+    words: undefined,
+  };
+  return {
+    messages: told.map(toApiMessage),
+    tools: tools?.map(toApiTool),
+    response_format: way && formats?.[way],
+  };
+}
+
+function schemaInWords({ schema }: NonNullable<ChatRequest["jsonSchema"]>): string {
+  return fillPrompt("answer-in-json", { schema: JSON.stringify(schema) });
 }
 
 function noLengthLimit({ role }: RoleSettings): Fault {

@@ -2,7 +2,8 @@
 
 import pTimeout from "p-timeout";
 import { describeError, Fault, UserError } from "../errors.js";
-import type { Model, Models, Role } from "./ports.js";
+import { plainAnswer } from "./answer.js";
+import type { ChatModel, Model, Models, Role } from "./ports.js";
 
 /** One for each role that the program fills itself. It takes the place of what the settings say for that role. */
 export type GivenModels = Pick<Models, Role>;
@@ -13,9 +14,20 @@ export function guardModels(given: GivenModels, deadlines: Record<Role, number>)
     entries.map(([role, model]) => {
       if (!(role in deadlines))
         throw new UserError(`"${role}" is no role. They are ${Object.keys(deadlines).join(", ")}.`);
-      return [role, guarded(model, deadlines[role])];
+      const held = guarded(model, deadlines[role]);
+      return [role, role === "image" || role === "speech" ? held : answeringPlainly(held as ChatModel)];
     }),
   );
+}
+
+function answeringPlainly(model: ChatModel): ChatModel {
+  return {
+    ...model,
+    async run(request, signal) {
+      const result = await model.run(request, signal);
+      return { ...result, ...plainAnswer(result.text, request) };
+    },
+  };
 }
 
 function guarded<Request, Result>(model: Model<Request, Result>, milliseconds: number): Model<Request, Result> {

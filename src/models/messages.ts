@@ -10,7 +10,12 @@ export function toApiMessage(message: ChatMessage): ChatCompletionMessageParam {
   const content = withoutMarkers(wellFormed(message.content));
   if (role === "tool") return { role, content, tool_call_id: toolCallId ?? "" };
   if (toolCalls?.length) {
-    const tool_calls = toolCalls.map(({ id, ...call }) => ({ id, type: "function" as const, function: call }));
+    const tool_calls = toolCalls.map(({ id, extraContent, ...call }) => ({
+      id,
+      type: "function" as const,
+      function: call,
+      ...(extraContent !== undefined && { extra_content: extraContent }),
+    }));
     return { role: "assistant", content, tool_calls };
   }
   if (!jpeg) return { role, content };
@@ -19,7 +24,7 @@ export function toApiMessage(message: ChatMessage): ChatCompletionMessageParam {
   return { role: "user", content: [...words, { type: "image_url", image_url: picture }] };
 }
 
-/** A text that was cut to length can end in half an emoji, over which a server refuses the whole request. */
+/** A text can arrive with half an emoji, over which a server refuses the whole request. */
 export function wellFormed(text: string): string {
   return text.replace(/\p{Surrogate}/gu, "");
 }
@@ -32,11 +37,24 @@ export function toApiTool(tool: Tool): ChatCompletionTool {
   return { type: "function", function: { ...tool, strict: true } };
 }
 
-/** Some local servers give a call no id. */
+/** Some local servers give a call no id, or its arguments as an object. */
 export const toolCallsShape = z
   .array(
     z
-      .object({ id: z.string().nullish(), function: z.object({ name: z.string(), arguments: z.string() }) })
-      .transform((call): ToolCall => ({ id: call.id || randomUUID(), ...call.function })),
+      .object({
+        id: z.string().nullish(),
+        function: z.object({
+          name: z.string(),
+          arguments: z.union([z.string(), z.looseObject({}).transform((values) => JSON.stringify(values))]),
+        }),
+        extra_content: z.unknown().optional(),
+      })
+      .transform(
+        ({ id, function: call, extra_content }): ToolCall => ({
+          id: id || randomUUID(),
+          ...call,
+          ...(extra_content ? { extraContent: extra_content } : {}),
+        }),
+      ),
   )
   .nullish();

@@ -26,6 +26,8 @@ export interface ToolCall {
   name: string;
   /** JSON as the model wrote it, so not always valid. */
   arguments: string;
+  /** What the server must be given back with the call, such as Gemini's thought signature. */
+  extraContent?: unknown;
 }
 
 export interface ChatRequest {
@@ -60,8 +62,18 @@ export interface Model<Request, Result> {
   run(request: Request, signal?: AbortSignal): Promise<Result & { cost: Micros }>;
 }
 
-/** `text` may be empty. `truncated` says that the model was stopped by `maxTokens`. `toolCalls` is never empty. */
-export type ChatModel = Model<ChatRequest, { text: string; truncated: boolean; toolCalls?: ToolCall[] }>;
+export interface ChatResult {
+  /** May be empty. */
+  text: string;
+  /** The model was stopped by `maxTokens`. */
+  truncated: boolean;
+  /** Never empty. */
+  toolCalls?: ToolCall[];
+  /** Thinking used up the limit, and the next call will be made so that it does not. Its price may differ. */
+  askAgain?: boolean;
+}
+
+export type ChatModel = Model<ChatRequest, ChatResult>;
 export type ImageModel = Model<ImageRequest, { image: Buffer }>;
 export type SpeechModel = Model<SpeechRequest, { text: string }>;
 export type WebSearch = Model<{ query: string }, { results: SearchResult[] }>;

@@ -11,7 +11,8 @@ const OUT_OF_MONEY = /insufficient_quota|credit_balance|(spend|usage)_limit_exce
 const MODERATED = /moderation_blocked|content_policy_violation|content_filter|invalid_prompt/;
 const TOO_LONG =
   /context_length_exceeded|exceed_context_size|(maximum|available|exceeds?( the)?) context|context size has been exceeded/i;
-const UNSUPPORTED = /unsupported|not support|unknown[ _](param|field|name)|unrecognized|not (permitted|allowed)/i;
+const UNSUPPORTED =
+  /unsupported|not support|unavailable|not available|unknown[ _](param|field|name|variant)|unrecognized|not (permitted|allowed)|must be one of|invalid (value|option)|should be/i;
 
 /** Parameters that a request can do without, or spell another way. */
 const OPTIONAL = [
@@ -25,7 +26,7 @@ const OPTIONAL = [
   "output_compression",
 ];
 
-/** A 400 that says the server does not take one of the optional parameters. */
+/** A refusal that says the server does not take one of the optional parameters. */
 export class UnsupportedParameter extends Fault {
   constructor(
     message: string,
@@ -106,8 +107,11 @@ export function refusalFault({ status, error, headers }: Refusal, { role, model,
   }
   const fix = `Check that ${modelSetting} names a model that can do this job.`;
   // The first one named is the culprit: "'max_tokens' is not supported. Use 'max_completion_tokens' instead."
-  const parameter = [param, ...message.split(/\W+/)].find((word) => OPTIONAL.includes(word));
-  if (status === 400 && parameter && UNSUPPORTED.test(`${codes} ${message}`)) {
+  const parameter = `${param} ${message}`
+    .replace(/json[_ ](schema|object|mode)|response format|structured outputs?/gi, "response_format")
+    .split(/\W+/)
+    .find((word) => OPTIONAL.includes(word));
+  if ((status === 400 || status === 422) && parameter && UNSUPPORTED.test(`${codes} ${message}`)) {
     return new UnsupportedParameter(say(`does not take ${parameter}`, fix), parameter);
   }
   return permanent("refused the request", fix);

@@ -1,5 +1,7 @@
 // What a friend asks to be pictured goes into the prompt as they wrote it, or not at all.
 
+import { isRarerWord } from "./scene/dictionary.js";
+import { NAMES, ROLES } from "./scene/words.js";
 import { sceneWithoutPeople } from "./scene.js";
 
 const ONE_OF_US =
@@ -8,8 +10,12 @@ const HUMAN =
   /\b(?:people|persons?|humans?|wom[ae]n|m[ae]n|girls?|boys?|child(?:ren)?|kids?|bab(?:y|ies)|toddlers?|teen\w*|adults?|couple|crowd|family|guys?|lady|someone|somebody|faces?|selfie|portrait|he|she|his|her|bride|groom|friends)\b/i;
 
 export function namesSomebody(subject: string, names: string[]): boolean {
+  const isSomebody = (word: string): boolean =>
+    NAMES.has(word) || ROLES.has(word) || names.some((name) => name.toLowerCase().split(/\s+/).includes(word));
   // In a reply, an odd word after "at" or "to" is where the day went. Here it may be whom a dog is barking at.
-  const strict = subject.replace(/\b(?:at|to|towards) (?!the\b)/gi, "beside ");
+  const strict = subject
+    .replace(/\b(?:at|to|towards) (?!the\b)/gi, "beside ")
+    .replace(/\b[a-z]+\b/g, (word) => (isRarerWord(word) && !isSomebody(word) ? "thing" : word));
   return ONE_OF_US.test(subject) || sceneWithoutPeople(strict, { friendSaid: "", names }) !== strict;
 }
 

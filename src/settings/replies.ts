@@ -21,6 +21,7 @@ export function readReplies(reader: SettingsReader, persona: { servedAs?: string
   }
   return {
     replyTokens: persona.isLocal ? LOCAL_REPLY_TOKENS : undefined,
+    isInProcess: persona.isLocal,
     examplesAsTurns: persona.isLocal,
     get style() {
       return style ?? own().style;

@@ -3,11 +3,11 @@
 import pTimeout from "p-timeout";
 import { z } from "zod";
 import { MINUTE, SECOND } from "../clock.js";
+import { cutAtWord } from "../cut.js";
 import { describeError } from "../errors.js";
 import { tellPastLimits } from "../friends/blocks.js";
 import { ownWords } from "../inbox/words.js";
 import type { Recipient } from "../outbox/outbox.js";
-import { cutAtWord } from "../persona/bubbles.js";
 import type { Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";

@@ -1,5 +1,6 @@
 // Finds the facts that `plan` decides by. It decides nothing itself, and changes nothing for the friend.
 
+import { cut } from "../cut.js";
 import { describeError } from "../errors.js";
 import { GROUP_SKILLS, withoutOurName } from "../friends/addressing.js";
 import { blocksOn } from "../friends/blocks.js";
@@ -202,5 +203,5 @@ async function earlierLines(store: Queries, { id, friendId }: Turn): Promise<str
   ]
     .sort((a, b) => Number(a.turnId) - Number(b.turnId))
     .slice(-LINES_FOR_MATCHING)
-    .map(({ line }) => line.slice(0, 300));
+    .map(({ line }) => cut(line, 300));
 }

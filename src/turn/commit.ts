@@ -3,6 +3,7 @@
 import type { BudgetTier } from "../budget/budget.js";
 import { claimHeld, OVER_BUDGET } from "../budget/budget.js";
 import { SECOND } from "../clock.js";
+import { cutAtWord } from "../cut.js";
 import { BLOCK_REASONS, ignoreBot, tellOfLimit, tellPastLimits } from "../friends/blocks.js";
 import { callOwner } from "../friends/call-owner.js";
 import { reportCrisis, tellAside } from "../friends/crisis.js";
@@ -13,7 +14,6 @@ import type { TurnOutcome } from "../inbox/turns.js";
 import { closeTurn } from "../inbox/turns.js";
 import { requestPhoto } from "../life/photo-request.js";
 import type { Recipient } from "../outbox/outbox.js";
-import { cutAtWord } from "../persona/bubbles.js";
 import type { Job, Uses } from "../service.js";
 import type { SkillCall } from "../skills/api/registry.js";
 import type { Skill } from "../skills/api/skill.js";

@@ -3,12 +3,14 @@
 import { isGuest } from "../channels/browser/channel.js";
 import type { Channel } from "../channels/channel.js";
 import { DAY } from "../clock.js";
+import { cut } from "../cut.js";
 import { Fault } from "../errors.js";
 import type { CrisisParts } from "../friends/crisis.js";
 import { reportCrisis } from "../friends/crisis.js";
 import { gatherTurn } from "../inbox/turns.js";
 import { openFiles, reduceFile } from "../media/attachments.js";
 import { prepareAudio } from "../media/audio.js";
+import { isInventedSpeech } from "../media/silence.js";
 import type { Recipient } from "../outbox/outbox.js";
 import { oneLine } from "../persona/words.js";
 import { fillPrompt } from "../prompts.js";
@@ -135,7 +137,7 @@ async function download(service: Parts, { attachment, channel }: Sent): Promise<
 async function describe(service: Parts, turn: Turn, jpeg: Buffer, caption: string): Promise<Perception> {
   const { vision } = service.models;
   if (!vision) return { kind: "unseen" };
-  const content = fillPrompt(`see-${service.settings.replies.style}`, { caption: caption.trim().slice(0, 500) });
+  const content = fillPrompt(`see-${service.settings.replies.style}`, { caption: cut(caption.trim(), 500) });
   const request = { messages: [{ role: "user" as const, content, jpeg }], maxTokens: DESCRIPTION_TOKENS };
   const seen = await service.budget.spend(
     { kind: "vision", friendId: turn.friendId, turnId: turn.id },
@@ -143,7 +145,7 @@ async function describe(service: Parts, turn: Turn, jpeg: Buffer, caption: strin
     request,
   );
   const description = oneLine(seen?.text ?? "");
-  return description ? { kind: "photo", description: description.slice(0, 1000) } : { kind: "unseen" };
+  return description ? { kind: "photo", description: cut(description, 1000) } : { kind: "unseen" };
 }
 
 async function listen(service: Parts, turn: Turn, bytes: Buffer, wanted: Wanted): Promise<Perception> {
@@ -165,8 +167,8 @@ async function listen(service: Parts, turn: Turn, bytes: Buffer, wanted: Wanted)
     if (error instanceof Fault && !error.retryable && error.cause !== "no-credit") return undefined;
     throw error;
   });
-  const description = oneLine(heard?.text ?? "").slice(0, LIMITS.textLength);
-  return description ? { kind: "voice", description } : { kind: "audio" };
+  const description = cut(oneLine(heard?.text ?? ""), LIMITS.textLength);
+  return description && !isInventedSpeech(description) ? { kind: "voice", description } : { kind: "audio" };
 }
 
 async function takeVoiceCheck({ store, clock }: Parts, friendId: number): Promise<boolean> {

@@ -3,6 +3,7 @@
 import type { ReceivedMessage } from "../channels/channels.js";
 import { isAutomaticReply, isReaction } from "../channels/reactions.js";
 import { isQuoted, tapbackQuotes } from "../channels/tapbacks.js";
+import { cut } from "../cut.js";
 import type { CrisisParts } from "../friends/crisis.js";
 import { answerCrisis } from "../friends/crisis.js";
 import { forgetMember, type GroupText, hasRoom, introduce, readGroupText, reportOverheard } from "../friends/groups.js";
@@ -112,7 +113,7 @@ async function noteSender(
   const { profile, group, invitation } = message;
   const { id, returnsByWriting } = to.friend;
   if (profile || group) {
-    const profileName = [...oneLine(profile?.name ?? "")].slice(0, PROFILE_NAME_LENGTH).join("") || null;
+    const profileName = cut(oneLine(profile?.name ?? ""), PROFILE_NAME_LENGTH) || null;
     await tx.friends.update(id, { profileName, username: profile?.username ?? null, isGroup: group ? 1 : 0 });
   }
   if (returnsByWriting && !(whyNoAnswer(message) ?? skip)?.match(/reaction|automatic/))
@@ -240,7 +241,7 @@ async function wantTurn(
 
 /** PostgreSQL cannot store a NUL. */
 function storable(text: string): string {
-  return text.slice(0, LIMITS.textLength).replaceAll("\0", "");
+  return cut(text, LIMITS.textLength).replaceAll("\0", "");
 }
 
 function whyShutOut(friend: Friend, isWelcome: boolean, text: string): SkipReason | undefined {

@@ -108,14 +108,19 @@ async function write(service: Parts, job: Job, input: TurnInput, asking: Asking)
         prompt = { ...prompt, conversation: prompt.conversation.slice(-1) };
       else throw error;
     });
-    if (!output) continue;
+    if (output?.askAgain) {
+      await job.makeWay().then(() => budget.settle(chargeId, output.cost));
+      tries--;
+    }
+    if (!output || output.askAgain) continue;
     const written = finishedPart(output);
     const text = lacksAnswer(persona.profile, asking.prompt) && inventsDetail(written, request) ? "[ask]" : written;
     const isBareAsk = text.search(ASK_MARK) >= 0 && !text.replace(ASK_MARK, "").trim();
     const passed = isBareAsk
       ? [fillNotice("not-known", friend.language)]
       : await pastGuards(service, persona, prompt, { request, text });
-    const bubbles = passed.filter((bubble) => !inventsLink(bubble, request));
+    const isSmall = settings.replies.isInProcess || settings.replies.style === "tuned";
+    const bubbles = passed.filter((bubble) => !(isSmall && inventsLink(bubble, request)));
     wasStopped =
       bubbles.length === 0 &&
       bubblesFrom({ ...persona, voice: undefined }, text, "prompted", { request, chats: [] }).length > 0;

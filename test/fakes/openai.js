@@ -23,6 +23,7 @@ const ROUTES = {
  * `{ status, error, headers }`, `{ status, body }` for a whole answer of its own, or `{ fault: "hang" | "reset" | "stall-body" }`.
  * `on.tools` returns text or a list of `{ name, arguments }`; `on.moderation` category names; `on.webSearch` a list of `{ url, title, text }`.
  * In a multipart body a file is `{ name, type, bytes }`, and `image` is a list of them. The "ollama" dialect asks for no key.
+ * "deepseek" refuses `json_schema`, and "gemini" signs each tool call and demands the signature back.
  */
 export async function startOpenAi({ models = [], dialect = "openai" } = {}) {
   const apiKey = `sk-test-${randomBytes(16).toString("hex")}`;

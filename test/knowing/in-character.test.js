@@ -179,10 +179,20 @@ test("a message that cannot be texted still calls the owner", async (context) =>
 });
 
 test.for([
+  ["tuned", "hmm"],
+  ["prompted", "the menu https://example.org/menu"],
+])("a link that it was never shown, from a %s model, is sent as %j", async ([PERSONA_STYLE, sent], context) => {
+  const world = await startWorld(context, { env: { ...env, PERSONA_STYLE } });
+  world.openai.on.chat = () => "[the menu](https://example.org/menu)";
+  await say(world, "send me the link");
+  expect(world.bodies(ANA)).toEqual([sent]);
+});
+
+test.for([
   ["what was your first cat called?", "[ask]", "hmm, couldn't tell you", 1],
   ["what was your first teacher called?", "That was Mrs. Thompson.", "hmm, couldn't tell you", 1],
   ["what is your name?", "I'm Robin, silly", "I'm Robin, silly", 0],
-  ["send me the link", "https://example.org/made-up", "hmm", 0],
+
   ["what do you want for dinner?", "dunno lol", "dunno lol", 0],
   ["can you tell her i'm late", "will do", expect.stringContaining("text /human"), 0],
 ])("to %j, the draft %j still leaves them with an honest answer", async ([text, draft, sent, alerts], context) => {

@@ -5,16 +5,25 @@ import { finishedPart, soundsToLooks, toBubbles } from "../../src/persona/bubble
 
 test.for([
   ["one\r\n\r\n two ", ["one", "two"]],
-  ["<think>what\nto say</think>\nhey", ["hey"]],
+  ["**Robin:** hey\n**Robin**: you\n[Robin]: there\nRobin (AI): ok\nRobin:\nbye", ["hey", "you", "there", "ok", "bye"]],
+  ["## Plan\n- *chips*\n* `peas`\n> __so__ ~~bad~~ _good_\n---", ["Plan", "chips", "peas", "so bad good"]],
+  ["see [the menu](https://example.org/a_b_(c))!", ["see the menu https://example.org/a_b_(c)!"]],
+  [
+    "[link to it](https://example.org)\n<https://example.org/x>",
+    ["link to it https://example.org", "https://example.org/x"],
+  ],
+  ["try [this][1]\n\n[1]: https://example.org", ["try this https://example.org"]],
+  ["| day | where |\n|---|:-:|\n| fri | pub |", ["day, where", "fri, pub"]],
+  ["```text\nhi <b>you</b>\n```\n这是**很**好", ["hi you", "这是很好"]],
+  ["2*3*4 f**k s**t snake_case_name\n>:( ¯\\_(ツ)_/¯ -_- *_*\n#blessed *their ~5 or ~6", null],
   ["Robin: hey\nMe: you\nnote: buy milk", ["hey", "you", "note: buy milk"]],
   ["hey\nFriend: hi\nMe: and so on", ["hey"]],
   ["hey<|im_end|>\n<|im_start|>user\nhi", ["hey"]],
   ["look [sends a photo of a bike] nice\n[laughs]", ["look nice"]],
   ["that is **so** good <3", ["that is so good <3"]],
   ["lol\n".repeat(50), ["lol", "lol"]],
-  ["<think>never closed", []],
 ])("%j becomes %j", ([output, bubbles]) => {
-  expect(toBubbles(output, "Robin")).toEqual(bubbles);
+  expect(toBubbles(output, "Robin")).toEqual(bubbles ?? output.split("\n"));
 });
 
 test.for([

@@ -24,6 +24,9 @@ export async function importChats({ folder, env }, count = 14) {
     add(10 + day, ANA, `who left the ${thing} <b>out</b>`, [`the ${thing} isn’t mine…`, "sorry"]);
   const path = join(folder, "chats.csv");
   writeFileSync(path, rows.map((row) => row.map((cell) => `"${cell}"`).join()).join("\n"));
-  const { code, stderr } = await runCommand(["import", path, "--me", "me"], { env, cwd: folder });
+  const { code, stderr } = await runCommand(["import", path, "--me", "me"], {
+    env: { PERSONA_DIR: env.PERSONA_DIR, DATA_DIR: env.DATA_DIR, ENCODER_MODEL: env.ENCODER_MODEL },
+    cwd: folder,
+  });
   if (code !== 0) throw new Error(stderr);
 }

@@ -54,7 +54,7 @@ test.for([
   ["/photos off the beach", "photos", undefined],
   ["/pic off you go", "photos", undefined],
   ["/photo", "pic", {}],
-  ["/pic on the beach", "pic", {}],
+  ["/pic on the beach", "pic", { subject: "on the beach" }],
   ["/check-ins off, thanks", "checkins", { wanted: false }],
   ["/name is Sam", "name", { name: "Sam" }],
   ['/name "Sam" please 😊', "name", { name: "Sam" }],
@@ -179,12 +179,12 @@ test("/reset starts the history afresh", async (context) => {
   expect(world.calls("chat")[1].messages.slice(1)).toEqual([{ role: "user", content: "after" }]);
 });
 
-test("/pic sends the latest moment, takes no subject, keeps to the limit, and owns up to a failure", async (context) => {
+test("/pic sends the latest moment, keeps to the limit, and owns up to a failure", async (context) => {
   const world = await startWorld(context, { env: { PHOTOS_PER_CONTACT_PER_DAY: "2" } });
   answerUtility(world, { diary: () => diaryOf({ "09:00": "fed the pigeons" }) });
-  await world.text("/pic of the president");
+  await world.text("/pic");
   expect(world.calls("image")[0].prompt).toMatch(/fed the pigeons/);
-  expect(world.calls("image")[0].prompt).not.toMatch(/president/);
+
   world.openai.on.image = () => ({ status: 400, error: { code: "moderation_blocked" } });
   for (const _ of [1, 2]) await world.text("/pic");
   expect(world.bodies(ANA)).toEqual(["", "I can't send a photo right now.", "I can't send a photo right now."]);

@@ -22,6 +22,7 @@ const LAYERS = [
     "child-environment",
     "clock",
     "counted",
+    "cut",
     "edit-distance",
     "errors",
     "log",

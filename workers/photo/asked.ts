@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { askUtility } from "../../src/budget/ask-utility.js";
+import { cut } from "../../src/cut.js";
 import { Fault } from "../../src/errors.js";
 import { blocksOn } from "../../src/friends/blocks.js";
 import { whyNoPhoto } from "../../src/life/photo-request.js";
@@ -51,7 +52,7 @@ export async function makeAsked(
   });
   if (chargeId === undefined) return undefined;
   const before = wanted.baseId && (await store.pictures.descriptions([wanted.baseId])).get(wanted.baseId);
-  const description = before ? `${before.slice(0, SUBJECT_LENGTH)}, ${subject}` : subject;
+  const description = before ? `${cut(before, SUBJECT_LENGTH)}, ${subject}` : subject;
   const [jpeg, caption] = await Promise.all([
     develop(service, wanted, chargeId, model, request),
     sayOf(service, wanted, description),

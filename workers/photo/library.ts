@@ -1,10 +1,11 @@
 // Pictures that exist already: the owner's own photos, and the persona's drawings.
+
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { cutAtWord } from "../../src/cut.js";
 import { describeError, Fault } from "../../src/errors.js";
 import { drawPicture } from "../../src/media/pictures.js";
 import { listAlbum, type OwnPhoto, openOwnPhoto } from "../../src/persona/album.js";
-import { cutAtWord } from "../../src/persona/bubbles.js";
 import { sharingWords } from "../../src/persona/words.js";
 import { fillPrompt } from "../../src/prompts.js";
 import type { Service } from "../../src/service.js";

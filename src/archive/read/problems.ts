@@ -1,10 +1,11 @@
+import { cut } from "../../cut.js";
 import { UserError } from "../../errors.js";
 import { LONGEST_ENTRY } from "./archive.js";
 
 /** Text from an archive, made safe for one line of a terminal. */
 export function printable(text: string, longest = 60): string {
   const line = text.replace(/[\p{Cc}\u2028-\u202E\u2066-\u2069]/gu, " ");
-  return line.length > longest ? `${line.slice(0, longest - 1)}…` : line;
+  return line.length > longest ? `${cut(line, longest - 1)}…` : line;
 }
 
 /** `cause` finishes a sentence that starts with the file's name. */

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from "node:http";
 // This one file of the SDK loads in a moment; the whole of it does not.
 import { getSignatureAlgorithm, validateRequest } from "twilio/lib/webhooks/webhooks.js";
 import { z } from "zod";
+import { cut } from "../../cut.js";
 import type { Delivery, IncomingAttachment, IncomingMessage } from "../channel.js";
 import { isOutboundStatus, toDelivery } from "./delivery.js";
 import { senderAt } from "./policy.js";
@@ -99,5 +100,5 @@ function sharedLocation({ Latitude, Longitude, Label, Address }: MessageForm): s
   const point = [Latitude, Longitude].map((degrees) => Number.parseFloat(degrees ?? ""));
   if (!point.every(Number.isFinite)) return undefined;
   const name = [Label, Address].filter(Boolean).join(", ").replace(/\s+/g, " ").trim();
-  return `(shared a location: ${[...name].slice(0, 200).join("") || point.map((degrees) => degrees.toFixed(3)).join(", ")})`;
+  return `(shared a location: ${cut(name, 200) || point.map((degrees) => degrees.toFixed(3)).join(", ")})`;
 }

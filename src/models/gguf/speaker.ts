@@ -2,6 +2,7 @@
 
 import type { ChatWrapper, GbnfJsonSchema, LlamaChat, LlamaModel } from "node-llama-cpp";
 import { Fault } from "../../errors.js";
+import { plainAnswer } from "../answer.js";
 import type { ChatRequest, LocalRole } from "../ports.js";
 import { notReady } from "./load.js";
 import { historyOf, schemaOf, toolCallsIn } from "./request.js";
@@ -65,7 +66,7 @@ export class Speaker {
     firstAt ||= ended;
     const toolCalls = request.tools && toolCallsIn(response);
     return {
-      ...(toolCalls ? { text: "", toolCalls } : { text: response }),
+      ...(toolCalls ? { text: "", toolCalls } : plainAnswer(response, request)),
       truncated: metadata.stopReason === "maxTokens",
       work: {
         promptTokens: prompt.length,

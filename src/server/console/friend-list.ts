@@ -1,6 +1,7 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { OWNER_THREAD } from "../../channels/browser/channel.js";
+import { cut } from "../../cut.js";
 import { inviteGuest } from "../../friends/guests.js";
 import { byLink, contactOf, guestUrl, linkingChannel } from "../../friends/invitations.js";
 import { isFoundBy, LONGEST, labelOf, reachedAt } from "../../friends/naming.js";
@@ -116,7 +117,7 @@ export async function viewRows(service: Service, friends: ListedFriend[]): Promi
     const latest = newestFirst.find(isTheirs);
     return {
       ...summarise(service, friend),
-      latest: latest ? { text: latest.text.slice(0, PREVIEW_LENGTH) || "Photo", at: latest.at } : null,
+      latest: latest ? { text: cut(latest.text, PREVIEW_LENGTH) || "Photo", at: latest.at } : null,
       guestLink: viewGuestLink(service, links.find(isTheirs)),
     };
   });

@@ -13,7 +13,8 @@ import {
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { FastifyInstance } from "fastify";
-import { isSeq, parse, stringify } from "yaml";
+import { isSeq, stringify } from "yaml";
+import { parseProfileYaml } from "../../persona/profile-yaml.js";
 import { z } from "zod";
 import { describeError, UserError } from "../../errors.js";
 import { readProfile } from "../../persona/profile.js";
@@ -103,7 +104,7 @@ function withFields({ isSample }: PersonaFile, path: string, fields: Partial<Rec
 
 /** Leaves out whatever is still as the sample has it, even under a new name. A city or a zone may well be the same. */
 function withoutSample(text: string, sampleText: string): string {
-  const read = (yaml: string): Record<string, unknown> => parse(yaml, { schema: "failsafe" });
+  const read = (yaml: string): Record<string, unknown> => parseProfileYaml(yaml).toJS();
   const [own, sample] = [read(text), read(sampleText)];
   const spelled = (value: unknown): string => JSON.stringify(value).toLowerCase();
   const theirs = Object.values(sample).flat().map(spelled);

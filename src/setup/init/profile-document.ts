@@ -2,13 +2,14 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Document, isMap, isScalar, parseDocument } from "yaml";
+import { type Document, isMap, isScalar } from "yaml";
 import { describeError, UserError } from "../../errors.js";
 import { readProfile } from "../../persona/profile.js";
+import { parseProfileYaml } from "../../persona/profile-yaml.js";
 
 export function readDocument(path: string): Document {
   const text = existsSync(path) ? readFileSync(path) : "# docs/persona.md lists what else can go here.\n";
-  const document = parseDocument(text.toString(), { schema: "failsafe" });
+  const document = parseProfileYaml(text.toString());
   if (
     document.errors.length > 0 ||
     (document.contents && !isMap(document.contents)) ||

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { cutAtWord } from "../../persona/bubbles.js";
+import { cutAtWord } from "../../cut.js";
 import { sharingWords, subjectWords } from "../../persona/words.js";
 import type { SavedReminder } from "../api/skill.js";
 import { defineSkill } from "../api/skill.js";

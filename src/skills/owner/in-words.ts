@@ -1,5 +1,6 @@
 // The console's pages, for a phone that cannot open them.
 
+import { cut } from "../../cut.js";
 import { labelOf, reachedAt } from "../../friends/naming.js";
 import { ownWords } from "../../inbox/words.js";
 import { oneLine } from "../../persona/words.js";
@@ -13,7 +14,7 @@ const LINE_LENGTH = 140;
 export async function pageInWords(service: Service, page: string): Promise<string> {
   const [name = "", id] = page.split("/");
   const lines = await (id ? aboutFriend(service, name, Number(id)) : aboutAll(service, name));
-  const short = lines.map((line) => [...oneLine(line)].slice(0, LINE_LENGTH).join(""));
+  const short = lines.map((line) => cut(oneLine(line), LINE_LENGTH));
   return short.join("\n") || "There is nothing there.";
 }
 

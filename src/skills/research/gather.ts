@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cut } from "../../cut.js";
 import { attempt, SearchError } from "../api/search-error.js";
 import type { SearchSession } from "../api/search-session.js";
 import { printable } from "../web/text.js";
@@ -66,7 +67,7 @@ export async function gather(session: SearchSession, source: Source, queries: Qu
   for (const item of items) {
     const text = source.detail && (await attempt(session, source.detail(item, item.query, getJson)));
     if (text instanceof SearchError) partlyRead++;
-    else if (text?.trim()) item.text = printable(text.slice(0, LONGEST_TEXT));
+    else if (text?.trim()) item.text = printable(cut(text, LONGEST_TEXT));
   }
   const order = ({ date }: Item): number => date?.order ?? Number.MAX_SAFE_INTEGER;
   return {

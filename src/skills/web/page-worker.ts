@@ -1,8 +1,10 @@
 // Runs in a worker thread: see page.ts.
+
 import { Readability } from "@mozilla/readability";
 import { decodeBuffer } from "encoding-sniffer";
 import { convert, type HtmlToTextOptions } from "html-to-text";
 import { parseHTML } from "linkedom";
+import { cut } from "../../cut.js";
 import { plainLine, printable } from "./text.js";
 
 export interface PageTask {
@@ -75,6 +77,6 @@ function linesOf(text: string): string[] {
 }
 
 function page(title: string, lines: string[]): PageResult {
-  const text = printable(lines.join("\n").slice(0, MOST_CHARACTERS));
+  const text = printable(cut(lines.join("\n"), MOST_CHARACTERS));
   return text ? { title: plainLine(title, 200), text } : "has no text";
 }

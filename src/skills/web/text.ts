@@ -1,6 +1,8 @@
 // Text from pages and models, made safe to pass on.
+
 import { Parser } from "htmlparser2";
 import { z } from "zod";
+import { cut } from "../../cut.js";
 
 /** The longest question or claim. */
 export const LONGEST_QUESTION = 2_000;
@@ -14,7 +16,7 @@ export function printable(text: string): string {
 /** One line of at most `most` characters, which can move no terminal's cursor. */
 export function plainLine(text: string, most: number): string {
   const line = printable(text).replace(/\s+/g, " ").trim();
-  return line.length > most ? `${printable(line.slice(0, most - 1))}…` : line;
+  return line.length > most ? `${cut(line, most - 1)}…` : line;
 }
 
 /** The words of a scrap of HTML, such as a snippet with its matches marked. */

@@ -2,7 +2,7 @@ import { CHAT_MODELS, MAY_REASON } from "./models.js";
 import { patches, stillPicture } from "./pictures.js";
 import { allowOnly, demand, modelNotFound } from "./refusal.js";
 import { checkSchema, emptiest } from "./schema.js";
-import { checkTools, toToolCalls } from "./tools.js";
+import { checkSignatures, checkTools, toToolCalls } from "./tools.js";
 
 const PARAMETERS = [
   "model",
@@ -58,7 +58,12 @@ export const chat = {
       demand(part.type === "image_url" || typeof part.text === "string", "messages.content");
     for (const picture of pictures(body)) await checkPicture(picture, dialect);
     checkTools(body);
-    if (body.response_format) {
+    if (dialect === "gemini") checkSignatures(body);
+    if (dialect === "deepseek" && body.response_format) {
+      const { type } = body.response_format;
+      demand(type === "json_object", null, "This response_format type is unavailable now", "invalid_request_error");
+      demand(/json/i.test(JSON.stringify(body.messages)), null, "Prompt must contain the word 'json' in some form.");
+    } else if (body.response_format) {
       demand(body.response_format.type === "json_schema", "response_format.type");
       checkSchema(body.response_format.json_schema);
     }
@@ -76,7 +81,7 @@ export const chat = {
     const content = result ?? DEFAULTS[chat.kindOf(body)] ?? emptiest(body.response_format.json_schema.schema);
     const whole = typeof content === "string" ? content : JSON.stringify(content);
     // Ollama ignores max_completion_tokens without a word. At OpenAI, reasoning uses up the limit first.
-    const limit = (dialect === "ollama" ? body.max_tokens : body.max_completion_tokens) ?? Number.POSITIVE_INFINITY;
+    const limit = (dialect === "openai" ? body.max_completion_tokens : body.max_tokens) ?? Number.POSITIVE_INFINITY;
     const reasons = dialect === "openai" && effortsOf(body.model)?.length > 0 && body.reasoning_effort !== "none";
     const reasoning_tokens = reasons ? Math.min(limit, REASONING_TOKENS) : 0;
     const isCut = reasoning_tokens + tokens(whole) > limit;
@@ -89,7 +94,7 @@ export const chat = {
     let prompt_tokens =
       3 +
       4 * body.messages.length +
-      tokens(body.response_format ? JSON.stringify(body.response_format.json_schema) : "") +
+      tokens(body.response_format ? JSON.stringify(body.response_format.json_schema ?? "") : "") +
       tokens(
         body.tools ? JSON.stringify([body.tools, body.messages.flatMap(({ tool_calls }) => tool_calls ?? [])]) : "",
       );
@@ -104,7 +109,7 @@ export const chat = {
       prompt_tokens_details: { cached_tokens: 0, cache_write_tokens: 0 },
       completion_tokens_details: { reasoning_tokens },
     };
-    const tool_calls = body.tools && Array.isArray(content) && !isCut && toToolCalls(content);
+    const tool_calls = body.tools && Array.isArray(content) && !isCut && toToolCalls(content, dialect);
     const message = {
       role: "assistant",
       ...(tool_calls ? { content: null, tool_calls } : { content: text }),

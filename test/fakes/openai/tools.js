@@ -23,8 +23,19 @@ export function checkTools({ tools, messages }) {
   allAnswered();
 }
 
-export function toToolCalls(calls) {
-  return calls.map(({ name, arguments: values }) => ({
+const SIGNED = { google: { thought_signature: "c2lnbmVk" } };
+
+/** Of calls that are made together, Gemini signs the first. */
+export function checkSignatures({ messages }) {
+  for (const [first] of messages.map(({ tool_calls }) => tool_calls).filter(Boolean)) {
+    const isSigned = first.extra_content?.google?.thought_signature === SIGNED.google.thought_signature;
+    demand(isSigned, null, "Function call is missing a thought_signature in functionCall parts.");
+  }
+}
+
+export function toToolCalls(calls, dialect) {
+  return calls.map(({ name, arguments: values }, index) => ({
+    ...(dialect === "gemini" && index === 0 && { extra_content: SIGNED }),
     id: `call_${randomUUID()}`,
     type: "function",
     function: { name, arguments: typeof values === "string" ? values : JSON.stringify(values) },
