@@ -11,9 +11,13 @@ import type { Alert } from "./store/tables.js";
 
 export type NewAlert = Pick<Alert, "kind" | "key" | "text"> & {
   friendId?: number;
+  topic?: string;
   /** It waits in the console, and is not sent to the owner's phone. */
   isQuiet?: boolean;
 };
+
+/** Another process may have raised an alert on a part that works here, so that is looked for this often. */
+const LOOK_FOR_MENDED = 30 * SECOND;
 
 interface Parts {
   store: Store;
@@ -26,6 +30,8 @@ interface Parts {
 /** Tells the owner: in the console, in the log, and by a message that the alert job sends. */
 export class OwnerAlerts {
   private toldOfStoreAt = Number.NEGATIVE_INFINITY;
+
+  private readonly workedAt = new Map<string, number>();
 
   constructor(private readonly parts: Parts) {}
 
@@ -55,15 +61,24 @@ export class OwnerAlerts {
   async raise(tx: Queries, { isQuiet, ...alert }: NewAlert): Promise<void> {
     const { clock, log } = this.parts;
     const id = await tx.alerts.add({ ...alert, text: `Understudy: ${alert.text}`, createdAt: clock() });
-    if (id === undefined) return;
+    if (alert.topic) this.workedAt.delete(alert.topic);
+    if (id === undefined) return alert.topic ? tx.alerts.reopen(alert.key) : undefined;
     // Who is in trouble is not for a log.
     log.warn({ friend: alert.friendId }, alert.friendId ? `Alert for the owner: ${alert.kind}.` : alert.text);
     if (!isQuiet && (await this.reachOwner(tx))) await tx.jobs.schedule("alert", id, clock());
   }
 
-  /** A fault that only the owner can put right, once a day. */
-  ofFault(text: string, tx?: Queries): Promise<void> {
-    const alert = { kind: "fault", key: `fault ${this.parts.today()} ${text}`, text } as const;
+  /** Takes the alerts on this part out of the console. Cheap enough to call each time that it works. */
+  async ofWorking(topic: string, tx: Queries = this.parts.store): Promise<void> {
+    const now = this.parts.clock();
+    if (now < (this.workedAt.get(topic) ?? 0) + LOOK_FOR_MENDED) return;
+    this.workedAt.set(topic, now);
+    if (await tx.alerts.anyWaitingOn(topic)) await tx.alerts.mend(topic, now);
+  }
+
+  /** A fault that only the owner can put right, once a day. `topic` names the part that failed. */
+  ofFault(topic: string, text: string, tx?: Queries): Promise<void> {
+    const alert = { kind: "fault", key: `fault ${this.parts.today()} ${text}`, text, topic } as const;
     return tx ? this.raise(tx, alert) : this.parts.store.transaction((own) => this.raise(own, alert));
   }
 

@@ -69,7 +69,7 @@ export async function openService(
   const { models, local: localModels } = await openModels(settings, given, log);
   const browser = browserChannel();
   const channels = await openChannels(settings, [...(added.channels ?? []), browser]);
-  const skills = watchSkills({ settings, models, channels }, added.skills);
+  const skills = watchSkills({ settings, models }, added.skills);
 
   const persona = watchPersona(settings.personaDir, log, settings.encoder !== undefined);
   // A turn asks for these dozens of times, and need not look at the disk for each.
@@ -85,20 +85,26 @@ export async function openService(
     // Across restarts too, so that a server that never had moderation costs one alert.
     if (Boolean(await store.marks.get("unmoderated")) === Boolean(problem)) return;
     await store.marks.set("unmoderated", problem ? 1 : 0);
-    await (problem ? alerts.ofFault(problem) : log.info("Moderation is working again."));
+    if (problem) return alerts.ofFault("moderation", problem);
+    log.info("Moderation is working again.");
+    await alerts.ofWorking("moderation");
   }
   const meaning = new Meaning(settings, {
     onProgress: added.onDownload,
     onChange(problem) {
-      if (!problem) return log.info("The encoder is working again.");
+      if (!problem) {
+        alerts.ofWorking("encoder").catch(() => {});
+        return log.info("The encoder is working again.");
+      }
       const text = `The checks are going by English phrases alone, and imported messages that were not yet screened are not used. It keeps trying. ${problem}`;
-      alerts.ofFault(text).catch(() => log.error(text));
+      alerts.ofFault("encoder", text).catch(() => log.error(text));
     },
   });
   const budget = new Budget({
     settings,
     store,
     alerts,
+    models,
     clock,
     timezone: () => profile().timezone,
     textPrice: channels.dearestText(),

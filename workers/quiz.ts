@@ -5,6 +5,7 @@ import { basename } from "node:path";
 import { OVER_BUDGET } from "../src/budget/budget.js";
 import { Fault } from "../src/errors.js";
 import { chatsOfPerson } from "../src/friends/chats.js";
+import { bareRelationship } from "../src/friends/naming.js";
 import { vectorOf } from "../src/meaning/closest.js";
 import { finishedPart } from "../src/persona/bubbles.js";
 import type { Persona } from "../src/persona/persona.js";
@@ -130,7 +131,11 @@ async function standInFor(
   // Neither reply commits the owner to anything now, so both are held to the rule on content alone.
   const isUnfit = (text: string) =>
     safety.checkReply({ text, asked: said, isToMinor: Boolean(friend.minor), isQuoted: true });
-  const about = fillPrompt("notes/friend", { ...friend, called: friend.name });
+  const about = fillPrompt("notes/friend", {
+    ...friend,
+    called: friend.name,
+    relationship: bareRelationship(friend.relationship ?? ""),
+  });
   const prompt: PromptContext = {
     conversation: [{ by: "friend", text: said }],
     notes: about ? [about] : [],

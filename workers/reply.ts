@@ -37,7 +37,7 @@ export const reply: Worker = {
       if (turn) await closeTurn(tx, turn, { state: "failed", problem }, clock());
       return turn && (await tx.inbox.waiting(id)).length > 0;
     });
-    await alerts.ofFault(problem);
+    await alerts.ofFault("replies", problem);
     return stillWaiting ? clock() : undefined;
   },
 };

@@ -18,6 +18,7 @@ export const understand: Worker = {
     if (!voice || (finished.has(voice) && voice.screening().unscreened().length === 0))
       return clock() + LOOK_AGAIN.idle;
     const { done, left } = await screenStored(meaning, { voice, folder }, EXCHANGES_A_RUN);
+    for (const topic of done > 0 ? ["screening", "encoder"] : []) await service.alerts.ofWorking(topic);
     // A restore leaves vectors of the voice that it replaced, and a removal may have overtaken this run.
     if (left === 0 && service.persona().voice === voice) {
       keepOnly(folder, voice.screening().allKeys());
@@ -27,7 +28,10 @@ export const understand: Worker = {
   },
 
   async giveUp({ alerts, clock }, _job, problem) {
-    await alerts.ofFault(`Imported messages cannot be screened, and are not used until they are. ${problem}`);
+    await alerts.ofFault(
+      "screening",
+      `Imported messages cannot be screened, and are not used until they are. ${problem}`,
+    );
     return clock() + 600 * SECOND;
   },
 };

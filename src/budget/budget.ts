@@ -2,7 +2,7 @@ import type { OwnerAlerts } from "../alerts.js";
 import type { Clock } from "../clock.js";
 import { DAY, localTime } from "../clock.js";
 import { Fault, isWorthWaitingOut } from "../errors.js";
-import type { ChatResult, Micros, Model } from "../models/ports.js";
+import type { ChatResult, Micros, Model, Models } from "../models/ports.js";
 import type { Settings } from "../settings/settings.js";
 import { type NewCharge, NO_LIMIT } from "../store/ledger.js";
 import type { Queries, Store } from "../store/store.js";
@@ -22,7 +22,9 @@ const DEAREST_STANDS = 30 * DAY;
 interface Parts {
   settings: Pick<Settings, "dailyBudget" | "friendShare">;
   store: Store;
-  alerts: Pick<OwnerAlerts, "raise" | "ofFault">;
+  alerts: Pick<OwnerAlerts, "raise" | "ofFault" | "ofWorking">;
+  /** By role and not by name, so that a fault is seen to be mended when another model is put in. */
+  models?: Models;
   clock: Clock;
   timezone(): string;
   /** The most that one short text can cost. */
@@ -117,9 +119,11 @@ export class Budget {
     request: Request,
     signal?: AbortSignal,
   ): Promise<Result & { cost: Micros }> {
+    const [role = model.name] = Object.entries(this.parts.models ?? {}).find(([, each]) => each === model) ?? [];
     try {
       const estimate = model.maxCost(request);
       const result = await model.run(request, signal);
+      await this.parts.alerts.ofWorking(role);
       const { store, clock } = this.parts;
       if (result.cost > estimate && result.cost >= (await this.dearest(store, model.name))) {
         await store.marks.set(`dearest ${model.name}`, result.cost);
@@ -129,7 +133,7 @@ export class Budget {
     } catch (error) {
       if (error instanceof Fault && !error.mayHaveHappened) await this.settle(chargeId, 0);
       if (error instanceof Fault && !error.retryable && (!error.cause || isWorthWaitingOut(error)))
-        await this.parts.alerts.ofFault(error.message);
+        await this.parts.alerts.ofFault(role, error.message);
       throw error;
     }
   }

@@ -1,5 +1,6 @@
 // The owner stepping in. Whatever the friend has sent by then is the owner's to answer.
 
+import { hash } from "node:crypto";
 import { OVER_BUDGET } from "../budget/budget.js";
 import { UserError } from "../errors.js";
 import { takeOver } from "../inbox/turns.js";
@@ -10,24 +11,28 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import { BLOCK_REASONS } from "./blocks.js";
 import { forEachHandle } from "./joining.js";
+import { answerWhatWaited, type StandingParts } from "./standing.js";
 
 const OWNER_REPLY_LENGTH = 1500;
 export const STEPPED_IN = "You stepped in, so it was left to you.";
 
-/** Sends the owner's own words, marked as theirs, to the address that the friend last wrote from. */
+/** Sends the owner's own words, marked as theirs, to the address that the friend last wrote from. Once for each `id`. */
 export function replyInPerson(
   service: Uses<"store" | "outbox" | "channels" | "clock">,
   friendId: number,
   words: string,
+  id?: string,
 ): Promise<void> {
+  const token = id && hash("sha256", `${friendId} ${id}`).slice(0, 32);
   return service.store.transaction(async (tx) => {
     await tx.friends.lock(friendId);
+    if (token && (await tx.outbox.byToken(token))) return;
     await takeOver(tx, friendId, service.clock());
     for (const row of await tx.outbox.unfinished(friendId)) {
       if (row.kind === "reply" && row.state === "queued")
         await withdraw(tx, row, { state: "cancelled", problem: STEPPED_IN }, service.clock());
     }
-    await sendInPerson(service, tx, friendId, words);
+    await sendInPerson(service, tx, friendId, words, token);
   });
 }
 
@@ -37,6 +42,7 @@ export async function sendInPerson(
   tx: Queries,
   friendId: number,
   words: string,
+  token?: string,
 ): Promise<void> {
   const typed = words.replaceAll("\0", "").trim();
   const friend = await tx.friends.lock(friendId);
@@ -48,24 +54,28 @@ export async function sendInPerson(
   if (length === 0 || length > OWNER_REPLY_LENGTH)
     throw new UserError(`A reply must be 1 to ${OWNER_REPLY_LENGTH} characters long.`);
   const text = outbox.notice(friend, "in-person", { text: typed });
-  if (await outbox.enqueue(tx, { friend, address }, { kind: "owner", text, tier: "kept-back" })) return;
+  if (await outbox.enqueue(tx, { friend, address }, { kind: "owner", text, token, tier: "kept-back" })) return;
   throw new UserError(friend.optedOut ? OPTED_OUT : OVER_BUDGET);
 }
 
 /** Pauses the persona for one friend, or resumes it, even if it had stepped aside by itself. */
-export function setPaused({ store, clock }: Uses<"store" | "clock">, id: number, paused: boolean): Promise<void> {
-  return forEachHandle({ store }, id, async (tx, friendId) => {
+export function setPaused(service: StandingParts, id: number, paused: boolean): Promise<void> {
+  return forEachHandle(service, id, async (tx, friendId) => {
     await tx.friends.lock(friendId);
     await tx.friends.update(friendId, paused ? { paused: 1 } : { paused: 0, asideUntil: 0 });
-    if (paused) await hush(tx, friendId, clock());
+    await (paused ? hush(tx, friendId, service.clock()) : answerWhatWaited(service, tx, friendId));
   });
 }
 
 /** Pauses or resumes the persona for everyone. Friends who were paused one by one stay so. */
-export async function setEveryonePaused({ store, clock }: Uses<"store" | "clock">, paused: boolean): Promise<void> {
+export async function setEveryonePaused(service: StandingParts, paused: boolean): Promise<void> {
+  const { store, clock } = service;
   await store.marks.set("paused", paused ? 1 : 0);
   for (const friendId of paused ? await store.friends.withWorkUnderWay() : []) {
     await store.transaction((tx) => tx.friends.lock(friendId).then(() => hush(tx, friendId, clock())));
+  }
+  for (const { id, standing, lastTextAt } of paused ? [] : await store.records.friends()) {
+    if (standing === "allowed" && lastTextAt > 0) await store.transaction((tx) => answerWhatWaited(service, tx, id));
   }
 }
 

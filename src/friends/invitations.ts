@@ -11,6 +11,7 @@ import { isLoopback } from "../settings/fields.js";
 import type { Queries } from "../store/store.js";
 import type { GuestLink } from "../store/tables.js";
 import { inviteGuest, renewLink } from "./guests.js";
+import { reachedAt } from "./naming.js";
 
 const LASTS = { friend: 14 * DAY, owner: DAY };
 export const ONLY_HERE =
@@ -41,13 +42,20 @@ export async function invite(
   if (by.number && !handle) throw new UserError(`"${by.number}" is not a phone number such as +1 415 555 0123.`);
   if (by.guest) return asGuest(service, name);
   if (handle) return byNumber(service, handle, by.number && name);
-  if (linkingChannel(service)) return byLink(service, name);
 
   const contact = await contactOf(service);
-  const known = (await store.records.friends()).filter(
-    (one) => isCalled(one, name) && /^\+|@/.test(one.handle) && one.standing !== "blocked",
-  );
-  if (contact && known[0] && known.length === 1) return byNumber(service, known[0].handle);
+  const called = (await store.records.friends()).filter((one) => isCalled(one, name) && !one.isGroup);
+  const [known, another] = called.filter(({ standing }) => standing !== "blocked");
+  if (called[0] && !known)
+    throw new UserError(`${name} is blocked. Allow them, or for somebody else use another name.`);
+  if (known && !another && isGuest(known)) return asGuest(service, name);
+  if (known && !another && contact && /^\+|@/.test(known.handle)) return byNumber(service, known.handle);
+  if (known)
+    return {
+      friendId: known.id,
+      words: `${name} is here already, as ${reachedAt(service, known)}. For somebody else, use another name.`,
+    };
+  if (linkingChannel(service)) return byLink(service, name);
   const guest = await asGuest(service, name);
   return contact
     ? { ...guest, words: `${guest.words} Or let their number in, and they can text ${contact.address}.` }
@@ -60,6 +68,10 @@ export function linkingChannel({ channels }: Uses<"channels">) {
 
 /** With no name, it pairs the owner's own phone. */
 export async function byLink(service: Parts, name: string | null): Promise<WayIn> {
+  // A second link would let in a second friend of that name.
+  for (const open of name ? await service.store.invitations.open(service.clock()) : [])
+    if (name && isCalled(open, name))
+      return { url: open.url, words: `Send this to ${name}. It is the link that you made before, still unused.` };
   const token = randomBytes(16).toString("hex");
   const url = await linkingChannel(service)?.invitationLink?.(token);
   if (!url) throw new UserError("That takes TELEGRAM_BOT_TOKEN. `npx understudy init` sets it.");
@@ -78,12 +90,23 @@ export async function contactOf({ channels, store }: Uses<"channels" | "store">)
     .find(Boolean);
 }
 
+/** A mistyped number may be somebody else's, so this never renames or unblocks. */
+export async function addNumber({ store, channels }: Uses<"store" | "channels">, handle: string, name?: string) {
+  const friend = await store.friends.ensure(handle);
+  const whose = `${channels.showHandle(handle)} is here already${friend.name ? `, as ${friend.name}` : ""}`;
+  if (friend.standing === "blocked") throw new UserError(`${whose}, and is blocked. Allow them on their own page.`);
+  if (name && friend.name && !isCalled(friend, name))
+    throw new UserError(`${whose}. Check the number, or rename them on their own page.`);
+  if (name && !friend.name) await store.friends.update(friend.id, { name });
+  return friend;
+}
+
 async function byNumber(service: Parts, handle: string, name?: string): Promise<WayIn> {
   const { store, channels } = service;
   if (!channels.all.some(({ contact }) => contact))
     throw new UserError("There is no number to text yet. Set up iMessage or Twilio first: see docs/going-live.md.");
-  const friend = await store.friends.ensure(handle);
-  await store.friends.update(friend.id, { standing: "allowed", ...(name && { name }) });
+  const friend = await addNumber(service, handle, name);
+  await store.friends.update(friend.id, { standing: "allowed" });
   const contact = await contactOf(service);
   const address = contact?.address ?? "the address that Messages is signed in with";
   return {

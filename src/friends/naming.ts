@@ -27,6 +27,13 @@ export function nameForOwner(service: Parts, friend: ListedFriend): string {
   return friend.name && hasNumber(friend) ? `${friend.name} (${friend.handle})` : labelOf(service, friend);
 }
 
+/** "sister", of "My sister" or "she's my sister". */
+export function bareRelationship(typed: string): string {
+  return typed
+    .replace(/^(?:(?:s?he|they|it)(?:['’](?:s|re)| is| are) )?(?:(?:my|our|your|an?|the) )?/i, "")
+    .replace(/\.$/, "");
+}
+
 /** Whether a part of their name or number is what was typed, whatever its letter case, accents and spacing. */
 export function isFoundBy(service: Parts, friend: ListedFriend, typed: string): boolean {
   const digits = digitsOf(typed);
@@ -43,7 +50,7 @@ export function friendsCalled(service: Parts, friends: ListedFriend[], typed: st
   const handle = service.channels.parseHandle(typed);
   const exact = friends.filter((one) => one.handle === handle || (one.username && fold(`@${one.username}`) === wanted));
   if (exact.length > 0) return exact;
-  const withoutMy = (words: string): string => fold(words).replace(/^my /, "");
+  const withoutMy = (words: string): string => fold(bareRelationship(words));
   const nameOf = (friend: ListedFriend): string => fold(labelOf(service, friend).replace(/ “.*/, ""));
   const byName = friends.filter((friend) => ` ${nameOf(friend)} `.includes(` ${wanted} `));
   // A group's title is whatever its members chose, and could be "Mum".

@@ -16,7 +16,7 @@ export async function tellOfNoModel(
   const friendId = to.friend.id;
   const isOwner = channels.isOwner(to.friend);
   if (!isOwner) {
-    await alerts.ofFault(`A friend wrote and was not answered. ${NO_MODEL}`, tx);
+    await alerts.ofFault("no-model", `A friend wrote and was not answered. ${NO_MODEL}`, tx);
     if ((await tx.friends.usedSince(friendId, "no-model-notice", clock() - HOUR)) > 0) return;
     await tx.friends.addUse({ friendId, kind: "no-model-notice", count: 1, at: clock() });
   }

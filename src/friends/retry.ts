@@ -59,7 +59,9 @@ export function sendAgain(
       if (closed) throw new UserError(closed);
       const tier = row.kind === "helpline" ? "uncapped" : isInCharacter(row) ? "ordinary" : "kept-back";
       // The outbox puts a disclosure before the next message by itself, if one is still owed.
-      if (row.kind === "disclosure" && rows.length > 1) await tx.outbox.update(row.id, { dealtWith: "retried" });
+      const isNeedless =
+        row.kind === "disclosure" && (rows.length > 1 || (await service.outbox.hasDisclosed(tx, friend)));
+      if (isNeedless) await tx.outbox.update(row.id, { dealtWith: "retried" });
       else if (!(await service.outbox.enqueueAgain(tx, friend, row, tier))) throw new UserError(OVER_BUDGET);
     }
   });

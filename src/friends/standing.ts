@@ -16,20 +16,30 @@ import { forEachHandle } from "./joining.js";
 /** How much of what a stranger sent is answered once they are let in. WhatsApp takes no reply to anything older. */
 const STILL_WAITING = { texts: 5, within: DAY };
 
-export function allow(service: DiaryParts & Uses<"store" | "outbox" | "channels">, id: number): Promise<void> {
+export type StandingParts = DiaryParts & Uses<"store" | "outbox" | "channels">;
+
+export function allow(service: StandingParts, id: number): Promise<void> {
   return forEachHandle(service, id, async (tx, friendId) => {
-    const { optedOut, consentAt, isGroup } = await tx.friends.lock(friendId);
+    const { optedOut, isGroup } = await tx.friends.lock(friendId);
     await tx.friends.update(friendId, { standing: "allowed" });
     if (optedOut) return;
     if (isGroup) return introduce(service, tx, await tx.friends.lock(friendId));
     await tx.jobs.hurry("remind", friendId, service.clock());
-    const since = Math.max(consentAt, service.clock() - STILL_WAITING.within);
-    const unanswered = (await tx.inbox.latest(friendId, STILL_WAITING.texts))
-      .filter(({ reason, receivedAt }) => reason === "stranger" && receivedAt >= since)
-      .filter(({ text }) => !isReaction(text) && !isAutomaticReply(text))
-      .filter(({ text, attachments }) => text.trim() || attachments.length > 0);
-    await answerAfresh(service, tx, unanswered);
+    await answerWhatWaited(service, tx, friendId);
   });
+}
+
+/** Answers what they sent as a stranger, unless the owner has. During a pause it goes on waiting. */
+export async function answerWhatWaited(service: StandingParts, tx: Queries, friendId: number): Promise<void> {
+  const { standing, paused, optedOut, isGroup, consentAt } = await tx.friends.lock(friendId);
+  if (standing !== "allowed" || paused || optedOut || isGroup || (await tx.marks.get("paused"))) return;
+  const recent = Math.max(consentAt, service.clock() - STILL_WAITING.within);
+  const since = (await tx.outbox.fromOwner(friendId, recent)).at(-1)?.createdAt ?? recent;
+  const unanswered = (await tx.inbox.latest(friendId, STILL_WAITING.texts))
+    .filter(({ reason, receivedAt }) => reason === "stranger" && receivedAt >= since)
+    .filter(({ text }) => !isReaction(text) && !isAutomaticReply(text))
+    .filter(({ text, attachments }) => text.trim() || attachments.length > 0);
+  await answerAfresh(service, tx, unanswered);
 }
 
 export function block(service: Uses<"store" | "clock">, id: number): Promise<void> {

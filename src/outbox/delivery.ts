@@ -117,9 +117,9 @@ async function markSent(service: Parts, tx: Queries, row: Outgoing, delivery: De
   const now = service.clock();
   const { externalId, status, problem } = delivery;
   const sent = { state: "sent", externalId, delivery: status, problem: problem?.message ?? null } as const;
-  const priceDueAt = service.channels.of(await tx.friends.address(row.addressId))?.priceOf
-    ? now + ASK_PRICE_AFTER
-    : null;
+  const address = await tx.friends.address(row.addressId);
+  if (!problem && row.kind !== "alert") await service.alerts.ofWorking(`sending ${address.medium}`, tx);
+  const priceDueAt = service.channels.of(address)?.priceOf ? now + ASK_PRICE_AFTER : null;
   await tx.outbox.update(row.id, { ...sent, priceDueAt, changedAt: now });
   if (priceDueAt) await tx.jobs.schedule("price", row.friendId, priceDueAt);
   // A picture is only paid for once its reply has really gone.
@@ -141,7 +141,8 @@ async function react(
   tryLink = problem.cause === "picture-refused",
 ): Promise<void> {
   service.log.error({ friend: friend.id, message: row.id }, `A message was not delivered. ${problem.message}`);
-  if (!problem.cause && row.kind !== "alert") await service.alerts.ofFault(problem.message, tx);
+  if (!problem.cause && row.kind !== "alert")
+    await service.alerts.ofFault(`sending ${(await tx.friends.address(row.addressId)).medium}`, problem.message, tx);
   // A refusal of something written before their latest START is old news.
   const isRefused = problem.cause === "opted-out" || problem.cause === "blocked";
   if (isRefused && mayBeSent(row, friend))

@@ -21,7 +21,7 @@ export interface Recipient {
 }
 
 export interface NewMessage
-  extends Partial<Pick<Outgoing, "pictureId" | "turnId" | "expiresAt" | "aboutFriendId" | "buttons">> {
+  extends Partial<Pick<Outgoing, "token" | "pictureId" | "turnId" | "expiresAt" | "aboutFriendId" | "buttons">> {
   kind: Outgoing["kind"];
   text: string;
   tier?: BudgetTier;
@@ -116,7 +116,7 @@ export class Outbox {
 
   private asRow(address: Address, { tier: _, ...message }: NewMessage) {
     const { channels, settings, clock } = this.parts;
-    const token = randomBytes(16).toString("hex");
+    const token = message.token ?? randomBytes(16).toString("hex");
     const words = channels.policy(address).format(message.text);
     return {
       ...message,

@@ -1,5 +1,6 @@
 import type { MultipartFile } from "@fastify/multipart";
 import type { FastifyRequest } from "fastify";
+import { IANAZone } from "luxon";
 import pTimeout from "p-timeout";
 import type { Post } from "../channels/browser/channel.js";
 import type { IncomingAttachment } from "../channels/channel.js";
@@ -12,8 +13,11 @@ const STALLED_AFTER = 10 * SECOND;
 const LONGEST_UPLOAD = 5 * MINUTE;
 const TOO_MUCH = `Send at most ${LIMITS.attachments} photos at once, of ${LIMITS.attachmentBytes / 2 ** 20} MB each.`;
 
-/** Reads what the browser phone posts: a multipart form with `id`, `text` and any number of files. */
-export async function readBrowserMessage(request: FastifyRequest, reduce = reduceFile): Promise<Post> {
+/** Reads what the browser phone posts: a multipart form with `id`, `text`, the browser's `timezone` and any number of files. */
+export async function readBrowserMessage(
+  request: FastifyRequest,
+  reduce = reduceFile,
+): Promise<Post & { timezone?: string }> {
   if (!request.isMultipart()) throw new Refusal(415, "Send the message as multipart/form-data.");
   const limits = { files: LIMITS.attachments, fileSize: LIMITS.attachmentBytes, fields: 4, fieldSize: 64 * 1024 };
   const fields = new Map<string, string>();
@@ -50,7 +54,8 @@ export async function readBrowserMessage(request: FastifyRequest, reduce = reduc
   if (!/^[A-Za-z0-9-]{8,64}$/.test(id)) throw new Refusal(400, "The id must be 8 to 64 letters, digits or hyphens.");
   if (text.length > LIMITS.textLength) throw new Refusal(413, `A text can be ${LIMITS.textLength} characters long.`);
   if (!text.trim() && attachments.length === 0) throw new Refusal(400, "Type something or add a photo.");
-  return { id, text, attachments };
+  const timezone = fields.get("timezone") ?? "";
+  return { id, text, attachments, ...(IANAZone.isValidZone(timezone) && { timezone }) };
 }
 
 /** Fails as soon as the file passes its limit. By itself, `toBuffer` would first wait for all the rest of it. */

@@ -33,13 +33,14 @@ export function chatCache(service: Service): (guest: Friend) => Promise<string> 
     const version = JSON.stringify([
       guest,
       service.persona().profile.name,
+      await service.store.marks.get("paused"),
       await service.store.guestLinks.latestIds(guest.id),
     ]);
     const known = views.get(guest.id);
     if (known?.version === version && performance.now() < known.until) return known.json;
 
     const json = viewGuestChat(service, guest).then((view) => {
-      entry.until = performance.now() + (view.typing ? VIEW_LASTS.busy : VIEW_LASTS.quiet);
+      entry.until = performance.now() + (view.typing || view.status ? VIEW_LASTS.busy : VIEW_LASTS.quiet);
       return JSON.stringify(view);
     });
     const entry = { version, json, until: performance.now() + VIEW_LASTS.busy };

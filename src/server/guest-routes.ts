@@ -77,12 +77,14 @@ export function guestRoutes(service: Service): FastifyPluginAsync {
         decoding(id, async () => ((await hasSentAllFiles(service, id)) ? { kind: "too-large" } : reduceFile(bytes)));
       const read = () => readBrowserMessage(request, reduce);
       // Words alone never wait behind an upload.
-      const message = await (Number(request.headers["content-length"]) <= WORDS_ALONE
+      const { timezone, ...message } = await (Number(request.headers["content-length"]) <= WORDS_ALONE
         ? read()
         : uploading(id, () => uploads.add(read)));
       await storing(id, async () => {
         // Again, since the link may have been revoked during a slow upload.
-        await service.browser.post(handle, await withinLimits(service, await guestOf(request), message));
+        const guest = await guestOf(request);
+        if (timezone && !guest.timezone) await store.friends.update(id, { timezone });
+        await service.browser.post(handle, await withinLimits(service, guest, message));
       });
       return reply.code(202).send({});
     });

@@ -24,7 +24,8 @@ export async function ownerListener(service: Service, token: string | undefined)
   app.get("/api/phone", () => viewPhone(service, OWNER_THREAD));
 
   app.post("/api/phone/messages", async (request, reply) => {
-    await service.browser.post(OWNER_THREAD, await readBrowserMessage(request));
+    const { id, text, attachments } = await readBrowserMessage(request);
+    await service.browser.post(OWNER_THREAD, { id, text, attachments });
     return reply.code(202).send({});
   });
 

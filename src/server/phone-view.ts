@@ -9,6 +9,8 @@ export interface ChatView {
   messages: MessageView[];
   /** A reply or a photo is on its way. */
   typing: boolean;
+  /** Why no reply is coming for now. */
+  status: string | null;
   optedOut: boolean;
   limits: { textLength: number; attachments: number; attachmentBytes: number };
 }
@@ -47,6 +49,9 @@ export interface MessageView {
   turnId: number | null;
   /** Why a friend's message got no answer, in plain words. */
   note: string | null;
+  isHelpline?: true;
+  /** It came with a photo or a voice note that the stand-in could not take in. */
+  isUnseen?: true;
 }
 
 export interface AttachmentView {

@@ -1,10 +1,11 @@
 import { showBytes } from "../counted.js";
+import { blocksOn } from "../friends/blocks.js";
 import { cachedPath, type DefaultModel, defaultModelFor } from "../models/gguf/address.js";
 import type { Role } from "../models/ports.js";
 import type { Service } from "../service.js";
 import type { Friend } from "../store/tables.js";
 import { LIMITS } from "../turn/record.js";
-import type { ChatView, PhoneView } from "./phone-view.js";
+import type { ChatView, PhoneView, TurnView } from "./phone-view.js";
 import { viewThread } from "./thread.js";
 
 const SUGGESTIONS = ["what did you do today?", "I got the job!!", "what should I have for dinner?", "are you a bot?"];
@@ -29,6 +30,7 @@ export async function viewPhone(service: Service, thread: string): Promise<Phone
     offer: viewOffer(service),
     suggestions: SUGGESTIONS,
     ...(friend ? await viewThread(service, friend.id) : { messages: [], turns: [], typing: false }),
+    status: null,
     optedOut: Boolean(friend?.optedOut),
     budget: await viewBudget(service),
     limits: LIMITS,
@@ -56,11 +58,13 @@ export async function viewBudget(service: Service): Promise<PhoneView["budget"]>
 /** Field by field, so that nothing added to the owner's view can reach a guest by itself. */
 export async function viewGuestChat(service: Service, guest: Friend): Promise<ChatView> {
   const { name, city = null } = service.persona().profile;
-  const { messages, typing } = await viewThread(service, guest.id);
+  const { messages, typing, turns } = await viewThread(service, guest.id);
+  const status = await whyQuiet(service, guest, turns);
   return {
     persona: { name, city },
     suggestions: SUGGESTIONS,
-    messages: messages.map(({ id, from, text, at, attachments }) => ({
+    messages: messages.map(({ id, from, text, at, attachments, isHelpline }) => ({
+      isHelpline,
       id,
       from,
       text,
@@ -74,8 +78,21 @@ export async function viewGuestChat(service: Service, guest: Friend): Promise<Ch
       turnId: null,
       note: null,
     })),
-    typing,
+    typing: typing && !status,
+    status,
     optedOut: Boolean(guest.optedOut),
     limits: LIMITS,
   };
+}
+
+/** For a guest, so with none of the fault's own words. */
+async function whyQuiet(service: Service, guest: Friend, turns: TurnView[]): Promise<string | null> {
+  const blocks = await blocksOn(service, service.store, guest);
+  if (blocks.includes("sample")) return "The stand-in is not set up yet, and cannot reply.";
+  if (blocks.includes("paused") || blocks.includes("all-paused"))
+    return `The stand-in is paused. ${service.persona().profile.name} can read what you send.`;
+  const latest = turns.toSorted((a, b) => a.id - b.id).at(-1);
+  if (latest?.state === "open" && latest.problem)
+    return "Replies are delayed. Your message is safe, and it keeps trying.";
+  return latest?.state === "failed" ? "It could not answer your last message. Try again later." : null;
 }

@@ -47,12 +47,14 @@ async function pollUntil(
 ): Promise<void> {
   const { store, clock, log, alerts } = service;
   const saveCursor = (value: string) => store.marks.setCursor({ channel: channel.name, value });
+  const topic = `polling ${channel.name}`;
   let trouble = { count: 0, since: 0, problem: "" };
   while (!signal.aborted) {
     const began = clock();
     let wait = SECOND / 10;
     try {
-      await channel.poll?.({ ...hostFor(service, channel, signal), saveCursor, caughtUp });
+      const works = () => alerts.ofWorking(topic).then(caughtUp);
+      await channel.poll?.({ ...hostFor(service, channel, signal), saveCursor, caughtUp: works });
     } catch (error) {
       if (signal.aborted) return;
       const problem = describeError(error);
@@ -60,7 +62,7 @@ async function pollUntil(
       if (problem !== trouble.problem) log.warn(`${problem} Trying again.`);
       const fault = error instanceof Fault ? error : undefined;
       if (fault && (!fault.retryable || fault.cause === "not-ready" || clock() > trouble.since + PATIENCE))
-        await alerts.ofFault(problem).catch(() => {});
+        await alerts.ofFault(topic, problem).catch(() => {});
       // Replies on other channels must not wait for this one.
       await caughtUp().catch(() => {});
       wait = Math.max(Math.min(2 ** trouble.count * (SECOND / 2), LONGEST_WAIT), fault?.retryAfterMs ?? 0);

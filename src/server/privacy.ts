@@ -15,20 +15,22 @@ const PRIVATE_NAME = /^[^.]+$|\.(local|localhost|localdomain|internal|lan|home|c
 export function servePrivacyPage(app: FastifyInstance, service: Service): void {
   // Not `fillPrompt`, which leaves values unescaped.
   const template = readFileSync(packageFile("prompts", "pages", "privacy.html"), "utf8");
-  app.get("/privacy", async (_request, reply) =>
+  app.get<{ Querystring: { guest?: string } }>("/privacy", async ({ query }, reply) =>
     reply
       .type("text/html; charset=utf-8")
       .header("content-security-policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
-      .send(Mustache.render(template, await factsOf(service))),
+      .send(Mustache.render(template, await factsOf(service, query.guest !== undefined))),
   );
 }
 
-async function factsOf(service: Service): Promise<object> {
+/** A guest's texts go by no carrier. */
+async function factsOf(service: Service, isForGuest: boolean): Promise<object> {
+  const apps = isForGuest ? [] : service.channels.all.filter(({ carrier }) => carrier);
   const isModerated = service.models.moderation !== undefined && !(await service.store.marks.get("unmoderated"));
   const { profile, isSample } = service.persona();
   const { retentionDays: days, roles, web } = service.settings;
-  // As in a look-up: SearXNG if it is set, then the utility model's own search, then Wikipedia.
-  const searcher = web.searxng ? "searxng" : service.models.webSearch ? "model" : "wikipedia";
+  // As in a look-up: where SearXNG is unset or fails, the utility model's own search, or else Wikipedia.
+  const searcher = service.models.webSearch ? "model" : "wikipedia";
   const usesByProvider = new Map<string, Record<string, boolean>>();
   for (const { role, baseUrl, sources } of Object.values(roles)) {
     const provider = providerAt(baseUrl);
@@ -48,9 +50,12 @@ async function factsOf(service: Service): Promise<object> {
   return {
     name: profile.name,
     isSample,
-    carriers: service.channels.all.flatMap(({ carrier }) => carrier ?? []),
+    carriers: apps.map(({ carrier }) => carrier),
+    byApp: apps.length > 0,
+    byNumber: apps.some(({ contact }) => contact),
+    byCarrier: !isForGuest && Boolean(service.settings.twilio),
     providers: [...usesByProvider].map(([provider, uses]) => ({ provider, ...uses })),
-    lookUps: service.models.utility && { [searcher]: true },
+    lookUps: service.models.utility && { [searcher]: true, searxng: Boolean(web.searxng) },
     retention: days && `${days} ${days === 1 ? "day" : "days"}`,
   };
 }

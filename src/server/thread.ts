@@ -49,6 +49,13 @@ const ATTACHMENT_NAMES: Record<AttachmentKind, string> = {
   file: "File",
 };
 
+const NOT_TAKEN_IN: Partial<Record<AttachmentKind, string>> = {
+  unseen: "The stand-in could not see this photo.",
+  unreadable: "The stand-in could not open this photo.",
+  "too-large": "The stand-in could not open this file.",
+  audio: "The stand-in could not hear this.",
+};
+
 export type Thread = Pick<PhoneView, "messages" | "turns" | "typing">;
 
 export async function viewThread(service: Service, friendId: number): Promise<Thread> {
@@ -106,6 +113,10 @@ export function viewText(text: TextWithAttachments, turn: Turn | undefined): Mes
   const unanswered =
     turn?.state === "skipped" || turn?.state === "failed" || turn?.state === "paused" ? turn.problem : null;
   const mayBeLookedAt = text.state === "waiting" || turn?.state === "open";
+  // One that is still unread when its turn has been answered was given up on.
+  const missed = text.attachments
+    .map(({ kind }) => NOT_TAKEN_IN[kind ?? (turn?.state === "answered" ? "unseen" : "photo")])
+    .find(Boolean);
   return {
     id: text.externalId.slice(text.externalId.lastIndexOf(":") + 1),
     from: "friend",
@@ -113,7 +124,8 @@ export function viewText(text: TextWithAttachments, turn: Turn | undefined): Mes
     attachments: text.attachments.map((attachment) => viewAttachment(attachment, mayBeLookedAt)),
     at: text.receivedAt,
     turnId: text.turnId,
-    note: text.reason ? WHY_SKIPPED[text.reason] : unanswered,
+    note: text.reason ? WHY_SKIPPED[text.reason] : (unanswered ?? missed ?? null),
+    ...(missed && { isUnseen: true }),
   };
 }
 
@@ -139,6 +151,7 @@ export function viewOutgoing(row: Outgoing, pictures: Map<number, string>): Mess
     at: row.changedAt,
     turnId: row.turnId,
     note: null,
+    ...(row.kind === "helpline" && { isHelpline: true }),
   };
 }
 

@@ -26,7 +26,7 @@ export async function openBudget(values: SettingValues): Promise<OpenBudget> {
   const { timezone } = readProfile(join(folderOf(settings.personaDir), "persona.yaml")).profile;
   const store = await openStore(settings, () => {});
   // Whoever runs the command sees what goes wrong.
-  const alerts = { raise: async () => {}, ofFault: async () => {} };
+  const alerts = { raise: async () => {}, ofFault: async () => {}, ofWorking: async () => {} };
   const budget = new Budget({ settings, store, alerts, clock: Date.now, timezone: () => timezone, textPrice: 0 });
   return { budget, store, close: () => store.close() };
 }

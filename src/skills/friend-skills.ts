@@ -22,7 +22,7 @@ import { source } from "./friend/source.js";
 import { timezone } from "./friend/timezone.js";
 
 /** As `friendSkills`, but put together again if a model arrives, which turns some of them on. */
-export function watchSkills(service: Uses<"settings" | "models" | "channels">, own?: Skill[]) {
+export function watchSkills(service: Uses<"settings" | "models">, own?: Skill[]) {
   const has = (): string => [service.models.persona, service.models.utility].map(Boolean).join();
   let [had, registry] = [has(), friendSkills(service, own)];
   return (): SkillRegistry<Skill> => {
@@ -32,11 +32,8 @@ export function watchSkills(service: Uses<"settings" | "models" | "channels">, o
 }
 
 /** The built-in skills and the program's own, less those that are off. One with a built-in's key takes its place. */
-export function friendSkills(
-  service: Uses<"settings" | "models" | "channels">,
-  own: Skill[] = [],
-): SkillRegistry<Skill> {
-  const { settings, models, channels } = service;
+export function friendSkills(service: Uses<"settings" | "models">, own: Skill[] = []): SkillRegistry<Skill> {
+  const { settings, models } = service;
   const registry = new SkillRegistry<Skill>();
   // These run on the utility model.
   const searches = [lookup, source, dig];
@@ -54,7 +51,7 @@ export function friendSkills(
     timezone,
     memory,
     reset,
-    forget(channels.all.flatMap(({ carrier }) => carrier?.name ?? [])),
+    forget(Object.keys(settings.roles).length > 0),
     ...searches,
     ...own.map((skill) => defineSkill(skill)),
   );

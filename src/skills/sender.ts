@@ -35,9 +35,16 @@ export function friendInfo(
     hasOwnTimezone: friend.timezone !== null,
     isMinor: Boolean(friend.minor),
     photosOff: Boolean(friend.photosOff),
+    knownBy: knownBy(friend.handle),
+    carrier: service.channels.of(address)?.carrier?.name,
     canOpenLinks: canOpenLinks(service.settings, policy),
     replyWindow: replyWindow && { ...replyWindow, endsAt: address.lastTextAt + replyWindow.ms },
   };
+}
+
+function knownBy(handle: string): FriendInfo["knownBy"] {
+  if (handle.startsWith("browser:")) return "link";
+  return handle.startsWith("+") ? "number" : handle.includes("@") ? "address" : "id";
 }
 
 export function skillContext(

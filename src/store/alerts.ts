@@ -38,15 +38,30 @@ export class Alerts {
     return this.db.selectFrom("alerts").selectAll().orderBy("id", "desc").limit(count).execute();
   }
 
-  /** Those that the owner has not dismissed: about trouble first, and then the newest. */
+  /** Those that are neither dismissed nor mended: about trouble first, and then the newest. */
   unseen(count: number): Promise<Alert[]> {
-    const query = this.db.selectFrom("alerts").selectAll().where("seenAt", "is", null);
+    const query = this.waiting().selectAll();
     return query.orderBy(sql`kind = 'trouble'`, "desc").orderBy("id", "desc").limit(count).execute();
   }
 
   async countUnseen(): Promise<number> {
-    const query = this.db.selectFrom("alerts").select(sql<number>`count(*)`.as("count")).where("seenAt", "is", null);
-    return (await query.executeTakeFirstOrThrow()).count;
+    return (await this.waiting().select(sql<number>`count(*)`.as("count")).executeTakeFirstOrThrow()).count;
+  }
+
+  async anyWaitingOn(topic: string): Promise<boolean> {
+    return Boolean(await this.waiting().select("id").where("topic", "=", topic).executeTakeFirst());
+  }
+
+  async mend(topic: string, mendedAt: number): Promise<void> {
+    await this.db.updateTable("alerts").set({ mendedAt }).where("topic", "=", topic).execute();
+  }
+
+  async reopen(key: string): Promise<void> {
+    await this.db.updateTable("alerts").set({ mendedAt: null }).where("key", "=", key).execute();
+  }
+
+  private waiting() {
+    return this.db.selectFrom("alerts").where("seenAt", "is", null).where("mendedAt", "is", null);
   }
 
   async update(id: number, changes: Partial<Alert>): Promise<void> {

@@ -44,16 +44,36 @@ export class Diary {
     const insert = this.db.insertInto("days").values({ day, ...written });
     await insert.onConflict((conflict) => conflict.column("day").doUpdateSet(written)).execute();
 
-    const old = await this.between(day, day);
-    const isIn = (list: NewMoment[], moment: NewMoment): boolean =>
-      list.some(({ time, text }) => time === moment.time && text === moment.text);
-    for (const { id } of old.filter((moment) => !isIn(moments, moment))) {
-      await this.db.deleteFrom("moments").where("id", "=", id).execute();
+    const old = new Set(await this.between(day, day));
+    const take = (isIt: (moment: Moment) => boolean): Moment | undefined => {
+      const found = [...old].find(isIt);
+      if (found) old.delete(found);
+      return found;
+    };
+    const changed = moments.filter(({ time, text }) => !take((one) => one.time === time && one.text === text));
+    for (const moment of changed) {
+      const moved = take(({ text }) => text === moment.text);
+      if (moved) await this.db.updateTable("moments").set({ time: moment.time }).where("id", "=", moved.id).execute();
+      else await this.add(day, [moment]);
     }
-    await this.add(
-      day,
-      moments.filter((moment) => !isIn(old, moment)),
-    );
+    for (const { id } of old) await this.db.deleteFrom("moments").where("id", "=", id).execute();
+  }
+
+  /** Puts a day back as it was read, with whichever of its pictures are still kept. */
+  async restore(day: string, was: { day: Day | undefined; moments: Moment[] }): Promise<void> {
+    await this.db.deleteFrom("moments").where("day", "=", day).execute();
+    await this.db.deleteFrom("days").where("day", "=", day).execute();
+    if (was.day && was.day.state !== "wanted") await this.db.insertInto("days").values(was.day).execute();
+    for (const moment of was.moments) {
+      const pictureId = this.db
+        .selectFrom("pictures")
+        .select("id")
+        .where("id", "=", moment.pictureId ?? 0);
+      await this.db
+        .insertInto("moments")
+        .values({ ...moment, pictureId, makerId: null })
+        .execute();
+    }
   }
 
   /** Erases every day that a model made up. */

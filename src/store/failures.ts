@@ -39,6 +39,21 @@ export class Failures {
     await this.db.updateTable("turns").set({ dealtWith }).where("id", "=", id).execute();
   }
 
+  async restoreTurn(id: number): Promise<void> {
+    const dismissed = this.db.updateTable("turns").where("dealtWith", "=", "dismissed");
+    await dismissed.set({ dealtWith: null }).where("id", "=", id).execute();
+  }
+
+  /** With the others of its turn. */
+  async restoreMessages(id: number): Promise<void> {
+    const turnId = (await this.message(id))?.turnId;
+    const dismissed = this.db.updateTable("outbox").where("dealtWith", "=", "dismissed");
+    await dismissed
+      .set({ dealtWith: null })
+      .where(turnId ? "turnId" : "id", "=", turnId ?? id)
+      .execute();
+  }
+
   private firstMessages() {
     // A disclosure that failed with a reply is not what the owner would know that failure by.
     const first = sql<number>`coalesce(min(case when kind <> 'disclosure' then id end), min(id))`;

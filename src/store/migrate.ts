@@ -13,6 +13,7 @@ import { knowing } from "./migrations/010-knowing.js";
 import { apps } from "./migrations/011-apps.js";
 import { play } from "./migrations/012-play.js";
 import { numbers } from "./migrations/013-numbers.js";
+import { mended } from "./migrations/014-mended.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -31,6 +32,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "011-apps": apps,
   "012-play": play,
   "013-numbers": numbers,
+  "014-mended": mended,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

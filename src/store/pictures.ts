@@ -1,4 +1,4 @@
-import type { Insertable } from "kysely";
+import { type Insertable, sql } from "kysely";
 import type { Db, Tables } from "./tables.js";
 
 export class Pictures {
@@ -14,6 +14,13 @@ export class Pictures {
 
   async remove(id: number): Promise<void> {
     await this.db.deleteFrom("pictures").where("id", "=", id).execute();
+  }
+
+  /** One of each picture that was copied for several friends. Two that only share a caption differ in size. */
+  async distinct(ids: number[]): Promise<{ id: number; description: string | null }[]> {
+    if (ids.length === 0) return [];
+    const query = this.db.selectFrom("pictures").select([sql<number>`min(id)`.as("id"), "description"]);
+    return query.where("id", "in", ids).groupBy(["description", sql`length(jpeg)`]).orderBy(sql`min(id)`).execute();
   }
 
   async descriptions(ids: number[]): Promise<Map<number, string>> {

@@ -257,6 +257,9 @@ export interface Tables {
     createdAt: number;
     textedAt: number | null;
     seenAt: number | null;
+    /** For a fault, the part that failed, and when that part was next seen to work. */
+    topic: string | null;
+    mendedAt: number | null;
   };
   /** The way in for a friend who has no number. Like an address, it holds nothing that they said. */
   guestLinks: { id: Generated<number>; friendId: number; token: string; expiresAt: number };

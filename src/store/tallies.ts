@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { ChargeKind, Db, JobKind } from "./tables.js";
+import type { ChargeKind, Db, JobKind, Turn } from "./tables.js";
 
 const count = sql<number>`count(*)`.as("count");
 
@@ -10,6 +10,17 @@ export class Tallies {
   spendingSince(day: string): Promise<{ day: string; kind: ChargeKind; amount: number }[]> {
     const query = this.db.selectFrom("charges").select(["day", "kind", sql<number>`sum(amount)`.as("amount")]);
     return query.where("day", ">=", day).groupBy(["day", "kind"]).execute();
+  }
+
+  spendingByFriend(day: string): Promise<{ friendId: number | null; amount: number }[]> {
+    const query = this.db.selectFrom("charges").select(["friendId", sql<number>`sum(amount)`.as("amount")]);
+    return query.where("day", "=", day).groupBy("friendId").execute();
+  }
+
+  /** Newest first. */
+  latestTurns(most: number): Promise<Pick<Turn, "friendId" | "state" | "problem" | "startedAt">[]> {
+    const query = this.db.selectFrom("turns").select(["friendId", "state", "problem", "startedAt"]);
+    return query.orderBy("id", "desc").limit(most).execute();
   }
 
   byState(table: "inbox" | "turns" | "outbox" | "photos"): Promise<{ state: string; count: number }[]> {

@@ -166,7 +166,7 @@ async function finish(
     case "silent": {
       const { reason } = plan;
       if (reason === "sample")
-        await service.alerts.ofFault(`A friend wrote and was not answered. ${BLOCK_REASONS.sample}`, tx);
+        await service.alerts.ofFault("sample", `A friend wrote and was not answered. ${BLOCK_REASONS.sample}`, tx);
       if (reason === "bot" && !isTold) await ignoreBot(service, tx, to.friend);
       if ((reason === "limit" || reason === "budget") && !isTold) await tellOfLimit(service, tx, to, turn.id, reason);
       return {
@@ -182,7 +182,8 @@ async function finish(
         return service.channels.isOwner(to.friend) ? { state: "handled" } : { state: "failed", problem: NO_MODEL };
       }
       const outcome = await speak(service, tx, input, draft, tier);
-      if (!outcome) await tellOfLimit(service, tx, to, turn.id, "budget");
+      if (outcome) await service.alerts.ofWorking("replies", tx);
+      else await tellOfLimit(service, tx, to, turn.id, "budget");
       return outcome ?? { state: "skipped", problem: OVER_BUDGET };
     }
   }

@@ -154,9 +154,12 @@ async function listen(service: Parts, turn: Turn, bytes: Buffer, wanted: Wanted)
   const request = await prepareAudio(bytes, service.settings.ffmpeg);
   if (request === "needs-ffmpeg") {
     const text = "A voice note could not be played. Install ffmpeg, or set FFMPEG_PATH.";
-    await service.store.transaction((tx) => service.alerts.raise(tx, { kind: "fault", key: "ffmpeg", text }));
+    await service.store.transaction((tx) =>
+      service.alerts.raise(tx, { kind: "fault", key: "ffmpeg", topic: "ffmpeg", text }),
+    );
   }
   if (typeof request === "string") return { kind: request === "too-long" ? "too-large" : "audio" };
+  if (request.audio !== bytes) await service.alerts.ofWorking("ffmpeg");
   const charge = { kind: "speech", friendId: turn.friendId, turnId: turn.id } as const;
   const transcribe = async () =>
     (wanted === "all" ? await service.budget.spend(charge, speech, request) : undefined) ??

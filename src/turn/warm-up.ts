@@ -25,7 +25,8 @@ export async function warmUp(
     await model.run({ ...request, maxTokens: 1, canWait: true }, stopping);
   } catch (error) {
     if (stopping.aborted) return;
-    if (error instanceof Fault && !error.retryable) await service.alerts.ofFault(error.message).catch(() => {});
+    if (error instanceof Fault && !error.retryable)
+      await service.alerts.ofFault("persona", error.message).catch(() => {});
     else log.info(describeError(error));
   }
 }

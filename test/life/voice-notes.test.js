@@ -55,3 +55,11 @@ test("without ffmpeg it says so once, and answers the caption", async (context) 
   );
   expect(world.log().match(/Install ffmpeg/g)).toHaveLength(1);
 });
+
+test("a transcriber's invention for a silent note is not taken as the friend's words", async (context) => {
+  const world = await startWorld(context);
+  world.openai.on.speech = () => "Thanks for watching!";
+  await world.text("", { media: [{ bytes: record(context, "ogg") }] });
+  expect(world.calls("speech")).toHaveLength(1);
+  expect(lastSaid(world.calls("chat")[0])).not.toContain("watching");
+});

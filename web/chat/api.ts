@@ -16,6 +16,7 @@ export async function postMessage(id: string, { text, photos }: Draft): Promise<
   const body = new FormData();
   body.append("id", id);
   body.append("text", text);
+  body.append("timezone", Intl.DateTimeFormat().resolvedOptions().timeZone);
   for (const photo of photos) body.append("photo", photo);
 
   const signal = AbortSignal.timeout(SEND_DEADLINE_MS);

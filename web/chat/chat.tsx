@@ -63,6 +63,11 @@ export function Chat({ view, reachable, deliver, takesFocus = true, spotlight, o
           <p>Text as you would a friend. Ask about their day, and a picture follows.</p>
         </div>
       </Thread>
+      {view.status && !view.optedOut && (
+        <p class="banner" role="status">
+          {view.status}
+        </p>
+      )}
       {view.optedOut && (
         <p class="banner" role="status">
           You opted out, so {name} won’t reply. Send <b>START</b> to resume.

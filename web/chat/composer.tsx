@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../look/icon.js";
 import { addPhotos, type Limits, lengthRefusal } from "./draft-limits.js";
 import { FilePreview } from "./file-preview.js";
+import { useKeptText } from "./kept.js";
 import type { Draft } from "./message.js";
 import { useIncomingFiles } from "./use-incoming-files.js";
 import "./composer.css";
@@ -22,7 +23,7 @@ interface Props {
 }
 
 export function Composer({ limits, takesFocus, suggestions, onSend }: Props) {
-  const [text, setText] = useState("");
+  const [text, setText] = useKeptText("message");
   const [{ photos, refusal }, setChosen] = useState({ photos: [] as File[], refusal: "" });
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);

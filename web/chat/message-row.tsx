@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { Icon } from "../look/icon.js";
 import { Attachment } from "./attachment.js";
-import { LinkedText } from "./linked-text.js";
+import { HelplineText, LinkedText } from "./linked-text.js";
 import { describeTime, type Row } from "./rows.js";
 import "./message-row.css";
 
@@ -38,14 +38,26 @@ export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onEx
           <b>{day}</b> {time}
         </p>
       )}
-      <div class="message" data-from={from} data-side={side} data-ends-run={endsRun} data-spotlit={spotlit}>
+      <div
+        class="message"
+        data-from={from}
+        data-side={side}
+        data-ends-run={endsRun}
+        data-spotlit={spotlit}
+        data-unsent={Boolean(failure || message.unsent)}
+      >
         <span class="spoken-only">{speaker}: </span>
         {message.attachments.map((attachment, index) => (
           <Attachment key={index} attachment={attachment} ownCopy={message.photos?.[index]} />
         ))}
         {text && (
-          <p class={from === "notice" ? "notice" : "bubble"} dir="auto" title={`${day} ${time}`}>
-            <LinkedText text={text} />
+          <p
+            class={from === "notice" ? "notice" : "bubble"}
+            data-helpline={message.isHelpline}
+            dir="auto"
+            title={`${day} ${time}`}
+          >
+            {message.isHelpline ? <HelplineText text={text} /> : <LinkedText text={text} />}
           </p>
         )}
         {message.sending && <p class="footnote slow-send">Sending…</p>}

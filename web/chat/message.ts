@@ -13,4 +13,6 @@ export interface ThreadMessage extends MessageView {
   sending?: boolean;
   /** Why it could not be sent. */
   failure?: string | null;
+  /** One of ours that did not reach the friend. */
+  unsent?: boolean;
 }

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { MessageView } from "../../src/server/phone-view.js";
+import { keep, kept } from "./kept.js";
 import type { Draft, ThreadMessage } from "./message.js";
 
 /** Hands a draft to the server, or throws an error whose message can be shown. Repeating an id must be harmless. */
@@ -7,9 +8,26 @@ export type Deliver = (id: string, draft: Draft) => Promise<void>;
 
 type OwnMessage = ThreadMessage & Draft;
 
+const UNSENT = "unsent";
+
+/** What had not gone when the page was left. Words can be kept, but files cannot. */
+function unsentBefore(): OwnMessage[] {
+  return (kept<OwnMessage[]>(UNSENT) ?? []).map((message) => ({
+    ...message,
+    attachments: [],
+    sending: false,
+    failure:
+      message.attachments.length > 0 ? "Add the photo again." : (message.failure ?? "The page was closed first."),
+  }));
+}
+
 /** Shows each message at once and keeps it until the server's thread has it, so that a failed send loses nothing. */
 export function useSending(stored: MessageView[], deliver: Deliver) {
-  const [own, setOwn] = useState<OwnMessage[]>([]);
+  const [own, setOwn] = useState(unsentBefore);
+  useLayoutEffect(() => {
+    const unsent = own.filter(({ sending, failure }) => sending || failure);
+    keep(UNSENT, unsent.length > 0 && unsent.map((message) => ({ ...message, photos: [] })));
+  }, [own]);
   // One request at a time, so that a caption cannot overtake its photo.
   const queue = useRef(Promise.resolve());
   const storedById = new Map(stored.map((message) => [message.id, message]));
@@ -60,6 +78,6 @@ export function useSending(stored: MessageView[], deliver: Deliver) {
 }
 
 /** `crypto.randomUUID` is missing from pages served over plain HTTP on a LAN. */
-function newId(): string {
+export function newId(): string {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

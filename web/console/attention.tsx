@@ -4,6 +4,7 @@ import { request, useLive } from "./api.js";
 import { Allow, Avatar, Block } from "./friends/standing.js";
 import { Action } from "./parts/action.js";
 import { Field, Form } from "./parts/form.js";
+import { announce } from "./parts/news.js";
 import { Loading, Page, When } from "./parts/page.js";
 import { Retry } from "./parts/retry.js";
 
@@ -49,7 +50,7 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
                 Open conversation
               </a>
             )}
-            <Action run={() => request("POST", `alerts/${id}/dismiss`)}>Dismiss</Action>
+            <Dismiss path={`alerts/${id}`} />
           </li>
         ))}
       </List>
@@ -71,7 +72,7 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
               <p class="muted">{failure.problem}</p>
             </div>
             <Retry failure={failure} look="button primary" />
-            <Action run={() => request("POST", `${failure.kind}s/${failure.id}/dismiss`)}>Dismiss</Action>
+            <Dismiss path={`${failure.kind}s/${failure.id}`} />
           </li>
         ))}
       </List>
@@ -118,10 +119,19 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
   );
 }
 
+function Dismiss({ path }: { path: string }) {
+  async function run() {
+    await request("POST", `${path}/dismiss`);
+    announce("Dismissed.", () => request("POST", `${path}/restore`));
+  }
+  return <Action run={run}>Dismiss</Action>;
+}
+
 function Answer({ id }: { id: number }) {
   return (
     <Form
       submit="Send answer"
+      draft={`answer ${id}`}
       save={({ text, asFact }) => request("POST", `alerts/${id}/answer`, { text, asFact: asFact === "on" })}
     >
       <Field label="Your answer, as a whole sentence" name="text" hint="My first cat was called Biscuit" />

@@ -1,8 +1,10 @@
 import { useState } from "preact/hooks";
 import type { JournalDay, JournalView } from "../../src/server/console/views.js";
 import { Attachment } from "../chat/attachment.js";
+import { kept } from "../chat/kept.js";
 import { request, useLive } from "./api.js";
 import { Field, Form } from "./parts/form.js";
+import { announce } from "./parts/news.js";
 import { formatDay, Loading, Page } from "./parts/page.js";
 import { Story } from "./story.js";
 import "./journal.css";
@@ -47,7 +49,11 @@ function Day({
   isToday: boolean;
   writesItself: boolean;
 }) {
-  const [editing, setEditing] = useState(false);
+  const [editing, setEditing] = useState(Boolean(kept(`journal ${day}`)));
+  async function save(values: object) {
+    await request("PUT", `journal/${day}`, values);
+    announce(`${date} is saved.`, () => request("POST", `journal/${day}/restore`));
+  }
   const date = formatDay(day, { weekday: "long", month: "long", day: "numeric" });
   const pictures = [
     ...moments.flatMap(({ time, text, pictureUrl }) =>
@@ -69,11 +75,7 @@ function Day({
         )}
       </header>
       {editing ? (
-        <Form
-          submit="Save day"
-          save={(values) => request("PUT", `journal/${day}`, values)}
-          onClose={() => setEditing(false)}
-        >
+        <Form submit="Save day" draft={`journal ${day}`} save={save} onClose={() => setEditing(false)}>
           <Field
             label="What really happened, one moment a line, each starting with its time"
             name="account"

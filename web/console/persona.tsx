@@ -3,13 +3,17 @@ import type { PersonaFile } from "../../src/server/console/views.js";
 import type { PhoneView } from "../../src/server/phone-view.js";
 import { fetchView, postMessage } from "../chat/api.js";
 import { Chat } from "../chat/chat.js";
+import { keep, kept } from "../chat/kept.js";
 import { usePolledView } from "../chat/use-polled-view.js";
 import { request, useLive } from "./api.js";
 import { Problem } from "./parts/action.js";
 import { Field, Form, ZoneField } from "./parts/form.js";
+import { announce } from "./parts/news.js";
 import { Loading, Page } from "./parts/page.js";
 import { Proposals } from "./proposals.js";
 import "./persona.css";
+
+const [DRAFT, BEGAN] = ["persona", "persona began"];
 
 export function PersonaPage() {
   const { view, problem } = useLive<PersonaFile>("persona");
@@ -28,9 +32,10 @@ export function PersonaPage() {
 
 function Editor({ onDisk }: { onDisk: PersonaFile }) {
   // The file that the edit began from. A save names its version, so that an edit made on disk is not lost.
-  const [base, setBase] = useState(onDisk);
-  const [asFile, setAsFile] = useState(false);
-  const [touched, setTouched] = useState(false);
+  const began = kept<{ base: PersonaFile; asFile: boolean }>(BEGAN);
+  const [base, setBase] = useState(began?.base ?? onDisk);
+  const [asFile, setAsFile] = useState(began?.asFile ?? false);
+  const [touched, setTouched] = useState(Boolean(began));
   const [starts, setStarts] = useState(0);
   const { fields } = base;
 
@@ -38,28 +43,33 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
     if (!touched && onDisk.version !== base.version) startOver(asFile);
   }, [onDisk.version]);
 
-  useEffect(() => {
-    const warn = (event: Event) => touched && event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return () => removeEventListener("beforeunload", warn);
-  }, [touched]);
+  function touch(isTouched: boolean) {
+    keep(BEGAN, isTouched && { base, asFile });
+    if (!isTouched) keep(DRAFT);
+    setTouched(isTouched);
+  }
 
   async function save(values: Record<string, string>) {
     const edit = "text" in values ? values : { fields: values };
-    setBase(await request<PersonaFile>("PUT", "persona", { version: base.version, ...edit }));
-    setTouched(false);
+    const saved = await request<PersonaFile>("PUT", "persona", { version: base.version, ...edit });
+    setBase(saved);
+    touch(false);
+    if (!base.isSample && !base.problem)
+      announce("persona.yaml is written.", () =>
+        request("PUT", "persona", { version: saved.version, text: base.text }),
+      );
   }
 
   function startOver(showFile: boolean) {
     if (touched && !confirm("Discard what you have typed?")) return;
     setAsFile(showFile);
-    setTouched(false);
+    touch(false);
     setBase(onDisk);
     setStarts(starts + 1);
   }
 
   return (
-    <section class="card stack" aria-label="Edit the persona" onInput={() => setTouched(true)}>
+    <section class="card stack" aria-label="Edit the persona" onInput={() => touch(true)}>
       <div class="row">
         <button type="button" class="button" aria-pressed={!asFile && fields !== null} onClick={() => startOver(false)}>
           Basics
@@ -87,7 +97,7 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
           </button>
         </p>
       )}
-      <Form key={starts} submit="Save persona" saved="Saved. Try it now." save={save}>
+      <Form key={starts} submit="Save persona" draft={DRAFT} saved="Saved. Try it now." save={save}>
         {fields && !asFile ? (
           <>
             <div class="columns">

@@ -41,6 +41,7 @@ export function Proposals() {
           <li key={id} class="stack">
             <Form
               submit="Approve"
+              draft={`proposal ${id}`}
               save={(values) => request("PUT", `proposals/${id}`, values)}
               beside={<Action run={() => request("DELETE", `proposals/${id}`)}>Reject</Action>}
             >

@@ -39,7 +39,7 @@ export function SpendingPage() {
   );
 }
 
-function Spending({ view: { days, limitUsd } }: { view: SpendingView }) {
+function Spending({ view: { days, limitUsd, today } }: { view: SpendingView }) {
   const [pointedAt, setPointedAt] = useState<Day>();
   const totals = days.map(totalOf);
   const top = Math.max(limitUsd, ...totals) || 1;
@@ -47,12 +47,24 @@ function Spending({ view: { days, limitUsd } }: { view: SpendingView }) {
   const kinds = Object.entries(KINDS).filter(([kind]) => days.some(({ usd }) => usd[kind]));
   const figures = {
     Today: totals.at(-1) ?? 0,
-    "Left today": Math.max(0, limitUsd - (totals.at(-1) ?? 0)),
+    "Left today": today.leftUsd,
     "Last 7 days": sum(totals.slice(-7)),
     [`Last ${days.length} days`]: sum(totals),
   };
   return (
     <>
+      {today.hasStopped && (
+        <p class="note" data-tone="bad" role="status">
+          <b>Replies have stopped until midnight.</b> What remains is too little for one, or is kept back for notices.
+          DAILY_BUDGET_USD sets the limit.
+        </p>
+      )}
+      {today.usedShare.length > 0 && (
+        <p class="note" data-tone="warn" role="status">
+          Not answered until midnight, having used their share (BUDGET_PERCENT_PER_CONTACT):{" "}
+          {today.usedShare.map(({ label }) => label).join(", ")}
+        </p>
+      )}
       <dl class="figures">
         {Object.entries(figures).map(([label, usd]) => (
           <div key={label} class="card">

@@ -6,6 +6,7 @@ import { fetchView, postMessage } from "../chat/api.js";
 import { Chat } from "../chat/chat.js";
 import type { Draft } from "../chat/message.js";
 import { usePolledView } from "../chat/use-polled-view.js";
+import { ignoreDoubleClicks } from "../look/one-click.js";
 import "./guest.css";
 
 function loadChat(): Promise<ChatView | { ended: true }> {
@@ -31,7 +32,7 @@ function GuestPage() {
       <h1 class="spoken-only">{title}</h1>
       {chat ? (
         <Chat view={chat} reachable={reachable} deliver={deliver}>
-          <a class="text-button" href="../../privacy" target="_blank" rel="noreferrer">
+          <a class="text-button" href="../../privacy?guest" target="_blank" rel="noreferrer">
             Privacy
           </a>
         </Chat>
@@ -42,4 +43,5 @@ function GuestPage() {
   );
 }
 
+ignoreDoubleClicks();
 render(<GuestPage />, document.body);

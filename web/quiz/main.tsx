@@ -2,6 +2,7 @@ import "../look/theme.css";
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { GuessView, QuizView } from "../../src/server/quiz-view.js";
+import { ignoreDoubleClicks } from "../look/one-click.js";
 import { Round } from "./round.js";
 import { Score } from "./score.js";
 import "./quiz.css";
@@ -97,4 +98,5 @@ function QuizPage() {
   );
 }
 
+ignoreDoubleClicks();
 render(<QuizPage />, document.body);

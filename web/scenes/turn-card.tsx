@@ -20,6 +20,7 @@ interface Props {
 export function TurnCard({ turn, asked, latest, spotlight, onShowInChat }: Props) {
   const card = useRef<HTMLDetailsElement>(null);
   const total = turn.costs.reduce((sum, cost) => sum + cost.usd, 0);
+  const isBlind = turn.state === "answered" && asked.some(({ isUnseen }) => isUnseen);
   const title = asked.map(({ text }) => text || "Photo").join(" · ") || "Earlier messages";
 
   // Set here and not as a prop, so that polling does not undo what the reader opened or closed.
@@ -42,8 +43,8 @@ export function TurnCard({ turn, asked, latest, spotlight, onShowInChat }: Props
           {title}
         </span>
         {turn.ms !== null && <span class="fine-print">{formatDuration(turn.ms)}</span>}
-        <span class="tag" data-tone={turn.state}>
-          {STATES[turn.state]}
+        <span class="tag" data-tone={isBlind ? "skipped" : turn.state}>
+          {isBlind ? "Attachment not seen" : STATES[turn.state]}
         </span>
       </summary>
       {turn.problem && <p class="problem">{turn.problem}</p>}

@@ -42,6 +42,9 @@ export function attentionRoutes(app: FastifyInstance, service: Service): void {
 
   const actions: Record<string, (service: Service, id: number) => Promise<void>> = {
     "/alerts/:id/dismiss": ({ store, clock }, id) => store.alerts.update(id, { seenAt: clock() }),
+    "/alerts/:id/restore": ({ store }, id) => store.alerts.update(id, { seenAt: null }),
+    "/turns/:id/restore": ({ store }, id) => store.failures.restoreTurn(id),
+    "/messages/:id/restore": ({ store }, id) => store.failures.restoreMessages(id),
     "/pictures/:id/allow": (parts, id) => decideOnPicture(parts, id, true),
     "/pictures/:id/delete": (parts, id) => decideOnPicture(parts, id, false),
     "/turns/:id/retry": answerAgain,
@@ -66,6 +69,7 @@ export async function countWaiting(service: Service, friends: ListedFriend[]): P
 
 async function viewOverview(service: Service): Promise<Overview> {
   const { store } = service;
+  await noteMended(service);
   const { alerts, failures, strangers, pictures } = await countWaiting(service, await store.records.friends());
   const [first] = await store.alerts.unseen(1);
   return {
@@ -79,6 +83,7 @@ async function viewOverview(service: Service): Promise<Overview> {
 
 async function viewAttention(service: Service): Promise<AttentionView> {
   const { store } = service;
+  await noteMended(service);
   const [turns, messages] = [await store.failures.turns(SHOWN), await store.failures.messages(SHOWN)];
   const texts = await store.inbox.ofTurns(turns.map(({ id }) => id));
   const friends = await store.records.friends();
@@ -116,6 +121,13 @@ async function viewAttention(service: Service): Promise<AttentionView> {
       ),
     counts: await countWaiting(service, friends),
   };
+}
+
+/** The faults that can be seen to be over without waiting for a friend to write. */
+async function noteMended({ alerts, models, meaning, persona }: Service): Promise<void> {
+  if (models.persona) await alerts.ofWorking("no-model");
+  if (!persona().isSample) await alerts.ofWorking("sample");
+  if (!meaning.isOn) await alerts.ofWorking("encoder");
 }
 
 /** The latest to write first. One who has since opted out or been erased is no longer waiting. */

@@ -55,10 +55,10 @@ export function conversationRoutes(app: FastifyInstance, service: Service): void
 
   app.post("/friends/:id/replies", async (request) => {
     const friend = await friendIn(service, request);
-    const { text } = read(z.object({ text: z.string() }), request.body);
+    const { text, id } = read(z.object({ text: z.string(), id: z.string().min(16).max(64).optional() }), request.body);
     const reason = await whyNoReply(service, friend);
     if (reason) throw new Refusal(400, reason);
-    await replyInPerson(service, friend.id, text);
+    await replyInPerson(service, friend.id, text, id);
     return {};
   });
 
@@ -92,6 +92,10 @@ async function viewConversation(service: Service, friend: Friend, before: string
   const pictures = await store.pictures.descriptions(outgoing.flatMap(({ pictureId }) => pictureId ?? []));
   const corrections = await store.memories.corrections(friend.id, CORRECTIONS_LOOKED_AT);
 
+  const said = (await store.outbox.ofTurns([...turns.keys()].map(Number))).filter(
+    ({ kind, text, dealtWith }) => kind === "reply" && text && dealtWith !== "retried",
+  );
+
   const theirs = (text: TextWithAttachments): ConversationMessage => {
     const turn = turns.get(text.turnId);
     const isLast = rows.findLast((row) => !("token" in row) && row.turnId === text.turnId) === text;
@@ -120,6 +124,10 @@ async function viewConversation(service: Service, friend: Friend, before: string
     friend: summarise(service, friend),
     messages: rows.map((row) => ("token" in row ? ours(row) : theirs(row))),
     turns: views,
+    replies: views.flatMap(({ id }) => {
+      const bubbles = said.flatMap(({ turnId, text }) => (turnId === id ? text : []));
+      return bubbles.length > 0 ? { turnId: id, reply: bubbles.join("\n") } : [];
+    }),
     corrections: corrections.filter(({ turnId }) => turns.has(turnId)).map(({ turnId, reply }) => ({ turnId, reply })),
     typing: isWorking || rows.some((row) => !("token" in row) && isUnderWay(row)),
     earlier,

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { OWNER_THREAD } from "../../channels/browser/channel.js";
 import { cut } from "../../cut.js";
 import { inviteGuest } from "../../friends/guests.js";
-import { byLink, contactOf, guestUrl, linkingChannel } from "../../friends/invitations.js";
+import { addNumber, byLink, contactOf, guestUrl, linkingChannel } from "../../friends/invitations.js";
 import { isFoundBy, LONGEST, labelOf, reachedAt } from "../../friends/naming.js";
 import { allow } from "../../friends/standing.js";
 import type { Service, Uses } from "../../service.js";
@@ -40,8 +40,7 @@ export function friendListRoutes(app: FastifyInstance, service: Service): void {
     const { name, number } = read(z.object({ name: line("A name", LONGEST.name), number: z.string().max(100) }), body);
     const handle = channels.parseHandle(number.trim());
     if (!handle) throw new Refusal(400, "That is not a phone number such as +1 415 555 0123.");
-    const { id } = await store.friends.ensure(handle);
-    if (name) await store.friends.update(id, { name });
+    const { id } = await addNumber(service, handle, name);
     await allow(service, id);
     return { id };
   });

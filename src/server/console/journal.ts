@@ -5,6 +5,7 @@ import { localDay } from "../../clock.js";
 import { addDays, hasHappened } from "../../persona/day.js";
 import { readMoments } from "../../persona/read-moments.js";
 import type { Service } from "../../service.js";
+import type { Day, Moment } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
 import { pictureUrl } from "../thread.js";
 import { read } from "./input.js";
@@ -14,6 +15,8 @@ const DAYS_SHOWN = 7;
 const PHOTOS = { lookedAt: 500, shown: 12 };
 
 export function journalRoutes(app: FastifyInstance, service: Service): void {
+  const beforeSaving = new Map<string, { day: Day | undefined; moments: Moment[] }>();
+
   app.get("/journal", ({ query }) => {
     const { before } = read(z.object({ before: z.iso.date().or(z.literal("")).default("") }), query);
     return viewJournal(service, before);
@@ -23,7 +26,18 @@ export function journalRoutes(app: FastifyInstance, service: Service): void {
     const { day } = read(z.object({ day: z.iso.date() }), params);
     if (day > service.today()) throw new Refusal(400, "That day has not come yet.");
     const moments = readMoments(read(z.object({ account: z.string() }), body).account);
-    await service.store.transaction((tx) => tx.diary.replace(day, moments, service.clock()));
+    await service.store.transaction(async (tx) => {
+      beforeSaving.set(day, { day: await tx.diary.day(day), moments: await tx.diary.between(day, day) });
+      await tx.diary.replace(day, moments, service.clock());
+    });
+    return {};
+  });
+
+  app.post("/journal/:day/restore", async ({ params }) => {
+    const { day } = read(z.object({ day: z.iso.date() }), params);
+    const was = beforeSaving.get(day);
+    if (!was) throw new Refusal(409, "That can no longer be undone.");
+    await service.store.transaction((tx) => tx.diary.restore(day, was));
     return {};
   });
 }
@@ -58,9 +72,7 @@ async function viewDay(service: Service, day: string): Promise<JournalDay> {
     PHOTOS.lookedAt,
   );
   const others = sent.filter((id) => !moments.some(({ pictureId }) => pictureId === id));
-  const descriptions = await store.pictures.descriptions(others);
-  // Each friend gets a copy of their own of a drawing or a real photo. One of each is enough here.
-  const distinct = new Map(others.map((id) => [descriptions.get(id) || "Photo", id]));
+  const distinct = await store.pictures.distinct(others);
   return {
     day,
     byOwner: (await store.diary.day(day))?.state === "owner",
@@ -71,7 +83,9 @@ async function viewDay(service: Service, day: string): Promise<JournalDay> {
       toCome: !hasHappened(moment, clock(), timezone),
       pictureUrl: moment.pictureId ? pictureUrl(moment.pictureId) : null,
     })),
-    photos: [...distinct].slice(0, PHOTOS.shown).map(([description, id]) => ({ url: pictureUrl(id), description })),
+    photos: distinct
+      .slice(0, PHOTOS.shown)
+      .map(({ id, description }) => ({ url: pictureUrl(id), description: description || "Photo" })),
   };
 }
 

@@ -18,13 +18,13 @@ import { quizRoutes } from "./quiz.js";
 import { viewSpending } from "./spending.js";
 import { storyRoutes } from "./stories.js";
 
+const named = z.object({ key: z.string(), variables: z.record(z.string(), z.string()) });
 const command = z.union(
   [
     z.object({ text: z.string().max(2000) }),
     z.object({
-      order: z.object({
-        key: z.string(),
-        variables: z.record(z.string(), z.string()),
+      order: named.extend({
+        next: z.array(named).max(8).optional(),
         friendId: z.int().optional(),
         confirmed: z.boolean().optional(),
       }),

@@ -131,6 +131,8 @@ export interface ConversationView {
   friend: FriendSummary;
   messages: ConversationMessage[];
   turns: TurnView[];
+  /** What the persona said in each turn, whole and once, a bubble a line. */
+  replies: { turnId: number; reply: string }[];
   corrections: { turnId: number; reply: string }[];
   typing: boolean;
   /** Pass this as `before` for the page before this one. */
@@ -177,6 +179,8 @@ export interface JournalView {
 
 export interface SpendingView {
   limitUsd: number;
+  /** What is left for replies, whether they have stopped for want of it, and who has had their share. */
+  today: { leftUsd: number; hasStopped: boolean; usedShare: { id: number; label: string }[] };
   /** Oldest first, ending with today. */
   days: { day: string; usd: Record<string, number> }[];
 }

@@ -54,6 +54,10 @@ export interface FriendInfo {
   language: string;
   isMinor: boolean;
   photosOff: boolean;
+  /** What they are known by. */
+  knownBy: "number" | "address" | "id" | "link";
+  /** The service that carries their texts, if any does. */
+  carrier?: string;
   /** Whether a link to this service would open for them. On most apps that takes PUBLIC_URL. */
   canOpenLinks: boolean;
   /** If their app lets us write only for so long after their last message. */

@@ -1,7 +1,7 @@
 import type { Skill } from "../api/skill.js";
 import { defineSkill } from "../api/skill.js";
 
-export const forget = (carriers: string[]): Skill =>
+export const forget = (hasProvider: boolean): Skill =>
   defineSkill({
     key: "forget",
     about: 'They want everything that is stored about them erased. Not "forget it" meaning "never mind".',
@@ -16,12 +16,14 @@ export const forget = (carriers: string[]): Skill =>
       "That erases our whole thread, your photos, your reminders and my notes on you, for good. Reply YES to go ahead.",
     alwaysOn: true,
     handle:
-      (_, { ownerName }) =>
+      (_, { ownerName, friend: { knownBy, carrier } }) =>
       async (sender) => {
         await sender.erase();
+        const holders = [carrier, hasProvider && "the AI provider"].filter(Boolean).join(" and ");
+        const places = [knownBy !== "link" && "on your phone", holders && `with ${holders}`].filter(Boolean);
         return (
-          "Done: our thread, photos, reminders and my notes on you are erased. I keep your number, any opt-out and " +
-          `today's usage counts. Copies may remain on your phone, with ${[...carriers, "the AI provider"].join(" and ")}, and in ${ownerName}'s backups.`
+          `Done: our thread, photos, reminders and my notes on you are erased. I keep your ${knownBy}, any opt-out and ` +
+          `today's usage counts. Copies may remain ${places.map((place) => `${place}, `).join("")}${places.length > 0 ? "and " : ""}in ${ownerName}'s backups.`
         );
       },
   });

@@ -14,7 +14,9 @@ export const help = (skills: SkillRegistry<Skill>, privacyLink: () => string): S
       return [
         `I'm ${ownerName}'s AI stand-in. Besides chatting, try:`,
         ...usages,
-        friend.canOpenLinks ? `STOP opts out. Privacy: ${privacyLink()}` : "STOP opts out.",
+        friend.canOpenLinks
+          ? `STOP opts out. Privacy: ${privacyLink()}${friend.knownBy === "link" ? "?guest" : ""}`
+          : "STOP opts out.",
       ].join("\n");
     },
   });

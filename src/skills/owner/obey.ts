@@ -13,6 +13,7 @@ import type { Order, Outcome } from "./outcome.js";
 
 const HELP = /^\/?(help|\?|commands|what can (you|i) (do|say|type))\??$/i;
 const MOST_CHOICES = 8;
+const LONGEST_NAME = 6;
 
 /** Apart from the friends' registry, so that no text can reach these. "pause everyone" must be tried before "pause Sam". */
 const commands = new SkillRegistry<OwnerCommand>().add(...GENERAL_COMMANDS, ...FRIEND_COMMANDS);
@@ -24,34 +25,66 @@ export async function obeyWords(
   { mayAskModel = true, ...from }: Pick<Order, "addressId"> & { mayAskModel?: boolean } = {},
 ): Promise<Outcome> {
   if (!text.trim() || HELP.test(text.trim())) return { say: "You can type, for example:", examples };
-  const outcomes: Outcome[] = [];
-  for (const call of await understand(service, text, mayAskModel)) {
-    const variables = Object.entries(call.values).filter(([, value]) => value !== undefined);
-    const outcome = await obey(service, {
-      key: call.skill.key,
-      variables: Object.fromEntries(variables) as Order["variables"],
-      ...from,
-    });
-    outcomes.push(outcome);
-    if (outcome.choices || outcome.examples) break;
-  }
-  if (outcomes.length === 0) return { say: "I did not understand that. Try one of these:", examples };
-  return Object.assign({}, ...outcomes, { say: outcomes.map(({ say }) => say).join(" ") });
+  const calls = await understand(service, text, mayAskModel);
+  const [first, ...next] = (calls ?? []).map(({ skill, values }) => ({
+    key: skill.key,
+    variables: Object.fromEntries(
+      Object.entries(values).filter(([, value]) => value !== undefined),
+    ) as Order["variables"],
+  }));
+  if (first) return obey(service, { ...first, ...from, ...(next.length > 0 && { next }) });
+  const cause = calls
+    ? "I did not understand that."
+    : service.models.utility
+      ? "Today’s budget is used up, so only plain commands work until midnight."
+      : "There is no model to read that (UTILITY_MODEL), so only plain commands work.";
+  return { say: `${cause} Try one of these:`, examples };
 }
 
-async function understand(service: Service, text: string, mayAskModel: boolean): Promise<SkillCall<OwnerCommand>[]> {
+/** Undefined if it needed a model, and none could be asked. */
+async function understand(
+  service: Service,
+  text: string,
+  mayAskModel: boolean,
+): Promise<SkillCall<OwnerCommand>[] | undefined> {
   // The registry drops one full stop from the end, and words to be sent must keep their own.
   const plain = commands.readSlash(`${text.trim()}.`);
   const who = plain?.values.who;
-  if (plain && (!who || service.channels.parseHandle(who))) return [plain];
-  if (plain && who && friendsCalled(service, await service.store.records.friends(), who).length > 0) return [plain];
+  if (plain && !who) return [plain];
+  if (plain && who) {
+    const friends = await service.store.records.friends();
+    const isKnown = (name: string): boolean =>
+      Boolean(service.channels.parseHandle(name)) || friendsCalled(service, friends, name).length > 0;
+    const values = plain.skill.key === "reply" ? splitAfterName(text, isKnown) : isKnown(who) && plain.values;
+    if (values) return [{ ...plain, values }];
+  }
   const charge = { kind: "commands", friendId: null, turnId: null } as const;
-  const matched = (mayAskModel && (await matchSkills(service, charge, commands.list(), { text }))) || [];
-  return matched.length === 0 && plain ? [plain] : matched;
+  const matched = mayAskModel ? await matchSkills(service, charge, commands.list(), { text }) : [];
+  return !matched?.length && plain ? [plain] : matched;
 }
 
-/** Carries out a command, or gives the question that must be answered first. */
+/** In "tell Mary Jane see you at six", the name is the most words that are somebody's, and never runs past a colon. */
+function splitAfterName(command: string, isKnown: (name: string) => boolean) {
+  const rest = command.trim().replace(/^\S+\s+(?:to\s+)?/i, "");
+  const [, named = "", after = ""] = /^([^:]+):\s+(.+)$/s.exec(rest) ?? [];
+  if (named && isKnown(named)) return { who: named, text: after };
+  return [...rest.matchAll(/[:,]?\s+/g)]
+    .slice(0, LONGEST_NAME)
+    .map((gap) => ({ who: rest.slice(0, gap.index), text: rest.slice(gap.index + gap[0].length) }))
+    .findLast(({ who }) => isKnown(who));
+}
+
+/** Carries out a command and those that wait behind it, up to a question that must be answered first. */
 export async function obey(service: Service, order: Order): Promise<Outcome> {
+  const outcome = await obeyOne(service, order);
+  const [following, ...next] = order.next ?? [];
+  if (!following || outcome.choices) return outcome;
+  if (outcome.examples) return { ...outcome, say: `${outcome.say} The rest was not done.` };
+  const later = await obey(service, { ...following, addressId: order.addressId, next });
+  return { ...outcome, ...later, say: `${outcome.say} ${later.say}` };
+}
+
+async function obeyOne(service: Service, order: Order): Promise<Outcome> {
   const { key, variables } = order;
   const skill = key === POST_STORY.key && order.addressId ? POST_STORY : commands.get(key);
   if (!skill) throw new UserError("There is no such command.");

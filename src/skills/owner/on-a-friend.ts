@@ -86,7 +86,10 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
       question: `Erase all messages, pictures, memories and details of ${name}? This cannot be undone.`,
       yes: "Erase",
     }),
-    runOn: (service, { id }, name) => erase(service, id).then(() => ({ say: `${name} is erased.` })),
+    runOn: (service, { id }, name) =>
+      erase(service, id).then(() => ({
+        say: `${name} is erased. Their number or link, and any block or opt-out, is kept.`,
+      })),
   },
   {
     key: "reply",

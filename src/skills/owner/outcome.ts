@@ -9,6 +9,8 @@ export interface Order {
   confirmed?: boolean;
   /** The owner's phone, if it came as a text, whose sender may be forged. */
   addressId?: number;
+  /** What was asked for in the same breath, and waits until this has been done. */
+  next?: Pick<Order, "key" | "variables">[];
 }
 
 export interface Outcome {

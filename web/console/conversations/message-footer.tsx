@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { ConversationMessage, ConversationView } from "../../../src/server/console/views.js";
+import { kept } from "../../chat/kept.js";
 import type { Row } from "../../chat/rows.js";
 import { request } from "../api.js";
 import { Field, Form } from "../parts/form.js";
@@ -14,13 +15,12 @@ interface Props {
 
 /** Under a message: how far it got and, at the end of a turn, what the owner can do about that turn. */
 export function MessageFooter({ view, row, message, onExplain }: Props) {
-  const [correcting, setCorrecting] = useState(false);
+  const draft = `correction ${message.turnId}`;
+  const [correcting, setCorrecting] = useState(row.endsTurn && Boolean(kept(draft)));
   const [forEveryone, setForEveryone] = useState(false);
   const { delivery, unsent, retry, turnId } = message;
   const endedTurn = row.endsTurn ? turnId : null;
-  const inTurn = view.messages.filter((each) => each.turnId === endedTurn);
-  const replies = inTurn.filter(({ from, text }) => from === "persona" && text).map(({ text }) => text);
-  const mayCorrect = endedTurn !== null && replies.length > 0 && inTurn.some(({ from }) => from === "friend");
+  const said = view.replies.find((each) => each.turnId === endedTurn)?.reply;
   const correction = view.corrections.find((each) => each.turnId === endedTurn)?.reply;
   // In a run of bubbles that fared alike, the last speaks for all.
   const next = view.messages[view.messages.indexOf(message) + 1];
@@ -32,7 +32,7 @@ export function MessageFooter({ view, row, message, onExplain }: Props) {
       <div class="footnote">
         {status && <span class={unsent ? "unsent" : undefined}>{status}</span>}
         {retry && <Retry failure={retry} look="text-button" />}
-        {mayCorrect && (
+        {said && (
           <button
             type="button"
             class="text-button"
@@ -57,15 +57,11 @@ export function MessageFooter({ view, row, message, onExplain }: Props) {
         <div class="correction correcting">
           <Form
             submit="Save correction"
+            draft={draft}
             save={(values) => request("PUT", `turns/${endedTurn}/correction`, { ...values, forEveryone })}
             onClose={() => setCorrecting(false)}
           >
-            <Field
-              label="What you’d have said, one bubble a line"
-              name="reply"
-              rows={3}
-              value={correction ?? replies.join("\n")}
-            />
+            <Field label="What you’d have said, one bubble a line" name="reply" rows={3} value={correction ?? said} />
             <label class="tick">
               <input type="checkbox" checked={forEveryone} onChange={() => setForEveryone(!forEveryone)} />
               Use it with everyone

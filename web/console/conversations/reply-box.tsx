@@ -1,12 +1,19 @@
-import { useState } from "preact/hooks";
 import type { ConversationView } from "../../../src/server/console/views.js";
 import { isSendKey } from "../../chat/composer.js";
+import { useKeptText } from "../../chat/kept.js";
+import { newId } from "../../chat/use-sending.js";
 import { Icon } from "../../look/icon.js";
 import { request } from "../api.js";
 import { useWork } from "../parts/action.js";
 
 export function ReplyBox({ view, onSent }: { view: ConversationView; onSent(): void }) {
-  const [text, setText] = useState("");
+  const [text, keepText] = useKeptText(`reply ${view.friend.id}`);
+  // The same words keep the same id, so that a reply whose response was lost goes once.
+  const [id, setId] = useKeptText(`reply id ${view.friend.id}`);
+  function setText(next: string) {
+    keepText(next);
+    setId(next && newId());
+  }
   const { busy, problem, attempt } = useWork();
   if (view.cannotReply) return <p class="banner">{view.cannotReply}</p>;
 
@@ -14,7 +21,7 @@ export function ReplyBox({ view, onSent }: { view: ConversationView; onSent(): v
     event.preventDefault();
     if (!text.trim()) return;
     void attempt(async () => {
-      await request("POST", `friends/${view.friend.id}/replies`, { text });
+      await request("POST", `friends/${view.friend.id}/replies`, { text, id });
       setText("");
       onSent();
     });

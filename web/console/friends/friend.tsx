@@ -2,6 +2,7 @@ import type { FriendView } from "../../../src/server/console/views.js";
 import { request, useLive } from "../api.js";
 import { Action } from "../parts/action.js";
 import { Field, Form, ZoneField } from "../parts/form.js";
+import { announce } from "../parts/news.js";
 import { Loading, Page } from "../parts/page.js";
 import { Chats } from "./chats.js";
 import { GuestLink } from "./guest-link.js";
@@ -20,6 +21,11 @@ export function FriendPage({ id }: { id: number }) {
     );
   }
   const { details, label, reachedAt, standing } = friend;
+  const stays = `Their ${friend.isGuest ? "link" : "number or id"} is kept, with any block or opt-out.`;
+  async function erase() {
+    await request("POST", `friends/${id}/erase`);
+    announce(`All messages, pictures, memories and details of ${label} are erased. ${stays}`);
+  }
   return (
     <Page title={label} about={[reachedAt !== label && reachedAt, ...friend.choices].filter(Boolean).join(" · ")}>
       <div class="row">
@@ -38,6 +44,7 @@ export function FriendPage({ id }: { id: number }) {
             <Form
               key={friend.erasedAt}
               submit="Save details"
+              draft={`details ${id} ${friend.erasedAt}`}
               saved="Saved."
               save={({ minor, ...values }) => request("PUT", `friends/${id}`, { ...values, minor: minor === "on" })}
             >
@@ -65,8 +72,8 @@ export function FriendPage({ id }: { id: number }) {
               ))}
               <Action
                 look="button grave"
-                ask={`Erase all messages, pictures, memories and details of ${label}? This cannot be undone.`}
-                run={() => request("POST", `friends/${id}/erase`)}
+                ask={`Erase all messages, pictures, memories and details of ${label}? This cannot be undone. ${stays}`}
+                run={erase}
               >
                 Erase
               </Action>

@@ -43,7 +43,7 @@ export function Memories({ friend }: Props) {
           </li>
         ))}
       </ul>
-      <Form submit="Add memory" clears save={(values) => request("POST", path, values)}>
+      <Form submit="Add memory" draft={path} clears save={(values) => request("POST", path, values)}>
         <Field label="Something it should know" name="text" hint="Has a dog called Biscuit" />
       </Form>
     </section>

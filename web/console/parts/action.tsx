@@ -1,6 +1,27 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
+/** After a press, the page may change under the finger. For this long, no other such button takes one. */
+const SETTLE_MS = 500;
+const settling = { isOn: false, watchers: new Set<(isSettling: boolean) => void>() };
+
+function useSettling() {
+  const [isSettling, setSettling] = useState(settling.isOn);
+  useLayoutEffect(() => {
+    settling.watchers.add(setSettling);
+    return () => settling.watchers.delete(setSettling);
+  }, []);
+  function begin() {
+    const tell = (value: boolean) => {
+      settling.isOn = value;
+      for (const watcher of settling.watchers) watcher(value);
+    };
+    tell(true);
+    setTimeout(tell, SETTLE_MS, false);
+  }
+  return { isSettling, begin };
+}
+
 /** Runs one piece of work at a time, and keeps what went wrong with the last. */
 export function useWork() {
   const [state, setState] = useState({ busy: false, done: false, problem: "" });
@@ -42,14 +63,23 @@ export function Action({ run, ask, look = "button", children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), [asking]);
 
-  function confirm() {
+  const { isSettling, begin } = useSettling();
+
+  function act() {
     dialog.current?.close();
+    begin();
     void attempt(run);
+  }
+
+  function press() {
+    if (settling.isOn) return;
+    if (ask) setAsking(true);
+    else act();
   }
 
   return (
     <>
-      <button type="button" class={look} aria-disabled={busy} onClick={() => (ask ? setAsking(true) : attempt(run))}>
+      <button type="button" class={look} aria-disabled={busy || isSettling} onClick={press}>
         {children}
       </button>
       <Problem text={problem} />
@@ -60,7 +90,7 @@ export function Action({ run, ask, look = "button", children }: Props) {
             <button type="button" class="button" onClick={() => dialog.current?.close()}>
               Cancel
             </button>
-            <button type="button" class="button primary" onClick={confirm}>
+            <button type="button" class="button primary" onClick={act}>
               {children}
             </button>
           </div>

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { keep, kept } from "../../chat/kept.js";
 import { Problem, useWork } from "./action.js";
 
 interface FormProps {
@@ -7,6 +8,8 @@ interface FormProps {
   submit: string;
   /** Gets what the fields hold, by name. */
   save(values: Record<string, string>): Promise<unknown>;
+  /** What is typed is kept under this name until it is saved or cancelled. */
+  draft?: string;
   /** Said once it has worked. */
   saved?: string;
   /** Empties the fields once it has worked. */
@@ -19,24 +22,39 @@ interface FormProps {
 }
 
 /** The browser holds what is typed, so neither a refusal nor a fresh view can lose it. */
-export function Form({ submit, save, saved, clears, onClose, beside, children }: FormProps) {
+export function Form({ submit, save, draft, saved, clears, onClose, beside, children }: FormProps) {
   const { busy, done, problem, attempt, reset } = useWork();
   const form = useRef<HTMLFormElement>(null);
   useLayoutEffect(() => {
     if (onClose) form.current?.querySelector<HTMLElement>(".input")?.focus();
+    const typed = draft ? kept<Record<string, string>>(draft) : undefined;
+    for (const field of typed ? fields() : []) field.value = typed?.[field.name] ?? field.value;
   }, []);
+
+  const fields = () => [...(form.current?.querySelectorAll<HTMLInputElement>(".input") ?? [])];
+  const values = () => Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>;
+
+  function onInput() {
+    if (draft) keep(draft, values());
+    if (done) reset();
+  }
+
+  function close() {
+    if (draft) keep(draft);
+    onClose?.();
+  }
 
   function onSubmit(event: Event) {
     event.preventDefault();
     void attempt(async () => {
-      await save(Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>);
+      await save(values());
       if (clears) form.current?.reset();
-      onClose?.();
+      close();
     });
   }
 
   return (
-    <form ref={form} class="stack" onSubmit={onSubmit} onInput={() => done && reset()}>
+    <form ref={form} class="stack" onSubmit={onSubmit} onInput={onInput}>
       {children}
       <div class="row">
         <button type="submit" class="button primary" aria-disabled={busy}>
@@ -44,7 +62,7 @@ export function Form({ submit, save, saved, clears, onClose, beside, children }:
         </button>
         {beside}
         {onClose && (
-          <button type="button" class="button" onClick={onClose}>
+          <button type="button" class="button" onClick={close}>
             Cancel
           </button>
         )}
