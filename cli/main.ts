@@ -19,7 +19,7 @@ const program = new Command("understudy").description(description).version(versi
 // Each command imports its own file when it runs, so that none pays for another's packages.
 
 for (const [name, summary, only] of [
-  ["start", "run everything in one process", undefined],
+  ["start", "run it, and print the link to your browser phone and console", undefined],
   ["serve", "run the listeners only (needs REDIS_URL)", "listeners"],
   ["work", "run the jobs only (needs REDIS_URL)", "jobs"],
 ] as const) {
@@ -112,6 +112,19 @@ program
   .option("--switch", "switch the persona to the new model, whatever the figures")
   .option("--no-switch", "do not offer to")
   .action(async (flags) => (await import("./train.js")).train(flags));
+
+const HELP_GROUPS = {
+  "Every day:": ["init", "import", "start", "invite", "doctor"],
+  "Making it more like you:": ["facts", "likeness", "quiz", "train", "diary", "friend", "voice"],
+  "Keeping it running:": ["download", "connect", "backup", "restore", "serve", "work"],
+  "Tools:": ["inspect", "dataset", "verify", "research", "classify"],
+};
+const inHelpOrder = Object.values(HELP_GROUPS).flat();
+for (const [heading, names] of Object.entries(HELP_GROUPS))
+  for (const command of program.commands) if (names.includes(command.name())) command.helpGroup(heading);
+// Commander lists commands as they were added, and has no other way to order them.
+(program.commands as Command[]).sort((a, b) => inHelpOrder.indexOf(a.name()) - inHelpOrder.indexOf(b.name()));
+program.commandsGroup("Tools:").helpCommand(true);
 
 try {
   await program.parseAsync();

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startService } from "../../test/support/service.js";
-import { friend, median, ordinaryText, startLine, timeReply } from "./line.js";
+import { friend, median, ordinaryText, startLine, timeReply, withEncoder } from "./line.js";
 
 const STARTS = 5;
 const SOAK_MINUTES = 10;
@@ -17,7 +17,15 @@ export async function startUp(context) {
   return [...results, await idle("the same, after a reply and a photo", full)];
 }
 
+export async function startUpByMeaning(context) {
+  return [await ready("with the encoder", await startLine(context, { largeVoice: true, env: withEncoder() }))];
+}
+
 async function readyAndIdle(label, service) {
+  return [await ready(label, service), await idle(label, service)];
+}
+
+async function ready(label, service) {
   const times = [];
   for (let start = 0; start < STARTS; start++) {
     await service.stop();
@@ -25,8 +33,7 @@ async function readyAndIdle(label, service) {
     await service.launch();
     times.push((performance.now() - started) / 1000);
   }
-  const ready = { text: `${label}: ready in ${median(times).toFixed(2)} s (under 1.5)`, met: median(times) < 1.5 };
-  return [ready, await idle(label, service)];
+  return { text: `${label}: ready in ${median(times).toFixed(2)} s (under 1.5)`, met: median(times) < 1.5 };
 }
 
 async function idle(label, service) {

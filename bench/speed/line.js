@@ -1,9 +1,11 @@
 // The built program with every feature on, behind fakes that answer at once unless told otherwise.
 import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { readyFiles } from "../../dist/src/models/encoder/files.js";
 import { plainCrisisIn } from "../../dist/src/safety/crisis.js";
+import { readSettings } from "../../dist/src/settings/settings.js";
 import { runCommand } from "../../test/support/command.js";
 import { startService } from "../../test/support/service.js";
 import { answerUtility, diaryOf } from "../../test/support/utility.js";
@@ -36,6 +38,23 @@ export async function startLine(context, { modelMs = 0, largeVoice = false, env,
     await before?.(line);
   };
   return startService(context, { ...options, env: { ...NO_LIMITS, ...env }, before: prepare });
+}
+
+/** The setting that turns on the downloaded encoder. */
+export function withEncoder() {
+  const { hub, encoder } = readSettings(process.env);
+  const files = encoder && readyFiles(hub, encoder);
+  if (!files) throw new Error("This needs the encoder. Run `npx understudy download encoder`.");
+  return { ENCODER_MODEL: dirname(files.tokenizer) };
+}
+
+/** A voice that is small enough to be screened at import, so that no screening runs beside what is timed. */
+export async function importScreened({ folder, env }) {
+  writeArchive(join(folder, "archive.csv"), 8000);
+  const { PERSONA_DIR, DATA_DIR } = env;
+  const options = { cwd: folder, env: { PERSONA_DIR, DATA_DIR, ...withEncoder() } };
+  const { code, stderr } = await runCommand(["import", "archive.csv", "--me", "Robin"], options);
+  if (code !== 0) throw new Error(stderr);
 }
 
 let importing;

@@ -3,11 +3,11 @@ import { cpus } from "node:os";
 import { withContext } from "../../test/support/script.js";
 import { cost } from "./cost.js";
 import { crowd, workers } from "./crowd.js";
-import { soak, startUp } from "./footprint.js";
+import { soak, startUp, startUpByMeaning } from "./footprint.js";
 import { localModel } from "./local-model.js";
-import { firstBubble, onTelegram, stored } from "./reply-time.js";
+import { firstBubble, firstBubbleByMeaning, onTelegram, stored } from "./reply-time.js";
 import { tidying } from "./tidying.js";
-import { webhooks } from "./webhooks.js";
+import { webhooks, webhooksByMeaning } from "./webhooks.js";
 
 const BENCHES = {
   webhooks,
@@ -18,6 +18,9 @@ const BENCHES = {
   stored,
   tidying,
   "start-up": startUp,
+  "webhooks-encoder": webhooksByMeaning,
+  "first-bubble-encoder": firstBubbleByMeaning,
+  "start-up-encoder": startUpByMeaning,
   cost,
   "local-model": localModel,
   soak,

@@ -1,19 +1,30 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startTelegram } from "../../test/fakes/telegram.js";
 import { fill } from "./filled-store.js";
-import { friend, median, ordinaryText, percentile, startLine, timeReply } from "./line.js";
+import { friend, importScreened, median, ordinaryText, percentile, startLine, timeReply, withEncoder } from "./line.js";
 
 const MODEL_MS = 500;
 const WARM_UP = 20;
 const TURNS = 60;
 
 export async function firstBubble(context) {
-  const line = await startLine(context, { modelMs: MODEL_MS, largeVoice: true });
+  return timeFirstBubbles(await startLine(context, { modelMs: MODEL_MS, largeVoice: true }), ordinaryText, 1.05);
+}
+
+/** Each text and each reply is new, so that the encoder has none in its cache. Generated words would alarm it. */
+export async function firstBubbleByMeaning(context) {
+  const line = await startLine(context, { env: withEncoder(), before: importScreened });
+  let count = 0;
+  line.openai.on.chat = () => sleep(MODEL_MS).then(() => `haha no way, ${count} of them\ntell me more`);
+  return timeFirstBubbles(line, () => `we saw ${++count} herons by the canal this morning`, 1.1);
+}
+
+async function timeFirstBubbles(line, nextText, most) {
   const times = [];
-  for (let turn = 0; turn < WARM_UP + TURNS; turn++) times.push(await oneTurn(line));
+  for (let turn = 0; turn < WARM_UP + TURNS; turn++) times.push(await oneTurn(line, nextText()));
   const [middle, slow] = [0.5, 0.95].map((share) => percentile(times.slice(WARM_UP), share));
   const text = `median ${middle.toFixed(0)} ms and 95th percentile ${slow.toFixed(0)} ms, ${(middle / MODEL_MS).toFixed(3)} times`;
-  return [{ text: `${text} the model's ${MODEL_MS} ms (at most 1.05)`, met: middle / MODEL_MS <= 1.05 }];
+  return [{ text: `${text} the model's ${MODEL_MS} ms (at most ${most})`, met: middle / MODEL_MS <= most }];
 }
 
 /** One service on both, taking turns. */
@@ -51,7 +62,7 @@ export async function stored(context) {
   return [{ text: `${text} (under 20%)`, met: Math.abs(change) < 20 }];
 }
 
-async function oneTurn(line) {
+async function oneTurn(line, text = ordinaryText()) {
   await sleep(50);
-  return timeReply(line, ordinaryText(), friend(0));
+  return timeReply(line, text, friend(0));
 }

@@ -6,15 +6,18 @@ import { Pool } from "undici";
 import { sign } from "../../test/fakes/twilio.js";
 import { quietPort } from "../../test/support/service.js";
 import { sentence, WORDS } from "../generated-chat.js";
-import { friend, median, startLine } from "./line.js";
+import { friend, median, startLine, withEncoder } from "./line.js";
 
 const ROUNDS = 5;
 const A_ROUND = 1000;
 const FRIENDS = 100;
 
-export async function webhooks(context) {
+export const webhooks = (context) => compare(context, {}, { 32: 0.5, 1: 0.5 });
+export const webhooksByMeaning = (context) => compare(context, withEncoder(), { 32: 0.85 });
+
+async function compare(context, env, targets) {
   // The burst wait keeps replies from starting, so that both servers do nothing but take webhooks.
-  const line = await startLine(context, { env: { BURST_WAIT_MS: "3600000" } });
+  const line = await startLine(context, { env: { BURST_WAIT_MS: "3600000", ...env } });
   const port = await quietPort();
   const bare = fork(new URL("bare-server.js", import.meta.url), [
     join(line.folder, "bare.db"),
@@ -25,7 +28,7 @@ export async function webhooks(context) {
   await once(bare, "message");
 
   const results = [];
-  for (const connections of [32, 1]) {
+  for (const connections of Object.keys(targets).map(Number).reverse()) {
     const [theirs, ours] = [[], []];
     // In turns, so that both meet the same noise. The first round warms them up.
     for (let round = 0; round <= ROUNDS; round++) {
@@ -34,7 +37,7 @@ export async function webhooks(context) {
     }
     const [bareRate, rate] = [theirs, ours].map((rates) => Math.round(median(rates.slice(1))));
     const text = `${connections} at a time: ${rate} a second, ${(rate / bareRate).toFixed(2)} of the bare route's ${bareRate}`;
-    results.push({ text: `${text} (at least 0.5)`, met: rate / bareRate >= 0.5 });
+    results.push({ text: `${text} (at least ${targets[connections]})`, met: rate / bareRate >= targets[connections] });
   }
   return results;
 }

@@ -1,4 +1,4 @@
-import { cutAtWord } from "../cut.js";
+import { cut, cutAtWord } from "../cut.js";
 import { withoutMarkdown } from "./markdown.js";
 
 /** Under Twilio's 1,600 even if plain punctuation triples it, as "…" does. */
@@ -22,7 +22,7 @@ export function finishedPart({ text, truncated }: { text: string; truncated: boo
 
 /** Leaves out whatever is not speech: Markdown, template tokens, stage directions, labels, an invented next turn. */
 function spokenLines(output: string, speaker: string): string[] {
-  const lines = output.slice(0, 5 * REPLY_LENGTH).replace(/\r\n?|[\u2028\u2029]/g, "\n");
+  const lines = cut(output, 5 * REPLY_LENGTH).replace(/\r\n?|[\u2028\u2029]/g, "\n");
   const [ownTurn = ""] = withoutMarkdown(lines)
     .replace(/^\s*<\|im_start\|>assistant/, "")
     .split(/<\|[\w-]+\|>|<\/s>|<(?:start|end)_of_turn>|^[ \t]*(?:friend|user|human|system):/im);

@@ -1,9 +1,10 @@
 // No app shows a text's Markdown, so it is taken out. What only looks like it stays: 2*3*4, >:( and ¯\_(ツ)_/¯.
 import { Lexer, type Token } from "marked";
+import { cut } from "../cut.js";
 
 /** Longer than any reply that is sent, and short enough for the parser to be quick on any input. */
 const LONGEST_LINE = 2_000;
-const ONLY_MARKUP = /^\s*(?:(?:```|~~~)[\w+-]*|(?:[-*_=] ?){3,}|\|?(?:\s*:?-{2,}:?\s*\|)+(?:\s*:?-{2,}:?)?)\s*$/;
+const ONLY_MARKUP = /^\s*(?:(?:```|~~~)[\w+-]*|(?:[-*_=] ?){3,}|\|?(?:\s*:?-+:?\s*\|)+\s*:?-+:?\s*\|?)\s*$/;
 const LINE_START = /^\s*(?:(?:#{1,6}|>+|[-*+•])\s+(?:\[[ xX]\]\s+)?)+(?=\S)/;
 const REFERENCE = /^\s*\[([^\]]+)\]:\s+<?(https?:[^\s>]+).*$/gm;
 const TAG = /^<\/?(?:a|b|i|u|s|p|em|strong|br|code|span|del|sub|sup|ul|ol|li|h\d)\b[^>]*>$/i;
@@ -17,7 +18,7 @@ export function withoutMarkdown(text: string): string {
       return url ? `[${words}](${url})` : whole;
     })
     .split("\n")
-    .map((line) => plainLine(line.slice(0, LONGEST_LINE)))
+    .map((line) => plainLine(cut(line, LONGEST_LINE)))
     .join("\n");
 }
 

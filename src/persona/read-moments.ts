@@ -12,7 +12,7 @@ const FULL_TIME = String.raw`\d{1,2}(?:[:.h]\d\d(?: ?${HALF})?| ?${HALF})`;
 const TO = " ?(?:[-–—]|to|till?|until) ?";
 const MOMENT = new RegExp(String.raw`^[-*•\s]*(${TIME})(?:${TO}(${FULL_TIME}))?[\s:,;–—-]*(.*)$`, "i");
 const BETWEEN_MOMENTS = new RegExp(String.raw`\s+[/|]\s+(?=${FULL_TIME}\W)`, "i");
-const MORNING = /\b(?:morning|woke|wake|got up|breakfast|sunrise|dawn|(?:n['’]?t|not) sleep)\b/i;
+const MORNING = /\b(?:morning|woke|wake|got up|breakfast|sunrise|dawn|(?:\w+n['’]?t|\w*not) sleep)\b/i;
 const EVENING = /\b(?:afternoon|evening|tonight|dinner|supper|sunset)\b/i;
 
 /** Reads the owner's account of a day: one moment a line, each starting with its time or its span. */

@@ -1,5 +1,6 @@
 // What a skill is shown of a friend, and what it may change for them.
 
+import { isGuest, OWNER_THREAD } from "../channels/browser/channel.js";
 import { callOwner, takeMessage } from "../friends/call-owner.js";
 import { forget } from "../friends/forget.js";
 import { ownWords } from "../inbox/words.js";
@@ -43,7 +44,7 @@ export function friendInfo(
 }
 
 function knownBy(handle: string): FriendInfo["knownBy"] {
-  if (handle.startsWith("browser:")) return "link";
+  if (isGuest({ handle }) || handle === OWNER_THREAD) return "link";
   return handle.startsWith("+") ? "number" : handle.includes("@") ? "address" : "id";
 }
 

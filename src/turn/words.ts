@@ -120,7 +120,7 @@ async function write(service: Parts, job: Job, input: TurnInput, asking: Asking)
       ? [fillNotice("not-known", friend.language)]
       : await pastGuards(service, persona, prompt, { request, text });
     const isSmall = settings.replies.isInProcess || settings.replies.style === "tuned";
-    const bubbles = passed.filter((bubble) => !(isSmall && inventsLink(bubble, request)));
+    const bubbles = passed.filter((bubble) => !inventsLink(bubble, request, isSmall ? "" : text));
     wasStopped =
       bubbles.length === 0 &&
       bubblesFrom({ ...persona, voice: undefined }, text, "prompted", { request, chats: [] }).length > 0;
@@ -213,10 +213,14 @@ export function check(
   });
 }
 
-/** A small model makes up web addresses, and a friend would trust them as the owner's. */
-function inventsLink(bubble: string, { messages }: ChatRequest): boolean {
+/**
+ * A model makes up web addresses, and a friend would trust them as the owner's.
+ * One that a large model sets out as a citation in `cited`, `[words](address)`, is believed.
+ */
+function inventsLink(bubble: string, { messages }: ChatRequest, cited: string): boolean {
   const links = bubble.match(/(?:https?:\/\/|\bwww\.\w)\S*(?<![.,;:!?)])/gi) ?? [];
-  return links.some((link) => !messages.some(({ content }) => content.includes(link)));
+  const isCited = (link: string): boolean => ["](", "](<", "]: ", "<"].some((mark) => cited.includes(mark + link));
+  return links.some((link) => !isCited(link) && !messages.some(({ content }) => content.includes(link)));
 }
 
 export function showExchange({ friend, me }: Exchange): string {

@@ -17,7 +17,7 @@ test.for(ENGINES)("the main job works on iMessage alone: %s", async (engine, con
   const { imsg, openai } = app;
   imsg.write("Cy@example.com", "hey", { chat_guid: `any;-;${CY}` });
   imsg.write(CY, "two\u2028lines");
-  expect(await app.replies(CY, 1)).toEqual([expect.stringMatching(/^re hey \/ two/)]);
+  expect(await app.replies(CY, 2)).toEqual(["re hey / two", "lines"]);
   expect(app.allTo(CY)[0]).toContain("Reply STOP");
 
   openai.on.vision = () => "a heron";

@@ -46,7 +46,7 @@ describe.for(STORES)("on %s", (store) => {
     expect(await confirm("/show Dave")).toContain("Dave: my dog ate a kite");
     expect(await confirm("/friends")).toMatch(/#\d+ Dave/);
     expect(await confirm("/invite Jo")).toMatch(/\/guest\/\w{32}\//);
-    expect(await confirm("/forget Dave")).toBe("Dave is erased.");
+    expect(await confirm("/forget Dave")).toMatch(/^Dave is erased\. Their number .* is kept/);
     expect((await dave()).name).toBeNull();
     const kept = await world.store.outbox.latest((await world.store.friends.byHandle(OWNER)).id, 100);
     expect(JSON.stringify(kept)).not.toContain("kite");

@@ -48,7 +48,7 @@ test("what is typed outlives a link and a reload, and a save can be undone", asy
   await account.fill("9:30 swam");
   await visit("Persona");
   await button("Whole file").click();
-  await field("persona.yaml").fill("name: Kit\n");
+  await page.getByRole("textbox", { name: "persona.yaml" }).fill("name: Kit\n");
   await page.goBack();
   await page.reload();
   expect(await account.inputValue()).toBe("9:30 swam");

@@ -11,7 +11,7 @@ export async function openPhone(context, { withModel = false, ...pageOptions } =
   const page = await openPage(context, service.signInUrl, pageOptions);
   const thread = page.getByRole("log", { name: "Messages" });
   const field = page.getByRole("textbox", { name: "Message" });
-  const answered = page.locator("summary").getByText("Answered", { exact: true });
+  const answered = page.locator("summary").getByText(/^(Answered|Attachment not seen)$/);
   await field.waitFor();
 
   async function send(text) {

@@ -50,7 +50,7 @@ test("the obvious phrasings need no model", async (context) => {
     "open Sam’s chat": { page: `conversations/${sam}` },
     "What do you know about Sam?": { page: `friends/${sam}` },
     "pause Zed": { say: expect.stringContaining("Nobody here is called “Zed”") },
-    "make me a sandwich": { say: expect.stringContaining("did not understand") },
+    "make me a sandwich": { say: expect.stringContaining("There is no model") },
   })) {
     expect(await owner.command(words), words).toMatchObject(outcome);
   }

@@ -22,7 +22,15 @@ describe.for(STORES)("on %s", (store) => {
     await pass(10_000);
 
     const chat = await sam.chat();
-    expect(Object.keys(chat).sort()).toEqual(["limits", "messages", "optedOut", "persona", "suggestions", "typing"]);
+    expect(Object.keys(chat).sort()).toEqual([
+      "limits",
+      "messages",
+      "optedOut",
+      "persona",
+      "status",
+      "suggestions",
+      "typing",
+    ]);
     expect(await texts(sam)).toEqual(["look", expect.stringContaining("AI stand-in"), "nice one", "more"]);
     expect(JSON.stringify(chat)).not.toMatch(/teal|credit|OPENAI/i);
     const picture = chat.messages[0].attachments[0].url;

@@ -7,7 +7,7 @@ import { accessibilityFaults, openPage, sidewaysOverflow } from "../support/brow
 import { importedOwner, modelSaying } from "./owner.js";
 import { CASUAL, write } from "./writers.js";
 
-const MARKUP = `</p><script>alert(1)</script><img src=x> {{score}} &amp; ${"w".repeat(90)}`;
+const MARKUP = `</div><script>alert(1)</script><img src=x> {{score}} &amp; ${"w".repeat(90)}`;
 
 test("the report shows the scores, keeps people's text as text, and reads well at any width, light or dark", async (context) => {
   const replies = write(CASUAL, 300).map((reply) => ({ ...reply, friend: `<i>${reply.friend}</i>` }));

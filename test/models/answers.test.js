@@ -77,7 +77,7 @@ test.for([
   "a model that thinks until its limit and %s is asked again, once for good",
   async ([, canAnswer, calls], context) => {
     const world = await startWorld(context, {
-      env: { PERSONA_MODEL: "qwen" },
+      env: { PERSONA_MODEL: "qwen", UTILITY_MODEL: "off" },
       openai: { models: ["qwen"], dialect: "deepseek" },
     });
     world.openai.on.chat = (body) => (canAnswer(body) ? "hey you" : whole({ content: "", reasoning: "hmm" }, "length"));

@@ -63,10 +63,10 @@ test("a path or an hf: address turns a role on by itself, and is never taken for
 test("a tuned file brings its manner with it, even if it arrives late, and a setting still wins", (context) => {
   const PERSONA_MODEL = join(scratchFolder(context), "mine.gguf");
   const { replies } = readSettings({ PERSONA_MODEL });
-  expect({ ...replies }).toEqual({ replyTokens: 80, style: "prompted", historyTokens: 1500 });
+  expect({ ...replies }).toMatchObject({ replyTokens: 80, style: "prompted", historyTokens: 1500 });
   writeModel(PERSONA_MODEL, { manner: { style: "tuned", historyTokens: 200 } });
-  expect({ ...replies }).toEqual({ replyTokens: 80, style: "tuned", historyTokens: 200 });
-  expect({ ...readSettings({ PERSONA_MODEL, HISTORY_TOKENS: 90 }).replies }).toEqual({
+  expect({ ...replies }).toMatchObject({ replyTokens: 80, style: "tuned", historyTokens: 200 });
+  expect({ ...readSettings({ PERSONA_MODEL, HISTORY_TOKENS: 90 }).replies }).toMatchObject({
     replyTokens: 80,
     style: "tuned",
     historyTokens: 90,

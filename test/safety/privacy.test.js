@@ -48,13 +48,16 @@ test("claims no provider that is not set up", async (context) => {
 });
 
 test.for([
-  ["Wikipedia", { UTILITY_BASE_URL: "https://models.example.com/v1" }],
-  ["api.openai.com", { UTILITY_BASE_URL: "https://api.openai.com/v1" }],
-  ["SearXNG", { UTILITY_BASE_URL: "https://api.openai.com/v1", SEARXNG_URL: "http://search-box.lan:8080" }],
-])("names %s alone as getting the search words, and both archives", async ([searcher, env], context) => {
+  [["Wikipedia"], { UTILITY_BASE_URL: "https://models.example.com/v1" }],
+  [["api.openai.com"], { UTILITY_BASE_URL: "https://api.openai.com/v1" }],
+  [
+    ["api.openai.com", "SearXNG"],
+    { UTILITY_BASE_URL: "https://api.openai.com/v1", SEARXNG_URL: "http://search-box.lan:8080" },
+  ],
+])("names %s alone as getting the search words, and both archives", async ([searchers, env], context) => {
   const html = await (await serve(context, { env })).read();
   const entries = html.split("<dt>").filter((entry) => entry.includes("Gets the search words"));
-  expect(entries.map((entry) => entry.split(/[,<]/)[0])).toEqual([searcher]);
+  expect(entries.map((entry) => entry.split(/[,<]/)[0])).toEqual(searchers);
   expect(html).toMatch(/Library of Congress.*Open Context/);
   expect(html).not.toContain("search-box");
 });

@@ -150,6 +150,7 @@ test("on a terminal it offers every way, with the download's size, and asks agai
   await answer("None for now", `${DOWN}\r`);
   await answer("sees photos", "\r");
   await answer("friends' photos", "\r");
+  await answer("Telegram bot's token", "\r");
   await answer("Twilio number to set up", "\r");
   await answer("tunnel", "\r");
   await once(child, "close");

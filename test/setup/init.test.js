@@ -42,7 +42,7 @@ test("writes the persona and .env from flags, warns before anyone pays, and ends
   expect(statSync(envFile).mode & 0o777).toBe(0o600);
   expect(stdout + stderr).not.toContain("sk-");
   expect(stdout).toMatch(
-    /trial accounts cannot send free text.*takes weeks.*Friends page.*\nNext: .*understudy connect.*\n$/s,
+    /Telegram is free.*trial accounts cannot send free text.*takes weeks.*\nNext: .*understudy connect.*\n$/s,
   );
 });
 

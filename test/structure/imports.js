@@ -57,10 +57,13 @@ const INSIDES = {
   "src/channels/telegram": ["src/wiring.ts", "src/settings/telegram.ts", "src/setup", "cli/connect.ts"],
   "src/channels/imessage": ["src/wiring.ts", "src/settings/phone.ts", "src/setup"],
 };
-/** Only a channel, its settings and the commands that set it up know which media there are. Archives have their own. */
+/**
+ * Only a channel, its settings and the commands that set it up know which media there are.
+ * Archives have their own, and a page has the `sms:` link.
+ */
 const MEDIA = {
   names: /["'`](sms|whatsapp|browser|telegram|imessage)[:"'`]/,
-  knownTo: ["src/channels", "src/archive", "src/setup"],
+  knownTo: ["src/channels", "src/archive", "src/setup", "web/chat/linked-text.tsx"],
 };
 const QUERY_BUILDER = /\.(selectFrom|insertInto|updateTable|deleteFrom|executeQuery)\(/;
 

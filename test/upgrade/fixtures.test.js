@@ -17,7 +17,7 @@ import { PROFILE, rowsIn, SAID } from "./story.js";
 
 const FIXTURES = fileURLToPath(new URL("fixtures", import.meta.url));
 /** A restore starts these afresh. */
-const RESET_BY_RESTORE = ["jobs", "marks"];
+const RESET_BY_RESTORE = ["jobs", "marks", "invitations", "codes", "pollers"];
 
 describe.for(readdirSync(FIXTURES).filter((name) => /^\d/.test(name)))("what %s stored", (version) => {
   /** Even reading a database can write beside it, so each test has a copy. */

@@ -26,7 +26,7 @@ await withContext(async (context) => {
   const database = join(service.env.DATA_DIR, "understudy.db");
   await liveADay(service, () => rowsIn(database));
   await service.stop();
-  await pollOnce(service.env.DATA_DIR);
+  await addTheRest(service.env.DATA_DIR);
   await understudy(service, "backup", "understudy.backup");
 
   const empty = Object.entries(rowsIn(database)).flatMap(([name, rows]) => (rows.length === 0 ? name : []));
@@ -43,10 +43,20 @@ async function understudy({ env, folder }, ...args) {
   if (code !== 0) throw new Error(stderr);
 }
 
-/** No built-in channel polls, so this leaves the cursor that a program's own would. */
-async function pollOnce(dataDir) {
+/** The rows that a day on Twilio alone does not leave. */
+async function addTheRest(dataDir) {
   const store = await openStore({ dataDir }, () => {});
+  const now = Date.now();
+  const token = (digit) => digit.repeat(32);
   await store.marks.setCursor({ channel: "relay", value: "42" });
+  await store.pollers.hold("relay", "a process", now, now);
+  await store.invitations.add({ token: token("a"), name: "Dev", url: "https://example.org/start", expiresAt: now });
+  await store.codes.set({ friendId: 1, code: "123456", command: "", triesLeft: 0, expiresAt: now });
+  const quiz = await store.quizzes.add({ token: token("b"), friendId: 1, state: "ready", expiresAt: now });
+  const words = { said: "coffee?", real: "always", standIn: "sure", model: "a model" };
+  await store.quizzes.addRound({ quizId: quiz.id, chatKey: "a chat", saidAt: now, ...words, realSide: 1, picked: 0 });
+  const story = { caption: "a true wheel", jpeg: await phonePhoto({ width: 18, height: 32 }) };
+  await store.stories.add({ token: token("c"), state: "published", ...story, createdAt: now, changedAt: now });
   await store.close();
 }
 

@@ -11,7 +11,9 @@ const NAPS = { title: "Naps and <i>recall</i>", date: "2019-03-04", text: "A nap
 async function papers(context, works, queries = [query("nap")], env = {}) {
   const world = await startSearchWorld(context, { env });
   world.openAlex.works = works;
-  researcher(world.openai, "openalex", queries);
+  researcher(world.openai, "openalex", queries, {
+    research_item: () => ({ summary: "It is about naps.", relevant: true }),
+  });
   const sent = (name) => world.openAlex.requests.map(({ url }) => url.searchParams.get(name));
   const items = () => world.calls("json").flatMap(({ messages }) => JSON.parse(messages[1].content).item ?? []);
   return { ...world, sent, items };
