@@ -1,4 +1,4 @@
-# The scaled-out way to run: see docs/scaling-out.md. Settings come from .env.
+# The scaled-out way to run: see docs/running.md. Settings come from .env.
 name: understudy
 
 x-understudy: &understudy

@@ -1,4 +1,4 @@
-// Checks the likeness score on three real people, and prints the tables in docs/likeness.md.
+// Checks the likeness score on three real people, for docs/measurements.md.
 // Usage: SAMPLES_DIR=... npm run bench:likeness
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

@@ -1,4 +1,4 @@
-// Measures what gets past the scrubber: `npm run bench:scrubbing [-- SET...]`. docs/voice.md explains the figures.
+// Measures what gets past the scrubber: `npm run bench:scrubbing [-- SET...]`. docs/measurements.md explains the figures.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-// Makes the table in docs/likeness.md: prompts, ways of giving examples, and tuning, on one small model in the process.
+// Makes the table in docs/measurements.md: prompts, ways of giving examples, and tuning, on one small model in the process.
 // Usage: node bench/tuning.js [--work DIR] [--base MODEL] [--rows N] [--replies N] [--ways PATTERN] [--me NAME] ARCHIVE...
 // Needs a build, uv and the git history. Voices, models and answers stay in --work, and a second run goes on from them.
 // After a change to the code or the options, give it an empty one.

@@ -1,4 +1,4 @@
-// Measures the voice: `node bench/voice.js [MESSAGES]`, after `npm run build`. docs/voice.md explains the figures.
+// Measures the voice: `node bench/voice.js [MESSAGES]`, after `npm run build`. docs/measurements.md explains the figures.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
