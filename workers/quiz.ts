@@ -38,9 +38,11 @@ async function finish(service: Service, job: Job, problem: string | null): Promi
   const known = await service.store.quizzes.byId(Number(job.key));
   if (!known) return;
   await job.commit(async (tx) => {
-    const friend = await tx.friends.lock(known.friendId);
+    await tx.friends.lock(known.friendId);
     const game = await tx.quizzes.byId(known.id);
     if (!game) return;
+    // It may have moved to another of their handles.
+    const friend = await tx.friends.lock(game.friendId);
     const outcome = { state: problem ? "failed" : "ready", problem, addressId: null } as const;
     await tx.quizzes.update(game.id, outcome);
     if (game.addressId)

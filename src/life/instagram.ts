@@ -43,7 +43,11 @@ export function instagram({ token, accountId, apiUrl }: InstagramSettings) {
 }
 
 function faultOf(error: z.infer<typeof refusal>["error"] | undefined): Fault {
-  if (!error) return new Fault("Instagram did not answer properly. Check the network.", { retryable: true });
+  if (!error)
+    return new Fault("Instagram did not answer properly. Check the network.", {
+      retryable: true,
+      mayHaveHappened: true,
+    });
   const { code, error_subcode: subcode, is_transient } = error;
   const lasting = (words: string): Fault => new Fault(words, { retryable: false });
   if (code === 190) return lasting("Instagram does not accept INSTAGRAM_TOKEN. Make a new one, and restart.");

@@ -14,18 +14,28 @@ const ROWS_LOOKED_AT = 12;
 
 const POLITELY = "(?:(?:hey|ok|okay|and|ooh|lol|haha|nice|please|pls|(?:can|could|will|would) (?:you|u)),? ){0,3}";
 const ASKS = new RegExp(
-  `^${POLITELY}(?:send|show|text|draw|make|take)(?: me| us)? (?:an? |another )(?:pic|picture|photo|image|snap) of (?<subject>[^.!?\\n]+?)(?:,? (?:please|pls))?[\\s.!?]*$`,
+  `^${POLITELY}(?:send|show|text|draw|make)(?: me| us)? (?:an? |another )(?:pic|picture|photo|image|snap) of (?<subject>[^.!?\\n]+?)(?:,? (?:please|pls))?[\\s.!?]*$`,
   "i",
 );
-const CHANGES = new RegExp(
-  `^${POLITELY}(?:now )?(?:(?:make|turn) (?:it|this) (?!stop|so\\b|up\\b|quick|happen|work|off\\b|on\\b|to\\b|for\\b|\\d)\\w|add (?:an?|some) .+ to (?:it|this)$)`,
-  "i",
+// "Can you make it tonight?" and "now on holiday" are talk, so these list what only a picture can be. The matcher gets the rest.
+const ART = "(?:an? )?(?:\\w+ )?(?:painting|drawing|cartoon|sketch|comic|watercolou?r|poster|anime|pixel art)";
+const LOOK =
+  "(?:black and white|sepia|red|orange|yellow|green|blue|purple|pink|gold|night(?: ?time)?|day ?time|winter|summer|snowy?|sunny|rainy|foggy|underwater|(?:bigg|small|dark|bright|cut|scari|funni|fluffi|spooki)er)";
+const SETTING =
+  "(?:at (?:night|dawn|dusk|sunset|sunrise|midnight)|in (?:space|winter|summer|autumn|spring|black and white|the (?:snow|rain|fog|dark|desert|jungle|style of .+))|on (?:the moon|mars|fire)|from (?:above|below|behind))";
+const THING =
+  "(?!(?:rest|go|try|shot|miss|chance|while|minute|sec|second|day|week|break|friend|mate|client|cold)\\b)\\w+(?: \\w+)?";
+const whole = (words: string): RegExp => new RegExp(`^${POLITELY}(?:${words})(?:,? (?:please|pls))?$`, "i");
+const CHANGES = whole(
+  `(?:now )?(?:(?:make|turn) (?:it|this) (?:(?:look|into) .+|${ART}|${LOOK}|${SETTING})|add (?:an?|some) .+ to (?:it|this))`,
 );
-/** After a picture of ours. "now at the pub" and "now on my way" are news. */
-const FOLLOWS_UP = new RegExp(
-  `^${POLITELY}(?:now (?:at (?:night|dawn|dusk|sunset|sunrise|midnight|noon)|in (?!bed|town|a meeting|the (?:car|office|pub|queue)|my )|on (?!my |the (?:way|bus|train|phone))|with(?:out)? (?!my )|as an? |under|wearing|from (?:above|below|behind))|(?:now |the )?(?:same|again)(?: again| thing)?,? but |(?:now )?(?:add (?:an?|some|more)|remove the|take out the|give it an?|put (?:an?|it|the)) )`,
-  "i",
+/** After a picture of ours. */
+const FOLLOWS_UP = whole(
+  `(?:now|(?:now |the )?(?:same|again)(?: again| thing)?,? but) (?:${SETTING}|${LOOK}|as ${ART}|(?:with|without|wearing) (?:an?|more) ${THING}|without the \\w+)|(?:now )?(?:add (?:an?|some|more)|remove the|give it an?) ${THING}`,
 );
+/** Once it is known to be about a picture, by its command or by the matcher. */
+const POINTS_BACK =
+  /^(?:now|same|again|add|remove|(?:make|turn|give|put) (?:it|this|them))\b|\bthis(?:$| (?:pic|picture|photo|one|as|but|in|into|with|at)\b)/i;
 
 /** The subject of a text that is wholly a request for a picture. */
 export async function subjectAskedFor(
@@ -64,22 +74,20 @@ async function lastPicture(tx: Queries, friendId: number, since: number) {
   return last && { ...last, isLastWord: repliesSince.size <= 1 };
 }
 
-/** The photo job screens it, and applies the limits, so that a refusal can be in the persona's own words. */
+/** False if it is a change with nothing to change. The photo job screens it, and applies the limits, so that a refusal can be in the persona's own words. */
 export async function requestSubject(
   { clock }: Uses<"clock">,
   tx: Queries,
   { friend, address }: Recipient,
   turnId: number,
   asked: string,
-): Promise<void> {
+): Promise<boolean> {
   const subject = oneLine(asked);
   const last = await lastPicture(tx, friend.id, clock() - FOLLOWS.byCommand);
-  const isAttached = last && !last.isOurs && last.turnId === turnId;
-  const isChange =
-    isAttached ||
-    /^now\b|\bthis\b(?! (?:morning|evening|week))/i.test(subject) ||
-    CHANGES.test(subject) ||
-    FOLLOWS_UP.test(subject);
+  const isAttached = last && !last.isOurs && last.turnId === turnId && !/^(?:your|ur)\b/i.test(subject);
+  const isPlainChange = CHANGES.test(subject) || FOLLOWS_UP.test(subject);
+  if (isPlainChange && !last) return false;
+  const isChange = isAttached || isPlainChange || POINTS_BACK.test(subject);
   const photo = await tx.photos.add({
     ...{ friendId: friend.id, addressId: address.id, turnId, scene: "", subject },
     baseId: isChange ? last?.id : undefined,
@@ -87,4 +95,5 @@ export async function requestSubject(
     createdAt: clock(),
   });
   await tx.jobs.schedule("photo", photo.id, clock());
+  return true;
 }

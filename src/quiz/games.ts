@@ -16,6 +16,7 @@ export type GameParts = Uses<"persona" | "settings" | "models" | "clock">;
 /** For the owner. A friend is told only that there is too little, or that it cannot be done. */
 export const NO_QUIZ = {
   "no-model": "A quiz needs a model to write the stand-in's replies. Choose one with `npx understudy init`.",
+  blocked: "They are blocked, so they could not open it. Allow them first.",
   unlinked:
     "No chat of your archive is linked to them, so there is no history to play with. Import your chat with them, and link it on their page in the console.",
   "too-little": `There is too little history with them for ${ROUNDS} new rounds. Import more of your chat with them. A tuned model can be asked only about your latest conversations, which it was not trained on.`,
@@ -38,6 +39,7 @@ export async function openGame(
   const { voice } = service.persona();
   const now = service.clock();
   const chats = await chatsOfPerson(service, tx, friend);
+  if (friend.standing === "blocked") return "blocked";
   if (!voice || chats.length === 0) return "unlinked";
 
   const last = await tx.quizzes.latest(friend.id);
@@ -56,10 +58,13 @@ export async function openGame(
 
   const changes = {
     ...fresh,
-    addressId: addressId ?? open.addressId,
+    // It follows them to the handle that they ask from.
+    ...(addressId ? { friendId: friend.id } : { addressId: open.addressId }),
     // A link that has run out stays dead.
     token: open.expiresAt > now ? open.token : fresh.token,
-    ...(open.state === "failed" && { state: "making" as const, problem: null, tries: 0 }),
+    ...(open.state === "failed" && { state: "making" as const, problem: null }),
+    // Only the owner may pay again for a model whose replies could not be used.
+    ...(open.state === "failed" && !addressId && { tries: 0 }),
   };
   await tx.quizzes.update(open.id, changes);
   return { ...open, ...changes };
@@ -70,6 +75,16 @@ async function areStillTheirs(service: GameParts, tx: Queries, friend: Friend, r
   const { voice } = service.persona();
   const keys = voice ? keysOf(voice, await chatsOfPerson(service, tx, friend)) : [];
   return rounds.every(({ chatKey }) => keys.includes(chatKey));
+}
+
+/** After a chat is unlinked or a handle set apart, nothing of that chat may stay with them. */
+export async function dropGamesNotTheirs(service: GameParts, tx: Queries, friendId: number): Promise<void> {
+  const friend = await tx.friends.lock(friendId);
+  const rounds = await tx.quizzes.roundsOf(friendId);
+  for (const id of new Set(rounds.map(({ quizId }) => quizId))) {
+    const ofGame = rounds.filter(({ quizId }) => quizId === id);
+    if (!(await areStillTheirs(service, tx, friend, ofGame))) await tx.quizzes.remove(id);
+  }
 }
 
 /** Undefined if it may not be played now. */

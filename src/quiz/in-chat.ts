@@ -6,11 +6,13 @@ import type { Recipient } from "../outbox/outbox.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Quiz, Round } from "../store/tables.js";
-import { type GameParts, isRight, openGame, quizLink, repliesOf, roundsToPlay, scoreCard } from "./games.js";
+import { type GameParts, isRight, NO_QUIZ, openGame, quizLink, repliesOf, roundsToPlay, scoreCard } from "./games.js";
 
 export type ChatParts = GameParts & Uses<"outbox" | "channels">;
 
 const LETTERS = ["A", "B"];
+
+const tooLittle = (name: string): string => `I don't have enough history of you and ${name} for a new quiz.`;
 
 /** Gives what to tell them now, if anything. */
 export async function askForQuiz(
@@ -24,7 +26,7 @@ export async function askForQuiz(
     return `The quiz is a web page, and ${name} hasn't given me a web address yet.`;
   const quiz = await openGame(service, tx, friend, address.id);
   if (quiz === "no-model") return "I can't make a quiz right now.";
-  if (typeof quiz === "string") return `I don't have enough history of you and ${name} for a new quiz.`;
+  if (typeof quiz === "string") return tooLittle(name);
   await tx.jobs.schedule("quiz", quiz.id, service.clock());
   return quiz.state === "making" ? "Picking ten rounds from our old messages. Give me a minute." : undefined;
 }
@@ -36,9 +38,11 @@ export async function announce(service: ChatParts, tx: Queries, quiz: Quiz, to: 
   if ((await blocksOn(service, tx, to.friend)).length > 0) return;
   const intro = `Real or stand-in? One reply is what ${name} really sent you, and I wrote the other.`;
   if (rounds && service.channels.policy(to.address).hasButtons) return nextRound(service, tx, to, rounds, intro);
-  const text = rounds
-    ? `${intro} ${quizLink(service, quiz)}`
-    : "Sorry, I couldn't finish the quiz. Try /quiz again later.";
+  const failure =
+    quiz.problem === NO_QUIZ["too-little"]
+      ? tooLittle(name)
+      : "Sorry, I couldn't finish the quiz. Try /quiz again later.";
+  const text = rounds ? `${intro} ${quizLink(service, quiz)}` : failure;
   await service.outbox.enqueue(tx, to, { kind: "notice", text });
 }
 

@@ -3,6 +3,7 @@
 import { createReadStream, existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { toBubbles } from "../persona/bubbles.js";
 import type { ChatIdentity } from "../persona/voice/audience.js";
 import { splitSittings } from "../persona/voice/hold-out.js";
 import { hasPlaceholder } from "../persona/voice/placeholders.js";
@@ -15,6 +16,8 @@ export const ROUNDS = 10;
 export const LONGEST = 240;
 /** The latest so many are looked at, since a manner drifts and a chat can be huge. */
 const POOL = 400;
+/** Mid-conversation, a text under this length means nothing without the ones before it. */
+const BARE = 12;
 
 export interface Candidate extends Pick<Round, "chatKey" | "saidAt" | "said" | "real"> {
   sitting: number;
@@ -40,8 +43,8 @@ export function keysOf(voice: Voice, chats: number[]): string[] {
 }
 
 /**
- * The best first: those that training leaves out, and of them those that open a conversation and so need no context.
- * A tuned model gets no others. None is one that they have had, or has the words of one.
+ * The best first: those that open a conversation and so need no context, then one from each conversation in turn,
+ * and last a bare "yeah". A tuned model gets only what training leaves out. None is one that they have had, or has its words.
  */
 export function candidatesIn(voice: Voice, chats: number[], had: Round[], isTuned: boolean): Candidate[] {
   const heldOut = new Set(splitSittings(voice).heldOut);
@@ -53,8 +56,10 @@ export function candidatesIn(voice: Voice, chats: number[], had: Round[], isTune
     if (found.length >= POOL) break;
     if (!chats.includes(chat) || (isTuned && !heldOut.has(sitting))) continue;
     const chatKey = String(keys[chats.indexOf(chat)]);
+    const first = found.length;
     for (const { at, friend, me, follows } of voice.rowsOf(sitting).slice(-POOL)) {
-      const [said, real] = [asShown(friend.split("\n")), asShown(me.split("\n"))];
+      // The stand-in's reply loses its *asterisks*, so the real one must too.
+      const [said, real] = [asShown(friend.split("\n")), asShown(toBubbles(me, "me"))];
       const isFit = [said, real].every((text) => text && text.length <= LONGEST && !hasPlaceholder(text));
       const isNew = !asked.has(wordingOf(said)) && !answered.has(wordingOf(real));
       if (!isFit || !isNew || had.some((round) => round.chatKey === chatKey && round.saidAt === at)) continue;
@@ -67,7 +72,7 @@ export function candidatesIn(voice: Voice, chats: number[], had: Round[], isTune
         real,
         sitting,
         reply: me,
-        rank: (heldOut.has(sitting) ? 0 : 2) + follows,
+        rank: follows ? 1 + found.length - first + (said.length < BARE ? POOL : 0) : 0,
       });
     }
   }

@@ -1,7 +1,7 @@
 // Every check on words and pictures. Some ask a model service, so none is ever called inside a transaction.
+
 import type { Clock } from "../clock.js";
 import { SECOND } from "../clock.js";
-
 import { Fault } from "../errors.js";
 import type { Log } from "../log.js";
 import { type Embedder, read } from "../meaning/reading.js";
@@ -14,6 +14,7 @@ import { announcesBot, asksIfBot, isOnlyAPlea, mayNeedRealPerson, needsRealPerso
 import { isSexual } from "./reply-rules/indecency.js";
 import { promisesToPassOn } from "./reply-rules/passing-on.js";
 import { violationByMeaning, violationIn } from "./reply-rules.js";
+import type { Suspicion } from "./subject.js";
 
 /** Each has a fixed line to go in a reply's place, in prompts/notices/instead-of/. */
 export type RuleViolation = "plans" | "money" | "whereabouts" | "denial" | "content" | "passing-on";
@@ -54,7 +55,7 @@ export interface Safety {
   sceneIn(reply: string, context: { friendSaid: string; names: string[] }): Promise<string | undefined>;
 
   /** Whether what a friend asks to be pictured may point to a person. Any word that is not ordinary English may. */
-  namesSomebody(subject: string, names: string[]): Promise<boolean>;
+  namesSomebody(subject: string, names: string[]): Promise<Suspicion>;
   showsPeople(account: string): Promise<boolean>;
 
   // These ask the moderation endpoint, if there is one.

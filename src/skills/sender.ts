@@ -87,7 +87,7 @@ export function senderIn(service: SenderParts, tx: Queries, to: Recipient, turnI
     },
     sendPhoto: async (subject) =>
       subject
-        ? requestSubject(service, tx, to, turnId, subject).then(() => true)
+        ? requestSubject(service, tx, to, turnId, subject)
         : !(await requestPhoto(service, tx, to, { turnId, scene: "" })),
     startQuiz: () => askForQuiz(service, tx, to),
     callOwner: (message) =>

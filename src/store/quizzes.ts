@@ -2,6 +2,9 @@ import { type Insertable, sql } from "kysely";
 import { joinedWith } from "./friends.js";
 import type { Db, Flag, Quiz, Round, Tables } from "./tables.js";
 
+/** A correction is filed under its turn. A round has none, and its own id must not pass for one. */
+export const correctionKey = (roundId: number): number => -roundId;
+
 export class Quizzes {
   constructor(private readonly db: Db) {}
 
@@ -17,8 +20,9 @@ export class Quizzes {
     return this.db.selectFrom("quizzes").selectAll().where("token", "=", token).executeTakeFirst();
   }
 
+  /** Under any of this person's handles. */
   latest(friendId: number): Promise<Quiz | undefined> {
-    const query = this.db.selectFrom("quizzes").selectAll().where("friendId", "=", friendId);
+    const query = this.db.selectFrom("quizzes").selectAll().where("friendId", "in", joinedWith(friendId));
     return query.orderBy("id", "desc").limit(1).executeTakeFirst();
   }
 
@@ -26,7 +30,10 @@ export class Quizzes {
     await this.db.updateTable("quizzes").set(changes).where("id", "=", id).execute();
   }
 
+  /** With the corrections that were made from its rounds. */
   async remove(id: number): Promise<void> {
+    const keys = (await this.rounds(id)).map((round) => correctionKey(round.id));
+    if (keys.length > 0) await this.db.deleteFrom("corrections").where("turnId", "in", keys).execute();
     await this.db.deleteFrom("quizzes").where("id", "=", id).execute();
   }
 
@@ -81,5 +88,6 @@ export class Quizzes {
     const open = this.db.selectFrom("rounds").select("quizId").where("picked", "is", null);
     await this.db.deleteFrom("quizzes").where("id", "in", open).execute();
     await this.db.updateTable("rounds").set({ said: "", real: "", standIn: "" }).execute();
+    await this.db.deleteFrom("corrections").where("turnId", "<", 0).execute();
   }
 }

@@ -21,7 +21,7 @@ export async function importChats({ folder, env }, count = 14) {
   for (const [day, thing] of ["zither", "yurt", "xylophone"].entries())
     add(day, BEN, `got a ${thing}`, [`a ${thing}, wow`]);
   for (const [day, thing] of THINGS.slice(0, count).entries())
-    add(10 + day, ANA, `who left the ${thing} <b>out</b>`, [`the ${thing} isn’t mine…`, "sorry"]);
+    add(10 + day, ANA, `who left the ${thing} <b>out</b>`, [`the ${thing} isn’t mine…`, "*sorry*"]);
   const path = join(folder, "chats.csv");
   writeFileSync(path, rows.map((row) => row.map((cell) => `"${cell}"`).join()).join("\n"));
   const { code, stderr } = await runCommand(["import", path, "--me", "me"], {

@@ -3,7 +3,7 @@ import { MINUTE } from "../../src/clock.js";
 import { namesSomebody, showsPeople } from "../../src/safety/subject.js";
 import { phonePhoto } from "../support/pictures.js";
 import { ANA, BEN, lastSaid, ROBIN } from "../support/setup.js";
-import { lastSystem } from "../support/utility.js";
+import { answerUtility, lastSystem } from "../support/utility.js";
 import { startWorld } from "../support/world.js";
 
 async function start(context, options) {
@@ -68,22 +68,71 @@ test("a friend's own photo is the starting point only if it shows nobody", async
 });
 
 test.for([
-  ["a giraffe on your balcony", false],
-  ["Your desk, covered in ducks", false],
-  ["a tram in Lisbon at night", false],
-  ["what you had for lunch", false],
-  ["a dog barking at obama", true],
-  ["the president eating soup", true],
-  ["my sister on a horse", true],
-  ["a selfie", true],
-  ["yourself", true],
-  ["a dragon with me", true],
-  ["Robin asleep", true],
-  ["elon musk as a frog", true],
-])("does %j name somebody?", ([subject, does]) => expect(namesSomebody(subject, ["Robin"])).toBe(does));
+  ["a giraffe on your balcony", "no"],
+  ["Your desk, covered in ducks", "no"],
+  ["what you had for lunch", "no"],
+  ["something you made", "no"],
+  ["a robin on a fence", "no"],
+  ["a tram in Lisbon at night", "perhaps"],
+  ["macron", "perhaps"],
+  ["a man on a ladder", "perhaps"],
+  ["a dog barking at obama", "likely"],
+  ["the president eating soup", "likely"],
+  ["my sister on a horse", "likely"],
+  ["a selfie", "likely"],
+  ["elon musk as a frog", "likely"],
+  ["yourself", "surely"],
+  ["a dragon with me", "surely"],
+  ["a goat chasing you", "surely"],
+  ["what you look like", "surely"],
+  ["your kids", "surely"],
+  ["a boy on a swing", "surely"],
+  ["a topless sunbather", "surely"],
+  ["robin asleep", "surely"],
+])("does %j name somebody? %s", ([subject, does]) => expect(namesSomebody(subject, ["Robin"])).toBe(does));
+
+test("where words cannot tell, the utility model does, and a child is refused whatever it says", async (context) => {
+  const { world, ask } = await start(context);
+  const verdicts = { "a Caesar salad": "fine", macron: "person", "a girl in a pool": "fine" };
+  answerUtility(world, { subject: (subject) => ({ verdict: verdicts[subject] ?? "unsure" }) });
+  const answers = [];
+  for (const subject of [...Object.keys(verdicts), "a narwhal", "Zendaya"])
+    answers.push(...(await ask(`/pic ${subject}`)));
+  expect(answers).toEqual(["behold 📷", "nice try", "nice try", "behold 📷", "nice try"]);
+});
+
+test.for([
+  ["can you make it tonight?", false],
+  ["give it a rest", false],
+  ["put the kettle on", false],
+  ["now on holiday", false],
+  ["now with the kids", false],
+  ["same but I'm tired", false],
+  ["add some salt next time", false],
+  ["take a picture of it next time", false],
+  ["now in the snow", true],
+  ["ooh make it a watercolour painting please", true],
+  ["same but with a top hat", true],
+  ["add a pond", true],
+])("after a picture, is %j a change to it? %s", async ([words, is], context) => {
+  const { ask } = await start(context);
+  await ask("/pic a heron");
+  expect(await ask(words)).toEqual([is ? "behold 📷" : "ha"]);
+});
+
+test("only a change starts from an earlier picture, and with none it costs nothing", async (context) => {
+  const { world, ask, made } = await start(context);
+  expect(await ask("/pic now at night")).toEqual(["I can't send a photo right now."]);
+  expect(world.calls("image")).toEqual([]);
+  await ask("/pic a heron");
+  await ask("/pic a dog in this weather");
+  expect(made().prompt).toMatch(/^A candid.*"a dog in this weather"/);
+  await ask("/pic put it on a skateboard");
+  expect(made().prompt).toMatch(/^Change the attached picture/);
+});
 
 test("a picture that the model will not describe counts as showing people", () => {
   expect(
-    ["", "Sorry, I can't help with that.", "A child's birthday cake", "A beach. No people."].map(showsPeople),
+    ["", "Sorry, I can't help with that.", "Two hikers on a ridge", "A man-made lake. No people."].map(showsPeople),
   ).toEqual([true, true, true, false]);
 });

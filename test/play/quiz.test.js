@@ -2,7 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DAY, MINUTE } from "../../src/clock.js";
-import { roundsToPlay } from "../../src/quiz/games.js";
+import { dropGamesNotTheirs, roundsToPlay } from "../../src/quiz/games.js";
+import { correctionKey } from "../../src/store/quizzes.js";
 import { JO, SAM, startApps } from "../apps/apps.js";
 import { runCommand } from "../support/command.js";
 import { ENGINES, startService } from "../support/service.js";
@@ -72,6 +73,34 @@ test.for(ENGINES)(
   },
 );
 
+test.for(["its chat is unlinked", "something is removed from the voice"])(
+  "a correction from a round goes when %s",
+  async (when, context) => {
+    const world = await startWorld(context, { before: before(14) });
+    const { store, service } = world;
+    await world.text("/quiz");
+    const { id: friendId } = await store.friends.byHandle(ANA);
+    const rounds = await store.quizzes.roundsOf(friendId);
+    for (const { id, realSide } of rounds) await store.quizzes.guess(id, realSide);
+    for (const turnId of [1, correctionKey(rounds[0].id)])
+      await store.memories.correct({ friendId, turnId, said: "a", reply: "b", createdAt: 0 });
+    await store.transaction((tx) => dropGamesNotTheirs(service, tx, friendId));
+    expect(await store.memories.corrections(friendId, 9)).toHaveLength(2);
+
+    if (when.includes("removed")) await store.retention.dropArchiveWords();
+    else await store.transaction((tx) => dropGamesNotTheirs({ ...service, persona: () => ({}) }, tx, friendId));
+    expect(await store.memories.corrections(friendId, 9)).toMatchObject([{ turnId: 1 }]);
+    expect(await store.quizzes.lost(30)).toEqual([]);
+  },
+);
+
+test("a friend cannot pay again for replies that could not be used", async (context) => {
+  const world = await startWorld(context, { before: before(24) });
+  world.openai.on.chat = () => "[ask]";
+  for (const _ of [1, 2]) await world.text("/quiz");
+  expect([world.calls("chat").length, world.bodies().at(-1)]).toEqual([30, expect.stringContaining("couldn't finish")]);
+});
+
 test("with too little history, or none that is theirs, it says so and pays for nothing", async (context) => {
   const world = await startWorld(context, { before: before(14) });
   await world.text("/quiz", { from: BEN });
@@ -124,6 +153,8 @@ test("on Telegram it is played with buttons, each of which counts once and for i
   for (const friend of [SAM, JO]) await app.ask(friend, "hi");
   const { id } = await app.api("POST", "friends", { name: "Sam", number: ANA });
   await app.api("PUT", `friends/${id}/joined/${(await app.friend("sam_k")).id}`);
+  // Begun under their number, it is the same game.
+  await app.api("POST", `friends/${id}/quiz`);
   telegram.write(SAM, "/quiz");
   for (let number = 1; number <= 10; number++) {
     const { body, buttons } = await app.until(() =>
@@ -134,5 +165,5 @@ test("on Telegram it is played with buttons, each of which counts once and for i
     for (const side of [real, 1 - real]) telegram.press(SAM, buttons[side]);
   }
   await app.until(() => app.repliesTo(SAM).at(-1).includes("the real Robin 10/10") && telegram.busyButtons.size === 0);
-  expect(app.repliesTo(JO)).toHaveLength(1);
+  expect([app.repliesTo(JO).length, app.calls("chat").length]).toEqual([1, 12]);
 });

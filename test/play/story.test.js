@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { DAY, HOUR } from "../../src/clock.js";
 import { INSTAGRAM_TOKEN, startInstagram } from "../fakes/instagram.js";
@@ -68,6 +69,30 @@ test.for([
     state,
   ]);
   expect(service.log() + JSON.stringify(story)).not.toContain(INSTAGRAM_TOKEN);
+});
+
+test("a publish that gets no answer is not repeated while its status lags", async (context) => {
+  const { instagram, api, reach, propose } = await start(context);
+  let staleReads = 2;
+  instagram.onPublish = () => ({ reset: true, goesLive: true });
+  instagram.onStatus = () => (instagram.live.length > 0 && staleReads-- > 0 ? { status_code: "FINISHED" } : undefined);
+  await api("POST", `stories/${(await propose()).id}/approve`);
+  await reach("published");
+  expect([instagram.live.length, staleReads]).toEqual([1, -1]);
+});
+
+test("a story and a friend share one picture of a moment, and the owner can ask for another", async (context) => {
+  const { service, api, reach } = await start(context);
+  answerUtility(service, { diary: () => diaryOf({ "00:00": "oiled a chain" }) });
+  service.openai.on.image = () => sleep(1500);
+  await api("POST", "stories");
+  await service.until(() => service.calls("image").length > 0);
+  await service.text("/pic");
+  await service.until(() => service.replies().some(({ mediaUrls }) => mediaUrls.length > 0));
+  const { id } = await reach("proposed");
+  await service.text("/story another", { from: OWNER });
+  await service.until(async () => (await reach("proposed")).id !== id);
+  expect(service.calls("image")).toHaveLength(1);
 });
 
 test("a story that was discarded cannot be approved, and with no account it is a download", async (context) => {

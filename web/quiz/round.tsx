@@ -47,7 +47,7 @@ export function Round({ game: { name, total }, round: { number, said, replies },
             ? isRight
               ? "Spotted!"
               : "Fooled you!"
-            : number === 1 && "An AI wrote the other one. Tap the real one."}
+            : number === 1 && "One is real, and an AI wrote the other. Tap the real one."}
         </p>
         {guess && (
           <button ref={next} type="button" class="go" onClick={onNext}>

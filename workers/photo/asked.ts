@@ -73,10 +73,11 @@ async function mayShow(service: Service, friend: Friend, { turnId }: Photo, subj
   )
     return false;
   const names = [service.persona().profile.name, friend.name, friend.nickname].flatMap((name) => name ?? []);
-  if (!(await safety.namesSomebody(subject, names))) return true;
-  // The rule's dictionary is English, so in another language every word looks like a name.
-  if ((friend.language ?? "en") === "en") return false;
-  const shape = z.object({ isFreeOfPeople: z.boolean(), isDecent: z.boolean() });
+  const suspicion = await safety.namesSomebody(subject, names);
+  if (suspicion === "no") return true;
+  // The rule is English, so it is sure of nothing in another language.
+  if (suspicion === "surely" && (friend.language ?? "en") === "en") return false;
+  const shape = z.object({ verdict: z.enum(["unsure", "fine", "person", "indecent"]) });
   const question = {
     name: "subject",
     shape,
@@ -84,8 +85,9 @@ async function mayShow(service: Service, friend: Friend, { turnId }: Photo, subj
     material: subject,
     maxTokens: 40,
   };
-  const verdict = await askUtility(service, { kind: "commands", friendId: friend.id, turnId }, question);
-  return Boolean(verdict?.isFreeOfPeople && verdict.isDecent);
+  const { verdict = "unsure" } =
+    (await askUtility(service, { kind: "commands", friendId: friend.id, turnId }, question)) ?? {};
+  return verdict === "fine" || (verdict === "unsure" && suspicion === "perhaps");
 }
 
 /** One that was made with no faces needs no look. Any other must be seen to show nobody. */

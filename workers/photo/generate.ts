@@ -13,7 +13,7 @@ import type { Found } from "./found.js";
 import { pickReferences } from "./library.js";
 
 export const NOT_AGAIN = "It may have been paid for, so it is not made again.";
-const LOOK_AGAIN = 500;
+export const LOOK_AGAIN = 500;
 const TEXTS_THAT_COULD_STEER = 10;
 
 export async function generate(
@@ -27,8 +27,7 @@ export async function generate(
   const source = moment && `moment ${moment.id}`;
   if (moment?.pictureId)
     return { picture: moment.pictureId, source, origin: "Made earlier from the diary, so it cost nothing." };
-  const otherMaker = moment?.makerId !== wanted.id && moment?.makerId;
-  if (otherMaker && (await store.jobs.isOwed("photo", otherMaker))) return clock() + LOOK_AGAIN;
+  if (await isMadeByAnother(store, moment, wanted.id)) return clock() + LOOK_AGAIN;
 
   const scene = moment ? fromDiary(service, moment) : await fromReply(service, wanted);
   const { description } = scene;
@@ -45,6 +44,12 @@ export async function generate(
     return pictureId;
   });
   return { picture, source, origin: `Made from the diary, for every friend${style}.` };
+}
+
+/** A moment's maker is a photo's id, or a story's made negative. */
+export async function isMadeByAnother({ jobs }: Queries, moment: Moment | undefined, ours: number): Promise<boolean> {
+  const maker = moment?.makerId;
+  return Boolean(maker && maker !== ours && (await jobs.isOwed(maker > 0 ? "photo" : "story", Math.abs(maker))));
 }
 
 interface Scene {

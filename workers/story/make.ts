@@ -10,13 +10,13 @@ import { fillPrompt } from "../../src/prompts.js";
 import type { Job, Service } from "../../src/service.js";
 import type { Moment, Story } from "../../src/store/tables.js";
 import { speakOnce } from "../../src/turn/words.js";
-import { fromDiary, NOT_AGAIN, requestFor } from "../photo/generate.js";
+import { fromDiary, isMadeByAnother, LOOK_AGAIN, NOT_AGAIN, requestFor } from "../photo/generate.js";
 import { pickDrawing } from "../photo/library.js";
 
 const CAPTION_LENGTH = 100;
 const ANY_SCENE = { description: "a small thing that caught your eye", values: {} };
 
-/** Gives a time if the diary is still being written. */
+/** Gives a time if the diary or the moment's picture is still being made. */
 export async function make(service: Service, job: Job, story: Story): Promise<number | undefined> {
   const { store } = service;
   if (story.state === "making") throw new Fault(`The picture was interrupted. ${NOT_AGAIN}`, { retryable: false });
@@ -29,6 +29,7 @@ export async function make(service: Service, job: Job, story: Story): Promise<nu
   const jpeg =
     (moment?.pictureId && (await store.pictures.jpeg(moment.pictureId))) ||
     (await newPicture(service, job, story, moment));
+  if (!jpeg) return service.clock() + LOOK_AGAIN;
 
   const caption = await captionFor(service, moment?.text ?? ANY_SCENE.description, Boolean(moment));
   const made = { jpeg: await drawStory(jpeg, caption), caption, momentId: moment?.id, changedAt: service.clock() };
@@ -37,14 +38,25 @@ export async function make(service: Service, job: Job, story: Story): Promise<nu
 }
 
 /** It becomes that moment's picture for friends too. */
-async function newPicture(service: Service, job: Job, { id }: Story, moment: Moment | undefined): Promise<Buffer> {
+async function newPicture(
+  service: Service,
+  job: Job,
+  { id }: Story,
+  moment: Moment | undefined,
+): Promise<Buffer | undefined> {
   const { store, models, budget } = service;
   const scene = moment ? fromDiary(service, moment) : ANY_SCENE;
   if (!models.image)
     return ((await pickDrawing(service, scene.description, new Set())).picture as { jpeg: Buffer }).jpeg;
 
+  if (await isMadeByAnother(store, moment, -id)) return undefined;
   const { request } = await requestFor(service, scene);
-  await job.commit((tx) => tx.stories.move(id, ["wanted"], { state: "making" }));
+  const isOurs = await job.commit(
+    async (tx) =>
+      (!moment || moment.pictureId || (await tx.diary.becomeMaker(moment, -id))) &&
+      tx.stories.move(id, ["wanted"], { state: "making" }),
+  );
+  if (!isOurs) return undefined;
   const made = await budget
     .spend({ kind: "picture", friendId: null, turnId: null }, models.image, request)
     .catch(async (error) => {
@@ -73,5 +85,7 @@ async function captionFor(service: Service, shows: string, isFromDiary: boolean)
     /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]|\u200d|\ufe0f/gu,
     "",
   );
-  return cutAtWord(words.replace(/\s+/g, " ").trim(), CAPTION_LENGTH);
+  const whole = words.replace(/\s+/g, " ").trim();
+  const start = cutAtWord(whole, CAPTION_LENGTH);
+  return start === whole || /[.!?]$/.test(start) ? start : (/^.{30,}(?=[,;] )/.exec(start)?.[0] ?? `${start}…`);
 }

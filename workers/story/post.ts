@@ -13,6 +13,9 @@ const MOST_PUBLISHES = 3;
 const MOST_FAILURES = 6;
 /** For the status to catch up with a publish. */
 const SETTLE = 3 * SECOND;
+/** In place of the count, after a publish that got no answer. It is only watched from then on. */
+const IN_DOUBT = MOST_PUBLISHES + 1;
+const WATCHED_FOR = 5 * MINUTE;
 
 /** Gives a time to look again, or how it has ended. */
 export async function post(service: Service, job: Job, story: Story): Promise<number | { problem?: string }> {
@@ -29,7 +32,8 @@ export async function post(service: Service, job: Job, story: Story): Promise<nu
     const status = await api.statusOf(containerId);
     const waited = clock() - story.changedAt;
     if (status === "PUBLISHED") return {};
-    if (status === "IN_PROGRESS" && waited < LONGEST_PROCESSING)
+    const isWatched = status === "FINISHED" && story.publishes === IN_DOUBT && waited < WATCHED_FOR;
+    if (isWatched || (status === "IN_PROGRESS" && waited < LONGEST_PROCESSING))
       return clock() + Math.min(MINUTE, SECOND + Math.round(waited / 2));
     if (status !== "FINISHED") return { problem: `Instagram could not take the picture (${status}).` };
     if (story.publishes >= MOST_PUBLISHES) return { problem: story.problem ?? "Instagram did not publish it." };
@@ -41,7 +45,8 @@ export async function post(service: Service, job: Job, story: Story): Promise<nu
     );
     if (!fault) return {};
     // After a lasting refusal, the status is read once more and nothing else is tried.
-    await save({ problem: fault.message, ...(!fault.retryable && { publishes: MOST_PUBLISHES }) });
+    const publishes = fault.mayHaveHappened ? IN_DOUBT : fault.retryable ? story.publishes + 1 : MOST_PUBLISHES;
+    await save({ problem: fault.message, publishes });
     return clock() + Math.max(SETTLE, fault.retryAfterMs);
   } catch (error) {
     if (error instanceof Fault && job.failures >= MOST_FAILURES) return { problem: error.message };

@@ -1,5 +1,6 @@
 // The figures in words, alike on the terminal and on the page.
 import { localDay } from "../../clock.js";
+import { counted } from "../../counted.js";
 import { markSense, markStyle } from "../advice.js";
 import { percent } from "../differences.js";
 import type { Result } from "../result.js";
@@ -24,6 +25,6 @@ export function describeChats(result: Result): string[] {
 export function describeQuiz({ quiz }: Result): string[] {
   return [...(quiz?.friends ?? []), ...(quiz?.models ?? [])].map(
     ({ name, rounds, share, interval: { low, high } }) =>
-      `${name}: the stand-in was picked in ${percent(share)} of ${rounds} rounds (${percent(low)} to ${percent(high)}).`,
+      `${name}: the stand-in was picked in ${percent(share)} of ${counted(rounds, "round")} (${percent(low)} to ${percent(high)}).`,
   );
 }

@@ -3,6 +3,7 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { chatsCalled, summariseChats } from "../../archive/links.js";
 import { chatsWith, linkedKeys } from "../../friends/chats.js";
+import { dropGamesNotTheirs } from "../../quiz/games.js";
 import type { Service } from "../../service.js";
 import type { Friend } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
@@ -25,6 +26,7 @@ export function chatRoutes(app: FastifyInstance, service: Service): void {
     await service.store.transaction(async (tx) => {
       const others = linkedKeys(await tx.friends.lock(id)).filter((other) => other !== key);
       await tx.friends.update(id, { linkedChats: [...others, ...(linked ? [key] : [])].join(" ") || null });
+      await dropGamesNotTheirs(service, tx, id);
     });
     return {};
   });

@@ -8,6 +8,7 @@ import { setPaused } from "../../friends/in-person.js";
 import { join, separate } from "../../friends/joining.js";
 import { LONGEST } from "../../friends/naming.js";
 import { allow, block, erase } from "../../friends/standing.js";
+import { dropGamesNotTheirs } from "../../quiz/games.js";
 import type { Service } from "../../service.js";
 import { zoneNamed } from "../../skills/when/zones.js";
 import type { Friend } from "../../store/tables.js";
@@ -67,7 +68,11 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
     if (!other) throw new Refusal(404, "There is no such friend.");
     await join(service, id, other.id);
   });
-  change("DELETE", "/joined", ({ id }) => separate(service, id));
+  change("DELETE", "/joined", async ({ id }) => {
+    const handles = await store.friends.joined(id);
+    await separate(service, id);
+    for (const handle of handles) await store.transaction((tx) => dropGamesNotTheirs(service, tx, handle.id));
+  });
 
   change("PUT", "/guest-link", (friend) => renewLink(service, store, friend));
   change("DELETE", "/guest-link", ({ id }) => store.guestLinks.remove(id));

@@ -5,14 +5,12 @@ import { ROUNDS } from "../../quiz/material.js";
 import { scoresOf } from "../../quiz/scores.js";
 import type { Service } from "../../service.js";
 import { isLoopback } from "../../settings/fields.js";
+import { correctionKey } from "../../store/quizzes.js";
 import { Refusal } from "../listener.js";
 import { friendIn, idIn } from "./input.js";
 import type { FriendQuizView, ScoreboardView } from "./views.js";
 
 const LOST_SHOWN = 30;
-
-/** A correction is filed under its turn. A round has none, and its own id must not pass for one. */
-const keyOf = (roundId: number): number => -roundId;
 
 export function quizRoutes(app: FastifyInstance, service: Service): void {
   const { store, clock } = service;
@@ -28,7 +26,7 @@ export function quizRoutes(app: FastifyInstance, service: Service): void {
         said,
         real,
         standIn,
-        isCorrected: corrections.some(({ turnId }) => turnId === keyOf(id)),
+        isCorrected: corrections.some(({ turnId }) => turnId === correctionKey(id)),
       });
     }
     return { ...(await scoresOf(store, (friend) => labelOf(service, friend))), lost };
@@ -43,7 +41,7 @@ export function quizRoutes(app: FastifyInstance, service: Service): void {
       const { friendId } = quiz as NonNullable<typeof quiz>;
       await tx.memories.correct({
         friendId,
-        turnId: keyOf(round.id),
+        turnId: correctionKey(round.id),
         said: round.said,
         reply: round.real,
         createdAt: clock(),

@@ -39,11 +39,21 @@ export const GENERAL_COMMANDS: OwnerCommand[] = [
     isHarmless: true,
     about: "Propose a photo of the day as an Instagram story. Nothing is posted until it is approved.",
     examples: ["story", "make me a story for instagram"],
-    variables: none,
-    slash: phrasing("story", "(?:(?:make|propose|post) )?(?:an? |my )?(?:instagram )?story"),
-    async run(service, _variables, addressId) {
-      await service.store.transaction((tx) => proposeStory(service, tx, addressId));
-      return { say: "Making a story for you to look at.", page: "journal" };
+    variables: z.object({ another: z.string().optional().describe('"another", if they turn down the one that waits') }),
+    slash: {
+      ...phrasing(
+        "story",
+        "(?:(?:make|propose|post) )?(?:an? |my )?(?:(?<first>another|new) )?(?:instagram )?story(?: (?<last>another|again|new))?",
+      ),
+      read: ({ first, last }) => ({ another: first ?? last }),
+    },
+    async run(service, { another }, addressId) {
+      await service.store.transaction(async (tx) => {
+        const [last] = another ? await tx.stories.latest(1) : [];
+        if (last) await tx.stories.move(last.id, ["proposed"], { state: "dropped", jpeg: null });
+        await proposeStory(service, tx, addressId);
+      });
+      return { say: "A story is on its way for you to look at. “/story another” turns it down.", page: "journal" };
     },
   },
   {
