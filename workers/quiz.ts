@@ -5,7 +5,7 @@ import { basename } from "node:path";
 import { OVER_BUDGET } from "../src/budget/budget.js";
 import { Fault } from "../src/errors.js";
 import { chatsOfPerson } from "../src/friends/chats.js";
-import { bareRelationship } from "../src/friends/naming.js";
+import { relationshipOf } from "../src/friends/naming.js";
 import { vectorOf } from "../src/meaning/closest.js";
 import { finishedPart } from "../src/persona/bubbles.js";
 import type { Persona } from "../src/persona/persona.js";
@@ -136,7 +136,7 @@ async function standInFor(
   const about = fillPrompt("notes/friend", {
     ...friend,
     called: friend.name,
-    relationship: bareRelationship(friend.relationship ?? ""),
+    ...relationshipOf(friend),
   });
   const prompt: PromptContext = {
     conversation: [{ by: "friend", text: said }],

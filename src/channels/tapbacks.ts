@@ -1,5 +1,7 @@
 // A tapback in any language: a few words from the phone, around the whole of an earlier message in quotation marks.
 
+import { isInDictionary } from "../dictionary.js";
+
 const QUOTE_MARK = /["“”„«»‘’‚'‹›「」『』״]/g;
 /** The most that a phone writes on either side of the quotation. */
 const LONGEST_FRAME = 50;
@@ -39,12 +41,15 @@ export function tapbackQuotes(given: string): string[] {
 function isFrame(before: string, after: string): boolean {
   // A mark that touches a word on the outside is an apostrophe.
   if (/[\p{Ll}\p{Lu}].$/u.test(before) || /^['’]\p{Ll}/u.test(after)) return false;
-  if (/^[\p{Ll}"']|\n/u.test(before + after)) return false;
+  if (/^[\p{Ll}"']|\n/u.test(before + after) || /\. /.test(before)) return false;
+  if (/^(?:No m|M)e (?:gusta|encanta) .$/.test(before) && after.length === 1) return true;
   // The name of the reaction, as in `Ha aggiunto “Mi piace” a`, may be any words.
   const frame = [before.slice(0, -1), after.slice(1)].map((side) => side.replace(/[“„«「].*[”“»」]/, "")).join(" ");
   const words = frame.toLowerCase().match(/[\p{L}\p{M}]+/gu) ?? [];
   if (words.length === 0 || words.length > MOST_WORDS) return false;
-  return !OWN_MARKS.test(frame) && !words.some((word) => OWN_WORDS.has(word));
+  if (OWN_MARKS.test(frame) || words.some((word) => OWN_WORDS.has(word))) return false;
+  // In English a phone says what was done, as in "Liked". "Adore" is French.
+  return /ed$|^adore$/.test(String(words[0])) || !words.every(isInDictionary);
 }
 
 /** Whether one of `quotes` is this message, or its start with an ellipsis. */

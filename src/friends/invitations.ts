@@ -11,7 +11,7 @@ import { isLoopback } from "../settings/fields.js";
 import type { Queries } from "../store/store.js";
 import type { GuestLink } from "../store/tables.js";
 import { inviteGuest, renewLink } from "./guests.js";
-import { reachedAt } from "./naming.js";
+import { friendsCalled, reachedAt } from "./naming.js";
 
 const LASTS = { friend: 14 * DAY, owner: DAY };
 export const ONLY_HERE =
@@ -44,16 +44,17 @@ export async function invite(
   if (handle) return byNumber(service, handle, by.number && name);
 
   const contact = await contactOf(service);
-  const called = (await store.records.friends()).filter((one) => isCalled(one, name) && !one.isGroup);
+  const named = (await store.records.friends()).filter((one) => one.name && !one.isGroup);
+  const called = friendsCalled(service, named, name);
   const [known, another] = called.filter(({ standing }) => standing !== "blocked");
   if (called[0] && !known)
     throw new UserError(`${name} is blocked. Allow them, or for somebody else use another name.`);
-  if (known && !another && isGuest(known)) return asGuest(service, name);
+  if (known && !another && isGuest(known)) return asGuest(service, known.name ?? name);
   if (known && !another && contact && /^\+|@/.test(known.handle)) return byNumber(service, known.handle);
   if (known)
     return {
       friendId: known.id,
-      words: `${name} is here already, as ${reachedAt(service, known)}. For somebody else, use another name.`,
+      words: `${known.name} is here already, as ${reachedAt(service, known)}. For somebody else, use another name.`,
     };
   if (linkingChannel(service)) return byLink(service, name);
   const guest = await asGuest(service, name);

@@ -28,10 +28,18 @@ export function nameForOwner(service: Parts, friend: ListedFriend): string {
 }
 
 /** "sister", of "My sister" or "she's my sister". */
-export function bareRelationship(typed: string): string {
+function bareRelationship(typed: string): string {
   return typed
     .replace(/^(?:(?:s?he|they|it)(?:['’](?:s|re)| is| are) )?(?:(?:my|our|your|an?|the) )?/i, "")
     .replace(/\.$/, "");
+}
+
+/** For prompts/notes/friend.md. "We met at uni" cannot follow "They are your". */
+export function relationshipOf({ relationship }: ListedFriend): { relationship: string; howKnown?: string } {
+  const bare = bareRelationship(relationship ?? "");
+  return /^(?:we|i|s?he|they|one of|met|known?|from|used to)\b/i.test(bare)
+    ? { relationship: "", howKnown: bare }
+    : { relationship: bare };
 }
 
 /** Whether a part of their name or number is what was typed, whatever its letter case, accents and spacing. */
@@ -55,7 +63,8 @@ export function friendsCalled(service: Parts, friends: ListedFriend[], typed: st
   const byName = friends.filter((friend) => ` ${nameOf(friend)} `.includes(` ${wanted} `));
   // A group's title is whatever its members chose, and could be "Mum".
   const byOwnersName = byName.filter(({ name, isGroup }) => name || !isGroup);
-  if (byOwnersName.length > 0) return byOwnersName;
+  const byWholeName = byOwnersName.filter(({ name }) => name && fold(name) === wanted);
+  if (byOwnersName.length > 0) return byWholeName.length > 0 ? byWholeName : byOwnersName;
   if (digits.length >= 4) return friends.filter((friend) => hasNumber(friend) && friend.handle.endsWith(digits));
   const related = friends.filter(({ relationship }) => relationship && withoutMy(relationship) === withoutMy(typed));
   return related.length > 0 ? related : byName;

@@ -8,18 +8,20 @@ import { parseJson } from "./structured.js";
 /** No limit that we set lets a model write more, and the patterns below are not meant for more. */
 const LONGEST = 100_000;
 
-const THINKS = "think|thinking|thought|thoughts|reasoning|reflection|analysis|scratchpad|inner_monologue";
+const THINKS = "(?:\\w{1,20}[_-])?(?:think|thought|reason|reflect|analysis|scratch|monologue|plan)[\\w-]{0,20}";
 /** Each as its opening and its close. One that is never closed runs to the end. */
 const REASONING: [string, string][] = [
   [`<(?:\\w+:)?(?:${THINKS})(?: [^<>]{0,80})?>`, `</(?:\\w+:)?(?:${THINKS})>`],
   ["<\\|channel>(?:thought|analysis)", "<channel\\|>"],
-  ["<\\|(?:begin_of_thought|START_THINKING|think)\\|>", "<\\|(?:end_of_thought|END_THINKING|/think)\\|>"],
-  ["\\[THINK\\]", "\\[/THINK\\]"],
+  [`<\\|(?:begin_of_thought|START_THINKING|${THINKS})\\|>`, `<\\|(?:end_of_thought|END_THINKING|/${THINKS})\\|>`],
+  ["<unused94>", "<unused95>"],
+  [`\\[THINK\\]|\\[${THINKS}\\](?=[^]*\\[/)`, `\\[/${THINKS}\\]`],
   ["◁think▷", "◁/think▷"],
   ["```(?:thinking|thought|reasoning)\\n", "```"],
 ];
 const TOOL_MARKUP: [string, string][] = [
-  ["<(?:\\w+:)?(?:tool|function)_calls>", "</(?:\\w+:)?(?:tool|function)_calls>"],
+  ["[<‹](?:\\w+:|[|｜]\\w+[|｜])?(?:tool|function)_calls>", "[<‹]/(?:\\w+:|[|｜]\\w+[|｜])?(?:tool|function)_calls>"],
+  ["<(?:\\w+:)?invoke [^<>]{1,80}>", "</(?:\\w+:)?invoke>"],
   [
     "<(?:\\w+:)?(?:tool|function)_?(?:call|use|code|response)>",
     "</(?:\\w+:)?(?:tool|function)_?(?:call|use|code|response)>",
@@ -32,7 +34,7 @@ const TOOL_MARKUP: [string, string][] = [
   ["```tool_(?:code|call)s?", "```"],
 ];
 const spans = (pairs: [string, string][]): RegExp[] =>
-  pairs.map(([open, close]) => new RegExp(`${open}[^]*?(?:${close}|$)`, "gi"));
+  pairs.map(([open, close]) => new RegExp(`(?:${open})[^]*?(?:${close}|$)`, "gi"));
 const [REASONING_SPANS, TOOL_SPANS] = [spans(REASONING), spans(TOOL_MARKUP)];
 /** A template that opens the reasoning itself leaves only the close in the answer. */
 const UNOPENED = new RegExp(
@@ -41,8 +43,14 @@ const UNOPENED = new RegExp(
     .join("|")})`,
   "i",
 );
+/** Reasoning in plain prose ends with a line that announces the answer. */
+const BEFORE_ANSWER =
+  /^.*(?:\.\.\.done thinking\.|\[BEGIN FINAL RESPONSE\]|\n[#* ]{0,9}(?:final (?:answer|response|reply)|here is my response)\**:\**)/is;
+/** Whatever its tag is called, a block that is closed before the words begin was not meant for the reader. */
+const LEADING_BLOCK =
+  /^\s*<(?!(?:[a-z]|h\d|em|strong|code|span|del|[uo]l|li|message|text|bubble)\b)([a-z][\w:-]*)(?: [^<>]*)?>.*?<\/\1>\s*(?=\S)/is;
 const AROUND_ANSWER =
-  /<\/?(?:answer|final|final_answer|response|output)>|<\|(?:(?:begin|end)_of_(?:solution|box)|(?:START|END)_RESPONSE)\|>/gi;
+  /<\/?(?:answer|final|final_answer|response|reply|output)>|\[END FINAL RESPONSE\]|<\|(?:(?:begin|end)_of_(?:solution|box)|(?:START|END)_RESPONSE)\|>/gi;
 
 const part = z
   .union([
@@ -65,6 +73,11 @@ const callShape = z
   .object({ name: z.string(), arguments: z.unknown().optional(), parameters: z.unknown().optional() })
   .refine((call) => (call.arguments ?? call.parameters) !== undefined);
 
+const wrappedShape = z.partialRecord(
+  z.enum(["reply", "response", "answer", "message", "messages", "text", "content"]),
+  z.union([z.string(), z.array(z.string())]),
+);
+
 export interface Answer {
   text: string;
   toolCalls?: ToolCall[];
@@ -82,7 +95,8 @@ export function plainAnswer(written: string, { jsonSchema, tools }: Pick<ChatReq
     return call ? { json, name: call.name, values: call.arguments ?? call.parameters } : [];
   });
   const unmarked = TOOL_SPANS.reduce((text, span) => text.replace(span, "\n"), said);
-  const text = calls.reduce((rest, { json }) => rest.replace(json, "\n"), unmarked);
+  const words = calls.reduce((rest, { json }) => rest.replace(json, "\n"), unmarked);
+  const text = unwrapped(words.replace(/\[[\s,]*\n[\s,]*\]/, "").replace(LEADING_BLOCK, ""));
   const toolCalls = calls
     .filter(({ name }) => tools?.some((tool) => tool.name === name))
     .map(({ name, values }) => ({
@@ -93,9 +107,16 @@ export function plainAnswer(written: string, { jsonSchema, tools }: Pick<ChatReq
   return { text: text === written ? text : text.trim(), ...(toolCalls.length > 0 && { toolCalls }) };
 }
 
+/** The words of `{"reply": "…"}`, which nobody asked for. */
+function unwrapped(text: string): string {
+  const values = Object.values(parseJson(wrappedShape, text.replace(/^\s*```(?:json)?|```\s*$/g, "")) ?? {});
+  return values.length > 0 ? values.flat().join("\n") : text;
+}
+
 function withoutReasoning(written: string): string {
   return REASONING_SPANS.reduce((text, span) => text.replace(span, ""), finalChannel(written))
     .replace(UNOPENED, "")
+    .replace(BEFORE_ANSWER, "")
     .replace(AROUND_ANSWER, "");
 }
 
@@ -104,7 +125,7 @@ function finalChannel(written: string): string {
   if (/^\s*analysis(?:\p{Lu}|.*assistantfinal)/su.test(written)) return written.split("assistantfinal")[1] ?? "";
   if (!/<\|(?:channel|message)\|>/.test(written)) return written;
   const messages = written
-    .split(/<\|(?:end|return|call)\|>|(?=<\|start\|>)/)
+    .split(/<\|(?:end|return|call)\|>|(?=<\|start\|>|<\|channel\|>\s*final)/)
     .map((message) => message.split("<|message|>"));
   const last = messages.findLast(([head = "", body]) =>
     body === undefined ? false : !/<\|channel\|>\s*(?:analysis|commentary)|\bto=/.test(head),

@@ -6,6 +6,9 @@ const BUBBLE_LENGTH = 520;
 /** Past these a reply has run away, and the rest would only cost money. */
 const REPLY_LENGTH = 1600;
 const MOST_BUBBLES = 8;
+/** A template's opening of the model's own turn. */
+const OWN_HEADER =
+  /^\s*(?:(?:<\|\w+\|>|<start_of_turn>)+(?:assistant|model)\b|<\|assistant\|>)(?:<\|(?:end_header_id|im_sep)\|>)?/;
 
 /** Turns a model's answer into bubbles that are fit to send. The result is empty if it held no words. */
 export function toBubbles(output: string, speaker: string): string[] {
@@ -24,7 +27,7 @@ export function finishedPart({ text, truncated }: { text: string; truncated: boo
 function spokenLines(output: string, speaker: string): string[] {
   const lines = cut(output, 5 * REPLY_LENGTH).replace(/\r\n?|[\u2028\u2029]/g, "\n");
   const [ownTurn = ""] = withoutMarkdown(lines)
-    .replace(/^\s*<\|im_start\|>assistant/, "")
+    .replace(OWN_HEADER, "")
     .split(/<\|[\w-]+\|>|<\/s>|<(?:start|end)_of_turn>|^[ \t]*(?:friend|user|human|system):/im);
   const name = speaker.toLowerCase();
   const labels = new Set(["me", "assistant", "ai", "reply", "stand-in", name, ...name.split(" ", 1)]);
@@ -39,11 +42,15 @@ function spokenLines(output: string, speaker: string): string[] {
     );
 
   return ownTurn
+    .replace(/^\s*(\[[^\]\n]{1,60}\](?= )|[^\n]{1,60}?(?= [-–—] |\n\s*\S))(?: [-–—] )?/, (whole, label: string) =>
+      isLabel(label) && !/^(?:me|ai)$/i.test(label) ? "" : whole,
+    )
     .split("\n")
     .map((line) =>
       line
-        .replace(/^\s*([^:：]{1,60})[:：](?:\*\*|(?=\s|$|\p{L}{2}))/u, (whole, label: string) =>
-          isLabel(label) ? "" : whole,
+        .replace(
+          /^\s*([^:：]{1,60})[:：](?:\*\*|(?=\s|$|\p{L}{2}|[ia]\b|\p{Extended_Pictographic}))/iu,
+          (whole, label: string) => (isLabel(label) ? "" : whole),
         )
         .replace(
           /\[(?:sen[dt]s?|sending|attach\w*|photo|image|picture|pic|voice|video|link|note)\b[^\]]{0,600}\]/gi,

@@ -11,15 +11,21 @@ const TAG = /^<\/?(?:a|b|i|u|s|p|em|strong|br|code|span|del|sub|sup|ul|ol|li|h\d
 
 export function withoutMarkdown(text: string): string {
   const links = new Map([...text.matchAll(REFERENCE)].map(([, label = "", url]) => [label.toLowerCase(), url]));
-  return text
-    .replace(REFERENCE, "")
-    .replace(/\[([^[\]\n]+)\]\[([^[\]\n]*)\]/g, (whole, words: string, label: string) => {
-      const url = links.get((label || words).toLowerCase());
-      return url ? `[${words}](${url})` : whole;
-    })
-    .split("\n")
-    .map((line) => plainLine(cut(line, LONGEST_LINE)))
-    .join("\n");
+  return (
+    text
+      .replace(REFERENCE, "")
+      // What a parser of single lines leaves: bold over two lines or inside a word, escaped stars, a heading's end.
+      .replace(/(?<![\w*])\*\*(?=[^\s*])([^*]{1,600})(?<=\S)\*\*|\*\*(\p{L}{2,})\*\*|^\*\*(?=\p{L}[^*]*$)/gmu, "$1$2")
+      .replaceAll("\\*", "*")
+      .replace(/^(#{1,6} .*?) +#+$/gm, "$1")
+      .replace(/\[([^[\]\n]+)\]\[([^[\]\n]*)\]/g, (whole, words: string, label: string) => {
+        const url = links.get((label || words).toLowerCase());
+        return url ? `[${words}](${url})` : whole;
+      })
+      .split("\n")
+      .map((line) => plainLine(cut(line, LONGEST_LINE)))
+      .join("\n")
+  );
 }
 
 function plainLine(line: string): string {
@@ -48,7 +54,11 @@ function wordsOfOne(token: Token, before: string): string {
     case "image": {
       if (!/^!?\[/.test(token.raw)) return token.raw.replace(/^<(.*)>$/, "$1");
       const words = wordsOf(token.tokens ?? []);
-      const url = /^(?:https?:\/\/|www\.)/i.test(token.href) ? token.href : "";
+      const url = (token.type === "link" ? /^(?:https?:\/\/|(?:[\w-]+\.)+[a-z]{2,}(?:\/|$))/i : /^https?:/i).test(
+        token.href,
+      )
+        ? token.href
+        : "";
       if (token.type === "image") return url;
       return url.includes(words) ? url : `${words} ${url}`.trim();
     }

@@ -1,8 +1,8 @@
 // A reply becomes a picture's prompt, so nobody in particular may be left in it. No list could hold every name, so
 // the rule runs the other way: a word that is not ordinary is taken for a person unless it stands where a place does.
 
+import { isInDictionary } from "../dictionary.js";
 import { folded } from "./phrases.js";
-import { isInDictionary } from "./scene/dictionary.js";
 import * as words from "./scene/words.js";
 
 interface Word {

@@ -1,6 +1,6 @@
 // What a friend asks to be pictured goes into the prompt as they wrote it, or not at all.
 
-import { isInDictionary, isRarerWord } from "./scene/dictionary.js";
+import { isInDictionary, isRarerWord } from "../dictionary.js";
 import { EVERYDAY, KNOWN_AS, NAMES, ROLES } from "./scene/words.js";
 import { sceneWithoutPeople } from "./scene.js";
 

@@ -3,7 +3,7 @@
 import { DAY } from "../clock.js";
 import { chatsOfPerson } from "../friends/chats.js";
 import { recallHistory } from "../friends/history.js";
-import { bareRelationship } from "../friends/naming.js";
+import { relationshipOf } from "../friends/naming.js";
 import { ownWords, wordsOf } from "../inbox/words.js";
 import { type DaysSoFar, recallDays } from "../life/diary.js";
 import { closeInMeaning, vectorOf } from "../meaning/closest.js";
@@ -70,7 +70,7 @@ export async function loadContext(
   const diary = days.notes.slice(-most.moments);
   const about = fillPrompt(friend.isGroup ? "notes/group" : "notes/friend", {
     ...friend,
-    relationship: bareRelationship(friend.relationship ?? ""),
+    ...relationshipOf(friend),
     called: friend.nickname ?? friend.name,
     troubled: now < friend.troubleAt + DAY,
   });

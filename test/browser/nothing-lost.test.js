@@ -80,3 +80,24 @@ test("a guest keeps an unsent text, gives their time zone, and can press the hel
   expect(await accessibilityFaults(page)).toEqual([]);
   expect((await owner.get(`friends/${id}`)).details.timezone).toBe("Asia/Tokyo");
 });
+
+test("a draft keeps its ticks, and a bio is saved beside a change that was made meanwhile", async (context) => {
+  const { service, page, owner, button, field, visit } = await openConsole(context);
+  await service.text("hello");
+  await service.awaitReplies(1);
+  await page.goto(`${service.consoleUrl}/console#/friends/${await owner.idOf(ANA)}`);
+  await page.getByLabel("Is a minor").check();
+  await visit("Journal");
+  await page.goBack();
+  await expect.poll(() => page.getByLabel("Is a minor").isChecked()).toBe(true);
+
+  await visit("Persona");
+  await page.getByRole("textbox", { name: "Bio" }).fill("Mends kites.");
+  await owner.done("PUT", "persona", { version: (await owner.get("persona")).version, fields: { city: "Hull" } });
+  await page.getByText("The file has changed on disk").waitFor();
+  await button("Save persona").click();
+  await expect
+    .poll(async () => (await owner.get("persona")).fields)
+    .toMatchObject({ bio: "Mends kites.", city: "Hull" });
+  await expect.poll(() => field("City").inputValue()).toBe("Hull");
+});

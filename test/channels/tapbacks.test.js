@@ -20,6 +20,7 @@ test.for([
   `‘${SAID}’을(를) 좋아함`,
   `\u200Fאהב/ה את "${SAID}"`,
   `Reagerte med 😂 på «${SAID}»`,
+  `Me encanta “${SAID}”`,
   "Curtiu “it’s the blue door, by…”",
 ])("%j is a tapback", (text) => {
   expect(isTapback(text)).toBe(true);
@@ -33,6 +34,8 @@ test.for([
   `You said “${SAID}”`,
   `What do you mean “${SAID}”`,
   `Du sa “${SAID}”`,
+  `Tattoo idea: “${SAID}”`,
+  `Perfetto. “${SAID}”`,
   `Dijiste “${SAID}”`,
   `Seriøst, “${SAID}”?`,
   `你说“${SAID}”`,

@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MINUTE } from "../../src/clock.js";
 import { readMoments } from "../../src/persona/read-moments.js";
@@ -145,7 +147,7 @@ test("adding a number or inviting a name that is here changes nobody", async (co
   const { id } = await owner.done("POST", "friends", { name: "Jo", number: STRANGER });
   const add = async (name) => (await owner.call("POST", "friends", { name, number: "(415) 555-0199" })).error;
   expect(await add("Kit")).toMatch(/is here already, as Jo\./);
-  expect((await owner.command("invite jo")).say).toMatch(/^jo is here already/);
+  expect((await owner.command("invite jo")).say).toMatch(/^Jo is here already/);
   await owner.done("PUT", `friends/${id}/standing`, { standing: "blocked" });
   expect(await add("Jo")).toMatch(/is blocked/);
   expect((await owner.get("friends?order=name")).friends).toMatchObject([{ label: "Jo", standing: "blocked" }]);
@@ -175,6 +177,42 @@ test("a relationship reads well however it is typed", async (context) => {
     await world.text("hello");
     expect(lastSystem(world)).toMatch(/They are your sister\.(?!\.)/);
   }
+});
+
+test("a relationship that is a sentence is quoted", async (context) => {
+  const world = await startConsole(context);
+  await world.text("hello");
+  await world.owner.name(await world.owner.idOf(ANA), "Ana", { relationship: "we met at uni" });
+  await world.text("hello");
+  expect(lastSystem(world)).toContain('called Ana. How you know them, in your own words: "we met at uni".');
+});
+
+test("a confirmed reply that is posted twice goes once, and an invitation knows a first name", async (context) => {
+  const world = await startConsole(context);
+  const { owner } = world;
+  await world.text("hello");
+  await owner.name(await owner.idOf(ANA), "José Reis");
+  const [{ order }] = (await owner.command("tell José: on my way")).choices;
+  for (const _ of [1, 2]) await owner.done("POST", "commands", { order });
+  await world.pass(MINUTE);
+  expect(world.bodies().filter((body) => body.includes("on my way"))).toHaveLength(1);
+  await owner.command("invite jose");
+  expect((await owner.get("friends")).friends).toHaveLength(1);
+});
+
+test("each save of a day can be undone in turn, and so can a save over a broken persona file", async (context) => {
+  const world = await startConsole(context);
+  const { owner } = world;
+  const path = `journal/${world.service.today()}`;
+  for (const account of ["0:10 first", "", "0:20 second"]) await owner.done("PUT", path, { account });
+  for (const _ of [1, 2]) await owner.done("POST", `${path}/restore`);
+  expect((await owner.get("journal")).days[0].moments).toMatchObject([{ text: "first" }]);
+
+  const broken = "name: Robin\nfacts: [half a list\n";
+  writeFileSync(join(world.service.settings.personaDir, "persona.yaml"), broken);
+  const put = async (text) => owner.done("PUT", "persona", { version: (await owner.get("persona")).version, text });
+  await put("name: Robin\n");
+  expect((await put(broken)).text).toBe(broken);
 });
 
 test("the command box takes a whole name, and goes on after a question", async (context) => {
@@ -212,6 +250,10 @@ test.for([
     "10:00 gym (until 11:30)|11:00 nap (until 1pm)|14:00 tea / cake (until 4pm)",
   ],
   ["9:00 - 3 laps", "09:00 3 laps"],
+  ["9:00 prepped dinner\n10:00 tram\n12:30 soup", "09:00 prepped dinner|10:00 tram|12:30 soup"],
+  ["4:45 alarm\n5:30 train\n8:00 arrived", "04:45 alarm|05:30 train|08:00 arrived"],
+  ["12:30 soup, 3:00 nap; 4:00 woke up/9:30 film", "12:30 soup|15:00 nap|16:00 woke up|21:30 film"],
+  ["10:00-11 gym\n1pm eggs, 2.50 each", "10:00 gym (until 11)|13:00 eggs, 2.50 each"],
 ])("the Journal reads %j", ([account, read]) => {
   expect(
     readMoments(account)

@@ -21,6 +21,12 @@ test.for([
   ["hey<|im_end|>\n<|im_start|>user\nhi", ["hey"]],
   ["look [sends a photo of a bike] nice\n[laughs]", ["look nice"]],
   ["that is **so** good <3", ["that is so good <3"]],
+  ["[Robin] hey\nRobin:i know\nRobin:😅 ok", ["hey", "i know", "😅 ok"]],
+  ["### Robin\nhey", ["hey"]],
+  ["Robin - hey - you", ["hey - you"]],
+  ["me\nobviously", null],
+  ["**so\ngood** un**real**ly\n## Plan ##\n\\*yum\\*\n**right", ["so", "good unreally", "Plan", "yum", "right"]],
+  ["[ana's place](example.com/menu)", ["ana's place example.com/menu"]],
   ["lol\n".repeat(50), ["lol", "lol"]],
 ])("%j becomes %j", ([output, bubbles]) => {
   expect(toBubbles(output, "Robin")).toEqual(bubbles ?? output.split("\n"));

@@ -23,6 +23,7 @@ const LAYERS = [
     "clock",
     "counted",
     "cut",
+    "dictionary",
     "edit-distance",
     "errors",
     "log",

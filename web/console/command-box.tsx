@@ -43,7 +43,11 @@ export function CommandBox() {
     attempt(async () => {
       setOutcome(null);
       field.current?.focus();
-      const next = await request<Outcome>("POST", "commands", command);
+      const next = await request<Outcome>("POST", "commands", command).catch((error) => {
+        // Pressed again, it is the same order, which is carried out once.
+        if ("order" in command) setOutcome(outcome);
+        throw error;
+      });
       if (next.theme) applyTheme(next.theme);
       if (next.page) go(next.page);
       if (!next.examples) setText("");

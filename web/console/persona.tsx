@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { PersonaFile } from "../../src/server/console/views.js";
+import type { PersonaField, PersonaFile } from "../../src/server/console/views.js";
 import type { PhoneView } from "../../src/server/phone-view.js";
 import { fetchView, postMessage } from "../chat/api.js";
 import { Chat } from "../chat/chat.js";
@@ -50,13 +50,19 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
   }
 
   async function save(values: Record<string, string>) {
-    const edit = "text" in values ? values : { fields: values };
-    const saved = await request<PersonaFile>("PUT", "persona", { version: base.version, ...edit });
+    const changed = Object.entries(values).filter(([key, value]) => value !== fields?.[key as PersonaField]);
+    const isUntouchedOnDisk = ([key]: [string, string]) =>
+      onDisk.fields && onDisk.fields[key as PersonaField] === fields?.[key as PersonaField];
+    // Approving a draft changes the file too, and need not cost them what they typed in another field.
+    const over = !("text" in values) && changed.every(isUntouchedOnDisk) ? onDisk : base;
+    const edit = "text" in values ? values : { fields: Object.fromEntries(changed) };
+    const saved = await request<PersonaFile>("PUT", "persona", { version: over.version, ...edit });
     setBase(saved);
     touch(false);
-    if (!base.isSample && !base.problem)
+    if (over.version !== base.version) setStarts(starts + 1);
+    if (!over.isSample)
       announce("persona.yaml is written.", () =>
-        request("PUT", "persona", { version: saved.version, text: base.text }),
+        request("PUT", "persona", { version: saved.version, text: over.text }),
       );
   }
 

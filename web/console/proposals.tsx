@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { ProposalsView } from "../../src/server/console/views.js";
+import { keep } from "../chat/kept.js";
 import { request, useLive } from "./api.js";
 import { Action, Problem } from "./parts/action.js";
 import { Field, Form } from "./parts/form.js";
@@ -43,7 +44,11 @@ export function Proposals() {
               submit="Approve"
               draft={`proposal ${id}`}
               save={(values) => request("PUT", `proposals/${id}`, values)}
-              beside={<Action run={() => request("DELETE", `proposals/${id}`)}>Reject</Action>}
+              beside={
+                <Action run={() => request("DELETE", `proposals/${id}`).then(() => keep(`proposal ${id}`))}>
+                  Reject
+                </Action>
+              }
             >
               <Field label={KINDS[kind]} name="text" value={text} rows={text.length > 70 ? 3 : undefined} />
               {evidence.slice(0, 3).map((said) => (

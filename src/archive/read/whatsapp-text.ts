@@ -28,6 +28,7 @@ const DELETED = anyOf(
   "Dit bericht is verwijderd|(?:Je|U) hebt dit bericht verwijderd",
   "Det här meddelandet (?:har raderats|raderades)|Du raderade det här meddelandet",
   "Denne meldingen ble slettet|Du slettet denne meldingen|Denne besked blev slettet|Du slettede denne besked",
+  "Tämä viesti (?:on )?poistett[iu]i?n?|Poistit tämän viestin",
   "Ta wiadomość została usunięta|Usunąłeś tę wiadomość|Usunęłaś tę wiadomość",
   "Bu mesaj silindi|Bu mesajı sildiniz|Pesan ini (?:telah )?dihapus|Anda (?:telah )?menghapus pesan ini",
   "(?:Данное|Это) сообщение удалено|Вы удалили (?:данное|это) сообщение",

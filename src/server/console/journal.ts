@@ -15,7 +15,8 @@ const DAYS_SHOWN = 7;
 const PHOTOS = { lookedAt: 500, shown: 12 };
 
 export function journalRoutes(app: FastifyInstance, service: Service): void {
-  const beforeSaving = new Map<string, { day: Day | undefined; moments: Moment[] }>();
+  /** What each save replaced, the latest last. */
+  const replaced: { date: string; day: Day | undefined; moments: Moment[] }[] = [];
 
   app.get("/journal", ({ query }) => {
     const { before } = read(z.object({ before: z.iso.date().or(z.literal("")).default("") }), query);
@@ -27,7 +28,7 @@ export function journalRoutes(app: FastifyInstance, service: Service): void {
     if (day > service.today()) throw new Refusal(400, "That day has not come yet.");
     const moments = readMoments(read(z.object({ account: z.string() }), body).account);
     await service.store.transaction(async (tx) => {
-      beforeSaving.set(day, { day: await tx.diary.day(day), moments: await tx.diary.between(day, day) });
+      replaced.push({ date: day, day: await tx.diary.day(day), moments: await tx.diary.between(day, day) });
       await tx.diary.replace(day, moments, service.clock());
     });
     return {};
@@ -35,9 +36,10 @@ export function journalRoutes(app: FastifyInstance, service: Service): void {
 
   app.post("/journal/:day/restore", async ({ params }) => {
     const { day } = read(z.object({ day: z.iso.date() }), params);
-    const was = beforeSaving.get(day);
+    const was = replaced.findLast(({ date }) => date === day);
     if (!was) throw new Refusal(409, "That can no longer be undone.");
     await service.store.transaction((tx) => tx.diary.restore(day, was));
+    if (replaced.includes(was)) replaced.splice(replaced.indexOf(was), 1);
     return {};
   });
 }

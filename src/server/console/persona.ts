@@ -35,6 +35,9 @@ const edit = z.union([
 ]);
 
 export function personaRoutes(app: FastifyInstance, service: Service): void {
+  /** Undo may put one of these back, even if it does not pass the check. */
+  const replaced = new Set<string>();
+
   app.get("/persona", async () => viewPersona(service));
 
   // With no waiting between the check and the write, so that two saves cannot both pass it.
@@ -44,7 +47,8 @@ export function personaRoutes(app: FastifyInstance, service: Service): void {
     if (change.version !== present.version)
       throw new Refusal(409, `${FILE} has changed since you opened it. Load that version first.`);
     let text = "text" in change ? change.text : withFields(present, pathOf(service), change.fields);
-    checkProfile(text, FILE);
+    if (!replaced.has(text)) checkProfile(text, FILE);
+    if (present.problem) replaced.add(present.text);
     if (present.isSample) text = withoutSample(text, present.text);
     save(service, text);
     return viewPersona(service);

@@ -1,5 +1,6 @@
 // The command box. Plain phrasings are read by pattern, for nothing; the utility model gets only what they miss.
 
+import { randomUUID } from "node:crypto";
 import { UserError } from "../../errors.js";
 import { friendsCalled, labelOf, reachedAt } from "../../friends/naming.js";
 import type { Service } from "../../service.js";
@@ -50,7 +51,8 @@ async function understand(
   // The registry drops one full stop from the end, and words to be sent must keep their own.
   const plain = commands.readSlash(`${text.trim()}.`);
   const who = plain?.values.who;
-  if (plain && !who) return [plain];
+  // "invite Zed and pause Will" is two commands, and not one name.
+  if (plain && !who && !/ (?:and|then) /i.test(plain.values.name ?? "")) return [plain];
   if (plain && who) {
     const friends = await service.store.records.friends();
     const isKnown = (name: string): boolean =>
@@ -121,9 +123,10 @@ async function obeyOne(service: Service, order: Order): Promise<Outcome> {
   const name = labelOf(service, friend);
   const asked = !order.confirmed && skill.confirm?.(name, variables);
   if (!asked) return needsCode ? askForCode(name, friend.id) : skill.runOn(service, friend, name, variables);
+  const confirmed = { ...order, variables: { ...variables, once: randomUUID() }, friendId: friend.id, confirmed: true };
   return {
     say: asked.question,
-    choices: [{ label: asked.yes, order: { ...order, friendId: friend.id, confirmed: true }, grave: key !== "reply" }],
+    choices: [{ label: asked.yes, order: confirmed, grave: key !== "reply" }],
   };
 }
 

@@ -102,8 +102,8 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
       pattern: /^\/?(?:tell|text|message|reply to) (?!me\b)(?<who>[^:]{1,60}(?=: )|[^\s:]+):? (?<text>.+)$/i,
     },
     confirm: (name, { text }) => ({ question: `Send “${text}” to ${name}, as yourself?`, yes: "Send" }),
-    async runOn(service, { id }, name, { text = "" }) {
-      await replyInPerson(service, id, text);
+    async runOn(service, { id }, name, { text = "", once }) {
+      await replyInPerson(service, id, text, once);
       return { say: `On its way to ${name}.`, page: `conversations/${id}` };
     },
   },

@@ -78,7 +78,8 @@ export const chat = {
   },
 
   async answer(body, result, dialect) {
-    const content = result ?? DEFAULTS[chat.kindOf(body)] ?? emptiest(body.response_format.json_schema.schema);
+    const content =
+      result ?? DEFAULTS[chat.kindOf(body)] ?? emptiest(body.response_format.json_schema?.schema ?? { type: "object" });
     const whole = typeof content === "string" ? content : JSON.stringify(content);
     // Ollama ignores max_completion_tokens without a word. At OpenAI, reasoning uses up the limit first.
     const limit = (dialect === "openai" ? body.max_completion_tokens : body.max_tokens) ?? Number.POSITIVE_INFINITY;

@@ -28,10 +28,13 @@ export function Form({ submit, save, draft, saved, clears, onClose, beside, chil
   useLayoutEffect(() => {
     if (onClose) form.current?.querySelector<HTMLElement>(".input")?.focus();
     const typed = draft ? kept<Record<string, string>>(draft) : undefined;
-    for (const field of typed ? fields() : []) field.value = typed?.[field.name] ?? field.value;
+    if (!typed) return;
+    for (const field of fields())
+      if (field.type === "checkbox") field.checked = field.name in typed;
+      else field.value = typed[field.name] ?? field.value;
   }, []);
 
-  const fields = () => [...(form.current?.querySelectorAll<HTMLInputElement>(".input") ?? [])];
+  const fields = () => [...(form.current?.querySelectorAll<HTMLInputElement>(".input, [type=checkbox]") ?? [])];
   const values = () => Object.fromEntries(new FormData(form.current ?? undefined)) as Record<string, string>;
 
   function onInput() {

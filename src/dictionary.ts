@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 
-/** Read when the first photo is asked for. */
+/** Read at its first use, since most turns need none. */
 function scowl(sizes: number[]): (word: string) => boolean {
   const require = createRequire(import.meta.url);
   let words: Set<string> | undefined;
