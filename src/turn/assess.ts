@@ -12,6 +12,7 @@ import type { Recipient } from "../outbox/outbox.js";
 import type { Safety } from "../safety/safety.js";
 import type { Job, Uses } from "../service.js";
 import { splitMessage } from "../skills/friend/human.js";
+import { reminderAskedFor } from "../skills/friend/remind.js";
 import { matchSkills } from "../skills/match.js";
 import { asksForNothing, BUILT_IN } from "../skills/plain-talk.js";
 import { confirmedCall } from "../skills/run.js";
@@ -84,7 +85,7 @@ function needsTelling({ models, settings, skills }: Parts, texts: TextFacts[], i
 
 async function readText(service: Parts, text: TextWithAttachments, isAYes = false) {
   const { safety, skills, persona } = service;
-  const own = isAYes ? [] : await withPicAsSlash(service, text);
+  const own = isAYes ? [] : await withRequestAsSlash(service, text);
   const slash = text.handled ? undefined : own.find(isSlashCommand);
   const typed = own.filter((said) => !isSlashCommand(said)).join("\n");
   const split = text.speaker ? undefined : splitMessage(typed, persona().profile.name);
@@ -113,12 +114,19 @@ async function readText(service: Parts, text: TextWithAttachments, isAYes = fals
   };
 }
 
-/** Their own words, with a plain request for a picture as the command that it is. */
-async function withPicAsSlash(service: Parts, text: TextWithAttachments): Promise<string[]> {
+/** Their own words, with a plain request for a picture or a reminder as the command that it is. */
+async function withRequestAsSlash(service: Parts, text: TextWithAttachments): Promise<string[]> {
   const own = ownWords([text]);
   const words = text.speaker ? withoutOurName(own.join("\n"), service.persona().profile.name) : own.join("\n");
   const subject = service.skills.get("pic") && (await subjectAskedFor(service, text, words));
-  return subject ? [`/pic ${subject}`] : own;
+  if (subject) return [`/pic ${subject}`];
+  // A matcher in the process takes minutes over what code can read.
+  const reminder = isMatcherLocal(service) && !text.speaker && service.skills.get("remind") && reminderAskedFor(words);
+  return reminder ? [`/remind ${reminder}`] : own;
+}
+
+function isMatcherLocal({ models, localModels }: Parts): boolean {
+  return Boolean(models.utility) && models.utility === localModels.of("utility");
 }
 
 async function withoutBotQuestion(safety: Safety, words: string): Promise<string> {
@@ -174,7 +182,7 @@ export async function matchRequests(
 /** Whether the encoder is sure that a text asks for nothing, which saves a call. */
 async function isPlainTalk(service: Parts, friendId: number, text: string): Promise<boolean> {
   const { meaning, skills, store } = service;
-  const isLocal = service.models.utility === service.localModels.of("utility");
+  const isLocal = isMatcherLocal(service);
   // It was taught the built-in skills alone.
   if (!meaning.isOn || skills.list().some(({ key }) => !BUILT_IN.includes(key))) return false;
   if (!(await asksForNothing(meaning, text, skills.list(), isLocal))) return false;

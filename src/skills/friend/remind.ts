@@ -61,6 +61,14 @@ export const remind = (skills: SkillRegistry<Skill>): Skill =>
     },
   });
 
+/** The time and the words of one sentence that plainly has both. "Remind me what you said" has no time. */
+export function reminderAskedFor(text: string): string | undefined {
+  const asks = /^(?:(?:hey|please|pls|(?:can|could) (?:you|u)),? ){0,3}remind me (?!wh|how|again)([^.!?\n]+)[.!?]*$/i;
+  const rest = asks.exec(text.trim())?.[1];
+  const { when, what } = rest ? splitWhen(rest) : {};
+  return when && what && when !== what ? rest : undefined;
+}
+
 /** A reminder is sent as a quotation, so where the matcher has reworded them, their whole text is used instead. */
 async function inTheirWords(what: string, { words, recentWords }: CommandContext): Promise<string | undefined> {
   const texts = [words, ...(await recentWords())].map(oneLine);
