@@ -1,5 +1,5 @@
 // The least that a webhook can do: check the signature and sync one row. `node bare-server.js FILE PORT TOKEN`
-import formbody from "@fastify/formbody";
+import { parse } from "node:querystring";
 import Database from "better-sqlite3";
 import Fastify from "fastify";
 import twilio from "twilio";
@@ -11,7 +11,8 @@ db.pragma("synchronous = FULL");
 db.exec("create table texts (sid text primary key, sender text, body text)");
 const insert = db.prepare("insert into texts values (?, ?, ?)");
 
-const app = Fastify().register(formbody);
+const app = Fastify();
+app.addContentTypeParser("application/x-www-form-urlencoded", { parseAs: "string" }, async (_, body) => parse(body));
 app.post("/twilio/messages", async ({ headers, url, body }, reply) => {
   const isSigned = twilio.validateRequest(token, headers["x-twilio-signature"], `http://127.0.0.1:${port}${url}`, body);
   if (!isSigned) return reply.code(403).send();

@@ -25,7 +25,7 @@ async function compare(context, env, targets) {
     line.twilio.authToken,
   ]);
   context.onTestFinished(() => bare.kill());
-  await once(bare, "message");
+  await once(bare, "message", { signal: AbortSignal.timeout(30_000) });
 
   const results = [];
   for (const connections of Object.keys(targets).map(Number).reverse()) {

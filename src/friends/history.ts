@@ -6,8 +6,8 @@ import { countsAsSaid } from "../outbox/delivery.js";
 import type { Said } from "../persona/prompt.js";
 import { fillPrompt } from "../prompts.js";
 import type { Uses } from "../service.js";
-import { reaches } from "../store/outbox.js";
-import type { Friend, Outgoing, Turn } from "../store/tables.js";
+import { reaches, type SaidRow } from "../store/outbox.js";
+import type { Friend, Turn } from "../store/tables.js";
 
 /** Even "k" and "lol" make a turn of ten tokens, so this many turns always fill the token budget. */
 const TOKENS_IN_A_SHORT_TURN = 10;
@@ -64,7 +64,7 @@ export async function readHistory(
   const turnIds = turns.map(({ id }) => id);
   const [texts, outgoing, inPerson] = await Promise.all([
     store.inbox.ofTurns(turnIds),
-    store.outbox.ofTurns(turnIds),
+    store.outbox.saidIn(turnIds),
     store.outbox.fromOwner(friendId, turns[0].startedAt),
   ]);
   const line = (by: Said["by"], turnId: number | null | undefined, text: string) => ({ turnId, said: { by, text } });
@@ -74,7 +74,7 @@ export async function readHistory(
     .filter(({ said }) => said.text);
   // A slash command and its confirmation are no part of the conversation.
   const talkedIn = new Set(theirs.map(({ turnId }) => turnId));
-  const isSaid = ({ kind, turnId }: Outgoing): boolean =>
+  const isSaid = ({ kind, turnId }: SaidRow): boolean =>
     kind === "reply" || kind === "photo" || ((kind === "notice" || kind === "helpline") && talkedIn.has(turnId));
   const sent = outgoing.filter(countsAsSaid);
   // A limit is told of once, and that answers the texts skipped after it too. Otherwise they would read as a backlog.
@@ -98,7 +98,7 @@ export async function readHistory(
 }
 
 /** A model that finds the service's words among its own goes on in that voice, unless it is told. */
-async function notesOn(service: Parts, sent: Outgoing[]): Promise<string[]> {
+async function notesOn(service: Parts, sent: SaidRow[]): Promise<string[]> {
   const isAfterNotice =
     service.settings.replies.style === "prompted" && sent.slice(-LINES_THAT_SWAY).some(({ kind }) => kind === "notice");
   const reminder = isAfterNotice ? [fillPrompt("notes/after-a-notice", service.persona().profile)] : [];
@@ -106,7 +106,7 @@ async function notesOn(service: Parts, sent: Outgoing[]): Promise<string[]> {
 }
 
 /** As notes, since a model that finds "[sent a photo]" among its own words starts to write it. */
-async function photoNotes({ store, persona }: Parts, sent: Outgoing[]): Promise<string[]> {
+async function photoNotes({ store, persona }: Parts, sent: SaidRow[]): Promise<string[]> {
   const photos = sent.filter(({ pictureId }) => pictureId).slice(-PHOTOS_REMEMBERED);
   const descriptions = await store.pictures.descriptions(photos.map(({ pictureId }) => Number(pictureId)));
   return photos.map(({ pictureId, createdAt }) =>

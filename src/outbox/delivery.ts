@@ -7,7 +7,7 @@ import type { Clock } from "../clock.js";
 import { MINUTE, SECOND } from "../clock.js";
 import type { Log } from "../log.js";
 import type { Settings } from "../settings/settings.js";
-import { reaches } from "../store/outbox.js";
+import { reaches, type SaidRow } from "../store/outbox.js";
 import type { Queries, Store } from "../store/store.js";
 import type { Friend, Outgoing } from "../store/tables.js";
 import { withdraw } from "./call-off.js";
@@ -33,7 +33,7 @@ export const MAY_HAVE_GONE = "It may or may not have been sent, so it was not se
 const HELD_BACK = "It was held back, since the disclosure before it may not have been sent.";
 
 /** Or the persona would answer the same text a second time. */
-export function countsAsSaid(row: Outgoing): boolean {
+export function countsAsSaid(row: SaidRow): boolean {
   return reaches(row) || Boolean(row.problem?.startsWith(MAY_HAVE_GONE) && row.dealtWith !== "retried");
 }
 

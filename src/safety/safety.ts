@@ -148,13 +148,17 @@ export function createSafety({ moderation, meaning, ownerName, log, clock, onCha
     async checkReply({ text, asked, isToMinor, isQuoted, isPassedOn }) {
       const local = violationIn(text, { asked, minor: isToMinor, ownerName: ownerName() });
       if (local === "sexual" || local === "unfit") return "content";
-      const broken = !isQuoted && (local ?? (await violationByMeaning(meaning, text, asked)));
+      if (local && !isQuoted) return local;
+      // Beside the encoder. If that stops the draft, nobody waits for this.
+      const flags = isToMinor ? flagsOn({ text }) : flagsIfUp(text);
+      flags.catch(() => {});
+      const broken = !isQuoted && (await violationByMeaning(meaning, text, asked));
       if (broken) return broken;
       if (!isQuoted && !isPassedOn && promisesToPassOn(text, asked, ownerName())) return "passing-on";
       // The mark of the owner's own replies.
       if (/\([^()]{1,60}, (?:in person|en persona|em pessoa|persönlich|en personne|di persona)\)/i.test(text))
         return "denial";
-      return (await (isToMinor ? flagsOn({ text }) : flagsIfUp(text)))?.length ? "content" : undefined;
+      return (await flags)?.length ? "content" : undefined;
     },
   };
 }

@@ -7,6 +7,9 @@ const isUnfinished = sql<boolean>`state in ('queued', 'sending', 'unknown')`;
 /** `reaches`, for a query. */
 const isReaching = sql<boolean>`state not in ('failed', 'cancelled') and coalesce(delivery, '') <> 'failed'`;
 
+const SAID = ["turnId", "kind", "text", "state", "delivery", "problem", "dealtWith", "pictureId", "createdAt"] as const;
+export type SaidRow = Pick<Outgoing, (typeof SAID)[number]>;
+
 export class Outbox {
   constructor(
     private readonly db: Db,
@@ -85,6 +88,12 @@ export class Outbox {
       .execute();
   }
 
+  /** The same with only what a history needs, since each reply reads hundreds. */
+  async saidIn(turnIds: number[]): Promise<SaidRow[]> {
+    const query = this.db.selectFrom("outbox").select(SAID).where("turnId", "in", idList(this.engine, turnIds));
+    return query.orderBy("id").execute();
+  }
+
   /** The latest rows for the friend, oldest first. */
   async latest(friendId: number, count: number): Promise<Outgoing[]> {
     return (await this.to(friendId).orderBy("id", "desc").limit(sql.lit(count)).execute()).reverse();
@@ -96,6 +105,6 @@ export class Outbox {
 }
 
 /** False once a row is known not to have got there. */
-export function reaches(row: Outgoing): boolean {
+export function reaches(row: Pick<Outgoing, "state" | "delivery">): boolean {
   return row.state !== "failed" && row.state !== "cancelled" && row.delivery !== "failed";
 }

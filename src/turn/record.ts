@@ -223,6 +223,9 @@ async function addText(
   return id !== undefined;
 }
 
+/** Texts that come within this are read by the encoder in one go. */
+const READ_TOGETHER = 250;
+
 async function wantTurn(
   service: RecordParts,
   tx: Queries,
@@ -235,7 +238,7 @@ async function wantTurn(
   // Now, so that the diary has the quiet time to be written in.
   if (channels.isWelcome(to.friend)) await wantDiary(service, tx);
   await tx.jobs.schedule("reply", to.friend.id, now + settings.burstWaitMs);
-  await tx.jobs.schedule("screen", to.friend.id, meaning.isOn ? now : now + heldUpAfter(settings));
+  await tx.jobs.schedule("screen", to.friend.id, now + (meaning.isOn ? READ_TOGETHER : heldUpAfter(settings)));
   if (crisis) await answerCrisis(service, tx, to, crisis, sentAt);
 }
 
