@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import type { ChannelAddress } from "../channels/channel.js";
+import { rowOf } from "./plain-sql.js";
 import type { Address, Db, Engine, Friend, Tables } from "./tables.js";
 
 type UseKind = Tables["uses"]["kind"];
@@ -18,12 +19,11 @@ export class Friends {
 
   /** Finds or adds the friend who has just written, and locks them. */
   heardFrom(handle: string, now: number): Promise<Friend> {
-    return this.db
-      .insertInto("friends")
-      .values({ handle, lastTextAt: now })
-      .onConflict((conflict) => conflict.column("handle").doUpdateSet({ lastTextAt: now }))
-      .returningAll()
-      .executeTakeFirstOrThrow();
+    return rowOf(
+      this.db,
+      sql<Friend>`insert into friends (handle, "lastTextAt") values (${handle}, ${now})
+        on conflict (handle) do update set "lastTextAt" = ${now} returning *`,
+    );
   }
 
   /** Finds or adds somebody who need not have written yet, and locks them. */
@@ -36,17 +36,13 @@ export class Friends {
       .executeTakeFirstOrThrow();
   }
 
-  heardAt(address: ChannelAddress & { friendId: number }, now: number): Promise<Address> {
-    return this.db
-      .insertInto("addresses")
-      .values({ ...address, lastTextAt: now })
-      .onConflict((conflict) =>
-        conflict.columns(["friendId", "theirs", "ours"]).doUpdateSet({
-          lastTextAt: sql`case when addresses."lastTextAt" > ${now} then addresses."lastTextAt" else ${now} end`,
-        }),
-      )
-      .returningAll()
-      .executeTakeFirstOrThrow();
+  heardAt({ friendId, medium, theirs, ours }: ChannelAddress & { friendId: number }, now: number): Promise<Address> {
+    return rowOf(
+      this.db,
+      sql<Address>`insert into addresses ("friendId", medium, theirs, ours, "lastTextAt")
+        values (${friendId}, ${medium}, ${theirs}, ${ours}, ${now}) on conflict ("friendId", theirs, ours) do update
+        set "lastTextAt" = case when addresses."lastTextAt" > ${now} then addresses."lastTextAt" else ${now} end returning *`,
+    );
   }
 
   /** Holds the friend until the transaction ends. On SQLite every transaction holds the whole database already. */

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
+import { rowOf } from "./plain-sql.js";
 import type { Db, JobKind } from "./tables.js";
 
 /** An urgent wake-up goes by a lane of its own, where it waits behind no ordinary job. */
@@ -24,12 +25,11 @@ export class Jobs {
   /** Has the job run by `at`. If it is running now, it runs again afterwards. New work gets a full set of retries. */
   async schedule(kind: JobKind, id: number | string, at: number, isUrgent = false): Promise<void> {
     const key = String(id);
-    const job = await this.db
-      .insertInto("jobs")
-      .values({ kind, key, dueAt: at })
-      .onConflict((conflict) => conflict.columns(["kind", "key"]).doUpdateSet({ dueAt: dueBy(at), failures: 0 }))
-      .returning(["dueAt", "leaseToken"])
-      .executeTakeFirstOrThrow();
+    const job = await rowOf<{ dueAt: number; leaseToken: string | null }>(
+      this.db,
+      sql`insert into jobs (kind, key, "dueAt") values (${kind}, ${key}, ${at})
+        on conflict (kind, key) do update set "dueAt" = ${dueBy(at)}, failures = 0 returning "dueAt", "leaseToken"`,
+    );
     // A job that is running, or due sooner, will be looked at anyway.
     if ((job.dueAt === at || isUrgent) && !job.leaseToken) this.wake(kind, key, at, isUrgent);
   }
