@@ -1,9 +1,12 @@
 // `start`, `serve` and `work`: the library, with the process's own settings and signals.
+import { setFlagsFromString } from "node:v8";
 import { createUnderstudy, settingsFromEnvironment, type UnderstudyOptions } from "../src/index.js";
 import { nearMisses } from "../src/settings/near-misses.js";
 import { watchDownload } from "./progress.js";
 
 export async function start(only: UnderstudyOptions["only"], flags: { tunnel?: boolean }): Promise<void> {
+  // On a large machine V8 would let garbage reach several times what is in use, in a process that runs for months.
+  setFlagsFromString("--heap-growing-percent=50");
   const given = settingsFromEnvironment();
   for (const warning of nearMisses()) console.error(warning);
   const settings = flags.tunnel ? await (await import("./tunnel.js")).openTunnel(given) : given;

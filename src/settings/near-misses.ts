@@ -8,10 +8,13 @@ import { readSettings } from "./settings.js";
 /** A sentence for each name that is almost a setting's. It never quotes a value. */
 export function nearMisses(file: Environment = parse(readEnvFile()), environment: Environment = process.env): string[] {
   const known = settingNames();
+  const vocabulary = new Set(known.flatMap(wordsOf));
   const given = { ...file, ...environment };
   return Object.keys(given).flatMap((name) => {
     if (known.includes(name) || !given[name]?.trim()) return [];
     const isInFile = name in file;
+    // This runs at each start, so what has no word in common with any setting is not compared with each.
+    if (!isInFile && !wordsOf(name).some((word) => vocabulary.has(word))) return [];
     const [meant] = known
       // The environment is full of other programs' variables, so it takes more to suspect one of those.
       .filter((setting) => (isInFile ? isLike(name, setting) : !given[setting] && isVeryLike(name, setting)))
@@ -50,7 +53,8 @@ function tidy(name: string): string {
 function isVeryLike(name: string, setting: string): boolean {
   const [words, wanted] = [wordsOf(name), wordsOf(setting)];
   if (wanted.length === 1) return name.toUpperCase() === `UNDERSTUDY_${setting}`;
-  if (editDistance(tidy(name), setting) <= (setting.length < 12 ? 1 : 2)) return true;
+  const slips = setting.length < 12 ? 1 : 2;
+  if (Math.abs(tidy(name).length - setting.length) <= slips && editDistance(tidy(name), setting) <= slips) return true;
   if (words.length < 2 || lacking(wanted, words) > 0) return false;
   return lacking(words, wanted) === 0 || (lacking(words, wanted) === 1 && words[0] === wanted[0]);
 }
