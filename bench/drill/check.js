@@ -48,7 +48,7 @@ export function check({
         bubbles.filter((one) => !mayRepeat(one)),
       ),
     );
-    note("outOfOrder", outOfOrder(theirs, bubbles));
+    note("outOfOrder", outOfOrder(theirs, bubbles, excused));
     note(
       "afterStop",
       stops.flatMap((stop) => afterStop(stop, answered)),
@@ -120,14 +120,16 @@ function twice(texts, bubbles) {
 }
 
 /** A text whose webhook failed is fetched later, so only acknowledged ones have a place to keep. */
-function outOfOrder(texts, bubbles) {
+function outOfOrder(texts, bubbles, inDoubt) {
   const byNumber = new Map(texts.map((text) => [text.number, text]));
   const found = [];
   const first = bubbles.find((bubble) => !confirmsStop(bubble));
   if (texts.length > 0 && first && !first.body.includes("Reply STOP")) found.push("the disclosure was not first.");
   let [newest, ending] = [-1, undefined];
   for (const { kind, numbers } of bubbles) {
-    if (kind === "sequel" && numbers[0] !== ending) found.push(`the second bubble for q${numbers[0]} strayed.`);
+    // A first bubble in doubt is taken to have gone, and the rest follows it.
+    if (kind === "sequel" && numbers[0] !== ending && !inDoubt.has(numbers[0]))
+      found.push(`the second bubble for q${numbers[0]} strayed.`);
     if (kind !== "reply") continue;
     ending = numbers.at(-1);
     for (const number of numbers) {

@@ -95,7 +95,10 @@ export async function startCluster(context, engine, { env: settings, folder }) {
     keepUp: (count) => eventually(async () => (await query(BACKLOG)).length <= count),
     /** Waits until nothing is left to do, missed texts included. Gives false if that does not come. */
     async settle({ budgetRunsOut, hasList }) {
-      const jobs = () => query('select kind, "dueAt", "leaseToken" from jobs');
+      // A STOP suspends reminders, so theirs would never end.
+      const jobs = () =>
+        query(`select kind, "dueAt", "leaseToken" from jobs
+          where not (kind = 'remind' and key in (select cast(id as text) from friends where "optedOut" = 1))`);
       // The drill's reminders are seconds away. One that is minutes away has been put off until there is budget again.
       const awaitsBudget = ({ kind, dueAt }) => budgetRunsOut && kind === "remind" && dueAt > Date.now() + 60_000;
       const isForFriends = (job) => WORK_FOR_FRIENDS.includes(job.kind) && !awaitsBudget(job);

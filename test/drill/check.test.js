@@ -78,3 +78,9 @@ test("a seed always gives the same texts, and the fewest hold a STOP and a START
   expect(plan(1)).not.toEqual(plan(2));
   expect(plan(1).map(({ kind }) => kind)).toEqual(expect.arrayContaining(["chat", "stop", "start"]));
 });
+
+test("a second bubble may come alone if the owner is shown the first as perhaps not sent", () => {
+  const withoutFirst = (leftInDoubt) => (record) => Object.assign(record, { leftInDoubt }).sent.splice(2, 1);
+  expect(problemsAfter(withoutFirst(["heard q2 q3"]))).toEqual({});
+  expect(Object.keys(problemsAfter(withoutFirst([])))).toEqual(["lost", "outOfOrder"]);
+});
