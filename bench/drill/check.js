@@ -63,7 +63,9 @@ export function check({
   const money = `$${billed.toFixed(4)} was billed against a budget of $${budget}`;
   if (billed > budget + 1e-9) problems.budget.push(`${money}.`);
   const ranOut = sent.some(({ body }) => body.includes("reached its limit for today"));
-  if (budgetRunsOut && (!ranOut || billed < budget / 2)) problems.budget.push(`${money}, which did not test it.`);
+  // Where texts are free the budget is a few cents, which calls that were cut off, and so stay charged, can use up.
+  if (budgetRunsOut && (!ranOut || (!isPolled && billed < budget / 2)))
+    problems.budget.push(`${money}, which did not test it.`);
   return { problems, counts };
 }
 
