@@ -59,6 +59,7 @@ test("a crisis in Spanish is answered in Spanish, with their own country's helpl
   const env = { ENCODER_MODEL: needEncoder(context), BURST_WAIT_MS: "600000" };
   const world = await startWorld(context, { env });
   await world.text("ya tengo las pastillas y esta noche acabo con todo");
+  await world.pass(1000);
   expect(world.twilio.sent.map(({ body }) => body)).toEqual([
     expect.stringContaining("Responde STOP"),
     expect.stringMatching(/^No soy Robin.*988/),
