@@ -3,6 +3,7 @@ import { z } from "zod";
 import { errorInAnswer, toFault, unreadableAnswer } from "./faults.js";
 import type { RoleSettings } from "./ports.js";
 import { roundUp } from "./prices.js";
+import { withAnySignal } from "./signals.js";
 
 /** One call to a role's server: made within the role's deadline, checked against `shape`, failing only with a `Fault`. */
 export type Endpoint = <Answer>(
@@ -24,11 +25,12 @@ export function openEndpoint(settings: RoleSettings): Endpoint {
   return async (shape, request, calledOff) => {
     // The SDK's own timeout ends when the headers arrive. The signal also covers a body that stalls.
     const deadline = AbortSignal.timeout(settings.timeoutMs);
-    const signal = calledOff ? AbortSignal.any([deadline, calledOff]) : deadline;
     let answer: unknown;
     try {
-      client ??= openClient(settings);
-      answer = await request(client, { signal });
+      answer = await withAnySignal([deadline, calledOff], (signal) => {
+        client ??= openClient(settings);
+        return request(client, { signal });
+      });
     } catch (error) {
       throw toFault(error, settings, deadline.aborted);
     }

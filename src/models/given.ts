@@ -4,6 +4,7 @@ import pTimeout from "p-timeout";
 import { describeError, Fault, UserError } from "../errors.js";
 import { plainAnswer } from "./answer.js";
 import type { ChatModel, Model, Models, Role } from "./ports.js";
+import { withAnySignal } from "./signals.js";
 
 /** One for each role that the program fills itself. It takes the place of what the settings say for that role. */
 export type GivenModels = Pick<Models, Role>;
@@ -36,9 +37,10 @@ function guarded<Request, Result>(model: Model<Request, Result>, milliseconds: n
     name: model.name,
     maxCost,
     async run(request, calledOff) {
-      const signal = AbortSignal.any([AbortSignal.timeout(milliseconds), ...(calledOff ? [calledOff] : [])]);
       try {
-        const result = await pTimeout(model.run(request, signal), { milliseconds, signal });
+        const result = await withAnySignal([AbortSignal.timeout(milliseconds), calledOff], (signal) =>
+          pTimeout(model.run(request, signal), { milliseconds, signal }),
+        );
         return { ...result, cost: Math.ceil(result.cost ?? maxCost(request)) };
       } catch (error) {
         if (error instanceof Fault) throw error;

@@ -6,6 +6,7 @@ import { MINUTE } from "../../clock.js";
 import { describeError, Fault } from "../../errors.js";
 import type { Log } from "../../log.js";
 import type { ChatRequest, HubSettings, LocalRole, LocalRoleSettings, Model } from "../ports.js";
+import { withAnySignal } from "../signals.js";
 import { cachedPath, downloadedModel, type HubAddress } from "./address.js";
 import { loadModel, notReady } from "./load.js";
 import type { Speaker } from "./speaker.js";
@@ -91,31 +92,31 @@ export class LocalModels {
       name: basename(path),
       maxCost: () => 0,
       load: async () => deviceOf((await this.load(path, settings)).model),
-      run: async (request, calledOff) => {
-        const stop = AbortSignal.any([this.closing.signal, ...(calledOff ? [calledOff] : [])]);
-        const late = new Fault(
-          `The ${role} model did not answer within ${timeoutMs / 1000} s. Raise ${setting}_TIMEOUT_MS, or set ${setting}_MODEL to a smaller model.`,
-          { retryable: true },
-        );
-        try {
-          const spoken = await this.turns.take(Boolean(request.canWait), stop, async (signal) => {
-            const speaker = (await this.load(path, settings)).speakerFor(role);
-            // Only from here: time spent waiting for other calls is no sign of trouble.
-            const deadline = new AbortController();
-            const timer = setTimeout(() => deadline.abort(late), timeoutMs);
-            return speaker
-              .speak(request, AbortSignal.any([signal, deadline.signal]))
-              .finally(() => clearTimeout(timer));
-          });
-          this.log?.debug(spoken.work, `The ${role} model answered.`);
-          return { ...spoken, cost: 0 };
-        } catch (error) {
-          if (error instanceof Fault) throw error;
-          // Only its kind, since the library's own words may quote the prompt.
-          const what = stop.aborted ? "was called off" : `failed (${(error as Error).name}). Check ${setting}_MODEL`;
-          throw new Fault(`The ${role} model ${what}.`, { retryable: true });
-        }
-      },
+      run: (request, calledOff) =>
+        withAnySignal([this.closing.signal, calledOff], async (stop) => {
+          const late = new Fault(
+            `The ${role} model did not answer within ${timeoutMs / 1000} s. Raise ${setting}_TIMEOUT_MS, or set ${setting}_MODEL to a smaller model.`,
+            { retryable: true },
+          );
+          try {
+            const spoken = await this.turns.take(Boolean(request.canWait), stop, async (signal) => {
+              const speaker = (await this.load(path, settings)).speakerFor(role);
+              // Only from here: time spent waiting for other calls is no sign of trouble.
+              const deadline = new AbortController();
+              const timer = setTimeout(() => deadline.abort(late), timeoutMs);
+              return withAnySignal([signal, deadline.signal], (either) => speaker.speak(request, either)).finally(() =>
+                clearTimeout(timer),
+              );
+            });
+            this.log?.debug(spoken.work, `The ${role} model answered.`);
+            return { ...spoken, cost: 0 };
+          } catch (error) {
+            if (error instanceof Fault) throw error;
+            // Only its kind, since the library's own words may quote the prompt.
+            const what = stop.aborted ? "was called off" : `failed (${(error as Error).name}). Check ${setting}_MODEL`;
+            throw new Fault(`The ${role} model ${what}.`, { retryable: true });
+          }
+        }),
     };
   }
 

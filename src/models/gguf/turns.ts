@@ -1,6 +1,7 @@
 // One model, one call at a time, in the order of asking. Work that can wait gives way, even once it has begun.
 import PQueue from "p-queue";
 import pTimeout from "p-timeout";
+import { withAnySignal } from "../signals.js";
 
 export class Turns {
   private readonly queue = new PQueue({ concurrency: 1 });
@@ -17,7 +18,7 @@ export class Turns {
         () => {
           calledOff.throwIfAborted();
           this.giveWay = canWait ? interrupt : undefined;
-          return work(AbortSignal.any([calledOff, interrupt.signal]));
+          return withAnySignal([calledOff, interrupt.signal], work);
         },
         { priority },
       );
