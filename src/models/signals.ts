@@ -15,8 +15,8 @@ export async function withAnySignal<Result>(
     if (aborted) joined.abort(aborted.reason);
   };
   for (const source of given) {
-    // Every call that is waiting may share one.
-    setMaxListeners(0, source);
+    // Every call that is waiting may share one. Not 0, on which `fetch` throws in Node 20.
+    setMaxListeners(Number.POSITIVE_INFINITY, source);
     source.addEventListener("abort", follow);
   }
   follow();
