@@ -91,9 +91,9 @@ function inWords({ skills }: Service, { say, choices, examples, link, theme }: O
       ...choices.map(({ label, order }) => `#${order.friendId} ${label}`),
       "Send it again with that #number for the name.",
     ].join("\n");
-  const forFriends = skills.list().flatMap(({ key }) => (key === "help" ? [] : `/${key}`));
-  const more = examples && examples.length > 1 ? `As for any friend: ${forFriends.join(" ")}` : undefined;
-  return [say, link, ...(examples ?? []).map((example) => `/${example}`), more].filter(Boolean).join("\n");
+  const forFriends = skills.list().flatMap(({ key, slash }) => (key === "help" ? [] : (slash?.usage ?? [])));
+  const more = examples && examples.length > 1 ? ["As for any friend:", ...forFriends] : [];
+  return [say, link, ...(examples ?? []).map((example) => `/${example}`), ...more].filter(Boolean).join("\n");
 }
 
 /** As an alert, which no model is ever shown. */

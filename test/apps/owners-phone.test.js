@@ -86,7 +86,7 @@ test("the owner's other texts are chat, a friend's slash commands are not the ow
   const code = await codeFor("/tell Dave: the key is under the pot");
   expect(await ask("pause everyone")).toBe("ha");
   expect(await ask("/name Rob")).toBe("Got it: Rob.");
-  expect(await ask("/help")).toMatch(/\/pause everyone[\s\S]*\/remind/);
+  expect(await ask("/help")).toMatch(/\/pause everyone[\s\S]*\/remind in 20 minutes/);
   expect(await ask("/pause everyone", ANA)).toContain("don't know that command");
   expect(await world.store.marks.get("paused")).toBeUndefined();
   expect(JSON.stringify(world.openai.calls)).not.toMatch(new RegExp(`\\b${code}\\b|under the pot`));
