@@ -5,6 +5,7 @@ import { cutAtWord } from "../src/cut.js";
 import { describeError, Fault, UserError } from "../src/errors.js";
 import { asksToForget } from "../src/inbox/keywords.js";
 import type { Job, Service } from "../src/service.js";
+import { usagesOf } from "../src/skills/friend/help.js";
 import { CODE_LASTS, LOCKED, newCode, spendCode } from "../src/skills/owner/codes.js";
 import { pageInWords } from "../src/skills/owner/in-words.js";
 import { codeIn } from "../src/skills/owner/is-command.js";
@@ -91,8 +92,7 @@ function inWords({ skills }: Service, { say, choices, examples, link, theme }: O
       ...choices.map(({ label, order }) => `#${order.friendId} ${label}`),
       "Send it again with that #number for the name.",
     ].join("\n");
-  const forFriends = skills.list().flatMap(({ key, slash }) => (key === "help" ? [] : (slash?.usage ?? [])));
-  const more = examples && examples.length > 1 ? ["As for any friend:", ...forFriends] : [];
+  const more = examples && examples.length > 1 ? ["As for any friend:", ...usagesOf(skills)] : [];
   return [say, link, ...(examples ?? []).map((example) => `/${example}`), ...more].filter(Boolean).join("\n");
 }
 

@@ -2,6 +2,11 @@ import type { SkillRegistry } from "../api/registry.js";
 import type { Skill } from "../api/skill.js";
 import { defineSkill } from "../api/skill.js";
 
+/** What `/help` lists, for a friend and for the owner. */
+export function usagesOf(skills: SkillRegistry<Skill>): string[] {
+  return skills.list().flatMap(({ key, slash }) => (key === "help" ? [] : (slash?.usage ?? [])));
+}
+
 export const help = (skills: SkillRegistry<Skill>, privacyLink: () => string): Skill =>
   defineSkill({
     key: "help",
@@ -10,10 +15,9 @@ export const help = (skills: SkillRegistry<Skill>, privacyLink: () => string): S
     examples: ["what can you do?", "what are the commands"],
     slash: { usage: "/help", pattern: /^\/(help|commands)\b/i },
     handle(_, { ownerName, friend }) {
-      const usages = skills.list().flatMap(({ key, slash }) => (key === "help" ? [] : (slash?.usage ?? [])));
       return [
         `I'm ${ownerName}'s AI stand-in. Besides chatting, try:`,
-        ...usages,
+        ...usagesOf(skills),
         friend.canOpenLinks
           ? `STOP opts out. Privacy: ${privacyLink()}${friend.knownBy === "link" ? "?guest" : ""}`
           : "STOP opts out.",
