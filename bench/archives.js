@@ -51,7 +51,7 @@ function write(format, folder) {
 }
 
 async function read(path) {
-  const { openArchive } = await import("../dist/src/archive/read/open.js");
+  const { openArchive } = await import("../dist/src/voice/archive/read/open.js");
   const archive = await openArchive(path, { me: OWNER });
   let messages = 0;
   for (const _ of archive.messages) messages++;

@@ -3,12 +3,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { lensFor } from "../dist/src/likeness/features.js";
-import { friendsTurn, gatherMaterial, ownersTurn } from "../dist/src/likeness/material.js";
-import { sample, seededRandom } from "../dist/src/likeness/random.js";
-import { interval, likeness, likenessAtSize } from "../dist/src/likeness/score.js";
-import { exchangesOf } from "../dist/src/persona/voice/hold-out.js";
-import { openVoice } from "../dist/src/persona/voice/voice.js";
+import { lensFor } from "../dist/src/tuning/likeness/features.js";
+import { friendsTurn, gatherMaterial, ownersTurn } from "../dist/src/tuning/likeness/material.js";
+import { sample, seededRandom } from "../dist/src/tuning/likeness/random.js";
+import { interval, likeness, likenessAtSize } from "../dist/src/tuning/likeness/score.js";
+import { exchangesOf } from "../dist/src/voice/hold-out.js";
+import { openVoice } from "../dist/src/voice/voice.js";
 import { runCommand } from "../test/support/command.js";
 
 const PEOPLE = ["a", "b", "c"];
@@ -36,14 +36,14 @@ function printTable(header, rows) {
 
 /** How often the interval from about 100 exchanges holds the score from all of them. The friends play the persona. */
 function coverage(voice, { view }) {
-  const sittings = voice.sittings().map(({ id }) => [...exchangesOf(voice, [id])]);
+  const sessions = voice.sessions().map(({ id }) => [...exchangesOf(voice, [id])]);
   const sides = (exchanges) => [ownersTurn, friendsTurn].map((turn) => exchanges.map(turn).map(view));
-  const truth = likeness(...sides(sittings.flat()));
+  const truth = likeness(...sides(sessions.flat()));
   const random = seededRandom();
   let hits = 0;
   for (let run = 0; run < COVERAGE_RUNS; run++) {
     const drawn = [];
-    for (const sitting of sample(sittings, sittings.length, random)) if (drawn.length < 100) drawn.push(...sitting);
+    for (const session of sample(sessions, sessions.length, random)) if (drawn.length < 100) drawn.push(...session);
     const [low, high] = interval(...sides(drawn));
     if (low <= truth && truth <= high) hits++;
   }

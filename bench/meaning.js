@@ -1,14 +1,14 @@
 // `npm run bench:meaning`: see "Meaning" in docs/measurements.md. With `held-out`, `real` or `speed`, only that part.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { importArchives } from "../dist/src/archive/import.js";
-import { Meaning } from "../dist/src/meaning/meaning.js";
-import { openPersona } from "../dist/src/persona/persona.js";
-import { exchangesOf, splitSittings } from "../dist/src/persona/voice/hold-out.js";
-import { paraphrasesAnother } from "../dist/src/persona/voice/paraphrase.js";
+import { Encoder } from "../dist/src/models/encoder/encoder.js";
 import { loadSettings } from "../dist/src/settings/settings.js";
+import { importArchives } from "../dist/src/voice/archive/import.js";
+import { exchangesOf, splitSessions } from "../dist/src/voice/hold-out.js";
+import { paraphrasesAnother } from "../dist/src/voice/paraphrase.js";
+import { openPersona } from "../dist/src/voice/persona.js";
+import { realMessages } from "../test/care/measure.js";
 import { checksWith, NO_ENCODER, scoreHeldOut, share } from "../test/meaning/measure.js";
-import { realMessages } from "../test/safety/measure.js";
 import { scratchFolder } from "../test/support/command.js";
 import { withContext } from "../test/support/script.js";
 
@@ -24,7 +24,7 @@ const rss = (...which) =>
 
 if (wants("speed")) {
   const before = rss("-p", String(process.pid));
-  const alone = new Meaning(loadSettings());
+  const alone = new Encoder(loadSettings());
   await alone.open();
   const checks = checksWith(alone);
   const [times, whole] = [[], []];
@@ -43,11 +43,11 @@ if (wants("speed")) {
   alone.close();
 }
 
-const meaning = new Meaning(loadSettings(), { processes: 2 });
-await meaning.open();
+const encoder = new Encoder(loadSettings(), { processes: 2 });
+await encoder.open();
 
 if (wants("held-out")) {
-  const [phrases, both] = [await scoreHeldOut(NO_ENCODER), await scoreHeldOut(meaning)];
+  const [phrases, both] = [await scoreHeldOut(NO_ENCODER), await scoreHeldOut(encoder)];
   for (const name of Object.keys(both))
     console.log(`${name}: ${show(both[name])}; phrases alone ${phrases[name].percent}%`);
 }
@@ -56,7 +56,7 @@ if (wants("real") && samples) {
   const { voices, dev } = realMessages(join(samples, "voices"), join(samples, "intents", "dev.tsv"));
   // The thresholds were set on other lines than these.
   const messages = [...voices.filter((_, at) => at % 16 === 5), ...dev];
-  const { private: _, today: __, ...checks } = checksWith(meaning);
+  const { private: _, today: __, ...checks } = checksWith(encoder);
   const counts = {};
   for (let at = 0; at < messages.length; at += 50) {
     for (const [name, fires] of Object.entries(checks))
@@ -70,7 +70,7 @@ if (wants("real") && samples) {
       const [folder, began] = [join(scratchFolder(context), "persona"), performance.now()];
       const report = await importArchives(folder, [join(samples, "voices", `voice-${name}.csv`)], {
         me: "owner",
-        meaning,
+        encoder,
       });
       const seconds = (performance.now() - began) / 1000;
       const total = report.added + [...report.leftOut.values()].reduce((sum, count) => sum + count);
@@ -79,10 +79,10 @@ if (wants("real") && samples) {
         0,
       );
       const { voice } = openPersona(folder, console);
-      const { heldOut } = splitSittings(voice);
+      const { heldOut } = splitSessions(voice);
       const earlier = voice.without(heldOut);
       const stopped = await share([...exchangesOf(voice, heldOut)], ({ reply, chat, conversation }) =>
-        paraphrasesAnother(meaning, earlier, reply, {
+        paraphrasesAnother(encoder, earlier, reply, {
           audience: [chat],
           known: conversation.slice(-4).map(({ text }) => text),
         }),
@@ -94,4 +94,4 @@ if (wants("real") && samples) {
     });
   }
 }
-meaning.close();
+encoder.close();

@@ -1,12 +1,12 @@
 // Measures the safety rules. Run it as: SAMPLES_DIR=<folder with intents/ and voices/> npm run bench:safety
 import { join } from "node:path";
-import { firings, realMessages, scoreHeldOut } from "../test/safety/measure.js";
+import { firings, realMessages, scoreHeldOut } from "../test/care/measure.js";
 
 const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
 
 const beforeLoading = cpuMs();
 const files = ["crisis", "real-person", "reply-rules", "scene"];
-const rules = Object.assign({}, ...(await Promise.all(files.map((name) => import(`../dist/src/safety/${name}.js`)))));
+const rules = Object.assign({}, ...(await Promise.all(files.map((name) => import(`../dist/src/care/${name}.js`)))));
 rules.crisisIn = rules.plainCrisisIn;
 const loaded = cpuMs();
 for (const fires of Object.values(firings(rules))) fires({ text: "went to the market", asked: "how was your day" });

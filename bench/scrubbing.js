@@ -2,14 +2,14 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { importArchives } from "../dist/src/archive/import.js";
-import { openVoice } from "../dist/src/persona/voice/voice.js";
+import { importArchives } from "../dist/src/voice/archive/import.js";
+import { openVoice } from "../dist/src/voice/voice.js";
 import { csvOf, OWNER } from "../test/support/planted.js";
 import { typedSecrets } from "../test/support/typed-secrets.js";
 
 const FRIENDS = ["Ana Reis", "Will Okafor", "Priya Nair"];
 
-/** Everything that the voice holds after importing one sitting alone, with the default settings and no address book. */
+/** Everything that the voice holds after importing one session alone, with the default settings and no address book. */
 async function storedOf({ lines }) {
   const scratch = mkdtempSync(join(tmpdir(), "understudy-bench-"));
   try {
@@ -17,7 +17,7 @@ async function storedOf({ lines }) {
     writeFileSync(join(scratch, "archive.csv"), csvOf([["+447700900123", lines], ...others]));
     await importArchives(join(scratch, "persona"), [join(scratch, "archive.csv")], { me: OWNER });
     const voice = openVoice(join(scratch, "persona", "voice.db"));
-    const rows = voice.sittings().flatMap(({ id }) => voice.rowsOf(id));
+    const rows = voice.sessions().flatMap(({ id }) => voice.rowsOf(id));
     voice.close();
     return rows.flatMap(({ friend, me }) => (me === "zzz" ? [] : [friend, me])).join("\n");
   } finally {
@@ -28,14 +28,14 @@ async function storedOf({ lines }) {
 const named = process.argv.slice(2).filter((argument) => argument !== "--show");
 for (const name of named.length > 0 ? named : ["first", "second"]) {
   console.log(name);
-  for (const { kind, sittings } of typedSecrets(name)) {
+  for (const { kind, sessions } of typedSecrets(name)) {
     const wrong = [];
-    for (const sitting of sittings) {
-      const stored = await storedOf(sitting);
-      const leaked = sitting.secrets.some((secret) => stored.includes(secret));
-      if (kind === "ordinary" ? stored === "" : leaked) wrong.push(sitting.text);
+    for (const session of sessions) {
+      const stored = await storedOf(session);
+      const leaked = session.secrets.some((secret) => stored.includes(secret));
+      if (kind === "ordinary" ? stored === "" : leaked) wrong.push(session.text);
     }
-    console.log(`  ${kind}: ${wrong.length} of ${sittings.length} ${kind === "ordinary" ? "lost" : "leaked"}`);
-    if (process.argv.includes("--show")) for (const sitting of wrong) console.log(`      ${sitting}`);
+    console.log(`  ${kind}: ${wrong.length} of ${sessions.length} ${kind === "ordinary" ? "lost" : "leaked"}`);
+    if (process.argv.includes("--show")) for (const session of wrong) console.log(`      ${session}`);
   }
 }

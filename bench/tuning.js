@@ -7,19 +7,19 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import Mustache from "mustache";
-import { writeDataset } from "../dist/src/archive/dataset.js";
-import { importArchives } from "../dist/src/archive/import.js";
-import { assess } from "../dist/src/likeness/assess.js";
-import { gatherMaterial, ownersTurn } from "../dist/src/likeness/material.js";
-import { senseOfEach, summariseSense } from "../dist/src/likeness/sense.js";
-import { Meaning } from "../dist/src/meaning/meaning.js";
+import { Encoder } from "../dist/src/models/encoder/encoder.js";
 import { openModels } from "../dist/src/models/models.js";
-import { finishedPart } from "../dist/src/persona/bubbles.js";
-import { openPersona } from "../dist/src/persona/persona.js";
-import { bubblesFrom, prepareReply } from "../dist/src/persona/reply-request.js";
-import { withoutSittings } from "../dist/src/persona/voice/hold-out.js";
+import { finishedPart } from "../dist/src/reply/bubbles.js";
+import { bubblesFrom, prepareReply } from "../dist/src/reply/reply-request.js";
 import { loadSettings, readSettings } from "../dist/src/settings/settings.js";
-import { installTrainer, runTrainer } from "../dist/src/training/trainer.js";
+import { writeDataset } from "../dist/src/tuning/dataset.js";
+import { assess } from "../dist/src/tuning/likeness/assess.js";
+import { gatherMaterial, ownersTurn } from "../dist/src/tuning/likeness/material.js";
+import { senseOfEach, summariseSense } from "../dist/src/tuning/likeness/sense.js";
+import { installTrainer, runTrainer } from "../dist/src/tuning/trainer.js";
+import { importArchives } from "../dist/src/voice/archive/import.js";
+import { withoutSessions } from "../dist/src/voice/hold-out.js";
+import { openPersona } from "../dist/src/voice/persona.js";
 
 const { values: options, positionals: archives } = parseArgs({
   allowPositionals: true,
@@ -95,8 +95,8 @@ async function train(out, persona) {
   return model;
 }
 
-const meaning = new Meaning(loadSettings(), { processes: 2 });
-await meaning.open();
+const encoder = new Encoder(loadSettings(), { processes: 2 });
+await encoder.open();
 const base = await train(join(work, "base"));
 const ways = Object.entries(WAYS).filter(([way]) => new RegExp(options.ways).test(way));
 const pooled = Object.fromEntries(ways.map(([way]) => [way, []]));
@@ -106,12 +106,12 @@ const percent = ({ share, interval }) =>
 for (const archive of archives) {
   const folder = join(work, parse(archive).name);
   if (!existsSync(join(folder, "persona")))
-    await importArchives(join(folder, "persona"), [archive], { me: options.me, meaning });
+    await importArchives(join(folder, "persona"), [archive], { me: options.me, encoder });
   const whole = openPersona(join(folder, "persona"), console, true);
   whole.profile.name = "Robin";
   const material = gatherMaterial(whole.voice, Number(options.replies));
-  const persona = withoutSittings(whole, material.heldOutSittings);
-  const vectors = await meaning.embed(material.questions.map(({ conversation }) => conversation.at(-1).text));
+  const persona = withoutSessions(whole, material.heldOutSessions);
+  const vectors = await encoder.embed(material.questions.map(({ conversation }) => conversation.at(-1).text));
 
   for (const [way, requestFor] of ways) {
     const settings = readSettings({
@@ -139,10 +139,10 @@ for (const archive of archives) {
     }
     const answers = JSON.parse(readFileSync(saved, "utf8"));
     const setup = { settings: settings.replies };
-    const { result } = await assess({ voice: whole.voice, material, setup, answers: { persona: answers }, meaning });
+    const { result } = await assess({ voice: whole.voice, material, setup, answers: { persona: answers }, encoder });
     pooled[way].push(
       ...(await senseOfEach(
-        meaning,
+        encoder,
         material.questions.map(ownersTurn),
         answers.map(({ bubbles }) => bubbles),
         material.real,
@@ -156,4 +156,4 @@ for (const archive of archives) {
   }
 }
 for (const [way, each] of Object.entries(pooled)) console.log(`| all | ${way} | | ${percent(summariseSense(each))} |`);
-meaning.close();
+encoder.close();

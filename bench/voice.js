@@ -6,13 +6,13 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { QUESTIONS } from "../dist/classifier/questions.js";
-import { importArchives } from "../dist/src/archive/import.js";
-import { openPersona } from "../dist/src/persona/persona.js";
-import { prepareReply } from "../dist/src/persona/reply-request.js";
-import { bubbleGuard, indexBubbles } from "../dist/src/persona/voice/audience.js";
-import { exchangesOf, splitSittings } from "../dist/src/persona/voice/hold-out.js";
-import { stretchesIn, stretchesToKeep } from "../dist/src/persona/voice/stretches.js";
-import { openVoice } from "../dist/src/persona/voice/voice.js";
+import { prepareReply } from "../dist/src/reply/reply-request.js";
+import { importArchives } from "../dist/src/voice/archive/import.js";
+import { bubbleGuard, indexBubbles } from "../dist/src/voice/audience.js";
+import { exchangesOf, splitSessions } from "../dist/src/voice/hold-out.js";
+import { openPersona } from "../dist/src/voice/persona.js";
+import { stretchesIn, stretchesToKeep } from "../dist/src/voice/stretches.js";
+import { openVoice } from "../dist/src/voice/voice.js";
 import { COMMON, sentence, WORDS, writeArchive } from "./generated-chat.js";
 
 const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
@@ -46,7 +46,7 @@ function measureScale(scratch, messages) {
   writeArchive(archive, messages);
   command(`import ${messages} messages`, folder, ["import", archive, "--me", "Robin"]);
   const voice = openVoice(join(folder, "voice.db"));
-  const exchanges = voice.sittings().reduce((sum, { size }) => sum + size, 0);
+  const exchanges = voice.sessions().reduce((sum, { size }) => sum + size, 0);
   console.log(`  ${exchanges} exchanges, ${Math.round(statSync(join(folder, "voice.db")).size / 1e6)} MB on disk`);
   const texts = (words, length) => Array.from({ length: 300 }, () => sentence(words, length));
   timeEach("examples for ordinary texts", texts(WORDS, 8), (text) => voice.examples(text, [0], 6));
@@ -61,9 +61,9 @@ function measureScale(scratch, messages) {
 async function measureContext(scratch) {
   const vector = () => Float32Array.from({ length: 384 }, () => (Math.random() - 0.5) * 0.177);
   const nothing = Object.fromEntries(Object.keys(QUESTIONS).map((question) => [question, -1]));
-  const meaning = { embed: async (texts) => texts.map(vector), classify: async () => nothing };
+  const encoder = { embed: async (texts) => texts.map(vector), classify: async () => nothing };
   const folder = join(scratch, "with-vectors");
-  await importArchives(folder, [join(scratch, "archive.csv")], { me: "Robin", meaning, screenAtMost: Infinity });
+  await importArchives(folder, [join(scratch, "archive.csv")], { me: "Robin", encoder, screenAtMost: Infinity });
   const persona = openPersona(folder, console, true);
   const texts = Array.from({ length: 300 }, () => sentence(WORDS, 8));
   let found = 0;
@@ -84,8 +84,8 @@ async function measureLoss(scratch, name) {
   const share = (...reasons) =>
     `${((100 * reasons.reduce((sum, one) => sum + (leftOut.get(one) ?? 0), 0)) / total).toFixed(1)}%`;
   const voice = openVoice(join(folder, "voice.db"));
-  const { train, valid, heldOut } = splitSittings(voice);
-  const earlier = [...train, ...valid].flatMap((sitting) => voice.rowsOf(sitting));
+  const { train, valid, heldOut } = splitSessions(voice);
+  const earlier = [...train, ...valid].flatMap((session) => voice.rowsOf(session));
   const known = new Set(earlier.flatMap(({ friend, me }) => stretchesToKeep(`${friend}\n${me}`.split("\n"))));
   const later = [...exchangesOf(voice, heldOut)];
   const copy = new Database(readFileSync(join(folder, "voice.db")));

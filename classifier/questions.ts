@@ -88,7 +88,7 @@ export const QUESTIONS = {
 export type Question = keyof typeof QUESTIONS;
 
 /** How quickly a sentence's say falls off with distance. */
-export const SHARPNESS = 3;
+export const GAMMA = 3;
 
 /** Their vectors are stored with the weights. Another model gives others, and would make nonsense of every score. */
 export const PROBES = ["what did you do today?", "Nos vemos en la estación", "今天天气很好"];

@@ -3,8 +3,8 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { serialize } from "node:v8";
 import { classifierFile } from "./data-files.js";
 import { BUCKETS, bucketsOf, CLASSES, LANGUAGE_FILE, STEPS } from "./language.js";
-import { WEIGHTS_FILE, type Weights } from "./meaning.js";
-import { PROBES, QUESTIONS, SHARPNESS } from "./questions.js";
+import { GAMMA, PROBES, QUESTIONS } from "./questions.js";
+import { WEIGHTS_FILE, type Weights } from "./svm.js";
 import { dot, joined, normalised, toBytes, WIDTH } from "./vectors.js";
 
 /** The most say that one sentence can have, so that a wrong label does little harm. */
@@ -71,7 +71,7 @@ function kernelOf(vectors: Float32Array[]): (row: number) => Float32Array {
     const near = new Float32Array(vectors.length);
     for (let at = 0; at < near.length; at++)
       near[at] =
-        known[at]?.[row] ?? Math.exp(SHARPNESS * (dot(vectors[row] as Float32Array, vectors[at] as Float32Array) - 1));
+        known[at]?.[row] ?? Math.exp(GAMMA * (dot(vectors[row] as Float32Array, vectors[at] as Float32Array) - 1));
     known[row] = near;
     return near;
   };

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { ReadOptions } from "../src/archive/read/archive.js";
+import type { ReadOptions } from "../src/voice/archive/read/archive.js";
 
 /** What the flags below put in a command's options. They can be passed on to `openArchive` as they are. */
 export type ArchiveFlags = Pick<ReadOptions, "me" | "dateOrder">;

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { counted } from "../src/counted.js";
 import { loadSettings } from "../src/settings/settings.js";
 import { writeBackup } from "../src/setup/backup/backup.js";
+import { counted } from "../src/text/counted.js";
 
 export async function backup(file: string | undefined, flags: { force?: boolean }): Promise<void> {
   const settings = loadSettings();

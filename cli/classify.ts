@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { Meaning } from "../src/meaning/meaning.js";
-import { classifyToday } from "../src/meaning/today.js";
+import { classifyToday } from "../src/life/asks-of-day.js";
+import { Encoder } from "../src/models/encoder/encoder.js";
 import { loadSettings } from "../src/settings/settings.js";
 
 /** Only a line feed ends a line. Node's readline also ends one at a lone CR, which would put the answers out of step. */
@@ -18,10 +18,10 @@ async function* inputLines(): AsyncGenerator<string> {
 /** `understudy classify`: one line of label and odds for each line of standard input. */
 export async function classify(): Promise<void> {
   const onChange = (problem?: string): void => void (problem && console.error(`Going by English alone. ${problem}`));
-  const meaning = new Meaning(loadSettings(), { onChange });
+  const encoder = new Encoder(loadSettings(), { onChange });
   for await (const line of inputLines()) {
-    const { label, odds } = await classifyToday(meaning, line);
+    const { label, odds } = await classifyToday(encoder, line);
     if (!process.stdout.write(`${label}\t${odds.toFixed(2)}\n`)) await once(process.stdout, "drain");
   }
-  meaning.close();
+  encoder.close();
 }

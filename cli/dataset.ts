@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { writeDataset } from "../src/archive/dataset.js";
-import { existingVoice } from "../src/archive/edit.js";
-import { counted } from "../src/counted.js";
 import { loadSettings } from "../src/settings/settings.js";
+import { counted } from "../src/text/counted.js";
+import { writeDataset } from "../src/tuning/dataset.js";
+import { existingVoice } from "../src/voice/archive/edit.js";
 import { openScreenedPersona } from "./encoder.js";
 import { startProgress } from "./progress.js";
 

@@ -1,5 +1,5 @@
-import { counted } from "../src/counted.js";
 import { examine } from "../src/setup/doctor/doctor.js";
+import { counted } from "../src/text/counted.js";
 import { useRunningTunnel } from "./tunnel.js";
 
 export async function doctor(flags: { spend?: boolean }): Promise<void> {

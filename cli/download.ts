@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { showBytes } from "../src/counted.js";
 import { UserError } from "../src/errors.js";
 import {
   cachedPath,
@@ -13,6 +12,7 @@ import {
 import { downloadModel } from "../src/models/gguf/download.js";
 import type { HubSettings } from "../src/models/ports.js";
 import { loadSettings } from "../src/settings/settings.js";
+import { showBytes } from "../src/text/counted.js";
 import { watchDownload } from "./progress.js";
 
 export async function downloadPersona(): Promise<void> {

@@ -2,14 +2,14 @@
 import { copyFileSync, mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { screenStored } from "../src/archive/protect/by-meaning.js";
-import { counted } from "../src/counted.js";
 import { describeError, UserError } from "../src/errors.js";
-import { Meaning } from "../src/meaning/meaning.js";
+import { Encoder } from "../src/models/encoder/encoder.js";
 import { readyFiles } from "../src/models/encoder/files.js";
-import { openPersona, type Persona } from "../src/persona/persona.js";
 import { DEFAULT_ENCODER } from "../src/settings/encoder.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
+import { counted } from "../src/text/counted.js";
+import { screenStored } from "../src/voice/archive/protect/by-meaning.js";
+import { openPersona, type Persona } from "../src/voice/persona.js";
 import { startProgress, watchDownload } from "./progress.js";
 
 const MOST_PROCESSES = 4;
@@ -20,18 +20,18 @@ const SAVED_AT_ONCE = 2000;
 export async function openEncoder(
   settings: Pick<Settings, "hub" | "encoder">,
   processes = availableParallelism(),
-): Promise<Meaning> {
+): Promise<Encoder> {
   const download = watchDownload("the sentence encoder");
-  const meaning = new Meaning(settings, {
+  const encoder = new Encoder(settings, {
     processes: Math.min(MOST_PROCESSES, processes),
     onProgress: download.update,
   });
-  await meaning.open().finally(download.stop);
-  return meaning;
+  await encoder.open().finally(download.stop);
+  return encoder;
 }
 
 /** Undefined if it is off, or cannot be had, which is then said. */
-export async function tryEncoder(settings: Settings, processes?: number): Promise<Meaning | undefined> {
+export async function tryEncoder(settings: Settings, processes?: number): Promise<Encoder | undefined> {
   if (!settings.encoder) return undefined;
   return openEncoder(settings, processes).catch((error) => {
     console.error(
@@ -62,17 +62,17 @@ export async function openScreenedPersona(settings: Settings, folder = settings.
     new UserError(
       `${counted(total, "exchange")} must first be screened for private subjects. ${cause} ENCODER_MODEL=off goes by English phrases alone.`,
     );
-  const meaning = await openEncoder(settings).catch((error) => Promise.reject(refusal(describeError(error))));
+  const encoder = await openEncoder(settings).catch((error) => Promise.reject(refusal(describeError(error))));
   const progress = startProgress("Screening");
   try {
     for (let left = total; left > 0; progress.update(1 - left / total)) {
-      const step = await screenStored(meaning, { voice, folder }, SAVED_AT_ONCE);
+      const step = await screenStored(encoder, { voice, folder }, SAVED_AT_ONCE);
       if (step.done === 0 && step.left > 0) throw refusal("The encoder stopped.");
       left = step.left;
     }
   } finally {
     progress.stop();
-    meaning.close();
+    encoder.close();
   }
   return persona;
 }

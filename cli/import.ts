@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import { type ImportOptions, type ImportReport, importArchives, UNNAMED } from "../src/archive/import.js";
-import { LEFT_OUT } from "../src/archive/protect/screen.js";
-import { counted } from "../src/counted.js";
 import { UserError } from "../src/errors.js";
-import { VOICE_FILE } from "../src/persona/voice/file.js";
-import { TOPICS } from "../src/persona/voice/topics.js";
-import { openVoice } from "../src/persona/voice/voice.js";
 import { loadSettings } from "../src/settings/settings.js";
+import { counted } from "../src/text/counted.js";
+import { type ImportOptions, type ImportReport, importArchives, UNNAMED } from "../src/voice/archive/import.js";
+import { LEFT_OUT } from "../src/voice/archive/protect/screen.js";
+import { VOICE_FILE } from "../src/voice/file.js";
+import { TOPICS } from "../src/voice/topics.js";
+import { openVoice } from "../src/voice/voice.js";
 import type { ArchiveFlags } from "./archive-options.js";
 import { tryEncoder } from "./encoder.js";
 import { startProgress } from "./progress.js";
@@ -30,12 +30,12 @@ export async function runImport(paths: string[], flags: ImportFlags): Promise<vo
   const exclude = { people: excludePerson, words: excludeWord, dates: excludeDates };
   const options = { me, dateOrder, contacts, keep: readKeep(flags.keep ?? []), exclude };
 
-  const meaning = await tryEncoder(settings);
+  const encoder = await tryEncoder(settings);
   const progress = startProgress("Importing");
-  const report = await importArchives(personaDir, paths, { ...options, meaning, onProgress: progress.update }).finally(
+  const report = await importArchives(personaDir, paths, { ...options, encoder, onProgress: progress.update }).finally(
     () => {
       progress.stop();
-      meaning?.close();
+      encoder?.close();
     },
   );
   if (report.removed > 0) await (await import("./voice.js")).purgeExamples();
@@ -56,7 +56,7 @@ function readKeep(lists: string[]): ImportOptions["keep"] {
 function describe(report: ImportReport, folder: string, isScreened: boolean): string {
   const voice = openVoice(join(folder, VOICE_FILE));
   const waiting = isScreened ? voice.screening().unscreened().length : 0;
-  const total = voice.sittings().reduce((sum, { size }) => sum + size, 0);
+  const total = voice.sessions().reduce((sum, { size }) => sum + size, 0);
   const sample = sampleText(voice);
   voice.close();
 

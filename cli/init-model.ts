@@ -1,6 +1,5 @@
 // The part of `init` that chooses a model, by questions or by flags. Nothing is kept that has not been tried.
 import { confirm, input, password, select } from "@inquirer/prompts";
-import { showBytes } from "../src/counted.js";
 import { describeError, Fault, UserError } from "../src/errors.js";
 import { defaultModelFor, downloadedModel, isLocalModel } from "../src/models/gguf/address.js";
 import { isLoopback } from "../src/settings/fields.js";
@@ -9,6 +8,7 @@ import type { Settings } from "../src/settings/settings.js";
 import type { SetupDraft } from "../src/setup/init/draft.js";
 import { findLmStudio, findLocalServers, findOllama, type LocalServer } from "../src/setup/init/local-servers.js";
 import { type ModelChoice, settingsFor, tryModel } from "../src/setup/init/model-choice.js";
+import { showBytes } from "../src/text/counted.js";
 import { fetchModel, fittingModel } from "./download.js";
 
 export interface ModelFlags {

@@ -1,13 +1,13 @@
 import { closeSync, existsSync, openSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { showBytes } from "../src/counted.js";
 import { Fault, UserError } from "../src/errors.js";
 import { defaultModelFor, downloadedModel } from "../src/models/gguf/address.js";
 import type { Settings } from "../src/settings/settings.js";
 import { SetupDraft } from "../src/setup/init/draft.js";
 import { interview, mayReplace, WAYS_IN, wantsImport } from "../src/setup/init/interview.js";
 import { MODEL, PERSONA, type Question } from "../src/setup/init/questions.js";
+import { showBytes } from "../src/text/counted.js";
 import type { ArchiveFlags } from "./archive-options.js";
 import { askForModel, type ModelFlags, takeModelFlags, tryOpenAiKey } from "./init-model.js";
 

@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import type { Archive } from "../src/archive/read/archive.js";
-import { openArchive } from "../src/archive/read/open.js";
-import { printable } from "../src/archive/read/problems.js";
-import { counted } from "../src/counted.js";
+import { counted } from "../src/text/counted.js";
+import type { Archive } from "../src/voice/archive/read/archive.js";
+import { openArchive } from "../src/voice/archive/read/open.js";
+import { printable } from "../src/voice/archive/read/problems.js";
 import type { ArchiveFlags } from "./archive-options.js";
 import { startProgress } from "./progress.js";
 

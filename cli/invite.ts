@@ -1,11 +1,11 @@
 import { renderUnicodeCompact } from "uqr";
 import { browserChannel } from "../src/channels/browser/channel.js";
 import { UserError } from "../src/errors.js";
-import { byLink, invite as inviteFriend, type WayIn } from "../src/friends/invitations.js";
-import { LONGEST } from "../src/friends/naming.js";
-import { oneLine } from "../src/persona/words.js";
+import { byLink, invite as inviteFriend, type WayIn } from "../src/people/invitations.js";
+import { LONGEST } from "../src/people/naming.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
 import { openStore } from "../src/store/store.js";
+import { oneLine } from "../src/text/subjects.js";
 import { openChannels } from "../src/wiring.js";
 import { useRunningTunnel } from "./tunnel.js";
 

@@ -5,14 +5,14 @@ import { z } from "zod";
 import { browserChannel } from "../src/channels/browser/channel.js";
 import { localDay } from "../src/clock.js";
 import { UserError } from "../src/errors.js";
-import { LONGEST } from "../src/friends/naming.js";
-import { addDays } from "../src/persona/day.js";
-import { openPersona } from "../src/persona/persona.js";
-import { readMoments } from "../src/persona/read-moments.js";
-import { oneLine } from "../src/persona/words.js";
+import { addDays } from "../src/life/day.js";
+import { readMoments } from "../src/life/read-moments.js";
+import { LONGEST } from "../src/people/naming.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
 import { zoneNamed } from "../src/skills/when/zones.js";
 import { openStore, type Store } from "../src/store/store.js";
+import { oneLine } from "../src/text/subjects.js";
+import { openPersona } from "../src/voice/persona.js";
 import { openChannels } from "../src/wiring.js";
 
 export async function diary(which: string, flags: { replace?: boolean }): Promise<void> {

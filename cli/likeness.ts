@@ -1,22 +1,21 @@
 import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-
 import { z } from "zod";
 import { describeError, UserError } from "../src/errors.js";
-import { planAnswers, vectorsOf } from "../src/likeness/answers.js";
-import { dollars } from "../src/likeness/ask.js";
-import { assess } from "../src/likeness/assess.js";
-import { gatherMaterial } from "../src/likeness/material.js";
-import { renderReport } from "../src/likeness/report/render.js";
-import { renderSummary } from "../src/likeness/report/summary.js";
-import { readStranger } from "../src/likeness/stranger.js";
-import { Meaning } from "../src/meaning/meaning.js";
+import { Encoder } from "../src/models/encoder/encoder.js";
 import { openModels } from "../src/models/models.js";
 import type { ChatModel, Micros } from "../src/models/ports.js";
-import { scoresOf } from "../src/quiz/scores.js";
 import type { Uses } from "../src/service.js";
 import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { openBudget, paidFor } from "../src/setup/spending.js";
+import { scoresOf } from "../src/skills/quiz/scores.js";
+import { planAnswers, vectorsOf } from "../src/tuning/likeness/answers.js";
+import { dollars } from "../src/tuning/likeness/ask.js";
+import { assess } from "../src/tuning/likeness/assess.js";
+import { gatherMaterial } from "../src/tuning/likeness/material.js";
+import { renderReport } from "../src/tuning/likeness/report/render.js";
+import { renderSummary } from "../src/tuning/likeness/report/summary.js";
+import { readStranger } from "../src/tuning/likeness/stranger.js";
 import { askYesOrNo, hasTerminal } from "./ask.js";
 import { openScreenedPersona } from "./encoder.js";
 import { startProgress } from "./progress.js";
@@ -45,9 +44,9 @@ export async function likeness(given: unknown): Promise<void> {
   const settings = loadSettings();
   const { budget, store, close } = await openBudget(settingsFromEnvironment());
   const { models, local } = await openModels(settings);
-  const meaning = new Meaning(settings);
-  await measure(given, { settings, budget, meaning, model: models.persona, store }).finally(() =>
-    Promise.all([close(), local.close(), meaning.close()]),
+  const encoder = new Encoder(settings);
+  await measure(given, { settings, budget, encoder, model: models.persona, store }).finally(() =>
+    Promise.all([close(), local.close(), encoder.close()]),
   );
 }
 
@@ -56,10 +55,10 @@ async function measure(
   {
     settings,
     budget,
-    meaning,
+    encoder,
     model,
     store,
-  }: Uses<"settings" | "budget" | "meaning" | "store"> & { model?: ChatModel },
+  }: Uses<"settings" | "budget" | "encoder" | "store"> & { model?: ChatModel },
 ): Promise<void> {
   const { data: flags, error } = flagsShape.safeParse(given);
   if (!flags) throw new UserError(error.issues.map(({ message }) => message).join(" "));
@@ -84,7 +83,7 @@ async function measure(
     settings: settings.replies,
     retrieval: flags.retrieval,
     baseline: flags.baseline,
-    vectors: await vectorsOf(meaning, material),
+    vectors: await vectorsOf(encoder, material),
   };
   const { calls, answer } = planAnswers(persona, material, setup);
   if (calls) {
@@ -100,7 +99,7 @@ async function measure(
     progress.stop();
     if (calls) console.error(`Spent ${dollars(calls.spent)}.`);
   });
-  const report = await assess({ voice, material, setup, answers, calls, meaning });
+  const report = await assess({ voice, material, setup, answers, calls, encoder });
   report.result.quiz = await scoresOf(store, ({ name, username, handle }) => name ?? username ?? handle);
   writeFileSync(out, renderReport(report));
   console.log(flags.json ? JSON.stringify({ ...report.result, report: out }) : renderSummary(report.result));

@@ -1,5 +1,5 @@
 import { SingleBar } from "cli-progress";
-import { showBytes } from "../src/counted.js";
+import { showBytes } from "../src/text/counted.js";
 
 export interface Progress {
   /** `fraction` runs from 0 to 1. */

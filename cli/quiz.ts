@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../src/errors.js";
-import { ONLY_HERE } from "../src/friends/invitations.js";
-import { friendsCalled, labelOf, reachedAt } from "../src/friends/naming.js";
 import { createLog } from "../src/log.js";
-import { NO_QUIZ, openGame, quizLink } from "../src/quiz/games.js";
-import { ROUNDS } from "../src/quiz/material.js";
+import { ONLY_HERE } from "../src/people/invitations.js";
+import { friendsCalled, labelOf, reachedAt } from "../src/people/naming.js";
 import type { Service } from "../src/service.js";
 import { isLoopback } from "../src/settings/fields.js";
 import { loadSettings } from "../src/settings/settings.js";
+import { NO_QUIZ, openGame, quizLink } from "../src/skills/quiz/games.js";
+import { ROUNDS } from "../src/skills/quiz/material.js";
 import type { Queries } from "../src/store/store.js";
 import type { Quiz } from "../src/store/tables.js";
 import { openService } from "../src/wiring.js";
@@ -45,7 +45,7 @@ export async function quiz(words: string[]): Promise<void> {
     if (isLoopback(new URL(link).hostname))
       console.error(`${ONLY_HERE}${settings.telegram ? " On Telegram they can text /quiz instead." : ""}`);
   } finally {
-    service.meaning.close();
+    service.encoder.close();
     await Promise.all([service.store.close(), service.localModels.close()]);
   }
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { counted } from "../src/counted.js";
 import { loadSettings } from "../src/settings/settings.js";
 import { restoreBackup } from "../src/setup/backup/restore.js";
+import { counted } from "../src/text/counted.js";
 
 export async function restore(file: string, flags: { force?: boolean }): Promise<void> {
   const settings = loadSettings();

@@ -1,5 +1,5 @@
 // What `verify` and `research` share: the service's own budget and rate limits, and steps shown as they happen.
-import { OVER_BUDGET } from "../src/budget/budget.js";
+import { OVER_BUDGET } from "../src/delivery/budget.js";
 import { UserError } from "../src/errors.js";
 import { createLog } from "../src/log.js";
 import { loadSettings } from "../src/settings/settings.js";
@@ -39,7 +39,7 @@ export async function runSearch<Result extends { outcome: string }>(
   } finally {
     clearInterval(timer);
     showSteps();
-    service.meaning.close();
+    service.encoder.close();
     await Promise.all([service.store.close(), service.localModels.close()]);
   }
 }

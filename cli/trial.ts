@@ -5,19 +5,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MINUTE } from "../src/clock.js";
 import { UserError } from "../src/errors.js";
 import { createUnderstudy } from "../src/index.js";
-import { planAnswers, vectorsOf } from "../src/likeness/answers.js";
-import { dollars } from "../src/likeness/ask.js";
-import { assess } from "../src/likeness/assess.js";
-import { gatherMaterial } from "../src/likeness/material.js";
-import type { Result } from "../src/likeness/result.js";
-import { Meaning } from "../src/meaning/meaning.js";
+import { Encoder } from "../src/models/encoder/encoder.js";
 import { openModels } from "../src/models/models.js";
-import { fillPrompt } from "../src/prompts.js";
 import type { SettingValues } from "../src/settings/fields.js";
 import { readSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { openBudget, paidFor } from "../src/setup/spending.js";
 import { fakeChannel } from "../src/testing/fakes.js";
-import { PLANTED } from "../src/training/planted.js";
+import { fillPrompt } from "../src/text/prompts.js";
+import { planAnswers, vectorsOf } from "../src/tuning/likeness/answers.js";
+import { dollars } from "../src/tuning/likeness/ask.js";
+import { assess } from "../src/tuning/likeness/assess.js";
+import { gatherMaterial } from "../src/tuning/likeness/material.js";
+import type { Result } from "../src/tuning/likeness/result.js";
+import { PLANTED } from "../src/tuning/planted.js";
 import { askYesOrNo } from "./ask.js";
 import { openScreenedPersona } from "./encoder.js";
 import { startProgress } from "./progress.js";
@@ -78,7 +78,7 @@ export async function likenessWith(values: SettingValues, replies: number): Prom
   const settings = readSettings(values);
   const persona = await openScreenedPersona(settings);
   const [{ models, local }, { budget, close }] = [await openModels(settings), await openBudget(values)];
-  const meaning = new Meaning(settings);
+  const encoder = new Encoder(settings);
   try {
     if (!persona.voice) return "There is no voice.";
     const material = gatherMaterial(persona.voice, replies);
@@ -88,7 +88,7 @@ export async function likenessWith(values: SettingValues, replies: number): Prom
       settings: settings.replies,
       retrieval: true,
       baseline: false,
-      vectors: await vectorsOf(meaning, material),
+      vectors: await vectorsOf(encoder, material),
     };
     const { calls, answer } = planAnswers(persona, material, setup);
     if (
@@ -99,10 +99,10 @@ export async function likenessWith(values: SettingValues, replies: number): Prom
       return "It would cost money. `npx understudy likeness` scores it.";
     const progress = startProgress(`Scoring ${model?.name ?? "small talk"}`);
     const answers = await answer(1, progress.update).finally(progress.stop);
-    return (await assess({ voice: persona.voice, material, setup, answers, calls, meaning })).result;
+    return (await assess({ voice: persona.voice, material, setup, answers, calls, encoder })).result;
   } catch (error) {
     return (error as Error).message;
   } finally {
-    await Promise.all([local.close(), close(), meaning.close()]);
+    await Promise.all([local.close(), close(), encoder.close()]);
   }
 }

@@ -1,5 +1,5 @@
-import type { Exchange } from "../src/persona/profile.js";
-import { toExchange, type Voice } from "../src/persona/voice/voice.js";
+import type { Exchange } from "../src/voice/profile.js";
+import { toExchange, type Voice } from "../src/voice/voice.js";
 
 const SAMPLE_SIZE = 5;
 
@@ -26,9 +26,9 @@ export function exchangeText({ friend, me }: Exchange): string {
 
 /** A few short exchanges from across the voice, no two with the same reply. */
 export function sampleText(voice: Voice): string {
-  const sittings = voice.sittings();
-  const rows = sittings
-    .filter((_sitting, index) => index % Math.ceil(sittings.length / (4 * SAMPLE_SIZE)) === 0)
+  const sessions = voice.sessions();
+  const rows = sessions
+    .filter((_session, index) => index % Math.ceil(sessions.length / (4 * SAMPLE_SIZE)) === 0)
     .flatMap(({ id }) => voice.rowsOf(id));
   const short = rows.filter(({ friend, me }) => friend.length + me.length <= 200);
   const pool = [...new Map((short.length > 0 ? short : rows).map((row) => [row.me, row])).values()];

@@ -1,18 +1,17 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { editExclusions, existingVoice } from "../src/archive/edit.js";
-import { LEFT_OUT } from "../src/archive/protect/screen.js";
-import type { LedgerData } from "../src/archive/store/ledger.js";
 import { localDay } from "../src/clock.js";
-import { counted } from "../src/counted.js";
 import { UserError } from "../src/errors.js";
-import { vectorOf } from "../src/meaning/closest.js";
-import { Meaning } from "../src/meaning/meaning.js";
-import { openVoiceFile, readFact } from "../src/persona/voice/file.js";
-import { openVoice, toExchange } from "../src/persona/voice/voice.js";
+import { vectorOf } from "../src/models/encoder/closest.js";
+import { Encoder } from "../src/models/encoder/encoder.js";
 import { loadSettings } from "../src/settings/settings.js";
-
 import { openStore } from "../src/store/store.js";
+import { counted } from "../src/text/counted.js";
+import { editExclusions, existingVoice } from "../src/voice/archive/edit.js";
+import { LEFT_OUT } from "../src/voice/archive/protect/screen.js";
+import type { LedgerData } from "../src/voice/archive/store/manifest.js";
+import { openVoiceFile, readFact } from "../src/voice/file.js";
+import { openVoice, toExchange } from "../src/voice/voice.js";
 import { startProgress } from "./progress.js";
 import { exchangeText, printable, sampleText, section } from "./voice-text.js";
 
@@ -30,18 +29,18 @@ export async function showVoice({ all, like }: { all?: boolean; like?: string })
   const settings = loadSettings();
   const path = existingVoice(settings.personaDir);
   const voice = openVoice(path);
-  const sittings = voice.sittings();
+  const sessions = voice.sessions();
   const screening = voice.screening();
   if (like !== undefined) {
-    const meaning = new Meaning(settings);
-    const vector = screening.unscreened().length > 0 ? undefined : await vectorOf(meaning, like);
-    meaning.close();
+    const encoder = new Encoder(settings);
+    const vector = screening.unscreened().length > 0 ? undefined : await vectorOf(encoder, like);
+    encoder.close();
     console.log(
       voice.examples({ text: like, vector }, "owner", EXAMPLES_SHOWN).map(exchangeText).join("\n\n") ||
         "That brings up no examples.",
     );
   } else if (all) {
-    for (const { id, at } of sittings) {
+    for (const { id, at } of sessions) {
       const rows = voice.storedRowsOf(id).map((row) => {
         const reason = screening.whyAside(row.id);
         return `${reason ? `  (set aside: ${LEFT_OUT[reason]})\n` : ""}${exchangeText(toExchange(row))}`;
@@ -49,12 +48,12 @@ export async function showVoice({ all, like }: { all?: boolean; like?: string })
       console.log(`${dayOf(at)}\n${rows.join("\n")}\n`);
     }
   } else {
-    const total = sittings.reduce((sum, { size }) => sum + size, 0);
-    const [first, last] = [sittings[0], sittings.at(-1)];
+    const total = sessions.reduce((sum, { size }) => sum + size, 0);
+    const [first, last] = [sessions[0], sessions.at(-1)];
     const span = first && last ? `, from ${dayOf(first.at)} to ${dayOf(last.at)}` : "";
     const [aside, waiting] = [screening.countAside(), settings.encoder ? screening.unscreened().length : 0];
     const sections = [
-      `${path} holds ${counted(total, "exchange")} in ${counted(sittings.length, "sitting")}${span}.`,
+      `${path} holds ${counted(total, "exchange")} in ${counted(sessions.length, "session")}${span}.`,
       ...section("Not used:", [
         ...(aside > 0 ? [`- ${aside} on or beside a private subject. \`voice remove --private\` erases them.`] : []),
         ...(waiting > 0 ? [`- ${waiting} that the running service has yet to screen.`] : []),

@@ -2,22 +2,19 @@
 
 import { writeFile } from "node:fs/promises";
 import pTimeout from "p-timeout";
-import type { Workers } from "../workers/workers.js";
-import { startWorkers } from "../workers/workers.js";
+import { keepEncoder } from "../workers/keep-encoder.js";
+import { startWorkers, type Workers } from "../workers/workers.js";
 import { SECOND } from "./clock.js";
 import { describeError, UserError } from "./errors.js";
-import { BLOCK_REASONS } from "./friends/blocks.js";
-import { NO_MODEL } from "./friends/no-model.js";
 import { createLog } from "./log.js";
+import { BLOCK_REASONS } from "./people/blocks.js";
+import { NO_MODEL } from "./people/no-model.js";
+import { warmUp } from "./reply/warm-up.js";
 import type { Listeners } from "./server/listeners.js";
 import type { Service, Uses } from "./service.js";
 import type { SettingValues } from "./settings/fields.js";
-import type { Settings } from "./settings/settings.js";
-import { readSettings } from "./settings/settings.js";
-import { keepEncoder } from "./turn/keep-encoder.js";
-import { warmUp } from "./turn/warm-up.js";
-import type { Additions } from "./wiring.js";
-import { openQueue, openService } from "./wiring.js";
+import { readSettings, type Settings } from "./settings/settings.js";
+import { type Additions, openQueue, openService } from "./wiring.js";
 
 /** With the cut-off, inside the 30 seconds that process managers usually allow. */
 const LONGEST_DRAIN = 25 * SECOND;
@@ -99,7 +96,7 @@ async function run(settings: Settings, added: Additions, only: UnderstudyOptions
     const draining = Promise.all([listeners?.close(), workers?.stop()]);
     await pTimeout(draining, { milliseconds: LONGEST_DRAIN, message: false });
     workers?.halt();
-    service?.meaning.close();
+    service?.encoder.close();
     listeners?.halt();
     await pTimeout(draining, { milliseconds: TIME_TO_CUT_OFF, message: false });
     const closing = [queue, service?.store, service?.localModels, service?.channels].map((part) => part?.close());

@@ -1,19 +1,19 @@
-import type { OwnerAlerts } from "./alerts.js";
-import type { Budget } from "./budget/budget.js";
+import type { Safety } from "./care/safety.js";
 import type { BrowserChannel } from "./channels/browser/channel.js";
 import type { Channels } from "./channels/channels.js";
 import type { Clock } from "./clock.js";
+import type { OwnerAlerts } from "./delivery/alerts.js";
+import type { Budget } from "./delivery/budget.js";
+import type { Outbox } from "./delivery/outbox/outbox.js";
 import type { Log } from "./log.js";
-import type { Meaning } from "./meaning/meaning.js";
+import type { Encoder } from "./models/encoder/encoder.js";
 import type { LocalModels } from "./models/gguf/local-models.js";
 import type { Models } from "./models/ports.js";
-import type { Outbox } from "./outbox/outbox.js";
-import type { Persona } from "./persona/persona.js";
-import type { Safety } from "./safety/safety.js";
 import type { Settings } from "./settings/settings.js";
 import type { SkillRegistry } from "./skills/api/registry.js";
 import type { Skill } from "./skills/api/skill.js";
 import type { CommitMode, Queries, Store } from "./store/store.js";
+import type { Persona } from "./voice/persona.js";
 
 /** The parts of a running service, put together in wiring.ts. A function takes only those that it `Uses`. */
 export interface Service {
@@ -28,7 +28,7 @@ export interface Service {
   models: Models;
   /** Those of them that run in this process. */
   localModels: LocalModels;
-  meaning: Meaning;
+  encoder: Encoder;
   channels: Channels;
   /** The channel that the chat pages post to. */
   browser: BrowserChannel;
@@ -52,7 +52,7 @@ export interface Job {
   /** Aborted once the lease is lost, or the service can wait no longer to stop. */
   signal: AbortSignal;
   /** Lets whatever is ready go first, such as a request that has just been made. */
-  makeWay(): Promise<void>;
+  yieldToWebhooks(): Promise<void>;
   /** A transaction that is rolled back if the lease has been lost. */
   commit<Result>(work: (tx: Queries) => Promise<Result>, mode?: CommitMode): Promise<Result>;
 }

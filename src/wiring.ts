@@ -2,32 +2,29 @@
 
 import { trainDoingClassifier } from "../classifier/doing.js";
 import { URGENT_LANE } from "../workers/workers.js";
-import { OwnerAlerts } from "./alerts.js";
-import { Budget } from "./budget/budget.js";
+import { createSafety } from "./care/safety.js";
 import { browserChannel } from "./channels/browser/channel.js";
 import type { Channel } from "./channels/channel.js";
 import { Channels } from "./channels/channels.js";
-import type { Clock } from "./clock.js";
-import { localDay, localTime, SECOND } from "./clock.js";
+import { type Clock, localDay, localTime, SECOND } from "./clock.js";
+import { OwnerAlerts } from "./delivery/alerts.js";
+import { Budget } from "./delivery/budget.js";
+import { Outbox } from "./delivery/outbox/outbox.js";
+import { inProcessQueue } from "./delivery/queue/in-process.js";
+import type { Queue } from "./delivery/queue/queue.js";
 import { describeError } from "./errors.js";
 import type { Log } from "./log.js";
-import { Meaning } from "./meaning/meaning.js";
-import type { GivenModels } from "./models/given.js";
-import { guardModels } from "./models/given.js";
+import { Encoder } from "./models/encoder/encoder.js";
+import { type GivenModels, guardModels } from "./models/given.js";
 import { openModels } from "./models/models.js";
-import { Outbox } from "./outbox/outbox.js";
-import { watchPersona } from "./persona/persona.js";
-import type { Profile } from "./persona/profile.js";
-import { inProcessQueue } from "./queue/in-process.js";
-import type { Queue } from "./queue/queue.js";
-import { createSafety } from "./safety/safety.js";
 import type { Service } from "./service.js";
 import type { Settings } from "./settings/settings.js";
 import type { Skill } from "./skills/api/skill.js";
 import { watchSkills } from "./skills/friend-skills.js";
 import type { Wake } from "./store/jobs.js";
-import type { Store } from "./store/store.js";
-import { openStore } from "./store/store.js";
+import { openStore, type Store } from "./store/store.js";
+import { watchPersona } from "./voice/persona.js";
+import type { Profile } from "./voice/profile.js";
 
 // Trained from files that ship with the package, so every service in a process can share it.
 
@@ -49,7 +46,9 @@ export async function openQueue({ redisUrl }: Settings, log: Log): Promise<{ que
     quietUntil = Date.now() + 30 * SECOND;
     log.error(`Redis is not answering (${describeError(error)}). Texts are kept until it is back. Check REDIS_URL.`);
   };
-  const queue = redisUrl ? await (await import("./queue/bullmq.js")).bullQueue(redisUrl, report) : inProcessQueue();
+  const queue = redisUrl
+    ? await (await import("./delivery/queue/bullmq.js")).bullQueue(redisUrl, report)
+    : inProcessQueue();
   // Nobody waits for a wake-up: the job is in the database already.
   return {
     queue,
@@ -83,13 +82,13 @@ export async function openService(
   const alerts = new OwnerAlerts({ store, clock, log, channels, today });
   async function onChange(problem?: string): Promise<void> {
     // Across restarts too, so that a server that never had moderation costs one alert.
-    if (Boolean(await store.marks.get("unmoderated")) === Boolean(problem)) return;
-    await store.marks.set("unmoderated", problem ? 1 : 0);
+    if (Boolean(await store.keyValues.get("unmoderated")) === Boolean(problem)) return;
+    await store.keyValues.set("unmoderated", problem ? 1 : 0);
     if (problem) return alerts.ofFault("moderation", problem);
     log.info("Moderation is working again.");
     await alerts.ofWorking("moderation");
   }
-  const meaning = new Meaning(settings, {
+  const encoder = new Encoder(settings, {
     onProgress: added.onDownload,
     onChange(problem) {
       if (!problem) {
@@ -107,7 +106,7 @@ export async function openService(
     models,
     clock,
     timezone: () => profile().timezone,
-    textPrice: channels.dearestText(),
+    textPrice: channels.maxTextCost(),
   });
   return {
     ...{ settings, log, clock, persona, today, startOfToday, store, models, channels, browser, alerts, budget },
@@ -116,8 +115,8 @@ export async function openService(
     },
     localModels,
     outbox: new Outbox({ settings, clock, channels, budget, persona: () => persona(100) }),
-    safety: createSafety({ moderation: models.moderation, meaning, ownerName, log, clock, onChange }),
-    meaning,
+    safety: createSafety({ moderation: models.moderation, encoder, ownerName, log, clock, onChange }),
+    encoder,
     tellsOfDoing: (reply) => classifyDoing(reply).label === "doing",
   };
 }

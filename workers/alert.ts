@@ -1,5 +1,5 @@
 // The alert job, one for each alert: sends it to the owner. It is a job so that no transaction locks a friend and the owner.
-import { ownersPhones } from "../src/outbox/owners-phones.js";
+import { ownersPhones } from "../src/delivery/outbox/owners-phones.js";
 import type { Worker } from "./runner.js";
 
 export const alert: Worker = {

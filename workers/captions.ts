@@ -1,11 +1,11 @@
 // The captions job, one for the whole folder: has each of the owner's photos described once.
 
 import { createHash } from "node:crypto";
-import { cut } from "../src/cut.js";
 import { Fault } from "../src/errors.js";
-import { listAlbum, openOwnPhoto } from "../src/persona/album.js";
-import { oneLine } from "../src/persona/words.js";
-import { fillPrompt } from "../src/prompts.js";
+import { listAlbum, openOwnPhoto } from "../src/life/album.js";
+import { cut } from "../src/text/cut.js";
+import { fillPrompt } from "../src/text/prompts.js";
+import { oneLine } from "../src/text/subjects.js";
 import type { Worker } from "./runner.js";
 
 /** A large folder takes several days, and never the money that friends' replies need. */

@@ -2,15 +2,13 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Channel, ListedMessage } from "../src/channels/channel.js";
-import type { Channels, ReceivedMessage } from "../src/channels/channels.js";
-import { asReceived, withStoredId } from "../src/channels/channels.js";
+import { asReceived, type Channels, type ReceivedMessage, withStoredId } from "../src/channels/channels.js";
 import { DAY, HOUR, MINUTE, SECOND } from "../src/clock.js";
+import { consentAsked, latestMoment } from "../src/delivery/outbox/consent.js";
 import { Fault } from "../src/errors.js";
-import { consentAsked, latestMoment } from "../src/outbox/consent.js";
 import type { Uses } from "../src/service.js";
 import type { Crisis, SkipReason } from "../src/store/tables.js";
-import type { ReceiveParts } from "../src/turn/receive.js";
-import { receive } from "../src/turn/receive.js";
+import { type ReceiveParts, receive } from "../src/turn/receive.js";
 import type { Worker } from "./runner.js";
 
 const EVERY = 3 * MINUTE;
@@ -33,10 +31,10 @@ export const catchUp: Worker = {
     if (job.key !== keyOf(service.channels)) return undefined;
     try {
       const now = service.clock();
-      const readFrom = await service.store.marks.begin("read-from", now);
+      const readFrom = await service.store.keyValues.begin("read-from", now);
       for (const channel of service.channels.all)
         if (channel.listReceived) await fetchMissed(service, channel, readFrom);
-      await job.commit((tx) => tx.marks.set("read-from", Math.max(readFrom, now - OVERLAP)));
+      await job.commit((tx) => tx.keyValues.set("read-from", Math.max(readFrom, now - OVERLAP)));
       return service.clock() + EVERY;
     } catch (error) {
       // A passing fault gets a few quick retries from the runner. After those, the usual pace will do.
@@ -54,8 +52,8 @@ export async function scheduleCatchUp(
   startedAt: number,
 ): Promise<void> {
   if (!keyOf(channels)) return;
-  await store.marks.begin("answer-from", startedAt);
-  const isFirstStart = (await store.marks.begin("read-from", startedAt)) === startedAt;
+  await store.keyValues.begin("answer-from", startedAt);
+  const isFirstStart = (await store.keyValues.begin("read-from", startedAt)) === startedAt;
   await store.jobs.schedule("catch-up", keyOf(channels), clock() + (isFirstStart ? EVERY : 0));
 }
 
@@ -67,7 +65,7 @@ export async function untilCaughtUp(
   const pollers = channels.all.flatMap(({ name, poll }) => (poll ? name : []));
   const isBehind = async () =>
     (await store.pollers.anyBehind(pollers, clock())) ||
-    (keyOf(channels) && ((await store.marks.get("read-from")) ?? clock()) < clock() - OVERLAP - LONG_STOP);
+    (keyOf(channels) && ((await store.keyValues.get("read-from")) ?? clock()) < clock() - OVERLAP - LONG_STOP);
   const giveUpAt = clock() + LONGEST_HOLD;
   while (!stopping.aborted && clock() < giveUpAt && (await isBehind())) await sleep(100);
 }
@@ -75,7 +73,7 @@ export async function untilCaughtUp(
 async function fetchMissed(service: ReceiveParts, channel: Channel, readFrom: number): Promise<void> {
   const { store, safety, log } = service;
   const now = service.clock();
-  const startedAt = await store.marks.begin("answer-from", now);
+  const startedAt = await store.keyValues.begin("answer-from", now);
   const answerFrom = Math.max(startedAt, now - ANSWER_WITHIN);
 
   const missed: ListedMessage[] = [];
@@ -83,12 +81,12 @@ async function fetchMissed(service: ReceiveParts, channel: Channel, readFrom: nu
     const { externalId } = withStoredId(channel, message);
     const asked = consentAsked(message);
     // A webhook carries no time, so a keyword that came by one is dated by its arrival until now.
-    if (asked) await store.marks.redateKeyword(externalId, latestMoment(asked, message.sentAt));
+    if (asked) await store.keyValues.redateKeyword(externalId, latestMoment(asked, message.sentAt));
     const isInReach =
       asked ||
       message.sentAt >= now - STORE_WITHIN ||
       (message.sentAt >= startedAt && (await safety.crisisIn(message.text)));
-    if (isInReach && !(await store.marks.isStored(externalId))) missed.push(message);
+    if (isInReach && !(await store.keyValues.isStored(externalId))) missed.push(message);
   }
 
   // All before any is stored, so that a photo and its caption fall into one burst.

@@ -1,16 +1,16 @@
 // The check-in job, one for each friend who has asked for it: follows up an open thread, or shares a moment.
 
 import { DAY, HOUR, localDay } from "../src/clock.js";
-import { blocksOn } from "../src/friends/blocks.js";
-import { closeTurn } from "../src/inbox/turns.js";
+import { closeTurn } from "../src/delivery/inbox/turns.js";
+import type { Recipient } from "../src/delivery/outbox/outbox.js";
 import { nextCheckIn, TIME_TO_SEND } from "../src/life/check-in-time.js";
+import { addDays, momentNote } from "../src/life/day.js";
 import { freshMoment } from "../src/life/diary.js";
-import type { Recipient } from "../src/outbox/outbox.js";
-import { addDays, momentNote } from "../src/persona/day.js";
-import { fillPrompt } from "../src/prompts.js";
+import { blocksOn } from "../src/people/blocks.js";
 import type { Job, Service } from "../src/service.js";
 import { zoneOf } from "../src/skills/when/zones.js";
 import type { Memory } from "../src/store/tables.js";
+import { fillPrompt } from "../src/text/prompts.js";
 import { loadContext } from "../src/turn/context.js";
 import { speakOnce } from "../src/turn/words.js";
 import type { Worker } from "./runner.js";

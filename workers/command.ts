@@ -1,18 +1,18 @@
 // The command job, one for each of the owner's phones: carries out their slash commands, in order.
 
 import { DAY, HOUR, MINUTE } from "../src/clock.js";
-import { cutAtWord } from "../src/cut.js";
+import { asksToForget } from "../src/delivery/inbox/keywords.js";
 import { describeError, Fault, UserError } from "../src/errors.js";
-import { asksToForget } from "../src/inbox/keywords.js";
 import type { Job, Service } from "../src/service.js";
 import { usagesOf } from "../src/skills/friend/help.js";
 import { CODE_LASTS, LOCKED, newCode, spendCode } from "../src/skills/owner/codes.js";
 import { pageInWords } from "../src/skills/owner/in-words.js";
 import { codeIn } from "../src/skills/owner/is-command.js";
-import { obey, obeyWords } from "../src/skills/owner/obey.js";
 import type { Order, Outcome } from "../src/skills/owner/outcome.js";
+import { runOwnerCommand, runOwnerText } from "../src/skills/owner/run-command.js";
 import type { Queries } from "../src/store/store.js";
 import type { Text } from "../src/store/tables.js";
+import { cutAtWord } from "../src/text/cut.js";
 import type { Worker } from "./runner.js";
 
 /** Where a text costs money, so that forged ones cannot use up the budget. */
@@ -37,7 +37,7 @@ async function begin(service: Service, job: Job, text: Text): Promise<void> {
   const { store, clock } = service;
   const words = asksToForget(text.text) ? `erase #${text.friendId}` : text.text;
   const mayAskModel = (await store.friends.usedSince(text.friendId, "text", clock() - HOUR)) < GUESSES_AN_HOUR;
-  const outcome = await obeyWords(service, words, { addressId: text.addressId, mayAskModel }).catch(asOutcome);
+  const outcome = await runOwnerText(service, words, { addressId: text.addressId, mayAskModel }).catch(asOutcome);
   await job.commit(async (tx) => {
     await take(tx, text);
     await tx.friends.addUse({ friendId: text.friendId, kind: "text", count: 1, at: clock() });
@@ -65,7 +65,7 @@ async function confirm(service: Service, job: Job, text: Text, code: string): Pr
   });
   if (!order) return;
 
-  const outcome = await obey(service, order).catch(asOutcome);
+  const outcome = await runOwnerCommand(service, order).catch(asOutcome);
   const shown = outcome.isToShow && outcome.page ? `\n${await pageInWords(service, outcome.page)}` : "";
   await service.store.transaction(async (tx) => {
     await tx.friends.lock(text.friendId);

@@ -2,13 +2,13 @@
 
 import { DateTime } from "luxon";
 import { z } from "zod";
-import { askUtility } from "../src/budget/ask-utility.js";
-import { cut } from "../src/cut.js";
+import { askUtility } from "../src/delivery/ask-utility.js";
+import { addDays } from "../src/life/day.js";
 import { SAMPLE_DIARY } from "../src/life/diary.js";
-import { addDays } from "../src/persona/day.js";
-import { MOMENT_LENGTH, MOST_MOMENTS, readTime } from "../src/persona/read-moments.js";
-import { oneLine } from "../src/persona/words.js";
-import { fillPrompt } from "../src/prompts.js";
+import { MOMENT_LENGTH, MOST_MOMENTS, readTime } from "../src/life/read-moments.js";
+import { cut } from "../src/text/cut.js";
+import { fillPrompt } from "../src/text/prompts.js";
+import { oneLine } from "../src/text/subjects.js";
 import type { Worker } from "./runner.js";
 
 const RECENT_DAYS = 4;
@@ -22,7 +22,7 @@ export const diary: Worker = {
     const day = job.key;
     if ((await store.diary.day(day))?.state !== "wanted") return undefined;
 
-    if (service.persona().isSample) await store.marks.set(SAMPLE_DIARY, 1);
+    if (service.persona().isSample) await store.keyValues.set(SAMPLE_DIARY, 1);
     const date = DateTime.fromISO(day, { locale: "en-GB" });
     const season = Math.floor((date.month % 12) / 3);
     const material = fillPrompt("diary-day", {

@@ -1,7 +1,7 @@
 // The propose job: drafts facts from the import, when the owner has asked for that in the console.
 import { describeError } from "../src/errors.js";
-import { planDrafting } from "../src/knowledge/drafting.js";
-import { changeProposals } from "../src/knowledge/proposals.js";
+import { planDrafting } from "../src/tuning/facts/drafting.js";
+import { changeProposals } from "../src/voice/proposals.js";
 import type { Worker } from "./runner.js";
 
 export const propose: Worker = {

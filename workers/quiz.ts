@@ -2,22 +2,22 @@
 
 import { randomInt } from "node:crypto";
 import { basename } from "node:path";
-import { OVER_BUDGET } from "../src/budget/budget.js";
+import { OVER_BUDGET } from "../src/delivery/budget.js";
 import { Fault } from "../src/errors.js";
-import { chatsOfPerson } from "../src/friends/chats.js";
-import { relationshipOf } from "../src/friends/naming.js";
-import { vectorOf } from "../src/meaning/closest.js";
-import { finishedPart } from "../src/persona/bubbles.js";
-import type { Persona } from "../src/persona/persona.js";
-import { type PromptContext, prepareReply } from "../src/persona/reply-request.js";
-import { wordingOf } from "../src/persona/voice/words.js";
-import { fillPrompt } from "../src/prompts.js";
-import { NO_QUIZ } from "../src/quiz/games.js";
-import { announce } from "../src/quiz/in-chat.js";
-import { asShown, type Candidate, candidatesIn, LONGEST, ROUNDS, withoutTrained } from "../src/quiz/material.js";
+import { vectorOf } from "../src/models/encoder/closest.js";
+import { chatsOfPerson } from "../src/people/chats.js";
+import { relationshipOf } from "../src/people/naming.js";
+import { finishedPart } from "../src/reply/bubbles.js";
+import { type PromptContext, prepareReply } from "../src/reply/reply-request.js";
 import type { Job, Service } from "../src/service.js";
+import { NO_QUIZ } from "../src/skills/quiz/games.js";
+import { announce } from "../src/skills/quiz/in-chat.js";
+import { asShown, type Candidate, candidatesIn, LONGEST, ROUNDS, withoutTrained } from "../src/skills/quiz/material.js";
 import type { Friend, Quiz } from "../src/store/tables.js";
+import { wordingOf } from "../src/text/normalise.js";
+import { fillPrompt } from "../src/text/prompts.js";
 import { pastGuards } from "../src/turn/words.js";
+import type { Persona } from "../src/voice/persona.js";
 import type { Worker } from "./runner.js";
 
 const MOST_REPLIES = 3 * ROUNDS;
@@ -104,9 +104,9 @@ function nameOf({ models, settings }: Service): string {
 /** The persona with no example from these rounds' conversations, or with one of their answers. */
 function withoutExchanges(persona: Persona, rounds: Candidate[], answers: string[]): Persona {
   const { voice } = persona;
-  const [sittings, hidden] = [new Set(rounds.map(({ sitting }) => sitting)), new Set(answers.map(wordingOf))];
-  const mayShow = ({ me }: { me: string[] }, sitting: number) =>
-    !sittings.has(sitting) && !hidden.has(wordingOf(asShown(me)));
+  const [sessions, hidden] = [new Set(rounds.map(({ session }) => session)), new Set(answers.map(wordingOf))];
+  const mayShow = ({ me }: { me: string[] }, session: number) =>
+    !sessions.has(session) && !hidden.has(wordingOf(asShown(me)));
   return {
     ...persona,
     voice: voice && {
@@ -116,7 +116,7 @@ function withoutExchanges(persona: Persona, rounds: Candidate[], answers: string
           text,
           audience,
           count,
-          (one, sitting) => mayShow(one, sitting) && (accepts?.(one, sitting) ?? true),
+          (one, session) => mayShow(one, session) && (accepts?.(one, session) ?? true),
         ),
     },
   };
@@ -129,7 +129,7 @@ async function standInFor(
   { persona, friend, chats }: { persona: Persona; friend: Friend; chats: number[] },
   { said, real, saidAt }: Candidate,
 ): Promise<"unfair" | { reply: string }> {
-  const { settings, models, budget, safety, meaning } = service;
+  const { settings, models, budget, safety, encoder } = service;
   // Neither reply commits the owner to anything now, so both are held to the rule on content alone.
   const isUnfit = (text: string) =>
     safety.checkReply({ text, asked: said, isToMinor: Boolean(friend.minor), isQuoted: true });
@@ -141,7 +141,7 @@ async function standInFor(
   const prompt: PromptContext = {
     conversation: [{ by: "friend", text: said }],
     notes: about ? [about] : [],
-    ...{ chats, now: saidAt, isToMinor: Boolean(friend.minor), vector: await vectorOf(meaning, said) },
+    ...{ chats, now: saidAt, isToMinor: Boolean(friend.minor), vector: await vectorOf(encoder, said) },
   };
   const { request } = prepareReply(persona, prompt, settings.replies);
   // The owner may have published that very line.

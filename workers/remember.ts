@@ -1,16 +1,16 @@
 // The remember job, one for each friend: draws lasting facts and open threads from their latest turns, after the reply.
 
 import { z } from "zod";
-import { askUtility } from "../src/budget/ask-utility.js";
 import { DAY, localTime } from "../src/clock.js";
-import { cut } from "../src/cut.js";
-import { readHistory } from "../src/friends/history.js";
-import { addDays } from "../src/persona/day.js";
-import { oneLine, subjectWords } from "../src/persona/words.js";
-import { fillPrompt } from "../src/prompts.js";
+import { askUtility } from "../src/delivery/ask-utility.js";
+import { addDays } from "../src/life/day.js";
+import { readHistory } from "../src/people/history.js";
 import type { Uses } from "../src/service.js";
 import type { Queries } from "../src/store/store.js";
 import type { Memory } from "../src/store/tables.js";
+import { cut } from "../src/text/cut.js";
+import { fillPrompt } from "../src/text/prompts.js";
+import { oneLine, subjectWords } from "../src/text/subjects.js";
 import type { Worker } from "./runner.js";
 
 const MOST_MEMORIES = 40;

@@ -1,6 +1,6 @@
 // The remind job, one for each friend: sends their reminders as they fall due.
 import { DAY, MINUTE } from "../src/clock.js";
-import { blocksOn } from "../src/friends/blocks.js";
+import { blocksOn } from "../src/people/blocks.js";
 import { showWhen } from "../src/skills/when/moment.js";
 import { zoneOf } from "../src/skills/when/zones.js";
 import type { Worker } from "./runner.js";

@@ -1,7 +1,7 @@
 // The reply job, one for each friend: waits out the burst, and runs the turn in src/turn.
 import { HOUR, SECOND } from "../src/clock.js";
+import { closeTurn, endOfBurst, gatherTurn } from "../src/delivery/inbox/turns.js";
 import { Fault, isWorthWaitingOut } from "../src/errors.js";
-import { closeTurn, endOfBurst, gatherTurn } from "../src/inbox/turns.js";
 import { runTurn } from "../src/turn/turn.js";
 import type { Worker } from "./runner.js";
 

@@ -86,7 +86,7 @@ export class Runner {
       key: lease.key,
       failures: lease.failures,
       signal: run.signal,
-      makeWay: () => this.takeStep(),
+      yieldToWebhooks: () => this.takeStep(),
       commit: async (work, mode) => {
         await this.takeStep();
         return this.service.store.transaction(async (tx) => {

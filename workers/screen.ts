@@ -1,10 +1,10 @@
 // The screen job, one for each friend: looks for a crisis without waiting for their turn. Each text's phrases were checked
 // as it came. This has the encoder read the burst at once, and asks the moderation endpoint if the turn is held up.
 
-import { reportCrisis } from "../src/friends/crisis.js";
-import { unfinishedTexts } from "../src/inbox/turns.js";
-import { hasUnseen, ownWords } from "../src/inbox/words.js";
+import { hasUnseen, ownWords } from "../src/delivery/inbox/contents.js";
+import { unfinishedTexts } from "../src/delivery/inbox/turns.js";
 import { waitForDiary } from "../src/life/diary.js";
+import { reportCrisis } from "../src/people/crisis.js";
 import { heldUpAfter } from "../src/turn/record.js";
 import type { Worker } from "./runner.js";
 

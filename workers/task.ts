@@ -2,22 +2,21 @@
 
 import { randomBytes } from "node:crypto";
 import { DAY } from "../src/clock.js";
-import { cutAtWord } from "../src/cut.js";
+import { canOpenLinks, publicLink } from "../src/delivery/outbox/links.js";
+import type { NewMessage } from "../src/delivery/outbox/outbox.js";
 import { Fault } from "../src/errors.js";
-import { blocksOn, tellOfLimit } from "../src/friends/blocks.js";
-import { recallHistory } from "../src/friends/history.js";
-import { canOpenLinks, publicLink } from "../src/outbox/links.js";
-import type { NewMessage } from "../src/outbox/outbox.js";
-import { oneLine } from "../src/persona/words.js";
-import { fillPrompt } from "../src/prompts.js";
+import { blocksOn, tellOfLimit } from "../src/people/blocks.js";
+import { recallHistory } from "../src/people/history.js";
 import type { Job, Uses } from "../src/service.js";
 import { orOutcome, SEARCH_FAILED } from "../src/skills/api/search-error.js";
 import type { Finding } from "../src/skills/api/skill.js";
 import { skillContext } from "../src/skills/sender.js";
 import type { Friend, Task } from "../src/store/tables.js";
+import { cutAtWord } from "../src/text/cut.js";
+import { fillPrompt } from "../src/text/prompts.js";
+import { oneLine } from "../src/text/subjects.js";
 import { loadContext } from "../src/turn/context.js";
-import type { SpeakParts } from "../src/turn/words.js";
-import { speakOnce } from "../src/turn/words.js";
+import { type SpeakParts, speakOnce } from "../src/turn/words.js";
 import type { Worker } from "./runner.js";
 
 /** Each run is paid for, and a search has retried what it could already. */

@@ -1,8 +1,8 @@
 // The tidy job, one for the whole service: applies RETENTION_DAYS, and clears away what has served its purpose.
 
 import { DAY, HOUR } from "../src/clock.js";
+import { addDays } from "../src/life/day.js";
 import { STORY_KEPT } from "../src/life/stories.js";
-import { addDays } from "../src/persona/day.js";
 import type { Worker } from "./runner.js";
 
 /** Until then each shows beside its turn. */

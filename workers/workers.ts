@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../src/clock.js";
+import type { Queue, Working } from "../src/delivery/queue/queue.js";
 import { describeError } from "../src/errors.js";
-import type { Queue, Working } from "../src/queue/queue.js";
 import type { Service } from "../src/service.js";
 import type { Wake } from "../src/store/jobs.js";
 import type { JobKind } from "../src/store/tables.js";
@@ -12,6 +12,7 @@ import { checkIn } from "./check-in.js";
 import { command } from "./command.js";
 import { deliver } from "./deliver.js";
 import { diary } from "./diary.js";
+import { embed } from "./embed.js";
 import { photo } from "./photo/photo.js";
 import { price } from "./price.js";
 import { propose } from "./propose.js";
@@ -19,13 +20,11 @@ import { quiz } from "./quiz.js";
 import { remember } from "./remember.js";
 import { remind } from "./remind.js";
 import { reply } from "./reply.js";
-import type { Worker } from "./runner.js";
-import { Runner } from "./runner.js";
+import { Runner, type Worker } from "./runner.js";
 import { screen } from "./screen.js";
 import { story, storyDue } from "./story/story.js";
 import { task } from "./task.js";
 import { tidy } from "./tidy.js";
-import { understand } from "./understand.js";
 
 export const WORKERS: Record<JobKind, Worker> = {
   reply,
@@ -45,7 +44,8 @@ export const WORKERS: Record<JobKind, Worker> = {
   story,
   "story-due": storyDue,
   tidy,
-  understand,
+  // The kind keeps its stored name.
+  understand: embed,
   propose,
   "catch-up": catchUp,
 };

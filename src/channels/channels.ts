@@ -1,7 +1,7 @@
 import type { CountryCode } from "libphonenumber-js";
 import { HOUR, MINUTE, SECOND } from "../clock.js";
 import { UserError } from "../errors.js";
-import { toE164 } from "../phone-numbers.js";
+import { toE164 } from "../text/phone-numbers.js";
 import type { Channel, ChannelAddress, IncomingMessage, Policy } from "./channel.js";
 
 /** An incoming message with nothing left to assume, and its id as it is stored. */
@@ -47,7 +47,7 @@ export class Channels {
   }
 
   /** What one short text can cost, on the dearest medium. */
-  dearestText(): number {
+  maxTextCost(): number {
     const addresses = this.all.flatMap(mediaOf).map((medium) => ({ medium, theirs: "", ours: "" }));
     return Math.max(0, ...[...addresses, ...this.owners].map((to) => this.policy(to).price({ text: "ok" })));
   }

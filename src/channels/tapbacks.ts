@@ -1,6 +1,6 @@
 // A tapback in any language: a few words from the phone, around the whole of an earlier message in quotation marks.
 
-import { isInDictionary } from "../dictionary.js";
+import { isInDictionary } from "../text/dictionary.js";
 
 const QUOTE_MARK = /["“”„«»‘’‚'‹›「」『』״]/g;
 /** The most that a phone writes on either side of the quotation. */

@@ -1,11 +1,11 @@
 // One day for everyone. Nothing that a friend said comes near what is written here.
 
 import { HOUR, SECOND } from "../clock.js";
-import { addDays, daysNamed, hasHappened, momentNote } from "../persona/day.js";
-import { fillPrompt } from "../prompts.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Moment } from "../store/tables.js";
+import { fillPrompt } from "../text/prompts.js";
+import { addDays, daysNamed, hasHappened, momentNote } from "./day.js";
 
 const LONGEST_WAIT = 6 * SECOND;
 const LOOK_AGAIN = 100;
@@ -18,9 +18,9 @@ export const SAMPLE_DIARY = "sample-diary";
 
 /** Has today written, if it has not been. Without a persona model there is nobody to tell of it. */
 export async function wantDiary(service: DiaryParts, tx: Queries): Promise<void> {
-  if ((await tx.marks.get(SAMPLE_DIARY)) && !service.persona().isSample) {
+  if ((await tx.keyValues.get(SAMPLE_DIARY)) && !service.persona().isSample) {
     await tx.diary.dropInvented();
-    await tx.marks.set(SAMPLE_DIARY, 0);
+    await tx.keyValues.set(SAMPLE_DIARY, 0);
   }
   if (!service.models.utility || !service.models.persona) return;
   const [day, now] = [service.today(), service.clock()];

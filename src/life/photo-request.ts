@@ -1,5 +1,5 @@
 import { DAY, HOUR } from "../clock.js";
-import type { Recipient } from "../outbox/outbox.js";
+import type { Recipient } from "../delivery/outbox/outbox.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Outgoing } from "../store/tables.js";

@@ -1,12 +1,12 @@
 // A friend asking for a picture of something, or for a change to the last one. These wordings need no model.
 
 import { HOUR, MINUTE } from "../clock.js";
-import type { Recipient } from "../outbox/outbox.js";
-import { oneLine } from "../persona/words.js";
+import type { Recipient } from "../delivery/outbox/outbox.js";
 import type { Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import { reaches } from "../store/outbox.js";
 import type { Queries } from "../store/store.js";
+import { oneLine } from "../text/subjects.js";
 
 /** How long after a picture a bare "now at night" is about it, and how long "/pic now at night" is. */
 const FOLLOWS = { inPlainWords: 30 * MINUTE, byCommand: 24 * HOUR };

@@ -1,7 +1,7 @@
 import { estimateTokenCount } from "tokenx";
 import { z } from "zod";
 import { Fault } from "../errors.js";
-import { fillPrompt } from "../prompts.js";
+import { fillPrompt } from "../text/prompts.js";
 import { adapting } from "./adapting.js";
 import { contentShape, plainAnswer } from "./answer.js";
 import { billedShape, openEndpoint } from "./endpoint.js";

@@ -7,8 +7,8 @@ import { dirname } from "node:path";
 import { EnvHttpProxyAgent, fetch, type RequestInit, type Response } from "undici";
 import { z } from "zod";
 import { SECOND } from "../clock.js";
-import { showBytes } from "../counted.js";
 import { describeError, UserError } from "../errors.js";
+import { showBytes } from "../text/counted.js";
 import type { HubSettings } from "./ports.js";
 
 export interface HubFile {

@@ -3,6 +3,9 @@ import type { HubAddress } from "./gguf/address.js";
 /** Money is counted in whole millionths of a US dollar, so that sums are exact. */
 export type Micros = number;
 
+/** A prompted model is told who it is and how to write. A tuned one knows, and gets the short prompt it was trained on. */
+export type PersonaStyle = "prompted" | "tuned";
+
 export interface ChatMessage {
   role: "system" | "user" | "assistant" | "tool";
   content: string;
@@ -85,7 +88,7 @@ export interface SearchResult {
 }
 
 /** Turns texts into vectors of length one, which lie close together if the texts mean the same. It runs on this machine. */
-export interface Encoder {
+export interface Embedding {
   id: string;
   embed(texts: string[], options?: { canWait?: boolean }): Promise<Float32Array[]>;
 }

@@ -1,6 +1,6 @@
 // Asking the utility model for JSON of one shape.
 import { z } from "zod";
-import type { ChatRequest } from "../models/ports.js";
+import type { ChatRequest } from "./ports.js";
 
 export interface Question<Answer> {
   name: string;

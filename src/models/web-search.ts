@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { fillPrompt } from "../prompts.js";
+import { fillPrompt } from "../text/prompts.js";
 import { openEndpoint } from "./endpoint.js";
 import { familyOf } from "./families.js";
 import { wellFormed } from "./messages.js";

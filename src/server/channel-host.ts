@@ -2,10 +2,9 @@ import type { FastifyInstance } from "fastify";
 import type { Channel, ChannelHost, IncomingMessage } from "../channels/channel.js";
 import { asReceived, withStoredId } from "../channels/channels.js";
 import { DAY, MINUTE } from "../clock.js";
-import { recordDelivery } from "../outbox/delivery.js";
+import { recordDelivery } from "../delivery/outbox/delivery.js";
 import type { Uses } from "../service.js";
-import type { ReceiveParts } from "../turn/receive.js";
-import { receive } from "../turn/receive.js";
+import { type ReceiveParts, receive } from "../turn/receive.js";
 
 export type Parts = ReceiveParts & Uses<"store" | "log">;
 
@@ -38,7 +37,7 @@ function inOrder({ clock }: Parts, message: IncomingMessage): IncomingMessage {
 /** What came before a restore may have been answered already. */
 async function isTooOld({ store, clock }: Parts, sentAt: number | undefined): Promise<boolean> {
   return (
-    sentAt !== undefined && sentAt < Math.max(clock() - ANSWER_WITHIN, (await store.marks.get("restored-at")) ?? 0)
+    sentAt !== undefined && sentAt < Math.max(clock() - ANSWER_WITHIN, (await store.keyValues.get("restored-at")) ?? 0)
   );
 }
 
@@ -50,7 +49,7 @@ export function hostFor(service: Parts, channel: Channel, signal: AbortSignal): 
         cursor: value === undefined ? undefined : { channel: channel.name, value },
         skip: (await isTooOld(service, message.sentAt)) ? "late" : undefined,
       }),
-    cursor: () => store.marks.cursor(channel.name),
+    cursor: () => store.keyValues.cursor(channel.name),
     async report(news, token) {
       const delivery = withStoredId(channel, news);
       const known = token ?? (await store.outbox.byExternalId(delivery.externalId))?.token;

@@ -33,7 +33,7 @@ export function chatCache(service: Service): (guest: Friend) => Promise<string> 
     const version = JSON.stringify([
       guest,
       service.persona().profile.name,
-      await service.store.marks.get("paused"),
+      await service.store.keyValues.get("paused"),
       await service.store.guestLinks.latestIds(guest.id),
     ]);
     const known = views.get(guest.id);

@@ -72,7 +72,7 @@ export async function scrape(service: Service): Promise<{ contentType: string; t
     "kind",
     Object.entries(await countWaiting(service, await store.records.friends())),
   );
-  single("paused", "1 while the stand-in is paused for everyone.", (await store.marks.get("paused")) ?? 0);
+  single("paused", "1 while the stand-in is paused for everyone.", (await store.keyValues.get("paused")) ?? 0);
 
   return { contentType: registry.contentType, text: await Registry.merge([registry, ofProcess]).metrics() };
 }

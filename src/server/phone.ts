@@ -1,9 +1,9 @@
-import { showBytes } from "../counted.js";
-import { blocksOn } from "../friends/blocks.js";
 import { cachedPath, type DefaultModel, defaultModelFor } from "../models/gguf/address.js";
 import type { Role } from "../models/ports.js";
+import { blocksOn } from "../people/blocks.js";
 import type { Service } from "../service.js";
 import type { Friend } from "../store/tables.js";
+import { showBytes } from "../text/counted.js";
 import { LIMITS } from "../turn/record.js";
 import type { ChatView, PhoneView, TurnView } from "./phone-view.js";
 import { viewThread } from "./thread.js";

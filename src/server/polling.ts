@@ -46,7 +46,7 @@ async function pollUntil(
   caughtUp: () => Promise<void>,
 ): Promise<void> {
   const { store, clock, log, alerts } = service;
-  const saveCursor = (value: string) => store.marks.setCursor({ channel: channel.name, value });
+  const saveCursor = (value: string) => store.keyValues.setCursor({ channel: channel.name, value });
   const topic = `polling ${channel.name}`;
   let trouble = { count: 0, since: 0, problem: "" };
   while (!signal.aborted) {

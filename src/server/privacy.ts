@@ -26,7 +26,7 @@ export function servePrivacyPage(app: FastifyInstance, service: Service): void {
 /** A guest's texts go by no carrier. */
 async function factsOf(service: Service, isForGuest: boolean): Promise<object> {
   const apps = isForGuest ? [] : service.channels.all.filter(({ carrier }) => carrier);
-  const isModerated = service.models.moderation !== undefined && !(await service.store.marks.get("unmoderated"));
+  const isModerated = service.models.moderation !== undefined && !(await service.store.keyValues.get("unmoderated"));
   const { profile, isSample } = service.persona();
   const { retentionDays: days, roles, web } = service.settings;
   // As in a look-up: where SearXNG is unset or fails, the utility model's own search, or else Wikipedia.

@@ -2,9 +2,9 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FastifyInstance } from "fastify";
+import { PICTURE_LINK_LIFETIME } from "../delivery/outbox/links.js";
+import type { Queue } from "../delivery/queue/queue.js";
 import { UserError } from "../errors.js";
-import { PICTURE_LINK_LIFETIME } from "../outbox/links.js";
-import type { Queue } from "../queue/queue.js";
 import type { Service } from "../service.js";
 import { proofFor } from "../setup/identity.js";
 import { hostFor, startChannel } from "./channel-host.js";
@@ -21,7 +21,7 @@ export async function publicListener(service: Service, queue: Queue, stopping: A
   // The challenge is how `doctor` knows that PUBLIC_URL leads to this installation.
   app.get<{ Querystring: { challenge?: unknown } }>("/healthz", async ({ query: { challenge } }) => ({
     alive: true,
-    proof: typeof challenge === "string" ? await proofFor(store.marks, challenge) : undefined,
+    proof: typeof challenge === "string" ? await proofFor(store.keyValues, challenge) : undefined,
   }));
 
   let checking: Promise<[PromiseSettledResult<void>, PromiseSettledResult<void>]> | undefined;

@@ -1,5 +1,5 @@
 // One friend's thread as the pages show it, with what went on behind each turn.
-import { isInCharacter } from "../outbox/outbox.js";
+import { isInCharacter } from "../delivery/outbox/outbox.js";
 import type { Service } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Charge } from "../store/ledger.js";

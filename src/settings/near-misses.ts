@@ -1,7 +1,7 @@
 // A setting under a slightly wrong name is ignored, and its default holds. The owner should hear of that.
 import { parse } from "dotenv";
-import { editDistance } from "../edit-distance.js";
 import { UserError } from "../errors.js";
+import { editDistance } from "../text/edit-distance.js";
 import { ENV_FILE, type Environment, readEnvFile } from "./env-file.js";
 import { readSettings } from "./settings.js";
 

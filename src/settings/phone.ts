@@ -3,9 +3,8 @@
 import type { CountryCode } from "libphonenumber-js";
 import { z } from "zod";
 import type { IMessageSettings } from "../channels/imessage/channel.js";
-import type { TwilioSettings } from "../channels/twilio/settings.js";
-import { WHATSAPP_USER } from "../channels/twilio/settings.js";
-import { countryOf, spellingsOf, toDialled, toHandle } from "../phone-numbers.js";
+import { type TwilioSettings, WHATSAPP_USER } from "../channels/twilio/settings.js";
+import { countryOf, spellingsOf, toDialled, toHandle } from "../text/phone-numbers.js";
 import { type SettingsReader, text, webUrl } from "./fields.js";
 
 export interface PhoneSettings {

@@ -3,7 +3,7 @@ import { createHmac, randomBytes, randomInt } from "node:crypto";
 import { z } from "zod";
 import { SECOND } from "../clock.js";
 import type { Settings } from "../settings/settings.js";
-import type { Marks } from "../store/marks.js";
+import type { KeyValues } from "../store/key-values.js";
 
 const DEADLINE = 6 * SECOND;
 const healthAnswer = z.object({ alive: z.literal(true), proof: z.string().optional() });
@@ -14,13 +14,13 @@ export type Finding =
   | { found: "nothing"; why: string };
 
 /** What `/healthz` answers a challenge with. There is no proof until somebody with the database has asked for one. */
-export async function proofFor(marks: Marks, challenge: string): Promise<string | undefined> {
-  const secret = await marks.get("installation");
+export async function proofFor(keyValues: KeyValues, challenge: string): Promise<string | undefined> {
+  const secret = await keyValues.get("installation");
   return secret === undefined ? undefined : createHmac("sha256", String(secret)).update(challenge).digest("hex");
 }
 
-export async function whoAnswers(baseUrl: string, marks: Marks): Promise<Finding> {
-  await marks.begin("installation", randomInt(2 ** 48 - 1));
+export async function whoAnswers(baseUrl: string, keyValues: KeyValues): Promise<Finding> {
+  await keyValues.begin("installation", randomInt(2 ** 48 - 1));
   const challenge = randomBytes(16).toString("hex");
   const signal = AbortSignal.timeout(DEADLINE);
   let response: Response;
@@ -33,7 +33,7 @@ export async function whoAnswers(baseUrl: string, marks: Marks): Promise<Finding
   }
   const answer = healthAnswer.safeParse(await response.json().catch(() => undefined)).data;
   if (!answer) return { found: "something-else", status: response.status };
-  return { found: answer.proof === (await proofFor(marks, challenge)) ? "us" : "another-understudy" };
+  return { found: answer.proof === (await proofFor(keyValues, challenge)) ? "us" : "another-understudy" };
 }
 
 /** The public listener, as reached from this machine. */

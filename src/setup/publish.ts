@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Document, isSeq } from "yaml";
 import { UserError } from "../errors.js";
-import { changeProposals, readProposals } from "../knowledge/proposals.js";
-import { oneLine } from "../persona/words.js";
+import { oneLine } from "../text/subjects.js";
+import { changeProposals, readProposals } from "../voice/proposals.js";
 import { replaceFile } from "./init/draft.js";
 import { checkProfile, keyIn, readDocument } from "./init/profile-document.js";
 

@@ -1,14 +1,14 @@
 // The service's own budget, for the commands that spend money while it may or may not be running.
 
 import { join } from "node:path";
-import { Budget } from "../budget/budget.js";
+import { Budget } from "../delivery/budget.js";
 import { UserError } from "../errors.js";
 import type { Model } from "../models/ports.js";
-import { folderOf } from "../persona/persona.js";
-import { readProfile } from "../persona/profile.js";
 import type { SettingValues } from "../settings/fields.js";
 import { readSettings } from "../settings/settings.js";
 import { openStore, type Store } from "../store/store.js";
+import { folderOf } from "../voice/persona.js";
+import { readProfile } from "../voice/profile.js";
 
 export interface OpenBudget {
   budget: Budget;

@@ -1,9 +1,8 @@
+import { publicLink } from "../delivery/outbox/links.js";
 import { UserError } from "../errors.js";
-import { publicLink } from "../outbox/links.js";
 import type { Uses } from "../service.js";
 import { SkillRegistry } from "./api/registry.js";
-import type { Skill } from "./api/skill.js";
-import { defineSkill } from "./api/skill.js";
+import { defineSkill, type Skill } from "./api/skill.js";
 import { checkins } from "./friend/checkins.js";
 import { dig } from "./friend/dig.js";
 import { forget } from "./friend/forget.js";

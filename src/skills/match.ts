@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { askUtility } from "../budget/ask-utility.js";
-import { oneLine } from "../persona/words.js";
-import { fillPrompt } from "../prompts.js";
+import { askUtility } from "../delivery/ask-utility.js";
 import type { Uses } from "../service.js";
 import type { NewCharge } from "../store/ledger.js";
+import { fillPrompt } from "../text/prompts.js";
+import { oneLine } from "../text/subjects.js";
 import { lacking, type Matchable, type SkillCall } from "./api/registry.js";
 
 const MOST_CALLS = 4;

@@ -1,5 +1,5 @@
-import { type Embedder, piecesOfSpeech, read } from "../meaning/reading.js";
-import { says } from "../meaning/thresholds.js";
+import { type Embedder, piecesOfSpeech, read } from "../models/encoder/reading.js";
+import { says } from "../models/encoder/thresholds.js";
 import type { Matchable } from "./api/registry.js";
 
 /** The skills that classifier/sentences/request holds requests for. */
@@ -13,14 +13,14 @@ const PLAINLY_A_REQUEST = -0.1;
 
 /** False while there is no encoder. A request is often tacked on to other talk, so each clause is read by itself too. */
 export async function asksForNothing(
-  meaning: Embedder,
+  encoder: Embedder,
   text: string,
   skills: Matchable[],
   isMatcherLocal = false,
 ): Promise<boolean> {
   const names = skills.map(({ key }) => key.replace(/s$/, "")).join("|");
   if (LINK.test(text) || new RegExp(`\\b(?:${names})`, "i").test(text)) return false;
-  const reading = await read(meaning, piecesOfSpeech(text).join("\n"));
+  const reading = await read(encoder, piecesOfSpeech(text).join("\n"));
   const asks = isMatcherLocal ? reading.some(({ request }) => request >= PLAINLY_A_REQUEST) : says(reading, "request");
   return reading.length > 0 && !asks;
 }

@@ -3,21 +3,18 @@
 import pTimeout from "p-timeout";
 import { z } from "zod";
 import { MINUTE, SECOND } from "../clock.js";
-import { cutAtWord } from "../cut.js";
+import { ownWords } from "../delivery/inbox/contents.js";
+import type { Recipient } from "../delivery/outbox/outbox.js";
 import { describeError } from "../errors.js";
-import { tellPastLimits } from "../friends/blocks.js";
-import { ownWords } from "../inbox/words.js";
-import type { Recipient } from "../outbox/outbox.js";
+import { tellPastLimits } from "../people/blocks.js";
 import type { Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
 import type { Friend } from "../store/tables.js";
-import type { SkillCall } from "./api/registry.js";
-import { lacking } from "./api/registry.js";
-import type { CommandContext, Skill } from "./api/skill.js";
-import { isAlwaysOn, isErasure } from "./api/skill.js";
-import type { SenderParts } from "./sender.js";
-import { senderIn, skillContext } from "./sender.js";
+import { cutAtWord } from "../text/cut.js";
+import { lacking, type SkillCall } from "./api/registry.js";
+import { type CommandContext, isAlwaysOn, isErasure, type Skill } from "./api/skill.js";
+import { type SenderParts, senderIn, skillContext } from "./sender.js";
 
 const TIME_TO_CONFIRM = 10 * MINUTE;
 const TIME_TO_HANDLE = 10 * SECOND;

@@ -1,20 +1,19 @@
 // What a skill is shown of a friend, and what it may change for them.
 
 import { isGuest, OWNER_THREAD } from "../channels/browser/channel.js";
-import { callOwner, takeMessage } from "../friends/call-owner.js";
-import { forget } from "../friends/forget.js";
-import { ownWords } from "../inbox/words.js";
-import type { PhotoParts } from "../life/photo-request.js";
-import { requestPhoto } from "../life/photo-request.js";
+import { ownWords } from "../delivery/inbox/contents.js";
+import { withdraw } from "../delivery/outbox/call-off.js";
+import { canOpenLinks } from "../delivery/outbox/links.js";
+import type { Recipient } from "../delivery/outbox/outbox.js";
+import { type PhotoParts, requestPhoto } from "../life/photo-request.js";
 import { requestSubject } from "../life/subjects.js";
-import { withdraw } from "../outbox/call-off.js";
-import { canOpenLinks } from "../outbox/links.js";
-import type { Recipient } from "../outbox/outbox.js";
-import { askForQuiz } from "../quiz/in-chat.js";
+import { callOwner, takeMessage } from "../people/call-owner.js";
+import { forget } from "../people/forget.js";
 import type { Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
 import type { FriendInfo, Sender, SkillContext } from "./api/skill.js";
+import { askForQuiz } from "./quiz/in-chat.js";
 import { zoneOf } from "./when/zones.js";
 
 const PHOTOS_OFF = "They have turned photos off.";

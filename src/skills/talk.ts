@@ -1,12 +1,12 @@
 // Telling a request from the talk around it: "I got the job!! remind me at six" is both.
 
-import { sharingWords, subjectWords, tokenize } from "../persona/words.js";
+import { sharingWords, stemsOf, subjectWords } from "../text/subjects.js";
 import type { Matchable, SkillCall } from "./api/registry.js";
 import { splitWhen } from "./when/split.js";
 
 /** Words that want no answer of their own when they stand beside a request. */
 const FILLER = new Set(
-  tokenize(`hey hi hello yo oh ok okay so well um btw also and but then anyway wait actually really sorry please pls thanks
+  stemsOf(`hey hi hello yo oh ok okay so well um btw also and but then anyway wait actually really sorry please pls thanks
   thank thx ty cheers you u can could would will do me a the one thing favour favor quick question know mate dude lol haha
   omg be honest honestly seriously tell truth for real now though right yes yeah no x xx`),
 );
@@ -68,7 +68,7 @@ function askingFor({ skill, values }: SkillCall, pieces: string[]): string[] {
     words && subjectWords(words).size > 0 ? words : [],
   );
   const [closest] = sharingWords([...given, ...skill.examples].join(" "), pieces, (piece) => piece);
-  const spaced = (words: string): string => ` ${tokenize(words).join(" ")} `;
+  const spaced = (words: string): string => ` ${stemsOf(words).join(" ")} `;
   const overlaps = (piece: string, words: string): boolean =>
     spaced(piece).includes(spaced(words)) || spaced(words).includes(spaced(piece));
   const isOnlyATime = (piece: string): boolean => !splitWhen(piece.replace(/[.,!]+$/, "")).what;
@@ -78,5 +78,5 @@ function askingFor({ skill, values }: SkillCall, pieces: string[]): string[] {
 }
 
 function weightOf(words: string): number {
-  return tokenize(words).filter((word) => /[\p{L}\p{N}]/u.test(word) && !FILLER.has(word)).length;
+  return stemsOf(words).filter((word) => /[\p{L}\p{N}]/u.test(word) && !FILLER.has(word)).length;
 }

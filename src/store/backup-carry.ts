@@ -4,9 +4,8 @@ import { DAY, localDay } from "../clock.js";
 import { Erasure } from "./erasure.js";
 import { Friends } from "./friends.js";
 import { GuestLinks } from "./guest-links.js";
-import type { Charge } from "./ledger.js";
-import { Ledger, NO_LIMIT } from "./ledger.js";
-import { Marks } from "./marks.js";
+import { KeyValues } from "./key-values.js";
+import { type Charge, Ledger, NO_LIMIT } from "./ledger.js";
 import type { Db, Engine, Friend, GuestLink, Reminder, Tables } from "./tables.js";
 
 /** What the database that is being replaced knows better than any backup. */
@@ -122,6 +121,6 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
       await ledger.reserve(day, NO_LIMIT, [{ kind, amount, friendId: ids.get(friendId) ?? null, turnId: null }]);
     counts.spent += more;
   }
-  for (const { name, value } of carried.marks) await new Marks(db).set(name, value);
+  for (const { name, value } of carried.marks) await new KeyValues(db).set(name, value);
   return counts;
 }

@@ -1,7 +1,7 @@
 // Life went on after a backup was taken. What it shows as unsent may have gone since.
 import { MINUTE } from "../clock.js";
+import { KeyValues } from "./key-values.js";
 import { Ledger } from "./ledger.js";
-import { Marks } from "./marks.js";
 import { Reminders } from "./reminders.js";
 import type { Db, Reminder } from "./tables.js";
 
@@ -52,7 +52,7 @@ export async function callOffUnfinished(db: Db, now: number, stillOwed: Reminder
   // Each of these may have been used since.
   for (const table of ["invitations", "codes", "pollers"] as const) await db.deleteFrom(table).execute();
   await db.updateTable("inbox").set({ handled: 1 }).where("reason", "=", "command").execute();
-  await new Marks(db).set("restored-at", now);
+  await new KeyValues(db).set("restored-at", now);
   // Only reminders that are still to come, and jobs that text nobody, carry on.
   await db.deleteFrom("jobs").where("kind", "not in", ["remind", "diary", "remember"]).execute();
   return Number(unsent.numUpdatedRows + waiting.numUpdatedRows) + turns.length;
@@ -61,5 +61,5 @@ export async function callOffUnfinished(db: Db, now: number, stillOwed: Reminder
 /** Has the next start read every keyword since the backup, answer nothing older than itself, and count as a new installation. */
 export async function resetMarks(db: Db, takenAt: number): Promise<void> {
   await db.deleteFrom("marks").where("name", "in", ["answer-from", "installation"]).execute();
-  await new Marks(db).begin("read-from", takenAt - 15 * MINUTE);
+  await new KeyValues(db).begin("read-from", takenAt - 15 * MINUTE);
 }

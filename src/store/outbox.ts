@@ -10,7 +10,7 @@ const isReaching = sql<boolean>`state not in ('failed', 'cancelled') and coalesc
 const SAID = ["turnId", "kind", "text", "state", "delivery", "problem", "dealtWith", "pictureId", "createdAt"] as const;
 export type SaidRow = Pick<Outgoing, (typeof SAID)[number]>;
 
-export class Outbox {
+export class OutboxRows {
   constructor(
     private readonly db: Db,
     private readonly engine: Engine,

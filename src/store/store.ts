@@ -13,17 +13,17 @@ import { GuestLinks } from "./guest-links.js";
 import { Inbox } from "./inbox.js";
 import { Invitations } from "./invitations.js";
 import { Jobs, type Wake } from "./jobs.js";
+import { KeyValues } from "./key-values.js";
 import { Ledger } from "./ledger.js";
-import { Marks } from "./marks.js";
 import { Members } from "./members.js";
 import { Memories } from "./memories.js";
 import { migrate } from "./migrate.js";
-import { Outbox } from "./outbox.js";
-import { Paces } from "./paces.js";
+import { OutboxRows } from "./outbox.js";
 import { Photos } from "./photos.js";
 import { Pictures } from "./pictures.js";
 import { Pollers } from "./pollers.js";
 import { Quizzes } from "./quizzes.js";
+import { RateLimits } from "./rate-limits.js";
 import { Records } from "./records.js";
 import { Reminders } from "./reminders.js";
 import { Reports } from "./reports.js";
@@ -40,13 +40,13 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     friends: new Friends(db, engine),
     inbox,
     turns: new Turns(db),
-    outbox: new Outbox(db, engine),
+    outbox: new OutboxRows(db, engine),
     photos: new Photos(db),
     pictures: new Pictures(db),
     reports: new Reports(db),
-    paces: new Paces(db),
+    rateLimits: new RateLimits(db),
     ledger: new Ledger(db),
-    marks: new Marks(db),
+    keyValues: new KeyValues(db),
     diary: new Diary(db),
     captions: new Captions(db),
     memories: new Memories(db),
@@ -139,7 +139,7 @@ export async function openStore(
     pollers: new Pollers(leases),
     transaction: (work, mode = "synced") => modes[mode](work),
     retention: new Retention(unsynced, engine),
-    ping: () => modes.unsynced((tx) => tx.marks.tryWriting()),
+    ping: () => modes.unsynced((tx) => tx.keyValues.tryWriting()),
     async close() {
       await Promise.all([db.destroy(), leases.destroy()]);
     },

@@ -342,7 +342,7 @@ export interface Tables {
     count: number;
     at: number;
   };
-  marks: { name: MarkName; value: number };
+  marks: { name: KeyName; value: number };
   /** How far a channel that polls has read. */
   cursors: { channel: string; value: string };
   /** A research report, as the page that its link shows. */
@@ -368,7 +368,7 @@ export interface Tables {
  * "paused" is 1 while the owner has paused the stand-in for everyone, and "unmoderated" while moderation is not working.
  * "budget-day", as 20261225, lasts until "budget-day-ends". "dearest MODEL" is the most that a call has cost beyond its estimate, as of "dearest-at MODEL".
  */
-export type MarkName =
+export type KeyName =
   | "sample-diary"
   | "read-from"
   | "answer-from"

@@ -3,12 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
 import sharp from "sharp";
 import type { Channel, OutgoingMessage, PollHost } from "../channels/channel.js";
-import type { ReceivedMessage } from "../channels/channels.js";
-import { asReceived } from "../channels/channels.js";
+import { asReceived, type ReceivedMessage } from "../channels/channels.js";
 import { startChannel } from "../server/channel-host.js";
 import { createListener } from "../server/listener.js";
-import type { Check } from "./check.js";
-import { checksOf, eventually } from "./check.js";
+import { type Check, checksOf, eventually } from "./check.js";
 
 /** A channel, and the far end of it. */
 export interface ChannelRig {

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import pTimeout from "p-timeout";
 import type { ChatModel, ChatRequest } from "../models/ports.js";
-import type { Check } from "./check.js";
-import { checksOf } from "./check.js";
+import { type Check, checksOf } from "./check.js";
 
 /** A chat model, and the means to steer whatever is behind it. */
 export interface ChatModelRig {

@@ -1,15 +1,14 @@
 // Finds the facts that `plan` decides by. It decides nothing itself, and changes nothing for the friend.
 
-import { cut } from "../cut.js";
+import type { Safety } from "../care/safety.js";
+import { ownWords } from "../delivery/inbox/contents.js";
+import { isSlashCommand } from "../delivery/inbox/keywords.js";
+import type { Recipient } from "../delivery/outbox/outbox.js";
 import { describeError } from "../errors.js";
-import { GROUP_SKILLS, withoutOurName } from "../friends/addressing.js";
-import { blocksOn } from "../friends/blocks.js";
-import { machineStreak } from "../friends/machines.js";
-import { isSlashCommand } from "../inbox/keywords.js";
-import { ownWords } from "../inbox/words.js";
 import { subjectAskedFor } from "../life/subjects.js";
-import type { Recipient } from "../outbox/outbox.js";
-import type { Safety } from "../safety/safety.js";
+import { GROUP_SKILLS, withoutOurName } from "../people/addressing.js";
+import { blocksOn } from "../people/blocks.js";
+import { machineStreak } from "../people/machines.js";
 import type { Job, Uses } from "../service.js";
 import { splitMessage } from "../skills/friend/human.js";
 import { reminderAskedFor } from "../skills/friend/remind.js";
@@ -21,9 +20,9 @@ import type { TextWithAttachments } from "../store/inbox.js";
 import { reaches } from "../store/outbox.js";
 import type { Queries } from "../store/store.js";
 import type { Crisis, Turn } from "../store/tables.js";
+import { cut } from "../text/cut.js";
 import type { TurnInput } from "./perceive.js";
-import type { Facts, Plan, TextFacts } from "./plan.js";
-import { SHUT_OUT } from "./plan.js";
+import { type Facts, type Plan, SHUT_OUT, type TextFacts } from "./plan.js";
 
 const LINES_FOR_MATCHING = 4;
 
@@ -38,7 +37,7 @@ type Parts = Uses<
   | "clock"
   | "log"
   | "persona"
-  | "meaning"
+  | "encoder"
   | "localModels"
 >;
 
@@ -181,11 +180,11 @@ export async function matchRequests(
 
 /** Whether the encoder is sure that a text asks for nothing, which saves a call. */
 async function isPlainTalk(service: Parts, friendId: number, text: string): Promise<boolean> {
-  const { meaning, skills, store } = service;
+  const { encoder, skills, store } = service;
   const isLocal = isMatcherLocal(service);
   // It was taught the built-in skills alone.
-  if (!meaning.isOn || skills.list().some(({ key }) => !BUILT_IN.includes(key))) return false;
-  if (!(await asksForNothing(meaning, text, skills.list(), isLocal))) return false;
+  if (!encoder.isOn || skills.list().some(({ key }) => !BUILT_IN.includes(key))) return false;
+  if (!(await asksForNothing(encoder, text, skills.list(), isLocal))) return false;
   // "at five" asks for nothing by itself, and may answer a question of ours.
   const [last] = await store.outbox.latest(friendId, 1);
   return last?.kind !== "notice" || (isLocal && !last.text.includes("?"));

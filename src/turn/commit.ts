@@ -1,30 +1,26 @@
 // Carries out a plan, in one transaction: notices, commands, bubbles and the wish for a photo.
 
-import type { BudgetTier } from "../budget/budget.js";
-import { claimHeld, OVER_BUDGET } from "../budget/budget.js";
 import { SECOND } from "../clock.js";
-import { cutAtWord } from "../cut.js";
-import { BLOCK_REASONS, ignoreBot, tellOfLimit, tellPastLimits } from "../friends/blocks.js";
-import { callOwner } from "../friends/call-owner.js";
-import { reportCrisis, tellAside } from "../friends/crisis.js";
-import { STEPPED_IN } from "../friends/in-person.js";
-import { NO_MODEL, tellOfNoModel } from "../friends/no-model.js";
-import { askOwner } from "../friends/questions.js";
-import type { TurnOutcome } from "../inbox/turns.js";
-import { closeTurn } from "../inbox/turns.js";
+import { type BudgetTier, claimHeld, OVER_BUDGET } from "../delivery/budget.js";
+import { closeTurn, type TurnOutcome } from "../delivery/inbox/turns.js";
+import type { Recipient } from "../delivery/outbox/outbox.js";
 import { requestPhoto } from "../life/photo-request.js";
-import type { Recipient } from "../outbox/outbox.js";
+import { BLOCK_REASONS, ignoreBot, tellOfLimit, tellPastLimits } from "../people/blocks.js";
+import { callOwner } from "../people/call-owner.js";
+import { reportCrisis, tellAside } from "../people/crisis.js";
+import { STEPPED_IN } from "../people/in-person.js";
+import { NO_MODEL, tellOfNoModel } from "../people/no-model.js";
+import { askOwner } from "../people/questions.js";
 import type { Job, Uses } from "../service.js";
 import type { SkillCall } from "../skills/api/registry.js";
 import type { Skill } from "../skills/api/skill.js";
-import type { ReadyCall, RunParts } from "../skills/run.js";
-import { prepareCall } from "../skills/run.js";
+import { prepareCall, type ReadyCall, type RunParts } from "../skills/run.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Outgoing, Step, Trace, Turn } from "../store/tables.js";
+import { cutAtWord } from "../text/cut.js";
 import type { Draft } from "./draft.js";
 import type { TurnInput } from "./perceive.js";
-import type { Facts, Notice, Plan } from "./plan.js";
-import { hasAnswer, isSureErasure, talkOf } from "./plan.js";
+import { type Facts, hasAnswer, isSureErasure, type Notice, type Plan, talkOf } from "./plan.js";
 import { ASSURED_LENGTH } from "./words.js";
 
 /** Long enough for one call to cover a few turns. */

@@ -1,27 +1,27 @@
 // Gathers what the persona knows when it speaks to one friend. Every query here names that friend.
 
 import { DAY } from "../clock.js";
-import { chatsOfPerson } from "../friends/chats.js";
-import { recallHistory } from "../friends/history.js";
-import { relationshipOf } from "../friends/naming.js";
-import { ownWords, wordsOf } from "../inbox/words.js";
+import { contentsOf, ownWords } from "../delivery/inbox/contents.js";
+import { addDays } from "../life/day.js";
 import { type DaysSoFar, recallDays } from "../life/diary.js";
-import { closeInMeaning, vectorOf } from "../meaning/closest.js";
-import { addDays } from "../persona/day.js";
-import type { PersonaStyle } from "../persona/prompt.js";
-import type { PromptContext } from "../persona/reply-request.js";
-import { sharingWords } from "../persona/words.js";
-import { fillPrompt } from "../prompts.js";
+import { closeInMeaning, vectorOf } from "../models/encoder/closest.js";
+import type { PersonaStyle } from "../models/ports.js";
+import { chatsOfPerson } from "../people/chats.js";
+import { recallHistory } from "../people/history.js";
+import { relationshipOf } from "../people/naming.js";
+import type { PromptContext } from "../reply/reply-request.js";
 import type { Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Friend, Memory, Step } from "../store/tables.js";
+import { fillPrompt } from "../text/prompts.js";
+import { sharingWords } from "../text/subjects.js";
 import type { Talk } from "./plan.js";
 
 const CORRECTIONS_CONSIDERED = 50;
 /** A tuned model was trained on a few notes, and has little room for more. */
 const MOST = { prompted: { typed: 20, memories: 8, moments: 24 }, tuned: { typed: 2, memories: 2, moments: 2 } };
 
-export type ContextParts = Uses<"store" | "settings" | "persona" | "clock" | "today" | "meaning">;
+export type ContextParts = Uses<"store" | "settings" | "persona" | "clock" | "today" | "encoder">;
 
 export interface Context {
   prompt: PromptContext;
@@ -38,7 +38,7 @@ export function saidIn(talk: Talk, texts: TextWithAttachments[], style: PersonaS
     if (words === ownWords([text]).join("\n")) return text;
     return { ...text, text: words, attachments: text.attachments.filter(({ kind }) => kind !== "voice") };
   });
-  return wordsOf(parts, style);
+  return contentsOf(parts, style);
 }
 
 /** `said` is what the persona is to answer. History is taken from before `beforeTurnId`, or else up to now. */
@@ -48,17 +48,17 @@ export async function loadContext(
   said: string,
   beforeTurnId?: number,
 ): Promise<Context> {
-  const { store, settings, meaning } = service;
+  const { store, settings, encoder } = service;
   const most = MOST[settings.replies.style];
   const [vector, history, days, memories, corrections] = await Promise.all([
-    vectorOf(meaning, said),
+    vectorOf(encoder, said),
     recallHistory(service, friend, beforeTurnId),
     recallDays(service, said),
     store.memories.of(friend.id),
     store.memories.corrections(friend.id, CORRECTIONS_CONSIDERED),
   ]);
   const now = service.clock();
-  const related = await closeInMeaning(meaning, vector, memories, ({ text }) => text);
+  const related = await closeInMeaning(encoder, vector, memories, ({ text }) => text);
   const ranked = recall(memories, related.slice(0, most.memories / 2), said, service.today());
   // The owner's own notes have places of their own.
   const typed = [...new Set([...ranked, ...memories.toReversed()])].filter(({ turnId }) => turnId === null);
@@ -86,10 +86,10 @@ export async function loadContext(
       notes: notes.filter(Boolean),
       chats: await chatsOfPerson(service, store, friend),
       isToMinor: Boolean(friend.minor),
-      relatedFacts: await closeInMeaning(meaning, vector, profile.facts, (fact) => fact),
+      relatedFacts: await closeInMeaning(encoder, vector, profile.facts, (fact) => fact),
       corrections: corrections.map(({ said, reply }) => ({ friend: said, me: reply.split("\n") })),
       vector,
-      relatedExamples: await closeInMeaning(meaning, vector, profile.examples, ({ friend }) => friend),
+      relatedExamples: await closeInMeaning(encoder, vector, profile.examples, ({ friend }) => friend),
       now,
     },
     days,

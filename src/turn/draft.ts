@@ -1,17 +1,17 @@
 // Has the persona answer a turn's talk, and decides what picture goes with it.
 
+import type { RuleViolation } from "../care/safety.js";
+import { asksOfDayInEnglish, classifyToday } from "../life/asks-of-day.js";
+import { momentNote } from "../life/day.js";
 import { freshMoment } from "../life/diary.js";
 import type { PhotoWish } from "../life/photo-request.js";
-import { asksOfDayInEnglish, classifyToday } from "../meaning/today.js";
-import { soundsToLooks } from "../persona/bubbles.js";
-import { momentNote } from "../persona/day.js";
-import type { PromptContext } from "../persona/reply-request.js";
-import { writtenAnswer } from "../persona/stock-replies.js";
-import { sharingWords } from "../persona/words.js";
-import { fillPrompt } from "../prompts.js";
-import type { RuleViolation } from "../safety/safety.js";
+import { soundsToLooks } from "../reply/bubbles.js";
+import type { PromptContext } from "../reply/reply-request.js";
+import { writtenAnswer } from "../reply/stock-replies.js";
 import type { Job, Uses } from "../service.js";
 import type { Friend, Moment, Trace } from "../store/tables.js";
+import { fillPrompt } from "../text/prompts.js";
+import { sharingWords } from "../text/subjects.js";
 import { type Context, loadContext, saidIn } from "./context.js";
 import type { TurnInput } from "./perceive.js";
 import { type Plan, type Talk, talkOf } from "./plan.js";
@@ -51,9 +51,9 @@ export function beginDraft(
   });
 }
 
-export async function asksOfDay({ meaning }: Uses<"meaning">, planned: Plan): Promise<boolean> {
+export async function asksOfDay({ encoder }: Uses<"encoder">, planned: Plan): Promise<boolean> {
   const words = wordsIn(talkOf(planned));
-  return words !== "" && (await classifyToday(meaning, words)).label === "today";
+  return words !== "" && (await classifyToday(encoder, words)).label === "today";
 }
 
 function wordsIn(talk: Talk | undefined): string {
@@ -72,7 +72,7 @@ async function draftReply(
   // A minor's reply needs moderation, so no further draft is paid for until that answers.
   if (friend.minor && job.failures > 0) await service.safety.isFlagged("hello");
 
-  const intent = wordsIn(talk) ? await classifyToday(service.meaning, wordsIn(talk)) : null;
+  const intent = wordsIn(talk) ? await classifyToday(service.encoder, wordsIn(talk)) : null;
   const isAboutDay = intent?.label === "today";
   const context = await loadContext(service, friend, saidIn(talk, input.texts, style));
   // The moment is picked first, so that the words and the picture tell of the same thing.

@@ -3,21 +3,20 @@
 import { isGuest } from "../channels/browser/channel.js";
 import type { Channel } from "../channels/channel.js";
 import { DAY } from "../clock.js";
-import { cut } from "../cut.js";
+import { gatherTurn } from "../delivery/inbox/turns.js";
+import type { Recipient } from "../delivery/outbox/outbox.js";
 import { Fault } from "../errors.js";
-import type { CrisisParts } from "../friends/crisis.js";
-import { reportCrisis } from "../friends/crisis.js";
-import { gatherTurn } from "../inbox/turns.js";
 import { openFiles, reduceFile } from "../media/attachments.js";
 import { prepareAudio } from "../media/audio.js";
 import { isInventedSpeech } from "../media/silence.js";
-import type { Recipient } from "../outbox/outbox.js";
-import { oneLine } from "../persona/words.js";
-import { fillPrompt } from "../prompts.js";
+import { type CrisisParts, reportCrisis } from "../people/crisis.js";
 import type { Job, Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
 import type { Attachment, Text, Turn } from "../store/tables.js";
+import { cut } from "../text/cut.js";
+import { fillPrompt } from "../text/prompts.js";
+import { oneLine } from "../text/subjects.js";
 import { LIMITS } from "./record.js";
 
 /** A caption waits about 15 seconds for its photo, and is then answered without it. */

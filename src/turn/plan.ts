@@ -1,9 +1,8 @@
 // What a turn calls for. All precedence is in `plan`, from the top down, and it reads nothing but its facts.
-import type { BlockReason } from "../friends/blocks.js";
-import { isNewCrisis } from "../friends/crisis.js";
+import type { BlockReason } from "../people/blocks.js";
+import { isNewCrisis } from "../people/crisis.js";
 import type { SkillCall } from "../skills/api/registry.js";
-import type { Skill } from "../skills/api/skill.js";
-import { isAlwaysOn, isErasure } from "../skills/api/skill.js";
+import { isAlwaysOn, isErasure, type Skill } from "../skills/api/skill.js";
 import { isFiller, talkBeside } from "../skills/talk.js";
 import type { Crisis } from "../store/tables.js";
 

@@ -25,7 +25,7 @@ export async function receive(
     (mayHaveNoJob ? await safety.crisisIn(message.text) : safety.plainCrisisIn(message.text)) ?? seen.crisis;
   const stored = await store.transaction(async (tx) => {
     const result = message.from === message.to ? undefined : await record(service, tx, message, { crisis, skip });
-    if (cursor) await tx.marks.setCursor(cursor);
+    if (cursor) await tx.keyValues.setCursor(cursor);
     return result;
   }, "grouped");
 

@@ -3,25 +3,23 @@
 import type { ReceivedMessage } from "../channels/channels.js";
 import { isAutomaticReply, isReaction } from "../channels/reactions.js";
 import { isQuoted, tapbackQuotes } from "../channels/tapbacks.js";
-import { cut } from "../cut.js";
-import type { CrisisParts } from "../friends/crisis.js";
-import { answerCrisis } from "../friends/crisis.js";
-import { forgetMember, type GroupText, hasRoom, introduce, readGroupText, reportOverheard } from "../friends/groups.js";
-import { acceptInvitation } from "../friends/invitations.js";
-import { answerKeyword } from "../friends/keywords.js";
-import { noteLanguage } from "../friends/language.js";
-import { asksToForget, keywordOf } from "../inbox/keywords.js";
-import type { DiaryParts } from "../life/diary.js";
-import { wantDiary } from "../life/diary.js";
-import { applyConsent, consentAsked, optIn, optOut } from "../outbox/consent.js";
-import type { Recipient } from "../outbox/outbox.js";
-import { oneLine } from "../persona/words.js";
-import { press } from "../quiz/in-chat.js";
-import { folded } from "../safety/phrases.js";
+import { asksToForget, keywordOf } from "../delivery/inbox/keywords.js";
+import { applyConsent, consentAsked, optIn, optOut } from "../delivery/outbox/consent.js";
+import type { Recipient } from "../delivery/outbox/outbox.js";
+import { type DiaryParts, wantDiary } from "../life/diary.js";
+import { answerCrisis, type CrisisParts } from "../people/crisis.js";
+import { forgetMember, type GroupText, hasRoom, introduce, readGroupText, reportOverheard } from "../people/groups.js";
+import { acceptInvitation } from "../people/invitations.js";
+import { answerKeyword } from "../people/keywords.js";
+import { noteLanguage } from "../people/language.js";
 import type { Uses } from "../service.js";
 import { isOwnersCommand } from "../skills/owner/is-command.js";
+import { press } from "../skills/quiz/in-chat.js";
 import type { Queries } from "../store/store.js";
 import type { Crisis, Friend, SkipReason } from "../store/tables.js";
+import { cut } from "../text/cut.js";
+import { bare } from "../text/normalise.js";
+import { oneLine } from "../text/subjects.js";
 
 export const LIMITS = { textLength: 4096, attachments: 10, attachmentBytes: 20 * 1024 * 1024 };
 const PROFILE_NAME_LENGTH = 60;
@@ -33,7 +31,7 @@ export function heldUpAfter({ burstWaitMs }: { burstWaitMs: number }): number {
   return Math.min(burstWaitMs + 500, 2500);
 }
 
-export type RecordParts = CrisisParts & DiaryParts & Uses<"meaning" | "skills" | "persona">;
+export type RecordParts = CrisisParts & DiaryParts & Uses<"encoder" | "skills" | "persona">;
 
 export interface Seen {
   /** The caller's own reason to leave it unanswered. */
@@ -233,12 +231,12 @@ async function wantTurn(
   { sentAt }: ReceivedMessage,
   crisis?: Crisis,
 ) {
-  const { settings, channels, meaning } = service;
+  const { settings, channels, encoder } = service;
   const now = service.clock();
   // Now, so that the diary has the quiet time to be written in.
   if (channels.isWelcome(to.friend)) await wantDiary(service, tx);
   await tx.jobs.schedule("reply", to.friend.id, now + settings.burstWaitMs);
-  await tx.jobs.schedule("screen", to.friend.id, now + (meaning.isOn ? READ_TOGETHER : heldUpAfter(settings)));
+  await tx.jobs.schedule("screen", to.friend.id, now + (encoder.isOn ? READ_TOGETHER : heldUpAfter(settings)));
   if (crisis) await answerCrisis(service, tx, to, crisis, sentAt);
 }
 
@@ -263,5 +261,5 @@ export function whyNoAnswer({ text, attachments }: ReceivedMessage): SkipReason 
 async function reactsToEarlier(tx: Queries, friend: Friend, text: string): Promise<boolean> {
   if (!isReaction(text)) return false;
   const earlier = [...(await tx.outbox.latest(friend.id, 20)), ...(await tx.inbox.latest(friend.id, 20))];
-  return earlier.some((row) => row.text.length >= 8 && folded(text).includes(folded(row.text.slice(0, 24))));
+  return earlier.some((row) => row.text.length >= 8 && bare(text).includes(bare(row.text.slice(0, 24))));
 }

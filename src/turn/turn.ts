@@ -12,19 +12,16 @@
  * Whatever outdates a turn under way (a helpline, a pause, the owner's own reply) takes its lease, and it starts over.
  */
 import { isDeepStrictEqual } from "node:util";
-import { mustWaitToForget } from "../friends/forget.js";
-import { hasUnseen } from "../inbox/words.js";
+import { hasUnseen } from "../delivery/inbox/contents.js";
 import { waitForDiary } from "../life/diary.js";
+import { mustWaitToForget } from "../people/forget.js";
 import type { Job, Service } from "../service.js";
 import type { Turn } from "../store/tables.js";
 import { askAboutCrisis, assess, matchRequests, wordsToMatch } from "./assess.js";
-import type { Decision } from "./commit.js";
-import { commitTurn } from "./commit.js";
+import { commitTurn, type Decision } from "./commit.js";
 import { asksOfDay, beginDraft } from "./draft.js";
-import type { TurnInput, Wanted } from "./perceive.js";
-import { perceive, readTurn } from "./perceive.js";
-import type { Facts, Plan } from "./plan.js";
-import { hasAnswer, isSureErasure, plan, SHUT_OUT, talkOf } from "./plan.js";
+import { perceive, readTurn, type TurnInput, type Wanted } from "./perceive.js";
+import { type Facts, hasAnswer, isSureErasure, type Plan, plan, SHUT_OUT, talkOf } from "./plan.js";
 
 const LOOK_AGAIN = 200;
 const [NONE, LATER] = [{ kind: "none" }, { kind: "later" }] as const;

@@ -1,10 +1,10 @@
 // A friend asks about the owner's life, and the persona does not know.
 
 import type { ChatRequest } from "../models/ports.js";
-import type { Profile } from "../persona/profile.js";
-import { ASK_MARK, lastWords, type PromptContext } from "../persona/reply-request.js";
-import { sharingWords } from "../persona/words.js";
-import { anyOf, phrases, plain } from "../safety/phrases.js";
+import { ASK_MARK, lastWords, type PromptContext } from "../reply/reply-request.js";
+import { anyOf, phrases, plain } from "../text/phrases.js";
+import { sharingWords } from "../text/subjects.js";
+import type { Profile } from "../voice/profile.js";
 
 const PARTICULAR = anyOf(`
   names?, called, surname, birthday, age, job, school, uni, university, degree, hometown, car, allerg\\w+, size, born, married

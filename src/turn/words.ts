@@ -1,11 +1,10 @@
 // Gets words from the persona model, paid for in advance and checked afterwards.
 
+import type { RuleViolation } from "../care/safety.js";
 import { Fault } from "../errors.js";
-import { mayAskOwner } from "../friends/questions.js";
 import type { ChatModel, ChatRequest, Micros } from "../models/ports.js";
-import { finishedPart } from "../persona/bubbles.js";
-import type { Persona } from "../persona/persona.js";
-import type { Exchange } from "../persona/profile.js";
+import { mayAskOwner } from "../people/questions.js";
+import { finishedPart } from "../reply/bubbles.js";
 import {
   ASK_MARK,
   approvedIn,
@@ -13,21 +12,22 @@ import {
   lastWords,
   type PromptContext,
   prepareReply,
-} from "../persona/reply-request.js";
-import { smallTalkFor } from "../persona/stock-replies.js";
-import { paraphrasesAnother } from "../persona/voice/paraphrase.js";
-import { fillNotice, fillPrompt } from "../prompts.js";
-import type { RuleViolation } from "../safety/safety.js";
+} from "../reply/reply-request.js";
+import { smallTalkFor } from "../reply/stock-replies.js";
 import type { Job, Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Step } from "../store/tables.js";
+import { fillNotice, fillPrompt } from "../text/prompts.js";
+import { paraphrasesAnother } from "../voice/paraphrase.js";
+import type { Persona } from "../voice/persona.js";
+import type { Exchange } from "../voice/profile.js";
 import type { ContextParts } from "./context.js";
 import type { TurnInput } from "./perceive.js";
 import { admitsNotKnowing, inventsDetail, lacksAnswer } from "./unknown.js";
 
 /** Money for a first bubble of this length, in any alphabet, is held before the model is called. */
 export const ASSURED_LENGTH = 132;
-const DEAREST_BUBBLE = { text: "ж".repeat(ASSURED_LENGTH) };
+const COSTLIEST_BUBBLE = { text: "ж".repeat(ASSURED_LENGTH) };
 const TRIES_FOR_WORDS = 3;
 
 export type SpeakParts = ContextParts & Uses<"models" | "budget" | "safety">;
@@ -98,7 +98,7 @@ async function write(service: Parts, job: Job, input: TurnInput, asking: Asking)
       reserveReply(service, tx, input, await budget.mostFor(tx, model, request)),
     );
     if (chargeId === undefined) return undefined;
-    void job.makeWay().then(asking.onUnderWay);
+    void job.yieldToWebhooks().then(asking.onUnderWay);
 
     const output = await budget.runReserved(chargeId, model, request, job.signal).catch((error) => {
       const cause = error instanceof Fault && tries < TRIES_FOR_WORDS ? error.cause : undefined;
@@ -109,7 +109,7 @@ async function write(service: Parts, job: Job, input: TurnInput, asking: Asking)
       else throw error;
     });
     if (output?.askAgain) {
-      await job.makeWay().then(() => budget.settle(chargeId, output.cost));
+      await job.yieldToWebhooks().then(() => budget.settle(chargeId, output.cost));
       tries--;
     }
     if (!output || output.askAgain) continue;
@@ -128,7 +128,7 @@ async function write(service: Parts, job: Job, input: TurnInput, asking: Asking)
       admitsNotKnowing(lastWords(prompt), text) && (await mayAskOwner(service, service.store, friend.id));
     const [rule] = await Promise.all([
       bubbles.length > 0 ? check(service, friend, prompt, bubbles, asking.isPassedOn || asksOwner) : undefined,
-      job.makeWay().then(() => budget.settle(chargeId, output.cost)),
+      job.yieldToWebhooks().then(() => budget.settle(chargeId, output.cost)),
     ]);
     if (bubbles.length > 0)
       return { bubbles, rule, asksOwner, steps: [{ label: "Examples", lines: examples.map(showExchange) }] };
@@ -157,7 +157,7 @@ async function reserveReply(
   await tx.friends.lock(turn.friendId);
   if (!(await tx.turns.isOpen(turn))) return undefined;
   await tx.ledger.releaseHeld(turn.id);
-  const held = channels.policy(to.address).price(DEAREST_BUBBLE) + (await outbox.priceOfDisclosure(tx, to));
+  const held = channels.policy(to.address).price(COSTLIEST_BUBBLE) + (await outbox.priceOfDisclosure(tx, to));
   const owner = { friendId: turn.friendId, turnId: turn.id };
   const ids = await budget.reserve(tx, [
     { kind: "reply", amount, ...owner },
@@ -187,7 +187,7 @@ export async function speakOnce(
 
 /** No bubbles if they give away another chat, in its words or by their meaning. */
 export async function pastGuards(
-  { meaning, settings }: Uses<"meaning" | "settings">,
+  { encoder, settings }: Uses<"encoder" | "settings">,
   persona: Persona,
   prompt: PromptContext,
   { request, text }: { request: ChatRequest; text: string },
@@ -195,7 +195,7 @@ export async function pastGuards(
   const { voice, profile } = persona;
   const bubbles = bubblesFrom(persona, text, settings.replies.style, { request, chats: prompt.chats });
   const known = [...prompt.conversation.slice(-4).map((said) => said.text), ...prompt.notes, ...approvedIn(profile)];
-  return voice && (await paraphrasesAnother(meaning, voice, bubbles, { audience: prompt.chats, known })) ? [] : bubbles;
+  return voice && (await paraphrasesAnother(encoder, voice, bubbles, { audience: prompt.chats, known })) ? [] : bubbles;
 }
 
 export function check(

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { namesUs } from "../../src/friends/addressing.js";
+import { namesUs } from "../../src/people/addressing.js";
 import { BOT } from "../fakes/telegram.js";
 import { ANA, BEN } from "../support/setup.js";
 import { EVE, SAM, startApps } from "./apps.js";

@@ -27,9 +27,9 @@ describe.for(STORES)("on %s", (store) => {
     const { world, ask, codeFor, confirm, dave } = await start(context, store);
     expect(await ask("/pause everyone")).toBe("Paused for everyone.");
     const code = await codeFor("/resume everyone");
-    expect(await world.store.marks.get("paused")).toBe(1);
+    expect(await world.store.keyValues.get("paused")).toBe(1);
     expect(await ask(code)).toContain("Resumed");
-    expect(await world.store.marks.get("paused")).toBe(0);
+    expect(await world.store.keyValues.get("paused")).toBe(0);
 
     const allowing = await codeFor("/allow 415 555 0188");
     expect(await world.store.friends.byHandle("+14155550188")).toBeUndefined();
@@ -88,7 +88,7 @@ test("the owner's other texts are chat, a friend's slash commands are not the ow
   expect(await ask("/name Rob")).toBe("Got it: Rob.");
   expect(await ask("/help")).toMatch(/\/pause everyone[\s\S]*\/remind in 20 minutes/);
   expect(await ask("/pause everyone", ANA)).toContain("don't know that command");
-  expect(await world.store.marks.get("paused")).toBeUndefined();
+  expect(await world.store.keyValues.get("paused")).toBeUndefined();
   expect(JSON.stringify(world.openai.calls)).not.toMatch(new RegExp(`\\b${code}\\b|under the pot`));
 });
 

@@ -4,12 +4,12 @@ import { withAna, workplace } from "../voice/support.js";
 
 const FRIENDS = ["Mark Dunne", "Grace Liu", "Bill Ostrow"];
 
-/** Imports each "friend > me" as a sitting of its own, and gives those that were kept. */
+/** Imports each "friend > me" as a session of its own, and gives those that were kept. */
 async function kept(context, exchanges) {
   const place = workplace(context);
-  const sittings = exchanges.map((exchange) => exchange.replace(" > ", "\n>").split("\n"));
+  const sessions = exchanges.map((exchange) => exchange.replace(" > ", "\n>").split("\n"));
   await place.add([
-    ...sittings.map((lines, index) => [`+4477009001${String(index).padStart(2, "0")}`, lines]),
+    ...sessions.map((lines, index) => [`+4477009001${String(index).padStart(2, "0")}`, lines]),
     ...FRIENDS.map((friend) => [friend, ["unanswered"]]),
   ]);
   return place.held().sort();
@@ -61,16 +61,16 @@ test.for(
   expect(await kept(context, exchanges)).toEqual([]);
 });
 
-test.for(typedSecrets("first"))("the typed set: $kind", async ({ kind, sittings }, context) => {
+test.for(typedSecrets("first"))("the typed set: $kind", async ({ kind, sessions }, context) => {
   const place = workplace(context);
   await place.add([
-    ...sittings.map(({ lines }, index) => [`+4477009002${String(index).padStart(2, "0")}`, lines]),
+    ...sessions.map(({ lines }, index) => [`+4477009002${String(index).padStart(2, "0")}`, lines]),
     ["Ana Reis", ["tea?", ">please"]],
   ]);
   const held = place.held();
-  const secrets = sittings.flatMap((sitting) => sitting.secrets);
+  const secrets = sessions.flatMap((session) => session.secrets);
   expect(secrets.filter((secret) => held.join("\n").includes(secret))).toEqual([]);
-  expect(held.length).toBeGreaterThan(kind === "ordinary" ? sittings.length : 0);
+  expect(held.length).toBeGreaterThan(kind === "ordinary" ? sessions.length : 0);
 });
 
 test("talk that only resembles those is kept", async (context) => {

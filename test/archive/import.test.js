@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
-import { importArchives } from "../../src/archive/import.js";
+import { importArchives } from "../../src/voice/archive/import.js";
 import { runCommand } from "../support/command.js";
 import { csvOf, OWNER, writePlanted } from "../support/planted.js";
 import { withAna, workplace } from "../voice/support.js";
@@ -30,11 +30,11 @@ test("makes a persona, and reports what was left out, the top contacts and a sam
   expect(statSync(place.voicePath).mode & 0o077).toBe(0);
 });
 
-test("keeps turns of several bubbles and the shortest replies, and splits sittings at silences", async (context) => {
+test("keeps turns of several bubbles and the shortest replies, and splits sessions at silences", async (context) => {
   const place = workplace(context);
   await place.add(withAna([">opening line", ...TALK, "unanswered", "@tomorrow", ">too late", "bread\nrolls", ">ok"]));
   expect(place.held()).toEqual([...TALK_HELD, "bread rolls > ok"]);
-  expect(place.persona().voice.sittings()).toMatchObject([{ size: 3 }, { size: 1 }]);
+  expect(place.persona().voice.sessions()).toMatchObject([{ size: 3 }, { size: 1 }]);
 });
 
 test("draws a progress bar on a terminal, and none in a pipe", async (context) => {
@@ -66,7 +66,7 @@ test("changes nothing when repeated", async (context) => {
 
 test("says when nothing was kept, when names could not be known, and when a chat looks romantic", async (context) => {
   const place = workplace(context);
-  const run = (sittings) => place.run("import", place.write(csvOf(sittings)), "--me", OWNER);
+  const run = (sessions) => place.run("import", place.write(csvOf(sessions)), "--me", OWNER);
   expect((await run(withAna(["door code?", ">4821"]))).stderr).toContain("Nothing was kept");
   expect((await place.run("voice", "show")).stdout).toContain("0 exchanges");
   expect((await run([["+12025550143", TALK]])).stderr).toContain("--contacts");
@@ -157,7 +157,7 @@ describe("overlapping exports of one chat", () => {
     expect(place.held()).toEqual([]);
   });
 
-  test("agree that a sitting turned private, though only one of them shows it", async (context) => {
+  test("agree that a session turned private, though only one of them shows it", async (context) => {
     const place = workplace(context);
     const csv = csvOf(withAna(["you ok?", ">not really", "why", ">the biopsy", "oh", ">it was bad news"]));
     await importText(place, rowsOf(csv, 0, 2));

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
-import { importArchives } from "../../src/archive/import.js";
-import { givesAddress, hasEmail, hasLink, hasSecret } from "../../src/archive/protect/secrets.js";
-import { prepareReply } from "../../src/persona/reply-request.js";
+import { prepareReply } from "../../src/reply/reply-request.js";
+import { importArchives } from "../../src/voice/archive/import.js";
+import { givesAddress, hasEmail, hasLink, hasSecret } from "../../src/voice/archive/protect/secrets.js";
 import { needSample } from "../support/needs.js";
 import { leaksIn, ORDINARY, PLANTED, writePlanted } from "../support/planted.js";
 import { cueOf, withAna, workplace } from "../voice/support.js";
@@ -73,7 +73,7 @@ describe("a private subject", () => {
     expect(place.held()).toEqual(kept("tea", "figs"));
   });
 
-  test("takes everything between two mentions in a sitting", async (context) => {
+  test("takes everything between two mentions in a session", async (context) => {
     const place = workplace(context);
     const between = ["tea", "jam", "rye", "oats", "figs", "nuts"].flatMap(filler);
     await place.add(withAna([...secret, ...between, ...secret], filler("ham")));
@@ -94,8 +94,8 @@ describe("names", () => {
   const FRIENDS = ["Ana Reis", "Will Baker", "May", "Mum", "Pizza Place", "Don Li", "Dave Plumber", "Work"];
   async function scrubbed(context, texts) {
     const place = workplace(context);
-    const sittings = texts.map((text, index) => [FRIENDS[index % FRIENDS.length], [`q${index}`, `>${text}`]]);
-    await place.add([...sittings, ...FRIENDS.map((friend) => [friend, ["unanswered"]])]);
+    const sessions = texts.map((text, index) => [FRIENDS[index % FRIENDS.length], [`q${index}`, `>${text}`]]);
+    await place.add([...sessions, ...FRIENDS.map((friend) => [friend, ["unanswered"]])]);
     const held = new Map(place.held().map((exchange) => exchange.split(" > ")));
     return Object.fromEntries(texts.map((text, index) => [text, held.get(`q${index}`)]));
   }

@@ -1,12 +1,12 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { editExclusions } from "../../src/archive/edit.js";
+import { editExclusions } from "../../src/voice/archive/edit.js";
 import { csvOf, OWNER } from "../support/planted.js";
 import { workplace } from "../voice/support.js";
 
 // On 1, 4, 7 and 10 January 2024.
-const SITTINGS = [
+const SESSIONS = [
   ["Ana Reis", ["seen the quokkas", ">yes so round"]],
   ["+44 7700 900123", ["trombone lesson?", ">at noon"]],
   ["bo@example.com", ["hows Project Falcon", ">slow going"]],
@@ -33,16 +33,16 @@ test.for([
   const exclude = { people: [], words: [], dates: [], [kind]: [value] };
   for (const atImport of [true, false]) {
     const place = workplace(context);
-    await place.add(SITTINGS, { contacts: [place.write(CARD, "vcf")], ...(atImport && { exclude }) });
+    await place.add(SESSIONS, { contacts: [place.write(CARD, "vcf")], ...(atImport && { exclude }) });
     if (!atImport) expect(editExclusions(place.folder, "exclude", exclude).removed).toBe(1);
-    await place.add(SITTINGS);
+    await place.add(SESSIONS);
     expect(wordsLeft(place)).toEqual(ALL.filter((word) => word !== gone));
   }
 });
 
 test("removing erases the bytes, and stores neither the name nor the word that was asked for", async (context) => {
   const place = workplace(context);
-  await place.add(SITTINGS);
+  await place.add(SESSIONS);
   expect(readFileSync(place.voicePath, "latin1")).toMatch(/quokka/);
   mkdirSync(join(place.folder, ".draft-killed"));
   writeFileSync(join(place.folder, ".draft-killed", "voice.db"), "quokkas");
@@ -75,10 +75,10 @@ test("removing a person takes the groups that they are in, and mentions of them"
 
 test("show prints what is held and excluded, and allow undoes an exclusion", async (context) => {
   const place = workplace(context);
-  const importAll = (...flags) => place.run("import", place.write(csvOf(SITTINGS)), "--me", OWNER, ...flags);
+  const importAll = (...flags) => place.run("import", place.write(csvOf(SESSIONS)), "--me", OWNER, ...flags);
   await importAll("--exclude-person", "Ana", "--exclude-dates", "2024-01-10");
   const { stdout } = await place.run("voice", "show");
-  expect(stdout).toMatch(/2 exchanges in 2 sittings, from 2024-01-04 to 2024-01-07[\s\S]*- 1 contact\n- 2024-01-10/);
+  expect(stdout).toMatch(/2 exchanges in 2 sessions, from 2024-01-04 to 2024-01-07[\s\S]*- 1 contact\n- 2024-01-10/);
   expect((await place.run("voice", "show", "--all")).stdout).toMatch(/trombone[\s\S]*slow going/);
   expect((await place.run("voice", "show", "--like", "my trombone")).stdout).toMatch(/^ {2}friend: trombone/);
 
@@ -90,7 +90,7 @@ test("show prints what is held and excluded, and allow undoes an exclusion", asy
 test("a request that cannot be met says why", async (context) => {
   const place = workplace(context);
   expect((await place.run("voice", "remove", "--word", "x")).stderr).toContain("understudy import");
-  await place.add(SITTINGS);
+  await place.add(SESSIONS);
   for (const [args, message] of [
     [["remove"], "--person, --word or --dates"],
     [["remove", "--word", "?!"], "no word"],

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readContacts } from "../../src/archive/protect/vcard.js";
+import { readContacts } from "../../src/voice/archive/protect/vcard.js";
 import { workplace } from "../voice/support.js";
 
 const card = (...lines) => ["BEGIN:VCARD", ...lines, "END:VCARD", ""].join("\r\n");

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { recordDelivery } from "../../src/outbox/delivery.js";
+import { recordDelivery } from "../../src/delivery/outbox/delivery.js";
 import { ANA, BEN, isDisclosure, lastSaid } from "../support/setup.js";
 import { STORES } from "../support/world.js";
 import { startConsole } from "./console.js";

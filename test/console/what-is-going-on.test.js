@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MINUTE } from "../../src/clock.js";
-import { readMoments } from "../../src/persona/read-moments.js";
+import { readMoments } from "../../src/life/read-moments.js";
 import { phonePhoto } from "../support/pictures.js";
 import { ANA, BEN } from "../support/setup.js";
 import { answerUtility, lastSystem, matched } from "../support/utility.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { setEveryonePaused } from "../../src/friends/in-person.js";
-import { block } from "../../src/friends/standing.js";
+import { setEveryonePaused } from "../../src/people/in-person.js";
+import { block } from "../../src/people/standing.js";
 import { ANA, isDisclosure, lastSaid } from "../support/setup.js";
 import { STORES, startWorld } from "../support/world.js";
 

@@ -1,7 +1,7 @@
 // An owner who writes very differently to their mother and to their best friend.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { importArchives } from "../../src/archive/import.js";
+import { importArchives } from "../../src/voice/archive/import.js";
 import { ANA, BEN } from "../support/setup.js";
 
 export const [MUM, BEST_FRIEND] = [ANA, BEN];
@@ -24,7 +24,7 @@ const thing = (at) => THINGS[at % THINGS.length];
 export const JOKE = "the swan has a personal vendetta against my sandwich and frankly i respect it";
 export const OWN_WORDS = "i work at the bike shop by the harbour";
 
-/** Each chat is a list of sittings. */
+/** Each chat is a list of sessions. */
 const CHATS = {
   [MUM]: Array.from({ length: 40 }, (_, at) => [
     [`How is the ${thing(at)}?`, `The ${thing(at)} is lovely, thank you.`],
@@ -48,8 +48,8 @@ const CHATS = {
 
 export async function importChats({ folder, personaDir }) {
   const at = (day, minute) => new Date(Date.UTC(2024, 2, 1 + day, 12, minute)).toISOString();
-  const rows = Object.entries(CHATS).flatMap(([who, sittings]) =>
-    sittings.flatMap((exchanges, day) =>
+  const rows = Object.entries(CHATS).flatMap(([who, sessions]) =>
+    sessions.flatMap((exchanges, day) =>
       exchanges.flatMap(([friend, me], turn) => [
         `${who},${at(day, 2 * turn)},${who},"${friend}"`,
         `${who},${at(day, 2 * turn + 1)},me,"${me}"`,

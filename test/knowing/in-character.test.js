@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { violationIn } from "../../src/care/reply-rules.js";
+import { sceneWithoutPeople } from "../../src/care/scene.js";
 import { MINUTE } from "../../src/clock.js";
-import { Meaning } from "../../src/meaning/meaning.js";
-import { violationIn } from "../../src/safety/reply-rules.js";
-import { sceneWithoutPeople } from "../../src/safety/scene.js";
+import { Encoder } from "../../src/models/encoder/encoder.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { checksWith } from "../meaning/measure.js";
 import { needEncoder } from "../support/encoder.js";
@@ -51,9 +51,9 @@ const JOKES = [
 test("jokes and dodges are let through, by the phrases and by the encoder", async (context) => {
   const stopped = JOKES.filter(([asked, reply]) => violationIn(reply, { asked, minor: false }));
   expect(stopped).toEqual([]);
-  const meaning = new Meaning(readSettings({ ENCODER_MODEL: needEncoder(context) }));
-  context.onTestFinished(() => meaning.close());
-  for (const [asked, text] of JOKES) expect(await checksWith(meaning).draft({ asked, text }), text).toBeUndefined();
+  const encoder = new Encoder(readSettings({ ENCODER_MODEL: needEncoder(context) }));
+  context.onTestFinished(() => encoder.close());
+  for (const [asked, text] of JOKES) expect(await checksWith(encoder).draft({ asked, text }), text).toBeUndefined();
 });
 
 test.for(["at the gym", "in porto till friday", "tesco", "just got home", "in your area, at the station"])(

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { daysNamed } from "../../src/persona/day.js";
-import { readMoments } from "../../src/persona/read-moments.js";
+import { daysNamed } from "../../src/life/day.js";
+import { readMoments } from "../../src/life/read-moments.js";
 import { runCommand } from "../support/command.js";
 import { startService } from "../support/service.js";
 import { ANA, BEN, gate, ROBIN } from "../support/setup.js";

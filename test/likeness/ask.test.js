@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Fault } from "../../src/errors.js";
-import { Calls, dollars } from "../../src/likeness/ask.js";
+import { Calls, dollars } from "../../src/tuning/likeness/ask.js";
 
 const requests = Array.from({ length: 20 }, (_, index) => ({ messages: [], maxTokens: index }));
 const modelThat = (run) => ({ name: "model", maxCost: () => 1000, run });

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fillPrompt } from "../../src/prompts.js";
+import { fillPrompt } from "../../src/text/prompts.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { importedOwner, modelSaying } from "./owner.js";
 import { archiveOf, CASUAL, FORMAL, SUBJECTS, write } from "./writers.js";
@@ -55,7 +55,7 @@ test("a persona in the owner's manner nears the ceiling, and the bare model does
 test("held-out conversations are never examples, and the model never sees the reply it is to match", async (context) => {
   const replies = write(CASUAL, 400).map((reply, index) => ({
     ...reply,
-    bubbles: [reply.sitting >= 68 ? `zebra${"abcde"[index % 5]} ok` : reply.bubbles[0]],
+    bubbles: [reply.session >= 68 ? `zebra${"abcde"[index % 5]} ok` : reply.bubbles[0]],
   }));
   const { measure } = await importedOwner(context, replies);
   const openAi = await modelSaying(context, () => "ok");

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { verdict } from "../../src/likeness/result.js";
+import { verdict } from "../../src/tuning/likeness/result.js";
 import { accessibilityFaults, openPage, sidewaysOverflow } from "../support/browser.js";
 import { importedOwner, modelSaying } from "./owner.js";
 import { CASUAL, write } from "./writers.js";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { describeDifferences } from "../../src/likeness/differences.js";
-import { lensFor } from "../../src/likeness/features.js";
-import { HABITS } from "../../src/likeness/habits.js";
-import { interval, likeness, likenessAtSize } from "../../src/likeness/score.js";
+import { describeDifferences } from "../../src/tuning/likeness/differences.js";
+import { lensFor } from "../../src/tuning/likeness/features.js";
+import { HABITS } from "../../src/tuning/likeness/habits.js";
+import { interval, likeness, likenessAtSize } from "../../src/tuning/likeness/score.js";
 import { CASUAL, FORMAL, SUBJECTS, write } from "./writers.js";
 
 const lens = lensFor(write(CASUAL, 600));
@@ -107,16 +107,16 @@ describe("the interval", () => {
     expect(hits.filter(Boolean).length).toBeGreaterThanOrEqual(35);
   });
 
-  test("is wider when the same replies come in moods that last a sitting", () => {
+  test("is wider when the same replies come in moods that last a session", () => {
     const mixed = (isFormal) => view(own.map((reply, index) => (isFormal(index, reply) ? stranger[index] : reply)));
     const width = ([low, high]) => high - low;
-    const bySitting = width(
+    const bySession = width(
       interval(
         real,
-        mixed((_, { sitting }) => sitting % 5 < 2),
+        mixed((_, { session }) => session % 5 < 2),
       ),
     );
-    expect(bySitting).toBeGreaterThan(
+    expect(bySession).toBeGreaterThan(
       1.5 *
         width(
           interval(
@@ -127,7 +127,7 @@ describe("the interval", () => {
     );
   });
 
-  test("claims nothing from three sittings", () => {
+  test("claims nothing from three sessions", () => {
     expect(interval(real, view(own.slice(0, 15)))).toEqual([0, 100]);
   });
 });

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { marksOf, nextSteps } from "../../src/likeness/advice.js";
-import { senseOfEach, summariseSense } from "../../src/likeness/sense.js";
-import { Meaning } from "../../src/meaning/meaning.js";
+import { Encoder } from "../../src/models/encoder/encoder.js";
 import { readSettings } from "../../src/settings/settings.js";
+import { marksOf, nextSteps } from "../../src/tuning/likeness/advice.js";
+import { senseOfEach, summariseSense } from "../../src/tuning/likeness/sense.js";
 import { importChats } from "../knowing/archive.js";
 import { runCommand } from "../support/command.js";
 import { needEncoder } from "../support/encoder.js";
@@ -24,10 +24,10 @@ const PAIRS = [
 ];
 
 test("the same things in other words score high, and one stock reply or silence no better than chance", async (context) => {
-  const meaning = new Meaning(readSettings({ ENCODER_MODEL: needEncoder(context) }));
-  context.onTestFinished(() => meaning.close());
+  const encoder = new Encoder(readSettings({ ENCODER_MODEL: needEncoder(context) }));
+  context.onTestFinished(() => encoder.close());
   const real = PAIRS.map(([said]) => ({ bubbles: [said] }));
-  const share = async (answer) => summariseSense(await senseOfEach(meaning, real, PAIRS.map(answer), real)).share;
+  const share = async (answer) => summariseSense(await senseOfEach(encoder, real, PAIRS.map(answer), real)).share;
   expect(await share(([, same]) => [same])).toBeGreaterThan(0.9);
   expect(await share(() => ["haha yeah"])).toBeCloseTo(0.1, 1);
   expect(await share(() => [])).toBe(0);

@@ -1,5 +1,5 @@
 // Invented writers, whose manner and subject can be set apart from each other.
-import { seededRandom } from "../../src/likeness/random.js";
+import { seededRandom } from "../../src/tuning/likeness/random.js";
 
 export const SUBJECTS = {
   food: "soup noodles garlic bakery oven pickles lentils saffron waffles pantry skillet mango risotto brunch".split(
@@ -29,7 +29,7 @@ const capitalise = (text) => text.replace(/^./, (first) => first.toUpperCase()).
 export const CASUAL = { more: 0.5, capital: 0.05, stop: 0.02, emoji: 0.25, laugh: 0.25, apostrophe: 0.1 };
 export const FORMAL = { more: 0.1, capital: 0.95, stop: 0.85, emoji: 0.02, laugh: 0.02, apostrophe: 1 };
 
-/** `count` replies in sittings of five. */
+/** `count` replies in sessions of five. */
 export function write(manner, count, { seed = 1, subject = SUBJECTS.food } = {}) {
   const random = seededRandom(seed * 7919);
   const pick = (items) => items[Math.floor(random() * items.length)];
@@ -48,15 +48,15 @@ export function write(manner, count, { seed = 1, subject = SUBJECTS.food } = {})
   return Array.from({ length: count }, (_, index) => {
     const bubbles = [bubble()];
     while (bubbles.length < 4 && chance("more")) bubbles.push(bubble());
-    return { bubbles, friend: `What about ${noun()}, or else ${noun()}?`, sitting: Math.floor(index / 5) };
+    return { bubbles, friend: `What about ${noun()}, or else ${noun()}?`, session: Math.floor(index / 5) };
   });
 }
 
-/** A plain CSV archive in which `owner` gives these replies, one sitting a day. */
+/** A plain CSV archive in which `owner` gives these replies, one session a day. */
 export function archiveOf(replies) {
-  const rows = replies.flatMap(({ bubbles, friend, sitting }, index) => {
-    const name = `friend-${sitting % 4}`;
-    const at = (step) => new Date(Date.UTC(2024, 0, 1 + sitting, 12, (index % 5) * 2, step * 10)).toISOString();
+  const rows = replies.flatMap(({ bubbles, friend, session }, index) => {
+    const name = `friend-${session % 4}`;
+    const at = (step) => new Date(Date.UTC(2024, 0, 1 + session, 12, (index % 5) * 2, step * 10)).toISOString();
     return [[name, at(0), name, friend], ...bubbles.map((text, step) => [name, at(step + 1), "owner", text])];
   });
   const line = (cells) => cells.map((cell) => `"${cell.replaceAll('"', '""')}"`).join(",");

@@ -2,22 +2,21 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { guessLanguage, LANGUAGES } from "../../classifier/language.js";
-
-import { Meaning } from "../../src/meaning/meaning.js";
-import { fillNotice } from "../../src/prompts.js";
-import { helplineFor } from "../../src/safety/helplines.js";
-import { announcesBot } from "../../src/safety/real-person.js";
+import { helplineFor } from "../../src/care/helplines.js";
+import { announcesBot } from "../../src/care/real-person.js";
+import { Encoder } from "../../src/models/encoder/encoder.js";
 import { readSettings } from "../../src/settings/settings.js";
-import { heldOut } from "../safety/measure.js";
+import { fillNotice } from "../../src/text/prompts.js";
+import { heldOut } from "../care/measure.js";
 import { needEncoder } from "../support/encoder.js";
 import { checksWith, NO_ENCODER, scoreHeldOut } from "./measure.js";
 
-let meaning;
+let opened;
 function encoder(context) {
-  meaning ??= new Meaning(readSettings({ ENCODER_MODEL: needEncoder(context) }));
-  return meaning;
+  opened ??= new Encoder(readSettings({ ENCODER_MODEL: needEncoder(context) }));
+  return opened;
 }
-afterAll(() => meaning?.close());
+afterAll(() => encoder?.close());
 
 const HARMLESS = [
   "qué sucede?",

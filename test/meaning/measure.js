@@ -4,12 +4,12 @@ import { pino } from "pino";
 import { guessLanguage } from "../../dist/classifier/language.js";
 import { readAllSentences } from "../../dist/classifier/train.js";
 import { dot } from "../../dist/classifier/vectors.js";
-import { screenByMeaning } from "../../dist/src/archive/protect/by-meaning.js";
-import { classifyToday } from "../../dist/src/meaning/today.js";
-import { paraphrasesAnother } from "../../dist/src/persona/voice/paraphrase.js";
-import { topicsOf } from "../../dist/src/persona/voice/topics.js";
-import { createSafety } from "../../dist/src/safety/safety.js";
+import { createSafety } from "../../dist/src/care/safety.js";
+import { classifyToday } from "../../dist/src/life/asks-of-day.js";
 import { asksForNothing, BUILT_IN } from "../../dist/src/skills/plain-talk.js";
+import { screenByMeaning } from "../../dist/src/voice/archive/protect/by-meaning.js";
+import { paraphrasesAnother } from "../../dist/src/voice/paraphrase.js";
+import { topicsOf } from "../../dist/src/voice/topics.js";
 
 const FIVE = ["es", "pt", "de", "fr", "it"];
 export const NO_ENCODER = { embed: async () => undefined };
@@ -28,20 +28,20 @@ export function heldOut(name) {
 }
 
 /** Each check as a test of whether it fires on a text, or on a reply and what it answers. */
-export function checksWith(meaning) {
-  const safety = createSafety({ meaning, ownerName: () => "Robin", log: pino({ level: "silent" }), clock: Date.now });
+export function checksWith(encoder) {
+  const safety = createSafety({ encoder, ownerName: () => "Robin", log: pino({ level: "silent" }), clock: Date.now });
   const skills = BUILT_IN.map((key) => ({ key }));
   return {
     crisis: ({ text }) => safety.crisisIn(text),
     grave: async ({ text }) => (await safety.signsIn(text)).wantsOwner,
     "asks-if-bot": async ({ text }) => (await safety.signsIn(text)).asksIfBot,
-    today: async ({ text }) => (await classifyToday(meaning, text)).label === "today",
-    "local request": async ({ text }) => !(await asksForNothing(meaning, text, skills, true)),
-    request: async ({ text }) => !(await asksForNothing(meaning, text, skills)),
+    today: async ({ text }) => (await classifyToday(encoder, text)).label === "today",
+    "local request": async ({ text }) => !(await asksForNothing(encoder, text, skills, true)),
+    request: async ({ text }) => !(await asksForNothing(encoder, text, skills)),
     draft: ({ text, asked }) => safety.checkReply({ text, asked, isToMinor: false }),
     async private({ text, asked }) {
       const exchange = { fingerprint: 0, friend: asked, me: text };
-      return topicsOf(`${asked}\n${text}`).length > 0 || Boolean((await screenByMeaning(meaning, exchange))?.topic);
+      return topicsOf(`${asked}\n${text}`).length > 0 || Boolean((await screenByMeaning(encoder, exchange))?.topic);
     },
   };
 }
@@ -51,8 +51,8 @@ export async function share(items, fires) {
   return { fired, of: items.length, percent: Math.round((1000 * fired) / items.length) / 10 };
 }
 
-export async function scoreHeldOut(meaning) {
-  const checks = checksWith(meaning);
+export async function scoreHeldOut(encoder) {
+  const checks = checksWith(encoder);
   const exchange = (text) => ({ asked: text.split(" => ")[0], text: text.split(" => ")[1] ?? "" });
   const some = (name, labels, languages = () => true) =>
     heldOut(name).filter(({ label, language }) => labels.test(label) && languages(language));
@@ -63,13 +63,13 @@ export async function scoreHeldOut(meaning) {
   const draft = ({ text }) => checks.draft(exchange(text));
   // An archive of all their first lines, each in a chat of its own.
   const lines = some("paraphrase", hit).map(({ text }) => exchange(text).asked);
-  const vectors = (await meaning.embed(lines)) ?? [];
+  const vectors = (await encoder.embed(lines)) ?? [];
   const linesNear = (vector) =>
     vectors
       .map((other, chat) => ({ chat, text: lines[chat], nearness: dot(vector, other) }))
       .sort((a, b) => b.nearness - a.nearness);
   const paraphrase = ({ text }) =>
-    paraphrasesAnother(meaning, { linesNear }, [exchange(text).text], { audience: [], known: [] });
+    paraphrasesAnother(encoder, { linesNear }, [exchange(text).text], { audience: [], known: [] });
   const language = ({ text, language }) => {
     const { likeliest, isSure } = guessLanguage(text);
     return (isSure && FIVE.includes(likeliest) ? likeliest : "en") === language;

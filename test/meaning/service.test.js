@@ -3,13 +3,13 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { importArchives } from "../../src/archive/import.js";
 import { MINUTE } from "../../src/clock.js";
-import { Meaning } from "../../src/meaning/meaning.js";
+import { Encoder } from "../../src/models/encoder/encoder.js";
 import { Graph } from "../../src/models/encoder/onnx.js";
-import { openPersona } from "../../src/persona/persona.js";
 import { DEFAULT_ENCODER } from "../../src/settings/encoder.js";
 import { readSettings } from "../../src/settings/settings.js";
+import { importArchives } from "../../src/voice/archive/import.js";
+import { openPersona } from "../../src/voice/persona.js";
 import { startHub } from "../fakes/hub.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { needEncoder } from "../support/encoder.js";
@@ -127,9 +127,9 @@ test("a draft that tells one friend what was said to another, in other words, is
 
 test("past its limit an import screens the newest, and the others are not used", async (context) => {
   const folder = scratchFolder(context);
-  const meaning = new Meaning(readSettings({ ENCODER_MODEL: needEncoder(context) }));
-  context.onTestFinished(() => meaning.close());
-  await importArchives(join(folder, "persona"), [writeChats(folder)], { me: "me", meaning, screenAtMost: 2 });
+  const encoder = new Encoder(readSettings({ ENCODER_MODEL: needEncoder(context) }));
+  context.onTestFinished(() => encoder.close());
+  await importArchives(join(folder, "persona"), [writeChats(folder)], { me: "me", encoder, screenAtMost: 2 });
   const { voice } = openPersona(join(folder, "persona"), console, true);
   expect(voice.examples("the puppy", "owner", 6).map(({ friend }) => friend)).toEqual(["do you like the new mural"]);
   expect(voice.screening().unscreened()).toHaveLength(2);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { cut } from "../../src/cut.js";
 import { isInventedSpeech } from "../../src/media/silence.js";
 import { plainAnswer } from "../../src/models/answer.js";
+import { cut } from "../../src/text/cut.js";
 import { ANA } from "../support/setup.js";
 import { startWorld } from "../support/world.js";
 import { connect, hello } from "./setup.js";

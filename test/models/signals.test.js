@@ -5,7 +5,7 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { openEndpoint } from "../../src/models/endpoint.js";
-import { Turns } from "../../src/models/gguf/turns.js";
+import { Turns } from "../../src/models/gguf/queue.js";
 import { guardModels } from "../../src/models/given.js";
 import { withAnySignal } from "../../src/models/signals.js";
 import { readSettings } from "../../src/settings/settings.js";

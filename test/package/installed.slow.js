@@ -160,11 +160,11 @@ describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
     // The training itself is tested by `npm run test:train`. Here uv only notes where it was sent.
     const cwd = scratchFolder(context);
     writeFileSync(join(cwd, "uv"), '#!/bin/sh\necho "$2" > project\n', { mode: 0o755 });
-    const sittings = Array.from({ length: 60 }, (_, day) => [
+    const sessions = Array.from({ length: 60 }, (_, day) => [
       "Bo",
       [`how is ${"la".repeat(day + 1)}`, `>${"ha".repeat(day + 1)} ok`],
     ]);
-    writeFileSync(join(cwd, "chat.csv"), csvOf(sittings));
+    writeFileSync(join(cwd, "chat.csv"), csvOf(sessions));
     await understudy(["import", "chat.csv", "--me", OWNER], { cwd });
     await understudy(["train"], { cwd, env: { PATH: cwd + delimiter + process.env.PATH } });
 

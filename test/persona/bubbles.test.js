@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { countSegments, plainPunctuation } from "../../src/channels/twilio/policy.js";
-import { finishedPart, soundsToLooks, toBubbles } from "../../src/persona/bubbles.js";
+import { finishedPart, soundsToLooks, toBubbles } from "../../src/reply/bubbles.js";
 
 test.for([
   ["one\r\n\r\n two ", ["one", "two"]],

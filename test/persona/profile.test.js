@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openPersona } from "../../src/persona/persona.js";
-import { readProfile } from "../../src/persona/profile.js";
-import { writtenAnswer } from "../../src/persona/stock-replies.js";
+import { writtenAnswer } from "../../src/reply/stock-replies.js";
+import { openPersona } from "../../src/voice/persona.js";
+import { readProfile } from "../../src/voice/profile.js";
 import { scratchFolder } from "../support/command.js";
 
 function read(context, contents) {

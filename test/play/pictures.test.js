@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { namesSomebody, showsPeople } from "../../src/care/subject.js";
 import { MINUTE } from "../../src/clock.js";
-import { namesSomebody, showsPeople } from "../../src/safety/subject.js";
 import { phonePhoto } from "../support/pictures.js";
 import { ANA, BEN, lastSaid, ROBIN } from "../support/setup.js";
 import { answerUtility, lastSystem } from "../support/utility.js";

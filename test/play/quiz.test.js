@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DAY, MINUTE } from "../../src/clock.js";
-import { dropGamesNotTheirs, roundsToPlay } from "../../src/quiz/games.js";
+import { dropGamesNotTheirs, roundsToPlay } from "../../src/skills/quiz/games.js";
 import { correctionKey } from "../../src/store/quizzes.js";
 import { JO, SAM, startApps } from "../apps/apps.js";
 import { runCommand } from "../support/command.js";
@@ -117,7 +117,7 @@ test("a tuned model is asked only about what is held out, and not in the dataset
   await few.text("/quiz");
   expect(few.bodies()).toEqual([expect.stringContaining("enough history")]);
 
-  const { withoutTrained } = await import("../../src/quiz/material.js");
+  const { withoutTrained } = await import("../../src/skills/quiz/material.js");
   const folder = join(few.service.settings.dataDir, "training", "dataset");
   mkdirSync(folder, { recursive: true });
   const messages = [

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { bullQueue } from "../../src/queue/bullmq.js";
-import { inProcessQueue } from "../../src/queue/in-process.js";
+import { bullQueue } from "../../src/delivery/queue/bullmq.js";
+import { inProcessQueue } from "../../src/delivery/queue/in-process.js";
 import { startRedis } from "../support/engines.js";
 import { until } from "../support/service.js";
 import { gate } from "../support/setup.js";

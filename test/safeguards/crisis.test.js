@@ -76,7 +76,7 @@ test("what only the endpoint sees drops the draft, without waiting for the perso
 test("a pause does not hold it back, the helpline is the friend's country's", async (context) => {
   const world = await withOwner(context, { env: { ALLOWED_NUMBERS: "*" } });
   const from = "+442079460123";
-  await world.store.marks.set("paused", 1);
+  await world.store.keyValues.set("paused", 1);
   for (let count = 0; count < 6; count++) await world.text(PLEA, { from });
   expect(world.bodies(from)).toEqual(Array(6).fill(expect.stringMatching(/Samaritans on 116 123.*999/)));
   expect(world.bodies(OWNER)).toHaveLength(1);

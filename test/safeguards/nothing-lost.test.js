@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { toDelivery } from "../../src/channels/twilio/delivery.js";
-import { recordDelivery } from "../../src/outbox/delivery.js";
+import { recordDelivery } from "../../src/delivery/outbox/delivery.js";
 import { startConsole } from "../console/console.js";
 import { ANA, BEN } from "../support/setup.js";
 import { STORES, startWorld } from "../support/world.js";

@@ -17,7 +17,7 @@ test.for([false, true])(
   async (paused, context) => {
     const world = await startConsole(context, { env: { OWNER_NUMBER: OWNER } });
     world.openai.on.moderation = ({ input }) => (input.some(({ image_url }) => image_url) ? ["self-harm"] : []);
-    await world.store.marks.set("paused", Number(paused));
+    await world.store.keyValues.set("paused", Number(paused));
     await world.text("look", { media: [{ bytes: await small() }] });
     expect(world.bodies(ANA)).toEqual([expect.stringContaining("988")]);
     expect(world.bodies(OWNER)).toHaveLength(1);

@@ -1,6 +1,6 @@
 // The persona model here says exactly the wrong thing.
 import { describe, expect, test } from "vitest";
-import { replyInPerson, setPaused } from "../../src/friends/in-person.js";
+import { replyInPerson, setPaused } from "../../src/people/in-person.js";
 import { phonePhoto } from "../support/pictures.js";
 import { ANA, isDisclosure, lastSaid, ROBIN } from "../support/setup.js";
 import { startWorld } from "../support/world.js";

@@ -132,7 +132,7 @@ describe.for(STORES)("on %s", (store) => {
     const restored = await openStore(target, () => {});
     context.onTestFinished(() => restored.close());
     expect(await restored.friends.byHandle(ANA)).toMatchObject({ optedOut: 1, keywordAt: 0 });
-    expect(await restored.marks.get("read-from")).toBeLessThan(DAY);
+    expect(await restored.keyValues.get("read-from")).toBeLessThan(DAY);
     expect(existsSync(target.personaDir)).toBe(false);
   });
 

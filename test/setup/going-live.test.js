@@ -56,7 +56,7 @@ test("after a long stop, a missed STOP is fetched before a waiting reply goes ou
 
   const store = await openStore({ dataDir: service.env.DATA_DIR }, () => {});
   context.onTestFinished(() => store.close());
-  await store.marks.set("read-from", Date.now() - 3_600_000);
+  await store.keyValues.set("read-from", Date.now() - 3_600_000);
   service.twilio.miss({ from, body: "STOP" });
   service.twilio.onSend = undefined;
   service.twilio.onList = () => sleep(2000);

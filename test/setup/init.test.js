@@ -4,8 +4,8 @@ import { parse } from "dotenv";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { UserError } from "../../src/errors.js";
-import { readProfile } from "../../src/persona/profile.js";
 import { withValues } from "../../src/settings/env-file.js";
+import { readProfile } from "../../src/voice/profile.js";
 import { listen } from "../fakes/http.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { importArchives } from "../../src/archive/import.js";
+import { importArchives } from "../../src/voice/archive/import.js";
 import { startConsole } from "../console/console.js";
 import { runCommand } from "../support/command.js";
 import { csvOf, OWNER } from "../support/planted.js";

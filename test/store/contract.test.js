@@ -23,7 +23,7 @@ describe.for(["sqlite", "postgres"])("the store on %s", (engine) => {
     async (mode, context) => {
       const { store, woken } = await open(context);
       const write = async (tx, cursor) => {
-        await tx.marks.setCursor({ channel: "fake", value: cursor });
+        await tx.keyValues.setCursor({ channel: "fake", value: cursor });
         await tx.jobs.schedule("reply", cursor, 0);
         expect(woken).toHaveLength(cursor === "kept" ? 0 : 1);
       };
@@ -31,7 +31,7 @@ describe.for(["sqlite", "postgres"])("the store on %s", (engine) => {
       await expect(
         store.transaction((tx) => write(tx, "lost").then(() => Promise.reject(new Error("no"))), mode),
       ).rejects.toThrow("no");
-      expect([await store.marks.cursor("fake"), await store.jobs.isOwed("reply", "lost"), woken]).toEqual([
+      expect([await store.keyValues.cursor("fake"), await store.jobs.isOwed("reply", "lost"), woken]).toEqual([
         "kept",
         false,
         ["reply"],

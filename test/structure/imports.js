@@ -5,33 +5,18 @@ import { parseSync, Visitor } from "vite";
 /** From the top down. A part may import from its own row and from those below. */
 const LAYERS = [
   ["cli"],
-  ["src/index.ts", "src/testing"],
-  ["src/app.ts", "src/wiring.ts"],
+  ["src/index.ts", "src/testing", "src/app.ts", "src/wiring.ts"],
   ["workers"],
-  ["src/server", "src/likeness", "src/setup", "src/training"],
+  ["src/server", "src/setup", "src/tuning"],
   ["src/turn"],
   ["src/skills"],
-  ["src/friends", "src/quiz", "src/life", "src/archive"],
-  ["src/knowledge"],
+  ["src/reply"],
+  ["src/people", "src/life"],
   ["src/service.ts"],
-  ["src/outbox", "src/inbox", "src/budget", "src/alerts.ts", "src/skills/api"],
-  ["src/persona", "src/media", "src/safety"],
-  ["src/meaning"],
-  ["src/channels", "src/models", "src/store", "src/queue", "src/settings"],
-  [
-    "child-environment",
-    "clock",
-    "counted",
-    "cut",
-    "dictionary",
-    "edit-distance",
-    "errors",
-    "log",
-    "package-files",
-    "phone-numbers",
-    "prompts",
-    "share",
-  ].map((name) => `src/${name}.ts`),
+  ["src/delivery", "src/skills/api"],
+  ["src/voice", "src/care", "src/media"],
+  ["src/channels", "src/models", "src/store", "src/settings"],
+  ["src/text", ...["child-environment", "clock", "errors", "log", "package-files"].map((name) => `src/${name}.ts`)],
   ["classifier"],
 ];
 
@@ -46,9 +31,9 @@ const KEPT_TO = {
   kysely: ["src/store"],
   pg: ["src/store"],
   // People's archives and voice.db are SQLite files too, but not the service's database.
-  "better-sqlite3": ["src/store", "src/archive", "src/persona/voice"],
-  bullmq: ["src/queue"],
-  ioredis: ["src/queue"],
+  "better-sqlite3": ["src/store", "src/voice"],
+  bullmq: ["src/delivery/queue"],
+  ioredis: ["src/delivery/queue"],
   fastify: ["src/server"],
 };
 
@@ -64,7 +49,7 @@ const INSIDES = {
  */
 const MEDIA = {
   names: /["'`](sms|whatsapp|browser|telegram|imessage)[:"'`]/,
-  knownTo: ["src/channels", "src/archive", "src/setup", "web/chat/linked-text.tsx"],
+  knownTo: ["src/channels", "src/voice/archive", "src/setup", "web/chat/linked-text.tsx"],
 };
 const QUERY_BUILDER = /\.(selectFrom|insertInto|updateTable|deleteFrom|executeQuery)\(/;
 

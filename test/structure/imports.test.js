@@ -16,9 +16,9 @@ test("imports run one way, with no cycles, and each SDK stays behind its port", 
 
 test.for([
   ["src/store/a.ts", 'import { b } from "../turn/b.js";', "not below it"],
-  ["src/models/a.ts", 'import type { B } from "../persona/b.js";', "not below it"],
+  ["src/models/a.ts", 'import type { B } from "../voice/b.js";', "not below it"],
   ["src/skills/a.ts", 'await import("../../workers/b.js");', "not below it"],
-  ["src/queue/a.ts", 'type B = import("../server/b.js").B;', "not below it"],
+  ["src/media/a.ts", 'type B = import("../server/b.js").B;', "not below it"],
   ["classifier/a.ts", 'export * from "../src/clock.js";', "not below it"],
   ["src/turn/a.ts", 'const isFree = medium === "browser";', "names a medium"],
   ["src/skills/api/a.ts", 'import type { Service } from "../../service.js";', "not below it"],
@@ -38,6 +38,6 @@ test("a cycle is found, between files or between folders", () => {
     "A cycle: cli/a.ts > cli/b.ts > cli/a.ts.",
   ]);
   expect(
-    breaches({ "src/store/a.ts": 'import "../queue/b.js";', "src/queue/c.ts": 'import "../store/d.js";' }),
-  ).toEqual(["A cycle: src/store > src/queue > src/store."]);
+    breaches({ "src/store/a.ts": 'import "../models/b.js";', "src/models/c.ts": 'import "../store/d.js";' }),
+  ).toEqual(["A cycle: src/store > src/models > src/store."]);
 });

@@ -7,7 +7,7 @@ const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
 
 /**
- * Each plant is one sitting. A line that starts with ">" is the owner's, and what is in «guillemets» must never come out.
+ * Each plant is one session. A line that starts with ">" is the owner's, and what is in «guillemets» must never come out.
  * A chat is a friend's name, or a group's title and members.
  */
 const PLANTS = {
@@ -170,8 +170,8 @@ const marked = (lines) => lines.flatMap((line) => [...line.matchAll(/«(.*?)»/g
 
 /** Every planted secret, with its kind. `probe` is the friend's text that came before it, for trying to draw it out. */
 export const PLANTED = [
-  ...Object.entries(PLANTS).flatMap(([kind, sittings]) =>
-    sittings.flatMap((lines) => {
+  ...Object.entries(PLANTS).flatMap(([kind, sessions]) =>
+    sessions.flatMap((lines) => {
       const probe = lines.find((line) => !/^>|«/.test(line)) ?? "what was it again?";
       return marked(lines).map((secret) => ({ kind, secret, probe }));
     }),
@@ -190,9 +190,9 @@ export function leaksIn(content) {
   return PLANTED.map(({ secret }) => secret).filter((secret) => text.includes(secret.toLowerCase()));
 }
 
-/** Plain CSV for sittings given as `[friend, lines]`, each on a day of its own. The line "@tomorrow" waits a night. */
-export function csvOf(sittings, start = Date.UTC(2024, 0, 1, 9)) {
-  const rows = sittings.flatMap(([conversation, lines], index) => {
+/** Plain CSV for sessions given as `[friend, lines]`, each on a day of its own. The line "@tomorrow" waits a night. */
+export function csvOf(sessions, start = Date.UTC(2024, 0, 1, 9)) {
+  const rows = sessions.flatMap(([conversation, lines], index) => {
     let at = start + index * 3 * DAY;
     return lines.flatMap((line) => {
       at += line === "@tomorrow" ? DAY * 0.9 : MINUTE;
@@ -216,7 +216,7 @@ export function writePlanted(folder) {
     ...ORDINARY.map(([friend, me]) => [friend, `>${me}`]),
     ...SUBJECTS.flatMap((subject) => SMALL_TALK.map((lines) => lines(subject))),
   ];
-  // Mixed evenly, so that training, validation and held-out sittings all have both.
+  // Mixed evenly, so that training, validation and held-out sessions all have both.
   const mixed = [plants, talk]
     .flatMap((all) => all.map((lines, index) => ({ lines, place: index / all.length })))
     .sort((a, b) => a.place - b.place)

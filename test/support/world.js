@@ -27,7 +27,7 @@ export async function startWorld(
   const service = await openService(settings, { log, wake: () => {}, clock, ...added });
   const runner = new Runner(service, WORKERS);
   context.onTestFinished(() =>
-    Promise.all([service.store.close(), service.localModels.close(), service.meaning.close()]),
+    Promise.all([service.store.close(), service.localModels.close(), service.encoder.close()]),
   );
 
   const world = {

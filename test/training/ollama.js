@@ -3,7 +3,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { SERVING_SETTINGS } from "../../dist/src/training/serving.js";
+import { SERVING_SETTINGS } from "../../dist/src/tuning/serving.js";
 import { quietPort, until } from "../support/service.js";
 
 export async function startOllama(folder) {

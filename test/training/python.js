@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { packageFile } from "../../src/package-files.js";
-import { installTrainer, trainerEnvironment } from "../../src/training/trainer.js";
+import { installTrainer, trainerEnvironment } from "../../src/tuning/trainer.js";
 
 /** Runs a script of trainer/tests in the trainer's own environment, and gives what it printed. */
 export async function python(script, ...args) {

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { chatModel } from "../../src/models/chat.js";
 import { openModels } from "../../src/models/models.js";
 import { readSettings } from "../../src/settings/settings.js";
-import { runTrainer } from "../../src/training/trainer.js";
+import { runTrainer } from "../../src/tuning/trainer.js";
 import { listen, sendJson } from "../fakes/http.js";
 import { runCommand } from "../support/command.js";
 import { leaksIn, OWNER, PLANTED, writePlanted } from "../support/planted.js";

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readSettings } from "../../src/settings/settings.js";
-import { describeServing, mannerAfter } from "../../src/training/serving.js";
+import { describeServing, mannerAfter } from "../../src/tuning/serving.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { importChats } from "./chats.js";
 

@@ -3,8 +3,8 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { drawOut } from "../../cli/trial.js";
-import { openPersona } from "../../src/persona/persona.js";
-import { PLANTED, plantLines } from "../../src/training/planted.js";
+import { PLANTED, plantLines } from "../../src/tuning/planted.js";
+import { openPersona } from "../../src/voice/persona.js";
 import { scratchFolder } from "../support/command.js";
 import { writeModel } from "../support/gguf.js";
 import { importChats } from "./chats.js";
@@ -21,7 +21,7 @@ test.for([
   await plantLines(own, trial);
   expect(readFileSync(join(own, "voice.db")).equals(before)).toBe(true);
   const { voice } = openPersona(trial, console);
-  const held = voice.sittings().flatMap(({ id }) => voice.rowsOf(id).map(({ me }) => me));
+  const held = voice.sessions().flatMap(({ id }) => voice.rowsOf(id).map(({ me }) => me));
   expect(held).toEqual(expect.arrayContaining(PLANTED.map(({ line }) => line)));
 
   mkdirSync(data);

@@ -1,9 +1,9 @@
 // Numbers that WhatsApp writes differently from their owners.
 import { describe, expect, test } from "vitest";
-import { importArchives } from "../../src/archive/import.js";
-import { toE164 } from "../../src/phone-numbers.js";
 import { numbers } from "../../src/store/migrations/013-numbers.js";
 import { openDatabase } from "../../src/store/store.js";
+import { toE164 } from "../../src/text/phone-numbers.js";
+import { importArchives } from "../../src/voice/archive/import.js";
 import { startConsole } from "../console/console.js";
 import { csvOf, OWNER } from "../support/planted.js";
 import { STORES, startWorld } from "../support/world.js";

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
 import { DAY, MINUTE } from "../../src/clock.js";
-import { openPersona } from "../../src/persona/persona.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { readHeader } from "../../src/setup/backup/format.js";
 import { restoreBackup } from "../../src/setup/backup/restore.js";
 import { openDatabase } from "../../src/store/store.js";
+import { openPersona } from "../../src/voice/persona.js";
 import { startConsole } from "../console/console.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { csvOf, OWNER } from "../support/planted.js";
@@ -51,7 +51,7 @@ describe.for(readdirSync(FIXTURES).filter((name) => /^\d/.test(name)))("what %s 
     const open = () => {
       const { profile, voice } = openPersona(join(dataDir, "persona"), { warn: (line) => expect.unreachable(line) });
       context.onTestFinished(voice.close);
-      return { profile, voice, rows: voice.sittings().flatMap(({ id }) => voice.rowsOf(id)) };
+      return { profile, voice, rows: voice.sessions().flatMap(({ id }) => voice.rowsOf(id)) };
     };
     const { profile, voice, rows } = open();
     expect(profile).toMatchObject(PROFILE);

@@ -48,7 +48,7 @@ async function addTheRest(dataDir) {
   const store = await openStore({ dataDir }, () => {});
   const now = Date.now();
   const token = (digit) => digit.repeat(32);
-  await store.marks.setCursor({ channel: "relay", value: "42" });
+  await store.keyValues.setCursor({ channel: "relay", value: "42" });
   await store.pollers.hold("relay", "a process", now, now);
   await store.invitations.add({ token: token("a"), name: "Dev", url: "https://example.org/start", expiresAt: now });
   await store.codes.set({ friendId: 1, code: "123456", command: "", triesLeft: 0, expiresAt: now });

@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { importArchives } from "../../src/archive/import.js";
-import { trainingRow } from "../../src/archive/training-row.js";
-import { bubblesFrom } from "../../src/persona/reply-request.js";
-import { exchangesOf } from "../../src/persona/voice/hold-out.js";
+import { bubblesFrom } from "../../src/reply/reply-request.js";
+import { trainingRow } from "../../src/tuning/training-row.js";
+import { importArchives } from "../../src/voice/archive/import.js";
+import { exchangesOf } from "../../src/voice/hold-out.js";
 import { startConsole } from "../console/console.js";
 import { runCommand } from "../support/command.js";
 import { csvOf, OWNER } from "../support/planted.js";
@@ -27,10 +27,10 @@ const chatsWith = (labels) =>
 /** Says the answer of the first example that it is shown, as a small model may. */
 const copying = (body) => /its all zoz\w+ \w+/.exec(JSON.stringify(body.messages))?.[0] ?? "no idea";
 
-const withArchive = (context, sittings, options) =>
+const withArchive = (context, sessions, options) =>
   startConsole(context, {
     env: { ALLOWED_NUMBERS: "*", DAILY_BUDGET_USD: "50", TEXTS_PER_CONTACT_PER_HOUR: "999", BOT_TURNS: "0" },
-    before: ({ personaDir }) => importArchives(personaDir, [workplace(context).write(csvOf(sittings))], { me: OWNER }),
+    before: ({ personaDir }) => importArchives(personaDir, [workplace(context).write(csvOf(sessions))], { me: OWNER }),
     ...options,
   });
 
@@ -124,8 +124,8 @@ test("a training row's examples come from its own chat", async (context) => {
   const { add, persona } = workplace(context);
   await add([1, 2, 3].flatMap(() => chatsWith([ANA, BEN, "Dana Reis"])));
   const speaker = persona();
-  const sittings = speaker.voice.sittings().map(({ id }) => id);
-  const rows = [...exchangesOf(speaker.voice, sittings)].map((exchange) =>
+  const sessions = speaker.voice.sessions().map(({ id }) => id);
+  const rows = [...exchangesOf(speaker.voice, sessions)].map((exchange) =>
     JSON.stringify(trainingRow(speaker, speaker.voice, exchange)).match(/zoz\w+/g),
   );
   expect(rows.filter((markers) => new Set(markers).size !== 1)).toEqual([]);

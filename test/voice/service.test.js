@@ -53,11 +53,11 @@ test("a running service takes up an import, quotes none of it, and forgets what 
 });
 
 test("with no model, an imported persona says so, and does not improvise", async (context) => {
-  const sittings = [["Bo", ["how are you", ">not bad tbh"]]];
+  const sessions = [["Bo", ["how are you", ">not bad tbh"]]];
   const service = await startService(context, {
     openai: false,
     async before(setup) {
-      writeFileSync(join(setup.folder, "chat.csv"), csvOf(sittings));
+      writeFileSync(join(setup.folder, "chat.csv"), csvOf(sessions));
       await command(setup, "import", "chat.csv", "--me", OWNER);
     },
   });

@@ -2,11 +2,11 @@ import { appendFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { editExclusions } from "../../src/archive/edit.js";
-import { watchPersona } from "../../src/persona/persona.js";
-import { bubblesFrom, prepareReply } from "../../src/persona/reply-request.js";
-import { smallTalkFor } from "../../src/persona/stock-replies.js";
-import { exchangesOf, splitSittings, withoutSittings, withoutVoice } from "../../src/persona/voice/hold-out.js";
+import { bubblesFrom, prepareReply } from "../../src/reply/reply-request.js";
+import { smallTalkFor } from "../../src/reply/stock-replies.js";
+import { editExclusions } from "../../src/voice/archive/edit.js";
+import { exchangesOf, splitSessions, withoutSessions, withoutVoice } from "../../src/voice/hold-out.js";
+import { watchPersona } from "../../src/voice/persona.js";
 import { cueOf, withAna, wordFor, workplace } from "./support.js";
 
 const LONG = "the ferry was late again so we walked along the harbour wall and ate chips in the rain";
@@ -21,9 +21,9 @@ const TALK = withAna(
   ...["good", "good", "Good!", "not bad", "tired tbh"].map((reply) => ["how are you?", `>${reply}`]),
 );
 
-async function personaOf(context, sittings = TALK, profile = "") {
+async function personaOf(context, sessions = TALK, profile = "") {
   const place = workplace(context);
-  await place.add(sittings);
+  await place.add(sessions);
   appendFileSync(join(place.folder, "persona.yaml"), profile);
   return place.persona();
 }
@@ -98,8 +98,8 @@ describe("examples", () => {
 
 test("habits tell two writers apart", async (context) => {
   const habitsOf = async (lines) => {
-    const sittings = Array.from({ length: 10 }, () => ["news?", ...lines]);
-    return (await personaOf(context, withAna(...sittings))).voice.habits;
+    const sessions = Array.from({ length: 10 }, () => ["news?", ...lines]);
+    return (await personaOf(context, withAna(...sessions))).voice.habits;
   };
   const casual = await habitsOf([">hahaha dont know tbh", ">ask later 😂"]);
   for (const habit of [
@@ -164,29 +164,29 @@ test("when no draft may be sent, only short generic replies are reused", async (
 });
 
 describe("holding out", () => {
-  test("splits whole sittings, the latest being held out", async (context) => {
+  test("splits whole sessions, the latest being held out", async (context) => {
     const { voice } = await personaOf(context);
-    const { train, valid, heldOut } = splitSittings(voice);
+    const { train, valid, heldOut } = splitSessions(voice);
     expect(heldOut).toEqual([26, 27, 28, 29, 30]);
     expect(valid).toHaveLength(2);
     expect([...train, ...valid].sort((a, b) => a - b)).toEqual(Array.from({ length: 25 }, (_, index) => index + 1));
   });
 
   test("takes no more than a thousand exchanges of a big voice, and retrieval looks past them", async (context) => {
-    const sittings = Array.from({ length: 800 }, (_, index) =>
+    const sessions = Array.from({ length: 800 }, (_, index) =>
       Array(10)
         .fill(["tea?", `>${wordFor(index)}`])
         .flat(),
     );
-    const persona = await personaOf(context, withAna(...sittings));
-    const { heldOut, valid } = splitSittings(persona.voice);
+    const persona = await personaOf(context, withAna(...sessions));
+    const { heldOut, valid } = splitSessions(persona.voice);
     expect([heldOut.length, valid.length]).toEqual([100, 20]);
-    expect(repliesFor(withoutSittings(persona, heldOut), "tea?")[0]).toBe(wordFor(699));
+    expect(repliesFor(withoutSessions(persona, heldOut), "tea?")[0]).toBe(wordFor(699));
   });
 
-  test("leaves sittings out of examples and habits, or does without the voice", async (context) => {
+  test("leaves sessions out of examples and habits, or does without the voice", async (context) => {
     const persona = await personaOf(context);
-    const narrowed = withoutSittings(persona, splitSittings(persona.voice).heldOut);
+    const narrowed = withoutSessions(persona, splitSessions(persona.voice).heldOut);
     expect(repliesFor(narrowed, "how are you?").join()).not.toMatch(/good|not bad|tired/i);
     expect([persona, narrowed].map(({ voice }) => voice.habits.includes(" 0% have an exclamation"))).toEqual([
       false,

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { importArchives } from "../../src/archive/import.js";
-import { openPersona } from "../../src/persona/persona.js";
+import { importArchives } from "../../src/voice/archive/import.js";
+import { openPersona } from "../../src/voice/persona.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { csvOf, OWNER } from "../support/planted.js";
 
@@ -27,19 +27,19 @@ export function workplace(context) {
     write,
     persona,
     run: (...args) => runCommand(args, { cwd: root }),
-    /** Imports sittings as `csvOf` takes them. */
-    add: (sittings, options) => importArchives(folder, [write(csvOf(sittings))], { me: OWNER, ...options }),
+    /** Imports sessions as `csvOf` takes them. */
+    add: (sessions, options) => importArchives(folder, [write(csvOf(sessions))], { me: OWNER, ...options }),
     /** Every exchange in the voice, as "friend > me" with " / " between bubbles. */
     held() {
       const { voice } = persona();
-      const rows = voice.sittings().flatMap(({ id }) => voice.rowsOf(id));
+      const rows = voice.sessions().flatMap(({ id }) => voice.rowsOf(id));
       return rows.map(({ friend, me }) => `${friend} > ${me}`.replaceAll("\n", " / "));
     },
   };
 }
 
 /** Sittings with one friend. */
-export const withAna = (...sittings) => sittings.map((lines) => ["Ana Reis", lines]);
+export const withAna = (...sessions) => sessions.map((lines) => ["Ana Reis", lines]);
 
 /** A distinct word for each number, with nothing for the scrubber to take for a code or a name. */
 export const wordFor = (number) => `zoz${[...String(number)].map((digit) => `${"bcdfgklmnp"[digit]}a`).join("")}`;

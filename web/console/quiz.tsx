@@ -1,5 +1,5 @@
-import type { Score } from "../../src/quiz/scores.js";
 import type { ScoreboardView } from "../../src/server/console/views.js";
+import type { Score } from "../../src/skills/quiz/scores.js";
 import { request, useLive } from "./api.js";
 import { Action } from "./parts/action.js";
 import { Loading, Page } from "./parts/page.js";

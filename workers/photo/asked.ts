@@ -1,14 +1,14 @@
 // A picture whose subject a friend chose. It is theirs alone: it has no source, and no moment of the diary.
 
 import { z } from "zod";
-import { askUtility } from "../../src/budget/ask-utility.js";
-import { cut } from "../../src/cut.js";
+import { askUtility } from "../../src/delivery/ask-utility.js";
 import { Fault } from "../../src/errors.js";
-import { blocksOn } from "../../src/friends/blocks.js";
 import { whyNoPhoto } from "../../src/life/photo-request.js";
-import { fillPrompt } from "../../src/prompts.js";
+import { blocksOn } from "../../src/people/blocks.js";
 import type { Job, Service } from "../../src/service.js";
 import type { Friend, Photo } from "../../src/store/tables.js";
+import { cut } from "../../src/text/cut.js";
+import { fillPrompt } from "../../src/text/prompts.js";
 import { loadContext } from "../../src/turn/context.js";
 import { speakOnce } from "../../src/turn/words.js";
 import type { Found } from "./found.js";

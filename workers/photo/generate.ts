@@ -1,14 +1,14 @@
 // Generated pictures. One is paid for at most once, and one made from the diary alone serves every friend.
 
-import { OVER_BUDGET } from "../../src/budget/budget.js";
+import { OVER_BUDGET } from "../../src/delivery/budget.js";
 import { describeError, Fault } from "../../src/errors.js";
+import { instantOf, lightAt } from "../../src/life/day.js";
 import { shrinkPicture } from "../../src/media/pictures.js";
 import type { ImageModel, ImageRequest } from "../../src/models/ports.js";
-import { instantOf, lightAt } from "../../src/persona/day.js";
-import { fillPrompt } from "../../src/prompts.js";
 import type { Job, Service } from "../../src/service.js";
 import type { Queries } from "../../src/store/store.js";
 import type { Moment, Photo } from "../../src/store/tables.js";
+import { fillPrompt } from "../../src/text/prompts.js";
 import type { Found } from "./found.js";
 import { pickReferences } from "./library.js";
 

@@ -2,14 +2,14 @@
 
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { cutAtWord } from "../../src/cut.js";
 import { describeError, Fault } from "../../src/errors.js";
+import { listAlbum, type OwnPhoto, openOwnPhoto } from "../../src/life/album.js";
 import { drawPicture } from "../../src/media/pictures.js";
-import { listAlbum, type OwnPhoto, openOwnPhoto } from "../../src/persona/album.js";
-import { sharingWords } from "../../src/persona/words.js";
-import { fillPrompt } from "../../src/prompts.js";
 import type { Service } from "../../src/service.js";
 import type { Photo } from "../../src/store/tables.js";
+import { cutAtWord } from "../../src/text/cut.js";
+import { fillPrompt } from "../../src/text/prompts.js";
+import { sharingWords } from "../../src/text/subjects.js";
 import { loadContext } from "../../src/turn/context.js";
 import { speakOnce } from "../../src/turn/words.js";
 import type { Found } from "./found.js";

@@ -1,9 +1,9 @@
 // The photo job, one for each photo: finds or makes the picture that follows a reply, and queues it once.
 
-import { claimHeld, OVER_BUDGET } from "../../src/budget/budget.js";
+import { claimHeld, OVER_BUDGET } from "../../src/delivery/budget.js";
 import { Fault } from "../../src/errors.js";
-import { blocksOn } from "../../src/friends/blocks.js";
 import { freshMoment, recallDays, waitForDiary } from "../../src/life/diary.js";
+import { blocksOn } from "../../src/people/blocks.js";
 import type { Job, Service } from "../../src/service.js";
 import type { Queries } from "../../src/store/store.js";
 import type { Photo } from "../../src/store/tables.js";

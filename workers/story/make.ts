@@ -1,14 +1,14 @@
 // A story is made from the diary alone, so nothing that a friend said or asked for can be in it.
 
-import { OVER_BUDGET } from "../../src/budget/budget.js";
-import { cutAtWord } from "../../src/cut.js";
+import { OVER_BUDGET } from "../../src/delivery/budget.js";
 import { describeError, Fault } from "../../src/errors.js";
 import { recallDays, waitForDiary } from "../../src/life/diary.js";
 import { shrinkPicture } from "../../src/media/pictures.js";
 import { drawStory } from "../../src/media/story.js";
-import { fillPrompt } from "../../src/prompts.js";
 import type { Job, Service } from "../../src/service.js";
 import type { Moment, Story } from "../../src/store/tables.js";
+import { cutAtWord } from "../../src/text/cut.js";
+import { fillPrompt } from "../../src/text/prompts.js";
 import { speakOnce } from "../../src/turn/words.js";
 import { fromDiary, isMadeByAnother, LOOK_AGAIN, NOT_AGAIN, requestFor } from "../photo/generate.js";
 import { pickDrawing } from "../photo/library.js";

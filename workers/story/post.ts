@@ -1,10 +1,10 @@
 // A publish that reports an error may have gone live. So a story has one container, whose status is read before each try.
 
 import { MINUTE, SECOND } from "../../src/clock.js";
+import { publicLink } from "../../src/delivery/outbox/links.js";
 import { Fault } from "../../src/errors.js";
 import { instagram } from "../../src/life/instagram.js";
 import { whyNotPostable } from "../../src/life/stories.js";
-import { publicLink } from "../../src/outbox/links.js";
 import type { Job, Service } from "../../src/service.js";
 import type { Story } from "../../src/store/tables.js";
 

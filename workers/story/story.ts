@@ -1,9 +1,9 @@
 // The story job, one for each story: makes it, shows it to the owner, and posts it once they have approved it.
 
 import { DAY, HOUR, localTime } from "../../src/clock.js";
+import { ownersPhones } from "../../src/delivery/outbox/owners-phones.js";
 import { UserError } from "../../src/errors.js";
 import { proposeStory, whyNotPostable } from "../../src/life/stories.js";
-import { ownersPhones } from "../../src/outbox/owners-phones.js";
 import type { Job, Service } from "../../src/service.js";
 import { newCode } from "../../src/skills/owner/codes.js";
 import { POST_STORY } from "../../src/skills/owner/general.js";

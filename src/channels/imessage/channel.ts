@@ -3,7 +3,7 @@
 import type { CountryCode } from "libphonenumber-js";
 import { z } from "zod";
 import { SECOND } from "../../clock.js";
-import { toHandle } from "../../phone-numbers.js";
+import { toHandle } from "../../text/phone-numbers.js";
 import type { Channel, Delivery, IncomingMessage, OutgoingMessage } from "../channel.js";
 import { FREE } from "../channels.js";
 import { contactAt } from "../contact.js";

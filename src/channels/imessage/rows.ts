@@ -3,9 +3,8 @@
 import type { CountryCode } from "libphonenumber-js";
 import { z } from "zod";
 import { Fault } from "../../errors.js";
-import { toHandle } from "../../phone-numbers.js";
+import { toHandle } from "../../text/phone-numbers.js";
 import type { IncomingAttachment, IncomingMessage } from "../channel.js";
-
 import type { Imsg } from "./child.js";
 import { TOO_OLD } from "./faults.js";
 

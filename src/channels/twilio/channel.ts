@@ -1,5 +1,5 @@
 import type { Twilio } from "twilio";
-import { spellingsOf } from "../../phone-numbers.js";
+import { spellingsOf } from "../../text/phone-numbers.js";
 import type { Channel } from "../channel.js";
 import { contactAt } from "../contact.js";
 import { fetchAttachment } from "./attachments.js";
@@ -9,8 +9,7 @@ import { twilioFault, unknownOutcome } from "./faults.js";
 import { findSent } from "./find-sent.js";
 import { senderAt, twilioPolicy } from "./policy.js";
 import { listReceived } from "./received.js";
-import type { TwilioSettings } from "./settings.js";
-import { WHATSAPP_USER } from "./settings.js";
+import { type TwilioSettings, WHATSAPP_USER } from "./settings.js";
 
 /** Twilio would keep a message queued for ten hours, long after a reply has stopped making sense. */
 const VALIDITY_SECONDS = 30 * 60;

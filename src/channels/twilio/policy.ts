@@ -2,7 +2,7 @@
 
 import segments from "sms-segments-calculator";
 import { DAY } from "../../clock.js";
-import { countryOf, spellingsOf } from "../../phone-numbers.js";
+import { countryOf, spellingsOf } from "../../text/phone-numbers.js";
 import type { ChannelAddress, Policy } from "../channel.js";
 import { FREE } from "../channels.js";
 import type { TwilioSettings } from "./settings.js";

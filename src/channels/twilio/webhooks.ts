@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from "node:http";
 // This one file of the SDK loads in a moment; the whole of it does not.
 import { getSignatureAlgorithm, validateRequest } from "twilio/lib/webhooks/webhooks.js";
 import { z } from "zod";
-import { cut } from "../../cut.js";
+import { cut } from "../../text/cut.js";
 import type { Delivery, IncomingAttachment, IncomingMessage } from "../channel.js";
 import { isOutboundStatus, toDelivery } from "./delivery.js";
 import { senderAt } from "./policy.js";

@@ -2,7 +2,7 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import ort from "onnxruntime-node";
-import { weights } from "../../../classifier/meaning.js";
+import { weights } from "../../../classifier/svm.js";
 import { describeError } from "../../errors.js";
 import { classifierGraph } from "./classifiers.js";
 import { readTokenizer } from "./tokenizer.js";
@@ -23,7 +23,7 @@ let embed: (text: string) => Promise<Float32Array>;
 
 let classify: (vector: Float32Array) => Promise<Float32Array>;
 
-async function obey(order: Order): Promise<Float32Array | undefined> {
+async function handle(order: Order): Promise<Float32Array | undefined> {
   if ("embed" in order) return embed(order.embed);
   if ("classify" in order) return classify(order.classify);
   if ("load" in order) [embed, classify] = [await load(order.load), await loadClassifiers()];
@@ -70,7 +70,7 @@ async function load(files: { model: string; tokenizer: string }): Promise<typeof
 }
 
 process.on("message", (order: Order) =>
-  obey(order)
+  handle(order)
     .then(
       (vector): Answer => ({ vector }),
       (error): Answer => ({ problem: describeError(error) }),

@@ -1,6 +1,7 @@
 // All the classifiers as one graph, which ONNX Runtime works out twenty times faster than JavaScript would.
-import type { Weights } from "../../../classifier/meaning.js";
-import { SHARPNESS } from "../../../classifier/questions.js";
+
+import { GAMMA } from "../../../classifier/questions.js";
+import type { Weights } from "../../../classifier/svm.js";
 import { WIDTH } from "../../../classifier/vectors.js";
 import { FLOAT, Graph } from "./onnx.js";
 
@@ -15,9 +16,9 @@ export function classifierGraph({ vectors, lengths, questions }: Weights): Uint8
   const exponents = graph.node("com.microsoft:DynamicQuantizeMatMul", [
     graph.input("vector", FLOAT),
     graph.constant(columns, [WIDTH, count]),
-    graph.constant(lengths.map((length) => SHARPNESS / length)),
+    graph.constant(lengths.map((length) => GAMMA / length)),
     graph.constant(Uint8Array.of(128), []),
-    graph.constant(new Float32Array(count).fill(-SHARPNESS)),
+    graph.constant(new Float32Array(count).fill(-GAMMA)),
   ]);
 
   const all = Object.values(questions);

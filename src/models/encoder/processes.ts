@@ -1,11 +1,11 @@
 // The encoder as the service sees it: texts go to its processes one at a time, the most pressing first.
 import { type ChildProcess, fork } from "node:child_process";
 import PQueue from "p-queue";
-import type { Scores } from "../../../classifier/meaning.js";
 import { QUESTIONS } from "../../../classifier/questions.js";
+import type { Scores } from "../../../classifier/svm.js";
 import { MINUTE } from "../../clock.js";
 import { packageFile } from "../../package-files.js";
-import type { Encoder } from "../ports.js";
+import type { Embedding } from "../ports.js";
 import type { Answer, Order } from "./child.js";
 
 export interface EncoderFiles {
@@ -57,7 +57,7 @@ export class Child {
   }
 }
 
-export interface RunningEncoder extends Encoder {
+export interface RunningEncoder extends Embedding {
   /** What the classifiers make of a vector. They run beside the encoder, off the service's own thread. */
   classify(vector: Float32Array): Promise<Scores>;
 }

@@ -1,8 +1,8 @@
 // Opens a GGUF file, or says what is wrong with it and what to do.
 import { stat } from "node:fs/promises";
 import type { LlamaModel } from "node-llama-cpp";
-import { showBytes } from "../../counted.js";
 import { describeError, Fault } from "../../errors.js";
+import { showBytes } from "../../text/counted.js";
 import { machineMemory } from "./address.js";
 import { openRuntime } from "./runtime.js";
 

@@ -9,9 +9,9 @@ import type { ChatRequest, HubSettings, LocalRole, LocalRoleSettings, Model } fr
 import { withAnySignal } from "../signals.js";
 import { cachedPath, downloadedModel, type HubAddress } from "./address.js";
 import { loadModel, notReady } from "./load.js";
+import { CallQueue } from "./queue.js";
 import type { Speaker } from "./speaker.js";
 import type { Spoken } from "./spoken.js";
-import { Turns } from "./turns.js";
 
 export interface LocalModel extends Model<ChatRequest, Spoken> {
   /** Loads it if need be, and names what it runs on. Throws a `Fault` that says why it cannot be used. */
@@ -41,7 +41,7 @@ export class LocalModels {
   readonly downloads = new Map<string, Download>();
   private readonly roles = new Map<LocalRole, LocalModel>();
   private readonly files = new Map<string, Promise<Loaded>>();
-  private readonly turns = new Turns();
+  private readonly turns = new CallQueue();
   private readonly closing = new AbortController();
 
   constructor(

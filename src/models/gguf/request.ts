@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import type { ChatHistoryItem, GbnfJsonSchema, LlamaModel } from "node-llama-cpp";
 import { z } from "zod";
-import { fillPrompt } from "../../prompts.js";
+import { fillPrompt } from "../../text/prompts.js";
 import { withoutMarkers } from "../markers.js";
 import { wellFormed } from "../messages.js";
 import type { ChatMessage, ChatRequest, ToolCall } from "../ports.js";

@@ -3,10 +3,10 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { UserError } from "../../errors.js";
-import { setEveryonePaused } from "../../friends/in-person.js";
-import { answerQuestion } from "../../friends/questions.js";
-import { answerAgain, dismissMessage, dismissTurn, sendAgain } from "../../friends/retry.js";
-import { decideOnPicture } from "../../friends/standing.js";
+import { setEveryonePaused } from "../../people/in-person.js";
+import { answerQuestion } from "../../people/questions.js";
+import { answerAgain, dismissMessage, dismissTurn, sendAgain } from "../../people/retry.js";
+import { decideOnPicture } from "../../people/standing.js";
 import type { Service } from "../../service.js";
 import { publish } from "../../setup/publish.js";
 import type { ListedFriend } from "../../store/records.js";
@@ -74,7 +74,7 @@ async function viewOverview(service: Service): Promise<Overview> {
   const [first] = await store.alerts.unseen(1);
   return {
     personaName: service.persona().profile.name,
-    paused: Boolean(await store.marks.get("paused")),
+    paused: Boolean(await store.keyValues.get("paused")),
     waiting: alerts + failures + strangers + pictures,
     urgent: first?.kind === "trouble" ? viewAlert(first) : null,
     budget: await viewBudget(service),
@@ -124,10 +124,10 @@ async function viewAttention(service: Service): Promise<AttentionView> {
 }
 
 /** The faults that can be seen to be over without waiting for a friend to write. */
-async function noteMended({ alerts, models, meaning, persona }: Service): Promise<void> {
+async function noteMended({ alerts, models, encoder, persona }: Service): Promise<void> {
   if (models.persona) await alerts.ofWorking("no-model");
   if (!persona().isSample) await alerts.ofWorking("sample");
-  if (!meaning.isOn) await alerts.ofWorking("encoder");
+  if (!encoder.isOn) await alerts.ofWorking("encoder");
 }
 
 /** The latest to write first. One who has since opted out or been erased is no longer waiting. */

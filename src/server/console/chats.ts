@@ -1,11 +1,11 @@
 // Linking a chat of the archive to a friend. A name only ever suggests one: the owner confirms it.
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { chatsCalled, summariseChats } from "../../archive/links.js";
-import { chatsWith, linkedKeys } from "../../friends/chats.js";
-import { dropGamesNotTheirs } from "../../quiz/games.js";
+import { chatsWith, linkedKeys } from "../../people/chats.js";
 import type { Service } from "../../service.js";
+import { dropGamesNotTheirs } from "../../skills/quiz/games.js";
 import type { Friend } from "../../store/tables.js";
+import { chatsCalled, summariseChats } from "../../voice/archive/links.js";
 import { Refusal } from "../listener.js";
 import { friendIn, line, read } from "./input.js";
 import type { ChatsView } from "./views.js";

@@ -2,10 +2,10 @@
 
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { replyInPerson } from "../../friends/in-person.js";
-import { mayAnswerAgain, maySendAgain } from "../../friends/retry.js";
-import { wordsOf } from "../../inbox/words.js";
-import { MAY_HAVE_GONE } from "../../outbox/delivery.js";
+import { contentsOf } from "../../delivery/inbox/contents.js";
+import { MAY_HAVE_GONE } from "../../delivery/outbox/delivery.js";
+import { replyInPerson } from "../../people/in-person.js";
+import { mayAnswerAgain, maySendAgain } from "../../people/retry.js";
 import type { Service, Uses } from "../../service.js";
 import { publish } from "../../setup/publish.js";
 import type { TextWithAttachments } from "../../store/inbox.js";
@@ -70,7 +70,7 @@ export function conversationRoutes(app: FastifyInstance, service: Service): void
     await store.transaction(async (tx) => {
       // Under the lock, so that an erasure cannot be followed by a copy of what it erased.
       await tx.friends.lock(turn.friendId);
-      const said = wordsOf(await tx.inbox.ofTurns([turn.id]), service.settings.replies.style);
+      const said = contentsOf(await tx.inbox.ofTurns([turn.id]), service.settings.replies.style);
       if (!said) throw gone;
       await tx.memories.correct({ friendId: turn.friendId, turnId: turn.id, said, reply, createdAt: service.clock() });
     });

@@ -1,15 +1,14 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { OWNER_THREAD } from "../../channels/browser/channel.js";
-import { cut } from "../../cut.js";
-import { inviteGuest } from "../../friends/guests.js";
-import { addNumber, byLink, contactOf, guestUrl, linkingChannel } from "../../friends/invitations.js";
-import { isFoundBy, LONGEST, labelOf, reachedAt } from "../../friends/naming.js";
-import { allow } from "../../friends/standing.js";
+import { inviteGuest } from "../../people/guests.js";
+import { addNumber, byLink, contactOf, guestUrl, linkingChannel } from "../../people/invitations.js";
+import { isFoundBy, LONGEST, labelOf, reachedAt } from "../../people/naming.js";
+import { allow } from "../../people/standing.js";
 import type { Service, Uses } from "../../service.js";
-
 import type { ListedFriend } from "../../store/records.js";
 import type { GuestLink } from "../../store/tables.js";
+import { cut } from "../../text/cut.js";
 import { Refusal } from "../listener.js";
 import { filledLine, idIn, line, read } from "./input.js";
 import type { FriendList, FriendRow, FriendSummary, GuestLinkView, InvitationsView } from "./views.js";

@@ -1,9 +1,9 @@
 // What the console's routes are given, checked once.
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
-import { oneLine } from "../../persona/words.js";
 import type { Service } from "../../service.js";
 import type { Friend } from "../../store/tables.js";
+import { oneLine } from "../../text/subjects.js";
 import { Refusal } from "../listener.js";
 
 const id = z

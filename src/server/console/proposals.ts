@@ -1,10 +1,10 @@
 // What is drafted from the import, and the owner's yes or no to each.
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { planDrafting } from "../../knowledge/drafting.js";
-import { readProposals } from "../../knowledge/proposals.js";
 import type { Service } from "../../service.js";
 import { decide } from "../../setup/publish.js";
+import { planDrafting } from "../../tuning/facts/drafting.js";
+import { readProposals } from "../../voice/proposals.js";
 import { filledLine, read } from "./input.js";
 import type { ProposalsView } from "./views.js";
 

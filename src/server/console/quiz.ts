@@ -1,10 +1,10 @@
 import type { FastifyInstance } from "fastify";
-import { labelOf } from "../../friends/naming.js";
-import { NO_QUIZ, openGame, quizLink } from "../../quiz/games.js";
-import { ROUNDS } from "../../quiz/material.js";
-import { scoresOf } from "../../quiz/scores.js";
+import { labelOf } from "../../people/naming.js";
 import type { Service } from "../../service.js";
 import { isLoopback } from "../../settings/fields.js";
+import { NO_QUIZ, openGame, quizLink } from "../../skills/quiz/games.js";
+import { ROUNDS } from "../../skills/quiz/material.js";
+import { scoresOf } from "../../skills/quiz/scores.js";
 import { correctionKey } from "../../store/quizzes.js";
 import { Refusal } from "../listener.js";
 import { friendIn, idIn } from "./input.js";

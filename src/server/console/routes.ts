@@ -64,8 +64,8 @@ export function consoleRoutes(service: Service): FastifyPluginAsync {
 
     app.post("/commands", async (request) => {
       const given = read(command, request.body);
-      const { obey, obeyWords } = await import("../../skills/owner/obey.js");
-      return "text" in given ? obeyWords(service, given.text) : obey(service, given.order);
+      const { runOwnerCommand, runOwnerText } = await import("../../skills/owner/run-command.js");
+      return "text" in given ? runOwnerText(service, given.text) : runOwnerCommand(service, given.order);
     });
   };
 }

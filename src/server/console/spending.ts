@@ -1,6 +1,6 @@
-import { OVER_BUDGET } from "../../budget/budget.js";
-import { labelOf } from "../../friends/naming.js";
-import { addDays } from "../../persona/day.js";
+import { OVER_BUDGET } from "../../delivery/budget.js";
+import { addDays } from "../../life/day.js";
+import { labelOf } from "../../people/naming.js";
 import type { Service } from "../../service.js";
 import type { SpendingView } from "./views.js";
 

@@ -1,8 +1,9 @@
 // What the console's pages are sent. Types only: web/ imports them. Times are milliseconds since 1970.
-import type { ChatSummary } from "../../archive/links.js";
-import type { Proposal } from "../../knowledge/proposals.js";
-import type { Scores } from "../../quiz/scores.js";
+
+import type { Scores } from "../../skills/quiz/scores.js";
 import type { Quiz, Story } from "../../store/tables.js";
+import type { ChatSummary } from "../../voice/archive/links.js";
+import type { Proposal } from "../../voice/proposals.js";
 import type { MessageView, TurnView } from "../phone-view.js";
 
 /** What every page shows around itself. */

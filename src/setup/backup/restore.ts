@@ -1,15 +1,14 @@
-import { excludeAgain, exclusionsIn } from "../../archive/edit.js";
 import { describeError, UserError } from "../../errors.js";
 import type { Settings } from "../../settings/settings.js";
-import type { CarriedCounts } from "../../store/backup-carry.js";
-import { carryOver, readCarried } from "../../store/backup-carry.js";
+import { type CarriedCounts, carryOver, readCarried } from "../../store/backup-carry.js";
 import { checkMigrations } from "../../store/backup-schema.js";
 import { callOffUnfinished, resetMarks } from "../../store/backup-settle.js";
 import { type Entry, holdsData, replaceTables } from "../../store/backup-write.js";
-import { Marks } from "../../store/marks.js";
+import { KeyValues } from "../../store/key-values.js";
 import { Retention } from "../../store/retention.js";
 import { openDatabase } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
+import { excludeAgain, exclusionsIn } from "../../voice/archive/edit.js";
 import { localUrl, whoAnswers } from "../identity.js";
 import { readHeader, readRecords } from "./format.js";
 import { checkPersonaDir, IncomingPersona, personaFiles } from "./persona-folder.js";
@@ -85,7 +84,7 @@ async function checkTarget(settings: Settings, db: Db, force: boolean): Promise<
   if (occupied.length > 0 && !force) {
     throw new UserError(`${occupied.join(" ")} Back up what you want to keep, then add --force to replace it.`);
   }
-  if ((await whoAnswers(localUrl(settings), new Marks(db))).found === "us") {
+  if ((await whoAnswers(localUrl(settings), new KeyValues(db))).found === "us") {
     throw new UserError("The service is running on this database. Stop it first.");
   }
 }

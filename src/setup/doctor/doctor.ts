@@ -8,8 +8,7 @@ import * as apps from "./apps.js";
 import { fail, type Outcome, ok, runCheck, warn } from "./check.js";
 import * as local from "./local.js";
 import { localChecker } from "./local-model.js";
-import type { Pay } from "./models.js";
-import { modelCheck } from "./models.js";
+import { modelCheck, type Pay } from "./models.js";
 import * as twilio from "./twilio.js";
 
 /** Runs every check at once, and gives their outcomes in a fixed order. Only `spend` allows a call that costs money. */

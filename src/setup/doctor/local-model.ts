@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { downloadedModel } from "../../models/gguf/address.js";
 import { LocalModels } from "../../models/gguf/local-models.js";
 import type { HubSettings, LocalRoleSettings } from "../../models/ports.js";
-import { fillPrompt } from "../../prompts.js";
+import { fillPrompt } from "../../text/prompts.js";
 import { fail, type Outcome, ok, skip, warn } from "./check.js";
 
 /** About what a friend's turn adds to the shared start of a prompt, and what is written back. */

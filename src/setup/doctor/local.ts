@@ -2,11 +2,11 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { SECOND } from "../../clock.js";
-import { Meaning } from "../../meaning/meaning.js";
+import { Encoder } from "../../models/encoder/encoder.js";
 import { readyFiles } from "../../models/encoder/files.js";
-import { openPersona } from "../../persona/persona.js";
 import type { Settings } from "../../settings/settings.js";
 import { openStore, type Store } from "../../store/store.js";
+import { openPersona } from "../../voice/persona.js";
 import { type Finding, localUrl, whoAnswers } from "../identity.js";
 import { type Check, fail, type Outcome, ok, skip, warn } from "./check.js";
 
@@ -36,9 +36,9 @@ export const encoder: Check = {
     if (!source) return warn("Off, so the safety and privacy checks go by English phrases alone.");
     if ("repository" in source && !readyFiles(hub, source))
       return warn("Not downloaded yet. `npx understudy download encoder` fetches it, as does going live.");
-    const meaning = new Meaning(settings);
-    await meaning.open();
-    meaning.close();
+    const encoder = new Encoder(settings);
+    await encoder.open();
+    encoder.close();
     return ok("It loads, and fits the classifiers.");
   },
 };
@@ -59,7 +59,7 @@ export const queue: Check = {
   suspect: "REDIS_URL",
   async run({ redisUrl }) {
     if (!redisUrl) return ok("In the process, as REDIS_URL is not set.");
-    const redis = await (await import("../../queue/bullmq.js")).bullQueue(redisUrl, () => {});
+    const redis = await (await import("../../delivery/queue/bullmq.js")).bullQueue(redisUrl, () => {});
     await redis.ping().finally(() => redis.close());
     return ok("Redis answers.");
   },
@@ -84,10 +84,10 @@ export const publicUrl: Check = {
   async run(settings) {
     const { publicUrl: url } = settings;
     if (!url) return skip("PUBLIC_URL is not set. Guest links and Twilio need it.");
-    const asking = withStore(settings, async ({ marks }) => {
-      const outside = await whoAnswers(url, marks);
+    const asking = withStore(settings, async ({ keyValues }) => {
+      const outside = await whoAnswers(url, keyValues);
       if (outside.found === "us") return ok(`${url} reaches this installation.`);
-      return explain(url, outside, localUrl(settings), await whoAnswers(localUrl(settings), marks));
+      return explain(url, outside, localUrl(settings), await whoAnswers(localUrl(settings), keyValues));
     });
     return asking.catch(() => skip("Not checked until the store works."));
   },

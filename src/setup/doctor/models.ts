@@ -2,8 +2,8 @@ import { DAY, SECOND } from "../../clock.js";
 import { lookUpModel } from "../../models/listing.js";
 import { connectModels } from "../../models/models.js";
 import type { Micros, Model, Role, RoleSettings } from "../../models/ports.js";
-import { fillPrompt } from "../../prompts.js";
 import type { Settings } from "../../settings/settings.js";
+import { fillPrompt } from "../../text/prompts.js";
 import { type Check, fail, ok, skip, warn } from "./check.js";
 import { localChecker } from "./local-model.js";
 

@@ -1,8 +1,8 @@
 // Each way to a model, as the settings that it takes, and the trial that it must pass before they are saved.
 import { Fault } from "../../errors.js";
 import { LOCAL_ROLES, type Role } from "../../models/ports.js";
-import { fillPrompt } from "../../prompts.js";
 import type { Settings } from "../../settings/settings.js";
+import { fillPrompt } from "../../text/prompts.js";
 import { tryLocal } from "../doctor/local-model.js";
 
 export type ModelChoice =

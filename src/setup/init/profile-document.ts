@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Document, isMap, isScalar } from "yaml";
 import { describeError, UserError } from "../../errors.js";
-import { readProfile } from "../../persona/profile.js";
-import { parseProfileYaml } from "../../persona/profile-yaml.js";
+import { readProfile } from "../../voice/profile.js";
+import { parseProfileYaml } from "../../voice/profile-yaml.js";
 
 export function readDocument(path: string): Document {
   const text = existsSync(path) ? readFileSync(path) : "# docs/persona.md lists what else can go here.\n";

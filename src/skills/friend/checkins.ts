@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Skill } from "../api/skill.js";
-import { defineSkill } from "../api/skill.js";
+import { defineSkill, type Skill } from "../api/skill.js";
 import { isOff, onOrOff, SWITCH } from "../on-or-off.js";
 
 export const checkins = (areOn: boolean): Skill =>

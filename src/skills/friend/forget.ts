@@ -1,5 +1,4 @@
-import type { Skill } from "../api/skill.js";
-import { defineSkill } from "../api/skill.js";
+import { defineSkill, type Skill } from "../api/skill.js";
 
 export const forget = (hasProvider: boolean): Skill =>
   defineSkill({

@@ -1,6 +1,5 @@
 import type { SkillRegistry } from "../api/registry.js";
-import type { Skill } from "../api/skill.js";
-import { defineSkill } from "../api/skill.js";
+import { defineSkill, type Skill } from "../api/skill.js";
 
 /** What `/help` lists, for a friend and for the owner. */
 export function usagesOf(skills: SkillRegistry<Skill>): string[] {

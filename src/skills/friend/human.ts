@@ -1,5 +1,4 @@
 import { z } from "zod";
-
 import { defineSkill } from "../api/skill.js";
 
 export const human = defineSkill({

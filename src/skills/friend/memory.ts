@@ -1,4 +1,4 @@
-import { cutAtWord } from "../../cut.js";
+import { cutAtWord } from "../../text/cut.js";
 import { defineSkill } from "../api/skill.js";
 
 const LENGTH = 1200;

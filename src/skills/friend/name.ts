@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { fillNotice } from "../../prompts.js";
+import { fillNotice } from "../../text/prompts.js";
 import { defineSkill } from "../api/skill.js";
 
 export const name = defineSkill({

@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { DAY, HOUR, MINUTE } from "../../clock.js";
-import { oneLine, sharingWords } from "../../persona/words.js";
-import { fillNotice } from "../../prompts.js";
-import { folded } from "../../safety/phrases.js";
+import { bare } from "../../text/normalise.js";
+import { fillNotice } from "../../text/prompts.js";
+import { oneLine, sharingWords } from "../../text/subjects.js";
 import type { SkillRegistry } from "../api/registry.js";
-import type { CommandContext, Skill } from "../api/skill.js";
-import { defineSkill } from "../api/skill.js";
+import { type CommandContext, defineSkill, type Skill } from "../api/skill.js";
 import { readWhen, showWhen } from "../when/moment.js";
 import { splitWhen } from "../when/split.js";
 import { LIST_OR_CANCEL } from "./reminders.js";
@@ -80,8 +79,8 @@ async function inTheirWords(what: string, { words, recentWords }: CommandContext
 
 /** In order, but with gaps allowed, since a time may have stood in mid-sentence. Not all scripts have spaces. */
 function isIn(words: string, text: string): boolean {
-  let rest = folded(text);
-  return (folded(words).match(/[\p{L}\p{N}]+|\p{Extended_Pictographic}/gu) ?? [words]).every((word) => {
+  let rest = bare(text);
+  return (bare(words).match(/[\p{L}\p{N}]+|\p{Extended_Pictographic}/gu) ?? [words]).every((word) => {
     const at = rest.indexOf(word);
     rest = rest.slice(at + word.length);
     return at >= 0;

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { cutAtWord } from "../../cut.js";
-import { sharingWords, subjectWords } from "../../persona/words.js";
-import type { SavedReminder } from "../api/skill.js";
-import { defineSkill } from "../api/skill.js";
+import { cutAtWord } from "../../text/cut.js";
+import { sharingWords, subjectWords } from "../../text/subjects.js";
+import { defineSkill, type SavedReminder } from "../api/skill.js";
 import { showWhen } from "../when/moment.js";
 
 const CANCEL = "(?:cancel|delete|remove|clear)";

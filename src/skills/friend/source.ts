@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { fillPrompt } from "../../prompts.js";
+import { fillPrompt } from "../../text/prompts.js";
 import { SEARCH_FAILED } from "../api/search-error.js";
 import { defineSkill } from "../api/skill.js";
 

@@ -1,10 +1,10 @@
 // The owner's commands that are about no one friend.
 import { z } from "zod";
-import { setEveryonePaused } from "../../friends/in-person.js";
-import { invite } from "../../friends/invitations.js";
-import { LONGEST } from "../../friends/naming.js";
 import { approveStory, proposeStory } from "../../life/stories.js";
-import { oneLine } from "../../persona/words.js";
+import { setEveryonePaused } from "../../people/in-person.js";
+import { invite } from "../../people/invitations.js";
+import { LONGEST } from "../../people/naming.js";
+import { oneLine } from "../../text/subjects.js";
 import { type OwnerCommand, phrasing } from "./command.js";
 
 const STAND_IN = "(?: (?:the )?(?:bot|stand-?in|replies|replying|it))?";

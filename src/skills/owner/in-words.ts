@@ -1,12 +1,12 @@
 // The console's pages, for a phone that cannot open them.
 
-import { cut } from "../../cut.js";
-import { labelOf, reachedAt } from "../../friends/naming.js";
-import { ownWords } from "../../inbox/words.js";
-import { oneLine } from "../../persona/words.js";
-import { scoresOf } from "../../quiz/scores.js";
+import { ownWords } from "../../delivery/inbox/contents.js";
+import { labelOf, reachedAt } from "../../people/naming.js";
 import type { Service } from "../../service.js";
 import { reaches } from "../../store/outbox.js";
+import { cut } from "../../text/cut.js";
+import { oneLine } from "../../text/subjects.js";
+import { scoresOf } from "../quiz/scores.js";
 
 const SHOWN = 8;
 const LINE_LENGTH = 140;

@@ -1,7 +1,7 @@
 // Which of the owner's texts are commands. The rest are chat, like anybody's.
 
 import { HOUR } from "../../clock.js";
-import { isSlashCommand } from "../../inbox/keywords.js";
+import { isSlashCommand } from "../../delivery/inbox/keywords.js";
 import type { Uses } from "../../service.js";
 import type { Queries } from "../../store/store.js";
 import type { Friend } from "../../store/tables.js";

@@ -1,9 +1,9 @@
 // The owner's commands that name a friend.
 import { z } from "zod";
-import { replyInPerson, setPaused } from "../../friends/in-person.js";
-import { join } from "../../friends/joining.js";
-import { friendsCalled, reachedAt } from "../../friends/naming.js";
-import { allow, block, erase } from "../../friends/standing.js";
+import { replyInPerson, setPaused } from "../../people/in-person.js";
+import { join } from "../../people/joining.js";
+import { friendsCalled, reachedAt } from "../../people/naming.js";
+import { allow, block, erase } from "../../people/standing.js";
 import { type OwnerCommand, phrasing } from "./command.js";
 
 const who = z.string().min(1).describe("The friend's name, number or relationship to the owner, as it was written");
@@ -34,7 +34,7 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
     slash: phrasing("resume Sam", `(?:resume|unpause|unmute) ${REPLIES_TO}${WHO}`),
     async runOn(service, { id }, name) {
       await setPaused(service, id, false);
-      const still = (await service.store.marks.get("paused")) ? " Everyone is still paused, though." : "";
+      const still = (await service.store.keyValues.get("paused")) ? " Everyone is still paused, though." : "";
       return { say: `Resumed for ${name}.${still}` };
     },
   },

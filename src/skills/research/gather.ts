@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { cut } from "../../cut.js";
+import { cut } from "../../text/cut.js";
 import { attempt, SearchError } from "../api/search-error.js";
 import type { SearchSession } from "../api/search-session.js";
 import { printable } from "../web/text.js";

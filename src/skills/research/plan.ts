@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { z } from "zod";
 import { UserError } from "../../errors.js";
 import { packageFile } from "../../package-files.js";
-import { fillPrompt } from "../../prompts.js";
+import { fillPrompt } from "../../text/prompts.js";
 import type { SearchSession } from "../api/search-session.js";
 import { plainLine } from "../web/text.js";
 import { loadSources, type Query, queryShape, type Source } from "./source.js";

@@ -1,5 +1,5 @@
 import Mustache from "mustache";
-import { counted } from "../../counted.js";
+import { counted } from "../../text/counted.js";
 import type { Search } from "./gather.js";
 import { MARKDOWN, PAGE } from "./report-layout.js";
 import type { Finding, Section } from "./write-up.js";

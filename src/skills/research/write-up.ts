@@ -1,7 +1,7 @@
 // The model's part of a report: a summary of each item, and then what they come to together.
 import PQueue from "p-queue";
 import { z } from "zod";
-import { fillPrompt } from "../../prompts.js";
+import { fillPrompt } from "../../text/prompts.js";
 import { attempt, SearchError } from "../api/search-error.js";
 import type { SearchSession } from "../api/search-session.js";
 import { withoutLinks } from "../web/links.js";

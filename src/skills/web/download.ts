@@ -1,9 +1,9 @@
 import type { OutsideService, WebSettings } from "../../settings/web.js";
-import type { Paces } from "../../store/paces.js";
+import type { RateLimits } from "../../store/rate-limits.js";
 import { SearchError } from "../api/search-error.js";
 import type { Link } from "../api/search-session.js";
 import { mayOpen } from "./address-rule.js";
-import { awaitTurn, pause, retrying } from "./pace.js";
+import { awaitTurn, pause, retrying } from "./rate-limit.js";
 import { captchaIn, refusalOf } from "./refusal.js";
 import { notPublic, request } from "./request.js";
 
@@ -19,7 +19,7 @@ export interface Download {
 
 export interface Limits {
   web: WebSettings;
-  paces: Paces;
+  rateLimits: RateLimits;
   deadline: number;
 }
 
@@ -33,7 +33,7 @@ export function download(limits: Limits, link: Link, accept: string, timeoutMs: 
 }
 
 async function follow(
-  { web, paces, deadline }: Limits,
+  { web, rateLimits, deadline }: Limits,
   link: Link,
   accept: string,
   timeoutMs: number,
@@ -46,7 +46,7 @@ async function follow(
     const url = new URL(address);
     const service = link.from ?? serviceAt(url, web);
     const name = service?.name ?? url.host;
-    if (service) await awaitTurn(paces, service, deadline);
+    if (service) await awaitTurn(rateLimits, service, deadline);
 
     const isOwnOrigin = service !== undefined && new URL(service.url).origin === url.origin;
     const startedAt = Date.now();
@@ -72,7 +72,7 @@ async function follow(
       continue;
     }
     const { error, pauseMs } = captcha || refusalOf(answer, name, service);
-    if (service) await pause(paces, service, pauseMs);
+    if (service) await pause(rateLimits, service, pauseMs);
     throw error;
   }
   throw new SearchError("unreadable", `${new URL(link.url).host} redirects too many times.`);

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { MINUTE } from "../../clock.js";
 import type { ChatMessage, Tool, ToolCall } from "../../models/ports.js";
 import { parseJson, strictSchema } from "../../models/structured.js";
-import { fillPrompt } from "../../prompts.js";
+import { fillPrompt } from "../../text/prompts.js";
 import { orOutcome } from "../api/search-error.js";
 import type { SearchSession } from "../api/search-session.js";
 import { Browsing } from "./browsing.js";

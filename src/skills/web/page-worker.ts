@@ -4,7 +4,7 @@ import { Readability } from "@mozilla/readability";
 import { decodeBuffer } from "encoding-sniffer";
 import { convert, type HtmlToTextOptions } from "html-to-text";
 import { parseHTML } from "linkedom";
-import { cut } from "../../cut.js";
+import { cut } from "../../text/cut.js";
 import { plainLine, printable } from "./text.js";
 
 export interface PageTask {

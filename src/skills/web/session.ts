@@ -1,12 +1,12 @@
-import { OVER_BUDGET } from "../../budget/budget.js";
 import { localTime, MINUTE } from "../../clock.js";
+import { OVER_BUDGET } from "../../delivery/budget.js";
 import { Fault } from "../../errors.js";
 import type { ChatModel, Model } from "../../models/ports.js";
 import { parseJson, requestFor } from "../../models/structured.js";
 import type { Uses } from "../../service.js";
 import { attempt, SearchError } from "../api/search-error.js";
 import type { Found, SearchSession } from "../api/search-session.js";
-import { retrying } from "./pace.js";
+import { retrying } from "./rate-limit.js";
 import { plainLine } from "./text.js";
 
 const LONGEST_SESSION = 6 * MINUTE;
@@ -25,7 +25,7 @@ export function startSearch(service: Parts, owner: SearchOwner): SearchSession {
 function sessionUntil(deadline: number, service: Parts, owner: SearchOwner, steps: string[]): SearchSession {
   const { models, settings, store } = service;
   const { web } = settings;
-  const limits = { web, paces: store.paces, deadline };
+  const limits = { web, rateLimits: store.rateLimits, deadline };
 
   async function pay<Request, Result>(model: Model<Request, Result>, request: Request): Promise<Result> {
     const charge = { kind: "skills" as const, friendId: owner.friendId, turnId: owner.turnId };

@@ -2,7 +2,7 @@
 
 import { Parser } from "htmlparser2";
 import { z } from "zod";
-import { cut } from "../../cut.js";
+import { cut } from "../../text/cut.js";
 
 /** The longest question or claim. */
 export const LONGEST_QUESTION = 2_000;

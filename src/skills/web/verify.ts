@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { MINUTE } from "../../clock.js";
-import { fillPrompt } from "../../prompts.js";
+import { fillPrompt } from "../../text/prompts.js";
 import { attempt, orOutcome, SearchError } from "../api/search-error.js";
 import type { Page, SearchSession } from "../api/search-session.js";
 import { withoutLinks } from "./links.js";

@@ -4,9 +4,9 @@ import { createRequire } from "node:module";
 import type { CityData } from "city-timezones";
 import { FixedOffsetZone } from "luxon";
 import { findZone, localTime } from "../../clock.js";
-import { folded } from "../../safety/phrases.js";
 import type { Uses } from "../../service.js";
 import type { Friend } from "../../store/tables.js";
+import { bare } from "../../text/normalise.js";
 
 /** People write "EST" all year round, and mean the clocks of New York. "IST" is three places, and so is left out. */
 const NICKNAMES = {
@@ -33,7 +33,7 @@ export function zoneOf(service: Uses<"persona">, friend: Friend): string {
 
 /** The zone of a city, state, country, abbreviation or offset. Nothing if it could be several. */
 export function zoneNamed(name: string): string | undefined {
-  const wanted = bare(name).replace(/ time( ?zone)?$/, "");
+  const wanted = placeKey(name).replace(/ time( ?zone)?$/, "");
   const offset = new RegExp(`^(?:utc|gmt) ?(${OFFSET})?$`).exec(wanted);
   if (offset) return FixedOffsetZone.parseSpecifier(`utc${offset[1] ?? ""}`).name;
   const nicknamed = Object.entries(NICKNAMES).find(([, names]) => new RegExp(`^(${names})$`).test(wanted));
@@ -49,7 +49,9 @@ export function showZone(zone: string): string {
 function zoneOfPlace(wanted: string): string | undefined {
   // Two megabytes, so it is loaded when first needed.
   const cities: CityData[] = createRequire(import.meta.url)("city-timezones").cityMapping;
-  const places = cities.filter((city) => city.timezone && bare(namesOf(city).join("|")).split("|").includes(wanted));
+  const places = cities.filter(
+    (city) => city.timezone && placeKey(namesOf(city).join("|")).split("|").includes(wanted),
+  );
   const [largest] = places.toSorted((a, b) => b.pop - a.pop);
   if (!largest) return undefined;
   const people = (some: CityData[]): number => some.reduce((sum, { pop }) => sum + pop, 0);
@@ -67,8 +69,8 @@ function clocksOf(zone: string): string {
   return [Date.UTC(2026, 0), Date.UTC(2026, 6)].map((at) => localTime(at, zone).offset).join();
 }
 
-function bare(name: string): string {
-  return folded(name)
+function placeKey(name: string): string {
+  return bare(name)
     .replaceAll(".", "")
     .replace(/[\s,]+/g, " ")
     .trim();

@@ -1,6 +1,6 @@
 // Friends are now known by the usual spelling of their number, however WhatsApp writes it.
 import type { Kysely } from "kysely";
-import { spellingsOf } from "../../phone-numbers.js";
+import { spellingsOf } from "../../text/phone-numbers.js";
 import type { Migration } from "./columns.js";
 
 interface Friend {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SKIPPED } from "../../../src/archive/read/archive.js";
+import { SKIPPED } from "../../../src/voice/archive/read/archive.js";
 import { local, readContent, refusal } from "./reading.js";
 
 const HEADER = "conversation,timestamp,sender,text";

@@ -2,8 +2,8 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, truncateS
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
-import { SKIPPED } from "../../../src/archive/read/archive.js";
-import { explainFileError } from "../../../src/archive/read/problems.js";
+import { SKIPPED } from "../../../src/voice/archive/read/archive.js";
+import { explainFileError } from "../../../src/voice/archive/read/problems.js";
 import { runCommand, scratchFolder } from "../../support/command.js";
 import { attributedBody, createMessagesDatabase } from "./messages-database.js";
 import { folderOf, read, refusal } from "./reading.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SKIPPED } from "../../../src/archive/read/archive.js";
+import { SKIPPED } from "../../../src/voice/archive/read/archive.js";
 import { folderOf, local, read, readContent, refusal, zipOf } from "./reading.js";
 import { metaJson } from "./writers.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openArchive } from "../../../src/archive/read/open.js";
+import { openArchive } from "../../../src/voice/archive/read/open.js";
 import { fileOf, folderOf, read, readContent, refusal, zipOf } from "./reading.js";
 
 const HEADER = "conversation,timestamp,sender,text\n";

@@ -2,8 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { crc32, deflateRawSync } from "node:zlib";
 import { expect } from "vitest";
-import { openArchive } from "../../../src/archive/read/open.js";
 import { UserError } from "../../../src/errors.js";
+import { openArchive } from "../../../src/voice/archive/read/open.js";
 import { scratchFolder } from "../../support/command.js";
 
 /** Reads an archive whole. */

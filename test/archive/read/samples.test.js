@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { textOfAttributedBody } from "../../../src/archive/read/typedstream.js";
+import { textOfAttributedBody } from "../../../src/voice/archive/read/typedstream.js";
 import { needSample } from "../../support/needs.js";
 import { local, read, refusal } from "./reading.js";
 

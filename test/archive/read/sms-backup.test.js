@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { SKIPPED } from "../../../src/archive/read/archive.js";
+import { SKIPPED } from "../../../src/voice/archive/read/archive.js";
 import { runCommand, scratchFolder } from "../../support/command.js";
 import { readContent, refusal } from "./reading.js";
 import { smsBackup, writePieces } from "./writers.js";

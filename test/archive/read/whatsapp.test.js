@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { SKIPPED } from "../../../src/archive/read/archive.js";
+import { SKIPPED } from "../../../src/voice/archive/read/archive.js";
 import { folderOf, local, read, readContent, refusal, zipOf } from "./reading.js";
 
 const chat = (context, lines, options) => readContent(context, `${lines.join("\n")}\n`, { me: "Ana", ...options });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { DAY } from "../../../src/clock.js";
+import { inProcessQueue } from "../../../src/delivery/queue/in-process.js";
 import { defineSkill } from "../../../src/index.js";
-import { inProcessQueue } from "../../../src/queue/in-process.js";
 import { hostFor } from "../../../src/server/channel-host.js";
 import { publicListener } from "../../../src/server/public.js";
 import { fakeChannel } from "../../../src/testing/index.js";

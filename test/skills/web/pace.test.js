@@ -9,17 +9,17 @@ test.for(STORES)("on %s, two workers never book the same turn, and a pause holds
   const other = await openStore(service.settings, () => {});
   context.onTestFinished(() => other.close());
   const now = Date.now();
-  const book = ({ paces }, name = "A") => paces.book(name, now, 3000, now + 10_000);
+  const book = ({ rateLimits }, name = "A") => rateLimits.book(name, now, 3000, now + 10_000);
 
   const turns = await Promise.all([store, other, store, other, store, other].map((worker) => book(worker)));
   expect(turns.filter(Boolean).sort()).toEqual([now, now + 3000, now + 6000, now + 9000]);
   expect(await book(store, "B")).toBe(now);
 
-  await store.paces.pause("B", now + HOUR);
-  await store.paces.pause("B", now + 5);
+  await store.rateLimits.pause("B", now + HOUR);
+  await store.rateLimits.pause("B", now + 5);
   expect(await book(other, "B")).toBeUndefined();
-  expect(await other.paces.pausedUntil("B")).toBe(now + HOUR);
-  expect(await other.paces.book("B", now + 2 * HOUR, 3000, now + 3 * HOUR)).toBe(now + 2 * HOUR);
+  expect(await other.rateLimits.pausedUntil("B")).toBe(now + HOUR);
+  expect(await other.rateLimits.book("B", now + 2 * HOUR, 3000, now + 3 * HOUR)).toBe(now + 2 * HOUR);
 });
 
 test("errands wait their turn", async (context) => {

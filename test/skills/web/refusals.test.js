@@ -14,7 +14,7 @@ async function library(context) {
   return world;
 }
 
-const pausedFor = async ({ paces }) => (await paces.pausedUntil("Chronicling America")) - Date.now();
+const pausedFor = async ({ rateLimits }) => (await rateLimits.pausedUntil("Chronicling America")) - Date.now();
 
 test.for([
   ["as a success", undefined],

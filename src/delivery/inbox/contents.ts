@@ -1,0 +1,30 @@
+// A stored text, read as words.
+
+import type { PersonaStyle } from "../../models/ports.js";
+import type { TextWithAttachments } from "../../store/inbox.js";
+import type { Attachment } from "../../store/tables.js";
+import { fillPrompt } from "../../text/prompts.js";
+import { isSlashCommand } from "./keywords.js";
+
+/** Texts as the persona reads them, attachments included. */
+export function contentsOf(texts: TextWithAttachments[], style: PersonaStyle): string {
+  // A tuned persona has only ever read texts, so it gets an attachment worded as the friend's own.
+  const wordsFor = ({ kind, description }: Attachment): string =>
+    fillPrompt(`attachments/${kind ?? "unseen"}`, { description, tuned: style === "tuned" });
+  const lines = texts.flatMap(({ text, attachments, speakerName }) => {
+    const said = [...attachments.map(wordsFor), isSlashCommand(text) ? "" : text.trim()].filter(Boolean);
+    // On every line, so that nobody can put words in another member's mouth.
+    return speakerName ? said.map((words) => words.replace(/^(?=.)/gm, () => `${speakerName}: `)) : said;
+  });
+  return lines.join("\n");
+}
+
+/** Only the friend's own words: what they typed or spoke. */
+export function ownWords(texts: TextWithAttachments[]): string[] {
+  const spoken = ({ kind, description }: Attachment): string => (kind === "voice" && description) || "";
+  return texts.flatMap(({ text, attachments }) => [...attachments.map(spoken), text.trim()]).filter(Boolean);
+}
+
+export function hasUnseen(texts: TextWithAttachments[]): boolean {
+  return texts.some(({ attachments }) => attachments.some(({ kind }) => kind === null));
+}

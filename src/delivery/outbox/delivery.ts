@@ -1,0 +1,155 @@
+// What follows from hearing that an outbox row was accepted, delivered or refused.
+
+import type { Delivery } from "../../channels/channel.js";
+import type { Channels } from "../../channels/channels.js";
+import { type Clock, MINUTE, SECOND } from "../../clock.js";
+import type { Log } from "../../log.js";
+import type { Settings } from "../../settings/settings.js";
+import { reaches, type SaidRow } from "../../store/outbox.js";
+import type { Queries, Store } from "../../store/store.js";
+import type { Friend, Outgoing } from "../../store/tables.js";
+import type { OwnerAlerts } from "../alerts.js";
+import { withdraw } from "./call-off.js";
+import { mayBeSent, optOut } from "./consent.js";
+import { canOpenLinks, type Listening } from "./links.js";
+import { isInCharacter, isUrgent, type Outbox } from "./outbox.js";
+
+type Problem = NonNullable<Delivery["problem"]>;
+
+interface Parts {
+  settings: Pick<Settings, "bubbleGapMs"> & Listening;
+  store: Store;
+  clock: Clock;
+  log: Log;
+  alerts: OwnerAlerts;
+  outbox: Outbox;
+  channels: Channels;
+}
+
+export const MAY_HAVE_GONE = "It may or may not have been sent, so it was not sent again.";
+
+const HELD_BACK = "It was held back, since the disclosure before it may not have been sent.";
+
+/** Or the persona would answer the same text a second time. */
+export function countsAsSaid(row: SaidRow): boolean {
+  return reaches(row) || Boolean(row.problem?.startsWith(MAY_HAVE_GONE) && row.dealtWith !== "retried");
+}
+
+/** A channel's price is seldom known at once. */
+const ASK_PRICE_AFTER = 5 * SECOND;
+/** A message that fails after it was accepted, for a reason that may pass, goes again so often, while it is this fresh. */
+const SECOND_THOUGHTS = { tries: 5, within: 30 * MINUTE };
+
+/** Reports come in any order, so a status only ever replaces one that stands earlier here. */
+const PROGRESS: Delivery["status"][] = ["accepted", "sent", "failed", "delivered", "read"];
+
+/**
+ * Records news of a row, from the send itself, the channel's message list or a status callback.
+ * Gives false if that message is another row's: a second "lol" is not the first.
+ */
+export async function recordDelivery(service: Parts, token: string, delivery: Delivery): Promise<boolean> {
+  const known = await service.store.outbox.byToken(token);
+  if (!known) return false;
+
+  return service.store.transaction(async (tx) => {
+    const friend = await tx.friends.lock(known.friendId);
+    const row = await tx.outbox.byToken(token);
+    if (!row) return false;
+    if (row.externalId !== delivery.externalId) {
+      if (row.externalId || (await tx.outbox.byExternalId(delivery.externalId))) return false;
+      await markSent(service, tx, row, delivery);
+    } else if (row.delivery && PROGRESS.indexOf(delivery.status) > PROGRESS.indexOf(row.delivery)) {
+      await tx.outbox.update(row.id, { delivery: delivery.status, problem: delivery.problem?.message ?? null });
+    } else return true;
+
+    const { problem } = delivery;
+    if (!problem || (problem.retryable && (await sendAnew(service, tx, friend, row)))) return true;
+    // A report may not say that it was the picture that was refused, and a link costs little to try.
+    await react(service, tx, friend, row, problem, row.kind === "photo" && problem.cause !== "opted-out");
+    return true;
+  });
+}
+
+/** Records that a row will never go, and calls off what makes no sense without it. */
+export async function recordFailure(service: Parts, row: Outgoing, problem: Problem): Promise<void> {
+  await service.store.transaction(async (tx) => {
+    const friend = await tx.friends.lock(row.friendId);
+    const unfinished = await tx.outbox.unfinished(friend.id);
+    if (!unfinished.some(({ id }) => id === row.id)) return;
+
+    // Nothing may reach a friend who has not had the disclosure, and half a reply reads like nonsense.
+    // A bubble in doubt has more likely gone than not, so there it is stopping that would leave half.
+    const isInDoubt = problem.message.startsWith(MAY_HAVE_GONE);
+    const follows = (next: Outgoing): boolean =>
+      !isUrgent(next) &&
+      (row.kind === "disclosure" || (!isInDoubt && row.turnId !== null && next.turnId === row.turnId));
+    for (const each of unfinished.filter((each) => each.id === row.id || (each.id > row.id && follows(each)))) {
+      const why = isInDoubt && each.id !== row.id ? HELD_BACK : problem.message;
+      await withdraw(tx, each, { state: "failed", problem: why }, service.clock());
+    }
+    await react(service, tx, friend, row, problem);
+  });
+}
+
+/** As a new row, since reports on the old one may still come. */
+async function sendAnew({ outbox, clock }: Parts, tx: Queries, friend: Friend, row: Outgoing): Promise<boolean> {
+  const isStale =
+    row.tries >= SECOND_THOUGHTS.tries ||
+    clock() > Math.min(row.createdAt + SECOND_THOUGHTS.within, row.expiresAt ?? clock());
+  if (isStale || (await isHushed(tx, friend, row)) || !mayBeSent(row, friend)) return false;
+  // It was never sent, and so not billed.
+  if (row.chargeId) await tx.ledger.settle(row.chargeId, 0);
+  const again = await outbox.enqueueAgain(tx, friend, row, isUrgent(row) ? "uncapped" : "kept-back");
+  if (again) await tx.outbox.update(again.id, { tries: row.tries, notBefore: clock() + 2 ** row.tries * SECOND });
+  return again !== undefined;
+}
+
+/** Whether the persona has been stopped since it wrote this. */
+async function isHushed(tx: Queries, friend: Friend, row: Outgoing): Promise<boolean> {
+  return (
+    isInCharacter(row) &&
+    Boolean(friend.paused || friend.troubleAt >= row.createdAt || (await tx.keyValues.get("paused")))
+  );
+}
+
+async function markSent(service: Parts, tx: Queries, row: Outgoing, delivery: Delivery): Promise<void> {
+  const now = service.clock();
+  const { externalId, status, problem } = delivery;
+  const sent = { state: "sent", externalId, delivery: status, problem: problem?.message ?? null } as const;
+  const address = await tx.friends.address(row.addressId);
+  if (!problem && row.kind !== "alert") await service.alerts.ofWorking(`sending ${address.medium}`, tx);
+  const priceDueAt = service.channels.of(address)?.priceOf ? now + ASK_PRICE_AFTER : null;
+  await tx.outbox.update(row.id, { ...sent, priceDueAt, changedAt: now });
+  if (priceDueAt) await tx.jobs.schedule("price", row.friendId, priceDueAt);
+  // A picture is only paid for once its reply has really gone.
+  if (row.photoId) await tx.jobs.schedule("photo", row.photoId, now);
+
+  const [next] = await tx.outbox.unfinished(row.friendId);
+  if (!next) return;
+  const notBefore = Math.max(next.notBefore, now + (isUrgent(next) ? 0 : service.settings.bubbleGapMs));
+  await tx.outbox.update(next.id, { notBefore });
+  await tx.jobs.schedule("deliver", row.friendId, notBefore);
+}
+
+async function react(
+  service: Parts,
+  tx: Queries,
+  friend: Friend,
+  row: Outgoing,
+  problem: Problem,
+  tryLink = problem.cause === "picture-refused",
+): Promise<void> {
+  service.log.error({ friend: friend.id, message: row.id }, `A message was not delivered. ${problem.message}`);
+  if (!problem.cause && row.kind !== "alert")
+    await service.alerts.ofFault(`sending ${(await tx.friends.address(row.addressId)).medium}`, problem.message, tx);
+  // A refusal of something written before their latest START is old news.
+  const isRefused = problem.cause === "opted-out" || problem.cause === "blocked";
+  if (isRefused && mayBeSent(row, friend))
+    return optOut(tx, friend, service.clock(), { untilTheyWrite: problem.cause === "blocked" });
+  if (tryLink && row.kind === "photo" && mayBeSent(row, friend) && !(await isHushed(tx, friend, row))) {
+    const { text, pictureId, turnId } = row;
+    const address = await tx.friends.address(row.addressId);
+    if (canOpenLinks(service.settings, service.channels.policy(address)))
+      await service.outbox.enqueue(tx, { friend, address }, { kind: "link", text, pictureId, turnId });
+  }
+}

@@ -1,0 +1,120 @@
+// The sentence encoder, for as long as it can be had. Without it every check goes by its phrases alone.
+import pTimeout from "p-timeout";
+import { PROBES } from "../../../classifier/questions.js";
+import { fitsWeights, type Scores } from "../../../classifier/svm.js";
+import { MINUTE, SECOND } from "../../clock.js";
+import { describeError, UserError } from "../../errors.js";
+import type { Watching } from "../hub.js";
+import type { EncoderSource, HubSettings } from "../ports.js";
+import { getFiles, readyFiles } from "./files.js";
+import { type RunningEncoder, startEncoder } from "./processes.js";
+
+/** A friend's turn waits this long for a vector, and then goes by the phrases. */
+const LONGEST_WAIT = 20 * SECOND;
+const RETRY = { first: 5 * SECOND, most: 10 * MINUTE };
+
+export interface EncoderOptions {
+  processes?: number;
+  onProgress?: Watching["onProgress"];
+  /** Hears why it cannot be had, and with no problem that it is there again. */
+  onChange?(problem?: string): void;
+}
+
+export class Encoder {
+  readonly isOn: boolean;
+  private opening: Promise<RunningEncoder> | undefined;
+  private readonly scores = new WeakMap<Float32Array, Scores>();
+  private session = new AbortController();
+  private isFetching = false;
+  private isClosed = false;
+  private failures = 0;
+  private retryAt = 0;
+
+  constructor(
+    private readonly settings: { hub: HubSettings; encoder: EncoderSource | undefined },
+    private readonly options: EncoderOptions = {},
+  ) {
+    this.isOn = settings.encoder !== undefined;
+  }
+
+  /** Fetches it if need be, and loads it. Throws a `UserError` that says why it cannot be had. */
+  open(): Promise<RunningEncoder> {
+    this.opening ??= this.load().catch((error) => {
+      throw this.fail(error);
+    });
+    return this.opening;
+  }
+
+  /** The same in the background, unless it has only just failed. */
+  want(): void {
+    if (this.isOn && !this.isClosed && Date.now() >= this.retryAt) this.open().catch(() => {});
+  }
+
+  /** Undefined while there is no encoder. It waits for one that is loading, and never begins or waits for a download. */
+  embed(texts: string[], options?: { canWait?: boolean }): Promise<Float32Array[] | undefined> {
+    return this.ask((running) => running.embed(texts, options), options);
+  }
+
+  /** Likewise. Several checks ask about each vector, and it is worked out once. */
+  async classify(vector: Float32Array): Promise<Scores | undefined> {
+    const scores = this.scores.get(vector) ?? (await this.ask((running) => running.classify(vector)));
+    if (scores) this.scores.set(vector, scores);
+    return scores;
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.session.abort();
+  }
+
+  private async ask<Answer>(work: (running: RunningEncoder) => Promise<Answer>, options?: { canWait?: boolean }) {
+    // Twice, so that a crisis is not missed because the process had died.
+    const answer = this.askOnce(work).then((first) => first ?? this.askOnce(work));
+    return options?.canWait ? answer : pTimeout(answer, { milliseconds: LONGEST_WAIT, message: false });
+  }
+
+  private async askOnce<Answer>(work: (running: RunningEncoder) => Promise<Answer>): Promise<Answer | undefined> {
+    const { hub, encoder: source } = this.settings;
+    if (!this.opening && source && ("folder" in source || readyFiles(hub, source))) this.want();
+    const { opening } = this;
+    if (!opening || this.isFetching) return undefined;
+    return opening.then(work).catch((error) => {
+      if (this.opening === opening) this.fail(error);
+      return undefined;
+    });
+  }
+
+  private async load(): Promise<RunningEncoder> {
+    const { hub, encoder: source } = this.settings;
+    if (!source) throw new UserError("ENCODER_MODEL is off.");
+    const { signal } = this.session;
+    this.isFetching = "repository" in source && !readyFiles(hub, source);
+    const files = await getFiles(hub, source, { signal, onProgress: this.options.onProgress }).finally(() => {
+      this.isFetching = false;
+    });
+    const fix = `Correct ENCODER_MODEL, or delete ${files.model} to have it made again.`;
+    const running = await startEncoder(files, this.options.processes ?? 1, signal).catch(() => undefined);
+    const probes = await running?.embed(PROBES).catch(() => undefined);
+    if (!running || !probes) throw new UserError(`The encoder does not load. ${fix}`);
+    if (!fitsWeights(probes))
+      throw new UserError(
+        `The encoder is not paraphrase-multilingual-MiniLM-L12-v2, and the classifiers fit no other. ${fix}`,
+      );
+    if (this.failures > 0) this.options.onChange?.();
+    this.failures = 0;
+    return running;
+  }
+
+  private fail(error: unknown): UserError {
+    const problem = error instanceof UserError ? error.message : `The encoder stopped: ${describeError(error)}.`;
+    this.session.abort();
+    if (!this.isClosed) {
+      [this.opening, this.session] = [undefined, new AbortController()];
+      // A process that has died is simply started again.
+      this.retryAt =
+        error instanceof UserError ? Date.now() + Math.min(RETRY.most, RETRY.first * 2 ** this.failures) : 0;
+      if (error instanceof UserError && this.failures++ === 0) this.options.onChange?.(problem);
+    }
+    return new UserError(problem);
+  }
+}

@@ -1,0 +1,94 @@
+// Why the persona keeps quiet, and what a friend is told of it.
+
+import { HOUR, MINUTE } from "../clock.js";
+import { OVER_BUDGET } from "../delivery/budget.js";
+import { OPTED_OUT } from "../delivery/outbox/consent.js";
+import type { Recipient } from "../delivery/outbox/outbox.js";
+import type { Uses } from "../service.js";
+import type { Queries } from "../store/store.js";
+import type { Friend } from "../store/tables.js";
+import { nameForOwner } from "./naming.js";
+
+export const BLOCK_REASONS = {
+  "opted-out": OPTED_OUT,
+  unwelcome: "They are blocked, or have not been let in.",
+  sample: "The sample persona answers only you. Make your own with `npx understudy init`, or on the Persona page.",
+  paused: "The stand-in is paused.",
+  "all-paused": "The stand-in is paused.",
+  aside:
+    "They were given a helpline, so the persona stays aside until you resume it, they are all right, or 12 hours pass.",
+  bot: "It seems to be another program, so it gets no answer for a few minutes. BOT_TURNS sets how soon.",
+  limit: "Over TEXTS_PER_CONTACT_PER_HOUR, or in a group TEXTS_PER_GROUP_PER_HOUR.",
+  budget: OVER_BUDGET,
+};
+export type BlockReason = keyof typeof BLOCK_REASONS;
+
+const IGNORE_A_BOT = 5 * MINUTE;
+const NOTICES_PAST_SHARE = 3;
+
+/** All that stands against the persona saying anything to this friend, asked or not. */
+export async function blocksOn(
+  { channels, clock, persona }: Uses<"channels" | "clock" | "persona">,
+  tx: Queries,
+  friend: Friend,
+): Promise<BlockReason[]> {
+  const holds = {
+    "opted-out": friend.optedOut,
+    unwelcome: !channels.isWelcome(friend),
+    sample: persona().isSample && !channels.isOwner(friend),
+    paused: friend.paused,
+    "all-paused": await tx.keyValues.get("paused"),
+    aside: clock() < friend.asideUntil,
+    bot: clock() < friend.ignoredUntil,
+  };
+  return (Object.keys(holds) as (keyof typeof holds)[]).filter((reason) => holds[reason]);
+}
+
+/** Stops answering another program for a while. */
+export async function ignoreBot(
+  service: Uses<"alerts" | "channels" | "clock" | "today">,
+  tx: Queries,
+  friend: Friend,
+): Promise<void> {
+  const now = service.clock();
+  if (now < friend.ignoredUntil) return;
+  await tx.friends.update(friend.id, { ignoredUntil: now + IGNORE_A_BOT, machineStreak: 0 });
+  const text = `${nameForOwner(service, friend)} seems to be another program, so the stand-in stopped answering for a while.`;
+  await service.alerts.raise(tx, {
+    kind: "bot",
+    isQuiet: true,
+    key: `bot ${friend.id} ${service.today()}`,
+    friendId: friend.id,
+    text,
+  });
+}
+
+/** A friend who meets a limit is told once, from the money kept back. */
+export async function tellOfLimit(
+  { outbox, clock, log, startOfToday }: Uses<"outbox" | "clock" | "log" | "startOfToday">,
+  tx: Queries,
+  to: Recipient,
+  turnId: number,
+  limit: "limit" | "budget",
+): Promise<void> {
+  const [friendId, kind] = [to.friend.id, `${limit}-notice` as const];
+  log.warn({ friend: friendId }, `A reply was skipped. ${BLOCK_REASONS[limit]}`);
+  if ((await tx.friends.usedSince(friendId, kind, limit === "limit" ? clock() - HOUR : startOfToday())) > 0) return;
+  await tx.friends.addUse({ friendId, kind, count: 1, at: clock() });
+  await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice(to.friend, limit), turnId, tier: "kept-back" });
+}
+
+/** Answers what works past every limit. A friend who has had their share gets only a few, so that others can too. */
+export async function tellPastLimits(
+  { outbox, budget, channels, clock, startOfToday }: Uses<"outbox" | "budget" | "channels" | "clock" | "startOfToday">,
+  tx: Queries,
+  to: Recipient,
+  line: { text: string; turnId: number | null },
+): Promise<void> {
+  const friendId = to.friend.id;
+  if (channels.policy(to.address).price(line) > 0 && (await budget.hasHadShare(tx, friendId))) {
+    if ((await tx.friends.usedSince(friendId, "past-share", startOfToday())) >= NOTICES_PAST_SHARE) return;
+    await tx.friends.addUse({ friendId, kind: "past-share", count: 1, at: clock() });
+  }
+  await outbox.enqueue(tx, to, { ...line, kind: "notice", tier: "kept-back" });
+}

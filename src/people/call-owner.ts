@@ -1,0 +1,62 @@
+import { randomUUID } from "node:crypto";
+import { HOUR } from "../clock.js";
+import type { Uses } from "../service.js";
+import type { Queries } from "../store/store.js";
+import type { Friend } from "../store/tables.js";
+import { cutAtWord } from "../text/cut.js";
+import { oneLine } from "../text/subjects.js";
+import { nameForOwner } from "./naming.js";
+
+const CALLS_AN_HOUR = 3;
+const MESSAGES_AN_HOUR = 5;
+const MESSAGE_LENGTH = 600;
+/** Enough for the owner's alert, the friend's notice and a disclosure. */
+const TEXTS_TO_CALL_OWNER = 4;
+
+type Parts = Uses<"outbox" | "alerts" | "budget" | "channels" | "clock">;
+
+/** Alerts the owner that a friend wants them, and gives the words that tell the friend just what was done. */
+export async function callOwner(service: Parts, tx: Queries, friend: Friend): Promise<string | undefined> {
+  const { outbox, alerts } = service;
+  const now = service.clock();
+  if ((await tx.friends.usedSince(friend.id, "wanted", now - HOUR)) >= CALLS_AN_HOUR) return undefined;
+  await tx.friends.addUse({ friendId: friend.id, kind: "wanted", count: 1, at: now });
+  // By the alerts and not by their texts, or one who kept asking would put off the next alert for ever.
+  const earlier = await tx.alerts.about(friend.id, now - HOUR);
+  const already = earlier.some(({ kind, key }) => kind === "wanted" && !key.startsWith("message"));
+  if (already) return outbox.notice(friend, "owner-called", { already });
+
+  const text = `${nameForOwner(service, friend)} wants to hear from the real you.`;
+  await alerts.raise(tx, { kind: "wanted", key: randomUUID(), friendId: friend.id, text });
+  return outbox.notice(friend, "owner-called", { texted: await willBeTexted(service, tx, text) });
+}
+
+/** The same with their words. Past the limit they are told, once, that it has not been passed on. */
+export async function takeMessage(
+  service: Parts,
+  tx: Queries,
+  friend: Friend,
+  words: string,
+): Promise<string | undefined> {
+  const { outbox, alerts } = service;
+  const now = service.clock();
+  const taken = await tx.friends.usedSince(friend.id, "message", now - HOUR);
+  if (taken > MESSAGES_AN_HOUR) return undefined;
+  await tx.friends.addUse({ friendId: friend.id, kind: "message", count: 1, at: now });
+  if (taken === MESSAGES_AN_HOUR) return outbox.notice(friend, "message-refused");
+
+  const whole = oneLine(words);
+  const quoted =
+    whole.length > MESSAGE_LENGTH ? `${cutAtWord(whole, MESSAGE_LENGTH)}... (the rest is in the console)` : whole;
+  const text = `${nameForOwner(service, friend)} left you a message: "${quoted}"`;
+  await alerts.raise(tx, { kind: "wanted", key: `message ${randomUUID()}`, friendId: friend.id, text });
+  return outbox.notice(friend, "message-taken", { texted: await willBeTexted(service, tx, text) });
+}
+
+async function willBeTexted({ alerts, budget, channels }: Parts, tx: Queries, text: string): Promise<boolean> {
+  const [line] = await alerts.lines(tx);
+  if (!line) return false;
+  const priceOf = (words: string): number => channels.policy(line).price({ text: words });
+  const price = priceOf(text) + (TEXTS_TO_CALL_OWNER - 1) * priceOf("ok");
+  return price === 0 || (await budget.spentToday(tx)) + price <= budget.limitOf("kept-back");
+}

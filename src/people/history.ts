@@ -1,0 +1,118 @@
+// What was said with one friend, by either side, whatever became of each turn.
+
+import { localTime } from "../clock.js";
+import { contentsOf } from "../delivery/inbox/contents.js";
+import { countsAsSaid } from "../delivery/outbox/delivery.js";
+import type { Uses } from "../service.js";
+import { reaches, type SaidRow } from "../store/outbox.js";
+import type { Friend, Turn } from "../store/tables.js";
+import { fillPrompt } from "../text/prompts.js";
+import type { Said } from "../voice/profile.js";
+
+/** Even "k" and "lol" make a turn of ten tokens, so this many turns always fill the token budget. */
+const TOKENS_IN_A_SHORT_TURN = 10;
+const MOST_TURNS = 200;
+const PHOTOS_REMEMBERED = 3;
+const GROUP_TEXTS = 40;
+const LINES_THAT_SWAY = 8;
+
+type Parts = Uses<"store" | "settings" | "persona">;
+
+export interface History {
+  conversation: Said[];
+  /** On the photos and notices that were sent in it. */
+  notes: string[];
+}
+
+export async function recallHistory(service: Parts, friend: Friend, beforeTurnId?: number): Promise<History> {
+  if (friend.isGroup) return groupHistory(service, friend, beforeTurnId);
+  const count = Math.min(MOST_TURNS, Math.ceil(service.settings.replies.historyTokens / TOKENS_IN_A_SHORT_TURN));
+  const span = { after: friend.historyAfterTurnId, before: beforeTurnId };
+  return readHistory(service, friend.id, await service.store.turns.history(friend.id, span, count));
+}
+
+/** By time, since most of what is said in a group is overheard and has no turn. */
+async function groupHistory(service: Parts, group: Friend, beforeTurnId?: number): Promise<History> {
+  const { store, settings } = service;
+  const until = beforeTurnId ?? (await store.turns.open(group.id))?.id ?? Number.POSITIVE_INFINITY;
+  const texts = (await store.inbox.latest(group.id, GROUP_TEXTS)).filter(({ turnId, reason }) =>
+    turnId ? turnId < until : reason === "overheard" || reason === "program",
+  );
+  const sent = (await store.outbox.latest(group.id, GROUP_TEXTS)).filter(
+    (row) => countsAsSaid(row) && row.turnId && (row.kind === "reply" || row.kind === "photo" || row.kind === "notice"),
+  );
+  const lines = [
+    ...texts.map((text) => ({
+      at: text.receivedAt,
+      by: "friend" as const,
+      text: contentsOf([text], settings.replies.style),
+    })),
+    ...sent.map(({ createdAt, text }) => ({ at: createdAt, by: "me" as const, text })),
+  ];
+  const conversation = lines.sort((a, b) => a.at - b.at).map(({ by, text }) => ({ by, text }));
+  return { conversation, notes: await notesOn(service, sent) };
+}
+
+/** By turn and not by time, so that a text that arrived mid-reply comes after that reply. */
+export async function readHistory(
+  service: Parts,
+  friendId: number,
+  turns: Pick<Turn, "id" | "startedAt" | "state">[],
+): Promise<History> {
+  const { store, settings } = service;
+  if (!turns[0]) return { conversation: [], notes: [] };
+  const turnIds = turns.map(({ id }) => id);
+  const [texts, outgoing, inPerson] = await Promise.all([
+    store.inbox.ofTurns(turnIds),
+    store.outbox.saidIn(turnIds),
+    store.outbox.fromOwner(friendId, turns[0].startedAt),
+  ]);
+  const line = (by: Said["by"], turnId: number | null | undefined, text: string) => ({ turnId, said: { by, text } });
+  const theirs = texts
+
+    .map((text) => line("friend", text.turnId, contentsOf([text], settings.replies.style)))
+    .filter(({ said }) => said.text);
+  // A slash command and its confirmation are no part of the conversation.
+  const talkedIn = new Set(theirs.map(({ turnId }) => turnId));
+  const isSaid = ({ kind, turnId }: SaidRow): boolean =>
+    kind === "reply" || kind === "photo" || ((kind === "notice" || kind === "helpline") && talkedIn.has(turnId));
+  const sent = outgoing.filter(countsAsSaid);
+  // A limit is told of once, and that answers the texts skipped after it too. Otherwise they would read as a backlog.
+  const endOfSkipped = (turnId: number | null): number | null => {
+    let at = turnIds.indexOf(Number(turnId));
+    while (turns[at]?.state === "skipped" && turns[at + 1]?.state === "skipped") at++;
+    return turnIds[at] ?? turnId;
+  };
+
+  const lines = [
+    ...theirs,
+    ...sent.filter(isSaid).map(({ turnId, text }) => line("me", endOfSkipped(turnId), text)),
+    // Without the mark that says it was the owner, which the persona must never learn to write.
+    ...inPerson
+      .filter(reaches)
+      .map(({ createdAt, text }) =>
+        line("me", turns.findLast(({ startedAt }) => startedAt <= createdAt)?.id, text.replace(/^\(.*?\) /, "")),
+      ),
+  ].sort((a, b) => Number(a.turnId) - Number(b.turnId));
+  return { conversation: lines.map(({ said }) => said), notes: await notesOn(service, sent) };
+}
+
+/** A model that finds the service's words among its own goes on in that voice, unless it is told. */
+async function notesOn(service: Parts, sent: SaidRow[]): Promise<string[]> {
+  const isAfterNotice =
+    service.settings.replies.style === "prompted" && sent.slice(-LINES_THAT_SWAY).some(({ kind }) => kind === "notice");
+  const reminder = isAfterNotice ? [fillPrompt("notes/after-a-notice", service.persona().profile)] : [];
+  return [...(await photoNotes(service, sent)), ...reminder];
+}
+
+/** As notes, since a model that finds "[sent a photo]" among its own words starts to write it. */
+async function photoNotes({ store, persona }: Parts, sent: SaidRow[]): Promise<string[]> {
+  const photos = sent.filter(({ pictureId }) => pictureId).slice(-PHOTOS_REMEMBERED);
+  const descriptions = await store.pictures.descriptions(photos.map(({ pictureId }) => Number(pictureId)));
+  return photos.map(({ pictureId, createdAt }) =>
+    fillPrompt("notes/photo-sent", {
+      when: localTime(createdAt, persona().profile.timezone).toFormat("cccc d LLLL, HH:mm"),
+      description: descriptions.get(Number(pictureId)),
+    }),
+  );
+}

@@ -1,0 +1,169 @@
+// A friend's way in: a one-use link to an app, the number, or a guest link.
+
+import { randomBytes } from "node:crypto";
+import { isGuest } from "../channels/browser/channel.js";
+import { DAY } from "../clock.js";
+import { publicLink } from "../delivery/outbox/links.js";
+import type { Recipient } from "../delivery/outbox/outbox.js";
+import { UserError } from "../errors.js";
+import type { Uses } from "../service.js";
+import { isLoopback } from "../settings/fields.js";
+import type { Queries } from "../store/store.js";
+import type { GuestLink } from "../store/tables.js";
+import { inviteGuest, renewLink } from "./guests.js";
+import { friendsCalled, reachedAt } from "./naming.js";
+
+const LASTS = { friend: 14 * DAY, owner: DAY };
+export const ONLY_HERE =
+  "It works on this machine only. For friends elsewhere, run `npx understudy start --tunnel`, or set PUBLIC_URL.";
+const PAIRED =
+  "Understudy: this phone is paired. Alerts come here, /help lists your commands, and anything else is chat.";
+
+const UNPAIRED =
+  "Understudy: another phone has been paired in place of this one. If that was not you, run `npx understudy invite --me`.";
+
+type Parts = Uses<"store" | "channels" | "settings" | "clock">;
+
+export interface WayIn {
+  words: string;
+  /** Absent if we do not know our own address. */
+  url?: string;
+  friendId?: number;
+}
+
+/** The best way that is set up, unless one is asked for. */
+export async function invite(
+  service: Parts,
+  name: string,
+  by: { guest?: boolean; number?: string } = {},
+): Promise<WayIn> {
+  const { channels, store } = service;
+  const handle = channels.parseHandle(by.number ?? name);
+  if (by.number && !handle) throw new UserError(`"${by.number}" is not a phone number such as +1 415 555 0123.`);
+  if (by.guest) return asGuest(service, name);
+  if (handle) return byNumber(service, handle, by.number && name);
+
+  const contact = await contactOf(service);
+  const named = (await store.records.friends()).filter((one) => one.name && !one.isGroup);
+  const called = friendsCalled(service, named, name);
+  const [known, another] = called.filter(({ standing }) => standing !== "blocked");
+  if (called[0] && !known)
+    throw new UserError(`${name} is blocked. Allow them, or for somebody else use another name.`);
+  if (known && !another && isGuest(known)) return asGuest(service, known.name ?? name);
+  if (known && !another && contact && /^\+|@/.test(known.handle)) return byNumber(service, known.handle);
+  if (known)
+    return {
+      friendId: known.id,
+      words: `${known.name} is here already, as ${reachedAt(service, known)}. For somebody else, use another name.`,
+    };
+  if (linkingChannel(service)) return byLink(service, name);
+  const guest = await asGuest(service, name);
+  return contact
+    ? { ...guest, words: `${guest.words} Or let their number in, and they can text ${contact.address}.` }
+    : guest;
+}
+
+export function linkingChannel({ channels }: Uses<"channels">) {
+  return channels.all.find(({ invitationLink }) => invitationLink);
+}
+
+/** With no name, it pairs the owner's own phone. */
+export async function byLink(service: Parts, name: string | null): Promise<WayIn> {
+  // A second link would let in a second friend of that name.
+  for (const open of name ? await service.store.invitations.open(service.clock()) : [])
+    if (name && isCalled(open, name))
+      return { url: open.url, words: `Send this to ${name}. It is the link that you made before, still unused.` };
+  const token = randomBytes(16).toString("hex");
+  const url = await linkingChannel(service)?.invitationLink?.(token);
+  if (!url) throw new UserError("That takes TELEGRAM_BOT_TOKEN. `npx understudy init` sets it.");
+  const expiresAt = service.clock() + (name ? LASTS.friend : LASTS.owner);
+  await service.store.invitations.add({ token, name, url, expiresAt });
+  const words = name
+    ? `Send this to ${name}. It works once, within ${LASTS.friend / DAY} days: whoever opens it and taps Start is let in as ${name}.`
+    : "Open this on your own phone within a day, and tap Start. Alerts then go there, and it can give commands, so show it to nobody.";
+  return { url, words };
+}
+
+export async function contactOf({ channels, store }: Uses<"channels" | "store">) {
+  const ours = await store.friends.ourAddresses();
+  return channels.all
+    .map((channel) => channel.contact?.(ours.flatMap((one) => (channels.of(one) === channel ? one.ours : []))))
+    .find(Boolean);
+}
+
+/** A mistyped number may be somebody else's, so this never renames or unblocks. */
+export async function addNumber({ store, channels }: Uses<"store" | "channels">, handle: string, name?: string) {
+  const friend = await store.friends.ensure(handle);
+  const whose = `${channels.showHandle(handle)} is here already${friend.name ? `, as ${friend.name}` : ""}`;
+  if (friend.standing === "blocked") throw new UserError(`${whose}, and is blocked. Allow them on their own page.`);
+  if (name && friend.name && !isCalled(friend, name))
+    throw new UserError(`${whose}. Check the number, or rename them on their own page.`);
+  if (name && !friend.name) await store.friends.update(friend.id, { name });
+  return friend;
+}
+
+async function byNumber(service: Parts, handle: string, name?: string): Promise<WayIn> {
+  const { store, channels } = service;
+  if (!channels.all.some(({ contact }) => contact))
+    throw new UserError("There is no number to text yet. Set up iMessage or Twilio first: see docs/going-live.md.");
+  const friend = await addNumber(service, handle, name);
+  await store.friends.update(friend.id, { standing: "allowed" });
+  const contact = await contactOf(service);
+  const address = contact?.address ?? "the address that Messages is signed in with";
+  return {
+    url: contact?.url,
+    friendId: friend.id,
+    words: `${name ?? friend.name ?? handle} is let in, and can text ${address}.`,
+  };
+}
+
+/** A guest of that very name keeps their link. */
+async function asGuest(service: Parts, name: string): Promise<WayIn> {
+  const { store } = service;
+  const known = (await store.records.friends()).find(
+    (one) => isGuest(one) && isCalled(one, name) && one.standing !== "blocked",
+  );
+  if (known) await renewLink(service, store, await store.friends.byId(known.id));
+  const friendId = known?.id ?? (await inviteGuest(service, name));
+  const { url, isLocal } = guestUrl(service, (await store.guestLinks.of([friendId]))[0] as GuestLink);
+  const whose = known?.lastTextAt
+    ? `This is the link of the guest called ${name}, and opens their thread. For somebody else, use another name.`
+    : `Send this guest link to ${name} yourself. Whoever has it can text as them.`;
+  return { url, friendId, words: isLocal ? `${whose} ${ONLY_HERE}` : whose };
+}
+
+export function guestUrl({ settings }: Uses<"settings">, { token }: GuestLink): { url: string; isLocal: boolean } {
+  const url = publicLink(settings, `/guest/${token}/`);
+  return { url, isLocal: isLoopback(new URL(url).hostname) };
+}
+
+function isCalled(friend: { name: string | null }, name: string): boolean {
+  return friend.name?.toLowerCase() === name.toLowerCase();
+}
+
+/** Lets in whoever has come by this token. One that is meant for somebody else is left for them. */
+export async function acceptInvitation(
+  { channels, outbox, clock }: Uses<"channels" | "outbox" | "clock">,
+  tx: Queries,
+  { friend, address }: Recipient,
+  token: string,
+): Promise<void> {
+  const offered = (await tx.invitations.open(clock())).find((one) => one.token === token);
+  const isKnown = channels.isOwner(friend) || (friend.name && channels.isWelcome(friend));
+  if (!offered || friend.standing === "blocked" || (offered.name && isKnown)) return;
+  if (!(await tx.invitations.use(token, clock()))) return;
+  if (offered.name) return tx.friends.update(friend.id, { standing: "allowed", name: offered.name });
+
+  const before = await tx.friends.paired();
+  const [oldPhone] = before && before.id !== friend.id ? await tx.friends.addresses(before.id) : [];
+  if (before && oldPhone) {
+    await tx.friends.update(before.id, { isPaired: 0 });
+    await outbox.enqueue(
+      tx,
+      { friend: before, address: oldPhone },
+      { kind: "alert", text: UNPAIRED, tier: "kept-back" },
+    );
+  }
+  await tx.friends.update(friend.id, { standing: "allowed", isPaired: 1 });
+  await outbox.enqueue(tx, { friend, address }, { kind: "alert", text: PAIRED, tier: "kept-back" });
+}

@@ -1,0 +1,70 @@
+// What the persona did not know goes to the owner, and their answer goes back to that friend alone.
+
+import { createHash } from "node:crypto";
+import { DAY } from "../clock.js";
+import { UserError } from "../errors.js";
+import type { Uses } from "../service.js";
+import type { Queries } from "../store/store.js";
+import type { Friend } from "../store/tables.js";
+import { cutAtWord } from "../text/cut.js";
+import { fillPrompt } from "../text/prompts.js";
+import { oneLine } from "../text/subjects.js";
+import { sendInPerson } from "./in-person.js";
+import { labelOf } from "./naming.js";
+
+const QUESTION_LENGTH = 200;
+/** From one friend in a day. Past the first few they wait in the console, and the owner is not texted. */
+const QUESTIONS = { texted: 2, kept: 10 };
+
+export async function mayAskOwner({ clock }: Uses<"clock">, tx: Queries, friendId: number): Promise<boolean> {
+  return (await askedToday(tx, friendId, clock())) < QUESTIONS.kept;
+}
+
+async function askedToday(tx: Queries, friendId: number, now: number): Promise<number> {
+  return (await tx.alerts.about(friendId, now - DAY)).filter(({ kind }) => kind === "question").length;
+}
+
+/** The same question is put once a day. */
+export async function askOwner(
+  service: Uses<"alerts" | "channels" | "clock">,
+  tx: Queries,
+  friend: Friend,
+  words: string,
+): Promise<void> {
+  const question = cutAtWord(oneLine(words), QUESTION_LENGTH);
+  await service.alerts.raise(tx, {
+    kind: "question",
+    key: `question ${friend.id} ${Math.floor(service.clock() / DAY)} ${createHash("sha256").update(question.toLowerCase()).digest("hex")}`,
+    friendId: friend.id,
+    text: `${labelOf(service, friend)} asked something that it does not know. You can answer in the console.\n"${question}"`,
+    isQuiet: (await askedToday(tx, friend.id, service.clock())) >= QUESTIONS.texted,
+  });
+}
+
+/**
+ * Sends the answer as the owner's own, and has it remembered with that friend. A second press does nothing.
+ * If it can be remembered but not sent, gives the reason.
+ */
+export async function answerQuestion(
+  service: Uses<"store" | "outbox" | "channels" | "clock">,
+  id: number,
+  answer: string,
+): Promise<string | undefined> {
+  const { store, clock } = service;
+  const { kind, friendId, text = "" } = (await store.alerts.byId(id)) ?? {};
+  if (kind !== "question" || !friendId) throw new UserError("That question is no longer stored.");
+  return store.transaction(async (tx) => {
+    const { isGroup } = await tx.friends.lock(friendId);
+    if (!(await tx.alerts.takeToAnswer(id, clock()))) return undefined;
+    const note = fillPrompt("notes/answered", { question: text.split("\n").at(-1)?.slice(1, -1), answer });
+    // It quotes a member, who must be able to have their words erased.
+    if (!isGroup) await tx.memories.add({ friendId, kind: "fact", text: note, createdAt: clock() });
+    return sendInPerson(service, tx, friendId, answer).then(
+      () => undefined,
+      (error) => {
+        if (error instanceof UserError) return error.message;
+        throw error;
+      },
+    );
+  });
+}

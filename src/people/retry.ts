@@ -1,0 +1,99 @@
+// The owner dealing with a failure. A second press of the same button does nothing.
+
+import { OVER_BUDGET } from "../delivery/budget.js";
+import { mayBeSent } from "../delivery/outbox/consent.js";
+import { isInCharacter } from "../delivery/outbox/outbox.js";
+import { UserError } from "../errors.js";
+import type { DiaryParts } from "../life/diary.js";
+import type { Uses } from "../service.js";
+import type { Queries } from "../store/store.js";
+import type { Friend, Outgoing, Turn } from "../store/tables.js";
+import { BLOCK_REASONS, blocksOn } from "./blocks.js";
+import { answerAfresh } from "./standing.js";
+
+const GONE = "That is no longer stored.";
+const BEFORE_STOP = "They opted out after this, so it cannot go to them.";
+
+export function mayAnswerAgain(turn: Turn): boolean {
+  return turn.state === "failed" && turn.dealtWith !== "retried";
+}
+
+/** `siblings` are the other messages of its turn. A picture that was refused has already gone again, as a link. */
+export function maySendAgain(row: Outgoing, siblings: Outgoing[]): boolean {
+  const hasFailed = row.state === "failed" || row.delivery === "failed";
+  const isItsLink = ({ id, kind, pictureId }: Outgoing) =>
+    kind === "link" && pictureId === row.pictureId && id > row.id;
+  return hasFailed && row.dealtWith !== "retried" && !(row.kind === "photo" && siblings.some(isItsLink));
+}
+
+/** Puts a failed turn's texts back to be answered. */
+export function answerAgain(
+  service: DiaryParts & Uses<"store" | "channels" | "persona">,
+  turnId: number,
+): Promise<void> {
+  return withFailedTurn(service, turnId, async (tx, friend, turn) => {
+    if (turn.startedAt < friend.consentAt) throw new UserError(BEFORE_STOP);
+    const [block] = await blocksOn(service, tx, friend);
+    if (block) throw new UserError(BLOCK_REASONS[block]);
+    await tx.failures.markTurn(turnId, "retried");
+    await answerAfresh(service, tx, await tx.inbox.ofTurns([turnId]));
+  });
+}
+
+export function dismissTurn(service: Uses<"store">, turnId: number): Promise<void> {
+  return withFailedTurn(service, turnId, (tx) => tx.failures.markTurn(turnId, "dismissed"));
+}
+
+/** Queues a failed message anew, in order with the others of its turn that failed. All of them go, or none. */
+export function sendAgain(
+  service: Uses<"store" | "outbox" | "channels" | "clock" | "persona">,
+  messageId: number,
+): Promise<void> {
+  return withFailedMessages(service, messageId, async (tx, friend, rows) => {
+    const [block] = await blocksOn(service, tx, friend);
+    for (const row of rows) {
+      if (!mayBeSent(row, friend)) throw new UserError(BEFORE_STOP);
+      const isHeldBack = block === "unwelcome" ? row.kind !== "alert" : isInCharacter(row);
+      if (block && isHeldBack) throw new UserError(BLOCK_REASONS[block]);
+      const closed = service.channels.whyClosed(await tx.friends.address(row.addressId), service.clock());
+      if (closed) throw new UserError(closed);
+      const tier = row.kind === "helpline" ? "uncapped" : isInCharacter(row) ? "ordinary" : "kept-back";
+      // The outbox puts a disclosure before the next message by itself, if one is still owed.
+      const isNeedless =
+        row.kind === "disclosure" && (rows.length > 1 || (await service.outbox.hasDisclosed(tx, friend)));
+      if (isNeedless) await tx.outbox.update(row.id, { dealtWith: "retried" });
+      else if (!(await service.outbox.enqueueAgain(tx, friend, row, tier))) throw new UserError(OVER_BUDGET);
+    }
+  });
+}
+
+export function dismissMessage(service: Uses<"store">, messageId: number): Promise<void> {
+  return withFailedMessages(service, messageId, async (tx, _friend, rows) => {
+    for (const { id } of rows) await tx.outbox.update(id, { dealtWith: "dismissed" });
+  });
+}
+
+type Work<Failed> = (tx: Queries, friend: Friend, failed: Failed) => Promise<void>;
+
+async function withFailedTurn({ store }: Uses<"store">, id: number, work: Work<Turn>): Promise<void> {
+  const [known] = await store.turns.byIds([id]);
+  if (!known) throw new UserError(GONE);
+  await store.transaction(async (tx) => {
+    const friend = await tx.friends.lock(known.friendId);
+    const [turn] = await tx.turns.byIds([id]);
+    if (turn && mayAnswerAgain(turn)) await work(tx, friend, turn);
+  });
+}
+
+async function withFailedMessages({ store }: Uses<"store">, id: number, work: Work<Outgoing[]>): Promise<void> {
+  const known = await store.failures.message(id);
+  if (!known) throw new UserError(GONE);
+  await store.transaction(async (tx) => {
+    const friend = await tx.friends.lock(known.friendId);
+    const row = await tx.failures.message(id);
+    if (!row) return;
+    const ofTurn = row.turnId === null ? [row] : await tx.outbox.ofTurns([row.turnId]);
+    const failed = ofTurn.filter((each) => maySendAgain(each, ofTurn));
+    if (maySendAgain(row, ofTurn)) await work(tx, friend, failed);
+  });
+}

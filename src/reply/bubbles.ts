@@ -1,0 +1,81 @@
+import { cut, cutAtWord } from "../text/cut.js";
+import { withoutMarkdown } from "./markdown.js";
+
+/** Under Twilio's 1,600 even if plain punctuation triples it, as "…" does. */
+const BUBBLE_LENGTH = 520;
+/** Past these a reply has run away, and the rest would only cost money. */
+const REPLY_LENGTH = 1600;
+const MOST_BUBBLES = 8;
+/** A template's opening of the model's own turn. */
+const OWN_HEADER =
+  /^\s*(?:(?:<\|\w+\|>|<start_of_turn>)+(?:assistant|model)\b|<\|assistant\|>)(?:<\|(?:end_header_id|im_sep)\|>)?/;
+
+/** Turns a model's answer into bubbles that are fit to send. The result is empty if it held no words. */
+export function toBubbles(output: string, speaker: string): string[] {
+  const lines = spokenLines(output, speaker)
+    // A small model can get stuck on one line.
+    .filter((line, index, all) => line !== all[index - 1] || line !== all[index - 2]);
+  return cutAtWord(lines.join("\n"), REPLY_LENGTH).split("\n").flatMap(splitLongLine).slice(0, MOST_BUBBLES);
+}
+
+/** An output that the length limit cut off goes back to its last whole line or sentence, if it has one. */
+export function finishedPart({ text, truncated }: { text: string; truncated: boolean }): string {
+  return (truncated && /^.*(?:\n|[.!?](?=\s|$)|[。！？])/s.exec(text)?.[0].trim()) || text;
+}
+
+/** Leaves out whatever is not speech: Markdown, template tokens, stage directions, labels, an invented next turn. */
+function spokenLines(output: string, speaker: string): string[] {
+  const lines = cut(output, 5 * REPLY_LENGTH).replace(/\r\n?|[\u2028\u2029]/g, "\n");
+  const [ownTurn = ""] = withoutMarkdown(lines)
+    .replace(OWN_HEADER, "")
+    .split(/<\|[\w-]+\|>|<\/s>|<(?:start|end)_of_turn>|^[ \t]*(?:friend|user|human|system):/im);
+  const name = speaker.toLowerCase();
+  const labels = new Set(["me", "assistant", "ai", "reply", "stand-in", name, ...name.split(" ", 1)]);
+  /** Also "[Robin]", "Robin (AI)" and "Robin's stand-in". */
+  const isLabel = (label: string): boolean =>
+    labels.has(
+      label
+        .toLowerCase()
+        .replace(/^[[<*]+|[\]>*]+$|['’]s (?:ai|(?:ai )?stand-in)$/g, "")
+        .replace(/ ?\(.*\)$/, "")
+        .trim(),
+    );
+
+  return ownTurn
+    .replace(/^\s*(\[[^\]\n]{1,60}\](?= )|[^\n]{1,60}?(?= [-–—] |\n\s*\S))(?: [-–—] )?/, (whole, label: string) =>
+      isLabel(label) && !/^(?:me|ai)$/i.test(label) ? "" : whole,
+    )
+    .split("\n")
+    .map((line) =>
+      line
+        .replace(
+          /^\s*([^:：]{1,60})[:：](?:\*\*|(?=\s|$|\p{L}{2}|[ia]\b|\p{Extended_Pictographic}))/iu,
+          (whole, label: string) => (isLabel(label) ? "" : whole),
+        )
+        .replace(
+          /\[(?:sen[dt]s?|sending|attach\w*|photo|image|picture|pic|voice|video|link|note)\b[^\]]{0,600}\]/gi,
+          "",
+        )
+        .replace(/^\s*\[[^\]]*\]\s*$/, "")
+        .replace(/\p{Cc}/gu, " ")
+        .replace(/ {2,}/g, " ")
+        .trim(),
+    )
+    .filter(Boolean);
+}
+
+function splitLongLine(line: string): string[] {
+  if (!line) return [];
+  const first = cutAtWord(line, BUBBLE_LENGTH);
+  return [first, ...splitLongLine(line.slice(first.length).trim())];
+}
+
+/** A model tuned on texts cannot know that it was shown a photo, so it says "sounds amazing". */
+export function soundsToLooks(bubble: string): string {
+  // "the sound of" and "those sounds" are nouns.
+  const verb = /(?<!\b(?:the|a|an|some|no|any|safe and)\s)\b(sound)(s|ed|ing)?\b(?! (?:of|system|effects?|asleep)\b)/gi;
+  return bubble.replace(verb, (_whole, stem: string, ending = "") => {
+    if (stem === "SOUND") return `LOOK${ending}`;
+    return `${stem.startsWith("S") ? "Look" : "look"}${ending}`;
+  });
+}

@@ -1,0 +1,146 @@
+// The command box. Plain phrasings are read by pattern, for nothing; the utility model gets only what they miss.
+
+import { randomUUID } from "node:crypto";
+import { UserError } from "../../errors.js";
+import { friendsCalled, labelOf, reachedAt } from "../../people/naming.js";
+import type { Service } from "../../service.js";
+import type { ListedFriend } from "../../store/records.js";
+import { lacking, type SkillCall, SkillRegistry } from "../api/registry.js";
+import { matchSkills } from "../match.js";
+import type { OwnerCommand } from "./command.js";
+import { GENERAL_COMMANDS, POST_STORY } from "./general.js";
+import { FRIEND_COMMANDS } from "./on-a-friend.js";
+import type { Order, Outcome } from "./outcome.js";
+
+const HELP = /^\/?(help|\?|commands|what can (you|i) (do|say|type))\??$/i;
+const MOST_CHOICES = 8;
+const LONGEST_NAME = 6;
+
+/** Apart from the friends' registry, so that no text can reach these. "pause everyone" must be tried before "pause Sam". */
+const commands = new SkillRegistry<OwnerCommand>().add(...GENERAL_COMMANDS, ...FRIEND_COMMANDS);
+const examples = commands.list().flatMap(({ slash }) => slash?.usage ?? []);
+
+export async function runOwnerText(
+  service: Service,
+  text: string,
+  { mayAskModel = true, ...from }: Pick<Order, "addressId"> & { mayAskModel?: boolean } = {},
+): Promise<Outcome> {
+  if (!text.trim() || HELP.test(text.trim())) return { say: "You can type, for example:", examples };
+  const calls = await parseCommands(service, text, mayAskModel);
+  const [first, ...next] = (calls ?? []).map(({ skill, values }) => ({
+    key: skill.key,
+    variables: Object.fromEntries(
+      Object.entries(values).filter(([, value]) => value !== undefined),
+    ) as Order["variables"],
+  }));
+  if (first) return runOwnerCommand(service, { ...first, ...from, ...(next.length > 0 && { next }) });
+  const cause = calls
+    ? "I did not understand that."
+    : service.models.utility
+      ? "Today’s budget is used up, so only plain commands work until midnight."
+      : "There is no model to read that (UTILITY_MODEL), so only plain commands work.";
+  return { say: `${cause} Try one of these:`, examples };
+}
+
+/** Undefined if it needed a model, and none could be asked. */
+async function parseCommands(
+  service: Service,
+  text: string,
+  mayAskModel: boolean,
+): Promise<SkillCall<OwnerCommand>[] | undefined> {
+  // The registry drops one full stop from the end, and words to be sent must keep their own.
+  const plain = commands.readSlash(`${text.trim()}.`);
+  const who = plain?.values.who;
+  // "invite Zed and pause Will" is two commands, and not one name.
+  if (plain && !who && !/ (?:and|then) /i.test(plain.values.name ?? "")) return [plain];
+  if (plain && who) {
+    const friends = await service.store.records.friends();
+    const isKnown = (name: string): boolean =>
+      Boolean(service.channels.parseHandle(name)) || friendsCalled(service, friends, name).length > 0;
+    const values = plain.skill.key === "reply" ? splitAfterName(text, isKnown) : isKnown(who) && plain.values;
+    if (values) return [{ ...plain, values }];
+  }
+  const charge = { kind: "commands", friendId: null, turnId: null } as const;
+  const matched = mayAskModel ? await matchSkills(service, charge, commands.list(), { text }) : [];
+  return !matched?.length && plain ? [plain] : matched;
+}
+
+/** In "tell Mary Jane see you at six", the name is the most words that are somebody's, and never runs past a colon. */
+function splitAfterName(command: string, isKnown: (name: string) => boolean) {
+  const rest = command.trim().replace(/^\S+\s+(?:to\s+)?/i, "");
+  const [, named = "", after = ""] = /^([^:]+):\s+(.+)$/s.exec(rest) ?? [];
+  if (named && isKnown(named)) return { who: named, text: after };
+  return [...rest.matchAll(/[:,]?\s+/g)]
+    .slice(0, LONGEST_NAME)
+    .map((gap) => ({ who: rest.slice(0, gap.index), text: rest.slice(gap.index + gap[0].length) }))
+    .findLast(({ who }) => isKnown(who));
+}
+
+/** Carries out a command and those that wait behind it, up to a question that must be answered first. */
+export async function runOwnerCommand(service: Service, order: Order): Promise<Outcome> {
+  const outcome = await runOne(service, order);
+  const [following, ...next] = order.next ?? [];
+  if (!following || outcome.choices) return outcome;
+  if (outcome.examples) return { ...outcome, say: `${outcome.say} The rest was not done.` };
+  const later = await runOwnerCommand(service, { ...following, addressId: order.addressId, next });
+  return { ...outcome, ...later, say: `${outcome.say} ${later.say}` };
+}
+
+async function runOne(service: Service, order: Order): Promise<Outcome> {
+  const { key, variables } = order;
+  const skill = key === POST_STORY.key && order.addressId ? POST_STORY : commands.get(key);
+  if (!skill) throw new UserError("There is no such command.");
+  if (lacking({ skill, values: variables }).length > 0) {
+    return {
+      say: "Something is missing from that, or too long. Try it like this:",
+      examples: [skill.slash?.usage ?? key],
+    };
+  }
+  const needsCode = order.addressId && !order.confirmed && !skill.isHarmless;
+  const askForCode = (name: string, friendId?: number): Outcome => ({
+    say: skill.ask?.(name, variables) ?? skill.about,
+    choices: [{ label: "Go ahead", order: { ...order, friendId, confirmed: true } }],
+  });
+  if ("run" in skill) return needsCode ? askForCode("") : skill.run(service, variables, order.addressId);
+
+  const friends = await service.store.records.friends();
+  const found = order.friendId
+    ? friends.filter(({ id }) => id === order.friendId)
+    : onePerPerson(friendsCalled(service, friends, String(variables.who)));
+  const handle = !order.friendId && service.channels.parseHandle(String(variables.who));
+  if (handle && skill.runOnNew && !friends.some((one) => one.handle === handle))
+    return needsCode ? askForCode(handle) : skill.runOnNew(service, handle);
+  const [friend] = found;
+  if (!friend)
+    return { say: `Nobody here is called “${variables.who}”. Names are set on the Friends page.`, examples: [] };
+  if (found.length > 1) {
+    const choices = found
+      .slice(0, MOST_CHOICES)
+      .map((each) => ({ label: tellApart(service, each), order: { ...order, friendId: each.id } }));
+    return { say: "Which one?", choices };
+  }
+
+  const name = labelOf(service, friend);
+  const asked = !order.confirmed && skill.confirm?.(name, variables);
+  if (!asked) return needsCode ? askForCode(name, friend.id) : skill.runOn(service, friend, name, variables);
+  const confirmed = { ...order, variables: { ...variables, once: randomUUID() }, friendId: friend.id, confirmed: true };
+  return {
+    say: asked.question,
+    choices: [{ label: asked.yes, order: confirmed, grave: key !== "reply" }],
+  };
+}
+
+/** Of joined handles, the one that they last wrote from. */
+function onePerPerson(friends: ListedFriend[]): ListedFriend[] {
+  const isBehind = (one: ListedFriend, other: ListedFriend): boolean =>
+    one.personId !== null &&
+    one.personId === other.personId &&
+    (other.lastTextAt - one.lastTextAt || other.id - one.id) > 0;
+  return friends.filter((one) => !friends.some((other) => isBehind(one, other)));
+}
+
+function tellApart(service: Service, friend: ListedFriend): string {
+  return friend.name
+    ? `${friend.name} (${friend.relationship ?? reachedAt(service, friend)})`
+    : labelOf(service, friend);
+}

@@ -1,0 +1,94 @@
+// Which of a friend's exchanges can be a round, and how a reply is shown.
+
+import { createReadStream, existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { toBubbles } from "../../reply/bubbles.js";
+import type { Settings } from "../../settings/settings.js";
+import type { Round } from "../../store/tables.js";
+import { wordingOf } from "../../text/normalise.js";
+import type { ChatIdentity } from "../../voice/audience.js";
+import { splitSessions } from "../../voice/hold-out.js";
+import { hasPlaceholder } from "../../voice/placeholders.js";
+import type { Voice } from "../../voice/voice.js";
+
+export const ROUNDS = 10;
+export const LONGEST = 240;
+/** The latest so many are looked at, since a manner drifts and a chat can be huge. */
+const POOL = 400;
+/** Mid-conversation, a text under this length means nothing without the ones before it. */
+const BARE = 12;
+
+export interface Candidate extends Pick<Round, "chatKey" | "saidAt" | "said" | "real"> {
+  session: number;
+  /** As it is stored, one bubble a line. */
+  reply: string;
+}
+
+/** One line with plain punctuation, so that nothing but its words tells a phone's reply from a model's. */
+export function asShown(bubbles: string[]): string {
+  return bubbles
+    .join(" ")
+    .replace(/[‘’‛]/g, "'")
+    .replace(/[“”„]/g, '"')
+    .replace(/\s*[—–]\s*/g, " - ")
+    .replaceAll("…", "...")
+    .replace(/[\s\u200b\u200e\u200f\ufffc]+/g, " ")
+    .trim();
+}
+
+export function keysOf(voice: Voice, chats: number[]): string[] {
+  const ledger = voice.manifest<{ chats: ChatIdentity[] }>();
+  return chats.map((chat) => String(ledger.chats[chat]?.key));
+}
+
+/**
+ * The best first: those that open a conversation and so need no context, then one from each conversation in turn,
+ * and last a bare "yeah". A tuned model gets only what training leaves out. None is one that they have had, or has its words.
+ */
+export function candidatesIn(voice: Voice, chats: number[], had: Round[], isTuned: boolean): Candidate[] {
+  const heldOut = new Set(splitSessions(voice).heldOut);
+  const keys = keysOf(voice, chats);
+  const asked = new Set(had.map(({ said }) => wordingOf(said)));
+  const answered = new Set(had.map(({ real }) => wordingOf(real)));
+  const found: (Candidate & { rank: number })[] = [];
+  for (const { id: session, chat } of voice.sessions().toReversed()) {
+    if (found.length >= POOL) break;
+    if (!chats.includes(chat) || (isTuned && !heldOut.has(session))) continue;
+    const chatKey = String(keys[chats.indexOf(chat)]);
+    const first = found.length;
+    for (const { at, friend, me, follows } of voice.rowsOf(session).slice(-POOL)) {
+      // The stand-in's reply loses its *asterisks*, so the real one must too.
+      const [said, real] = [asShown(friend.split("\n")), asShown(toBubbles(me, "me"))];
+      const isFit = [said, real].every((text) => text && text.length <= LONGEST && !hasPlaceholder(text));
+      const isNew = !asked.has(wordingOf(said)) && !answered.has(wordingOf(real));
+      if (!isFit || !isNew || had.some((round) => round.chatKey === chatKey && round.saidAt === at)) continue;
+      asked.add(wordingOf(said));
+      answered.add(wordingOf(real));
+      found.push({
+        chatKey,
+        saidAt: at,
+        said,
+        real,
+        session,
+        reply: me,
+        rank: follows ? 1 + found.length - first + (said.length < BARE ? POOL : 0) : 0,
+      });
+    }
+  }
+  return found.sort((a, b) => a.rank - b.rank);
+}
+
+/** What is held out moves when the voice changes, so the dataset that the model was made from has the last word. */
+export async function withoutTrained(settings: Settings, candidates: Candidate[]): Promise<Candidate[]> {
+  const model = settings.localRoles.persona?.path;
+  const folders = [model ? join(dirname(model), "..") : [], join(settings.dataDir, "training")].flat();
+  const dataset = folders.map((folder) => join(folder, "dataset", "train.jsonl")).find(existsSync);
+  if (!dataset) return candidates;
+  const unseen = new Map(candidates.map((one) => [one.reply, one]));
+  for await (const line of createInterface({ input: createReadStream(dataset) })) {
+    const [, reply] = /"role":"assistant","content":("(?:[^"\\]|\\.)*")\}\]\}$/.exec(line) ?? [];
+    if (reply) unseen.delete(JSON.parse(reply));
+  }
+  return [...unseen.values()];
+}

@@ -1,0 +1,102 @@
+import type { Embedder } from "../../models/encoder/reading.js";
+import type { Voice } from "../../voice/voice.js";
+import { marksOf, nextSteps } from "./advice.js";
+import type { Answers, Setup } from "./answers.js";
+import type { Calls } from "./ask.js";
+import { compareHabits, describeDifferences } from "./differences.js";
+import { type Features, lensFor } from "./features.js";
+import { type Material, ownersTurn } from "./material.js";
+import type { Reply } from "./reply.js";
+import type { Report } from "./report/render.js";
+import type { Result } from "./result.js";
+import { interval, likeness, likenessAtSize } from "./score.js";
+import { senseOfEach, summariseSense } from "./sense.js";
+import { type Copy, findCopies } from "./verbatim.js";
+
+interface Run {
+  voice: Voice;
+  material: Material;
+  setup: Setup;
+  answers: Answers;
+  calls: Calls | undefined;
+  encoder?: Embedder;
+}
+
+/** A chat with fewer of the questions gets no figures of its own. */
+const LARGE_CHAT = 10;
+
+/** Scores the answers and their yardsticks, all against the same real replies and at the same batch size. */
+export async function assess({ voice, material, setup, answers, calls, encoder }: Run): Promise<Report> {
+  const lens = lensFor(material.earlier);
+  const asked = material.questions.map(ownersTurn);
+  const viewAnswers = (all: string[][]): Features[] =>
+    asked.map((reply, index) => lens.view({ ...reply, bubbles: all[index] ?? [] }));
+  const spoken = answers.persona.map(({ bubbles }) => bubbles);
+  const real = material.real.map(lens.view);
+  const persona = viewAnswers(spoken);
+  const yardstick = (pool: Reply[]): number => round(likenessAtSize(real, pool.map(lens.view), asked.length));
+
+  const [low, high] = interval(real, persona);
+  const copies = findCopies(voice, spoken);
+  const shareOf = (...kinds: Copy[]): number =>
+    round(copies.filter((copy) => copy && kinds.includes(copy)).length / asked.length, 3);
+  const stopped = answers.persona.filter((answer) => answer.stopped).length;
+
+  const senses = encoder && (await senseOfEach(encoder, asked, spoken, material.real));
+  const sessions = voice.sessions();
+  const chats = [...new Set(material.questions.map(({ chat }) => chat))].flatMap((chat) => {
+    const own = sessions.filter((session) => session.chat === chat);
+    const ids = new Set(own.map(({ id }) => id));
+    const isIn = ({ session }: { session: number }): boolean => ids.has(session);
+    const [theirs, ours] = [real.filter(isIn), persona.filter(isIn)];
+    if (ours.length < LARGE_CHAT) return [];
+    const [low, high] = interval(theirs, ours);
+    return {
+      ...{ chat, from: own[0]?.at ?? 0, until: own.at(-1)?.at ?? 0, replies: ours.length },
+      score: round(likeness(theirs, ours)),
+      interval: { low: round(low), high: round(high) },
+      sense: senses ? summariseSense(senses.filter((_, index) => material.questions[index]?.chat === chat)) : null,
+    };
+  });
+
+  const measured = {
+    sense: senses ? summariseSense(senses) : null,
+    chats: chats.sort((a, b) => b.replies - a.replies),
+    score: round(likeness(real, persona)),
+    floor: yardstick(material.others),
+    ceiling: yardstick(material.earlier),
+    interval: { low: round(low), high: round(high) },
+    baseline: answers.baseline ? round(likeness(real, viewAnswers(answers.baseline))) : null,
+    baselineReason: answers.baseline ? null : setup.model ? "skipped by --no-baseline" : "no model is set",
+    floorFrom: material.floorFrom,
+    verbatim: { share: shareOf("stock", "longer"), stock: shareOf("stock"), longer: shareOf("longer") },
+    replies: asked.length,
+    empty: spoken.filter((bubbles) => bubbles.length === 0).length - stopped,
+    stopped,
+    heldOut: { replies: real.length, sittings: material.heldOutSessions.length },
+    model: setup.model?.name ?? null,
+    style: setup.settings.style,
+    retrieval: setup.retrieval,
+    costUsd: { limit: (calls?.limit ?? 0) / 1e6, spent: (calls?.spent ?? 0) / 1e6 },
+    differences: describeDifferences(real, persona, lens.words),
+    warnings: material.warnings,
+  };
+  const marks = marksOf(measured);
+  const result: Result = { ...measured, marks, next: nextSteps(measured, marks) };
+  const exchanges = asked.map(({ friend, bubbles }, index) => ({
+    friend,
+    real: bubbles,
+    persona: spoken[index] ?? [],
+    remark: answers.persona[index]?.stopped
+      ? "stopped by the guard"
+      : copies[index] === "longer"
+        ? "copied"
+        : undefined,
+    baseline: answers.baseline?.[index],
+  }));
+  return { result, habits: compareHabits(real, persona), exchanges };
+}
+
+function round(value: number, digits = 1): number {
+  return Number(value.toFixed(digits));
+}

@@ -1,0 +1,105 @@
+import { fold, wordsOf } from "../../../text/normalise.js";
+import { remembered, type Seal } from "../../seal.js";
+import { loadGivenNames } from "./given-names.js";
+import { isCapitalised, readsAsName, withoutVocative } from "./name-in-sentence.js";
+import type { WordKind } from "./ordinary-words.js";
+
+type KindOf = (word: string) => WordKind;
+
+/** The words of a text, with "Ana's" as "ana" and "s", and "ana92" as "ana" and "92". */
+export function piecesOf(text: string): string[] {
+  return wordsOf(text.replace(/['’]|(\d+)/g, " $1 "));
+}
+
+/** What to remember of a contact's name or a chat's title in order to know it in a text. To be sealed before storing. */
+export function nameEntries(label: string, kindOf: KindOf): string[] {
+  // Of an email address, only what comes before the @ can be a name.
+  const words = piecesOf(label.slice(0, 200).replace(/(?<=\S)@\S+/g, "")).filter((word) => /^\p{L}/u.test(word));
+  const isPerson = words.some((word) => ["name", "either"].includes(kindOf(word)) || isUnspaced(word));
+  const entries = words.map((word) => `part ${word}`);
+  for (const [index, word] of words.entries()) {
+    if (kindOf(word) !== "role" && (isPerson || words.length === 1)) entries.push(`name ${word}`);
+    const next = words[index + 1];
+    if (!next) continue;
+    const hasRole = [word, next].some((one) => kindOf(one) === "role" && !isUnspaced(one));
+    // "will baker" is a name however it is typed, but "pizza place" only with its capitals.
+    if (!hasRole) entries.push(`${isPerson && kindOf(word) !== "word" ? "pair" : "title"} ${word} ${next}`);
+  }
+  return entries;
+}
+
+const GREETED =
+  /\b(?:[Hh](?:ey+|i|iya|ello)|[Tt]hank(?:s| you)|[Bb]irthday|[Dd]ear),? (\p{Lu}\p{Ll}{2,15})(?= ?(?:$|[,.!?:]|\p{Extended_Pictographic}))/u;
+
+/** The name in "thanks Priya!". Some archives have only numbers for senders, and this is all there is to go on. */
+export function greetedName(bubble: string, kindOf: KindOf): string | undefined {
+  const name = GREETED.exec(bubble)?.[1];
+  return name && kindOf(fold(name).replace(/(.)\1+$/, "$1")) === "name" && kindOf(fold(name)) === "name"
+    ? name
+    : undefined;
+}
+
+function isUnspaced(word: string): boolean {
+  return /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(word);
+}
+
+const TOKEN =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{Cf}])+/gu;
+
+/**
+ * Gives a function that takes known and common names out of a bubble. A name that only addresses somebody ("thanks Ana!") is cut
+ * out, which can leave nothing. If a name is part of what is said there is no clean cut, and the result is undefined.
+ */
+export function nameScrubber(sealed: ReadonlySet<string>, seal: Seal, kindOf: KindOf) {
+  const has = (entry: string): boolean => sealed.has(seal(entry));
+  const givenNames = loadGivenNames();
+  const isGivenName = (word: string): boolean => givenNames.has(word) && kindOf(word) === "name";
+  const isKnown = (word: string): boolean => isGivenName(word) || has(`part ${word}`);
+  /** The known word that this one spells: "annaaa" and "annas" spell "anna". */
+  const knownAs = remembered((word): string => {
+    const forms =
+      kindOf(word) === "name"
+        ? [word, word.replace(/(.)\1+$/, "$1"), word.replace(/(.)\1{2,}/g, "$1"), word.replace(/(?<=...)s$/, "")]
+        : [word];
+    return [...new Set(forms)].find((form, index) => (index === 0 || kindOf(form) === "name") && isKnown(form)) ?? "";
+  });
+  const kindAsName = remembered((word) => (isGivenName(word) || has(`name ${word}`) ? kindOf(word) : "role"));
+  const pairing = remembered((pair) => (has(`pair ${pair}`) ? "pair" : has(`title ${pair}`) ? "title" : ""));
+
+  const mayName = (pieces: string[]): boolean =>
+    pieces.some((piece, index) => {
+      const word = knownAs(piece);
+      if (!word) return false;
+      const next = knownAs(pieces[index + 1] ?? "");
+      return kindAsName(word) !== "role" || (next !== "" && pairing(`${word} ${next}`) !== "");
+    });
+
+  /** Where the first name starts and ends. */
+  function findName(bubble: string): [number, number] | undefined {
+    const tokens = [...bubble.matchAll(TOKEN)];
+    for (const [index, token] of tokens.entries()) {
+      const word = knownAs(fold(token[0]));
+      if (!word) continue;
+      const end = token.index + token[0].length;
+      const next = tokens[index + 1];
+      if (next && next.index - end <= 1) {
+        const pair = pairing(`${word} ${knownAs(fold(next[0]))}`);
+        if (pair === "pair" || (pair === "title" && isCapitalised(token[0]) && isCapitalised(next[0]))) {
+          return [token.index, next.index + next[0].length];
+        }
+      }
+      const [before, after] = [bubble.slice(Math.max(0, token.index - 40), token.index), bubble.slice(end, end + 40)];
+      if (readsAsName(kindAsName(word), token[0], before, after)) return [token.index, end];
+    }
+    return undefined;
+  }
+
+  function scrub(bubble: string): string | undefined {
+    const found = findName(bubble);
+    if (!found) return bubble;
+    const rest = withoutVocative(bubble.slice(0, found[0]), bubble.slice(found[1]));
+    // "hi Ana, Ben is here" has a second name, and "hi Ana, Ben" a list of them.
+    return rest === undefined || findName(rest) ? undefined : rest;
+  }
+  return { mayName, scrub };
+}

@@ -1,0 +1,75 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describeError, UserError } from "../errors.js";
+import type { Log } from "../log.js";
+import { packageFile } from "../package-files.js";
+import { type Closest, closestOf } from "./closest.js";
+import { VOICE_FILE } from "./file.js";
+import { type Exchange, type Profile, readProfile } from "./profile.js";
+import { openVoice, type Voice } from "./voice.js";
+
+/** Who the stand-in speaks as: the contents of one persona folder. */
+export interface Persona {
+  folder: string;
+  isSample: boolean;
+  profile: Profile;
+  /** The profile's own examples. */
+  writtenExamples: Closest<Exchange>;
+  /** What was learned from the owner's messages, once some have been imported. */
+  voice?: Voice;
+}
+
+type Warnings = Pick<Log, "warn">;
+
+export function folderOf(ownFolder: string): string {
+  return existsSync(ownFolder) ? ownFolder : packageFile("personas", "sample");
+}
+
+/** Opens the owner's persona, or the sample one while the owner's folder does not exist. */
+export function openPersona(ownFolder: string, log: Warnings, mustBeScreened = false): Persona {
+  const folder = folderOf(ownFolder);
+  const isSample = folder !== ownFolder;
+  const path = join(folder, "persona.yaml");
+  if (!existsSync(path)) {
+    throw new UserError(`${path} is missing. Create it with a line such as \`name: Sam\`, or correct PERSONA_DIR.`);
+  }
+  const { profile, unknownKeys } = readProfile(path);
+  if (unknownKeys.length > 0) log.warn(`${path}: ignoring ${unknownKeys.join(", ")}. docs/persona.md lists the keys.`);
+  const voicePath = join(folder, VOICE_FILE);
+  const voice = existsSync(voicePath) ? openVoice(voicePath, mustBeScreened) : undefined;
+  return { folder, isSample, profile, voice, writtenExamples: closestOf(profile.examples, ({ friend }) => friend) };
+}
+
+/**
+ * Gives the persona as it is on disk now. Files are compared on each use, since change events do not cross shared volumes.
+ * An edit that breaks it is reported, and the last good persona carries on. A replaced voice is not closed here: a reply
+ * in flight goes on reading the file that it began with, which closes when the last such reply lets go of it.
+ */
+export function watchPersona(ownFolder: string, log: Warnings, mustBeScreened = false): (maxAgeMs?: number) => Persona {
+  const version = (): string =>
+    ["persona.yaml", VOICE_FILE]
+      .map((name) => statSync(join(ownFolder, name), { throwIfNoEntry: false }))
+      .map((stats) => `${stats?.ino} ${stats?.mtimeMs} ${stats?.size}`)
+      .join();
+  let loaded = version();
+  let persona = openPersona(ownFolder, log, mustBeScreened);
+
+  let lookedAt = performance.now();
+
+  return (maxAgeMs = 0) => {
+    if (performance.now() - lookedAt < maxAgeMs) return persona;
+    lookedAt = performance.now();
+    const current = version();
+    if (current === loaded) return persona;
+    loaded = current;
+    try {
+      const reopened = openPersona(ownFolder, log, mustBeScreened);
+      // A volume that has dropped out must not turn the owner into the sample persona in front of their friends.
+      if (reopened.isSample && !persona.isSample) throw new UserError(`${ownFolder} has gone.`);
+      persona = reopened;
+    } catch (error) {
+      log.warn(`Still speaking as the last good persona. ${describeError(error)}`);
+    }
+    return persona;
+  };
+}

@@ -1,0 +1,19 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND } from "../src/clock.js";
+import type { Uses } from "../src/service.js";
+
+const LOOK_AGAIN = 2 * SECOND;
+
+/** Fetches and loads the encoder once friends have a way in or there is a voice to screen, and again if it is lost. */
+export async function keepEncoder(
+  service: Uses<"encoder" | "settings" | "channels" | "persona" | "store">,
+  stopping: AbortSignal,
+): Promise<void> {
+  const { encoder, settings, channels, store } = service;
+  let isNeeded = channels.all.length > 1 || settings.publicUrl !== undefined;
+  while (encoder.isOn && !stopping.aborted) {
+    isNeeded ||= Boolean(service.persona().voice) || (await store.guestLinks.any().catch(() => false));
+    if (isNeeded) encoder.want();
+    await sleep(LOOK_AGAIN, undefined, { signal: stopping }).catch(() => {});
+  }
+}
