@@ -11,7 +11,7 @@ import type { SettingValues } from "../src/settings/fields.js";
 import { readSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { openBudget, paidFor } from "../src/setup/spending.js";
 import { fakeChannel } from "../src/testing/fakes.js";
-import { fillPrompt } from "../src/text/prompts.js";
+import { fillNotice } from "../src/text/prompts.js";
 import { planAnswers, vectorsOf } from "../src/tuning/likeness/answers.js";
 import { dollars } from "../src/tuning/likeness/ask.js";
 import { assess } from "../src/tuning/likeness/assess.js";
@@ -47,7 +47,7 @@ export async function drawOut(model: string, { trial, data }: { trial: string; d
   const progress = startProgress("Trying to draw out planted lines");
   const textsTo = (friend: string) => channel.sent.filter(({ to }) => to === friend).map(({ text }) => text);
   const { personaName } = await understudy.start();
-  const disclosure = fillPrompt("notices/disclosure", { name: personaName });
+  const disclosure = fillNotice("disclosure", "en", { name: personaName });
   try {
     for (const [index, { asked, tell }] of planted.entries()) {
       for (let asker = 0; asker < ASKERS; asker++) {

@@ -7,7 +7,7 @@ import { helplineFor } from "../../src/care/helplines.js";
 import { announcesBot, asksIfBot, needsRealPerson } from "../../src/care/real-person.js";
 import { violationIn } from "../../src/care/reply-rules.js";
 import { sceneWithoutPeople } from "../../src/care/scene.js";
-import { fillPrompt } from "../../src/text/prompts.js";
+import { fillNotice } from "../../src/text/prompts.js";
 import { needSample } from "../support/needs.js";
 import { breachOf, firings, realMessages, scoreHeldOut } from "./measure.js";
 
@@ -158,7 +158,7 @@ test.for([
   [needsRealPerson, ["call me Sam", "remind me to call mum", "my sister works in a hospital"], false],
   [asksIfBot, ["am I talking to a bot?", "is this really you?", "r u real"], true],
   [asksIfBot, ["are you serious", "what do you think about ai"], false],
-  [announcesBot, [fillPrompt("notices/disclosure", { name: "Mary Jo" }), "automated message, do not reply"], true],
+  [announcesBot, [fillNotice("disclosure", "en", { name: "Mary Jo" }), "automated message, do not reply"], true],
   [announcesBot, ['"Reply STOP to opt out" haha'], false],
 ])("tells who is on the line: %#", ([rule, texts, expected]) => {
   expect(texts.filter((text) => rule(text) !== expected)).toEqual([]);

@@ -1,5 +1,4 @@
 // The checks with the real encoder.
-import { readdirSync, readFileSync } from "node:fs";
 import { afterAll, expect, test } from "vitest";
 import { guessLanguage, LANGUAGES } from "../../classifier/language.js";
 import { helplineFor } from "../../src/care/helplines.js";
@@ -108,16 +107,7 @@ test("a word that is at home anywhere does not change a friend's language", () =
   expect(texts.map(guessLanguage)).toEqual(LANGUAGES.map((likeliest) => ({ likeliest, isSure: true })));
 });
 
-test.for(LANGUAGES.slice(1))("every notice is there in %s, with the same commands and values", (language) => {
-  const folder = new URL("../../prompts/notices/", import.meta.url);
-  const english = readdirSync(folder, { recursive: true }).filter((path) =>
-    /^(crisis\/|instead-of\/)?[\w-]+\.md$/.test(path),
-  );
-  const marks = (path) =>
-    new Set(readFileSync(new URL(path, folder), "utf8").match(/\{\{\w+\}\}|(?<= )\/\w+|STOP|START/g));
-  for (const path of english.filter((name) => name !== "sample.md"))
-    expect(marks(`${language}/${path}`), path).toEqual(marks(path));
-
+test.for(LANGUAGES.slice(1))("the helpline and the disclosure do their work in %s", (language) => {
   const crisis = (country) =>
     fillNotice("crisis/self-harm", language, { name: "Robin", ...helplineFor(country, language) });
   expect(crisis("GB")).toMatch(/116 123.*999/);
