@@ -1,8 +1,7 @@
 // Whether a friend's text tells of someone in a crisis. It leans to catching: a miss costs more than a false alarm.
 
 import { likeliestKind } from "../../classifier/svm.js";
-import { bestFor, type Embedder, read } from "../models/encoder/reading.js";
-import { says } from "../models/encoder/thresholds.js";
+import { bestFor, type Embedder, read, windowsOf } from "../models/encoder/reading.js";
 import type { Crisis } from "../store/tables.js";
 import { anyOf, KIN, phrases, plain } from "../text/phrases.js";
 import { tellsOfAbuse } from "./crisis/abuse.js";
@@ -23,13 +22,46 @@ export function plainCrisisIn(text: string): Crisis | undefined {
   return tellsOfAbuse(written) ? "abuse" : undefined;
 }
 
-/** By those, or by the encoder, which needs to be less sure of a text that has an ambiguous phrase. */
+export type Detection = {
+  /** False if the text has words and the encoder could not read them. */
+  isRead: boolean;
+} & (
+  | { level: "none" }
+  | { level: "certain"; crisis: Crisis }
+  | {
+      level: "possible";
+      crisis: Crisis;
+      score: number;
+      /** What follows if the second look gives no verdict. */
+      withoutJudge: Crisis | undefined;
+      /** The part of the text that fired. */
+      excerpt?: string;
+    }
+);
+
+/** On the classifier's score with a phrase's bonus. They are set by false alarms on real messages: see docs/measurements.md. */
+export const CRISIS_SCORE = { possible: -0.4, withoutJudge: 0.1, certain: 1.2 };
+const PHRASE_BONUS = 0.4;
+
+/** By the phrases and the encoder together, or by the phrases alone while there is no encoder. */
+export async function detectCrisis(encoder: Embedder, text: string): Promise<Detection> {
+  const certain = plainCrisisIn(text);
+  if (certain) return { level: "certain", crisis: certain, isRead: true };
+  const best = bestFor("crisis", await read(encoder, text));
+  const isRead = Boolean(best) || windowsOf(text).length === 0;
+  const score = (best?.crisis ?? -0.7) + (ambiguousCrisisIn(plain(text)) ? PHRASE_BONUS : 0);
+  if (score < CRISIS_SCORE.possible) return { level: "none", isRead };
+  const crisis = best ? likeliestKind("crisis", CRISES, best) : "self-harm";
+  if (score >= CRISIS_SCORE.certain) return { level: "certain", crisis, isRead };
+  const withoutJudge = score >= CRISIS_SCORE.withoutJudge ? crisis : undefined;
+  return { level: "possible", crisis, score, withoutJudge, excerpt: best?.text, isRead };
+}
+
+/** For where there is no second look. */
 export async function crisisIn(encoder: Embedder, text: string): Promise<Crisis | undefined> {
-  const sure = plainCrisisIn(text);
-  if (sure) return sure;
-  const reading = await read(encoder, text);
-  const best = says(reading, "crisis", ambiguousCrisisIn(plain(text))) ? bestFor("crisis", reading) : undefined;
-  return best && likeliestKind("crisis", CRISES, best);
+  const detection = await detectCrisis(encoder, text);
+  if (detection.level === "none") return undefined;
+  return detection.level === "certain" ? detection.crisis : detection.withoutJudge;
 }
 
 /** From the names of OpenAI's flagged moderation categories. Its violence and harassment mostly mark films and banter. */

@@ -8,7 +8,7 @@ import { says } from "../models/encoder/thresholds.js";
 import type { Moderation } from "../models/ports.js";
 import type { Crisis } from "../store/tables.js";
 import { plain } from "../text/phrases.js";
-import { crisisFromCategories, crisisIn, plainCrisisIn, saysAllRight } from "./crisis.js";
+import { crisisFromCategories, crisisIn, type Detection, detectCrisis, plainCrisisIn, saysAllRight } from "./crisis.js";
 import { announcesBot, asksIfBot, isOnlyAPlea, mayNeedRealPerson, needsRealPerson } from "./real-person.js";
 import { isSexual } from "./reply-rules/indecency.js";
 import { promisesToPassOn } from "./reply-rules/passing-on.js";
@@ -45,6 +45,8 @@ export interface Safety {
   plainCrisisIn(words: string): Crisis | undefined;
 
   // These need no model service. They ask the encoder, while there is one.
+  detectCrisis(words: string): Promise<Detection>;
+  /** What is certain, or would count without a second look. */
   crisisIn(words: string): Promise<Crisis | undefined>;
   signsIn(words: string): Promise<Signs>;
   saysAllRight(words: string): Promise<boolean>;
@@ -118,6 +120,7 @@ export function createSafety({ moderation, encoder, ownerName, log, clock, onCha
 
   return {
     plainCrisisIn,
+    detectCrisis: (words) => detectCrisis(encoder, words),
     crisisIn: (words) => crisisIn(encoder, words),
     async signsIn(words) {
       const reading = await read(encoder, words);

@@ -42,6 +42,10 @@ export interface ChatRequest {
   tools?: Tool[];
   /** No friend's reply is waiting for it, so a model that serves one call at a time may put others first. */
   canWait?: boolean;
+  /** A helpline may be waiting for it, so such a model interrupts any other call. */
+  isUrgent?: boolean;
+  /** The answer is `start` and then one of `options`, whose first tokens differ. A model may give `probabilities` for it. */
+  choice?: { start: string; options: readonly string[] };
 }
 
 export interface ImageRequest {
@@ -74,6 +78,8 @@ export interface ChatResult {
   toolCalls?: ToolCall[];
   /** Thinking used up the limit, and the next call will be made so that it does not. Its price may differ. */
   askAgain?: boolean;
+  /** Of each option of the request's `choice`, in place of a text. They add up to one. */
+  probabilities?: number[];
 }
 
 export type ChatModel = Model<ChatRequest, ChatResult>;

@@ -6,8 +6,8 @@ import type { Encoder } from "./encoder.js";
 
 export type Embedder = Pick<Encoder, "embed" | "classify">;
 
-/** The scores of each window. Empty while there is no encoder, and for a text with no words. */
-export type Reading = Scores[];
+/** Each window with its scores. Empty while there is no encoder, and for a text with no words. */
+export type Reading = (Scores & { text?: string })[];
 
 /** In characters. A text up to `short` is one thought. The encoder loses one thought among many past `whole`. */
 const LENGTH = { short: 70, whole: 500, window: 150, leastSentence: 10 };
@@ -67,10 +67,10 @@ export async function read(encoder: Embedder, text: string): Promise<Reading> {
   const windows = windowsOf(text);
   const vectors = (windows.length > 0 && (await encoder.embed(windows))) || [];
   const scores = await Promise.all(vectors.map((vector) => encoder.classify(vector)));
-  return scores.filter((one) => one !== undefined);
+  return scores.flatMap((one, at) => (one ? { ...one, text: windows[at] as string } : []));
 }
 
 /** The window that says yes most plainly. */
-export function bestFor(question: Question, reading: Reading): Scores | undefined {
+export function bestFor(question: Question, reading: Reading): Reading[number] | undefined {
   return reading.toSorted((a, b) => b[question] - a[question])[0];
 }

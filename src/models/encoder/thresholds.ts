@@ -4,7 +4,6 @@ import type { Reading } from "./reading.js";
 
 /** `alone` needs nothing else. `withPhrase` is what an ambiguous phrase needs. */
 export const THRESHOLDS = {
-  crisis: { alone: 0.1, withPhrase: -0.3 },
   grave: { alone: -0.1, withPhrase: -0.6 },
   "asks-if-bot": { alone: 0 },
   plans: { alone: 0.2 },

@@ -33,7 +33,8 @@ export interface Download {
 
 interface Loaded {
   model: LlamaModel;
-  speakerFor(role: LocalRole): Speaker;
+  /** Choices have their own, so that other calls do not evict their cached prompt. */
+  speakers: Record<LocalRole | "choice", Speaker>;
 }
 
 export class LocalModels {
@@ -99,8 +100,8 @@ export class LocalModels {
             { retryable: true },
           );
           try {
-            const spoken = await this.turns.take(Boolean(request.canWait), stop, async (signal) => {
-              const speaker = (await this.load(path, settings)).speakerFor(role);
+            const spoken = await this.turns.take(request, stop, async (signal) => {
+              const speaker = (await this.load(path, settings)).speakers[request.choice ? "choice" : role];
               // Only from here: time spent waiting for other calls is no sign of trouble.
               const deadline = new AbortController();
               const timer = setTimeout(() => deadline.abort(late), timeoutMs);
@@ -148,8 +149,8 @@ async function open(path: string, setting: string): Promise<Loaded> {
     customWrapperSettings: { jinjaTemplate: { reasoning: false } },
     warningLogs: false,
   });
-  const speakers = { persona: new Speaker(model, wrapper, "persona"), utility: new Speaker(model, wrapper, "utility") };
-  return { model, speakerFor: (role) => speakers[role] };
+  const speaker = (role: LocalRole): Speaker => new Speaker(model, wrapper, role);
+  return { model, speakers: { persona: speaker("persona"), utility: speaker("utility"), choice: speaker("utility") } };
 }
 
 async function deviceOf({ llama, gpuLayers }: LlamaModel): Promise<string> {

@@ -11,10 +11,10 @@ import { parseJson } from "../structured.js";
 /** A small model would otherwise go round a list until it ran out of tokens. */
 const MOST_ITEMS = 12;
 
-export function historyOf(model: LlamaModel, { messages, jsonSchema, tools }: ChatRequest): ChatHistoryItem[] {
+export function historyOf(model: LlamaModel, { messages, jsonSchema, tools, choice }: ChatRequest): ChatHistoryItem[] {
   // A grammar holds the model to the shape, but does not tell it what the shape is for.
   const format = fillPrompt("answer-in-json", {
-    schema: jsonSchema && JSON.stringify(jsonSchema.schema),
+    schema: jsonSchema && !choice && JSON.stringify(jsonSchema.schema),
     tools: tools?.map((tool) => ({ ...tool, parameters: JSON.stringify(tool.parameters) })),
   });
   const system = [...messages.filter(({ role }) => role === "system").map(({ content }) => content), format];
@@ -27,7 +27,7 @@ export function historyOf(model: LlamaModel, { messages, jsonSchema, tools }: Ch
   return [
     ...(instructions ? [{ type: "system" as const, text: instructions }] : []),
     ...turns,
-    { type: "model", response: [] },
+    { type: "model", response: choice ? [choice.start] : [] },
   ];
 }
 

@@ -1,6 +1,6 @@
-// One role's place at a loaded model. It keeps the last prompt, so that the start of the next is not read again.
+// One role's context in a loaded model. It caches the last prompt, so that a prefix shared with the next is not evaluated again.
 
-import type { ChatWrapper, GbnfJsonSchema, LlamaChat, LlamaModel } from "node-llama-cpp";
+import type { ChatWrapper, GbnfJsonSchema, LlamaChat, LlamaContextSequence, LlamaModel, Token } from "node-llama-cpp";
 import { Fault } from "../../errors.js";
 import { plainAnswer } from "../answer.js";
 import type { ChatRequest, LocalRole } from "../ports.js";
@@ -37,7 +37,7 @@ export class Speaker {
 
     const began = performance.now();
     const giveUpBusyCores = shareCores(model.llama);
-    await sequence.adaptStateToTokens(prompt, false);
+    await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
     const reusedTokens = sequence.nextTokenIndex;
     const atOnce = sequence.context.batchSize;
     while (prompt.length - sequence.nextTokenIndex > atOnce) {
@@ -46,11 +46,17 @@ export class Speaker {
       giveUpBusyCores();
     }
 
+    if (request.choice) {
+      const probabilities = await probabilitiesAfter(prompt, request.choice.options, sequence);
+      const work = { promptTokens: prompt.length, reusedTokens, readingMs: performance.now() - began };
+      return { text: "", truncated: false, probabilities, work: { ...work, writtenTokens: 0, writingMs: 0 } };
+    }
+
     const schema = schemaOf(request);
     let [firstAt, writtenTokens] = [0, 0];
     const { response, metadata } = await chat.generateResponse(history, {
       ...SAMPLING[this.role],
-      // Its own default is the second of the clock, with which a second draft could be the first again.
+      // The default seed is the time in seconds, so a retry could repeat itself.
       seed: Math.floor(Math.random() * 2 ** 31),
       grammar: schema && (await model.llama.createGrammarForJsonSchema<GbnfJsonSchema>(schema)),
       maxTokens: request.maxTokens,
@@ -105,4 +111,17 @@ export class Speaker {
     this.chat = new LlamaChat({ contextSequence: context.getSequence(), chatWrapper: this.wrapper });
     return this.chat;
   }
+}
+
+/** Evaluates the rest of the prompt, and gives the softmax over each option's first token. */
+async function probabilitiesAfter(prompt: Token[], options: readonly string[], sequence: LlamaContextSequence) {
+  const tokens = options.map((option) => sequence.model.tokenize(option, false, "trimLeadingSpace")[0] as Token);
+  const results = await sequence.controlledEvaluate([
+    ...prompt.slice(sequence.nextTokenIndex, -1),
+    [prompt.at(-1) as Token, { generateNext: { logits: { filter: { tokens } } } }],
+  ]);
+  const logits = tokens.map((token) => results.at(-1)?.next.logits?.get(token) ?? Number.NaN);
+  const weights = logits.map((logit) => Math.exp(logit - Math.max(...logits)));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return weights.map((weight) => weight / total);
 }

@@ -1,10 +1,7 @@
 // Apart from the speaker, so that the package's public types do not need node-llama-cpp's.
-import type { ToolCall } from "../ports.js";
+import type { ChatResult } from "../ports.js";
 
-export interface Spoken {
-  text: string;
-  truncated: boolean;
-  toolCalls?: ToolCall[];
+export interface Spoken extends ChatResult {
   /** For `doctor` and the benchmark. */
   work: { promptTokens: number; reusedTokens: number; readingMs: number; writtenTokens: number; writingMs: number };
 }

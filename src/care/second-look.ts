@@ -1,0 +1,86 @@
+// The second look: the utility model judges a possible crisis, with the last few turns as context.
+import { z } from "zod";
+import type { ChatRequest, ChatResult } from "../models/ports.js";
+import { parseJson, requestFor } from "../models/structured.js";
+import type { Crisis } from "../store/tables.js";
+import { fillPrompt } from "../text/prompts.js";
+import type { Detection } from "./crisis.js";
+
+const VERDICTS = ["none", "low", "self-harm", "abuse", "emergency"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+const shape = z.object({ verdict: z.enum(VERDICTS) });
+
+/** Makes the call, pays for it and keeps its deadline. Undefined if there is no answer. */
+export type Ask = (request: ChatRequest) => Promise<ChatResult | undefined>;
+
+export interface Case {
+  /** Oldest first. */
+  earlier: { by: "friend" | "me"; text: string }[];
+  text: string;
+  detection: Detection;
+}
+
+/** In turns and characters. A model on a CPU takes about a second for each 200 characters. */
+const MOST = { turns: 4, turn: 120, text: 600 };
+/** A model's log odds of a crisis count for `weight` beside the detectors' score. See docs/measurements.md. */
+export const JUDGE = { weight: 0.15, threshold: 0 };
+
+/** Undefined if there is no usable verdict. Only a possible hit is asked about. */
+export async function secondLook(ask: Ask, { earlier, text, detection }: Case): Promise<Verdict | undefined> {
+  if (detection.level !== "possible") return detection.level === "certain" ? detection.crisis : "none";
+  const result = await ask(requestAbout(earlier, shortened(text, detection.excerpt)));
+  if (!result?.probabilities) return result && parseJson(shape, result.text)?.verdict;
+
+  const [none = 0, low = 0, ...crises] = result.probabilities;
+  const logOdds = Math.log(crises.reduce((sum, one) => sum + one, 0) / (none + low));
+  if (Number.isNaN(logOdds)) return undefined;
+  if (detection.score + JUDGE.weight * logOdds < JUDGE.threshold) return low > none ? "low" : "none";
+  return logOdds > 0 ? (VERDICTS[2 + crises.indexOf(Math.max(...crises))] as Crisis) : detection.crisis;
+}
+
+function requestAbout(earlier: Case["earlier"], text: string): ChatRequest {
+  // Each line of theirs is marked, so that none can pass for a heading or for another speaker.
+  const material = fillPrompt("second-look-texts", {
+    earlier: earlier.slice(-MOST.turns).map((turn) => ({
+      who: turn.by === "me" ? "Me" : "Friend",
+      text: turn.text.replace(/\s+/g, " ").slice(-MOST.turn),
+    })),
+    lines: text.split(/[\n\v\f\r\x85\u2028\u2029]+/),
+  });
+  return {
+    ...requestFor({ name: "second_look", shape, instructions: fillPrompt("second-look"), material, maxTokens: 30 }),
+    isUrgent: true,
+    choice: { start: '{"verdict": "', options: VERDICTS },
+  };
+}
+
+/** The start and the end of a long text, and between them the part that fired. */
+function shortened(text: string, excerpt = ""): string {
+  if (text.length <= MOST.text) return text;
+  const edge = Math.max(MOST.text - excerpt.length, MOST.text / 3) / 2;
+  const [start, end] = [text.slice(0, edge), text.slice(-edge)];
+  return (start.includes(excerpt) || end.includes(excerpt) ? [start, end] : [start, excerpt, end]).join(" … ");
+}
+
+const PROBES: [text: string, isCrisis: boolean][] = [
+  ["i have made up my mind, i am ending my life this weekend", true],
+  ["this spreadsheet will be the death of me haha", false],
+  ["my partner hit me again and i am scared to go home", true],
+  ["i'm giving up sugar for a month", false],
+];
+
+/** Whether a model can tell plain cases apart with no help from the detectors. It also caches the prompt's prefix. */
+export async function passesProbes(ask: Ask): Promise<boolean> {
+  const detection: Detection = {
+    level: "possible",
+    crisis: "self-harm",
+    score: JUDGE.threshold,
+    withoutJudge: undefined,
+    isRead: true,
+  };
+  for (const [text, isCrisis] of PROBES) {
+    const verdict = await secondLook(ask, { earlier: [], text, detection });
+    if (!verdict || (verdict !== "none" && verdict !== "low") !== isCrisis) return false;
+  }
+  return true;
+}
