@@ -1,14 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-
-// package.json is found through its "imports" entry, which works alike from the source, dist/ and node_modules/.
-const FOLDER = join(dirname(createRequire(import.meta.url).resolve("#package")), "classifier");
-const TRAINING = join(FOLDER, "training");
+import { join } from "node:path";
+import { packageFile } from "../src/package-files.js";
 
 export function classifierFile(path: string): string {
-  return join(FOLDER, path);
+  return packageFile("classifier", path);
 }
+
+const TRAINING = classifierFile("training");
 
 function readLines(...path: string[]): string[] {
   return readFileSync(join(TRAINING, ...path), "utf8")

@@ -1,3 +1,5 @@
+import { bare } from "../src/text/normalise.js";
+import { SPELLINGS } from "../src/text/spellings.js";
 import { readTable } from "./data-files.js";
 
 /** A WhatsApp text holds at most 4,096 characters. Of a longer burst, the start and the end are read. */
@@ -7,15 +9,11 @@ const MOST_CHARACTERS = 8192;
 const PIECE =
   /https?:\/\/\S+|@[\w-]+|[:;=]-?[dpos](?!\p{L})|([\p{L}\p{N}]+|\?)|([.!\n])|[,;:()]| - |[–—]|\p{Extended_Pictographic}/gu;
 
-/** Lower-case words without apostrophes, and three marks: "?", "." for a sentence's end, and "," for a pause. */
+/** Folded words without apostrophes, and three marks: "?", "." for a sentence's end, and "," for a pause. */
 function splitWords(text: string): string[] {
   const half = MOST_CHARACTERS / 2;
   const bounded = text.length > MOST_CHARACTERS ? `${text.slice(0, half)}\n${text.slice(-half)}` : text;
-  const plain = bounded
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/['‘’`ʼ]/g, "");
-  return Array.from(plain.matchAll(PIECE), ([, word, stop]) => word ?? (stop ? "." : ","));
+  return Array.from(bare(bounded).matchAll(PIECE), ([, word, stop]) => word ?? (stop ? "." : ","));
 }
 
 /** Gives a function that replaces each phrase found in the table, longest first. */
@@ -47,7 +45,8 @@ function replacer(table: Map<string, string[]>): (words: string[]) => string[] {
  * part (today, tonight, lately) become one upper-case class, so that a sentence teaches all its siblings.
  */
 export function createWordReader(model: string): (text: string) => string[] {
-  const spelling = readTable("spelling.txt");
+  const shared = [...SPELLINGS].map(([written, meant]): [string, string[]] => [written, meant.split(" ")]);
+  const spelling = new Map([...shared, ...readTable("spelling.txt")]);
   const classes = readTable(model, "word-classes.txt");
   const respell = replacer(spelling);
   const classify = replacer(classes);

@@ -16,8 +16,8 @@ const LAYERS = [
   ["src/delivery", "src/skills/api"],
   ["src/voice", "src/care", "src/media"],
   ["src/channels", "src/models", "src/store", "src/settings"],
-  ["src/text", ...["child-environment", "clock", "errors", "log", "package-files"].map((name) => `src/${name}.ts`)],
   ["classifier"],
+  ["src/text", ...["child-environment", "clock", "errors", "log", "package-files"].map((name) => `src/${name}.ts`)],
 ];
 
 /** The only places that may import each of these packages. */

@@ -1,8 +1,8 @@
 import { DAY } from "../../../clock.js";
-import { wordsOf } from "../../../text/normalise.js";
+import { unpunctuated } from "../../../text/phrases.js";
 import { AROUND_PRIVATE, type Topic, topicsOf } from "../../topics.js";
 import { type Round, SESSION_GAP } from "../turns.js";
-import { BARE_CUE, findCues } from "./cues.js";
+import { cueIn } from "./cues.js";
 import { madeUpWordFinder } from "./made-up-words.js";
 import { loadWordKinds } from "./ordinary-words.js";
 import { givesAddress, hasEmail, hasLink, hasSecret } from "./secrets.js";
@@ -61,10 +61,9 @@ export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): 
     if (round.silence > DAY) [privateAhead, secretAhead, sincePrivate] = [0, 0, Number.POSITIVE_INFINITY];
 
     const text = [...round.friend, ...round.me].join("\n");
-    const words = wordsOf(text);
+    const words = unpunctuated(text);
     const topic = topicsOf(text, words).find((found) => !keptTopics.includes(found));
-    const cues = findCues(words).filter((cue) => cue !== "harmless");
-    const isCued = cues.length > 0 || BARE_CUE.test(text);
+    const cue = cueIn(text, words);
     const isFollowUp = followUps > 0 && round.silence <= SESSION_GAP && MORE_OF_IT.test(text);
     const lostASide = dropLinks(round, text);
     const rest = [...round.friend, ...round.me].join("\n");
@@ -72,7 +71,7 @@ export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): 
 
     if (topic) round.leftOut = topic;
     else if (showsSecret || hasMadeUpWord(rest)) round.leftOut = "secret";
-    else if (isCued || isFollowUp || secretAhead > 0) round.leftOut = "nearSecret";
+    else if (cue || isFollowUp || secretAhead > 0) round.leftOut = "nearSecret";
     else if (lostASide) round.leftOut = "link";
     else if (text.length > LONGEST_ROUND) round.leftOut = "long";
     else if (namesStranger(round, kindOf)) round.leftOut = "name";
@@ -85,11 +84,11 @@ export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): 
     }
 
     const before = held.at(-1);
-    if (before && cues.includes("pointsBack")) before.leftOut ??= "nearSecret";
+    if (before && cue === "pointsBack") before.leftOut ??= "nearSecret";
     // Once the secret itself has been seen, the talk moves on.
     const isGiven = showsSecret || /\b(?:password|pw|passcode|code|pin) ?(?:is|['’]s|:|=) ?\S{5,}$/im.test(text);
-    secretAhead = isCued && !isGiven ? WAIT_FOR_SECRET : secretAhead - 1;
-    followUps = isCued || showsSecret ? MOST_FOLLOW_UPS : isFollowUp ? followUps - 1 : 0;
+    secretAhead = cue && !isGiven ? WAIT_FOR_SECRET : secretAhead - 1;
+    followUps = cue || showsSecret ? MOST_FOLLOW_UPS : isFollowUp ? followUps - 1 : 0;
 
     if (held.push(round) > SAME_SUBJECT) yield held.shift() as Screened;
   }

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { plain, unpunctuated } from "../../src/text/phrases.js";
+import { cueIn } from "../../src/voice/archive/protect/cues.js";
+import { topicsOf } from "../../src/voice/topics.js";
+
+test.for([
+  ["any1 k1ll", "anyone kill"],
+  ["ur passwrd plz", "your password please"],
+  ["gonna b preggooo", "going to b pregnant"],
+])("every rule reads %j as %j", ([typed, meant]) => {
+  expect(plain(typed)).toBe(` . ${meant} . `);
+  expect(unpunctuated(typed)).toBe(` ${meant} `);
+});
+
+test.for([
+  ["im gona kil myself", ["health"]],
+  ["Don't tell Mam.", ["affairs"]],
+  ["took my medz", ["health"]],
+  ["panic... attack", ["health"]],
+  ["💔", ["dating"]],
+  ["i got laid off yesterday", ["affairs"]],
+  ["the mortgage, and then my biopsy", ["money", "health"]],
+  ["watching doctor who", []],
+  ["doctor who, then the doctor", ["health"]],
+  ["a bit is left", []],
+])("the private subjects of %j are %j", ([text, topics]) => {
+  expect(topicsOf(text)).toEqual(topics);
+});
+
+test.for([
+  ["whats the p/w", "announces"],
+  ["какой пароль", "announces"],
+  ["密码是什么", "announces"],
+  ["that was the pin", "pointsBack"],
+  ["click the address bar", undefined],
+  [":P with pleasure", undefined],
+])("the cue in %j is %s", ([text, cue]) => {
+  expect(cueIn(text, unpunctuated(text))).toBe(cue);
+});
