@@ -9,11 +9,17 @@ import { startProgress } from "./progress.js";
 const TOP_CONVERSATIONS = 10;
 const CHARACTERS_A_WRITE = 64 * 1024;
 
-export async function inspect(file: string, flags: ArchiveFlags & { json?: boolean }): Promise<void> {
+/** Opens an archive with a progress bar, and prints its notices. Close it when done. */
+export async function readArchive(file: string, flags: ArchiveFlags): Promise<Archive> {
   const progress = startProgress("Reading");
   const archive = await openArchive(file, { ...flags, onProgress: progress.update }).finally(progress.stop);
+  for (const notice of archive.notices) console.error(notice);
+  return archive;
+}
+
+export async function inspect(file: string, flags: ArchiveFlags & { json?: boolean }): Promise<void> {
+  const archive = await readArchive(file, flags);
   try {
-    for (const notice of archive.notices) console.error(notice);
     if (flags.json) {
       for (const [reason, count] of archive.skipped) console.error(`Skipped ${reason}: ${figure(count)}`);
       await printMessages(archive);
@@ -28,13 +34,13 @@ async function printMessages(archive: Archive): Promise<void> {
   for (const { conversation, at, sender, fromMe, text } of archive.messages) {
     lines += `${JSON.stringify({ conversation, at: new Date(at).toISOString(), sender, fromMe, text })}\n`;
     if (lines.length < CHARACTERS_A_WRITE) continue;
-    await write(lines);
+    await writeJson(lines);
     lines = "";
   }
-  await write(lines);
+  await writeJson(lines);
 }
 
-async function write(json: string): Promise<void> {
+export async function writeJson(json: string): Promise<void> {
   // JSON.stringify leaves the upper control characters as they are, and a terminal acts on some of them.
   const escaped = json.replace(/[\x7F-\x9F\u2028\u2029]/g, (control) => {
     return `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;

@@ -51,6 +51,12 @@ withArchiveOptions(program.command("inspect <file>"))
   .option("--json", "print every typed message, one JSON object a line")
   .action(async (file, flags) => (await import("./inspect.js")).inspect(file, flags));
 
+withArchiveOptions(program.command("replay <file>"))
+  .description("play a real chat through the safeguards, and list the replies of yours that they would spoil")
+  .option("--utility", "ask your utility model, from today's budget (default: a stand-in that finds nothing)")
+  .option("--json", "print the result as JSON")
+  .action(async (file, flags) => (await import("./replay.js")).replay(file, flags));
+
 program
   .command("diary")
   .description("show a day of the stand-in's diary, or replace it with what really happened")
@@ -117,7 +123,7 @@ const HELP_GROUPS = {
   "Every day:": ["init", "import", "start", "invite", "doctor"],
   "Making it more like you:": ["facts", "likeness", "quiz", "train", "diary", "friend", "voice"],
   "Keeping it running:": ["download", "connect", "backup", "restore", "serve", "work"],
-  "Tools:": ["inspect", "dataset", "verify", "research", "classify"],
+  "Tools:": ["inspect", "replay", "dataset", "verify", "research", "classify"],
 };
 const inHelpOrder = Object.values(HELP_GROUPS).flat();
 for (const [heading, names] of Object.entries(HELP_GROUPS))

@@ -6,6 +6,7 @@ import { hostFor } from "../../src/server/channel-host.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { openService } from "../../src/wiring.js";
 import { Runner } from "../../workers/runner.js";
+import { VirtualClock } from "../../workers/virtual-clock.js";
 import { WORKERS } from "../../workers/workers.js";
 import { ANA, postgresFor, setUp } from "./setup.js";
 
@@ -22,8 +23,8 @@ export async function startWorld(
   const settings = readSettings({ PUBLIC_URL: "https://bot.example.com", DATABASE_URL: databaseUrl, ...setup.env });
   const lines = [];
   const log = pino({ level: "info" }, { write: (line) => lines.push(line) });
-  let time = Date.parse(now);
-  const clock = () => time;
+  const time = new VirtualClock(Date.parse(now));
+  const clock = time.now;
   const service = await openService(settings, { log, wake: () => {}, clock, ...added });
   const runner = new Runner(service, WORKERS);
   context.onTestFinished(() =>
@@ -37,9 +38,7 @@ export async function startWorld(
     log: () => lines.join(""),
     now: clock,
     /** Time goes by, and no job runs. */
-    wait(ms) {
-      time += ms;
-    },
+    wait: (ms) => time.skip(ms),
     run: (kind, key) => runner.run(kind, String(key)),
     /** Stores a text, and runs nothing. */
     async receive(text, { from = ANA, media = [], ...message } = {}) {
@@ -56,24 +55,14 @@ export async function startWorld(
     /** Stores a text, and runs all that is due at once because of it. The diary, if it is wanted, is quickest. */
     async text(text, message) {
       await world.receive(text, message);
-      for (const { kind, key } of await service.store.jobs.dueBy(time, 1000)) {
+      for (const { kind, key } of await service.store.jobs.dueBy(clock(), 1000)) {
         if (kind === "diary") await world.run(kind, key);
       }
       await world.pass(0);
     },
     /** Lets time go by, running each job when it falls due. */
-    async pass(ms) {
-      const end = time + ms;
-      for (;;) {
-        const jobs = await service.store.jobs.dueBy(end, 1000);
-        if (jobs.length === 0) break;
-        time = Math.max(time, jobs[0].at);
-        const due = jobs.filter(({ at }) => at <= time);
-        await Promise.all(due.map(({ kind, key }) => world.run(kind, key)));
-      }
-      time = end;
-    },
-    passUntil: (moment) => world.pass(Date.parse(moment) - time),
+    pass: (ms) => time.advance(ms, service.store, runner),
+    passUntil: (moment) => world.pass(Date.parse(moment) - clock()),
   };
   return world;
 }

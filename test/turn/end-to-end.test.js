@@ -1,28 +1,28 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runCommand } from "../support/command.js";
 import { needSample } from "../support/needs.js";
 import { phonePhoto } from "../support/pictures.js";
 import { ENGINES, startService } from "../support/service.js";
-import { lastSaid } from "../support/setup.js";
+import { ANA, lastSaid } from "../support/setup.js";
 import { answerUtility, diaryOf } from "../support/utility.js";
 
 test.for(ENGINES)(
   "%s: a photo, and then the day, go from webhook to phone in a real person's voice",
   async (engine, context) => {
-    const voices = needSample(context, "voices");
-    const archive = readdirSync(voices)
-      .sort()
-      .find((name) => name.endsWith(".csv"));
+    const archive = needSample(context, "friendships", "nicolas-nebraas.csv");
     async function before({ env, folder }) {
-      const { code, stderr } = await runCommand(["import", join(voices, archive), "--me", "owner"], {
-        env,
-        cwd: folder,
-      });
+      const { code, stderr } = await runCommand(["import", archive, "--me", "Nicolas"], { env, cwd: folder });
       expect(code, stderr).toBe(0);
+      expect((await runCommand(["friend", ANA, "--name", "Nebraas"], { env, cwd: folder })).code).toBe(0);
     }
     const service = await startService(context, { engine, before });
+    async function chats(request) {
+      const headers = { ...service.signedIn, "content-type": "application/json", origin: service.consoleUrl };
+      return (await fetch(`${service.consoleUrl}/api/console/friends/1/chats`, { ...request, headers })).json();
+    }
+    const [{ key }] = (await chats()).suggested;
+    await chats({ method: "PUT", body: JSON.stringify({ key, linked: true }) });
+    expect((await chats()).linked).toMatchObject([{ key }]);
     answerUtility(service, { diary: () => diaryOf({ "00:00": "trued a wheel" }) });
     service.openai.on.vision = () => "A dog in a raincoat.";
     service.openai.on.chat = (body) => (lastSaid(body).includes("raincoat") ? "what a dog" : "trued a wheel");
@@ -35,7 +35,7 @@ test.for(ENGINES)(
     expect(await service.awaitReplies(3)).toEqual(["what a dog", "trued a wheel", ""]);
     expect(service.replies()[2].media[0]).toMatchObject({ status: 200, type: "image/jpeg" });
     expect(service.calls("chat")[1].messages[0].content).toMatch(
-      /Your habits:.*Exchanges that show your manner.*trued a wheel/s,
+      /Your habits:.*really happened between you and this friend.*trued a wheel/s,
     );
   },
 );
