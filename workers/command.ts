@@ -35,9 +35,12 @@ export const command: Worker = {
 
 async function begin(service: Service, job: Job, text: Text): Promise<void> {
   const { store, clock } = service;
-  const words = asksToForget(text.text) ? `erase #${text.friendId}` : text.text;
+  const { friendId, addressId } = text;
   const mayAskModel = (await store.friends.usedSince(text.friendId, "text", clock() - HOUR)) < GUESSES_AN_HOUR;
-  const outcome = await runOwnerText(service, words, { addressId: text.addressId, mayAskModel }).catch(asOutcome);
+  const running = asksToForget(text.text)
+    ? runOwnerCommand(service, { key: "erase", variables: { who: "me" }, friendId, addressId })
+    : runOwnerText(service, text.text, { addressId, mayAskModel });
+  const outcome = await running.catch(asOutcome);
   await job.commit(async (tx) => {
     await take(tx, text);
     await tx.friends.addUse({ friendId: text.friendId, kind: "text", count: 1, at: clock() });
@@ -92,7 +95,7 @@ function inWords({ skills }: Service, { say, choices, examples, link, theme }: O
       ...choices.map(({ label, order }) => `#${order.friendId} ${label}`),
       "Send it again with that #number for the name.",
     ].join("\n");
-  const more = examples && examples.length > 1 ? ["As for any friend:", ...usagesOf(skills)] : [];
+  const more = examples && examples.length > 1 ? ["As for any friend:", ...usagesOf(skills, "en")] : [];
   return [say, link, ...(examples ?? []).map((example) => `/${example}`), ...more].filter(Boolean).join("\n");
 }
 

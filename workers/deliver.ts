@@ -6,7 +6,7 @@ import { withStoredId } from "../src/channels/channels.js";
 import { MINUTE, SECOND } from "../src/clock.js";
 import { withdraw } from "../src/delivery/outbox/call-off.js";
 import { mayBeSent, OPTED_OUT } from "../src/delivery/outbox/consent.js";
-import { MAY_HAVE_GONE, recordDelivery, recordFailure } from "../src/delivery/outbox/delivery.js";
+import { recordDelivery, recordFailure } from "../src/delivery/outbox/delivery.js";
 import { pictureLink } from "../src/delivery/outbox/links.js";
 import { isUrgent } from "../src/delivery/outbox/outbox.js";
 import { Fault } from "../src/errors.js";
@@ -40,8 +40,7 @@ export const deliver: Worker = {
 
   async giveUp(service, job, problem) {
     const row = nextOf(await service.store.outbox.unfinished(Number(job.key)));
-    const doubt = row?.state === "unknown" ? `${MAY_HAVE_GONE} ` : "";
-    if (row) await recordFailure(service, row, { message: doubt + problem });
+    if (row) await recordFailure(service, row, { message: problem }, { isInDoubt: row.state === "unknown" });
     return service.clock();
   },
 };
@@ -105,7 +104,7 @@ async function afterFault(service: Service, row: Outgoing, fault: Fault): Promis
 /** Finds out what became of a send. If the list cannot be read this throws, and nothing is sent again. */
 async function settle(service: Service, job: Job, row: Outgoing): Promise<void> {
   const { channel, message } = await route(service, row);
-  const leaveInDoubt = () => recordFailure(service, row, { message: `${MAY_HAVE_GONE} ${row.problem ?? ""}`.trim() });
+  const leaveInDoubt = () => recordFailure(service, row, { message: row.problem ?? "" }, { isInDoubt: true });
   if (!channel.findSent) return leaveInDoubt();
   const askedAt = service.clock();
   for (const candidate of await channel.findSent(message, Number(row.firstTriedAt) - CLOCK_SKEW)) {

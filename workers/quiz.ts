@@ -21,20 +21,21 @@ import type { Persona } from "../src/voice/persona.js";
 import type { Worker } from "./runner.js";
 
 const MOST_REPLIES = 3 * ROUNDS;
-const UNFIT = "Too many of the model's replies could not be used. Try again, or with another PERSONA_MODEL.";
 
 export const quiz: Worker = {
   async run(service, job) {
     const game = await service.store.quizzes.byId(Number(job.key));
-    if (game)
-      await finish(service, job, game.state === "making" ? await writeRounds(service, job, game) : game.problem);
+    if (game?.state === "making") {
+      const failure = await writeRounds(service, job, game);
+      await finish(service, job, failure && NO_QUIZ[failure], failure === "too-little");
+    } else if (game) await finish(service, job, game.problem);
     await service.budget.watch();
     return undefined;
   },
   giveUp: (service, job, problem) => finish(service, job, problem).then(() => undefined),
 };
 
-async function finish(service: Service, job: Job, problem: string | null): Promise<void> {
+async function finish(service: Service, job: Job, problem: string | null, isTooLittle = false): Promise<void> {
   const known = await service.store.quizzes.byId(Number(job.key));
   if (!known) return;
   await job.commit(async (tx) => {
@@ -51,17 +52,18 @@ async function finish(service: Service, job: Job, problem: string | null): Promi
         tx,
         { ...game, ...outcome },
         { friend, address: await tx.friends.address(game.addressId) },
+        isTooLittle,
       );
   });
 }
 
 /** Gives the problem, if it could not be finished. */
-async function writeRounds(service: Service, job: Job, game: Quiz): Promise<string | null> {
+async function writeRounds(service: Service, job: Job, game: Quiz): Promise<keyof typeof NO_QUIZ | null> {
   const { store, settings, models } = service;
   const persona = service.persona();
   const friend = await store.friends.byId(game.friendId);
   const chats = await chatsOfPerson(service, store, friend);
-  if (!persona.voice || !models.persona) return NO_QUIZ[persona.voice ? "no-model" : "unlinked"];
+  if (!persona.voice || !models.persona) return persona.voice ? "no-model" : "unlinked";
 
   const isTuned = settings.replies.style === "tuned";
   const written = await store.quizzes.rounds(game.id);
@@ -75,8 +77,8 @@ async function writeRounds(service: Service, job: Job, game: Quiz): Promise<stri
   let [wanted, tries] = [ROUNDS - written.length, game.tries];
   while (wanted > 0) {
     const [next] = waiting.splice(0, 1);
-    if (!next || waiting.length + 1 < wanted) return NO_QUIZ["too-little"];
-    if (tries >= MOST_REPLIES) return UNFIT;
+    if (!next || waiting.length + 1 < wanted) return "too-little";
+    if (tries >= MOST_REPLIES) return "unfit";
     const standIn = await standInFor(service, job, { persona: unseen, friend, chats }, next);
     if (standIn === "unfair") continue;
     // A second try comes after the others have had their first.

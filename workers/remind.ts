@@ -23,7 +23,8 @@ export const remind: Worker = {
         if (reminder.dueAt > now) return reminder.dueAt;
         const to = { friend, address: await tx.friends.address(reminder.addressId) };
         // It was promised, so a pause, a closed reply window or an empty purse makes it late and not lost.
-        const wasDue = now - reminder.dueAt >= LOOK_AGAIN && showWhen(reminder.dueAt, now, zoneOf(service, friend));
+        const wasDue =
+          now - reminder.dueAt >= LOOK_AGAIN && showWhen(reminder.dueAt, now, zoneOf(service, friend), friend.language);
         const draft = {
           kind: "notice",
           text: service.outbox.notice(to.friend, "reminder", { ...reminder, wasDue }),

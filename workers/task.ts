@@ -8,7 +8,7 @@ import { Fault } from "../src/errors.js";
 import { blocksOn, tellOfLimit } from "../src/people/blocks.js";
 import { recallHistory } from "../src/people/history.js";
 import type { Job, Uses } from "../src/service.js";
-import { orOutcome, SEARCH_FAILED } from "../src/skills/api/search-error.js";
+import { orOutcome } from "../src/skills/api/search-error.js";
 import type { Finding } from "../src/skills/api/skill.js";
 import { skillContext } from "../src/skills/sender.js";
 import type { Friend, Task } from "../src/store/tables.js";
@@ -51,7 +51,8 @@ export const task: Worker = {
     // A STOP or an erasure may have come meanwhile, and then nothing more is spent or shown to a model.
     if ((await store.tasks.byId(open.id))?.state !== "open") return undefined;
 
-    const finding = "outcome" in found ? { verbatim: SEARCH_FAILED[found.outcome] } : found;
+    const finding =
+      "outcome" in found ? { verbatim: service.outbox.notice(to.friend, `search/${found.outcome}`) } : found;
     await finish(
       service,
       job,
@@ -65,7 +66,9 @@ export const task: Worker = {
 
   async giveUp(service, job, problem) {
     const open = await service.store.tasks.byId(Number(job.key));
-    if (open) await finish(service, job, open, { bubbles: [], verbatim: SEARCH_FAILED.unreachable }, [problem]);
+    if (!open) return undefined;
+    const verbatim = service.outbox.notice(await service.store.friends.byId(open.friendId), "search/unreachable");
+    await finish(service, job, open, { bubbles: [], verbatim }, [problem]);
     return undefined;
   },
 };
@@ -109,7 +112,7 @@ function finish(
     if (report) await tx.reports.add({ token, friendId, html: report, expiresAt: service.clock() + REPORT_LIFETIME });
     const link = canOpenLinks(service.settings, service.channels.policy(to.address))
       ? publicLink(service.settings, `/reports/${token}`)
-      : `(${service.persona().profile.name} would have to send you that, since I have no web address.)`;
+      : service.outbox.notice(to.friend, "search/no-link");
     const last = cutAtWord([verbatim, report && link].filter(Boolean).join(" "), VERBATIM_LENGTH);
     const messages: NewMessage[] = bubbles.map((text) => ({ kind: "reply", text }));
     for (const message of last ? [...messages, { kind: "notice" as const, text: last }] : messages) {

@@ -7,12 +7,24 @@ import type { Log } from "../log.js";
 import type { Queries, Store } from "../store/store.js";
 import type { Alert } from "../store/tables.js";
 
-export type NewAlert = Pick<Alert, "kind" | "key" | "text"> & {
-  friendId?: number;
-  topic?: string;
+export interface NewAlert
+  extends Pick<Alert, "kind" | "summary">,
+    Partial<Pick<Alert, "key" | "friendId" | "topic" | "quote" | "crisis" | "member" | "isOverheard">> {
   /** It waits in the console, and is not sent to the owner's phone. */
   isQuiet?: boolean;
-};
+}
+
+/** As the console shows it. */
+export function alertText({ kind, summary, quote }: NewAlert): string {
+  if (typeof quote !== "string") return summary;
+  return kind === "question" ? `${summary}\n"${quote}"` : `${summary}: "${quote}"`;
+}
+
+/** On a phone it must also say who it is from, and where to answer. */
+export function alertTextForPhone(alert: NewAlert): string {
+  const summary = alert.kind === "question" ? `${alert.summary} You can answer in the console.` : alert.summary;
+  return `Understudy: ${alertText({ ...alert, summary })}`;
+}
 
 /** Another process may have raised an alert on a part that works here, so that is looked for this often. */
 const LOOK_FOR_MENDED = 30 * SECOND;
@@ -46,7 +58,7 @@ export class OwnerAlerts {
       medium: owner.medium,
       from: owner.ours,
       to: owner.theirs,
-      text: `Understudy: ${problem}`,
+      text: alertTextForPhone({ kind: "fault", summary: problem }),
     };
     try {
       await channels.of(owner)?.send(message, AbortSignal.timeout(30 * SECOND));
@@ -55,14 +67,14 @@ export class OwnerAlerts {
     }
   }
 
-  /** Once for each key. */
-  async raise(tx: Queries, { isQuiet, ...alert }: NewAlert): Promise<void> {
+  /** Once for each key, if it has one. */
+  async raise(tx: Queries, { isQuiet, key = randomUUID(), ...alert }: NewAlert): Promise<void> {
     const { clock, log } = this.parts;
-    const id = await tx.alerts.add({ ...alert, text: `Understudy: ${alert.text}`, createdAt: clock() });
+    const id = await tx.alerts.add({ ...alert, key, text: alertTextForPhone(alert), createdAt: clock() });
     if (alert.topic) this.workedAt.delete(alert.topic);
-    if (id === undefined) return alert.topic ? tx.alerts.reopen(alert.key) : undefined;
+    if (id === undefined) return alert.topic ? tx.alerts.reopen(key) : undefined;
     // Who is in trouble is not for a log.
-    log.warn({ friend: alert.friendId }, alert.friendId ? `Alert for the owner: ${alert.kind}.` : alert.text);
+    log.warn({ friend: alert.friendId }, alert.friendId ? `Alert for the owner: ${alert.kind}.` : alert.summary);
     if (!isQuiet && (await this.reachOwner(tx))) await tx.jobs.schedule("alert", id, clock());
   }
 
@@ -75,8 +87,8 @@ export class OwnerAlerts {
   }
 
   /** A fault that only the owner can put right, once a day. `topic` names the part that failed. */
-  ofFault(topic: string, text: string, tx?: Queries): Promise<void> {
-    const alert = { kind: "fault", key: `fault ${this.parts.today()} ${text}`, text, topic } as const;
+  ofFault(topic: string, summary: string, tx?: Queries): Promise<void> {
+    const alert = { kind: "fault", key: `fault ${this.parts.today()} ${summary}`, summary, topic } as const;
     return tx ? this.raise(tx, alert) : this.parts.store.transaction((own) => this.raise(own, alert));
   }
 

@@ -150,7 +150,7 @@ export class Budget {
     const [used, budget] = [spent, settings.dailyBudget].map((micros) => (micros / 1e6).toFixed(2));
     const text = `$${used} of today's $${budget} is spent. Replies stop when it runs out; DAILY_BUDGET_USD sets it.`;
     await store.transaction(async (tx) =>
-      alerts.raise(tx, { kind: "budget", key: `budget ${await this.day(tx)}`, text }),
+      alerts.raise(tx, { kind: "budget", key: `budget ${await this.day(tx)}`, summary: text }),
     );
   }
 }

@@ -3,7 +3,7 @@
 import { HOUR, MINUTE } from "../clock.js";
 import { OVER_BUDGET } from "../delivery/budget.js";
 import { OPTED_OUT } from "../delivery/outbox/consent.js";
-import type { Recipient } from "../delivery/outbox/outbox.js";
+import type { NewMessage, Recipient } from "../delivery/outbox/outbox.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend } from "../store/tables.js";
@@ -53,13 +53,13 @@ export async function ignoreBot(
   const now = service.clock();
   if (now < friend.ignoredUntil) return;
   await tx.friends.update(friend.id, { ignoredUntil: now + IGNORE_A_BOT, machineStreak: 0 });
-  const text = `${nameForOwner(service, friend)} seems to be another program, so the stand-in stopped answering for a while.`;
+  const summary = `${nameForOwner(service, friend)} seems to be another program, so the stand-in stopped answering for a while.`;
   await service.alerts.raise(tx, {
     kind: "bot",
     isQuiet: true,
     key: `bot ${friend.id} ${service.today()}`,
     friendId: friend.id,
-    text,
+    summary,
   });
 }
 
@@ -72,6 +72,7 @@ export async function tellOfLimit(
   limit: "limit" | "budget",
 ): Promise<void> {
   const [friendId, kind] = [to.friend.id, `${limit}-notice` as const];
+  if (limit === "budget") await tx.turns.updateOpen(turnId, { overBudget: 1 });
   log.warn({ friend: friendId }, `A reply was skipped. ${BLOCK_REASONS[limit]}`);
   if ((await tx.friends.usedSince(friendId, kind, limit === "limit" ? clock() - HOUR : startOfToday())) > 0) return;
   await tx.friends.addUse({ friendId, kind, count: 1, at: clock() });
@@ -83,7 +84,7 @@ export async function tellPastLimits(
   { outbox, budget, channels, clock, startOfToday }: Uses<"outbox" | "budget" | "channels" | "clock" | "startOfToday">,
   tx: Queries,
   to: Recipient,
-  line: { text: string; turnId: number | null },
+  line: Omit<NewMessage, "kind">,
 ): Promise<void> {
   const friendId = to.friend.id;
   if (channels.policy(to.address).price(line) > 0 && (await budget.hasHadShare(tx, friendId))) {

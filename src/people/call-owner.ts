@@ -1,5 +1,5 @@
-import { randomUUID } from "node:crypto";
 import { HOUR } from "../clock.js";
+import { alertTextForPhone, type NewAlert } from "../delivery/alerts.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend } from "../store/tables.js";
@@ -17,18 +17,19 @@ type Parts = Uses<"outbox" | "alerts" | "budget" | "channels" | "clock">;
 
 /** Alerts the owner that a friend wants them, and gives the words that tell the friend just what was done. */
 export async function callOwner(service: Parts, tx: Queries, friend: Friend): Promise<string | undefined> {
-  const { outbox, alerts } = service;
+  const { outbox } = service;
   const now = service.clock();
   if ((await tx.friends.usedSince(friend.id, "wanted", now - HOUR)) >= CALLS_AN_HOUR) return undefined;
   await tx.friends.addUse({ friendId: friend.id, kind: "wanted", count: 1, at: now });
   // By the alerts and not by their texts, or one who kept asking would put off the next alert for ever.
   const earlier = await tx.alerts.about(friend.id, now - HOUR);
-  const already = earlier.some(({ kind, key }) => kind === "wanted" && !key.startsWith("message"));
+  const already = earlier.some(({ kind, quote }) => kind === "wanted" && quote === null);
   if (already) return outbox.notice(friend, "owner-called", { already });
 
-  const text = `${nameForOwner(service, friend)} wants to hear from the real you.`;
-  await alerts.raise(tx, { kind: "wanted", key: randomUUID(), friendId: friend.id, text });
-  return outbox.notice(friend, "owner-called", { texted: await willBeTexted(service, tx, text) });
+  const summary = `${nameForOwner(service, friend)} wants to hear from the real you.`;
+  return outbox.notice(friend, "owner-called", {
+    texted: await alertOwner(service, tx, { friendId: friend.id, summary }),
+  });
 }
 
 /** The same with their words. Past the limit they are told, once, that it has not been passed on. */
@@ -38,7 +39,7 @@ export async function takeMessage(
   friend: Friend,
   words: string,
 ): Promise<string | undefined> {
-  const { outbox, alerts } = service;
+  const { outbox } = service;
   const now = service.clock();
   const taken = await tx.friends.usedSince(friend.id, "message", now - HOUR);
   if (taken > MESSAGES_AN_HOUR) return undefined;
@@ -46,17 +47,23 @@ export async function takeMessage(
   if (taken === MESSAGES_AN_HOUR) return outbox.notice(friend, "message-refused");
 
   const whole = oneLine(words);
-  const quoted =
+  const quote =
     whole.length > MESSAGE_LENGTH ? `${cutAtWord(whole, MESSAGE_LENGTH)}... (the rest is in the console)` : whole;
-  const text = `${nameForOwner(service, friend)} left you a message: "${quoted}"`;
-  await alerts.raise(tx, { kind: "wanted", key: `message ${randomUUID()}`, friendId: friend.id, text });
-  return outbox.notice(friend, "message-taken", { texted: await willBeTexted(service, tx, text) });
+  const alert = { friendId: friend.id, summary: `${nameForOwner(service, friend)} left you a message`, quote };
+  return outbox.notice(friend, "message-taken", { texted: await alertOwner(service, tx, alert) });
 }
 
-async function willBeTexted({ alerts, budget, channels }: Parts, tx: Queries, text: string): Promise<boolean> {
+/** Gives whether the alert will reach their phone, and not only the console. */
+async function alertOwner(
+  { alerts, budget, channels }: Parts,
+  tx: Queries,
+  about: Omit<NewAlert, "kind">,
+): Promise<boolean> {
+  const alert = { ...about, kind: "wanted" } as const;
+  await alerts.raise(tx, alert);
   const [line] = await alerts.lines(tx);
   if (!line) return false;
   const priceOf = (words: string): number => channels.policy(line).price({ text: words });
-  const price = priceOf(text) + (TEXTS_TO_CALL_OWNER - 1) * priceOf("ok");
+  const price = priceOf(alertTextForPhone(alert)) + (TEXTS_TO_CALL_OWNER - 1) * priceOf("ok");
   return price === 0 || (await budget.spentToday(tx)) + price <= budget.limitOf("kept-back");
 }

@@ -1,6 +1,5 @@
 // Someone in a crisis: the helpline, the owner's alert, and the persona staying aside afterwards.
 
-import { randomUUID } from "node:crypto";
 import { Duration } from "luxon";
 import { helplineFor } from "../care/helplines.js";
 import { DAY, HOUR, MINUTE } from "../clock.js";
@@ -78,20 +77,21 @@ export async function answerCrisis(
   await outbox.enqueue(tx, to, { kind: "helpline", text, turnId: turn?.id, tier: "uncapped" });
 
   // The owner hears once an hour, and again whenever it has got worse or has come back.
-  const member = friend.isGroup && turn && (await tx.inbox.ofTurns([turn.id])).at(-1)?.speakerName;
+  const member = friend.isGroup && turn ? (await tx.inbox.ofTurns([turn.id])).at(-1)?.speakerName : null;
   const who = `${member ? `${member} in ` : ""}${nameForOwner(service, friend)}`;
   const told = (await tx.alerts.about(friend.id, now - HOUR)).findLast(
-    (alert) => alert.kind === "trouble" && (!member || alert.text.includes(who)),
+    (alert) => alert.kind === "trouble" && (!member || (alert.member === member && !alert.isOverheard)),
   );
   const isWorse =
-    crisis === "emergency" && !(told?.key.startsWith(crisis) && told.createdAt > now - BETWEEN_EMERGENCY_ALERTS);
+    crisis === "emergency" && !(told?.crisis === crisis && told.createdAt > now - BETWEEN_EMERGENCY_ALERTS);
   if (told && !isWorse && now < friend.asideUntil) return;
   const ago = delay?.shiftTo(delay.as("hours") < 2 ? "minutes" : "hours").toHuman({ maximumFractionDigits: 0 });
   await alerts.raise(tx, {
     kind: "trouble",
-    key: `${crisis} ${randomUUID()}`,
+    crisis,
+    member,
     friendId: friend.id,
-    text: `${who} may be in trouble (${crisis}) and was given a helpline. ${ago ? `They wrote ${ago} ago. ` : ""}Please contact them yourself.`,
+    summary: `${who} may be in trouble (${crisis}) and was given a helpline. ${ago ? `They wrote ${ago} ago. ` : ""}Please contact them yourself.`,
   });
 }
 

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { SECOND } from "../clock.js";
 import { closeTurn } from "../delivery/inbox/turns.js";
 import { callOff } from "../delivery/outbox/call-off.js";
@@ -45,9 +44,9 @@ async function forgetHandle({ alerts, clock }: Parts, tx: Queries, friendId: num
     !seenAt &&
     (!textedAt || erased.messages.some(({ state, createdAt }) => createdAt >= textedAt && state !== "sent"));
   if (by === "friend" && erased.alerts.some(isUnheard)) {
-    const text =
+    const summary =
       "A friend who was given a helpline asked to be erased before you had the alert. The console marks them as Stepped aside.";
-    await alerts.raise(tx, { kind: "trouble", key: randomUUID(), text });
+    await alerts.raise(tx, { kind: "trouble", summary });
   }
 
   // First, so that the money held for them goes back.

@@ -1,6 +1,5 @@
 // A group is one thread, whose texts each have a speaker. Nothing from it is kept until the owner has let it in.
 
-import { randomUUID } from "node:crypto";
 import type { GroupDetails } from "../channels/channel.js";
 import type { ReceivedMessage } from "../channels/channels.js";
 import { DAY, HOUR } from "../clock.js";
@@ -71,12 +70,13 @@ export async function reportOverheard(
   service: Uses<"alerts" | "channels" | "clock">,
   tx: Queries,
   group: Friend,
-  { speakerName }: GroupText,
+  { speakerName: member }: GroupText,
   crisis: Crisis,
 ): Promise<void> {
-  const text = `${speakerName} may be in trouble (${crisis}), by what they said in ${labelOf(service, group)}. The stand-in was not spoken to, and said nothing.`;
-  if ((await tx.alerts.about(group.id, service.clock() - HOUR)).some((alert) => alert.text.endsWith(text))) return;
-  await service.alerts.raise(tx, { kind: "trouble", key: `${crisis} ${randomUUID()}`, friendId: group.id, text });
+  const summary = `${member} may be in trouble (${crisis}), by what they said in ${labelOf(service, group)}. The stand-in was not spoken to, and said nothing.`;
+  const earlier = await tx.alerts.about(group.id, service.clock() - HOUR);
+  if (earlier.some((alert) => alert.isOverheard && alert.member === member && alert.crisis === crisis)) return;
+  await service.alerts.raise(tx, { kind: "trouble", friendId: group.id, summary, crisis, member, isOverheard: 1 });
 }
 
 /** From when it is let in, a group's talk is kept, so its members are told then. */

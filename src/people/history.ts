@@ -90,8 +90,8 @@ export async function readHistory(
     // Without the mark that says it was the owner, which the persona must never learn to write.
     ...inPerson
       .filter(reaches)
-      .map(({ createdAt, text }) =>
-        line("me", turns.findLast(({ startedAt }) => startedAt <= createdAt)?.id, text.replace(/^\(.*?\) /, "")),
+      .map(({ createdAt, text, words }) =>
+        line("me", turns.findLast(({ startedAt }) => startedAt <= createdAt)?.id, words ?? text),
       ),
   ].sort((a, b) => Number(a.turnId) - Number(b.turnId));
   return { conversation: lines.map(({ said }) => said), notes: await notesOn(service, sent) };

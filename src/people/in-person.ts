@@ -54,7 +54,8 @@ export async function sendInPerson(
   if (length === 0 || length > OWNER_REPLY_LENGTH)
     throw new UserError(`A reply must be 1 to ${OWNER_REPLY_LENGTH} characters long.`);
   const text = outbox.notice(friend, "in-person", { text: typed });
-  if (await outbox.enqueue(tx, { friend, address }, { kind: "owner", text, token, tier: "kept-back" })) return;
+  if (await outbox.enqueue(tx, { friend, address }, { kind: "owner", text, words: typed, token, tier: "kept-back" }))
+    return;
   throw new UserError(friend.optedOut ? OPTED_OUT : OVER_BUDGET);
 }
 

@@ -57,6 +57,5 @@ async function hasJustAsked(tx: Queries, friend: Friend, now: number): Promise<b
   const last = rows.at(-1);
   return rows
     .filter((row) => row === last || (row.turnId !== null && row.turnId === last?.turnId))
-    .filter(({ kind, createdAt }) => kind === "notice" && createdAt > now - DAY)
-    .some(({ text }) => /\?|cancels/.test(text.replace(/".*"|\nElsewhere\?.*/g, "")));
+    .some(({ awaitsAnswer, createdAt }) => awaitsAnswer && createdAt > now - DAY);
 }

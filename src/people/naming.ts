@@ -60,7 +60,9 @@ export function friendsCalled(service: Parts, friends: ListedFriend[], typed: st
   const exact = friends.filter((one) => one.handle === handle || (one.username && fold(`@${one.username}`) === wanted));
   if (exact.length > 0) return exact;
   const withoutMy = (words: string): string => fold(bareRelationship(words));
-  const nameOf = (friend: ListedFriend): string => fold(labelOf(service, friend).replace(/ “.*/, ""));
+  // Without the name that they gave themselves, which could be "Mum".
+  const nameOf = (friend: ListedFriend): string =>
+    fold(labelOf(service, friend.isGroup ? friend : { ...friend, profileName: null }));
   const byName = friends.filter((friend) => ` ${nameOf(friend)} `.includes(` ${wanted} `));
   // A group's title is whatever its members chose, and could be "Mum".
   const byOwnersName = byName.filter(({ name, isGroup }) => name || !isGroup);

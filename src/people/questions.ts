@@ -36,7 +36,8 @@ export async function askOwner(
     kind: "question",
     key: `question ${friend.id} ${Math.floor(service.clock() / DAY)} ${createHash("sha256").update(question.toLowerCase()).digest("hex")}`,
     friendId: friend.id,
-    text: `${labelOf(service, friend)} asked something that it does not know. You can answer in the console.\n"${question}"`,
+    summary: `${labelOf(service, friend)} asked something that it does not know.`,
+    quote: question,
     isQuiet: (await askedToday(tx, friend.id, service.clock())) >= QUESTIONS.texted,
   });
 }
@@ -51,12 +52,12 @@ export async function answerQuestion(
   answer: string,
 ): Promise<string | undefined> {
   const { store, clock } = service;
-  const { kind, friendId, text = "" } = (await store.alerts.byId(id)) ?? {};
+  const { kind, friendId, quote } = (await store.alerts.byId(id)) ?? {};
   if (kind !== "question" || !friendId) throw new UserError("That question is no longer stored.");
   return store.transaction(async (tx) => {
     const { isGroup } = await tx.friends.lock(friendId);
     if (!(await tx.alerts.takeToAnswer(id, clock()))) return undefined;
-    const note = fillPrompt("notes/answered", { question: text.split("\n").at(-1)?.slice(1, -1), answer });
+    const note = fillPrompt("notes/answered", { question: quote, answer });
     // It quotes a member, who must be able to have their words erased.
     if (!isGroup) await tx.memories.add({ friendId, kind: "fact", text: note, createdAt: clock() });
     return sendInPerson(service, tx, friendId, answer).then(

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Values } from "./api/registry.js";
+import { translated } from "./api/wording.js";
 
 const ON = ["on", "yes", "true", "start", "enable"];
 const OFF = ["off", "no", "false", "stop", "disable"];
@@ -10,7 +11,7 @@ export const SWITCH = `(?:back )?(?<wanted>${[...ON, ...OFF].join("|")})(?:,? (?
 /** The variable of a skill that switches something. */
 export const onOrOff = z
   .stringbool({ truthy: ON, falsy: OFF })
-  .meta({ description: '"on" or "off"', question: "On or off?" });
+  .meta({ description: '"on" or "off"', question: translated("on-or-off") });
 
 /** Saying no to something works past every limit. */
 export function isOff({ wanted }: Values): boolean {

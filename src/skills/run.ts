@@ -12,8 +12,11 @@ import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
 import type { Friend } from "../store/tables.js";
 import { cutAtWord } from "../text/cut.js";
-import { lacking, type SkillCall } from "./api/registry.js";
-import { type CommandContext, isAlwaysOn, isErasure, type Skill } from "./api/skill.js";
+import { fold } from "../text/normalise.js";
+import { lacking, type SkillCall, type Values } from "./api/registry.js";
+import { type CommandContext, isAlwaysOn, isErasure, type Said, type Skill } from "./api/skill.js";
+import { inLanguage, type Wording } from "./api/wording.js";
+import { runChange } from "./change.js";
 import { type SenderParts, senderIn, skillContext } from "./sender.js";
 
 const TIME_TO_CONFIRM = 10 * MINUTE;
@@ -21,7 +24,9 @@ const TIME_TO_HANDLE = 10 * SECOND;
 /** The words of a request may have come a question or two before the rest. */
 const RECENT_TEXTS = 8;
 const LONGEST_ANSWER = 1500;
-const YES = /^(y|yes|yeah|yep|yes please|confirm|s[ií]|sim|oui|ja)[\s.!]*$/i;
+/** Matched against folded words. "OK" and its like are too weak for what cannot be undone. */
+const YES =
+  /^¡?(?:y|yes|yeah|yep|confirm[oe]?|si|sim|oui|ouais|ja)(?:,? (?:please|por favor|bitte|stp|s'il te plait|per favore|grazie))?[\s.!]*$/;
 
 export type RunParts = SenderParts & Uses<"store" | "safety" | "log">;
 
@@ -29,6 +34,12 @@ interface Asking {
   to: Recipient;
   turnId: number;
   texts: TextWithAttachments[];
+}
+
+/** As stored in `awaitingYes`. */
+interface PendingCall {
+  key: string;
+  values: Values;
 }
 
 /** What is left to do for a call inside the transaction that ends its turn. */
@@ -40,11 +51,11 @@ export function confirmedCall(
   friend: Friend,
   words: string[],
 ): SkillCall<Skill> | undefined {
-  if (clock() >= friend.awaitingYesUntil || !words.every((said) => YES.test(said)) || words.length === 0)
-    return undefined;
-  const [, key = "", values = "{}"] = /^\/(\S+)(?: (.*))?$/s.exec(friend.awaitingYes ?? "") ?? [];
+  const isYes = words.length > 0 && words.every((said) => YES.test(fold(said)));
+  if (!isYes || !friend.awaitingYes || clock() >= friend.awaitingYesUntil) return undefined;
+  const { key, values }: PendingCall = JSON.parse(friend.awaitingYes);
   const skill = skills.get(key);
-  return skill && { skill, values: JSON.parse(values), isSure: true };
+  return skill && { skill, values, isSure: true };
 }
 
 export async function prepareCall(service: RunParts, asking: Asking, call: SkillCall<Skill>): Promise<ReadyCall> {
@@ -54,67 +65,82 @@ export async function prepareCall(service: RunParts, asking: Asking, call: Skill
   return async (tx) => {
     // Read again, since the last command may have changed them.
     const to = { ...asking.to, friend: await tx.friends.lock(asking.to.friend.id) };
-    const text = cutAtWord((typeof answer === "function" ? await answer(tx, to) : answer) ?? "", LONGEST_ANSWER);
-    if (text && isAlwaysOn(call)) await tellPastLimits(service, tx, to, { text, turnId });
-    else if (text) await service.outbox.enqueue(tx, to, { kind: "notice", text, turnId });
+    const said = typeof answer === "function" ? await answer(tx, to) : answer;
+    const text = cutAtWord(textOf(said), LONGEST_ANSWER);
+    if (!text) return;
+    const notice = { text, turnId, awaitsAnswer: typeof said === "object" ? 1 : 0 } as const;
+    if (isAlwaysOn(call)) await tellPastLimits(service, tx, to, notice);
+    else await service.outbox.enqueue(tx, to, { ...notice, kind: "notice" });
   };
 }
 
-type Answer = string | undefined | ((tx: Queries, to: Recipient) => Promise<string | undefined>);
+function textOf(said: Said): string {
+  return (typeof said === "string" ? said : said?.question) ?? "";
+}
+
+type Answer = Said | ((tx: Queries, to: Recipient) => Promise<Said>);
 
 async function answerTo(service: RunParts, asking: Asking, call: SkillCall<Skill>): Promise<Answer> {
   const { outbox, safety, clock } = service;
   const { skill, values, isSure } = call;
   const { turnId } = asking;
-  const variables = JSON.stringify(values);
+  const { friend } = asking.to;
+  const worded = (wording?: Wording) => wording && inLanguage(wording, friend.language ?? "en");
 
-  const [missing] = lacking(call);
-  if (missing) {
-    const question = z.globalRegistry.get(skill.variables.shape[missing])?.question;
-    const usage = isSure || !question ? skill.slash?.usage : undefined;
-    return outbox.notice(asking.to.friend, "missing", {
-      question: question ?? (usage ? "" : `Which ${missing}?`),
-      usage,
-    });
+  const [variable] = lacking(call);
+  if (variable) {
+    const own = worded(z.globalRegistry.get(skill.variables.shape[variable])?.question as Wording | undefined);
+    const usage = isSure || !own ? worded(skill.slash?.usage) : undefined;
+    const question = own ?? (usage ? "" : outbox.notice(friend, "which", { variable }));
+    return { question: outbox.notice(friend, "missing", { question, usage }) };
   }
-  if (skill.confirm && !isSure) {
-    const awaiting = { awaitingYes: `/${skill.key} ${variables}`, awaitingYesUntil: clock() + TIME_TO_CONFIRM };
-    return (tx, { friend }) => tx.friends.update(friend.id, awaiting).then(() => skill.confirm);
+  const question = !isSure && worded(skill.confirm);
+  if (question) {
+    const pending: PendingCall = { key: skill.key, values };
+    const awaiting = { awaitingYes: JSON.stringify(pending), awaitingYesUntil: clock() + TIME_TO_CONFIRM };
+    return (tx) => tx.friends.update(friend.id, awaiting).then(() => ({ question }));
   }
   if ("find" in skill) {
-    return async (tx, { friend, address }) => {
-      const task = { friendId: friend.id, addressId: address.id, turnId, skill: skill.key, variables };
-      await tx.jobs.schedule("task", await tx.tasks.add({ ...task, state: "open" }), clock());
-      return skill.meanwhile;
+    return async (tx, { address }) => {
+      const task = { friendId: friend.id, addressId: address.id, turnId, skill: skill.key };
+      const id = await tx.tasks.add({ ...task, variables: JSON.stringify(values), state: "open" });
+      await tx.jobs.schedule("task", id, clock());
+      return worded(skill.meanwhile);
     };
   }
   function failed(error: unknown): string {
-    service.log.error({ friend: asking.to.friend.id }, `The ${skill.key} skill failed: ${describeError(error)}`);
-    return outbox.notice(asking.to.friend, "skill-failed");
+    service.log.error({ friend: friend.id }, `The ${skill.key} skill failed: ${describeError(error)}`);
+    return outbox.notice(friend, "skill-failed");
   }
+  const abandon = new AbortController();
   try {
-    const handling = Promise.resolve(skill.handle(skill.variables.parse(values), commandContext(service, asking)));
+    const context = commandContext(service, asking, abandon.signal);
+    const handling = Promise.resolve(skill.handle(skill.variables.parse(values), context));
     const answer = await pTimeout(handling, { milliseconds: TIME_TO_HANDLE });
     if (typeof answer !== "function")
-      return !answer || (await safety.mayRepeat(answer)) ? answer : outbox.notice(asking.to.friend, "not-textable");
+      return !answer || (await safety.mayRepeat(textOf(answer))) ? answer : outbox.notice(friend, "not-textable");
     return (tx, to) => {
-      const change = async () => answer(senderIn(service, tx, to, turnId));
-      // An erasure may be slow, and if it fails the turn is tried again.
-      return isErasure(call)
-        ? change()
-        : tx.savepoint(() => pTimeout(change(), { milliseconds: TIME_TO_HANDLE })).catch(failed);
+      const change = () => runChange(answer, senderIn(service, tx, to, turnId));
+      // If an erasure fails, the turn is tried again.
+      return isErasure(call) ? change() : tx.savepoint(change).catch(failed);
     };
   } catch (error) {
+    abandon.abort(error);
     return failed(error);
   }
 }
 
-function commandContext(service: RunParts, { to, texts }: Asking): CommandContext {
+/** Once `abandoned` fires, a `handle` that is still running can read nothing more. */
+function commandContext(service: RunParts, { to, texts }: Asking, abandoned: AbortSignal): CommandContext {
   const { store, safety } = service;
+  async function inTime<Result>(read: () => Promise<Result>): Promise<Result> {
+    abandoned.throwIfAborted();
+    return read();
+  }
   return {
     ...skillContext(service, to, texts),
-    notes: async () => (await store.memories.of(to.friend.id)).reverse().map(({ text }) => text),
-    recentWords: async () => ownWords(await store.inbox.latest(to.friend.id, RECENT_TEXTS)).reverse(),
-    mayRepeat: safety.mayRepeat,
+    notes: () => inTime(async () => (await store.memories.of(to.friend.id)).reverse().map(({ text }) => text)),
+    recentWords: () => inTime(async () => ownWords(await store.inbox.latest(to.friend.id, RECENT_TEXTS)).reverse()),
+    mayRepeat: (words) => inTime(() => safety.mayRepeat(words)),
   };
 }

@@ -20,10 +20,7 @@ const PHOTOS_OFF = "They have turned photos off.";
 
 export type SenderParts = PhotoParts & Uses<"outbox" | "alerts" | "budget" | "channels">;
 
-export function friendInfo(
-  service: Uses<"persona" | "channels" | "settings">,
-  { friend, address }: Recipient,
-): FriendInfo {
+function friendInfo(service: Uses<"persona" | "channels" | "settings">, { friend, address }: Recipient): FriendInfo {
   const policy = service.channels.policy(address);
   const { replyWindow } = policy;
   return {
@@ -48,11 +45,11 @@ function knownBy(handle: string): FriendInfo["knownBy"] {
 }
 
 export function skillContext(
-  service: Uses<"persona" | "channels" | "clock" | "settings">,
+  service: Uses<"persona" | "channels" | "clock" | "settings" | "outbox">,
   to: Recipient,
   texts: TextWithAttachments[],
 ): SkillContext {
-  const ownerName = service.persona().profile.name;
+  const ownerName = service.outbox.ownerNameFor(to.friend);
   return { friend: friendInfo(service, to), ownerName, words: ownWords(texts).join("\n"), now: service.clock() };
 }
 

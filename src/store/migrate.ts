@@ -14,6 +14,7 @@ import { apps } from "./migrations/011-apps.js";
 import { play } from "./migrations/012-play.js";
 import { numbers } from "./migrations/013-numbers.js";
 import { mended } from "./migrations/014-mended.js";
+import { typedData } from "./migrations/016-typed-data.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -33,6 +34,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "012-play": play,
   "013-numbers": numbers,
   "014-mended": mended,
+  "016-typed-data": typedData,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -7,7 +7,18 @@ const isUnfinished = sql<boolean>`state in ('queued', 'sending', 'unknown')`;
 /** `reaches`, for a query. */
 const isReaching = sql<boolean>`state not in ('failed', 'cancelled') and coalesce(delivery, '') <> 'failed'`;
 
-const SAID = ["turnId", "kind", "text", "state", "delivery", "problem", "dealtWith", "pictureId", "createdAt"] as const;
+const SAID = [
+  "turnId",
+  "kind",
+  "text",
+  "words",
+  "state",
+  "delivery",
+  "mayHaveGone",
+  "dealtWith",
+  "pictureId",
+  "createdAt",
+] as const;
 export type SaidRow = Pick<Outgoing, (typeof SAID)[number]>;
 
 export class OutboxRows {

@@ -64,7 +64,7 @@ export interface Tables {
     forgottenAt: Generated<number>;
     /** In a group: when a member last had their own words erased. */
     memberForgottenAt: Generated<number>;
-    /** A slash command that runs if their next text is a yes. */
+    /** JSON: the skill's `key` and `values`, which run if their next text is a yes. */
     awaitingYes: string | null;
     awaitingYesUntil: Generated<number>;
 
@@ -127,6 +127,8 @@ export interface Tables {
     state: "open" | "answered" | "handled" | "paused" | "skipped" | "failed";
     /** Its texts were past the hourly limit. It is checked for a crisis all the same. */
     overLimit: Generated<Flag>;
+    /** The budget had no room for an answer. */
+    overBudget: Generated<Flag>;
     problem: string | null;
     /** JSON: a `Trace`. */
     trace: string | null;
@@ -178,7 +180,12 @@ export interface Tables {
     kind: "reply" | "disclosure" | "notice" | "helpline" | "opt-out" | "owner" | "photo" | "link" | "alert";
     /** Whom an alert names, so that it is erased with them. */
     aboutFriendId: number | null;
+    /** As sent. */
     text: string;
+    /** The same without our in-person mark or picture link. Null if it has neither. */
+    words: string | null;
+    /** It asked something or offered to cancel something, so a bare "cancel" is an answer and not an opt-out. */
+    awaitsAnswer: Generated<Flag>;
     pictureId: number | null;
     /** JSON: the `Button`s under it. */
     buttons: string | null;
@@ -197,6 +204,8 @@ export interface Tables {
     changedAt: number;
     externalId: string | null;
     delivery: Delivery["status"] | null;
+    /** It failed with no way to know whether it was sent. */
+    mayHaveGone: Generated<Flag>;
     problem: string | null;
     dealtWith: DealtWith | null;
     createdAt: number;
@@ -253,7 +262,15 @@ export interface Tables {
     key: string;
     kind: "trouble" | "wanted" | "question" | "budget" | "fault" | "bot";
     friendId: number | null;
+    /** As sent to the owner's phone. */
     text: string;
+    /** What happened, without the friend's words. Those are `quote`: their question, or the message that they left. */
+    summary: Generated<string>;
+    quote: string | null;
+    /** For trouble: which kind, which member of a group, and whether the stand-in only overheard it. */
+    crisis: Crisis | null;
+    member: string | null;
+    isOverheard: Generated<Flag>;
     createdAt: number;
     textedAt: number | null;
     seenAt: number | null;

@@ -18,8 +18,8 @@ export class Tallies {
   }
 
   /** Newest first. */
-  latestTurns(most: number): Promise<Pick<Turn, "friendId" | "state" | "problem" | "startedAt">[]> {
-    const query = this.db.selectFrom("turns").select(["friendId", "state", "problem", "startedAt"]);
+  latestTurns(most: number): Promise<Pick<Turn, "friendId" | "state" | "overBudget" | "startedAt">[]> {
+    const query = this.db.selectFrom("turns").select(["friendId", "state", "overBudget", "startedAt"]);
     return query.orderBy("id", "desc").limit(most).execute();
   }
 

@@ -154,7 +154,7 @@ async function listen(service: Parts, turn: Turn, bytes: Buffer, wanted: Wanted)
   if (request === "needs-ffmpeg") {
     const text = "A voice note could not be played. Install ffmpeg, or set FFMPEG_PATH.";
     await service.store.transaction((tx) =>
-      service.alerts.raise(tx, { kind: "fault", key: "ffmpeg", topic: "ffmpeg", text }),
+      service.alerts.raise(tx, { kind: "fault", key: "ffmpeg", topic: "ffmpeg", summary: text }),
     );
   }
   if (typeof request === "string") return { kind: request === "too-long" ? "too-large" : "audio" };

@@ -34,8 +34,8 @@ describe.for(STORES)("commands on %s", (store) => {
     await world.text(asked);
     expect(world.bodies()).toEqual([
       expect.stringMatching(/^Soy la IA/),
-      "Got it: Sam.",
-      expect.stringMatching(/^Photos are off/),
+      "Entendido: Sam.",
+      expect.stringMatching(/^Fotos desactivadas/),
     ]);
 
     await world.text(TODAY);

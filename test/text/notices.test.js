@@ -9,7 +9,7 @@ const read = (language) => parse(readFileSync(new URL(`${language}.yaml`, folder
 const english = read("en");
 
 /** What a translation must keep: the placeholders, the commands and the carriers' keywords. */
-const fixedParts = (line) => new Set(line.match(/(?<=\{\{[#^]?)\w+(?=\}\})|(?<=^|\s)\/\w+|STOP|START/g));
+const fixedParts = (line) => new Set(line.match(/(?<=\{\{[#^]?)\w+(?=\}\}|\.)|(?<=^|\s|\}\})\/\w+|STOP|START/g));
 
 test("there is one file of fixed wording for each language", () => {
   expect(readdirSync(folder).sort()).toEqual(LANGUAGES.map((language) => `${language}.yaml`).sort());

@@ -1,11 +1,11 @@
 import type { Queries } from "../../store/store.js";
-import type { Outgoing } from "../../store/tables.js";
+import type { Flag, Outgoing } from "../../store/tables.js";
 
 /** Gives up on a row, and on the photo that was to follow it. Its money goes back unless it may have been sent. */
 export async function withdraw(
   tx: Queries,
   row: Outgoing,
-  outcome: { state: "failed" | "cancelled"; problem: string },
+  outcome: { state: "failed" | "cancelled"; problem: string; mayHaveGone?: Flag },
   now: number,
 ): Promise<void> {
   await tx.outbox.update(row.id, { ...outcome, changedAt: now });

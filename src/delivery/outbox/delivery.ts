@@ -7,7 +7,7 @@ import type { Log } from "../../log.js";
 import type { Settings } from "../../settings/settings.js";
 import { reaches, type SaidRow } from "../../store/outbox.js";
 import type { Queries, Store } from "../../store/store.js";
-import type { Friend, Outgoing } from "../../store/tables.js";
+import type { Flag, Friend, Outgoing } from "../../store/tables.js";
 import type { OwnerAlerts } from "../alerts.js";
 import { withdraw } from "./call-off.js";
 import { mayBeSent, optOut } from "./consent.js";
@@ -26,13 +26,13 @@ interface Parts {
   channels: Channels;
 }
 
-export const MAY_HAVE_GONE = "It may or may not have been sent, so it was not sent again.";
+const MAY_HAVE_GONE = "It may or may not have been sent, so it was not sent again.";
 
 const HELD_BACK = "It was held back, since the disclosure before it may not have been sent.";
 
 /** Or the persona would answer the same text a second time. */
 export function countsAsSaid(row: SaidRow): boolean {
-  return reaches(row) || Boolean(row.problem?.startsWith(MAY_HAVE_GONE) && row.dealtWith !== "retried");
+  return reaches(row) || Boolean(row.mayHaveGone && row.dealtWith !== "retried");
 }
 
 /** A channel's price is seldom known at once. */
@@ -71,7 +71,13 @@ export async function recordDelivery(service: Parts, token: string, delivery: De
 }
 
 /** Records that a row will never go, and calls off what makes no sense without it. */
-export async function recordFailure(service: Parts, row: Outgoing, problem: Problem): Promise<void> {
+export async function recordFailure(
+  service: Parts,
+  row: Outgoing,
+  given: Problem,
+  { isInDoubt = false } = {},
+): Promise<void> {
+  const problem = isInDoubt ? { message: `${MAY_HAVE_GONE} ${given.message}`.trim() } : given;
   await service.store.transaction(async (tx) => {
     const friend = await tx.friends.lock(row.friendId);
     const unfinished = await tx.outbox.unfinished(friend.id);
@@ -79,13 +85,14 @@ export async function recordFailure(service: Parts, row: Outgoing, problem: Prob
 
     // Nothing may reach a friend who has not had the disclosure, and half a reply reads like nonsense.
     // A bubble in doubt has more likely gone than not, so there it is stopping that would leave half.
-    const isInDoubt = problem.message.startsWith(MAY_HAVE_GONE);
+    const mayHaveGone: Flag = isInDoubt ? 1 : 0;
     const follows = (next: Outgoing): boolean =>
       !isUrgent(next) &&
       (row.kind === "disclosure" || (!isInDoubt && row.turnId !== null && next.turnId === row.turnId));
     for (const each of unfinished.filter((each) => each.id === row.id || (each.id > row.id && follows(each)))) {
-      const why = isInDoubt && each.id !== row.id ? HELD_BACK : problem.message;
-      await withdraw(tx, each, { state: "failed", problem: why }, service.clock());
+      const outcome =
+        isInDoubt && each.id !== row.id ? { problem: HELD_BACK } : { problem: problem.message, mayHaveGone };
+      await withdraw(tx, each, { ...outcome, state: "failed" }, service.clock());
     }
     await react(service, tx, friend, row, problem);
   });
@@ -115,7 +122,13 @@ async function isHushed(tx: Queries, friend: Friend, row: Outgoing): Promise<boo
 async function markSent(service: Parts, tx: Queries, row: Outgoing, delivery: Delivery): Promise<void> {
   const now = service.clock();
   const { externalId, status, problem } = delivery;
-  const sent = { state: "sent", externalId, delivery: status, problem: problem?.message ?? null } as const;
+  const sent = {
+    state: "sent",
+    externalId,
+    delivery: status,
+    mayHaveGone: 0,
+    problem: problem?.message ?? null,
+  } as const;
   const address = await tx.friends.address(row.addressId);
   if (!problem && row.kind !== "alert") await service.alerts.ofWorking(`sending ${address.medium}`, tx);
   const priceDueAt = service.channels.of(address)?.priceOf ? now + ASK_PRICE_AFTER : null;

@@ -19,7 +19,12 @@ export interface Recipient {
 }
 
 export interface NewMessage
-  extends Partial<Pick<Outgoing, "token" | "pictureId" | "turnId" | "expiresAt" | "aboutFriendId" | "buttons">> {
+  extends Partial<
+    Pick<
+      Outgoing,
+      "token" | "pictureId" | "turnId" | "expiresAt" | "aboutFriendId" | "buttons" | "words" | "awaitsAnswer"
+    >
+  > {
   kind: Outgoing["kind"];
   text: string;
   tier?: BudgetTier;
@@ -49,9 +54,7 @@ export class Outbox {
     if (isShutOut || channels.whyClosed(address, clock())) return undefined;
     const mustDisclose =
       !["disclosure", "alert", "opt-out"].includes(message.kind) && !(await this.hasDisclosed(tx, friend));
-    const messages = (mustDisclose ? [{ ...this.disclosure(friend), turnId: message.turnId }, message] : [message]).map(
-      (each) => this.underSample(friend, each),
-    );
+    const messages = mustDisclose ? [{ ...this.disclosure(friend), turnId: message.turnId }, message] : [message];
     const rows = messages.map((each) => this.asRow(address, each));
 
     const charges = rows.map(({ friendId, turnId, kind, text, pictureId }) => ({
@@ -71,41 +74,39 @@ export class Outbox {
 
   /** Queues the same again, for a row that failed. */
   async enqueueAgain(tx: Queries, friend: Friend, row: Outgoing, tier: BudgetTier): Promise<Outgoing | undefined> {
-    const { kind, pictureId, turnId, aboutFriendId, buttons } = row;
-    const text = kind === "link" ? row.text.replace(pictureLink(this.parts.settings, row.token), "").trim() : row.text;
+    const { kind, pictureId, turnId, aboutFriendId, buttons, words, awaitsAnswer } = row;
+    // The new row gets a link of its own.
+    const text = kind === "link" ? (words ?? "") : row.text;
     const again = await this.enqueue(
       tx,
       { friend, address: await tx.friends.address(row.addressId) },
-      { kind, text, pictureId, turnId, aboutFriendId, buttons, tier },
+      { kind, text, pictureId, turnId, aboutFriendId, buttons, words, awaitsAnswer, tier },
     );
     if (again) await tx.outbox.update(row.id, { dealtWith: "retried" });
     return again;
   }
 
   /** The service speaking for itself, in their language. */
-  notice({ language }: Pick<Friend, "language">, name: string, values: object = {}): string {
-    return fillNotice(name, language, { name: this.parts.persona().profile.name, ...values });
+  notice(friend: Friend, name: string, values: object = {}): string {
+    return fillNotice(name, friend.language, { name: this.ownerNameFor(friend), ...values });
+  }
+
+  /** The sample persona's name is nobody's, so a friend who must be answered never hears it. */
+  ownerNameFor(friend: Friend): string {
+    const { isSample, profile } = this.parts.persona();
+    return isSample && !this.parts.channels.isOwner(friend) ? fillNotice("the-owner", friend.language) : profile.name;
   }
 
   disclosure(friend: Friend): NewMessage {
-    return { kind: "disclosure", text: this.notice(friend, friend.isGroup ? "group-disclosure" : "disclosure") };
+    const text = this.notice(friend, friend.isGroup ? "group-disclosure" : "disclosure");
+    const isOwnSample = this.parts.persona().isSample && this.parts.channels.isOwner(friend);
+    return { kind: "disclosure", text: isOwnSample ? `${text} ${this.notice(friend, "sample")}` : text };
   }
 
   /** What the disclosure would add to the price of the next message. */
   async priceOfDisclosure(tx: Queries, { friend, address }: Recipient): Promise<Micros> {
     if (await this.hasDisclosed(tx, friend)) return 0;
     return this.parts.channels.policy(address).price(this.asRow(address, this.disclosure(friend)));
-  }
-
-  /** The sample persona's name is nobody's. The owner is told what it is, and a friend who must be answered never hears it. */
-  private underSample(friend: Friend, message: NewMessage): NewMessage {
-    const { isSample, profile } = this.parts.persona();
-    if (!isSample) return message;
-    if (!this.parts.channels.isOwner(friend))
-      return { ...message, text: message.text.replaceAll(profile.name, "the owner") };
-    return message.kind === "disclosure"
-      ? { ...message, text: `${message.text} ${this.notice({ language: "en" }, "sample")}` }
-      : message;
   }
 
   hasDisclosed(tx: Queries, friend: Friend): Promise<boolean> {
@@ -115,7 +116,8 @@ export class Outbox {
   private asRow(address: Address, { tier: _, ...message }: NewMessage) {
     const { channels, settings, clock } = this.parts;
     const token = message.token ?? randomBytes(16).toString("hex");
-    const words = channels.policy(address).format(message.text);
+    const policy = channels.policy(address);
+    const text = policy.format(message.text);
     return {
       ...message,
       token,
@@ -123,7 +125,9 @@ export class Outbox {
       addressId: address.id,
       turnId: message.turnId ?? null,
       state: "queued" as const,
-      text: message.kind === "link" ? `${words} ${pictureLink(settings, token)}`.trim() : words,
+      ...(message.kind === "link"
+        ? { text: `${text} ${pictureLink(settings, token)}`.trim(), words: text }
+        : { text, words: message.words && policy.format(message.words) }),
       changedAt: clock(),
       createdAt: clock(),
     };

@@ -2,6 +2,7 @@
 
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
+import { alertText } from "../../delivery/alerts.js";
 import { UserError } from "../../errors.js";
 import { setEveryonePaused } from "../../people/in-person.js";
 import { answerQuestion } from "../../people/questions.js";
@@ -140,13 +141,7 @@ function strangersAmong(service: Service, friends: ListedFriend[]): ListedFriend
     .sort((a, b) => b.lastTextAt - a.lastTextAt);
 }
 
-function viewAlert({ id, kind, text, friendId, createdAt }: Alert): AlertView {
-  // On a phone an alert must say who it is from. Here that is plain.
-  return {
-    id,
-    kind,
-    text: text.replace(/^Understudy: | You can answer in the console\.(?=\n)/g, ""),
-    friendId,
-    at: createdAt,
-  };
+function viewAlert(alert: Alert): AlertView {
+  const { id, kind, friendId, createdAt } = alert;
+  return { id, kind, text: alertText(alert), friendId, at: createdAt };
 }

@@ -3,7 +3,6 @@
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { contentsOf } from "../../delivery/inbox/contents.js";
-import { MAY_HAVE_GONE } from "../../delivery/outbox/delivery.js";
 import { replyInPerson } from "../../people/in-person.js";
 import { mayAnswerAgain, maySendAgain } from "../../people/retry.js";
 import type { Service, Uses } from "../../service.js";
@@ -170,8 +169,8 @@ export function failureOfTurn({ id, problem }: Turn): Failure {
   return { kind: "turn", id, problem: problem ?? "", doubtful: false };
 }
 
-export function failureOfMessage({ id, problem }: Outgoing): Failure {
-  return { kind: "message", id, problem: problem ?? "", doubtful: Boolean(problem?.startsWith(MAY_HAVE_GONE)) };
+export function failureOfMessage({ id, problem, mayHaveGone }: Outgoing): Failure {
+  return { kind: "message", id, problem: problem ?? "", doubtful: Boolean(mayHaveGone) };
 }
 
 async function whyNoReply(

@@ -1,4 +1,3 @@
-import { OVER_BUDGET } from "../../delivery/budget.js";
 import { addDays } from "../../life/day.js";
 import { labelOf } from "../../people/naming.js";
 import type { Service } from "../../service.js";
@@ -16,13 +15,13 @@ async function viewToday(service: Service): Promise<SpendingView["today"]> {
     spenders.some(({ friendId, amount }) => friendId === id && amount >= share),
   );
   const latest = (await store.tallies.latestTurns(TURNS_LOOKED_AT)).find(
-    ({ friendId, state, problem, startedAt }) =>
+    ({ friendId, state, overBudget, startedAt }) =>
       startedAt >= service.startOfToday() &&
-      (state === "answered" || (problem === OVER_BUDGET && !usedShare.some(({ id }) => id === friendId))),
+      (state === "answered" || (overBudget && !usedShare.some(({ id }) => id === friendId))),
   );
   const spent = await budget.spentToday();
   const left = Math.max(0, budget.limitOf("ordinary") - spent);
-  const hasStopped = latest?.problem === OVER_BUDGET || (spent > 0 && left === 0);
+  const hasStopped = (latest !== undefined && latest.state !== "answered") || (spent > 0 && left === 0);
   return {
     leftUsd: hasStopped ? 0 : left / 1e6,
     hasStopped,

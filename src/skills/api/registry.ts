@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { Wording } from "./wording.js";
 
 /** What is needed to recognise a skill in somebody's words. */
 export interface Matchable {
@@ -10,7 +11,7 @@ export interface Matchable {
   variables: z.ZodObject;
   /** The form that needs no model. Named groups of `pattern` are the variables, unless `read` makes them from those. */
   slash?: {
-    usage: string;
+    usage: Wording;
     pattern: RegExp;
     read?(groups: Values): Values;
     /** If given, a text that fits `pattern` but not this is confirmed first, as plain words are. */

@@ -25,13 +25,7 @@ export async function attempt<Result>(session: Noting, step: Promise<Result>): P
   }
 }
 
-export type SearchFailure = keyof typeof SEARCH_FAILED;
-
-/** What the friend is told. */
-export const SEARCH_FAILED = {
-  unreachable: "I couldn't reach the service I use for that. Try again later.",
-  "over-budget": "I've reached my limit for today, so I can't look into that.",
-};
+export type SearchFailure = "unreachable" | "over-budget";
 
 /** Runs a whole piece of work, and turns the error that ends it into its outcome. */
 export async function orOutcome<Result>(

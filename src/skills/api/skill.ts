@@ -4,6 +4,7 @@ import { z } from "zod";
 import { UserError } from "../../errors.js";
 import type { Matchable, SkillCall, Values } from "./registry.js";
 import type { SearchSession } from "./search-session.js";
+import type { Wording } from "./wording.js";
 
 /** A *command* answers at once. A *search* is slow, and runs as a job of its own. */
 export type Skill = Command | Search;
@@ -11,7 +12,7 @@ export type Skill = Command | Search;
 interface Common<Variables extends z.ZodObject> extends Matchable {
   variables: Variables;
   /** Asked first, unless the slash form was used. The next text must be a yes. */
-  confirm?: string;
+  confirm?: Wording;
 }
 
 export interface Command<Variables extends z.ZodObject = z.ZodObject> extends Common<Variables> {
@@ -21,16 +22,19 @@ export interface Command<Variables extends z.ZodObject = z.ZodObject> extends Co
   alwaysOn?: boolean | ((values: Values) => boolean);
 }
 
-type Answer = string | undefined | Change;
+/** After a `question`, a bare "cancel" is taken as its answer, and not as an opt-out. */
+export type Said = string | { question: string } | undefined;
+
+type Answer = Said | Change;
 
 /** Runs inside the transaction that ends the turn, and so takes effect once. It gives the text to send, and may await only `sender`. */
-export type Change = (sender: Sender) => Promise<string | undefined>;
+export type Change = (sender: Sender) => Promise<Said>;
 
 export interface Search<Variables extends z.ZodObject = z.ZodObject> extends Common<Variables> {
   /** A `SearchError` that it lets through is put into words for the friend. */
   find(variables: z.output<Variables>, context: SearchContext): Promise<Finding>;
   /** Texted at once, if it takes long. */
-  meanwhile?: string;
+  meanwhile?: Wording;
 }
 
 export interface Finding {
@@ -92,7 +96,7 @@ export interface SavedReminder {
   dueAt: number;
 }
 
-/** What a command may change. All of it is about the friend who asked. */
+/** What a command may change. All of it is about the friend who asked, and works only until the `Change` ends. */
 export interface Sender {
   /** As any earlier command of this turn has left them. */
   friend: FriendInfo;

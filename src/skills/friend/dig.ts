@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { SEARCH_FAILED } from "../api/search-error.js";
 import { defineSkill } from "../api/skill.js";
-
-const NO_REPORT = { ...SEARCH_FAILED, nothing: "I found nothing on that in the archives that I can search." };
+import { say, translated } from "../api/wording.js";
 
 export const dig = defineSkill({
   key: "dig",
@@ -15,18 +13,18 @@ export const dig = defineSkill({
   variables: z.object({
     question: z.string().meta({
       description: "the research question, made to stand alone, with nothing personal in it",
-      question: "What should I dig into?",
+      question: translated("dig/question"),
     }),
   }),
   slash: {
-    usage: "/dig a question of history or science",
+    usage: translated("dig/usage"),
     pattern: /^\/(?:dig(?: into)?|research)(?: (?<question>.*))?$/i,
   },
-  meanwhile: "Digging in the archives. This can take a few minutes.",
-  async find({ question }, { session }) {
-    const found = await (await import("../research/research.js")).research(session, question);
+  meanwhile: translated("dig/meanwhile"),
+  async find({ question }, context) {
+    const found = await (await import("../research/research.js")).research(context.session, question);
     return found.outcome === "found"
-      ? { note: found.overview, verbatim: `The report, with ${found.count} cited:`, report: found.html }
-      : { verbatim: NO_REPORT[found.outcome] };
+      ? { note: found.overview, verbatim: say(context, "dig/report", found), report: found.html }
+      : { verbatim: say(context, found.outcome === "nothing" ? "dig/nothing" : `search/${found.outcome}`) };
   },
 });

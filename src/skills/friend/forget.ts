@@ -1,4 +1,5 @@
 import { defineSkill, type Skill } from "../api/skill.js";
+import { say, translated } from "../api/wording.js";
 
 export const forget = (hasProvider: boolean): Skill =>
   defineSkill({
@@ -11,18 +12,13 @@ export const forget = (hasProvider: boolean): Skill =>
       pattern: /^\/forget\b/i,
       sure: /^\/forget( me| all| everything( about me)?)?[ .!]*$/i,
     },
-    confirm:
-      "That erases our whole thread, your photos, your reminders and my notes on you, for good. Reply YES to go ahead.",
+    confirm: translated("forget/confirm"),
     alwaysOn: true,
-    handle:
-      (_, { ownerName, friend: { knownBy, carrier } }) =>
-      async (sender) => {
-        await sender.erase();
-        const holders = [carrier, hasProvider && "the AI provider"].filter(Boolean).join(" and ");
-        const places = [knownBy !== "link" && "on your phone", holders && `with ${holders}`].filter(Boolean);
-        return (
-          `Done: our thread, photos, reminders and my notes on you are erased. I keep your ${knownBy}, any opt-out and ` +
-          `today's usage counts. Copies may remain ${places.map((place) => `${place}, `).join("")}${places.length > 0 ? "and " : ""}in ${ownerName}'s backups.`
-        );
-      },
+    handle: (_, context) => async (sender) => {
+      await sender.erase();
+      const { knownBy, carrier, language } = context.friend;
+      const parties = [carrier ?? [], hasProvider ? say(context, "forget/provider") : []].flat();
+      const holders = new Intl.ListFormat(language).format(parties);
+      return say(context, "forget/done", { [knownBy]: true, holders, isElsewhere: knownBy !== "link" || holders });
+    },
   });

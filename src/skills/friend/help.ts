@@ -1,9 +1,10 @@
 import type { SkillRegistry } from "../api/registry.js";
 import { defineSkill, type Skill } from "../api/skill.js";
+import { inLanguage, say } from "../api/wording.js";
 
 /** What `/help` lists, for a friend and for the owner. */
-export function usagesOf(skills: SkillRegistry<Skill>): string[] {
-  return skills.list().flatMap(({ key, slash }) => (key === "help" ? [] : (slash?.usage ?? [])));
+export function usagesOf(skills: SkillRegistry<Skill>, language: string): string[] {
+  return skills.list().flatMap(({ key, slash }) => (slash && key !== "help" ? inLanguage(slash.usage, language) : []));
 }
 
 export const help = (skills: SkillRegistry<Skill>, privacyLink: () => string): Skill =>
@@ -13,13 +14,11 @@ export const help = (skills: SkillRegistry<Skill>, privacyLink: () => string): S
       "They ask what the stand-in can do, or for its commands. Not a request for help with something in their life.",
     examples: ["what can you do?", "what are the commands"],
     slash: { usage: "/help", pattern: /^\/(help|commands)\b/i },
-    handle(_, { ownerName, friend }) {
-      return [
-        `I'm ${ownerName}'s AI stand-in. Besides chatting, try:`,
-        ...usagesOf(skills),
-        friend.canOpenLinks
-          ? `STOP opts out. Privacy: ${privacyLink()}${friend.knownBy === "link" ? "?guest" : ""}`
-          : "STOP opts out.",
-      ].join("\n");
+    handle(_, context) {
+      const { language, canOpenLinks, knownBy } = context.friend;
+      const privacy = canOpenLinks && `${privacyLink()}${knownBy === "link" ? "?guest" : ""}`;
+      return [say(context, "help/intro"), ...usagesOf(skills, language), say(context, "help/end", { privacy })].join(
+        "\n",
+      );
     },
   });

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { defineSkill } from "../api/skill.js";
+import { translated } from "../api/wording.js";
 
 export const human = defineSkill({
   key: "human",
@@ -12,7 +13,7 @@ export const human = defineSkill({
       .optional()
       .meta({ description: "what they want passed on, copied word for word from their text" }),
   }),
-  slash: { usage: "/human and any message", pattern: /^\/human\b ?(?<message>.*)$/i },
+  slash: { usage: translated("human/usage"), pattern: /^\/human\b ?(?<message>.*)$/i },
   alwaysOn: true,
   async handle({ message }, { words, mayRepeat }) {
     if (!message || /^\W*(?:please|pls|now)?\W*$/i.test(message.replace(/\P{ASCII}/gu, "a")))

@@ -1,12 +1,6 @@
 import { z } from "zod";
-import { SEARCH_FAILED } from "../api/search-error.js";
 import { defineSkill } from "../api/skill.js";
-
-const NO_ANSWER = {
-  ...SEARCH_FAILED,
-  nothing: "I looked, but couldn't find a good answer.",
-  unreadable: "I couldn't read that page. It may need scripts or a login.",
-};
+import { say, translated } from "../api/wording.js";
 
 export const lookup = defineSkill({
   key: "lookup",
@@ -17,15 +11,15 @@ export const lookup = defineSkill({
   variables: z.object({
     question: z.string().meta({
       description: "the question, made to stand alone, with nothing personal in it; for a bare link, ask what it says",
-      question: "What should I look up?",
+      question: translated("lookup/question"),
     }),
   }),
-  slash: { usage: "/lookup a question", pattern: /^\/(?:look[- ]?up|search)(?: (?<question>.*))?$/i },
-  async find({ question }, { session, words }) {
+  slash: { usage: translated("lookup/usage"), pattern: /^\/(?:look[- ]?up|search)(?: (?<question>.*))?$/i },
+  async find({ question }, context) {
     const [{ lookUp }, { linksIn }] = await Promise.all([import("../web/look-up.js"), import("../web/links.js")]);
-    const found = await lookUp(session, question, linksIn(words));
-    return found.outcome === "answered"
-      ? { note: found.answer, verbatim: `Source: ${found.source}` }
-      : { verbatim: NO_ANSWER[found.outcome] };
+    const found = await lookUp(context.session, question, linksIn(context.words));
+    if (found.outcome === "answered") return { note: found.answer, verbatim: say(context, "lookup/source", found) };
+    const group = found.outcome === "nothing" || found.outcome === "unreadable" ? "lookup" : "search";
+    return { verbatim: say(context, `${group}/${found.outcome}`) };
   },
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { fillNotice } from "../../text/prompts.js";
 import { defineSkill } from "../api/skill.js";
+import { say, translated } from "../api/wording.js";
 
 export const name = defineSkill({
   key: "name",
@@ -11,12 +11,12 @@ export const name = defineSkill({
       .string()
       .overwrite(nameAlone)
       .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} '’.-]{0,29}$/u)
-      .meta({ description: "the name alone", question: "What should I call you?" }),
+      .meta({ description: "the name alone", question: translated("name/question") }),
   }),
-  slash: { usage: "/name Sam", pattern: /^\/(?:name|nickname|call ?me)(?: (?<name>.*))?$/i },
+  slash: { usage: translated("name/usage"), pattern: /^\/(?:name|nickname|call ?me)(?: (?<name>.*))?$/i },
   async handle({ name }, context) {
-    if (!(await context.mayRepeat(name))) return fillNotice("not-textable", context.friend.language);
-    return (sender) => sender.setNickname(name).then(() => `Got it: ${name}.`);
+    if (!(await context.mayRepeat(name))) return say(context, "not-textable");
+    return (sender) => sender.setNickname(name).then(() => say(context, "name/set", { nickname: name }));
   },
 });
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { defineSkill } from "../api/skill.js";
+import { say, translated } from "../api/wording.js";
 import { isOff, onOrOff, SWITCH } from "../on-or-off.js";
 
 export const photos = defineSkill({
@@ -8,14 +9,14 @@ export const photos = defineSkill({
   examples: ["stop the photos", "you can send pictures again"],
   variables: z.object({ wanted: onOrOff }),
   slash: {
-    usage: "/photos off (or on)",
+    usage: translated("photos/usage"),
     pattern: new RegExp(`^/(?:(?:photo|pic|picture)s? ${SWITCH}|(?:photo|pic|picture)(?:s| off| stop)(?: .*)?)$`, "i"),
   },
   alwaysOn: isOff,
   handle:
-    ({ wanted }) =>
+    ({ wanted }, context) =>
     async (sender) => {
       await sender.setPhotos(wanted);
-      return wanted ? "Photos are on." : "Photos are off. /photos on brings them back.";
+      return say(context, wanted ? "photos/on" : "photos/off");
     },
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { fillNotice } from "../../text/prompts.js";
 import { defineSkill } from "../api/skill.js";
+import { say, translated } from "../api/wording.js";
 import { SWITCH } from "../on-or-off.js";
 
 const NO_SUBJECT = /^(?:please|pls|now|it|that|this|today|your day|anything|something|)$/i;
@@ -18,16 +18,16 @@ export const pic = defineSkill({
   }),
   // "/pic off" belongs to the photos skill.
   slash: {
-    usage: "/pic and any subject",
+    usage: translated("pic/usage"),
     pattern: new RegExp(`^/(?:pic|picture|photo)\\b(?! ${SWITCH}$| off\\b| stop\\b)(?: (?:of )?(?<subject>.+))?`, "i"),
   },
-  handle({ subject = "" }, { words }) {
+  handle({ subject = "" }, context) {
     // A model's own words for it have not been asked for.
     const spaced = (text: string): string => text.toLowerCase().replace(/\s+/g, " ");
-    const theirs = NO_SUBJECT.test(subject) || !spaced(words).includes(spaced(subject)) ? undefined : subject;
+    const theirs = NO_SUBJECT.test(subject) || !spaced(context.words).includes(spaced(subject)) ? undefined : subject;
     return async (sender) => {
-      if (sender.friend.photosOff) return "You have photos off. /photos on brings them back.";
-      return (await sender.sendPhoto(theirs)) ? undefined : fillNotice("no-photo", sender.friend.language);
+      if (sender.friend.photosOff) return say(context, "pic/photos-off");
+      return (await sender.sendPhoto(theirs)) ? undefined : say(context, "no-photo");
     };
   },
 });

@@ -1,4 +1,5 @@
 import { defineSkill } from "../api/skill.js";
+import { translated } from "../api/wording.js";
 
 export const quiz = defineSkill({
   key: "quiz",
@@ -6,6 +7,6 @@ export const quiz = defineSkill({
     "They want to play the game of telling the real person's old replies from the stand-in's. Not talk of any other quiz.",
   examples: ["let's play real or stand-in", "give me the quiz"],
   slash: { usage: "/quiz", pattern: /^\/quiz\b/i },
-  confirm: "Want to play Real or stand-in? It's ten rounds from our old messages. Reply YES to start.",
+  confirm: translated("quiz/confirm"),
   handle: () => (sender) => sender.startQuiz(),
 });

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { DAY, HOUR, MINUTE } from "../../clock.js";
 import { bare } from "../../text/normalise.js";
-import { fillNotice } from "../../text/prompts.js";
 import { oneLine, sharingWords } from "../../text/subjects.js";
 import type { SkillRegistry } from "../api/registry.js";
 import { type CommandContext, defineSkill, type Skill } from "../api/skill.js";
+import { say, translated } from "../api/wording.js";
 import { readWhen, showWhen } from "../when/moment.js";
 import { splitWhen } from "../when/split.js";
 import { LIST_OR_CANCEL } from "./reminders.js";
@@ -13,8 +13,6 @@ const MOST_REMINDERS = 10;
 const FURTHEST = 400 * DAY;
 const LONGEST = 300;
 const TIME_TO_SEND = 5 * MINUTE;
-
-const OF_WHAT = "What should I remind you of?";
 
 export const remind = (skills: SkillRegistry<Skill>): Skill =>
   defineSkill({
@@ -25,37 +23,40 @@ export const remind = (skills: SkillRegistry<Skill>): Skill =>
       when: z.string().meta({
         description:
           'when, put into English and not worked out, such as "in 20 minutes", "friday at 5pm" or "every day at 8am"',
-        question: "When should I remind you?",
+        question: translated("remind/when"),
       }),
       what: z.string().meta({
         description: "what to remind them of, copied word for word from their text",
-        question: OF_WHAT,
+        question: translated("remind/what"),
       }),
     }),
     slash: {
-      usage: "/remind in 20 minutes to call mum",
+      usage: translated("remind/usage"),
       pattern: new RegExp(`^(?!${LIST_OR_CANCEL})/remind(?:ers?|me)?(?: (?<rest>.*))?$`, "i"),
       read: ({ rest = "" }) => splitWhen(rest),
     },
     async handle({ when, what }, context) {
       const { now } = context;
       const text = await inTheirWords(what, context);
-      if (text && !(await context.mayRepeat(text))) return fillNotice("not-textable", context.friend.language);
+      if (text && !(await context.mayRepeat(text))) return say(context, "not-textable");
 
-      return async ({ friend: { timezone, hasOwnTimezone, replyWindow }, reminders, addReminder }) => {
-        const reading = readWhen(when, now, timezone);
-        if ("doubt" in reading) return reading.doubt;
-        if (reading.at > now + FURTHEST) return "I can only remind you of things within about a year.";
-        if (replyWindow && reading.at > replyWindow.endsAt - TIME_TO_SEND) {
-          return `${replyWindow.app} only lets me write within ${replyWindow.ms / HOUR} hours of your last message, so I can't set that one here.`;
-        }
-        if (!text) return OF_WHAT;
-        if (text.length > LONGEST) return `That's too long for a reminder. Keep it under ${LONGEST} characters.`;
+      return async ({ friend: { timezone, hasOwnTimezone, replyWindow, language }, reminders, addReminder }) => {
+        const reading = readWhen(when, now, timezone, language);
+        if ("doubt" in reading) return { question: reading.doubt };
+        if (reading.at > now + FURTHEST) return say(context, "remind/too-far");
+        if (replyWindow && reading.at > replyWindow.endsAt - TIME_TO_SEND)
+          return say(context, "remind/past-window", { app: replyWindow.app, hours: replyWindow.ms / HOUR });
+        if (!text) return { question: say(context, "remind/what") };
+        if (text.length > LONGEST) return say(context, "remind/too-long", { most: LONGEST });
         if ((await reminders()).length >= MOST_REMINDERS)
-          return `You have ${MOST_REMINDERS} reminders already. /reminders lists them.`;
+          return say(context, "remind/too-many", { most: MOST_REMINDERS });
         await addReminder(text, reading.at);
-        const mayBeElsewhere = reading.dependsOnZone && !hasOwnTimezone && skills.get("timezone");
-        return `I'll remind you ${showWhen(reading.at, now, timezone)}: "${text}"${mayBeElsewhere ? "\nElsewhere? Use /timezone." : ""}`;
+        const mayBeElsewhere = reading.dependsOnZone && !hasOwnTimezone && Boolean(skills.get("timezone"));
+        return say(context, "remind/set", {
+          when: showWhen(reading.at, now, timezone, language),
+          text,
+          mayBeElsewhere,
+        });
       };
     },
   });

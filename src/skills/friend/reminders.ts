@@ -2,6 +2,7 @@ import { z } from "zod";
 import { cutAtWord } from "../../text/cut.js";
 import { sharingWords, subjectWords } from "../../text/subjects.js";
 import { defineSkill, type SavedReminder } from "../api/skill.js";
+import { say } from "../api/wording.js";
 import { showWhen } from "../when/moment.js";
 
 const CANCEL = "(?:cancel|delete|remove|clear)";
@@ -21,18 +22,19 @@ export const reminders = defineSkill({
   slash: { usage: "/reminders", pattern: new RegExp(`^${LIST_OR_CANCEL}`, "i") },
   alwaysOn: ({ cancel }) => Boolean(cancel),
   handle:
-    ({ cancel }, { now }) =>
+    ({ cancel }, context) =>
     async (sender) => {
       const all = await sender.reminders();
-      if (all.length === 0) return "You have no reminders.";
+      if (all.length === 0) return say(context, "reminders/none");
       const chosen = cancel ? choose(all, cancel) : [];
       await sender.cancelReminders(chosen);
       const cancelled = chosen.map(({ text }) => `"${cutAtWord(text, 60)}"`).join(", ");
-      if (cancelled) return `Cancelled: ${cancelled}`;
+      if (cancelled) return say(context, "reminders/cancelled", { list: cancelled });
 
+      const { timezone, language } = sender.friend;
       const line = ({ text, dueAt }: SavedReminder, index: number): string =>
-        `${index + 1}. "${cutAtWord(text, 60)}" ${showWhen(dueAt, now, sender.friend.timezone)}`;
-      return [...(cancel ? ["Which one?"] : []), ...all.map(line), "/reminders cancel 1 (or all) cancels."].join("\n");
+        `${index + 1}. "${cutAtWord(text, 60)}" ${showWhen(dueAt, context.now, timezone, language)}`;
+      return { question: say(context, "reminders/list", { list: all.map(line).join("\n"), isUnclear: cancel }) };
     },
 });
 

@@ -1,12 +1,13 @@
 import { defineSkill } from "../api/skill.js";
+import { say } from "../api/wording.js";
 
 export const reset = defineSkill({
   key: "reset",
   about: "They want to start the conversation afresh.",
   examples: ["let's start over", "reset this chat"],
   slash: { usage: "/reset", pattern: /^\/reset\b/i },
-  handle: () => async (sender) => {
+  handle: (_, context) => async (sender) => {
     await sender.startAfresh();
-    return "Fresh start. The old thread and my notes on you are still stored; /forget erases those.";
+    return say(context, "reset/done");
   },
 });

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { localTime } from "../../clock.js";
 import { defineSkill } from "../api/skill.js";
+import { say, translated } from "../api/wording.js";
 import { showZone, zoneNamed } from "../when/zones.js";
 
 export const timezone = defineSkill({
@@ -12,19 +13,18 @@ export const timezone = defineSkill({
       .string()
       .transform(zoneNamed)
       .pipe(z.string())
-      .meta({ description: "an IANA zone such as America/New_York", question: "Which big city shares your time?" }),
+      .meta({ description: "an IANA zone such as America/New_York", question: translated("timezone/question") }),
   }),
   slash: {
-    usage: "/timezone London",
+    usage: translated("timezone/usage"),
     pattern: /^\/(?:time[- ]?zone|tz)(?: (?:is |to )?(?<zone>.*?)(?:,? please)?)?$/i,
   },
   handle:
-    ({ zone }, { now }) =>
+    ({ zone }, context) =>
     async (sender) => {
       await sender.setTimezone(zone);
-      const clock = localTime(now, zone).toFormat("HH:mm");
+      const clock = localTime(context.now, zone).toFormat("HH:mm");
       const hasReminders = (await sender.reminders()).length > 0;
-      const earlier = hasReminders ? " Reminders that you've set have not moved, so check /reminders." : "";
-      return `I'll use ${showZone(zone)} time for you, where it's ${clock} now.${earlier}`;
+      return say(context, "timezone/set", { zone: showZone(zone), clock, hasReminders });
     },
 });

@@ -60,9 +60,7 @@ async function aboutAll(service: Service, page: string): Promise<string[]> {
   const failures = await store.failures.count();
   return [
     // Without a friend's own words, which their erasure would not find here.
-    ...(await store.alerts.unseen(SHOWN)).map(({ text }) =>
-      text.replace(/^Understudy: /, "").replace(/:?\s"[\s\S]*/, ""),
-    ),
+    ...(await store.alerts.unseen(SHOWN)).map(({ summary }) => summary),
     ...(failures > 0 ? [`Failed replies, which are in the console: ${failures}`] : []),
     ...listed(strangers, "Not let in: "),
   ];

@@ -6,6 +6,7 @@ import { friendsCalled, labelOf, reachedAt } from "../../people/naming.js";
 import type { Service } from "../../service.js";
 import type { ListedFriend } from "../../store/records.js";
 import { lacking, type SkillCall, SkillRegistry } from "../api/registry.js";
+import { inLanguage } from "../api/wording.js";
 import { matchSkills } from "../match.js";
 import type { OwnerCommand } from "./command.js";
 import { GENERAL_COMMANDS, POST_STORY } from "./general.js";
@@ -18,7 +19,7 @@ const LONGEST_NAME = 6;
 
 /** Apart from the friends' registry, so that no text can reach these. "pause everyone" must be tried before "pause Sam". */
 const commands = new SkillRegistry<OwnerCommand>().add(...GENERAL_COMMANDS, ...FRIEND_COMMANDS);
-const examples = commands.list().flatMap(({ slash }) => slash?.usage ?? []);
+const examples = commands.list().flatMap(({ slash }) => (slash ? inLanguage(slash.usage, "en") : []));
 
 export async function runOwnerText(
   service: Service,
@@ -93,7 +94,7 @@ async function runOne(service: Service, order: Order): Promise<Outcome> {
   if (lacking({ skill, values: variables }).length > 0) {
     return {
       say: "Something is missing from that, or too long. Try it like this:",
-      examples: [skill.slash?.usage ?? key],
+      examples: [inLanguage(skill.slash?.usage ?? key, "en")],
     };
   }
   const needsCode = order.addressId && !order.confirmed && !skill.isHarmless;

@@ -7,6 +7,7 @@ import { chatsOfPerson } from "../../people/chats.js";
 import type { Uses } from "../../service.js";
 import type { Queries } from "../../store/store.js";
 import type { Friend, Quiz, Round } from "../../store/tables.js";
+import { fillNotice } from "../../text/prompts.js";
 import { candidatesIn, keysOf, ROUNDS } from "./material.js";
 
 const LINK_LASTS = 7 * DAY;
@@ -20,6 +21,7 @@ export const NO_QUIZ = {
   unlinked:
     "No chat of your archive is linked to them, so there is no history to play with. Import your chat with them, and link it on their page in the console.",
   "too-little": `There is too little history with them for ${ROUNDS} new rounds. Import more of your chat with them. A tuned model can be asked only about your latest conversations, which it was not trained on.`,
+  unfit: "Too many of the model's replies could not be used. Try again, or with another PERSONA_MODEL.",
 };
 
 export function quizLink({ settings }: Uses<"settings">, { token }: Quiz): string {
@@ -103,7 +105,8 @@ export function isRight({ picked, realSide }: Round): boolean {
 }
 
 /** Made to be passed on, so it holds none of the words. */
-export function scoreCard(ownerName: string, rounds: Round[]): string {
+export function scoreCard(ownerName: string, rounds: Round[], language: string | null = "en"): string {
   const squares = rounds.map((round) => (isRight(round) ? "🟩" : "🟥")).join("");
-  return `Real or stand-in? I spotted the real ${ownerName} ${rounds.filter(isRight).length}/${rounds.length}\n${squares}`;
+  const score = { name: ownerName, right: rounds.filter(isRight).length, rounds: rounds.length };
+  return `${fillNotice("quiz/score", language, score)}\n${squares}`;
 }

@@ -1,6 +1,8 @@
 // From a time phrase to a moment, on the friend's own clocks. What can be read two ways is asked, not guessed.
+
 import type { DateTime } from "luxon";
 import { localTime, MINUTE } from "../../clock.js";
+import { fillNotice } from "../../text/prompts.js";
 import { type CalendarDate, type Clock, isStopwatch, namesDay, phraseAt, type When } from "./phrase.js";
 import { showZone } from "./zones.js";
 
@@ -9,58 +11,70 @@ const USUAL_HOUR = { morning: 9, afternoon: 15, evening: 19, night: 21 };
 /** Until this hour it is still last night. */
 const DAWN = 5;
 
-const UNREADABLE = 'I couldn\'t tell when you mean. Put the whole time first, as in "tomorrow at 5pm to call mum".';
-const PASSED = 'I need a time that is still to come, such as "in 20 minutes" or "friday at 5pm".';
-const REPEATS = "I can't repeat a reminder. Ask me for one time, and again after that.";
+/** Why a phrase names no one moment: a line of prompts/notices under "when/", and the times or days that it shows. */
+interface Doubt {
+  doubt: string;
+  hours?: DateTime[];
+  days?: DateTime[];
+}
 
-/** A moment, and whether it hangs on which zone the friend is in; or else what to say to them. */
-export type Reading = { at: number; dependsOnZone: boolean } | { doubt: string };
+/** A moment, and whether it depends on which zone the friend is in. */
+type Reading = { at: number; dependsOnZone: boolean };
 
-export function readWhen(text: string, now: number, zone: string): Reading {
+/** `doubt` is what to say to them instead. */
+export function readWhen(text: string, now: number, zone: string, language = "en"): Reading | { doubt: string } {
+  const reading = readPhrase(text, now, zone);
+  if (!("doubt" in reading)) return reading;
+  const { doubt, hours, days = [] } = reading;
+  const [first, second] = hours?.map((time) => time.toFormat("HH:mm")) ?? days.map((day) => showDay(day, language));
+  return { doubt: fillNotice(`when/${doubt}`, language, { first, second }) };
+}
+
+function readPhrase(text: string, now: number, zone: string): Reading | Doubt {
   const written = text.trim().replace(/\s+/g, " ");
   const phrase = phraseAt(written, 0);
-  if (phrase?.when.repeats) return { doubt: REPEATS };
-  if (!phrase || /[^.!?,]/.test(written.slice(phrase.end))) return { doubt: UNREADABLE };
+  if (phrase?.when.repeats) return { doubt: "repeats" };
+  if (!phrase || /[^.!?,]/.test(written.slice(phrase.end))) return { doubt: "unreadable" };
   const { when } = phrase;
   const here = localTime(now, when.zone ?? zone);
   const isOnlyWait = Boolean(when.wait) && Object.keys(when).length === 1;
   const moment = isOnlyWait || isStopwatch(when) ? here.plus(when.wait ?? 0) : momentOf(when, here);
-  if (typeof moment === "string") return { doubt: moment };
-  if (!moment.isValid) return { doubt: UNREADABLE };
-  return moment > here ? { at: Math.round(+moment), dependsOnZone: !isOnlyWait && !when.zone } : { doubt: PASSED };
+  if ("doubt" in moment) return moment;
+  if (!moment.isValid) return { doubt: "unreadable" };
+  return moment > here ? { at: Math.round(+moment), dependsOnZone: !isOnlyWait && !when.zone } : { doubt: "passed" };
 }
 
 /** With the zone, so that a friend elsewhere sees at once that it is not theirs. */
-export function showWhen(at: number, now: number, zone: string): string {
+export function showWhen(at: number, now: number, zone: string, language: string | null): string {
   const [time, here] = [localTime(at, zone), localTime(now, zone)];
-  const date = time.toFormat(time.hasSame(here, "year") ? "'on' ccc d LLL" : "'on' ccc d LLL yyyy");
+  const day = !time.hasSame(here, "day") && showDay(time, language, !time.hasSame(here, "year"));
   const clock = time.toFormat(time.second > 0 && Math.abs(at - now) < 5 * MINUTE ? "HH:mm:ss" : "HH:mm");
-  return `${time.hasSame(here, "day") ? "today" : date} at ${clock} (${showZone(zone)} time)`;
+  return fillNotice("when/moment", language, { day, clock, zone: showZone(zone) });
 }
 
-function momentOf(when: When, now: DateTime): DateTime | string {
+function momentOf(when: When, now: DateTime): DateTime | Doubt {
   const days = daysOf(when, now);
-  if (typeof days === "string") return days;
+  if ("doubt" in days) return days;
   for (const day of days) {
     const [first, second] = timesOn(day, when).filter((time) => time > now);
     if (!first) continue;
     // A bare hour is in waking hours, unless it is early enough for an alarm.
     if (!second || first.hour >= 7) return first;
     if (first.hour < DAWN && namesDay(when)) return second;
-    return `Is that ${first.toFormat("HH:mm")} or ${second.toFormat("HH:mm")}? Ask me again with am or pm.`;
+    return { doubt: "which-hour", hours: [first, second] };
   }
   const lacksOnlyTime = !when.clock && days.at(-1)?.hasSame(now, "day");
-  return lacksOnlyTime ? "What time today? Ask me again with the hour." : PASSED;
+  return { doubt: lacksOnlyTime ? "no-hour" : "passed" };
 }
 
 /** The days that it could be on, of which the first with its time still to come is meant. */
-function daysOf(when: When, now: DateTime): DateTime[] | string {
+function daysOf(when: When, now: DateTime): DateTime[] | Doubt {
   const { wait, daysAhead, weekday, next, date, part, clock } = when;
   const today = now.startOf("day");
   const ahead = (...counts: number[]): DateTime[] => counts.map((days) => today.plus({ days }));
   const isSmallHours = now.hour < DAWN;
   if (!namesDay(when)) return ahead(-1, 0, 1);
-  if ([wait, daysAhead, date, next].filter((way) => way !== undefined).length > 1) return UNREADABLE;
+  if ([wait, daysAhead, date, next].filter((way) => way !== undefined).length > 1) return { doubt: "unreadable" };
   if (daysAhead === 0 && part === "night" && isSmallHours && clock) return ahead(-1, 0);
   if (daysAhead && isSmallHours) return either(ahead(daysAhead - 1, daysAhead));
 
@@ -73,11 +87,11 @@ function daysOf(when: When, now: DateTime): DateTime[] | string {
       : ahead(inNextWeek);
   }
   const day = date ? dayOfDate(date, today) : today.plus(wait ?? { days: daysAhead ?? 7 }).startOf("day");
-  if (typeof day === "string") return day;
-  return !weekday || weekday === day.weekday ? [day] : `${showDay(day)} isn't that day of the week. Which do you mean?`;
+  if ("doubt" in day) return day;
+  return !weekday || weekday === day.weekday ? [day] : { doubt: "wrong-weekday", days: [day] };
 }
 
-function dayOfDate({ day, month, year, mayBeSwapped }: CalendarDate, today: DateTime): DateTime | string {
+function dayOfDate({ day, month, year, mayBeSwapped }: CalendarDate, today: DateTime): DateTime | Doubt {
   if (mayBeSwapped && month) {
     const readings = [dayOfDate({ day, month, year }, today), dayOfDate({ day: month, month: day, year }, today)];
     return either(readings as DateTime[]);
@@ -88,7 +102,7 @@ function dayOfDate({ day, month, year, mayBeSwapped }: CalendarDate, today: Date
   const real = starts
     .map((start) => start.set({ day }))
     .filter((it) => it.day === day && it.month === (month ?? it.month));
-  return real.find((it) => year || it >= today) ?? "I can't find that date in the calendar.";
+  return real.find((it) => year || it >= today) ?? { doubt: "no-such-date" };
 }
 
 /** Two times if the hour could be am or pm, the earlier first. */
@@ -109,11 +123,17 @@ function timesOn(day: DateTime, { clock, part }: When): DateTime[] {
   );
 }
 
-function either(days: DateTime[]): string {
-  const [first, second] = days.toSorted((a, b) => +a - +b).map(showDay);
-  return `Is that ${first} or ${second}? Ask me again with the date written like that.`;
+function either(days: DateTime[]): Doubt {
+  return { doubt: "which-day", days: days.toSorted((a, b) => +a - +b) };
 }
 
-function showDay(day: DateTime): string {
-  return day.toFormat("ccc d LLL");
+function showDay(time: DateTime, language: string | null, withYear = false): string {
+  // In English it keeps the locale that it has, which is British.
+  const local = language && language !== "en" ? time.setLocale(language) : time;
+  return fillNotice("when/day", language, {
+    weekday: { short: local.toFormat("ccc"), long: local.toFormat("cccc") },
+    month: { short: local.toFormat("LLL"), long: local.toFormat("LLLL") },
+    day: time.day,
+    year: withYear && time.year,
+  });
 }
