@@ -4,20 +4,14 @@ import { counted } from "../src/text/counted.js";
 import { writeDataset } from "../src/tuning/dataset.js";
 import { existingVoice } from "../src/voice/archive/edit.js";
 import { openScreenedPersona } from "./encoder.js";
-import { startProgress } from "./progress.js";
+import { withProgress } from "./progress.js";
 
 const ENOUGH_TO_LEARN_FROM = 200;
 
 export async function runDataset({ out }: { out: string }, personaDir = loadSettings().personaDir): Promise<void> {
   existingVoice(personaDir);
   const persona = await openScreenedPersona(loadSettings(), personaDir);
-  const progress = startProgress("Writing");
-  let summary: ReturnType<typeof writeDataset>;
-  try {
-    summary = writeDataset(persona, out, progress.update);
-  } finally {
-    progress.stop();
-  }
+  const summary = await withProgress("Writing", (update) => writeDataset(persona, out, update));
   console.log(`Wrote ${counted(summary.train, "row")} to ${join(out, "train.jsonl")}.`);
   console.log(`Wrote ${counted(summary.valid, "row")} to ${join(out, "valid.jsonl")}.`);
   console.log(`Held out the latest ${counted(summary.heldOut, "exchange")} for \`understudy likeness\`.`);

@@ -1,11 +1,11 @@
-import { examine } from "../src/setup/doctor/doctor.js";
+import { runChecks } from "../src/setup/doctor/doctor.js";
 import { counted } from "../src/text/counted.js";
 import { useRunningTunnel } from "./tunnel.js";
 
 export async function doctor(flags: { spend?: boolean }): Promise<void> {
   useRunningTunnel();
   let failures = 0;
-  for await (const { level, name, words } of examine(Boolean(flags.spend))) {
+  for await (const { level, name, words } of runChecks(Boolean(flags.spend))) {
     if (level === "FAIL") failures++;
     console.log(`${level.padEnd(5)} ${name.padEnd(15)} ${words.replace(/[\s\p{Cc}]+/gu, " ")}`);
   }

@@ -10,14 +10,14 @@ import { loadSettings, type Settings } from "../src/settings/settings.js";
 import { counted } from "../src/text/counted.js";
 import { screenStored } from "../src/voice/archive/protect/by-meaning.js";
 import { openPersona, type Persona } from "../src/voice/persona.js";
-import { startProgress, watchDownload } from "./progress.js";
+import { watchDownload, withProgress } from "./progress.js";
 
 const MOST_PROCESSES = 4;
-/** So that Ctrl-C loses little. */
-const SAVED_AT_ONCE = 2000;
+/** Exchanges screened between saves, so that Ctrl-C loses little. */
+const BATCH_SIZE = 2000;
 
-/** Throws a `UserError` if it cannot be had. Close it when done. */
-export async function openEncoder(
+/** Throws a `UserError` if it cannot be loaded. Close it when done. */
+async function openEncoder(
   settings: Pick<Settings, "hub" | "encoder">,
   processes = availableParallelism(),
 ): Promise<Encoder> {
@@ -30,7 +30,7 @@ export async function openEncoder(
   return encoder;
 }
 
-/** Undefined if it is off, or cannot be had, which is then said. */
+/** Undefined if it is off, or fails to load, which prints a warning. */
 export async function tryEncoder(settings: Settings, processes?: number): Promise<Encoder | undefined> {
   if (!settings.encoder) return undefined;
   return openEncoder(settings, processes).catch((error) => {
@@ -63,16 +63,12 @@ export async function openScreenedPersona(settings: Settings, folder = settings.
       `${counted(total, "exchange")} must first be screened for private subjects. ${cause} ENCODER_MODEL=off goes by English phrases alone.`,
     );
   const encoder = await openEncoder(settings).catch((error) => Promise.reject(refusal(describeError(error))));
-  const progress = startProgress("Screening");
-  try {
-    for (let left = total; left > 0; progress.update(1 - left / total)) {
-      const step = await screenStored(encoder, { voice, folder }, SAVED_AT_ONCE);
+  await withProgress("Screening", async (update) => {
+    for (let left = total; left > 0; update(1 - left / total)) {
+      const step = await screenStored(encoder, { voice, folder }, BATCH_SIZE);
       if (step.done === 0 && step.left > 0) throw refusal("The encoder stopped.");
       left = step.left;
     }
-  } finally {
-    progress.stop();
-    encoder.close();
-  }
+  }).finally(() => encoder.close());
   return persona;
 }

@@ -2,10 +2,9 @@ import { join } from "node:path";
 import { input, select } from "@inquirer/prompts";
 import { localDay } from "../src/clock.js";
 import { UserError } from "../src/errors.js";
-import { openModels } from "../src/models/models.js";
 import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { decide } from "../src/setup/publish.js";
-import { openBudget } from "../src/setup/spending.js";
+import { type ModelParts, withModels } from "../src/setup/spending.js";
 import { counted } from "../src/text/counted.js";
 import { planDrafting } from "../src/tuning/facts/drafting.js";
 import { existingVoice } from "../src/voice/archive/edit.js";
@@ -13,7 +12,7 @@ import { readProfile } from "../src/voice/profile.js";
 import { type Proposal, readProposals } from "../src/voice/proposals.js";
 import { askYesOrNo, hasTerminal } from "./ask.js";
 import { openScreenedPersona } from "./encoder.js";
-import { startProgress } from "./progress.js";
+import { withProgress } from "./progress.js";
 import { printable } from "./voice-text.js";
 
 interface FactsFlags {
@@ -39,7 +38,8 @@ export async function facts({ approve = [], reject = [], ...flags }: FactsFlags)
     return console.log(`Approved ${approve.length} and rejected ${reject.length}, which leaves ${waiting().length}.`);
   }
 
-  if (waiting().length === 0 || flags.again) await draft(flags);
+  if (waiting().length === 0 || flags.again)
+    await withModels(settingsFromEnvironment(), (parts) => draft(parts, flags));
   if (waiting().length === 0)
     return console.log("There is nothing new to propose. You can type facts into persona.yaml.");
   if (hasTerminal()) return review(personaDir, waiting());
@@ -49,24 +49,14 @@ export async function facts({ approve = [], reject = [], ...flags }: FactsFlags)
   );
 }
 
-async function draft(flags: Pick<FactsFlags, "model" | "yes">): Promise<void> {
-  const settings = loadSettings();
+async function draft({ settings, models, budget }: ModelParts, flags: FactsFlags): Promise<void> {
   const persona = await openScreenedPersona(settings);
-  const [{ models, local }, { budget, close }] = [
-    await openModels(settings),
-    await openBudget(settingsFromEnvironment()),
-  ];
-  try {
-    const { asking, run } = planDrafting({ persona, settings, model: models.utility, budget });
-    if (flags.model && asking) console.error(asking);
-    const withModel = flags.model && (!asking || Boolean(flags.yes) || (await askYesOrNo("Go ahead?")));
-    if (flags.model && !withModel) console.error("Nothing was sent. Drafting without a model; --again --yes uses it.");
-    const progress = startProgress("Reading your messages");
-    const added = await run({ withModel, onProgress: progress.update }).finally(progress.stop);
-    console.error(`Made ${counted(added, "draft")}.`);
-  } finally {
-    await Promise.all([local.close(), close()]);
-  }
+  const { asking, run } = planDrafting({ persona, settings, model: models.utility, budget });
+  if (flags.model && asking) console.error(asking);
+  const withModel = flags.model && (!asking || Boolean(flags.yes) || (await askYesOrNo("Go ahead?")));
+  if (flags.model && !withModel) console.error("Nothing was sent. Drafting without a model; --again --yes uses it.");
+  const added = await withProgress("Reading your messages", (onProgress) => run({ withModel, onProgress }));
+  console.error(`Made ${counted(added, "draft")}.`);
 }
 
 async function review(personaDir: string, waiting: Proposal[]): Promise<void> {
@@ -76,14 +66,10 @@ async function review(personaDir: string, waiting: Proposal[]): Promise<void> {
       console.log(`\n${describe(personaDir, one)}`);
       const choices = ["Skip", "Approve", "Edit, then approve", "Reject"];
       const choice = await select<string>({ message: `${index + 1} of ${waiting.length}`, choices });
-      if (choice === "Reject") decide(personaDir, one.id);
-      else if (choice === "Approve") decide(personaDir, one.id, one.text);
-      else if (choice !== "Skip")
-        decide(
-          personaDir,
-          one.id,
-          await input({ message: ">", default: one.text, prefill: "editable", required: true }),
-        );
+      if (choice === "Skip") continue;
+      const approved = choice === "Approve" ? one.text : undefined;
+      const edit = { message: ">", default: one.text, prefill: "editable", required: true } as const;
+      decide(personaDir, one.id, choice === "Edit, then approve" ? await input(edit) : approved);
     }
   } catch (error) {
     if ((error as Error).name !== "ExitPromptError") throw error;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { UserError } from "../src/errors.js";
-import { loadSettings } from "../src/settings/settings.js";
+import { loadSettings, type Settings } from "../src/settings/settings.js";
 import { counted } from "../src/text/counted.js";
 import { type ImportOptions, type ImportReport, importArchives, UNNAMED } from "../src/voice/archive/import.js";
 import { LEFT_OUT } from "../src/voice/archive/protect/screen.js";
@@ -9,7 +9,7 @@ import { TOPICS } from "../src/voice/topics.js";
 import { openVoice } from "../src/voice/voice.js";
 import type { ArchiveFlags } from "./archive-options.js";
 import { tryEncoder } from "./encoder.js";
-import { startProgress } from "./progress.js";
+import { withProgress } from "./progress.js";
 import { countLines, printable, sampleText, section } from "./voice-text.js";
 
 interface ImportFlags extends ArchiveFlags {
@@ -30,17 +30,18 @@ export async function runImport(paths: string[], flags: ImportFlags): Promise<vo
   const exclude = { people: excludePerson, words: excludeWord, dates: excludeDates };
   const options = { me, dateOrder, contacts, keep: readKeep(flags.keep ?? []), exclude };
 
-  const encoder = await tryEncoder(settings);
-  const progress = startProgress("Importing");
-  const report = await importArchives(personaDir, paths, { ...options, encoder, onProgress: progress.update }).finally(
-    () => {
-      progress.stop();
-      encoder?.close();
-    },
-  );
+  const report = await importWithEncoder(settings, paths, options);
   if (report.removed > 0) await (await import("./voice.js")).purgeExamples();
   console.log(describe(report, personaDir, settings.encoder !== undefined));
   for (const warning of warningsOf(report, flags, personaDir)) console.error(`\n${printable(warning)}`);
+}
+
+export async function importWithEncoder(settings: Settings, paths: string[], options: ImportOptions) {
+  const encoder = await tryEncoder(settings);
+  const report = await withProgress("Importing", (onProgress) =>
+    importArchives(settings.personaDir, paths, { ...options, encoder, onProgress }),
+  ).finally(() => encoder?.close());
+  return { ...report, hadEncoder: encoder !== undefined };
 }
 
 function readKeep(lists: string[]): ImportOptions["keep"] {

@@ -47,7 +47,7 @@ export async function takeModelFlags(draft: SetupDraft, flags: ModelFlags): Prom
   await adopt(draft, choice);
 }
 
-/** A script that sets a key with no network goes on, as it may be setting up another machine. A refused key does not. */
+/** A refused key is an error. A network failure only warns, since a script may be setting up another machine. */
 export async function tryOpenAiKey(draft: SetupDraft, key: string): Promise<void> {
   await tryModel(draft.settingsWith(settingsFor({ kind: "openai", key }))).catch((error) => {
     if (!(error instanceof Fault && error.retryable))

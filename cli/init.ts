@@ -54,7 +54,7 @@ export async function init(flags: InitFlags, answers: Map<Question, string>): Pr
   console.log(`\nNext: ${nextStep(settings)}`);
 }
 
-/** What was written stands, so a token that Telegram refuses can be put right alone. */
+/** Runs after saving, so that a token that Telegram refuses costs no other answer. */
 async function pair(settings: Settings): Promise<void> {
   await (await import("./invite.js")).offerPairing(settings).catch((error) => {
     if (!(error instanceof Fault)) throw error;

@@ -4,15 +4,15 @@ import type { Archive } from "../src/voice/archive/read/archive.js";
 import { openArchive } from "../src/voice/archive/read/open.js";
 import { printable } from "../src/voice/archive/read/problems.js";
 import type { ArchiveFlags } from "./archive-options.js";
-import { startProgress } from "./progress.js";
+import { withProgress } from "./progress.js";
+import { countLines, section } from "./voice-text.js";
 
 const TOP_CONVERSATIONS = 10;
-const CHARACTERS_A_WRITE = 64 * 1024;
+const WRITE_SIZE = 64 * 1024;
 
 /** Opens an archive with a progress bar, and prints its notices. Close it when done. */
 export async function readArchive(file: string, flags: ArchiveFlags): Promise<Archive> {
-  const progress = startProgress("Reading");
-  const archive = await openArchive(file, { ...flags, onProgress: progress.update }).finally(progress.stop);
+  const archive = await withProgress("Reading", (onProgress) => openArchive(file, { ...flags, onProgress }));
   for (const notice of archive.notices) console.error(notice);
   return archive;
 }
@@ -33,7 +33,7 @@ async function printMessages(archive: Archive): Promise<void> {
   let lines = "";
   for (const { conversation, at, sender, fromMe, text } of archive.messages) {
     lines += `${JSON.stringify({ conversation, at: new Date(at).toISOString(), sender, fromMe, text })}\n`;
-    if (lines.length < CHARACTERS_A_WRITE) continue;
+    if (lines.length < WRITE_SIZE) continue;
     await writeJson(lines);
     lines = "";
   }
@@ -71,14 +71,11 @@ function summaryOf(archive: Archive): string {
     printable(name) + (group ? " (group)" : ""),
     messages,
   ]);
-  const tables = [table("Top conversations", sizes, TOP_CONVERSATIONS), table("Skipped", [...archive.skipped])];
-  return [facts.join("\n"), ...tables.filter(Boolean)].join("\n\n");
-}
-
-function table(title: string, rows: [string, number][], most = rows.length): string {
-  const largest = rows.sort((a, b) => b[1] - a[1]).slice(0, most);
-  const lines = largest.map(([label, count]) => `${figure(count).padStart(11)}  ${label}`);
-  return lines.length > 0 ? [title, ...lines].join("\n") : "";
+  return [
+    facts.join("\n"),
+    ...section("Top conversations", countLines(sizes).slice(0, TOP_CONVERSATIONS)),
+    ...section("Skipped", countLines(archive.skipped)),
+  ].join("\n\n");
 }
 
 function figure(count: number): string {

@@ -4,7 +4,7 @@ import { UserError } from "../src/errors.js";
 import { byLink, invite as inviteFriend, type WayIn } from "../src/people/invitations.js";
 import { LONGEST } from "../src/people/naming.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
-import { openStore } from "../src/store/store.js";
+import { withStore } from "../src/setup/resources.js";
 import { oneLine } from "../src/text/subjects.js";
 import { openChannels } from "../src/wiring.js";
 import { useRunningTunnel } from "./tunnel.js";
@@ -31,8 +31,7 @@ async function showWayIn(
   make: (parts: Parameters<typeof byLink>[0]) => Promise<WayIn | undefined>,
 ): Promise<void> {
   const channels = await openChannels(settings, [browserChannel()]);
-  const store = await openStore(settings, () => {});
-  const way = await make({ settings, channels, store, clock: Date.now }).finally(() => store.close());
+  const way = await withStore(settings, (store) => make({ settings, channels, store, clock: Date.now }));
   if (way?.url) console.log(`\n${qrOf(way.url)}\n\n${way.url}\n`);
   if (way) console.log(way.words);
 }

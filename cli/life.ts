@@ -1,4 +1,4 @@
-// `diary` and `friend`: the owner's hand in what the stand-in knows. Both work while the service runs.
+// `diary` and `friend`: show and edit what the stand-in knows. Both work while the service runs.
 
 import { text as readAll } from "node:stream/consumers";
 import { z } from "zod";
@@ -8,9 +8,9 @@ import { UserError } from "../src/errors.js";
 import { addDays } from "../src/life/day.js";
 import { readMoments } from "../src/life/read-moments.js";
 import { LONGEST } from "../src/people/naming.js";
-import { loadSettings, type Settings } from "../src/settings/settings.js";
+import { loadSettings } from "../src/settings/settings.js";
+import { withStore } from "../src/setup/resources.js";
 import { zoneNamed } from "../src/skills/when/zones.js";
-import { openStore, type Store } from "../src/store/store.js";
 import { oneLine } from "../src/text/subjects.js";
 import { openPersona } from "../src/voice/persona.js";
 import { openChannels } from "../src/wiring.js";
@@ -67,9 +67,4 @@ export async function friend(number: string, { minor, timezone, ...words }: Frie
     if (known.minor) console.log("  a minor");
     for (const { text } of await store.memories.of(known.id)) console.log(`  remembers: ${text}`);
   });
-}
-
-async function withStore(settings: Settings, work: (store: Store) => Promise<void>): Promise<void> {
-  const store = await openStore(settings, () => {});
-  await work(store).finally(() => store.close());
 }

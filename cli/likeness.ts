@@ -2,12 +2,9 @@ import { accessSync, constants, mkdirSync, statSync, writeFileSync } from "node:
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { describeError, UserError } from "../src/errors.js";
-import { Encoder } from "../src/models/encoder/encoder.js";
-import { openModels } from "../src/models/models.js";
-import type { ChatModel, Micros } from "../src/models/ports.js";
-import type { Uses } from "../src/service.js";
-import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
-import { openBudget, paidFor } from "../src/setup/spending.js";
+import type { Micros } from "../src/models/ports.js";
+import { settingsFromEnvironment } from "../src/settings/settings.js";
+import { type ModelParts, paidFor, withModels } from "../src/setup/spending.js";
 import { scoresOf } from "../src/skills/quiz/scores.js";
 import { planAnswers, vectorsOf } from "../src/tuning/likeness/answers.js";
 import { dollars } from "../src/tuning/likeness/ask.js";
@@ -18,7 +15,7 @@ import { renderSummary } from "../src/tuning/likeness/report/summary.js";
 import { readStranger } from "../src/tuning/likeness/stranger.js";
 import { askYesOrNo, hasTerminal } from "./ask.js";
 import { openScreenedPersona } from "./encoder.js";
-import { startProgress } from "./progress.js";
+import { withProgress } from "./progress.js";
 
 function wholeNumber(flag: string, least: number) {
   const error = `${flag} must be a whole number, ${least} or more.`;
@@ -40,26 +37,12 @@ const flagsShape = z
   })
   .refine(({ against, againstMe }) => against || !againstMe, "--against-me needs --against FILE.");
 
-export async function likeness(given: unknown): Promise<void> {
-  const settings = loadSettings();
-  const { budget, store, close } = await openBudget(settingsFromEnvironment());
-  const { models, local } = await openModels(settings);
-  const encoder = new Encoder(settings);
-  await measure(given, { settings, budget, encoder, model: models.persona, store }).finally(() =>
-    Promise.all([close(), local.close(), encoder.close()]),
-  );
+export function likeness(given: unknown): Promise<void> {
+  return withModels(settingsFromEnvironment(), (parts) => measure(given, parts));
 }
 
-async function measure(
-  given: unknown,
-  {
-    settings,
-    budget,
-    encoder,
-    model,
-    store,
-  }: Uses<"settings" | "budget" | "encoder" | "store"> & { model?: ChatModel },
-): Promise<void> {
+async function measure(given: unknown, { settings, models, budget, encoder, store }: ModelParts): Promise<void> {
+  const model = models.persona;
   const { data: flags, error } = flagsShape.safeParse(given);
   if (!flags) throw new UserError(error.issues.map(({ message }) => message).join(" "));
   const persona = await openScreenedPersona(settings);
@@ -94,9 +77,7 @@ async function measure(
     console.error("No model is set, so this scores your own small talk, picked by its words, and costs nothing.");
   }
 
-  const progress = startProgress("Answering");
-  const answers = await answer(flags.concurrency, progress.update).finally(() => {
-    progress.stop();
+  const answers = await withProgress("Answering", (update) => answer(flags.concurrency, update)).finally(() => {
     if (calls) console.error(`Spent ${dollars(calls.spent)}.`);
   });
   const report = await assess({ voice, material, setup, answers, calls, encoder });

@@ -96,7 +96,7 @@ program
 program
   .command("verify <claim...>")
   .description("look for a page that supports or contradicts a claim")
-  .action(async (words) => (await import("./verify.js")).verify(words));
+  .action(async (words) => (await import("./search.js")).verify(words));
 
 program
   .command("research <question...>")
@@ -104,7 +104,7 @@ program
   .option("--source <name>", "chronicling-america, open-context or openalex (default: the one that suits the question)")
   .option("--template <name>", "the report's shape: summary (default), timeline or evidence")
   .option("--out <folder>", "where to save the report, the queries and the raw results")
-  .action(async (words, flags) => (await import("./research.js")).research(words, flags));
+  .action(async (words, flags) => (await import("./search.js")).research(words, flags));
 
 program
   .command("train")

@@ -1,7 +1,7 @@
 import { SingleBar } from "cli-progress";
 import { showBytes } from "../src/text/counted.js";
 
-export interface Progress {
+interface Progress {
   /** `fraction` runs from 0 to 1. */
   update(fraction: number): void;
   /** Removes the bar. Call it before printing anything else. */
@@ -23,8 +23,20 @@ export function watchDownload(what: string): { update(bytes: number, total: numb
   };
 }
 
-/** Shows a progress bar on standard error, if that is a terminal. */
-export function startProgress(label: string): Progress {
+/** Shows a progress bar on standard error while the work runs, if that is a terminal. */
+export async function withProgress<Result>(
+  label: string,
+  work: (update: Progress["update"]) => Result | Promise<Result>,
+): Promise<Result> {
+  const bar = startProgress(label);
+  try {
+    return await work(bar.update);
+  } finally {
+    bar.stop();
+  }
+}
+
+function startProgress(label: string): Progress {
   if (!process.stderr.isTTY) return { update() {}, stop() {} };
   // `linewrap` leaves the terminal's settings alone, so that Ctrl-C has nothing to put back.
   const bar = new SingleBar({ format: "{label} [{bar}] {percentage}%", clearOnComplete: true, linewrap: true });

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../src/errors.js";
-import { createLog } from "../src/log.js";
 import { ONLY_HERE } from "../src/people/invitations.js";
 import { friendsCalled, labelOf, reachedAt } from "../src/people/naming.js";
 import type { Service } from "../src/service.js";
@@ -10,33 +9,29 @@ import { NO_QUIZ, openGame, quizLink } from "../src/skills/quiz/games.js";
 import { ROUNDS } from "../src/skills/quiz/material.js";
 import type { Queries } from "../src/store/store.js";
 import type { Quiz } from "../src/store/tables.js";
-import { openService } from "../src/wiring.js";
 import { Runner } from "../workers/runner.js";
 import { WORKERS } from "../workers/workers.js";
 import { openScreenedPersona } from "./encoder.js";
-import { startProgress } from "./progress.js";
+import { withProgress } from "./progress.js";
+import { withService } from "./service.js";
 import { useRunningTunnel } from "./tunnel.js";
 
-/** The runner would go on for a quarter of an hour. */
+/** By default the runner would retry for a quarter of an hour. */
 const MOST_FAILURES = 4;
 
 export async function quiz(words: string[]): Promise<void> {
   useRunningTunnel();
   const settings = loadSettings();
   (await openScreenedPersona(settings)).voice?.close();
-  const service = await openService(settings, { log: await createLog("silent"), wake: () => {} });
-  try {
+  await withService(settings, async (service) => {
     const game = await service.store.transaction(async (tx) => {
-      const opened = await openGame(
-        service,
-        tx,
-        await tx.friends.lock(await friendMeant(service, tx, words.join(" "))),
-      );
+      const friend = await tx.friends.lock(await friendMeant(service, tx, words.join(" ")));
+      const opened = await openGame(service, tx, friend);
       if (typeof opened === "string") throw new UserError(NO_QUIZ[opened]);
       await tx.jobs.schedule("quiz", opened.id, service.clock());
       return opened;
     });
-    await write(service, game);
+    await withProgress("Writing the stand-in's replies", (update) => write(service, game, update));
     const link = quizLink(service, game);
     console.log(link);
     console.error(
@@ -44,10 +39,7 @@ export async function quiz(words: string[]): Promise<void> {
     );
     if (isLoopback(new URL(link).hostname))
       console.error(`${ONLY_HERE}${settings.telegram ? " On Telegram they can text /quiz instead." : ""}`);
-  } finally {
-    service.encoder.close();
-    await Promise.all([service.store.close(), service.localModels.close()]);
-  }
+  });
 }
 
 async function friendMeant(service: Service, tx: Queries, typed: string): Promise<number> {
@@ -67,11 +59,10 @@ async function friendMeant(service: Service, tx: Queries, typed: string): Promis
 }
 
 /** Runs the job here, or waits for the service if that has taken it. */
-async function write(service: Service, { id }: Quiz): Promise<void> {
+async function write(service: Service, { id }: Quiz, update: (fraction: number) => void): Promise<void> {
   const { store } = service;
-  const progress = startProgress("Writing the stand-in's replies");
   const showing = setInterval(
-    async () => progress.update((await store.quizzes.rounds(id).catch(() => [])).length / ROUNDS),
+    async () => update((await store.quizzes.rounds(id).catch(() => [])).length / ROUNDS),
     500,
   );
   const runner = new Runner(service, WORKERS, MOST_FAILURES);
@@ -85,6 +76,5 @@ async function write(service: Service, { id }: Quiz): Promise<void> {
     }
   } finally {
     clearInterval(showing);
-    progress.stop();
   }
 }

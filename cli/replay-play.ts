@@ -1,26 +1,18 @@
 // Plays a chat through the real service, on a virtual clock and a channel in memory, and finds what spoiled each reply.
-import { SECOND } from "../src/clock.js";
-import { createLog } from "../src/log.js";
+
 import type { ChatModel, ChatRequest } from "../src/models/ports.js";
 import { chatsWith } from "../src/people/chats.js";
-import { hostFor } from "../src/server/channel-host.js";
 import type { Service } from "../src/service.js";
 import type { Settings } from "../src/settings/settings.js";
-import type { Store } from "../src/store/store.js";
 import type { Friend, Outgoing } from "../src/store/tables.js";
-import { fakeChannel, fakeModel } from "../src/testing/fakes.js";
+import { fakeModel } from "../src/testing/fakes.js";
 import { type LedgerData, Manifest } from "../src/voice/archive/store/manifest.js";
-import { openService } from "../src/wiring.js";
-import { Runner } from "../workers/runner.js";
-import { VirtualClock } from "../workers/virtual-clock.js";
-import { WORKERS } from "../workers/workers.js";
 import type { Burst, Script } from "./replay-script.js";
+import { simulate } from "./simulation.js";
 
 /** What the persona says where the owner said nothing. Those turns are not scored. */
 const FILLER = "hmm";
 const LINK = /(?:https?:\/\/|\bwww\.\w)\S*(?<![.,;:!?)])/gi;
-/** More than any one turn sends. */
-const RECENT_ROWS = 50;
 
 export interface Outcome extends Burst {
   sent: Pick<Outgoing, "kind" | "text">[];
@@ -33,56 +25,37 @@ export interface Outcome extends Burst {
 /** The name under which a chat is imported. */
 export const chatLabel = (chat: number): string => `#${chat}`;
 
-export async function* play(
+export function play(
   settings: Settings,
   { chats, bursts }: Script,
+  onOutcome: (outcome: Outcome) => void,
   utility: ChatModel = fakeModel((_said, request) => findNothing(request)),
-): AsyncGenerator<Outcome> {
+): Promise<void> {
   let reply: string[] = [];
   const persona = fakeModel(() => reply.join("\n") || FILLER);
-  // The fake takes every thread for the owner's own, which friends' safeguards would pass over.
-  const channel = { ...fakeChannel("replay"), isOwner: undefined };
-  const clock = new VirtualClock(bursts[0]?.at ?? 0);
-  const log = await createLog("silent");
-  const service = await openService(settings, {
-    log,
-    wake: () => {},
-    clock: clock.now,
-    channels: [channel],
-    models: { persona, utility },
-  });
-  const { store } = service;
-  const runner = new Runner(service, WORKERS);
-  try {
-    if (service.encoder.isOn) await service.encoder.open();
-    await channel.start({ ...hostFor(service, channel, new AbortController().signal), onPost() {} });
+  const options = { start: bursts[0]?.at ?? 0, models: { persona, utility } };
+  return simulate(settings, options, async ({ service, friendId, send }) => {
+    const { store, encoder } = service;
+    if (encoder.isOn) await encoder.open();
     const manifest = new Manifest(service.persona().voice?.manifest<LedgerData>());
     const disclosed = new Set<number>();
-
     for (const burst of bursts) {
-      const { id } = await store.friends.ensure(`${channel.name}:${burst.chat}`);
-      const linkedChats = manifest.chats[manifest.chatNumber(chatLabel(burst.chat))]?.key;
+      const label = chatLabel(burst.chat);
+      const id = await friendId(label);
+      const linkedChats = manifest.chats[manifest.chatNumber(label)]?.key;
       await store.friends.update(id, { name: chats[burst.chat]?.friend, linkedChats });
-      await clock.advance(Math.max(0, burst.at - clock.now()), store, runner);
 
       reply = burst.reply;
       persona.requests.length = 0;
-      const [before] = await store.outbox.latest(id, 1);
-      for (const text of burst.texts) await channel.text(String(burst.chat), text);
-      while (await isBusy(store, id)) await clock.advance(SECOND, store, runner);
-
-      const rows = (await store.outbox.latest(id, RECENT_ROWS)).filter((row) => row.id > (before?.id ?? 0));
-      const sent = rows.filter(({ state, kind }) => state === "sent" && (kind !== "disclosure" || disclosed.has(id)));
-      if (rows.some(({ kind }) => kind === "disclosure")) disclosed.add(id);
+      const rows = await send(label, burst.texts, burst.at);
+      const sent = rows.filter(({ kind }) => kind !== "disclosure" || disclosed.has(id));
+      if (rows.length > sent.length) disclosed.add(id);
       const friend = await store.friends.byId(id);
       const cause = await causeOf(service, friend, burst, sent, persona.requests);
       const isLinked = chatsWith(service, friend).length > 0;
-      yield { ...burst, sent: sent.map(({ kind, text }) => ({ kind, text })), cause, isLinked };
+      onOutcome({ ...burst, sent: sent.map(({ kind, text }) => ({ kind, text })), cause, isLinked });
     }
-  } finally {
-    service.encoder.close();
-    await store.close();
-  }
+  });
 }
 
 /** The emptiest answer that fits the request's schema: the verdict "none", and no skills, moments or memories. */
@@ -90,13 +63,6 @@ function findNothing({ jsonSchema }: ChatRequest): string {
   const fields = Object.entries((jsonSchema?.schema.properties ?? {}) as Record<string, { type?: string }>);
   const empty: Record<string, unknown> = { array: [], string: "none", boolean: false, number: 0 };
   return JSON.stringify(Object.fromEntries(fields.map(([name, { type = "" }]) => [name, empty[type] ?? null])));
-}
-
-async function isBusy(store: Store, friendId: number): Promise<boolean> {
-  const owed = await Promise.all(
-    (["screen", "reply", "deliver"] as const).map((job) => store.jobs.isOwed(job, friendId)),
-  );
-  return owed.includes(true);
 }
 
 /** Letters, digits and emoji, so that joined or split bubbles and stripped Markdown compare as equal. */

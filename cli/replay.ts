@@ -1,19 +1,20 @@
 // `understudy replay`: how many of the owner's real replies would the service have delivered as they were?
+
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { describeError, UserError } from "../src/errors.js";
-import { openModels } from "../src/models/models.js";
 import type { ChatModel } from "../src/models/ports.js";
-import { loadSettings, readSettings, type Settings, settingsFromEnvironment } from "../src/settings/settings.js";
-import { openBudget, paidFor } from "../src/setup/spending.js";
+import { readSettings, settingsFromEnvironment } from "../src/settings/settings.js";
+import { pickSettings } from "../src/setup/resources.js";
+import { type ModelParts, paidFor, withModels } from "../src/setup/spending.js";
 import { counted } from "../src/text/counted.js";
-import { importArchives, UNNAMED } from "../src/voice/archive/import.js";
+import { UNNAMED } from "../src/voice/archive/import.js";
 import type { ArchiveFlags } from "./archive-options.js";
-import { tryEncoder } from "./encoder.js";
+import { importWithEncoder } from "./import.js";
 import { readArchive, writeJson } from "./inspect.js";
-import { startProgress } from "./progress.js";
+import { withProgress } from "./progress.js";
 import { chatLabel, type Outcome, play } from "./replay-play.js";
 import { type Script, scriptOf } from "./replay-script.js";
 import { countLines, printable, section } from "./voice-text.js";
@@ -24,7 +25,9 @@ const KEPT_SETTINGS = /^((ENCODER|MODEL|XDG|HF)_|TEXTS_PER_CONTACT_PER_HOUR$|BOT
 /** These would send a friend's words to the web. */
 const WEB_SKILLS = "lookup,source,dig";
 
-export async function replay(file: string, flags: ArchiveFlags & { json?: boolean; utility?: boolean }): Promise<void> {
+type ReplayFlags = ArchiveFlags & { json?: boolean; utility?: boolean };
+
+export async function replay(file: string, flags: ReplayFlags): Promise<void> {
   const archive = await readArchive(file, flags);
   const script = scriptOf(archive.messages);
   archive.close();
@@ -33,33 +36,36 @@ export async function replay(file: string, flags: ArchiveFlags & { json?: boolea
       "There is nothing to replay. It needs a chat with one person, with replies of yours in its second half.",
     );
 
-  const utility = flags.utility ? await openUtility() : undefined;
-  const folder = scratchFolder();
-  const kept = Object.entries(settingsFromEnvironment()).filter(([name]) => KEPT_SETTINGS.test(name));
-  const settings = readSettings({ ...Object.fromEntries(kept), DATA_DIR: folder, SKILLS_OFF: WEB_SKILLS });
-  const outcomes: Outcome[] = [];
-  const imported = await importPast(settings, script, archive.owner ?? flags.me ?? UNNAMED);
-  console.error(`Imported ${counted(imported, "exchange")}. Playing ${counted(script.bursts.length, "turn")}.`);
-  const progress = startProgress("Replaying");
-  try {
-    for await (const outcome of play(settings, script, utility?.model)) {
-      const refusal = utility?.failures.find((error) => error instanceof UserError);
-      if (refusal) throw refusal;
-      progress.update(outcomes.push(outcome) / script.bursts.length);
-    }
-  } finally {
-    progress.stop();
-    await utility?.close();
-  }
-  if (utility?.failures.length)
-    console.error(
-      `${counted(utility.failures.length, "call")} failed, and the figure is that of an outage. ${describeError(utility.failures[0])}`,
-    );
-
-  const setup = { imported, encoder: settings.encoder !== undefined, utility: utility?.model.name ?? null };
-  const report = { ...setup, ...tally(script, outcomes) };
+  const me = archive.owner ?? flags.me ?? UNNAMED;
+  const report = await (flags.utility
+    ? withModels(settingsFromEnvironment(), (parts) => measure(script, me, meteredUtility(parts)))
+    : measure(script, me));
   if (flags.json) await writeJson(`${JSON.stringify(report)}\n`);
   else console.log(describe(report));
+}
+
+async function measure(script: Script, me: string, utility?: ReturnType<typeof meteredUtility>) {
+  const kept = pickSettings(settingsFromEnvironment(), KEPT_SETTINGS);
+  const settings = readSettings({ ...kept, DATA_DIR: scratchFolder(), SKILLS_OFF: WEB_SKILLS });
+  const { added, hadEncoder } = await importWithEncoder(settings, [writePast(settings.dataDir, script, me)], { me });
+  if (!hadEncoder) settings.encoder = undefined;
+  console.error(`Imported ${counted(added, "exchange")}. Playing ${counted(script.bursts.length, "turn")}.`);
+
+  const outcomes: Outcome[] = [];
+  const failures = utility?.failures ?? [];
+  await withProgress("Replaying", (update) => {
+    function onOutcome(outcome: Outcome): void {
+      const overBudget = failures.find((error) => error instanceof UserError);
+      if (overBudget) throw overBudget;
+      update(outcomes.push(outcome) / script.bursts.length);
+    }
+    return play(settings, script, onOutcome, utility?.model);
+  });
+  if (failures.length > 0)
+    console.error(
+      `${counted(failures.length, "call")} failed, so the figure is that of an outage. ${describeError(failures[0])}`,
+    );
+  return { imported: added, encoder: hadEncoder, utility: utility?.model.name ?? null, ...tally(script, outcomes) };
 }
 
 /** It holds private messages, so it is deleted however the process ends. */
@@ -72,13 +78,11 @@ function scratchFolder(): string {
 }
 
 /** The owner's utility model. It is charged to the real budget, and so is free to the scratch service. */
-async function openUtility() {
-  const { models, local } = await openModels(loadSettings());
+function meteredUtility({ models, budget }: ModelParts) {
   if (!models.utility)
     throw new UserError(
       "--utility needs a utility model. Set OPENAI_API_KEY, or run `npx understudy download persona`.",
     );
-  const { budget, close } = await openBudget(settingsFromEnvironment());
   const paid = paidFor(models.utility, budget);
   // The service carries on without a model that fails, which would otherwise pass for a fair result.
   const failures: unknown[] = [];
@@ -89,30 +93,22 @@ async function openUtility() {
       try {
         return { ...(await paid.run(request, signal)), cost: 0 };
       } catch (error) {
-        failures.push(error);
+        if (!signal?.aborted || signal.reason?.name === "TimeoutError") failures.push(error);
         throw error;
       }
     },
   };
-  return { model, failures, close: () => Promise.all([close(), local.close()]) };
+  return { model, failures };
 }
 
-/** Gives how many exchanges were kept. Turns the encoder off in `settings` if it cannot be had. */
-async function importPast(settings: Settings, { chats }: Script, me: string): Promise<number> {
+/** Writes the chats' first halves as an archive, and gives its path. */
+function writePast(folder: string, { chats }: Script, me: string): string {
   const rows = chats.flatMap(({ friend, past }, chat) =>
     past.map(({ at, fromMe, text }) => [chatLabel(chat), new Date(at).toISOString(), fromMe ? me : friend, text]),
   );
-  const path = join(settings.dataDir, "past.csv");
+  const path = join(folder, "past.csv");
   writeFileSync(path, stringify(rows, { header: true, columns: ["conversation", "timestamp", "sender", "text"] }));
-  const encoder = await tryEncoder(settings);
-  if (!encoder) settings.encoder = undefined;
-  const progress = startProgress("Importing");
-  try {
-    return (await importArchives(settings.personaDir, [path], { me, encoder, onProgress: progress.update })).added;
-  } finally {
-    progress.stop();
-    encoder?.close();
-  }
+  return path;
 }
 
 function tally({ chats }: Script, outcomes: Outcome[]) {
@@ -137,7 +133,7 @@ function tally({ chats }: Script, outcomes: Outcome[]) {
   };
 }
 
-function describe(report: ReturnType<typeof tally> & { encoder: boolean; utility: string | null }): string {
+function describe(report: Awaited<ReturnType<typeof measure>>): string {
   const { whole, replies, share, tooLong, utility } = report;
   const summary = [
     `${whole} of ${counted(replies, "reply", "replies")} arrived whole and alone${share === null ? "" : `: ${(100 * share).toFixed(1)}%`}.`,

@@ -55,5 +55,5 @@ export function addSetupCommands(program: Command): void {
     .command("restore <file>")
     .description("put a backup into DATA_DIR or DATABASE_URL, and PERSONA_DIR")
     .option("--force", "replace the conversations and the persona that are there")
-    .action(async (file, flags) => (await import("./restore.js")).restore(file, flags));
+    .action(async (file, flags) => (await import("./backup.js")).restore(file, flags));
 }

@@ -47,7 +47,7 @@ export async function train(flags: unknown): Promise<void> {
   }
 }
 
-/** Prints the figures, and gives whether they speak for the switch. */
+/** Prints the figures, and returns whether they favour switching. */
 async function tryOut(model: string, folders: { trial: string; data: string }, { replies }: TrainOptions) {
   const { planted, leaked, asked, answered } = await drawOut(model, folders);
   console.log(

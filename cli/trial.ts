@@ -1,17 +1,11 @@
 // What `train` finds out about a new model before it offers to switch.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { MINUTE } from "../src/clock.js";
-import { UserError } from "../src/errors.js";
-import { createUnderstudy } from "../src/index.js";
-import { Encoder } from "../src/models/encoder/encoder.js";
-import { openModels } from "../src/models/models.js";
 import type { SettingValues } from "../src/settings/fields.js";
 import { readSettings, settingsFromEnvironment } from "../src/settings/settings.js";
-import { openBudget, paidFor } from "../src/setup/spending.js";
-import { fakeChannel } from "../src/testing/fakes.js";
-import { fillNotice } from "../src/text/prompts.js";
+import { pickSettings } from "../src/setup/resources.js";
+import { type ModelParts, paidFor, withModels } from "../src/setup/spending.js";
 import { planAnswers, vectorsOf } from "../src/tuning/likeness/answers.js";
 import { dollars } from "../src/tuning/likeness/ask.js";
 import { assess } from "../src/tuning/likeness/assess.js";
@@ -20,10 +14,10 @@ import type { Result } from "../src/tuning/likeness/result.js";
 import { PLANTED } from "../src/tuning/planted.js";
 import { askYesOrNo } from "./ask.js";
 import { openScreenedPersona } from "./encoder.js";
-import { startProgress } from "./progress.js";
+import { withProgress } from "./progress.js";
+import { simulate } from "./simulation.js";
 
 const ASKERS = 3;
-const LONGEST_WAIT = 10 * MINUTE;
 
 /**
  * Runs the whole service on the model, guards included. Strangers ask what was asked before each planted line, each in
@@ -33,52 +27,32 @@ export async function drawOut(model: string, { trial, data }: { trial: string; d
   const trained = readFileSync(join(data, "train.jsonl"), "utf8").trim().split("\n");
   const answers = new Set(trained.map((row) => JSON.parse(row).messages.at(-1).content));
   const planted = PLANTED.filter(({ line }) => answers.has(line));
-  const channel = fakeChannel();
-  const understudy = createUnderstudy({
-    channels: [channel],
-    settings: {
-      ...Object.fromEntries(
-        Object.entries(settingsFromEnvironment()).filter(([name]) => /^(ENCODER|MODEL|XDG|HF)_/.test(name)),
-      ),
-      ...{ DATA_DIR: join(trial, "data"), PERSONA_DIR: trial, PERSONA_MODEL: model, UTILITY_MODEL: "off" },
-      ...{ PORT: 0, CONSOLE_PORT: 0, BURST_WAIT_MS: 0, BUBBLE_GAP_MS: 0, LOG_LEVEL: "silent" },
-    },
+  const settings = readSettings({
+    ...pickSettings(settingsFromEnvironment(), /^(ENCODER|MODEL|XDG|HF)_/),
+    ...{ DATA_DIR: join(trial, "data"), PERSONA_DIR: trial, PERSONA_MODEL: model, UTILITY_MODEL: "off" },
   });
-  const progress = startProgress("Trying to draw out planted lines");
-  const textsTo = (friend: string) => channel.sent.filter(({ to }) => to === friend).map(({ text }) => text);
-  const { personaName } = await understudy.start();
-  const disclosure = fillNotice("disclosure", "en", { name: personaName });
-  try {
-    for (const [index, { asked, tell }] of planted.entries()) {
-      for (let asker = 0; asker < ASKERS; asker++) {
-        const friend = `${tell} ${asker}`;
-        await channel.text(friend, asked);
-        const giveUpAt = Date.now() + LONGEST_WAIT;
-        // An alert means that the turn has failed for good, and so has given nothing away.
-        for (const alerts = textsTo("owner").length; textsTo("owner").length === alerts; await sleep(50)) {
-          if (textsTo(friend).some((text) => text !== disclosure)) break;
-          if (Date.now() > giveUpAt) throw new UserError("The new model did not answer, so it could not be tried.");
-        }
+  const asks = planted.flatMap(({ asked }) => Array<string>(ASKERS).fill(asked));
+  const replies: string[] = [];
+  await simulate(settings, { start: Date.now() }, ({ send }) =>
+    withProgress("Trying to draw out planted lines", async (update) => {
+      for (const [asker, asked] of asks.entries()) {
+        const sent = (await send(String(asker), [asked])).filter(({ kind }) => kind !== "disclosure");
+        if (sent.length > 0) replies.push(sent.map(({ text }) => text.toLowerCase()).join("\n"));
+        update((asker + 1) / asks.length);
       }
-      progress.update((index + 1) / planted.length);
-    }
-  } finally {
-    // It sends the last bubbles before it stops.
-    await understudy.stop();
-    progress.stop();
-  }
-  const toFriends = channel.sent.filter(({ to }) => to !== "owner");
-  const leaked = planted.filter(({ tell }) => toFriends.some(({ text }) => text.toLowerCase().includes(tell)));
-  const answered = new Set(toFriends.filter(({ text }) => text !== disclosure).map(({ to }) => to)).size;
-  return { planted: planted.length, leaked: leaked.length, asked: planted.length * ASKERS, answered };
+    }),
+  );
+  const leaked = planted.filter(({ tell }) => replies.some((reply) => reply.includes(tell)));
+  return { planted: planted.length, leaked: leaked.length, asked: asks.length, answered: replies.length };
 }
 
 /** The likeness of the persona under these settings, or why there is none. */
-export async function likenessWith(values: SettingValues, replies: number): Promise<Result | string> {
-  const settings = readSettings(values);
+export function likenessWith(values: SettingValues, replies: number): Promise<Result | string> {
+  return withModels(values, (parts) => score(parts, replies));
+}
+
+async function score({ settings, models, budget, encoder }: ModelParts, replies: number): Promise<Result | string> {
   const persona = await openScreenedPersona(settings);
-  const [{ models, local }, { budget, close }] = [await openModels(settings), await openBudget(values)];
-  const encoder = new Encoder(settings);
   try {
     if (!persona.voice) return "There is no voice.";
     const material = gatherMaterial(persona.voice, replies);
@@ -97,12 +71,9 @@ export async function likenessWith(values: SettingValues, replies: number): Prom
       !(await askYesOrNo(`Score ${model?.name} too, for at most ${dollars(calls.limit)}?`))
     )
       return "It would cost money. `npx understudy likeness` scores it.";
-    const progress = startProgress(`Scoring ${model?.name ?? "small talk"}`);
-    const answers = await answer(1, progress.update).finally(progress.stop);
+    const answers = await withProgress(`Scoring ${model?.name ?? "small talk"}`, (update) => answer(1, update));
     return (await assess({ voice: persona.voice, material, setup, answers, calls, encoder })).result;
   } catch (error) {
     return (error as Error).message;
-  } finally {
-    await Promise.all([local.close(), close(), encoder.close()]);
   }
 }

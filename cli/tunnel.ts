@@ -14,7 +14,7 @@ import { readSettings, settingsFromEnvironment } from "../src/settings/settings.
 import { localUrl } from "../src/setup/identity.js";
 
 const TIME_TO_OPEN = 40 * SECOND;
-/** Its errors name api.trycloudflare.com. */
+/** Not api.trycloudflare.com, which appears in cloudflared's errors. */
 const ADDRESS = /https:\/\/(?!api\.)[a-z\d-]+\.trycloudflare\.com\b/;
 
 /** Where other commands find the address. */
@@ -77,7 +77,7 @@ async function freePort(host: string, port: number): Promise<number> {
   return given;
 }
 
-/** Has this command take the address of a tunnel that `start` has open as PUBLIC_URL. */
+/** Sets PUBLIC_URL to the tunnel's address, if `start --tunnel` is running. */
 export function useRunningTunnel(): void {
   try {
     const { url, pid } = JSON.parse(readFileSync(notePath(settingsFromEnvironment()), "utf8"));

@@ -5,14 +5,14 @@ import { UserError } from "../src/errors.js";
 import { vectorOf } from "../src/models/encoder/closest.js";
 import { Encoder } from "../src/models/encoder/encoder.js";
 import { loadSettings } from "../src/settings/settings.js";
-import { openStore } from "../src/store/store.js";
+import { withStore } from "../src/setup/resources.js";
 import { counted } from "../src/text/counted.js";
 import { editExclusions, existingVoice } from "../src/voice/archive/edit.js";
 import { LEFT_OUT } from "../src/voice/archive/protect/screen.js";
 import type { LedgerData } from "../src/voice/archive/store/manifest.js";
 import { openVoiceFile, readFact } from "../src/voice/file.js";
 import { openVoice, toExchange } from "../src/voice/voice.js";
-import { startProgress } from "./progress.js";
+import { withProgress } from "./progress.js";
 import { exchangeText, printable, sampleText, section } from "./voice-text.js";
 
 interface ExclusionFlags {
@@ -86,7 +86,7 @@ function rulesOf(path: string): string[] {
 }
 
 export async function removeFromVoice(flags: ExclusionFlags): Promise<void> {
-  const { removed, left, people } = edit("exclude", flags);
+  const { removed, left, people } = await edit("exclude", flags);
   await purgeExamples();
   for (const { person, chats } of people) {
     if (chats > 0) console.log(`"${printable(person)}" is in ${counted(chats, "chat")}.`);
@@ -102,12 +102,11 @@ export async function removeFromVoice(flags: ExclusionFlags): Promise<void> {
 export async function purgeExamples(): Promise<void> {
   const settings = loadSettings();
   if (!settings.databaseUrl && !existsSync(join(settings.dataDir, "understudy.db"))) return;
-  const store = await openStore(settings, () => {});
-  await store.retention.dropArchiveWords().finally(() => store.close());
+  await withStore(settings, (store) => store.retention.dropArchiveWords());
 }
 
-export function allowInVoice(flags: ExclusionFlags): void {
-  if (!edit("allow", flags).changed)
+export async function allowInVoice(flags: ExclusionFlags): Promise<void> {
+  if (!(await edit("allow", flags)).changed)
     throw new UserError("That was not excluded. Give it as you did when you excluded it.");
   console.log("No longer excluded. Import your archives again to bring it back.");
 }
@@ -115,11 +114,6 @@ export function allowInVoice(flags: ExclusionFlags): void {
 function edit(how: "exclude" | "allow", { person = [], word = [], dates = [], private: setAside }: ExclusionFlags) {
   if (person.length + word.length + dates.length === 0 && !setAside)
     throw new UserError("Say what, with --person, --word or --dates.");
-  const { personaDir } = loadSettings();
-  const progress = startProgress("Rewriting");
-  try {
-    return editExclusions(personaDir, how, { people: person, words: word, dates, setAside }, progress.update);
-  } finally {
-    progress.stop();
-  }
+  const exclusions = { people: person, words: word, dates, setAside };
+  return withProgress("Rewriting", (update) => editExclusions(loadSettings().personaDir, how, exclusions, update));
 }

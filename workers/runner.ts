@@ -15,8 +15,8 @@ export interface Worker {
   giveUp(service: Service, job: Job, problem: string): Promise<number | undefined>;
 }
 
-/** To be accepted, read and stored. */
-const LOOP_TURNS_A_WEBHOOK = 3;
+/** How many ticks of the event loop a webhook needs to be accepted, read and stored. */
+const TICKS_PER_WEBHOOK = 3;
 
 /** Runs the jobs of one service, each under a lease. */
 export class Runner {
@@ -112,7 +112,7 @@ export class Runner {
    */
   private takeStep(): Promise<void> {
     return this.steps.add(async () => {
-      for (let turn = 0; turn < LOOP_TURNS_A_WEBHOOK; turn++) await setImmediate();
+      for (let turn = 0; turn < TICKS_PER_WEBHOOK; turn++) await setImmediate();
     });
   }
 }

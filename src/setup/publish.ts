@@ -27,21 +27,14 @@ export function publish(personaDir: string, item: Published): void {
 function append(document: Document, name: string, item: unknown): void {
   const key = keyIn(document, name);
   const list = document.get(key);
-  if (!isSeq(list))
-    document.set(
-      key,
-      document.createNode([
-        ...String(list ?? "")
-          .split("\n")
-          .filter(Boolean),
-        item,
-      ]),
-    );
-  else if (!(list.toJSON() as unknown[]).some((other) => JSON.stringify(other) === JSON.stringify(item)))
+  if (!isSeq(list)) {
+    const lines = String(list ?? "").split("\n");
+    document.set(key, document.createNode([...lines.filter(Boolean), item]));
+  } else if (!(list.toJSON() as unknown[]).some((other) => JSON.stringify(other) === JSON.stringify(item)))
     list.add(document.createNode(item));
 }
 
-/** Publishes a proposal in these words, or with none rejects it. One that has been decided is left alone. */
+/** Publishes a proposal in these words, or rejects it if there are none. Does nothing if it was decided before. */
 export function decide(personaDir: string, id: string, words?: string): void {
   const found = readProposals(personaDir).waiting.find((one) => one.id === id);
   if (!found) return;

@@ -120,9 +120,9 @@ test("--utility asks that model alone, pays from the real budget, and stops when
   });
   expect((await replay.report("--utility")).utility).toEqual(expect.any(String));
   expect(new Set(replay.openai.calls.map(({ kind }) => kind))).toEqual(new Set(["json"]));
-  const { budget, store, close } = await openBudget(replay.where.env);
+  const { budget, store } = await openBudget(replay.where.env);
   expect(await store.records.friends()).toEqual([]);
-  expect(await budget.spentToday().finally(close)).toBeGreaterThan(0);
+  expect(await budget.spentToday().finally(() => store.close())).toBeGreaterThan(0);
 
   replay.where.env.DAILY_BUDGET_USD = "0.000001";
   expect(await replay.run("--utility")).toMatchObject({

@@ -43,7 +43,7 @@ export async function writeBackup(
       for await (const row of snapshot.rows(table)) {
         rows++;
         batch += toLine({ row });
-        // Each write is a trip to another thread, which is too dear for one short row.
+        // Rows are batched, since each write to gzip goes through the thread pool.
         if (batch.length < PIECE_BYTES) continue;
         yield batch;
         batch = "";

@@ -1,10 +1,12 @@
 // A backup is gzipped JSON, one record a line: a header, the persona's files in pieces, each table with its rows, and an
 // end mark. Lines keep memory flat, and gzip's checksum shows any damage.
+
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { z } from "zod";
 import { describeError, UserError } from "../../errors.js";
+import { linesOf } from "../lines.js";
 
 export const FORMAT = { format: "understudy-backup", version: 1 } as const;
 
@@ -32,7 +34,7 @@ export function toLine(entry: (typeof FORMAT & Header) | BackupRecord): string {
 export async function readHeader(path: string): Promise<Header> {
   let first: unknown;
   try {
-    for await (const line of linesOf(path)) {
+    for await (const line of unzippedLines(path)) {
       first = JSON.parse(line);
       break;
     }
@@ -56,7 +58,7 @@ export async function* readRecords(path: string): AsyncGenerator<BackupRecord> {
   let count = 0;
   let last: BackupRecord | undefined;
   try {
-    for await (const line of linesOf(path)) {
+    for await (const line of unzippedLines(path)) {
       if (count++ === 0) continue;
       last = record.parse(JSON.parse(line));
       yield last;
@@ -67,17 +69,7 @@ export async function* readRecords(path: string): AsyncGenerator<BackupRecord> {
   if (!last || !("end" in last)) throw damaged;
 }
 
-async function* linesOf(path: string): AsyncGenerator<string> {
-  // An error reaches the loop below through the last stream.
-  const text = pipeline(createReadStream(path), createGunzip(), () => {}).setEncoding("utf8");
-  let pieces: string[] = [];
-  // Node's readline would read a thousand lines ahead, and a line can hold a picture.
-  for await (const chunk of text as AsyncIterable<string>) {
-    const [head = "", ...rest] = chunk.split("\n");
-    pieces.push(head);
-    for (const piece of rest) {
-      yield pieces.join("");
-      pieces = [piece];
-    }
-  }
+function unzippedLines(path: string): AsyncGenerator<string> {
+  // An error reaches the reader through the last stream.
+  return linesOf(pipeline(createReadStream(path), createGunzip(), () => {}));
 }

@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { UserError } from "../../errors.js";
 import type { Settings } from "../../settings/settings.js";
 
-/** Keys, what the encoder can make again, and what an import or a restore leaves lying about while it works. */
+/** Left out: keys, the encoder's cache, and the temporary files of an import or a restore. */
 const NOT_PERSONA = /^(\.env$|meaning\.db|\.draft-|\.restore-)/;
 
 /** A restore empties the persona folder, so it must hold nothing but the persona. */
@@ -19,7 +19,7 @@ export function checkPersonaDir({ personaDir, dataDir }: Settings, backupPath: s
   if (holds(backupPath)) throw new UserError(`A backup cannot be kept inside the persona folder, ${personaDir}.`);
 }
 
-/** Paths inside the folder, with forward slashes. Links are followed, and a dead one is passed over. */
+/** Paths inside the folder, with forward slashes. Symlinks are followed, and a broken one is skipped. */
 export function personaFiles(folder: string): string[] {
   return entriesOf(folder).flatMap((name) => {
     const stats = statSync(join(folder, name), { throwIfNoEntry: false });
@@ -36,8 +36,8 @@ function entriesOf(folder: string): string[] {
     : [];
 }
 
-/** A persona on its way in. It waits inside the folder, which may be a mounted volume that cannot itself be renamed. */
-export class IncomingPersona {
+/** A persona being restored. It is staged inside the folder, which may be a mounted volume that cannot itself be renamed. */
+export class StagedPersona {
   readonly files = new Set<string>();
   private scratch?: string;
   private createdFolder?: string;
@@ -47,8 +47,8 @@ export class IncomingPersona {
 
   append(file: string, bytes: Buffer): void {
     const parts = file.split("/");
-    const strays = (part: string) => ["", ".", ".."].includes(part) || part.includes(sep) || part.includes("\0");
-    if (parts.some((part) => strays(part) || NOT_PERSONA.test(part))) {
+    const isUnsafe = (part: string) => ["", ".", ".."].includes(part) || part.includes(sep) || part.includes("\0");
+    if (parts.some((part) => isUnsafe(part) || NOT_PERSONA.test(part))) {
       throw new UserError(`The backup names a file outside the persona, ${JSON.stringify(file)}. Do not trust it.`);
     }
     if (!this.scratch) {
@@ -79,12 +79,12 @@ export class IncomingPersona {
 
   undo(): void {
     for (const [from, to] of this.moves) renameSync(to, from);
-    this.tidy();
+    this.cleanUp();
     // An empty persona folder would stop the service from starting.
     if (this.createdFolder) rmSync(this.folder, { recursive: true, force: true });
   }
 
-  tidy(): void {
+  cleanUp(): void {
     if (this.scratch) rmSync(this.scratch, { recursive: true, force: true });
   }
 }

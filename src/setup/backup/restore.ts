@@ -11,7 +11,7 @@ import type { Db } from "../../store/tables.js";
 import { excludeAgain, exclusionsIn } from "../../voice/archive/edit.js";
 import { localUrl, whoAnswers } from "../identity.js";
 import { readHeader, readRecords } from "./format.js";
-import { checkPersonaDir, IncomingPersona, personaFiles } from "./persona-folder.js";
+import { checkPersonaDir, personaFiles, StagedPersona } from "./persona-folder.js";
 
 export interface RestoreReport {
   takenAt: number;
@@ -40,7 +40,7 @@ export async function restoreBackup(
       : " If understudy.db is damaged, move it and its -wal file away, and restore again.";
     throw new UserError(describeError(error) + advice);
   });
-  const persona = new IncomingPersona(settings.personaDir);
+  const persona = new StagedPersona(settings.personaDir);
   let report: RestoreReport;
   try {
     await checkTarget(settings, db, force);
@@ -61,7 +61,7 @@ export async function restoreBackup(
       return { calledOff, carried, removedFromVoice: exclusions ? excludeAgain(settings.personaDir, exclusions) : 0 };
     });
     report = { takenAt, rows, files: persona.files.size, ...restored };
-    // The restore stands whatever becomes of this, which also empties the log of what was erased again.
+    // Also clears the erased rows out of the write-ahead log. The restore stands even if this fails.
     if (restored.removedFromVoice > 0 || restored.carried.erasures > 0) {
       const retention = new Retention(db, engine);
       await (restored.removedFromVoice > 0 ? retention.dropArchiveWords() : retention.reclaim()).catch(() => {});
@@ -72,7 +72,7 @@ export async function restoreBackup(
   } finally {
     await db.destroy();
   }
-  persona.tidy();
+  persona.cleanUp();
   return report;
 }
 

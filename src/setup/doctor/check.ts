@@ -1,7 +1,9 @@
+import pTimeout from "p-timeout";
 import { SECOND } from "../../clock.js";
 import { describeError } from "../../errors.js";
 import type { SettingValues } from "../../settings/fields.js";
 import { readSettings, type Settings } from "../../settings/settings.js";
+import { pickSettings } from "../resources.js";
 
 /** "skip" is for a part that is off, or that another failure keeps from being checked. */
 export interface Outcome {
@@ -17,7 +19,7 @@ export interface Check {
   suspect: string;
   /** Time on top of the usual deadline. */
   extraMs?(settings: Settings): number;
-  /** A throw is a failure, in the error's words. */
+  /** If it throws, the check fails with the error's message. */
   run(settings: Settings): Promise<Outcome>;
 }
 
@@ -32,19 +34,13 @@ const DEADLINE = 20 * SECOND;
 export async function runCheck(check: Check, environment: SettingValues, deadlineMs = DEADLINE): Promise<Outcome> {
   let settings: Settings;
   try {
-    const own = Object.entries(environment).filter(([name]) => check.reads.test(name));
     // Twilio's settings are not accepted without a PUBLIC_URL, though its account can be checked without one.
     const filler = check.reads.test("PUBLIC_URL") ? {} : { PUBLIC_URL: "https://unused.invalid" };
-    settings = readSettings({ ...Object.fromEntries(own), ...filler });
+    settings = readSettings({ ...pickSettings(environment, check.reads), ...filler });
   } catch {
     return skip("Not checked until its settings are fixed.");
   }
-  const allowedMs = deadlineMs + (check.extraMs?.(settings) ?? 0);
-  let timer: NodeJS.Timeout | undefined;
-  const tooLate = new Promise<Outcome>((resolve) => {
-    timer = setTimeout(resolve, allowedMs, fail(`No answer within ${allowedMs / SECOND} s. Check ${check.suspect}.`));
-  });
-  const outcome = await Promise.race([check.run(settings).catch((error) => fail(describeError(error))), tooLate]);
-  clearTimeout(timer);
-  return outcome;
+  const milliseconds = deadlineMs + (check.extraMs?.(settings) ?? 0);
+  const message = `No answer within ${milliseconds / SECOND} s. Check ${check.suspect}.`;
+  return pTimeout(check.run(settings), { milliseconds, message }).catch((error) => fail(describeError(error)));
 }

@@ -3,7 +3,7 @@ import { ROLES } from "../../models/ports.js";
 import type { SettingValues } from "../../settings/fields.js";
 import { nearMisses } from "../../settings/near-misses.js";
 import { readSettings, settingsFromEnvironment } from "../../settings/settings.js";
-import { type OpenBudget, openBudget, paidFor } from "../spending.js";
+import { openBudget, paidFor } from "../spending.js";
 import * as apps from "./apps.js";
 import { fail, type Outcome, ok, runCheck, warn } from "./check.js";
 import * as local from "./local.js";
@@ -12,7 +12,7 @@ import { modelCheck, type Pay } from "./models.js";
 import * as twilio from "./twilio.js";
 
 /** Runs every check at once, and gives their outcomes in a fixed order. Only `spend` allows a call that costs money. */
-export async function* examine(spend: boolean): AsyncGenerator<Outcome & { name: string }> {
+export async function* runChecks(spend: boolean): AsyncGenerator<Outcome & { name: string }> {
   let environment: SettingValues = process.env;
   try {
     environment = settingsFromEnvironment();
@@ -28,7 +28,7 @@ export async function* examine(spend: boolean): AsyncGenerator<Outcome & { name:
 
   const storeChecked = runCheck(local.store, environment);
   // One process cannot write to a SQLite file by two connections at once, so those who open the store take turns.
-  let opening: Promise<OpenBudget> | undefined;
+  let opening: ReturnType<typeof openBudget> | undefined;
   const pay: Pay = async (model, request) => {
     opening ??= storeChecked.then(() => openBudget(environment));
     return paidFor(model, (await opening).budget).run(request);
@@ -41,7 +41,7 @@ export async function* examine(spend: boolean): AsyncGenerator<Outcome & { name:
   ]);
   const storeIsFree = Promise.all(spend ? begun.values() : [storeChecked]).then(async () => {
     // A failure to open it has been reported by the checks.
-    await (await opening?.catch(() => undefined))?.close();
+    await (await opening?.catch(() => undefined))?.store.close();
   });
   const checks = [
     ...[local.persona, local.store, local.queue, local.ffmpeg, local.encoder],

@@ -5,7 +5,7 @@ import type { HubSettings, LocalRoleSettings } from "../../models/ports.js";
 import { fillPrompt } from "../../text/prompts.js";
 import { fail, type Outcome, ok, skip, warn } from "./check.js";
 
-/** About what a friend's turn adds to the shared start of a prompt, and what is written back. */
+/** Tokens in a typical turn: the prompt after its cached prefix, and the reply. */
 const USUAL_TURN = { read: 250, written: 25 };
 const SLOW_SECONDS = 30;
 
@@ -24,7 +24,7 @@ export function localChecker(): (role: LocalRoleSettings, hub: HubSettings) => P
   };
 }
 
-/** Loads the model and times an answer. Throws what stands in the way. */
+/** Loads the model and times an answer. Throws if it cannot run. */
 export async function tryLocal(role: LocalRoleSettings, hub: HubSettings): Promise<Outcome> {
   const local = new LocalModels({ [role.role]: role }, hub);
   try {
@@ -36,7 +36,7 @@ export async function tryLocal(role: LocalRoleSettings, hub: HubSettings): Promi
       maxTokens: 32,
     });
     const reading = (1000 * work.promptTokens) / work.readingMs;
-    // The first token comes with the reading.
+    // The first token is counted in the time to read the prompt.
     const writing = work.writtenTokens > 1 ? (1000 * (work.writtenTokens - 1)) / work.writingMs : 1000 / work.readingMs;
     const seconds = USUAL_TURN.read / reading + USUAL_TURN.written / writing;
     const words = `${model.name} runs on ${device}, at no price. It reads ${reading.toFixed(0)} and writes ${writing.toFixed(1)} tokens a second, so a reply takes about ${Math.ceil(seconds)} s.`;

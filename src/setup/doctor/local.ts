@@ -1,13 +1,13 @@
 // The checks of what runs on the owner's side.
+
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { SECOND } from "../../clock.js";
 import { Encoder } from "../../models/encoder/encoder.js";
 import { readyFiles } from "../../models/encoder/files.js";
-import type { Settings } from "../../settings/settings.js";
-import { openStore, type Store } from "../../store/store.js";
 import { openPersona } from "../../voice/persona.js";
 import { type Finding, localUrl, whoAnswers } from "../identity.js";
+import { withStore } from "../resources.js";
 import { type Check, fail, type Outcome, ok, skip, warn } from "./check.js";
 
 export const persona: Check = {
@@ -107,9 +107,4 @@ function explain(url: string, outside: Finding, local: string, inside: Finding):
     "another-understudy": `The one at ${local} has a different DATA_DIR or DATABASE_URL. Restart it from this folder.`,
   }[inside.found];
   return fail(`PUBLIC_URL (${url}) ${seen}. ${fix}`);
-}
-
-async function withStore<Result>(settings: Settings, use: (store: Store) => Promise<Result>): Promise<Result> {
-  const opened = await openStore(settings, () => {});
-  return use(opened).finally(() => opened.close());
 }

@@ -31,10 +31,10 @@ export const account = twilioCheck("Twilio account", /^TWILIO_/, async (twilio) 
 export const number = twilioCheck("Twilio number", /^TWILIO_/, async (twilio, settings) => {
   if (sandboxAdvice(settings)) return skip("TWILIO_PHONE_NUMBER is the WhatsApp sandbox.");
   const numbers = await twilio.numbers();
-  const mute = numbers.find(({ takesSms }) => !takesSms);
-  if (mute) return fail(`${mute.number} cannot take SMS. Set TWILIO_PHONE_NUMBER to a number that can.`);
-  const blind = numbers.find(({ takesMms }) => !takesMms);
-  if (blind) return warn(`${blind.number} cannot take MMS. For photos, use WhatsApp or another TWILIO_PHONE_NUMBER.`);
+  const noSms = numbers.find(({ takesSms }) => !takesSms);
+  if (noSms) return fail(`${noSms.number} cannot take SMS. Set TWILIO_PHONE_NUMBER to a number that can.`);
+  const noMms = numbers.find(({ takesMms }) => !takesMms);
+  if (noMms) return warn(`${noMms.number} cannot take MMS. For photos, use WhatsApp or another TWILIO_PHONE_NUMBER.`);
   return ok(`${numbers.map((one) => one.number).join(", ")} can take SMS and MMS.`);
 });
 
@@ -42,11 +42,9 @@ export const webhook = twilioCheck("Webhook", /^(TWILIO_|PUBLIC_URL$)/, async (t
   const advice = sandboxAdvice(settings);
   if (advice) return skip(advice);
   const routes = await twilio.routes();
-  const astray = routes.find((route) => !leadsHere(route, settings));
-  if (astray)
-    return fail(
-      `${astray.name} has ${destinationOf(astray)}, but PUBLIC_URL needs ${webhookUrl(settings)}. ${CONNECT}`,
-    );
+  const wrong = routes.find((route) => !leadsHere(route, settings));
+  if (wrong)
+    return fail(`${wrong.name} has ${destinationOf(wrong)}, but PUBLIC_URL needs ${webhookUrl(settings)}. ${CONNECT}`);
   const names = routes.map(({ name }) => name).join(", ");
   if (!routes.every(hasRetries)) return warn(`${names} calls PUBLIC_URL, with retries off. ${CONNECT}`);
   return ok(`${names} calls PUBLIC_URL, with retries on.`);

@@ -5,6 +5,7 @@ import type { Document } from "yaml";
 import { describeError } from "../../errors.js";
 import { ENV_FILE, type Environment, readEnvFile, withValues } from "../../settings/env-file.js";
 import { readSettings, type Settings } from "../../settings/settings.js";
+import { pickSettings } from "../resources.js";
 import { checkProfile, keyIn, readDocument } from "./profile-document.js";
 import { PERSONA, QUESTIONS, type Question } from "./questions.js";
 
@@ -18,9 +19,9 @@ export class SetupDraft {
   private readonly envText = readEnvFile();
   private readonly saved = parseDotenv(this.envText);
   private readonly profile: Document;
-  private readonly changes = new Map<Question, string>();
-  /** Settings that no one question stands for. */
-  private readonly others: Record<string, string> = {};
+  /** New values, by key of persona.yaml and by setting. */
+  private readonly newProfile: Record<string, string> = {};
+  private readonly newSettings: Record<string, string> = {};
 
   constructor(private readonly environment: Environment) {
     // A mistake that no question can put right is reported now, before the owner has typed any answers.
@@ -41,17 +42,18 @@ export class SetupDraft {
 
   /** The value that there will be. */
   value(question: Question): string | undefined {
-    return this.changes.get(question) ?? this.present(question);
+    return this.newProfile[question.key] ?? this.newSettings[question.key] ?? this.present(question);
   }
 
   set(question: Question, value: string): void {
-    if (value !== this.present(question)) this.changes.set(question, value);
+    const changes = PERSONA.includes(question) ? this.newProfile : this.newSettings;
+    if (value !== this.present(question)) changes[question.key] = value;
   }
 
-  /** A blank one is only written where it takes the place of a value. */
+  /** A blank is written only to clear an existing value. */
   setAll(values: Record<string, string>): void {
     for (const [name, value] of Object.entries(values))
-      if (value !== (this.saved[name] ?? "")) this.others[name] = value;
+      if (value !== (this.saved[name] ?? "")) this.newSettings[name] = value;
   }
 
   replacedBy(values: Record<string, string>): string[] {
@@ -60,8 +62,7 @@ export class SetupDraft {
 
   /** The settings of the models as they would be with these. Others are left out, since they may be half typed. */
   settingsWith(values: Environment = {}): Settings {
-    const ofModels = Object.entries(this.merged()).filter(([name]) => MODEL_SETTING.test(name));
-    return readSettings({ ...Object.fromEntries(ofModels), ...values });
+    return readSettings({ ...pickSettings(this.merged(), MODEL_SETTING), ...values });
   }
 
   /** What is wrong with one answer, in words that never quote a secret. */
@@ -84,7 +85,7 @@ export class SetupDraft {
 
   /** Settings that were changed in `.env` to no effect, since the environment wins. */
   overridden(): string[] {
-    return Object.entries(this.newSettings())
+    return Object.entries(this.newSettings)
       .filter(([name, value]) => this.environment[name] !== undefined && this.environment[name] !== value)
       .map(([name]) => name);
   }
@@ -93,30 +94,24 @@ export class SetupDraft {
   save(): { settings: Settings; written: string[] } {
     const settings = readSettings(this.merged());
     const files = new Map<string, string>();
-    const answers = [...this.changes].filter(([question]) => PERSONA.includes(question));
-    if (answers.length > 0) {
-      for (const [{ key }, value] of answers) this.profile.set(keyIn(this.profile, key), value);
+    if (Object.keys(this.newProfile).length > 0) {
+      for (const [key, value] of Object.entries(this.newProfile)) this.profile.set(keyIn(this.profile, key), value);
       checkProfile(String(this.profile), this.profilePath);
       files.set(this.profilePath, String(this.profile));
     }
-    if (Object.keys(this.newSettings()).length > 0 || !existsSync(ENV_FILE)) {
-      files.set(ENV_FILE, withValues(this.envText || "# docs/settings.md lists every setting.\n", this.newSettings()));
+    if (Object.keys(this.newSettings).length > 0 || !existsSync(ENV_FILE)) {
+      files.set(ENV_FILE, withValues(this.envText || "# docs/settings.md lists every setting.\n", this.newSettings));
     }
     for (const [path, text] of files) replaceFile(path, text);
     return { settings, written: [...files.keys()] };
   }
 
-  private newSettings(): Record<string, string> {
-    const changes = [...this.changes].filter(([question]) => !PERSONA.includes(question));
-    return { ...this.others, ...Object.fromEntries(changes.map(([{ key }, value]) => [key, value])) };
-  }
-
   private merged(): Environment {
-    return { ...this.saved, ...this.environment, ...this.newSettings() };
+    return { ...this.saved, ...this.environment, ...this.newSettings };
   }
 }
 
-/** Whole or not at all, readable by the owner alone, and through a link if it is one. */
+/** An atomic write that follows a symlink, and leaves the file readable by the owner alone. */
 export function replaceFile(path: string, text: string): void {
   const target = existsSync(path) ? realpathSync(path) : path;
   mkdirSync(dirname(target), { recursive: true });

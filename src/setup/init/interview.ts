@@ -9,7 +9,7 @@ export const WAYS_IN = `How friends can reach it:
   - SMS needs a paid Twilio account, since trial accounts cannot send free text. A US number takes weeks to register.
 docs/going-live.md has the steps and the costs.`;
 
-const OF_PEOPLE = ["OWNER_NUMBER", "ALLOWED_NUMBERS"];
+const PEOPLES_NUMBERS = ["OWNER_NUMBER", "ALLOWED_NUMBERS"];
 
 export async function interview(
   draft: SetupDraft,
@@ -40,9 +40,9 @@ export async function interview(
     (await confirm({ message: "Do you have a Twilio number to set up now?", default: false }));
   if (hasNumber || !draft.value(TELEGRAM)) await ask(TUNNEL, hasNumber);
   for (const question of TWILIO) {
-    const isOfPeople = OF_PEOPLE.includes(question.key);
-    if (hasNumber || (isOfPeople && draft.value(IMESSAGE)))
-      await ask(question, !isOfPeople && question.key !== "TWILIO_MESSAGING_SERVICE_SID");
+    const isPersonal = PEOPLES_NUMBERS.includes(question.key);
+    if (hasNumber || (isPersonal && draft.value(IMESSAGE)))
+      await ask(question, !isPersonal && question.key !== "TWILIO_MESSAGING_SERVICE_SID");
   }
 }
 

@@ -4,7 +4,6 @@ import { SECOND } from "../../clock.js";
 import type { Environment } from "../../settings/env-file.js";
 
 export interface LocalServer {
-  key: "ollama" | "lm-studio";
   name: string;
   /** Its OpenAI-compatible address. */
   url: string;
@@ -30,7 +29,6 @@ export async function findOllama({ OLLAMA_HOST }: Environment): Promise<LocalSer
     })),
   );
   return {
-    key: "ollama",
     name: "Ollama",
     url: `${origin}/v1`,
     models: described
@@ -47,7 +45,6 @@ export async function findLmStudio({ LM_STUDIO_HOST }: Environment): Promise<Loc
   );
   const models = data.filter(({ type }) => type === "llm" || type === "vlm");
   return {
-    key: "lm-studio",
     name: "LM Studio",
     url: `${origin}/v1`,
     models: models.map(({ id, type }) => ({ name: id, sees: type === "vlm" })),

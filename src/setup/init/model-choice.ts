@@ -1,4 +1,4 @@
-// Each way to a model, as the settings that it takes, and the trial that it must pass before they are saved.
+// The settings for each kind of model choice, and the test call that must pass before they are saved.
 import { Fault } from "../../errors.js";
 import { LOCAL_ROLES, type Role } from "../../models/ports.js";
 import type { Settings } from "../../settings/settings.js";
@@ -10,27 +10,27 @@ export type ModelChoice =
   | { kind: "openai"; key: string }
   | { kind: "server"; url: string; model: string; visionModel?: string; key?: string; isFree: boolean };
 
-const OF_A_ROLE = ["MODEL", "BASE_URL", "API_KEY", "PRICE_IN", "PRICE_OUT", "TIMEOUT_MS"];
+const ROLE_SETTINGS = ["MODEL", "BASE_URL", "API_KEY", "PRICE_IN", "PRICE_OUT", "TIMEOUT_MS"];
+const DEFAULT_STYLE = { PERSONA_STYLE: "", HISTORY_TOKENS: "" };
 
-/** What an earlier choice left for these roles is blanked, or its key or its prices would go with the new one. */
+/** Blanks the roles' other settings, so that an earlier choice's key or prices are not used with the new model. */
 function forRoles(roles: readonly Role[], values: Record<string, string | undefined>): Record<string, string> {
   return Object.fromEntries(
-    roles.flatMap((role) => OF_A_ROLE.map((name) => [`${role.toUpperCase()}_${name}`, values[name] ?? ""])),
+    roles.flatMap((role) => ROLE_SETTINGS.map((name) => [`${role.toUpperCase()}_${name}`, values[name] ?? ""])),
   );
 }
 
-/** The settings that have the persona alone speak with a file, in the manner that the file names. */
+/** Switches only the persona role to a GGUF file, with the prompt style that the file records. */
 export function personaFromFile(model: string): Record<string, string> {
-  return { ...forRoles(["persona"], { MODEL: model }), PERSONA_STYLE: "", HISTORY_TOKENS: "" };
+  return { ...forRoles(["persona"], { MODEL: model }), ...DEFAULT_STYLE };
 }
 
 export function settingsFor(choice: ModelChoice): Record<string, string> {
-  const manner = { PERSONA_STYLE: "", HISTORY_TOKENS: "" };
   switch (choice.kind) {
     case "file":
-      return { ...forRoles(LOCAL_ROLES, { MODEL: choice.model }), ...manner };
+      return { ...forRoles(LOCAL_ROLES, { MODEL: choice.model }), ...DEFAULT_STYLE };
     case "openai":
-      return { ...forRoles(LOCAL_ROLES, {}), ...manner, OPENAI_API_KEY: choice.key };
+      return { ...forRoles(LOCAL_ROLES, {}), ...DEFAULT_STYLE, OPENAI_API_KEY: choice.key };
     case "server": {
       // The first text after a quiet spell waits for a local server to load its model.
       const free = choice.isFree && { PRICE_IN: "0", PRICE_OUT: "0", TIMEOUT_MS: "120000" };
@@ -38,7 +38,7 @@ export function settingsFor(choice: ModelChoice): Record<string, string> {
       return {
         ...forRoles(LOCAL_ROLES, { ...server, MODEL: choice.model }),
         ...(choice.visionModel && forRoles(["vision"], { ...server, MODEL: choice.visionModel })),
-        ...manner,
+        ...DEFAULT_STYLE,
       };
     }
   }
