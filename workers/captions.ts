@@ -14,7 +14,7 @@ const SHARE_OF_BUDGET = 0.25;
 const AT_A_TIME = 5;
 
 export const captions: Worker = {
-  async run(service) {
+  async run(service, job) {
     const { store, models } = service;
     if (!models.vision) return undefined;
     const known = await store.captions.all();
@@ -30,7 +30,7 @@ export const captions: Worker = {
       if (caption === undefined) {
         const request = { messages: [{ role: "user" as const, content: fillPrompt("caption"), jpeg }], maxTokens: 100 };
         const seen = await service.budget
-          .spend({ kind: "vision", friendId: null, turnId: null }, models.vision, request)
+          .spend({ kind: "vision", friendId: null, turnId: null }, models.vision, request, job.signal)
           .catch((error) => {
             if (error instanceof Fault && error.cause === "moderation") return { text: "" };
             throw error;

@@ -15,16 +15,17 @@ const WAV_HEADER_BYTES = 44;
 /** The range of Opus, which spans those of the other lossy codecs. */
 const BITS_PER_SECOND = { least: 6_000, most: 510_000 };
 
-/** A voice note in a form that the speech model takes, with its length rounded up; or why it cannot be had. */
+/** A voice note in a form that the speech model takes, with its length rounded up, or why not. Throws if aborted. */
 export async function prepareAudio(
   bytes: Buffer,
   ffmpeg = "ffmpeg",
+  signal?: AbortSignal,
 ): Promise<SpeechRequest | "needs-ffmpeg" | "not-audio" | "too-long"> {
   const recording = await inspectAudio(bytes);
   if (!recording) return "not-audio";
 
   // Even a file that needs no converting is decoded, if that is possible: a header can be wrong about the length.
-  const wav = await decode(bytes, recording.demuxer, ffmpeg);
+  const wav = await decode(bytes, recording.demuxer, ffmpeg, signal);
   if (wav === "not-audio") return wav;
   if (wav === "needs-ffmpeg") return withoutFfmpeg(bytes, recording);
 
@@ -51,7 +52,7 @@ function withoutFfmpeg(
 }
 
 /** The sound as mono WAV, cut off just past the limit. */
-async function decode(bytes: Buffer, demuxer: string, ffmpeg: string): Promise<Buffer | "needs-ffmpeg" | "not-audio"> {
+async function decode(bytes: Buffer, demuxer: string, ffmpeg: string, signal?: AbortSignal) {
   // Files rather than pipes, because an MP4 may keep its index at the end.
   const folder = await mkdtemp(join(tmpdir(), "understudy-audio-"));
   const [input, output] = [join(folder, "input"), join(folder, "output.wav")];
@@ -64,15 +65,19 @@ async function decode(bytes: Buffer, demuxer: string, ffmpeg: string): Promise<B
   ].flat();
   try {
     await writeFile(input, bytes);
-    const failure = await promisify(execFile)(ffmpeg, args, {
-      timeout: FFMPEG_DEADLINE_MS,
-      killSignal: "SIGKILL",
-    }).then(
+    // Not execFile's own `signal`, which sends SIGTERM and rejects before the child has gone.
+    signal?.throwIfAborted();
+    const running = promisify(execFile)(ffmpeg, args, { timeout: FFMPEG_DEADLINE_MS, killSignal: "SIGKILL" });
+    const kill = () => running.child.kill("SIGKILL");
+    signal?.addEventListener("abort", kill);
+    const failure = await running.then(
       () => undefined,
-      (error: NodeJS.ErrnoException) =>
-        error.code === "ENOENT" || error.code === "EACCES" ? "needs-ffmpeg" : "not-audio",
+      (error: NodeJS.ErrnoException) => error,
     );
-    return failure ?? (await readFile(output));
+    signal?.removeEventListener("abort", kill);
+    signal?.throwIfAborted();
+    if (!failure) return await readFile(output);
+    return failure.code === "ENOENT" || failure.code === "EACCES" ? "needs-ffmpeg" : "not-audio";
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -16,11 +16,14 @@ export function speechModel(settings: RoleSettings): SpeechModel {
     name: settings.model,
     maxCost: ({ seconds }) => speechCost(settings, seconds),
 
-    async run({ audio, format, seconds }) {
-      const { text, usage } = await call(answerShape, async (client, options) => {
-        const file = await toFile(audio, `voice-note.${format.ext}`, { type: format.mime });
-        return client.audio.transcriptions.create({ model: settings.model, file, response_format: "json" }, options);
-      });
+    async run({ audio, format, seconds }, signal) {
+      const file = await toFile(audio, `voice-note.${format.ext}`, { type: format.mime });
+      const body = { model: settings.model, file, response_format: "json" } as const;
+      const { text, usage } = await call(
+        answerShape,
+        (client, options) => client.audio.transcriptions.create(body, options),
+        signal,
+      );
       return { text: text.trim(), cost: speechCost(settings, usage?.seconds ?? seconds) };
     },
   };

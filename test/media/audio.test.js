@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { prepareAudio } from "../../src/media/audio.js";
@@ -83,6 +83,30 @@ test("empty and damaged files are not audio, and leave nothing behind", async (c
   }
   await prepareAudio(silentAmr(1), ffmpeg);
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("aborting kills ffmpeg, leaves nothing behind, and is not mistaken for a bad file", async (context) => {
+  const folder = scratchFolder(context);
+  const [ffmpeg, pidFile, temporary] = ["ffmpeg", "pid", "tmp"].map((name) => join(folder, name));
+  // It hangs, and ignores SIGTERM.
+  const script = `#!/bin/sh\ntrap '' TERM\necho $$ > "${pidFile}.new"\nmv "${pidFile}.new" "${pidFile}"\nexec sleep 60\n`;
+  writeFileSync(ffmpeg, script, { mode: 0o755 });
+  mkdirSync(temporary);
+  vi.stubEnv("TMPDIR", temporary);
+  context.onTestFinished(() => vi.unstubAllEnvs());
+
+  await expect(prepareAudio(silentAmr(1), ffmpeg, AbortSignal.abort(new Error("early")))).rejects.toThrow("early");
+  expect(existsSync(pidFile)).toBe(false);
+
+  const job = new AbortController();
+  const preparing = prepareAudio(silentAmr(1), ffmpeg, job.signal);
+  await vi.waitUntil(() => existsSync(pidFile), 10_000);
+  const abortedAt = Date.now();
+  job.abort(new Error("stopped"));
+  await expect(preparing).rejects.toThrow("stopped");
+  expect(Date.now() - abortedAt, "well before ffmpeg's own deadline").toBeLessThan(20_000);
+  expect(() => process.kill(Number(readFileSync(pidFile, "utf8")), 0)).toThrow("ESRCH");
+  expect(readdirSync(temporary)).toEqual([]);
 });
 
 test.for([

@@ -58,3 +58,14 @@ test("AMR under another name is refused for good", async (context) => {
   const request = { audio: Buffer.from("#!AMR\n".padEnd(70)), format: { ext: "wav", mime: "audio/wav" }, seconds: 1 };
   expect(await faultOf(model.run(request))).toMatchObject({ retryable: false });
 });
+
+test("a transcription stops when it is aborted", async (context) => {
+  const { openAi, model } = await connect(context, "speech");
+  const job = new AbortController();
+  openAi.on.speech = async () => {
+    job.abort();
+    return "too late";
+  };
+  const request = { audio: silentWav(1), format: { ext: "wav", mime: "audio/wav" }, seconds: 1 };
+  expect(await faultOf(model.run(request, job.signal))).toMatchObject({ mayHaveHappened: true });
+});

@@ -17,6 +17,8 @@ import { pickReferences, sayOf } from "./library.js";
 
 const SUBJECT_LENGTH = 200;
 
+const verdictShape = z.object({ verdict: z.enum(["unsure", "fine", "person", "indecent"]) });
+
 const refusal = (problem: string): Fault => new Fault(problem, { retryable: false });
 
 /** Throws a lasting `Fault` if it may not be made, and gives nothing if it has been called off. */
@@ -31,10 +33,10 @@ export async function makeAsked(
   // On a second try it has been counted.
   const limit = wanted.prompt === null && (await whyNoPhoto(service, store, friend));
   if (limit || !models.image) throw refusal(limit || "No image model is set. OPENAI_API_KEY turns one on.");
-  if (!(await mayShow(service, friend, wanted, subject)))
+  if (!(await mayShow(service, job, friend, wanted, subject)))
     throw refusal("Its subject is a person, too long, or not decent.");
 
-  const base = wanted.baseId ? await baseOf(service, wanted, wanted.baseId) : undefined;
+  const base = wanted.baseId ? await baseOf(service, job, wanted, wanted.baseId) : undefined;
   const references = base ? [base] : (await pickReferences(service, subject)).map(({ jpeg }) => jpeg);
   const values = { subject: subject.replace(/["“”]/g, "'"), isEdit: Boolean(base), references: references.length > 0 };
   const prompt = fillPrompt("photo-asked", { ...service.persona().profile, ...values });
@@ -54,7 +56,7 @@ export async function makeAsked(
   const before = wanted.baseId && (await store.pictures.descriptions([wanted.baseId])).get(wanted.baseId);
   const description = before ? `${cut(before, SUBJECT_LENGTH)}, ${subject}` : subject;
   const [jpeg, caption] = await Promise.all([
-    develop(service, wanted, chargeId, model, request),
+    develop(service, job, wanted, chargeId, model, request),
     sayOf(service, wanted, description),
   ]);
   return {
@@ -64,7 +66,13 @@ export async function makeAsked(
   };
 }
 
-async function mayShow(service: Service, friend: Friend, { turnId }: Photo, subject: string): Promise<boolean> {
+async function mayShow(
+  service: Service,
+  job: Job,
+  friend: Friend,
+  { turnId }: Photo,
+  subject: string,
+): Promise<boolean> {
   const { safety } = service;
   const isToMinor = Boolean(friend.minor);
   if (
@@ -77,21 +85,15 @@ async function mayShow(service: Service, friend: Friend, { turnId }: Photo, subj
   if (suspicion === "no") return true;
   // The rule is English, so it is sure of nothing in another language.
   if (suspicion === "surely" && (friend.language ?? "en") === "en") return false;
-  const shape = z.object({ verdict: z.enum(["unsure", "fine", "person", "indecent"]) });
-  const question = {
-    name: "subject",
-    shape,
-    instructions: fillPrompt("subject-check"),
-    material: subject,
-    maxTokens: 40,
-  };
-  const { verdict = "unsure" } =
-    (await askUtility(service, { kind: "commands", friendId: friend.id, turnId }, question)) ?? {};
+  const question = { name: "subject", shape: verdictShape, instructions: fillPrompt("subject-check"), maxTokens: 40 };
+  const charge = { kind: "commands", friendId: friend.id, turnId } as const;
+  const answer = await askUtility(service, charge, { ...question, material: subject }, job.signal);
+  const verdict = answer?.verdict ?? "unsure";
   return verdict === "fine" || (verdict === "unsure" && suspicion === "perhaps");
 }
 
 /** One that was made with no faces needs no look. Any other must be seen to show nobody. */
-async function baseOf(service: Service, { friendId, turnId }: Photo, id: number): Promise<Buffer> {
+async function baseOf(service: Service, job: Job, { friendId, turnId }: Photo, id: number): Promise<Buffer> {
   const { store, models, budget, safety } = service;
   const [jpeg, made] = [await store.pictures.jpeg(id), await store.photos.ofPicture(friendId, id)];
   if (!jpeg) throw refusal("The picture to start from is no longer stored.");
@@ -99,7 +101,8 @@ async function baseOf(service: Service, { friendId, turnId }: Photo, id: number)
   if (made && !isOwnPhoto && !(made.momentId && service.persona().profile.photo_faces)) return jpeg;
 
   const request = { messages: [{ role: "user" as const, content: fillPrompt("see-people"), jpeg }], maxTokens: 120 };
-  const seen = models.vision && (await budget.spend({ kind: "vision", friendId, turnId }, models.vision, request));
+  const charge = { kind: "vision", friendId, turnId } as const;
+  const seen = models.vision && (await budget.spend(charge, models.vision, request, job.signal));
   if (await safety.showsPeople(seen?.text ?? "")) throw refusal("The picture to start from may show people.");
   return jpeg;
 }

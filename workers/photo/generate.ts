@@ -34,7 +34,7 @@ export async function generate(
   const { request, references } = await requestFor(service, scene);
   const chargeId = await job.commit((tx) => begin(service, tx, { wanted, moment }, model, request));
   if (chargeId === undefined) return moment ? clock() + LOOK_AGAIN : undefined;
-  const jpeg = await develop(service, wanted, chargeId, model, request);
+  const jpeg = await develop(service, job, wanted, chargeId, model, request);
 
   const style = references.length > 0 ? `, in the style of ${references.map(({ name }) => name).join(", ")}` : "";
   if (!moment) return { picture: { jpeg, description }, origin: `Made for this friend alone${style}.` };
@@ -114,18 +114,21 @@ export async function begin(
 
 export async function develop(
   service: Service,
+  job: Job,
   wanted: Photo,
   chargeId: number,
   model: ImageModel,
   request: ImageRequest,
 ): Promise<Buffer> {
   const { store } = service;
-  const { image, cost } = await service.budget.runReserved(chargeId, model, request).catch(async (error) => {
-    if (!(error instanceof Fault) || error.mayHaveHappened)
-      throw new Fault(`${describeError(error)} ${NOT_AGAIN}`, { retryable: false });
-    await store.photos.move(wanted.id, ["making"], { state: "wanted", problem: error.message });
-    throw error;
-  });
+  const { image, cost } = await service.budget
+    .runReserved(chargeId, model, request, job.signal)
+    .catch(async (error) => {
+      if (!(error instanceof Fault) || error.mayHaveHappened)
+        throw new Fault(`${describeError(error)} ${NOT_AGAIN}`, { retryable: false });
+      await store.photos.move(wanted.id, ["making"], { state: "wanted", problem: error.message });
+      throw error;
+    });
   await store.transaction((tx) => tx.ledger.settle(chargeId, cost));
   return shrinkPicture(image).catch((error) => {
     throw new Fault(`IMAGE_MODEL gave a picture that cannot be read: ${describeError(error)}.`, { retryable: false });

@@ -58,7 +58,7 @@ async function newPicture(
   );
   if (!isOurs) return undefined;
   const made = await budget
-    .spend({ kind: "picture", friendId: null, turnId: null }, models.image, request)
+    .spend({ kind: "picture", friendId: null, turnId: null }, models.image, request, job.signal)
     .catch(async (error) => {
       if (!(error instanceof Fault) || error.mayHaveHappened)
         throw new Fault(`${describeError(error)} ${NOT_AGAIN}`, { retryable: false });
