@@ -4,7 +4,7 @@ import { UserError } from "../errors.js";
 import { toE164 } from "../text/phone-numbers.js";
 import type { Channel, ChannelAddress, IncomingMessage, Policy } from "./channel.js";
 
-/** An incoming message with nothing left to assume, and its id as it is stored. */
+/** An incoming message with its defaults filled in, and its id as it is stored. */
 export type ReceivedMessage = IncomingMessage &
   Required<Pick<IncomingMessage, "to" | "medium" | "handle" | "attachments">>;
 
@@ -46,7 +46,7 @@ export class Channels {
     return this.of(to)?.policy(to) ?? FREE;
   }
 
-  /** What one short text can cost, on the dearest medium. */
+  /** What one short text can cost, on the most expensive medium. */
   maxTextCost(): number {
     const addresses = this.all.flatMap(mediaOf).map((medium) => ({ medium, theirs: "", ours: "" }));
     return Math.max(0, ...[...addresses, ...this.owners].map((to) => this.policy(to).price({ text: "ok" })));
@@ -83,7 +83,7 @@ export class Channels {
     return Promise.allSettled(this.all.map((channel) => channel.close?.()));
   }
 
-  /** Shows typing until the function that this gives is called. It holds nothing up, and never fails. */
+  /** Shows typing until the returned function is called. It does not block, and never throws. */
   showTyping(to: ChannelAddress, what: "text" | "picture"): () => void {
     const channel = this.of(to);
     if (!channel?.showTyping) return () => {};
@@ -104,9 +104,15 @@ export class Channels {
   }
 }
 
+/** A phone opens this link in its own messaging app. An iPhone takes an email address there too. */
+export function contactAt(address: string | undefined): { address: string; url: string } | undefined {
+  return address && /^\+\d+$|@/.test(address) ? { address, url: `sms:${address}` } : undefined;
+}
+
+/** Validates a channel's message, fills in its defaults, and prefixes its ids. */
 export function asReceived(channel: Channel, message: IncomingMessage): ReceivedMessage {
   const { externalId, from, text, to = "", medium = channel.name, attachments = [] } = message;
-  // Were these let through, every later message would pass for a repeat of the first, or for the same friend's.
+  // With these blank, every later message would look like a duplicate, or like the same friend's.
   if (!externalId || !from || typeof text !== "string" || !mediaOf(channel).includes(medium)) {
     throw new TypeError(`A message from ${channel.name} needs an externalId, a from, a text and a medium of its own.`);
   }

@@ -9,7 +9,7 @@ export interface OutsideService {
   url: string;
   perMinute: number;
   userAgent: string;
-  /** How long to stay away after a 429 that does not say. A minute if absent. */
+  /** How long to back off after a 429 with no Retry-After. A minute if absent. */
   blockMs?: number;
   /** It may show a CAPTCHA where others send a 429. */
   showsCaptcha?: boolean;

@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import Fastify from "fastify";
 import { describe, expect, test } from "vitest";
-import { twilioWebhooks } from "../../src/channels/twilio/webhooks.js";
+import { isSigned, readMessage, readStatus } from "../../src/channels/twilio/webhooks.js";
 import { startChannel } from "../../src/server/channel-host.js";
 import { sign } from "../fakes/twilio.js";
 import { connect, FRIEND } from "./setup.js";
 
 const PUBLIC_URL = "https://bot.example.com";
-const webhooks = twilioWebhooks({ authToken: "fake-token", publicUrl: PUBLIC_URL });
+const settings = { authToken: "fake-token", publicUrl: PUBLIC_URL };
 
 describe("signatures", () => {
   const form = { Body: "hi ’ 😀 a+b", From: "+15550000001", MessageSid: "SM1", NumMedia: "0", ToCity: "" };
@@ -16,8 +16,8 @@ describe("signatures", () => {
   const using = (algorithm) => ({ "x-twilio-webhooks-signature-settings": `key=k,algorithm=${algorithm}` });
 
   test("the known vectors pass, and the fake makes them too", () => {
-    expect(webhooks.isSigned("/sms", sha1, form)).toBe(true);
-    expect(webhooks.isSigned("/sms", { ...sha256, ...using("HMAC_SHA256") }, form)).toBe(true);
+    expect(isSigned(settings, "/sms", sha1, form)).toBe(true);
+    expect(isSigned(settings, "/sms", { ...sha256, ...using("HMAC_SHA256") }, form)).toBe(true);
     expect(sign("fake-token", `${PUBLIC_URL}/sms`, form)).toBe(sha1["x-twilio-signature"]);
   });
 
@@ -30,19 +30,19 @@ describe("signatures", () => {
     ["the wrong algorithm", "/sms", sha256, form],
     ["an unknown algorithm", "/sms", { ...sha1, ...using("MD5") }, form],
   ])("%s fails", ([, path, headers, fields]) => {
-    expect(webhooks.isSigned(path, headers, fields)).toBe(false);
+    expect(isSigned(settings, path, headers, fields)).toBe(false);
   });
 
   test("the query keeps its order and bytes, and a field may repeat", () => {
     const fields = { ...form, Tag: ["b", "a"] };
     const headers = { "x-twilio-signature": sign("fake-token", `${PUBLIC_URL}/s?b=1&a=x+y`, fields) };
-    expect(webhooks.isSigned("/s?b=1&a=x+y", headers, fields)).toBe(true);
-    expect(webhooks.isSigned("/s?a=x+y&b=1", headers, fields)).toBe(false);
+    expect(isSigned(settings, "/s?b=1&a=x+y", headers, fields)).toBe(true);
+    expect(isSigned(settings, "/s?a=x+y&b=1", headers, fields)).toBe(false);
   });
 
   test("an empty token signs nothing", () => {
     const headers = { "x-twilio-signature": sign("", `${PUBLIC_URL}/sms`, form) };
-    expect(twilioWebhooks({ authToken: "", publicUrl: PUBLIC_URL }).isSigned("/sms", headers, form)).toBe(false);
+    expect(isSigned({ ...settings, authToken: "" }, "/sms", headers, form)).toBe(false);
   });
 });
 
@@ -50,8 +50,8 @@ test("anything at all is turned down without a throw", () => {
   const anything = fc.oneof(fc.anything(), fc.dictionary(fc.string(), fc.string()));
   fc.assert(
     fc.property(fc.string(), fc.string(), anything, (path, signature, form) => {
-      expect(webhooks.isSigned(path, { "x-twilio-signature": signature }, form)).toBe(false);
-      expect([webhooks.readMessage(form), webhooks.readStatus(form)]).toEqual([undefined, undefined]);
+      expect(isSigned(settings, path, { "x-twilio-signature": signature }, form)).toBe(false);
+      expect([readMessage(form), readStatus(form)]).toEqual([undefined, undefined]);
     }),
   );
 });
@@ -83,7 +83,7 @@ test("a photo, a STOP and reports arrive through Fastify behind a tunnel", async
 });
 
 describe("reading", () => {
-  const read = (fields) => webhooks.readMessage({ MessageSid: "SM1", From: FRIEND, To: "+14155550100", ...fields });
+  const read = (fields) => readMessage({ MessageSid: "SM1", From: FRIEND, To: "+14155550100", ...fields });
 
   test("text and WhatsApp user ids are kept exactly", () => {
     const [From, Body] = ["whatsapp:FI.2782093025461110", "\u200a\u200b👍\u200b to “hi”\u200a"];
@@ -109,7 +109,7 @@ describe("reading", () => {
     ["30034", undefined, /10DLC/],
     ["", undefined, /no reason/],
   ])("a failure with code %j is explained", ([ErrorCode, cause, words]) => {
-    const { status, problem } = webhooks.readStatus({ MessageSid: "SM1", MessageStatus: "undelivered", ErrorCode });
+    const { status, problem } = readStatus({ MessageSid: "SM1", MessageStatus: "undelivered", ErrorCode });
     expect([status, problem.cause]).toEqual(["failed", cause]);
     expect(problem.message).toMatch(words);
   });

@@ -5,8 +5,7 @@ import { z } from "zod";
 import { SECOND } from "../../clock.js";
 import { toHandle } from "../../text/phone-numbers.js";
 import type { Channel, Delivery, IncomingMessage, OutgoingMessage } from "../channel.js";
-import { FREE } from "../channels.js";
-import { contactAt } from "../contact.js";
+import { contactAt, FREE } from "../channels.js";
 import { Imsg } from "./child.js";
 import { inDoubt } from "./faults.js";
 import { readAttachment, withFile } from "./files.js";
@@ -20,10 +19,10 @@ export interface IMessageSettings {
 }
 
 /** AppleScript gets 150 seconds, and imsg 8 more to find the row. */
-const TIME_TO_SEND = 180 * SECOND;
+const SEND_TIMEOUT = 180 * SECOND;
 /** How far back from the newest row a send in doubt is looked for. */
 const ROWS_TO_SEARCH = 2000;
-/** A shorter text may well be a friend's own "lol" to ours. */
+/** For spotting echoes of our own sends. A shorter text may well be a friend's own "lol" to ours. */
 const ECHO = { within: 20 * SECOND, length: 12, kept: 50 };
 
 const accepted = z.object({ ok: z.literal(true), guid: z.string().nullish() });
@@ -32,19 +31,19 @@ export function imessageChannel({ command, owner, country }: IMessageSettings): 
   const imsg = new Imsg(command);
   const startedAt = Date.now();
   const ownAddresses = new Set<string>();
-  const said: { chat: string; text: string; at: number }[] = [];
+  const recentSends: { chat: string; text: string; at: number }[] = [];
   let newestRow = 0;
 
-  function noteSaid(chat: string, text: string, at: number): void {
-    if (text.length >= ECHO.length && said.push({ chat, text, at }) > ECHO.kept) said.shift();
+  function noteSend(chat: string, text: string, at: number): void {
+    if (text.length >= ECHO.length && recentSends.push({ chat, text, at }) > ECHO.kept) recentSends.shift();
   }
 
   /** A text to oneself comes as a second row that is not marked as ours, and so at times does a reply. */
   function read(row: Row): IncomingMessage | undefined {
     newestRow = row.id;
     ownAddresses.add(ourAddress(row, country));
-    if (row.is_from_me) return void noteSaid(row.chat_guid, row.text, row.created_at);
-    const isEcho = said.some(
+    if (row.is_from_me) return void noteSend(row.chat_guid, row.text, row.created_at);
+    const isEcho = recentSends.some(
       ({ chat, text, at }) =>
         chat === row.chat_guid && text === row.text && Math.abs(row.created_at - at) < ECHO.within,
     );
@@ -54,8 +53,8 @@ export function imessageChannel({ command, owner, country }: IMessageSettings): 
   async function post({ to, token }: OutgoingMessage, content: { text: string } | { file: string }): Promise<Delivery> {
     // `to` alone would also match contacts' names, and could go out as an SMS.
     const target = to.includes(";") ? { chat_guid: to } : { to, service: "imessage", allow_sms_fallback: false };
-    if ("text" in content) noteSaid(to, content.text, Date.now());
-    const answer = await imsg.request("send", { ...target, ...content, transport: "applescript" }, TIME_TO_SEND);
+    if ("text" in content) noteSend(to, content.text, Date.now());
+    const answer = await imsg.request("send", { ...target, ...content, transport: "applescript" }, SEND_TIMEOUT);
     const { data } = accepted.safeParse(answer);
     if (!data) throw inDoubt("imsg did not say that Messages took it");
     return { externalId: data.guid || `sent-${token}`, status: "accepted" };
@@ -72,7 +71,7 @@ export function imessageChannel({ command, owner, country }: IMessageSettings): 
     poll: (host) => watch(imsg, { startedAt, read }, host),
     fetchAttachment: (url, maxBytes) => readAttachment(imsg, url, maxBytes),
     close: () => imsg.end(),
-    sendTimeoutMs: 2 * TIME_TO_SEND + 10 * SECOND,
+    sendTimeoutMs: 2 * SEND_TIMEOUT + 10 * SECOND,
     mayMissSent: true,
 
     async send(message) {

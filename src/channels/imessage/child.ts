@@ -10,8 +10,8 @@ import { SECOND } from "../../clock.js";
 import { Fault } from "../../errors.js";
 import { imsgFault, inDoubt, STUCK } from "./faults.js";
 
-const TIME_TO_READ = 30 * SECOND;
-const TIME_TO_EXIT = SECOND;
+const READ_TIMEOUT = 30 * SECOND;
+const EXIT_TIMEOUT = SECOND;
 
 interface Running {
   process: ChildProcessByStdio<Writable, Readable, null>;
@@ -28,7 +28,7 @@ export class Imsg extends EventEmitter<{ notification: [method: string, params: 
   }
 
   /** Throws only a `Fault`. A child that does not answer in time, or is stuck, is ended. */
-  async request(method: string, params: object, milliseconds = TIME_TO_READ): Promise<unknown> {
+  async request(method: string, params: object, milliseconds = READ_TIMEOUT): Promise<unknown> {
     this.running ??= this.start();
     const current = this.running;
     const { client } = await current;
@@ -48,7 +48,7 @@ export class Imsg extends EventEmitter<{ notification: [method: string, params: 
     const running = await current?.catch(() => undefined);
     if (!running) return;
     running.process.stdin.end();
-    await pTimeout(running.ended, { milliseconds: TIME_TO_EXIT, fallback: () => running.process.kill("SIGKILL") });
+    await pTimeout(running.ended, { milliseconds: EXIT_TIMEOUT, fallback: () => running.process.kill("SIGKILL") });
     await running.ended;
   }
 
@@ -61,7 +61,7 @@ export class Imsg extends EventEmitter<{ notification: [method: string, params: 
     process.stdout.setEncoding("utf8").on("data", (chunk: string) => {
       const lines = (rest + chunk).split("\n");
       rest = lines.pop() ?? "";
-      for (const line of lines) this.take(client, line);
+      for (const line of lines) this.onLine(client, line);
     });
 
     const ended = new Promise((resolve) => process.once("exit", resolve).on("error", resolve)).then(() => {
@@ -80,7 +80,7 @@ export class Imsg extends EventEmitter<{ notification: [method: string, params: 
     return starting;
   }
 
-  private take(client: JSONRPCClient, line: string): void {
+  private onLine(client: JSONRPCClient, line: string): void {
     try {
       const record = JSON.parse(line);
       if (record.method) this.emit("notification", record.method, record.params);

@@ -9,7 +9,7 @@ export const NEEDS_AUTOMATION =
   "macOS does not let imsg control Messages. Allow Automation of Messages for your terminal (System Settings, Privacy & Security).";
 export const TOO_OLD = "iMessage needs imsg 0.14.0 or later. Run `brew upgrade imsg`.";
 
-/** After this one, imsg refuses every send until it is started again. */
+/** After this error code, imsg refuses every send until it is started again. */
 export const STUCK = -32004;
 
 const notStarted = z.object({ retry_safe: z.literal(true) });

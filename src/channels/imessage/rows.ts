@@ -8,20 +8,27 @@ import type { IncomingAttachment, IncomingMessage } from "../channel.js";
 import type { Imsg } from "./child.js";
 import { TOO_OLD } from "./faults.js";
 
-const words = z
+const orEmpty = z
   .string()
   .nullish()
   .transform((text) => text ?? "");
 const flag = z.boolean().nullish();
 
-const attachment = z.object({ original_path: words, transfer_name: words, mime_type: words, is_sticker: flag });
+const attachment = z.object({ original_path: orEmpty, transfer_name: orEmpty, mime_type: orEmpty, is_sticker: flag });
 
 export const row = z.object({
   id: z.number(),
   guid: z.string().min(1),
   created_at: z.string().transform(Date.parse).pipe(z.number()),
-  ...{ chat_guid: words, chat_identifier: words, chat_name: words, sender: words, sender_name: words, text: words },
-  ...{ destination_caller_id: words, reply_to_guid: words, thread_originator_guid: words },
+  ...{
+    chat_guid: orEmpty,
+    chat_identifier: orEmpty,
+    chat_name: orEmpty,
+    sender: orEmpty,
+    sender_name: orEmpty,
+    text: orEmpty,
+  },
+  ...{ destination_caller_id: orEmpty, reply_to_guid: orEmpty, thread_originator_guid: orEmpty },
   ...{ is_group: flag, is_reaction: flag },
   is_from_me: z.boolean(),
   participants: z.array(z.string()).nullish(),
@@ -46,7 +53,7 @@ export async function* pagesAfter(imsg: Imsg, rowId: number, limit = 500): Async
 
 const status = z.object({
   version: z.string(),
-  database: z.object({ ready: z.boolean(), path: words }),
+  database: z.object({ ready: z.boolean(), path: orEmpty }),
 });
 
 export async function statusOf(imsg: Imsg): Promise<z.infer<typeof status>> {

@@ -1,4 +1,4 @@
-// Reads the database in the order of its rows. imsg's watch only says when to look.
+// Reads the database in the order of its rows. imsg's watch only says when to poll.
 
 import { stat } from "node:fs/promises";
 import pTimeout from "p-timeout";
@@ -10,12 +10,12 @@ import type { Imsg } from "./child.js";
 import { NEEDS_DISK_ACCESS } from "./faults.js";
 import { pagesAfter, type Row, row, statusOf } from "./rows.js";
 
-const LOOK_EVERY = 3 * SECOND;
+const POLL_INTERVAL = 3 * SECOND;
 /** For rows that are added after the first reading, since their times may be whole seconds, by another clock than ours. */
-const SLACK = 5 * SECOND;
+const CLOCK_SKEW = 5 * SECOND;
 const GUIDS_KEPT = 2000;
 
-/** Nothing from before `since` is read. The last row that was is kept by its guid too, which shows a replaced database. */
+/** Nothing from before `since` is read. The last row's guid is kept beside its id, to detect a replaced database. */
 interface Cursor {
   since: number;
   id: number;
@@ -26,9 +26,9 @@ interface Cursor {
 const subscription = z.object({ subscription: z.number() });
 const notification = z.object({ message: row });
 
-export interface Reader {
+interface Reader {
   startedAt: number;
-  /** Is shown every row, and gives the message in it, if it is one to receive. */
+  /** Called with every row. Returns its message, if it is one to receive. */
   read(row: Row): IncomingMessage | undefined;
 }
 
@@ -50,7 +50,7 @@ export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise
   const onNotification = (method: string, params: unknown): void => {
     if (method === "message") announced.push(...[notification.safeParse(params).data?.message ?? []].flat());
     else if (method === "error" || method === "watch.overflow") subscribed = undefined;
-    // A watch that keeps failing is renewed only at the usual pace.
+    // A watch that keeps failing is renewed only at the next poll.
     if (method === "error") return;
     hasNews = true;
     wake();
@@ -69,7 +69,7 @@ export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise
       const told = announced.splice(0);
       if ((await fileId()) !== opened || !(await rows.catchUp())) {
         host.log.warn("The Messages database was replaced, or lost its latest message. Reading it afresh.");
-        // It stays on the file that it opened.
+        // The child keeps the old file open, so it has to be restarted.
         return await imsg.end();
       }
       // A row that was not yet part of a chat is passed over by the reading, and announced later.
@@ -79,7 +79,7 @@ export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise
         wake = resolve;
       });
       if (!hasNews && !hasEnded && !host.signal.aborted)
-        await pTimeout(woken, { milliseconds: LOOK_EVERY, message: false });
+        await pTimeout(woken, { milliseconds: POLL_INTERVAL, message: false });
     }
     if (!host.signal.aborted) throw new Fault("imsg stopped, and is being started again.", { retryable: true });
   } finally {
@@ -91,7 +91,7 @@ export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise
 
 class Rows {
   private cursor: Cursor;
-  private slack = 0;
+  private skew = 0;
   private readonly seen = new Set<string>();
 
   constructor(
@@ -122,7 +122,7 @@ class Rows {
     if (!isAnchored) this.cursor = { ...from, since: Math.max(from.since, from.at - DAY), id: 0, guid: "" };
     if (this.cursor !== from || (from.id === 0 && !(await this.host.cursor())))
       await this.host.saveCursor(JSON.stringify(this.cursor));
-    this.slack = SLACK;
+    this.skew = CLOCK_SKEW;
     return isAnchored;
   }
 
@@ -130,7 +130,7 @@ class Rows {
   async take(given: Row, cursor?: string): Promise<void> {
     if (this.seen.has(given.guid)) return;
     const message = this.reader.read(given);
-    if (message && given.created_at >= this.cursor.since - this.slack) await this.host.receive(message, cursor);
+    if (message && given.created_at >= this.cursor.since - this.skew) await this.host.receive(message, cursor);
     this.seen.add(given.guid);
     if (this.seen.size > GUIDS_KEPT) this.seen.delete(this.seen.values().next().value as string);
   }

@@ -1,7 +1,6 @@
 // What `init`, `doctor` and `connect` ask of the bot. None of it polls, which would cut off a running service.
 
-import { telegramClient } from "./client.js";
-import type { TelegramSettings } from "./settings.js";
+import { type TelegramSettings, telegramClient } from "./client.js";
 
 export async function describeBot(settings: TelegramSettings) {
   const call = telegramClient(settings);

@@ -2,11 +2,9 @@ import { MINUTE } from "../../clock.js";
 import { Fault } from "../../errors.js";
 import type { Channel, OutgoingMessage } from "../channel.js";
 import { FREE } from "../channels.js";
-import { Refused, telegramClient } from "./client.js";
+import { Refused, type TelegramSettings, telegramClient } from "./client.js";
 import { fetchFile } from "./files.js";
 import { pollUpdates } from "./poll.js";
-import { botIdOf, type TelegramSettings } from "./settings.js";
-import type { Bot } from "./updates.js";
 
 export const HAS_WEBHOOK =
   "The Telegram bot has a webhook, so its messages go elsewhere. `npx understudy connect` removes it, or make a new bot.";
@@ -15,18 +13,16 @@ const SECOND_POLLER =
 
 export function telegramChannel(settings: TelegramSettings): Channel {
   const call = telegramClient(settings);
-  const { allowed } = settings;
-  const id = botIdOf(settings);
-  const whoAmI = async (): Promise<Bot> => ({
-    id,
-    username: (await call((api, signal) => api.getMe(signal))).username,
-  });
-  /** By chat: when Telegram has said that we may write there again. */
-  const waits = new Map<string, number>();
-  const waitLeft = (to: string): number => (waits.get(chatOf(to).chat) ?? 0) - Date.now();
+  const { allowed, token } = settings;
+  // The part of the token before its colon is the bot's id, and is no secret.
+  const id = token.slice(0, token.indexOf(":"));
+  const getUsername = async () => (await call((api, signal) => api.getMe(signal))).username;
+  /** By chat: when its rate limit ends, from Telegram's `retry_after`. */
+  const limitedUntil = new Map<string, number>();
+  const waitLeft = (to: string): number => (limitedUntil.get(chatOf(to).chat) ?? 0) - Date.now();
   let lastConflictAt = 0;
 
-  /** One conflict is usual at a restart. It takes a second for the owner to be told. */
+  /** One conflict is usual at a restart. The owner is told only if another follows within five minutes. */
   function conflict({ description }: Refused): Fault {
     if (/webhook/i.test(description)) return new Fault(HAS_WEBHOOK, { retryable: false });
     const retryable = Date.now() > lastConflictAt + 5 * MINUTE;
@@ -63,13 +59,13 @@ export function telegramChannel(settings: TelegramSettings): Channel {
     },
     showHandle: (handle) => (handle.startsWith("telegram:") ? handle.replace("telegram:", "Telegram ") : undefined),
     parseHandle: (typed) => /^telegram[: ]\s*(-?\d+)$/i.exec(typed)?.[1]?.replace(/^/, "telegram:"),
-    invitationLink: async (token) => `https://t.me/${(await whoAmI()).username}?start=${token}`,
+    invitationLink: async (invitation) => `https://t.me/${await getUsername()}?start=${invitation}`,
     fetchAttachment: (fileId, maxBytes) => fetchFile(settings, call, fileId, maxBytes),
     prepare: async () => void (await import("grammy")),
 
     async poll(host) {
       try {
-        await pollUpdates(call, await whoAmI(), host);
+        await pollUpdates(call, { id, username: await getUsername() }, host);
       } catch (error) {
         throw error instanceof Refused && error.status === 409 ? conflict(error) : error;
       }
@@ -78,11 +74,11 @@ export function telegramChannel(settings: TelegramSettings): Channel {
     async send(message, deadline) {
       const { chat } = chatOf(message.to);
       if (waitLeft(chat) > 0) throw new Refused(429, "", waitLeft(chat) / 1000);
-      waits.delete(chat);
+      limitedUntil.delete(chat);
       try {
         return { externalId: `${id}:${chat}:${(await post(message, deadline)).message_id}`, status: "sent" };
       } catch (error) {
-        if (error instanceof Refused && error.status === 429) waits.set(chat, Date.now() + error.retryAfterMs);
+        if (error instanceof Refused && error.status === 429) limitedUntil.set(chat, Date.now() + error.retryAfterMs);
         throw error;
       }
     },

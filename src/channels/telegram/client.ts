@@ -3,7 +3,13 @@
 import type { Api } from "grammy";
 import { SECOND } from "../../clock.js";
 import { Fault } from "../../errors.js";
-import type { TelegramSettings } from "./settings.js";
+
+export interface TelegramSettings {
+  token: string;
+  apiUrl: string;
+  /** Ids, `@names` in lower case, or `*`. */
+  allowed: string[];
+}
 
 /** grammY types its signal as that of a polyfill. */
 type Signal = Parameters<Api["getMe"]>[0];
@@ -17,7 +23,7 @@ export const LONG_POLL_SECONDS = 25;
 const DEADLINE = 15 * SECOND;
 const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH)$/;
 
-/** Telegram answered, and said no. */
+/** A 4xx response from Telegram. */
 export class Refused extends Fault {
   constructor(
     readonly status: number,

@@ -7,7 +7,7 @@ import { type Call, LONG_POLL_SECONDS } from "./client.js";
 import { type Bot, readUpdates, UPDATE_KINDS } from "./updates.js";
 
 const BATCH = 100;
-/** So that a server which never holds a poll open is not asked without pause. */
+/** Avoids a busy loop with a server that never holds a poll open. */
 const SHORTEST_EMPTY_POLL = 200;
 
 export async function pollUpdates(call: Call, bot: Bot, host: PollHost): Promise<void> {

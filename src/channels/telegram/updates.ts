@@ -12,15 +12,15 @@ export const UPDATE_KINDS = [
   "callback_query",
 ] as const;
 
-const words = z.string().optional();
+const optionalText = z.string().optional();
 const user = z.object({
   id: z.number(),
   is_bot: z.boolean().optional(),
-  first_name: words,
-  last_name: words,
-  username: words,
+  first_name: optionalText,
+  last_name: optionalText,
+  username: optionalText,
 });
-const chat = z.object({ id: z.number(), type: z.string(), title: words });
+const chat = z.object({ id: z.number(), type: z.string(), title: optionalText });
 const file = z.object({ file_id: z.string() });
 const anything = z.unknown().optional();
 const entities = z.array(z.object({ user: user.optional() })).optional();
@@ -36,15 +36,15 @@ const message = z.object({
   is_topic_message: z.boolean().optional(),
   reply_to_message: z.object({ from: user.optional() }).optional(),
   migrate_from_chat_id: z.number().optional(),
-  media_group_id: words,
-  text: words,
-  caption: words,
+  media_group_id: optionalText,
+  text: optionalText,
+  caption: optionalText,
   entities,
   caption_entities: entities,
   photo: z.array(file.extend({ width: z.number(), height: z.number() })).optional(),
   ...{ voice: file.optional(), audio: file.optional(), document: file.optional() },
-  sticker: z.object({ emoji: words }).optional(),
-  dice: z.object({ emoji: words }).optional(),
+  sticker: z.object({ emoji: optionalText }).optional(),
+  dice: z.object({ emoji: optionalText }).optional(),
   ...{ video: anything, video_note: anything, animation: anything, contact: anything },
   ...{ location: anything, poll: anything, story: anything },
 });
@@ -53,7 +53,7 @@ const update = z.object({
   message: message.optional(),
   edited_message: message.optional(),
   message_reaction: z
-    .object({ chat, user, date: z.number(), new_reaction: z.array(z.object({ emoji: words })) })
+    .object({ chat, user, date: z.number(), new_reaction: z.array(z.object({ emoji: optionalText })) })
     .optional(),
   callback_query: z.object({ from: user, data: z.string(), message: z.object({ chat }) }).optional(),
   my_chat_member: z
@@ -68,28 +68,28 @@ export interface Bot {
   username: string;
 }
 
-export interface Read {
+interface ReadUpdate {
   message: IncomingMessage;
   /** The last update that is part of it. */
   updateId: number;
 }
 
 /** An album comes as one update for each item, and is one message here. What cannot be read is left out. */
-export function readUpdates(updates: { update_id: number }[], bot: Bot): Read[] {
-  const all: (Read & { album?: string })[] = [];
+export function readUpdates(updates: { update_id: number }[], bot: Bot): ReadUpdate[] {
+  const all: (ReadUpdate & { album?: string })[] = [];
   for (const given of updates) {
     const parsed = update.safeParse(given).data;
     const read = parsed && readUpdate(parsed, given.update_id, bot);
     if (!read) continue;
     const [last, album] = [all.at(-1), parsed.message?.media_group_id];
     if (album && last?.album === album && last.message.from === read.from)
-      Object.assign(last, { message: together(last.message, read), updateId: given.update_id });
+      Object.assign(last, { message: mergeAlbum(last.message, read), updateId: given.update_id });
     else all.push({ message: read, updateId: given.update_id, album });
   }
   return all;
 }
 
-function together(first: IncomingMessage, next: IncomingMessage): IncomingMessage {
+function mergeAlbum(first: IncomingMessage, next: IncomingMessage): IncomingMessage {
   return {
     ...first,
     text: [first.text, next.text].filter(Boolean).join("\n"),
@@ -119,7 +119,7 @@ function readUpdate(given: z.infer<typeof update>, updateId: number, bot: Bot): 
   const envelope = change && envelopeOf(change, `event-${updateId}`, bot);
   if (!envelope) return undefined;
   if (/^(kicked|left)$/.test(change.new_chat_member.status)) return { ...envelope, keyword: "blocked" };
-  // Joining a group puts it before the owner. An unblocking says nothing until they write.
+  // Joining a group lists it for the owner to allow. An unblock is ignored until they write.
   return envelope.group && envelope;
 }
 

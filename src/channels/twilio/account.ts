@@ -4,16 +4,10 @@ import type { IncomingPhoneNumberInstance } from "twilio/lib/rest/api/v2010/acco
 import type { ServiceInstance } from "twilio/lib/rest/messaging/v1/service.js";
 import { UserError } from "../../errors.js";
 import { twilioClient } from "./client.js";
-import { twilioFault } from "./faults.js";
+import { withFaults } from "./faults.js";
 import type { TwilioSettings } from "./settings.js";
 
 export const WHATSAPP_SANDBOX = "+14155238886";
-
-export interface OurNumber {
-  number: string;
-  takesSms: boolean;
-  takesMms: boolean;
-}
 
 /** The one place whose webhook Twilio really calls for a number. */
 export interface Route {
@@ -28,47 +22,33 @@ export interface Route {
   pointAt(url: string): Promise<void>;
 }
 
-export interface TwilioAccount {
-  standing(): Promise<{ status: string; isTrial: boolean }>;
-  numbers(): Promise<OurNumber[]>;
-  routes(): Promise<Route[]>;
-}
+export type TwilioAccount = Awaited<ReturnType<typeof twilioAccount>>;
 
 /** Every method throws only a `Fault` or a `UserError`. */
-export async function twilioAccount(settings: TwilioSettings): Promise<TwilioAccount> {
+export async function twilioAccount(settings: TwilioSettings) {
   const client = await twilioClient(settings);
   return {
-    standing: () =>
-      inOurWords(async () => {
-        const { status, type } = await client.api.v2010.accounts(settings.accountSid).fetch();
-        return { status, isTrial: type === "Trial" };
-      }),
-    numbers: () =>
-      inOurWords(async () =>
-        (await ourNumbers(client, settings)).map(({ phoneNumber, capabilities }) => ({
-          number: phoneNumber,
-          takesSms: capabilities.sms,
-          takesMms: capabilities.mms,
-        })),
-      ),
-    routes: () =>
-      inOurWords(async () => {
-        const routes = new Map<string, Route>();
-        for (const number of await ourNumbers(client, settings)) {
-          const route = await routeOf(client, settings, number);
-          routes.set(route.name, route);
-        }
-        return [...routes.values()];
-      }),
+    async standing() {
+      const { status, type } = await withFaults(() => client.api.v2010.accounts(settings.accountSid).fetch());
+      return { status, isTrial: type === "Trial" };
+    },
+    async numbers() {
+      const numbers = await withFaults(() => ourNumbers(client, settings));
+      return numbers.map(({ phoneNumber, capabilities: { sms, mms } }) => ({
+        number: phoneNumber,
+        takesSms: sms,
+        takesMms: mms,
+      }));
+    },
+    async routes(): Promise<Route[]> {
+      const routes = new Map<string, Route>();
+      for (const number of await withFaults(() => ourNumbers(client, settings))) {
+        const route = await withFaults(() => routeOf(client, settings, number));
+        routes.set(route.name, route);
+      }
+      return [...routes.values()];
+    },
   };
-}
-
-async function inOurWords<Result>(call: () => Promise<Result>): Promise<Result> {
-  try {
-    return await call();
-  } catch (error) {
-    throw error instanceof UserError ? error : twilioFault(error);
-  }
 }
 
 async function ourNumbers(client: Twilio, settings: TwilioSettings): Promise<IncomingPhoneNumberInstance[]> {
@@ -120,7 +100,7 @@ async function routeOf(client: Twilio, settings: TwilioSettings, number: Incomin
     sharedWith: [],
     async pointAt(smsUrl) {
       const withoutApp = number.smsApplicationSid ? { smsApplicationSid: "" } : {};
-      await inOurWords(() => number.update({ smsUrl, smsMethod: "POST", ...withoutApp }));
+      await withFaults(() => number.update({ smsUrl, smsMethod: "POST", ...withoutApp }));
     },
   };
 }
@@ -132,7 +112,7 @@ function serviceRoute(service: ServiceInstance, sharedWith: string[]): Route {
     method: service.inboundMethod,
     sharedWith,
     async pointAt(inboundRequestUrl) {
-      await inOurWords(() => service.update({ inboundRequestUrl, inboundMethod: "POST" }));
+      await withFaults(() => service.update({ inboundRequestUrl, inboundMethod: "POST" }));
     },
   };
 }

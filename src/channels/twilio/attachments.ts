@@ -7,7 +7,7 @@ import type { TwilioSettings } from "./settings.js";
 const DEADLINE_MS = 30_000;
 /** The webhook can arrive before its media is ready. */
 const NOT_READY_WAITS_MS = [1_000, 3_000];
-const MOST_REDIRECTS = 3;
+const MAX_REDIRECTS = 3;
 const REDIRECTS = [301, 302, 303, 307, 308];
 /** Twilio's API, with or without an edge and a region. */
 const TWILIO_ORIGIN = /^https:\/\/api(\.[a-z0-9-]+){0,2}\.twilio\.com$/;
@@ -64,14 +64,14 @@ async function follow(
   url: URL,
   headers: Record<string, string>,
   signal: AbortSignal,
-  redirectsLeft = MOST_REDIRECTS,
+  redirectsLeft = MAX_REDIRECTS,
 ): Promise<Response> {
   const response = await fetch(url, { headers, signal, redirect: "manual" });
   const location = response.headers.get("location");
   if (!REDIRECTS.includes(response.status) || !location) return response;
   await response.body?.cancel();
   if (redirectsLeft === 0) {
-    throw new Fault(`An attachment's link redirected more than ${MOST_REDIRECTS} times. Check TWILIO_API_URL.`, {
+    throw new Fault(`An attachment's link redirected more than ${MAX_REDIRECTS} times. Check TWILIO_API_URL.`, {
       retryable: false,
     });
   }

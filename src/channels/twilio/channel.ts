@@ -1,14 +1,13 @@
 import type { Twilio } from "twilio";
 import { spellingsOf } from "../../text/phone-numbers.js";
 import type { Channel } from "../channel.js";
-import { contactAt } from "../contact.js";
+import { contactAt } from "../channels.js";
 import { fetchAttachment } from "./attachments.js";
 import { twilioClient } from "./client.js";
 import { toDelivery } from "./delivery.js";
-import { twilioFault, unknownOutcome } from "./faults.js";
-import { findSent } from "./find-sent.js";
+import { unknownOutcome, withFaults } from "./faults.js";
+import { findSent, listReceived } from "./message-list.js";
 import { senderAt, twilioPolicy } from "./policy.js";
-import { listReceived } from "./received.js";
 import { type TwilioSettings, WHATSAPP_USER } from "./settings.js";
 
 /** Twilio would keep a message queued for ten hours, long after a reply has stopped making sense. */
@@ -17,10 +16,11 @@ const VALIDITY_SECONDS = 30 * 60;
 /** `deadlineMs` replaces the time allowed for each call and each download. */
 export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Channel {
   let loading: Promise<Twilio> | undefined;
-  const client = () => {
+  function call<Result>(use: (client: Twilio) => Promise<Result>, hasPicture = false): Promise<Result> {
     loading ??= twilioClient(settings, deadlineMs);
-    return loading;
-  };
+    const client = loading;
+    return withFaults(() => client.then(use), hasPicture);
+  }
 
   const { ownerNumber, phoneNumber = "" } = settings;
 
@@ -40,37 +40,29 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
     contact: ([known]) => contactAt(phoneNumber || known),
     parseHandle: (typed) => (WHATSAPP_USER.test(typed) ? typed : undefined),
 
-    start: async (host) => (await import("./routes.js")).mountRoutes(host, settings),
+    start: async (host) => (await import("./webhooks.js")).mountRoutes(host, settings),
 
-    async prepare() {
-      // The SDK loads each part of its API when it is first named.
-      void (await client()).messages;
-    },
+    // The SDK loads each part of its API on first access.
+    prepare: () => call(async (client) => void client.messages),
 
     async send({ token, medium, from, to, text, picture }) {
       const hasPicture = Boolean(picture);
-      try {
-        const created = await (await client()).messages.create({
-          to,
-          from: from || undefined,
-          messagingServiceSid: (medium === "sms" && settings.messagingServiceSid) || undefined,
-          body: text || undefined,
-          mediaUrl: picture && [picture.url],
-          validityPeriod: VALIDITY_SECONDS,
-          statusCallback: statusCallback(settings.publicUrl, token),
-        });
-        if (!created.sid) throw unknownOutcome("Twilio's answer named no message");
-        return toDelivery(created, hasPicture);
-      } catch (error) {
-        throw twilioFault(error, hasPicture);
-      }
+      const request = {
+        to,
+        from: from || undefined,
+        messagingServiceSid: (medium === "sms" && settings.messagingServiceSid) || undefined,
+        body: text || undefined,
+        mediaUrl: picture && [picture.url],
+        validityPeriod: VALIDITY_SECONDS,
+        statusCallback: statusCallback(settings.publicUrl, token),
+      };
+      const created = await call((client) => client.messages.create(request), hasPicture);
+      if (!created.sid) throw unknownOutcome("Twilio's answer named no message");
+      return toDelivery(created, hasPicture);
     },
 
     async priceOf(sid) {
-      const sent = await (await client())
-        .messages(sid)
-        .fetch()
-        .catch((error) => Promise.reject(twilioFault(error)));
+      const sent = await call((client) => client.messages(sid).fetch());
       // For WhatsApp, Twilio's price can leave out Meta's.
       const { medium } = senderAt(sent.to);
       if (!sent.price) return "later";
@@ -85,22 +77,12 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
       return keepsEstimate ? Math.max(price, estimate) : price;
     },
 
-    async findSent(message, since) {
-      try {
-        return await findSent(await client(), message, since);
-      } catch (error) {
-        throw twilioFault(error);
-      }
-    },
+    findSent: (message, since) => call((client) => findSent(client, message, since)),
 
-    async listReceived(since, known) {
+    listReceived(since, known) {
       // No setting names our WhatsApp addresses, and one may be Twilio's sandbox.
       const alsoTo = known.filter(({ medium }) => medium === "whatsapp").map(({ ours }) => ours);
-      try {
-        return await listReceived(await client(), settings, since, alsoTo);
-      } catch (error) {
-        throw twilioFault(error);
-      }
+      return call((client) => listReceived(client, settings, since, alsoTo));
     },
 
     fetchAttachment: (url, maxBytes) => fetchAttachment(settings, url, maxBytes, deadlineMs),

@@ -1,11 +1,11 @@
 import type { Twilio } from "twilio";
 import type { TwilioSettings } from "./settings.js";
 
-export const DEADLINE_MS = 10_000;
+const DEADLINE_MS = 10_000;
 
 /**
  * Twilio's SDK, loaded only now because it is slow to load, with every call sent to `apiUrl` and held to a deadline.
- * Its errors carry the Auth Token: pass each through `twilioFault`.
+ * Its errors carry the Auth Token: make every call inside `withFaults`.
  */
 export async function twilioClient(
   settings: Pick<TwilioSettings, "accountSid" | "authToken" | "apiUrl">,
@@ -23,7 +23,7 @@ export async function twilioClient(
 
   // A kept-alive connection that has gone stale fails as a reset, which would leave a send's outcome unknown.
   const httpClient = new OneOriginClient({ timeout: deadlineMs, keepAlive: false, maxSockets: 100 });
-  // The SDK's timeout is for silence only. The signal also ends an answer that trickles.
+  // The SDK has only an idle timeout. The signal also ends a response that trickles.
   httpClient.axios.interceptors.request.use((config) =>
     Object.assign(config, { signal: AbortSignal.timeout(deadlineMs) }),
   );

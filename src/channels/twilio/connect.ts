@@ -5,7 +5,7 @@ import { type Route, twilioAccount, WHATSAPP_SANDBOX } from "./account.js";
 import type { TwilioSettings } from "./settings.js";
 
 /**
- * Three retries after a failed connection, a silence or a server error. All tries share 15 seconds, hence the short
+ * Three retries after a failed connection, a read timeout or a server error. All tries share 15 seconds, hence the short
  * read timeout. Twilio neither sends nor signs the fragment, so the signature is still over the bare address.
  */
 const RETRIES = "#rc=3&rp=ct,rt,5xx&rt=4000";
@@ -36,7 +36,7 @@ export function destinationOf({ app, method, url }: Route): string {
   return method === "POST" ? shown : `${shown} (by ${method})`;
 }
 
-/** Points whatever decides for our numbers at this service. `say` hears of each change as soon as it is made. */
+/** Points our numbers' webhooks at this service. `say` is called with each change as soon as it is made. */
 export async function connectNumber(settings: TwilioSettings, say: (line: string) => void): Promise<void> {
   const advice = sandboxAdvice(settings);
   if (advice) throw new UserError(advice);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Fault } from "../../errors.js";
+import { Fault, UserError } from "../../errors.js";
 import { explainCode } from "./codes.js";
 
 /** Failures that come before any byte of the request has left: no address, no connection, no trusted certificate. */
@@ -10,9 +10,16 @@ const TIMED_OUT = /^(ECONNABORTED|ETIMEDOUT|ERR_CANCELED)$/;
 const refusal = z.object({ status: z.number().min(300), code: z.coerce.number().int().optional().catch(undefined) });
 const networkError = z.object({ code: z.string().regex(/^[A-Z0-9_]+$/) });
 
-/** Whatever Twilio's SDK threw, in our own words. */
-export function twilioFault(error: unknown, hasPicture = false): Fault {
-  if (error instanceof Fault) return error;
+/** Runs calls to Twilio's SDK, and turns whatever it throws into a `Fault`. */
+export async function withFaults<Result>(call: () => Promise<Result>, hasPicture = false): Promise<Result> {
+  try {
+    return await call();
+  } catch (error) {
+    throw error instanceof Fault || error instanceof UserError ? error : toFault(error, hasPicture);
+  }
+}
+
+function toFault(error: unknown, hasPicture: boolean): Fault {
   const refused = refusal.safeParse(error).data;
   if (refused) return refusalFault(refused.status, refused.code, hasPicture);
   const code = networkError.safeParse(error).data?.code;

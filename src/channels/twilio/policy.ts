@@ -24,7 +24,7 @@ const SEGMENT_PRICES: Record<string, number> = {
   US: 0.0083, CA: 0.0083, GB: 0.056, IE: 0.09, AU: 0.06, NZ: 0.12, DE: 0.12, FR: 0.09, ES: 0.1, IT: 0.1, PT: 0.07,
   NL: 0.12, IN: 0.09, BR: 0.07, MX: 0.12,
 };
-const ANYWHERE_ELSE = 0.3;
+const DEFAULT_SEGMENT_PRICE = 0.3;
 /** The words on which Twilio itself opts somebody out, and says so. */
 const CARRIER_STOP = /^(stop|stopall|unsubscribe|cancel|end|quit|revoke|optout)$/i;
 
@@ -37,7 +37,7 @@ export function twilioPolicy(
   function segmentPrice(): number {
     const home = countryOf(phoneNumber) ?? "US";
     const country = theirs ? countryOf(theirs.replace(/^rcs:/, "")) : home;
-    const listed = Math.round((SEGMENT_PRICES[country ?? ""] ?? ANYWHERE_ELSE) * 1e6);
+    const listed = Math.round((SEGMENT_PRICES[country ?? ""] ?? DEFAULT_SEGMENT_PRICE) * 1e6);
     if (prices.smsSegment === undefined) return listed;
     return country === home ? prices.smsSegment : Math.max(listed, prices.smsSegment);
   }
