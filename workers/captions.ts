@@ -11,7 +11,7 @@ import type { Worker } from "./runner.js";
 /** A large folder takes several days, and never the money that friends' replies need. */
 const SHARE_OF_BUDGET = 0.25;
 /** After this many the job starts over, so that stopping the service never waits long for it. */
-const AT_A_TIME = 5;
+const BATCH_SIZE = 5;
 
 export const captions: Worker = {
   async run(service, job) {
@@ -20,7 +20,7 @@ export const captions: Worker = {
     const known = await store.captions.all();
     const uncaptioned = (await listAlbum(service.persona().folder, known)).filter((photo) => !photo.known);
 
-    for (const photo of uncaptioned.slice(0, AT_A_TIME)) {
+    for (const photo of uncaptioned.slice(0, BATCH_SIZE)) {
       if ((await service.budget.spentToday()) > SHARE_OF_BUDGET * service.budget.limitOf("ordinary")) return undefined;
       const jpeg = await openOwnPhoto(photo);
       const hash = createHash("sha256")
@@ -29,12 +29,11 @@ export const captions: Worker = {
       let caption = jpeg ? known.find((each) => each.hash === hash)?.caption : "";
       if (caption === undefined) {
         const request = { messages: [{ role: "user" as const, content: fillPrompt("caption"), jpeg }], maxTokens: 100 };
-        const seen = await service.budget
-          .spend({ kind: "vision", friendId: null, turnId: null }, models.vision, request, job.signal)
-          .catch((error) => {
-            if (error instanceof Fault && error.cause === "moderation") return { text: "" };
-            throw error;
-          });
+        const charge = { kind: "vision", friendId: null, turnId: null } as const;
+        const seen = await service.budget.spend(charge, models.vision, request, job.signal).catch((error) => {
+          if (error instanceof Fault && error.cause === "moderation") return { text: "" };
+          throw error;
+        });
         if (!seen) return undefined;
         caption = cut(oneLine(seen.text), 300);
       }
@@ -42,7 +41,7 @@ export const captions: Worker = {
       known.push({ fingerprint: photo.fingerprint, hash, caption });
       await store.captions.add({ fingerprint: photo.fingerprint, hash, caption });
     }
-    return uncaptioned.length > AT_A_TIME ? service.clock() + 50 : undefined;
+    return uncaptioned.length > BATCH_SIZE ? service.clock() + 50 : undefined;
   },
 
   giveUp: async () => undefined,

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { askUtility } from "../src/delivery/ask-utility.js";
 import { addDays } from "../src/life/day.js";
 import { SAMPLE_DIARY } from "../src/life/diary.js";
-import { MOMENT_LENGTH, MOST_MOMENTS, readTime } from "../src/life/read-moments.js";
+import { MAX_MOMENTS, MOMENT_LENGTH, readTime } from "../src/life/read-moments.js";
 import { cut } from "../src/text/cut.js";
 import { fillPrompt } from "../src/text/prompts.js";
 import { oneLine } from "../src/text/subjects.js";
@@ -33,13 +33,9 @@ export const diary: Worker = {
       south: SEASONS[(season + 2) % 4],
     });
     const question = { name: "diary", shape, instructions: fillPrompt("diary"), material, maxTokens: 700 };
-    const written = await askUtility(
-      service,
-      { kind: "diary", friendId: null, turnId: null },
-      { ...question, canWait: true },
-      job.signal,
-    );
-    const moments = (written?.moments ?? []).slice(0, MOST_MOMENTS).flatMap((moment) => {
+    const charge = { kind: "diary", friendId: null, turnId: null } as const;
+    const written = await askUtility(service, charge, { ...question, canWait: true }, job.signal);
+    const moments = (written?.moments ?? []).slice(0, MAX_MOMENTS).flatMap((moment) => {
       const [time, text] = [readTime(moment.time), cut(oneLine(moment.text), MOMENT_LENGTH)];
       return time && text ? [{ time, text }] : [];
     });

@@ -1,11 +1,11 @@
-// The tidy job, one for the whole service: applies RETENTION_DAYS, and clears away what has served its purpose.
+// The tidy job, one for the whole service: applies RETENTION_DAYS, and deletes expired data.
 
 import { DAY, HOUR } from "../src/clock.js";
 import { addDays } from "../src/life/day.js";
 import { STORY_KEPT } from "../src/life/stories.js";
 import type { Worker } from "./runner.js";
 
-/** Until then each shows beside its turn. */
+/** Until then each charge shows beside its turn. Older ones are rolled up. */
 const CHARGES_KEPT_DAYS = 31;
 
 export const tidy: Worker = {

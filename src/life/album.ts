@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { shrinkPicture, UnreadablePicture } from "../media/pictures.js";
 import type { Caption } from "../store/captions.js";
 
-const MOST_PHOTOS = 500;
-const MOST_BYTES = 50 * 1024 * 1024;
+const MAX_PHOTOS = 500;
+const MAX_BYTES = 50 * 1024 * 1024;
 
 export interface OwnPhoto {
   name: string;
@@ -26,9 +26,9 @@ export async function listAlbum(personaFolder: string, captions: Caption[]): Pro
   const byFingerprint = new Map(captions.map((caption) => [caption.fingerprint, caption]));
 
   return files
-    .flatMap(({ name, stats }) => (stats?.isFile() && stats.size <= MOST_BYTES ? [{ name, stats }] : []))
+    .flatMap(({ name, stats }) => (stats?.isFile() && stats.size <= MAX_BYTES ? [{ name, stats }] : []))
     .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)
-    .slice(0, MOST_PHOTOS)
+    .slice(0, MAX_PHOTOS)
     .map(({ name, stats }) => {
       const fingerprint = `${stats.size} ${Math.floor(stats.mtimeMs)} ${name}`;
       return { name, path: join(folder, name), fingerprint, known: byFingerprint.get(fingerprint) };

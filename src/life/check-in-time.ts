@@ -9,7 +9,7 @@ const BETWEEN_CHECK_INS = 3 * DAY;
 const SILENCE = 12 * HOUR;
 const AFTER_TROUBLE = 7 * DAY;
 
-/** A check-in is called off if it has not gone within this long, so it is never begun that close to a limit. */
+/** A check-in is cancelled if it has not gone within this long, so it is never begun that close to a limit. */
 export const TIME_TO_SEND = 10 * MINUTE;
 
 /** The first moment from `now` at which this friend may be texted first; undefined if they have to write before that. */

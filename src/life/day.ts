@@ -51,7 +51,7 @@ export function momentNote(template: "moment" | "tell", { day, time, text }: Mom
   return fillPrompt(`notes/${template}`, { ...when, time, text });
 }
 
-/** What the camera needs to know of an hour to get its light right. */
+/** The time of day and the month, for an image prompt's lighting. */
 export function lightAt(at: number, timezone: string): object {
   const time = localTime(at, timezone);
   const parts = { night: 6, early: 9, morning: 12, afternoon: 17, evening: 21 };

@@ -1,4 +1,4 @@
-// One day for everyone. Nothing that a friend said comes near what is written here.
+// The persona's diary, which every friend shares. Nothing that a friend said goes into it.
 
 import { HOUR, SECOND } from "../clock.js";
 import type { Uses } from "../service.js";
@@ -8,15 +8,15 @@ import { fillPrompt } from "../text/prompts.js";
 import { addDays, daysNamed, hasHappened, momentNote } from "./day.js";
 
 const LONGEST_WAIT = 6 * SECOND;
-const LOOK_AGAIN = 100;
-const RETRY_A_FAILED_DAY = HOUR;
+const POLL_MS = 100;
+const RETRY_AFTER = HOUR;
 
 export type DiaryParts = Uses<"models" | "today" | "clock" | "persona">;
 
 /** Marks a diary that was made up for the sample persona. */
 export const SAMPLE_DIARY = "sample-diary";
 
-/** Has today written, if it has not been. Without a persona model there is nobody to tell of it. */
+/** Schedules today's diary, unless it is written. With no persona model, nothing would use it. */
 export async function wantDiary(service: DiaryParts, tx: Queries): Promise<void> {
   if ((await tx.keyValues.get(SAMPLE_DIARY)) && !service.persona().isSample) {
     await tx.diary.dropInvented();
@@ -26,14 +26,14 @@ export async function wantDiary(service: DiaryParts, tx: Queries): Promise<void>
   const [day, now] = [service.today(), service.clock()];
   const known = await tx.diary.day(day);
   if (known && known.state !== "failed") return;
-  if (await tx.diary.want(day, now, now - RETRY_A_FAILED_DAY)) await tx.jobs.schedule("diary", day, now);
+  if (await tx.diary.want(day, now, now - RETRY_AFTER)) await tx.jobs.schedule("diary", day, now);
 }
 
-/** When to look again, if today's diary is being written and is still worth waiting for. */
+/** When to poll again, if today's diary is being written and is still worth waiting for. */
 export async function waitForDiary(service: Uses<"store" | "today" | "clock">): Promise<number | undefined> {
   const day = await service.store.diary.day(service.today());
   const now = service.clock();
-  return day?.state === "wanted" && now < day.changedAt + LONGEST_WAIT ? now + LOOK_AGAIN : undefined;
+  return day?.state === "wanted" && now < day.changedAt + LONGEST_WAIT ? now + POLL_MS : undefined;
 }
 
 export interface DaysSoFar {

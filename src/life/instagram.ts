@@ -49,11 +49,11 @@ function faultOf(error: z.infer<typeof refusal>["error"] | undefined): Fault {
       mayHaveHappened: true,
     });
   const { code, error_subcode: subcode, is_transient } = error;
-  const lasting = (words: string): Fault => new Fault(words, { retryable: false });
-  if (code === 190) return lasting("Instagram does not accept INSTAGRAM_TOKEN. Make a new one, and restart.");
+  const permanent = (words: string): Fault => new Fault(words, { retryable: false });
+  if (code === 190) return permanent("Instagram does not accept INSTAGRAM_TOKEN. Make a new one, and restart.");
   if (subcode === 2207051 || subcode === 2207050)
-    return lasting("Instagram took it for spam, or has restricted the account. Open the Instagram app.");
-  if (subcode === 2207042) return lasting("The account has reached Instagram's daily limit. Try tomorrow.");
+    return permanent("Instagram took it for spam, or has restricted the account. Open the Instagram app.");
+  if (subcode === 2207042) return permanent("The account has reached Instagram's daily limit. Try tomorrow.");
   if (subcode === 2207052 || subcode === 2207003)
     return new Fault("Instagram could not fetch the picture. Check PUBLIC_URL with `npx understudy doctor`.", {
       retryable: true,

@@ -4,7 +4,7 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Outgoing } from "../store/tables.js";
 
-/** A reply earns a photo that nobody asked for only this long after the last one. */
+/** The minimum gap before a photo that nobody asked for. */
 const COOLDOWN = 3 * HOUR;
 
 export type PhotoParts = Uses<"persona" | "models" | "settings" | "clock" | "startOfToday">;
@@ -19,7 +19,7 @@ export interface PhotoWish {
   after?: Outgoing;
 }
 
-/** Has a photo follow. If it cannot, the reason is recorded and given back. */
+/** Schedules a photo. If there cannot be one, the reason is recorded and returned. */
 export async function requestPhoto(
   service: PhotoParts,
   tx: Queries,

@@ -3,19 +3,19 @@ import { UserError } from "../errors.js";
 import type { NewMoment } from "../store/diary.js";
 import { oneLine } from "../text/subjects.js";
 
-export const MOST_MOMENTS = 12;
+export const MAX_MOMENTS = 12;
 export const MOMENT_LENGTH = 240;
 
-const HALF = String.raw`[ap]\.?m\b\.?`;
-const TIME = String.raw`\d{1,2}(?:[:.h]\d\d)?(?: ?${HALF})?`;
-const FULL_TIME = String.raw`\d{1,2}(?:[:.h]\d\d(?: ?${HALF})?| ?${HALF})`;
+const AM_PM = String.raw`[ap]\.?m\b\.?`;
+const TIME = String.raw`\d{1,2}(?:[:.h]\d\d)?(?: ?${AM_PM})?`;
+const FULL_TIME = String.raw`\d{1,2}(?:[:.h]\d\d(?: ?${AM_PM})?| ?${AM_PM})`;
 const TO = " ?(?:[-–—]|to|till?|until) ?";
 const MOMENT = new RegExp(
   String.raw`^[-*•\s]*(${TIME})(?:${TO}(${FULL_TIME})|[-–](\d{1,2})(?=\s))?[\s:,;–—-]*(.*)$`,
   "i",
 );
 const BETWEEN_MOMENTS = new RegExp(
-  String.raw`\s+[/|]\s+(?=${FULL_TIME}\W)|(?<=\D)[/|,;]\s*(?=\d{1,2}(?::\d\d(?: ?${HALF})?| ?${HALF}) \p{L})`,
+  String.raw`\s+[/|]\s+(?=${FULL_TIME}\W)|(?<=\D)[/|,;]\s*(?=\d{1,2}(?::\d\d(?: ?${AM_PM})?| ?${AM_PM}) \p{L})`,
   "iu",
 );
 const MORNING = /\b(?:morning|woke|wake|got up|alarm|breakfast|sunrise|dawn|(?:\w+n['’]?t|\w*not) sleep)\b/i;
@@ -44,14 +44,14 @@ export function readMoments(account: string): NewMoment[] {
       moments.push({ time, text: until ? `${words} (until ${until})` : words, isBare });
     }
   }
-  if (moments.length > MOST_MOMENTS) throw new UserError(`A day can have ${MOST_MOMENTS} moments at most.`);
+  if (moments.length > MAX_MOMENTS) throw new UserError(`A day can have ${MAX_MOMENTS} moments at most.`);
   const readings = moments.reduce<Written[][]>(
     (days, moment) => days.flatMap((day) => timesOf(moment).map((time) => [...day, { ...moment, time }])),
     [[]],
   );
   const [likeliest = []] = readings
-    .map((day) => ({ day, odd: oddness(day) }))
-    .sort((a, b) => a.odd - b.odd)
+    .map((day) => ({ day, cost: penalty(day) }))
+    .sort((a, b) => a.cost - b.cost)
     .map(({ day }) => day);
   return likeliest.map(({ time, text }) => ({ time, text }));
 }
@@ -60,7 +60,7 @@ export function readMoments(account: string): NewMoment[] {
 function startOfSpan(from: string, until: string): string {
   if (/m/i.test(from)) return from;
   const start = /^\d+$/.test(from) ? `${from}:00` : from;
-  const shared = readTime(`${start} ${new RegExp(HALF, "i").exec(until)?.[0] ?? "?"}`);
+  const shared = readTime(`${start} ${new RegExp(AM_PM, "i").exec(until)?.[0] ?? "?"}`);
   return shared && shared <= (readTime(until) ?? "") ? shared : start;
 }
 
@@ -69,7 +69,7 @@ function timesOf({ time, isBare }: Written): string[] {
 }
 
 /** How unlikely a reading is. A day out of order counts most, then words at the wrong hour, and then the hour alone. */
-function oddness(day: Written[]): number {
+function penalty(day: Written[]): number {
   return day.reduce((sum, { time, text, isBare }, index) => {
     const before = day[index - 1];
     // Somebody who writes "1pm" and then "9:30" may just have remembered the morning.

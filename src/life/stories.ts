@@ -8,7 +8,7 @@ import type { Queries } from "../store/store.js";
 import { type DiaryParts, wantDiary } from "./diary.js";
 
 export const STORY_KEPT = 7 * DAY;
-/** Each may cost a picture, and the owner's number can be forged. */
+/** A rate limit: each may cost a picture, and the owner's number can be forged. */
 const STORIES_A_DAY = 5;
 
 export function whyNotPostable({ settings }: Uses<"settings">): string | undefined {
@@ -43,7 +43,7 @@ export async function proposeStory(service: DiaryParts, tx: Queries, addressId: 
   await tx.jobs.schedule("story", story.id, now);
 }
 
-/** This very picture. A second approval does nothing. */
+/** Approves this story and no later one. Idempotent. */
 export async function approveStory(
   service: Uses<"store" | "settings" | "clock">,
   id: number,

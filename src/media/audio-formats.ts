@@ -1,7 +1,7 @@
 import { fileTypeFromBuffer } from "file-type";
 import type { SpeechRequest } from "../models/ports.js";
 
-export interface AudioFormat {
+interface AudioFormat {
   /** ffmpeg's name for the container. */
   demuxer: string;
   /** The type under which its header can be read without ffmpeg. */
@@ -10,12 +10,12 @@ export interface AudioFormat {
   upload?: SpeechRequest["format"];
 }
 
-function takenAsItIs(demuxer: string, ext: string, mime: string): AudioFormat {
+function uploadable(demuxer: string, ext: string, mime: string): AudioFormat {
   return { demuxer, headerType: mime, upload: { ext, mime } };
 }
 
-const OGG = takenAsItIs("ogg", "ogg", "audio/ogg");
-const M4A = takenAsItIs("mov", "m4a", "audio/mp4");
+const OGG = uploadable("ogg", "ogg", "audio/ogg");
+const M4A = uploadable("mov", "m4a", "audio/mp4");
 const THREE_GP: AudioFormat = { demuxer: "mov", headerType: "audio/mp4" };
 
 /** By the extension that file-type gives. */
@@ -25,10 +25,10 @@ const FORMATS: Record<string, AudioFormat> = {
   opus: OGG,
   m4a: M4A,
   mp4: M4A,
-  mp3: takenAsItIs("mp3", "mp3", "audio/mpeg"),
-  wav: takenAsItIs("wav", "wav", "audio/wav"),
-  flac: takenAsItIs("flac", "flac", "audio/flac"),
-  webm: takenAsItIs("matroska", "webm", "audio/webm"),
+  mp3: uploadable("mp3", "mp3", "audio/mpeg"),
+  wav: uploadable("wav", "wav", "audio/wav"),
+  flac: uploadable("flac", "flac", "audio/flac"),
+  webm: uploadable("matroska", "webm", "audio/webm"),
   "3gp": THREE_GP,
   "3g2": THREE_GP,
   amr: { demuxer: "amr" },

@@ -6,14 +6,14 @@ import { promisify } from "node:util";
 import type { SpeechRequest } from "../models/ports.js";
 import { inspectAudio, type Recording } from "./audio-formats.js";
 
-const MOST_SECONDS = 5 * 60;
+const MAX_SECONDS = 5 * 60;
 /** The speech API's limit on an upload. */
-const MOST_BYTES = 25_000_000;
+const MAX_BYTES = 25_000_000;
 const FFMPEG_DEADLINE_MS = 30_000;
 const SAMPLES_PER_SECOND = 16_000;
 const WAV_HEADER_BYTES = 44;
 /** The range of Opus, which spans those of the other lossy codecs. */
-const BITS_PER_SECOND = { least: 6_000, most: 510_000 };
+const BITS_PER_SECOND = { min: 6_000, max: 510_000 };
 
 /** A voice note in a form that the speech model takes, with its length rounded up, or why not. Throws if aborted. */
 export async function prepareAudio(
@@ -31,8 +31,8 @@ export async function prepareAudio(
 
   const seconds = (wav.length - WAV_HEADER_BYTES) / 2 / SAMPLES_PER_SECOND;
   if (seconds <= 0) return "not-audio";
-  if (seconds > MOST_SECONDS) return "too-long";
-  const asItIs = recording.upload && bytes.length <= MOST_BYTES && { audio: bytes, format: recording.upload };
+  if (seconds > MAX_SECONDS) return "too-long";
+  const asItIs = recording.upload && bytes.length <= MAX_BYTES && { audio: bytes, format: recording.upload };
   return { ...(asItIs || { audio: wav, format: { ext: "wav", mime: "audio/wav" } }), seconds: Math.ceil(seconds) };
 }
 
@@ -44,10 +44,10 @@ function withoutFfmpeg(
   const bits = audio.length * 8;
   // Two MP3s joined end to end, and a WAV whose recorder was cut off, state too little. Their size gives them away.
   const bySize = (demuxer === "wav" || demuxer === "mp3") && stated.bitsPerSecond ? bits / stated.bitsPerSecond : 0;
-  const atLeast = stated.lossless ? 0 : bits / BITS_PER_SECOND.most;
-  if (audio.length > MOST_BYTES || Math.max(stated.seconds || 0, atLeast) > MOST_SECONDS) return "too-long";
+  const atLeast = stated.lossless ? 0 : bits / BITS_PER_SECOND.max;
+  if (audio.length > MAX_BYTES || Math.max(stated.seconds || 0, atLeast) > MAX_SECONDS) return "too-long";
   // A browser's WebM states no length at all. Then it is taken to be the longest that its size allows.
-  const believed = stated.seconds && stated.seconds >= atLeast ? stated.seconds : bits / BITS_PER_SECOND.least;
+  const believed = stated.seconds && stated.seconds >= atLeast ? stated.seconds : bits / BITS_PER_SECOND.min;
   return { audio, format: upload, seconds: Math.ceil(Math.max(believed, bySize)) };
 }
 
@@ -61,7 +61,7 @@ async function decode(bytes: Buffer, demuxer: string, ffmpeg: string, signal?: A
     // Left to guess, ffmpeg could take a file for a playlist, and open whatever that names.
     ["-protocol_whitelist", "file,pipe", "-f", demuxer, "-i", input],
     ["-map", "0:a:0", "-map_metadata", "-1", "-bitexact", "-ac", "1", "-ar", `${SAMPLES_PER_SECOND}`],
-    ["-fs", `${(MOST_SECONDS + 1) * SAMPLES_PER_SECOND * 2}`, "-f", "wav", output],
+    ["-fs", `${(MAX_SECONDS + 1) * SAMPLES_PER_SECOND * 2}`, "-f", "wav", output],
   ].flat();
   try {
     await writeFile(input, bytes);

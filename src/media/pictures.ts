@@ -1,23 +1,32 @@
 import { fileTypeFromBuffer } from "file-type";
 import PQueue from "p-queue";
-import type { Sharp } from "sharp";
+import type { Metadata, Sharp } from "sharp";
+import type { HeicResult, HeicTask } from "./heic-worker.js";
 
 /** A picture that we cannot or will not open. The message is a few plain words, fit for a note in the conversation. */
-export class UnreadablePicture extends Error {}
+export class UnreadablePicture extends Error {
+  constructor(
+    message: string,
+    readonly kind: "unreadable" | "too-large" = "unreadable",
+  ) {
+    super(message);
+  }
+}
 
-const MOST_PIXELS = 64_000_000;
+const MAX_PIXELS = 64_000_000;
 /** Most pictures are decoded a strip at a time. One that has to be held whole may take this many bytes. */
-const MOST_DECODED = 160_000_000;
+const MAX_DECODED_BYTES = 160_000_000;
 /** HEIC is held whole, more than once. This takes an iPhone's 24 megapixels. */
-const MOST_HEIC_PIXELS = 25_000_000;
+const MAX_HEIC_PIXELS = 25_000_000;
 /** Even one strip of anything wider is large. */
-const MOST_SIDE = 20_000;
+const MAX_SIDE = 20_000;
 /** Memory is the process's, so it decodes one picture at a time, whatever services it holds. */
 const decoding = new PQueue({ concurrency: 1 });
 const LONGEST_SIDE = 1280;
 /** The tightest of the carriers' limits on an MMS. */
-const MOST_BYTES = 600_000;
+const MAX_BYTES = 600_000;
 const DEADLINE_SECONDS = 30;
+const HEIC_DEADLINE_MS = 45_000;
 /** sharp would also open SVG, TIFF and more, whose decoders a stranger's file has no need to reach. */
 const SHARP_OPENS = ["jpg", "png", "apng", "webp", "gif"];
 
@@ -48,31 +57,41 @@ export async function loadSharp() {
 
 async function openWithSharp(bytes: Buffer): Promise<Sharp> {
   const sharp = await loadSharp();
-  // Many phones write JPEGs that raise warnings and look fine. The pixel limit is ours, so that it has its own words.
+  // Many phones write JPEGs that raise warnings and look fine. The pixel limit is ours, so that it has its own error.
   const picture = sharp(bytes, { failOn: "error", limitInputPixels: false });
   const header = await picture.metadata().catch(() => undefined);
   if (!header) throw new UnreadablePicture("damaged");
-  const { width, height, format, isProgressive, channels, depth, chromaSubsampling } = header;
-  // A progressive JPEG keeps two bytes for each sample, an interlaced PNG its pixels, and a GIF or WebP two frames.
-  const samples = chromaSubsampling === "4:2:0" ? 1.5 : channels;
-  const bytesAPixel =
-    format === "gif" || format === "webp"
-      ? 8
-      : !isProgressive
-        ? 0
-        : format === "jpeg" || depth === "ushort"
-          ? 2 * samples
-          : samples;
+  const { width, height } = header;
   const pixels = width * height;
-  if (pixels > MOST_PIXELS || pixels * bytesAPixel > MOST_DECODED || Math.max(width, height) > MOST_SIDE)
-    throw new UnreadablePicture("too many pixels");
+  if (
+    pixels > MAX_PIXELS ||
+    pixels * bytesHeldPerPixel(header) > MAX_DECODED_BYTES ||
+    Math.max(width, height) > MAX_SIDE
+  )
+    throw new UnreadablePicture("too many pixels", "too-large");
   return picture.autoOrient();
 }
 
+/** A progressive JPEG keeps two bytes for each sample, an interlaced PNG its pixels, and a GIF or WebP two frames. */
+function bytesHeldPerPixel({ format, isProgressive, channels, depth, chromaSubsampling }: Metadata): number {
+  if (format === "gif" || format === "webp") return 8;
+  if (!isProgressive) return 0;
+  const samples = chromaSubsampling === "4:2:0" ? 1.5 : channels;
+  return format === "jpeg" || depth === "ushort" ? 2 * samples : samples;
+}
+
 async function openHeic(bytes: Buffer): Promise<Sharp> {
-  const [sharp, { decodeHeic }] = await Promise.all([loadSharp(), import("./heic.js")]);
-  const decoded = await decodeHeic({ bytes, mostPixels: MOST_HEIC_PIXELS });
-  if (typeof decoded === "string") throw new UnreadablePicture(decoded);
+  const [sharp, { runInThread }] = await Promise.all([loadSharp(), import("./thread.js")]);
+  const task: HeicTask = { bytes, maxPixels: MAX_HEIC_PIXELS };
+  const signal = AbortSignal.timeout(HEIC_DEADLINE_MS);
+  // On Linux, webhooks get the processor first. Any lower, and a busy machine would miss the deadline.
+  const decoded = await runInThread<HeicResult>("src/media/heic-worker.js", task, signal, { niceIncrement: 5 }).catch(
+    (error) => {
+      throw signal.aborted ? new UnreadablePicture("too slow to open") : error;
+    },
+  );
+  if (decoded === "too-large") throw new UnreadablePicture("too many pixels", "too-large");
+  if (decoded === "damaged") throw new UnreadablePicture("damaged");
   return sharp(decoded.data, { raw: { width: decoded.width, height: decoded.height, channels: 4 } });
 }
 
@@ -94,7 +113,7 @@ export async function toJpegUnderLimit(pixels: Sharp): Promise<Buffer> {
   // Photos fit at the first quality. Black and white noise, the worst case, fits well before the last.
   for (const quality of [82, 65, 45, 25, 12]) {
     const jpeg = await pixels.clone().jpeg({ quality }).toBuffer();
-    if (jpeg.length < MOST_BYTES) return jpeg;
+    if (jpeg.length < MAX_BYTES) return jpeg;
   }
   return pixels.jpeg({ quality: 1 }).toBuffer();
 }

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { sniff } from "../../src/media/attachments.js";
 import { prepareAudio } from "../../src/media/audio.js";
-import { sniff } from "../../src/media/sniff.js";
 import { connect } from "../models/setup.js";
 import { scratchFolder } from "../support/command.js";
 import { needProgram, needSample } from "../support/needs.js";
@@ -111,10 +111,10 @@ test("aborting kills ffmpeg, leaves nothing behind, and is not mistaken for a ba
 
 test.for([
   ["BEGIN:VCARD\r\nVERSION:3.0\r\nEND:VCARD", "contact"],
-  ["%PDF-1.7\n", "document"],
+  ["%PDF-1.7\n", "file"],
   ["GIF89a......", "picture"],
-  ["<svg/>", "other"],
-  ["", "other"],
+  ["<svg/>", "file"],
+  ["", "file"],
 ])("%j is sniffed as %s", async ([text, kind]) => {
   expect(await sniff(Buffer.from(text))).toBe(kind);
 });

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { promisify } from "node:util";
 import sharp from "sharp";
 import { expect, test } from "vitest";
+import { sniff } from "../../src/media/attachments.js";
 import { drawPicture, shrinkPicture, UnreadablePicture } from "../../src/media/pictures.js";
-import { sniff } from "../../src/media/sniff.js";
 import { needSample } from "../support/needs.js";
 
 const SVG = Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="300" height="200"/>');

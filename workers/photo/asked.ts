@@ -11,9 +11,8 @@ import { cut } from "../../src/text/cut.js";
 import { fillPrompt } from "../../src/text/prompts.js";
 import { loadContext } from "../../src/turn/context.js";
 import { speakOnce } from "../../src/turn/words.js";
-import type { Found } from "./found.js";
-import { begin, develop } from "./generate.js";
-import { pickReferences, sayOf } from "./library.js";
+import { reserveImageCall, runImageCall } from "./generate.js";
+import { type Found, pickReferences, sayOf } from "./library.js";
 
 const SUBJECT_LENGTH = 200;
 
@@ -21,7 +20,7 @@ const verdictShape = z.object({ verdict: z.enum(["unsure", "fine", "person", "in
 
 const refusal = (problem: string): Fault => new Fault(problem, { retryable: false });
 
-/** Throws a lasting `Fault` if it may not be made, and gives nothing if it has been called off. */
+/** Throws a non-retryable `Fault` if it may not be made. Returns nothing if it has been cancelled. */
 export async function makeAsked(
   service: Service,
   job: Job,
@@ -30,7 +29,7 @@ export async function makeAsked(
 ): Promise<Found | undefined> {
   const { store, models, safety } = service;
   const friend = await store.friends.byId(wanted.friendId);
-  // On a second try it has been counted.
+  // On a retry it has already been counted against their daily limit.
   const limit = wanted.prompt === null && (await whyNoPhoto(service, store, friend));
   if (limit || !models.image) throw refusal(limit || "No image model is set. OPENAI_API_KEY turns one on.");
   if (!(await mayShow(service, job, friend, wanted, subject)))
@@ -47,7 +46,7 @@ export async function makeAsked(
     const locked = await tx.friends.lock(friend.id);
     const problem = wanted.prompt === null && (await whyNoPhoto(service, tx, locked));
     if (problem) throw refusal(problem);
-    const id = await begin(service, tx, { wanted }, model, request);
+    const id = await reserveImageCall(service, tx, { wanted }, model, request);
     if (id !== undefined && wanted.prompt === null)
       await tx.friends.addUse({ friendId: friend.id, kind: "photo", count: 1, at: service.clock() });
     return id;
@@ -56,7 +55,7 @@ export async function makeAsked(
   const before = wanted.baseId && (await store.pictures.descriptions([wanted.baseId])).get(wanted.baseId);
   const description = before ? `${cut(before, SUBJECT_LENGTH)}, ${subject}` : subject;
   const [jpeg, caption] = await Promise.all([
-    develop(service, job, wanted, chargeId, model, request),
+    runImageCall(service, job, wanted, chargeId, model, request),
     sayOf(service, wanted, description),
   ]);
   return {
@@ -92,7 +91,7 @@ async function mayShow(
   return verdict === "fine" || (verdict === "unsure" && suspicion === "perhaps");
 }
 
-/** One that was made with no faces needs no look. Any other must be seen to show nobody. */
+/** The picture to edit. Unless we generated it without faces, the vision model must confirm that it shows nobody. */
 async function baseOf(service: Service, job: Job, { friendId, turnId }: Photo, id: number): Promise<Buffer> {
   const { store, models, budget, safety } = service;
   const [jpeg, made] = [await store.pictures.jpeg(id), await store.photos.ofPicture(friendId, id)];

@@ -9,12 +9,12 @@ import type { Job, Service } from "../../src/service.js";
 import type { Queries } from "../../src/store/store.js";
 import type { Moment, Photo } from "../../src/store/tables.js";
 import { fillPrompt } from "../../src/text/prompts.js";
-import type { Found } from "./found.js";
-import { pickReferences } from "./library.js";
+import { type Found, pickReferences } from "./library.js";
 
-export const NOT_AGAIN = "It may have been paid for, so it is not made again.";
-export const LOOK_AGAIN = 500;
-const TEXTS_THAT_COULD_STEER = 10;
+export const NOT_RETRIED = "It may have been paid for, so it is not made again.";
+export const POLL_MS = 500;
+/** How many of the friend's latest texts are checked for having steered the reply. */
+const RECENT_TEXTS = 10;
 
 export async function generate(
   service: Service,
@@ -27,26 +27,29 @@ export async function generate(
   const source = moment && `moment ${moment.id}`;
   if (moment?.pictureId)
     return { picture: moment.pictureId, source, origin: "Made earlier from the diary, so it cost nothing." };
-  if (await isMadeByAnother(store, moment, wanted.id)) return clock() + LOOK_AGAIN;
+  if (await isMadeByAnother(store, moment, wanted.id)) return clock() + POLL_MS;
 
   const scene = moment ? fromDiary(service, moment) : await fromReply(service, wanted);
   const { description } = scene;
   const { request, references } = await requestFor(service, scene);
-  const chargeId = await job.commit((tx) => begin(service, tx, { wanted, moment }, model, request));
-  if (chargeId === undefined) return moment ? clock() + LOOK_AGAIN : undefined;
-  const jpeg = await develop(service, job, wanted, chargeId, model, request);
+  const chargeId = await job.commit((tx) => reserveImageCall(service, tx, { wanted, moment }, model, request));
+  if (chargeId === undefined) return moment ? clock() + POLL_MS : undefined;
+  const jpeg = await runImageCall(service, job, wanted, chargeId, model, request);
 
   const style = references.length > 0 ? `, in the style of ${references.map(({ name }) => name).join(", ")}` : "";
   if (!moment) return { picture: { jpeg, description }, origin: `Made for this friend alone${style}.` };
-  const picture = await store.transaction(async (tx) => {
-    const pictureId = await tx.pictures.add({ friendId: null, jpeg, description, createdAt: clock() });
-    await tx.diary.setPicture(moment.id, pictureId);
-    return pictureId;
-  });
+  const picture = await store.transaction((tx) => saveMomentPicture(tx, moment, jpeg, clock()));
   return { picture, source, origin: `Made from the diary, for every friend${style}.` };
 }
 
-/** A moment's maker is a photo's id, or a story's made negative. */
+/** It belongs to no friend, so every friend may be sent it. */
+export async function saveMomentPicture(tx: Queries, moment: Moment, jpeg: Buffer, now: number): Promise<number> {
+  const pictureId = await tx.pictures.add({ friendId: null, jpeg, description: moment.text, createdAt: now });
+  await tx.diary.setPicture(moment.id, pictureId);
+  return pictureId;
+}
+
+/** `makerId` is the job that has claimed the moment: a photo's id, or a story's id negated. */
 export async function isMadeByAnother({ jobs }: Queries, moment: Moment | undefined, ours: number): Promise<boolean> {
   const maker = moment?.makerId;
   return Boolean(maker && maker !== ours && (await jobs.isOwed(maker > 0 ? "photo" : "story", Math.abs(maker))));
@@ -77,7 +80,7 @@ async function fromReply(service: Service, wanted: Photo): Promise<Scene> {
   const { store, clock } = service;
   const { name, timezone } = service.persona().profile;
   const friend = await store.friends.byId(wanted.friendId);
-  const friendSaid = (await store.inbox.latest(friend.id, TEXTS_THAT_COULD_STEER))
+  const friendSaid = (await store.inbox.latest(friend.id, RECENT_TEXTS))
     .flatMap(({ text, attachments }) => [text, ...attachments.map(({ description }) => description ?? "")])
     .join("\n");
   const names = [name, friend.name, friend.nickname].flatMap((each) => each ?? []);
@@ -89,7 +92,7 @@ async function fromReply(service: Service, wanted: Photo): Promise<Scene> {
 }
 
 /** Reserves the picture and its sending together, and marks it as possibly paid for. */
-export async function begin(
+export async function reserveImageCall(
   service: Service,
   tx: Queries,
   { wanted, moment }: { wanted: Photo; moment?: Moment },
@@ -112,7 +115,14 @@ export async function begin(
   return ids[0];
 }
 
-export async function develop(
+/** An image call is retried only if it surely was not billed. */
+export function throwIfMaybeBilled(error: unknown): asserts error is Fault {
+  if (!(error instanceof Fault) || error.mayHaveHappened)
+    throw new Fault(`${describeError(error)} ${NOT_RETRIED}`, { retryable: false });
+}
+
+/** Makes the image call that `reserveImageCall` reserved for, and settles its charge. */
+export async function runImageCall(
   service: Service,
   job: Job,
   wanted: Photo,
@@ -124,8 +134,7 @@ export async function develop(
   const { image, cost } = await service.budget
     .runReserved(chargeId, model, request, job.signal)
     .catch(async (error) => {
-      if (!(error instanceof Fault) || error.mayHaveHappened)
-        throw new Fault(`${describeError(error)} ${NOT_AGAIN}`, { retryable: false });
+      throwIfMaybeBilled(error);
       await store.photos.move(wanted.id, ["making"], { state: "wanted", problem: error.message });
       throw error;
     });

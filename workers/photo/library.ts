@@ -12,12 +12,23 @@ import { fillPrompt } from "../../src/text/prompts.js";
 import { sharingWords } from "../../src/text/subjects.js";
 import { loadContext } from "../../src/turn/context.js";
 import { speakOnce } from "../../src/turn/words.js";
-import type { Found } from "./found.js";
 
 const REFERENCES = 3;
 /** One shared word can be chance, and a real photo that does not fit is worse than none. */
 const WORDS_TO_FIT = 2;
 
+/** A picture that is ready to be sent. */
+export interface Found {
+  /** The id of one that friends share, or a new one that will belong to this friend alone. */
+  picture: number | { jpeg: Buffer; description: string };
+  /** Names it, if other friends may get it too. */
+  source?: string;
+  /** Where it came from, for "behind the scenes". */
+  origin: string;
+  caption?: string;
+}
+
+/** The sources of the pictures that this friend has been sent. */
 type Had = Set<string | null>;
 
 /** A few of the owner's photos for the image model to take its look from: those that fit, or else any. */

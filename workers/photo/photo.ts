@@ -9,15 +9,14 @@ import type { Queries } from "../../src/store/store.js";
 import type { Photo } from "../../src/store/tables.js";
 import type { Worker } from "../runner.js";
 import { makeAsked, refuse } from "./asked.js";
-import type { Found } from "./found.js";
-import { generate, NOT_AGAIN } from "./generate.js";
-import { pickDrawing, pickOwnPhoto } from "./library.js";
+import { generate, NOT_RETRIED } from "./generate.js";
+import { type Found, pickDrawing, pickOwnPhoto } from "./library.js";
 
 export const photo: Worker = {
   async run(service, job) {
     const wanted = await service.store.photos.byId(Number(job.key));
-    if (wanted?.state === "making") throw new Fault(`The photo was interrupted. ${NOT_AGAIN}`, { retryable: false });
-    // Called off between two tries, it may still have money held for sending it.
+    if (wanted?.state === "making") throw new Fault(`The photo was interrupted. ${NOT_RETRIED}`, { retryable: false });
+    // Cancelled between two tries, it may still have money held for sending it.
     if (wanted?.state === "dropped") await job.commit((tx) => tx.ledger.releaseHeld(wanted.turnId));
     if (wanted?.state !== "wanted") return undefined;
     if (!wanted.scene && !wanted.momentId && !wanted.subject) {
@@ -59,7 +58,7 @@ async function pickMoment(service: Service, wanted: Photo): Promise<void> {
   await service.store.photos.move(wanted.id, ["wanted"], { momentId: wanted.momentId });
 }
 
-/** Gives a time if another job is making this very picture, and nothing if the photo has been called off. */
+/** Gives a time if another job is making this very picture, and nothing if the photo has been cancelled. */
 async function find(service: Service, job: Job, wanted: Photo): Promise<Found | number | undefined> {
   if (wanted.subject) return makeAsked(service, job, wanted, wanted.subject);
   const { store, models } = service;
@@ -71,7 +70,7 @@ async function find(service: Service, job: Job, wanted: Photo): Promise<Found | 
   return models.image ? generate(service, job, wanted, moment, models.image) : pickDrawing(service, subject, had);
 }
 
-/** Needs no lease: whoever has the picture in hand may deliver it, and the photo's state lets that happen only once. */
+/** Needs no lease: any worker that has the picture may queue it, and the photo's state makes that idempotent. */
 async function queue(service: Service, tx: Queries, wanted: Photo, found: Found): Promise<void> {
   const { id, friendId, turnId } = wanted;
   const { picture, source, origin, caption = "" } = found;

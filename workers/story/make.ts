@@ -1,7 +1,7 @@
 // A story is made from the diary alone, so nothing that a friend said or asked for can be in it.
 
 import { OVER_BUDGET } from "../../src/delivery/budget.js";
-import { describeError, Fault } from "../../src/errors.js";
+import { Fault } from "../../src/errors.js";
 import { recallDays, waitForDiary } from "../../src/life/diary.js";
 import { shrinkPicture } from "../../src/media/pictures.js";
 import { drawStory } from "../../src/media/story.js";
@@ -10,7 +10,15 @@ import type { Moment, Story } from "../../src/store/tables.js";
 import { cutAtWord } from "../../src/text/cut.js";
 import { fillPrompt } from "../../src/text/prompts.js";
 import { speakOnce } from "../../src/turn/words.js";
-import { fromDiary, isMadeByAnother, LOOK_AGAIN, NOT_AGAIN, requestFor } from "../photo/generate.js";
+import {
+  fromDiary,
+  isMadeByAnother,
+  NOT_RETRIED,
+  POLL_MS,
+  requestFor,
+  saveMomentPicture,
+  throwIfMaybeBilled,
+} from "../photo/generate.js";
 import { pickDrawing } from "../photo/library.js";
 
 const CAPTION_LENGTH = 100;
@@ -19,7 +27,7 @@ const ANY_SCENE = { description: "a small thing that caught your eye", values: {
 /** Gives a time if the diary or the moment's picture is still being made. */
 export async function make(service: Service, job: Job, story: Story): Promise<number | undefined> {
   const { store } = service;
-  if (story.state === "making") throw new Fault(`The picture was interrupted. ${NOT_AGAIN}`, { retryable: false });
+  if (story.state === "making") throw new Fault(`The picture was interrupted. ${NOT_RETRIED}`, { retryable: false });
   const waitUntil = await waitForDiary(service);
   if (waitUntil) return waitUntil;
 
@@ -29,7 +37,7 @@ export async function make(service: Service, job: Job, story: Story): Promise<nu
   const jpeg =
     (moment?.pictureId && (await store.pictures.jpeg(moment.pictureId))) ||
     (await newPicture(service, job, story, moment));
-  if (!jpeg) return service.clock() + LOOK_AGAIN;
+  if (!jpeg) return service.clock() + POLL_MS;
 
   const caption = await captionFor(service, moment?.text ?? ANY_SCENE.description, Boolean(moment));
   const made = { jpeg: await drawStory(jpeg, caption), caption, momentId: moment?.id, changedAt: service.clock() };
@@ -57,20 +65,17 @@ async function newPicture(
       tx.stories.move(id, ["wanted"], { state: "making" }),
   );
   if (!isOurs) return undefined;
-  const made = await budget
-    .spend({ kind: "picture", friendId: null, turnId: null }, models.image, request, job.signal)
-    .catch(async (error) => {
-      if (!(error instanceof Fault) || error.mayHaveHappened)
-        throw new Fault(`${describeError(error)} ${NOT_AGAIN}`, { retryable: false });
-      await store.stories.move(id, ["making"], { state: "wanted" });
-      throw error;
-    });
+  const charge = { kind: "picture", friendId: null, turnId: null } as const;
+  const made = await budget.spend(charge, models.image, request, job.signal).catch(async (error) => {
+    throwIfMaybeBilled(error);
+    await store.stories.move(id, ["making"], { state: "wanted" });
+    throw error;
+  });
   if (!made) throw new Fault(OVER_BUDGET, { retryable: false });
   const jpeg = await shrinkPicture(made.image);
   await store.transaction(async (tx) => {
-    if (!moment || (await tx.diary.moment(moment.id))?.pictureId !== null) return;
-    const picture = { friendId: null, jpeg, description: moment.text, createdAt: service.clock() };
-    await tx.diary.setPicture(moment.id, await tx.pictures.add(picture));
+    if (moment && (await tx.diary.moment(moment.id))?.pictureId === null)
+      await saveMomentPicture(tx, moment, jpeg, service.clock());
   });
   return jpeg;
 }

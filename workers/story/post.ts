@@ -8,16 +8,16 @@ import { whyNotPostable } from "../../src/life/stories.js";
 import type { Job, Service } from "../../src/service.js";
 import type { Story } from "../../src/store/tables.js";
 
-const LONGEST_PROCESSING = 10 * MINUTE;
-const MOST_PUBLISHES = 3;
-const MOST_FAILURES = 6;
+const PROCESSING_TIMEOUT = 10 * MINUTE;
+const MAX_PUBLISHES = 3;
+const MAX_FAILURES = 6;
 /** For the status to catch up with a publish. */
-const SETTLE = 3 * SECOND;
-/** In place of the count, after a publish that got no answer. It is only watched from then on. */
-const IN_DOUBT = MOST_PUBLISHES + 1;
-const WATCHED_FOR = 5 * MINUTE;
+const STATUS_LAG = 3 * SECOND;
+/** In place of the count, after a publish that got no answer. From then on its status is only polled. */
+const IN_DOUBT = MAX_PUBLISHES + 1;
+const POLL_IN_DOUBT_FOR = 5 * MINUTE;
 
-/** Gives a time to look again, or how it has ended. */
+/** Returns a time to poll again, or how it has ended. */
 export async function post(service: Service, job: Job, story: Story): Promise<number | { problem?: string }> {
   const { settings, clock } = service;
   const unfit = whyNotPostable(service);
@@ -32,11 +32,11 @@ export async function post(service: Service, job: Job, story: Story): Promise<nu
     const status = await api.statusOf(containerId);
     const waited = clock() - story.changedAt;
     if (status === "PUBLISHED") return {};
-    const isWatched = status === "FINISHED" && story.publishes === IN_DOUBT && waited < WATCHED_FOR;
-    if (isWatched || (status === "IN_PROGRESS" && waited < LONGEST_PROCESSING))
+    const isInDoubt = status === "FINISHED" && story.publishes === IN_DOUBT && waited < POLL_IN_DOUBT_FOR;
+    if (isInDoubt || (status === "IN_PROGRESS" && waited < PROCESSING_TIMEOUT))
       return clock() + Math.min(MINUTE, SECOND + Math.round(waited / 2));
     if (status !== "FINISHED") return { problem: `Instagram could not take the picture (${status}).` };
-    if (story.publishes >= MOST_PUBLISHES) return { problem: story.problem ?? "Instagram did not publish it." };
+    if (story.publishes >= MAX_PUBLISHES) return { problem: story.problem ?? "Instagram did not publish it." };
 
     await save({ publishes: story.publishes + 1 });
     const fault = await api.publish(containerId).then(
@@ -44,12 +44,12 @@ export async function post(service: Service, job: Job, story: Story): Promise<nu
       (error: Fault) => error,
     );
     if (!fault) return {};
-    // After a lasting refusal, the status is read once more and nothing else is tried.
-    const publishes = fault.mayHaveHappened ? IN_DOUBT : fault.retryable ? story.publishes + 1 : MOST_PUBLISHES;
+    // After a permanent refusal, the status is read once more and nothing else is tried.
+    const publishes = fault.mayHaveHappened ? IN_DOUBT : fault.retryable ? story.publishes + 1 : MAX_PUBLISHES;
     await save({ problem: fault.message, publishes });
-    return clock() + Math.max(SETTLE, fault.retryAfterMs);
+    return clock() + Math.max(STATUS_LAG, fault.retryAfterMs);
   } catch (error) {
-    if (error instanceof Fault && job.failures >= MOST_FAILURES) return { problem: error.message };
+    if (error instanceof Fault && job.failures >= MAX_FAILURES) return { problem: error.message };
     throw error;
   }
 }

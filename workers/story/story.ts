@@ -1,6 +1,7 @@
 // The story job, one for each story: makes it, shows it to the owner, and posts it once they have approved it.
 
 import { DAY, HOUR, localTime } from "../../src/clock.js";
+import type { Recipient } from "../../src/delivery/outbox/outbox.js";
 import { ownersPhones } from "../../src/delivery/outbox/owners-phones.js";
 import { UserError } from "../../src/errors.js";
 import { proposeStory, whyNotPostable } from "../../src/life/stories.js";
@@ -13,7 +14,7 @@ import type { Worker } from "../runner.js";
 import { make } from "./make.js";
 import { post } from "./post.js";
 
-/** It may come when they are busy. */
+/** Long, since the owner may be busy when the story comes. */
 const CODE_LASTS_HOURS = 12;
 /** By then most of the day has happened. */
 const PROPOSE = { from: 17, until: 21 };
@@ -49,46 +50,33 @@ async function conclude(service: Service, job: Job, problem?: string): Promise<v
       problem &&
       `${problem} ${was.publishes > 0 ? "It may have gone live, so look before you post another." : "Nothing was posted."}`;
     const changes = { state, problem: words ?? null, addressId: null, changedAt: service.clock() } as const;
-    if (
-      !(await tx.stories.move(was.id, ["wanted", "making", "approved"], {
-        ...changes,
-        ...(isUnsent && { containerId: null }),
-      }))
-    )
-      return;
-    if (was.addressId) await tell(service, tx, was.addressId, async () => words ?? "Your story is live.");
+    const reset = isUnsent && { containerId: null };
+    const hasMoved = await tx.stories.move(was.id, ["wanted", "making", "approved"], { ...changes, ...reset });
+    if (hasMoved && was.addressId)
+      await tell(service, tx, await recipientAt(tx, was.addressId), words ?? "Your story is live.");
   });
 }
 
 async function show(service: Service, tx: Queries, { id, addressId, caption }: Story): Promise<void> {
-  const words = async (friendId: number): Promise<string> => {
-    const order = { key: POST_STORY.key, variables: { id: String(id) }, confirmed: true, addressId: Number(addressId) };
-    const code = !whyNotPostable(service) && (await newCode(service, tx, friendId, order, CODE_LASTS_HOURS * HOUR));
-    const how = code
-      ? `To post this picture on Instagram, reply ${code} within ${CODE_LASTS_HOURS} hours.`
-      : `It is in the Journal too, to download. ${whyNotPostable(service) ?? ""}`;
-    return `A story: "${caption}"\n${how}`.trim();
-  };
-  await tell(service, tx, Number(addressId), words, await tx.stories.jpeg(id));
+  const to = await recipientAt(tx, Number(addressId));
+  const order = { key: POST_STORY.key, variables: { id: String(id) }, confirmed: true, addressId: Number(addressId) };
+  const code = !whyNotPostable(service) && (await newCode(service, tx, to.friend.id, order, CODE_LASTS_HOURS * HOUR));
+  const how = code
+    ? `To post this picture on Instagram, reply ${code} within ${CODE_LASTS_HOURS} hours.`
+    : `It is in the Journal too, to download. ${whyNotPostable(service) ?? ""}`;
+  await tell(service, tx, to, `A story: "${caption}"\n${how}`.trim(), await tx.stories.jpeg(id));
   await tx.stories.move(id, ["proposed"], { addressId: null });
 }
 
-async function tell(
-  service: Service,
-  tx: Queries,
-  addressId: number,
-  words: (friendId: number) => Promise<string>,
-  jpeg?: Buffer,
-) {
+async function recipientAt(tx: Queries, addressId: number): Promise<Recipient> {
   const address = await tx.friends.address(addressId);
-  const friend = await tx.friends.lock(address.friendId);
-  const pictureId =
-    jpeg && (await tx.pictures.add({ friendId: friend.id, jpeg, description: "A story", createdAt: service.clock() }));
-  await service.outbox.enqueue(
-    tx,
-    { friend, address },
-    { kind: "alert", text: await words(friend.id), pictureId, tier: "kept-back" },
-  );
+  return { address, friend: await tx.friends.lock(address.friendId) };
+}
+
+async function tell(service: Service, tx: Queries, to: Recipient, text: string, jpeg?: Buffer): Promise<void> {
+  const picture = jpeg && { friendId: to.friend.id, jpeg, description: "A story", createdAt: service.clock() };
+  const pictureId = picture && (await tx.pictures.add(picture));
+  await service.outbox.enqueue(tx, to, { kind: "alert", text, pictureId, tier: "kept-back" });
 }
 
 /** One for the whole service: applies STORY_EVERY_DAYS. */

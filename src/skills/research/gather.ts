@@ -5,8 +5,8 @@ import type { SearchSession } from "../api/search-session.js";
 import { printable } from "../web/text.js";
 import type { GetJson, Item, Query, Source } from "./source.js";
 
-const MOST_ITEMS = 10;
-const MOST_PAGES = 2;
+const MAX_ITEMS = 10;
+const MAX_PAGES = 2;
 const LONGEST_TEXT = 200_000;
 
 /** A query, and how it went. `total` is null if the archive did not answer it. */
@@ -43,16 +43,14 @@ export async function gather(session: SearchSession, source: Source, queries: Qu
 
   const runs = queries.map((query) => ({ query, total: null as number | null, items: [] as Item[] }));
   let isDown = false;
-  for (let page = 1; page <= MOST_PAGES; page++) {
+  for (let page = 1; page <= MAX_PAGES; page++) {
     for (const run of runs) {
-      const wantsMore = page === 1 || (run.items.length < (run.total ?? 0) && inTurns(runs).length < MOST_ITEMS);
+      const wantsMore = page === 1 || (run.items.length < (run.total ?? 0) && interleave(runs).length < MAX_ITEMS);
       if (isDown || !wantsMore) continue;
-      const found = await attempt(
-        session,
-        getJson(source.searchUrl(from.url, run.query, page), source.results(from.url)),
-      );
+      const url = source.searchUrl(from.url, run.query, page);
+      const found = await attempt(session, getJson(url, source.results(from.url)));
       if (found instanceof SearchError) {
-        // One search may be too much for an archive. After two failures and no answer, it is left in peace.
+        // One search may be too much for an archive. After two failures and no answer, it is taken to be down.
         isDown = runs.indexOf(run) > 0 && runs.every(({ total }) => total === null);
         continue;
       }
@@ -62,7 +60,7 @@ export async function gather(session: SearchSession, source: Source, queries: Qu
     }
   }
 
-  const items = inTurns(runs).slice(0, MOST_ITEMS);
+  const items = interleave(runs).slice(0, MAX_ITEMS);
   let partlyRead = 0;
   for (const item of items) {
     const text = source.detail && (await attempt(session, source.detail(item, item.query, getJson)));
@@ -79,7 +77,7 @@ export async function gather(session: SearchSession, source: Source, queries: Qu
 }
 
 /** The best of each query first, then the second best of each, so that no query crowds the others out. */
-function inTurns(runs: { query: Query; items: Item[] }[]): Gathered["items"] {
+function interleave(runs: { query: Query; items: Item[] }[]): Gathered["items"] {
   const ranked = runs.flatMap(({ query, items }) => items.map((item, rank) => ({ item: { ...item, query }, rank })));
   const items = ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
   return items.filter((item, index) => items.findIndex(({ url }) => url === item.url) === index);

@@ -7,7 +7,7 @@ import type { SearchSession } from "../api/search-session.js";
 import { plainLine } from "../web/text.js";
 import { loadSources, type Query, queryShape, type Source } from "./source.js";
 
-const MOST_QUERIES = 4;
+const MAX_QUERIES = 4;
 
 export function templateNames(): string[] {
   const files = readdirSync(packageFile("prompts", "reports")).filter((file) => file.endsWith(".md"));
@@ -35,7 +35,7 @@ export async function plan(
     name: "research_plan",
     shape: z.object({ source: z.enum(names), queries: z.array(queryShape) }),
     instructions: fillPrompt("research/plan", {
-      most: MOST_QUERIES,
+      most: MAX_QUERIES,
       sources: names.map((name) => ({ name, holds: sources.get(name)?.holds })),
     }),
     material: { question },
@@ -47,7 +47,7 @@ export async function plan(
     .map((query) => source?.adapt?.(query) ?? query)
     .filter(({ words }) => words);
   const queries = [...new Map(tidied.map((query) => [JSON.stringify(query).toLowerCase(), query])).values()];
-  return source && queries.length > 0 ? { source, queries: queries.slice(0, MOST_QUERIES) } : undefined;
+  return source && queries.length > 0 ? { source, queries: queries.slice(0, MAX_QUERIES) } : undefined;
 }
 
 function tidy(query: Query): Query {

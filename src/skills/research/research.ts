@@ -10,7 +10,7 @@ import { overviewOf, summarise } from "./write-up.js";
 /** The rest of the session's time is kept for writing up what has been found by then. */
 const GATHERING_DEADLINE = 4 * MINUTE;
 
-export type Research =
+type Research =
   | { outcome: "found"; overview: string; count: number; html: string; markdown: string; queries: Search[]; raw: Raw[] }
   | { outcome: "nothing" | "unreachable" | "over-budget" };
 

@@ -44,9 +44,8 @@ export interface Source {
 export async function loadSources(): Promise<Map<string, Source>> {
   const folder = new URL("./sources/", import.meta.url);
   const sources = new Map<string, Source>();
-  for (const file of readdirSync(folder)
-    .filter((name) => /^[\w-]+\.[jt]s$/.test(name))
-    .sort()) {
+  const files = readdirSync(folder).filter((name) => /^[\w-]+\.[jt]s$/.test(name));
+  for (const file of files.sort()) {
     sources.set(parse(file).name, (await import(new URL(file, folder).href)).default);
   }
   return sources;

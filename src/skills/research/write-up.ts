@@ -8,9 +8,9 @@ import { withoutLinks } from "../web/links.js";
 import { passagesAbout } from "../web/passages.js";
 import type { Gathered } from "./gather.js";
 
-const TOKENS_AN_ITEM = 1_200;
-const SUMMARIES_AT_ONCE = 3;
-const MOST_SECTIONS = 8;
+const TOKENS_PER_ITEM = 1_200;
+const CONCURRENCY = 3;
+const MAX_SECTIONS = 8;
 
 export interface Finding {
   /** What the sections cite it by. */
@@ -40,23 +40,17 @@ export async function summarise(
   question: string,
   items: Gathered["items"],
 ): Promise<{ findings: Finding[]; failed: number }> {
-  const queue = new PQueue({ concurrency: SUMMARIES_AT_ONCE });
-  const summariseOne = ({ title, date, origin, text, query }: Gathered["items"][number]) =>
-    session.ask({
+  const queue = new PQueue({ concurrency: CONCURRENCY });
+  function summariseOne({ title, date, origin, text, query }: Gathered["items"][number]) {
+    const passages = passagesAbout(text, `${query.words} ${question}`, TOKENS_PER_ITEM);
+    return session.ask({
       name: "research_item",
       shape: summaryShape,
       instructions: fillPrompt("research/item"),
-      material: {
-        question,
-        item: {
-          title,
-          date: date?.label,
-          origin,
-          text: passagesAbout(text, `${query.words} ${question}`, TOKENS_AN_ITEM),
-        },
-      },
+      material: { question, item: { title, date: date?.label, origin, text: passages } },
       maxTokens: 300,
     });
+  }
   // Calls in flight are waited for even when one ends the session, so that each settles its charge.
   const answers = await Promise.all(items.map((item) => queue.add(() => attempt(session, summariseOne(item))))).finally(
     () => {
@@ -96,8 +90,6 @@ export async function overviewOf(
   }));
   return {
     overview: withoutLinks(written.overview, 600) || (findings[0]?.summary ?? ""),
-    sections: sections
-      .filter(({ heading, text, cites }) => heading && text && cites.length > 0)
-      .slice(0, MOST_SECTIONS),
+    sections: sections.filter(({ heading, text, cites }) => heading && text && cites.length > 0).slice(0, MAX_SECTIONS),
   };
 }

@@ -1,4 +1,4 @@
-// Which addresses a page may be fetched from. Nothing here touches the network.
+// The SSRF guard: which addresses a page may be fetched from. Nothing here touches the network.
 import ipaddr from "ipaddr.js";
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");

@@ -2,34 +2,34 @@ import { attempt, SearchError } from "../api/search-error.js";
 import type { Link, Page, SearchSession } from "../api/search-session.js";
 import { passagesAbout } from "./passages.js";
 
-const MOST_SEARCHES = 3;
-const MOST_PAGES = 5;
-const TOKENS_A_READING = 1_500;
-const TOKENS_IN_ALL = 7_500;
+const MAX_SEARCHES = 3;
+const MAX_PAGES = 5;
+const TOKENS_PER_READ = 1_500;
+const TOKEN_BUDGET = 7_500;
 
-interface Known extends Link {
+interface KnownLink extends Link {
   snippet?: string;
   page?: Page | SearchError;
 }
 
 /**
- * The links that one look-up has come by. The model knows them by number, so it can neither open nor cite one of its own.
- * Each method gives what the model is told.
+ * The links that one look-up has collected. The model knows them by number, so it can neither open nor cite one of its own.
+ * `search` and `read` return tool results.
  */
 export class Browsing {
-  private readonly links: Known[] = [];
+  private readonly links: KnownLink[] = [];
   private readonly searches: (SearchError | "worked")[] = [];
-  private tokensLeft = TOKENS_IN_ALL;
+  private tokensLeft = TOKEN_BUDGET;
 
   constructor(private readonly session: SearchSession) {}
 
   /** Gives the link's number. */
-  add(link: Known): number {
+  add(link: KnownLink): number {
     return this.links.findIndex(({ url }) => url === link.url) + 1 || this.links.push(link);
   }
 
   async search(query: string): Promise<object> {
-    if (this.searches.length >= MOST_SEARCHES) return { problem: "no searches left" };
+    if (this.searches.length >= MAX_SEARCHES) return { problem: "no searches left" };
     const found = await attempt(this.session, this.session.search(query));
     this.searches.push(found instanceof SearchError ? found : "worked");
     if (found instanceof SearchError) return { problem: "unreachable" };
@@ -47,13 +47,12 @@ export class Browsing {
   async read(number: number, wanted: string): Promise<object> {
     const link = this.links[number - 1];
     if (!link) return { problem: "no such link" };
-    if (this.tokensLeft <= 0 || (!link.page && this.pages().length >= MOST_PAGES))
-      return { problem: "no reading left" };
+    if (this.tokensLeft <= 0 || (!link.page && this.pages().length >= MAX_PAGES)) return { problem: "no reading left" };
     link.page ??= await attempt(this.session, this.session.read(link));
     if (link.page instanceof SearchError) return { link: number, problem: link.page.outcome };
-    this.tokensLeft -= TOKENS_A_READING;
+    this.tokensLeft -= TOKENS_PER_READ;
     const { url, title, text } = link.page;
-    return { link: number, url, title, text: passagesAbout(text, wanted, TOKENS_A_READING) };
+    return { link: number, url, title, text: passagesAbout(text, wanted, TOKENS_PER_READ) };
   }
 
   /** The link's address, if the model has been shown any of its words. */

@@ -3,14 +3,14 @@ import type { RateLimits } from "../../store/rate-limits.js";
 import { SearchError } from "../api/search-error.js";
 import type { Link } from "../api/search-session.js";
 import { mayOpen } from "./address-rule.js";
-import { awaitTurn, pause, retrying } from "./rate-limit.js";
+import { backOff, retrying, waitForSlot } from "./rate-limit.js";
 import { captchaIn, refusalOf } from "./refusal.js";
 import { notPublic, request } from "./request.js";
 
-const MOST_REDIRECTS = 5;
+const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
-export interface Download {
+interface Download {
   /** Where the redirects ended. */
   url: string;
   contentType: string;
@@ -32,25 +32,21 @@ export function download(limits: Limits, link: Link, accept: string, timeoutMs: 
   return retrying(limits.deadline, () => follow(limits, link, accept, timeoutMs));
 }
 
-async function follow(
-  { web, rateLimits, deadline }: Limits,
-  link: Link,
-  accept: string,
-  timeoutMs: number,
-): Promise<Download> {
+async function follow(limits: Limits, link: Link, accept: string, timeoutMs: number): Promise<Download> {
+  const { web, rateLimits, deadline } = limits;
   const trusted = originsTrustedFor(link, web);
   let address = link.url;
   let timeLeft = timeoutMs;
-  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     if (!mayOpen(address, trusted)) throw notPublic((URL.canParse(address) && new URL(address).host) || "That link");
     const url = new URL(address);
     const service = link.from ?? serviceAt(url, web);
     const name = service?.name ?? url.host;
-    if (service) await awaitTurn(rateLimits, service, deadline);
+    if (service) await waitForSlot(rateLimits, service, deadline);
 
     const isOwnOrigin = service !== undefined && new URL(service.url).origin === url.origin;
     const startedAt = Date.now();
-    const answer = await request(url, {
+    const response = await request(url, {
       name,
       headers: {
         accept,
@@ -62,8 +58,8 @@ async function follow(
       timeoutMs: Math.min(timeLeft, deadline - startedAt),
     });
     timeLeft -= Date.now() - startedAt;
-    const { status, headers, bytes } = answer;
-    const captcha = service?.showsCaptcha && captchaIn(answer, service, isOwnOrigin && accept === "application/json");
+    const { status, headers, bytes } = response;
+    const captcha = service?.showsCaptcha && captchaIn(response, service, isOwnOrigin && accept === "application/json");
     if (!captcha && status < 300) return { url: url.href, contentType: headers.get("content-type") ?? "", bytes };
 
     const location = headers.get("location");
@@ -71,8 +67,8 @@ async function follow(
       address = new URL(location, url).href;
       continue;
     }
-    const { error, pauseMs } = captcha || refusalOf(answer, name, service);
-    if (service) await pause(rateLimits, service, pauseMs);
+    const { error, pauseMs } = captcha || refusalOf(response, name, service);
+    if (service) await backOff(rateLimits, service, pauseMs);
     throw error;
   }
   throw new SearchError("unreadable", `${new URL(link.url).host} redirects too many times.`);

@@ -5,13 +5,9 @@ import { plainLine } from "./text.js";
 
 const finder = new LinkifyIt({ fuzzyEmail: false, fuzzyIP: true }).tlds(createRequire(import.meta.url)("tlds"));
 
-function findLinks(text: string) {
-  return finder.match(text) ?? [];
-}
-
 /** The web links in what a friend typed. "went home.it was late" holds none, though .it is Italy. */
 export function linksIn(text: string): string[] {
-  const links = findLinks(text).flatMap(({ schema, raw }) => {
+  const links = (finder.match(text) ?? []).flatMap(({ schema, raw }) => {
     if (/^https?:$/.test(schema)) return [raw];
     return !schema && /^www\.|\/|\.(com|org|net|edu|gov|info|(co|org|ac|gov|com)\.\w\w)$/i.test(raw)
       ? [`https://${raw}`]
@@ -21,13 +17,13 @@ export function linksIn(text: string): string[] {
 }
 
 /** One line with nothing left that a phone would make a link of: only code adds links. */
-export function withoutLinks(text: string, most: number): string {
-  const line = plainLine(text, most)
+export function withoutLinks(text: string, maxLength: number): string {
+  const line = plainLine(text, maxLength)
     .replace(/\[([^\]]*)\]\([^)\s]*\)/g, "$1")
     .replace(/(?:[a-z]+:\/\/|\bwww\.|[\p{L}\d.-]+\.\p{L}{2,}\/)\S*(?<![.,;:!?)])/giu, " ");
-  const rest = findLinks(line).reduceRight(
+  const rest = (finder.match(line) ?? []).reduceRight(
     (kept, link) => `${kept.slice(0, link.index)} ${kept.slice(link.lastIndex)}`,
     line,
   );
-  return plainLine(rest.replace(/\(\s*\)/g, " "), most).replace(/ ([.,])(?= |$)/g, "$1");
+  return plainLine(rest.replace(/\(\s*\)/g, " "), maxLength).replace(/ ([.,])(?= |$)/g, "$1");
 }

@@ -10,11 +10,11 @@ import { withoutLinks } from "./links.js";
 import { LONGEST_QUESTION, plainLine } from "./text.js";
 
 const DEADLINE = 2 * MINUTE;
-const MOST_ROUNDS = 7;
-const MOST_CALLS_A_ROUND = 3;
-const MOST_FRIENDS_LINKS = 3;
+const MAX_ROUNDS = 7;
+const MAX_CALLS_PER_ROUND = 3;
+const MAX_FRIENDS_LINKS = 3;
 
-export type LookUp =
+type LookUp =
   | { outcome: "answered"; answer: string; source: string }
   | { outcome: "nothing" | "unreadable" | "unreachable" | "over-budget" };
 
@@ -24,6 +24,7 @@ const TOOLS = {
   read: z.object({ link: z.number(), about: z.string() }),
   answer: z.object({ text: z.string(), link: z.number().nullable() }),
 };
+const TOOL_NAMES = Object.keys(TOOLS) as (keyof typeof TOOLS)[];
 
 /** Answers a question from the web, starting with the links that the friend typed. */
 export function lookUp(session: SearchSession, question: string, links: string[]): Promise<LookUp> {
@@ -33,8 +34,7 @@ export function lookUp(session: SearchSession, question: string, links: string[]
 async function browse(session: SearchSession, question: string, links: string[]): Promise<LookUp> {
   const browsing = new Browsing(session);
   const pages: object[] = [];
-  for (const url of links.slice(0, MOST_FRIENDS_LINKS))
-    pages.push(await browsing.read(browsing.add({ url }), question));
+  for (const url of links.slice(0, MAX_FRIENDS_LINKS)) pages.push(await browsing.read(browsing.add({ url }), question));
   const obstacle = browsing.obstacle();
   if (obstacle) return { outcome: obstacle };
 
@@ -43,17 +43,17 @@ async function browse(session: SearchSession, question: string, links: string[])
     { role: "user", content: JSON.stringify({ question, pages }) },
   ];
   let wasReminded = false;
-  for (let round = 1; round <= MOST_ROUNDS; round++) {
-    const tools = (round === MOST_ROUNDS ? (["answer"] as const) : toolNames()).map(describeTool);
+  for (let round = 1; round <= MAX_ROUNDS; round++) {
+    const tools = (round === MAX_ROUNDS ? (["answer"] as const) : TOOL_NAMES).map(describeTool);
     const { text, toolCalls } = await session.chat({ messages: [...messages], tools, maxTokens: 500 });
     if (!toolCalls) {
-      // Words alone name no source, so they are not an answer yet.
+      // Plain text cites no source, so it is not an answer yet.
       if (wasReminded) break;
       wasReminded = true;
       messages.push({ role: "assistant", content: text }, { role: "user", content: fillPrompt("web/use-a-tool") });
       continue;
     }
-    const calls = toolCalls.slice(0, MOST_CALLS_A_ROUND);
+    const calls = toolCalls.slice(0, MAX_CALLS_PER_ROUND);
     messages.push({ role: "assistant", content: text, toolCalls: calls });
     for (const call of calls) {
       const given = call.name === "answer" ? parseJson(TOOLS.answer, call.arguments) : undefined;
@@ -61,10 +61,10 @@ async function browse(session: SearchSession, question: string, links: string[])
       const source = given && browsing.sourceOf(given.link);
       const answer = given && withoutLinks(given.text, 700);
       if (source && answer) return { outcome: "answered", answer, source };
-      if (round === MOST_ROUNDS) continue;
+      if (round === MAX_ROUNDS) continue;
       const result = given
         ? { problem: "needs text, and a link that you have read" }
-        : await use(call, browsing, question);
+        : await runTool(call, browsing, question);
       messages.push({ role: "tool", toolCallId: call.id, content: JSON.stringify(result) });
     }
   }
@@ -77,15 +77,11 @@ function foundNothing(session: SearchSession, browsing: Browsing): LookUp {
   return { outcome: obstacle ?? "nothing" };
 }
 
-function toolNames(): (keyof typeof TOOLS)[] {
-  return Object.keys(TOOLS) as (keyof typeof TOOLS)[];
-}
-
 function describeTool(name: keyof typeof TOOLS): Tool {
   return { name, description: fillPrompt(`web/tools/${name}`), parameters: strictSchema(TOOLS[name]) };
 }
 
-async function use({ name, arguments: json }: ToolCall, browsing: Browsing, question: string): Promise<object> {
+async function runTool({ name, arguments: json }: ToolCall, browsing: Browsing, question: string): Promise<object> {
   const search = name === "search" ? parseJson(TOOLS.search, json) : undefined;
   if (search?.query.trim()) return browsing.search(search.query);
   const open = name === "open" && parseJson(TOOLS.open, json);

@@ -14,7 +14,7 @@ export interface PageTask {
 
 export type PageResult = { title: string; text: string } | "needs scripts" | "has no text";
 
-const MOST_CHARACTERS = 400_000;
+const MAX_CHARACTERS = 400_000;
 /** Finding the article in a larger page takes seconds. */
 const LARGEST_ARTICLE_HTML = 1_000_000;
 /** A headline and a byline, which are not counted as part of the article. */
@@ -77,6 +77,6 @@ function linesOf(text: string): string[] {
 }
 
 function page(title: string, lines: string[]): PageResult {
-  const text = printable(cut(lines.join("\n"), MOST_CHARACTERS));
+  const text = printable(cut(lines.join("\n"), MAX_CHARACTERS));
   return text ? { title: plainLine(title, 200), text } : "has no text";
 }

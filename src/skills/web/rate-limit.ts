@@ -1,16 +1,16 @@
-// Waiting. Outside services live in real time, so none of this goes by the service's clock.
+// Retries and rate limits. Outside services run in real time, so none of this uses the service's clock.
 import { setTimeout as sleep } from "node:timers/promises";
 import { MINUTE, SECOND } from "../../clock.js";
 import type { OutsideService } from "../../settings/web.js";
 import type { RateLimits } from "../../store/rate-limits.js";
 import { SearchError } from "../api/search-error.js";
 
-const PAUSES_BETWEEN_TRIES = [250, SECOND];
+const BACKOFF_MS = [250, SECOND];
 /** A friend is waiting, and would rather hear that it did not work. */
-const LONGEST_PAUSE = 10 * SECOND;
-const LONGEST_QUEUE = 45 * SECOND;
+const MAX_BACKOFF = 10 * SECOND;
+const MAX_WAIT_FOR_SLOT = 45 * SECOND;
 
-/** Tries again, briefly, after an error that may pass. */
+/** Retries a transient error, with a short backoff. */
 export async function retrying<Result>(deadline: number, work: () => Promise<Result>): Promise<Result> {
   for (let tries = 0; ; tries++) {
     if (Date.now() >= deadline) throw new SearchError("unreachable", "Ran out of time.");
@@ -18,29 +18,29 @@ export async function retrying<Result>(deadline: number, work: () => Promise<Res
       return await work();
     } catch (error) {
       if (!(error instanceof SearchError) || error.retryAfterMs === undefined) throw error;
-      const pause = Math.max(error.retryAfterMs, PAUSES_BETWEEN_TRIES[tries] ?? Number.POSITIVE_INFINITY);
-      if (pause > LONGEST_PAUSE || Date.now() + pause >= deadline) throw error;
+      const pause = Math.max(error.retryAfterMs, BACKOFF_MS[tries] ?? Number.POSITIVE_INFINITY);
+      if (pause > MAX_BACKOFF || Date.now() + pause >= deadline) throw error;
       await sleep(pause);
     }
   }
 }
 
-/** Waits for a turn to ask the service. Requests are evenly spaced, whichever process makes them. */
-export async function awaitTurn(rateLimits: RateLimits, service: OutsideService, deadline: number): Promise<void> {
+/** Waits for a slot in the service's rate limit. Requests are evenly spaced, whichever process makes them. */
+export async function waitForSlot(rateLimits: RateLimits, service: OutsideService, deadline: number): Promise<void> {
   const { name, perMinute } = service;
-  const latest = Math.min(deadline, Date.now() + LONGEST_QUEUE);
+  const latest = Math.min(deadline, Date.now() + MAX_WAIT_FOR_SLOT);
   do {
-    const turn = await rateLimits.book(limitOf(service), Date.now(), Math.ceil(MINUTE / perMinute), latest);
-    if (turn === undefined) throw new SearchError("unreachable", `${name}'s rate limit leaves no room just now.`);
-    await sleep(Math.max(0, turn - Date.now()));
-  } while ((await rateLimits.pausedUntil(limitOf(service))) > Date.now());
+    const slot = await rateLimits.book(limitKey(service), Date.now(), Math.ceil(MINUTE / perMinute), latest);
+    if (slot === undefined) throw new SearchError("unreachable", `${name}'s rate limit leaves no room just now.`);
+    await sleep(Math.max(0, slot - Date.now()));
+  } while ((await rateLimits.pausedUntil(limitKey(service))) > Date.now());
 }
 
-export async function pause(rateLimits: RateLimits, service: OutsideService, ms: number): Promise<void> {
-  if (ms > 0) await rateLimits.pause(limitOf(service), Date.now() + ms);
+export async function backOff(rateLimits: RateLimits, service: OutsideService, ms: number): Promise<void> {
+  if (ms > 0) await rateLimits.pause(limitKey(service), Date.now() + ms);
 }
 
-/** A key has an allowance of its own, so adding one ends a pause that was earned without it. */
-function limitOf({ name, apiKey }: OutsideService): string {
+/** An API key has its own quota, so adding one ends a backoff that began without it. */
+function limitKey({ name, apiKey }: OutsideService): string {
   return apiKey ? `${name} with a key` : name;
 }

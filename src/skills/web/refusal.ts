@@ -1,20 +1,20 @@
-// What an answer that is not the one we asked for means: how long to stay away, and what the owner can do.
+// What an error response means: how long to back off, and what the owner can do.
 import { DAY, MINUTE } from "../../clock.js";
 import { readRetryAfter } from "../../models/retry-after.js";
 import type { OutsideService } from "../../settings/web.js";
 import { SearchError } from "../api/search-error.js";
-import type { Answer } from "./request.js";
+import type { HttpResponse } from "./request.js";
 
 /** A page of the site itself may mention a CAPTCHA too, but is far longer. */
 const LONGEST_CAPTCHA_PAGE = 30_000;
 
-export interface Refusal {
+interface Refusal {
   error: SearchError;
-  /** How long every process must leave the service alone. */
+  /** How long every process must back off from the service. */
   pauseMs: number;
 }
 
-export function refusalOf({ status, headers }: Answer, name: string, service?: OutsideService): Refusal {
+export function refusalOf({ status, headers }: HttpResponse, name: string, service?: OutsideService): Refusal {
   const pauseMs = Math.min(DAY, readRetryAfter(headers) || (status === 429 ? (service?.blockMs ?? MINUTE) : 0));
   const say = (what: string): string => `${name} ${what} (HTTP ${status}). ${service?.advice?.[status] ?? ""}`.trim();
   if (status === 429) {
@@ -26,8 +26,8 @@ export function refusalOf({ status, headers }: Answer, name: string, service?: O
 }
 
 /** A CAPTCHA has no status of its own, and may even come as a success. */
-export function captchaIn(answer: Answer, service: OutsideService, askedItsApi: boolean): Refusal | undefined {
-  const { status, headers, bytes } = answer;
+export function captchaIn(response: HttpResponse, service: OutsideService, askedItsApi: boolean): Refusal | undefined {
+  const { status, headers, bytes } = response;
   const isPage = /html/i.test(headers.get("content-type") ?? "") && !/^\s*[[{]/.test(bytes.toString("utf8", 0, 100));
   const isCaptcha =
     headers.get("cf-mitigated") === "challenge" ||

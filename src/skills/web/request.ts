@@ -2,21 +2,22 @@
 import { lookup } from "node:dns";
 import type { LookupFunction } from "node:net";
 import { Agent, fetch, type Response } from "undici";
+import { readUpTo } from "../../channels/download.js";
 import { SearchError } from "../api/search-error.js";
 import { isPublicAddress } from "./address-rule.js";
 
 /** Counted after decompression. */
-const MOST_BYTES = 4 * 1024 * 1024;
+const MAX_BYTES = 4 * 1024 * 1024;
 const READABLE_TYPES = /^$|^text\/|json|xml/i;
 
-export interface Answer {
+export interface HttpResponse {
   status: number;
   headers: Response["headers"];
   /** Empty unless the status is a success, or `readsErrors` is set. */
   bytes: Buffer;
 }
 
-export interface RequestOptions {
+interface RequestOptions {
   /** What to call the other side in an error. */
   name: string;
   headers: Record<string, string>;
@@ -32,7 +33,7 @@ export function notPublic(name: string): SearchError {
   );
 }
 
-export async function request(url: URL, options: RequestOptions): Promise<Answer> {
+export async function request(url: URL, options: RequestOptions): Promise<HttpResponse> {
   const { name, headers, mayBeLocal, readsErrors, timeoutMs } = options;
   const dispatcher = new Agent({ connect: mayBeLocal ? {} : { lookup: publicOnly(name) } });
   const signal = AbortSignal.timeout(Math.max(1, Math.ceil(timeoutMs)));
@@ -53,7 +54,7 @@ export async function request(url: URL, options: RequestOptions): Promise<Answer
   }
 }
 
-/** The socket gets the very addresses that were checked, so a name cannot resolve differently in between. */
+/** The socket gets the very addresses that were checked, which prevents DNS rebinding. */
 function publicOnly(name: string): LookupFunction {
   return (hostname, options, done) =>
     lookup(hostname, { ...options, all: true }, (error, addresses) => {
@@ -68,12 +69,7 @@ async function readBody(response: Response, name: string): Promise<Buffer> {
   if (!READABLE_TYPES.test(response.headers.get("content-type") ?? "")) {
     throw new SearchError("unreadable", `${name} sent a file, not a page.`);
   }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MOST_BYTES) throw new SearchError("unreadable", `${name} sent more than ${MOST_BYTES / 2 ** 20} MB.`);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const bytes = await readUpTo(MAX_BYTES, response);
+  if (bytes === "too-large") throw new SearchError("unreadable", `${name} sent more than ${MAX_BYTES / 2 ** 20} MB.`);
+  return bytes;
 }

@@ -1,19 +1,25 @@
+// Import this file lazily: it loads the libraries that fetch and parse, and most turns never look anything up.
+
 import { localTime, MINUTE } from "../../clock.js";
 import { OVER_BUDGET } from "../../delivery/budget.js";
 import { Fault } from "../../errors.js";
 import type { ChatModel, Model } from "../../models/ports.js";
 import { parseJson, requestFor } from "../../models/structured.js";
 import type { Uses } from "../../service.js";
-import { attempt, SearchError } from "../api/search-error.js";
-import type { Found, SearchSession } from "../api/search-session.js";
+import { SearchError } from "../api/search-error.js";
+import type { SearchSession } from "../api/search-session.js";
+import { download } from "./download.js";
+import { readPage } from "./page.js";
 import { retrying } from "./rate-limit.js";
+import { search } from "./search.js";
 import { plainLine } from "./text.js";
 
 const LONGEST_SESSION = 6 * MINUTE;
 
 type Parts = Uses<"models" | "settings" | "store" | "budget" | "clock" | "persona">;
 
-export interface SearchOwner {
+/** Whom the model calls are charged to. */
+interface SearchOwner {
   friendId: number | null;
   turnId: number | null;
 }
@@ -42,25 +48,10 @@ function sessionUntil(deadline: number, service: Parts, owner: SearchOwner, step
     throw new SearchError("unreachable", "This needs the utility model. Choose one with `npx understudy init`.");
   }
 
-  async function searchBest(query: string): Promise<[name: string, results: Found[]]> {
-    if (!web.searxng) return searchElsewhere(query);
-    const { searchSearxng } = await import("./search.js");
-    const found = await attempt(session, searchSearxng(session.getJson, web.searxng, query));
-    if (!(found instanceof SearchError)) return ["SearXNG", found];
-    const [name, results] = await searchElsewhere(query);
-    // SearXNG might have found something, so this is not yet "nothing".
-    if (results.length === 0) throw new SearchError("unreachable", `Searched ${name} instead, and found nothing.`);
-    return [name, results];
-  }
+  const { webSearch } = models;
+  const providerSearch =
+    webSearch && (async (query: string) => (await retrying(deadline, () => pay(webSearch, { query }))).results);
 
-  async function searchElsewhere(query: string): Promise<[name: string, results: Found[]]> {
-    const { webSearch } = models;
-    if (webSearch) return ["the web", (await retrying(deadline, () => pay(webSearch, { query }))).results];
-    const { searchWikipedia } = await import("./search.js");
-    return ["Wikipedia", await searchWikipedia(session.getJson, web.wikipedia, query)];
-  }
-
-  // The libraries that fetch and parse are loaded on first use: most turns never look anything up.
   const session: SearchSession = {
     steps,
     web,
@@ -78,27 +69,16 @@ function sessionUntil(deadline: number, service: Parts, owner: SearchOwner, step
         return value;
       }),
 
-    async search(wanted) {
-      const query = plainLine(wanted, 200);
-      const [name, results] = await searchBest(query);
-      const found = (await import("./search.js")).usable(results, web);
-      session.note(`Searched ${name} for "${query}": ${found.length} found.`);
-      return found;
-    },
+    search: (query) => search(session, query, providerSearch),
 
     async read(link) {
-      const page = await (await import("./page.js")).readPage(limits, link);
+      const page = await readPage(limits, link);
       session.note(`Read ${page.url}`);
       return page;
     },
 
     async getJson(link, shape, timeoutMs = web.pageTimeoutMs) {
-      const { bytes, url } = await (await import("./download.js")).download(
-        limits,
-        link,
-        "application/json",
-        timeoutMs,
-      );
+      const { bytes, url } = await download(limits, link, "application/json", timeoutMs);
       const value = parseJson(shape, bytes.toString());
       if (value !== undefined) return value;
       throw new SearchError("unreadable", `${link.from?.name ?? new URL(url).host} sent something other than results.`);

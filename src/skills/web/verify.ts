@@ -8,9 +8,9 @@ import { passagesAbout, wordsOf } from "./passages.js";
 import { LONGEST_QUESTION, plainLine } from "./text.js";
 
 const DEADLINE = 2 * MINUTE;
-const TOKENS_A_PAGE = 2_000;
+const TOKENS_PER_PAGE = 2_000;
 /** Fewer words than this can be found on almost any page. */
-const FEWEST_QUOTED_WORDS = 3;
+const MIN_QUOTED_WORDS = 3;
 const LONGEST_QUOTE = 500;
 
 export type Verification =
@@ -40,17 +40,15 @@ async function check(session: SearchSession, claim: string): Promise<Verificatio
   const query = written.query.trim() || claim;
   const results = await session.search(query);
 
-  const setbacks: SearchError[] = [];
+  const errors: SearchError[] = [];
   for (const result of results) {
-    const verification = await attempt(
-      session,
-      session.read(result).then((page) => judge(session, claim, query, page)),
-    );
-    if (verification instanceof SearchError) setbacks.push(verification);
+    const judging = session.read(result).then((page) => judge(session, claim, query, page));
+    const verification = await attempt(session, judging);
+    if (verification instanceof SearchError) errors.push(verification);
     else if (verification) return verification;
   }
-  const judgedNone = setbacks.length === results.length;
-  if (judgedNone && setbacks.some(({ outcome }) => outcome === "unreachable")) return { outcome: "unreachable" };
+  const judgedNone = errors.length === results.length;
+  if (judgedNone && errors.some(({ outcome }) => outcome === "unreachable")) return { outcome: "unreachable" };
   session.note("No page settles it.");
   return { outcome: "nothing" };
 }
@@ -66,7 +64,7 @@ async function judge(
     name: "claim_verdict",
     shape: verdictShape,
     instructions: fillPrompt("web/claim-verdict", { today: session.today }),
-    material: { claim, page: { url, title, text: passagesAbout(text, `${claim} ${query}`, TOKENS_A_PAGE) } },
+    material: { claim, page: { url, title, text: passagesAbout(text, `${claim} ${query}`, TOKENS_PER_PAGE) } },
     maxTokens: 400,
   });
   if (verdict === "silent") return undefined;
@@ -85,7 +83,7 @@ async function judge(
 /** The page's own spelling of the quote. Only case, spacing and the style of quotation marks and dashes may differ. */
 export function findQuote(text: string, quote: string): string | undefined {
   const bare = plainLine(quote, 4 * LONGEST_QUOTE).replace(/^["“”'‘’«»…. ]+|["“”'‘’«»…. ]+$/g, "");
-  if (wordsOf(bare).length < FEWEST_QUOTED_WORDS) return undefined;
+  if (wordsOf(bare).length < MIN_QUOTED_WORDS) return undefined;
   const pattern = bare
     .normalize()
     .replace(/[.*+?^${}()|[\]\\]/g, "\\$&")

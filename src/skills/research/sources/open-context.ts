@@ -1,35 +1,26 @@
 import { z } from "zod";
 import { SearchError } from "../../api/search-error.js";
-import { rowsOf, withoutTags } from "../../web/text.js";
+import { rowsOf, textOrEmpty, withoutTags } from "../../web/text.js";
 import { citable, type Item, type Source } from "../source.js";
 
 const ROWS = 5;
 /** A snippet of this many characters says enough about a record. */
-const ENOUGH = 400;
+const LONG_SNIPPET = 400;
 
-const MOST_FACTS = 200;
+const MAX_FACTS = 200;
 
-const words = z.string().catch("");
-const year = z
-  .union([
-    z.number(),
-    z
-      .string()
-      .regex(/^-?\d+(\.\d+)?$/)
-      .transform(Number),
-  ])
-  .optional()
-  .catch(undefined);
+const numeral = z.string().regex(/^-?\d+(\.\d+)?$/);
+const year = z.number().or(numeral.transform(Number)).optional().catch(undefined);
 const rowShape = z.object({
-  label: words,
-  uri: words,
-  href: words,
-  "project label": words,
-  "context label": words,
-  "item category": words,
+  label: textOrEmpty,
+  uri: textOrEmpty,
+  href: textOrEmpty,
+  "project label": textOrEmpty,
+  "context label": textOrEmpty,
+  "item category": textOrEmpty,
   "early bce/ce": year,
   "late bce/ce": year,
-  snippet: words,
+  snippet: textOrEmpty,
 });
 /** With no hits, the list is left out. */
 const answerShape = z.object({ totalResults: z.number(), "oc-api:has-results": rowsOf(rowShape).default([]) });
@@ -59,7 +50,7 @@ export default {
     })),
 
   async detail(item, _query, getJson) {
-    if (item.text.length >= ENOUGH) return undefined;
+    if (item.text.length >= LONG_SNIPPET) return undefined;
     const url = new URL(item.url);
     url.pathname += ".json";
     const record = await getJson(url.href, recordShape);
@@ -72,7 +63,7 @@ export default {
       .flat()
       .flatMap((value) => textOf(value) ?? []);
     const lines = [...texts.map((text) => withoutTags(text, 20_000)), ...observed];
-    return [item.text, ...lines.slice(0, MOST_FACTS)].join("\n");
+    return [item.text, ...lines.slice(0, MAX_FACTS)].join("\n");
   },
 } satisfies Source;
 
@@ -80,7 +71,7 @@ export default {
 function factsIn(node: Record<string, unknown>, headings: string[]): string[] {
   return Object.entries(node).flatMap(([key, values]) => {
     if (/^oc-gen:has-(events|attribute-groups)$/.test(key) && headings.length < 2) {
-      return nodesShape.parse(values).flatMap((inner) => factsIn(inner, [...headings, words.parse(inner.label)]));
+      return nodesShape.parse(values).flatMap((inner) => factsIn(inner, [...headings, textOrEmpty.parse(inner.label)]));
     }
     if (!key.startsWith("oc-pred:")) return [];
     const name = [...headings, key.replace(/^oc-pred:(\d+-)?/, "").replaceAll("-", " ")].filter(Boolean).join(", ");
@@ -92,7 +83,7 @@ function factsIn(node: Record<string, unknown>, headings: string[]): string[] {
 /** A value is a number, a date, true or false, a linked term with a label, or text. */
 function describe(value: unknown): string {
   if (typeof value !== "object" || !value) return String(value ?? "");
-  return "label" in value ? words.parse(value.label) : (textOf(value) ?? "");
+  return "label" in value ? textOrEmpty.parse(value.label) : (textOf(value) ?? "");
 }
 
 /** Text is filed under its language, as in { "@it": "fuseruola" }. */
@@ -107,14 +98,12 @@ function toItem(row: z.infer<typeof rowShape>, base: string): Item | undefined {
   if (!url) return undefined;
   const years = [row["early bce/ce"], row["late bce/ce"]].filter((year) => year !== undefined).map(Math.round);
   const labels = years.map((year) => `${Math.abs(year)} ${year < 0 ? "BCE" : "CE"}`);
+  const origin = [row["item category"], row["project label"], row["context label"]].filter(Boolean).join(" · ");
   return {
     url: url.href,
     title: withoutTags(row.label, 200) || "Untitled record",
     date: years[0] === undefined ? undefined : { label: [...new Set(labels)].join(" to "), order: years[0] },
-    origin: withoutTags(
-      [row["item category"], row["project label"], row["context label"]].filter(Boolean).join(" · "),
-      200,
-    ),
+    origin: withoutTags(origin, 200),
     text: withoutTags(row.snippet, 2_000),
   };
 }

@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
-import { rowsOf, withoutTags } from "../../web/text.js";
+import { rowsOf, textOrEmpty, withoutTags } from "../../web/text.js";
 import { citable, type Item, type Source } from "../source.js";
 
 const ROWS = 5;
@@ -13,13 +13,12 @@ const WORD = /[\p{L}\p{M}\p{N}]+(?:['’.-][\p{L}\p{M}\p{N}]+)*/gu;
 /** The sign in "x<y", which a parser would take for a tag that swallows the rest. */
 const LESS_THAN = /<(?!\/?[a-z][\w:-]*(?:\s+[\w:-]+=[^<>]{0,300})?\s?\/?>)/gi;
 
-const words = z.string().catch("");
-const named = z.object({ display_name: words }).catch({ display_name: "" });
+const named = z.object({ display_name: textOrEmpty }).catch({ display_name: "" });
 const workShape = z.object({
-  id: words,
-  doi: words,
-  display_name: words,
-  publication_date: words,
+  id: textOrEmpty,
+  doi: textOrEmpty,
+  display_name: textOrEmpty,
+  publication_date: textOrEmpty,
   is_retracted: z.boolean().catch(false),
   authorships: rowsOf(z.object({ author: named })).catch([]),
   primary_location: z.object({ source: named }).optional().catch(undefined),
@@ -85,6 +84,6 @@ function abstractOf({ abstract_inverted_index: index }: Work): string {
     .join(" ");
 }
 
-function toText(markup: string, most: number): string {
-  return withoutTags(markup.slice(0, most * 2).replace(LESS_THAN, "&lt;"), most);
+function toText(markup: string, maxLength: number): string {
+  return withoutTags(markup.slice(0, maxLength * 2).replace(LESS_THAN, "&lt;"), maxLength);
 }
