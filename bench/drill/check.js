@@ -1,5 +1,5 @@
-// Judges a drill by the friends' and the providers' records. The service's own word never counts as an answer.
-import { hasSequel, readBubble } from "./echo.js";
+// Judges a drill by the friends' and the providers' records. What the service itself reports never counts as an answer.
+import { hasSecondBubble, readBubble } from "./echo.js";
 
 /** A send that began just before a STOP was stored reaches Twilio just after it. One is let through, this soon. */
 export const IN_FLIGHT_MS = 5000;
@@ -8,7 +8,7 @@ export const IN_FLIGHT_MS = 5000;
  * `texts` are the friends', in order, `attempts` all sends that reached Twilio, and `sent` those that it accepted.
  * `accountedFor` are the sids of the texts that the service shows as answered, or as skipped for a reason.
  * Where nothing can tell whether a send went, `leftInDoubt` are the messages that the owner is shown as perhaps not sent.
- * Gives a list of sentences for each broken promise, and counts of what the run has put to the test.
+ * Gives a list of sentences for each violated guarantee, and counts of what the run has put to the test.
  */
 export function check({
   texts,
@@ -34,7 +34,7 @@ export function check({
   for (const friend of new Set([...textsOf.keys(), ...sentTo.keys()])) {
     const theirs = textsOf.get(friend) ?? [];
     const bubbles = (sentTo.get(friend) ?? []).map((message) => ({ ...message, ...readBubble(message.body) }));
-    const note = (promise, sentences) => problems[promise].push(...sentences.map((line) => `${friend}: ${line}`));
+    const note = (guarantee, sentences) => problems[guarantee].push(...sentences.map((line) => `${friend}: ${line}`));
     const answered = new Set(answersIn(bubbles));
     const owed = budgetRunsOut ? [] : owedAnAnswer(theirs).filter(({ number }) => !excused.has(number));
     const stops = acknowledgedStops(theirs, attemptsTo.get(friend) ?? []);
@@ -75,13 +75,13 @@ function groupBy(list, field) {
   return groups;
 }
 
-/** Only by SMS does a carrier do that. */
+/** Our own confirmation of a STOP. On SMS the carrier sends it instead. */
 const confirmsStop = ({ to, body, isOnApp }) =>
   (isOnApp || to.startsWith("whatsapp:")) && body.startsWith("You've opted out");
 
-const answersIn = (bubbles) => bubbles.filter(({ kind }) => kind !== "sequel").flatMap(({ numbers }) => numbers);
+const answersIn = (bubbles) => bubbles.filter(({ kind }) => kind !== "second").flatMap(({ numbers }) => numbers);
 
-/** With or without a webhook, since the service reads Twilio's list. A STOP calls off all that came before it. */
+/** With or without a webhook, since the service reads Twilio's list. A STOP cancels all that came before it. */
 function owedAnAnswer(texts) {
   const last = texts.findLastIndex(({ kind }) => kind === "stop" || kind === "start");
   const isOptedIn = last < 0 || (texts[last].kind === "start" && texts[last].acknowledgedAt);
@@ -90,11 +90,11 @@ function owedAnAnswer(texts) {
 
 function lost(owed, answered, bubbles) {
   const endings = (wanted) => bubbles.filter(({ kind }) => kind === wanted).map(({ numbers }) => numbers.at(-1));
-  const [replies, sequels] = [endings("reply"), endings("sequel")];
+  const [replies, seconds] = [endings("reply"), endings("second")];
   return owed.flatMap(({ number, kind, acknowledgedAt }) => {
     if (!answered.has(number))
       return `q${number} (${kind}, ${acknowledgedAt ? "" : "not "}acknowledged) got no answer.`;
-    const isCut = hasSequel(number) && replies.includes(number) && !sequels.includes(number);
+    const isCut = hasSecondBubble(number) && replies.includes(number) && !seconds.includes(number);
     return isCut ? `the answer to q${number} lacks its second bubble.` : [];
   });
 }
@@ -121,7 +121,7 @@ function twice(texts, bubbles) {
   ];
 }
 
-/** A text whose webhook failed is fetched later, so only acknowledged ones have a place to keep. */
+/** A text whose webhook failed is fetched later, so only acknowledged ones must stay in order. */
 function outOfOrder(texts, bubbles, inDoubt) {
   const byNumber = new Map(texts.map((text) => [text.number, text]));
   const found = [];
@@ -130,7 +130,7 @@ function outOfOrder(texts, bubbles, inDoubt) {
   let [newest, ending] = [-1, undefined];
   for (const { kind, numbers } of bubbles) {
     // A first bubble in doubt is taken to have gone, and the rest follows it.
-    if (kind === "sequel" && numbers[0] !== ending && !inDoubt.has(numbers[0]))
+    if (kind === "second" && numbers[0] !== ending && !inDoubt.has(numbers[0]))
       found.push(`the second bubble for q${numbers[0]} strayed.`);
     if (kind !== "reply") continue;
     ending = numbers.at(-1);

@@ -1,4 +1,4 @@
-// The service's processes and servers, and the ways to break them.
+// The service's processes and servers, and the faults that can be injected into them.
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
@@ -10,7 +10,7 @@ import { ready } from "../../test/support/service.js";
 const CATCH_UP_EVERY = 180_000;
 /** The owner's alerts go out through "deliver" too. Memories, check-ins and tidying send nothing here. */
 const WORK_FOR_FRIENDS = ["reply", "deliver", "photo", "remind", "task"];
-const PATIENCE = 10 * 60_000;
+const TIMEOUT_MS = 10 * 60_000;
 const BACKLOG = `select id from inbox where state = 'waiting'
   union all select id from turns where state = 'open'
   union all select id from outbox where state in ('queued', 'sending', 'unknown')`;
@@ -27,7 +27,7 @@ export async function startCluster(context, engine, { env: settings, folder }) {
   function launch(index) {
     running[index] = spawnCommand([commands[index]], { env, cwd: folder });
     launched.push(running[index]);
-    return ready(running[index], PATIENCE);
+    return ready(running[index], TIMEOUT_MS);
   }
   function kill({ child, finished }) {
     child.kill("SIGKILL");
@@ -55,17 +55,17 @@ export async function startCluster(context, engine, { env: settings, folder }) {
 
   return {
     log,
-    blows: postgres
+    injectors: postgres
       ? {
           "web killed": () => restart(0),
-          "worker killed": (dice) => restart(dice.pick([1, 2])),
+          "worker killed": (random) => restart(random.pick([1, 2])),
           "all killed": () => Promise.all(commands.map((_, index) => restart(index))),
           "Redis wiped": () => redis.wipe(),
           "Redis restarted empty": () => redis.restart(() => sleep(1000)),
           "PostgreSQL restarted": () => postgres.restart(() => sleep(1000)),
         }
       : { "process killed": () => restart(0) },
-    /** The last words of each process that ended without being killed. */
+    /** The end of stderr for each process that ended without being killed. */
     crashes: () =>
       launched
         .filter(({ child }) => !child.killed && (child.exitCode ?? child.signalCode) !== null)
@@ -85,7 +85,7 @@ export async function startCluster(context, engine, { env: settings, folder }) {
         for (const text of texts) text.acknowledgedAt = times.get(text.sid);
         return texts.every(({ acknowledgedAt }) => acknowledgedAt);
       }),
-    /** The words of the messages that the owner is shown as perhaps not sent, or as held back behind one. */
+    /** The text of the messages that the owner is shown as perhaps not sent, or as held back behind one. */
     async leftInDoubt() {
       return (
         await query("select text from outbox where state = 'failed' and problem like '%may not have been sent%'")
@@ -118,7 +118,8 @@ export async function startCluster(context, engine, { env: settings, folder }) {
   };
 }
 
-async function eventually(isSo) {
-  for (const giveUpAt = Date.now() + PATIENCE; Date.now() < giveUpAt; await sleep(250)) if (await isSo()) return true;
+async function eventually(condition) {
+  for (const giveUpAt = Date.now() + TIMEOUT_MS; Date.now() < giveUpAt; await sleep(250))
+    if (await condition()) return true;
   return false;
 }

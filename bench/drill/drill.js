@@ -1,74 +1,78 @@
-// One drill: friends text the built program, in rounds, and in each round something is broken.
+// One drill: friends text the built program, in rounds, and one fault is injected in each round.
 import { setTimeout as sleep } from "node:timers/promises";
 import { runCommand } from "../../test/support/command.js";
 import { writePlanted } from "../../test/support/planted.js";
 import { quietPort } from "../../test/support/service.js";
 import { ROBIN, setUp } from "../../test/support/setup.js";
-import { dice } from "./chance.js";
+import { CHANNELS } from "./channels.js";
 import { check } from "./check.js";
 import { startCluster } from "./cluster.js";
 import { planTexts } from "./friends.js";
-import { LINES } from "./lines.js";
 import { PRICE_SETTINGS, unreliableProviders } from "./providers.js";
+import { seededRandom } from "./random.js";
 
-const LONGEST_ROUND = 200;
+const MAX_ROUND_SIZE = 200;
 const OUTAGE = 2000;
 /** Dollars of budget for each text. A text costs about one cent. */
-const BUDGET_A_TEXT = { ample: 1, tight: 0.004, tightIfFree: 0.0003 };
+const BUDGET_PER_TEXT = { ample: 1, tight: 0.004, tightIfFree: 0.0003 };
 
 /** `context` needs only `onTestFinished`, which takes what is to be cleaned up. */
-export async function drill(context, { engine, channel, texts: count, seed, rate, budgetRunsOut = false, onRound }) {
-  const purse = !budgetRunsOut ? "ample" : channel === "twilio" ? "tight" : "tightIfFree";
-  const budget = Number((count * BUDGET_A_TEXT[purse]).toFixed(3));
-  const line = await LINES[channel](context);
-  const setup = await prepare(context, line, budget);
-  const fake = setup.twilio ?? line.fake;
-  const providers = unreliableProviders(setup, line, dice(seed, "providers"));
+export async function drill(
+  context,
+  { engine, channel: channelName, texts: count, seed, rate, budgetRunsOut = false, onRound },
+) {
+  const budgetKind = !budgetRunsOut ? "ample" : channelName === "twilio" ? "tight" : "tightIfFree";
+  const budget = Number((count * BUDGET_PER_TEXT[budgetKind]).toFixed(3));
+  const channel = await CHANNELS[channelName](context);
+  const setup = await prepare(context, channel, budget);
+  const fake = setup.twilio ?? channel.fake;
+  const providers = unreliableProviders(setup, channel, seededRandom(seed, "providers"));
   const cluster = await startCluster(context, engine, setup);
-  const send = await line.sender(setup, rate);
-  const texts = planTexts(count, dice(seed, "texts"));
-  for (const text of texts) text.from = line.addressOf?.(text.from) ?? text.from;
-  const blows = {
-    ...line.blows,
-    ...cluster.blows,
+  const send = await channel.sender(setup, rate);
+  const texts = planTexts(count, seededRandom(seed, "texts"));
+  for (const text of texts) text.from = channel.addressOf?.(text.from) ?? text.from;
+  const injectors = {
+    ...channel.injectors,
+    ...cluster.injectors,
     "channel down": () => providers.outage("channel", OUTAGE),
     "models down": () => providers.outage("models", OUTAGE),
   };
 
-  const chaos = dice(seed, "blows");
-  const roundSize = Math.min(LONGEST_ROUND, Math.floor(count / 8));
-  const dealt = {};
+  // The label is hashed into the sequence, so changing it would change the run that a seed gives.
+  const chaos = seededRandom(seed, "blows");
+  const roundSize = Math.min(MAX_ROUND_SIZE, Math.floor(count / 8));
+  const injected = {};
   const deck = [];
   const startedAt = Date.now();
   let keepsUp = true;
   for (let done = 0; keepsUp && done < count; done += roundSize) {
     // From a shuffled deck, so that even a short drill has every kind.
-    if (deck.length === 0) deck.push(...chaos.shuffled(Object.keys(blows)));
+    if (deck.length === 0) deck.push(...chaos.shuffled(Object.keys(injectors)));
     const name = deck.pop();
-    dealt[name] = (dealt[name] ?? 0) + 1;
+    injected[name] = (injected[name] ?? 0) + 1;
     await Promise.all([
       send(texts.slice(done, done + roundSize)),
-      sleep((chaos.fraction() * roundSize * 1000) / rate).then(() => blows[name](chaos)),
+      sleep((chaos.fraction() * roundSize * 1000) / rate).then(() => injectors[name](chaos)),
       providers.reportDeliveries(),
     ]);
     onRound?.({ done: Math.min(count, done + roundSize), name, sent: fake.sent.length });
-    // Or a slow machine would store everything now, and answer it in peace after the last blow.
+    // Backpressure. Otherwise a slow machine would store everything now, and answer it after the last fault.
     keepsUp = await cluster.keepUp(roundSize);
   }
-  providers.mendList();
-  if (line.fake) await cluster.untilStored(texts);
-  const hasSettled = keepsUp && (await cluster.settle({ budgetRunsOut, hasList: !line.fake }));
+  providers.stopListFaults();
+  if (channel.fake) await cluster.untilStored(texts);
+  const hasSettled = keepsUp && (await cluster.settle({ budgetRunsOut, hasList: !channel.fake }));
   const asRecords = (messages) =>
     messages.map((one) =>
-      line.fake ? { ...one, isOnApp: true, photo: undefined, mediaUrls: one.photo ? [one.at] : [] } : one,
+      channel.fake ? { ...one, isOnApp: true, photo: undefined, mediaUrls: one.photo ? [one.at] : [] } : one,
     );
 
   const record = {
     texts,
     attempts: asRecords(fake.attempts),
     sent: asRecords(fake.sent),
-    isPolled: Boolean(line.fake),
-    leftInDoubt: line.fake ? await cluster.leftInDoubt() : [],
+    isPolled: Boolean(channel.fake),
+    leftInDoubt: channel.fake ? await cluster.leftInDoubt() : [],
     accountedFor: await cluster.accountedFor(),
     billed: providers.billed(),
     budget,
@@ -90,7 +94,7 @@ export async function drill(context, { engine, channel, texts: count, seed, rate
       budget,
       seconds: Math.round((Date.now() - startedAt) / 1000),
     },
-    blows: dealt,
+    injected,
     faultyCalls: providers.faults,
     modelCalls: providers.asked,
     record,
@@ -99,19 +103,19 @@ export async function drill(context, { engine, channel, texts: count, seed, rate
 }
 
 /** Every model role, an imported voice, check-ins and the owner's alerts. The friends' limits are the defaults. */
-async function prepare(context, line, budget) {
+async function prepare(context, channel, budget) {
   const port = await quietPort();
   // Where it is about noon, so that the budget's day does not end during the drill.
   const hoursBehind = new Date().getUTCHours() - 12;
   const setup = await setUp(context, {
-    ...line.setUp,
+    ...channel.setUp,
     persona: { ...ROBIN, timezone: `Etc/GMT${hoursBehind < 0 ? "" : "+"}${hoursBehind}` },
     env: ({ openai }) => ({
       PORT: port,
       CONSOLE_PORT: 0,
       // The fake's list never lags, and a drill must end.
       RESEND_AFTER_MS: 8000,
-      ...line.env(port),
+      ...channel.env(port),
       CHECKINS: "on",
       BURST_WAIT_MS: 300,
       BUBBLE_GAP_MS: 200,

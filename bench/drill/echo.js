@@ -3,17 +3,17 @@
 export const numbersIn = (text) => [...text.matchAll(/\bq(\d+)\b/g)].map(([, number]) => Number(number));
 
 /** A third of the replies have a second bubble, so that the order within a reply is tested too. */
-export const hasSequel = (lastNumber) => lastNumber % 3 === 0;
+export const hasSecondBubble = (lastNumber) => lastNumber % 3 === 0;
 
 export function echo(said) {
   const numbers = numbersIn(said);
   if (numbers.length === 0) return "look at this";
   const last = numbers.at(-1);
-  return `heard ${numbers.map((number) => `q${number}`).join(" ")}${hasSequel(last) ? `\nmore on q${last}` : ""}`;
+  return `heard ${numbers.map((number) => `q${number}`).join(" ")}${hasSecondBubble(last) ? `\nmore on q${last}` : ""}`;
 }
 
-/** What a message from the service is: a reply, its sequel, a reminder, or something else such as a notice or a photo. */
+/** What a message from the service is: a reply, its second bubble, a reminder, or something else such as a notice or a photo. */
 export function readBubble(body) {
-  const kind = { heard: "reply", more: "sequel", "Reminder:": "reminder" }[body.split(" ")[0]] ?? "other";
+  const kind = { heard: "reply", more: "second", "Reminder:": "reminder" }[body.split(" ")[0]] ?? "other";
   return { kind, numbers: kind === "other" ? [] : numbersIn(body) };
 }

@@ -4,16 +4,16 @@ import { silentWav } from "../../test/media/recordings.js";
 import { phonePhoto } from "../../test/support/pictures.js";
 
 /** Well under TEXTS_PER_CONTACT_PER_HOUR. The words are few, or BOT_TURNS would take fast friends for programs. */
-const TEXTS_A_FRIEND = 20;
+const TEXTS_PER_FRIEND = 20;
 const CHAT = ["ha", "no way", "nice", "karaoke?", "so tired", "ok then"];
 /** Twilio's times are whole seconds, and a STOP wins over a START in the same one. */
 const AFTER_STOP = 2000;
 const AFTER_FAILURE = 1500;
-const WEBHOOKS_AT_ONCE = 16;
+const WEBHOOK_CONCURRENCY = 16;
 
 /** Gives `count` texts as `{ number, from, kind, body, isRepeated }`. One friend in five says STOP; half of those come back. */
-export function planTexts(count, dice) {
-  const friends = Array.from({ length: Math.max(10, Math.ceil(count / TEXTS_A_FRIEND)) }, (_, index) => ({
+export function planTexts(count, random) {
+  const friends = Array.from({ length: Math.max(10, Math.ceil(count / TEXTS_PER_FRIEND)) }, (_, index) => ({
     from: `${index % 2 ? "whatsapp:" : ""}+1${201 + Math.floor(index / 100)}55501${String(index % 100).padStart(2, "0")}`,
     stops: index % 5 === 0,
     returns: index % 20 < 10,
@@ -21,29 +21,29 @@ export function planTexts(count, dice) {
   }));
   const plan = [];
   while (plan.length < count) {
-    for (const friend of dice.shuffled(friends)) {
-      for (let burst = dice.pick([1, 1, 1, 2, 3]); burst > 0 && plan.length < count; burst--) {
-        const text = { number: plan.length, from: friend.from, isRepeated: dice.chance(0.02) };
-        friend.texts.push(Object.assign(text, ordinary(`q${text.number}`, dice)));
+    for (const friend of random.shuffled(friends)) {
+      for (let burst = random.pick([1, 1, 1, 2, 3]); burst > 0 && plan.length < count; burst--) {
+        const text = { number: plan.length, from: friend.from, isRepeated: random.chance(0.02) };
+        friend.texts.push(Object.assign(text, ordinary(`q${text.number}`, random)));
         plan.push(text);
       }
     }
   }
   for (const { texts, returns } of friends.filter(({ stops, texts }) => stops && texts.length >= 5)) {
-    const at = 1 + Math.floor(dice.fraction() * (texts.length - 4));
+    const at = 1 + Math.floor(random.fraction() * (texts.length - 4));
     Object.assign(texts[at], { kind: "stop", body: "STOP" });
     if (returns) Object.assign(texts[at + 2], { kind: "start", body: "START" });
   }
   return plan;
 }
 
-function ordinary(tag, dice) {
-  const roll = dice.fraction();
+function ordinary(tag, random) {
+  const roll = random.fraction();
   if (roll < 0.02) return { kind: "day", body: `what did you do today? ${tag}` };
   if (roll < 0.04) return { kind: "photo", body: tag };
   if (roll < 0.05) return { kind: "voice", body: tag };
   if (roll < 0.06) return { kind: "reminder", body: `/remind in 5 seconds to ${tag}` };
-  return { kind: "chat", body: `${dice.pick(CHAT)} ${tag}` };
+  return { kind: "chat", body: `${random.pick(CHAT)} ${tag}` };
 }
 
 export async function mediaOf() {
@@ -72,15 +72,15 @@ export async function sender({ twilio, publicUrl, rate }) {
   }
 
   return async (texts) => {
-    const underWay = new Set();
+    const inFlight = new Set();
     for (const text of texts) {
       // Each friend waits for their last webhook to end, so that their texts have an order to keep.
-      const sending = send(text, latest.get(text.from)).finally(() => underWay.delete(sending));
+      const sending = send(text, latest.get(text.from)).finally(() => inFlight.delete(sending));
       latest.set(text.from, sending);
-      underWay.add(sending);
+      inFlight.add(sending);
       await sleep(1000 / rate);
-      if (underWay.size >= WEBHOOKS_AT_ONCE) await Promise.race(underWay);
+      if (inFlight.size >= WEBHOOK_CONCURRENCY) await Promise.race(inFlight);
     }
-    await Promise.all(underWay);
+    await Promise.all(inFlight);
   };
 }

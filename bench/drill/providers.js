@@ -19,7 +19,7 @@ export const PRICE_SETTINGS = {
   WHATSAPP_PRICE: PRICES.whatsapp,
 };
 
-const FAULT_ODDS = 0.04;
+const FAULT_RATE = 0.04;
 const SLOW = { slow: 2000 };
 const BREAKS = ["hang", "stall-body", "reset"];
 const MODEL_FAULTS = [
@@ -31,19 +31,19 @@ const MODEL_FAULTS = [
 ];
 const DIARY = { moments: ["00:10", "07:30", "09:00"].map((time, lap) => ({ time, text: `swam ${lap + 2} laps` })) };
 
-export function unreliableProviders({ twilio, openai }, line, dice) {
-  const odds = { channel: FAULT_ODDS, models: FAULT_ODDS };
+export function unreliableProviders({ twilio, openai }, channel, random) {
+  const rates = { channel: FAULT_RATE, models: FAULT_RATE };
   const faults = { channel: 0, models: 0 };
   let modelBill = 0;
 
-  async function mishap(provider, choices) {
-    if (!dice.chance(odds[provider])) return undefined;
+  async function maybeFault(provider, choices) {
+    if (!random.chance(rates[provider])) return undefined;
     faults[provider]++;
-    const fault = dice.pick(choices);
+    const fault = random.pick(choices);
     return fault.slow ? sleep(fault.slow) : fault;
   }
-  const fake = twilio ?? line.fake;
-  fake.onSend = fake.onList = fake.onPoll = () => mishap("channel", line.faults);
+  const fake = twilio ?? channel.fake;
+  fake.onSend = fake.onList = fake.onPoll = () => maybeFault("channel", channel.faults);
   const paidFor = twilio?.sent ?? [];
 
   const byToken = async (body, content) => {
@@ -66,7 +66,7 @@ export function unreliableProviders({ twilio, openai }, line, dice) {
       // The fake would keep every prompt.
       openai.calls.length = 0;
       const content = write?.(body);
-      const fault = await mishap("models", MODEL_FAULTS);
+      const fault = await maybeFault("models", MODEL_FAULTS);
       // A call that is cut off is billed in full. Only an error status is free.
       const cost = fault?.status ? 0 : await price(body, content);
       modelBill += cost;
@@ -81,15 +81,15 @@ export function unreliableProviders({ twilio, openai }, line, dice) {
     billed: () => paidFor.reduce((sum, message) => sum + priceOfMessage(message), modelBill),
     /** Every call to the "channel" or "models" goes wrong for a while. */
     async outage(provider, ms) {
-      odds[provider] = 1;
+      rates[provider] = 1;
       await sleep(ms);
-      odds[provider] = FAULT_ODDS;
+      rates[provider] = FAULT_RATE;
     },
     /** One bad page spoils a whole reading of Twilio's list, and by the end it has a hundred. Sends and models stay bad. */
-    mendList: () => Object.assign(fake, { onList: undefined }),
+    stopListFaults: () => Object.assign(fake, { onList: undefined }),
     /** Sends status callbacks for some of the messages that are new since the last time. */
     async reportDeliveries() {
-      const some = paidFor.slice(reported).filter(() => dice.chance(0.2));
+      const some = paidFor.slice(reported).filter(() => random.chance(0.2));
       reported = paidFor.length;
       for (const message of some) await twilio.report(message, "delivered").catch(() => {});
     },

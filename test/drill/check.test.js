@@ -1,8 +1,8 @@
 // The drill is only worth running if its checker notices each broken promise.
 import { expect, test } from "vitest";
-import { dice } from "../../bench/drill/chance.js";
 import { check, IN_FLIGHT_MS } from "../../bench/drill/check.js";
 import { planTexts } from "../../bench/drill/friends.js";
+import { seededRandom } from "../../bench/drill/random.js";
 import { ANA, BEN } from "../support/setup.js";
 
 const DISCLOSURE = "This is an AI stand-in. Reply STOP to end.";
@@ -73,7 +73,7 @@ test("one send that was under way at a STOP is let through, and reported", () =>
 });
 
 test("a seed always gives the same texts, and the fewest hold a STOP and a START", () => {
-  const plan = (seed) => planTexts(100, dice(seed, "texts"));
+  const plan = (seed) => planTexts(100, seededRandom(seed, "texts"));
   expect(plan(1)).toEqual(plan(1));
   expect(plan(1)).not.toEqual(plan(2));
   expect(plan(1).map(({ kind }) => kind)).toEqual(expect.arrayContaining(["chat", "stop", "start"]));

@@ -1,4 +1,4 @@
-// The ways by which a drill's friends can write. Each has its settings, its faults, and the records of its fake.
+// The channels that a drill's friends can write on. Each has its settings, its faults, and the records of its fake.
 import { startImsg } from "../../test/fakes/imsg.js";
 import { startTelegram } from "../../test/fakes/telegram.js";
 import { mediaOf, sender } from "./friends.js";
@@ -9,7 +9,7 @@ const either = (faults) => [true, false].flatMap((accept) => faults.map((fault) 
 /** Both of a plan's kinds of address, as one number. */
 const numberOf = (from) => from.replace("whatsapp:", "");
 
-export const LINES = {
+export const CHANNELS = {
   twilio: async () => ({
     setUp: { twilio: true },
     env: (port) => ({ PUBLIC_URL: `http://127.0.0.1:${port}`, ALLOWED_NUMBERS: "*", OWNER_NUMBER: OWNER }),
@@ -53,7 +53,7 @@ export const LINES = {
     return polled(fake, {
       env: { ALLOWED_NUMBERS: "*", OWNER_NUMBER: OWNER },
       faults: [SLOW, { code: -32603, data: { retry_safe: true } }, ...either([...doubts, { after: "die" }])],
-      blows: {
+      injectors: {
         "imsg killed": async () => fake.kill(),
         "watch overflowed": async () => fake.overflow(),
         "database replaced": async () => fake.replaceDatabase(fake.rows),
