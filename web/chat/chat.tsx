@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { ChatView } from "../../src/server/phone-view.js";
 import { Composer } from "./composer.js";
 import { Thread } from "./thread.js";
-import { type Deliver, useSending } from "./use-sending.js";
+import { useSending } from "./use-sending.js";
 import "./chat.css";
 
 /** After this many messages of their own, a newcomer needs the room more than the ideas. */
@@ -11,7 +11,8 @@ const NEWCOMER_MESSAGES = 4;
 interface Props {
   view: ChatView;
   reachable: boolean;
-  deliver: Deliver;
+  /** Called once the server has a message. */
+  onSent(): void;
   /** False where the chat is not what the page is for. */
   takesFocus?: boolean;
   spotlight?: { turnId: number } | null;
@@ -20,10 +21,10 @@ interface Props {
   children?: ComponentChildren;
 }
 
-/** The whole messaging screen. It knows no URL, so any page that has a thread can show it. */
-export function Chat({ view, reachable, deliver, takesFocus = true, spotlight, onExplain, children }: Props) {
+/** The whole messaging screen. */
+export function Chat({ view, reachable, onSent, takesFocus = true, spotlight, onExplain, children }: Props) {
   const { name, city } = view.persona;
-  const { messages, send, retry, discard } = useSending(view.messages, deliver);
+  const { messages, send, retry, discard } = useSending(view.messages, onSent);
   const said = messages.filter(({ from }) => from === "friend").map(({ text }) => text.toLowerCase());
   const untried = view.suggestions.filter((suggestion) => !said.includes(suggestion.toLowerCase()));
   const showSuggestions = said.length < NEWCOMER_MESSAGES && !view.optedOut;

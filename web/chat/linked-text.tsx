@@ -1,11 +1,11 @@
 // Only web addresses become links. One may hold balanced brackets, and does not end in the sentence's punctuation.
 const LINK = /(https?:\/\/(?:[^\s<>"()]|\([^\s<>"()]*\))*(?:[^\s<>"().,!?:;'\]…”’]|\([^\s<>"()]*\)))/i;
 
-const WAY_TO_HELP = /(findahelpline\.com|\d[\d -]+\d)/;
+const HELPLINE_CONTACT = /(findahelpline\.com|\d[\d -]+\d)/;
 
 /** In our own helpline notice, each number can be pressed. */
 export function HelplineText({ text }: { text: string }) {
-  const parts = text.split(WAY_TO_HELP).map((part, index, all) => {
+  return text.split(HELPLINE_CONTACT).map((part, index, all) => {
     if (index % 2 === 0) return part;
     const scheme = /text \w+ to $/.test(all[index - 1] ?? "") ? "sms" : "tel";
     const href = /^\d/.test(part) ? `${scheme}:${part.replace(/\D/g, "")}` : `https://${part}`;
@@ -15,12 +15,11 @@ export function HelplineText({ text }: { text: string }) {
       </a>
     );
   });
-  return <>{parts}</>;
 }
 
 export function LinkedText({ text }: { text: string }) {
   // Splitting on a captured pattern puts the matches at the odd positions.
-  const parts = text.split(LINK).map((part, index) =>
+  return text.split(LINK).map((part, index) =>
     index % 2 === 0 ? (
       part
     ) : (
@@ -29,5 +28,4 @@ export function LinkedText({ text }: { text: string }) {
       </a>
     ),
   );
-  return <>{parts}</>;
 }

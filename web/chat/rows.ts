@@ -25,12 +25,12 @@ export function toRows(messages: ThreadMessage[]): Row[] {
   });
 }
 
-export function describeTime(at: number): { day: string; time: string } {
+export function describeTime(at: number): { day: string; time: string; isToday?: boolean } {
   const date = new Date(at);
   const today = new Date();
   const yesterday = new Date(today.getFullYear(), today.getMonth(), today.getDate() - 1);
   const time = date.toLocaleTimeString([], { timeStyle: "short" });
-  if (date.toDateString() === today.toDateString()) return { day: "Today", time };
+  if (date.toDateString() === today.toDateString()) return { day: "Today", time, isToday: true };
   if (date.toDateString() === yesterday.toDateString()) return { day: "Yesterday", time };
   return { day: date.toLocaleDateString([], { dateStyle: "medium" }), time };
 }

@@ -6,7 +6,7 @@ const HIDDEN_MS = 15_000;
 /** How long after `hurry` polling stays quick, whether or not anyone is typing. */
 const HURRY_MS = 4000;
 
-/** Keeps a view fresh, one request at a time. The last good view stays while the server is away. */
+/** Polls a view, one request at a time. The last good view stays while the server is down. */
 export function usePolledView<View extends object>(load: () => Promise<View>) {
   const [view, setView] = useState<View | null>(null);
   const [reachable, setReachable] = useState(true);
@@ -17,7 +17,7 @@ export function usePolledView<View extends object>(load: () => Promise<View>) {
     let timer: number | undefined;
     let stopped = false;
     async function poll() {
-      // Twice, since a page that was frozen or asleep misses its deadline with the server well.
+      // Retry once: a page that was frozen or asleep times out even though the server is up.
       const fresh = await load()
         .catch(() => load())
         .catch(() => null);

@@ -1,10 +1,8 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { MessageView } from "../../src/server/phone-view.js";
+import { postMessage } from "./api.js";
 import { keep, kept } from "./kept.js";
 import type { Draft, ThreadMessage } from "./message.js";
-
-/** Hands a draft to the server, or throws an error whose message can be shown. Repeating an id must be harmless. */
-export type Deliver = (id: string, draft: Draft) => Promise<void>;
 
 type OwnMessage = ThreadMessage & Draft;
 
@@ -22,7 +20,7 @@ function unsentBefore(): OwnMessage[] {
 }
 
 /** Shows each message at once and keeps it until the server's thread has it, so that a failed send loses nothing. */
-export function useSending(stored: MessageView[], deliver: Deliver) {
+export function useSending(stored: MessageView[], onSent: () => void) {
   const [own, setOwn] = useState(unsentBefore);
   useLayoutEffect(() => {
     const unsent = own.filter(({ sending, failure }) => sending || failure);
@@ -53,7 +51,8 @@ export function useSending(stored: MessageView[], deliver: Deliver) {
     discard(id);
     setOwn((all) => [...all, { ...message, at: Date.now(), sending: true, failure: null }]);
     queue.current = queue.current
-      .then(() => deliver(id, message))
+      .then(() => postMessage(id, message))
+      .then(onSent)
       .then(
         () => update(id, { sending: false }),
         (error: Error) => update(id, { sending: false, failure: error.message }),

@@ -1,12 +1,12 @@
-import type { ComponentChildren } from "preact";
+import type { VNode } from "preact";
 import type { AttentionView } from "../../src/server/console/views.js";
 import { request, useLive } from "./api.js";
 import { Allow, Avatar, Block } from "./friends/standing.js";
 import { Action } from "./parts/action.js";
 import { Field, Form } from "./parts/form.js";
-import { announce } from "./parts/news.js";
-import { Loading, Page, When } from "./parts/page.js";
+import { Card, Loading, Page, When } from "./parts/page.js";
 import { Retry } from "./parts/retry.js";
+import { announce } from "./parts/toast.js";
 
 const ALERTS = {
   trouble: ["May be in trouble", "bad"],
@@ -32,7 +32,7 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
   }
   return (
     <>
-      <List title="Alerts" shown={alerts.length} count={counts.alerts}>
+      <List title="Alerts" count={counts.alerts}>
         {alerts.map(({ id, kind, text, friendId, at }) => (
           <li key={id} class="row">
             <div class="grow">
@@ -54,7 +54,7 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
           </li>
         ))}
       </List>
-      <List title="Failures" shown={failures.length} count={counts.failures}>
+      <List title="Failures" count={counts.failures}>
         {failures.map(({ friend, text, at, ...failure }) => (
           <li key={`${failure.kind} ${failure.id}`} class="row">
             <div class="grow">
@@ -76,7 +76,7 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
           </li>
         ))}
       </List>
-      <List title="Pictures waiting" shown={pictures.length} count={counts.pictures}>
+      <List title="Pictures waiting" count={counts.pictures}>
         {pictures.map(({ id, url, friend, at }) => (
           <li key={id} class="row">
             <div class="grow">
@@ -96,7 +96,7 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
           </li>
         ))}
       </List>
-      <List title="Strangers waiting" shown={strangers.length} count={counts.strangers}>
+      <List title="Strangers waiting" count={counts.strangers}>
         {strangers.map((friend) => (
           <li key={friend.id} class="row">
             <a class="person grow" href={`#/conversations/${friend.id}`}>
@@ -143,23 +143,19 @@ function Answer({ id }: { id: number }) {
   );
 }
 
-function List({
-  title,
-  shown,
-  count,
-  children,
-}: {
+interface ListProps {
   title: string;
-  shown: number;
   count: number;
-  children: ComponentChildren;
-}) {
+  children: VNode[];
+}
+
+function List({ title, count, children }: ListProps) {
+  const shown = children.length;
   if (shown === 0) return null;
   return (
-    <section class="card stack" aria-label={title}>
-      <h2>{title}</h2>
+    <Card title={title}>
       <ul class="rows">{children}</ul>
       {count > shown && <p class="muted">{count - shown} older ones follow as you deal with these.</p>}
-    </section>
+    </Card>
   );
 }

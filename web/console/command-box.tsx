@@ -1,14 +1,14 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Order, Outcome } from "../../src/skills/owner/outcome.js";
 import { Icon } from "../look/icon.js";
-import { applyTheme } from "../look/theme.js";
+import { applyTheme } from "../look/start.js";
 import { request } from "./api.js";
-import { Problem, useWork } from "./parts/action.js";
+import { Button, Problem, useWork } from "./parts/action.js";
 import { go } from "./route.js";
 import "./command-box.css";
 
-/** How long news of something done stays up. A question stays until it is answered. */
-const NEWS_MS = 4000;
+/** How long a confirmation stays up. A question stays until it is answered. */
+const CONFIRMATION_MS = 4000;
 
 export function CommandBox() {
   const field = useRef<HTMLInputElement>(null);
@@ -35,7 +35,7 @@ export function CommandBox() {
 
   useEffect(() => {
     if (!outcome || outcome.choices || outcome.examples) return;
-    const timer = setTimeout(setOutcome, NEWS_MS, null);
+    const timer = setTimeout(setOutcome, CONFIRMATION_MS, null);
     return () => clearTimeout(timer);
   }, [outcome]);
 
@@ -44,7 +44,7 @@ export function CommandBox() {
       setOutcome(null);
       field.current?.focus();
       const next = await request<Outcome>("POST", "commands", command).catch((error) => {
-        // Pressed again, it is the same order, which is carried out once.
+        // Pressed again, it is the same order, which is idempotent.
         if ("order" in command) setOutcome(outcome);
         throw error;
       });
@@ -83,9 +83,7 @@ export function CommandBox() {
           </button>
         ))}
         {(outcome?.choices || outcome?.examples || problem) && (
-          <button type="button" class="button" onClick={close}>
-            {outcome?.choices ? "Cancel" : "Close"}
-          </button>
+          <Button onClick={close}>{outcome?.choices ? "Cancel" : "Close"}</Button>
         )}
         {outcome?.examples && (
           <ul class="row">

@@ -3,52 +3,38 @@ import type { JournalDay, JournalView } from "../../src/server/console/views.js"
 import { Attachment } from "../chat/attachment.js";
 import { kept } from "../chat/kept.js";
 import { request, useLive } from "./api.js";
+import { Button } from "./parts/action.js";
 import { Field, Form } from "./parts/form.js";
-import { announce } from "./parts/news.js";
 import { formatDay, Loading, Page } from "./parts/page.js";
+import { announce } from "./parts/toast.js";
 import { Story } from "./story.js";
 import "./journal.css";
 
 export function JournalPage() {
-  const [trail, setTrail] = useState<string[]>([]);
-  const { view, problem } = useLive<JournalView>(`journal?before=${trail.at(-1) ?? ""}`);
+  const [cursors, setCursors] = useState<string[]>([]);
+  const { view, problem } = useLive<JournalView>(`journal?before=${cursors.at(-1) ?? ""}`);
   const earlier = view?.earlier;
   return (
     <Page
-      key={trail.length}
+      key={cursors.length}
       title="Journal"
       about="The one day that every friend hears about, and the photos that went with it."
     >
       {!view && <Loading problem={problem} />}
-      {view && trail.length === 0 && <Story />}
+      {view && cursors.length === 0 && <Story />}
       {view?.days.map((day) => (
-        <Day key={day.day} day={day} isToday={day.day === view.today} writesItself={view.writesItself} />
+        <Day key={day.day} day={day} view={view} />
       ))}
       <div class="row">
-        {trail.length > 0 && (
-          <button type="button" class="button" onClick={() => setTrail(trail.slice(0, -1))}>
-            Later days
-          </button>
-        )}
-        {earlier && (
-          <button type="button" class="button" onClick={() => setTrail([...new Set([...trail, earlier])])}>
-            Earlier days
-          </button>
-        )}
+        {cursors.length > 0 && <Button onClick={() => setCursors(cursors.slice(0, -1))}>Later days</Button>}
+        {earlier && <Button onClick={() => setCursors([...new Set([...cursors, earlier])])}>Earlier days</Button>}
       </div>
     </Page>
   );
 }
 
-function Day({
-  day: { day, byOwner, moments, photos },
-  isToday,
-  writesItself,
-}: {
-  day: JournalDay;
-  isToday: boolean;
-  writesItself: boolean;
-}) {
+function Day({ day: { day, byOwner, moments, photos }, view }: { day: JournalDay; view: JournalView }) {
+  const isToday = day === view.today;
   const [editing, setEditing] = useState(Boolean(kept(`journal ${day}`)));
   async function save(values: object) {
     await request("PUT", `journal/${day}`, values);
@@ -68,11 +54,7 @@ function Day({
           {isToday ? "Today" : date} {isToday && <span class="muted">{date}</span>}{" "}
           {byOwner && <span class="tag">Written by you</span>}
         </h2>
-        {!editing && (
-          <button type="button" class="button" onClick={() => setEditing(true)}>
-            {isToday ? "Edit today" : "Edit"}
-          </button>
-        )}
+        {!editing && <Button onClick={() => setEditing(true)}>{isToday ? "Edit today" : "Edit"}</Button>}
       </header>
       {editing ? (
         <Form submit="Save day" draft={`journal ${day}`} save={save} onClose={() => setEditing(false)}>
@@ -99,7 +81,9 @@ function Day({
       )}
       {isToday && !editing && moments.length === 0 && (
         <p class="muted">
-          {writesItself && !byOwner ? "Today is written when somebody first texts." : "Nothing is written for today."}{" "}
+          {view.writesItself && !byOwner
+            ? "Today is written when somebody first texts."
+            : "Nothing is written for today."}{" "}
           You can write what really happened.
         </p>
       )}

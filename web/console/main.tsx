@@ -2,12 +2,8 @@ import "../look/theme.css";
 import "../look/parts.css";
 import "./parts/controls.css";
 import { render } from "preact";
-import { ignoreDoubleClicks } from "../look/one-click.js";
-import { hideToken } from "../look/sign-in.js";
-import { applyTheme } from "../look/theme.js";
+import { startOwnersPage } from "../look/start.js";
 import { Shell } from "./shell.js";
 
-hideToken();
-applyTheme();
-ignoreDoubleClicks();
+startOwnersPage();
 render(<Shell />, document.body);

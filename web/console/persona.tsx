@@ -1,15 +1,15 @@
 import { useEffect, useState } from "preact/hooks";
 import type { PersonaField, PersonaFile } from "../../src/server/console/views.js";
 import type { PhoneView } from "../../src/server/phone-view.js";
-import { fetchView, postMessage } from "../chat/api.js";
+import { fetchView } from "../chat/api.js";
 import { Chat } from "../chat/chat.js";
 import { keep, kept } from "../chat/kept.js";
 import { usePolledView } from "../chat/use-polled-view.js";
 import { request, useLive } from "./api.js";
-import { Problem } from "./parts/action.js";
+import { Button, Problem } from "./parts/action.js";
 import { Field, Form, ZoneField } from "./parts/form.js";
-import { announce } from "./parts/news.js";
 import { Loading, Page } from "./parts/page.js";
+import { announce } from "./parts/toast.js";
 import { Proposals } from "./proposals.js";
 import "./persona.css";
 
@@ -77,12 +77,12 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
   return (
     <section class="card stack" aria-label="Edit the persona" onInput={() => touch(true)}>
       <div class="row">
-        <button type="button" class="button" aria-pressed={!asFile && fields !== null} onClick={() => startOver(false)}>
+        <Button aria-pressed={!asFile && fields !== null} onClick={() => startOver(false)}>
           Basics
-        </button>
-        <button type="button" class="button" aria-pressed={asFile || fields === null} onClick={() => startOver(true)}>
+        </Button>
+        <Button aria-pressed={asFile || fields === null} onClick={() => startOver(true)}>
           Whole file
-        </button>
+        </Button>
       </div>
       {base.isSample && (
         <p class="note">
@@ -144,15 +144,6 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
 function TryIt() {
   const { view, reachable, hurry } = usePolledView(fetchView<PhoneView>);
   return (
-    <div class="try-it">
-      {view && (
-        <Chat
-          view={view}
-          reachable={reachable}
-          takesFocus={false}
-          deliver={(id, draft) => postMessage(id, draft).then(hurry)}
-        />
-      )}
-    </div>
+    <div class="try-it">{view && <Chat view={view} reachable={reachable} takesFocus={false} onSent={hurry} />}</div>
   );
 }

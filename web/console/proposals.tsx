@@ -4,6 +4,7 @@ import { keep } from "../chat/kept.js";
 import { request, useLive } from "./api.js";
 import { Action, Problem } from "./parts/action.js";
 import { Field, Form } from "./parts/form.js";
+import { Card } from "./parts/page.js";
 
 const KINDS = {
   bio: "Bio, in place of yours",
@@ -18,8 +19,7 @@ export function Proposals() {
   if (!view?.hasVoice) return null;
   const draft = async (how: object) => setAsking((await request<{ asking?: string }>("POST", "proposals", how)).asking);
   return (
-    <section class="card stack" aria-label="Drafts from your messages">
-      <h2>Drafts from your messages</h2>
+    <Card title="Drafts from your messages">
       <p class="muted">No friend hears any of these until you approve it. After that, every friend may.</p>
       {asking && <p class="note">{asking}</p>}
       <div class="row">
@@ -61,6 +61,6 @@ export function Proposals() {
           </li>
         ))}
       </ul>
-    </section>
+    </Card>
   );
 }

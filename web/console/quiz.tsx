@@ -2,7 +2,7 @@ import type { ScoreboardView } from "../../src/server/console/views.js";
 import type { Score } from "../../src/skills/quiz/scores.js";
 import { request, useLive } from "./api.js";
 import { Action } from "./parts/action.js";
-import { Loading, Page } from "./parts/page.js";
+import { Card, Loading, Page } from "./parts/page.js";
 import "./quiz.css";
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
@@ -22,8 +22,7 @@ export function QuizPage() {
         </div>
       )}
       {view && view.lost.length > 0 && (
-        <section class="card stack" aria-label="Rounds that it lost">
-          <h2>Rounds that it lost</h2>
+        <Card title="Rounds that it lost">
           <ul class="rows">
             {view.lost.map(({ id, friend, said, real, standIn, isCorrected }) => (
               <li key={id} class="row">
@@ -48,7 +47,7 @@ export function QuizPage() {
               </li>
             ))}
           </ul>
-        </section>
+        </Card>
       )}
     </Page>
   );
@@ -56,8 +55,7 @@ export function QuizPage() {
 
 function Board({ title, scores }: { title: string; scores: Score[] }) {
   return (
-    <section class="card stack" aria-label={title}>
-      <h2>{title}</h2>
+    <Card title={title}>
       <ol class="rows">
         {scores.map(({ name, rounds, fooled, share, interval: { low, high } }) => (
           <li key={name} class="board-row">
@@ -75,6 +73,6 @@ function Board({ title, scores }: { title: string; scores: Score[] }) {
           </li>
         ))}
       </ol>
-    </section>
+    </Card>
   );
 }

@@ -11,7 +11,7 @@ import { FriendPage } from "./friends/friend.js";
 import { FriendsPage } from "./friends/friends.js";
 import { JournalPage } from "./journal.js";
 import { Action } from "./parts/action.js";
-import { LatestNews } from "./parts/news.js";
+import { Toasts } from "./parts/toast.js";
 import { PersonaPage } from "./persona.js";
 import { QuizPage } from "./quiz.js";
 import { useRoute } from "./route.js";
@@ -102,7 +102,7 @@ export function Shell() {
         {key === "spending" && <SpendingPage />}
         {key === "persona" && <PersonaPage />}
       </main>
-      <LatestNews />
+      <Toasts />
     </div>
   );
 }

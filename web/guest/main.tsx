@@ -2,11 +2,10 @@ import "../look/theme.css";
 import { render } from "preact";
 import { useEffect } from "preact/hooks";
 import type { ChatView } from "../../src/server/phone-view.js";
-import { fetchView, postMessage } from "../chat/api.js";
+import { fetchView } from "../chat/api.js";
 import { Chat } from "../chat/chat.js";
-import type { Draft } from "../chat/message.js";
 import { usePolledView } from "../chat/use-polled-view.js";
-import { ignoreDoubleClicks } from "../look/one-click.js";
+import { ignoreDoubleClicks } from "../look/start.js";
 import "./guest.css";
 
 function loadChat(): Promise<ChatView | { ended: true }> {
@@ -21,17 +20,12 @@ function GuestPage() {
     document.title = title;
   }, [title]);
 
-  async function deliver(id: string, draft: Draft) {
-    await postMessage(id, draft);
-    hurry();
-  }
-
   const waiting = reachable ? "Connecting…" : "Can’t connect. This page keeps trying.";
   return (
     <main class="guest-page">
       <h1 class="spoken-only">{title}</h1>
       {chat ? (
-        <Chat view={chat} reachable={reachable} deliver={deliver}>
+        <Chat view={chat} reachable={reachable} onSent={hurry}>
           <a class="text-button" href="../../privacy?guest" target="_blank" rel="noreferrer">
             Privacy
           </a>

@@ -1,30 +1,19 @@
-import { useState } from "preact/hooks";
 import type { PhoneView } from "../../src/server/phone-view.js";
-import { fetchView, postMessage } from "../chat/api.js";
+import { fetchView } from "../chat/api.js";
 import { Chat } from "../chat/chat.js";
-import type { Draft } from "../chat/message.js";
 import { usePolledView } from "../chat/use-polled-view.js";
 import { Icon } from "../look/icon.js";
 import logo from "../look/logo.svg";
 import { BehindTheScenes } from "../scenes/behind-the-scenes.js";
+import { usePanes } from "../scenes/use-panes.js";
 import "./phone-page.css";
-
-type Pane = "chat" | "scenes";
 
 export function PhonePage() {
   const { view, reachable, hurry } = usePolledView(fetchView<PhoneView>);
-  // A wide screen shows both panes. On a narrow one, this is the pane in front.
-  const [pane, setPane] = useState<Pane>("chat");
-  const [spotlight, setSpotlight] = useState<{ turnId: number } | null>(null);
+  const { pane, show, spotlightIn, clearSpotlight } = usePanes();
 
-  function show(next: Pane, turnId?: number) {
-    setPane(next);
-    setSpotlight(turnId === undefined ? null : { turnId });
-  }
-
-  async function deliver(id: string, draft: Draft) {
-    setSpotlight(null);
-    await postMessage(id, draft);
+  function onSent() {
+    clearSpotlight();
     hurry();
   }
 
@@ -53,8 +42,8 @@ export function PhonePage() {
             <Chat
               view={view}
               reachable={reachable}
-              deliver={deliver}
-              spotlight={pane === "chat" ? spotlight : null}
+              onSent={onSent}
+              spotlight={spotlightIn("chat")}
               onExplain={(turnId) => show("scenes", turnId)}
             />
           </div>
@@ -62,7 +51,7 @@ export function PhonePage() {
           <div class="backstage" tabIndex={0}>
             <BehindTheScenes
               view={view}
-              spotlight={pane === "scenes" ? spotlight : null}
+              spotlight={spotlightIn("scenes")}
               onShowInChat={(turnId) => show("chat", turnId)}
             />
           </div>

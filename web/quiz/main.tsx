@@ -2,48 +2,37 @@ import "../look/theme.css";
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { GuessView, QuizView } from "../../src/server/quiz-view.js";
-import { ignoreDoubleClicks } from "../look/one-click.js";
+import { fetchJson } from "../chat/api.js";
+import { ignoreDoubleClicks } from "../look/start.js";
 import { Round } from "./round.js";
 import { Score } from "./score.js";
 import "./quiz.css";
 
-const GONE = "This link no longer works. Ask for a new one.";
-const LOOK_AGAIN_MS = 1500;
+const DEADLINE_MS = 15_000;
+const POLL_MS = 1500;
 
-async function call<Answer>(path: string, body?: object): Promise<Answer> {
-  const posting = body && {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  const response = await fetch(`api/${path}`, { ...posting, signal: AbortSignal.timeout(15_000) }).catch(
-    () => undefined,
-  );
-  if (response?.ok) return response.json();
-  throw new Error(response?.status === 404 ? GONE : "Can’t connect. Try again.");
-}
+const isGone = (error: Error): boolean => error.cause === 404;
 
 function QuizPage() {
   const [game, setGame] = useState<QuizView>();
   const [guess, setGuess] = useState<GuessView>();
-  const [problem, setProblem] = useState("");
+  const [error, setError] = useState<Error>();
 
   useEffect(() => {
     let timer = 0;
     async function load() {
-      const view = await call<QuizView>("game").catch((error: Error) => error);
-      setProblem(view instanceof Error ? view.message : "");
+      const view = await fetchJson<QuizView>("GET", "api/game", DEADLINE_MS).catch((error: Error) => error);
+      setError(view instanceof Error ? view : undefined);
       if (!(view instanceof Error)) setGame(view);
-      if (view instanceof Error ? view.message !== GONE : view.state === "making")
-        timer = window.setTimeout(load, LOOK_AGAIN_MS);
+      if (view instanceof Error ? !isGone(view) : view.state === "making") timer = window.setTimeout(load, POLL_MS);
     }
     void load();
     return () => clearTimeout(timer);
   }, []);
 
   async function pick(round: number, side: number) {
-    setProblem("");
-    await call<GuessView>("guesses", { round, pick: side }).then(setGuess, (error: Error) => setProblem(error.message));
+    setError(undefined);
+    await fetchJson<GuessView>("POST", "api/guesses", DEADLINE_MS, { round, pick: side }).then(setGuess, setError);
   }
 
   function next() {
@@ -80,7 +69,7 @@ function QuizPage() {
         />
       )}
       {game && scoreCard && <Score game={game} card={scoreCard} />}
-      {!round && !scoreCard && !problem && (
+      {!round && !scoreCard && !error && (
         <p class="waiting" role="status">
           {!game
             ? "Loading…"
@@ -89,9 +78,9 @@ function QuizPage() {
               : "This quiz could not be finished. Ask for it again."}
         </p>
       )}
-      {problem && (
+      {error && (
         <p class="problem" role="alert">
-          {problem}
+          {isGone(error) ? "This link no longer works. Ask for a new one." : "Can’t connect. Try again."}
         </p>
       )}
     </main>

@@ -2,13 +2,13 @@ import type { PhoneView } from "../../src/server/phone-view.js";
 import { Abilities } from "./abilities.js";
 import { Budget } from "./budget.js";
 import { ModelOffer } from "./model-offer.js";
-import { TurnCard } from "./turn-card.js";
+import { TurnCards } from "./turn-card.js";
+import type { Spotlight } from "./use-panes.js";
 import "./behind-the-scenes.css";
 
 interface Props {
-  view: Pick<PhoneView, "persona" | "abilities" | "offer" | "messages" | "turns" | "budget">;
-  /** A turn to open and mark. */
-  spotlight: { turnId: number } | null;
+  view: PhoneView;
+  spotlight: Spotlight;
   onShowInChat(turnId: number): void;
 }
 
@@ -31,16 +31,7 @@ export function BehindTheScenes({ view, spotlight, onShowInChat }: Props) {
       {view.turns.length === 0 && (
         <p class="no-turns">Send a message to see how its answer is made, how long it takes and what it costs.</p>
       )}
-      {view.turns.toReversed().map((turn, index) => (
-        <TurnCard
-          key={turn.id}
-          turn={turn}
-          asked={view.messages.filter(({ from, turnId }) => from === "friend" && turnId === turn.id)}
-          latest={index === 0}
-          spotlight={spotlight?.turnId === turn.id ? spotlight : null}
-          onShowInChat={onShowInChat}
-        />
-      ))}
+      <TurnCards view={view} spotlight={spotlight} onShowInChat={onShowInChat} />
     </section>
   );
 }

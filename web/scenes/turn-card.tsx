@@ -3,21 +3,26 @@ import type { MessageView, TurnView } from "../../src/server/phone-view.js";
 import { Icon } from "../look/icon.js";
 import { formatDuration, formatUsd } from "./figures.js";
 import { Intent } from "./intent.js";
+import type { Spotlight } from "./use-panes.js";
 import "./turn-card.css";
 
 const STATES = { open: "Working", answered: "Answered", skipped: "Skipped", failed: "Failed" };
 
 interface Props {
-  turn: TurnView;
-  /** The friend's messages that this turn answers. */
-  asked: MessageView[];
-  latest: boolean;
-  /** Set while this turn is the one asked about. Each new object brings it into view. */
-  spotlight: object | null;
+  view: { turns: TurnView[]; messages: MessageView[] };
+  spotlight: Spotlight;
   onShowInChat(turnId: number): void;
 }
 
-export function TurnCard({ turn, asked, latest, spotlight, onShowInChat }: Props) {
+/** Newest first. */
+export function TurnCards(props: Props) {
+  return props.view.turns.toReversed().map((turn) => <TurnCard key={turn.id} turn={turn} {...props} />);
+}
+
+function TurnCard({ turn, view, spotlight, onShowInChat }: Props & { turn: TurnView }) {
+  const asked = view.messages.filter(({ from, turnId }) => from === "friend" && turnId === turn.id);
+  const latest = turn === view.turns.at(-1);
+  const isSpotlit = spotlight?.turnId === turn.id;
   const card = useRef<HTMLDetailsElement>(null);
   const total = turn.costs.reduce((sum, cost) => sum + cost.usd, 0);
   const isBlind = turn.state === "answered" && asked.some(({ isUnseen }) => isUnseen);
@@ -29,14 +34,14 @@ export function TurnCard({ turn, asked, latest, spotlight, onShowInChat }: Props
   }, [latest]);
 
   useEffect(() => {
-    if (!spotlight || !card.current) return;
+    if (!isSpotlit || !card.current) return;
     card.current.open = true;
     card.current.scrollIntoView({ block: "nearest" });
     card.current.querySelector("summary")?.focus();
   }, [spotlight]);
 
   return (
-    <details ref={card} class="card turn" data-spotlit={spotlight !== null}>
+    <details ref={card} class="card turn" data-spotlit={isSpotlit}>
       <summary>
         <Icon name="chevron" />
         <span class="turn-title" dir="auto">

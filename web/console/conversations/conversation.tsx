@@ -1,42 +1,29 @@
 import { useState } from "preact/hooks";
-import type { ConversationMessage, ConversationView } from "../../../src/server/console/views.js";
+import type { ConversationView } from "../../../src/server/console/views.js";
 import type { Row } from "../../chat/rows.js";
 import { Thread } from "../../chat/thread.js";
 import { Icon } from "../../look/icon.js";
-import { TurnCard } from "../../scenes/turn-card.js";
+import { TurnCards } from "../../scenes/turn-card.js";
+import { usePanes } from "../../scenes/use-panes.js";
 import { useLive } from "../api.js";
 import { Allow, Avatar, Block, Pause, Tags } from "../friends/standing.js";
+import { Button } from "../parts/action.js";
 import { Loading } from "../parts/page.js";
 import { MessageFooter } from "./message-footer.js";
 import { ReplyBox } from "./reply-box.js";
 
 export function Conversation({ id, personaName }: { id: number; personaName: string }) {
-  // The pages that have been turned back through. With none, the latest messages show.
-  const [trail, setTrail] = useState<string[]>([]);
-  const { view, problem } = useLive<ConversationView>(`friends/${id}/conversation?before=${trail.at(-1) ?? ""}`);
-  const [pane, setPane] = useState<"chat" | "scenes">("chat");
-  const [spotlight, setSpotlight] = useState<{ turnId: number } | null>(null);
+  // The cursor of each earlier page that was opened. With none, the latest messages show.
+  const [cursors, setCursors] = useState<string[]>([]);
+  const { view, problem } = useLive<ConversationView>(`friends/${id}/conversation?before=${cursors.at(-1) ?? ""}`);
+  const { pane, show, spotlightIn } = usePanes();
   if (!view) return <Loading problem={problem} />;
   const { friend, earlier } = view;
 
-  function show(next: typeof pane, turnId?: number) {
-    setPane(next);
-    setSpotlight(turnId === undefined ? null : { turnId });
-  }
-
-  const footer = (row: Row) => (
-    <MessageFooter
-      view={view}
-      row={row}
-      message={row.message as ConversationMessage}
-      onExplain={(turnId) => show("scenes", turnId)}
-    />
-  );
-  const turnTo = (next: string[], words: string) => (
+  const footer = (row: Row) => <MessageFooter view={view} row={row} onExplain={(turnId) => show("scenes", turnId)} />;
+  const pageButton = (next: string[], words: string) => (
     <div class="row pager">
-      <button type="button" class="button" onClick={() => setTrail([...new Set(next)])}>
-        {words}
-      </button>
+      <Button onClick={() => setCursors([...new Set(next)])}>{words}</Button>
     </div>
   );
   return (
@@ -59,38 +46,27 @@ export function Conversation({ id, personaName }: { id: number; personaName: str
           {friend.standing === "stranger" && <Block friend={friend} />}
         </header>
         <Thread
-          key={trail.length}
+          key={cursors.length}
           personaName={personaName}
           messages={view.messages}
           typing={view.typing}
-          spotlight={pane === "chat" ? spotlight : null}
+          spotlight={spotlightIn("chat")}
           ownerSide={{ friendName: friend.label, footer }}
-          above={earlier && turnTo([...trail, earlier], "Earlier messages")}
-          below={trail.length > 0 && turnTo(trail.slice(0, -1), "Later messages")}
+          above={earlier && pageButton([...cursors, earlier], "Earlier messages")}
+          below={cursors.length > 0 && pageButton(cursors.slice(0, -1), "Later messages")}
         >
           <p class="muted none-open">No messages.</p>
         </Thread>
-        <ReplyBox view={view} onSent={() => setTrail([])} />
+        <ReplyBox view={view} onSent={() => setCursors([])} />
       </section>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can only scroll what it can focus */}
       <section class="scenes" aria-label="Behind the scenes" tabIndex={0}>
         <header>
           <h2>Behind the scenes</h2>
-          <button type="button" class="button" onClick={() => show("chat")}>
-            Back to the chat
-          </button>
+          <Button onClick={() => show("chat")}>Back to the chat</Button>
         </header>
         {view.turns.length === 0 && <p class="empty">Each answer shows here with how it was made and what it cost.</p>}
-        {view.turns.toReversed().map((turn, index) => (
-          <TurnCard
-            key={turn.id}
-            turn={turn}
-            asked={view.messages.filter(({ from, turnId }) => from === "friend" && turnId === turn.id)}
-            latest={index === 0}
-            spotlight={pane === "scenes" && spotlight?.turnId === turn.id ? spotlight : null}
-            onShowInChat={(turnId) => show("chat", turnId)}
-          />
-        ))}
+        <TurnCards view={view} spotlight={spotlightIn("scenes")} onShowInChat={(turnId) => show("chat", turnId)} />
       </section>
     </div>
   );

@@ -9,12 +9,12 @@ import { Retry } from "../parts/retry.js";
 interface Props {
   view: ConversationView;
   row: Row;
-  message: ConversationMessage;
   onExplain(turnId: number): void;
 }
 
 /** Under a message: how far it got and, at the end of a turn, what the owner can do about that turn. */
-export function MessageFooter({ view, row, message, onExplain }: Props) {
+export function MessageFooter({ view, row, onExplain }: Props) {
+  const message = row.message as ConversationMessage;
   const draft = `correction ${message.turnId}`;
   const [correcting, setCorrecting] = useState(row.endsTurn && Boolean(kept(draft)));
   const [forEveryone, setForEveryone] = useState(false);
@@ -22,7 +22,7 @@ export function MessageFooter({ view, row, message, onExplain }: Props) {
   const endedTurn = row.endsTurn ? turnId : null;
   const said = view.replies.find((each) => each.turnId === endedTurn)?.reply;
   const correction = view.corrections.find((each) => each.turnId === endedTurn)?.reply;
-  // In a run of bubbles that fared alike, the last speaks for all.
+  // In a run of bubbles with the same status, only the last shows it.
   const next = view.messages[view.messages.indexOf(message) + 1];
   const status = (row.endsRun || row.endsTurn || next?.delivery !== delivery) && delivery;
   if (!status && !retry && endedTurn === null) return null;

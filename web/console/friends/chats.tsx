@@ -4,6 +4,7 @@ import type { ChatsView, FriendView } from "../../../src/server/console/views.js
 import { request, useLive } from "../api.js";
 import { Action } from "../parts/action.js";
 import { Field, Form } from "../parts/form.js";
+import { Card } from "../parts/page.js";
 
 const month = (at: number): string => new Date(at).toLocaleDateString([], { month: "short", year: "numeric" });
 
@@ -13,8 +14,7 @@ export function Chats({ friend }: { friend: FriendView }) {
   const { view } = useLive<ChatsView>(name ? `${path}?name=${encodeURIComponent(name)}` : path);
   if (!view?.hasVoice) return null;
   return (
-    <section class="card stack" aria-label="Your chat with them">
-      <h2>Your chat with them</h2>
+    <Card title="Your chat with them">
       <p class="muted">
         {view.linked.length > 0
           ? "It remembers this with them, and writes to them as you did. No other friend gets any of it."
@@ -42,19 +42,17 @@ export function Chats({ friend }: { friend: FriendView }) {
       <Form submit="Find chat" save={async (values) => setName(values.chat?.trim() ?? "")}>
         <Field label="What the chat was called in your export" name="chat" />
       </Form>
-    </section>
+    </Card>
   );
 }
 
-function Chat({
-  chat,
-  title,
-  children,
-}: {
+interface ChatProps {
   chat: ChatsView["suggested"][number];
   title: string;
   children: ComponentChildren;
-}) {
+}
+
+function Chat({ chat, title, children }: ChatProps) {
   return (
     <li class="row">
       <div class="grow">

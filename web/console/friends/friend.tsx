@@ -2,8 +2,8 @@ import type { FriendView } from "../../../src/server/console/views.js";
 import { request, useLive } from "../api.js";
 import { Action } from "../parts/action.js";
 import { Field, Form, ZoneField } from "../parts/form.js";
-import { announce } from "../parts/news.js";
-import { Loading, Page } from "../parts/page.js";
+import { Card, Loading, Page } from "../parts/page.js";
+import { announce } from "../parts/toast.js";
 import { Chats } from "./chats.js";
 import { GuestLink } from "./guest-link.js";
 import { Corrections, Memories, Reminders } from "./knowledge.js";
@@ -39,8 +39,7 @@ export function FriendPage({ id }: { id: number }) {
       {friend.isGuest && <GuestLink friend={friend} />}
       <div class="columns">
         <div class="stack">
-          <section class="card stack" aria-label="Details">
-            <h2>Details</h2>
+          <Card title="Details">
             <Form
               key={friend.erasedAt}
               submit="Save details"
@@ -59,10 +58,9 @@ export function FriendPage({ id }: { id: number }) {
                 Is a minor: a stricter manner, and it never texts first
               </label>
             </Form>
-          </section>
+          </Card>
           {!friend.isGroup && <SamePerson friend={friend} />}
-          <section class="card stack" aria-label="Their data">
-            <h2>Their data</h2>
+          <Card title="Their data">
             <p class="muted">JSON holds everything, pictures included. CSV holds the messages, for a spreadsheet.</p>
             <div class="row">
               {["json", "csv"].map((format) => (
@@ -78,7 +76,7 @@ export function FriendPage({ id }: { id: number }) {
                 Erase
               </Action>
             </div>
-          </section>
+          </Card>
         </div>
         <div class="stack">
           <Chats friend={friend} />

@@ -2,7 +2,7 @@ import type { FriendRow, InvitationsView } from "../../../src/server/console/vie
 import { Icon } from "../../look/icon.js";
 import { request, useLive } from "../api.js";
 import { Field, Form } from "../parts/form.js";
-import { Loading, Page } from "../parts/page.js";
+import { Card, Loading, Page } from "../parts/page.js";
 import { go } from "../route.js";
 import { Invitations } from "./invitations.js";
 import { Qr } from "./qr.js";
@@ -19,15 +19,13 @@ export function FriendsPage() {
     <Page title="Friends" about="Who can text your stand-in, and what it knows of each.">
       {ways?.app && <Invitations view={ways} />}
       <div class="columns">
-        <section class="card stack" aria-label="Invite by guest link">
-          <h2>Invite by guest link</h2>
+        <Card title="Invite by guest link">
           <p class="muted">A private chat in their browser. It needs no phone number.</p>
           <Form submit="Make a guest link" save={add("guests")}>
             <Field label="Name" name="name" hint="Sam" />
           </Form>
-        </section>
-        <section class="card stack" aria-label="Add by number">
-          <h2>Add by number</h2>
+        </Card>
+        <Card title="Add by number">
           <p class="muted">
             They are answered when they text{ways?.contact && ` ${ways.contact.address}`}. Nothing is sent now.
           </p>
@@ -43,7 +41,7 @@ export function FriendsPage() {
               <Qr url={ways.contact.url} of={ways.contact.address} />
             </details>
           )}
-        </section>
+        </Card>
       </div>
       {searchBox}
       {!friends && <Loading problem={problem} />}

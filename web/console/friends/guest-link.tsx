@@ -1,6 +1,7 @@
 import type { FriendView } from "../../../src/server/console/views.js";
 import { request } from "../api.js";
 import { Action } from "../parts/action.js";
+import { Card } from "../parts/page.js";
 import { CopyLink } from "./copy-link.js";
 
 export function GuestLink({ friend: { id, label, guestLink: link } }: { friend: FriendView }) {
@@ -20,8 +21,7 @@ export function GuestLink({ friend: { id, label, guestLink: link } }: { friend: 
   );
 
   return (
-    <section class="card stack" aria-label="Guest link">
-      <h2>Guest link</h2>
+    <Card title="Guest link">
       {link ? (
         <CopyLink url={link.url} label="Their link" about={about}>
           <Action run={() => request("PUT", path)}>Renew</Action>
@@ -41,6 +41,6 @@ export function GuestLink({ friend: { id, label, guestLink: link } }: { friend: 
           </Action>
         </div>
       )}
-    </section>
+    </Card>
   );
 }

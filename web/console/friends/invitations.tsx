@@ -2,12 +2,12 @@ import type { InvitationsView } from "../../../src/server/console/views.js";
 import { request } from "../api.js";
 import { Action } from "../parts/action.js";
 import { Field, Form } from "../parts/form.js";
+import { Card } from "../parts/page.js";
 import { CopyLink } from "./copy-link.js";
 
 export function Invitations({ view: { app, open } }: { view: InvitationsView }) {
   return (
-    <section class="card stack" aria-label={`Invite on ${app}`}>
-      <h2>Invite on {app}</h2>
+    <Card title={`Invite on ${app}`}>
       <p class="muted">A link that works once. Whoever opens it and taps Start is let in under this name.</p>
       <Form submit={`Make a ${app} link`} clears save={(values) => request("POST", "invitations", values)}>
         <Field label="Name" name="name" hint="Sam" />
@@ -33,6 +33,6 @@ export function Invitations({ view: { app, open } }: { view: InvitationsView }) 
           ))}
         </ul>
       )}
-    </section>
+    </Card>
   );
 }

@@ -4,7 +4,7 @@ import type { FriendView } from "../../../src/server/console/views.js";
 import { request } from "../api.js";
 import { Action } from "../parts/action.js";
 import { Field, Form } from "../parts/form.js";
-import { formatDay } from "../parts/page.js";
+import { Card, formatDay } from "../parts/page.js";
 
 type Props = { friend: FriendView };
 
@@ -12,8 +12,7 @@ export function Memories({ friend }: Props) {
   const [editing, setEditing] = useState<number>();
   const path = `friends/${friend.id}/memories`;
   return (
-    <section class="card stack" aria-label="Memories">
-      <h2>Memories</h2>
+    <Card title="Memories">
       {friend.memories.length === 0 && <p class="muted">Nothing yet. It picks things up as they text.</p>}
       <ul class="rows">
         {friend.memories.map(({ id, text, askOn }) => (
@@ -46,7 +45,7 @@ export function Memories({ friend }: Props) {
       <Form submit="Add memory" draft={path} clears save={(values) => request("POST", path, values)}>
         <Field label="Something it should know" name="text" hint="Has a dog called Biscuit" />
       </Form>
-    </section>
+    </Card>
   );
 }
 

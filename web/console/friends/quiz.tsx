@@ -1,14 +1,14 @@
 import type { FriendQuizView, FriendView } from "../../../src/server/console/views.js";
 import { request, useLive } from "../api.js";
 import { Action, Problem } from "../parts/action.js";
+import { Card } from "../parts/page.js";
 import { CopyLink } from "./copy-link.js";
 
 export function Quiz({ friend: { id } }: { friend: FriendView }) {
   const game = useLive<FriendQuizView>(`friends/${id}/quiz`).view?.game;
   const isOpen = game && !game.isOver && game.state !== "failed";
   return (
-    <section class="card stack" aria-label="Real or stand-in?">
-      <h2>Real or stand-in?</h2>
+    <Card title="Real or stand-in?">
       {isOpen ? (
         <CopyLink
           url={game.url}
@@ -33,6 +33,6 @@ export function Quiz({ friend: { id } }: { friend: FriendView }) {
           <Problem text={game?.problem ?? ""} />
         </div>
       )}
-    </section>
+    </Card>
   );
 }

@@ -3,6 +3,7 @@ import type { FriendList, FriendRow, FriendView } from "../../../src/server/cons
 import { request } from "../api.js";
 import { Action } from "../parts/action.js";
 import { Field, Form } from "../parts/form.js";
+import { Card } from "../parts/page.js";
 
 export function SamePerson({ friend: { id, label, joined } }: { friend: FriendView }) {
   const [found, setFound] = useState<FriendRow[]>();
@@ -13,8 +14,7 @@ export function SamePerson({ friend: { id, label, joined } }: { friend: FriendVi
     );
   }
   return (
-    <section class="card stack" aria-label="Their other apps">
-      <h2>Their other apps</h2>
+    <Card title="Their other apps">
       <p class="muted">Joined handles share their details, memories and linked chats. Each keeps its own thread.</p>
       <ul class="rows">
         {joined.map((one) => (
@@ -41,6 +41,6 @@ export function SamePerson({ friend: { id, label, joined } }: { friend: FriendVi
       <Form submit="Find handle" save={find}>
         <Field label="What else they are listed as" name="other" hint="@sam or 415 555 0123" />
       </Form>
-    </section>
+    </Card>
   );
 }

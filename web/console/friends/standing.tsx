@@ -26,15 +26,11 @@ export function Tags({ friend }: Props) {
     friend.isOwnersPhone && ["You", "plain"],
     friend.minor && ["Minor", "plain"],
   ].filter((tag) => tag !== false);
-  return (
-    <>
-      {tags.map(([words, tone]) => (
-        <span key={words} class="tag" data-tone={tone}>
-          {words}
-        </span>
-      ))}
-    </>
-  );
+  return tags.map(([words, tone]) => (
+    <span key={words} class="tag" data-tone={tone}>
+      {words}
+    </span>
+  ));
 }
 
 export function Allow({ friend }: Props) {

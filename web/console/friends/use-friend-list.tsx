@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { FriendList } from "../../../src/server/console/views.js";
 import { useLive } from "../api.js";
+import { Button } from "../parts/action.js";
 
 /** One page of friends, with the controls that search and turn it. */
 export function useFriendList(order: "latest" | "name") {
@@ -22,16 +23,8 @@ export function useFriendList(order: "latest" | "name") {
   );
   const pager = (page > 0 || view?.hasMore) && (
     <div class="row pager">
-      {page > 0 && (
-        <button type="button" class="button" onClick={() => setPlace({ search, page: page - 1 })}>
-          Previous
-        </button>
-      )}
-      {view?.hasMore && (
-        <button type="button" class="button" onClick={() => setPlace({ search, page: page + 1 })}>
-          Next
-        </button>
-      )}
+      {page > 0 && <Button onClick={() => setPlace({ search, page: page - 1 })}>Previous</Button>}
+      {view?.hasMore && <Button onClick={() => setPlace({ search, page: page + 1 })}>Next</Button>}
     </div>
   );
   return { friends: view?.friends, problem, search, searchBox, pager };

@@ -1,25 +1,25 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-/** After a press, the page may change under the finger. For this long, no other such button takes one. */
-const SETTLE_MS = 500;
-const settling = { isOn: false, watchers: new Set<(isSettling: boolean) => void>() };
+/** A debounce shared by all action buttons: after a press, the page may shift under the finger. */
+const DEBOUNCE_MS = 500;
+const debounce = { isOn: false, listeners: new Set<(isDebouncing: boolean) => void>() };
 
-function useSettling() {
-  const [isSettling, setSettling] = useState(settling.isOn);
+function useDebounce() {
+  const [isDebouncing, setDebouncing] = useState(debounce.isOn);
   useLayoutEffect(() => {
-    settling.watchers.add(setSettling);
-    return () => settling.watchers.delete(setSettling);
+    debounce.listeners.add(setDebouncing);
+    return () => debounce.listeners.delete(setDebouncing);
   }, []);
   function begin() {
     const tell = (value: boolean) => {
-      settling.isOn = value;
-      for (const watcher of settling.watchers) watcher(value);
+      debounce.isOn = value;
+      for (const listener of debounce.listeners) listener(value);
     };
     tell(true);
-    setTimeout(tell, SETTLE_MS, false);
+    setTimeout(tell, DEBOUNCE_MS, false);
   }
-  return { isSettling, begin };
+  return { isDebouncing, begin };
 }
 
 /** Runs one piece of work at a time, and keeps what went wrong with the last. */
@@ -38,6 +38,11 @@ export function useWork() {
     setState({ busy: false, done: !problem, problem });
   }
   return { ...state, attempt, reset: () => setState({ busy: running.current, done: false, problem: "" }) };
+}
+
+/** A button that only changes the page. One that calls the server is an `Action`. */
+export function Button(props: { onClick(): void; "aria-pressed"?: boolean; children: ComponentChildren }) {
+  return <button type="button" class="button" {...props} />;
 }
 
 export function Problem({ text }: { text: string }) {
@@ -63,7 +68,7 @@ export function Action({ run, ask, look = "button", children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), [asking]);
 
-  const { isSettling, begin } = useSettling();
+  const { isDebouncing, begin } = useDebounce();
 
   function act() {
     dialog.current?.close();
@@ -72,14 +77,14 @@ export function Action({ run, ask, look = "button", children }: Props) {
   }
 
   function press() {
-    if (settling.isOn) return;
+    if (debounce.isOn) return;
     if (ask) setAsking(true);
     else act();
   }
 
   return (
     <>
-      <button type="button" class={look} aria-disabled={busy || isSettling} onClick={press}>
+      <button type="button" class={look} aria-disabled={busy || isDebouncing} onClick={press}>
         {children}
       </button>
       <Problem text={problem} />
@@ -87,9 +92,7 @@ export function Action({ run, ask, look = "button", children }: Props) {
         <dialog ref={dialog} class="card question" aria-label="Are you sure?" onClose={() => setAsking(false)}>
           <p>{ask}</p>
           <div class="row">
-            <button type="button" class="button" onClick={() => dialog.current?.close()}>
-              Cancel
-            </button>
+            <Button onClick={() => dialog.current?.close()}>Cancel</Button>
             <button type="button" class="button primary" onClick={act}>
               {children}
             </button>

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { keep, kept } from "../../chat/kept.js";
-import { Problem, useWork } from "./action.js";
+import { Button, Problem, useWork } from "./action.js";
 
 interface FormProps {
   /** The words on its button. */
@@ -64,11 +64,7 @@ export function Form({ submit, save, draft, saved, clears, onClose, beside, chil
           {submit}
         </button>
         {beside}
-        {onClose && (
-          <button type="button" class="button" onClick={close}>
-            Cancel
-          </button>
-        )}
+        {onClose && <Button onClick={close}>Cancel</Button>}
         <span class="muted" role="status">
           {done && saved}
         </span>

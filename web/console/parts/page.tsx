@@ -24,10 +24,10 @@ export function Loading({ problem }: { problem: string }) {
 
 /** The time if it was today, or else the day. */
 export function When({ at }: { at: number }) {
-  const { day, time } = describeTime(at);
+  const { day, time, isToday } = describeTime(at);
   return (
     <span class="fine-print" title={`${day} ${time}`}>
-      {day === "Today" ? time : day}
+      {isToday ? time : day}
     </span>
   );
 }
@@ -35,4 +35,13 @@ export function When({ at }: { at: number }) {
 /** A calendar day such as `2026-12-25`, the same in every zone. */
 export function formatDay(day: string, options: Intl.DateTimeFormatOptions): string {
   return new Date(day).toLocaleDateString([], { ...options, timeZone: "UTC" });
+}
+
+export function Card({ title, children }: { title: string; children: ComponentChildren }) {
+  return (
+    <section class="card stack" aria-label={title}>
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
 }
