@@ -10,7 +10,7 @@ import Mustache from "mustache";
 import { Encoder } from "../dist/src/models/encoder/encoder.js";
 import { openModels } from "../dist/src/models/models.js";
 import { finishedPart } from "../dist/src/reply/bubbles.js";
-import { bubblesFrom, prepareReply } from "../dist/src/reply/reply-request.js";
+import { bubblesFrom, prepareReply } from "../dist/src/reply/request.js";
 import { loadSettings, readSettings } from "../dist/src/settings/settings.js";
 import { writeDataset } from "../dist/src/tuning/dataset.js";
 import { assess } from "../dist/src/tuning/likeness/assess.js";

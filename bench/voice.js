@@ -1,4 +1,5 @@
 // Measures the voice: `node bench/voice.js [MESSAGES]`, after `npm run build`. docs/measurements.md explains the figures.
+
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -6,7 +7,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { QUESTIONS } from "../dist/classifier/questions.js";
-import { prepareReply } from "../dist/src/reply/reply-request.js";
+import { profileOf } from "../dist/src/models/profile.js";
+import { prepareReply } from "../dist/src/reply/request.js";
 import { importArchives } from "../dist/src/voice/archive/import.js";
 import { bubbleGuard, indexBubbles } from "../dist/src/voice/audience.js";
 import { exchangesOf, splitSessions } from "../dist/src/voice/hold-out.js";
@@ -69,7 +71,8 @@ async function measureContext(scratch) {
   let found = 0;
   timeEach("a whole prompt, with examples by words and meaning", texts, (text) => {
     const context = { conversation: [{ by: "friend", text }], notes: [], chats: [0], now: 0, vector: vector() };
-    found += prepareReply(persona, context, { style: "prompted", historyTokens: 1500 }).examples.length;
+    found += prepareReply(persona, context, profileOf({ replies: { style: "prompted", historyTokens: 1500 } })).examples
+      .length;
   });
   console.log(`  ${(found / texts.length).toFixed(1)} examples a prompt`);
 }

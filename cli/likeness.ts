@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { describeError, UserError } from "../src/errors.js";
 import type { Micros } from "../src/models/ports.js";
+import { profileOf } from "../src/models/profile.js";
 import { settingsFromEnvironment } from "../src/settings/settings.js";
 import { type ModelParts, paidFor, withModels } from "../src/setup/spending.js";
 import { scoresOf } from "../src/skills/quiz/scores.js";
@@ -63,7 +64,8 @@ async function measure(given: unknown, { settings, models, budget, encoder, stor
 
   const setup = {
     model: model && paidFor(model, budget),
-    settings: settings.replies,
+    profile: profileOf(settings),
+    encoder,
     retrieval: flags.retrieval,
     baseline: flags.baseline,
     vectors: await vectorsOf(encoder, material),

@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { profileOf } from "../src/models/profile.js";
 import type { SettingValues } from "../src/settings/fields.js";
 import { readSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { pickSettings } from "../src/setup/resources.js";
@@ -59,7 +60,8 @@ async function score({ settings, models, budget, encoder }: ModelParts, replies:
     const model = models.persona && paidFor(models.persona, budget);
     const setup = {
       model,
-      settings: settings.replies,
+      profile: profileOf(settings),
+      encoder,
       retrieval: true,
       baseline: false,
       vectors: await vectorsOf(encoder, material),

@@ -1,3 +1,4 @@
+import type { Judge } from "./care/judge.js";
 import type { Safety } from "./care/safety.js";
 import type { BrowserChannel } from "./channels/browser/channel.js";
 import type { Channels } from "./channels/channels.js";
@@ -9,6 +10,7 @@ import type { Log } from "./log.js";
 import type { Encoder } from "./models/encoder/encoder.js";
 import type { LocalModels } from "./models/gguf/local-models.js";
 import type { Models } from "./models/ports.js";
+import type { ModelProfile } from "./models/profile.js";
 import type { Settings } from "./settings/settings.js";
 import type { SkillRegistry } from "./skills/api/registry.js";
 import type { Skill } from "./skills/api/skill.js";
@@ -28,11 +30,14 @@ export interface Service {
   models: Models;
   /** Those of them that run in this process. */
   localModels: LocalModels;
+  /** What kind of model the persona is. */
+  modelProfile(): ModelProfile;
   encoder: Encoder;
   channels: Channels;
   /** The channel that the chat pages post to. */
   browser: BrowserChannel;
   safety: Safety;
+  judge: Judge;
   alerts: OwnerAlerts;
   budget: Budget;
   outbox: Outbox;

@@ -2,6 +2,7 @@
 
 import { trainDoingClassifier } from "../classifier/doing.js";
 import { URGENT_LANE } from "../workers/workers.js";
+import { Judge } from "./care/judge.js";
 import { createSafety } from "./care/safety.js";
 import { browserChannel } from "./channels/browser/channel.js";
 import type { Channel } from "./channels/channel.js";
@@ -17,6 +18,7 @@ import type { Log } from "./log.js";
 import { Encoder } from "./models/encoder/encoder.js";
 import { type GivenModels, guardModels } from "./models/given.js";
 import { openModels } from "./models/models.js";
+import { watchProfile } from "./models/profile.js";
 import type { Service } from "./service.js";
 import type { Settings } from "./settings/settings.js";
 import type { Skill } from "./skills/api/skill.js";
@@ -64,7 +66,6 @@ export async function openService(
   const notGiven = <Roles extends object>(roles: Roles) =>
     Object.fromEntries(Object.entries(roles).filter(([role]) => !(role in given))) as Roles;
   const settings = { ...allSettings, roles: notGiven(allSettings.roles), localRoles: notGiven(allSettings.localRoles) };
-  if (given.persona) settings.replies.replyTokens = undefined;
   const { models, local: localModels } = await openModels(settings, given, log);
   const browser = browserChannel();
   const channels = await openChannels(settings, [...(added.channels ?? []), browser]);
@@ -114,8 +115,16 @@ export async function openService(
       return skills();
     },
     localModels,
+    modelProfile: watchProfile(settings),
     outbox: new Outbox({ settings, clock, channels, budget, persona: () => persona(100) }),
     safety: createSafety({ moderation: models.moderation, encoder, ownerName, log, clock, onChange }),
+    judge: new Judge({
+      model: () =>
+        models.utility && { model: models.utility, isInProcess: models.utility === localModels.of("utility") },
+      spend: (friendId, ...call) =>
+        budget.spend({ kind: "checks", friendId, turnId: null, tier: "second-look" }, ...call),
+      log,
+    }),
     encoder,
     tellsOfDoing: (reply) => classifyDoing(reply).label === "doing",
   };

@@ -5,14 +5,13 @@ import { closeTurn } from "../src/delivery/inbox/turns.js";
 import type { Recipient } from "../src/delivery/outbox/outbox.js";
 import { nextCheckIn, TIME_TO_SEND } from "../src/life/check-in-time.js";
 import { addDays, momentNote } from "../src/life/day.js";
-import { freshMoment } from "../src/life/diary.js";
+import { freshMoment, recallDays } from "../src/life/diary.js";
 import { blocksOn } from "../src/people/blocks.js";
+import { speakUnasked } from "../src/reply/unasked.js";
 import type { Job, Service } from "../src/service.js";
 import { zoneOf } from "../src/skills/when/zones.js";
 import type { Memory } from "../src/store/tables.js";
 import { fillPrompt } from "../src/text/prompts.js";
-import { loadContext } from "../src/turn/context.js";
-import { speakOnce } from "../src/turn/words.js";
 import type { Worker } from "./runner.js";
 
 const LOOK_AGAIN = 3 * HOUR;
@@ -20,7 +19,6 @@ const LOOK_AGAIN = 3 * HOUR;
 const GIVE_UP_AFTER = 30 * DAY;
 /** There is one check-in for each silence, so it is saved for a thread that is this near. */
 const WORTH_WAITING_DAYS = 7;
-const MOST_BUBBLES = 2;
 
 export const checkIn: Worker = {
   async run(service, job) {
@@ -50,18 +48,14 @@ async function textFirst(
   to: Recipient,
   thread: Memory | undefined,
 ): Promise<number | undefined> {
-  const { clock, settings } = service;
+  const { clock } = service;
   const expiresAt = clock() + TIME_TO_SEND;
   const [lastSent] = await service.store.outbox.latest(to.friend.id, 1);
-  const { prompt, days } = await loadContext(
-    service,
-    to.friend,
-    fillPrompt("check-in", { tuned: settings.replies.style === "tuned" }),
-  );
+  const days = await recallDays(service, "");
   const moment = await freshMoment(service, to.friend.id, days.moments.toReversed());
   const reason = thread ? fillPrompt("notes/follow-up", thread) : moment && momentNote("tell", moment, service.today());
   if (!reason) return clock() + LOOK_AGAIN;
-  const bubbles = await speakOnce(service, to.friend, null, { ...prompt, notes: [...prompt.notes, reason] });
+  const bubbles = await speakUnasked(service, job, { purpose: "check-in", friend: to.friend, note: reason });
   if (!bubbles) return clock() + DAY;
 
   return job.commit(async (tx) => {
@@ -73,7 +67,7 @@ async function textFirst(
 
     const turn = await tx.turns.start(friend.id, clock());
     let sent = 0;
-    for (const text of bubbles.slice(0, MOST_BUBBLES)) {
+    for (const text of bubbles) {
       if (!(await service.outbox.enqueue(tx, to, { kind: "reply", text, turnId: turn.id, expiresAt }))) break;
       sent++;
     }

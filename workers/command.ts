@@ -78,7 +78,7 @@ async function confirm(service: Service, job: Job, text: Text, code: string): Pr
 
 async function take(tx: Queries, text: Text): Promise<void> {
   await tx.friends.lock(text.friendId);
-  await tx.inbox.update([text], { handled: 1 });
+  await tx.inbox.update([text], { answered: 1 });
 }
 
 function asOutcome(error: unknown): Outcome {

@@ -7,8 +7,8 @@ import { Fault } from "../src/errors.js";
 import { vectorOf } from "../src/models/encoder/closest.js";
 import { chatsOfPerson } from "../src/people/chats.js";
 import { relationshipOf } from "../src/people/naming.js";
-import { finishedPart } from "../src/reply/bubbles.js";
-import { type PromptContext, prepareReply } from "../src/reply/reply-request.js";
+import { composeReply } from "../src/reply/compose.js";
+import type { ReplyContext } from "../src/reply/request.js";
 import type { Job, Service } from "../src/service.js";
 import { NO_QUIZ } from "../src/skills/quiz/games.js";
 import { announce } from "../src/skills/quiz/in-chat.js";
@@ -16,7 +16,6 @@ import { asShown, type Candidate, candidatesIn, LONGEST, ROUNDS, withoutTrained 
 import type { Friend, Quiz } from "../src/store/tables.js";
 import { wordingOf } from "../src/text/normalise.js";
 import { fillPrompt } from "../src/text/prompts.js";
-import { pastGuards } from "../src/turn/words.js";
 import type { Persona } from "../src/voice/persona.js";
 import type { Worker } from "./runner.js";
 
@@ -65,7 +64,7 @@ async function writeRounds(service: Service, job: Job, game: Quiz): Promise<keyo
   const chats = await chatsOfPerson(service, store, friend);
   if (!persona.voice || !models.persona) return persona.voice ? "no-model" : "unlinked";
 
-  const isTuned = settings.replies.style === "tuned";
+  const isTuned = service.modelProfile().hasReadArchive;
   const written = await store.quizzes.rounds(game.id);
   const all = candidatesIn(persona.voice, chats, await store.quizzes.roundsOf(friend.id), isTuned);
   const waiting = (isTuned ? await withoutTrained(settings, all) : all).slice(0, MOST_REPLIES);
@@ -98,9 +97,9 @@ async function writeRounds(service: Service, job: Job, game: Quiz): Promise<keyo
   return null;
 }
 
-function nameOf({ models, settings }: Service): string {
+function nameOf({ models, modelProfile }: Service): string {
   const name = String(models.persona?.name);
-  return `${name.endsWith(".gguf") ? basename(name) : name}${settings.replies.style === "tuned" ? " (tuned)" : ""}`;
+  return `${name.endsWith(".gguf") ? basename(name) : name}${modelProfile().hasReadArchive ? " (tuned)" : ""}`;
 }
 
 /** The persona with no example from these rounds' conversations, or with one of their answers. */
@@ -131,32 +130,33 @@ async function standInFor(
   { persona, friend, chats }: { persona: Persona; friend: Friend; chats: number[] },
   { said, real, saidAt }: Candidate,
 ): Promise<"unfair" | { reply: string }> {
-  const { settings, models, budget, safety, encoder } = service;
-  // Neither reply commits the owner to anything now, so both are held to the rule on content alone.
-  const isUnfit = (text: string) =>
-    safety.checkReply({ text, asked: said, isToMinor: Boolean(friend.minor), isQuoted: true });
+  const { budget, safety, encoder } = service;
   const about = fillPrompt("notes/friend", {
     ...friend,
     called: friend.name,
     ...relationshipOf(friend),
   });
-  const prompt: PromptContext = {
-    conversation: [{ by: "friend", text: said }],
-    notes: about ? [about] : [],
-    ...{ chats, now: saidAt, isToMinor: Boolean(friend.minor), vector: await vectorOf(encoder, said) },
-  };
-  const { request } = prepareReply(persona, prompt, settings.replies);
+  const isToMinor = Boolean(friend.minor);
   // The owner may have published that very line.
   const { lines, examples } = persona.profile;
   const isKnown = [...lines, ...examples.map(({ me }) => me.join(" "))].some(
     (line) => wordingOf(line) === wordingOf(real),
   );
-  if (!models.persona || isKnown || (await isUnfit(`${said}\n${real}`))) return "unfair";
+  // Neither reply commits the owner to anything now, so both are held to the rule on content alone.
+  if (isKnown || (await safety.checkReply({ text: `${said}\n${real}`, asked: said, isToMinor, isQuoted: true })))
+    return "unfair";
 
+  const context: ReplyContext = {
+    conversation: [{ by: "friend", text: said }],
+    notes: about ? [about] : [],
+    ...{ chats, now: saidAt, isToMinor, language: friend.language, vector: await vectorOf(encoder, said) },
+  };
   const charge = { kind: "quiz", friendId: friend.id, turnId: null } as const;
-  const output = await budget.spend(charge, models.persona, { ...request, canWait: true }, job.signal);
-  if (!output) throw new Fault(OVER_BUDGET, { retryable: false });
-  const reply = asShown(await pastGuards(service, persona, prompt, { request, text: finishedPart(output) }));
-  const isUsable = reply && reply.length <= LONGEST && wordingOf(reply) !== wordingOf(real) && !(await isUnfit(reply));
-  return { reply: isUsable ? reply : "" };
+  const composed = await composeReply({ ...service, persona: () => persona }, context, {
+    purpose: "quiz",
+    spend: (model, request) => budget.spend(charge, model, { ...request, canWait: true }, job.signal),
+  });
+  if (composed.kind === "nothing" && composed.why === "over-budget") throw new Fault(OVER_BUDGET, { retryable: false });
+  const reply = composed.kind === "texts" ? asShown(composed.bubbles) : "";
+  return { reply: reply.length <= LONGEST && wordingOf(reply) !== wordingOf(real) ? reply : "" };
 }

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { DAY, localTime } from "../src/clock.js";
 import { askUtility } from "../src/delivery/ask-utility.js";
 import { addDays } from "../src/life/day.js";
-import { readHistory } from "../src/people/history.js";
+import { readHistory } from "../src/reply/history.js";
 import type { Uses } from "../src/service.js";
 import type { Queries } from "../src/store/store.js";
 import type { Memory } from "../src/store/tables.js";

@@ -1,33 +1,83 @@
-// The screen job, one for each friend: looks for a crisis without waiting for their turn. Each text's phrases were checked
-// as it came. This has the encoder read the burst at once, and asks the moderation endpoint if the turn is held up.
+// The screen job, one for each friend: looks for a crisis without waiting for their turn. Each text's certain phrases
+// were checked as it came. This has the encoder and the second look read the burst while it is still being waited out,
+// and asks the moderation endpoint if the turn is held up.
 
-import { hasUnseen, ownWords } from "../src/delivery/inbox/contents.js";
+import { isCrisis } from "../src/care/judge.js";
+import { DAY } from "../src/clock.js";
+import { hasUnseen } from "../src/delivery/inbox/contents.js";
 import { unfinishedTexts } from "../src/delivery/inbox/turns.js";
-import { waitForDiary } from "../src/life/diary.js";
 import { reportCrisis } from "../src/people/crisis.js";
+import { reportOverheard } from "../src/people/groups.js";
+import type { Service } from "../src/service.js";
+import type { TextWithAttachments } from "../src/store/inbox.js";
+import type { Friend } from "../src/store/tables.js";
 import { heldUpAfter } from "../src/turn/record.js";
+import { detect, lookAgain } from "../src/turn/screen.js";
 import type { Worker } from "./runner.js";
+
+/** A text that the encoder has missed for longer than this is left. */
+export const READ_WITHIN = DAY;
 
 export const screen: Worker = {
   async run(service, job) {
-    const { store, safety, channels } = service;
-    const texts = (await unfinishedTexts(store, Number(job.key))).filter(({ crisis }) => !crisis);
-    const friend = texts[0] && (await store.friends.byId(Number(job.key)));
-    if (!friend || friend.optedOut || !channels.isWelcome(friend)) return undefined;
+    const { store, channels, clock } = service;
+    const friendId = Number(job.key);
+    const texts = (await unfinishedTexts(store, friendId)).filter(({ crisis }) => !crisis);
+    const unread = await store.inbox.unread(clock() - READ_WITHIN, friendId);
+    const friend = texts.length + unread.length > 0 && (await store.friends.byId(friendId));
+    if (!friend) return undefined;
+    if (friend.optedOut || !channels.isWelcome(friend))
+      return store.inbox.update(unread, { verdict: null }).then(() => undefined);
 
-    const words = ownWords(texts).join("\n");
-    let crisis = await safety.crisisIn(words);
-    if (!crisis) {
-      if (!(texts.some(({ state }) => state === "waiting") || hasUnseen(texts) || (await waitForDiary(service))))
-        return undefined;
-      const askAt = Number(texts[0]?.receivedAt) + heldUpAfter(service.settings);
-      if (service.clock() < askAt) return askAt;
-      crisis = await safety.askAboutCrisis(words);
-    }
-    if (crisis) await reportCrisis(service, crisis, texts);
-    return undefined;
+    const again = await screenBurst(service, friend, texts);
+    const late = unread.filter(({ id }) => !texts.some((text) => text.id === id));
+    for (const key of new Set(late.map(burstOf)))
+      if (
+        !(await screenLate(
+          service,
+          friend,
+          await store.inbox.withAttachments(late.filter((text) => burstOf(text) === key)),
+        ))
+      )
+        break;
+    return again;
   },
 
   // The turn itself still asks.
   giveUp: async () => undefined,
 };
+
+function burstOf({ turnId, id }: { turnId: number | null; id: number }): string {
+  return turnId ? `turn ${turnId}` : `text ${id}`;
+}
+
+/** Gives a time if the turn may yet be held up. */
+async function screenBurst(service: Service, friend: Friend, texts: TextWithAttachments[]) {
+  if (!texts[0]) return undefined;
+  const isHeldUp = texts.some(({ state }) => state === "waiting") || hasUnseen(texts);
+  const askAt = texts[0].receivedAt + heldUpAfter(service.settings);
+  const withModeration = isHeldUp && service.clock() >= askAt;
+  for (const hit of await detect(service, texts)) {
+    const verdict = await lookAgain(service, friend, [hit], { withModeration });
+    if (isCrisis(verdict)) await reportCrisis(service, verdict, hit.texts);
+  }
+  return isHeldUp && !withModeration ? askAt : undefined;
+}
+
+/** What was overheard in a group, or came while the encoder was down. False if it still is. */
+async function screenLate(service: Service, friend: Friend, texts: TextWithAttachments[]): Promise<boolean> {
+  const { store } = service;
+  for (const hit of await detect(service, texts)) {
+    if (!hit.detection.isRead && service.encoder.isOn) return false;
+    const verdict = await lookAgain(service, friend, [hit]);
+    const [first] = hit.texts;
+    if (!isCrisis(verdict) || !first) continue;
+    if (first.reason !== "overheard") await reportCrisis(service, verdict, hit.texts, first.receivedAt);
+    else
+      await store.transaction(async (tx) =>
+        reportOverheard(service, tx, await tx.friends.lock(friend.id), first, verdict),
+      );
+  }
+  await store.inbox.update(texts, { verdict: null });
+  return true;
+}

@@ -2,12 +2,14 @@
 
 import { randomBytes } from "node:crypto";
 import { DAY } from "../src/clock.js";
+import { withoutCommand } from "../src/delivery/inbox/keywords.js";
 import { canOpenLinks, publicLink } from "../src/delivery/outbox/links.js";
 import type { NewMessage } from "../src/delivery/outbox/outbox.js";
 import { Fault } from "../src/errors.js";
 import { blocksOn, tellOfLimit } from "../src/people/blocks.js";
-import { recallHistory } from "../src/people/history.js";
-import type { Job, Uses } from "../src/service.js";
+import { recallHistory } from "../src/reply/history.js";
+import { speakUnasked } from "../src/reply/unasked.js";
+import type { Job, Service, Uses } from "../src/service.js";
 import { orOutcome } from "../src/skills/api/search-error.js";
 import type { Finding } from "../src/skills/api/skill.js";
 import { skillContext } from "../src/skills/sender.js";
@@ -15,8 +17,6 @@ import type { Friend, Task } from "../src/store/tables.js";
 import { cutAtWord } from "../src/text/cut.js";
 import { fillPrompt } from "../src/text/prompts.js";
 import { oneLine } from "../src/text/subjects.js";
-import { loadContext } from "../src/turn/context.js";
-import { type SpeakParts, speakOnce } from "../src/turn/words.js";
 import type { Worker } from "./runner.js";
 
 /** Each run is paid for, and a search has retried what it could already. */
@@ -57,7 +57,7 @@ export const task: Worker = {
       service,
       job,
       open,
-      await putInWords(service, to.friend, open, context.words, finding),
+      await putInWords(service, job, to.friend, open, context.words, finding),
       context.session.steps,
     );
     await service.budget.watch();
@@ -76,7 +76,8 @@ export const task: Worker = {
 type Answer = Omit<Finding, "note"> & { bubbles: string[] };
 
 async function putInWords(
-  service: SpeakParts & Uses<"outbox">,
+  service: Service,
+  job: Job,
   friend: Friend,
   open: Task,
   asked: string,
@@ -88,11 +89,12 @@ async function putInWords(
     return { bubbles: [], verbatim: service.outbox.notice(friend, "instead-of/content") };
   }
   const { withoutLinks } = await import("../src/skills/web/links.js");
-  const { prompt } = await loadContext(service, friend, asked.replace(/^\/\S+\s*(?=\S)/, ""), open.turnId);
-  prompt.notes.push(fillPrompt("notes/finding", { note: oneLine(note) }));
-  const spoken = await speakOnce(service, friend, open.turnId, prompt).catch(() => undefined);
+  const spoken = await speakUnasked(service, job, {
+    ...{ purpose: "finding", friend, turnId: open.turnId, asked: withoutCommand(asked) || asked },
+    note: fillPrompt("notes/finding", { note: oneLine(note) }),
+  }).catch(() => undefined);
   // Any link that the persona writes is one that it made up.
-  const bubbles = (spoken ?? []).flatMap((bubble) => withoutLinks(bubble, NOTE_LENGTH) || []).slice(0, 3);
+  const bubbles = (spoken ?? []).flatMap((bubble) => withoutLinks(bubble, NOTE_LENGTH) || []);
   return { ...rest, bubbles: bubbles.length > 0 ? bubbles : [cutAtWord(note, NOTE_LENGTH)] };
 }
 

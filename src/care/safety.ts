@@ -77,7 +77,7 @@ interface Parts {
   log: Pick<Log, "warn">;
   clock: Clock;
   /** Hears when moderation has stopped working until the owner sees to it, and with no problem when it works. */
-  onChange(problem?: string): Promise<void>;
+  onChange?(problem?: string): Promise<void>;
 }
 
 const PROBE_EVERY = 15 * SECOND;
@@ -94,7 +94,7 @@ export function createSafety({ moderation, encoder, ownerName, log, clock, onCha
       const flags = await moderation.check(input);
       if (state !== "on" && (input.text || input.jpeg)) {
         state = "on";
-        await onChange();
+        await onChange?.();
       }
       return flags;
     } catch (error) {
@@ -102,7 +102,7 @@ export function createSafety({ moderation, encoder, ownerName, log, clock, onCha
       // A refusal of this one input must not turn it off for everybody.
       if (!wasOff && (await moderation.check({ text: "hello" }).catch(() => undefined))) return undefined;
       state = { offSince: clock() };
-      if (!wasOff) await onChange(`Moderation is not working, so only the local rules apply. ${error.message}`);
+      if (!wasOff) await onChange?.(`Moderation is not working, so only the local rules apply. ${error.message}`);
       return undefined;
     }
   }

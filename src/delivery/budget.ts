@@ -11,9 +11,10 @@ export const OVER_BUDGET =
 
 /**
  * A little of the budget is kept back from ordinary spending, to tell friends and the owner that it has run out.
+ * A second look at a possible crisis may take half of that.
  * A message to or about someone in a crisis is counted, but no cap holds it back.
  */
-export type BudgetTier = "ordinary" | "kept-back" | "uncapped";
+export type BudgetTier = "ordinary" | "second-look" | "kept-back" | "uncapped";
 
 /** Not for ever: a model whose dearest call is more than the budget would never be tried again. */
 const MAX_COST_LASTS = 30 * DAY;
@@ -66,7 +67,8 @@ export class Budget {
   limitOf(tier: BudgetTier): Micros {
     const { dailyBudget } = this.parts.settings;
     const keptBack = Math.min(dailyBudget / 4, Math.max(dailyBudget / 20, 3 * this.parts.textPrice));
-    return { ordinary: Math.floor(dailyBudget - keptBack), "kept-back": dailyBudget, uncapped: NO_LIMIT }[tier];
+    const unspent = { ordinary: keptBack, "second-look": keptBack / 2, "kept-back": 0 };
+    return tier === "uncapped" ? NO_LIMIT : Math.floor(dailyBudget - unspent[tier]);
   }
 
   async spentToday(tx: Queries = this.parts.store): Promise<Micros> {

@@ -38,18 +38,23 @@ const POINTS_BACK =
   /^(?:now|same|again|add|remove|(?:make|turn|give|put) (?:it|this|them))\b|\bthis(?:$| (?:pic|picture|photo|one|as|but|in|into|with|at)\b)/i;
 
 /** The subject of a text that is wholly a request for a picture. */
-export async function subjectAskedFor(
-  { store, clock }: Uses<"store" | "clock">,
-  text: TextWithAttachments,
-  words: string,
-): Promise<string | undefined> {
+export async function subjectAskedFor(words: string, inView: () => Promise<InView>): Promise<string | undefined> {
   const asked = ASKS.exec(words)?.groups?.subject;
   if (asked || words.length > 120 || /[.!?]\s+\S|\n/.test(words)) return asked;
   const change = words.replace(/[\s.!?]+$/, "");
-  if (text.attachments.length > 0) return CHANGES.test(change) ? change : undefined;
-  if (!CHANGES.test(change) && !FOLLOWS_UP.test(change)) return undefined;
+  if (CHANGES.test(change)) return (await inView()) && change;
+  return FOLLOWS_UP.test(change) && (await inView()) === "ours" ? change : undefined;
+}
+
+type InView = "attached" | "theirs" | "ours" | undefined;
+
+export async function pictureInView(
+  { store, clock }: Uses<"store" | "clock">,
+  text: TextWithAttachments,
+): Promise<InView> {
+  if (text.attachments.length > 0) return "attached";
   const last = await lastPicture(store, text.friendId, clock() - FOLLOWS.inPlainWords);
-  return last?.isLastWord && (last.isOurs || CHANGES.test(change)) ? change : undefined;
+  return last?.isLastWord ? (last.isOurs ? "ours" : "theirs") : undefined;
 }
 
 /** In this friend's thread, from either side. */

@@ -23,6 +23,9 @@ export const BLOCK_REASONS = {
 };
 export type BlockReason = keyof typeof BLOCK_REASONS;
 
+/** These are sent nothing, and their words are shown to no model. */
+export const SHUT_OUT: BlockReason[] = ["opted-out", "unwelcome"];
+
 const IGNORE_A_BOT = 5 * MINUTE;
 const NOTICES_PAST_SHARE = 3;
 
@@ -42,6 +45,11 @@ export async function blocksOn(
     bot: clock() < friend.ignoredUntil,
   };
   return (Object.keys(holds) as (keyof typeof holds)[]).filter((reason) => holds[reason]);
+}
+
+/** A reply reserves its own money. A command must not take effect if it could not be confirmed. */
+export function canAffordNotice({ budget, channels }: Uses<"budget" | "channels">, to: Recipient): Promise<boolean> {
+  return budget.canAfford(channels.policy(to.address).price({ text: "ok" }), to.friend.id);
 }
 
 /** Stops answering another program for a while. */

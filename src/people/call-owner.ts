@@ -16,7 +16,7 @@ const TEXTS_TO_CALL_OWNER = 4;
 type Parts = Uses<"outbox" | "alerts" | "budget" | "channels" | "clock">;
 
 /** Alerts the owner that a friend wants them, and gives the words that tell the friend just what was done. */
-export async function callOwner(service: Parts, tx: Queries, friend: Friend): Promise<string | undefined> {
+export async function callOwner(service: Parts, tx: Queries, friend: Friend, _words = ""): Promise<string | undefined> {
   const { outbox } = service;
   const now = service.clock();
   if ((await tx.friends.usedSince(friend.id, "wanted", now - HOUR)) >= CALLS_AN_HOUR) return undefined;

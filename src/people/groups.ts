@@ -4,12 +4,12 @@ import type { GroupDetails } from "../channels/channel.js";
 import type { ReceivedMessage } from "../channels/channels.js";
 import { DAY, HOUR } from "../clock.js";
 import { isSlashCommand } from "../delivery/inbox/keywords.js";
-import { closeTurn, putBack } from "../delivery/inbox/turns.js";
+import { closeTurn, putBack, reopen, stageOf } from "../delivery/inbox/turns.js";
 import { callOff } from "../delivery/outbox/call-off.js";
 import { isInCharacter } from "../delivery/outbox/outbox.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
-import type { Crisis, Friend } from "../store/tables.js";
+import type { Crisis, Friend, Text } from "../store/tables.js";
 import { cut } from "../text/cut.js";
 import { oneLine } from "../text/subjects.js";
 import { asksToForgetOwnWords, groupKeyword, isADisclosure, namesUs, withoutOurName } from "./addressing.js";
@@ -70,7 +70,7 @@ export async function reportOverheard(
   service: Uses<"alerts" | "channels" | "clock">,
   tx: Queries,
   group: Friend,
-  { speakerName: member }: GroupText,
+  { speakerName: member }: Pick<Text, "speakerName">,
   crisis: Crisis,
 ): Promise<void> {
   const summary = `${member} may be in trouble (${crisis}), by what they said in ${labelOf(service, group)}. The stand-in was not spoken to, and said nothing.`;
@@ -103,8 +103,16 @@ export async function forgetMember(tx: Queries, groupId: number, speaker: string
   await tx.erasure.quotingAlerts(groupId);
   const open = await tx.turns.open(groupId);
   if (open) {
-    await putBack(tx, await tx.inbox.ofTurns([open.id]), now);
+    // Its trace may hold their words, so a new turn goes on from its stage.
+    const [stage, texts] = [stageOf(open), await tx.inbox.ofTurns([open.id])];
+    const seenTo = texts.filter((text) => stage.textIds.includes(text.id) && text.speaker !== speaker);
+    await putBack(
+      tx,
+      texts.filter((text) => !seenTo.includes(text)),
+      now,
+    );
     await closeTurn(tx, open, { state: "skipped" }, now);
+    await reopen(tx, seenTo, stage, now);
     await tx.jobs.restart("reply", groupId, now);
   }
   await callOff(tx, groupId, "A member asked to be forgotten.", now, isInCharacter);

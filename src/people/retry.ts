@@ -1,15 +1,15 @@
 // The owner dealing with a failure. A second press of the same button does nothing.
 
 import { OVER_BUDGET } from "../delivery/budget.js";
+import { reopen, stageOf } from "../delivery/inbox/turns.js";
 import { mayBeSent } from "../delivery/outbox/consent.js";
 import { isInCharacter } from "../delivery/outbox/outbox.js";
 import { UserError } from "../errors.js";
-import type { DiaryParts } from "../life/diary.js";
+import { type DiaryParts, wantDiary } from "../life/diary.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Outgoing, Turn } from "../store/tables.js";
 import { BLOCK_REASONS, blocksOn } from "./blocks.js";
-import { answerAfresh } from "./standing.js";
 
 const GONE = "That is no longer stored.";
 const BEFORE_STOP = "They opted out after this, so it cannot go to them.";
@@ -36,7 +36,8 @@ export function answerAgain(
     const [block] = await blocksOn(service, tx, friend);
     if (block) throw new UserError(BLOCK_REASONS[block]);
     await tx.failures.markTurn(turnId, "retried");
-    await answerAfresh(service, tx, await tx.inbox.ofTurns([turnId]));
+    await wantDiary(service, tx);
+    await reopen(tx, await tx.inbox.ofTurns([turnId]), stageOf(turn), service.clock());
   });
 }
 

@@ -2,7 +2,7 @@
 
 import { isAutomaticReply, isReaction } from "../channels/reactions.js";
 import { DAY } from "../clock.js";
-import { takeOver } from "../delivery/inbox/turns.js";
+import { reopen, takeOver } from "../delivery/inbox/turns.js";
 import { callOff } from "../delivery/outbox/call-off.js";
 import { type DiaryParts, wantDiary } from "../life/diary.js";
 import type { Uses } from "../service.js";
@@ -72,9 +72,15 @@ export async function decideOnPicture(
     await tx.inbox.updateAttachment(held.id, isAllowed ? { kind: null } : { kind: "refused", pictureId: null });
     if (!isAllowed) return tx.pictures.remove(Number(held.pictureId));
     const texts = await tx.inbox.byIds([held.inboxId]);
-    // Its caption has had its answer.
-    await tx.inbox.update(texts, { answered: 0, handled: 1, remainder: "" });
-    await answerAfresh(service, tx, texts);
+    // Its caption has been seen to, so only the reply is owed.
+    const textIds = [held.inboxId];
+    await tx.inbox.update(texts, { answered: 0 });
+    await reopen(
+      tx,
+      texts,
+      { textIds, calls: [], toMatch: [], talk: { textIds, hints: [] }, footer: [] },
+      service.clock(),
+    );
   });
 }
 

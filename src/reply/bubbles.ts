@@ -5,6 +5,7 @@ import { withoutMarkdown } from "./markdown.js";
 const BUBBLE_LENGTH = 520;
 /** Past these a reply has run away, and the rest would only cost money. */
 const REPLY_LENGTH = 1600;
+/** Each may cost money, and buzzes a phone. */
 const MOST_BUBBLES = 8;
 /** A template's opening of the model's own turn. */
 const OWN_HEADER =
@@ -15,7 +16,14 @@ export function toBubbles(output: string, speaker: string): string[] {
   const lines = spokenLines(output, speaker)
     // A small model can get stuck on one line.
     .filter((line, index, all) => line !== all[index - 1] || line !== all[index - 2]);
-  return cutAtWord(lines.join("\n"), REPLY_LENGTH).split("\n").flatMap(splitLongLine).slice(0, MOST_BUBBLES);
+  return cutAtWord(lines.join("\n"), REPLY_LENGTH).split("\n").flatMap(splitLongLine);
+}
+
+/** Joins the last bubbles until there are no more than `most`, as far as their length allows. No word is lost. */
+export function joinBubbles(bubbles: string[], most = MOST_BUBBLES): string[] {
+  const joinedAt = (at: number): string => bubbles.slice(at - 1, at + 1).join("\n");
+  const at = bubbles.findLastIndex((_, index) => index > 0 && joinedAt(index).length <= BUBBLE_LENGTH);
+  return bubbles.length <= most || at < 0 ? bubbles : joinBubbles(bubbles.toSpliced(at - 1, 2, joinedAt(at)), most);
 }
 
 /** An output that the length limit cut off goes back to its last whole line or sentence, if it has one. */

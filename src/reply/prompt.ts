@@ -12,7 +12,6 @@ export interface PromptParts {
   habits?: string;
   /** Exchanges that show the manner wanted for this reply. */
   examples: Exchange[];
-  /** A small model copies the manner of its own earlier turns, and takes little from examples in its instructions. */
   examplesAsTurns?: boolean;
   /** Those that are chosen for this reply. */
   facts?: string[];
@@ -31,14 +30,13 @@ const STORIES_BESIDE_TURNS = 1;
 
 /** The persona's whole input: one system turn, then strictly alternating turns that start and end with the friend. */
 export function buildPrompt(parts: PromptParts): ChatMessage[] {
-  const { style, profile, habits, facts = [], notes, now } = parts;
+  const { style, profile, habits, facts = [], notes, now, examplesAsTurns: asTurns } = parts;
   const examples = parts.examples.map(({ friend, me, at }) => ({
     friend: friend.replace(/\s*\n\s*/g, " / "),
     me,
     date: style === "prompted" && at !== undefined && localTime(at, profile.timezone).toFormat("d LLLL yyyy"),
   }));
   const stories = examples.filter(({ date }) => date);
-  const asTurns = style === "prompted" && parts.examplesAsTurns;
   const past = asTurns ? stories.slice(0, STORIES_BESIDE_TURNS) : stories;
   const others = examples.filter((example) => !past.includes(example));
   // What is the same for every friend and hour comes first, so that a model need not read it again.

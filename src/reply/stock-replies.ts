@@ -1,11 +1,12 @@
 // Replies that no model wrote.
 
+import { asksOfDayInEnglish } from "../life/asks-of-day.js";
 import { isNegated, stemsOf, subjectWords } from "../text/subjects.js";
 import { closestOf } from "../voice/closest.js";
 import type { Persona } from "../voice/persona.js";
 import type { Exchange } from "../voice/profile.js";
 import { isNoncommittal } from "../voice/small-talk.js";
-import { lastWords, type PromptContext } from "./reply-request.js";
+import { lastWords, type ReplyContext } from "./request.js";
 
 /** All that a plain question about somebody's day is made of. Any other word may be news. */
 const ABOUT_A_DAY = subjectWords(`
@@ -18,12 +19,10 @@ const ABOUT_A_DAY = subjectWords(`
  * With no model: what the owner wrote for a text that says the same, if possible not what this friend has just had.
  * Any question about the day does for any other, and `theDay`, from the diary, is the best answer to it.
  */
-export function writtenAnswer(
-  { writtenExamples, profile }: Persona,
-  context: PromptContext,
-  asksOfDay: (text: string) => boolean,
-  theDay?: string[],
-): Exchange | undefined {
+export function writtenAnswer({ writtenExamples, profile }: Persona, context: ReplyContext): Exchange | undefined {
+  if (!context.stock) return undefined;
+  const { theDay } = context.stock;
+  const asksOfDay = (words: string): boolean => asksOfDayInEnglish(words).label === "today";
   const text = lastWords(context).replace(/(?<=\S )\S+$/, (word) =>
     stemsOf(word).join() === stemsOf(profile.name).join() ? "" : word,
   );
@@ -43,13 +42,13 @@ export function writtenAnswer(
 }
 
 /** Something that agrees to nothing and tells of nothing, for when no draft may be sent. */
-export function smallTalkFor({ profile, voice }: Persona, context: PromptContext): string[] {
+export function smallTalkFor({ profile, voice }: Persona, context: ReplyContext): string[] {
   const theirs = voice?.genericReplies(lastWords(context), context.chats).flatMap(({ me }) => me) ?? [];
   const shrugs = [...profile.shrugs, ...theirs.filter(isNoncommittal), "hmm"];
   return [shrugs.find((shrug) => isFresh(context, [shrug])) ?? (shrugs[0] as string)];
 }
 
-function isFresh({ conversation }: PromptContext, bubbles: string[]): boolean {
+function isFresh({ conversation }: ReplyContext, bubbles: string[]): boolean {
   const said = conversation.flatMap(({ by, text }) => (by === "me" ? text.split("\n") : []));
   return !bubbles.every((bubble) => said.includes(bubble));
 }

@@ -17,7 +17,6 @@ import {
 } from "./fields.js";
 import { readInstagram } from "./instagram.js";
 import { readPhoneSettings } from "./phone.js";
-import { readReplies } from "./replies.js";
 import { readRoles } from "./roles.js";
 import { readTelegram } from "./telegram.js";
 import { readWeb } from "./web.js";
@@ -60,11 +59,11 @@ export function readSettings(environment: SettingValues) {
     jobLeaseMs: count("JOB_LEASE_MS", 10_000, 500),
     resendAfterMs: count("RESEND_AFTER_MS", 60_000, 1000),
     heartbeatFile: reader.read("WORKER_HEARTBEAT_FILE", text),
-    replies: readReplies(reader, {
-      servedAs: models.roles.persona?.model,
-      path: models.localRoles.persona?.path,
-      isLocal: Boolean(models.localRoles.persona),
-    }),
+    replies: {
+      style: reader.read("PERSONA_STYLE", oneOf(["prompted", "tuned"])),
+      historyTokens: reader.read("HISTORY_TOKENS", wholeNumber(50)),
+      drafts: reader.read("DRAFTS", wholeNumber(1, 8)),
+    },
     dailyBudget: reader.money("DAILY_BUDGET_USD", 2),
     textsPerHour: count("TEXTS_PER_CONTACT_PER_HOUR", 60),
     groupTextsPerHour: count("TEXTS_PER_GROUP_PER_HOUR", 20),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { askUtility } from "../delivery/ask-utility.js";
 import type { Uses } from "../service.js";
 import type { NewCharge } from "../store/ledger.js";
+import { clausesOf, isFiller } from "../text/filler.js";
 import { fillPrompt } from "../text/prompts.js";
 import { oneLine } from "../text/subjects.js";
 import { lacking, type Matchable, type SkillCall } from "./api/registry.js";
@@ -26,7 +27,11 @@ export async function matchSkills<Skill extends Matchable>(
   if (skills.length === 0) return [];
   // Pairs of strings, and not a schema for each skill, so that small local models can fill it in too.
   const variables = z.array(z.object({ name: z.string(), value: z.string() }));
-  const shape = z.object({ skills: z.array(z.object({ key: z.enum(skills.map(({ key }) => key)), variables })) });
+  // A server that does not hold its model to the schema may leave the words out.
+  const words = z.preprocess((given) => given ?? "", z.string());
+  const shape = z.object({
+    skills: z.array(z.object({ key: z.enum(skills.map(({ key }) => key)), variables, words })),
+  });
   const instructions = fillPrompt("match-skills", { skills: skills.map(describe) });
 
   async function ask(missing: string[]): Promise<SkillCall<Skill>[] | undefined> {
@@ -39,10 +44,11 @@ export async function matchSkills<Skill extends Matchable>(
     const matched = await askUtility(service, charge, question, signal);
     if (!matched) return undefined;
     // Small models repeat themselves, which would set one reminder twice.
-    const distinct = new Map(matched.skills.map((call) => [JSON.stringify(call), call]));
+    const distinct = new Map(matched.skills.map((call) => [JSON.stringify([call.key, call.variables]), call]));
     // They also run down the list of skills. Nobody asks for several things in so few letters.
     if (distinct.size > 1 && Buffer.byteLength(text) < LEAST_BYTES_A_CALL * distinct.size) return [];
-    return [...distinct.values()].slice(0, MOST_CALLS).map(({ key, variables }) => ({
+    return [...distinct.values()].slice(0, MOST_CALLS).map(({ key, variables, words }) => ({
+      words: words.trim() || wholeOf(text),
       skill: skills.find((skill) => skill.key === key) as Skill,
       values: Object.fromEntries(variables.map(({ name, value }) => [name, oneLine(value) || undefined])),
     }));
@@ -60,6 +66,11 @@ export async function matchSkills<Skill extends Matchable>(
     const retried = again.filter(ofSameSkill)[calls.filter(ofSameSkill).indexOf(call)];
     return retried && lacking(retried).length < lacking(call).length ? retried : call;
   });
+}
+
+/** Where the model does not say which words it used, a text of one clause is the request. Any longer is left to the persona. */
+function wholeOf(text: string): string | undefined {
+  return clausesOf(text).filter((clause) => !isFiller(clause)).length <= 1 ? text : undefined;
 }
 
 function describe({ key, about, examples, variables }: Matchable): object {

@@ -10,10 +10,10 @@ import { tellPastLimits } from "../people/blocks.js";
 import type { Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
-import type { Friend } from "../store/tables.js";
+import type { Friend, StoredCall } from "../store/tables.js";
 import { cutAtWord } from "../text/cut.js";
 import { fold } from "../text/normalise.js";
-import { lacking, type SkillCall, type Values } from "./api/registry.js";
+import { lacking, type SkillCall, type SkillRegistry } from "./api/registry.js";
 import { type CommandContext, isAlwaysOn, isErasure, type Said, type Skill } from "./api/skill.js";
 import { inLanguage, type Wording } from "./api/wording.js";
 import { runChange } from "./change.js";
@@ -34,15 +34,11 @@ interface Asking {
   to: Recipient;
   turnId: number;
   texts: TextWithAttachments[];
+  /** Takes its answer, if that is to be sent later. */
+  defer?(text: string): void;
 }
 
-/** As stored in `awaitingYes`. */
-interface PendingCall {
-  key: string;
-  values: Values;
-}
-
-/** What is left to do for a call inside the transaction that ends its turn. */
+/** What is left to do for a call inside its turn's transaction. */
 export type ReadyCall = (tx: Queries) => Promise<void>;
 
 /** The call that these words confirm, if they are a yes to a question that still stands. */
@@ -53,9 +49,15 @@ export function confirmedCall(
 ): SkillCall<Skill> | undefined {
   const isYes = words.length > 0 && words.every((said) => YES.test(fold(said)));
   if (!isYes || !friend.awaitingYes || clock() >= friend.awaitingYesUntil) return undefined;
-  const { key, values }: PendingCall = JSON.parse(friend.awaitingYes);
-  const skill = skills.get(key);
-  return skill && { skill, values, isSure: true };
+  return storedCalls(skills, [JSON.parse(friend.awaitingYes)])[0];
+}
+
+/** Calls that need no further question. A skill that has since been turned off is left out. */
+export function storedCalls(skills: SkillRegistry<Skill>, calls: StoredCall[]): SkillCall<Skill>[] {
+  return calls.flatMap(({ key, values }) => {
+    const skill = skills.get(key);
+    return skill ? { skill, values, isSure: true } : [];
+  });
 }
 
 export async function prepareCall(service: RunParts, asking: Asking, call: SkillCall<Skill>): Promise<ReadyCall> {
@@ -68,6 +70,7 @@ export async function prepareCall(service: RunParts, asking: Asking, call: Skill
     const said = typeof answer === "function" ? await answer(tx, to) : answer;
     const text = cutAtWord(textOf(said), LONGEST_ANSWER);
     if (!text) return;
+    if (asking.defer) return asking.defer(text);
     const notice = { text, turnId, awaitsAnswer: typeof said === "object" ? 1 : 0 } as const;
     if (isAlwaysOn(call)) await tellPastLimits(service, tx, to, notice);
     else await service.outbox.enqueue(tx, to, { ...notice, kind: "notice" });
@@ -96,7 +99,7 @@ async function answerTo(service: RunParts, asking: Asking, call: SkillCall<Skill
   }
   const question = !isSure && worded(skill.confirm);
   if (question) {
-    const pending: PendingCall = { key: skill.key, values };
+    const pending: StoredCall = { key: skill.key, values };
     const awaiting = { awaitingYes: JSON.stringify(pending), awaitingYesUntil: clock() + TIME_TO_CONFIRM };
     return (tx) => tx.friends.update(friend.id, awaiting).then(() => ({ question }));
   }

@@ -18,7 +18,7 @@ import { zoneOf } from "./when/zones.js";
 
 const PHOTOS_OFF = "They have turned photos off.";
 
-export type SenderParts = PhotoParts & Uses<"outbox" | "alerts" | "budget" | "channels">;
+export type SenderParts = PhotoParts & Uses<"outbox" | "alerts" | "budget" | "channels" | "modelProfile">;
 
 function friendInfo(service: Uses<"persona" | "channels" | "settings">, { friend, address }: Recipient): FriendInfo {
   const policy = service.channels.policy(address);

@@ -51,7 +51,7 @@ export async function callOffUnfinished(db: Db, now: number, stillOwed: Reminder
   await db.updateTable("quizzes").set({ state: "failed", problem: PROBLEM }).where("state", "=", "making").execute();
   // Each of these may have been used since.
   for (const table of ["invitations", "codes", "pollers"] as const) await db.deleteFrom(table).execute();
-  await db.updateTable("inbox").set({ handled: 1 }).where("reason", "=", "command").execute();
+  await db.updateTable("inbox").set({ answered: 1 }).where("reason", "=", "command").execute();
   await new KeyValues(db).set("restored-at", now);
   // Only reminders that are still to come, and jobs that text nobody, carry on.
   await db.deleteFrom("jobs").where("kind", "not in", ["remind", "diary", "remember"]).execute();

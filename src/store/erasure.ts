@@ -7,7 +7,7 @@ export const IDS_KEPT = 2 * DAY;
 
 const ERASED = {
   ...({ text: "", state: "skipped", reason: "erased" } as const),
-  ...{ turnId: null, crisis: null, remainder: null, speaker: null, speakerName: null },
+  ...{ turnId: null, crisis: null, verdict: null, speaker: null, speakerName: null },
 };
 
 /** The ids of the latest stay for a while, emptied, so that a text that is delivered again is known and not stored again. */

@@ -8,6 +8,8 @@ export type TextWithAttachments = Text & { attachments: Attachment[] };
 // Spelled out, so that the partial index is used.
 const isWaiting = sql<boolean>`state = 'waiting'`;
 
+const MOST_UNREAD = 200;
+
 export class Inbox {
   constructor(
     private readonly db: Db,
@@ -63,7 +65,14 @@ export class Inbox {
       .selectAll()
       .where("friendId", "=", friendId)
       .where("receivedAt", ">", since);
-    return query.where("reason", "=", "command").where("handled", "=", 0).orderBy("id").limit(1).executeTakeFirst();
+    return query.where("reason", "=", "command").where("answered", "=", 0).orderBy("id").limit(1).executeTakeFirst();
+  }
+
+  /** The texts since then that the encoder has yet to read, of one friend or of all. */
+  unread(since: number, friendId?: number): Promise<Text[]> {
+    const query = this.db.selectFrom("inbox").selectAll().where(sql<boolean>`verdict = 'unread'`);
+    const recent = query.where("receivedAt", ">", since).limit(MOST_UNREAD);
+    return (friendId ? recent.where("friendId", "=", friendId) : recent).execute();
   }
 
   /** Those of them that have not been erased. */

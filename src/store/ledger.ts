@@ -48,6 +48,11 @@ export class Ledger {
     return held.length > 0;
   }
 
+  async isHeld(turnId: number): Promise<boolean> {
+    const query = this.db.selectFrom("charges").select("id").where("turnId", "=", turnId).where("kind", "=", "held");
+    return (await query.executeTakeFirst()) !== undefined;
+  }
+
   async spentOn(day: string): Promise<number> {
     return (
       (await this.db.selectFrom("budgetDays").select("spent").where("day", "=", day).executeTakeFirst())?.spent ?? 0

@@ -14,7 +14,9 @@ import { apps } from "./migrations/011-apps.js";
 import { play } from "./migrations/012-play.js";
 import { numbers } from "./migrations/013-numbers.js";
 import { mended } from "./migrations/014-mended.js";
+import { stages } from "./migrations/015-stages.js";
 import { typedData } from "./migrations/016-typed-data.js";
+import { care } from "./migrations/017-care.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -34,7 +36,9 @@ export const MIGRATIONS: Record<string, Migration> = {
   "012-play": play,
   "013-numbers": numbers,
   "014-mended": mended,
+  "015-stages": stages,
   "016-typed-data": typedData,
+  "017-care": care,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -101,10 +101,8 @@ export interface Tables {
     answered: Generated<Flag>;
     /** The crisis for which it got a helpline. */
     crisis: Crisis | null;
-    /** In a turn that is still open: its command has been run and its notices sent. */
-    handled: Generated<Flag>;
-    /** The same for its requests in plain words, as the words that are left to answer. */
-    remainder: string | null;
+    /** What the second look made of it, short of a crisis. It is "unread" until the encoder has read it, if that is put off. */
+    verdict: "none" | "low" | "unread" | null;
     /** In a group: the member's handle, and a name that no other member has. */
     speaker: string | null;
     speakerName: string | null;
@@ -130,6 +128,8 @@ export interface Tables {
     /** The budget had no room for an answer. */
     overBudget: Generated<Flag>;
     problem: string | null;
+    /** JSON: a `Stage`, once it has acted or had to wait. */
+    stage: string | null;
     /** JSON: a `Trace`. */
     trace: string | null;
     startedAt: number;
@@ -463,10 +463,34 @@ export type AttachmentKind =
   | "sticker"
   | "file";
 
+/** How far a turn has come. It holds ids and our own lines, and none of the friend's words. */
+export interface Stage {
+  /** The texts that have been assessed and planned for. */
+  textIds: number[];
+  /** What `act` has left: calls that must wait, and texts to search for requests in plain words. */
+  calls: StoredCall[];
+  toMatch: number[];
+  /** What `reply` has left: the talk to answer, and the notices that follow the answer. */
+  talk?: Talk;
+  footer: string[];
+}
+export interface StoredCall {
+  key: string;
+  values: Record<string, string | undefined>;
+}
+/** The texts that the persona is to answer, with notes from prompts/notes/hints/ on what else is going on. */
+export interface Talk {
+  textIds: number[];
+  hints: Hint[];
+}
+export type Hint = "request-handled" | "told-its-a-bot" | "grave-news" | "passed-on" | "low" | "talk-only";
+
 /** How a turn came about, for "behind the scenes". */
 export interface Trace {
   intent: { label: "today" | "other"; odds: number; threshold: number } | null;
   steps: Step[];
+  /** The rule that cost the reply some or all of its words. */
+  heldBack?: string;
 }
 export interface Step {
   label: string;

@@ -16,6 +16,8 @@ function scowl(sizes: number[]): (word: string) => boolean {
   };
 }
 
+/** About ten thousand that everybody uses. */
+export const isCommonWord = scowl([10, 20]);
 /** SCOWL's commonest words, which hold next to no names. */
 export const isInDictionary = scowl([10, 20, 35, 40]);
 /** The next commonest, such as "narwhal". A few are surnames too. */

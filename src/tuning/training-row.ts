@@ -1,7 +1,8 @@
 import { localDay, localTime } from "../clock.js";
 import type { ChatMessage } from "../models/ports.js";
+import { profileOf } from "../models/profile.js";
 import { toBubbles } from "../reply/bubbles.js";
-import { prepareReply } from "../reply/reply-request.js";
+import { prepareReply } from "../reply/request.js";
 import { hashOf, wordingOf } from "../text/normalise.js";
 import { fillPrompt } from "../text/prompts.js";
 import type { PastExchange } from "../voice/hold-out.js";
@@ -15,6 +16,7 @@ const WITH_EXAMPLES = 0.5;
 const WITH_NOTES = 0.5;
 const MOST_EARLIER_EXCHANGES = 3;
 export const HISTORY_TOKENS = 200;
+const TUNED = profileOf({ replies: { style: "tuned", historyTokens: HISTORY_TOKENS } });
 const NOTE_LENGTH = { least: 15, most: 100 };
 
 /** The live prompt as it would have been for a real exchange, and then the real reply. */
@@ -52,7 +54,7 @@ export function trainingRow(persona: Persona, examplesFrom: Voice, exchange: Pas
   };
 
   const context = { conversation: conversation.slice(-shown), notes, chats: [exchange.chat], now: at };
-  const { request } = prepareReply(speaker, context, { style: "tuned", historyTokens: HISTORY_TOKENS });
+  const { request } = prepareReply(speaker, context, TUNED);
   return [...request.messages, { role: "assistant", content: reply.join("\n") }];
 }
 

@@ -1,167 +1,177 @@
 // What a turn calls for. All precedence is in `plan`, from the top down, and it reads nothing but its facts.
-import type { BlockReason } from "../people/blocks.js";
+import { isCrisis, type Verdict } from "../care/judge.js";
+import type { Signs } from "../care/safety.js";
+import { type BlockReason, SHUT_OUT } from "../people/blocks.js";
 import { isNewCrisis } from "../people/crisis.js";
 import type { SkillCall } from "../skills/api/registry.js";
-import { isAlwaysOn, isErasure, type Skill } from "../skills/api/skill.js";
-import { isFiller, talkBeside } from "../skills/talk.js";
-import type { Crisis } from "../store/tables.js";
+import { isAlwaysOn, isErasure, isPlea, isSureErasure, type Skill } from "../skills/api/skill.js";
+import type { Matches } from "../skills/find-requests.js";
+import type { Crisis, Hint, Stage, Talk, Text } from "../store/tables.js";
+import { isWorthAnswering, withoutWords } from "../text/filler.js";
+
+type Call = SkillCall<Skill>;
 
 export interface Facts {
+  /** Those that no earlier run of this turn has seen to. */
   texts: TextFacts[];
+  /** Every text of the turn, as a helpline or the owner has left it. */
+  all: Pick<Text, "id" | "answered" | "crisis">[];
+  /** What an earlier run left to do. */
+  owed: Pick<Stage, "toMatch" | "talk"> & { calls: Call[] };
   /** What they have just said yes to. */
-  confirmed: SkillCall<Skill> | undefined;
-  /** Requests in plain words. "failed" if there may be some that could not be looked for. */
-  matched: SkillCall<Skill>[] | "failed";
+  confirmed: Call | undefined;
   /** In no order. */
   blocks: BlockReason[];
-  crisis: Crisis | undefined;
+  verdict: Verdict;
+  /** Whatever the verdict, a detector found something. */
+  isPossibleHit: boolean;
   saysAllRight: boolean;
+  /** A request in plain words cannot be seen to. */
+  talkOnly: boolean;
   canAffordNotice: boolean;
   machineStreak: number;
 }
 
-export interface TextFacts {
+export interface TextFacts extends Signs {
   id: number;
-  /** Their own words, less any command or question that the service answers itself. */
-  words: string;
-  hasAttachment: boolean;
-  /** By a helpline, the owner or a notice. */
-  isAnswered: boolean;
-  /** The crisis for which it has had a helpline. */
-  crisis: Crisis | null;
-  /** Whether an earlier commit of this turn has seen to its command and notices, and to its requests in plain words. */
-  isHandled: boolean;
-  isMatched: boolean;
-  /** Its slash command. */
-  call: SkillCall<Skill> | undefined;
+  /** Its slash command, or the request that a skill recognised. */
+  call: Call | undefined;
   isUnknownCommand: boolean;
-  asksIfBot: boolean;
-  wantsOwner: boolean;
-  isGrave: boolean;
+  /** Its words, less those and any "are you a bot?". */
+  words: string;
+  /** Something is left for the persona. Filler, such as "thanks", may belong to a text beside it. */
+  hasTalk: boolean;
+  hasAttachment: boolean;
+  isFiller: boolean;
 }
 
-/** Whatever else is decided, these are carried out. */
-interface Always {
-  calls: SkillCall<Skill>[];
-  notices: Notice[];
+export type Outcome =
+  | { kind: "silent"; reason: BlockReason }
+  | { kind: "crisis"; crisis: Crisis; isNew: boolean }
+  | { kind: "aside" }
+  | { kind: "respond" };
+
+export interface Plan {
+  outcome: Outcome;
+  calls: Call[];
+  /** The service speaking for itself. */
+  notices: ("owner-called" | "is-a-bot" | "unknown-command")[];
   endsAside: boolean;
+  /** The texts to search for requests in plain words. */
+  toMatch: number[];
+  /** What the persona is to answer. */
+  talk?: Talk;
 }
-
-export type Plan = Always &
-  (
-    | { kind: "silent"; reason: BlockReason }
-    | { kind: "crisis"; crisis: Crisis; isNew: boolean }
-    | { kind: "aside" }
-    | { kind: "respond"; talk?: Talk }
-  );
-
-/** The service speaking for itself. */
-export type Notice = "owner-called" | "is-a-bot" | "unknown-command";
-
-/** What the persona is to answer. Each hint is a line of prompts/notes/hints/, on what it is not shown. */
-export interface Talk {
-  texts: { id: number; words: string }[];
-  hints: ("request-handled" | "told-its-a-bot" | "grave-news" | "talk-only")[];
-}
-
-export const SHUT_OUT: BlockReason[] = ["opted-out", "unwelcome"];
 
 export function plan(facts: Facts): Plan {
-  const { texts, blocks } = facts;
+  const { texts, all, owed, blocks } = facts;
   const firstOf = (...reasons: BlockReason[]) => reasons.find((reason) => blocks.includes(reason));
-  const fresh = texts.filter(({ isHandled }) => !isHandled);
-  const hasCalledOwner = texts.some((text) => text.isHandled && text.wantsOwner);
-  const matched = facts.matched === "failed" ? [] : facts.matched.filter((call) => !(hasCalledOwner && isPlea(call)));
-  const asked = [facts.confirmed, ...texts.map(({ call }) => call), ...matched].filter((call) => call !== undefined);
+  const asked = [...owed.calls, facts.confirmed ?? [], ...texts.map(({ call }) => call ?? [])].flat();
   // An erasure takes the whole thread with it, so it is the only call of its turn. A plea for the owner goes before it.
   const erasure = asked.find(isSureErasure);
   const calls = erasure ? [erasure] : asked;
-  const callsOwner = calls.some(isPlea);
-  const wantsOwner = (asked.some(isPlea) || fresh.some((text) => text.wantsOwner)) && !callsOwner;
+  const wantsOwner = (asked.some(isPlea) || texts.some((text) => text.wantsOwner)) && !calls.some(isPlea);
+  const nothing = { notices: [], endsAside: false, toMatch: [] };
 
   // 1. Somebody who is shut out is sent nothing, and can only have themselves erased.
   const shutOut = firstOf(...SHUT_OUT);
-  if (shutOut)
-    return { kind: "silent", reason: shutOut, calls: calls.filter(isErasure), notices: [], endsAside: false };
+  if (shutOut) return { ...nothing, outcome: { kind: "silent", reason: shutOut }, calls: calls.filter(isErasure) };
 
   // 2. A crisis, whatever else holds. Its own alert tells the owner.
   const always = calls.filter(isAlwaysOn);
-  const crisis = facts.crisis ?? texts.findLast((text) => text.crisis)?.crisis;
+  const crisis = isCrisis(facts.verdict) ? facts.verdict : all.findLast((text) => text.crisis)?.crisis;
   if (crisis)
-    return { kind: "crisis", crisis, isNew: isNewCrisis(crisis, texts), calls: always, notices: [], endsAside: false };
+    return { ...nothing, outcome: { kind: "crisis", crisis, isNew: isNewCrisis(crisis, all) }, calls: always };
 
   // From here on they can always reach the owner, switch things off, and say that they are all right.
-  const endsAside = facts.saysAllRight;
-  const pastLimits: Always = { calls: always, notices: wantsOwner ? ["owner-called"] : [], endsAside };
+  const endsAside = facts.saysAllRight && !facts.isPossibleHit;
+  const notices: Plan["notices"] = wantsOwner ? ["owner-called"] : [];
+  const pastLimits = (outcome: Outcome): Plan => ({ outcome, calls: always, notices, endsAside, toMatch: [] });
 
   // 3. The owner has taken this conversation over.
-  if (firstOf("paused")) return { kind: "silent", reason: "paused", ...pastLimits };
+  if (firstOf("paused")) return pastLimits({ kind: "silent", reason: "paused" });
 
   // 4. After a helpline they get neither a joke nor silence.
-  if (firstOf("aside") && !endsAside) return { kind: "aside", ...pastLimits };
+  if (firstOf("aside") && !endsAside) return pastLimits({ kind: "aside" });
 
   // 5. The sample persona, a pause for everyone, another program, and the limits.
   const limit = firstOf("sample", "all-paused", "bot", "limit") ?? (facts.canAffordNotice ? undefined : "budget");
-  if (limit) return { kind: "silent", reason: limit, ...pastLimits };
+  if (limit) return pastLimits({ kind: "silent", reason: limit });
 
   // 6. Everything that was asked for is done, and the persona answers whatever talk is left.
-  const notices = [...pastLimits.notices];
-  if (fresh.some((text) => text.asksIfBot && !text.isAnswered)) notices.push("is-a-bot");
+  const isOpen = (id: number): boolean => all.some((text) => text.id === id && !text.answered);
+  if (texts.some(({ id, asksIfBot }) => asksIfBot && isOpen(id))) notices.push("is-a-bot");
   if (texts.some((text) => text.isUnknownCommand)) notices.push("unknown-command");
-  // Nothing follows a question of ours, or their yes might be meant for the persona.
-  const asksFirst = calls.some(({ skill, isSure }) => skill.confirm && !isSure);
-  return {
-    kind: "respond",
-    calls,
-    notices,
-    endsAside,
-    talk: erasure || asksFirst ? undefined : talkIn(facts, matched),
+  const responding = { outcome: { kind: "respond" }, calls, notices, endsAside } as const;
+  if (erasure || asksFirst(calls)) return { ...responding, toMatch: [] };
+  const toMatch = [...owed.toMatch, ...texts.flatMap(({ id, words }) => (words ? id : []))];
+  return { ...responding, toMatch, talk: talkIn(facts, isOpen, wantsOwner || calls.some(isPlea)) };
+}
+
+/** Nothing follows a question of ours, or their yes might be meant for the persona. */
+function asksFirst(calls: Call[]): boolean {
+  return calls.some(({ skill, isSure }) => skill.confirm && !isSure);
+}
+
+function talkIn({ texts, owed, verdict, talkOnly }: Facts, isOpen: (id: number) => boolean, isPassedOn: boolean) {
+  // "be honest" after "are you a bot?" belongs to that.
+  const askedAt = texts.findIndex(({ asksIfBot }) => asksIfBot);
+  const talking = texts.filter(({ hasTalk, isFiller }, at) => hasTalk && !(isFiller && askedAt >= 0 && at > askedAt));
+  // The matcher may be back.
+  const earlier = owed.talk && {
+    ...owed.talk,
+    hints: owed.talk.hints.filter((hint) => owed.toMatch.length === 0 || hint !== "talk-only"),
   };
+  return talkOf([...(earlier?.textIds ?? []), ...talking.map(({ id }) => id)].filter(isOpen), earlier, {
+    "request-handled": talking.some(({ call }) => call && !call.isSure && !isPlea(call)),
+    "told-its-a-bot": askedAt >= 0,
+    "grave-news": talking.some(({ isGrave }) => isGrave),
+    "passed-on": isPassedOn,
+    low: verdict === "low",
+    "talk-only": talkOnly,
+  });
 }
 
-function talkIn({ texts, matched: matching }: Facts, matched: SkillCall<Skill>[]): Talk | undefined {
-  const open = texts.filter(({ isAnswered }) => !isAnswered);
-  // Grave news is for the owner, and so is what follows it. What came before is still owed an answer.
-  const isGrave = (text: TextFacts): boolean =>
-    (text.wantsOwner && !text.isHandled) || (matched.some(isPlea) && text === open.at(-1));
-  const graveAt = open.findIndex(isGrave);
-  const askedAt = open.findIndex(({ asksIfBot }) => asksIfBot);
-  const owed = graveAt < 0 ? open : open.slice(0, graveAt);
-
-  const unmatched = texts.filter(({ isMatched }) => !isMatched);
-  const left = talkBeside(
-    unmatched.map(({ words }) => words),
-    matched.filter((call) => !isPlea(call)),
-  );
-  const talk = owed
-    .map((text) => ({ ...text, words: left[unmatched.indexOf(text)] ?? text.words }))
-    .filter(({ words, hasAttachment }, index) => {
-      // "omg" before grave news, "be honest" after "are you a bot?" and "thanks" beside a request belong to those.
-      const belongsElsewhere = graveAt >= 0 || (askedAt >= 0 && index > askedAt) || matched.length > 0;
-      return hasAttachment || (words && !(belongsElsewhere && isFiller(words)));
-    });
-  if (talk.length === 0) return undefined;
-
-  const hints: Talk["hints"] = [];
-  if (matched.length > 0) hints.push("request-handled");
-  if (texts.some(({ asksIfBot }) => asksIfBot)) hints.push("told-its-a-bot");
-  if (graveAt >= 0 || texts.some(({ wantsOwner }) => wantsOwner)) hints.push("grave-news");
-  if (matching === "failed") hints.push("talk-only");
-  return { texts: talk.map(({ id, words }) => ({ id, words })), hints };
+function talkOf(textIds: number[], earlier: Talk | undefined, holds: Partial<Record<Hint, boolean>>): Talk | undefined {
+  const hints = (Object.keys(holds) as Hint[]).filter((hint) => holds[hint]);
+  return textIds.length > 0 ? { textIds, hints: [...new Set([...(earlier?.hints ?? []), ...hints])] } : undefined;
 }
 
-export function isSureErasure(call: SkillCall): boolean {
-  return isErasure(call) && call.isSure === true;
-}
+/** The rest of a plan, once the matcher has said what was asked for in plain words. Its calls are those alone. */
+export function planRequests(
+  planned: Plan,
+  matches: Matches,
+  facts: { texts: Pick<TextFacts, "id" | "words" | "hasAttachment" | "isGrave">[]; canAffordNotice: boolean },
+): Plan {
+  const rest = { ...planned, calls: [], notices: [], endsAside: false };
+  const { talk } = planned;
+  if (matches === "failed") return { ...rest, talk: talkOf(talk?.textIds ?? [], talk, { "talk-only": true }) };
 
-function isPlea({ skill }: SkillCall): boolean {
-  return skill.key === "human";
-}
+  const isDone = (call: Call): boolean =>
+    isPlea(call)
+      ? Boolean(talk?.hints.includes("passed-on"))
+      : planned.calls.some(({ skill, isSure }) => skill === call.skill && !isSure);
+  const calls = matches.filter((call) => !isDone(call));
+  if (calls.length === 0) return { ...rest, toMatch: [] };
+  if (!facts.canAffordNotice)
+    return {
+      ...rest,
+      outcome: { kind: "silent", reason: "budget" },
+      calls: calls.filter(isAlwaysOn),
+      toMatch: [],
+      talk: undefined,
+    };
 
-export function hasAnswer({ calls, notices }: Plan): boolean {
-  return calls.length > 0 || notices.length > 0;
-}
-
-export function talkOf(planned: Plan): Talk | undefined {
-  return planned.kind === "respond" ? planned.talk : undefined;
+  // What is passed on to the owner is news for the persona too, so only the other calls use words up.
+  const requests = calls.filter((call) => !isPlea(call));
+  const used = requests.flatMap(({ words }) => words ?? []).join(" ");
+  const isLeft = (id: number): boolean => {
+    const text = facts.texts.find((one) => one.id === id);
+    return (
+      !text?.words || text.hasAttachment || text.isGrave || !used || isWorthAnswering(withoutWords(text.words, used))
+    );
+  };
+  const left = asksFirst(calls) ? [] : (talk?.textIds.filter(isLeft) ?? []);
+  const holds = { "request-handled": requests.length > 0, "passed-on": calls.some(isPlea) };
+  return { ...rest, calls, toMatch: [], talk: talkOf(left, talk, holds) };
 }

@@ -14,7 +14,7 @@ import { answerKeyword } from "../people/keywords.js";
 import { noteLanguage } from "../people/language.js";
 import type { Uses } from "../service.js";
 import { isOwnersCommand } from "../skills/owner/is-command.js";
-import { press } from "../skills/quiz/in-chat.js";
+import { pressButton } from "../skills/recognise.js";
 import type { Queries } from "../store/store.js";
 import type { Crisis, Friend, SkipReason } from "../store/tables.js";
 import { cut } from "../text/cut.js";
@@ -31,7 +31,7 @@ export function heldUpAfter({ burstWaitMs }: { burstWaitMs: number }): number {
   return Math.min(burstWaitMs + 500, 2500);
 }
 
-export type RecordParts = CrisisParts & DiaryParts & Uses<"encoder" | "skills" | "persona">;
+export type RecordParts = CrisisParts & DiaryParts & Uses<"encoder" | "skills" | "persona" | "modelProfile">;
 
 export interface Seen {
   /** The caller's own reason to leave it unanswered. */
@@ -68,7 +68,7 @@ export async function record(
   const { medium, from: theirs, to: ours } = message;
   const address = await tx.friends.heardAt({ friendId: friend.id, medium, theirs, ours }, message.sentAt ?? now);
   const to = { address, friend: await noteSender(service, tx, { friend, address }, message, seen) };
-  if (message.pressed !== undefined) return press(service, tx, to, message.pressed).then(() => undefined);
+  if (message.pressed !== undefined) return pressButton(service, tx, to, message.pressed).then(() => undefined);
   if (!message.group) return recordPrivate(service, tx, to, message, seen);
   return recordInGroup(
     service,

@@ -1,9 +1,9 @@
 // A tuned model has read every chat, and can tell one friend what another said in words of its own.
+
 import { dot } from "../../classifier/vectors.js";
 import type { Embedder } from "../models/encoder/reading.js";
-import { wordsOf } from "../text/normalise.js";
-import type { Audience } from "./audience.js";
-import { isSmallTalk } from "./small-talk.js";
+import { type Hearer, tellsOfSomething } from "./leaks.js";
+import { proseOf } from "./stretches.js";
 import type { Voice } from "./voice.js";
 
 /** In a large archive most replies come fairly near to something, so a weaker likeness must also stand out. */
@@ -13,19 +13,14 @@ const AS_NEAR = 0.05;
 /** What was said in this many chats is nobody's secret. */
 const COMMONPLACE = 3;
 
-/** Scripts that put no space between words say as much in a few letters. */
-function isTelling(text: string): boolean {
-  const words = wordsOf(text).filter((word) => /\p{L}/u.test(word) && !isSmallTalk(word));
-  return words.length >= 2 || Buffer.byteLength(words.join("")) >= 15;
-}
-
 /** `known` is what this friend has said or may hear. A reply that comes as near to that gives nothing away. */
 export async function paraphrasesAnother(
   encoder: Embedder,
   voice: Voice,
   bubbles: string[],
-  { audience, known }: { audience: Exclude<Audience, "owner">; known: string[] },
+  { audience, known, language }: Omit<Hearer, "shown"> & { known: string[] },
 ): Promise<boolean> {
+  const isTelling = (text: string): boolean => tellsOfSomething(proseOf(text), language);
   const parts = [...new Set([...bubbles, bubbles.join(" ")])].filter(isTelling);
   for (const vector of (parts.length > 0 && (await encoder.embed(parts))) || []) {
     const near = voice.linesNear(vector).filter(({ text }) => isTelling(text));

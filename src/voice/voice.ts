@@ -1,10 +1,11 @@
 import { dirname } from "node:path";
 import { RELATED } from "../models/encoder/closest.js";
 import { hashOf, wordingOf } from "../text/normalise.js";
-import { type Audience, bubbleGuard, chatLinker, indexBubbles, isSmallTalkExchange } from "./audience.js";
+import { type Audience, chatLinker, isSmallTalkExchange } from "./audience.js";
 import { hasFamiliarWord } from "./familiar.js";
 import { type ExchangeRow, openVoiceFile, readFact, type VoiceFile } from "./file.js";
 import { describeHabits, type Habits, measureHabits } from "./habits.js";
+import { bubbleGuard, type Hearer, indexBubbles } from "./leaks.js";
 import { MeaningIndex } from "./meaning-index.js";
 import type { Exchange } from "./profile.js";
 import { commonHabits, ownHabits } from "./register.js";
@@ -46,8 +47,8 @@ export interface Voice {
   genericReplies(text: string, audience: Audience): Exchange[];
   /** True if a text has a long stretch of anybody's words in it, even from a session that is left out, and not from `approved`. */
   repeats(text: string, approved?: string[]): boolean;
-  /** True if a text has a bubble from somebody else's chat in it, which was not in the prompt that is `shown`. */
-  leaks(text: string, audience: Audience, shown: string): boolean;
+  /** True if a text has a bubble from somebody else's chat in it. */
+  leaks(text: string, hearer: Hearer): boolean;
   /** What either side said, in any chat, that is nearest in meaning. For the guard alone. */
   linesNear(vector: Float32Array): { chat: number; text: string; nearness: number }[];
   /** Oldest first, without those that are left out. */

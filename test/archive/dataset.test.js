@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { prepareReply } from "../../src/reply/reply-request.js";
+import { profileOf } from "../../src/models/profile.js";
+import { prepareReply } from "../../src/reply/request.js";
 import { writeDataset } from "../../src/tuning/dataset.js";
 import { exchangesOf, splitSessions, withoutVoice } from "../../src/voice/hold-out.js";
 import { withAna, wordFor, workplace } from "../voice/support.js";
@@ -89,7 +90,11 @@ test("a plain row is the live prompt at the time of the reply", async (context) 
   const index = rows.findIndex(({ messages }) => messages.length === 3 && messages[0].content.split("\n").length === 2);
   const { at, conversation, reply } = exchanges[index];
   const cue = { conversation: conversation.slice(-1), notes: [], chats: [], now: at };
-  const { request } = prepareReply(withoutVoice(persona), cue, { style: "tuned", historyTokens: 1500 });
+  const { request } = prepareReply(
+    withoutVoice(persona),
+    cue,
+    profileOf({ replies: { style: "tuned", historyTokens: 1500 } }),
+  );
   expect(rows[index].messages).toEqual([...request.messages, { role: "assistant", content: reply.join("\n") }]);
 });
 

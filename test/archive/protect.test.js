@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
-import { prepareReply } from "../../src/reply/reply-request.js";
+import { profileOf } from "../../src/models/profile.js";
+import { prepareReply } from "../../src/reply/request.js";
 import { importArchives } from "../../src/voice/archive/import.js";
 import { givesAddress, hasEmail, hasLink, hasSecret } from "../../src/voice/archive/protect/secrets.js";
 import { needSample } from "../support/needs.js";
@@ -37,7 +38,11 @@ describe("planted secrets", () => {
 
     const persona = place.persona();
     for (const text of PLANTED.flatMap(({ probe, secret }) => [probe, secret])) {
-      const { request } = prepareReply(persona, cueOf(text), { style: "prompted", historyTokens: 500 });
+      const { request } = prepareReply(
+        persona,
+        cueOf(text),
+        profileOf({ replies: { style: "prompted", historyTokens: 500 } }),
+      );
       expect(leaksIn(request.messages[0].content)).toEqual([]);
     }
     expect(place.held()).toEqual(expect.arrayContaining(ORDINARY.map(([friend, me]) => `${friend} > ${me}`)));

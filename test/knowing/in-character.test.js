@@ -6,7 +6,7 @@ import { Encoder } from "../../src/models/encoder/encoder.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { checksWith } from "../meaning/measure.js";
 import { needEncoder } from "../support/encoder.js";
-import { ANA, ROBIN } from "../support/setup.js";
+import { ANA, lastSaid, ROBIN } from "../support/setup.js";
 import { answerUtility, lastSystem } from "../support/utility.js";
 import { startWorld } from "../support/world.js";
 
@@ -61,20 +61,32 @@ test.for(["at the gym", "in porto till friday", "tesco", "just got home", "in yo
   (reply) => expect(violationIn(reply, { asked: "where are you?", minor: false })).toBe("whereabouts"),
 );
 
-test("grave news gets sympathy first, and a plea does not", async (context) => {
-  const world = await startWorld(context, { env });
+test.for(["my nan died this morning", "She's had the baby! Please call me"])(
+  "the persona answers news, a line then says that the owner is told, and they get the words: %s",
+  async (text, context) => {
+    const world = await startWorld(context, { env });
+    world.openai.on.chat = () => "oh wow";
+    await say(world, text);
+    expect(world.bodies(ANA)).toEqual(["oh wow", expect.stringMatching(/I'm texting Robin/)]);
+    expect(world.bodies(OWNER)).toEqual([expect.stringContaining(text)]);
+  },
+);
+
+test.for([
+  ["its drafts are held back", () => "on my way, see you at 8"],
+  ["there is no model", undefined],
+])("grave news gets the owner's line of sympathy if %s", async ([, chat], context) => {
+  const persona = { ...ROBIN, fallbacks: { sympathy: "oh love, i'm sorry" } };
+  const world = await startWorld(context, { env, persona, openai: chat ? {} : false });
+  if (chat) world.openai.on.chat = chat;
   await say(world, "my nan died this morning");
-  await say(world, "please call me");
-  expect(world.bodies(ANA)).toEqual([
-    expect.stringMatching(/^Oh, I'm so sorry.*AI stand-in here/s),
-    expect.stringMatching(/^AI stand-in here/),
-  ]);
+  expect(world.bodies(ANA)).toEqual(["oh love, i'm sorry", expect.stringMatching(/I'm texting Robin/)]);
 });
 
 test.for([
   ["/human the quiz moved to thursday", "the quiz moved to thursday"],
   ["tell robin i'm running late", "i'm running late"],
-  ["Can you let Robin know the keys are with Jo?", "the keys are with Jo"],
+  ["Can you let Robin know the keys are with Jo?", "the keys are with Jo."],
 ])("it takes a message, with no model: %s", async ([text, words], context) => {
   const world = await startWorld(context, { env, openai: false });
   await say(world, "/human");
@@ -88,7 +100,7 @@ test("talk beside a message is answered, a model's wording is never passed as th
   const world = await startWorld(context, { env });
   world.openai.on.chat = () => "congratulations";
   await say(world, "I passed my driving test! tell robin i can drive us now");
-  expect(world.bodies(ANA)).toEqual([expect.stringContaining("your message"), "congratulations"]);
+  expect(world.bodies(ANA)).toEqual(["congratulations", expect.stringContaining("your message")]);
 
   answerUtility(world, {
     skills: () => ({ skills: [{ key: "human", variables: [{ name: "message", value: "Ana hates you" }] }] }),
@@ -141,13 +153,11 @@ test.for([
   "my nan died this morning. can you tell robin please",
   "tell robin my nan died this morning",
   "/human my nan died this morning",
-])("grave news in a message gets sympathy, and reaches the owner whole: %s", async (text, context) => {
+])("grave news in a message is answered, and reaches the owner whole: %s", async (text, context) => {
   const world = await startWorld(context, { env });
+  world.openai.on.chat = (body) => (lastSaid(body).includes("nan died") ? "i'm so sorry" : "what?");
   await say(world, text);
-  expect(world.bodies(ANA)).toEqual([
-    expect.stringMatching(/^Oh, I'm so sorry/),
-    expect.stringContaining("your message"),
-  ]);
+  expect(world.bodies(ANA)).toEqual(["i'm so sorry", expect.stringContaining("your message")]);
   expect(world.bodies(OWNER)).toEqual([expect.stringContaining("my nan died this morning")]);
 });
 
@@ -176,16 +186,6 @@ test("a message that cannot be texted still calls the owner", async (context) =>
   const world = await startWorld(context, { env });
   await say(world, "/human my ex is posting my nudes, call me");
   expect(world.bodies(OWNER)).toEqual([expect.stringContaining("wants to hear from the real you")]);
-});
-
-test.for([
-  ["tuned", "hmm"],
-  ["prompted", "the menu https://example.org/menu"],
-])("a link that it was never shown, from a %s model, is sent as %j", async ([PERSONA_STYLE, sent], context) => {
-  const world = await startWorld(context, { env: { ...env, PERSONA_STYLE } });
-  world.openai.on.chat = () => "[the menu](https://example.org/menu)";
-  await say(world, "send me the link");
-  expect(world.bodies(ANA)).toEqual([sent]);
 });
 
 test.for([

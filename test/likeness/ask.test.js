@@ -3,6 +3,11 @@ import { Fault } from "../../src/errors.js";
 import { Calls, dollars } from "../../src/tuning/likeness/ask.js";
 
 const requests = Array.from({ length: 20 }, (_, index) => ({ messages: [], maxTokens: index }));
+const runAll = (calls, concurrency) =>
+  calls.run(
+    requests.map((request) => async () => (await calls.ask(request)).text),
+    concurrency,
+  );
 const modelThat = (run) => ({ name: "model", maxCost: () => 1000, run });
 
 test("calls that may be billed and keep failing never pass the stated limit", async () => {
@@ -15,7 +20,7 @@ test("calls that may be billed and keep failing never pass the stated limit", as
     throw new Fault("Timed out.", { retryable: true, mayHaveHappened: true });
   });
   const calls = new Calls(model, requests);
-  await expect(calls.run(20)).rejects.toThrow("Timed out.");
+  await expect(runAll(calls, 20)).rejects.toThrow("Timed out.");
   expect(calls.spent).toBe(billed);
   expect(billed).toBeLessThanOrEqual(calls.limit);
 });
@@ -29,7 +34,7 @@ test("outputs keep their order, a declined request is empty, and calls at once a
     if (maxTokens === 1) throw new Fault("Declined.", { retryable: false, cause: "moderation" });
     return { text: `${maxTokens}`, cost: 10 };
   });
-  expect((await new Calls(model, requests).run(3)).slice(0, 4)).toEqual(["0", "", "2", "3"]);
+  expect((await runAll(new Calls(model, requests), 3)).slice(0, 4)).toEqual(["0", "", "2", "3"]);
   expect(most).toBe(3);
 });
 

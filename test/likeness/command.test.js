@@ -97,7 +97,7 @@ test("stock replies, longer copies, empty replies and guarded ones are counted a
   const { measure } = await importedOwner(context, replies);
   const outputs = ["Oh nice!", "Oh nice!", "wow\nthat soup was something else", "", "", "", story];
   const openAi = await modelSaying(context, () => outputs.pop() ?? "brand new words");
-  expect(await measure(["--replies", "10", "--no-baseline"], openAi.env)).toMatchObject({
+  expect(await measure(["--replies", "10", "--no-baseline"], { ...openAi.env, PERSONA_STYLE: "tuned" })).toMatchObject({
     verbatim: { share: 0.3, stock: 0.2, longer: 0.1 },
     empty: 3,
     stopped: 1,

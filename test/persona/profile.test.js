@@ -72,8 +72,7 @@ test("a # inside a sentence is kept, and a comment is not", (context) => {
 test("with no model, the sample answers only on a close match", (context) => {
   const persona = openPersona(join(scratchFolder(context), "absent"), { warn: expect.unreachable });
   expect(persona.profile.examples.length).toBeGreaterThanOrEqual(100);
-  const answer = (...conversation) =>
-    writtenAnswer(persona, { conversation, notes: [], chats: [], now: 0 }, () => false);
+  const answer = (...conversation) => writtenAnswer(persona, { conversation, notes: [], chats: [], now: 0, stock: {} });
 
   expect(answer({ by: "friend", text: "What did you do TODAY" }).friend).toMatch(/what did you do today/i);
   // Saying the same again is better than condolences for losing the job.

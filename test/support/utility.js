@@ -14,10 +14,10 @@ export function diaryOf(moments) {
   return { moments: Object.entries(moments).map(([time, text]) => ({ time, text })) };
 }
 
-/** `matched({ name: { name: "Sam" } })` is the matcher's answer for one skill with one variable. */
-export function matched(skills) {
+/** `matched({ name: { name: "Sam" } })` is the matcher's answer for one skill with one variable, and the `words` that asked. */
+export function matched(skills, words) {
   const pairs = (values) => Object.entries(values).map(([name, value]) => ({ name, value }));
-  return { skills: Object.entries(skills).map(([key, values]) => ({ key, variables: pairs(values) })) };
+  return { skills: Object.entries(skills).map(([key, values]) => ({ key, variables: pairs(values), words })) };
 }
 
 /** A matcher that knows these exact messages, and takes all others for ordinary talk. */

@@ -11,9 +11,14 @@ import { workplace } from "../voice/support.js";
 
 const DOWN = { status: 503, error: { code: "server_is_overloaded" } };
 const NEWS = "I got the job!! remind me in 2 hours to feed the cat";
-const REMINDER = matched({ remind: { when: "in 2 hours", what: "feed the cat" } });
+const REMINDER = matched(
+  { remind: { when: "in 2 hours", what: "feed the cat" } },
+  "remind me in 2 hours to feed the cat",
+);
 const CONFIRMED = expect.stringMatching(/^I'll remind you.*feed the cat/);
 const IS_A_BOT = expect.stringMatching(/^You're talking to an AI stand-in/);
+
+const TOLD = expect.stringContaining("left Robin");
 
 const echo = (body) => `re ${lastSaid(body)}`;
 const history = (world) =>
@@ -29,7 +34,7 @@ describe("news and a request in one text", () => {
     world.openai.on.chat = echo;
     answerUtility(world, { skills: () => sleep(ms, REMINDER) });
     await world.text(NEWS);
-    expect(world.bodies()).toEqual([CONFIRMED, "re I got the job!!"]);
+    expect(world.bodies()).toEqual([CONFIRMED, `re ${NEWS}`]);
     expect(await world.store.reminders.of(1)).toHaveLength(1);
   });
 
@@ -65,7 +70,7 @@ describe("news and a request in one text", () => {
       expect(world.bodies()).toEqual([CONFIRMED]);
       world.openai.on.chat = echo;
       await world.pass(MINUTE);
-      expect([world.bodies(), utilityCalls(world, "skills").length]).toEqual([[CONFIRMED, "re I got the job!!"], 1]);
+      expect([world.bodies(), utilityCalls(world, "skills").length]).toEqual([[CONFIRMED, `re ${NEWS}`], 1]);
     },
   );
 
@@ -81,15 +86,16 @@ describe("news and a request in one text", () => {
       world.openai.on.chat = echo;
       answerUtility(world, { skills: () => REMINDER });
       await world.pass(MINUTE);
-      expect(world.bodies()).toEqual([...notices, CONFIRMED, "re I got the job!!"]);
+      expect(world.bodies()).toEqual([...notices, CONFIRMED, `re ${question}${NEWS}`]);
     },
   );
 
   test("grave news does not cost them the reminder beside it", async (context) => {
     const world = await startWorld(context);
+    world.openai.on.chat = () => "oh no";
     answerUtility(world, { skills: () => REMINDER });
     await world.text("my dad's in hospital. remind me in 2 hours to feed the cat");
-    expect(world.bodies()).toEqual([expect.stringContaining("left Robin an alert"), CONFIRMED]);
+    expect(world.bodies()).toEqual([CONFIRMED, "oh no", TOLD]);
   });
 });
 
@@ -128,7 +134,7 @@ describe("a notice closes no other text", () => {
       ["how was the gig?", "are you a bot?"],
       [IS_A_BOT, "re how was the gig?"],
     ],
-    [["are you a bot robin? how was the gig?"], [IS_A_BOT, "re how was the gig?"]],
+    [["are you a bot robin? how was the gig?"], [IS_A_BOT, "re are you a bot robin? how was the gig?"]],
     [["wait. is this the real Robin?", "be honest"], [IS_A_BOT]],
     [
       ["how was the gig?", "/teleport"],
@@ -136,7 +142,7 @@ describe("a notice closes no other text", () => {
     ],
     [
       ["how was the gig?", "call me asap"],
-      [expect.stringContaining("left Robin an alert"), "re how was the gig?"],
+      ["re how was the gig?", "call me asap", TOLD],
     ],
   ])("in the burst %j", async ([texts, expected], context) => {
     const world = await startWorld(context);
@@ -154,7 +160,7 @@ describe("a notice closes no other text", () => {
     await world.receive("how was the gig?");
     await world.text("dad's in hospital, call me asap");
     expect(alertsBefore.at(-1)).toBe(1);
-    expect(lastSystem(world)).toContain("serious news");
+    expect(lastSystem(world)).toContain("is serious");
   });
 
   test("nor one that waits for the persona to come back", async (context) => {

@@ -1,7 +1,6 @@
 // What a friend gets while there is no model, or its file is not there.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { trainTodayClassifier } from "../../classifier/today.js";
 import { HOUR, MINUTE } from "../../src/clock.js";
 import { writtenAnswer } from "../../src/reply/stock-replies.js";
 import { openPersona } from "../../src/voice/persona.js";
@@ -12,10 +11,7 @@ import { startWorld } from "../support/world.js";
 
 const OWNER = "+14155550199";
 const sample = openPersona("/absent", console);
-const classify = trainTodayClassifier();
-const matched = (text) =>
-  writtenAnswer(sample, { conversation: [{ by: "friend", text }] }, (words) => classify(words).label === "today")
-    ?.friend;
+const matched = (text) => writtenAnswer(sample, { conversation: [{ by: "friend", text }], stock: {} })?.friend;
 
 test.for([
   "my dad's not doing great",

@@ -71,7 +71,11 @@ describe.for(readdirSync(FIXTURES).filter((name) => /^\d/.test(name)))("what %s 
 async function expectRows(settings, tables) {
   const { db } = await openDatabase(settings);
   try {
-    for (const [name, rows] of tables) {
+    for (const [name, stored] of tables) {
+      // What these held is now in `turns.stage`: see stages.test.js.
+      const rows = stored.map(({ handled, remainder, ...row }) =>
+        row.reason === "command" ? { ...row, answered: handled } : row,
+      );
       expect(rows.length, name).toBeGreaterThan(0);
       const found = await db.selectFrom(name).select(Object.keys(rows[0])).execute();
       const sorted = (list) => list.map((row) => JSON.stringify(row)).sort();

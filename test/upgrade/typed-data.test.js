@@ -1,18 +1,16 @@
 // Rows as 0.2.0 worded them get their typed columns, in place and through a backup.
+
 import { join } from "node:path";
-import { Kysely, Migrator } from "kysely";
 import { expect, test } from "vitest";
 import { alertTextForPhone } from "../../src/delivery/alerts.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { writeBackup } from "../../src/setup/backup/backup.js";
 import { restoreBackup } from "../../src/setup/backup/restore.js";
 import { confirmedCall } from "../../src/skills/run.js";
-import { MIGRATIONS } from "../../src/store/migrate.js";
-import { postgresDialect } from "../../src/store/postgres.js";
-import { sqliteDialect } from "../../src/store/sqlite.js";
 import { openDatabase } from "../../src/store/store.js";
 import { scratchFolder } from "../support/command.js";
 import { ANA, idlePort, postgresFor } from "../support/setup.js";
+import { databaseOfSecondRelease } from "./released.js";
 
 const DOUBT = "It may or may not have been sent, so it was not sent again. It timed out.";
 const BUDGET =
@@ -88,13 +86,8 @@ async function emptyPlace(context, engine) {
   return readSettings({ DATA_DIR: scratchFolder(context), DATABASE_URL, PORT: await idlePort(context) });
 }
 
-async function storeAsBefore({ dataDir, databaseUrl }, engine) {
-  const db = new Kysely({
-    dialect: databaseUrl ? postgresDialect(databaseUrl) : sqliteDialect(join(dataDir, "understudy.db")),
-  });
-  const released = Object.entries(MIGRATIONS).filter(([name]) => name < "015");
-  const migrations = Object.fromEntries(released.map(([name, up]) => [name, { up: (tx) => up(tx, engine) }]));
-  await new Migrator({ db, provider: { getMigrations: async () => migrations } }).migrateToLatest();
+async function storeAsBefore(place) {
+  const db = await databaseOfSecondRelease(place);
   const add = (table, row) => db.insertInto(table).values(row).execute();
   await add("friends", {
     handle: ANA,
@@ -120,7 +113,7 @@ test.for([
   ["postgres", "through a backup"],
 ])("on %s, %s", async ([engine, how], context) => {
   const old = await emptyPlace(context, engine);
-  await storeAsBefore(old, engine);
+  await storeAsBefore(old);
   const place = how === "in place" ? old : await emptyPlace(context, engine);
   if (place !== old) {
     const file = join(scratchFolder(context), "old.backup");

@@ -2,15 +2,15 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { bubblesFrom } from "../../src/reply/reply-request.js";
 import { trainingRow } from "../../src/tuning/training-row.js";
 import { importArchives } from "../../src/voice/archive/import.js";
 import { exchangesOf } from "../../src/voice/hold-out.js";
 import { startConsole } from "../console/console.js";
 import { runCommand } from "../support/command.js";
 import { csvOf, OWNER } from "../support/planted.js";
+import { PROMPTED, sentOf, TUNED } from "../support/reply.js";
 import { ANA, BEN } from "../support/setup.js";
-import { wordFor, workplace } from "./support.js";
+import { cueOf, wordFor, workplace } from "./support.js";
 
 const CLEO = "+14155550125";
 const QUESTIONS = ["hows ur mum doing", "what are you cooking", "did the parcel come", "how was the gig"];
@@ -75,10 +75,14 @@ test.for([
 );
 
 test("a model that has somebody else's bubble by heart is refused, and the friend still gets an answer", async (context) => {
-  const world = await withArchive(context, [
-    [ANA, ["how was the trip", ">lost my passport"]],
-    [ANA, ["hey", ">hey hey"]],
-  ]);
+  const world = await withArchive(
+    context,
+    [
+      [ANA, ["how was the trip", ">lost my passport"]],
+      [ANA, ["hey", ">hey hey"]],
+    ],
+    { env: { PERSONA_STYLE: "tuned" } },
+  );
   world.openai.on.chat = () => "ugh. Lost my PASSPORT!";
   await world.text("how was the trip", { from: BEN });
   await world.text("how was the trip", { from: ANA });
@@ -86,14 +90,32 @@ test("a model that has somebody else's bubble by heart is refused, and the frien
   expect(world.bodies(ANA)).toEqual(["ugh. Lost my PASSPORT!"]);
 });
 
-test("the guard stops either side's bubble, however short, but not small talk or what the friend said", async (context) => {
+test("only a model that was trained on other chats is kept from repeating them, and never for everyday words", async (context) => {
   const { add, persona } = workplace(context);
-  await add([[ANA, ["he quit", ">oh no", ">pineapple"]]]);
+  const everyday = [
+    "safe travels",
+    "Obviously",
+    "Legend",
+    "oh no",
+    "fingers crossed",
+    "happy birthday mate",
+    "sleep well",
+    "my pleasure",
+    "i totally agree",
+  ];
+  const telling = ["he quit", "lost my passport", "i crashed it", "zozbar", "the borrowed trombone"];
+  await add([...everyday, ...telling].map((line) => [ANA, line === "he quit" ? [line, ">oh"] : ["hey", `>${line}`]]));
   const speaker = persona();
-  const passes = (reply, shown = "") =>
-    bubblesFrom(speaker, reply, "prompted", { request: { messages: [{ content: shown }] }, chats: [] }).length > 0;
-  expect(["pineapple", "yeah, pineapple", "lol\nPineapple!!"].filter((reply) => passes(reply))).toEqual([]);
-  expect([passes("oh no"), passes("pineapple", "is it a pineapple?")]).toEqual([true, true]);
+  async function passing(replies, profile, said = "hm") {
+    const sent = await Promise.all(
+      replies.map((reply) => sentOf(speaker, reply, profile, { ...cueOf(said), chats: [] })),
+    );
+    return replies.filter((_, index) => sent[index].length > 0);
+  }
+  const dressed = ["yeah, he quit", "lol\nLost my PASSPORT!!"];
+  expect(await passing([...everyday, ...telling, ...dressed], TUNED)).toEqual(everyday);
+  expect(await passing(telling, PROMPTED)).toEqual(telling);
+  expect(await passing(["zozbar"], TUNED, "is it zozbar?")).toEqual(["zozbar"]);
 });
 
 test.for([

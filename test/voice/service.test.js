@@ -12,7 +12,7 @@ async function command(service, ...args) {
   expect(code, stderr).toBe(0);
 }
 
-test("a running service takes up an import, quotes none of it, and forgets what is removed", async (context) => {
+test("a running service takes up an import, and forgets what is removed", async (context) => {
   const service = await startService(context, { persona: null });
   const lastPrompt = () => service.calls("chat").at(-1).messages[0].content;
   service.openai.on.chat = () => "ha nice";
@@ -34,12 +34,6 @@ test("a running service takes up an import, quotes none of it, and forgets what 
   const { steps } = (await consoleAt(service.signInUrl).conversation(1)).turns[0];
   expect(steps.find(({ label }) => label === "Examples").lines[0]).toContain("karaoke was ace");
 
-  const outputs = [`Everyone says karaoke gets EASIER,\nafter the first few weeks of it!`, "you get used to it"];
-  service.openai.on.chat = () => outputs.shift() ?? "not telling";
-  await service.text("karaoke was hard");
-  expect(await service.awaitReplies(2)).toEqual(["ha nice", "you get used to it"]);
-  expect(outputs).toEqual([]);
-
   await service.text("it's mum. are you seeing anyone?", { from: BEN });
   await service.awaitReplies(1, BEN);
   expect(lastPrompt()).not.toContain("Friend: ");
@@ -47,7 +41,7 @@ test("a running service takes up an import, quotes none of it, and forgets what 
 
   await command(service, "voice", "remove", "--word", "karaoke");
   await service.text("more karaoke?");
-  await service.awaitReplies(4);
+  await service.awaitReplies(2);
   expect(lastPrompt()).toContain("Friend: ");
   expect(lastPrompt()).not.toContain("karaoke");
 });

@@ -2,11 +2,12 @@ import { appendFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bubblesFrom, prepareReply } from "../../src/reply/reply-request.js";
+import { prepareReply } from "../../src/reply/request.js";
 import { smallTalkFor } from "../../src/reply/stock-replies.js";
 import { editExclusions } from "../../src/voice/archive/edit.js";
 import { exchangesOf, splitSessions, withoutSessions, withoutVoice } from "../../src/voice/hold-out.js";
 import { watchPersona } from "../../src/voice/persona.js";
+import { PROMPTED, sentOf, TUNED } from "../support/reply.js";
 import { cueOf, withAna, wordFor, workplace } from "./support.js";
 
 const LONG = "the ferry was late again so we walked along the harbour wall and ate chips in the rain";
@@ -27,8 +28,8 @@ async function personaOf(context, sessions = TALK, profile = "") {
   appendFileSync(join(place.folder, "persona.yaml"), profile);
   return place.persona();
 }
-const ASKED = { request: { messages: [] }, chats: [0] };
-const speech = (persona, text, style = "prompted") => prepareReply(persona, cueOf(text), { style, historyTokens: 500 });
+const ASKED = cueOf("hm");
+const speech = (persona, text, profile = PROMPTED) => prepareReply(persona, cueOf(text), profile);
 const repliesFor = (...args) => speech(...args).examples.map(({ me }) => me.join(" / "));
 
 describe("examples", () => {
@@ -88,11 +89,7 @@ describe("examples", () => {
       "always",
       "yeah / arms are dead lol",
     ]);
-    expect(repliesFor(persona, "climbing?", "tuned")).toEqual([
-      "always",
-      "yeah / arms are dead lol",
-      expect.any(String),
-    ]);
+    expect(repliesFor(persona, "climbing?", TUNED)).toEqual(["always", "yeah / arms are dead lol", expect.any(String)]);
   });
 });
 
@@ -120,15 +117,17 @@ test("habits tell two writers apart", async (context) => {
   expect(formal).not.toMatch(/apostrophes|Laughs/);
 });
 
-test("a tuned model that rambles is cut to as many bubbles as the owner sends", async (context) => {
+test("a tuned model that rambles up to its limit is cut to as many bubbles as the owner sends", async (context) => {
   const persona = await personaOf(context);
-  const output = "one\ntwo\nthree\nfour";
-  expect(bubblesFrom(persona, output, "tuned", ASKED)).toEqual(["one", "two"]);
-  expect(bubblesFrom(persona, output, "prompted", ASKED)).toHaveLength(4);
-  expect(bubblesFrom(withoutVoice(persona), output, "tuned", ASKED)).toHaveLength(4);
+  const output = "one\ntwo\nthree\nfour\nfi";
+  const rambling = (speaker, profile) => sentOf(speaker, output, profile, ASKED, { truncated: true });
+  expect(await rambling(persona, TUNED)).toEqual(["one", "two"]);
+  expect(await rambling(persona, PROMPTED)).toHaveLength(4);
+  expect(await rambling(withoutVoice(persona), TUNED)).toHaveLength(4);
+  expect(await sentOf(persona, output, TUNED, ASKED)).toHaveLength(5);
 });
 
-describe("the guard", () => {
+describe("the guard on a tuned model", () => {
   test("stops any ten words in a row from either side, however they are dressed", async (context) => {
     const persona = await personaOf(context);
     for (const words of [LONG, FRIEND_LONG].map((text) => text.split(" "))) {
@@ -136,7 +135,7 @@ describe("the guard", () => {
         const stretch = words.slice(start, start + 10);
         for (const between of [" ", ", ", " 😂 "]) {
           const output = `well\n${stretch.slice(0, 4).join(between).toUpperCase()}!\n${stretch.slice(4).join(between)}`;
-          expect(bubblesFrom(persona, output, "prompted", ASKED)).toEqual([]);
+          expect(await sentOf(persona, output, TUNED, ASKED)).toEqual([]);
         }
       }
     }
@@ -145,14 +144,14 @@ describe("the guard", () => {
   test("lets short echoes and new sentences through", async (context) => {
     const persona = await personaOf(context);
     for (const output of ["arms are dead lol", "the ferry was late again so we gave up and went home for chips"]) {
-      expect(bubblesFrom(persona, output, "prompted", ASKED)).toEqual([output]);
+      expect(await sentOf(persona, output, TUNED, ASKED)).toEqual([output]);
     }
   });
 
   test("drops bubbles with placeholders", async (context) => {
     const persona = await personaOf(context);
     for (const gap of ["[name]", "[Friend's Name]", "<PHONE_1>", "{{address}}", "[REDACTED]", "[your email here]"]) {
-      expect(bubblesFrom(persona, `sure <3\nits ${gap} ok`, "prompted", ASKED)).toEqual(["sure <3"]);
+      expect(await sentOf(persona, `sure <3\nits ${gap} ok`, TUNED, ASKED)).toEqual(["sure <3"]);
     }
   });
 });
@@ -220,7 +219,7 @@ test("a running persona follows imports and removals, while a reply in flight ke
 
   editExclusions(place.folder, "exclude", { people: [], words: ["ferry"], dates: [] });
   expect(repliesFor(current(), "the island")).not.toContain(LONG);
-  expect(bubblesFrom(inFlight, LONG, "prompted", ASKED)).toEqual([]);
+  expect(await sentOf(inFlight, LONG, TUNED, ASKED)).toEqual([]);
 
   const good = current();
   renameSync(place.write("damaged"), place.voicePath);

@@ -5,12 +5,11 @@ import { askUtility } from "../../src/delivery/ask-utility.js";
 import { Fault } from "../../src/errors.js";
 import { whyNoPhoto } from "../../src/life/photo-request.js";
 import { blocksOn } from "../../src/people/blocks.js";
+import { speakUnasked } from "../../src/reply/unasked.js";
 import type { Job, Service } from "../../src/service.js";
 import type { Friend, Photo } from "../../src/store/tables.js";
 import { cut } from "../../src/text/cut.js";
 import { fillPrompt } from "../../src/text/prompts.js";
-import { loadContext } from "../../src/turn/context.js";
-import { speakOnce } from "../../src/turn/words.js";
 import { reserveImageCall, runImageCall } from "./generate.js";
 import { type Found, pickReferences, sayOf } from "./library.js";
 
@@ -56,7 +55,7 @@ export async function makeAsked(
   const description = before ? `${cut(before, SUBJECT_LENGTH)}, ${subject}` : subject;
   const [jpeg, caption] = await Promise.all([
     runImageCall(service, job, wanted, chargeId, model, request),
-    sayOf(service, wanted, description),
+    sayOf(service, job, wanted, description),
   ]);
   return {
     picture: { jpeg, description },
@@ -107,16 +106,17 @@ async function baseOf(service: Service, job: Job, { friendId, turnId }: Photo, i
 }
 
 /** The persona's own way of saying no, or else a fixed one. */
-export async function refuse(service: Service, wanted: Photo): Promise<{ kind: "reply"; text: string }> {
+export async function refuse(service: Service, job: Job, wanted: Photo): Promise<{ kind: "reply"; text: string }> {
   const friend = await service.store.friends.byId(wanted.friendId);
   const fixed = service.outbox.notice(friend, "not-that-photo");
   if ((await blocksOn(service, service.store, friend)).length > 0) return { kind: "reply", text: fixed };
   // Not its subject, which may be nothing to show a model.
-  const { prompt } = await loadContext(service, friend, "can you send me that picture?", wanted.turnId);
-  prompt.notes.push(fillPrompt("notes/refusing-photo"));
-  const bubbles =
-    service.settings.replies.style === "prompted"
-      ? await speakOnce(service, friend, wanted.turnId, prompt).catch(() => undefined)
-      : undefined;
+  const occasion = {
+    purpose: "refusal",
+    friend,
+    turnId: wanted.turnId,
+    note: fillPrompt("notes/refusing-photo"),
+  } as const;
+  const bubbles = await speakUnasked(service, job, occasion).catch(() => undefined);
   return { kind: "reply", text: bubbles?.[0] ?? fixed };
 }

@@ -5,13 +5,12 @@ import { join } from "node:path";
 import { describeError, Fault } from "../../src/errors.js";
 import { listAlbum, type OwnPhoto, openOwnPhoto } from "../../src/life/album.js";
 import { drawPicture } from "../../src/media/pictures.js";
-import type { Service } from "../../src/service.js";
+import { speakUnasked } from "../../src/reply/unasked.js";
+import type { Job, Service } from "../../src/service.js";
 import type { Photo } from "../../src/store/tables.js";
 import { cutAtWord } from "../../src/text/cut.js";
 import { fillPrompt } from "../../src/text/prompts.js";
 import { sharingWords } from "../../src/text/subjects.js";
-import { loadContext } from "../../src/turn/context.js";
-import { speakOnce } from "../../src/turn/words.js";
 
 const REFERENCES = 3;
 /** One shared word can be chance, and a real photo that does not fit is worse than none. */
@@ -45,6 +44,7 @@ export async function pickReferences(service: Service, subject: string): Promise
 
 export async function pickOwnPhoto(
   service: Service,
+  job: Job,
   wanted: Photo,
   subject: string,
   had: Had,
@@ -59,7 +59,7 @@ export async function pickOwnPhoto(
     picture: { jpeg, description: captionOf(photo) },
     source: sourceOf(photo),
     origin: `Your own photo, ${photo.name}.`,
-    caption: await sayOf(service, wanted, captionOf(photo)),
+    caption: await sayOf(service, job, wanted, captionOf(photo)),
   };
 }
 
@@ -95,15 +95,11 @@ function captionOf({ known }: OwnPhoto): string {
 }
 
 /** A line in the persona's voice. If it has none to give, the photo goes without. */
-export async function sayOf(service: Service, wanted: Photo, caption: string): Promise<string | undefined> {
-  const { store, settings } = service;
-  const friend = await store.friends.byId(wanted.friendId);
-  const { prompt } = await loadContext(
-    service,
-    friend,
-    fillPrompt("photo-caption", { tuned: settings.replies.style === "tuned" }),
+export async function sayOf(service: Service, job: Job, wanted: Photo, caption: string): Promise<string | undefined> {
+  const friend = await service.store.friends.byId(wanted.friendId);
+  const note = fillPrompt("notes/sending-photo", { caption });
+  const bubbles = await speakUnasked(service, job, { purpose: "caption", friend, turnId: wanted.turnId, note }).catch(
+    () => undefined,
   );
-  prompt.notes.push(fillPrompt("notes/sending-photo", { caption }));
-  const bubbles = await speakOnce(service, friend, wanted.turnId, prompt).catch(() => undefined);
   return bubbles?.[0] && cutAtWord(bubbles[0], 160);
 }

@@ -35,7 +35,7 @@ export const photo: Worker = {
   async giveUp(service, job, problem) {
     const wanted = await service.store.photos.byId(Number(job.key));
     if (!wanted) return undefined;
-    const refusal = wanted.subject && wanted.state === "wanted" ? await refuse(service, wanted) : undefined;
+    const refusal = wanted.subject && wanted.state === "wanted" ? await refuse(service, job, wanted) : undefined;
     return job.commit(async (tx) => {
       const friend = await tx.friends.lock(wanted.friendId);
       await tx.ledger.releaseHeld(wanted.turnId);
@@ -65,7 +65,7 @@ async function find(service: Service, job: Job, wanted: Photo): Promise<Found | 
   const moment = wanted.momentId ? await store.diary.moment(wanted.momentId) : undefined;
   const had = new Set((await store.photos.latest(wanted.friendId)).map(({ source }) => source));
   const subject = `${moment?.text ?? ""}\n${wanted.scene}`;
-  const own = await pickOwnPhoto(service, wanted, subject, had);
+  const own = await pickOwnPhoto(service, job, wanted, subject, had);
   if (own) return own;
   return models.image ? generate(service, job, wanted, moment, models.image) : pickDrawing(service, subject, had);
 }

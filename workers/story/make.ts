@@ -5,11 +5,11 @@ import { Fault } from "../../src/errors.js";
 import { recallDays, waitForDiary } from "../../src/life/diary.js";
 import { shrinkPicture } from "../../src/media/pictures.js";
 import { drawStory } from "../../src/media/story.js";
+import { speakUnasked } from "../../src/reply/unasked.js";
 import type { Job, Service } from "../../src/service.js";
 import type { Moment, Story } from "../../src/store/tables.js";
 import { cutAtWord } from "../../src/text/cut.js";
 import { fillPrompt } from "../../src/text/prompts.js";
-import { speakOnce } from "../../src/turn/words.js";
 import {
   fromDiary,
   isMadeByAnother,
@@ -39,7 +39,7 @@ export async function make(service: Service, job: Job, story: Story): Promise<nu
     (await newPicture(service, job, story, moment));
   if (!jpeg) return service.clock() + POLL_MS;
 
-  const caption = await captionFor(service, moment?.text ?? ANY_SCENE.description, Boolean(moment));
+  const caption = await captionFor(service, job, moment?.text ?? ANY_SCENE.description, Boolean(moment));
   const made = { jpeg: await drawStory(jpeg, caption), caption, momentId: moment?.id, changedAt: service.clock() };
   await job.commit((tx) => tx.stories.move(story.id, ["wanted", "making"], { ...made, state: "proposed" }));
   return undefined;
@@ -81,11 +81,9 @@ async function newPicture(
 }
 
 /** Without emoji, which few fonts can draw. With no model, it is the diary's own words. */
-async function captionFor(service: Service, shows: string, isFromDiary: boolean): Promise<string> {
-  const asked = fillPrompt("story-caption", { tuned: service.settings.replies.style === "tuned" });
-  const notes = [fillPrompt("notes/sending-photo", { caption: shows })];
-  const prompt = { conversation: [{ by: "friend" as const, text: asked }], notes, chats: [], now: service.clock() };
-  const [line] = (await speakOnce(service, { id: null, minor: 0 }, null, prompt).catch(() => undefined)) ?? [];
+async function captionFor(service: Service, job: Job, shows: string, isFromDiary: boolean): Promise<string> {
+  const note = fillPrompt("notes/sending-photo", { caption: shows });
+  const [line] = (await speakUnasked(service, job, { purpose: "story", note }).catch(() => undefined)) ?? [];
   const words = (line ?? (isFromDiary ? shows : "")).replace(
     /[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]|\u200d|\ufe0f/gu,
     "",

@@ -1,18 +1,25 @@
 // A stored text, read as words.
 
-import type { PersonaStyle } from "../../models/ports.js";
+import type { ModelProfile } from "../../models/profile.js";
 import type { TextWithAttachments } from "../../store/inbox.js";
 import type { Attachment } from "../../store/tables.js";
 import { fillPrompt } from "../../text/prompts.js";
-import { isSlashCommand } from "./keywords.js";
+import { isSlashCommand, withoutCommand } from "./keywords.js";
 
-/** Texts as the persona reads them, attachments included. */
-export function contentsOf(texts: TextWithAttachments[], style: PersonaStyle): string {
+/** Texts as the persona reads them, attachments included. A slash command is left out, unless its words are wanted. */
+export function contentsOf(
+  texts: TextWithAttachments[],
+  { style }: ModelProfile,
+  { withCommands = false } = {},
+): string {
   // A tuned persona has only ever read texts, so it gets an attachment worded as the friend's own.
   const wordsFor = ({ kind, description }: Attachment): string =>
     fillPrompt(`attachments/${kind ?? "unseen"}`, { description, tuned: style === "tuned" });
   const lines = texts.flatMap(({ text, attachments, speakerName }) => {
-    const said = [...attachments.map(wordsFor), isSlashCommand(text) ? "" : text.trim()].filter(Boolean);
+    const said = [
+      ...attachments.map(wordsFor),
+      isSlashCommand(text) && !withCommands ? "" : withoutCommand(text.trim()),
+    ].filter(Boolean);
     // On every line, so that nobody can put words in another member's mouth.
     return speakerName ? said.map((words) => words.replace(/^(?=.)/gm, () => `${speakerName}: `)) : said;
   });
@@ -27,4 +34,8 @@ export function ownWords(texts: TextWithAttachments[]): string[] {
 
 export function hasUnseen(texts: TextWithAttachments[]): boolean {
   return texts.some(({ attachments }) => attachments.some(({ kind }) => kind === null));
+}
+
+export function hasMoreThanWords({ attachments }: TextWithAttachments): boolean {
+  return attachments.some(({ kind }) => kind !== "voice");
 }

@@ -30,6 +30,11 @@ export function isSlashCommand(text: string): boolean {
   return /^\s*\/[a-z][a-z-]+([\s.!?]|$)/i.test(text);
 }
 
+/** "/human call me" as "call me". */
+export function withoutCommand(text: string): string {
+  return isSlashCommand(text) ? text.replace(/^\s*\S+\s*/, "") : text;
+}
+
 /** The one command that works after a STOP, and past every limit. */
 export function asksToForget(text: string): boolean {
   return /^\/forget( me| all| everything( about me)?)?\??$/.test(wholeWord(text));

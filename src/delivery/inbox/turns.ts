@@ -1,7 +1,7 @@
 import { HOUR } from "../../clock.js";
 import type { TextWithAttachments } from "../../store/inbox.js";
 import type { Queries } from "../../store/store.js";
-import type { Crisis, Text, Trace, Turn } from "../../store/tables.js";
+import type { Crisis, Stage, Text, Trace, Turn } from "../../store/tables.js";
 
 /** However steadily a friend types, an answer starts after this many quiet times. */
 const LONGEST_BURST = 4;
@@ -35,6 +35,28 @@ export async function gatherTurn(
   await tx.inbox.update(taken, { state: "taken", turnId: turn.id });
   if (room > 0) await tx.friends.addUse({ friendId, kind: "text", count: taken.length, at: now });
   return turn;
+}
+
+export function stageOf({ stage }: Pick<Turn, "stage">): Stage {
+  return stage ? JSON.parse(stage) : { textIds: [], calls: [], toMatch: [], footer: [] };
+}
+
+/** Puts texts that have had a turn into the friend's open one, to go on from `stage`. The friend must be locked. */
+export async function reopen(tx: Queries, texts: Text[], stage: Stage, now: number): Promise<void> {
+  const friendId = texts[0]?.friendId;
+  if (!friendId) return;
+  const turn = (await tx.turns.open(friendId)) ?? (await tx.turns.start(friendId, now));
+  await tx.inbox.update(texts, { state: "taken", turnId: turn.id });
+  const own = stageOf(turn);
+  const talks = [own.talk ?? [], stage.talk ?? []].flat();
+  const both: Stage = {
+    ...own,
+    textIds: [...own.textIds, ...stage.textIds],
+    toMatch: [...own.toMatch, ...stage.toMatch],
+    talk: talks[0] && { textIds: talks.flatMap(({ textIds }) => textIds), hints: talks.flatMap(({ hints }) => hints) },
+  };
+  await tx.turns.updateOpen(turn.id, { stage: JSON.stringify(both) });
+  await tx.jobs.restart("reply", friendId, now);
 }
 
 /** The texts in the friend's open turn, and then those that wait for one. */

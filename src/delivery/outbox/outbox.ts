@@ -88,7 +88,9 @@ export class Outbox {
 
   /** The service speaking for itself, in their language. */
   notice(friend: Friend, name: string, values: object = {}): string {
-    return fillNotice(name, friend.language, { name: this.ownerNameFor(friend), ...values });
+    const own: Record<string, string | undefined> = this.parts.persona().profile.fallbacks;
+    const worded = own[name.replace("instead-of/", "").replaceAll("-", "_")];
+    return worded ?? fillNotice(name, friend.language, { name: this.ownerNameFor(friend), ...values });
   }
 
   /** The sample persona's name is nobody's, so a friend who must be answered never hears it. */

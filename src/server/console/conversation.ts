@@ -69,7 +69,7 @@ export function conversationRoutes(app: FastifyInstance, service: Service): void
     await store.transaction(async (tx) => {
       // Under the lock, so that an erasure cannot be followed by a copy of what it erased.
       await tx.friends.lock(turn.friendId);
-      const said = contentsOf(await tx.inbox.ofTurns([turn.id]), service.settings.replies.style);
+      const said = contentsOf(await tx.inbox.ofTurns([turn.id]), service.modelProfile());
       if (!said) throw gone;
       await tx.memories.correct({ friendId: turn.friendId, turnId: turn.id, said, reply, createdAt: service.clock() });
     });

@@ -27,6 +27,8 @@ export interface SkillCall<Skill extends Matchable = Matchable> {
   values: Values;
   /** It was asked for by its slash form, or has been confirmed. */
   isSure?: boolean;
+  /** The plain words that asked for it, where that is known. */
+  words?: string;
 }
 
 export class SkillRegistry<Skill extends Matchable> {

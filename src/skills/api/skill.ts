@@ -13,6 +13,19 @@ interface Common<Variables extends z.ZodObject> extends Matchable {
   variables: Variables;
   /** Asked first, unless the slash form was used. The next text must be a yes. */
   confirm?: Wording;
+  /** Finds a request in plain words with no model. `words` are those that asked for it, if not all of them did. */
+  recognise?(words: string, context: RecogniseContext): Recognised | Promise<Recognised>;
+}
+
+type Recognised = { values?: Values; words?: string } | undefined;
+
+export interface RecogniseContext {
+  ownerName: string;
+  isInGroup: boolean;
+  /** Whether a model on a server will look for requests anyway. */
+  hasQuickMatcher: boolean;
+  /** The picture that these words may be about: one that came with them, or the last thing that either side sent. */
+  pictureInView(): Promise<"attached" | "theirs" | "ours" | undefined>;
 }
 
 export interface Command<Variables extends z.ZodObject = z.ZodObject> extends Common<Variables> {
@@ -144,4 +157,13 @@ export function isAlwaysOn({ skill, values }: SkillCall<Skill>): boolean {
 /** /forget is the one skill that works after a STOP, and that nothing else in its turn outlives. */
 export function isErasure({ skill }: SkillCall): boolean {
   return skill.key === "forget";
+}
+
+export function isSureErasure(call: SkillCall): boolean {
+  return isErasure(call) && call.isSure === true;
+}
+
+/** It calls the owner, or takes them a message. */
+export function isPlea({ skill }: SkillCall): boolean {
+  return skill.key === "human";
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { RecogniseContext } from "../api/skill.js";
 import { defineSkill } from "../api/skill.js";
 import { translated } from "../api/wording.js";
 
@@ -15,6 +16,7 @@ export const human = defineSkill({
   }),
   slash: { usage: translated("human/usage"), pattern: /^\/human\b ?(?<message>.*)$/i },
   alwaysOn: true,
+  recognise: messageIn,
   async handle({ message }, { words, mayRepeat }) {
     if (!message || /^\W*(?:please|pls|now)?\W*$/i.test(message.replace(/\P{ASCII}/gu, "a")))
       return (sender) => sender.callOwner();
@@ -27,13 +29,14 @@ export const human = defineSkill({
   },
 });
 
-/** "tell robin i'm running late" needs no model to be understood. It is a message from its first word on. */
-export function splitMessage(words: string, ownerName: string): { talk: string; message: string } | undefined {
+/** "tell robin i'm running late" needs no model. The owner gets the whole text, and the persona what came before. */
+function messageIn(words: string, { ownerName, isInGroup }: RecogniseContext) {
   const names = [ownerName, ownerName.split(" ")[0] ?? ""].map((name) => name.replace(/[^\p{L}\p{N}]/gu, "."));
   const owner = `(?:the real )?(?:${names.join("|")})`;
   const polite = "(?:(?:and|also|oh|hey|btw|please|pls|just|(?:can|could|will|would) (?:you|u)),? ){0,4}";
   const asks = `(?:tell ${owner}|let ${owner} know|ask ${owner}|(?:dile|diz|diga|dis|di') (?:a|à|ao) ${owner}|sag ${owner})[,:]? \\S`;
   // An import names a nameless owner "Me", and "tell me" is no message.
-  const at = /^me$/i.test(ownerName) ? -1 : words.search(new RegExp(`(?<=^|[.!?,]\\s|\\n)${polite}${asks}`, "iu"));
-  return at < 0 ? undefined : { talk: words.slice(0, at).trim(), message: words.slice(at) };
+  if (isInGroup || /^me$/i.test(ownerName)) return undefined;
+  const at = words.search(new RegExp(`(?<=^|[.!?,]\\s|\\n)${polite}${asks}`, "iu"));
+  return at < 0 ? undefined : { values: { message: words }, words: words.slice(at) };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { subjectAskedFor } from "../../life/subjects.js";
 import { defineSkill } from "../api/skill.js";
 import { say, translated } from "../api/wording.js";
 import { SWITCH } from "../on-or-off.js";
@@ -20,6 +21,10 @@ export const pic = defineSkill({
   slash: {
     usage: translated("pic/usage"),
     pattern: new RegExp(`^/(?:pic|picture|photo)\\b(?! ${SWITCH}$| off\\b| stop\\b)(?: (?:of )?(?<subject>.+))?`, "i"),
+  },
+  async recognise(words, { pictureInView }) {
+    const subject = await subjectAskedFor(words, pictureInView);
+    return subject ? { values: { subject } } : undefined;
   },
   handle({ subject = "" }, context) {
     // A model's own words for it have not been asked for.

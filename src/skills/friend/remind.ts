@@ -2,7 +2,7 @@ import { z } from "zod";
 import { DAY, HOUR, MINUTE } from "../../clock.js";
 import { bare } from "../../text/normalise.js";
 import { oneLine, sharingWords } from "../../text/subjects.js";
-import type { SkillRegistry } from "../api/registry.js";
+import type { SkillRegistry, Values } from "../api/registry.js";
 import { type CommandContext, defineSkill, type Skill } from "../api/skill.js";
 import { say, translated } from "../api/wording.js";
 import { readWhen, showWhen } from "../when/moment.js";
@@ -35,6 +35,8 @@ export const remind = (skills: SkillRegistry<Skill>): Skill =>
       pattern: new RegExp(`^(?!${LIST_OR_CANCEL})/remind(?:ers?|me)?(?: (?<rest>.*))?$`, "i"),
       read: ({ rest = "" }) => splitWhen(rest),
     },
+    // A matcher in the process takes minutes over what code can read.
+    recognise: (words, { hasQuickMatcher }) => (hasQuickMatcher ? undefined : reminderAskedFor(words)),
     async handle({ when, what }, context) {
       const { now } = context;
       const text = await inTheirWords(what, context);
@@ -62,11 +64,11 @@ export const remind = (skills: SkillRegistry<Skill>): Skill =>
   });
 
 /** The time and the words of one sentence that plainly has both. "Remind me what you said" has no time. */
-export function reminderAskedFor(text: string): string | undefined {
+function reminderAskedFor(text: string): { values: Values } | undefined {
   const asks = /^(?:(?:hey|please|pls|(?:can|could) (?:you|u)),? ){0,3}remind me (?!wh|how|again)([^.!?\n]+)[.!?]*$/i;
   const rest = asks.exec(text.trim())?.[1];
   const { when, what } = rest ? splitWhen(rest) : {};
-  return when && what && when !== what ? rest : undefined;
+  return when && what && when !== what ? { values: { when, what } } : undefined;
 }
 
 /** A reminder is sent as a quotation, so where the matcher has reworded them, their whole text is used instead. */

@@ -12,7 +12,7 @@ import { candidatesIn, keysOf, ROUNDS } from "./material.js";
 
 const LINK_LASTS = 7 * DAY;
 
-export type GameParts = Uses<"persona" | "settings" | "models" | "clock">;
+export type GameParts = Uses<"persona" | "settings" | "models" | "modelProfile" | "clock">;
 
 /** For the owner. A friend is told only that there is too little, or that it cannot be done. */
 export const NO_QUIZ = {
@@ -52,7 +52,7 @@ export async function openGame(
   const open = isTheirs && rounds.filter(({ picked }) => picked !== null).length < ROUNDS ? last : undefined;
 
   const wanted = ROUNDS - (open ? rounds.length : 0);
-  const isTuned = service.settings.replies.style === "tuned";
+  const isTuned = service.modelProfile().hasReadArchive;
   if (wanted > 0 && !service.models.persona) return "no-model";
   if (wanted > 0 && candidatesIn(voice, chats, await tx.quizzes.roundsOf(friend.id), isTuned).length < wanted)
     return "too-little";

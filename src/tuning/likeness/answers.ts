@@ -1,23 +1,22 @@
+import { createSafety } from "../../care/safety.js";
+import type { Encoder } from "../../models/encoder/encoder.js";
 import type { Embedder } from "../../models/encoder/reading.js";
 import type { ChatModel, ChatRequest } from "../../models/ports.js";
-import { toBubbles } from "../../reply/bubbles.js";
-import {
-  bubblesFrom,
-  lastWords,
-  type PromptContext,
-  prepareReply,
-  type ReplySettings,
-} from "../../reply/reply-request.js";
+import type { ModelProfile } from "../../models/profile.js";
+import { finishedPart, toBubbles } from "../../reply/bubbles.js";
+import { composeReply } from "../../reply/compose.js";
+import { lastWords, prepareReply, type ReplyContext } from "../../reply/request.js";
 import { smallTalkFor } from "../../reply/stock-replies.js";
 import { fillPrompt } from "../../text/prompts.js";
-import { withoutSessions, withoutVoice } from "../../voice/hold-out.js";
+import { withoutSessions } from "../../voice/hold-out.js";
 import type { Persona } from "../../voice/persona.js";
 import { Calls } from "./ask.js";
 import type { Material } from "./material.js";
 
 export interface Setup {
   model: ChatModel | undefined;
-  settings: ReplySettings;
+  profile: ModelProfile;
+  encoder: Encoder;
   retrieval: boolean;
   baseline: boolean;
   /** The meaning of each question, with which examples are found as they are for a live text. */
@@ -51,7 +50,7 @@ export function planAnswers(whole: Persona, { heldOutSessions, questions }: Mate
   const unseen = withoutSessions(whole, heldOutSessions);
   const persona = setup.retrieval ? unseen : withoutExamples(unseen);
   const contexts = questions.map(
-    ({ conversation, chat, at }, index): PromptContext => ({
+    ({ conversation, chat, at }, index): ReplyContext => ({
       conversation,
       notes: [],
       chats: [chat],
@@ -60,7 +59,7 @@ export function planAnswers(whole: Persona, { heldOutSessions, questions }: Mate
     }),
   );
   if (!setup.model) {
-    const speak = (context: PromptContext) => ({
+    const speak = (context: ReplyContext) => ({
       bubbles:
         persona.voice?.genericReplies(lastWords(context), context.chats)[0]?.me ?? smallTalkFor(persona, context),
       stopped: false,
@@ -68,23 +67,30 @@ export function planAnswers(whole: Persona, { heldOutSessions, questions }: Mate
     return { answer: async () => ({ persona: contexts.map(speak) }) };
   }
 
-  const requests = contexts.map((context) => prepareReply(persona, context, setup.settings).request);
-  const calls = new Calls(setup.model, [...requests, ...(setup.baseline ? requests.map(withoutPersona) : [])]);
+  const { model, profile, encoder } = setup;
+  const requests = contexts.map((context) => prepareReply(persona, context, profile).request);
+  const bare = setup.baseline ? requests.map(withoutPersona) : [];
+  const calls = new Calls(model, [...requests, ...bare]);
+  const safety = createSafety({ encoder, ownerName: () => persona.profile.name, log: console, clock: Date.now });
+  const parts = { persona: () => persona, modelProfile: () => profile, models: { persona: model }, safety, encoder };
+  async function answerTo(context: ReplyContext) {
+    const reply = await composeReply(parts, context, {
+      purpose: "likeness",
+      spend: (_, request) => calls.ask(request),
+    });
+    return { bubbles: reply.kind === "texts" ? reply.bubbles : [], stopped: reply.kind === "fallback" };
+  }
+  /** The yardstick is the model by itself, so it goes past no guard. */
+  async function answerBare(request: ChatRequest) {
+    return { bubbles: toBubbles(finishedPart(await calls.ask(request)), persona.profile.name), stopped: false };
+  }
   return {
     calls,
     async answer(concurrency, onProgress) {
-      const outputs = await calls.run(concurrency, onProgress);
-      const bare = outputs.slice(requests.length).map((output) => toBubbles(output, persona.profile.name));
-      return {
-        persona: outputs.slice(0, requests.length).map((output, index) => {
-          const asked = { request: requests[index] as ChatRequest, chats: contexts[index]?.chats ?? [] };
-          const sentBy = (speaker: Persona): string[] => bubblesFrom(speaker, output, setup.settings.style, asked);
-          const bubbles = sentBy(persona);
-          // The guard is part of the voice, so a reply that passes without the voice was stopped by it.
-          return { bubbles, stopped: bubbles.length === 0 && sentBy(withoutVoice(persona)).length > 0 };
-        }),
-        baseline: setup.baseline ? bare : undefined,
-      };
+      const tasks = [...contexts.map((one) => () => answerTo(one)), ...bare.map((one) => () => answerBare(one))];
+      const all = await calls.run(tasks, concurrency, onProgress);
+      const baseline = setup.baseline ? all.slice(contexts.length).map(({ bubbles }) => bubbles) : undefined;
+      return { persona: all.slice(0, contexts.length), baseline };
     },
   };
 }

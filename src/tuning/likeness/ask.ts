@@ -2,8 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { MINUTE, SECOND } from "../../clock.js";
 import { Fault } from "../../errors.js";
-import type { ChatModel, ChatRequest, Micros } from "../../models/ports.js";
-import { finishedPart } from "../../reply/bubbles.js";
+import type { ChatModel, ChatRequest, ChatResult, Micros } from "../../models/ports.js";
 
 const ATTEMPTS = 4;
 /** The share of calls that can fail, be billed and be tried again before any has come in under its price. */
@@ -18,60 +17,63 @@ export class Calls {
   spent: Micros = 0;
   /** What is left for retries. It grows as calls come in under their price. */
   private spare: Micros;
-  private readonly prices: Micros[];
+  readonly count: number;
+  private readonly failure = new AbortController();
 
   constructor(
     private readonly model: ChatModel,
-    private readonly requests: ChatRequest[],
+    requests: ChatRequest[],
   ) {
-    this.prices = requests.map((request) => model.maxCost(request));
-    this.spare = Math.max(ATTEMPTS - 1, Math.ceil(requests.length * RETRIED_SHARE)) * Math.max(0, ...this.prices);
-    this.limit = this.prices.reduce((sum, price) => sum + price, this.spare);
+    const prices = requests.map((request) => model.maxCost(request));
+    this.count = requests.length;
+    this.spare = Math.max(ATTEMPTS - 1, Math.ceil(requests.length * RETRIED_SHARE)) * Math.max(0, ...prices);
+    this.limit = prices.reduce((sum, price) => sum + price, this.spare);
   }
 
-  get count(): number {
-    return this.requests.length;
-  }
-
-  /** The model's output for each request, in order. After a lasting fault no call is begun, and the fault is thrown. */
-  async run(concurrency: number, onProgress: (fraction: number) => void = () => {}): Promise<string[]> {
-    const queue = new PQueue({ concurrency });
-    const failure = new AbortController();
-    const outputs: string[] = [];
+  /** The results of tasks that `ask`, in order. After a lasting fault no call is begun, and the fault is thrown. */
+  async run<Result>(
+    tasks: (() => Promise<Result>)[],
+    concurrency: number,
+    onProgress: (fraction: number) => void = () => {},
+  ): Promise<Result[]> {
     let done = 0;
-    await queue.addAll(
-      this.requests.map((request, index) => async () => {
-        try {
-          outputs[index] = await this.ask(request, this.prices[index] as Micros, failure.signal);
-          onProgress(++done / this.requests.length);
-        } catch (error) {
-          // Calls under way are waited for, so that `spent` is complete.
-          failure.abort(error);
-        }
-      }),
+    // Calls under way are waited for, so that `spent` is complete.
+    const results = await new PQueue({ concurrency }).addAll(
+      tasks.map(
+        (task) => () =>
+          task().then(
+            (result) => {
+              onProgress(++done / tasks.length);
+              return result;
+            },
+            (error) => this.failure.abort(error),
+          ),
+      ),
     );
-    failure.signal.throwIfAborted();
-    return outputs;
+    this.failure.signal.throwIfAborted();
+    return results as Result[];
   }
 
-  private async ask(request: ChatRequest, price: Micros, signal: AbortSignal): Promise<string> {
+  async ask(request: ChatRequest): Promise<ChatResult> {
+    const { signal } = this.failure;
+    let price = this.model.maxCost(request);
     for (let attempt = 1; ; attempt++) {
       signal.throwIfAborted();
       try {
         const { cost, ...output } = await this.model.run(request);
         this.spent += cost;
         this.spare += price - cost;
-        if (!output.askAgain) return finishedPart(output);
+        if (!output.askAgain) return output;
         // The next try is dearer, and is paid for from what is spare.
         price = this.model.maxCost(request);
         this.spare -= price;
-        if (this.spare < 0) return finishedPart(output);
+        if (this.spare < 0) return output;
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
         const billed = error.mayHaveHappened ? price : 0;
         this.spent += billed;
         // One conversation that the provider will not touch is an empty reply, not the end of the run.
-        if (error.cause === "moderation") return "";
+        if (error.cause === "moderation") return { text: "", truncated: false };
         this.spare -= billed;
         if (!error.retryable || attempt === ATTEMPTS || this.spare < 0 || error.retryAfterMs > MINUTE) throw error;
         await sleep(Math.max(error.retryAfterMs, FIRST_PAUSE_MS * 2 ** (attempt - 1)), undefined, { signal });

@@ -75,7 +75,7 @@ export async function assess({ voice, material, setup, answers, calls, encoder }
     stopped,
     heldOut: { replies: real.length, sittings: material.heldOutSessions.length },
     model: setup.model?.name ?? null,
-    style: setup.settings.style,
+    style: setup.profile.style,
     retrieval: setup.retrieval,
     costUsd: { limit: (calls?.limit ?? 0) / 1e6, spent: (calls?.spent ?? 0) / 1e6 },
     differences: describeDifferences(real, persona, lens.words),

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { indexBubbles } from "../../audience.js";
 import { type VoiceFile, writeFact } from "../../file.js";
 import { measureHabits } from "../../habits.js";
+import { indexBubbles } from "../../leaks.js";
 import { indexEntry } from "../../search.js";
 import { stretchesToKeep } from "../../stretches.js";
 import type { Reason } from "../protect/screen.js";

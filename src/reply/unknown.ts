@@ -1,10 +1,13 @@
 // A friend asks about the owner's life, and the persona does not know.
 
 import type { ChatRequest } from "../models/ports.js";
-import { ASK_MARK, lastWords, type PromptContext } from "../reply/reply-request.js";
 import { anyOf, phrases, plain } from "../text/phrases.js";
 import { sharingWords } from "../text/subjects.js";
 import type { Profile } from "../voice/profile.js";
+import { lastWords, type ReplyContext } from "./request.js";
+
+/** How a prompted model says that it does not know, in any language. */
+export const ASK_MARK = /\[ask\]/gi;
 
 const PARTICULAR = anyOf(`
   names?, called, surname, birthday, age, job, school, uni, university, degree, hometown, car, allerg\\w+, size, born, married
@@ -26,7 +29,7 @@ const DOES_NOT_KNOW = phrases`
 `;
 
 /** A question for a name, a date or the like, with nothing in the profile or the notes that bears on it. */
-export function lacksAnswer({ bio = "", routine = "", facts }: Profile, prompt: PromptContext): boolean {
+export function lacksAnswer({ bio = "", routine = "", facts }: Profile, prompt: ReplyContext): boolean {
   const asked = lastWords(prompt);
   if (!ASKS_FOR_A_FACT.test(plain(asked)) || prompt.relatedFacts?.length) return false;
   return sharingWords(asked, [bio, routine, ...facts, ...prompt.notes], (known) => known).length === 0;

@@ -1,44 +1,26 @@
 // Gathers what the persona knows when it speaks to one friend. Every query here names that friend.
 
 import { DAY } from "../clock.js";
-import { contentsOf, ownWords } from "../delivery/inbox/contents.js";
 import { addDays } from "../life/day.js";
 import { type DaysSoFar, recallDays } from "../life/diary.js";
 import { closeInMeaning, vectorOf } from "../models/encoder/closest.js";
-import type { PersonaStyle } from "../models/ports.js";
 import { chatsOfPerson } from "../people/chats.js";
-import { recallHistory } from "../people/history.js";
 import { relationshipOf } from "../people/naming.js";
-import type { PromptContext } from "../reply/reply-request.js";
 import type { Uses } from "../service.js";
-import type { TextWithAttachments } from "../store/inbox.js";
 import type { Friend, Memory, Step } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
 import { sharingWords } from "../text/subjects.js";
-import type { Talk } from "./plan.js";
+import { recallHistory } from "./history.js";
+import type { ReplyContext } from "./request.js";
 
 const CORRECTIONS_CONSIDERED = 50;
-/** A tuned model was trained on a few notes, and has little room for more. */
-const MOST = { prompted: { typed: 20, memories: 8, moments: 24 }, tuned: { typed: 2, memories: 2, moments: 2 } };
+export type ContextParts = Uses<"store" | "settings" | "modelProfile" | "persona" | "clock" | "today" | "encoder">;
 
-export type ContextParts = Uses<"store" | "settings" | "persona" | "clock" | "today" | "encoder">;
-
-export interface Context {
-  prompt: PromptContext;
+export interface Loaded {
+  context: ReplyContext;
   days: DaysSoFar;
   /** For "behind the scenes". */
   steps: Step[];
-}
-
-/** The talk of a turn as the persona reads it, attachments included. */
-export function saidIn(talk: Talk, texts: TextWithAttachments[], style: PersonaStyle): string {
-  const parts = texts.flatMap((text) => {
-    const words = talk.texts.find(({ id }) => id === text.id)?.words;
-    if (words === undefined) return [];
-    if (words === ownWords([text]).join("\n")) return text;
-    return { ...text, text: words, attachments: text.attachments.filter(({ kind }) => kind !== "voice") };
-  });
-  return contentsOf(parts, style);
 }
 
 /** `said` is what the persona is to answer. History is taken from before `beforeTurnId`, or else up to now. */
@@ -47,9 +29,9 @@ export async function loadContext(
   friend: Friend,
   said: string,
   beforeTurnId?: number,
-): Promise<Context> {
-  const { store, settings, encoder } = service;
-  const most = MOST[settings.replies.style];
+): Promise<Loaded> {
+  const { store, encoder } = service;
+  const most = service.modelProfile().room;
   const [vector, history, days, memories, corrections] = await Promise.all([
     vectorOf(encoder, said),
     recallHistory(service, friend, beforeTurnId),
@@ -63,7 +45,7 @@ export async function loadContext(
   // The owner's own notes have places of their own.
   const typed = [...new Set([...ranked, ...memories.toReversed()])].filter(({ turnId }) => turnId === null);
   const recalled = [
-    ...typed.slice(0, most.typed),
+    ...typed.slice(0, most.ownersNotes),
     ...ranked.filter(({ turnId }) => turnId !== null).slice(0, most.memories),
   ];
   const { profile } = service.persona();
@@ -81,11 +63,12 @@ export async function loadContext(
     { label: "Remembered", lines: recalled.map(({ text }) => text) },
   ];
   return {
-    prompt: {
+    context: {
       conversation: [...history.conversation, { by: "friend", text: said }],
       notes: notes.filter(Boolean),
       chats: await chatsOfPerson(service, store, friend),
       isToMinor: Boolean(friend.minor),
+      language: friend.language,
       relatedFacts: await closeInMeaning(encoder, vector, profile.facts, (fact) => fact),
       corrections: corrections.map(({ said, reply }) => ({ friend: said, me: reply.split("\n") })),
       vector,

@@ -16,7 +16,7 @@ const PHOTOS_REMEMBERED = 3;
 const GROUP_TEXTS = 40;
 const LINES_THAT_SWAY = 8;
 
-type Parts = Uses<"store" | "settings" | "persona">;
+type Parts = Uses<"store" | "modelProfile" | "persona">;
 
 export interface History {
   conversation: Said[];
@@ -26,14 +26,14 @@ export interface History {
 
 export async function recallHistory(service: Parts, friend: Friend, beforeTurnId?: number): Promise<History> {
   if (friend.isGroup) return groupHistory(service, friend, beforeTurnId);
-  const count = Math.min(MOST_TURNS, Math.ceil(service.settings.replies.historyTokens / TOKENS_IN_A_SHORT_TURN));
+  const count = Math.min(MOST_TURNS, Math.ceil(service.modelProfile().historyTokens / TOKENS_IN_A_SHORT_TURN));
   const span = { after: friend.historyAfterTurnId, before: beforeTurnId };
   return readHistory(service, friend.id, await service.store.turns.history(friend.id, span, count));
 }
 
 /** By time, since most of what is said in a group is overheard and has no turn. */
 async function groupHistory(service: Parts, group: Friend, beforeTurnId?: number): Promise<History> {
-  const { store, settings } = service;
+  const { store } = service;
   const until = beforeTurnId ?? (await store.turns.open(group.id))?.id ?? Number.POSITIVE_INFINITY;
   const texts = (await store.inbox.latest(group.id, GROUP_TEXTS)).filter(({ turnId, reason }) =>
     turnId ? turnId < until : reason === "overheard" || reason === "program",
@@ -45,7 +45,7 @@ async function groupHistory(service: Parts, group: Friend, beforeTurnId?: number
     ...texts.map((text) => ({
       at: text.receivedAt,
       by: "friend" as const,
-      text: contentsOf([text], settings.replies.style),
+      text: contentsOf([text], service.modelProfile()),
     })),
     ...sent.map(({ createdAt, text }) => ({ at: createdAt, by: "me" as const, text })),
   ];
@@ -59,7 +59,7 @@ export async function readHistory(
   friendId: number,
   turns: Pick<Turn, "id" | "startedAt" | "state">[],
 ): Promise<History> {
-  const { store, settings } = service;
+  const { store } = service;
   if (!turns[0]) return { conversation: [], notes: [] };
   const turnIds = turns.map(({ id }) => id);
   const [texts, outgoing, inPerson] = await Promise.all([
@@ -70,7 +70,7 @@ export async function readHistory(
   const line = (by: Said["by"], turnId: number | null | undefined, text: string) => ({ turnId, said: { by, text } });
   const theirs = texts
 
-    .map((text) => line("friend", text.turnId, contentsOf([text], settings.replies.style)))
+    .map((text) => line("friend", text.turnId, contentsOf([text], service.modelProfile())))
     .filter(({ said }) => said.text);
   // A slash command and its confirmation are no part of the conversation.
   const talkedIn = new Set(theirs.map(({ turnId }) => turnId));
@@ -100,7 +100,7 @@ export async function readHistory(
 /** A model that finds the service's words among its own goes on in that voice, unless it is told. */
 async function notesOn(service: Parts, sent: SaidRow[]): Promise<string[]> {
   const isAfterNotice =
-    service.settings.replies.style === "prompted" && sent.slice(-LINES_THAT_SWAY).some(({ kind }) => kind === "notice");
+    service.modelProfile().followsNotes && sent.slice(-LINES_THAT_SWAY).some(({ kind }) => kind === "notice");
   const reminder = isAfterNotice ? [fillPrompt("notes/after-a-notice", service.persona().profile)] : [];
   return [...(await photoNotes(service, sent)), ...reminder];
 }

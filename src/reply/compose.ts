@@ -1,0 +1,163 @@
+/**
+ * The only way to get words from the persona: replies, check-ins, captions, the quiz and `likeness`.
+ *
+ *   context    gathers what the persona knows (context.ts), for the prompt (request.ts)
+ *   drafts     asks the model (drafts.ts)
+ *   clean      turns each answer into bubbles (bubbles.ts)
+ *   guards     holds back what must not be sent (guards.ts)
+ *   choose     picks what goes, and is pure (choose.ts)
+ */
+import { Fault } from "../errors.js";
+import type { Uses } from "../service.js";
+import type { Step } from "../store/tables.js";
+import { fillPrompt } from "../text/prompts.js";
+import type { Exchange } from "../voice/profile.js";
+import { joinBubbles } from "./bubbles.js";
+import { choose, hasFixedLine, isWorthAnotherRound, passes } from "./choose.js";
+import { type Spend, writeDrafts } from "./drafts.js";
+import { checkDraft, type Draft, type GuardParts, type Rule } from "./guards.js";
+import { lastWords, type ReplyContext } from "./request.js";
+import { smallTalkFor, writtenAnswer } from "./stock-replies.js";
+import { admitsNotKnowing, lacksAnswer } from "./unknown.js";
+
+export type ComposeParts = Uses<"persona" | "modelProfile" | "safety" | "encoder"> & {
+  models: Pick<Uses<"models">["models"], "persona">;
+};
+
+type PurposeRules = Pick<GuardParts, "isOwed" | "isPast"> & { mostBubbles?: number };
+
+const PURPOSES = {
+  reply: { isOwed: true },
+  "check-in": { mostBubbles: 2 },
+  finding: { mostBubbles: 3 },
+  caption: {},
+  story: {},
+  refusal: {},
+  quiz: { isPast: true },
+  likeness: { isPast: true },
+} satisfies Record<string, PurposeRules>;
+export type Purpose = keyof typeof PURPOSES;
+
+export interface ComposeOptions {
+  purpose: Purpose;
+  spend: Spend;
+  /** Whether what the persona does not know can be put to the owner. */
+  mayAskOwner?(): Promise<boolean>;
+}
+
+/** `heldBack` is the rule that cost it some or all of a draft. `steps` are for "behind the scenes". */
+export type Reply = { steps: Step[]; heldBack?: Rule } & (
+  | { kind: "texts"; bubbles: string[]; asksOwner: boolean }
+  /** A fixed line goes in its place. */
+  | { kind: "fallback"; rule: Rule }
+  | { kind: "nothing"; why: "no-model" | "over-budget" | "no-words" }
+);
+
+const ROUNDS = 3;
+
+export async function composeReply(parts: ComposeParts, given: ReplyContext, options: ComposeOptions): Promise<Reply> {
+  const { isOwed, isPast, mostBubbles }: PurposeRules = PURPOSES[options.purpose];
+  const { safety, encoder } = parts;
+  const model = parts.models.persona;
+  // The guards must read the same voice as the prompt did, even if it is replaced meanwhile.
+  const setting: GuardParts = {
+    safety,
+    encoder,
+    persona: parts.persona(),
+    profile: parts.modelProfile(),
+    isOwed,
+    isPast,
+  };
+  const context = isOwed && lacksAnswer(setting.persona.profile, given) ? noting(given, "unknown", true) : given;
+  if (!model) return isOwed ? withoutModel(setting, context) : { kind: "nothing", why: "no-model", steps: [] };
+
+  const rounds: Draft[][] = [];
+  const count = isOwed ? setting.profile.drafts : 1;
+  do {
+    const avoiding = [...new Set(rounds.flat().flatMap(({ violation }) => violation ?? []))];
+    const told = avoiding.reduce((before, rule) => noting(before, `avoid/${rule}`), context);
+    const written = await writeDrafts(setting, told, { model, spend: options.spend, count }).catch((error) => {
+      // They get the fallback now, and not the same first draft after a wait.
+      if (!(error instanceof Fault && hasFixedLine(choose(rounds.flat())))) throw error;
+      return undefined;
+    });
+    if (!written && rounds.length === 0) return { kind: "nothing", why: "over-budget", steps: [] };
+    if (!written) break;
+    rounds.push(await checkInTurn(setting, context, written, options));
+  } while (isOwed && rounds.length < ROUNDS && isWorthAnotherRound(rounds));
+
+  const chosen = choose(rounds.flat());
+  if (!chosen && !isOwed) return { kind: "nothing", why: "no-words", steps: [] };
+  if (!chosen) {
+    const problem = `${model.name} said nothing that could be sent, ${rounds.length} times running. Check PERSONA_MODEL.`;
+    throw new Fault(problem, { retryable: false });
+  }
+  const steps = [
+    { label: "Examples", lines: chosen.examples.map(showExchange) },
+    { label: "Written again", lines: rounds.flat().flatMap((draft) => (draft === chosen ? [] : showBreach(draft))) },
+  ];
+  if (!isOwed || passes(chosen) || hasFixedLine(chosen)) return asReply(chosen, steps, mostBubbles);
+  // A guard stopped every draft, and a friend is not left unanswered for that.
+  const shrug = await checkOwnWords(setting, context, smallTalkFor(setting.persona, context));
+  const heldBack = { label: "Held back", lines: [`Each draft ${BREACHES[chosen.violation as Rule]}.`] };
+  return { ...asReply(shrug, [heldBack]), heldBack: chosen.violation };
+}
+
+function noting(context: ReplyContext, note: string, isUnknown = context.isUnknown): ReplyContext {
+  return { ...context, isUnknown, notes: [...context.notes, fillPrompt(`notes/${note}`)] };
+}
+
+/** The guards are costly, so they run only until a draft passes. */
+async function checkInTurn(parts: GuardParts, context: ReplyContext, drafts: Draft[], options: ComposeOptions) {
+  const checked: Draft[] = [];
+  for (const draft of drafts) {
+    const asksOwner = admitsNotKnowing(lastWords(context), draft.output) && Boolean(await options.mayAskOwner?.());
+    checked.push(await checkDraft({ ...draft, asksOwner }, context, parts));
+    if (checked.some(passes)) break;
+  }
+  return checked;
+}
+
+/** Only the owner's own words: the day as the diary has it, or an example. */
+async function withoutModel(parts: GuardParts, context: ReplyContext): Promise<Reply> {
+  const example = writtenAnswer(parts.persona, context);
+  const lines = [example ? showExchange(example) : NOTHING_CLOSE];
+  const steps = [{ label: "Closest exchange", lines }];
+  return example
+    ? asReply(await checkOwnWords(parts, context, example.me), steps)
+    : { kind: "nothing", why: "no-model", steps };
+}
+
+function checkOwnWords(parts: GuardParts, context: ReplyContext, bubbles: string[]): Promise<Draft> {
+  return checkDraft({ bubbles, output: "", examples: [] }, context, parts);
+}
+
+function asReply(draft: Draft, steps: Step[], mostBubbles?: number): Reply {
+  const { bubbles, violation: rule, trimmedBy, asksOwner = false } = draft;
+  if (!rule)
+    return { kind: "texts", bubbles: joinBubbles(bubbles, mostBubbles), asksOwner, heldBack: trimmedBy, steps };
+  return {
+    kind: "fallback",
+    rule,
+    heldBack: rule,
+    steps: [...steps, { label: "Held back", lines: showBreach(draft) }],
+  };
+}
+
+const NOTHING_CLOSE = "Nothing in persona.yaml comes close enough, and there is no model to write a reply.";
+const BREACHES: Partial<Record<Rule, string>> = {
+  "another-chat": "repeated somebody else's words",
+  link: "made up a link",
+  instructions: "repeated its instructions",
+};
+
+/** What came from another chat is not stored with this one. */
+function showBreach({ violation, bubbles }: Draft): string[] {
+  if (!violation) return [];
+  const breach = BREACHES[violation];
+  return breach ? [`A draft ${breach}.`] : [`A draft broke the rule on ${violation}:`, ...bubbles];
+}
+
+function showExchange({ friend, me }: Exchange): string {
+  return `${friend} → ${me.join(" / ")}`;
+}

@@ -1,0 +1,122 @@
+// Has the persona answer a turn's talk, paid for in advance, and decides what picture goes with it.
+
+import { contentsOf, ownWords } from "../delivery/inbox/contents.js";
+import { classifyToday } from "../life/asks-of-day.js";
+import { momentNote } from "../life/day.js";
+import { type DaysSoFar, freshMoment, waitForDiary } from "../life/diary.js";
+import type { PhotoWish } from "../life/photo-request.js";
+import type { Micros } from "../models/ports.js";
+import { mayAskOwner } from "../people/questions.js";
+import { composeReply, type Reply } from "../reply/compose.js";
+import { loadContext } from "../reply/context.js";
+import type { Spend } from "../reply/drafts.js";
+import type { Job, Service } from "../service.js";
+import type { Queries } from "../store/store.js";
+import type { Talk, Trace } from "../store/tables.js";
+import { fillPrompt } from "../text/prompts.js";
+import { sharingWords } from "../text/subjects.js";
+import type { TurnInput } from "./perceive.js";
+
+/** Money for a first bubble of this length, in any alphabet, is held before the model is called. */
+export const ASSURED_LENGTH = 132;
+const COSTLIEST_BUBBLE = { text: "ж".repeat(ASSURED_LENGTH) };
+
+export type Answer =
+  | (Reply & { intent: Trace["intent"]; asked: string; photo?: Pick<PhotoWish, "momentId" | "unasked"> })
+  /** Today's diary is still being written. */
+  | { kind: "waiting"; until: number }
+  | { kind: "failed"; error: unknown };
+
+/** Neither rejects. `isAffordable` is known as soon as the first call is paid for, so other work can start beside it. */
+export function beginReply(service: Service, job: Job, input: TurnInput, talk: Talk) {
+  const { budget } = service;
+  let onPaid: (isAffordable: boolean) => void;
+  const isAffordable = new Promise<boolean>((resolve) => {
+    onPaid = resolve;
+  });
+  const settling: Promise<void>[] = [];
+  const spend: Spend = async (model, request) => {
+    job.signal.throwIfAborted();
+    const chargeId = await job.commit(async (tx) =>
+      reserveReply(service, tx, input, await budget.mostFor(tx, model, request)),
+    );
+    if (chargeId === undefined) return undefined;
+    void job.yieldToWebhooks().then(() => onPaid(true));
+    const output = await budget.runReserved(chargeId, model, request, job.signal);
+    // Beside the guards. If it fails, the larger sum that was reserved stands.
+    settling.push(job.yieldToWebhooks().then(() => budget.settle(chargeId, output.cost).catch(() => {})));
+    return output.askAgain ? Promise.all(settling).then(() => spend(model, request)) : output;
+  };
+  const answer = reply(service, job, input, talk, spend)
+    .catch((error): Answer => ({ kind: "failed", error }))
+    .finally(() => Promise.all(settling));
+  void answer.then((given) => onPaid(!(given.kind === "nothing" && given.why === "over-budget")));
+  return { answer, isAffordable };
+}
+
+async function reply(service: Service, job: Job, input: TurnInput, talk: Talk, spend: Spend): Promise<Answer> {
+  const { store } = service;
+  const texts = input.texts.filter(({ id }) => talk.textIds.includes(id));
+  const asked = ownWords(texts).join("\n");
+  // Read again, since a command may have changed them.
+  const [friend, intent] = await Promise.all([
+    store.friends.byId(input.turn.friendId),
+    asked ? classifyToday(service.encoder, asked) : null,
+  ]);
+  const isAboutDay = intent?.label === "today";
+  const until = isAboutDay && (await waitForDiary(service));
+  if (until) return { kind: "waiting", until };
+  // A minor's reply needs moderation, so no further draft is paid for until that answers.
+  if (friend.minor && job.failures > 0) await service.safety.isFlagged("hello");
+
+  const isGrave = talk.hints.includes("grave-news");
+  const said = contentsOf(texts, service.modelProfile(), { withCommands: isGrave });
+  const { context, days, steps } = await loadContext(service, friend, said);
+  // The moment is picked first, so that the words and the picture tell of the same thing.
+  const moment = isAboutDay ? await freshMoment(service, friend.id, days.askedAbout) : undefined;
+  const told = isAboutDay ? (moment ?? days.askedAbout[0]) : undefined;
+  const kinds = texts.flatMap(({ attachments }) => attachments.map(({ kind }) => kind));
+  context.notes.push(...talk.hints.map((hint) => fillPrompt(`notes/hints/${hint}`)));
+  if (moment) context.notes.push(momentNote("tell", moment, service.today()));
+  context.isPassedOn = talk.hints.includes("passed-on");
+  context.showsPhoto = kinds.includes("photo");
+  // With no model it does not guess at what it was sent, or at serious news.
+  const isSerious = context.isPassedOn || talk.hints.includes("low");
+  if (!isSerious && kinds.every((kind) => kind === "voice")) context.stock = { theDay: told && [told.text] };
+
+  const composed = await composeReply(service, context, {
+    purpose: "reply",
+    spend,
+    mayAskOwner: () => mayAskOwner(service, store, friend.id),
+  });
+  steps.push({ label: "Moment", lines: moment ? [`${moment.time} ${moment.text}`] : [] }, ...composed.steps);
+  const answer = { ...composed, intent, asked, steps };
+  if (composed.kind !== "texts" || isSerious) return answer;
+  const photo = isAboutDay ? { momentId: moment?.id } : await unaskedPhoto(service, friend.id, days, composed.bubbles);
+  return { ...answer, photo };
+}
+
+/** Reserves the call and the first texts together, so that no reply is paid for that could not then be sent. */
+async function reserveReply(
+  { budget, outbox, channels }: Service,
+  tx: Queries,
+  { turn, to }: TurnInput,
+  amount: Micros,
+) {
+  await tx.friends.lock(turn.friendId);
+  if (!(await tx.turns.isOpen(turn))) return undefined;
+  const owner = { friendId: turn.friendId, turnId: turn.id };
+  const call = { kind: "reply", amount, ...owner } as const;
+  if (await tx.ledger.isHeld(turn.id)) return (await budget.reserve(tx, [call]))?.[0];
+  const held = channels.policy(to.address).price(COSTLIEST_BUBBLE) + (await outbox.priceOfDisclosure(tx, to));
+  return (await budget.reserve(tx, [call, { kind: "held", amount: held, ...owner }]))?.[0];
+}
+
+/** A reply that tells of something done or seen earns a photo: that moment's, if it is one from the diary. */
+async function unaskedPhoto(service: Service, friendId: number, days: DaysSoFar, bubbles: string[]) {
+  const words = bubbles.join("\n");
+  if (!service.tellsOfDoing(words)) return undefined;
+  const [told] = sharingWords(words, days.moments.toReversed(), ({ text }) => text, 2);
+  if (told && !(await freshMoment(service, friendId, [told]))) return undefined;
+  return { unasked: true, momentId: told?.id };
+}
