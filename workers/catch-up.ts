@@ -86,7 +86,7 @@ async function fetchMissed(service: ReceiveParts, channel: Channel, readFrom: nu
       asked ||
       message.sentAt >= now - STORE_WITHIN ||
       (message.sentAt >= startedAt && (await safety.crisisIn(message.text)));
-    if (isInReach && !(await store.keyValues.isStored(externalId))) missed.push(message);
+    if (isInReach && !(await store.inbox.byExternalId(externalId))) missed.push(message);
   }
 
   // All before any is stored, so that a photo and its caption fall into one burst.

@@ -18,7 +18,7 @@ import type { Worker } from "./runner.js";
 /** Where a text costs money, so that forged ones cannot use up the budget. */
 const PAID_ANSWERS = { anHour: 30, aDay: 60 };
 /** Past so many texts, a command must be in one of the forms that need no model. */
-const GUESSES_AN_HOUR = 15;
+const MODEL_CALLS_AN_HOUR = 15;
 const LONGEST_ANSWER = 1400;
 
 export const command: Worker = {
@@ -36,7 +36,7 @@ export const command: Worker = {
 async function begin(service: Service, job: Job, text: Text): Promise<void> {
   const { store, clock } = service;
   const { friendId, addressId } = text;
-  const mayAskModel = (await store.friends.usedSince(text.friendId, "text", clock() - HOUR)) < GUESSES_AN_HOUR;
+  const mayAskModel = (await store.friends.usedSince(text.friendId, "text", clock() - HOUR)) < MODEL_CALLS_AN_HOUR;
   const running = asksToForget(text.text)
     ? runOwnerCommand(service, { key: "erase", variables: { who: "me" }, friendId, addressId })
     : runOwnerText(service, text.text, { addressId, mayAskModel });
@@ -49,13 +49,8 @@ async function begin(service: Service, job: Job, text: Text): Promise<void> {
     const code = await newCode(service, tx, text.friendId, choice.order);
     if (!code) return answer(service, tx, text, LOCKED);
     const how = `To go ahead, reply ${code} within ${CODE_LASTS / MINUTE} minutes. If you did not ask for this, do nothing.`;
-    await answer(
-      service,
-      tx,
-      text,
-      `${cutAtWord(outcome.say, LONGEST_ANSWER - how.length - 1)}\n${how}`,
-      choice.order.friendId,
-    );
+    const question = cutAtWord(outcome.say, LONGEST_ANSWER - how.length - 1);
+    await answer(service, tx, text, `${question}\n${how}`, choice.order.friendId);
   });
 }
 
@@ -104,12 +99,9 @@ async function answer(service: Service, tx: Queries, text: Text, words: string, 
   const { friendId } = text;
   const now = service.clock();
   const to = { friend: await tx.friends.byId(friendId), address: await tx.friends.address(text.addressId) };
-  if (service.channels.policy(to.address).price({ text: words }) > 0) {
-    const usedSince = (time: number) => tx.friends.usedSince(friendId, "command", time);
-    if ((await usedSince(now - HOUR)) >= PAID_ANSWERS.anHour || (await usedSince(now - DAY)) >= PAID_ANSWERS.aDay)
-      return;
-    await tx.friends.addUse({ friendId, kind: "command", count: 1, at: now });
-  }
+  const isPaid = service.channels.policy(to.address).price({ text: words }) > 0;
+  const { anHour, aDay } = PAID_ANSWERS;
+  if (isPaid && !(await tx.friends.tryUse(friendId, "command", now, [anHour, now - HOUR], [aDay, now - DAY]))) return;
   const message = { kind: "alert", text: cutAtWord(words, LONGEST_ANSWER), aboutFriendId, tier: "kept-back" } as const;
   await service.outbox.enqueue(tx, to, message);
 }

@@ -22,22 +22,19 @@ export const remind: Worker = {
       for (const reminder of reminders) {
         if (reminder.dueAt > now) return reminder.dueAt;
         const to = { friend, address: await tx.friends.address(reminder.addressId) };
-        // It was promised, so a pause, a closed reply window or an empty purse makes it late and not lost.
+        // It was promised, so a pause, a closed reply window or a spent budget makes it late and not lost.
         const wasDue =
           now - reminder.dueAt >= LOOK_AGAIN && showWhen(reminder.dueAt, now, zoneOf(service, friend), friend.language);
-        const draft = {
-          kind: "notice",
-          text: service.outbox.notice(to.friend, "reminder", { ...reminder, wasDue }),
-          tier: "kept-back",
-        } as const;
         // It waits for their next message, which brings this job forward.
         if (service.channels.whyClosed(to.address, now)) {
           isHeld = true;
           continue;
         }
+        const text = service.outbox.notice(friend, "reminder", { ...reminder, wasDue });
         const isPaused = blocks.includes("paused") || blocks.includes("all-paused");
-        if (isPaused || !(await service.outbox.enqueue(tx, to, draft))) return now + LOOK_AGAIN;
-        await tx.reminders.remove([reminder]);
+        if (isPaused || !(await service.outbox.enqueue(tx, to, { kind: "notice", text, tier: "kept-back" })))
+          return now + LOOK_AGAIN;
+        await tx.reminders.remove(reminder.id);
       }
       return isHeld ? now + DAY : undefined;
     }),

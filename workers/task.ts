@@ -107,7 +107,7 @@ function finish(
 ): Promise<void> {
   return job.commit(async (tx) => {
     const to = { friend: await tx.friends.lock(friendId), address: await tx.friends.address(addressId) };
-    if (!(await tx.tasks.updateOpen(id, { state: "done", finding: JSON.stringify(steps) }))) return;
+    if (!(await tx.tasks.move(id, ["open"], { state: "done", finding: JSON.stringify(steps) }))) return;
     if ((await blocksOn(service, tx, to.friend)).length > 0) return;
 
     const token = randomBytes(16).toString("hex");

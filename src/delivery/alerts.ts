@@ -70,7 +70,7 @@ export class OwnerAlerts {
   /** Once for each key, if it has one. */
   async raise(tx: Queries, { isQuiet, key = randomUUID(), ...alert }: NewAlert): Promise<void> {
     const { clock, log } = this.parts;
-    const id = await tx.alerts.add({ ...alert, key, text: alertTextForPhone(alert), createdAt: clock() });
+    const id = await tx.alerts.addOnce({ ...alert, key, text: alertTextForPhone(alert), createdAt: clock() });
     if (alert.topic) this.workedAt.delete(alert.topic);
     if (id === undefined) return alert.topic ? tx.alerts.reopen(key) : undefined;
     // Who is in trouble is not for a log.

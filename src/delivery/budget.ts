@@ -16,7 +16,7 @@ export const OVER_BUDGET =
  */
 export type BudgetTier = "ordinary" | "second-look" | "kept-back" | "uncapped";
 
-/** Not for ever: a model whose dearest call is more than the budget would never be tried again. */
+/** Not for ever: a model whose costliest call is more than the budget would never be tried again. */
 const MAX_COST_LASTS = 30 * DAY;
 
 interface Parts {
@@ -43,8 +43,10 @@ export class Budget {
     if (now < this.current.endsAt) return this.current.day;
     const [stored = 0, endsAt = 0] = [await tx.keyValues.get("budget-day"), await tx.keyValues.get("budget-day-ends")];
     const asDay = (digits: number): string => String(digits).replace(/(....)(..)(..)/, "$1-$2-$3");
-    if (now < endsAt) this.current = { day: asDay(stored), endsAt };
-    if (now < endsAt) return this.current.day;
+    if (now < endsAt) {
+      this.current = { day: asDay(stored), endsAt };
+      return this.current.day;
+    }
 
     const local = localTime(now, this.parts.timezone());
     const day = Number(local.toFormat("yyyyMMdd"));
@@ -150,9 +152,9 @@ export class Budget {
     const spent = await this.spentToday();
     if (spent === 0 || spent < Math.min(0.8 * settings.dailyBudget, 0.95 * this.limitOf("ordinary"))) return;
     const [used, budget] = [spent, settings.dailyBudget].map((micros) => (micros / 1e6).toFixed(2));
-    const text = `$${used} of today's $${budget} is spent. Replies stop when it runs out; DAILY_BUDGET_USD sets it.`;
+    const summary = `$${used} of today's $${budget} is spent. Replies stop when it runs out; DAILY_BUDGET_USD sets it.`;
     await store.transaction(async (tx) =>
-      alerts.raise(tx, { kind: "budget", key: `budget ${await this.day(tx)}`, summary: text }),
+      alerts.raise(tx, { kind: "budget", key: `budget ${await this.day(tx)}`, summary }),
     );
   }
 }

@@ -29,7 +29,7 @@ export const SHUT_OUT: BlockReason[] = ["opted-out", "unwelcome"];
 const IGNORE_A_BOT = 5 * MINUTE;
 const NOTICES_PAST_SHARE = 3;
 
-/** All that stands against the persona saying anything to this friend, asked or not. */
+/** Every reason for which the persona may not write to this friend now. */
 export async function blocksOn(
   { channels, clock, persona }: Uses<"channels" | "clock" | "persona">,
   tx: Queries,
@@ -79,11 +79,11 @@ export async function tellOfLimit(
   turnId: number,
   limit: "limit" | "budget",
 ): Promise<void> {
-  const [friendId, kind] = [to.friend.id, `${limit}-notice` as const];
+  const friendId = to.friend.id;
   if (limit === "budget") await tx.turns.updateOpen(turnId, { overBudget: 1 });
   log.warn({ friend: friendId }, `A reply was skipped. ${BLOCK_REASONS[limit]}`);
-  if ((await tx.friends.usedSince(friendId, kind, limit === "limit" ? clock() - HOUR : startOfToday())) > 0) return;
-  await tx.friends.addUse({ friendId, kind, count: 1, at: clock() });
+  const since = limit === "limit" ? clock() - HOUR : startOfToday();
+  if (!(await tx.friends.tryUse(friendId, `${limit}-notice`, clock(), [1, since]))) return;
   await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice(to.friend, limit), turnId, tier: "kept-back" });
 }
 
@@ -95,9 +95,8 @@ export async function tellPastLimits(
   line: Omit<NewMessage, "kind">,
 ): Promise<void> {
   const friendId = to.friend.id;
-  if (channels.policy(to.address).price(line) > 0 && (await budget.hasHadShare(tx, friendId))) {
-    if ((await tx.friends.usedSince(friendId, "past-share", startOfToday())) >= NOTICES_PAST_SHARE) return;
-    await tx.friends.addUse({ friendId, kind: "past-share", count: 1, at: clock() });
-  }
+  const isPastShare = channels.policy(to.address).price(line) > 0 && (await budget.hasHadShare(tx, friendId));
+  if (isPastShare && !(await tx.friends.tryUse(friendId, "past-share", clock(), [NOTICES_PAST_SHARE, startOfToday()])))
+    return;
   await outbox.enqueue(tx, to, { ...line, kind: "notice", tier: "kept-back" });
 }

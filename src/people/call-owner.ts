@@ -19,9 +19,8 @@ type Parts = Uses<"outbox" | "alerts" | "budget" | "channels" | "clock">;
 export async function callOwner(service: Parts, tx: Queries, friend: Friend, _words = ""): Promise<string | undefined> {
   const { outbox } = service;
   const now = service.clock();
-  if ((await tx.friends.usedSince(friend.id, "wanted", now - HOUR)) >= CALLS_AN_HOUR) return undefined;
-  await tx.friends.addUse({ friendId: friend.id, kind: "wanted", count: 1, at: now });
-  // By the alerts and not by their texts, or one who kept asking would put off the next alert for ever.
+  if (!(await tx.friends.tryUse(friend.id, "wanted", now, [CALLS_AN_HOUR, now - HOUR]))) return undefined;
+  // Timed from the last alert. Timed from their last request, a friend who kept asking would never raise another.
   const earlier = await tx.alerts.about(friend.id, now - HOUR);
   const already = earlier.some(({ kind, quote }) => kind === "wanted" && quote === null);
   if (already) return outbox.notice(friend, "owner-called", { already });

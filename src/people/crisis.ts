@@ -22,7 +22,7 @@ const LATE = 15 * MINUTE;
 
 export type CrisisParts = Uses<"outbox" | "alerts" | "channels" | "clock" | "settings">;
 
-/** Whether a crisis that is seen in these texts is more than the helpline that they may have had already was for. */
+/** True if one of these texts has had no helpline yet, or if the crisis has become an emergency. */
 export function isNewCrisis(crisis: Crisis, texts: Pick<Text, "crisis">[]): boolean {
   return (
     texts.some((text) => !text.crisis) || (crisis === "emergency" && texts.every((text) => text.crisis !== crisis))
@@ -47,7 +47,7 @@ export async function reportCrisis(
   });
 }
 
-/** Drops the act: calls off whatever the persona had on its way, gives a helpline, and alerts the owner. */
+/** Cancels whatever the persona had on its way, gives a helpline, and alerts the owner. */
 export async function answerCrisis(
   service: CrisisParts,
   tx: Queries,
@@ -104,14 +104,9 @@ export async function tellAside(
   turnId: number,
 ): Promise<boolean> {
   const { id: friendId, troubleAt } = to.friend;
-  const sentSince = (time: number): Promise<number> => tx.friends.usedSince(friendId, "aside", time);
   const now = clock();
-  if (
-    (await sentSince(Math.max(troubleAt, now - ASIDE_LINES.every))) > 0 ||
-    (await sentSince(now - DAY)) >= ASIDE_LINES.aDay
-  )
-    return false;
-  await tx.friends.addUse({ friendId, kind: "aside", count: 1, at: now });
+  const since = Math.max(troubleAt, now - ASIDE_LINES.every);
+  if (!(await tx.friends.tryUse(friendId, "aside", now, [1, since], [ASIDE_LINES.aDay, now - DAY]))) return false;
   await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice(to.friend, "aside"), turnId, tier: "uncapped" });
   return true;
 }

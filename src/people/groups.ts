@@ -92,10 +92,8 @@ export async function introduce(
 }
 
 /** An answer to a keyword counts against the group's limit like any other. */
-export async function hasRoom({ settings, clock }: Uses<"settings" | "clock">, tx: Queries, groupId: number) {
-  if ((await tx.friends.usedSince(groupId, "text", clock() - HOUR)) >= settings.groupTextsPerHour) return false;
-  await tx.friends.addUse({ friendId: groupId, kind: "text", count: 1, at: clock() });
-  return true;
+export function hasRoom({ settings, clock }: Uses<"settings" | "clock">, tx: Queries, groupId: number) {
+  return tx.friends.tryUse(groupId, "text", clock(), [settings.groupTextsPerHour, clock() - HOUR]);
 }
 
 /** Erases what one member has said in a group, which must be locked. What the others were waiting for is answered afresh. */

@@ -61,10 +61,9 @@ export async function sendInPerson(
 
 /** Pauses the persona for one friend, or resumes it, even if it had stepped aside by itself. */
 export function setPaused(service: StandingParts, id: number, paused: boolean): Promise<void> {
-  return forEachHandle(service, id, async (tx, friendId) => {
-    await tx.friends.lock(friendId);
+  return forEachHandle(service, id, async (tx, { id: friendId }) => {
     await tx.friends.update(friendId, paused ? { paused: 1 } : { paused: 0, asideUntil: 0 });
-    await (paused ? hush(tx, friendId, service.clock()) : answerWhatWaited(service, tx, friendId));
+    await (paused ? stopPersona(tx, friendId, service.clock()) : answerWhatWaited(service, tx, friendId));
   });
 }
 
@@ -73,7 +72,7 @@ export async function setEveryonePaused(service: StandingParts, paused: boolean)
   const { store, clock } = service;
   await store.keyValues.set("paused", paused ? 1 : 0);
   for (const friendId of paused ? await store.friends.withWorkUnderWay() : []) {
-    await store.transaction((tx) => tx.friends.lock(friendId).then(() => hush(tx, friendId, clock())));
+    await store.transaction((tx) => tx.friends.lock(friendId).then(() => stopPersona(tx, friendId, clock())));
   }
   for (const { id, standing, lastTextAt } of paused ? [] : await store.records.friends()) {
     if (standing === "allowed" && lastTextAt > 0) await store.transaction((tx) => answerWhatWaited(service, tx, id));
@@ -81,7 +80,7 @@ export async function setEveryonePaused(service: StandingParts, paused: boolean)
 }
 
 /** Calls off what the persona is writing and has written, so that none of it follows a resume. */
-async function hush(tx: Queries, friendId: number, now: number): Promise<void> {
+async function stopPersona(tx: Queries, friendId: number, now: number): Promise<void> {
   await takeOver(tx, friendId, now);
   await callOff(tx, friendId, BLOCK_REASONS.paused, now, isInCharacter);
 }

@@ -154,16 +154,13 @@ export async function acceptInvitation(
   if (!(await tx.invitations.use(token, clock()))) return;
   if (offered.name) return tx.friends.update(friend.id, { standing: "allowed", name: offered.name });
 
+  const tell = (to: Recipient, text: string) => outbox.enqueue(tx, to, { kind: "alert", text, tier: "kept-back" });
   const before = await tx.friends.paired();
   const [oldPhone] = before && before.id !== friend.id ? await tx.friends.addresses(before.id) : [];
   if (before && oldPhone) {
     await tx.friends.update(before.id, { isPaired: 0 });
-    await outbox.enqueue(
-      tx,
-      { friend: before, address: oldPhone },
-      { kind: "alert", text: UNPAIRED, tier: "kept-back" },
-    );
+    await tell({ friend: before, address: oldPhone }, UNPAIRED);
   }
   await tx.friends.update(friend.id, { standing: "allowed", isPaired: 1 });
-  await outbox.enqueue(tx, { friend, address }, { kind: "alert", text: PAIRED, tier: "kept-back" });
+  await tell({ friend, address }, PAIRED);
 }

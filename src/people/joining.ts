@@ -3,14 +3,16 @@
 import { UserError } from "../errors.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
+import type { Friend } from "../store/tables.js";
 
-/** Does the same for each of a person's handles, in a transaction of its own. */
+/** Does the same for each of a person's handles, each locked in a transaction of its own. */
 export async function forEachHandle(
   { store }: Uses<"store">,
   friendId: number,
-  work: (tx: Queries, id: number) => Promise<void>,
+  work: (tx: Queries, friend: Friend) => Promise<void>,
 ): Promise<void> {
-  for (const { id } of await store.friends.joined(friendId)) await store.transaction((tx) => work(tx, id));
+  for (const { id } of await store.friends.joined(friendId))
+    await store.transaction(async (tx) => work(tx, await tx.friends.lock(id)));
 }
 
 export function join({ store }: Uses<"store">, firstId: number, secondId: number): Promise<void> {

@@ -41,13 +41,10 @@ export async function answerKeyword(
     await outbox.enqueue(tx, { friend: await tx.friends.lock(friend.id), address }, outbox.disclosure(friend));
   if (carrierActs || friend.optedOut || isLate) return;
   const after = await tx.friends.lock(friend.id);
-  if (!after.optedOut || (await tx.friends.usedSince(friend.id, "opt-out", now - DAY)) >= CONFIRMATIONS_A_DAY) return;
-  await tx.friends.addUse({ friendId: friend.id, kind: "opt-out", count: 1, at: now });
-  await outbox.enqueue(
-    tx,
-    { friend: after, address },
-    { kind: "opt-out", text: outbox.notice(to.friend, "opted-out"), tier: "uncapped" },
-  );
+  if (!after.optedOut || !(await tx.friends.tryUse(friend.id, "opt-out", now, [CONFIRMATIONS_A_DAY, now - DAY])))
+    return;
+  const text = outbox.notice(friend, "opted-out");
+  await outbox.enqueue(tx, { friend: after, address }, { kind: "opt-out", text, tier: "uncapped" });
 }
 
 /** Whether the service's latest turn, within a day, held a question or an offer to cancel something. */

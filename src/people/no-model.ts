@@ -13,12 +13,10 @@ export async function tellOfNoModel(
   to: Recipient,
   turnId: number,
 ): Promise<void> {
-  const friendId = to.friend.id;
   const isOwner = channels.isOwner(to.friend);
   if (!isOwner) {
     await alerts.ofFault("no-model", `A friend wrote and was not answered. ${NO_MODEL}`, tx);
-    if ((await tx.friends.usedSince(friendId, "no-model-notice", clock() - HOUR)) > 0) return;
-    await tx.friends.addUse({ friendId, kind: "no-model-notice", count: 1, at: clock() });
+    if (!(await tx.friends.tryUse(to.friend.id, "no-model-notice", clock(), [1, clock() - HOUR]))) return;
   }
   await outbox.enqueue(tx, to, { kind: "notice", text: outbox.notice(to.friend, "no-model", { isOwner }), turnId });
 }

@@ -35,14 +35,14 @@ export function answerAgain(
     if (turn.startedAt < friend.consentAt) throw new UserError(BEFORE_STOP);
     const [block] = await blocksOn(service, tx, friend);
     if (block) throw new UserError(BLOCK_REASONS[block]);
-    await tx.failures.markTurn(turnId, "retried");
+    await tx.turns.update(turnId, { dealtWith: "retried" });
     await wantDiary(service, tx);
     await reopen(tx, await tx.inbox.ofTurns([turnId]), stageOf(turn), service.clock());
   });
 }
 
 export function dismissTurn(service: Uses<"store">, turnId: number): Promise<void> {
-  return withFailedTurn(service, turnId, (tx) => tx.failures.markTurn(turnId, "dismissed"));
+  return withFailedTurn(service, turnId, (tx) => tx.turns.update(turnId, { dealtWith: "dismissed" }));
 }
 
 /** Queues a failed message anew, in order with the others of its turn that failed. All of them go, or none. */
@@ -77,21 +77,21 @@ export function dismissMessage(service: Uses<"store">, messageId: number): Promi
 type Work<Failed> = (tx: Queries, friend: Friend, failed: Failed) => Promise<void>;
 
 async function withFailedTurn({ store }: Uses<"store">, id: number, work: Work<Turn>): Promise<void> {
-  const [known] = await store.turns.byIds([id]);
+  const known = await store.turns.byId(id);
   if (!known) throw new UserError(GONE);
   await store.transaction(async (tx) => {
     const friend = await tx.friends.lock(known.friendId);
-    const [turn] = await tx.turns.byIds([id]);
+    const turn = await tx.turns.byId(id);
     if (turn && mayAnswerAgain(turn)) await work(tx, friend, turn);
   });
 }
 
 async function withFailedMessages({ store }: Uses<"store">, id: number, work: Work<Outgoing[]>): Promise<void> {
-  const known = await store.failures.message(id);
+  const known = await store.outbox.byId(id);
   if (!known) throw new UserError(GONE);
   await store.transaction(async (tx) => {
     const friend = await tx.friends.lock(known.friendId);
-    const row = await tx.failures.message(id);
+    const row = await tx.outbox.byId(id);
     if (!row) return;
     const ofTurn = row.turnId === null ? [row] : await tx.outbox.ofTurns([row.turnId]);
     const failed = ofTurn.filter((each) => maySendAgain(each, ofTurn));

@@ -18,8 +18,7 @@ const STILL_WAITING = { texts: 5, within: DAY };
 export type StandingParts = DiaryParts & Uses<"store" | "outbox" | "channels">;
 
 export function allow(service: StandingParts, id: number): Promise<void> {
-  return forEachHandle(service, id, async (tx, friendId) => {
-    const { optedOut, isGroup } = await tx.friends.lock(friendId);
+  return forEachHandle(service, id, async (tx, { id: friendId, optedOut, isGroup }) => {
     await tx.friends.update(friendId, { standing: "allowed" });
     if (optedOut) return;
     if (isGroup) return introduce(service, tx, await tx.friends.lock(friendId));
@@ -42,8 +41,7 @@ export async function answerWhatWaited(service: StandingParts, tx: Queries, frie
 }
 
 export function block(service: Uses<"store" | "clock">, id: number): Promise<void> {
-  return forEachHandle(service, id, async (tx, friendId) => {
-    await tx.friends.lock(friendId);
+  return forEachHandle(service, id, async (tx, { id: friendId }) => {
     await tx.friends.update(friendId, { standing: "blocked", isPaired: 0 });
     await takeOver(tx, friendId, service.clock());
     await callOff(tx, friendId, "You blocked them.", service.clock());

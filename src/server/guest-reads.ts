@@ -13,7 +13,7 @@ const MOST_LINKS = 200;
 const VIEW_LASTS = { busy: 100, quiet: MINUTE };
 
 /** Spaces out each link's reads. One that would have to wait long waits a little, so that it cannot spin, and is refused. */
-export function readPacer(): (link: string) => Promise<void> {
+export function readThrottle(): (link: string) => Promise<void> {
   const nextAt = new Map<string, number>();
   return async (link) => {
     const now = performance.now();

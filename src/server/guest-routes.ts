@@ -1,22 +1,20 @@
 // A guest's chat, on the public listener. The token in the path names the one thread that can be read or written.
 
-import { readFile } from "node:fs/promises";
 import multipart from "@fastify/multipart";
-import staticFiles from "@fastify/static";
-import type { FastifyPluginAsync, FastifyRequest } from "fastify";
+import type { FastifyPluginAsync } from "fastify";
 import PQueue from "p-queue";
 import type { Post } from "../channels/browser/channel.js";
 import { HOUR } from "../clock.js";
 import { asksToForget } from "../delivery/inbox/keywords.js";
 import { consentAsked } from "../delivery/outbox/consent.js";
 import { reduceFile } from "../media/attachments.js";
-import { packageFile } from "../package-files.js";
-import type { Service, Uses } from "../service.js";
+import type { Service } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Friend } from "../store/tables.js";
 import { readBrowserMessage } from "./browser-message.js";
-import { chatCache, readPacer } from "./guest-reads.js";
-import { LINK_HEADERS, Refusal } from "./listener.js";
+import { chatCache, readThrottle } from "./guest-reads.js";
+import { type Link, serveLinkPage } from "./link-page.js";
+import { Refusal } from "./listener.js";
 
 /**
  * A guest is answered within the same limits as any friend. But their texts cost them nothing, so what is even stored
@@ -28,43 +26,21 @@ const STORED_AN_HOUR = { spareTexts: 60, files: 30, furtherCrises: 60 };
 const WORDS_ALONE = 32 * 1024;
 const UPLOADS_AT_ONCE = 3;
 
-type Link = { Params: { token: string; id: string; file: string } };
-
 export function guestRoutes(service: Service): FastifyPluginAsync {
   const { store, channels, clock } = service;
 
-  async function holderOf({ params: { token } }: FastifyRequest<Link>): Promise<Friend | undefined> {
-    const friend = /^[0-9a-f]{32}$/.test(token) ? await store.guestLinks.holder(token, clock()) : undefined;
-    return friend && channels.isWelcome(friend) ? friend : undefined;
-  }
-
-  async function guestOf(request: FastifyRequest<Link>): Promise<Friend> {
-    const guest = await holderOf(request);
-    if (!guest) throw new Refusal(404, "This link no longer works.");
-    return guest;
-  }
-
   return async (app) => {
     await app.register(multipart);
-    await app.register(staticFiles, { root: packageFile("dist", "guest"), serve: false, cacheControl: false });
-    app.addHook("onRequest", async (_request, reply) => void reply.headers(LINK_HEADERS));
-    const [pace, chatOf] = [readPacer(), chatCache(service)];
-    app.addHook<Link>("onRequest", async ({ method, params }) => (method === "POST" ? undefined : pace(params.token)));
-    const [uploading, decoding, storing] = [inTurn(), inTurn(), inTurn()];
+    const guestOf = await serveLinkPage(app, "/guest", "index.html", async (token) => {
+      const friend = await store.guestLinks.holder(token, clock());
+      return friend && channels.isWelcome(friend) ? friend : undefined;
+    });
+    const [throttle, chatOf] = [readThrottle(), chatCache(service)];
+    app.addHook<Link>("onRequest", async ({ method, params }) =>
+      method === "POST" ? undefined : throttle(params.token),
+    );
+    const [uploading, decoding, storing] = [queuePerGuest(), queuePerGuest(), queuePerGuest()];
     const uploads = new PQueue({ concurrency: UPLOADS_AT_ONCE });
-
-    app.get<Link>("/guest/:token(^[\\w-]+$)", ({ params }, reply) => reply.redirect(`${params.token}/`));
-
-    // The page is the same for everyone. For a dead link it says so in words.
-    app.get<Link>("/guest/:token/", async (request, reply) =>
-      reply
-        .code((await holderOf(request)) ? 200 : 404)
-        .type("text/html; charset=utf-8")
-        .send(await readFile(packageFile("dist", "guest", "index.html"))),
-    );
-    app.get<Link>("/guest/:token/assets/:file(^[\\w-]+\\.\\w+$)", ({ params }, reply) =>
-      reply.sendFile(`assets/${params.file}`),
-    );
 
     app.get<Link>("/guest/:token/api/phone", async (request, reply) =>
       reply.type("application/json; charset=utf-8").send(await chatOf(await guestOf(request))),
@@ -98,15 +74,11 @@ export function guestRoutes(service: Service): FastifyPluginAsync {
 }
 
 /** Then a further file will be refused, and is not worth decoding. */
-async function hasSentAllFiles(service: Uses<"store" | "clock">, guestId: number): Promise<boolean> {
+async function hasSentAllFiles(service: Service, guestId: number): Promise<boolean> {
   return countFiles(await inLastHour(service, guestId, STORED_AN_HOUR.files)) >= STORED_AN_HOUR.files;
 }
 
-async function inLastHour(
-  { store, clock }: Uses<"store" | "clock">,
-  guestId: number,
-  most: number,
-): Promise<TextWithAttachments[]> {
+async function inLastHour({ store, clock }: Service, guestId: number, most: number): Promise<TextWithAttachments[]> {
   return (await store.inbox.latest(guestId, most)).filter(({ receivedAt }) => receivedAt > clock() - HOUR);
 }
 
@@ -114,14 +86,11 @@ function countFiles(texts: { attachments: unknown[] }[]): number {
   return texts.reduce((sum, { attachments }) => sum + attachments.length, 0);
 }
 
-async function withinLimits(
-  { store, settings, safety, clock }: Uses<"store" | "settings" | "safety" | "clock">,
-  guest: Friend,
-  message: Post,
-): Promise<Post> {
+async function withinLimits(service: Service, guest: Friend, message: Post): Promise<Post> {
+  const { settings, safety } = service;
   const isCrisis = await safety.crisisIn(message.text);
   const most = settings.textsPerHour + STORED_AN_HOUR.spareTexts + (isCrisis ? STORED_AN_HOUR.furtherCrises : 0);
-  const recent = await inLastHour({ store, clock }, guest.id, most);
+  const recent = await inLastHour(service, guest.id, most);
   const files = countFiles([message, ...recent]);
   if (isCrisis && files > STORED_AN_HOUR.files) message.attachments = [];
   if (message.attachments.length > 0 && files > STORED_AN_HOUR.files) {
@@ -134,14 +103,12 @@ async function withinLimits(
 }
 
 /** Runs each guest's work one after another, so that one link cannot fill the memory, or pass a limit, with many at once. */
-function inTurn(): <Result>(guestId: number, work: () => Promise<Result>) => Promise<Result> {
+function queuePerGuest(): <Result>(guestId: number, work: () => Promise<Result>) => Promise<Result> {
   const last = new Map<number, Promise<unknown>>();
   return (guestId, work) => {
     const done = (last.get(guestId) ?? Promise.resolve()).then(work);
-    last.set(
-      guestId,
-      done.catch(() => {}),
-    );
+    const settled = done.catch(() => {});
+    last.set(guestId, settled);
     return done;
   };
 }

@@ -26,15 +26,15 @@ export interface Listeners {
 export async function listen(service: Service, queue: Queue, stopping: AbortSignal): Promise<Listeners> {
   const { settings, log } = service;
   const token = settings.consolePassword ? undefined : consoleToken(settings.dataDir);
-  const world = await publicListener(service, queue, stopping);
-  const owner = await ownerListener(service, token);
-  const close = () => Promise.all([world.close(), owner.close()]);
+  const publicApp = await publicListener(service, queue, stopping);
+  const ownerApp = await ownerListener(service, token);
+  const close = () => Promise.all([publicApp.close(), ownerApp.close()]);
   try {
-    await world.ready();
-    const consoleUrl = await bind(owner, settings.consoleHost, settings.consolePort, "CONSOLE_");
-    const publicUrl = await bind(world, settings.host, settings.port, "");
+    await publicApp.ready();
+    const consoleUrl = await bind(ownerApp, settings.consoleHost, settings.consolePort, "CONSOLE_");
+    const publicUrl = await bind(publicApp, settings.host, settings.port, "");
     // With PORT=0, links need the one that was given.
-    settings.port = (world.server.address() as AddressInfo).port;
+    settings.port = (publicApp.server.address() as AddressInfo).port;
     log.info(`Webhooks and pictures are on port ${settings.port}.`);
     const polling: Promise<void>[] = [];
     const tries = service.channels.all
@@ -44,7 +44,7 @@ export async function listen(service: Service, queue: Queue, stopping: AbortSign
     return {
       urls: { consoleUrl, signInUrl: `${consoleUrl}/${token ? `?token=${token}` : ""}`, publicUrl },
       close: () => Promise.all([close(), ...polling]),
-      halt: () => [world, owner].forEach((app) => void app.server.closeAllConnections()),
+      halt: () => [publicApp, ownerApp].forEach((app) => void app.server.closeAllConnections()),
     };
   } catch (error) {
     await close();

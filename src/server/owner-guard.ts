@@ -36,11 +36,9 @@ export function ownerGuard(settings: Settings, clock: Clock, token: string | und
     if (!isOurName(settings, request.hostname)) {
       throw new Refusal(403, "Unknown host name. Open this as localhost, or add the name to CONSOLE_NAMES.");
     }
-    if (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`) {
-      throw new Refusal(403, "Requests from other sites are refused.");
-    }
     const { "sec-fetch-site": site, "sec-fetch-mode": mode } = request.headers;
-    if ((site === "cross-site" || site === "same-site") && mode !== "navigate") {
+    const isOtherOrigin = origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`;
+    if (isOtherOrigin || ((site === "cross-site" || site === "same-site") && mode !== "navigate")) {
       throw new Refusal(403, "Requests from other sites are refused.");
     }
     if (checkPassword) checkPassword(request, reply);
@@ -61,12 +59,8 @@ function checkToken(request: FastifyRequest, reply: FastifyReply, token = ""): v
     return;
   }
   const { cookie = "", authorization = "" } = request.headers;
-  if (
-    [new RegExp(`\\b${name}=([\\w-]+)`).exec(cookie), /^Bearer (.+)$/i.exec(authorization)].some((found) =>
-      isRight(found?.[1]),
-    )
-  )
-    return;
+  const given = [new RegExp(`\\b${name}=([\\w-]+)`).exec(cookie), /^Bearer (.+)$/i.exec(authorization)];
+  if (given.some((found) => isRight(found?.[1]))) return;
   throw new Refusal(
     401,
     "Open the link that Understudy printed when it started. Its token is in DATA_DIR/console-token.",

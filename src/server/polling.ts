@@ -11,7 +11,7 @@ const LONGEST_WAIT = 30 * SECOND;
 /** A run that lasts this long was working. */
 const HEALTHY_RUN = 20 * SECOND;
 /** A fault that may pass is told to the owner once it has lasted this long. */
-const PATIENCE = 5 * MINUTE;
+const ALERT_AFTER = 5 * MINUTE;
 
 /** Never throws. `onTried` hears when there is nothing more to wait for: it has caught up, failed, or is another's. */
 export async function keepPolling(
@@ -61,7 +61,7 @@ async function pollUntil(
       if (trouble.count === 0 || clock() - began > HEALTHY_RUN) trouble = { count: 0, since: clock(), problem: "" };
       if (problem !== trouble.problem) log.warn(`${problem} Trying again.`);
       const fault = error instanceof Fault ? error : undefined;
-      if (fault && (!fault.retryable || fault.cause === "not-ready" || clock() > trouble.since + PATIENCE))
+      if (fault && (!fault.retryable || fault.cause === "not-ready" || clock() > trouble.since + ALERT_AFTER))
         await alerts.ofFault(topic, problem).catch(() => {});
       // Replies on other channels must not wait for this one.
       await caughtUp().catch(() => {});

@@ -1,13 +1,12 @@
 import type { FastifyPluginAsync } from "fastify";
 import type { Service } from "../service.js";
+import { LINK_HEADERS } from "./listener.js";
 
 /** A report holds strangers' words, so it may load, run and send nothing, and its link goes to no site that it cites. */
 const HEADERS = {
+  ...LINK_HEADERS,
   "content-security-policy":
     "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-  "x-robots-tag": "noindex, nofollow",
-  "referrer-policy": "no-referrer",
-  "cache-control": "no-store",
 };
 
 export function reportRoutes({ store, clock }: Service): FastifyPluginAsync {

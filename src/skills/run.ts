@@ -14,7 +14,7 @@ import type { Friend, StoredCall } from "../store/tables.js";
 import { cutAtWord } from "../text/cut.js";
 import { fold } from "../text/normalise.js";
 import { lacking, type SkillCall, type SkillRegistry } from "./api/registry.js";
-import { type CommandContext, isAlwaysOn, isErasure, type Said, type Skill } from "./api/skill.js";
+import { type AnswerText, type CommandContext, isAlwaysOn, isErasure, type Skill } from "./api/skill.js";
 import { inLanguage, type Wording } from "./api/wording.js";
 import { runChange } from "./change.js";
 import { type SenderParts, senderIn, skillContext } from "./sender.js";
@@ -77,11 +77,11 @@ export async function prepareCall(service: RunParts, asking: Asking, call: Skill
   };
 }
 
-function textOf(said: Said): string {
+function textOf(said: AnswerText): string {
   return (typeof said === "string" ? said : said?.question) ?? "";
 }
 
-type Answer = Said | ((tx: Queries, to: Recipient) => Promise<Said>);
+type Answer = AnswerText | ((tx: Queries, to: Recipient) => Promise<AnswerText>);
 
 async function answerTo(service: RunParts, asking: Asking, call: SkillCall<Skill>): Promise<Answer> {
   const { outbox, safety, clock } = service;
@@ -106,7 +106,7 @@ async function answerTo(service: RunParts, asking: Asking, call: SkillCall<Skill
   if ("find" in skill) {
     return async (tx, { address }) => {
       const task = { friendId: friend.id, addressId: address.id, turnId, skill: skill.key };
-      const id = await tx.tasks.add({ ...task, variables: JSON.stringify(values), state: "open" });
+      const { id } = await tx.tasks.add({ ...task, variables: JSON.stringify(values), state: "open" });
       await tx.jobs.schedule("task", id, clock());
       return worded(skill.meanwhile);
     };

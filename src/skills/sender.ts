@@ -78,8 +78,8 @@ export function senderIn(service: SenderParts, tx: Queries, to: Recipient, turnI
       await tx.jobs.schedule("remind", friendId, dueAt);
     },
     async cancelReminders(chosen) {
-      const theirs = await tx.reminders.of(friendId);
-      await tx.reminders.remove(theirs.filter((reminder) => chosen.some(({ id }) => id === reminder.id)));
+      for (const { id } of await tx.reminders.of(friendId))
+        if (chosen.some((one) => one.id === id)) await tx.reminders.remove(id);
     },
     sendPhoto: async (subject) =>
       subject

@@ -1,18 +1,13 @@
 import { type Insertable, sql } from "kysely";
-import type { Alert, Db, Tables } from "./tables.js";
+import { Table } from "./table.js";
+import type { Alert, Tables } from "./tables.js";
 
-export class Alerts {
-  constructor(private readonly db: Db) {}
-
+export class Alerts extends Table<"alerts"> {
   /** Gives the new alert's id, or undefined if one with this key was raised before. */
-  async add(alert: Insertable<Tables["alerts"]>): Promise<number | undefined> {
+  async addOnce(alert: Insertable<Tables["alerts"]>): Promise<number | undefined> {
     const insert = this.db.insertInto("alerts").values(alert);
     const added = insert.onConflict((conflict) => conflict.column("key").doNothing()).returning("id");
     return (await added.executeTakeFirst())?.id;
-  }
-
-  byId(id: number): Promise<Alert | undefined> {
-    return this.db.selectFrom("alerts").selectAll().where("id", "=", id).executeTakeFirst();
   }
 
   /** Marks it as seen. Of all who ask at once, one gets true. */
@@ -23,7 +18,7 @@ export class Alerts {
 
   /** About one friend, oldest first. */
   about(friendId: number, since: number): Promise<Alert[]> {
-    const query = this.db.selectFrom("alerts").selectAll().where("friendId", "=", friendId);
+    const query = this.all().where("friendId", "=", friendId);
     return query.where("createdAt", ">", since).orderBy("id").execute();
   }
 
@@ -35,7 +30,7 @@ export class Alerts {
 
   /** Newest first. */
   latest(count: number): Promise<Alert[]> {
-    return this.db.selectFrom("alerts").selectAll().orderBy("id", "desc").limit(count).execute();
+    return this.all().orderBy("id", "desc").limit(count).execute();
   }
 
   /** Those that are neither dismissed nor mended: about trouble first, and then the newest. */
@@ -62,9 +57,5 @@ export class Alerts {
 
   private waiting() {
     return this.db.selectFrom("alerts").where("seenAt", "is", null).where("mendedAt", "is", null);
-  }
-
-  async update(id: number, changes: Partial<Alert>): Promise<void> {
-    await this.db.updateTable("alerts").set(changes).where("id", "=", id).execute();
   }
 }

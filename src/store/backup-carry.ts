@@ -14,8 +14,11 @@ export interface Carried {
   links: GuestLink[];
   reminders: Reminder[];
   charges: Charge[];
-  marks: Tables["marks"][];
+  keyValues: Tables["marks"][];
 }
+
+/** A friend with any of these is added if the backup lacks them. */
+const RESTRICTIONS = ["optedOut", "forgottenAt", "paused", "photosOff", "minor", "isPaired"] as const;
 
 export interface CarriedCounts {
   optOuts: number;
@@ -33,7 +36,7 @@ export async function readCarried(db: Db, now: number): Promise<Carried> {
     links: await db.selectFrom("guestLinks").selectAll().execute(),
     reminders: await db.selectFrom("reminders").selectAll().execute(),
     charges: await db.selectFrom("charges").selectAll().where("day", ">=", since).where("kind", "!=", "held").execute(),
-    marks: await db
+    keyValues: await db
       .selectFrom("marks")
       .selectAll()
       .where("name", "in", ["paused", "budget-day", "budget-day-ends"])
@@ -43,19 +46,12 @@ export async function readCarried(db: Db, now: number): Promise<Carried> {
 }
 
 export async function carryOver(db: Db, engine: Engine, carried: Carried): Promise<CarriedCounts> {
-  const [friends, erasure] = [new Friends(db, engine), new Erasure(db)];
+  const [friends, erasure] = [new Friends(db, engine, "friends"), new Erasure(db)];
   const counts = { optOuts: 0, blocks: 0, links: 0, erasures: 0, spent: 0 };
   const ids = new Map<number | null, number>();
 
   for (const was of carried.friends) {
-    const mustBeKept =
-      was.optedOut ||
-      was.standing === "blocked" ||
-      was.forgottenAt ||
-      was.paused ||
-      was.photosOff ||
-      was.minor ||
-      was.isPaired;
+    const mustBeKept = was.standing === "blocked" || RESTRICTIONS.some((key) => was[key]);
     const friend = mustBeKept ? await friends.ensure(was.handle) : await friends.byHandle(was.handle);
     if (!friend) continue;
     ids.set(was.id, friend.id);
@@ -84,13 +80,8 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
     if (carried.friends.some(({ isPaired }) => isPaired)) changes.isPaired = was.isPaired;
     // Unless the backup knows of a later START.
     if (was.optedOut && was.consentAt >= friend.consentAt) {
-      Object.assign(changes, {
-        optedOut: 1,
-        consentAt: was.consentAt,
-        keywordAt: was.keywordAt,
-        keywordId: was.keywordId,
-        returnsByWriting: was.returnsByWriting,
-      });
+      const { consentAt, keywordAt, keywordId, returnsByWriting } = was;
+      Object.assign(changes, { optedOut: 1, consentAt, keywordAt, keywordId, returnsByWriting });
       if (!friend.optedOut) counts.optOuts++;
     }
     if (was.standing === "blocked" && friend.standing !== "blocked") {
@@ -121,6 +112,6 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
       await ledger.reserve(day, NO_LIMIT, [{ kind, amount, friendId: ids.get(friendId) ?? null, turnId: null }]);
     counts.spent += more;
   }
-  for (const { name, value } of carried.marks) await new KeyValues(db).set(name, value);
+  for (const { name, value } of carried.keyValues) await new KeyValues(db).set(name, value);
   return counts;
 }

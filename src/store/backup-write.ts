@@ -39,21 +39,21 @@ export async function replaceTables(
   // A migration may have put in rows of its own, which the backup holds too.
   for (const { name } of expected) await sql`delete from ${sql.table(name)}`.execute(db);
 
-  let filling: Filling | undefined;
+  let writer: TableWriter | undefined;
   for await (const entry of entries) {
     if ("row" in entry) {
-      if (!filling) throw mismatch("a row comes before any table");
-      await filling.add(entry.row);
+      if (!writer) throw mismatch("a row comes before any table");
+      await writer.add(entry.row);
       continue;
     }
-    await filling?.finish();
+    await writer?.finish();
     const table = expected.shift();
     if (table?.name !== entry.table || String(table.columns) !== String(entry.columns)) {
       throw mismatch(`the table ${JSON.stringify(entry.table)} is not as expected`);
     }
-    filling = new Filling(db, engine, table, entry.lastId);
+    writer = new TableWriter(db, engine, table, entry.lastId);
   }
-  await filling?.finish();
+  await writer?.finish();
   if (expected[0]) throw mismatch(`the table "${expected[0].name}" is missing`);
 
   for (const name of allMigrations().slice(migrations.length)) await MIGRATIONS[name]?.(db, engine);
@@ -64,7 +64,7 @@ function mismatch(how: string): UserError {
 }
 
 /** One table being filled, a batch at a time. */
-class Filling {
+class TableWriter {
   private rows: Value[][] = [];
   private bytes = 0;
 

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Db, DealtWith, Outgoing, Turn } from "./tables.js";
+import type { Db, Outgoing, Turn } from "./tables.js";
 
 // Spelled out, so that the partial indexes are used.
 const isFailedTurn = sql<boolean>`state = 'failed' and "dealtWith" is null`;
@@ -31,14 +31,6 @@ export class Failures {
     return turns.count + messages.count;
   }
 
-  message(id: number): Promise<Outgoing | undefined> {
-    return this.db.selectFrom("outbox").selectAll().where("id", "=", id).executeTakeFirst();
-  }
-
-  async markTurn(id: number, dealtWith: DealtWith): Promise<void> {
-    await this.db.updateTable("turns").set({ dealtWith }).where("id", "=", id).execute();
-  }
-
   async restoreTurn(id: number): Promise<void> {
     const dismissed = this.db.updateTable("turns").where("dealtWith", "=", "dismissed");
     await dismissed.set({ dealtWith: null }).where("id", "=", id).execute();
@@ -46,7 +38,8 @@ export class Failures {
 
   /** With the others of its turn. */
   async restoreMessages(id: number): Promise<void> {
-    const turnId = (await this.message(id))?.turnId;
+    const turnId = (await this.db.selectFrom("outbox").select("turnId").where("id", "=", id).executeTakeFirst())
+      ?.turnId;
     const dismissed = this.db.updateTable("outbox").where("dealtWith", "=", "dismissed");
     await dismissed
       .set({ dealtWith: null })

@@ -1,7 +1,8 @@
 import { sql } from "kysely";
 import type { ChannelAddress } from "../channels/channel.js";
 import { rowOf } from "./plain-sql.js";
-import type { Address, Db, Engine, Friend, Tables } from "./tables.js";
+import { Table } from "./table.js";
+import type { Address, Friend, Tables } from "./tables.js";
 
 type UseKind = Tables["uses"]["kind"];
 
@@ -11,12 +12,7 @@ export function joinedWith(friendId: number) {
     or "personId" = (select "personId" from friends where id = ${friendId}))`;
 }
 
-export class Friends {
-  constructor(
-    private readonly db: Db,
-    private readonly engine: Engine,
-  ) {}
-
+export class Friends extends Table<"friends"> {
   /** Finds or adds the friend who has just written, and locks them. */
   heardFrom(handle: string, now: number): Promise<Friend> {
     return rowOf(
@@ -47,21 +43,21 @@ export class Friends {
 
   /** Holds the friend until the transaction ends. On SQLite every transaction holds the whole database already. */
   lock(id: number): Promise<Friend> {
-    const query = this.db.selectFrom("friends").selectAll().where("id", "=", id);
+    const query = this.all().where("id", "=", id);
     return (this.engine === "postgres" ? query.forNoKeyUpdate() : query).executeTakeFirstOrThrow();
   }
 
-  byId(id: number): Promise<Friend> {
-    return this.db.selectFrom("friends").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
+  override byId(id: number): Promise<Friend> {
+    return this.all().where("id", "=", id).executeTakeFirstOrThrow();
   }
 
   byHandle(handle: string): Promise<Friend | undefined> {
-    return this.db.selectFrom("friends").selectAll().where("handle", "=", handle).executeTakeFirst();
+    return this.by("handle", handle);
   }
 
   /** The friend, and any other handles of that person. */
   joined(id: number): Promise<Friend[]> {
-    return this.db.selectFrom("friends").selectAll().where("id", "in", joinedWith(id)).orderBy("id").execute();
+    return this.all().where("id", "in", joinedWith(id)).orderBy("id").execute();
   }
 
   /** What the owner says of a person holds for all their handles. */
@@ -73,12 +69,12 @@ export class Friends {
   async renameGroup(from: string, to: string): Promise<void> {
     const [old, known] = [await this.byHandle(from), await this.byHandle(to)];
     if (!old?.isGroup || known?.standing) return;
-    if (known) await this.db.deleteFrom("friends").where("id", "=", known.id).execute();
+    if (known) await this.remove(known.id);
     await this.update(old.id, { handle: to });
   }
 
   paired(): Promise<Friend | undefined> {
-    return this.db.selectFrom("friends").selectAll().where(sql<boolean>`"isPaired" = 1`).executeTakeFirst();
+    return this.all().where(sql<boolean>`"isPaired" = 1`).executeTakeFirst();
   }
 
   address(id: number): Promise<Address> {
@@ -112,10 +108,6 @@ export class Friends {
     return rows.map(({ friendId }) => friendId);
   }
 
-  async update(id: number, changes: Partial<Friend>): Promise<void> {
-    await this.db.updateTable("friends").set(changes).where("id", "=", id).execute();
-  }
-
   async usedSince(friendId: number, kind: UseKind, since: number): Promise<number> {
     const { used } = await this.db
       .selectFrom("uses")
@@ -125,6 +117,18 @@ export class Friends {
       .where("at", ">=", since)
       .executeTakeFirstOrThrow();
     return used ?? 0;
+  }
+
+  /** Records one use, unless that would pass a limit: `most` uses since `since`. Says whether it did. */
+  async tryUse(
+    friendId: number,
+    kind: UseKind,
+    at: number,
+    ...limits: [most: number, since: number][]
+  ): Promise<boolean> {
+    for (const [most, since] of limits) if ((await this.usedSince(friendId, kind, since)) >= most) return false;
+    await this.addUse({ friendId, kind, count: 1, at });
+    return true;
   }
 
   async addUse(use: Tables["uses"]): Promise<void> {

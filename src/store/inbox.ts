@@ -1,6 +1,6 @@
 import { type Insertable, sql } from "kysely";
 import type { IncomingAttachment } from "../channels/channel.js";
-import { idList } from "./lists.js";
+import { idList } from "./table.js";
 import type { Attachment, Db, Engine, Tables, Text } from "./tables.js";
 
 export type TextWithAttachments = Text & { attachments: Attachment[] };
@@ -25,14 +25,7 @@ export class Inbox {
       .returning("id")
       .executeTakeFirst();
     if (added && attachments.length > 0) {
-      const rows = attachments.map((attachment) => ({
-        inboxId: added.id,
-        url: null,
-        bytes: null,
-        kind: null,
-        description: null,
-        ...attachment,
-      }));
+      const rows = attachments.map((attachment) => ({ ...attachment, inboxId: added.id }));
       await this.db.insertInto("attachments").values(rows).execute();
     }
     return added?.id;

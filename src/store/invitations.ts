@@ -1,26 +1,21 @@
-import type { Db, Invitation } from "./tables.js";
+import { Table } from "./table.js";
+import type { Invitation } from "./tables.js";
 
-export class Invitations {
-  constructor(private readonly db: Db) {}
-
+export class Invitations extends Table<"invitations"> {
   /** One for the owner's own phone ends any other. */
-  async add(invitation: Omit<Invitation, "id">): Promise<void> {
+  override async add(invitation: Omit<Invitation, "id">): Promise<Invitation> {
     if (invitation.name === null) await this.db.deleteFrom("invitations").where("name", "is", null).execute();
-    await this.db.insertInto("invitations").values(invitation).execute();
+    return super.add(invitation);
   }
 
   /** Those that can still be used, newest first. */
   open(now: number): Promise<Invitation[]> {
-    return this.db.selectFrom("invitations").selectAll().where("expiresAt", ">", now).orderBy("id", "desc").execute();
+    return this.all().where("expiresAt", ">", now).orderBy("id", "desc").execute();
   }
 
   /** Of all who bring one token, one gets its invitation. */
   use(token: string, now: number): Promise<Invitation | undefined> {
     const query = this.db.deleteFrom("invitations").where("token", "=", token).where("expiresAt", ">", now);
     return query.returningAll().executeTakeFirst();
-  }
-
-  async remove(id: number): Promise<void> {
-    await this.db.deleteFrom("invitations").where("id", "=", id).execute();
   }
 }

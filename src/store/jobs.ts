@@ -42,7 +42,7 @@ export class Jobs {
   /** Has the job start over now. A run in progress loses its lease, so nothing that it decided is committed. */
   async restart(kind: JobKind, id: number | string, now: number): Promise<void> {
     const query = this.db.updateTable("jobs").set({ leaseToken: null, leaseUntil: null, dueAt: null });
-    await query.where("kind", "=", kind).where("key", "=", String(id)).execute();
+    await query.where(isJob(kind, id)).execute();
     await this.schedule(kind, id, now);
   }
 
@@ -58,8 +58,7 @@ export class Jobs {
         // A job that kills its process must run out of tries too.
         failures: sql`${row.ref("failures")} + case when ${row.ref("leaseToken")} is null then 0 else 1 end`,
       }))
-      .where("kind", "=", kind)
-      .where("key", "=", key)
+      .where(isJob(kind, key))
       .where(lookAt, "<=", now)
       .returning("failures")
       .executeTakeFirst();
@@ -93,7 +92,7 @@ export class Jobs {
   }
 
   async isOwed(kind: JobKind, id: number | string): Promise<boolean> {
-    const query = this.db.selectFrom("jobs").select("key").where("kind", "=", kind).where("key", "=", String(id));
+    const query = this.db.selectFrom("jobs").select("key").where(isJob(kind, id));
     return (await query.executeTakeFirst()) !== undefined;
   }
 
@@ -105,23 +104,19 @@ export class Jobs {
   }
 
   private held({ kind, key, token }: Lease) {
-    return this.db.updateTable("jobs").where("kind", "=", kind).where("key", "=", key).where("leaseToken", "=", token);
+    return this.db.updateTable("jobs").where(isJob(kind, key)).where("leaseToken", "=", token);
   }
 
   private async deleteIfNotWanted({ kind, key, token }: Lease): Promise<boolean> {
-    const { numDeletedRows } = await this.db
-      .deleteFrom("jobs")
-      .where("kind", "=", kind)
-      .where("key", "=", key)
-      .where("leaseToken", "=", token)
-      .where("dueAt", "is", null)
-      .executeTakeFirst();
-    return numDeletedRows > 0;
+    const query = this.db.deleteFrom("jobs").where(isJob(kind, key)).where("leaseToken", "=", token);
+    return (await query.where("dueAt", "is", null).executeTakeFirst()).numDeletedRows > 0;
   }
 }
 
 /** When a worker should next look at a job: at the end of its lease if it has one, or else when it is due. */
 const lookAt = sql<number>`coalesce("leaseUntil", "dueAt")`;
+
+const isJob = (kind: JobKind, key: number | string) => sql<boolean>`kind = ${kind} and key = ${String(key)}`;
 
 function dueBy(at: number) {
   return sql<number>`case when jobs."dueAt" < ${at} then jobs."dueAt" else ${at} end`;

@@ -14,16 +14,11 @@ export class KeyValues {
     await insert.onConflict((conflict) => conflict.column("name").doUpdateSet({ value })).execute();
   }
 
-  /** Sets a mark that has no value yet. Gives the value that it has now. */
+  /** Sets a key that has no value yet. Gives the value that it has now. */
   async begin(name: KeyName, value: number): Promise<number> {
     const insert = this.db.insertInto("marks").values({ name, value });
     await insert.onConflict((conflict) => conflict.column("name").doNothing()).execute();
     return (await this.get(name)) ?? value;
-  }
-
-  async isStored(externalId: string): Promise<boolean> {
-    const query = this.db.selectFrom("inbox").select("id").where("externalId", "=", externalId);
-    return (await query.executeTakeFirst()) !== undefined;
   }
 
   /** Writes about as much as a text does, and keeps none of it. Inside a transaction. */

@@ -1,6 +1,8 @@
-import type { Insertable } from "kysely";
+import { type Insertable, sql } from "kysely";
 import { joinedWith } from "./friends.js";
 import type { Correction, Db, Memory, Tables } from "./tables.js";
+
+const isTheirs = (friendId: number) => sql<boolean>`"friendId" in ${joinedWith(friendId)}`;
 
 /** What is known of each friend. Every query names the friend, so that nothing can cross but between handles that are joined. */
 export class Memories {
@@ -8,12 +10,7 @@ export class Memories {
 
   /** Oldest first. */
   of(friendId: number): Promise<Memory[]> {
-    return this.db
-      .selectFrom("memories")
-      .selectAll()
-      .where("friendId", "in", joinedWith(friendId))
-      .orderBy("id")
-      .execute();
+    return this.db.selectFrom("memories").selectAll().where(isTheirs(friendId)).orderBy("id").execute();
   }
 
   async add(memory: Insertable<Tables["memories"]>): Promise<void> {
@@ -25,31 +22,22 @@ export class Memories {
     id: number,
     changes: Partial<Pick<Memory, "text" | "askOn" | "turnId">>,
   ): Promise<void> {
-    await this.db
-      .updateTable("memories")
-      .set(changes)
-      .where("friendId", "in", joinedWith(friendId))
-      .where("id", "=", id)
-      .execute();
+    await this.db.updateTable("memories").set(changes).where(isTheirs(friendId)).where("id", "=", id).execute();
   }
 
   async remove(friendId: number, ids: number[]): Promise<void> {
     if (ids.length === 0) return;
-    await this.db.deleteFrom("memories").where("friendId", "in", joinedWith(friendId)).where("id", "in", ids).execute();
+    await this.db.deleteFrom("memories").where(isTheirs(friendId)).where("id", "in", ids).execute();
   }
 
   /** What the owner would have said to this friend, newest first. */
   corrections(friendId: number, count: number): Promise<Correction[]> {
-    const query = this.db.selectFrom("corrections").selectAll().where("friendId", "in", joinedWith(friendId));
+    const query = this.db.selectFrom("corrections").selectAll().where(isTheirs(friendId));
     return query.orderBy("id", "desc").limit(count).execute();
   }
 
   async removeCorrection(friendId: number, id: number): Promise<void> {
-    await this.db
-      .deleteFrom("corrections")
-      .where("friendId", "in", joinedWith(friendId))
-      .where("id", "=", id)
-      .execute();
+    await this.db.deleteFrom("corrections").where(isTheirs(friendId)).where("id", "=", id).execute();
   }
 
   /** Replaces any earlier correction of the same turn. */

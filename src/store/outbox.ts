@@ -1,6 +1,6 @@
-import { type Insertable, sql } from "kysely";
-import { idList } from "./lists.js";
-import type { Db, Engine, Outgoing, Tables } from "./tables.js";
+import { sql } from "kysely";
+import { idList, Table } from "./table.js";
+import type { Outgoing } from "./tables.js";
 
 // Spelled out, so that the partial index is used.
 const isUnfinished = sql<boolean>`state in ('queued', 'sending', 'unknown')`;
@@ -21,16 +21,7 @@ const SAID = [
 ] as const;
 export type SaidRow = Pick<Outgoing, (typeof SAID)[number]>;
 
-export class OutboxRows {
-  constructor(
-    private readonly db: Db,
-    private readonly engine: Engine,
-  ) {}
-
-  add(row: Insertable<Tables["outbox"]>): Promise<Outgoing> {
-    return this.db.insertInto("outbox").values(row).returningAll().executeTakeFirstOrThrow();
-  }
-
+export class OutboxRows extends Table<"outbox"> {
   /** What has yet to reach the friend, in the order in which it must go. */
   unfinished(friendId: number): Promise<Outgoing[]> {
     return this.to(friendId).where(isUnfinished).orderBy("id").execute();
@@ -38,7 +29,7 @@ export class OutboxRows {
 
   /** The alerts about this friend that have yet to reach the owner. */
   unfinishedAbout(friendId: number): Promise<Outgoing[]> {
-    return this.db.selectFrom("outbox").selectAll().where("aboutFriendId", "=", friendId).where(isUnfinished).execute();
+    return this.all().where("aboutFriendId", "=", friendId).where(isUnfinished).execute();
   }
 
   /** Those whose real price is still to be asked for, soonest first. */
@@ -47,15 +38,11 @@ export class OutboxRows {
   }
 
   byToken(token: string): Promise<Outgoing | undefined> {
-    return this.db.selectFrom("outbox").selectAll().where("token", "=", token).executeTakeFirst();
+    return this.by("token", token);
   }
 
   byExternalId(externalId: string): Promise<Outgoing | undefined> {
-    return this.db.selectFrom("outbox").selectAll().where("externalId", "=", externalId).executeTakeFirst();
-  }
-
-  async update(id: number, changes: Partial<Outgoing>): Promise<void> {
-    await this.db.updateTable("outbox").set(changes).where("id", "=", id).execute();
+    return this.by("externalId", externalId);
   }
 
   /** Changes a row only if nobody has moved it on since it was read, and says whether that was so. */
@@ -89,14 +76,8 @@ export class OutboxRows {
     return this.to(friendId).where("kind", "=", "owner").where("createdAt", ">=", since).orderBy("id").execute();
   }
 
-  async ofTurns(turnIds: number[]): Promise<Outgoing[]> {
-    if (turnIds.length === 0) return [];
-    return this.db
-      .selectFrom("outbox")
-      .selectAll()
-      .where("turnId", "in", idList(this.engine, turnIds))
-      .orderBy("id")
-      .execute();
+  ofTurns(turnIds: number[]): Promise<Outgoing[]> {
+    return this.among("turnId", turnIds);
   }
 
   /** The same with only what a history needs, since each reply reads hundreds. */
@@ -111,7 +92,7 @@ export class OutboxRows {
   }
 
   private to(friendId: number) {
-    return this.db.selectFrom("outbox").selectAll().where("friendId", "=", friendId);
+    return this.all().where("friendId", "=", friendId);
   }
 }
 

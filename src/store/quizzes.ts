@@ -1,40 +1,27 @@
 import { type Insertable, sql } from "kysely";
 import { joinedWith } from "./friends.js";
-import type { Db, Flag, Quiz, Round, Tables } from "./tables.js";
+import { Table } from "./table.js";
+import type { Flag, Quiz, Round, Tables } from "./tables.js";
 
 /** A correction is filed under its turn. A round has none, and its own id must not pass for one. */
 export const correctionKey = (roundId: number): number => -roundId;
 
-export class Quizzes {
-  constructor(private readonly db: Db) {}
-
-  add(quiz: Insertable<Tables["quizzes"]>): Promise<Quiz> {
-    return this.db.insertInto("quizzes").values(quiz).returningAll().executeTakeFirstOrThrow();
-  }
-
-  byId(id: number): Promise<Quiz | undefined> {
-    return this.db.selectFrom("quizzes").selectAll().where("id", "=", id).executeTakeFirst();
-  }
-
+export class Quizzes extends Table<"quizzes"> {
   byToken(token: string): Promise<Quiz | undefined> {
-    return this.db.selectFrom("quizzes").selectAll().where("token", "=", token).executeTakeFirst();
+    return this.by("token", token);
   }
 
   /** Under any of this person's handles. */
   latest(friendId: number): Promise<Quiz | undefined> {
-    const query = this.db.selectFrom("quizzes").selectAll().where("friendId", "in", joinedWith(friendId));
+    const query = this.all().where("friendId", "in", joinedWith(friendId));
     return query.orderBy("id", "desc").limit(1).executeTakeFirst();
   }
 
-  async update(id: number, changes: Partial<Quiz>): Promise<void> {
-    await this.db.updateTable("quizzes").set(changes).where("id", "=", id).execute();
-  }
-
   /** With the corrections that were made from its rounds. */
-  async remove(id: number): Promise<void> {
+  override async remove(id: number): Promise<void> {
     const keys = (await this.rounds(id)).map((round) => correctionKey(round.id));
     if (keys.length > 0) await this.db.deleteFrom("corrections").where("turnId", "in", keys).execute();
-    await this.db.deleteFrom("quizzes").where("id", "=", id).execute();
+    await super.remove(id);
   }
 
   rounds(quizId: number): Promise<Round[]> {

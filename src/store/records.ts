@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { type Selectable, sql } from "kysely";
 import type { Inbox, TextWithAttachments } from "./inbox.js";
 import type { Db, Friend, Outgoing, Tables, Text } from "./tables.js";
@@ -88,6 +89,8 @@ export class Records {
     for (let after = 0; ; ) {
       const rows = await theirs.where("id", ">", after).orderBy("id").limit(BATCH).execute();
       if (rows.length === 0) return;
+      // SQLite answers without ever waiting, so a long read must yield to webhooks itself.
+      await yieldToEventLoop();
       yield rows as unknown as Selectable<Tables[Table]>[];
       after = Number(rows.at(-1)?.id);
     }

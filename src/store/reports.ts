@@ -1,13 +1,6 @@
-import type { Insertable } from "kysely";
-import type { Db, Tables } from "./tables.js";
+import { Table } from "./table.js";
 
-export class Reports {
-  constructor(private readonly db: Db) {}
-
-  async add(report: Insertable<Tables["reports"]>): Promise<void> {
-    await this.db.insertInto("reports").values(report).execute();
-  }
-
+export class Reports extends Table<"reports"> {
   /** The page, unless it has expired. */
   async html(token: string, now: number): Promise<string | undefined> {
     const query = this.db.selectFrom("reports").select("html").where("token", "=", token).where("expiresAt", ">", now);

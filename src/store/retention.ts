@@ -1,6 +1,6 @@
 // Deleting in bulk. SQLite does that on the thread that answers webhooks, so it goes a little at a time.
 
-import { setImmediate as letOthersRun } from "node:timers/promises";
+import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { sql } from "kysely";
 import { DAY } from "../clock.js";
 import { eraseTexts, IDS_KEPT } from "./erasure.js";
@@ -18,7 +18,7 @@ const FINISHED = ["sent", "failed", "cancelled"] as const;
 /** The steps of a turn's trace that can quote the archive. */
 const ARCHIVE_STEPS = ["Examples", "Closest exchange", "Held back"];
 
-type Table = "inbox" | "turns" | "outbox" | "pictures" | "alerts" | "reports" | "charges";
+type BulkTable = "inbox" | "turns" | "outbox" | "pictures" | "alerts" | "reports" | "charges";
 const TIME_OF = {
   inbox: "receivedAt",
   turns: "startedAt",
@@ -42,27 +42,15 @@ export class Retention {
 
     await older("inbox", (ids) => this.eraseFinishedTexts(ids, now));
     await older("turns", async (ids) => {
-      const gone = await db
-        .deleteFrom("turns")
-        .where("id", "in", ids)
-        .where("state", "!=", "open")
-        .returning("id")
-        .execute();
+      const gone = await this.deleteFinishedTurns(ids);
       // A correction quotes the friend, so it goes with the turn that it corrects.
       await db
         .deleteFrom("corrections")
-        .where("turnId", "in", [0, ...gone.map(({ id }) => id)])
+        .where("turnId", "in", [0, ...gone])
         .execute();
     });
     // The disclosure holds nothing private, and shows that it need not be sent again.
-    await older("outbox", (ids) =>
-      db
-        .deleteFrom("outbox")
-        .where("id", "in", ids)
-        .where("kind", "!=", "disclosure")
-        .where("state", "in", FINISHED)
-        .execute(),
-    );
+    await older("outbox", (ids) => this.deletingFinishedMessages(ids).where("kind", "!=", "disclosure").execute());
     await older("alerts", (ids) => db.deleteFrom("alerts").where("id", "in", ids).execute());
     await older("pictures", async (ids) => {
       const shown = await db.selectFrom("outbox").select("pictureId").where("pictureId", "in", ids).execute();
@@ -76,16 +64,8 @@ export class Retention {
   async mostOf(friendId: number, now: number): Promise<void> {
     const { db } = this;
     await this.inBatches("inbox", (ids) => this.eraseFinishedTexts(ids, now), { friendId });
-    await this.inBatches(
-      "turns",
-      (ids) => db.deleteFrom("turns").where("id", "in", ids).where("state", "!=", "open").execute(),
-      { friendId },
-    );
-    await this.inBatches(
-      "outbox",
-      (ids) => db.deleteFrom("outbox").where("id", "in", ids).where("state", "in", FINISHED).execute(),
-      { friendId },
-    );
+    await this.inBatches("turns", (ids) => this.deleteFinishedTurns(ids), { friendId });
+    await this.inBatches("outbox", (ids) => this.deletingFinishedMessages(ids).execute(), { friendId });
     for (const table of ["pictures", "reports"] as const) {
       await this.inBatches(table, (ids) => db.deleteFrom(table).where("id", "in", ids).execute(), { friendId });
     }
@@ -110,19 +90,13 @@ export class Retention {
     await this.untilNone(() =>
       db.updateTable("attachments").set({ bytes: null }).where("id", "in", raw.limit(1)).executeTakeFirst(),
     );
-    await db
-      .deleteFrom("uses")
-      .where("at", "<", now - USES_KEPT)
-      .execute();
-    await db
-      .deleteFrom("guestLinks")
-      .where("expiresAt", "<", now - EXPIRED_LINKS_KEPT)
-      .execute();
-    await db.deleteFrom("invitations").where("expiresAt", "<", now).execute();
-    await db
-      .deleteFrom("codes")
-      .where("expiresAt", "<", now - DAY)
-      .execute();
+    for (const [table, column, before] of [
+      ["uses", "at", now - USES_KEPT],
+      ["guestLinks", "expiresAt", now - EXPIRED_LINKS_KEPT],
+      ["invitations", "expiresAt", now],
+      ["codes", "expiresAt", now - DAY],
+    ] as const)
+      await db.deleteFrom(table).where(sql.ref(column), "<", before).execute();
   }
 
   /** Replaces the charges from before `day` with their sums by day and kind. */
@@ -162,7 +136,7 @@ export class Retention {
 
   /** Takes whatever may quote the archive out of every turn's trace, and out of the quizzes. */
   async dropArchiveWords(): Promise<void> {
-    await new Quizzes(this.db).eraseWords();
+    await new Quizzes(this.db, this.engine, "quizzes").eraseWords();
     const sentRounds = this.db.deleteFrom("outbox").where("buttons", "is not", null);
     await sentRounds.where("state", "in", FINISHED).execute();
     await this.inBatches("turns", (ids) =>
@@ -196,9 +170,19 @@ export class Retention {
       await this.db.transaction().execute(async (tx) => {
         for (let page = 0; page < Math.min(left, BATCH.pages); page++) await tx.executeQuery(freeOne);
       });
-      await letOthersRun();
+      await yieldToEventLoop();
     }
     await sql`pragma wal_checkpoint(truncate)`.execute(this.db);
+  }
+
+  /** Gives their ids. */
+  private async deleteFinishedTurns(ids: number[]): Promise<number[]> {
+    const query = this.db.deleteFrom("turns").where("id", "in", ids).where("state", "!=", "open");
+    return (await query.returning("id").execute()).map(({ id }) => id);
+  }
+
+  private deletingFinishedMessages(ids: number[]) {
+    return this.db.deleteFrom("outbox").where("id", "in", ids).where("state", "in", FINISHED);
   }
 
   private async eraseFinishedTexts(ids: number[], now: number): Promise<void> {
@@ -215,7 +199,7 @@ export class Retention {
 
   /** Ids rise with time, so the first batch with nothing old in it is the last that need be read. */
   private async inBatches(
-    table: Table,
+    table: BulkTable,
     work: (ids: number[]) => Promise<unknown>,
     { friendId, before }: { friendId?: number; before?: { column: string; value: number } } = {},
   ): Promise<void> {
@@ -223,7 +207,7 @@ export class Retention {
     const query = (friendId ? all.where("friendId", "=", friendId) : all)
       .orderBy("id")
       .limit(table === "pictures" || table === "reports" ? BATCH.pictures : BATCH.rows);
-    for (let after = 0; ; await letOthersRun()) {
+    for (let after = 0; ; await yieldToEventLoop()) {
       const rows = await query.where("id", ">", after).execute();
       const ids = rows.filter(({ at }) => !before || at < before.value).map(({ id }) => id);
       if (ids.length === 0) return;
@@ -233,6 +217,6 @@ export class Retention {
   }
 
   private async untilNone(work: () => Promise<{ numDeletedRows: bigint } | { numUpdatedRows: bigint }>): Promise<void> {
-    while (Object.values(await work()).some(Boolean)) await letOthersRun();
+    while (Object.values(await work()).some(Boolean)) await yieldToEventLoop();
   }
 }

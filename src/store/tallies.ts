@@ -18,8 +18,8 @@ export class Tallies {
   }
 
   /** Newest first. */
-  latestTurns(most: number): Promise<Pick<Turn, "friendId" | "state" | "overBudget" | "startedAt">[]> {
-    const query = this.db.selectFrom("turns").select(["friendId", "state", "overBudget", "startedAt"]);
+  latestTurns(most: number): Promise<Pick<Turn, "friendId" | "state" | "overBudget" | "startedAt" | "finishedAt">[]> {
+    const query = this.db.selectFrom("turns").select(["friendId", "state", "overBudget", "startedAt", "finishedAt"]);
     return query.orderBy("id", "desc").limit(most).execute();
   }
 
@@ -31,14 +31,5 @@ export class Tallies {
   jobs(): Promise<{ kind: JobKind; count: number; dueAt: number | null }[]> {
     const dueAt = sql<number | null>`min(coalesce("leaseUntil", "dueAt"))`.as("dueAt");
     return this.db.selectFrom("jobs").select(["kind", count, dueAt]).groupBy("kind").execute();
-  }
-
-  /** How long each of the latest turns took, if it was answered since that time. */
-  async answerTimes(since: number, most: number): Promise<number[]> {
-    const query = this.db.selectFrom("turns").select(["state", "startedAt", "finishedAt"]);
-    const turns = await query.orderBy("id", "desc").limit(most).execute();
-    return turns
-      .filter(({ state, startedAt }) => state === "answered" && startedAt >= since)
-      .map(({ startedAt, finishedAt }) => Number(finishedAt) - startedAt);
   }
 }

@@ -1,12 +1,11 @@
 import { sql } from "kysely";
-import type { Db, Turn } from "./tables.js";
+import { Table } from "./table.js";
+import type { Turn } from "./tables.js";
 
-export class Turns {
-  constructor(private readonly db: Db) {}
-
+export class Turns extends Table<"turns"> {
   /** A friend has at most one open turn, and it is their latest. */
   async open(friendId: number): Promise<Turn | undefined> {
-    const query = this.db.selectFrom("turns").selectAll().where("friendId", "=", friendId);
+    const query = this.all().where("friendId", "=", friendId);
     // Spelled out, since SQLite plans a query afresh each time that its limit is a parameter.
     const latest = await query.orderBy("id", "desc").limit(sql.lit(1)).executeTakeFirst();
     return latest?.state === "open" ? latest : undefined;
@@ -18,17 +17,12 @@ export class Turns {
   }
 
   start(friendId: number, now: number, overLimit = false): Promise<Turn> {
-    return this.db
-      .insertInto("turns")
-      .values({ friendId, state: "open", startedAt: now, overLimit: overLimit ? 1 : 0 })
-      .returningAll()
-      .executeTakeFirstOrThrow();
+    return this.add({ friendId, state: "open", startedAt: now, overLimit: overLimit ? 1 : 0 });
   }
 
   /** Changes a turn only while it is open, and says whether it was. */
-  async updateOpen(id: number, changes: Partial<Turn>): Promise<boolean> {
-    const query = this.db.updateTable("turns").set(changes).where("id", "=", id).where("state", "=", "open");
-    return (await query.executeTakeFirst()).numUpdatedRows > 0;
+  updateOpen(id: number, changes: Partial<Turn>): Promise<boolean> {
+    return this.move(id, ["open"], changes);
   }
 
   /** The friend's latest finished turns that lie between two ids, however they ended, oldest first. */
@@ -50,8 +44,7 @@ export class Turns {
     return turns.reverse();
   }
 
-  async byIds(ids: number[]): Promise<Turn[]> {
-    if (ids.length === 0) return [];
-    return this.db.selectFrom("turns").selectAll().where("id", "in", ids).orderBy("id").execute();
+  byIds(ids: number[]): Promise<Turn[]> {
+    return this.among("id", ids);
   }
 }

@@ -107,7 +107,7 @@ describe.for(["sqlite", "postgres"])("the store on %s", (engine) => {
       changedAt: 0,
       createdAt: 0,
     });
-    const alerts = await times(5, () => store.alerts.add({ key: "k", kind: "fault", text: "x", createdAt: 0 }));
+    const alerts = await times(5, () => store.alerts.addOnce({ key: "k", kind: "fault", text: "x", createdAt: 0 }));
     const begun = await times(5, () => store.outbox.updateIfUnchanged(row, { state: "sending" }));
     const sent = await times(5, () => store.alerts.takeToText(alerts.find(Boolean), 1));
     expect([begun, alerts, sent].map((results) => results.filter(Boolean).length)).toEqual([1, 1, 1]);

@@ -30,15 +30,15 @@ const MAY_HAVE_GONE = "It may or may not have been sent, so it was not sent agai
 
 const HELD_BACK = "It was held back, since the disclosure before it may not have been sent.";
 
-/** Or the persona would answer the same text a second time. */
+/** A message in doubt counts as said, or the persona would answer the same text a second time. */
 export function countsAsSaid(row: SaidRow): boolean {
   return reaches(row) || Boolean(row.mayHaveGone && row.dealtWith !== "retried");
 }
 
 /** A channel's price is seldom known at once. */
 const ASK_PRICE_AFTER = 5 * SECOND;
-/** A message that fails after it was accepted, for a reason that may pass, goes again so often, while it is this fresh. */
-const SECOND_THOUGHTS = { tries: 5, within: 30 * MINUTE };
+/** A message that fails after it was accepted, for a reason that may pass, is resent up to this many times, within this long. */
+const RESENDS = { tries: 5, within: 30 * MINUTE };
 
 /** Reports come in any order, so a status only ever replaces one that stands earlier here. */
 const PROGRESS: Delivery["status"][] = ["accepted", "sent", "failed", "delivered", "read"];
@@ -63,9 +63,9 @@ export async function recordDelivery(service: Parts, token: string, delivery: De
     } else return true;
 
     const { problem } = delivery;
-    if (!problem || (problem.retryable && (await sendAnew(service, tx, friend, row)))) return true;
+    if (!problem || (problem.retryable && (await resend(service, tx, friend, row)))) return true;
     // A report may not say that it was the picture that was refused, and a link costs little to try.
-    await react(service, tx, friend, row, problem, row.kind === "photo" && problem.cause !== "opted-out");
+    await afterFailure(service, tx, friend, row, problem, row.kind === "photo" && problem.cause !== "opted-out");
     return true;
   });
 }
@@ -84,7 +84,7 @@ export async function recordFailure(
     if (!unfinished.some(({ id }) => id === row.id)) return;
 
     // Nothing may reach a friend who has not had the disclosure, and half a reply reads like nonsense.
-    // A bubble in doubt has more likely gone than not, so there it is stopping that would leave half.
+    // A bubble in doubt has probably been sent, so the rest of its reply still goes.
     const mayHaveGone: Flag = isInDoubt ? 1 : 0;
     const follows = (next: Outgoing): boolean =>
       !isUrgent(next) &&
@@ -94,16 +94,15 @@ export async function recordFailure(
         isInDoubt && each.id !== row.id ? { problem: HELD_BACK } : { problem: problem.message, mayHaveGone };
       await withdraw(tx, each, { ...outcome, state: "failed" }, service.clock());
     }
-    await react(service, tx, friend, row, problem);
+    await afterFailure(service, tx, friend, row, problem);
   });
 }
 
 /** As a new row, since reports on the old one may still come. */
-async function sendAnew({ outbox, clock }: Parts, tx: Queries, friend: Friend, row: Outgoing): Promise<boolean> {
+async function resend({ outbox, clock }: Parts, tx: Queries, friend: Friend, row: Outgoing): Promise<boolean> {
   const isStale =
-    row.tries >= SECOND_THOUGHTS.tries ||
-    clock() > Math.min(row.createdAt + SECOND_THOUGHTS.within, row.expiresAt ?? clock());
-  if (isStale || (await isHushed(tx, friend, row)) || !mayBeSent(row, friend)) return false;
+    row.tries >= RESENDS.tries || clock() > Math.min(row.createdAt + RESENDS.within, row.expiresAt ?? clock());
+  if (isStale || (await wasPersonaStopped(tx, friend, row)) || !mayBeSent(row, friend)) return false;
   // It was never sent, and so not billed.
   if (row.chargeId) await tx.ledger.settle(row.chargeId, 0);
   const again = await outbox.enqueueAgain(tx, friend, row, isUrgent(row) ? "uncapped" : "kept-back");
@@ -112,7 +111,7 @@ async function sendAnew({ outbox, clock }: Parts, tx: Queries, friend: Friend, r
 }
 
 /** Whether the persona has been stopped since it wrote this. */
-async function isHushed(tx: Queries, friend: Friend, row: Outgoing): Promise<boolean> {
+async function wasPersonaStopped(tx: Queries, friend: Friend, row: Outgoing): Promise<boolean> {
   return (
     isInCharacter(row) &&
     Boolean(friend.paused || friend.troubleAt >= row.createdAt || (await tx.keyValues.get("paused")))
@@ -144,7 +143,7 @@ async function markSent(service: Parts, tx: Queries, row: Outgoing, delivery: De
   await tx.jobs.schedule("deliver", row.friendId, notBefore);
 }
 
-async function react(
+async function afterFailure(
   service: Parts,
   tx: Queries,
   friend: Friend,
@@ -159,7 +158,7 @@ async function react(
   const isRefused = problem.cause === "opted-out" || problem.cause === "blocked";
   if (isRefused && mayBeSent(row, friend))
     return optOut(tx, friend, service.clock(), { untilTheyWrite: problem.cause === "blocked" });
-  if (tryLink && row.kind === "photo" && mayBeSent(row, friend) && !(await isHushed(tx, friend, row))) {
+  if (tryLink && row.kind === "photo" && mayBeSent(row, friend) && !(await wasPersonaStopped(tx, friend, row))) {
     const { text, pictureId, turnId } = row;
     const address = await tx.friends.address(row.addressId);
     if (canOpenLinks(service.settings, service.channels.policy(address)))

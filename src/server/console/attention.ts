@@ -88,6 +88,9 @@ async function viewAttention(service: Service): Promise<AttentionView> {
   const [turns, messages] = [await store.failures.turns(SHOWN), await store.failures.messages(SHOWN)];
   const texts = await store.inbox.ofTurns(turns.map(({ id }) => id));
   const friends = await store.records.friends();
+  /** Gives nothing for a friend who was added after the list was read. */
+  const withFriend = <Item extends { friendId: number }>({ friendId, ...item }: Item) =>
+    friends.filter(({ id }) => id === friendId).map((friend) => ({ ...item, friend: summarise(service, friend) }));
   const failures = [
     ...turns.map((turn) => ({
       ...failureOfTurn(turn),
@@ -107,18 +110,12 @@ async function viewAttention(service: Service): Promise<AttentionView> {
     failures: failures
       .sort((a, b) => b.at - a.at)
       .slice(0, SHOWN)
-      .flatMap(({ friendId, ...failure }) =>
-        friends
-          .filter(({ id }) => id === friendId)
-          .map((friend) => ({ ...failure, friend: summarise(service, friend) })),
-      ),
+      .flatMap(withFriend),
     strangers: await viewRows(service, strangersAmong(service, friends).slice(0, SHOWN)),
     pictures: (await store.inbox.heldPictures())
       .slice(0, SHOWN)
       .flatMap(({ id, pictureId, friendId, receivedAt: at }) =>
-        friends
-          .filter((friend) => friend.id === friendId)
-          .map((friend) => ({ id, url: pictureUrl(Number(pictureId)), friend: summarise(service, friend), at })),
+        withFriend({ id, url: pictureUrl(Number(pictureId)), friendId, at }),
       ),
     counts: await countWaiting(service, friends),
   };

@@ -63,7 +63,7 @@ export function conversationRoutes(app: FastifyInstance, service: Service): void
 
   app.put("/turns/:id/correction", async (request) => {
     const { reply, forEveryone, when } = read(correction, request.body);
-    const [turn] = await store.turns.byIds([idIn(request)]);
+    const turn = await store.turns.byId(idIn(request));
     const gone = new Refusal(404, "What that reply answered is no longer stored.");
     if (!turn) throw gone;
     await store.transaction(async (tx) => {

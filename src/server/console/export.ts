@@ -1,6 +1,5 @@
 // All that is held on one friend, written as it is read, so that a long history is never in memory at once.
 
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import { stringify } from "csv-stringify/sync";
 import { isGuest } from "../../channels/browser/channel.js";
 import type { Service } from "../../service.js";
@@ -121,7 +120,6 @@ async function* messagesOf(service: Service, friendId: number): AsyncGenerator<M
 
 async function* textsFrom({ store }: Service, friendId: number): AsyncGenerator<Message> {
   for await (const batch of store.records.batches("inbox", friendId)) {
-    await letOthersRun();
     for (const { receivedAt, text, attachments, reason, turnId, speakerName } of await store.inbox.withAttachments(
       batch,
     )) {
@@ -149,12 +147,8 @@ async function* outgoingTo({ store }: Service, friendId: number): AsyncGenerator
   }
 }
 
-/** SQLite answers without ever waiting, so a long export must make way for webhooks itself. */
 async function* flatten<Row>(batches: AsyncIterable<Row[]>): AsyncGenerator<Row> {
-  for await (const batch of batches) {
-    await letOthersRun();
-    yield* batch;
-  }
+  for await (const batch of batches) yield* batch;
 }
 
 function iso(time: number): string {

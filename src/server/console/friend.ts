@@ -64,9 +64,7 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
   change("POST", "/erase", ({ id }) => erase(service, id));
 
   change("PUT", "/joined/:part", async ({ id }, request) => {
-    const other = await store.records.friend(idIn(request, "part"));
-    if (!other) throw new Refusal(404, "There is no such friend.");
-    await join(service, id, other.id);
+    await join(service, id, (await friendIn(service, request, "part")).id);
   });
   change("DELETE", "/joined", async ({ id }) => {
     const handles = await store.friends.joined(id);

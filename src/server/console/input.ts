@@ -38,8 +38,8 @@ export function idIn(request: FastifyRequest, name = "id"): number {
   return data;
 }
 
-export async function friendIn({ store }: Service, request: FastifyRequest): Promise<Friend> {
-  const friend = await store.records.friend(idIn(request));
+export async function friendIn({ store }: Service, request: FastifyRequest, name = "id"): Promise<Friend> {
+  const friend = await store.records.friend(idIn(request, name));
   if (!friend) throw new Refusal(404, "There is no such friend.");
   return friend;
 }

@@ -20,14 +20,8 @@ export function quizRoutes(app: FastifyInstance, service: Service): void {
     for (const { id, friendId, said, real, standIn } of await store.quizzes.lost(LOST_SHOWN)) {
       const corrections = await store.memories.corrections(friendId, 1000);
       const friend = labelOf(service, await store.friends.byId(friendId));
-      lost.push({
-        id,
-        friend,
-        said,
-        real,
-        standIn,
-        isCorrected: corrections.some(({ turnId }) => turnId === correctionKey(id)),
-      });
+      const isCorrected = corrections.some(({ turnId }) => turnId === correctionKey(id));
+      lost.push({ id, friend, said, real, standIn, isCorrected });
     }
     return { ...(await scoresOf(store, (friend) => labelOf(service, friend))), lost };
   });
@@ -37,15 +31,9 @@ export function quizRoutes(app: FastifyInstance, service: Service): void {
     const quiz = known && (await store.quizzes.byId(known.quizId));
     await store.transaction(async (tx) => {
       const round = quiz && (await tx.friends.lock(quiz.friendId).then(() => tx.quizzes.round(known.id)));
-      if (!round?.said || round.picked === null) throw new Refusal(404, "That round is no longer stored.");
-      const { friendId } = quiz as NonNullable<typeof quiz>;
-      await tx.memories.correct({
-        friendId,
-        turnId: correctionKey(round.id),
-        said: round.said,
-        reply: round.real,
-        createdAt: clock(),
-      });
+      if (!quiz || !round?.said || round.picked === null) throw new Refusal(404, "That round is no longer stored.");
+      const correction = { turnId: correctionKey(round.id), said: round.said, reply: round.real };
+      await tx.memories.correct({ ...correction, friendId: quiz.friendId, createdAt: clock() });
     });
     return {};
   });
@@ -58,18 +46,8 @@ export function quizRoutes(app: FastifyInstance, service: Service): void {
     const url = quizLink(service, quiz);
     const { state, problem, expiresAt } = quiz;
     const isOver = played === ROUNDS || expiresAt <= clock();
-    return {
-      game: {
-        url,
-        isLocal: isLoopback(new URL(url).hostname),
-        state,
-        problem,
-        expiresAt,
-        isOver,
-        written: rounds.length,
-        played,
-      },
-    };
+    const isLocal = isLoopback(new URL(url).hostname);
+    return { game: { url, isLocal, state, problem, expiresAt, isOver, written: rounds.length, played } };
   });
 
   app.post("/friends/:id/quiz", async (request) => {

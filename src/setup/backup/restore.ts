@@ -2,7 +2,7 @@ import { describeError, UserError } from "../../errors.js";
 import type { Settings } from "../../settings/settings.js";
 import { type CarriedCounts, carryOver, readCarried } from "../../store/backup-carry.js";
 import { checkMigrations } from "../../store/backup-schema.js";
-import { callOffUnfinished, resetMarks } from "../../store/backup-settle.js";
+import { callOffUnfinished, resetKeyValues } from "../../store/backup-settle.js";
 import { type Entry, holdsData, replaceTables } from "../../store/backup-write.js";
 import { KeyValues } from "../../store/key-values.js";
 import { Retention } from "../../store/retention.js";
@@ -53,7 +53,7 @@ export async function restoreBackup(
     const restored = await db.transaction().execute(async (tx) => {
       const known = await readCarried(tx, now);
       await replaceTables(tx, engine, migrations, tableEntries(path));
-      await resetMarks(tx, takenAt);
+      await resetKeyValues(tx, takenAt);
       const calledOff = await callOffUnfinished(tx, now, known.reminders);
       const carried = await carryOver(tx, engine, known);
       const exclusions = exclusionsIn(settings.personaDir);

@@ -36,12 +36,12 @@ export interface Command<Variables extends z.ZodObject = z.ZodObject> extends Co
 }
 
 /** After a `question`, a bare "cancel" is taken as its answer, and not as an opt-out. */
-export type Said = string | { question: string } | undefined;
+export type AnswerText = string | { question: string } | undefined;
 
-type Answer = Said | Change;
+type Answer = AnswerText | Change;
 
 /** Runs inside the transaction that ends the turn, and so takes effect once. It gives the text to send, and may await only `sender`. */
-export type Change = (sender: Sender) => Promise<Said>;
+export type Change = (sender: Sender) => Promise<AnswerText>;
 
 export interface Search<Variables extends z.ZodObject = z.ZodObject> extends Common<Variables> {
   /** A `SearchError` that it lets through is put into words for the friend. */

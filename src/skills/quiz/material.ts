@@ -14,7 +14,7 @@ import type { Voice } from "../../voice/voice.js";
 
 export const ROUNDS = 10;
 export const LONGEST = 240;
-/** The latest so many are looked at, since a manner drifts and a chat can be huge. */
+/** The latest so many are looked at, since style changes over time and a chat can be huge. */
 const POOL = 400;
 /** Mid-conversation, a text under this length means nothing without the ones before it. */
 const BARE = 12;
@@ -38,8 +38,8 @@ export function asShown(bubbles: string[]): string {
 }
 
 export function keysOf(voice: Voice, chats: number[]): string[] {
-  const ledger = voice.manifest<{ chats: ChatIdentity[] }>();
-  return chats.map((chat) => String(ledger.chats[chat]?.key));
+  const manifest = voice.manifest<{ chats: ChatIdentity[] }>();
+  return chats.map((chat) => String(manifest.chats[chat]?.key));
 }
 
 /**
