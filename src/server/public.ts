@@ -7,12 +7,16 @@ import type { Queue } from "../delivery/queue/queue.js";
 import { UserError } from "../errors.js";
 import type { Service } from "../service.js";
 import { proofFor } from "../setup/identity.js";
+import { UnwritableStore } from "../store/store.js";
 import { hostFor, startChannel } from "./channel-host.js";
 import { guestRoutes } from "./guest-routes.js";
-import { createListener } from "./listener.js";
+import { createListener, LINK_HEADERS } from "./listener.js";
 import { servePrivacyPage } from "./privacy.js";
 import { quizRoutes } from "./quiz-routes.js";
-import { reportRoutes } from "./report-routes.js";
+
+/** A report holds strangers' words, so it may load, run and send nothing, and its link goes to no site that it cites. */
+const REPORT_POLICY =
+  "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 export async function publicListener(service: Service, queue: Queue, stopping: AbortSignal): Promise<FastifyInstance> {
   const { store } = service;
@@ -33,11 +37,9 @@ export async function publicListener(service: Service, queue: Queue, stopping: A
     });
     const [stored, queued] = await checking;
     const [storeIsUp, queueIsUp] = [stored, queued].map(({ status }) => status === "fulfilled");
-    // Without the folder's name, which is not for the world.
+    const error = stored.status === "rejected" && stored.reason;
     const problem =
-      stored.status === "rejected" && stored.reason instanceof UserError
-        ? stored.reason.message.replace(/ \(\/.*?\)(?= )/, "")
-        : undefined;
+      error instanceof UnwritableStore ? error.publicMessage : error instanceof UserError ? error.message : undefined;
     return reply.code(storeIsUp && queueIsUp ? 200 : 503).send({ store: storeIsUp, queue: queueIsUp, problem });
   });
 
@@ -65,7 +67,13 @@ export async function publicListener(service: Service, queue: Queue, stopping: A
     return jpeg ? reply.type("image/jpeg").header("cache-control", "no-store").send(jpeg) : reply.callNotFound();
   });
 
-  await app.register(reportRoutes(service));
+  app.get<{ Params: { token: string } }>("/reports/:token(^[0-9a-f]{32}$)", async (request, reply) => {
+    const html = await store.reports.html(request.params.token, service.clock());
+    reply.headers({ ...LINK_HEADERS, "content-security-policy": REPORT_POLICY });
+    if (!html) return reply.code(404).type("text/plain").send("There is no report here. It may have expired.");
+    return reply.type("text/html; charset=utf-8").send(html);
+  });
+
   await app.register(quizRoutes(service));
   await app.register(guestRoutes(service));
 

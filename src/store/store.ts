@@ -120,9 +120,9 @@ export async function openStore(
         .transaction()
         .execute((tx) => work(queriesOn(tx, engine, (...job) => owed.push(job))))
         .catch((error) => {
-          const problem = whyUnwritable(error, location);
-          if (problem) onUnwritable?.(problem);
-          throw problem ? new UserError(problem) : error;
+          const unwritable = asUnwritable(error, location);
+          if (unwritable) onUnwritable?.(unwritable.message);
+          throw unwritable ?? error;
         });
       for (const job of owed) wake(...job);
       return result;
@@ -146,9 +146,19 @@ export async function openStore(
   };
 }
 
-function whyUnwritable(error: unknown, { dataDir, databaseUrl }: StoreLocation): string | undefined {
+export class UnwritableStore extends UserError {
+  /** The same message without the folder's path, for a page that anybody can read. */
+  publicMessage?: string;
+}
+
+function asUnwritable(error: unknown, { dataDir, databaseUrl }: StoreLocation): UnwritableStore | undefined {
   const code = String((error as { code?: unknown } | null)?.code);
-  const where = databaseUrl ? "the database at DATABASE_URL" : `DATA_DIR (${dataDir})`;
+  const messageFor = (folder: string) => whyUnwritable(code, databaseUrl ? "the database at DATABASE_URL" : folder);
+  const message = messageFor(`DATA_DIR (${dataDir})`);
+  return message ? Object.assign(new UnwritableStore(message), { publicMessage: messageFor("DATA_DIR") }) : undefined;
+}
+
+function whyUnwritable(code: string, where: string): string | undefined {
   const cause = /^(SQLITE_FULL|ENOSPC|EDQUOT|53100)$/.test(code)
     ? `the disk that holds ${where} is full. Free some space`
     : /^(SQLITE_READONLY.*|EROFS|EACCES|25006)$/.test(code)
@@ -172,9 +182,8 @@ export async function openDatabase({
     return { db, unsynced: dialect.unsynced ? new Kysely<Tables>({ dialect: dialect.unsynced }) : db, engine };
   } catch (error) {
     if (error instanceof UserError) throw error;
-    const problem = whyUnwritable(error, { dataDir, databaseUrl });
-    if (problem) throw new UserError(problem);
     const setting = databaseUrl ? "DATABASE_URL" : `DATA_DIR (${dataDir})`;
-    throw new UserError(`The database cannot be opened: ${describeError(error)}. Check ${setting}.`);
+    const problem = `The database cannot be opened: ${describeError(error)}. Check ${setting}.`;
+    throw asUnwritable(error, { dataDir, databaseUrl }) ?? new UserError(problem);
   }
 }
