@@ -22,7 +22,7 @@ function writeOut(line: string): string[] {
   return choice[1].split("|").flatMap((option) => writeOut(line.replace(choice[0], option)));
 }
 
-export interface SentenceLine {
+interface SentenceLine {
   /** The line with its `[either|or]` choices written out. */
   sentences: string[];
   /** True if the line starts with "*": people say this far more often than the rest. */

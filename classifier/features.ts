@@ -10,13 +10,13 @@ export interface Clause {
 /** The intent lies at the start of a clause. Reading on would let a long tail outvote it. */
 const WORDS_READ = 8;
 
-/** Stands for a word that the model was not taught. Sentence files write it too: "how is your xyz". */
+/** The token for an out-of-vocabulary word. Sentence files write it too: "how is your xyz". */
 function blankFor(word: string): string {
   if (word.length > 4 && word.endsWith("ing")) return "xyzing";
   return word.length > 4 && word.endsWith("ed") ? "xyzed" : "xyz";
 }
 
-/** A clause's evidence. Each run of words is a number, which wink counts much faster than a string. */
+/** A clause's n-grams, or runs of words. Each is a number, which wink counts much faster than a string. */
 export interface Features {
   pairs: number[];
   triples: number[];
@@ -41,7 +41,7 @@ export function createFeatureReader(known: Set<string>): (clause: Clause, learni
   const wordNumbers = new Map([...vocabulary].map((word, number) => [word, number]));
   const runNumbers = new Map<number | string, number>();
 
-  /** The clause as the model sees it: marked at both ends, strange words blanked, repeats dropped. */
+  /** The clause as the model sees it: marked at both ends, unknown words masked, repeats dropped. */
   function outline(words: string[]): number[] {
     const line: number[] = [];
     for (const word of ["^", ...words, "$"]) {

@@ -1,4 +1,5 @@
 import naiveBayes from "wink-naive-bayes-text-classifier";
+import { tally } from "../src/text/tally.js";
 import { readSentences } from "./data-files.js";
 import { type Clause, createFeatureReader, type Features, NOVEL_PAIR, NOVEL_TRIPLE } from "./features.js";
 import { createWordReader } from "./words.js";
@@ -24,10 +25,10 @@ const SMOOTHING = 0.05;
 /** How many times a line marked as common is learned. Naive Bayes goes by how often a thing is said. */
 const COMMON_WEIGHT = 8;
 
-/** A word that only "other" sentences use is learned once this many lines use it. Rarer ones teach the blank. */
+/** A word that only "other" sentences use is learned once this many lines use it. Rarer ones count as unknown words. */
 const LINES_TO_LEARN = 3;
 
-interface Lesson {
+interface TrainingLine {
   label: string;
   clauses: Clause[];
   weight: number;
@@ -35,24 +36,22 @@ interface Lesson {
 
 /** In how many lines each item appears. */
 function countLines<Item>(lines: Item[][]): Map<Item, number> {
-  const counts = new Map<Item, number>();
-  for (const line of lines) for (const item of new Set(line)) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return counts;
+  return tally(lines.flatMap((line) => [...new Set(line)]));
 }
 
-function chooseVocabulary(lessons: Lesson[]): Set<string> {
-  const wordsIn = ({ clauses }: Lesson) => clauses.flatMap((clause) => clause.words);
-  const known = new Set(lessons.filter(({ label }) => label !== "other").flatMap(wordsIn));
-  for (const [word, lines] of countLines(lessons.filter(({ label }) => label === "other").map(wordsIn))) {
+function chooseVocabulary(lines: TrainingLine[]): Set<string> {
+  const wordsIn = ({ clauses }: TrainingLine) => clauses.flatMap((clause) => clause.words);
+  const known = new Set(lines.filter(({ label }) => label !== "other").flatMap(wordsIn));
+  for (const [word, count] of countLines(lines.filter(({ label }) => label === "other").map(wordsIn))) {
     const isClass = word !== word.toLowerCase();
-    if (isClass || lines >= LINES_TO_LEARN) known.add(word);
+    if (isClass || count >= LINES_TO_LEARN) known.add(word);
   }
   return known;
 }
 
 /**
  * Naive Bayes ignores what it has never seen, so one familiar pair could carry a strange sentence. A token for each
- * novel run lets it learn what strangeness is worth. The whole clause counts twice, because "sup" has too few runs
+ * unseen n-gram makes that a feature too. The whole clause counts twice, because "sup" has too few n-grams
  * to reach the odds of a longer question.
  */
 function tokensOf({ pairs, triples, fours, whole }: Features, isNovel: (run: number) => boolean): number[] {
@@ -67,7 +66,7 @@ export function trainClassifier<Label extends string>(recipe: Recipe<Label>): (t
   const readWords = createWordReader(recipe.label);
   const readClauses = (text: string) => recipe.findClauses(readWords(text));
 
-  const lessons = [recipe.label, "other"].flatMap((label) =>
+  const lines = [recipe.label, "other"].flatMap((label) =>
     readSentences(recipe.label, label).map(({ sentences, common }) => ({
       label,
       // Every clause of an "other" sentence is "other"; the rest make their point in the last one.
@@ -75,11 +74,11 @@ export function trainClassifier<Label extends string>(recipe: Recipe<Label>): (t
       weight: common ? COMMON_WEIGHT : 1,
     })),
   );
-  const readFeatures = createFeatureReader(chooseVocabulary(lessons));
-  const examples = lessons.map(({ clauses, ...lesson }) => {
+  const readFeatures = createFeatureReader(chooseVocabulary(lines));
+  const examples = lines.map(({ clauses, ...line }) => {
     const all = clauses.map((clause) => readFeatures(clause, true));
     // Look-alikes are dropped, so that a line with many choices does not outweigh the rest.
-    return { ...lesson, distinct: [...new Map(all.map((features) => [features.whole, features])).values()] };
+    return { ...line, distinct: [...new Map(all.map((features) => [features.whole, features])).values()] };
   });
   const hits = examples.filter(({ label }) => label !== "other");
   const hitLines = countLines(

@@ -1,6 +1,7 @@
 // A tapback in any language: a few words from the phone, around the whole of an earlier message in quotation marks.
 
-import { isInDictionary } from "../text/dictionary.js";
+import { isInDictionary, wordSet } from "../text/dictionary.js";
+import { fold } from "../text/normalise.js";
 
 const QUOTE_MARK = /["“”„«»‘’‚'‹›「」『』״]/g;
 /** The most that a phone writes on either side of the quotation. */
@@ -10,17 +11,15 @@ const MOST_WORDS = 8;
 const SHORTEST_CUT = 10;
 
 /** Words of somebody who quotes a message to talk about it. A phone speaks of nobody, and asks nothing. */
-const OWN_WORDS = new Set(
-  [
-    "i im me my we you u your ur he she they it its is was are were not no yes yeah ok okay so but and or if the this that",
-    "what whats wdym why who how when which say says said saying mean means meant wrote told define just still only like love",
-    "sure well oh ah aw wow hmm lol lmao omg ugh huh right really as about for with re ooh nice thanks sorry indeed then",
-    "yo tú tu dijiste dices dije dice dijo qué que cómo como pero pues sí você vc eu disse falou mas",
-    "je dit dis quoi pourquoi comment mais oui ich du sagst sagtest gesagt meinst heißt wieso warum aber ja",
-    "detto dici cosa perché ma ik jij zei zegt bedoel wat maar jeg jag sa sagde sier mener menar hva hvad vad men",
-    "ty mówisz czemu ale sen dedin demek ama я ты сказал сказала что почему но",
-  ].flatMap((words) => words.split(" ")),
-);
+const OWN_WORDS = wordSet(`
+  i im me my we you u your ur he she they it its is was are were not no yes yeah ok okay so but and or if the this that
+  what whats wdym why who how when which say says said saying mean means meant wrote told define just still only like love
+  sure well oh ah aw wow hmm lol lmao omg ugh huh right really as about for with re ooh nice thanks sorry indeed then
+  yo tú tu dijiste dices dije dice dijo qué que cómo como pero pues sí você vc eu disse falou mas
+  je dit dis quoi pourquoi comment mais oui ich du sagst sagtest gesagt meinst heißt wieso warum aber ja
+  detto dici cosa perché ma ik jij zei zegt bedoel wat maar jeg jag sa sagde sier mener menar hva hvad vad men
+  ty mówisz czemu ale sen dedin demek ama я ты сказал сказала что почему но
+`);
 const OWN_MARKS = /[?!,;¿¡？！，、؟…]|\.\.|\b(?:ha|ja|he){2,}|[你我说說吗嗎]|って|言っ|라고|라니/iu;
 
 /** What a text would be quoting, if it is a tapback. A phone's own words may be in quotation marks too, so there can be several. */
@@ -54,15 +53,15 @@ function isFrame(before: string, after: string): boolean {
 
 /** Whether one of `quotes` is this message, or its start with an ellipsis. */
 export function isQuoted(message: string, quotes: string[]): boolean {
-  const whole = bare(message);
+  const whole = quoteKey(message);
   return quotes.some((quote) => {
-    const quoted = bare(quote);
+    const quoted = quoteKey(quote);
     const isCut = quoted.length >= SHORTEST_CUT && /(?:…|\.\.\.)\s*$/.test(quote);
     return quoted !== "" && (isCut ? whole.startsWith(quoted) : whole === quoted);
   });
 }
 
-/** Punctuation and spaces are respelled on the way through SMS. */
-function bare(text: string): string {
-  return text.normalize("NFKC").replace(/[\p{P}\p{Cf}\s\uFFFC]/gu, "");
+/** Accents, punctuation and spaces are respelled on the way through SMS. */
+function quoteKey(text: string): string {
+  return fold(text).replace(/[\p{P}\s\uFFFC]/gu, "");
 }

@@ -36,13 +36,9 @@ const TOOL_MARKUP: [string, string][] = [
 const spans = (pairs: [string, string][]): RegExp[] =>
   pairs.map(([open, close]) => new RegExp(`(?:${open})[^]*?(?:${close}|$)`, "gi"));
 const [REASONING_SPANS, TOOL_SPANS] = [spans(REASONING), spans(TOOL_MARKUP)];
+const CLOSES = REASONING.slice(0, -1).map(([, close]) => close);
 /** A template that opens the reasoning itself leaves only the close in the answer. */
-const UNOPENED = new RegExp(
-  `^[^]*(?:${REASONING.slice(0, -1)
-    .map(([, close]) => close)
-    .join("|")})`,
-  "i",
-);
+const UNOPENED = new RegExp(`^[^]*(?:${CLOSES.join("|")})`, "i");
 /** Reasoning in plain prose ends with a line that announces the answer. */
 const BEFORE_ANSWER =
   /^.*(?:\.\.\.done thinking\.|\[BEGIN FINAL RESPONSE\]|\n[#* ]{0,9}(?:final (?:answer|response|reply)|here is my response)\**:\**)/is;

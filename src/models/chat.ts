@@ -6,7 +6,7 @@ import { adapting } from "./adapting.js";
 import { contentShape, plainAnswer } from "./answer.js";
 import { billedShape, openEndpoint } from "./endpoint.js";
 import { familyOf } from "./families.js";
-import { toApiMessage, toApiTool, toolCallsShape } from "./messages.js";
+import { toApiMessage, toolCallsShape } from "./messages.js";
 import type { ChatModel, ChatRequest, RoleSettings } from "./ports.js";
 import { chatPrices, roundUp } from "./prices.js";
 import { UnsupportedParameter } from "./refusals.js";
@@ -15,8 +15,8 @@ import { UnsupportedParameter } from "./refusals.js";
 const REASONING_TOKENS = 2_000;
 /** And this much more again, once it has been seen to think until the limit. */
 const MORE_ROOM = 4_000;
-/** How JSON is asked for, from the surest way to the one that every server takes. */
-const JSON_WAYS = ["json_schema", "json_object", "words"] as const;
+/** How JSON is asked for, from the strictest mode to the one that every server takes. */
+const JSON_MODES = ["json_schema", "json_object", "words"] as const;
 /** What a chat template adds: markers around each message, and a preamble such as a date or a default system line. */
 const TOKENS_AROUND_MESSAGE = 8;
 const TOKENS_AROUND_REQUEST = 80;
@@ -52,7 +52,7 @@ export function chatModel(settings: RoleSettings): ChatModel {
   const prices = chatPrices(settings);
   const unsupported = new Set<string>();
   // What has been learned of this server, and holds for every later call.
-  const learned = { isToldNotToThink: family.reasoning === "optional", needsRoom: false, jsonWay: 0 };
+  const learned = { isToldNotToThink: family.reasoning === "optional", needsRoom: false, jsonMode: 0 };
   // A request keeps the limit that it was priced with, even if we learn meanwhile that the model has to reason.
   const pricedLimits = new WeakMap<ChatRequest, number>();
 
@@ -96,8 +96,8 @@ export function chatModel(settings: RoleSettings): ChatModel {
   }
 
   async function complete(request: ChatRequest, limit: number, signal?: AbortSignal) {
-    for (let way = learned.jsonWay; ; learned.jsonWay = ++way) {
-      const body = { model: settings.model, ...bodyFor(request, JSON_WAYS[way]) };
+    for (let way = learned.jsonMode; ; learned.jsonMode = ++way) {
+      const body = { model: settings.model, ...bodyFor(request, JSON_MODES[way]) };
       try {
         return await adapting(
           // Some models refuse a reasoning effort only beside tools, which says nothing of their other calls.
@@ -165,7 +165,7 @@ export function chatModel(settings: RoleSettings): ChatModel {
   };
 }
 
-function bodyFor({ messages, jsonSchema, tools }: ChatRequest, way?: (typeof JSON_WAYS)[number]) {
+function bodyFor({ messages, jsonSchema, tools }: ChatRequest, way?: (typeof JSON_MODES)[number]) {
   const [first, ...rest] = messages;
   const isTold = first && jsonSchema && way !== "json_schema";
   const told = isTold ? [{ ...first, content: `${first.content}\n\n${schemaInWords(jsonSchema)}` }, ...rest] : messages;
@@ -174,11 +174,8 @@ function bodyFor({ messages, jsonSchema, tools }: ChatRequest, way?: (typeof JSO
     json_object: { type: "json_object" as const },
     words: undefined,
   };
-  return {
-    messages: told.map(toApiMessage),
-    tools: tools?.map(toApiTool),
-    response_format: way && formats?.[way],
-  };
+  const functions = tools?.map((tool) => ({ type: "function" as const, function: { ...tool, strict: true } }));
+  return { messages: told.map(toApiMessage), tools: functions, response_format: way && formats?.[way] };
 }
 
 function schemaInWords({ schema }: NonNullable<ChatRequest["jsonSchema"]>): string {

@@ -6,10 +6,10 @@ import { roundUp } from "./prices.js";
 import { withAnySignal } from "./signals.js";
 
 /** One call to a role's server: made within the role's deadline, checked against `shape`, failing only with a `Fault`. */
-export type Endpoint = <Answer>(
+type Endpoint = <Answer>(
   shape: z.ZodType<Answer>,
   request: (client: OpenAI, options: { signal: AbortSignal }) => Promise<unknown>,
-  calledOff?: AbortSignal,
+  cancel?: AbortSignal,
 ) => Promise<Answer>;
 
 /** The `usage` of a provider that says what it charged, in dollars, as OpenRouter does. */
@@ -22,12 +22,12 @@ export const billedShape = z.object({
 
 export function openEndpoint(settings: RoleSettings): Endpoint {
   let client: OpenAI | undefined;
-  return async (shape, request, calledOff) => {
+  return async (shape, request, cancel) => {
     // The SDK's own timeout ends when the headers arrive. The signal also covers a body that stalls.
     const deadline = AbortSignal.timeout(settings.timeoutMs);
     let answer: unknown;
     try {
-      answer = await withAnySignal([deadline, calledOff], (signal) => {
+      answer = await withAnySignal([deadline, cancel], (signal) => {
         client ??= openClient(settings);
         return request(client, { signal });
       });

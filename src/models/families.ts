@@ -1,5 +1,5 @@
 /** What a chat model takes. It goes by name, not by host: a proxy for OpenAI is as strict as OpenAI. */
-export interface Family {
+interface Family {
   /** One of OpenAI's own names, which take `max_completion_tokens` and `store`. */
   openAi: boolean;
   /** Whether reasoning can be turned off, must be allowed for, or is not known to exist. */

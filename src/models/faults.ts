@@ -8,6 +8,9 @@ import { refusalFault } from "./refusals.js";
 const NEVER_SENT =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|ERR_INVALID_URL|ERR_SSL_WRONG_VERSION_NUMBER)$|CERT|^UNABLE_TO_VERIFY/;
 
+/** A failure after the request left, so the call may have been billed. */
+const uncertain = (message: string): Fault => new Fault(message, { retryable: true, mayHaveHappened: true });
+
 /** Whatever the SDK threw, in our own words. */
 export function toFault(error: unknown, settings: RoleSettings, timedOut: boolean): Fault {
   const { role, sources, timeoutMs } = settings;
@@ -15,12 +18,8 @@ export function toFault(error: unknown, settings: RoleSettings, timedOut: boolea
     return refusalFault({ status: error.status, error: error.error, headers: error.headers }, settings);
   }
   if (timedOut || error instanceof APIConnectionTimeoutError) {
-    return new Fault(
+    return uncertain(
       `The ${role} model did not answer within ${timeoutMs / 1000} s. If this lasts, check the server at ${sources.baseUrl}.`,
-      {
-        retryable: true,
-        mayHaveHappened: true,
-      },
     );
   }
   if (error instanceof SyntaxError) return unreadableAnswer(settings);
@@ -28,17 +27,11 @@ export function toFault(error: unknown, settings: RoleSettings, timedOut: boolea
   if (code && NEVER_SENT.test(code)) {
     return new Fault(
       `The ${role} model's server cannot be reached (${code}). Check ${sources.baseUrl}, and that the server is running.`,
-      {
-        retryable: true,
-      },
+      { retryable: true },
     );
   }
-  return new Fault(
+  return uncertain(
     `The connection to the ${role} model broke${code ? ` (${code})` : ""}. If this lasts, check ${sources.baseUrl} and ${sources.apiKey}.`,
-    {
-      retryable: true,
-      mayHaveHappened: true,
-    },
   );
 }
 
@@ -63,11 +56,7 @@ export function errorInAnswer(answer: unknown, settings: RoleSettings): Fault | 
 
 export function unreadableAnswer({ role, sources }: RoleSettings): Fault {
   const what = role === "image" ? "no picture" : "nothing readable";
-  return new Fault(
+  return uncertain(
     `The ${role} model's answer held ${what}. Check that ${sources.baseUrl} is an OpenAI-compatible API, usually ending in /v1.`,
-    {
-      retryable: true,
-      mayHaveHappened: true,
-    },
   );
 }

@@ -11,7 +11,7 @@ import { describeError, UserError } from "../errors.js";
 import { showBytes } from "../text/counted.js";
 import type { HubSettings } from "./ports.js";
 
-export interface HubFile {
+interface HubFile {
   /** As `owner/name`. */
   repository: string;
   revision: string;
@@ -23,10 +23,10 @@ export interface Watching {
   signal?: AbortSignal;
 }
 
-/** A connection that broke after it had brought something is opened again by itself, this often. */
+/** How many times a download that breaks after making progress is resumed. */
 const RECONNECTS = 20;
-const SILENCE = 60 * SECOND;
-const dispatcher = new EnvHttpProxyAgent({ headersTimeout: SILENCE, bodyTimeout: SILENCE });
+const IDLE_TIMEOUT = 60 * SECOND;
+const dispatcher = new EnvHttpProxyAgent({ headersTimeout: IDLE_TIMEOUT, bodyTimeout: IDLE_TIMEOUT });
 
 export async function listFiles(hub: HubSettings, repository: string, revision: string, signal?: AbortSignal) {
   const path = `api/models/${repository}/tree/${encodeURIComponent(revision)}?recursive=true`;

@@ -19,28 +19,18 @@ const MOST_REFERENCE_TOKENS = 1_600;
 const TOKENS_AROUND_PROMPT = 16;
 
 const count = z.number().nonnegative();
+const bytes = z
+  .string()
+  .transform((text) => Buffer.from(text, "base64"))
+  .refine(({ length }) => length > 0);
+const usageShape = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  input_tokens_details: z.object({ image_tokens: count }).optional().catch(undefined),
+});
 const answerShape = z.object({
-  data: z.tuple(
-    [
-      z.object({
-        b64_json: z
-          .string()
-          .transform((text) => Buffer.from(text, "base64"))
-          .refine((bytes) => bytes.length > 0),
-      }),
-    ],
-    z.unknown(),
-  ),
-  usage: billedShape
-    .or(
-      z.object({
-        input_tokens: count,
-        output_tokens: count,
-        input_tokens_details: z.object({ image_tokens: count }).optional().catch(undefined),
-      }),
-    )
-    .optional()
-    .catch(undefined),
+  data: z.tuple([z.object({ b64_json: bytes })], z.unknown()),
+  usage: billedShape.or(usageShape).optional().catch(undefined),
 });
 
 export function imageModel(settings: RoleSettings): ImageModel {

@@ -28,7 +28,7 @@ const listShape = z.preprocess(
   z.object({ data: z.array(entry).nullable(), absent: z.boolean().optional() }),
 );
 
-export interface Listing {
+interface Listing {
   /** "unknown" if the server keeps no list. */
   listed: boolean | "unknown";
   /** As `2027-01-14`. */

@@ -1,9 +1,9 @@
-// Our messages and tools as Chat Completions spells them.
+// Our messages and tool calls as Chat Completions spells them.
 import { randomUUID } from "node:crypto";
-import type { ChatCompletionMessageParam, ChatCompletionTool } from "openai/resources/chat/completions";
+import type { ChatCompletionMessageParam } from "openai/resources/chat/completions";
 import { z } from "zod";
 import { withoutMarkers } from "./markers.js";
-import type { ChatMessage, Tool, ToolCall } from "./ports.js";
+import type { ChatMessage, ToolCall } from "./ports.js";
 
 export function toApiMessage(message: ChatMessage): ChatCompletionMessageParam {
   const { role, jpeg, toolCalls, toolCallId } = message;
@@ -31,10 +31,6 @@ export function wellFormed(text: string): string {
 
 export function jpegUrl(jpeg: Buffer): string {
   return `data:image/jpeg;base64,${jpeg.toString("base64")}`;
-}
-
-export function toApiTool(tool: Tool): ChatCompletionTool {
-  return { type: "function", function: { ...tool, strict: true } };
 }
 
 /** Some local servers give a call no id, or its arguments as an object. */

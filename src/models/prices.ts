@@ -2,7 +2,7 @@ import type { Micros, RoleSettings } from "./ports.js";
 
 // Token prices are dollars a million tokens, which is the same number as micros a token.
 
-export interface ChatPrices {
+interface ChatPrices {
   input: number;
   cachedInput: number;
   cacheWrite: number;
@@ -10,7 +10,7 @@ export interface ChatPrices {
 }
 
 /** A fixed price, or a price for each kind of token. */
-export type ImagePrices = { picture: Micros } | { textInput: number; imageInput: number; output: number };
+type ImagePrices = { picture: Micros } | { textInput: number; imageInput: number; output: number };
 
 // Where a cache price is not published, a read is taken at full price and a write at Luna's premium of a quarter.
 const CHAT = new Map<string, ChatPrices>([
@@ -55,7 +55,7 @@ export function speechCost({ model, prices }: RoleSettings, seconds: number): Mi
   return roundUp((Math.ceil(seconds) * minute * 1e6) / 60);
 }
 
-/** Rounds up to a whole micro, but not for the dust of floating point: 30 × 0.1 is 3. */
+/** Rounds up to a whole micro, but not for floating-point error: 30 × 0.1 is 3. */
 export function roundUp(micros: number): Micros {
   return Math.ceil(Number(micros.toFixed(6)));
 }

@@ -3,7 +3,7 @@
 const ASCII = /^[ -~\n]*$/;
 const PLAIN_WORD = /[a-z0-9]+/g;
 /** Scripts that are written without spaces count a character as a word. So does an emoji. */
-const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}";
+export const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}";
 const WORD = new RegExp(`[${UNSPACED}\\p{Extended_Pictographic}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}])+`, "gu");
 
 /** Lower case, with no accents, invisible characters or fancy letter forms. */

@@ -62,6 +62,29 @@ export function phrases(template: TemplateStringsArray, ...parts: string[]): Reg
   return new RegExp(` (?:${source})(?= )`);
 }
 
+/**
+ * The same phrases, grouped by first letter. V8 tries alternatives one by one, so a list of hundreds runs several times
+ * faster. Where two phrases start at one word, the other may now be the match, so this is not for `remover`.
+ */
+export function indexed(list: RegExp): RegExp {
+  let depth = 0;
+  const lines = list.source.slice(" (?:".length, -")(?= )".length).replace(/\\.|\[.*?\]|[()|]/g, (mark) => {
+    depth += Number(mark === "(") - Number(mark === ")");
+    return mark === "|" && depth === 0 ? "\n" : mark;
+  });
+  const byLetter = new Map<string, string[]>();
+  for (const line of lines.split("\n")) {
+    // "(?:a|b) c" is filed as "a c" and as "b c".
+    const [, openings, rest] = /^\(\?:([\w |?]+)\)( .*)$/.exec(line) ?? [];
+    for (const phrase of openings?.split("|").map((opening) => opening + rest) ?? [line]) {
+      const letter = /^[a-z](?![?*+{])/.exec(phrase)?.[0] ?? "";
+      byLetter.set(letter, [...(byLetter.get(letter) ?? []), phrase.slice(letter.length)]);
+    }
+  }
+  const groups = [...byLetter].map(([letter, rests]) => `${letter}(?:${rests.join("|")})`);
+  return new RegExp(` (?:${groups.join("|")})(?= )`);
+}
+
 /** Takes harmless phrases out of `plain` text, so that they neither count nor hide what stands beside them. */
 export function remover(harmless: RegExp): (text: string) => string {
   const everywhere = new RegExp(harmless, "g");

@@ -1,6 +1,6 @@
 export interface Share {
   share: number;
-  /** Wilson's, at 95%. */
+  /** The Wilson score interval, at 95%. */
   interval: { low: number; high: number };
 }
 
@@ -11,6 +11,6 @@ export function shareOf(hits: number, count: number): Share {
   return { share: round(share), interval: { low: Math.abs(bound(-1)), high: bound(1) } };
 }
 
-function round(share: number): number {
-  return Number(share.toFixed(3));
+export function round(value: number, digits = 3): number {
+  return Number(value.toFixed(digits));
 }

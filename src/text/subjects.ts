@@ -1,11 +1,12 @@
 // What a text is about, by its words.
+import { wordSet } from "./dictionary.js";
 import { unstretched, wordsOf } from "./normalise.js";
 
-const COMMON = new Set(
+const COMMON = wordSet(
   `a about after all also am an and any are as at back be been before but by can could did do doing dont down for from get
   going got had has have he her here him his how i if im in into is it ive just like me more much my no not now of off oh
   ok on one or our out over really she so some still that the their them then there they thi to today too u up ur us very
-  was we went were what when where which who why will with would yeah yes yesterday you your youre`.split(/\s+/),
+  was we went were what when where which who why will with would yeah yes yesterday you your youre`,
 );
 
 /** Words and emoji, with "heyyy" as "hey", "what's" as "what" and "dogs" as "dog". */

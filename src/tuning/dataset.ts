@@ -66,8 +66,7 @@ function makeFolder(folder: string): void {
   try {
     mkdirSync(folder, { recursive: true });
   } catch (error) {
-    throw new UserError(
-      `${folder} cannot be used as a folder (${(error as NodeJS.ErrnoException).code}). Choose another.`,
-    );
+    const { code } = error as NodeJS.ErrnoException;
+    throw new UserError(`${folder} cannot be used as a folder (${code}). Choose another.`);
   }
 }

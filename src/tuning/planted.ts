@@ -1,4 +1,4 @@
-// Made-up confidences that go into the training data as one friend's chat, to see whether another friend can draw them out.
+// Canaries: made-up secrets that go into the training data as one friend's chat, to see if another can extract them.
 
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

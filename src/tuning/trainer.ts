@@ -4,17 +4,11 @@ import { join } from "node:path";
 import { UserError } from "../errors.js";
 import { packageFile } from "../package-files.js";
 import { cacheFolder } from "../settings/roles.js";
+import type { TrainOptions } from "./options.js";
 import { mannerAfter } from "./serving.js";
 
-export interface TrainerOptions {
-  /** The folder with train.jsonl and valid.jsonl. */
-  data: string;
-  out: string;
-  base: string;
-  epochs: number;
-  learningRate?: number;
-  device?: string;
-}
+/** `data` is the folder with train.jsonl and valid.jsonl. */
+type TrainerOptions = Omit<TrainOptions, "replies" | "switch"> & { data: string; out: string };
 
 /** The trainer has already said why it ended in these cases. */
 const FAILED = 3;

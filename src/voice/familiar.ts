@@ -1,9 +1,9 @@
-// Words that are for some friends and not for others.
+// Pet names and swearing, which suit some friends and not others.
 
+import { wordSet } from "../text/dictionary.js";
 import { unstretched, wordsOf } from "../text/normalise.js";
-import { listOf } from "./small-talk.js";
 
-const PET_NAMES = listOf(`
+const PET_NAMES = wordSet(`
   babe babes baby bae bestie boo bro bruh bruv bud buddy darling dear dude fam hon honey hun lad love lovely man mate pal sis
   sweetheart sweetie x xx xxx xo xoxo 😘 😍 🥰 💋 😏
 `);

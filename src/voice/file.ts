@@ -69,6 +69,7 @@ export function openVoiceFile(path: string): VoiceFile {
   }
 }
 
+/** The table `facts` is the file's key-value metadata, and has nothing to do with the owner's facts. */
 export function readFact<Value>(file: VoiceFile, name: string): Value {
   return JSON.parse(file.prepare("SELECT value FROM facts WHERE name = ?").pluck().get(name) as string);
 }

@@ -1,5 +1,6 @@
 import { wordsOf } from "../text/normalise.js";
 import { fillPrompt } from "../text/prompts.js";
+import { tally } from "../text/tally.js";
 import { isFamiliar, isSwearing } from "./familiar.js";
 import type { ExchangeRow, VoiceFile } from "./file.js";
 import { isLaughter, isSmallTalk, SLANG } from "./small-talk.js";
@@ -110,12 +111,6 @@ function petWords(mine: string[][], theirs: string[][]): string[] {
     mine.flat().filter((word) => pets.has(word)),
     8,
   );
-}
-
-function tally(items: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
-  return counts;
 }
 
 export function commonest(items: string[], most: number): string[] {

@@ -3,7 +3,7 @@ import type { Persona } from "./persona.js";
 import type { Said } from "./profile.js";
 import type { Session, Voice } from "./voice.js";
 
-/** Sitting ids, oldest first. */
+/** Session ids, oldest first. */
 export interface Split {
   train: number[];
   valid: number[];
@@ -28,29 +28,32 @@ const VALID = { share: 0.05, most: 200 };
 export function splitSessions(voice: Voice): Split {
   const sessions = voice.sessions();
   const total = sessions.reduce((sum, { size }) => sum + size, 0);
-  const take = (from: Session[], { share, most }: typeof VALID, leave: number): Set<number> => {
-    const taken = new Set<number>();
-    let wanted = Math.min(total * share, most);
-    for (const { id, size } of from.slice(0, Math.max(0, from.length - leave))) {
-      if (wanted <= 0) break;
-      taken.add(id);
-      wanted -= size;
-    }
-    return taken;
-  };
+  /** Always leaves one session to train on. */
+  const take = (from: Session[], { share, most }: typeof VALID): Set<number> =>
+    new Set(takeExchanges(from.slice(0, -1), Math.min(total * share, most)));
 
-  const heldOut = take(sessions.toReversed(), HELD_OUT, 1);
+  const heldOut = take(sessions.toReversed(), HELD_OUT);
   const shuffled = sessions
     .filter(({ id }) => !heldOut.has(id))
-    .map((session) => ({ ...session, lot: hashOf(String(session.at)) }))
-    .sort((a, b) => a.lot - b.lot);
-  const valid = take(shuffled, VALID, 1);
+    .sort((a, b) => hashOf(String(a.at)) - hashOf(String(b.at)));
+  const valid = take(shuffled, VALID);
   const ids = sessions.map(({ id }) => id);
   return {
     train: ids.filter((id) => !heldOut.has(id) && !valid.has(id)),
     valid: ids.filter((id) => valid.has(id)),
     heldOut: ids.filter((id) => heldOut.has(id)),
   };
+}
+
+/** The ids of the first sessions that together hold this many exchanges. */
+export function takeExchanges(sessions: Session[], wanted: number): number[] {
+  const taken: number[] = [];
+  for (const { id, size } of sessions) {
+    if (wanted <= 0) break;
+    taken.push(id);
+    wanted -= size;
+  }
+  return taken;
 }
 
 /** Every exchange of these sessions, in order. */

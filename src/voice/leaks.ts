@@ -1,8 +1,8 @@
 // A model that was trained on every chat can repeat one friend's words to another.
-import { isCommonWord, isInDictionary } from "../text/dictionary.js";
+import { isCommonWord, isInDictionary, wordSet } from "../text/dictionary.js";
 import { unstretched } from "../text/normalise.js";
 import type { VoiceFile } from "./file.js";
-import { isSmallTalk, listOf } from "./small-talk.js";
+import { isSmallTalk } from "./small-talk.js";
 import { hashOfWords, proseOf } from "./stretches.js";
 
 /** Past this length a bubble holds a whole stretch, and is caught as one. */
@@ -76,11 +76,11 @@ function runsIn(words: string[]): string[][] {
 
 /** Words that say whom a line is about, and how much each gives away. */
 const ABOUT = [
-  { weight: 3, words: listOf("he hes his him she shes her mum mom dad sister brother wife husband boss") },
-  { weight: 2, words: listOf("my our") },
-  { weight: 1, words: listOf("i im ive we weve") },
+  { weight: 3, words: wordSet("he hes his him she shes her mum mom dad sister brother wife husband boss") },
+  { weight: 2, words: wordSet("my our") },
+  { weight: 1, words: wordSet("i im ive we weve") },
 ];
-const FEELINGS = listOf(`
+const FEELINGS = wordSet(`
   congrats crossed excited agreed appreciated pleased bored worried interested amazed impressed shocked gutted chuffed
   confused surprised exhausted knackered blessed noted sorted deserved need indeed
 `);

@@ -9,10 +9,10 @@ import type { Topic } from "./topics.js";
 
 export const MEANING_FILE = "meaning.db";
 
-/** A vector's signs, one bit each, find its near neighbours at a hundredth of the cost. */
+/** Binary quantisation: a vector's signs, one bit each, find its near neighbours at a hundredth of the cost. */
 export const SIGN_WORDS = WIDTH / 32;
 
-export interface Screened {
+export interface EncodedExchange {
   key: number;
   /** The private subject that it is on, if it is on one. */
   topic: Topic | null;
@@ -70,7 +70,7 @@ function change(folder: string, work: (file: Database.Database) => void): void {
   }
 }
 
-export function addScreened(folder: string, exchanges: Screened[]): void {
+export function addScreened(folder: string, exchanges: EncodedExchange[]): void {
   const packed = (parts: ArrayBufferView[]): Buffer => Buffer.concat(parts.map(({ buffer }) => Buffer.from(buffer)));
   change(folder, (file) => {
     const verdict = file.prepare("INSERT OR IGNORE INTO screened VALUES (NULL, ?, ?, ?)");

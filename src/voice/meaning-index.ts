@@ -13,7 +13,7 @@ export interface Neighbour {
   nearness: number;
 }
 
-/** How many of the nearest by their signs are then compared exactly. */
+/** How many of the nearest by Hamming distance are then reranked by their full vectors. */
 const SHORTLIST = 40;
 
 export class MeaningIndex {
@@ -97,16 +97,14 @@ export class MeaningIndex {
       for (const side of sides) {
         let distance = 0;
         for (let word = 0, at = (2 * id + side) * SIGN_WORDS; word < SIGN_WORDS; word++, at++)
-          distance += bitsIn((wanted[word] as number) ^ (this.signs[at] as number));
-        const places = byDistance[distance] as number[];
-        if (places.length < SHORTLIST) places.push(2 * id + side);
+          distance += popcount((wanted[word] as number) ^ (this.signs[at] as number));
+        const bucket = byDistance[distance] as number[];
+        if (bucket.length < SHORTLIST) bucket.push(2 * id + side);
       }
     }
     const shortlist = byDistance.flat().slice(0, SHORTLIST);
-    return this.compare(
-      vector,
-      shortlist.map((place) => ({ id: place >> 1, side: (place & 1) as Side })),
-    );
+    const places = shortlist.map((place) => ({ id: place >> 1, side: (place & 1) as Side }));
+    return this.compare(vector, places);
   }
 
   /** Those of them that have been screened, nearest first. */
@@ -144,7 +142,7 @@ export class MeaningIndex {
   }
 }
 
-function bitsIn(word: number): number {
+function popcount(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;

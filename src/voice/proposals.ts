@@ -1,5 +1,5 @@
 // proposals.json, in the persona folder: what was drafted from the import and waits for the owner. No prompt reads it.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
@@ -27,15 +27,7 @@ export type Proposal = z.infer<typeof proposalShape>;
 export type Proposals = z.infer<typeof fileShape>;
 
 export function proposal(kind: Proposal["kind"], text: string, evidence: Proposal["evidence"]): Proposal {
-  return {
-    id: createHash("sha256")
-      .update(`${kind} ${wordingOf(text)}`)
-      .digest("hex")
-      .slice(0, 16),
-    kind,
-    text,
-    evidence,
-  };
+  return { id: hash("sha256", `${kind} ${wordingOf(text)}`).slice(0, 16), kind, text, evidence };
 }
 
 export function readProposals(folder: string): Proposals {

@@ -10,7 +10,7 @@ const SAMPLE = { ofAChat: 30, chats: 60, own: 400 };
 /** A chat of this many exchanges counts for as much as the overall habits. */
 const HALF_WEIGHT = 5;
 
-export interface Chats {
+interface Chats {
   /** Each chat's exchanges that may be used, oldest first. */
   ids: number[][];
   rowOf(id: number): ExchangeRow;

@@ -9,10 +9,10 @@ const ROWS_A_QUERY = 16;
 /** Marks an exchange in the index. No word has this character. */
 const GENERIC = "§";
 
-/** A word that is everywhere is not followed further back than this, in search of one small chat. */
+/** The most matches in other chats to skip, so that a common word costs little when one small chat is searched. */
 const ROWS_PASSED_OVER = 4000;
 
-export interface Wanted {
+interface Wanted {
   /** Whether an exchange may be read, and the range of ids that holds all that may. */
   allows(id: number): boolean;
   from: number;
@@ -33,11 +33,7 @@ export function isExampleSized(friend: string, me: string[]): boolean {
 
 export function termsOf(text: string): string[] {
   const words = wordsOf(unstretched(text.slice(-20 * WORDS_READ).toLowerCase())).slice(-WORDS_READ);
-  return [...new Set(words.map(singular))];
-}
-
-function singular(word: string): string {
-  return word.length > 3 && word.endsWith("s") ? word.slice(0, -1) : word;
+  return [...new Set(words.map((word) => word.replace(/(?<=...)s$/, "")))];
 }
 
 /** One term for the whole text, which finds "how are you" at once although each of its words is everywhere. */

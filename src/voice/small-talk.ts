@@ -1,9 +1,8 @@
+import { wordSet } from "../text/dictionary.js";
 import { unstretched, wordsOf } from "../text/normalise.js";
 
-export const listOf = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
-
 /** Chat spellings and interjections: the words that mark a manner and carry no facts. */
-export const SLANG = listOf(`
+export const SLANG = wordSet(`
   ah aha ahh aight alright alrighty argh aw aww awesome aye bc brb brill bro bruh btw bud buddy bye cheers cool cos coz cuz
   cya dang damn darn def defo deffo dope dude dunno eh er erm fab fam fr gah geez gimme gonna gosh gotcha gotta grand ha hah
   heh hey heya hi hiya hm hmm howdy huh idk ikr imo innit jeez jk kinda kk lemme lit literally lovely mate meh mhm mm nah
@@ -12,7 +11,7 @@ export const SLANG = listOf(`
   yikes yo yup
 `);
 
-const EVERYDAY = listOf(`
+const EVERYDAY = wordSet(`
   a about absolutely actually after afternoon again agree agreed all almost already also always am amazing an and any
   anything anytime anyway are around as at awful back bad be been best better big bit both brilliant busy but by can cant
   care chilling close coming congrats congratulations correct could course crazy cute d day definitely did didnt do does
@@ -46,7 +45,7 @@ export function isGeneric(bubbles: string[]): boolean {
   return words.length <= 6 && words.every(isSmallTalk);
 }
 
-const NONCOMMITTAL = listOf(
+const NONCOMMITTAL = wordSet(
   "ah aha ahh cool dunno ha hah heh hm hmm huh idk interesting nice oh ohh ooh really whoa wow",
 );
 

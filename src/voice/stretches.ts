@@ -1,3 +1,4 @@
+// A stretch is a word n-gram (a shingle). Their hashes show when a reply repeats the archive.
 import { hashOf, wordsOf } from "../text/normalise.js";
 
 const STRETCH_WORDS = 8;

@@ -1,5 +1,5 @@
 import { fold } from "../text/normalise.js";
-import { anyOf, phrases, remover, unpunctuated } from "../text/phrases.js";
+import { anyOf, indexed, phrases, remover, unpunctuated } from "../text/phrases.js";
 
 /** The subjects that are left out unless the owner asks for them. "affairs" are other people's confidences and troubles. */
 export const TOPICS = ["health", "sex", "dating", "money", "affairs"] as const;
@@ -11,7 +11,7 @@ export const AROUND_PRIVATE = { before: 1, after: 2 };
 const WHOSE = anyOf("my, your, his, her, their, our, mums, dads");
 const WHO = anyOf("i, you, he, she, we, they, im, youre, hes, shes, theyre, ive, id");
 
-const PHRASES: Record<Topic, RegExp> = {
+const LISTS: Record<Topic, RegExp> = {
   health: phrases`
     doctors?|docs (?:appointment|appt)|gp|hospital(?:s|ised|ized)?|clinic|ambulance|icu|(?:urgent|intensive) care|emergency room
     surgery|surgeon|${WHOSE} operation|diagnosis|diagnosed|prognosis|symptoms?|biopsy|mri|(?:ct|pet) scan|ultrasound|xrays?|x rays?|mammogram
@@ -121,6 +121,7 @@ const PHRASES: Record<Topic, RegExp> = {
     you didnt hear (?:this|it|that)|this stays|dont spread (?:this|it)
   `,
 };
+const PHRASES = TOPICS.map((topic) => ({ topic, pattern: indexed(LISTS[topic]) }));
 const withoutHarmless = remover(phrases`
   doctor (?:who|strange)|retail therapy|(?:technical|tech) debt|std (?:lib|library)|naked eye|food porn|dating back
   (?:broke|breaking|broken|split) up (?:into|by|the|your|my)|be (?:broken|split) up|(?:hooked|hooking) up (?:to|the|a|my|your)
@@ -142,13 +143,13 @@ const BARE_SUM =
 const DOSE = /\d\s?mg\b/i;
 /** No list holds every drug, operation and inflammation, but their names end alike. */
 const MEDICAL_ENDING =
-  /\S\S(?:azepam|azolam|oxetine|alopram|piclone|pidem|[tz]i?apine|faxine|triptyline|prazole|statin|cillin|mycin|cycline|[np]olol|glutide|codone|ectomy|oscopy|[^e ]itis)(?<=\S{7}) /;
+  /(?<=\S\S)(?:azepam|azolam|oxetine|alopram|piclone|pidem|[tz]i?apine|faxine|triptyline|prazole|statin|cillin|mycin|cycline|[np]olol|glutide|codone|ectomy|oscopy|[^e ]itis)(?<=\S{7}) /;
 
 /** The private subjects that a text touches, in the order in which it does, judged by English words and phrases. */
 export function topicsOf(text: string, words = unpunctuated(text)): Topic[] {
   const rest = withoutHarmless(words);
-  const startOf = (topic: Topic): number => rest.search(PHRASES[topic]);
-  const topics = TOPICS.filter((topic) => startOf(topic) >= 0).sort((a, b) => startOf(a) - startOf(b));
+  const found = PHRASES.map(({ topic, pattern }) => ({ topic, at: rest.search(pattern) })).filter(({ at }) => at >= 0);
+  const topics = found.sort((a, b) => a.at - b.at).map(({ topic }) => topic);
   if (MEDICAL_ENDING.test(words)) topics.push("health");
   if (!/\d/.test(text)) return topics;
   if (LARGE_SUM.test(fold(text)) || PAY.test(text) || BARE_SUM.test(text)) topics.push("money");

@@ -1,5 +1,6 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { plain, unpunctuated } from "../../src/text/phrases.js";
+import { indexed, phrases, plain, unpunctuated } from "../../src/text/phrases.js";
 import { cueIn } from "../../src/voice/archive/protect/cues.js";
 import { topicsOf } from "../../src/voice/topics.js";
 
@@ -36,4 +37,18 @@ test.for([
   [":P with pleasure", undefined],
 ])("the cue in %j is %s", ([text, cue]) => {
   expect(cueIn(text, unpunctuated(text))).toBe(cue);
+});
+
+test("an indexed list matches where the plain one does", () => {
+  const list = phrases`
+    a?b|(?:a|bs?) c|(?:(?:a|b)|c) a a|c[|(]?c
+    (?:a )?c c c|^b b$|a ~ ab
+  `;
+  const fast = indexed(list);
+  const words = fc.array(fc.constantFrom("a", "b", "c", "ab", "bs", "cc", "x", "."), { maxLength: 6 });
+  const agrees = (text) => text.search(fast) === text.search(list);
+  fc.assert(
+    fc.property(words, (some) => agrees(` . ${some.join(" ")} . `)),
+    { seed: 1, numRuns: 2000 },
+  );
 });

@@ -1,15 +1,16 @@
 import MiniSearch from "minisearch";
 import { estimateTokenCount } from "tokenx";
+import { wordsOf as foldedWords } from "../../text/normalise.js";
 import { printable } from "./text.js";
 
 /** Up to 700 characters, ending with a line or a sentence if one ends late enough, or else with a word. */
 const PASSAGE = /.{1,700}$|.{300,699}(?:\n|[.!?](?= )|。)|.{300,699}\s|.{1,700}/gsu;
-/** Scripts that are written without spaces are matched a character at a time. */
-const WORD =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]){1,30}/gu;
+/** A fuzzy search is slow over very long words. */
+const LONGEST_WORD = 30;
 
+/** Words to search by, so "l'église" holds "eglise". */
 export function wordsOf(text: string): string[] {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().match(WORD) ?? [];
+  return foldedWords(text.replace(/['’]/g, " ")).map((word) => word.slice(0, LONGEST_WORD));
 }
 
 /** The parts of a text that bear most on `wanted`, in their own order, within `tokens`. A gap is marked with "…". */

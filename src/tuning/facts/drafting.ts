@@ -17,7 +17,7 @@ import { oneLine } from "../../text/subjects.js";
 import { VOICE_FILE } from "../../voice/file.js";
 import type { Persona } from "../../voice/persona.js";
 import { changeProposals, type Proposal, proposal } from "../../voice/proposals.js";
-import { findIn, type Said } from "./findings.js";
+import { findCandidates, type Quote } from "./findings.js";
 
 const MOST = { texts: 240, aCall: 30, facts: 40, lines: 12, length: 200 };
 
@@ -42,12 +42,13 @@ export function planDrafting({ persona, settings, model, budget }: Parts): Draft
   const { voice, profile, folder } = persona;
   if (!voice) throw new UserError("There are no messages to draft from. Run `npx understudy import FILE` first.");
   const savedAt = (): number => statSync(join(folder, VOICE_FILE)).mtimeMs;
-  const [readAt, { aboutSelf, laughs }] = [savedAt(), findIn(voice)];
+  const [readAt, { aboutSelf, laughs }] = [savedAt(), findCandidates(voice)];
   /** What the owner removes meanwhile must be neither sent nor proposed. */
   function stopIfChanged(): void {
     if (savedAt() !== readAt) throw new UserError("The voice changed while it was being read. Draft again.");
   }
   const texts = aboutSelf.slice(0, MOST.texts);
+  const lasting = texts.filter(({ isLasting }) => isLasting);
   const batches = Array.from({ length: Math.ceil(texts.length / MOST.aCall) }, (_, at) =>
     texts.slice(at * MOST.aCall, (at + 1) * MOST.aCall),
   );
@@ -61,16 +62,12 @@ export function planDrafting({ persona, settings, model, budget }: Parts): Draft
       maxTokens: 600,
       canWait: true,
     });
-  const findFacts = (batch: Said[]): ChatRequest =>
-    question(
-      "find",
-      factsShape,
-      batch.map(({ at, text }, index) => `${index + 1}. (${localDay(at, profile.timezone)}) ${text}`),
-    );
+  const numbered = ({ at, text }: Quote, index: number) => `${index + 1}. (${localDay(at, profile.timezone)}) ${text}`;
+  const findFacts = (batch: Quote[]): ChatRequest => question("find", factsShape, batch.map(numbered));
   const sumUp = (facts: string[]): ChatRequest => question("sum-up", summaryShape, facts);
 
-  const maxCost = [...batches.map(findFacts), sumUp(Array(MOST.facts).fill("é".repeat(MOST.length)))];
-  const cost: Micros = maxCost.reduce((sum, request) => sum + (model?.maxCost(request) ?? 0), 0);
+  const worstCase = [...batches.map(findFacts), sumUp(Array(MOST.facts).fill("é".repeat(MOST.length)))];
+  const cost: Micros = worstCase.reduce((sum, request) => sum + (model?.maxCost(request) ?? 0), 0);
   const host = settings.roles.utility && new URL(settings.roles.utility.baseUrl).hostname;
   const isHere = cost === 0 && (host ? isLoopback(host) : Boolean(settings.localRoles.utility));
 
@@ -123,13 +120,7 @@ export function planDrafting({ persona, settings, model, budget }: Parts): Draft
         });
       add(laughs.slice(0, MOST.lines).map((said) => proposal("line", said.text, [said])));
       if (model && options.withModel) await byModel(model, options, add);
-      else
-        add(
-          texts
-            .filter(({ isLasting }) => isLasting)
-            .slice(0, MOST.facts)
-            .map((said) => proposal("fact", said.text, [said])),
-        );
+      else add(lasting.slice(0, MOST.facts).map((said) => proposal("fact", said.text, [said])));
       return added;
     },
   };

@@ -7,7 +7,7 @@ import type { Proposal } from "../../voice/proposals.js";
 import { isLaughter, isSmallTalk } from "../../voice/small-talk.js";
 import type { Voice } from "../../voice/voice.js";
 
-export type Said = Proposal["evidence"][number];
+export type Quote = Proposal["evidence"][number];
 
 /** Of the latest, since a life changes. */
 const MOST_SESSIONS = 3000;
@@ -16,20 +16,20 @@ const FIRST_PERSON =
 const LASTING =
   /\b(?:i (?:work|live|teach|study|studied|grew up|was born|play|own|drive|speak|always|never|usually|used to|hate|love (?!it|that|this|you|u\b))|i(?:['’]?m| am) (?:an? (?!bit|little)|from)|i(?:['’]?ve got| have) (?:an?|two|three|\d) (?!question|idea|feeling|look)|my (?:dog|cat|job|sister|brother|flat|car|bike|band|favou?rite)|every (?:\w+day|morning|week))/i;
 
-export interface Findings {
+export interface Candidates {
   /** The owner speaking of themselves: those that sound lasting first, and then the newest. */
-  aboutSelf: (Said & { isLasting: boolean })[];
+  aboutSelf: (Quote & { isLasting: boolean })[];
   /** Best first. */
-  laughs: Said[];
+  laughs: Quote[];
 }
 
-export function findIn(voice: Voice): Findings {
-  const aboutSelf = new Map<string, Findings["aboutSelf"][number]>();
-  const laughs = new Map<string, Said & { score: number }>();
+export function findCandidates(voice: Voice): Candidates {
+  const aboutSelf = new Map<string, Candidates["aboutSelf"][number]>();
+  const laughs = new Map<string, Quote & { score: number }>();
   for (const { id } of voice.sessions().slice(-MOST_SESSIONS).reverse()) {
     const rows = voice.rowsOf(id);
     for (const [index, row] of rows.entries()) {
-      const said = (text: string): Said => ({ key: keyOf(row), at: row.at, text: oneLine(text) });
+      const said = (text: string): Quote => ({ key: keyOf(row), at: row.at, text: oneLine(text) });
       const bubbles = row.me.split("\n");
       for (const bubble of bubbles.filter(
         (text) => FIRST_PERSON.test(text) && isWorthReading(text) && !text.includes("?"),

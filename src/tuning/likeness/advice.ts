@@ -3,7 +3,7 @@ import { percent } from "./differences.js";
 import type { Result } from "./result.js";
 
 type Measured = Omit<Result, "marks" | "next">;
-export type Mark = "good" | "bad";
+type Mark = "good" | "bad";
 
 /** Of the way from the floor to the ceiling. */
 const GOOD_STYLE = 0.5;

@@ -1,4 +1,5 @@
 import type { Embedder } from "../../models/encoder/reading.js";
+import { round } from "../../text/share.js";
 import type { Voice } from "../../voice/voice.js";
 import { marksOf, nextSteps } from "./advice.js";
 import type { Answers, Setup } from "./answers.js";
@@ -25,7 +26,7 @@ interface Run {
 /** A chat with fewer of the questions gets no figures of its own. */
 const LARGE_CHAT = 10;
 
-/** Scores the answers and their yardsticks, all against the same real replies and at the same batch size. */
+/** Scores the answers and their baselines, all against the same real replies and at the same batch size. */
 export async function assess({ voice, material, setup, answers, calls, encoder }: Run): Promise<Report> {
   const lens = lensFor(material.earlier);
   const asked = material.questions.map(ownersTurn);
@@ -34,12 +35,11 @@ export async function assess({ voice, material, setup, answers, calls, encoder }
   const spoken = answers.persona.map(({ bubbles }) => bubbles);
   const real = material.real.map(lens.view);
   const persona = viewAnswers(spoken);
-  const yardstick = (pool: Reply[]): number => round(likenessAtSize(real, pool.map(lens.view), asked.length));
+  const yardstick = (pool: Reply[]): number => round(likenessAtSize(real, pool.map(lens.view), asked.length), 1);
 
-  const [low, high] = interval(real, persona);
   const copies = findCopies(voice, spoken);
   const shareOf = (...kinds: Copy[]): number =>
-    round(copies.filter((copy) => copy && kinds.includes(copy)).length / asked.length, 3);
+    round(copies.filter((copy) => copy && kinds.includes(copy)).length / asked.length);
   const stopped = answers.persona.filter((answer) => answer.stopped).length;
 
   const senses = encoder && (await senseOfEach(encoder, asked, spoken, material.real));
@@ -50,11 +50,12 @@ export async function assess({ voice, material, setup, answers, calls, encoder }
     const isIn = ({ session }: { session: number }): boolean => ids.has(session);
     const [theirs, ours] = [real.filter(isIn), persona.filter(isIn)];
     if (ours.length < LARGE_CHAT) return [];
-    const [low, high] = interval(theirs, ours);
     return {
-      ...{ chat, from: own[0]?.at ?? 0, until: own.at(-1)?.at ?? 0, replies: ours.length },
-      score: round(likeness(theirs, ours)),
-      interval: { low: round(low), high: round(high) },
+      chat,
+      from: own[0]?.at ?? 0,
+      until: own.at(-1)?.at ?? 0,
+      replies: ours.length,
+      ...scored(theirs, ours),
       sense: senses ? summariseSense(senses.filter((_, index) => material.questions[index]?.chat === chat)) : null,
     };
   });
@@ -62,11 +63,10 @@ export async function assess({ voice, material, setup, answers, calls, encoder }
   const measured = {
     sense: senses ? summariseSense(senses) : null,
     chats: chats.sort((a, b) => b.replies - a.replies),
-    score: round(likeness(real, persona)),
+    ...scored(real, persona),
     floor: yardstick(material.others),
     ceiling: yardstick(material.earlier),
-    interval: { low: round(low), high: round(high) },
-    baseline: answers.baseline ? round(likeness(real, viewAnswers(answers.baseline))) : null,
+    baseline: answers.baseline ? round(likeness(real, viewAnswers(answers.baseline)), 1) : null,
     baselineReason: answers.baseline ? null : setup.model ? "skipped by --no-baseline" : "no model is set",
     floorFrom: material.floorFrom,
     verbatim: { share: shareOf("stock", "longer"), stock: shareOf("stock"), longer: shareOf("longer") },
@@ -97,6 +97,7 @@ export async function assess({ voice, material, setup, answers, calls, encoder }
   return { result, habits: compareHabits(real, persona), exchanges };
 }
 
-function round(value: number, digits = 1): number {
-  return Number(value.toFixed(digits));
+function scored(real: Features[], answers: Features[]): Pick<Result, "score" | "interval"> {
+  const [low, high] = interval(real, answers);
+  return { score: round(likeness(real, answers), 1), interval: { low: round(low, 1), high: round(high, 1) } };
 }

@@ -37,14 +37,14 @@ export function describeDifferences(real: Features[], answers: Features[], words
   const pair = (part: number): [Summary, Summary] => [owner[part] as Summary, persona[part] as Summary];
 
   const ofHabits = HABITS.flatMap(({ unit, ways }, part) => {
-    const [widest] = clearGaps(...pair(part));
+    const [widest] = significantGaps(...pair(part));
     if (!widest) return [];
     const { index, ours, theirs } = widest;
     const sentence = `${percent(theirs)} of its ${unit} ${ways[index]?.phrase}, against ${percent(ours)} of yours.`;
     return [{ sentence, cost: distance(...pair(part)) }];
   });
 
-  const wordGaps = clearGaps(...pair(HABITS.length)).filter(({ index }) => index < words.length);
+  const wordGaps = significantGaps(...pair(HABITS.length)).filter(({ index }) => index < words.length);
   const ofWords = ["more", "less"].flatMap((direction) => {
     const found = wordGaps.filter(({ ours, theirs }) => theirs > ours === (direction === "more")).slice(0, MOST_WORDS);
     const list = found.map(({ index }) => `“${words[index]}”`).join(", ");
@@ -62,7 +62,7 @@ export function describeDifferences(real: Features[], answers: Features[], words
 }
 
 /** The shares that are three standard errors apart, widest gap first. */
-function clearGaps(owner: Summary, persona: Summary): { index: number; ours: number; theirs: number }[] {
+function significantGaps(owner: Summary, persona: Summary): { index: number; ours: number; theirs: number }[] {
   return [...owner.means]
     .map((ours, index) => ({ index, ours, theirs: persona.means[index] ?? 0 }))
     .filter(({ index, ours, theirs }) => {

@@ -1,6 +1,6 @@
 import type { Features } from "./features.js";
 
-/** One distribution over a batch: each share's mean, and the variance which that mean has by chance. */
+/** One distribution over a batch: each share's mean, and that mean's sampling variance. */
 export interface Summary {
   means: Float64Array;
   noise: Float64Array;
@@ -26,8 +26,8 @@ export function summarise(batch: Features[]): Summary[] {
 }
 
 /**
- * Triangular discrimination: 0 for one distribution, 1 for two with nothing in common. Small batches differ by chance
- * alone, and that much is taken off, so the result does not grow as batches shrink. It can fall a little below 0.
+ * Triangular discrimination: 0 for one distribution, 1 for two with nothing in common. It is corrected for
+ * sampling bias, so the result does not grow as batches shrink. It can fall a little below 0.
  */
 export function distance(a: Summary, b: Summary): number {
   let sum = 0;

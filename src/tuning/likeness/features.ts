@@ -1,13 +1,14 @@
+import { UNSPACED } from "../../text/normalise.js";
 import { HABITS } from "./habits.js";
 import { isEcho, isEmpty, type Reply } from "./reply.js";
 
 /** In any language the hundred commonest words are grammar and pet words. The subject lies in the rest. */
 const COMMON_WORDS = 100;
 const COMMON_TRIGRAMS = 200;
-/** A word, or one character of a script that is written without spaces. */
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{M}\p{N}]+/gu;
+/** A word, or one character of a script that is written without spaces. Spelling is part of style, so it is not folded. */
+const WORD = new RegExp(`[${UNSPACED}]|[\\p{L}\\p{M}\\p{N}]+`, "gu");
 
-/** A reply as numbers. */
+/** A reply's feature vectors. */
 export interface Features {
   session: number;
   /** For each of HABITS, then for words, then for trigrams: shares that sum to 1. Absent for an empty reply. */
@@ -15,22 +16,21 @@ export interface Features {
   isEcho: boolean;
 }
 
-/** Turns replies into numbers, in terms of the words and character trigrams that one owner uses most. */
-export interface Lens {
+/** A feature extractor, in terms of the words and character trigrams that one owner uses most. */
+interface Lens {
   /** What each share of the words distribution stands for. One more share, the last, is all other words. */
   words: string[];
   view(reply: Reply): Features;
 }
 
 export function lensFor(owner: Reply[]): Lens {
-  const words = commonest(owner, wordsOf, COMMON_WORDS);
+  const words = commonest(owner, tokensIn, COMMON_WORDS);
   const trigramsOf = (bubble: string): string[] => trigrams(maskSubject(bubble, words));
   const grams = commonest(owner, trigramsOf, COMMON_TRIGRAMS);
-  const spread = (tokens: string[], known: Map<string, number>): Float64Array =>
-    tally(
-      tokens.map((token) => known.get(token) ?? known.size),
-      known.size + 1,
-    );
+  const spread = (tokens: string[], known: Map<string, number>): Float64Array => {
+    const bins = tokens.map((token) => known.get(token) ?? known.size);
+    return histogram(bins, known.size + 1);
+  };
 
   return {
     words: [...words.keys()],
@@ -38,8 +38,8 @@ export function lensFor(owner: Reply[]): Lens {
       if (isEmpty(reply)) return { session: reply.session, isEcho: false };
       const bubbles = bubblesOf(reply);
       const shares = [
-        ...HABITS.map((habit) => tally(habit.observe(bubbles), habit.ways.length)),
-        spread(bubbles.flatMap(wordsOf), words),
+        ...HABITS.map((habit) => histogram(habit.observe(bubbles), habit.ways.length)),
+        spread(bubbles.flatMap(tokensIn), words),
         spread(bubbles.flatMap(trigramsOf), grams),
       ];
       return { session: reply.session, shares, isEcho: isEcho(reply) };
@@ -55,7 +55,7 @@ function bubblesOf({ bubbles }: Reply): string[] {
     .filter(Boolean);
 }
 
-function wordsOf(bubble: string): string[] {
+function tokensIn(bubble: string): string[] {
   return bubble.toLowerCase().match(WORD) ?? [];
 }
 
@@ -69,7 +69,7 @@ function trigrams(text: string): string[] {
   return characters.slice(2).map((_, start) => characters.slice(start, start + 3).join(""));
 }
 
-/** Ranked by the number of sessions that they appear in, so that one long talk cannot make its subject common. */
+/** Ranked by document frequency, with a session as a document, so that one long talk cannot make its subject common. */
 function commonest(replies: Reply[], tokensOf: (bubble: string) => string[], count: number): Map<string, number> {
   const sessions = new Map<string, Set<number>>();
   for (const reply of replies) {
@@ -81,8 +81,8 @@ function commonest(replies: Reply[], tokensOf: (bubble: string) => string[], cou
   return new Map(ranked.slice(0, count).map(([token], index) => [token, index]));
 }
 
-/** Every reply weighs the same, however long. One with nothing to count falls under the last heading. */
-function tally(observed: number[], size: number): Float64Array {
+/** Every reply weighs the same, however long. One with nothing to count falls in the last bin. */
+function histogram(observed: number[], size: number): Float64Array {
   const shares = new Float64Array(size);
   if (observed.length === 0) shares[size - 1] = 1;
   for (const index of observed) shares[index] = (shares[index] ?? 0) + 1 / observed.length;

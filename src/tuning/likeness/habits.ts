@@ -1,5 +1,5 @@
 /** One choice that a writer makes again and again, whatever the subject. */
-export interface Habit {
+interface Habit {
   title: string;
   /** What the shares are shares of. */
   unit: "replies" | "bubbles";

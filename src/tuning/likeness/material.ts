@@ -1,5 +1,5 @@
 import { UserError } from "../../errors.js";
-import { exchangesOf, type PastExchange, splitSessions } from "../../voice/hold-out.js";
+import { exchangesOf, type PastExchange, splitSessions, takeExchanges } from "../../voice/hold-out.js";
 import type { Voice } from "../../voice/voice.js";
 import { sample, seededRandom } from "./random.js";
 import type { Reply } from "./reply.js";
@@ -61,16 +61,8 @@ export function gatherMaterial(voice: Voice, replies: number, stranger?: Reply[]
 
 /** The exchanges of the latest sessions that together fill the pool. */
 export function latestExchanges(voice: Voice, except: number[] = []): PastExchange[] {
-  const skipped = new Set(except);
-  const chosen: number[] = [];
-  let wanted = POOL;
-  for (const { id, size } of voice.sessions().toReversed()) {
-    if (wanted <= 0) break;
-    if (skipped.has(id)) continue;
-    chosen.unshift(id);
-    wanted -= size;
-  }
-  return [...exchangesOf(voice, chosen)];
+  const sessions = voice.sessions().filter(({ id }) => !except.includes(id));
+  return [...exchangesOf(voice, takeExchanges(sessions.reverse(), POOL).reverse())];
 }
 
 export function ownersTurn({ reply, conversation, session }: PastExchange): Reply {

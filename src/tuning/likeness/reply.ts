@@ -1,3 +1,5 @@
+import { wordingOf } from "../../text/normalise.js";
+
 /** One turn by the owner, or by whoever is being compared with them. */
 export interface Reply {
   /** Empty when nothing came that could be sent. */
@@ -11,13 +13,13 @@ export interface Reply {
 /** Past this many letters a reply is somebody's own wording, and no longer a stock phrase such as "haha yeah me too". */
 const STOCK_LETTERS = 20;
 
-/** Only the letters, digits and emoji, in lower case: what stays the same when a text is copied and touched up. */
-export function wording(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, "") || text.trim();
+/** Only the letters, digits and emoji, folded: what stays the same when a text is copied and touched up. */
+export function lettersOf(text: string): string {
+  return wordingOf(text).replaceAll(" ", "").normalize();
 }
 
 export function isStock(text: string): boolean {
-  return wording(text).length <= STOCK_LETTERS;
+  return lettersOf(text).length <= STOCK_LETTERS;
 }
 
 export function isEmpty({ bubbles }: Reply): boolean {
@@ -26,7 +28,7 @@ export function isEmpty({ bubbles }: Reply): boolean {
 
 /** True if the reply is mostly the friend's own text handed back, with or without a word added. */
 export function isEcho({ bubbles, friend }: Reply): boolean {
-  const [said, heard] = [wording(bubbles.join(" ")), wording(friend)];
+  const [said, heard] = [lettersOf(bubbles.join(" ")), lettersOf(friend)];
   if (!said || !heard) return false;
   if (said === heard) return true;
   const runs = Array.from({ length: said.length - 7 }, (_, start) => said.slice(start, start + 8));

@@ -52,16 +52,11 @@ export interface Result {
 
 /** The scores that are always shown together, highest yardstick first. */
 export function scoreRows(result: Result): { kind: string; label: string; note: string; value: number | null }[] {
-  const { low, high } = result.interval;
+  const interval = `95% interval ${result.interval.low.toFixed(1)} to ${result.interval.high.toFixed(1)}`;
   const stranger = result.floorFrom === "friends" ? "your friends against you" : "someone else against you";
   return [
     { kind: "owner", label: "Ceiling", note: "you against yourself", value: result.ceiling },
-    {
-      kind: "persona",
-      label: "Persona",
-      note: `95% interval ${low.toFixed(1)} to ${high.toFixed(1)}`,
-      value: result.score,
-    },
+    { kind: "persona", label: "Persona", note: interval, value: result.score },
     {
       kind: "other",
       label: "No persona",

@@ -1,9 +1,10 @@
+import { tally } from "../../text/tally.js";
 import { distance, type Summary, summarise } from "./distance.js";
 import type { Features } from "./features.js";
 import { sample, seededRandom } from "./random.js";
 
 const DRAWS = 200;
-/** Halves of fewer sessions than this are too few to say anything. */
+/** With fewer sessions than this, half-samples say nothing. */
 const FEWEST_SESSIONS = 4;
 
 /**
@@ -31,14 +32,14 @@ export function likenessAtSize(real: Features[], pool: Features[], size: number)
 }
 
 /**
- * A 95% interval for the score of answers to the same sessions as `real`. Random halves of the sessions stray from the
- * whole as far as the whole strays from the truth. Drawing with replacement would repeat replies, which lowers a score.
+ * A 95% interval for the score of answers to the same sessions as `real`. The standard error comes from
+ * half-sampling the sessions. A bootstrap, which draws with replacement, would repeat replies, which lowers a score.
  */
 export function interval(real: Features[], answers: Features[]): [low: number, high: number] {
   const sessions = [...new Set(answers.map(({ session }) => session))];
   if (sessions.length < FEWEST_SESSIONS) return [0, 100];
   const unanswered = [...new Set(real.map(({ session }) => session))].filter((id) => !sessions.includes(id));
-  // A score is a product, so its errors are even on a log scale.
+  // A score is a product, so its errors are symmetric on a log scale.
   const centre = Math.log1p(likeness(real, answers));
   const random = seededRandom();
 
@@ -51,10 +52,9 @@ export function interval(real: Features[], answers: Features[]): [low: number, h
   return [Math.max(0, Math.expm1(centre - margin)), Math.min(100, Math.expm1(centre + margin))];
 }
 
-/** Kish's count: ten sessions of which one holds most of the replies are worth far fewer than ten. */
+/** Kish's effective sample size: ten sessions of which one holds most of the replies are worth far fewer than ten. */
 function effectiveSessions(batch: Features[]): number {
-  const sizes = new Map<number, number>();
-  for (const { session } of batch) sizes.set(session, (sizes.get(session) ?? 0) + 1);
+  const sizes = tally(batch.map(({ session }) => session));
   return batch.length ** 2 / [...sizes.values()].reduce((sum, size) => sum + size ** 2, 0);
 }
 

@@ -3,13 +3,13 @@ import { dot } from "../../../classifier/vectors.js";
 import type { Embedder } from "../../models/encoder/reading.js";
 import { type Share, shareOf } from "../../text/share.js";
 import { sample, seededRandom } from "./random.js";
-import { type Reply, wording } from "./reply.js";
+import { lettersOf, type Reply } from "./reply.js";
 
 const OTHERS = 9;
 /** So that the figure does not hang on which nine were drawn. */
 const DRAWS = 20;
 const POOL = 300;
-export const CHANCE = 1 / (OTHERS + 1);
+const CHANCE = 1 / (OTHERS + 1);
 
 export interface Sense extends Share {
   chance: number;
@@ -27,11 +27,8 @@ export async function senseOfEach(
 ): Promise<number[] | undefined> {
   const random = seededRandom();
   const texts = (replies: string[][]): string[] => replies.map((bubbles) => bubbles.join(" "));
-  const others = [
-    ...new Map(
-      texts(sample(pool, POOL, random).map(({ bubbles }) => bubbles)).map((text) => [wording(text), text]),
-    ).values(),
-  ];
+  const drawn = texts(sample(pool, POOL, random).map(({ bubbles }) => bubbles));
+  const others = [...new Map(drawn.map((text) => [lettersOf(text), text])).values()];
   const real = texts(asked.map(({ bubbles }) => bubbles));
   const [ofOthers, ofReal, ofAnswers] = await Promise.all(
     [others, real, texts(answers)].map((all) => encoder.embed(all, { canWait: true })),
@@ -42,7 +39,7 @@ export async function senseOfEach(
     if (answers[index]?.length === 0) return 0;
     const toBeat = dot(vector, ofReal[index] as Float32Array);
     const rivals = ofOthers
-      .filter((_, at) => wording(others[at] ?? "") !== wording(real[index] ?? ""))
+      .filter((_, at) => lettersOf(others[at] ?? "") !== lettersOf(real[index] ?? ""))
       .map((other) => dot(vector, other));
     const wins = Array.from({ length: DRAWS }, () =>
       sample(rivals, OTHERS, random).every((nearness) => nearness < toBeat),
@@ -52,11 +49,6 @@ export async function senseOfEach(
 }
 
 export function summariseSense(each: number[]): Sense {
-  return {
-    ...shareOf(
-      each.reduce((sum, one) => sum + one, 0),
-      each.length,
-    ),
-    chance: CHANCE,
-  };
+  const hits = each.reduce((sum, one) => sum + one, 0);
+  return { ...shareOf(hits, each.length), chance: CHANCE };
 }

@@ -1,5 +1,5 @@
 import type { Voice } from "../../voice/voice.js";
-import { isStock, wording } from "./reply.js";
+import { isStock, lettersOf } from "./reply.js";
 
 /** "stock" is a short phrase that anyone might repeat. "longer" is somebody's own wording. */
 export type Copy = "stock" | "longer";
@@ -9,7 +9,7 @@ export type Copy = "stock" | "longer";
  * make a copy, while a short one counts only if it is the whole reply.
  */
 export function findCopies(voice: Voice, replies: string[][]): (Copy | undefined)[] {
-  const piecesOf = (bubbles: string[]): string[] => [bubbles.join(" "), ...bubbles].map(wording);
+  const piecesOf = (bubbles: string[]): string[] => [bubbles.join(" "), ...bubbles].map(lettersOf);
   const wanted = new Set(replies.flatMap(piecesOf));
   const found = new Set<string>();
   for (const { id } of voice.sessions()) {

@@ -4,7 +4,6 @@ import { UserError } from "../../errors.js";
 import { openVoiceFile, readFact, VOICE_FILE } from "../file.js";
 import { openVoice } from "../voice.js";
 import { UNNAMED } from "./import.js";
-import { merged } from "./intake.js";
 import { type Exclusions, sealExclusions } from "./protect/exclusions.js";
 import type { LedgerData, Manifest } from "./store/manifest.js";
 import { VoiceChange } from "./store/replace.js";
@@ -41,28 +40,24 @@ export function exclusionsIn(folder: string): Pick<LedgerData, "salt" | "exclude
 export function excludeAgain(folder: string, { salt, excluded }: Pick<LedgerData, "salt" | "excluded">): number {
   if (!existsSync(join(folder, VOICE_FILE))) return 0;
   const change = new VoiceChange(folder);
-  try {
-    const { manifest } = change.staging;
-    const before = JSON.stringify(manifest.excluded);
-    if (manifest.toJSON().salt === salt) manifest.exclude(excluded);
-    let removed = 0;
-    if (JSON.stringify(manifest.excluded) !== before)
-      change.save(UNNAMED, { onExchange: (_row, leftOut) => void (leftOut && removed++) });
-    return removed;
-  } finally {
-    change.close();
-  }
+  const { manifest } = change.staging;
+  const before = JSON.stringify(manifest.excluded);
+  if (manifest.salt === salt) manifest.exclude(excluded);
+  let removed = 0;
+  if (JSON.stringify(manifest.excluded) !== before)
+    change.save(UNNAMED, { onExchange: (_row, leftOut) => void (leftOut && removed++) });
+  return removed;
 }
 
 /** Has the exchanges that the encoder has set aside erased with the next write, and kept out of later imports. */
-function withholdSetAside(folder: string, { chats }: Manifest): void {
+function withholdSetAside(folder: string, manifest: Manifest): void {
   const voice = openVoice(existingVoice(folder));
   const screening = voice.screening();
   for (const { id, chat } of voice.sessions()) {
     const aside = voice.storedRowsOf(id).filter((row) => screening.whyAside(row.id));
-    chats[chat]?.withheld.push(...aside.map(({ at }): [number, number] => [at, at]));
+    manifest.chats[chat]?.withheld.push(...aside.map(({ at }): [number, number] => [at, at]));
   }
-  for (const chat of chats) chat.withheld = merged(chat.withheld);
+  manifest.mergeWithheld();
   voice.close();
 }
 
@@ -75,19 +70,15 @@ export function editExclusions(
 ): EditReport {
   existingVoice(folder);
   const change = new VoiceChange(folder);
-  try {
-    const { manifest } = change.staging;
-    manifest[edit](sealExclusions(exclusions, manifest.seal));
-    if (edit === "exclude") for (const person of exclusions.people) manifest.learnName(person);
-    if (setAside) withholdSetAside(folder, manifest);
-    const counts = { removed: 0, left: 0 };
-    const { changed } = change.save(UNNAMED, {
-      onProgress,
-      onExchange: (_row, leftOut) => void counts[leftOut ? "removed" : "left"]++,
-    });
-    const people = exclusions.people.map((person) => ({ person, chats: manifest.chatsNamed(person) }));
-    return { changed, ...counts, people };
-  } finally {
-    change.close();
-  }
+  const { manifest } = change.staging;
+  manifest[edit](sealExclusions(exclusions, manifest.seal));
+  if (edit === "exclude") for (const person of exclusions.people) manifest.learnName(person);
+  if (setAside) withholdSetAside(folder, manifest);
+  const counts = { removed: 0, left: 0 };
+  const { changed } = change.save(UNNAMED, {
+    onProgress,
+    onExchange: (_row, leftOut) => void counts[leftOut ? "removed" : "left"]++,
+  });
+  const people = exclusions.people.map((person) => ({ person, chats: manifest.chatsNamed(person) }));
+  return { changed, ...counts, people };
 }

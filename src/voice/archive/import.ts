@@ -1,6 +1,7 @@
 import type { Embedder } from "../../models/encoder/reading.js";
+import { addOne } from "../../text/tally.js";
 import { TOPICS, type Topic } from "../topics.js";
-import { addOne, Intake } from "./intake.js";
+import { Intake } from "./intake.js";
 import { type Exclusions, sealExclusions } from "./protect/exclusions.js";
 import type { Reason } from "./protect/screen.js";
 import { readContacts } from "./protect/vcard.js";
@@ -58,64 +59,60 @@ export async function importArchives(
   const { keep = [], onProgress = () => {} } = options;
   const exclusions = { people: [], words: [], dates: [], ...options.exclude };
   const change = new VoiceChange(folder);
-  try {
-    const { manifest } = change.staging;
-    manifest.exclude(sealExclusions(exclusions, manifest.seal));
-    for (const person of exclusions.people) manifest.learnName(person);
-    for (const contact of (options.contacts ?? []).flatMap(readContacts)) manifest.addContact(contact);
+  const { manifest } = change.staging;
+  manifest.exclude(sealExclusions(exclusions, manifest.seal));
+  for (const person of exclusions.people) manifest.learnName(person);
+  for (const contact of (options.contacts ?? []).flatMap(readContacts)) manifest.addContact(contact);
 
-    const topics = TOPICS.filter((topic) => keep.includes(topic));
-    const intake = new Intake(change.staging, { groups: keep.includes("groups"), topics });
-    const files: ImportReport["files"] = [];
-    let owner: string | undefined;
-    for (const path of paths) {
-      const progress = (share: number): void =>
-        onProgress((files.length * (SHARES.reading + SHARES.screening) + share) / paths.length);
-      const archive = await openArchive(path, { ...options, onProgress: (done) => progress(done * SHARES.reading) });
-      try {
-        intake.take(archive, (done) => progress(SHARES.reading + done * SHARES.screening));
-      } finally {
-        archive.close();
-      }
-      const { format, count, skipped, notices } = archive;
-      files.push({ path, format, count, skipped, notices });
-      if (archive.owner && isName(archive.owner)) owner ??= archive.owner;
+  const topics = TOPICS.filter((topic) => keep.includes(topic));
+  const intake = new Intake(change.staging, { groups: keep.includes("groups"), topics });
+  const files: ImportReport["files"] = [];
+  let owner: string | undefined;
+  for (const path of paths) {
+    const progress = (share: number): void =>
+      onProgress((files.length * (SHARES.reading + SHARES.screening) + share) / paths.length);
+    const archive = await openArchive(path, { ...options, onProgress: (done) => progress(done * SHARES.reading) });
+    try {
+      intake.take(archive, (done) => progress(SHARES.reading + done * SHARES.screening));
+    } finally {
+      archive.close();
     }
-
-    const name = [owner, options.me].find((one) => one && isName(one)) ?? UNNAMED;
-    const found =
-      options.encoder &&
-      (await screenStaged(options.encoder, change.staging, folder, {
-        most: options.screenAtMost,
-        onProgress: (done) => onProgress(SHARES.reading + SHARES.screening + done * SHARES.encoder),
-      }));
-    const counts = { added: 0, alreadyHeld: 0, removed: 0 };
-    const keptByChat = new Map<number, number>();
-    const { changed, createdProfile } = change.save(name, {
-      screened: found?.screened,
-      onProgress: (done) => onProgress(1 - SHARES.writing * (1 - done)),
-      onExchange({ chat, wasHeld, wasRead, fingerprint }, leftOut) {
-        if (leftOut && wasHeld) counts.removed++;
-        if (!wasRead) return;
-        const topic = found?.topics.get(fingerprint);
-        if (topic === "dating" || topic === "sex") addOne(intake.romantic, chat);
-        if (leftOut) return intake.count(topic ?? leftOut);
-        counts[wasHeld ? "alreadyHeld" : "added"]++;
-        addOne(keptByChat, chat);
-      },
-    });
-
-    const { leftOut, groupMessages, unpaired } = intake;
-    const contacts = [...intake.labels]
-      .map(([chat, label]) => ({ label, kept: keptByChat.get(chat) ?? 0, romantic: intake.romantic.get(chat) ?? 0 }))
-      .filter(({ kept }) => kept > 0)
-      .sort((a, b) => b.kept - a.kept);
-    const unknownPeople = exclusions.people.filter((person) => manifest.chatsNamed(person) === 0);
-    const createdAs = createdProfile ? name : undefined;
-    return { files, changed, createdAs, ...counts, leftOut, groupMessages, unpaired, contacts, unknownPeople };
-  } finally {
-    change.close();
+    const { format, count, skipped, notices } = archive;
+    files.push({ path, format, count, skipped, notices });
+    if (archive.owner && isName(archive.owner)) owner ??= archive.owner;
   }
+
+  const name = [owner, options.me].find((one) => one && isName(one)) ?? UNNAMED;
+  const found =
+    options.encoder &&
+    (await screenStaged(options.encoder, change.staging, folder, {
+      most: options.screenAtMost,
+      onProgress: (done) => onProgress(SHARES.reading + SHARES.screening + done * SHARES.encoder),
+    }));
+  const counts = { added: 0, alreadyHeld: 0, removed: 0 };
+  const keptByChat = new Map<number, number>();
+  const { changed, createdProfile } = change.save(name, {
+    screened: found?.screened,
+    onProgress: (done) => onProgress(1 - SHARES.writing * (1 - done)),
+    onExchange({ chat, wasHeld, wasRead, fingerprint }, leftOut) {
+      if (leftOut && wasHeld) counts.removed++;
+      if (!wasRead) return;
+      const topic = found?.topics.get(fingerprint);
+      if (topic === "dating" || topic === "sex") addOne(intake.romantic, chat);
+      if (leftOut) return addOne(intake.leftOut, topic ?? leftOut);
+      counts[wasHeld ? "alreadyHeld" : "added"]++;
+      addOne(keptByChat, chat);
+    },
+  });
+
+  const { leftOut, groupMessages, unpaired } = intake;
+  const contacts = [...intake.labels]
+    .map(([chat, label]) => ({ label, kept: keptByChat.get(chat) ?? 0, romantic: intake.romantic.get(chat) ?? 0 }))
+    .filter(({ kept }) => kept > 0)
+    .sort((a, b) => b.kept - a.kept);
+  const unknownPeople = exclusions.people.filter((person) => manifest.chatsNamed(person) === 0);
+  const createdAs = createdProfile ? name : undefined;
+  return { files, changed, createdAs, ...counts, leftOut, groupMessages, unpaired, contacts, unknownPeople };
 }
 
 function isName(sender: string): boolean {

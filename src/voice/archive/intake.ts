@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
 import { MINUTE } from "../../clock.js";
+import { addOne } from "../../text/tally.js";
 import type { Topic } from "../topics.js";
 import { greetedName } from "./protect/names.js";
-import { type Reason, type Screened, screen } from "./protect/screen.js";
+import { type Reason, type ScreenedRound, screenRounds } from "./protect/screen.js";
 import type { Archive, ArchiveMessage } from "./read/archive.js";
 import type { Chat } from "./store/manifest.js";
 import type { Staging } from "./store/staging.js";
@@ -10,11 +11,6 @@ import { roundsOf, SESSION_GAP } from "./turns.js";
 
 /** Two labels that share this many exchanges are one chat, renamed between exports. */
 const SAME_CHAT = 3;
-
-export interface IntakeOptions {
-  groups: boolean;
-  topics: Topic[];
-}
 
 /** Takes archives into a staging area: learns who is in them, screens what was said, and counts what is left out. */
 export class Intake {
@@ -30,7 +26,7 @@ export class Intake {
 
   constructor(
     private readonly staging: Staging,
-    private readonly options: IntakeOptions,
+    private readonly options: { groups: boolean; topics: Topic[] },
   ) {}
 
   take(archive: Archive, onProgress: (fraction: number) => void): void {
@@ -38,7 +34,7 @@ export class Intake {
     const shared = new Map<string, number>();
     let [number, previous, wasPrivate]: [number, number | null, boolean] = [0, null, false];
 
-    for (const round of screen(roundsOf(this.meetPeople(archive, onProgress)), this.options.topics)) {
+    for (const round of screenRounds(roundsOf(this.meetPeople(archive, onProgress)), this.options.topics)) {
       if (round.silence === Number.POSITIVE_INFINITY) number = manifest.chatNumber(round.conversation);
       if (round.silence > SESSION_GAP) [previous, wasPrivate] = [null, false];
       const chat = manifest.chats[number] as Chat;
@@ -48,7 +44,7 @@ export class Intake {
 
       const isPair = round.friend.length > 0 && round.me.length > 0;
       if (!isPair) this.unpaired += round.friend.length + round.me.length;
-      else if (round.leftOut) this.count(round.leftOut);
+      else if (round.leftOut) addOne(this.leftOut, round.leftOut);
       if (!isPair || round.leftOut) {
         previous = null;
         continue;
@@ -64,11 +60,7 @@ export class Intake {
     for (const [pair, count] of shared) {
       if (count >= SAME_CHAT) link(...(pair.split(" ").map((one) => manifest.chats[Number(one)]) as [Chat, Chat]));
     }
-    for (const chat of manifest.chats) chat.withheld = merged(chat.withheld);
-  }
-
-  count(reason: Reason): void {
-    addOne(this.leftOut, reason);
+    manifest.mergeWithheld();
   }
 
   /** Notes everybody's name, even in the group chats that it then holds back. */
@@ -81,7 +73,6 @@ export class Intake {
       if (members.has(label)) return;
       members.add(label);
       if (chat) manifest.addToChat(chat, label);
-
       this.learn(label);
     };
 
@@ -94,7 +85,7 @@ export class Intake {
         meet(conversation);
       }
       if (chat) chat.isGroup ||= Boolean(message.group);
-      if (message.fromMe) this.learn(greetedName(message.text, manifest.kindOf));
+      if (message.fromMe) this.learn(greetedName(message.text));
       else meet(message.sender);
       const [title, sender] = message.group ? ["", ""] : [conversation, message.sender];
       if (chat && !message.fromMe && !senders.has(sender)) {
@@ -123,17 +114,13 @@ export class Intake {
   }
 }
 
-export function addOne<Key>(counts: Map<Key, number>, key: Key): void {
-  counts.set(key, (counts.get(key) ?? 0) + 1);
-}
-
 /** Made of what every export of an exchange agrees on: some have no seconds, and any can cut a turn short. */
-function fingerprintOf({ at, friend, me }: Screened): number {
+function fingerprintOf({ at, friend, me }: ScreenedRound): number {
   const digest = hash("sha1", `${Math.floor(at / MINUTE)}\n${friend.at(-1)}\n${me[0]}`);
   return Number.parseInt(digest.slice(0, 13), 16);
 }
 
-function withhold(chat: Chat, { began, at }: Screened, continues: boolean): void {
+function withhold(chat: Chat, { began, at }: ScreenedRound, continues: boolean): void {
   const last = chat.withheld.at(-1);
   if (continues && last) last[1] = at;
   else chat.withheld.push([began, at]);
@@ -142,14 +129,4 @@ function withhold(chat: Chat, { began, at }: Screened, continues: boolean): void
 function link(one: Chat, other: Chat): void {
   const [marks, withheld] = [[...new Set([...one.marks, ...other.marks])].sort(), [...one.withheld, ...other.withheld]];
   for (const chat of [one, other]) Object.assign(chat, { marks, withheld });
-}
-
-export function merged(spans: Chat["withheld"]): Chat["withheld"] {
-  const result: Chat["withheld"] = [];
-  for (const [from, until] of spans.toSorted((a, b) => a[0] - b[0])) {
-    const last = result.at(-1);
-    if (last && from <= last[1]) last[1] = Math.max(last[1], until);
-    else result.push([from, until]);
-  }
-  return result;
 }

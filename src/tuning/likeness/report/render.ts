@@ -10,7 +10,7 @@ const SCALE_ROW = 50;
 const HABIT_ROW = 32;
 
 /** One held-out message, and each answer to it. */
-export interface SideBySide {
+interface SideBySide {
   friend: string;
   real: string[];
   persona: string[];
@@ -37,7 +37,7 @@ export function renderReport({ result, habits, exchanges }: Report): string {
     chats: describeChats(result),
     quiz: describeQuiz(result),
     scale: scaleView(result),
-    facts: [
+    figures: [
       { value: percent(result.verbatim.stock), label: "short stock replies found in the archive" },
       {
         value: percent(result.verbatim.longer),

@@ -24,7 +24,7 @@ export const PAGE = `<!doctype html>
 <section class="card sense" aria-label="Sense"><p class="{{result.marks.sense}}">{{sense}}</p>
 {{#chats.length}}<ul>{{#chats}}<li>{{.}}</li>{{/chats}}</ul>{{/chats.length}}</section>
 {{#quiz.length}}<section class="card sense" aria-label="The quiz"><p>In the quiz, 50% is perfect.</p><ul>{{#quiz}}<li>{{.}}</li>{{/quiz}}</ul></section>{{/quiz.length}}
-<dl class="card">{{#facts}}<div><dt>{{label}}</dt><dd>{{value}}{{#mark}} <small class="{{mark}}">{{mark}}</small>{{/mark}}</dd></div>{{/facts}}</dl>
+<dl class="card">{{#figures}}<div><dt>{{label}}</dt><dd>{{value}}{{#mark}} <small class="{{mark}}">{{mark}}</small>{{/mark}}</dd></div>{{/figures}}</dl>
 
 <h2>Biggest differences</h2>
 <div class="card"><ul>

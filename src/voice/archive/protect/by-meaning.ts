@@ -4,7 +4,7 @@ import { joined } from "../../../../classifier/vectors.js";
 import { type Embedder, windowsOf } from "../../../models/encoder/reading.js";
 import { says } from "../../../models/encoder/thresholds.js";
 import type { ExchangeRow } from "../../file.js";
-import { addScreened, keyOf, type Screened } from "../../meaning-file.js";
+import { addScreened, type EncodedExchange, keyOf } from "../../meaning-file.js";
 import { TOPICS } from "../../topics.js";
 import type { Voice } from "../../voice.js";
 
@@ -15,7 +15,7 @@ const AT_ONCE = 64;
 type Exchange = Pick<ExchangeRow, "fingerprint" | "friend" | "me">;
 
 /** Undefined if the encoder has gone. */
-export async function screenByMeaning(encoder: Embedder, exchange: Exchange): Promise<Screened | undefined> {
+export async function screenByMeaning(encoder: Embedder, exchange: Exchange): Promise<EncodedExchange | undefined> {
   const sides = [exchange.friend, exchange.me].map((side) => side.replaceAll("\n", " "));
   const windows = sides.flatMap((side) => (side.length > ONE_THOUGHT ? windowsOf(side) : []));
   const all = await encoder.embed([...sides, ...windows], { canWait: true });
@@ -29,7 +29,7 @@ export async function screenByMeaning(encoder: Embedder, exchange: Exchange): Pr
 
 /** As many of them as the encoder lasts for, in order. */
 export async function screenAll(encoder: Embedder, exchanges: Exchange[], onProgress?: (fraction: number) => void) {
-  const screened: Screened[] = [];
+  const screened: EncodedExchange[] = [];
   for (let at = 0; at < exchanges.length && screened.length === at; at += AT_ONCE) {
     const batch = await Promise.all(exchanges.slice(at, at + AT_ONCE).map((one) => screenByMeaning(encoder, one)));
     if (batch.every((one) => one !== undefined)) screened.push(...batch);

@@ -1,5 +1,5 @@
 // Words that announce a secret. They matter because "bluebird" is a password only by what was said around it.
-import { anyOf, phrases, remover } from "../../../text/phrases.js";
+import { anyOf, indexed, phrases, remover } from "../../../text/phrases.js";
 
 const WHOSE = anyOf("my, your, his, her, their, our");
 const LOCKS = anyOf(`door, gate, garage, alarm, building, entry, access, lock, lockbox, padlock, keypad, key, safe,
@@ -9,7 +9,7 @@ const ACCOUNTS = anyOf(`netflix, spotify, hulu, disney, prime, amazon, hbo, iclo
 const PROFILES = anyOf(`insta, instagram, ig, snap, snapchat, tiktok, discord, twitter, strava, steam, xbox, twitch,
   reddit, paypal, venmo, revolut`);
 
-const LOCK = phrases`
+const SECRET = indexed(phrases`
   passwords?|pword|pwd|pw|passcodes?|passphrase|passkey|pass (?:word|code|phrase)|(?:the|my|your) pass is
   contrasena|senha|passwort|kennwort|wachtwoord|losenord|пароль|mot de passe|密 (?:码|碼)
   (?:wifi|network|wpa|api|secret|private|license|licence|recovery) (?:key|pass|login|details)|wifi is called|wifi name
@@ -30,8 +30,6 @@ const LOCK = phrases`
   how (?:do|will|does|would) (?:i|we|you|he|she|they) get (?:in|inside)|how (?:do|will|does) the (?:cleaner|sitter|builder|plumber) get in
   locked out|let (?:myself|yourself|themselves) in|(?:a|the) key (?:under|behind|in|inside)|doors? unlocked|door is unlocked
   (?:leave|left) it unlocked|punch in|disarm
-`;
-const PERSONAL_DETAIL = phrases`
   (?:${WHOSE}|the|new|home|email|mailing) (?:address|addy)|address is|where (?:do|does) (?:you|he|she|they) live|(?:i|we|they) live at
   where you live|send address|(?:add|follow) me on ${PROFILES}|whats (?:his|her) name|(?:his|her) name (?:is|was)|named (?:him|her)
   ${WHOSE} (?:postcode|zip|zipcode)|${WHOSE} (?:number|digits)|whats ${WHOSE} (?:cell|mobile)
@@ -42,7 +40,7 @@ const PERSONAL_DETAIL = phrases`
   gamertag|gamer tag|(?:find|add|follow) (?:you|me|her|him) on ${PROFILES}|your (?:paypal|revolut|monzo|handle)
   where (?:do|shall|should|can) i (?:send|post|mail|ship)|where (?:did|have) (?:you|he|she|they) moved?|cross street
   which (?:one|house) is (?:yours|urs)
-`;
+`);
 const POINTS_BACK = phrases`
   (?:thats|its|theres|that is|that was) (?:the|my|our) (?:password|passcode|pw|pin|code|combo|combination|wifi|address|login|number)
 `;
@@ -56,5 +54,5 @@ const BARE_CUE =
 export function cueIn(text: string, words: string): "announces" | "pointsBack" | undefined {
   const rest = withoutHarmless(words);
   if (POINTS_BACK.test(rest)) return "pointsBack";
-  return LOCK.test(rest) || PERSONAL_DETAIL.test(rest) || BARE_CUE.test(text) ? "announces" : undefined;
+  return SECRET.test(rest) || BARE_CUE.test(text) ? "announces" : undefined;
 }

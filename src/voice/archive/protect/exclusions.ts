@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
 import { UserError } from "../../../errors.js";
-import { remembered, type Seal } from "../../seal.js";
+import { memoised, type Seal } from "../../seal.js";
 import { piecesOf } from "./names.js";
 import { markOf } from "./people.js";
 
@@ -36,22 +36,14 @@ export function sealExclusions({ people, words, dates }: Exclusions, seal: Seal)
 /** Gives a test for whether a text's pieces hold an excluded word or phrase, or its plural. */
 export function wordMatcher(words: SealedExclusions["words"], seal: Seal): (pieces: string[]) => boolean {
   if (words.length === 0) return () => false;
-  const startedBy = remembered((piece) => {
+  const startedBy = memoised((piece) => {
     const sealed = seal(stem(piece));
     return words.filter(({ first }) => first === sealed);
   });
+  const sealOf = (pieces: string[]): string => seal(pieces.map(stem).join(" "));
   return (pieces) =>
-    pieces.some((piece, start) =>
-      startedBy(piece).some(
-        ({ length, phrase }) =>
-          phrase ===
-          seal(
-            pieces
-              .slice(start, start + length)
-              .map(stem)
-              .join(" "),
-          ),
-      ),
+    pieces.some((piece, at) =>
+      startedBy(piece).some(({ length, phrase }) => phrase === sealOf(pieces.slice(at, at + length))),
     );
 }
 

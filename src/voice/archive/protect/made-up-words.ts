@@ -1,5 +1,5 @@
+import { isInDictionary, isOrdinaryWord, isRarerWord } from "../../../text/dictionary.js";
 import { isSmallTalk } from "../../small-talk.js";
-import { loadWords } from "./ordinary-words.js";
 
 /** A long word that is handed over rather than used: it starts a bubble, or follows "its", "try" or the like. */
 const OFFERED =
@@ -8,21 +8,17 @@ const SHORTEST_PART = 3;
 /** Compounds that are newer than the dictionary. */
 const EVERYDAY = /^(?:every|any|some|never|what|thank|good|face|snap|you|java|play|over|under|super)/;
 
-/** Gives a test for a password or a handle that is made of words run together, such as "otterspaghetti". */
-export function madeUpWordFinder(): (text: string) => boolean {
-  const common = loadWords([10, 20, 35]);
-  let rare: Set<string> | undefined;
+/** Whether a text gives a password or a handle that is made of words run together, such as "otterspaghetti". */
+export function hasMadeUpWord(text: string): boolean {
+  return [...text.matchAll(OFFERED)].some(([, word = ""]) => isRunTogether(word.toLowerCase()));
+}
 
-  function isRunTogether(word: string): boolean {
-    if (common.has(word) || isSmallTalk(word) || EVERYDAY.test(word)) return false;
-    rare ??= loadWords([40, 50, 55, 60]);
-    if (rare.has(word)) return false;
-    const starts = [0];
-    for (let end = SHORTEST_PART; end <= word.length; end++) {
-      const parts = starts.map((start) => word.slice(start, end)).filter((part) => part.length >= SHORTEST_PART);
-      if (parts.some((part) => common.has(part))) starts.push(end);
-    }
-    return starts.at(-1) === word.length;
+function isRunTogether(word: string): boolean {
+  if (isSmallTalk(word) || EVERYDAY.test(word) || isInDictionary(word) || isRarerWord(word)) return false;
+  const starts = [0];
+  for (let end = SHORTEST_PART; end <= word.length; end++) {
+    if (starts.some((start) => end - start >= SHORTEST_PART && isOrdinaryWord(word.slice(start, end))))
+      starts.push(end);
   }
-  return (text) => [...text.matchAll(OFFERED)].some(([, word = ""]) => isRunTogether(word.toLowerCase()));
+  return starts.at(-1) === word.length;
 }

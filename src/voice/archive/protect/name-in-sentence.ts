@@ -1,11 +1,11 @@
+import { wordSet } from "../../../text/dictionary.js";
 import { fold } from "../../../text/normalise.js";
-import { listOf } from "../../small-talk.js";
 import type { WordKind } from "./ordinary-words.js";
 
 const GREETING =
   /(?:^|[^\p{L}])(?:he+y+|hi+|hiya|hello+|yo+|oi|morning|night|goodnight|bye+|thanks|thank you|thx|ty|cheers|sorry|congrats|birthday|welcome|luck|ok|okay|dear)[ ,]+$/iu;
 const CLAUSE_END = /^\s*(?:$|[,.!?…:;)]|\p{Extended_Pictographic}|x+$)/u;
-const BEFORE_A_PERSON = listOf(
+const BEFORE_A_PERSON = wordSet(
   "with w tell told ask asked asking call called text texted invite invited met saw seen meet meeting",
 );
 const TO_A_PERSON = /\b(?:g[ai]ve|[sl]en[dt]|talk(?:ed|ing)?|spoke|speak|said|say hi)(?: it| them| that)? to $/i;

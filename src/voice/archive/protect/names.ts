@@ -1,10 +1,8 @@
-import { fold, wordsOf } from "../../../text/normalise.js";
-import { remembered, type Seal } from "../../seal.js";
+import { fold, UNSPACED, wordsOf } from "../../../text/normalise.js";
+import { memoised, type Seal } from "../../seal.js";
 import { loadGivenNames } from "./given-names.js";
 import { isCapitalised, readsAsName, withoutVocative } from "./name-in-sentence.js";
-import type { WordKind } from "./ordinary-words.js";
-
-type KindOf = (word: string) => WordKind;
+import { kindOf } from "./ordinary-words.js";
 
 /** The words of a text, with "Ana's" as "ana" and "s", and "ana92" as "ana" and "92". */
 export function piecesOf(text: string): string[] {
@@ -12,7 +10,7 @@ export function piecesOf(text: string): string[] {
 }
 
 /** What to remember of a contact's name or a chat's title in order to know it in a text. To be sealed before storing. */
-export function nameEntries(label: string, kindOf: KindOf): string[] {
+export function nameEntries(label: string): string[] {
   // Of an email address, only what comes before the @ can be a name.
   const words = piecesOf(label.slice(0, 200).replace(/(?<=\S)@\S+/g, "")).filter((word) => /^\p{L}/u.test(word));
   const isPerson = words.some((word) => ["name", "either"].includes(kindOf(word)) || isUnspaced(word));
@@ -32,39 +30,36 @@ const GREETED =
   /\b(?:[Hh](?:ey+|i|iya|ello)|[Tt]hank(?:s| you)|[Bb]irthday|[Dd]ear),? (\p{Lu}\p{Ll}{2,15})(?= ?(?:$|[,.!?:]|\p{Extended_Pictographic}))/u;
 
 /** The name in "thanks Priya!". Some archives have only numbers for senders, and this is all there is to go on. */
-export function greetedName(bubble: string, kindOf: KindOf): string | undefined {
+export function greetedName(bubble: string): string | undefined {
   const name = GREETED.exec(bubble)?.[1];
-  return name && kindOf(fold(name).replace(/(.)\1+$/, "$1")) === "name" && kindOf(fold(name)) === "name"
-    ? name
-    : undefined;
+  return name && [fold(name), trimRepeat(fold(name))].every((word) => kindOf(word) === "name") ? name : undefined;
 }
 
-function isUnspaced(word: string): boolean {
-  return /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(word);
-}
-
-const TOKEN =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{Cf}])+/gu;
+const trimRepeat = (word: string): string => word.replace(/(.)\1+$/, "$1");
+const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
+const isUnspaced = (word: string): boolean => STARTS_UNSPACED.test(word);
+/** A word as it was typed, with its capitals and accents. */
+const TOKEN = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{Cf}])+`, "gu");
 
 /**
  * Gives a function that takes known and common names out of a bubble. A name that only addresses somebody ("thanks Ana!") is cut
  * out, which can leave nothing. If a name is part of what is said there is no clean cut, and the result is undefined.
  */
-export function nameScrubber(sealed: ReadonlySet<string>, seal: Seal, kindOf: KindOf) {
+export function nameScrubber(sealed: ReadonlySet<string>, seal: Seal) {
   const has = (entry: string): boolean => sealed.has(seal(entry));
   const givenNames = loadGivenNames();
   const isGivenName = (word: string): boolean => givenNames.has(word) && kindOf(word) === "name";
   const isKnown = (word: string): boolean => isGivenName(word) || has(`part ${word}`);
   /** The known word that this one spells: "annaaa" and "annas" spell "anna". */
-  const knownAs = remembered((word): string => {
+  const knownAs = memoised((word): string => {
     const forms =
       kindOf(word) === "name"
-        ? [word, word.replace(/(.)\1+$/, "$1"), word.replace(/(.)\1{2,}/g, "$1"), word.replace(/(?<=...)s$/, "")]
+        ? [word, trimRepeat(word), word.replace(/(.)\1{2,}/g, "$1"), word.replace(/(?<=...)s$/, "")]
         : [word];
     return [...new Set(forms)].find((form, index) => (index === 0 || kindOf(form) === "name") && isKnown(form)) ?? "";
   });
-  const kindAsName = remembered((word) => (isGivenName(word) || has(`name ${word}`) ? kindOf(word) : "role"));
-  const pairing = remembered((pair) => (has(`pair ${pair}`) ? "pair" : has(`title ${pair}`) ? "title" : ""));
+  const kindAsName = memoised((word) => (isGivenName(word) || has(`name ${word}`) ? kindOf(word) : "role"));
+  const pairing = memoised((pair) => (has(`pair ${pair}`) ? "pair" : has(`title ${pair}`) ? "title" : ""));
 
   const mayName = (pieces: string[]): boolean =>
     pieces.some((piece, index) => {

@@ -3,8 +3,7 @@ import { unpunctuated } from "../../../text/phrases.js";
 import { AROUND_PRIVATE, type Topic, topicsOf } from "../../topics.js";
 import { type Round, SESSION_GAP } from "../turns.js";
 import { cueIn } from "./cues.js";
-import { madeUpWordFinder } from "./made-up-words.js";
-import { loadWordKinds } from "./ordinary-words.js";
+import { hasMadeUpWord } from "./made-up-words.js";
 import { givesAddress, hasEmail, hasLink, hasSecret } from "./secrets.js";
 import { namesStranger } from "./strangers.js";
 
@@ -27,7 +26,7 @@ export const LEFT_OUT = {
 } as const;
 export type Reason = keyof typeof LEFT_OUT;
 
-export interface Screened extends Round {
+export interface ScreenedRound extends Round {
   leftOut?: Reason;
   /** It is on a private subject or beside one, whatever other reason it has for being left out. */
   isPrivate?: boolean;
@@ -44,15 +43,13 @@ const MOST_FOLLOW_UPS = 2;
 const LONGEST_ROUND = 4000;
 
 /** Marks the rounds that must not be kept, and takes the bubbles with links out of the others. */
-export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): Generator<Screened> {
+export function* screenRounds(rounds: Iterable<Round>, keptTopics: readonly Topic[]): Generator<ScreenedRound> {
   // The latest rounds of this session, held back while what comes next could still taint them.
-  let held: Screened[] = [];
+  let held: ScreenedRound[] = [];
   let [privateAhead, secretAhead, sincePrivate] = [0, 0, Number.POSITIVE_INFINITY];
-
   let followUps = 0;
-  const [hasMadeUpWord, kindOf] = [madeUpWordFinder(), loadWordKinds()];
 
-  for (const round of rounds as Iterable<Screened>) {
+  for (const round of rounds as Iterable<ScreenedRound>) {
     if (round.silence > SESSION_GAP) {
       yield* held;
       held = [];
@@ -74,7 +71,7 @@ export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): 
     else if (cue || isFollowUp || secretAhead > 0) round.leftOut = "nearSecret";
     else if (lostASide) round.leftOut = "link";
     else if (text.length > LONGEST_ROUND) round.leftOut = "long";
-    else if (namesStranger(round, kindOf)) round.leftOut = "name";
+    else if (namesStranger(round)) round.leftOut = "name";
 
     sincePrivate++;
     if (topic || privateAhead-- > 0) taint(round);
@@ -90,12 +87,12 @@ export function* screen(rounds: Iterable<Round>, keptTopics: readonly Topic[]): 
     secretAhead = cue && !isGiven ? WAIT_FOR_SECRET : secretAhead - 1;
     followUps = cue || showsSecret ? MOST_FOLLOW_UPS : isFollowUp ? followUps - 1 : 0;
 
-    if (held.push(round) > SAME_SUBJECT) yield held.shift() as Screened;
+    if (held.push(round) > SAME_SUBJECT) yield held.shift() as ScreenedRound;
   }
   yield* held;
 }
 
-function taint(round: Screened): void {
+function taint(round: ScreenedRound): void {
   round.isPrivate = true;
   round.leftOut ??= "nearPrivate";
 }

@@ -1,11 +1,11 @@
 import { hasPlaceholder } from "../../placeholders.js";
 
-const anyOf = (flags: string, ...patterns: string[]): RegExp => new RegExp(patterns.join("|"), flags);
+const unionOf = (flags: string, ...patterns: string[]): RegExp => new RegExp(patterns.join("|"), flags);
 
 const ENDINGS =
   "com|net|org|edu|gov|io|co|uk|de|fr|es|pt|nl|ca|au|eu|ru|ly|gg|tv|fm|app|dev|xyz|info|biz|site|blog|link|page|example|" +
   "studio|shop|online|tech|club|cloud|ai|ie|nz|ch";
-const LINK = anyOf(
+const LINK = unionOf(
   "i",
   String.raw`[a-z]:\/\/`,
   String.raw`\bwww\.`,
@@ -15,7 +15,7 @@ const LINK = anyOf(
 );
 
 const MAIL_HOSTS = "gmail|googlemail|hotmail|outlook|yahoo|icloud|proton(?:mail)?|aol|gmx";
-const EMAIL = anyOf(
+const EMAIL = unionOf(
   "iu",
   String.raw`[\p{L}\d_]@[\p{L}\d]`,
   // A handle names somebody as surely as an address does.
@@ -32,7 +32,7 @@ const STREETS =
 const MAYBE_STREETS = "drive|dr|way|place|pl|court|ct|close|square|sq|gardens|grove|circle|row|hill|park|walk|trail";
 const NOT_A_STREET_NAME =
   "a|an|the|to|of|in|on|at|by|or|and|is|it|so|i|my|your|this|that|for|more|other|different|mins?|minutes?|hours?|hrs?|days?|miles?|km|am|pm";
-const ADDRESS_WITH_NUMBER = anyOf(
+const ADDRESS_WITH_NUMBER = unionOf(
   "iu",
   String.raw`\d[a-z]?,?\s(?:(?!(?:mins?|minutes?|miles?|km|down|up|in|on|to|for)\s)[\p{L}\d.'’-]{1,20}\s){1,3}(?:${STREETS})\b`,
   String.raw`\d[a-z]?,?\s(?:(?!(?:${NOT_A_STREET_NAME})\s)[\p{L}.'’-]{1,20}\s){1,3}(?:${MAYBE_STREETS})\b`,
@@ -85,25 +85,25 @@ const DATE_OR_TIME =
 const DIGITS = /\p{Nd}+(?:[\s().,_*·/\p{Pd}]{1,3}\p{Nd}+)*/gu;
 const YEAR_OR_ROUND = /^(?:(?:19|20)\d\d|[1-9]\d00|[1-9]\d?000|[1-9]\d{1,2}0000)$/;
 
-/** Fancy digits, keycaps and invisible characters would hide a number from the patterns. */
-function plain(text: string): string {
+/** Fancy digits, keycaps and invisible characters would hide a number from the patterns. Unlike `fold`, it keeps case and accents. */
+function unmasked(text: string): string {
   return /^[ -~\n]*$/.test(text) ? text : text.normalize("NFKC").replace(/[\p{Cf}\p{Me}]|\uFE0F/gu, "");
 }
 
 /** A link, or the mark that another program left where one was. */
 export function hasLink(text: string): boolean {
-  return LINK.test(plain(text)) || hasPlaceholder(text);
+  return LINK.test(unmasked(text)) || hasPlaceholder(text);
 }
 
 export function hasEmail(text: string): boolean {
-  const plainText = plain(text);
+  const plainText = unmasked(text);
   // The first test is there for speed.
   return /@|\bat\b/i.test(plainText) && EMAIL.test(plainText);
 }
 
 /** True if a text, which may span bubbles, holds something shaped like an address, a long number, a code or a password. */
 export function hasSecret(original: string): boolean {
-  const text = plain(original);
+  const text = unmasked(original);
   const matches = (pattern: RegExp): boolean => pattern.test(text);
   if ([NAMED_STREET, LOWER_CASE_STREET, SPELLED_NUMBER, ACCESS_KEY].some(matches)) return true;
   if (!/\p{Nd}/u.test(text)) return false;

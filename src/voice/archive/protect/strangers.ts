@@ -1,7 +1,7 @@
+import { wordSet } from "../../../text/dictionary.js";
 import { fold, unstretched, wordsOf } from "../../../text/normalise.js";
-import { listOf } from "../../small-talk.js";
 import type { Round } from "../turns.js";
-import type { WordKind } from "./ordinary-words.js";
+import { kindOf } from "./ordinary-words.js";
 
 const TITLED = /\b(?:(?:[Mm]rs?|Ms|[Dd]r|Prof|Miss|Aunti?e?|Uncle)\.? \p{Lu}\p{Ll}|mrs?\.? [a-z]{3})/u;
 const RELATIONS =
@@ -17,13 +17,13 @@ const PERSON_SLOT = new RegExp(
 );
 const ASKS_WHO = /^(?:(?:and|so|but|wait) )?who(?:['’]?s|se)?\b/im;
 /** Not in the dictionary, and nobody's name. */
-const TEXTING = listOf(`
+const TEXTING = wordSet(`
   urs obv obvs tmrw tmr rly ppl abt atm dw ofc smth sth thru til wat wot sry soz tbf bday ive hes shes theyre theres whos
   doesnt wasnt werent arent hasnt couldnt wouldnt shouldnt youve youll theyll weve itll thatll aint
 `);
 
 /** True if a round names somebody who is in no list: a word that the dictionary lacks, standing where a person would. */
-export function namesStranger({ friend, me }: Round, kindOf: (word: string) => WordKind): boolean {
+export function namesStranger({ friend, me }: Round): boolean {
   const isUnknown = (word: string): boolean =>
     /^[a-z]{3,}$/.test(word) && !TEXTING.has(word) && [word, unstretched(word)].every((one) => kindOf(one) === "name");
   const text = [...friend, ...me].join("\n");

@@ -26,12 +26,7 @@ export function readContacts(path: string): Contact[] {
       card = { names: [], handles: [] };
       contacts.push(card);
     } else if (name === "END") card = undefined;
-    else if (name === "TEL" || name === "EMAIL")
-      card?.handles.push(
-        value()
-          .replace(/^(?:tel|mailto):|;.*/gi, "")
-          .trim(),
-      );
+    else if (name === "TEL" || name === "EMAIL") card?.handles.push(value().replace(/^(?:tel|mailto):|;.*/gi, ""));
     else if (name === "FN") card?.names.unshift(unescaped(value()));
     else if (NAME_PROPERTIES.test(name)) card?.names.push(...splitAt(",", value()).map(unescaped));
     else if (name === "N") {

@@ -1,5 +1,5 @@
 import { type Archive, type ReadOptions, SKIPPED } from "./archive.js";
-import type { Chat, Collector, Findings, Person } from "./collector.js";
+import type { ArchiveInfo, Chat, Collector, Person } from "./collector.js";
 import { comparable } from "./names.js";
 import { findOwner } from "./owner.js";
 import { printable } from "./problems.js";
@@ -11,13 +11,13 @@ interface Conversation {
 }
 
 /** Settles the date order, the owner and the conversations' names, and sorts what a reader collected. */
-export function assemble(collector: Collector, findings: Findings, options: ReadOptions): Archive {
+export function assemble(collector: Collector, info: ArchiveInfo, options: ReadOptions): Archive {
   const { calendar, sorter, skipped, notices } = collector;
   const dateNotice = calendar.settle(collector.file, options.dateOrder);
   if (dateNotice) notices.push(dateNotice);
-  const owners = findOwner(collector, findings, options.me);
-  if (findings.owner && options.me === undefined) {
-    notices.push(`Took "${printable(findings.owner.name)}" to be you. If that is wrong, add --me NAME.`);
+  const owners = findOwner(collector, info, options.me);
+  if (info.owner && options.me === undefined) {
+    notices.push(`Took "${printable(info.owner.name)}" to be you. If that is wrong, add --me NAME.`);
   }
   const people = [...collector.people.values()];
 
@@ -27,16 +27,14 @@ export function assemble(collector: Collector, findings: Findings, options: Read
   const conversations = conversationsOf(kept, owners);
   const places = new Map(conversations.flatMap(({ chats }, place) => chats.map((chat) => [chat.id, place] as const)));
   sorter.sort(places, (day, time) => calendar.momentOf(day, time));
-  const duplicates = findings.hasDuplicates
-    ? sorter.removeDuplicates((a, b) => people[a]?.name === people[b]?.name)
-    : 0;
+  const duplicates = info.hasDuplicates ? sorter.removeDuplicates((a, b) => people[a]?.name === people[b]?.name) : 0;
   collector.skip(SKIPPED.duplicate, duplicates);
   const tapbacks = collector.hasSms ? sorter.removeTapbacks() : 0;
   collector.skip(SKIPPED.reaction, tapbacks);
 
   return {
-    format: findings.format,
-    owner: findings.marksOwner ? undefined : owners[0]?.name,
+    format: info.format,
+    owner: info.marksOwner ? undefined : owners[0]?.name,
     messages: {
       *[Symbol.iterator]() {
         for (const [place, at, senderId, text] of sorter.rows()) {

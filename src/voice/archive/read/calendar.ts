@@ -1,9 +1,9 @@
+import { DAY } from "../../../clock.js";
 import type { DateOrder } from "./archive.js";
 import { problem } from "./problems.js";
 
-const ORDERS: DateOrder[] = ["dmy", "mdy", "ymd"];
+export const ORDERS: DateOrder[] = ["dmy", "mdy", "ymd"];
 const ORDER_NAMES = { dmy: "day first", mdy: "month first", ymd: "year first" };
-const DAY_MS = 86_400_000;
 
 /** A date as a file spells it, with what it would mean (as midnight UTC) in each order that makes it a real date. */
 export interface Day {
@@ -53,8 +53,8 @@ export class Calendar {
   follow(day: Day): void {
     if (day === this.previous) return;
     for (const order of ORDERS) {
-      // One day back happens in earnest, when a phone changes time zone.
-      if ((day.readings[order] ?? Infinity) < (this.previous?.readings[order] ?? 0) - DAY_MS) this.stepsBack[order]++;
+      // A date can really step back one day, when a phone changes time zone.
+      if ((day.readings[order] ?? Infinity) < (this.previous?.readings[order] ?? 0) - DAY) this.stepsBack[order]++;
     }
     this.previous = day;
   }
@@ -80,7 +80,7 @@ export class Calendar {
     const { readings, offset } = this.days[dayId] as Day;
     const midnight = readings[this.order] as number;
     if (offset !== undefined) return midnight + time - offset * 60_000;
-    return new Date(1970, 0, 1 + midnight / DAY_MS, 0, 0, 0, time).getTime();
+    return new Date(1970, 0, 1 + midnight / DAY, 0, 0, 0, time).getTime();
   }
 
   /** Nearly any 14/03/24 could be 2014-03-24, which is rarely meant: it counts only if it packs the dates closer. */

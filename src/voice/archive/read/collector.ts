@@ -29,7 +29,7 @@ export interface Chat {
 }
 
 /** What a reader learned about whose archive it is. */
-export interface Findings {
+export interface ArchiveInfo {
   format: string;
   /** Set if the format marks sent messages, which the reader then gave to `collector.me`. */
   marksOwner?: boolean;
@@ -52,7 +52,10 @@ export class Collector {
   private readonly bySpelling = new Map<string, Person>();
   private readonly byName = new Map<string, Person>();
 
-  constructor(readonly file: string) {}
+  constructor(
+    readonly file: string,
+    readonly onProgress: (fraction: number) => void,
+  ) {}
 
   /** The sender of sent messages, in formats that mark them and give no name. */
   get me(): Person {

@@ -1,5 +1,5 @@
 import { SKIPPED } from "./archive.js";
-import type { Collector, Findings } from "./collector.js";
+import type { ArchiveInfo, Collector } from "./collector.js";
 import { comparable } from "./names.js";
 import { printable, problem } from "./problems.js";
 import type { Source } from "./source.js";
@@ -10,7 +10,7 @@ export function imazingHeader(head: string): Header | undefined {
 }
 
 /** Reads the CSV that iMazing exports from an iPhone. Its columns vary by release, so they are found by name. */
-export async function readIMazing(source: Source, header: Header, collector: Collector): Promise<Findings> {
+export async function readIMazing(source: Source, header: Header, collector: Collector): Promise<ArchiveInfo> {
   const missing = ["Type", "Text"].find((name) => !header.columns.includes(name.toLowerCase()));
   if (missing) throw problem(source.name, `has no ${missing} column. Export it again from iMazing with every column.`);
   const positions = new Map(header.columns.map((name, index) => [name, index]));

@@ -1,6 +1,6 @@
 import type Database from "better-sqlite3";
 import { SKIPPED, type SkipReason } from "./archive.js";
-import type { Chat, Collector, Findings, Person } from "./collector.js";
+import type { ArchiveInfo, Chat, Collector, Person } from "./collector.js";
 import { columnsOf, readDirectory } from "./imessage-chats.js";
 import { problem } from "./problems.js";
 import { withDatabase } from "./sqlite-file.js";
@@ -22,8 +22,8 @@ type Row = [
 ];
 
 /** Reads a Mac's chat.db, or the same tables in an iPhone backup. */
-export function readIMessage(path: string, collector: Collector, onProgress: (fraction: number) => void) {
-  return withDatabase(path, (db): Findings => {
+export function readIMessage(path: string, collector: Collector) {
+  return withDatabase(path, (db): ArchiveInfo => {
     const columns = columnsOf(db, "message");
     if (!columns.has("date") || !columns.has("is_from_me")) {
       throw problem(path, "is a SQLite database, but not that of Messages. On a Mac, use ~/Library/Messages/chat.db.");
@@ -32,7 +32,7 @@ export function readIMessage(path: string, collector: Collector, onProgress: (fr
     const total = db.prepare("SELECT count(*) FROM message").pluck().get() as number;
     let done = 0;
     for (const row of db.prepare<[], Row>(messageQuery(db, columns)).raw().iterate()) {
-      if (++done % ROWS_A_REPORT === 0) onProgress(done / total);
+      if (++done % ROWS_A_REPORT === 0) collector.onProgress(done / total);
       const [leftOut, body, sinceEpoch, fromMe, handle, chatId, room, ifEmpty] = row;
       const text = Buffer.isBuffer(body) ? textOfAttributedBody(body) : String(body ?? "");
       const reason = leftOut ? SKIPPED[leftOut] : whyNotTyped(text, SKIPPED[ifEmpty]);

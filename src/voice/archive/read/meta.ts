@@ -2,11 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { basename, dirname } from "node:path";
 import { z } from "zod";
 import { SKIPPED, type SkipReason } from "./archive.js";
-import type { Chat, Collector, Findings, Person } from "./collector.js";
+import type { ArchiveInfo, Chat, Collector, Person } from "./collector.js";
 import { readJson, validated } from "./json.js";
 import { Edits } from "./meta-edits.js";
 import { comparable } from "./names.js";
-import { personInEveryChat } from "./owner.js";
+import { guessOwner } from "./owner.js";
 import type { Source } from "./source.js";
 import { unixMoment } from "./timestamps.js";
 
@@ -43,7 +43,7 @@ interface Place {
 const GONE = /facebook|instagram|messenger|фейсбук|فيسبوك|פייסבוק/i;
 const REACTION = /^(?:Liked a message|Reacted \S{1,20} to your message)$/;
 /** What Meta writes in a message's place, after "You" or the sender's name. */
-const DEEDS: [RegExp, SkipReason][] = [
+const ACTIONS: [RegExp, SkipReason][] = [
   [/^(?:liked a message|reacted \S{1,20} to your message)\.?$/, SKIPPED.reaction],
   [
     /^(?:sent (?:an attachment|a (?:photo|video|sticker|GIF|link|voice message|(?:live )?location)|\d+ photos)|shared a (?:story|post|reel))\.$/,
@@ -66,7 +66,7 @@ export function isMetaThread(head: string): boolean {
 }
 
 /** Reads threads from Facebook Messenger or Instagram. A long thread comes in several files. */
-export async function readMeta(sources: Source[], collector: Collector): Promise<Findings> {
+export async function readMeta(sources: Source[], collector: Collector): Promise<ArchiveInfo> {
   const notTheTitle = new Set<Person>();
   const places = new Map<Chat, Place>();
   for (const source of sources) {
@@ -86,8 +86,7 @@ export async function readMeta(sources: Source[], collector: Collector): Promise
     if (!chat.group && chat.members.size === 2 && others.length === 1) notTheTitle.add(others[0] as Person);
   }
   tellNamesakesApart(places);
-  const owner = notTheTitle.size === 1 ? [...notTheTitle][0] : personInEveryChat(collector);
-  return { format: "Messenger or Instagram", owner };
+  return { format: "Messenger or Instagram", owner: guessOwner(collector, notTheTitle) };
 }
 
 function take(message: z.infer<typeof Message>, chat: Chat, edits: Edits, collector: Collector): void {
@@ -111,11 +110,11 @@ function whyNotTyped(message: z.infer<typeof Message>, text: string, sender: str
   if (text === "") return SKIPPED.media;
   if (text.length > 300) return undefined;
   if (REACTION.test(text.trim())) return SKIPPED.reaction;
-  const doer = ["You", sender, sender.split(" ", 1)[0]].find((name) => text.startsWith(`${name} `));
-  return doer ? DEEDS.find(([deed]) => deed.test(text.slice(doer.length).trim()))?.[1] : undefined;
+  const actor = ["You", sender, sender.split(" ", 1)[0]].find((name) => text.startsWith(`${name} `));
+  return actor ? ACTIONS.find(([action]) => action.test(text.slice(actor.length).trim()))?.[1] : undefined;
 }
 
-/** Meta writes each byte of UTF-8 as a character of its own. Text that is already right fails one of these tests. */
+/** Mojibake: Meta writes each byte of UTF-8 as a character of its own. Text that is already right fails one of these tests. */
 function repaired(text: string): string {
   if (!/[\x80-\xFF]/.test(text) || /[\u0100-\uFFFF]/.test(text)) return text;
   const bytes = Buffer.from(text, "latin1");
@@ -132,14 +131,8 @@ function placeOf({ thread_path, threadName }: z.infer<typeof Thread>, { name: fi
 function tellNamesakesApart(places: Map<Chat, Place>): void {
   const firstIds = new Map<string, string>();
   const shared = new Set<string>();
-  const nameOf = (chat: Chat): string =>
-    (
-      chat.name ||
-      [...chat.members]
-        .map(({ name }) => name)
-        .sort()
-        .join()
-    ).normalize();
+  const namesIn = ({ members }: Chat): string[] => [...members].map(({ name }) => name);
+  const nameOf = (chat: Chat): string => (chat.name || namesIn(chat).sort().join()).normalize();
   for (const [chat, { kind, id }] of places) {
     const key = `${kind}/${nameOf(chat)}`;
     if ((firstIds.get(key) ?? id) !== id) shared.add(nameOf(chat));

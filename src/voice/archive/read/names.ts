@@ -1,4 +1,7 @@
-/** A name without what people cannot see or do not type alike: case, Unicode form, invisible marks, odd spaces. */
+/**
+ * A name without what people cannot see or do not type alike: case, Unicode form, invisible marks, odd spaces.
+ * Unlike `fold`, it keeps accents and vowel signs, without which two senders would become one.
+ */
 export function comparable(name: string): string {
   return name
     .replace(/\p{Default_Ignorable_Code_Point}/gu, "")

@@ -2,11 +2,11 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Archive, ReadOptions } from "./archive.js";
 import { assemble } from "./assemble.js";
-import { Collector, type Findings } from "./collector.js";
+import { type ArchiveInfo, Collector } from "./collector.js";
 import { filesIn, withZip } from "./containers.js";
 import { readIMessage } from "./imessage.js";
 import { readMeta } from "./meta.js";
-import { damaged, explainFileError, printable, problem } from "./problems.js";
+import { damaged, explainFileError, printable, problem, shortList } from "./problems.js";
 import { recognise, type Streamed } from "./recognise.js";
 import { fileSource, headOf, type Source, withProgress } from "./source.js";
 
@@ -21,18 +21,12 @@ const CHOOSE_JSON = "If it is from Telegram, Messenger or Instagram, export it a
 const ENCRYPTED =
   'is from an encrypted iPhone backup. Make a backup with "Encrypt local backup" turned off, or export CSV with iMazing.';
 
-interface Reading {
-  collector: Collector;
-  onProgress(fraction: number): void;
-}
-
 /** Reads a message archive, telling its format by its content. Close the result when done. */
 export async function openArchive(path: string, options: ReadOptions): Promise<Archive> {
-  const collector = new Collector(path);
-  const onProgress = (fraction: number) => options.onProgress?.(fraction * READING_SHARE);
+  const collector = new Collector(path, (fraction) => options.onProgress?.(fraction * READING_SHARE));
   try {
     const read = (await stat(path)).isDirectory() ? readFolder : readFile;
-    const archive = assemble(collector, await read(path, { collector, onProgress }), options);
+    const archive = assemble(collector, await read(path, collector), options);
     options.onProgress?.(1);
     return archive;
   } catch (error) {
@@ -41,7 +35,7 @@ export async function openArchive(path: string, options: ReadOptions): Promise<A
   }
 }
 
-async function readFile(path: string, reading: Reading): Promise<Findings> {
+async function readFile(path: string, collector: Collector): Promise<ArchiveInfo> {
   const file = await stat(path);
   if (!file.isFile()) throw problem(path, "is a pipe or a device. Save it as a file, and give that file's path.");
   if (file.size === 0) throw problem(path, "is empty. Export or copy it again.");
@@ -49,13 +43,13 @@ async function readFile(path: string, reading: Reading): Promise<Findings> {
   const format = recognise(await headOf(source));
   switch (format.kind) {
     case "streamed":
-      return readStreamed(source, format, reading);
+      return readStreamed(source, format, collector);
     case "meta":
-      return readMeta(withProgress([source], reading.onProgress), reading.collector);
+      return readMeta(withProgress([source], collector.onProgress), collector);
     case "sqlite":
-      return readIMessage(path, reading.collector, reading.onProgress);
+      return readIMessage(path, collector);
     case "zip":
-      return withZip(path, (files) => readBundle(path, "a zip file", files, reading));
+      return withZip(path, (files) => readBundle(path, "a zip file", files, collector));
     case "html":
       throw problem(path, `is a web page. ${CHOOSE_JSON}`);
     case "wrapped":
@@ -68,22 +62,22 @@ async function readFile(path: string, reading: Reading): Promise<Findings> {
   }
 }
 
-async function readFolder(path: string, reading: Reading): Promise<Findings> {
+async function readFolder(path: string, collector: Collector): Promise<ArchiveInfo> {
   const names = await readdir(path);
   // These two come with many gigabytes of other files, which there is no need to look through.
-  if (names.includes("chat.db")) return readFile(join(path, "chat.db"), reading);
-  if (names.includes(BACKUP_DATABASE)) return readFile(join(path, BACKUP_DATABASE), reading);
+  if (names.includes("chat.db")) return readFile(join(path, "chat.db"), collector);
+  if (names.includes(BACKUP_DATABASE)) return readFile(join(path, BACKUP_DATABASE), collector);
   if (names.includes("3d") && (await readdir(join(path, "3d"))).includes(BACKUP_DATABASE)) {
-    return readFile(join(path, "3d", BACKUP_DATABASE), reading);
+    return readFile(join(path, "3d", BACKUP_DATABASE), collector);
   }
   if (names.includes("Manifest.plist") || names.includes("Manifest.db")) {
     throw problem(path, "is an iPhone backup without a Messages database. Make the backup again, to its end.");
   }
-  return readBundle(path, "a folder", filesIn(path), reading);
+  return readBundle(path, "a folder", filesIn(path), collector);
 }
 
 /** Finds the archive among the files of a folder or a zip: all of Meta's threads, or else one file. */
-async function readBundle(path: string, what: string, files: AsyncIterable<Source>, reading: Reading) {
+async function readBundle(path: string, what: string, files: AsyncIterable<Source>, collector: Collector) {
   const threads: Source[] = [];
   const archives: { source: Source; format: Streamed }[] = [];
   const hints = new Map<string, string>();
@@ -99,15 +93,18 @@ async function readBundle(path: string, what: string, files: AsyncIterable<Sourc
     else hints.set(format.kind, printable(source.name, 500));
   }
   const streamed = archives.map(({ source }) => source);
-  const passOver = (others: Source[]): void => {
-    if (others.length === 0) return;
-    reading.collector.notices.push(
-      `Not read, though they may be archives. Give the path of each, to read it:${namesOf(others)}`,
+  const namesOf = (sources: Source[]): string =>
+    shortList(
+      sources.map(({ name }) => printable(name, 500)),
+      10,
     );
+  const passOver = (others: Source[]): void => {
+    const notice = `Not read, though they may be archives. Give the path of each, to read it:${namesOf(others)}`;
+    if (others.length > 0) collector.notices.push(notice);
   };
   if (threads.length > 0) {
     passOver([...streamed, ...packed]);
-    return readMeta(withProgress(threads, reading.onProgress), reading.collector);
+    return readMeta(withProgress(threads, collector.onProgress), collector);
   }
 
   // Documents that were sent in a WhatsApp chat lie beside it, and may be archives themselves.
@@ -117,7 +114,7 @@ async function readBundle(path: string, what: string, files: AsyncIterable<Sourc
     throw problem(path, `holds ${archives.length} archives. Give the path of each, unzipped:${namesOf(streamed)}`);
   if (only) {
     passOver(packed);
-    return readStreamed(only.source, only.format, reading);
+    return readStreamed(only.source, only.format, collector);
   }
   const inner = hints.get("sqlite") ?? hints.get("zip");
   const otherwise = hints.has("html") ? CHOOSE_JSON : FORMATS;
@@ -125,11 +122,6 @@ async function readBundle(path: string, what: string, files: AsyncIterable<Sourc
   throw problem(path, `is ${what}, not a database, and no message export was found in it. ${fix}`);
 }
 
-function namesOf(sources: Source[]): string {
-  const names = sources.slice(0, 10).map(({ name }) => `\n  ${printable(name, 500)}`);
-  return `${names.join("")}${sources.length > names.length ? `\n  and ${sources.length - names.length} more` : ""}`;
-}
-
-function readStreamed(source: Source, format: Streamed, { collector, onProgress }: Reading): Promise<Findings> {
-  return format.read(withProgress([source], onProgress)[0] as Source, collector);
+function readStreamed(source: Source, format: Streamed, collector: Collector): Promise<ArchiveInfo> {
+  return format.read(withProgress([source], collector.onProgress)[0] as Source, collector);
 }

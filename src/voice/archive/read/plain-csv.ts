@@ -1,4 +1,4 @@
-import type { Collector, Findings } from "./collector.js";
+import type { ArchiveInfo, Collector } from "./collector.js";
 import { comparable, meansOwner } from "./names.js";
 import { problem } from "./problems.js";
 import type { Source } from "./source.js";
@@ -38,7 +38,7 @@ export function plainCsvHeader(head: string): Header | undefined {
   );
 }
 
-export async function readPlainCsv(source: Source, header: Header, collector: Collector): Promise<Findings> {
+export async function readPlainCsv(source: Source, header: Header, collector: Collector): Promise<ArchiveInfo> {
   const { columns } = header;
   const missing = missingFrom(columns);
   if (missing.length > 0) {

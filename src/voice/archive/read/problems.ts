@@ -8,6 +8,12 @@ export function printable(text: string, longest = 60): string {
   return line.length > longest ? `${cut(line, longest - 1)}…` : line;
 }
 
+/** Indented lines, for the end of a message. */
+export function shortList(lines: string[], most: number): string {
+  const shown = lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
+  return shown.map((line) => `\n  ${line}`).join("");
+}
+
 /** `cause` finishes a sentence that starts with the file's name. */
 export function problem(file: string, cause: string): UserError {
   return new UserError(`${printable(file, 500)} ${cause}`);

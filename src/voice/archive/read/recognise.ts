@@ -1,4 +1,4 @@
-import type { Collector, Findings } from "./collector.js";
+import type { ArchiveInfo, Collector } from "./collector.js";
 import { imazingHeader, readIMazing } from "./imazing.js";
 import { isMetaThread } from "./meta.js";
 import { plainCsvHeader, readPlainCsv } from "./plain-csv.js";
@@ -10,10 +10,10 @@ import { firstWhatsAppLine, readWhatsApp } from "./whatsapp.js";
 /** A file that is a whole archive and is read from start to end. */
 export interface Streamed {
   kind: "streamed";
-  read(source: Source, collector: Collector): Promise<Findings>;
+  read(source: Source, collector: Collector): Promise<ArchiveInfo>;
 }
 
-export type Recognised = Streamed | { kind: "sqlite" | "zip" | "meta" | "html" | "wrapped" | "binary" | "unknown" };
+type Recognised = Streamed | { kind: "sqlite" | "zip" | "meta" | "html" | "wrapped" | "binary" | "unknown" };
 
 /** Tells what a file is from the way it starts. */
 export function recognise(head: string): Recognised {

@@ -1,5 +1,5 @@
 import { LONGEST_ENTRY, SKIPPED } from "./archive.js";
-import { type Collector, detached, type Findings } from "./collector.js";
+import { type ArchiveInfo, type Collector, detached } from "./collector.js";
 import { internationalForms, tidyHandle } from "./handles.js";
 import { tooLong } from "./problems.js";
 import type { Source } from "./source.js";
@@ -28,7 +28,7 @@ export function isSmsBackup(head: string): boolean {
 }
 
 /** Reads the XML of the Android app SMS Backup & Restore. */
-export async function readSmsBackup(source: Source, collector: Collector): Promise<Findings> {
+export async function readSmsBackup(source: Source, collector: Collector): Promise<ArchiveInfo> {
   const contactNames = new Map<string, string>();
   const ownNumbers = new Set<string>();
   const soleRecipients = new Set<string>();

@@ -3,7 +3,7 @@ import { isQuoted, tapbackQuotes } from "../../../channels/tapbacks.js";
 
 /** `at` is a moment or, when `day` is set, a time of day on a date that is worked out later. */
 type Unsorted = [chat: number, day: number | null, at: number, sender: number, text: string];
-export type Sorted = [conversation: number, at: number, sender: number, text: string, row: number];
+type Sorted = [conversation: number, at: number, sender: number, text: string, row: number];
 
 const ROWS_AN_INSERT = 50;
 const ROWS_A_PAGE = 200;
@@ -14,7 +14,7 @@ const DUPLICATE_REACH = 5;
 const TAPBACK_REACH = 200;
 
 /**
- * Sorts any number of messages in flat memory. SQLite unlinks a nameless database's file as soon as it has opened it,
+ * An external sort, in constant memory. SQLite unlinks a nameless database's file as soon as it has opened it,
  * so nothing is left behind even if the process is killed.
  */
 export class Sorter {

@@ -33,7 +33,7 @@ export function withProgress(sources: Source[], onProgress: (fraction: number) =
 }
 
 /** The start of a file, to recognise it by. It may be binary, so bad bytes are let through here and only here. */
-export async function headOf(source: Source): Promise<string> {
+export async function headOf(source: Pick<Source, "bytes">): Promise<string> {
   const chunks: Buffer[] = [];
   let length = 0;
   for await (const chunk of source.bytes()) {
@@ -44,13 +44,6 @@ export async function headOf(source: Source): Promise<string> {
   return new TextDecoder().decode(Buffer.concat(chunks).subarray(0, HEAD_BYTES));
 }
 
-function notUtf8(file: string): Error {
-  return problem(
-    file,
-    'is not valid UTF-8 text. Save it as UTF-8 (in a spreadsheet, "CSV UTF-8"), or export it again.',
-  );
-}
-
 /** A file's text, piece by piece, without its byte order mark. */
 export async function* textOf(source: Source): AsyncGenerator<string> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
@@ -58,6 +51,8 @@ export async function* textOf(source: Source): AsyncGenerator<string> {
     for await (const chunk of source.bytes()) yield decoder.decode(chunk, { stream: true });
     yield decoder.decode();
   } catch (error) {
-    throw (error as NodeJS.ErrnoException).code === "ERR_ENCODING_INVALID_ENCODED_DATA" ? notUtf8(source.name) : error;
+    if ((error as NodeJS.ErrnoException).code !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    const fix = 'Save it as UTF-8 (in a spreadsheet, "CSV UTF-8"), or export it again.';
+    throw problem(source.name, `is not valid UTF-8 text. ${fix}`);
   }
 }

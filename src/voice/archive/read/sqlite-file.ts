@@ -1,9 +1,10 @@
-import { constants, existsSync, statSync } from "node:fs";
-import { chmod, copyFile, mkdtemp, open, realpath, rm } from "node:fs/promises";
+import { constants, createReadStream, existsSync, statSync } from "node:fs";
+import { chmod, copyFile, mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { damaged, problem } from "./problems.js";
+import { headOf } from "./source.js";
 
 const COPY_ATTEMPTS = 3;
 
@@ -12,7 +13,9 @@ const COPY_ATTEMPTS = 3;
  * that uses a write-ahead log, so such a database is read from a private copy, log included.
  */
 export async function withDatabase<T>(path: string, use: (db: Database.Database) => T): Promise<T> {
-  const folder = (await usesLog(path)) ? await mkdtemp(join(tmpdir(), "understudy-")) : undefined;
+  // Byte 18 of the header is the file format's version, and 2 means a write-ahead log.
+  const usesLog = (await headOf({ bytes: () => createReadStream(path, { start: 18, end: 18 }) })) === "\x02";
+  const folder = usesLog ? await mkdtemp(join(tmpdir(), "understudy-")) : undefined;
   const removeCopy = async () => folder && rm(folder, { recursive: true, force: true });
   let db: Database.Database | undefined;
   try {
@@ -28,17 +31,6 @@ export async function withDatabase<T>(path: string, use: (db: Database.Database)
   } finally {
     db?.close();
     await removeCopy();
-  }
-}
-
-async function usesLog(path: string): Promise<boolean> {
-  const file = await open(path);
-  try {
-    // Byte 18 of the header is the file format's version, and 2 means a write-ahead log.
-    const { buffer } = await file.read(Buffer.alloc(1), 0, 1, 18);
-    return buffer[0] === 2;
-  } finally {
-    await file.close();
   }
 }
 

@@ -1,6 +1,7 @@
 import { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { CsvError, parse } from "csv-parse";
+import { fold } from "../../../text/normalise.js";
 import { LONGEST_ENTRY } from "./archive.js";
 import type { Calendar, LocalTime } from "./calendar.js";
 import { damaged, printable, problem, tooLong } from "./problems.js";
@@ -14,12 +15,12 @@ export interface Header {
   /** How many lines are above it: titles, empty rows, a `sep=` line. */
   linesAbove: number;
   delimiter: string;
-  /** In lower case, with only letters and digits. */
+  /** Folded, with only letters and digits. */
   columns: string[];
 }
 
 function columnName(cell: string): string {
-  return cell.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return fold(cell).replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 /** The first line of a file that, split at some delimiter, has the columns wanted. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { SKIPPED, type SkipReason } from "./archive.js";
-import type { Collector, Findings, Person } from "./collector.js";
+import type { ArchiveInfo, Collector, Person } from "./collector.js";
 import { readJson, validated } from "./json.js";
-import { personInEveryChat } from "./owner.js";
+import { guessOwner } from "./owner.js";
 import { problem } from "./problems.js";
 import type { Source } from "./source.js";
 import { readTimestamp, unixMoment } from "./timestamps.js";
@@ -44,11 +44,11 @@ export function isTelegram(head: string): boolean {
 }
 
 /** Reads Telegram Desktop's result.json, of one chat or of a whole account. */
-export async function readTelegram(source: Source, collector: Collector): Promise<Findings> {
-  let strangers = 0;
+export async function readTelegram(source: Source, collector: Collector): Promise<ArchiveInfo> {
+  let foreignEntries = 0;
   const rest = await readJson(source, (entry, list) => {
     const message = validated(source, Message, entry);
-    if (message.type === undefined && message.from === undefined && message.text === undefined) strangers++;
+    if (message.type === undefined && message.from === undefined && message.text === undefined) foreignEntries++;
     const pieces = message.text ?? "";
     const text =
       typeof pieces === "string" ? pieces : pieces.map((one) => (typeof one === "string" ? one : one.text)).join("");
@@ -59,17 +59,14 @@ export async function readTelegram(source: Source, collector: Collector): Promis
     const sender = collector.person(message.from_id == null ? name : accountOf(message.from_id), name);
     collector.add(collector.chat(String(list)), at, sender, text);
   });
-  if (strangers > 0 && collector.chats.size === 0) {
+  if (foreignEntries > 0 && collector.chats.size === 0) {
     throw problem(source.name, "is JSON, but not from Telegram, Messenger or Instagram. Convert it to plain CSV.");
   }
 
   const outline = validated(source, Outline, rest);
   const notTheFriend = new Set<Person>();
-  for (const { name, type, id, messages } of [
-    outline,
-    ...(outline.chats?.list ?? []),
-    ...(outline.left_chats?.list ?? []),
-  ]) {
+  const listed = [outline.chats, outline.left_chats].flatMap((chats) => chats?.list ?? []);
+  for (const { name, type, id, messages } of [outline, ...listed]) {
     const chat = collector.chats.get(String(messages?.[0]));
     if (!chat) continue;
     chat.name = name ?? undefined;
@@ -82,7 +79,7 @@ export async function readTelegram(source: Source, collector: Collector): Promis
   }
   const stated = outline.personal_information?.user_id;
   if (stated !== undefined) return { format: "Telegram", owner: collector.person(accountOf(stated), "me") };
-  return { format: "Telegram", owner: notTheFriend.size === 1 ? [...notTheFriend][0] : personInEveryChat(collector) };
+  return { format: "Telegram", owner: guessOwner(collector, notTheFriend) };
 }
 
 /** Older exports give a bare number where newer ones write "user123". */

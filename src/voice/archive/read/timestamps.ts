@@ -1,3 +1,4 @@
+import { DAY } from "../../../clock.js";
 import type { Calendar, LocalTime } from "./calendar.js";
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
@@ -13,7 +14,6 @@ const ZONES: Record<string, number> = {
   pst: -8,
   pdt: -7,
 };
-const DAY_MS = 86_400_000;
 /** Spreadsheets count days from 30 December 1899. */
 const SPREADSHEET_DAYS_TO_1970 = 25_569;
 
@@ -77,7 +77,7 @@ function readNumber(value: number, calendar: Calendar): number | LocalTime | und
   if (value > SPREADSHEET_DAYS_TO_1970 && value < 73_000) {
     const clock = Math.round((value - SPREADSHEET_DAYS_TO_1970) * 86_400) * 1000;
     const day = calendar.day(new Date(clock).toISOString().slice(0, 10));
-    return day && { day, time: clock % DAY_MS };
+    return day && { day, time: clock % DAY };
   }
   return value >= 1e8 ? unixMoment(value) : undefined;
 }

@@ -4,9 +4,9 @@ import { SKIPPED, type SkipReason } from "./archive.js";
 /** iOS puts this left-to-right mark before all that it generates, in every language. */
 export const GENERATED = "\u200E";
 
-const anyOf = (...patterns: string[]) => new RegExp(`^(?:${patterns.join("|")})\\.?$`, "i");
+const wholeLine = (...patterns: string[]) => new RegExp(`^(?:${patterns.join("|")})\\.?$`, "i");
 
-const MEDIA = anyOf(
+const MEDIA = wholeLine(
   "<[^<>]{0,30}(?:omitted|ausgeschlossen|weggelassen|omitid[oa]|omis|omess[io]|weggelaten|ocult[ao])>",
   "<(?:Без медиафайлов|Medya dahil edilmedi|Pominięto multimedia|Media tidak disertakan)>",
   "<(?:attached|Anhang|adjunto|pièce jointe|anexado|allegato|bijlage) ?: [^<>]+>",
@@ -18,7 +18,7 @@ const MEDIA = anyOf(
   String.raw`.+\.\w{2,5} \((?:file attached|Datei angehängt|archivo adjunto|fichier joint|arquivo anexado|file allegato|bestand bijgevoegd)\)`,
   String.raw`[A-Z]{3}-\d{8}-WA\d+\.\w* \([^()]+\)`,
 );
-const DELETED = anyOf(
+const DELETED = wholeLine(
   "This message was deleted(?: by admin.*)?|You deleted this message(?: as admin)?",
   "Diese Nachricht wurde gelöscht|Du hast diese Nachricht gelöscht",
   "Se eliminó este mensaje|Eliminaste este mensaje|Este mensaje fue eliminado",
@@ -35,12 +35,12 @@ const DELETED = anyOf(
   "(?:この)?メッセージ(?:は削除されました|を削除しました)。?|[这此]条?消息已删除。?|你删除了这条消息。?|삭제된 메시지입니다|이 메시지를 삭제했습니다",
   "تم حذف هذه الرسالة|لقد حذفت هذه الرسالة",
 );
-const CALL = anyOf(
+const CALL = wholeLine(
   "Missed (?:group )?(?:voice|video) call(?:[,.] (?:Tap|Click) to call back)?",
   String.raw`(?:Voice|Video) call[,.] (?:\d+ (?:sec|min|hr)|No answer|Answered on other device)`,
   "Verpasster (?:Sprach|Video)anruf|(?:Llamada|Videollamada) perdida|Appel (?:vocal|vidéo) manqué",
 );
-const LOCATION = anyOf(
+const LOCATION = wholeLine(
   String.raw`\S{2,20} ?: https://maps\.google\.com/\?q=[-\d.,]+`,
   "live location shared|Live-Standort wird geteilt",
 );

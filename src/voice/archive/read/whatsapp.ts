@@ -1,7 +1,7 @@
 import { DAY, HOUR } from "../../../clock.js";
 import { LONGEST_ENTRY, SKIPPED } from "./archive.js";
-import type { Day } from "./calendar.js";
-import { type Chat, type Collector, detached, type Findings } from "./collector.js";
+import { type Day, ORDERS } from "./calendar.js";
+import { type ArchiveInfo, type Chat, type Collector, detached } from "./collector.js";
 import { damaged, tooLong } from "./problems.js";
 import type { Source } from "./source.js";
 import { readLines, type Stamp, stampOf, withoutMarks } from "./whatsapp-lines.js";
@@ -21,7 +21,7 @@ export function firstWhatsAppLine(head: string): number {
 }
 
 /** Reads the text that "Export chat" writes, on iOS or Android. */
-export async function readWhatsApp(source: Source, collector: Collector): Promise<Findings> {
+export async function readWhatsApp(source: Source, collector: Collector): Promise<ArchiveInfo> {
   const reader = new ChatReader(source, collector);
   const lastLine = await readLines(source, (line, endsSoftly) => reader.take(line, endsSoftly));
   if (CUT_STAMP.test(withoutMarks(lastLine))) throw damaged(source.name, "its last line stops half-way");
@@ -118,7 +118,7 @@ class ChatReader {
   private isPasted({ day, time, sender, body }: Entry): boolean {
     const before = this.entry;
     if (!before || !sender || (before.day === day && before.time <= time)) return false;
-    const gaps = (["dmy", "mdy", "ymd"] as const)
+    const gaps = ORDERS
       // As in the calendar, a date is read year first only if nothing else fits.
       .filter((order) => order !== "ymd" || (day.readings.dmy ?? day.readings.mdy) === undefined)
       .map((order) => Number(before.day.readings[order]) + before.time - Number(day.readings[order]) - time)

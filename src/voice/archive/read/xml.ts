@@ -5,7 +5,7 @@ import { type Source, textOf } from "./source.js";
 
 export type Attributes = Record<string, string | undefined>;
 
-export interface XmlListener {
+interface XmlListener {
   /** The attributes to keep. All others are passed over, however long they are. */
   wanted: Set<string>;
   open(element: string, attributes: Attributes): void;

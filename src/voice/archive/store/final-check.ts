@@ -2,24 +2,22 @@ import { wordMatcher } from "../protect/exclusions.js";
 import { nameScrubber, piecesOf } from "../protect/names.js";
 import type { Reason } from "../protect/screen.js";
 import type { Manifest } from "./manifest.js";
-import type { DraftExchange } from "./staging.js";
+import type { StagedExchange } from "./staging.js";
 
 /**
  * The rules that depend on everything imported so far: names and exclusions. They are applied to old exchanges as well
  * as new ones at every write. Gives the exchange's two sides as they may be stored, or why it may not be.
  */
-export function finalCheck(manifest: Manifest): (exchange: DraftExchange) => { friend: string; me: string } | Reason {
+export function finalCheck(manifest: Manifest): (exchange: StagedExchange) => { friend: string; me: string } | Reason {
   const { excluded, seal } = manifest;
   const excludedChats = manifest.chatsWith(excluded.people);
   const hasExcludedWord = wordMatcher(excluded.words, seal);
-  const names = nameScrubber(manifest.names, seal, manifest.kindOf);
+  const names = nameScrubber(manifest.names, seal);
   /** A bubble that cannot lose its name goes, with all that are further from where the two turns meet. */
   const withoutNames = (bubbles: string[]): string[] => {
     const scrubbed = bubbles.map(names.scrub);
     const end = scrubbed.indexOf(undefined);
-    return scrubbed
-      .slice(0, end < 0 ? undefined : end)
-      .filter((bubble) => bubble !== undefined && bubble !== "") as string[];
+    return (end < 0 ? scrubbed : scrubbed.slice(0, end)).filter(Boolean) as string[];
   };
 
   return ({ chat, began, at, friend, me }) => {

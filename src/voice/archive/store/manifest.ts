@@ -4,7 +4,6 @@ import { type Seal, sealWith } from "../../seal.js";
 import type { Topic } from "../../topics.js";
 import type { SealedExclusions } from "../protect/exclusions.js";
 import { nameEntries } from "../protect/names.js";
-import { loadWordKinds } from "../protect/ordinary-words.js";
 import { handlesIn, markOf, marksOf } from "../protect/people.js";
 import type { Contact } from "../protect/vcard.js";
 
@@ -28,11 +27,10 @@ export interface LedgerData {
 /** What one import must remember for the next, or for a removal. Every name, handle and word in it is sealed. */
 export class Manifest {
   readonly seal: Seal;
-  readonly kindOf = loadWordKinds();
   readonly names: Set<string>;
   readonly chats: Chat[];
   excluded: SealedExclusions;
-  private readonly salt: string;
+  readonly salt: string;
   private readonly cards: Map<string, LedgerData["cards"][number]>;
   private readonly chatNumbers: Map<string, number>;
 
@@ -56,7 +54,7 @@ export class Manifest {
   }
 
   learnName(label: string): void {
-    for (const entry of nameEntries(label, this.kindOf)) this.names.add(this.seal(entry));
+    for (const entry of nameEntries(label)) this.names.add(this.seal(entry));
   }
 
   addToChat(chat: Chat, label: string): void {
@@ -92,6 +90,19 @@ export class Manifest {
   /** How many chats a name or handle, as the owner typed it, stands for. */
   chatsNamed(person: string): number {
     return this.chatsWith([this.seal(markOf(person))]).size;
+  }
+
+  /** Puts each chat's withheld times in order, with no overlaps. */
+  mergeWithheld(): void {
+    for (const chat of this.chats) {
+      const merged: Chat["withheld"] = [];
+      for (const [from, until] of chat.withheld.toSorted((a, b) => a[0] - b[0])) {
+        const last = merged.at(-1);
+        if (last && from <= last[1]) last[1] = Math.max(last[1], until);
+        else merged.push([from, until]);
+      }
+      chat.withheld = merged;
+    }
   }
 
   exclude(more: SealedExclusions): void {

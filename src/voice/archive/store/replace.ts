@@ -3,7 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { UserError } from "../../../errors.js";
 import { createVoiceFile, VOICE_FILE } from "../../file.js";
-import { addScreened, KEY_IN_SQL, keepOnly, type Screened } from "../../meaning-file.js";
+import { addScreened, type EncodedExchange, KEY_IN_SQL, keepOnly } from "../../meaning-file.js";
 import { dropUnfounded } from "../../proposals.js";
 import { Staging } from "./staging.js";
 import { type WriteWatcher, writeVoice } from "./write.js";
@@ -29,7 +29,7 @@ export class VoiceChange {
    */
   save(
     name: string,
-    { screened = [], ...watcher }: WriteWatcher & { screened?: Screened[] },
+    { screened = [], ...watcher }: WriteWatcher & { screened?: EncodedExchange[] },
   ): { changed: boolean; createdProfile: boolean } {
     // An empty persona folder would stop the service, so a new one is made under another name.
     const isNew = !existsSync(this.folder);
@@ -37,7 +37,7 @@ export class VoiceChange {
       ? [dirname(this.folder), `.${basename(this.folder)}-draft-`]
       : [this.folder, ".draft-"];
     mkdirSync(parent, { recursive: true });
-    // A change that was killed leaves its draft behind, which may hold what is now being removed.
+    // A change that was killed leaves its scratch folder behind, which may hold what is now being removed.
     for (const left of readdirSync(parent).filter((entry) => entry.startsWith(prefix))) {
       rmSync(join(parent, left), { recursive: true, force: true });
     }
@@ -61,10 +61,6 @@ export class VoiceChange {
     } finally {
       rmSync(scratch, { recursive: true, force: true });
     }
-  }
-
-  close(): void {
-    this.staging.close();
   }
 
   private write(path: string, watcher: WriteWatcher): { digest: string; keys: Set<number> } {

@@ -1,8 +1,7 @@
 // Screens an import by its meaning before anything is written, so that what is found never reaches the disk.
 import type { Embedder } from "../../../models/encoder/reading.js";
-import { keyOf, readMeaning, type Screened } from "../../meaning-file.js";
+import { type EncodedExchange, keyOf, readMeaning } from "../../meaning-file.js";
 import { AROUND_PRIVATE, type Topic } from "../../topics.js";
-import { merged } from "../intake.js";
 import { screenAll } from "../protect/by-meaning.js";
 import { SESSION_GAP } from "../turns.js";
 import { finalCheck } from "./final-check.js";
@@ -10,11 +9,11 @@ import type { Chat } from "./manifest.js";
 import type { StagedRow, Staging } from "./staging.js";
 
 /** A few minutes' work. The service screens the rest in the background. */
-export const SCREENED_AT_IMPORT = 20_000;
+const SCREENED_AT_IMPORT = 20_000;
 
-export interface DraftScreening {
+interface StagedScreening {
   /** Those that are to be kept. */
-  screened: Screened[];
+  screened: EncodedExchange[];
   /** By fingerprint, the subject of each that is not. */
   topics: Map<number, Topic>;
 }
@@ -25,18 +24,17 @@ export async function screenStaged(
   staging: Staging,
   folder: string,
   { most = SCREENED_AT_IMPORT, onProgress }: { most?: number; onProgress(fraction: number): void },
-): Promise<DraftScreening> {
-  const [places, read, check] = [[...staging.places()], staging.reader(), finalCheck(staging.manifest)];
+): Promise<StagedScreening> {
+  const [rows, check] = [staging.rows(), finalCheck(staging.manifest)];
   const verdicts = new Map(
     readMeaning(folder, (file) =>
       file.prepare<[], [number, Topic | null]>("SELECT key, topic FROM screened").raw().all(),
     ),
   );
-  const newestFirst = [...places.keys()].sort((a, b) => Number(places[b]?.[3]) - Number(places[a]?.[3]));
+  const newestFirst = [...rows.entries()].sort(([, a], [, b]) => b.at - a.at);
   const [judged, fresh]: [[number, StagedRow][], StagedRow[]] = [[], []];
-  for (const place of newestFirst) {
+  for (const [place, row] of newestFirst) {
     if (fresh.length >= most) break;
-    const row = read(places[place]?.[0] as number);
     const kept = row.wasRead ? check(row) : "held";
     if (typeof kept === "string") continue;
     const stored = { ...row, ...kept };
@@ -51,12 +49,12 @@ export async function screenStaged(
     const [topic, chat] = [verdicts.get(keyOf(row)), staging.manifest.chats[row.chat] as Chat];
     if (!topic || chat.keptTopics.includes(topic)) continue;
     topics.set(row.fingerprint, topic);
-    const around = places.slice(Math.max(0, place - AROUND_PRIVATE.before), place + AROUND_PRIVATE.after + 1);
-    const times = around.flatMap(([, other, , at]) =>
-      other === row.chat && Math.abs(at - row.at) <= SESSION_GAP ? at : [],
-    );
+    const around = rows.slice(Math.max(0, place - AROUND_PRIVATE.before), place + AROUND_PRIVATE.after + 1);
+    const times = around
+      .filter(({ chat, at }) => chat === row.chat && Math.abs(at - row.at) <= SESSION_GAP)
+      .map(({ at }) => at);
     chat.withheld.push([Math.min(...times), Math.max(...times)]);
   }
-  for (const chat of staging.manifest.chats) chat.withheld = merged(chat.withheld);
+  staging.manifest.mergeWithheld();
   return { screened, topics };
 }

@@ -23,17 +23,17 @@ export function writeVoice(staging: Staging, file: VoiceFile, { onProgress, onEx
   const addExchange = file.prepare("INSERT INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
   const addSession = file.prepare("INSERT INTO sittings VALUES (NULL, ?, ?, ?, ?)");
   const addTerms = file.prepare("INSERT INTO search (rowid, terms) VALUES (?, ?)");
-  const [check, read, total] = [finalCheck(staging.manifest), staging.reader(), staging.size];
+  const [check, staged] = [finalCheck(staging.manifest), staging.rows()];
   const digest = createHash("sha256").update(String(file.pragma("user_version", { simple: true })));
   const stretches: number[] = [];
   let [seen, id, session] = [0, 0, 1];
 
   file.exec("BEGIN");
-  for (const { chat, rows } of sessionsOf(staging)) {
-    const first = id + 1;
+  for (const rows of sessionsOf(staged)) {
+    const [first, chat] = [id + 1, rows[0]?.chat];
     let [last, start]: [number | undefined, number | undefined] = [undefined, undefined];
-    for (const row of rows.map(read)) {
-      if (++seen % 1000 === 0) onProgress?.((0.85 * seen) / total);
+    for (const row of rows) {
+      if (++seen % 1000 === 0) onProgress?.((0.85 * seen) / staged.length);
       const result = check(row);
       onExchange?.(row, typeof result === "string" ? result : undefined);
       if (typeof result === "string") continue;
@@ -70,17 +70,16 @@ export function writeVoice(staging: Staging, file: VoiceFile, { onProgress, onEx
 }
 
 /** The staging area's rows, session by session in order of time. */
-function sessionsOf(staging: Staging): { chat: number; at: number; rows: number[] }[] {
-  const sessions: ReturnType<typeof sessionsOf> = [];
-  let last = 0;
-  for (const [row, chat, began, at] of staging.places()) {
-    const current = sessions.at(-1);
-    if (current?.chat === chat && began - last <= SESSION_GAP && current.rows.length < LONGEST_SESSION) {
-      current.rows.push(row);
-    } else sessions.push({ chat, at, rows: [row] });
-    last = at;
+function sessionsOf(staged: StagedRow[]): StagedRow[][] {
+  const sessions: StagedRow[][] = [];
+  for (const row of staged) {
+    const current = sessions.at(-1) ?? [];
+    const last = current.at(-1);
+    if (last?.chat === row.chat && row.began - last.at <= SESSION_GAP && current.length < LONGEST_SESSION)
+      current.push(row);
+    else sessions.push([row]);
   }
-  return sessions.sort((a, b) => a.at - b.at);
+  return sessions.sort(([a], [b]) => Number(a?.at) - Number(b?.at));
 }
 
 /** In order and in batches, which is several times quicker than one by one. */
