@@ -10,6 +10,8 @@ x-understudy: &understudy
   environment:
     DATABASE_URL: postgres://understudy:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env, in letters and digits}@postgres/understudy
     REDIS_URL: redis://redis:6379
+    # Here .env arrives as the environment.
+    USE_SHELL_KEY: "on"
     DATA_DIR: /data
     PERSONA_DIR: /data/persona
     WORKER_HEARTBEAT_FILE: /tmp/understudy-heartbeat

@@ -14,6 +14,7 @@ import type { Listeners } from "./server/listeners.js";
 import type { Service, Uses } from "./service.js";
 import type { SettingValues } from "./settings/fields.js";
 import { readSettings, type Settings } from "./settings/settings.js";
+import { whereWordsGo } from "./setup/destinations.js";
 import { type Additions, openQueue, openService } from "./wiring.js";
 
 /** With the cut-off, inside the 30 seconds that process managers usually allow. */
@@ -107,6 +108,7 @@ async function run(settings: Settings, added: Additions, only: UnderstudyOptions
     service = await openService(settings, { ...added, log, wake });
     // It stays up, since a supervisor would start it again and again, and each start would text the owner.
     const problem = await service.store.ping().then(() => undefined, describeError);
+    log.info(whereWordsGo(service.settings, Object.keys(added.models ?? {})));
     warnOfGaps(service);
     if (only !== "jobs")
       listeners = await (await import("./server/listeners.js")).listen(service, queue, stopping.signal);

@@ -11,12 +11,16 @@ import { reportOverheard } from "../src/people/groups.js";
 import type { Service } from "../src/service.js";
 import type { TextWithAttachments } from "../src/store/inbox.js";
 import type { Friend } from "../src/store/tables.js";
-import { heldUpAfter } from "../src/turn/record.js";
 import { detect, lookAgain } from "../src/turn/screen.js";
 import type { Worker } from "./runner.js";
 
 /** A text that the encoder has missed for longer than this is left. */
 export const READ_WITHIN = DAY;
+
+/** A text that has had no turn for this long is shown to the moderation endpoint without one. */
+function heldUpAfter({ burstWaitMs }: { burstWaitMs: number }): number {
+  return Math.min(burstWaitMs + 500, 2500);
+}
 
 export const screen: Worker = {
   async run(service, job) {

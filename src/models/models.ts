@@ -36,7 +36,7 @@ export async function connectModels(roles: Partial<Record<Role, RoleSettings>>):
     import("./web-search.js"),
     import("./moderation.js"),
   ]);
-  const moderator = Object.values(roles).find(usesSharedEndpoint);
+  const moderator = moderatorOf(roles);
   return {
     ...(roles.persona && { persona: chatModel(roles.persona) }),
     ...(roles.vision && { vision: chatModel(roles.vision) }),
@@ -52,6 +52,7 @@ function isOpenAi({ baseUrl }: RoleSettings): boolean {
   return /(^|\.)api\.openai\.com$/.test(new URL(baseUrl).hostname);
 }
 
-function usesSharedEndpoint(role?: RoleSettings): boolean {
-  return role?.sources.baseUrl === "OPENAI_BASE_URL" && Boolean(role.apiKey);
+/** Moderation is asked of the shared endpoint, if any role uses that with a key. */
+export function moderatorOf(roles: Partial<Record<Role, RoleSettings>>): RoleSettings | undefined {
+  return Object.values(roles).find((role) => role?.sources.baseUrl === "OPENAI_BASE_URL" && role.apiKey);
 }

@@ -4,7 +4,7 @@ import { cachedPath, isLocalModel, parseAddress } from "../models/gguf/address.j
 import type { HubSettings, LocalRole, LocalRoleSettings, Role, RoleSettings } from "../models/ports.js";
 import { dollars, type SettingsReader, text, webUrl, wholeNumber } from "./fields.js";
 
-const OPENAI_URL = "https://api.openai.com/v1";
+export const OPENAI_URL = "https://api.openai.com/v1";
 
 const DEFAULTS: Record<Role, { model: string; timeoutMs: number }> = {
   persona: { model: "gpt-6-luna", timeoutMs: 30_000 },
@@ -21,7 +21,7 @@ export function cacheFolder(base = process.env.XDG_CACHE_HOME): string {
   return join(base || join(homedir(), ".cache"), "understudy");
 }
 
-function readHub(reader: SettingsReader): HubSettings {
+export function readHub(reader: SettingsReader): HubSettings {
   return {
     url: reader.read("HF_ENDPOINT", webUrl("https://huggingface.co")) ?? "https://huggingface.co",
     token: reader.read("HF_TOKEN", text),

@@ -18,15 +18,16 @@ import {
 import { readInstagram } from "./instagram.js";
 import { readPhoneSettings } from "./phone.js";
 import { readRoles } from "./roles.js";
+import { mergeSettings } from "./shell-key.js";
 import { readTelegram } from "./telegram.js";
 import { readWeb } from "./web.js";
 
 /** Everything that docs/settings.md lists, checked. Money is in millionths of a dollar. */
 export type Settings = ReturnType<typeof readSettings>;
 
-/** The settings of this process, as they were written: the environment first, then `.env` in the working folder. */
+/** The settings of this process: the environment first, then `.env` in the working folder. */
 export function settingsFromEnvironment(): SettingValues {
-  return { ...parseEnvFile(readEnvFile(), process.env), ...process.env };
+  return mergeSettings(parseEnvFile(readEnvFile(), process.env), process.env);
 }
 
 export function loadSettings(): Settings {
@@ -48,6 +49,7 @@ export function readSettings(environment: SettingValues) {
     telegram: readTelegram(reader),
     ...readInstagram(reader),
     ...models,
+    usesShellKey: reader.read("USE_SHELL_KEY", onOrOff),
     encoder: readEncoder(reader),
     web: readWeb(reader),
     dataDir,

@@ -16,22 +16,19 @@ import type { Uses } from "../service.js";
 import { isOwnersCommand } from "../skills/owner/is-command.js";
 import { pressButton } from "../skills/recognise.js";
 import type { Queries } from "../store/store.js";
-import type { Crisis, Friend, SkipReason } from "../store/tables.js";
+import type { Crisis, Friend, SkipReason, Text } from "../store/tables.js";
 import { cut } from "../text/cut.js";
 import { bare } from "../text/normalise.js";
 import { oneLine } from "../text/subjects.js";
 
 export const LIMITS = { textLength: 4096, attachments: 10, attachmentBytes: 20 * 1024 * 1024 };
+/** Texts that come within this are screened in one go. */
+const READ_TOGETHER = 250;
 const PROFILE_NAME_LENGTH = 60;
 /** How many messages back, on each side, a tapback is looked for. */
 const TAPBACK_REACH = 100;
 
-/** A text that has had no turn for this long is shown to the moderation endpoint without one. */
-export function heldUpAfter({ burstWaitMs }: { burstWaitMs: number }): number {
-  return Math.min(burstWaitMs + 500, 2500);
-}
-
-export type RecordParts = CrisisParts & DiaryParts & Uses<"encoder" | "skills" | "persona" | "modelProfile">;
+export type RecordParts = CrisisParts & DiaryParts & Uses<"skills" | "persona" | "modelProfile">;
 
 export interface Seen {
   /** The caller's own reason to leave it unanswered. */
@@ -169,7 +166,9 @@ async function recordInGroup(
   const message = { ...given, text: said.text };
   const unasked = asks === "overheard" || asks === "program" ? asks : undefined;
   const reason = asks === "talk" ? (crisis ? null : (whyNoAnswer(message) ?? skip ?? null)) : (unasked ?? "keyword");
-  if (!(await addText(service, tx, to, message, reason, { speaker, speakerName }))) return undefined;
+  const verdict = asks === "overheard" && !crisis ? "unread" : null;
+  if (!(await addText(service, tx, to, message, reason, { speaker, speakerName, verdict }))) return undefined;
+  if (verdict) await tx.jobs.schedule("screen", id, service.clock() + READ_TOGETHER);
 
   if (unasked) await introduce(service, tx, to.friend);
   if (asks === "forget") {
@@ -201,7 +200,7 @@ async function addText(
   { friend, address }: Recipient,
   { externalId, text, attachments }: ReceivedMessage,
   reason: SkipReason | null,
-  member?: Pick<GroupText, "speaker" | "speakerName">,
+  member?: Pick<Text, "speaker" | "speakerName" | "verdict">,
 ): Promise<boolean> {
   const state = reason ? "skipped" : "waiting";
   const id = await tx.inbox.add(
@@ -221,9 +220,6 @@ async function addText(
   return id !== undefined;
 }
 
-/** Texts that come within this are read by the encoder in one go. */
-const READ_TOGETHER = 250;
-
 async function wantTurn(
   service: RecordParts,
   tx: Queries,
@@ -231,12 +227,12 @@ async function wantTurn(
   { sentAt }: ReceivedMessage,
   crisis?: Crisis,
 ) {
-  const { settings, channels, encoder } = service;
+  const { settings, channels } = service;
   const now = service.clock();
   // Now, so that the diary has the quiet time to be written in.
   if (channels.isWelcome(to.friend)) await wantDiary(service, tx);
   await tx.jobs.schedule("reply", to.friend.id, now + settings.burstWaitMs);
-  await tx.jobs.schedule("screen", to.friend.id, now + (encoder.isOn ? READ_TOGETHER : heldUpAfter(settings)));
+  await tx.jobs.schedule("screen", to.friend.id, now + READ_TOGETHER);
   if (crisis) await answerCrisis(service, tx, to, crisis, sentAt);
 }
 

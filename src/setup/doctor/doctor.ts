@@ -3,6 +3,7 @@ import { ROLES } from "../../models/ports.js";
 import type { SettingValues } from "../../settings/fields.js";
 import { nearMisses } from "../../settings/near-misses.js";
 import { readSettings, settingsFromEnvironment } from "../../settings/settings.js";
+import { whereWordsGo } from "../destinations.js";
 import { openBudget, paidFor } from "../spending.js";
 import * as apps from "./apps.js";
 import { fail, type Outcome, ok, runCheck, warn } from "./check.js";
@@ -18,10 +19,12 @@ export async function* runChecks(spend: boolean): AsyncGenerator<Outcome & { nam
     environment = settingsFromEnvironment();
     const misses = nearMisses();
     for (const miss of misses) yield { name: "Settings", ...warn(miss) };
-    const { twilio: line, imessage, allowed } = readSettings(environment);
+    const settings = readSettings(environment);
+    const { twilio: line, imessage, allowed } = settings;
     const isEmpty = (line || imessage) && allowed !== "everyone" && allowed.size === 0;
     if (isEmpty) yield { name: "Settings", ...warn("Nobody is in ALLOWED_NUMBERS or OWNER_NUMBER yet.") };
     else if (misses.length === 0) yield { name: "Settings", ...ok("All are valid.") };
+    yield { name: "Privacy", ...ok(whereWordsGo(settings)) };
   } catch (error) {
     yield { name: "Settings", ...fail(describeError(error)) };
   }

@@ -41,7 +41,7 @@ export function modelCheck(role: Role, { pay, now, checkLocal = localChecker() }
       const own = localRole(all, role);
       if (own) return checkLocal(own, all.hub);
       const settings = all.roles[role];
-      if (!settings) return skip(`Off. OPENAI_API_KEY or ${prefix}_BASE_URL turns it on.`);
+      if (!settings) return skip(`Off. OPENAI_API_KEY in .env, or ${prefix}_BASE_URL, turns it on.`);
       const { model, sources, timeoutMs } = settings;
       const { listed, shutdown } = await lookUpModel({ ...settings, timeoutMs: Math.min(timeoutMs, LISTING_DEADLINE) });
 

@@ -1,3 +1,4 @@
+import { mergeSettings } from "../../settings/shell-key.js";
 import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse as parseDotenv } from "dotenv";
@@ -107,7 +108,7 @@ export class SetupDraft {
   }
 
   private merged(): Environment {
-    return { ...this.saved, ...this.environment, ...this.newSettings };
+    return mergeSettings({ ...this.saved, ...this.newSettings }, { ...this.environment, ...this.newSettings });
   }
 }
 
