@@ -60,7 +60,7 @@ export async function openQueue({ redisUrl }: Settings, log: Log): Promise<{ que
 
 export async function openService(
   allSettings: Settings,
-  { log, wake, clock = Date.now, ...added }: Additions & { log: Log; wake: Wake; clock?: Clock },
+  { log, wake, clock = Date.now, ...added }: Additions & { log: Log; wake: Wake; clock?: Clock; encoder?: Encoder },
 ): Promise<Service> {
   const given = guardModels(added.models ?? {}, allSettings.deadlines);
   const notGiven = <Roles extends object>(roles: Roles) =>
@@ -89,17 +89,19 @@ export async function openService(
     log.info("Moderation is working again.");
     await alerts.ofWorking("moderation");
   }
-  const encoder = new Encoder(settings, {
-    onProgress: added.onDownload,
-    onChange(problem) {
-      if (!problem) {
-        alerts.ofWorking("encoder").catch(() => {});
-        return log.info("The encoder is working again.");
-      }
-      const text = `The checks are going by English phrases alone, and imported messages that were not yet screened are not used. It keeps trying. ${problem}`;
-      alerts.ofFault("encoder", text).catch(() => log.error(text));
-    },
-  });
+  const encoder =
+    added.encoder ??
+    new Encoder(settings, {
+      onProgress: added.onDownload,
+      onChange(problem) {
+        if (!problem) {
+          alerts.ofWorking("encoder").catch(() => {});
+          return log.info("The encoder is working again.");
+        }
+        const text = `The checks are going by English phrases alone, and imported messages that were not yet screened are not used. It keeps trying. ${problem}`;
+        alerts.ofFault("encoder", text).catch(() => log.error(text));
+      },
+    });
   const budget = new Budget({
     settings,
     store,

@@ -7,7 +7,7 @@ import { DAY, HOUR, MINUTE, SECOND } from "../src/clock.js";
 import { consentAsked, latestMoment } from "../src/delivery/outbox/consent.js";
 import { Fault } from "../src/errors.js";
 import type { Uses } from "../src/service.js";
-import type { Crisis, SkipReason } from "../src/store/tables.js";
+import type { SkipReason } from "../src/store/tables.js";
 import { type ReceiveParts, receive } from "../src/turn/receive.js";
 import type { Worker } from "./runner.js";
 
@@ -85,7 +85,7 @@ async function fetchMissed(service: ReceiveParts, channel: Channel, readFrom: nu
     const isInReach =
       asked ||
       message.sentAt >= now - STORE_WITHIN ||
-      (message.sentAt >= startedAt && (await safety.crisisIn(message.text)));
+      (message.sentAt >= startedAt && (await safety.detectCrisis(message.text)).level !== "none");
     if (isInReach && !(await store.inbox.byExternalId(externalId))) missed.push(message);
   }
 
@@ -97,7 +97,7 @@ async function fetchMissed(service: ReceiveParts, channel: Channel, readFrom: nu
       ready.push({ ...message, attachments: await listAttachments() });
     } catch (error) {
       // One message's media must hold up neither the others, nor a STOP, nor a helpline.
-      const isPressing = consentAsked(message) || (await safety.crisisIn(message.text));
+      const isPressing = consentAsked(message) || (await safety.detectCrisis(message.text)).level !== "none";
       const mayWait = error instanceof Fault && error.retryable && !isPressing && message.sentAt >= answerFrom;
       if (mayWait) trouble = error;
       else ready.push({ ...message, attachments: [] });
@@ -112,31 +112,11 @@ async function fetchMissed(service: ReceiveParts, channel: Channel, readFrom: nu
       : sentAt < answerFrom
         ? "late"
         : undefined;
-  for (const message of messages) {
-    const late = messages.filter(
-      (each) => each.handle === message.handle && whySkip(each) === "late" && !consentAsked(each),
-    );
-    const crisis = late.at(-1) === message ? await crisisAcross(service, message.handle, late) : undefined;
-    await receive(service, message, { skip: whySkip(message), crisis });
-  }
+  for (const message of messages) await receive(service, message, { skip: whySkip(message) });
   if (ready.length > 0) {
     log.warn(
       `Fetched ${ready.length} missed from ${channel.carrier?.name ?? channel.name}. If the service was up, run \`npx understudy doctor\`.`,
     );
   }
   if (trouble) throw trouble;
-}
-
-/** Texts that are too late to answer get no turn. So they are read together here, and shown to the moderation endpoint. */
-async function crisisAcross(
-  { store, safety, channels }: ReceiveParts,
-  handle: string,
-  late: ReceivedMessage[],
-): Promise<Crisis | undefined> {
-  const friend = await store.friends.byHandle(handle);
-  if (friend?.optedOut || !channels.isWelcome(friend ?? { handle, standing: null })) return undefined;
-  const texts = late.filter(({ sentAt = 0 }) => sentAt >= (friend?.forgottenAt ?? 0)).map(({ text }) => text);
-  // One that shows it by itself has had its helpline.
-  if ((await Promise.all(texts.map(safety.crisisIn))).some(Boolean)) return undefined;
-  return (await safety.crisisIn(texts.join("\n"))) ?? safety.askAboutCrisis(texts.join("\n"));
 }

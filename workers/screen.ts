@@ -3,7 +3,7 @@
 // and asks the moderation endpoint if the turn is held up.
 
 import { isCrisis } from "../src/care/judge.js";
-import { DAY } from "../src/clock.js";
+import { DAY, MINUTE } from "../src/clock.js";
 import { hasUnseen } from "../src/delivery/inbox/contents.js";
 import { unfinishedTexts } from "../src/delivery/inbox/turns.js";
 import { reportCrisis } from "../src/people/crisis.js";
@@ -34,16 +34,13 @@ export const screen: Worker = {
       return store.inbox.update(unread, { verdict: null }).then(() => undefined);
 
     const again = await screenBurst(service, friend, texts);
-    const late = unread.filter(({ id }) => !texts.some((text) => text.id === id));
-    for (const key of new Set(late.map(burstOf)))
-      if (
-        !(await screenLate(
-          service,
-          friend,
-          await store.inbox.withAttachments(late.filter((text) => burstOf(text) === key)),
-        ))
-      )
-        break;
+    const others = await store.inbox.withAttachments(unread.filter(({ id }) => !texts.some((text) => text.id === id)));
+    for (const burst of new Set(others.map(burstOf)))
+      await screenLater(
+        service,
+        friend,
+        others.filter((text) => burstOf(text) === burst),
+      );
     return again;
   },
 
@@ -51,8 +48,9 @@ export const screen: Worker = {
   giveUp: async () => undefined,
 };
 
-function burstOf({ turnId, id }: { turnId: number | null; id: number }): string {
-  return turnId ? `turn ${turnId}` : `text ${id}`;
+/** Texts that were fetched too late for a turn are read together too. */
+function burstOf({ turnId, reason, id }: TextWithAttachments): string {
+  return turnId ? `turn ${turnId}` : reason === "late" ? reason : `text ${id}`;
 }
 
 /** Gives a time if the turn may yet be held up. */
@@ -68,20 +66,24 @@ async function screenBurst(service: Service, friend: Friend, texts: TextWithAtta
   return isHeldUp && !withModeration ? askAt : undefined;
 }
 
-/** What was overheard in a group, or came while the encoder was down. False if it still is. */
-async function screenLate(service: Service, friend: Friend, texts: TextWithAttachments[]): Promise<boolean> {
+/** Texts that get no turn, such as those overheard in a group, or whose turn came while the encoder was down. */
+async function screenLater(service: Service, friend: Friend, texts: TextWithAttachments[]): Promise<void> {
   const { store } = service;
   for (const hit of await detect(service, texts)) {
-    if (!hit.detection.isRead && service.encoder.isOn) return false;
-    const verdict = await lookAgain(service, friend, [hit]);
-    const [first] = hit.texts;
-    if (!isCrisis(verdict) || !first) continue;
-    if (first.reason !== "overheard") await reportCrisis(service, verdict, hit.texts, first.receivedAt);
-    else
+    const first = hit.texts[0] as TextWithAttachments;
+    const [isLate, staysUnread] = [first.reason === "late", !hit.detection.isRead && service.encoder.isOn];
+    if (staysUnread && !isLate) return;
+    const verdict = await lookAgain(service, friend, [hit], { withModeration: isLate });
+    if (isCrisis(verdict) && first.reason === "overheard") {
       await store.transaction(async (tx) =>
         reportOverheard(service, tx, await tx.friends.lock(friend.id), first, verdict),
       );
+    } else if (isCrisis(verdict)) {
+      // Another text of the same stretch may have had the helpline for them all.
+      const isAnswered =
+        !friend.isGroup && (await store.friends.byId(friend.id)).troubleAt >= first.receivedAt - MINUTE;
+      if (!isAnswered || verdict === "emergency") await reportCrisis(service, verdict, hit.texts);
+    }
+    if (!staysUnread || isCrisis(verdict)) await store.inbox.update(hit.texts, { verdict: null });
   }
-  await store.inbox.update(texts, { verdict: null });
-  return true;
 }

@@ -55,20 +55,24 @@ export function imageModel(settings: RoleSettings): ImageModel {
     name: settings.model,
     maxCost,
 
-    async run(request) {
+    async run(request, signal) {
       const { prompt, references = [] } = request;
       const { data, usage } = await adapting(
         unsupported,
         () => (settings.model.includes("gpt-image") ? GPT_IMAGE : OTHER),
         (optional) =>
-          call(answerShape, async (client, options) => {
-            const body = { model: settings.model, prompt: wellFormed(prompt), size: SIZE, ...optional } as const;
-            if (references.length === 0) return client.images.generate(body, options);
-            const uploads = references.map((jpeg, index) =>
-              toFile(jpeg, `reference-${index + 1}.jpg`, { type: "image/jpeg" }),
-            );
-            return client.images.edit({ ...body, image: await Promise.all(uploads) }, options);
-          }),
+          call(
+            answerShape,
+            async (client, options) => {
+              const body = { model: settings.model, prompt: wellFormed(prompt), size: SIZE, ...optional } as const;
+              if (references.length === 0) return client.images.generate(body, options);
+              const uploads = references.map((jpeg, index) =>
+                toFile(jpeg, `reference-${index + 1}.jpg`, { type: "image/jpeg" }),
+              );
+              return client.images.edit({ ...body, image: await Promise.all(uploads) }, options);
+            },
+            signal,
+          ),
       );
       const image = data[0].b64_json;
       if (!usage) return { image, cost: maxCost(request) };

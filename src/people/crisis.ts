@@ -34,7 +34,6 @@ export async function reportCrisis(
   service: CrisisParts & Uses<"store">,
   crisis: Crisis,
   seenIn: Text[],
-  sentAt?: number,
 ): Promise<void> {
   const last = seenIn.at(-1);
   if (!last) return;
@@ -42,7 +41,13 @@ export async function reportCrisis(
     const friend = await tx.friends.lock(last.friendId);
     const texts = await tx.inbox.byIds(seenIn.map(({ id }) => id));
     if (!isNewCrisis(crisis, texts)) return;
-    await answerCrisis(service, tx, { friend, address: await tx.friends.address(last.addressId) }, crisis, sentAt);
+    await answerCrisis(
+      service,
+      tx,
+      { friend, address: await tx.friends.address(last.addressId) },
+      crisis,
+      last.sentAt ?? last.receivedAt,
+    );
     await markCrisis(tx, texts, crisis);
   });
 }

@@ -88,7 +88,7 @@ function countFiles(texts: { attachments: unknown[] }[]): number {
 
 async function withinLimits(service: Service, guest: Friend, message: Post): Promise<Post> {
   const { settings, safety } = service;
-  const isCrisis = await safety.crisisIn(message.text);
+  const isCrisis = (await safety.detectCrisis(message.text)).level !== "none";
   const most = settings.textsPerHour + STORED_AN_HOUR.spareTexts + (isCrisis ? STORED_AN_HOUR.furtherCrises : 0);
   const recent = await inLastHour(service, guest.id, most);
   const files = countFiles([message, ...recent]);

@@ -97,6 +97,8 @@ export interface Tables {
     reason: SkipReason | null;
     turnId: number | null;
     receivedAt: number;
+    /** By its channel's clock, where that is known. */
+    sentAt: number | null;
     /** The persona owes it nothing: a helpline, the owner or a notice has answered it. */
     answered: Generated<Flag>;
     /** The crisis for which it got a helpline. */

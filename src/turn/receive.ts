@@ -1,28 +1,23 @@
 // Receiving only records, so that a webhook is answered at once. The one thing that cannot wait for a turn is a helpline.
 
 import type { ReceivedMessage } from "../channels/channels.js";
-import { tapbackQuotes } from "../channels/tapbacks.js";
 import type { Uses } from "../service.js";
 import type { Tables } from "../store/tables.js";
-import { type RecordParts, record, type Seen, whyNoAnswer } from "./record.js";
+import { type RecordParts, record, type Seen } from "./record.js";
 
 export type ReceiveParts = RecordParts & Uses<"store" | "safety" | "log">;
 
 /**
  * Stores a message and what it means for consent, in one transaction. A message that was stored before changes nothing.
- * `crisis` is one that the caller has seen in it, though its own words show none.
  */
 export async function receive(
   service: ReceiveParts,
   message: ReceivedMessage,
-  { skip, cursor, ...seen }: Seen & { cursor?: Tables["cursors"] } = {},
+  { skip, cursor }: Pick<Seen, "skip"> & { cursor?: Tables["cursors"] } = {},
 ): Promise<void> {
   const { store, safety, log } = service;
-  // The screen job asks the encoder, so that no webhook waits for it. A text that may have no job is read here.
-  const isSkipped = (whyNoAnswer(message) ?? skip ?? message.edits) !== undefined;
-  const mayHaveNoJob = !message.group && (isSkipped || tapbackQuotes(message.text).length > 0);
-  const crisis =
-    (mayHaveNoJob ? await safety.crisisIn(message.text) : safety.plainCrisisIn(message.text)) ?? seen.crisis;
+  // The screen job asks the encoder and the models, so that no webhook waits for them.
+  const crisis = safety.plainCrisisIn(message.text);
   const stored = await store.transaction(async (tx) => {
     const result = message.from === message.to ? undefined : await record(service, tx, message, { crisis, skip });
     if (cursor) await tx.keyValues.setCursor(cursor);

@@ -22,7 +22,7 @@ import { bare } from "../text/normalise.js";
 import { oneLine } from "../text/subjects.js";
 
 export const LIMITS = { textLength: 4096, attachments: 10, attachmentBytes: 20 * 1024 * 1024 };
-/** Texts that come within this are screened in one go. */
+/** The texts of a burst that come within this are screened in one go. */
 const READ_TOGETHER = 250;
 const PROFILE_NAME_LENGTH = 60;
 /** How many messages back, on each side, a tapback is looked for. */
@@ -59,7 +59,7 @@ export async function record(
   const friend = await tx.friends.heardFrom(message.handle, now);
   // Fetched again after being erased. A STOP or START is no content, and still counts.
   if ((message.sentAt ?? now) < friend.forgottenAt && !consentAsked(message)) return undefined;
-  if (message.edits && (await isOnlyAnEdit(tx, friend, message, given))) return undefined;
+  if (message.edits && (await isOnlyAnEdit(tx, friend, message, given, now))) return undefined;
   const seen = await withTapback(tx, friend, message.text, given);
 
   const { medium, from: theirs, to: ours } = message;
@@ -88,12 +88,20 @@ async function withTapback(tx: Queries, friend: Friend, text: string, seen: Seen
 }
 
 /** An edit replaces the words, and starts no turn. One that holds a STOP or a new crisis is a message of its own. */
-async function isOnlyAnEdit(tx: Queries, friend: Friend, message: ReceivedMessage, { crisis }: Seen): Promise<boolean> {
+async function isOnlyAnEdit(
+  tx: Queries,
+  friend: Friend,
+  message: ReceivedMessage,
+  { crisis }: Seen,
+  now: number,
+): Promise<boolean> {
   const original = await tx.inbox.byExternalId(String(message.edits));
   const text = storable(message.text);
   if (original?.text === text || original?.reason === "erased") return true;
   if ((crisis && !original?.crisis) || (!message.group && consentAsked(message) === "stop")) return false;
-  if (original?.friendId === friend.id) await tx.inbox.update([original], { text });
+  if (original?.friendId !== friend.id) return true;
+  await tx.inbox.update([original], { text, verdict: "unread" });
+  await tx.jobs.schedule("screen", friend.id, now);
   return true;
 }
 
@@ -127,12 +135,16 @@ async function recordPrivate(service: RecordParts, tx: Queries, to: Recipient, m
   const keyword = keywordOf(message, Boolean(friend.optedOut));
   const isWelcome = channels.isWelcome(friend);
   const isCommand = !seen.skip && (await isOwnersCommand(service, tx, friend, message.text));
-  const crisis = seen.crisis && !(await reactsToEarlier(tx, friend, message.text)) ? seen.crisis : undefined;
+  const isOwnWords = !(await reactsToEarlier(tx, friend, message.text));
+  const crisis = isOwnWords ? seen.crisis : undefined;
   const shutOut = whyShutOut(friend, isWelcome, message.text) ?? (seen.skip === "opted-out" ? seen.skip : undefined);
   // However late a crisis is, and whatever else it looks like, it is answered.
   const unanswered = isCommand ? "command" : crisis ? null : (whyNoAnswer(message) ?? seen.skip ?? null);
   const reason = keyword ? "keyword" : (shutOut ?? unanswered);
-  if (!(await addText(service, tx, to, message, reason))) return undefined;
+  const mayHoldCrisis =
+    reason === "late" || reason === "automatic" || (reason === "reaction" && isOwnWords && !seen.skip);
+  if (!(await addText(service, tx, to, message, reason, { verdict: mayHoldCrisis ? "unread" : null })))
+    return undefined;
 
   if (keyword) await answerKeyword(service, tx, to, message, { keyword, isLate: Boolean(seen.skip) });
   else await applyConsent(tx, friend, message, now);
@@ -158,7 +170,7 @@ async function recordInGroup(
   const hasWordsToForget = asks === "forget" && Boolean(await tx.members.nameOf(id, speaker));
   if (isShutOut && !hasWordsToForget) {
     // Its id alone is kept, so that it is not taken for new if it comes again.
-    await addText(service, tx, to, { ...given, text: "", attachments: [] }, "erased");
+    await addText(service, tx, to, { ...given, text: "", attachments: [] }, "erased", {});
     return { friend: id, skipped: optedOut ? "opted-out" : "stranger" };
   }
   if (whyNoAnswer(given) === "empty") return undefined;
@@ -166,9 +178,8 @@ async function recordInGroup(
   const message = { ...given, text: said.text };
   const unasked = asks === "overheard" || asks === "program" ? asks : undefined;
   const reason = asks === "talk" ? (crisis ? null : (whyNoAnswer(message) ?? skip ?? null)) : (unasked ?? "keyword");
-  const verdict = asks === "overheard" && !crisis ? "unread" : null;
+  const verdict = (reason === "overheard" || reason === "late") && !crisis ? "unread" : null;
   if (!(await addText(service, tx, to, message, reason, { speaker, speakerName, verdict }))) return undefined;
-  if (verdict) await tx.jobs.schedule("screen", id, service.clock() + READ_TOGETHER);
 
   if (unasked) await introduce(service, tx, to.friend);
   if (asks === "forget") {
@@ -193,14 +204,14 @@ async function recordInGroup(
   return { friend: id, skipped: reason, keyword };
 }
 
-/** False if it was stored before. */
+/** False if it was stored before. One that gets no turn is still screened if its `verdict` is "unread". */
 async function addText(
   { clock }: RecordParts,
   tx: Queries,
   { friend, address }: Recipient,
-  { externalId, text, attachments }: ReceivedMessage,
+  { externalId, text, attachments, sentAt }: ReceivedMessage,
   reason: SkipReason | null,
-  member?: Pick<Text, "speaker" | "speakerName" | "verdict">,
+  more: Partial<Pick<Text, "speaker" | "speakerName" | "verdict">>,
 ): Promise<boolean> {
   const state = reason ? "skipped" : "waiting";
   const id = await tx.inbox.add(
@@ -212,11 +223,13 @@ async function addText(
       state,
       reason,
       receivedAt: clock(),
-      ...member,
+      sentAt,
+      ...more,
     },
     // An upload that nobody will look at is not worth keeping.
     attachments.filter((attachment) => !reason || "url" in attachment).slice(0, LIMITS.attachments),
   );
+  if (id !== undefined && more.verdict) await tx.jobs.schedule("screen", friend.id, clock() + READ_TOGETHER);
   return id !== undefined;
 }
 

@@ -1,4 +1,3 @@
-import { mergeSettings } from "../../settings/shell-key.js";
 import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse as parseDotenv } from "dotenv";
@@ -6,6 +5,7 @@ import type { Document } from "yaml";
 import { describeError } from "../../errors.js";
 import { ENV_FILE, type Environment, readEnvFile, withValues } from "../../settings/env-file.js";
 import { readSettings, type Settings } from "../../settings/settings.js";
+import { mergeSettings } from "../../settings/shell-key.js";
 import { pickSettings } from "../resources.js";
 import { checkProfile, keyIn, readDocument } from "./profile-document.js";
 import { PERSONA, QUESTIONS, type Question } from "./questions.js";
