@@ -9,8 +9,8 @@ import { withStore } from "../src/setup/resources.js";
 import { counted } from "../src/text/counted.js";
 import { editExclusions, existingVoice } from "../src/voice/archive/edit.js";
 import { LEFT_OUT } from "../src/voice/archive/protect/screen.js";
-import type { LedgerData } from "../src/voice/archive/store/manifest.js";
-import { openVoiceFile, readFact } from "../src/voice/file.js";
+import type { ManifestData } from "../src/voice/archive/store/manifest.js";
+import { openVoiceFile, readMetadata } from "../src/voice/file.js";
 import { openVoice, toExchange } from "../src/voice/voice.js";
 import { withProgress } from "./progress.js";
 import { exchangeText, printable, sampleText, section } from "./voice-text.js";
@@ -69,8 +69,8 @@ export async function showVoice({ all, like }: { all?: boolean; like?: string })
 
 function rulesOf(path: string): string[] {
   const file = openVoiceFile(path);
-  const { people, words, dates } = readFact<LedgerData>(file, "ledger").excluded;
-  const topics = readFact<string[]>(file, "topics");
+  const { people, words, dates } = readMetadata<ManifestData>(file, "ledger").excluded;
+  const topics = readMetadata<string[]>(file, "topics");
   file.close();
   return [
     ...section("Excluded (names and words are stored only as hashes):", [

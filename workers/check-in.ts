@@ -10,7 +10,7 @@ import { blocksOn } from "../src/people/blocks.js";
 import { speakUnasked } from "../src/reply/unasked.js";
 import type { Job, Service } from "../src/service.js";
 import { zoneOf } from "../src/skills/when/zones.js";
-import type { Memory } from "../src/store/tables.js";
+import type { Memory, Trace } from "../src/store/tables.js";
 import { fillPrompt } from "../src/text/prompts.js";
 import type { Worker } from "./runner.js";
 
@@ -71,7 +71,7 @@ async function textFirst(
       if (!(await service.outbox.enqueue(tx, to, { kind: "reply", text, turnId: turn.id, expiresAt }))) break;
       sent++;
     }
-    const trace = { intent: null, steps: [{ label: "Texted first", lines: [reason] }] };
+    const trace: Trace = { intent: null, steps: [{ label: "Texted first", lines: [reason] }] };
     await closeTurn(tx, turn, { state: sent > 0 ? "answered" : "skipped", trace }, clock());
     if (sent === 0) return clock() + DAY;
     await tx.friends.update(friend.id, { checkedInAt: clock() });

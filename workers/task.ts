@@ -92,10 +92,10 @@ async function putInWords(
   const spoken = await speakUnasked(service, job, {
     ...{ purpose: "finding", friend, turnId: open.turnId, asked: withoutCommand(asked) || asked },
     note: fillPrompt("notes/finding", { note: oneLine(note) }),
+    // Only code adds links, since a page may have put one in the note.
+    tidy: (bubble) => withoutLinks(bubble, NOTE_LENGTH),
   }).catch(() => undefined);
-  // Any link that the persona writes is one that it made up.
-  const bubbles = (spoken ?? []).flatMap((bubble) => withoutLinks(bubble, NOTE_LENGTH) || []);
-  return { ...rest, bubbles: bubbles.length > 0 ? bubbles : [cutAtWord(note, NOTE_LENGTH)] };
+  return { ...rest, bubbles: spoken ?? [cutAtWord(note, NOTE_LENGTH)] };
 }
 
 function finish(

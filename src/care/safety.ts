@@ -15,7 +15,7 @@ import { promisesToPassOn } from "./reply-rules/passing-on.js";
 import { violationByMeaning, violationIn } from "./reply-rules.js";
 import type { Suspicion } from "./subject.js";
 
-/** Each has a fixed line to go in a reply's place, in prompts/notices/instead-of/. */
+/** Each has a fixed line to go in a reply's place, "instead-of/RULE" in prompts/notices/. */
 export type RuleViolation = "plans" | "money" | "whereabouts" | "denial" | "content" | "passing-on";
 
 /** What a friend's words show, other than a crisis. */

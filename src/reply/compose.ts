@@ -43,6 +43,7 @@ export interface ComposeOptions {
   spend: Spend;
   /** Whether what the persona does not know can be put to the owner. */
   mayAskOwner?(): Promise<boolean>;
+  tidy?: GuardParts["tidy"];
 }
 
 /** `heldBack` is the rule that cost it some or all of a draft. `steps` are for "behind the scenes". */
@@ -67,6 +68,7 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
     profile: parts.modelProfile(),
     isOwed,
     isPast,
+    tidy: options.tidy,
   };
   const context = isOwed && lacksAnswer(setting.persona.profile, given) ? noting(given, "unknown", true) : given;
   if (!model) return isOwed ? withoutModel(setting, context) : { kind: "nothing", why: "no-model", steps: [] };
@@ -92,14 +94,14 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
     const problem = `${model.name} said nothing that could be sent, ${rounds.length} times running. Check PERSONA_MODEL.`;
     throw new Fault(problem, { retryable: false });
   }
-  const steps = [
+  const steps: Step[] = [
     { label: "Examples", lines: chosen.examples.map(showExchange) },
     { label: "Written again", lines: rounds.flat().flatMap((draft) => (draft === chosen ? [] : showBreach(draft))) },
   ];
   if (!isOwed || passes(chosen) || hasFixedLine(chosen)) return asReply(chosen, steps, mostBubbles);
   // A guard stopped every draft, and a friend is not left unanswered for that.
   const shrug = await checkOwnWords(setting, context, smallTalkFor(setting.persona, context));
-  const heldBack = { label: "Held back", lines: [`Each draft ${BREACHES[chosen.violation as Rule]}.`] };
+  const heldBack: Step = { label: "Held back", lines: [`Each draft ${BREACHES[chosen.violation as Rule]}.`] };
   return { ...asReply(shrug, [heldBack]), heldBack: chosen.violation };
 }
 
@@ -122,7 +124,7 @@ async function checkInTurn(parts: GuardParts, context: ReplyContext, drafts: Dra
 async function withoutModel(parts: GuardParts, context: ReplyContext): Promise<Reply> {
   const example = writtenAnswer(parts.persona, context);
   const lines = [example ? showExchange(example) : NOTHING_CLOSE];
-  const steps = [{ label: "Closest exchange", lines }];
+  const steps: Step[] = [{ label: "Closest exchange", lines }];
   return example
     ? asReply(await checkOwnWords(parts, context, example.me), steps)
     : { kind: "nothing", why: "no-model", steps };

@@ -57,7 +57,7 @@ export async function loadContext(
     troubled: now < friend.troubleAt + DAY,
   });
   const notes = [about, ...diary, ...recalled.map((memory) => fillPrompt("notes/memory", memory)), ...history.notes];
-  const steps = [
+  const steps: Step[] = [
     { label: "Friend", lines: about ? [about] : [] },
     { label: "Diary", lines: diary },
     { label: "Remembered", lines: recalled.map(({ text }) => text) },

@@ -54,6 +54,7 @@ function clean(result: ChatResult, request: ChatRequest, context: ReplyContext, 
     return { bubbles: [fillNotice("not-known", context.language ?? null)], output };
 
   let bubbles = toBubbles(words, persona.profile.name).filter((bubble) => !hasPlaceholder(bubble));
+  if (parts.tidy) bubbles = bubbles.map(parts.tidy).filter(Boolean);
   if (profile.style === "tuned") {
     // It has missed the end of its turn, and rambled up to the limit.
     if (result.truncated) bubbles = bubbles.slice(0, persona.voice?.mostBubbles);

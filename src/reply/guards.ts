@@ -35,6 +35,8 @@ export interface GuardParts extends Uses<"safety" | "encoder"> {
   isOwed?: boolean;
   /** It answers an old text, and so commits the owner to nothing. */
   isPast?: boolean;
+  /** The caller's own clean-up of each bubble, before the guards. */
+  tidy?(bubble: string): string;
 }
 
 /** `rest` are the bubbles that may go without the others. */

@@ -16,6 +16,7 @@ type Occasion = ({ purpose: keyof typeof CUES } | { purpose: "finding"; asked: s
   turnId?: number;
   /** What it is to be about. */
   note: string;
+  tidy?(bubble: string): string;
 };
 
 /** One try. Undefined unless it gave words that may be sent. */
@@ -24,7 +25,7 @@ export async function speakUnasked(
   { signal }: Pick<Job, "signal">,
   occasion: Occasion,
 ): Promise<string[] | undefined> {
-  const { purpose, friend, turnId, note } = occasion;
+  const { purpose, friend, turnId, note, tidy } = occasion;
   const { style, followsNotes } = service.modelProfile();
   if (purpose === "refusal" && !followsNotes) return undefined;
   const text = "asked" in occasion ? occasion.asked : fillPrompt(CUES[occasion.purpose], { tuned: style === "tuned" });
@@ -36,6 +37,6 @@ export async function speakUnasked(
   const charge = { kind: "reply", friendId: friend?.id ?? null, turnId: turnId ?? null } as const;
   const spend: Spend = (model, request) =>
     service.budget.spend(charge, model, { ...request, canWait: turnId === undefined }, signal);
-  const reply = await composeReply(service, { ...context, notes: [...context.notes, note] }, { purpose, spend });
+  const reply = await composeReply(service, { ...context, notes: [...context.notes, note] }, { purpose, spend, tidy });
   return reply.kind === "texts" ? reply.bubbles : undefined;
 }

@@ -159,7 +159,7 @@ export function speakerOf(row: Outgoing): MessageView["from"] {
   return isInCharacter(row) ? "persona" : row.kind === "owner" ? "owner" : "notice";
 }
 
-function viewTurn(turn: Turn, later: Step[], charges: Charge[]): TurnView {
+function viewTurn(turn: Turn, later: Step<string>[], charges: Charge[]): TurnView {
   const trace: Trace = turn.trace ? JSON.parse(turn.trace) : { intent: null, steps: [] };
   const costs = new Map<string, number>();
   for (const { kind, amount } of charges) {
@@ -177,7 +177,7 @@ function viewTurn(turn: Turn, later: Step[], charges: Charge[]): TurnView {
 }
 
 /** What the jobs that follow a reply have added. */
-function laterSteps(tasks: Task[], photos: Photo[], memories: Memory[]): Step[] {
+function laterSteps(tasks: Task[], photos: Photo[], memories: Memory[]): Step<string>[] {
   const steps = [
     ...tasks.map(({ skill, finding }) => ({
       label: `Steps of ${skill}`,

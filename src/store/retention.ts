@@ -5,7 +5,7 @@ import { sql } from "kysely";
 import { DAY } from "../clock.js";
 import { eraseTexts, IDS_KEPT } from "./erasure.js";
 import { Quizzes } from "./quizzes.js";
-import type { Db, Engine, Trace } from "./tables.js";
+import type { Db, Engine, StepLabel, Trace } from "./tables.js";
 
 /** The longest that any limit looks back. */
 const USES_KEPT = 2 * DAY;
@@ -16,7 +16,7 @@ const BATCH = { rows: 200, pictures: 4, pages: 200 };
 const FINISHED = ["sent", "failed", "cancelled"] as const;
 
 /** The steps of a turn's trace that can quote the archive. */
-const ARCHIVE_STEPS = ["Examples", "Closest exchange", "Held back"];
+const ARCHIVE_STEPS: StepLabel[] = ["Examples", "Closest exchange", "Written again", "Held back"];
 
 type BulkTable = "inbox" | "turns" | "outbox" | "pictures" | "alerts" | "reports" | "charges";
 const TIME_OF = {

@@ -494,8 +494,12 @@ export interface Trace {
   /** The rule that cost the reply some or all of its words. */
   heldBack?: string;
 }
-export interface Step {
-  label: string;
+/** A label is also a stored key: the export and `voice remove` pick steps by it. */
+export type StepLabel =
+  | ("Saw" | "Heard" | "Safeguard" | "Skills" | "Friend" | "Remembered" | "Diary" | "Moment" | "Texted first")
+  | ("Examples" | "Closest exchange" | "Written again" | "Held back");
+export interface Step<Label = StepLabel> {
+  label: Label;
   lines: string[];
 }
 

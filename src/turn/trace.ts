@@ -33,7 +33,7 @@ export function perceived(texts: TextWithAttachments[]): Step[] {
 
 /** One step for each label that has lines. */
 export function withSteps(...lists: Step[][]): Step[] {
-  const lines = new Map<string, string[]>();
+  const lines = new Map<Step["label"], string[]>();
   for (const step of lists.flat())
     lines.set(step.label, [...new Set([...(lines.get(step.label) ?? []), ...step.lines])]);
   return [...lines].flatMap(([label, lines]) => (lines.length > 0 ? { label, lines } : []));

@@ -4,7 +4,7 @@
 
 import { parsePhoneNumberFromString } from "libphonenumber-js";
 import { countryOf, spellingsOf } from "../text/phone-numbers.js";
-import { type ExchangeRow, readFact, type VoiceFile } from "./file.js";
+import { type ExchangeRow, readMetadata, type VoiceFile } from "./file.js";
 import { sealWith } from "./seal.js";
 import { isGeneric } from "./small-talk.js";
 
@@ -29,7 +29,7 @@ export function isWithOnePerson({ people = [], isGroup }: ChatIdentity): boolean
 
 /** Finds the chats that are with a handle. A number with no country code is taken to be from `homeCountry`. */
 export function chatLinker(file: VoiceFile): (handle: string, homeCountry: string, keys?: string[]) => number[] {
-  const { salt, chats } = readFact<{ salt: string; chats: ChatIdentity[] }>(file, "ledger");
+  const { salt, chats } = readMetadata<{ salt: string; chats: ChatIdentity[] }>(file, "ledger");
   const seal = sealWith(salt);
   const byHandle = new Map<string, number[]>();
   for (const [chat, { key, handles = [key], people = [] }] of chats.entries()) {

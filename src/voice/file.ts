@@ -58,7 +58,7 @@ export function openVoiceFile(path: string): VoiceFile {
         `${path} was written by a newer Understudy (format ${version}). Upgrade Understudy to use it.`,
       );
     }
-    readFact(file, "habits");
+    readMetadata(file, "habits");
     return file;
   } catch (error) {
     file?.close();
@@ -70,10 +70,10 @@ export function openVoiceFile(path: string): VoiceFile {
 }
 
 /** The table `facts` is the file's key-value metadata, and has nothing to do with the owner's facts. */
-export function readFact<Value>(file: VoiceFile, name: string): Value {
+export function readMetadata<Value>(file: VoiceFile, name: string): Value {
   return JSON.parse(file.prepare("SELECT value FROM facts WHERE name = ?").pluck().get(name) as string);
 }
 
-export function writeFact(file: VoiceFile, name: string, value: unknown): void {
+export function writeMetadata(file: VoiceFile, name: string, value: unknown): void {
   file.prepare("INSERT INTO facts VALUES (?, ?)").run(name, JSON.stringify(value));
 }

@@ -3,7 +3,7 @@ import { RELATED } from "../models/encoder/closest.js";
 import { hashOf, wordingOf } from "../text/normalise.js";
 import { type Audience, chatLinker, isSmallTalkExchange } from "./audience.js";
 import { hasFamiliarWord } from "./familiar.js";
-import { type ExchangeRow, openVoiceFile, readFact, type VoiceFile } from "./file.js";
+import { type ExchangeRow, openVoiceFile, readMetadata, type VoiceFile } from "./file.js";
 import { describeHabits, type Habits, measureHabits } from "./habits.js";
 import { bubbleGuard, type Hearer, indexBubbles } from "./leaks.js";
 import { MeaningIndex } from "./meaning-index.js";
@@ -77,14 +77,14 @@ export function openVoice(path: string, mustBeScreened = false): Voice {
     file.pragma("temp_store = MEMORY");
     indexBubbles(file, "temp");
   }
-  const kept = readFact<{ chats: { keptTopics: Topic[] }[] }>(file, "ledger").chats.map((chat) => chat.keptTopics);
+  const kept = readMetadata<{ chats: { keptTopics: Topic[] }[] }>(file, "ledger").chats.map((chat) => chat.keptTopics);
   const index = new MeaningIndex(file, dirname(path), kept, mustBeScreened);
-  return voiceOf(file, index, new Set(), readFact(file, "habits"));
+  return voiceOf(file, index, new Set(), readMetadata(file, "habits"));
 }
 
 function voiceOf(file: VoiceFile, index: MeaningIndex, hidden: ReadonlySet<number>, habits: Habits | null): Voice {
   const search = searchOf(file);
-  const keptTopics = readFact<Topic[]>(file, "topics");
+  const keptTopics = readMetadata<Topic[]>(file, "topics");
   const sessions = file.prepare<[], Session & { first: number }>(
     "SELECT id, at, chat, size, first FROM sittings ORDER BY id",
   );
@@ -197,7 +197,7 @@ function voiceOf(file: VoiceFile, index: MeaningIndex, hidden: ReadonlySet<numbe
       return own ? describeHabits(own) : undefined;
     },
     chatsOf: (handle, homeCountry, keys) => linker()(handle, homeCountry, keys),
-    manifest: () => readFact(file, "ledger"),
+    manifest: () => readMetadata(file, "ledger"),
     examples(query, audience, count, accepts = () => true) {
       const { text, vector } = typeof query === "string" ? { text: query, vector: undefined } : query;
       index.refresh();

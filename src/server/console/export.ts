@@ -3,7 +3,7 @@
 import { stringify } from "csv-stringify/sync";
 import { isGuest } from "../../channels/browser/channel.js";
 import type { Service } from "../../service.js";
-import type { Friend, Trace } from "../../store/tables.js";
+import type { Friend, StepLabel, Trace } from "../../store/tables.js";
 import { speakerOf } from "../thread.js";
 import { deliveryOf } from "./conversation.js";
 
@@ -21,7 +21,7 @@ interface Message {
 const AS_TEXT = { quoted: true, escape_formulas: true, record_delimiter: "windows" } as const;
 
 /** The steps of a turn that are about this friend alone. Examples, and drafts that may copy them, quote other people's chats. */
-const THEIR_STEPS = ["Saw", "Heard", "Safeguard", "Skills", "Friend", "Remembered"];
+const THEIR_STEPS: StepLabel[] = ["Saw", "Heard", "Safeguard", "Skills", "Friend", "Remembered"];
 
 export const EXPORTS = { csv: asCsv, json: asJson };
 

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../errors.js";
-import { openVoiceFile, readFact, VOICE_FILE } from "../file.js";
+import { openVoiceFile, readMetadata, VOICE_FILE } from "../file.js";
 import { openVoice } from "../voice.js";
 import { UNNAMED } from "./import.js";
 import { type Exclusions, sealExclusions } from "./protect/exclusions.js";
-import type { LedgerData, Manifest } from "./store/manifest.js";
+import type { Manifest, ManifestData } from "./store/manifest.js";
 import { VoiceChange } from "./store/replace.js";
 
 export interface EditReport {
@@ -25,10 +25,10 @@ export function existingVoice(folder: string): string {
 }
 
 /** What has been removed from a voice, as it is sealed. Undefined if it has none, or cannot be read. */
-export function exclusionsIn(folder: string): Pick<LedgerData, "salt" | "excluded"> | undefined {
+export function exclusionsIn(folder: string): Pick<ManifestData, "salt" | "excluded"> | undefined {
   try {
     const file = openVoiceFile(join(folder, VOICE_FILE));
-    const manifest = readFact<LedgerData>(file, "ledger");
+    const manifest = readMetadata<ManifestData>(file, "ledger");
     file.close();
     return Object.values(manifest.excluded).some((list) => list.length > 0) ? manifest : undefined;
   } catch {
@@ -37,7 +37,7 @@ export function exclusionsIn(folder: string): Pick<LedgerData, "salt" | "exclude
 }
 
 /** Removes the same from an earlier copy of that voice, and gives the count of exchanges. Another voice's seal differs. */
-export function excludeAgain(folder: string, { salt, excluded }: Pick<LedgerData, "salt" | "excluded">): number {
+export function excludeAgain(folder: string, { salt, excluded }: Pick<ManifestData, "salt" | "excluded">): number {
   if (!existsSync(join(folder, VOICE_FILE))) return 0;
   const change = new VoiceChange(folder);
   const { manifest } = change.staging;

@@ -5,9 +5,9 @@ import type { Topic } from "../topics.js";
 import { greetedName } from "./protect/names.js";
 import { type Reason, type ScreenedRound, screenRounds } from "./protect/screen.js";
 import type { Archive, ArchiveMessage } from "./read/archive.js";
+import { roundsOf, SESSION_GAP } from "./rounds.js";
 import type { Chat } from "./store/manifest.js";
 import type { Staging } from "./store/staging.js";
-import { roundsOf, SESSION_GAP } from "./turns.js";
 
 /** Two labels that share this many exchanges are one chat, renamed between exports. */
 const SAME_CHAT = 3;

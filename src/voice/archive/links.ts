@@ -3,7 +3,7 @@ import { isWithOnePerson } from "../audience.js";
 import { sealWith } from "../seal.js";
 import type { Voice } from "../voice.js";
 import { markOf } from "./protect/people.js";
-import type { LedgerData } from "./store/manifest.js";
+import type { ManifestData } from "./store/manifest.js";
 
 export interface ChatSummary {
   key: string;
@@ -18,7 +18,7 @@ const SAMPLE = 3;
 
 /** The chats whose title has this name or number in it, or failing that its first word. */
 export function chatsCalled(voice: Voice, name: string): number[] {
-  const { salt, chats } = voice.manifest<LedgerData>();
+  const { salt, chats } = voice.manifest<ManifestData>();
   const marked = (words: string): number[] => {
     const mark = sealWith(salt)(markOf(words));
     return chats.flatMap((chat, number) =>
@@ -32,7 +32,7 @@ export function chatsCalled(voice: Voice, name: string): number[] {
 /** Without those that hold nothing. */
 export function summariseChats(voice: Voice, numbers: number[]): ChatSummary[] {
   if (numbers.length === 0) return [];
-  const [{ chats }, all] = [voice.manifest<LedgerData>(), voice.sessions()];
+  const [{ chats }, all] = [voice.manifest<ManifestData>(), voice.sessions()];
   return numbers.flatMap((number) => {
     const sessions = all.filter(({ chat }) => chat === number);
     const [first, last] = [sessions[0], sessions.at(-1)];

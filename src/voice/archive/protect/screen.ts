@@ -1,7 +1,7 @@
 import { DAY } from "../../../clock.js";
 import { unpunctuated } from "../../../text/phrases.js";
 import { AROUND_PRIVATE, type Topic, topicsOf } from "../../topics.js";
-import { type Round, SESSION_GAP } from "../turns.js";
+import { type Round, SESSION_GAP } from "../rounds.js";
 import { cueIn } from "./cues.js";
 import { hasMadeUpWord } from "./made-up-words.js";
 import { givesAddress, hasEmail, hasLink, hasSecret } from "./secrets.js";

@@ -1,6 +1,6 @@
 import { wordSet } from "../../../text/dictionary.js";
 import { fold, unstretched, wordsOf } from "../../../text/normalise.js";
-import type { Round } from "../turns.js";
+import type { Round } from "../rounds.js";
 import { kindOf } from "./ordinary-words.js";
 
 const TITLED = /\b(?:(?:[Mm]rs?|Ms|[Dd]r|Prof|Miss|Aunti?e?|Uncle)\.? \p{Lu}\p{Ll}|mrs?\.? [a-z]{3})/u;

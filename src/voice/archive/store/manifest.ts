@@ -15,7 +15,7 @@ export interface Chat extends ChatIdentity {
   keptTopics: Topic[];
 }
 
-export interface LedgerData {
+export interface ManifestData {
   salt: string;
   chats: Chat[];
   /** From address books: a chat that has one of `identities` is with the person whom `marks` name. */
@@ -31,10 +31,10 @@ export class Manifest {
   readonly chats: Chat[];
   excluded: SealedExclusions;
   readonly salt: string;
-  private readonly cards: Map<string, LedgerData["cards"][number]>;
+  private readonly cards: Map<string, ManifestData["cards"][number]>;
   private readonly chatNumbers: Map<string, number>;
 
-  constructor(data?: LedgerData) {
+  constructor(data?: ManifestData) {
     this.salt = data?.salt ?? randomBytes(16).toString("hex");
     this.seal = sealWith(this.salt);
     this.names = new Set(data?.names);
@@ -113,7 +113,7 @@ export class Manifest {
     this.editExclusions(these, (old, given) => old.filter((entry) => !given.includes(entry)));
   }
 
-  toJSON(): LedgerData {
+  toJSON(): ManifestData {
     const { salt, chats, excluded } = this;
     // Sorted, so that the order of the hashes does not tell which belong to one name.
     return { salt, chats, cards: [...this.cards.values()], names: [...this.names].sort(), excluded };

@@ -3,7 +3,7 @@ import type { Embedder } from "../../../models/encoder/reading.js";
 import { type EncodedExchange, keyOf, readMeaning } from "../../meaning-file.js";
 import { AROUND_PRIVATE, type Topic } from "../../topics.js";
 import { screenAll } from "../protect/by-meaning.js";
-import { SESSION_GAP } from "../turns.js";
+import { SESSION_GAP } from "../rounds.js";
 import { finalCheck } from "./final-check.js";
 import type { Chat } from "./manifest.js";
 import type { StagedRow, Staging } from "./staging.js";

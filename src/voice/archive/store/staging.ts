@@ -1,4 +1,4 @@
-import { type ExchangeRow, openVoiceFile, readFact } from "../../file.js";
+import { type ExchangeRow, openVoiceFile, readMetadata } from "../../file.js";
 import { Manifest } from "./manifest.js";
 
 export interface StagedExchange {
@@ -31,8 +31,8 @@ export class Staging {
 
   constructor(voicePath?: string) {
     const file = voicePath ? openVoiceFile(voicePath) : undefined;
-    this.manifest = new Manifest(file && readFact(file, "ledger"));
-    this.digest = file && readFact(file, "digest");
+    this.manifest = new Manifest(file && readMetadata(file, "ledger"));
+    this.digest = file && readMetadata(file, "digest");
     const held = file?.prepare<[], ExchangeRow & { chat: number }>(
       "SELECT e.*, chat FROM exchanges e JOIN sittings s ON s.id = sitting ORDER BY e.id",
     );

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { type VoiceFile, writeFact } from "../../file.js";
+import { type VoiceFile, writeMetadata } from "../../file.js";
 import { measureHabits } from "../../habits.js";
 import { indexBubbles } from "../../leaks.js";
 import { indexEntry } from "../../search.js";
 import { stretchesToKeep } from "../../stretches.js";
 import type { Reason } from "../protect/screen.js";
-import { SESSION_GAP } from "../turns.js";
+import { SESSION_GAP } from "../rounds.js";
 import { finalCheck } from "./final-check.js";
 import type { StagedRow, Staging } from "./staging.js";
 
@@ -60,11 +60,11 @@ export function writeVoice(staging: Staging, file: VoiceFile, { onProgress, onEx
     INSERT INTO search (search) VALUES ('optimize');
     CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab(main, search, row);
     INSERT INTO terms SELECT term, doc FROM vocabulary`);
-  writeFact(file, "habits", measureHabits(file));
-  writeFact(file, "topics", [...new Set(staging.manifest.chats.flatMap(({ keptTopics }) => keptTopics))]);
-  writeFact(file, "ledger", staging.manifest);
+  writeMetadata(file, "habits", measureHabits(file));
+  writeMetadata(file, "topics", [...new Set(staging.manifest.chats.flatMap(({ keptTopics }) => keptTopics))]);
+  writeMetadata(file, "ledger", staging.manifest);
   const contents = digest.update(JSON.stringify(staging.manifest)).digest("hex");
-  writeFact(file, "digest", contents);
+  writeMetadata(file, "digest", contents);
   file.exec("COMMIT");
   return contents;
 }
