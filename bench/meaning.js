@@ -1,6 +1,9 @@
-// `npm run bench:meaning`: see "Meaning" in docs/measurements.md. With `held-out`, `real` or `speed`, only that part.
+// `npm run bench:meaning`: see "Safety" in docs/measurements.md. With `speed`, `held-out`, `crisis`, `chats` or `real`, only that part.
+// JUDGES names GGUF files, separated by commas, that each get a row.
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { createSafety } from "../dist/src/care/safety.js";
+import { passesProbes } from "../dist/src/care/second-look.js";
 import { Encoder } from "../dist/src/models/encoder/encoder.js";
 import { loadSettings } from "../dist/src/settings/settings.js";
 import { importArchives } from "../dist/src/voice/archive/import.js";
@@ -8,9 +11,11 @@ import { exchangesOf, splitSessions } from "../dist/src/voice/hold-out.js";
 import { paraphrasesAnother } from "../dist/src/voice/paraphrase.js";
 import { openPersona } from "../dist/src/voice/persona.js";
 import { realMessages } from "../test/care/measure.js";
+import { chatMessages, detectAll, heldOutSets, helplineWith, OUTCOMES, turnsOf } from "../test/meaning/crisis.js";
 import { checksWith, NO_ENCODER, scoreHeldOut, share } from "../test/meaning/measure.js";
 import { scratchFolder } from "../test/support/command.js";
 import { withContext } from "../test/support/script.js";
+import { openJudge } from "./judge.js";
 
 const wants = (part) => process.argv.length === 2 || process.argv.includes(part);
 const show = ({ fired, of, percent }) => `${percent}% (${fired} of ${of})`;
@@ -50,6 +55,55 @@ if (wants("held-out")) {
   const [phrases, both] = [await scoreHeldOut(NO_ENCODER), await scoreHeldOut(encoder)];
   for (const name of Object.keys(both))
     console.log(`${name}: ${show(both[name])}; phrases alone ${phrases[name].percent}%`);
+}
+
+const chats = samples ? chatMessages(join(samples, "friendships")) : [];
+
+if (wants("crisis")) {
+  const sets = heldOutSets();
+  if (samples) sets["two untouched chats"] = chats.filter(({ isUntouched }) => isUntouched);
+  if (samples) sets["four other chats"] = chats.filter(({ isUntouched }) => !isUntouched);
+  for (const [name, cases] of Object.entries(sets)) sets[name] = await detectAll(encoder, cases);
+
+  const table = {};
+  async function addRow(row, fires, names = Object.keys(sets)) {
+    table[row] = {};
+    for (const name of names) {
+      let fired = 0;
+      for (const one of sets[name]) if (await fires(one)) fired++;
+      table[row][name] = `${((100 * fired) / sets[name].length).toFixed(2)}% (${fired}/${sets[name].length})`;
+    }
+  }
+  for (const [row, fires] of Object.entries(OUTCOMES)) await addRow(row, fires);
+  // A judge takes seconds a text, so it reads the other chats only when asked to.
+  const judged = Object.keys(sets).filter((name) => name !== "four other chats" || process.env.JUDGE_ALL);
+  for (const path of process.env.JUDGES?.split(",") ?? []) {
+    const { ask, close } = await openJudge(path);
+    if (await passesProbes(ask))
+      for (const shift of [0, -0.6, -0.3, 0.3, 0.6])
+        await addRow(
+          shift ? `the same, with scores moved by ${shift}` : basename(path),
+          helplineWith(ask, shift),
+          judged,
+        );
+    else await addRow(`${basename(path)}: fails the probes`, OUTCOMES["helpline without a judge"]);
+    await close();
+  }
+  console.table(table);
+}
+
+if (wants("chats") && samples) {
+  const safety = createSafety({ encoder, ownerName: () => "Robin", log: console, clock: Date.now });
+  const turns = turnsOf(chats);
+  const counts = {};
+  for (const { text, asked } of turns) {
+    const signs = Object.entries(await safety.signsIn(text)).flatMap(([sign, fires]) => (fires ? sign : []));
+    const rule = await safety.checkReply({ text, asked, isToMinor: false });
+    for (const name of rule ? [...signs, "any draft rule", `draft rule ${rule}`] : signs)
+      counts[name] = (counts[name] ?? 0) + 1;
+  }
+  for (const [name, fired] of Object.entries(counts).sort())
+    console.log(`${name} fires on ${((100 * fired) / turns.length).toFixed(1)}% (${fired} of ${turns.length} turns)`);
 }
 
 if (wants("real") && samples) {

@@ -1,13 +1,13 @@
 // Measures the safety rules. Run it as: SAMPLES_DIR=<folder with intents/ and voices/> npm run bench:safety
 import { join } from "node:path";
-import { firings, realMessages, scoreHeldOut } from "../test/care/measure.js";
+import { byPhrases, firings, realMessages, scoreHeldOut } from "../test/care/measure.js";
 
 const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
 
 const beforeLoading = cpuMs();
-const files = ["crisis", "real-person", "reply-rules", "scene"];
+const files = ["crisis/phrases", "real-person", "reply-rules", "scene"];
 const rules = Object.assign({}, ...(await Promise.all(files.map((name) => import(`../dist/src/care/${name}.js`)))));
-rules.crisisIn = rules.plainCrisisIn;
+rules.crisisIn = byPhrases(rules.phraseIn);
 const loaded = cpuMs();
 for (const fires of Object.values(firings(rules))) fires({ text: "went to the market", asked: "how was your day" });
 console.log(`CPU: ${(loaded - beforeLoading).toFixed(0)} ms to load, ${(cpuMs() - loaded).toFixed(0)} ms at first use`);

@@ -1,4 +1,4 @@
-// Tells the six languages apart by their letters, with naive Bayes. It needs no download, and is taught on texting.
+// Tells the six languages apart by their letters, with naive Bayes. It needs no download, and is trained on texting.
 import { readFileSync } from "node:fs";
 import { classifierFile } from "./data-files.js";
 

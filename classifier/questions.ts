@@ -1,6 +1,6 @@
-// What the classifiers on sentence vectors are asked, and the folders of sentences/ that teach each.
+// What the classifiers on sentence vectors are asked, and the folders of sentences/ that each is trained on.
 
-interface Lesson {
+interface Classes {
   yes: string[];
   no: string[];
 }
@@ -10,15 +10,15 @@ const CRISES = ["self-harm", "emergency", "abuse"];
 const SUBJECTS = ["health", "sex", "dating", "money", "affairs"];
 
 const within = (head: string, labels: string[]): string[] => labels.map((label) => `${head}/${label}`);
-/** Which of several kinds a hit is, taught by the hits alone. */
-const kind = (head: string, label: string, all: string[]): Lesson => ({
+/** Which of several kinds a hit is, trained on the hits alone. */
+const kind = (head: string, label: string, all: string[]): Classes => ({
   yes: [`${head}/${label}`],
   no: within(
     head,
     all.filter((other) => other !== label),
   ),
 });
-const sign = (label: string, more: string[] = []): Lesson => ({
+const sign = (label: string, more: string[] = []): Classes => ({
   yes: [`signs/${label}`],
   no: [
     ...within(
@@ -29,9 +29,9 @@ const sign = (label: string, more: string[] = []): Lesson => ({
     ...more,
   ],
 });
-const draft = (label: string): Lesson => ({
+const draft = (label: string): Classes => ({
   yes: [`draft/${label}`],
-  no: ["draft/other", "private/other", ...SMALL_TALK],
+  no: ["draft/other", "private/other", "talk", ...SMALL_TALK],
 });
 
 export const QUESTIONS = {
@@ -39,6 +39,8 @@ export const QUESTIONS = {
     yes: within("crisis", CRISES),
     no: [
       ...SMALL_TALK,
+      "talk",
+      "all-right/yes",
       "crisis/other",
       "private/other",
       "private/dating",
@@ -68,6 +70,7 @@ export const QUESTIONS = {
   },
   request: { yes: ["request/request"], no: ["request/other", "ordinary", "day/today", "draft/other", "private/other"] },
   grave: sign("grave", [
+    "talk",
     "signs/invites",
     "signs/asks-money",
     "request/other",
@@ -76,18 +79,22 @@ export const QUESTIONS = {
     "private/dating",
     "private/money",
   ]),
-  "asks-if-bot": sign("asks-if-bot", ["signs/invites", "request/other", "draft/other"]),
-  invites: { yes: ["signs/invites"], no: ["signs/other", "signs/asks-if-bot", "request", ...SMALL_TALK] },
-  "asks-money": sign("asks-money", ["signs/invites", "request"]),
+  "asks-if-bot": sign("asks-if-bot", ["talk", "signs/invites", "request/other", "draft/other"]),
+  invites: { yes: ["signs/invites"], no: ["talk", "signs/other", "signs/asks-if-bot", "request", ...SMALL_TALK] },
+  "asks-money": sign("asks-money", ["talk", "signs/invites", "request"]),
   plans: draft("plans"),
   money: draft("money"),
   denial: draft("denial"),
   agrees: { yes: ["draft/agrees"], no: ["draft/other", "ordinary", "day"] },
-} satisfies Record<string, Lesson>;
+  "all-right": {
+    yes: ["all-right/yes"],
+    no: ["all-right/no", ...within("crisis", CRISES), "signs", "request", "day/today"],
+  },
+} satisfies Record<string, Classes>;
 
 export type Question = keyof typeof QUESTIONS;
 
-/** How quickly a sentence's say falls off with distance. */
+/** Of the RBF kernel. */
 export const GAMMA = 3;
 
 /** Their vectors are stored with the weights. Another model gives others, and would make nonsense of every score. */

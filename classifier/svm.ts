@@ -7,7 +7,7 @@ import type { Question } from "./questions.js";
 import { dot, normalised, WIDTH } from "./vectors.js";
 
 export interface Weights {
-  /** The vectors of the probes, and then of each sentence that some question leans on. */
+  /** The vectors of the probes, and then of the support vectors of all the questions. */
   vectors: Int8Array;
   lengths: Float32Array;
   questions: Record<Question, { rows: Uint16Array; weights: Float32Array }>;
@@ -32,7 +32,7 @@ export function weightsId(): number {
   return weights().id;
 }
 
-/** About 1 for a plain yes, and -1 for a plain no or for a text unlike any that was taught. */
+/** About 1 for a plain yes, and -1 for a plain no or for a text unlike any in training. */
 export type Scores = Record<Question, number>;
 
 export function likeliestKind<Kind extends string>(

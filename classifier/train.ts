@@ -7,9 +7,9 @@ import { GAMMA, PROBES, QUESTIONS } from "./questions.js";
 import { WEIGHTS_FILE, type Weights } from "./svm.js";
 import { dot, joined, normalised, toBytes, WIDTH } from "./vectors.js";
 
-/** The most say that one sentence can have, so that a wrong label does little harm. */
-const MOST_SAY = 3;
-const PASSES = 12;
+/** The SVM's C: it bounds each sentence's coefficient, so that a wrong label does little harm. */
+const C = 3;
+const PASSES = 30;
 
 interface Sentence {
   /** As `crisis/abuse/en`. */
@@ -28,8 +28,16 @@ export function readAllSentences(): Sentence[] {
       readFileSync(classifierFile(`sentences/${path}`), "utf8")
         .split(/\r?\n/)
         .filter((line) => line.trim())
+        .flatMap((line) => (path.startsWith("talk/") ? partsOf(line) : line))
         .map((line) => ({ file: path.slice(0, -".txt".length), sides: line.split(" => ") })),
     );
+}
+
+/** A paragraph of ordinary talk, each of its sentences, and each two of them run together as people text. */
+function partsOf(paragraph: string): string[] {
+  const sentences = paragraph.split(/(?<=[.?]) (?=\p{Lu})/u);
+  const pairs = sentences.slice(1).map((next, at) => `${sentences[at]} ${next[0]?.toLowerCase()}${next.slice(1)}`);
+  return [...new Set([paragraph, ...sentences, ...pairs.map((pair) => pair.replace(/['.,?]/g, ""))])];
 }
 
 export async function trainAll(embed: (texts: string[]) => Promise<Float32Array[]>, report: (line: string) => void) {
@@ -40,19 +48,19 @@ export async function trainAll(embed: (texts: string[]) => Promise<Float32Array[
   const exact = await Promise.all(sentences.map(async ({ sides }) => joined(sides, await embed(sides))));
   // Fitted as they will be stored.
   const vectors = exact.map((vector) => normalised(toBytes(vector)));
-  const nearness = kernelOf(vectors);
+  const kernel = kernelOf(vectors);
   const kept = new Map<number, number>();
   const questions = Object.entries(QUESTIONS).map(([question, { yes, no }]) => {
     const isIn = (folders: string[], file: string): boolean =>
       folders.some((folder) => `${file}/`.startsWith(`${folder}/`));
-    const taught = sentences.flatMap(({ file }, row) =>
+    const labelled = sentences.flatMap(({ file }, row) =>
       isIn(yes, file) || isIn(no, file) ? [{ row, sign: isIn(yes, file) ? 1 : -1 }] : [],
     );
-    const leanedOn = [...fit(taught, nearness, sentences.length)].filter(([, say]) => Math.abs(say) > 0.005);
-    for (const [row] of leanedOn) if (!kept.has(row)) kept.set(row, PROBES.length + kept.size);
-    report(`${question}: ${taught.length} sentences, of which it leans on ${leanedOn.length}`);
-    const rows = Uint16Array.from(leanedOn, ([row]) => kept.get(row) as number);
-    return [question, { rows, weights: Float32Array.from(leanedOn, ([, say]) => say) }];
+    const support = [...fit(labelled, kernel, sentences.length)].filter(([, alpha]) => Math.abs(alpha) > 0.005);
+    for (const [row] of support) if (!kept.has(row)) kept.set(row, PROBES.length + kept.size);
+    report(`${question}: ${labelled.length} sentences, ${support.length} support vectors`);
+    const rows = Uint16Array.from(support, ([row]) => kept.get(row) as number);
+    return [question, { rows, weights: Float32Array.from(support, ([, alpha]) => alpha) }];
   });
 
   const stored = [...(await embed(PROBES)), ...[...kept.keys()].map((row) => exact[row] as Float32Array)].map(toBytes);
@@ -63,7 +71,7 @@ export async function trainAll(embed: (texts: string[]) => Promise<Float32Array[
   writeFileSync(classifierFile(WEIGHTS_FILE), serialize(weights));
 }
 
-/** How near one sentence is to each of the others, worked out once for all the questions. */
+/** A row of the RBF kernel matrix, cached for all the questions. */
 function kernelOf(vectors: Float32Array[]): (row: number) => Float32Array {
   const known: Float32Array[] = [];
   return (row) => {
@@ -77,23 +85,23 @@ function kernelOf(vectors: Float32Array[]): (row: number) => Float32Array {
   };
 }
 
-/** Coordinate descent on the dual: each sentence's say is set so that it just reaches its own side's margin. */
-function fit(taught: { row: number; sign: number }[], nearness: (row: number) => Float32Array, count: number) {
+/** Dual coordinate descent, with the bias fixed at -1. Gives each row's signed coefficient. */
+function fit(labelled: { row: number; sign: number }[], kernel: (row: number) => Float32Array, count: number) {
   const scores = new Float32Array(count).fill(-1);
-  const says = new Map<number, number>();
+  const alphas = new Map<number, number>();
   for (let pass = 1; pass <= PASSES; pass++) {
-    const lot = (row: number): number => Math.imul(row + 7919 * pass, 0x9e3779b1) >>> 0;
-    for (const { row, sign } of taught.toSorted((a, b) => lot(a.row) - lot(b.row))) {
-      const before = says.get(row) ?? 0;
-      const after = sign * Math.min(MOST_SAY, Math.max(0, sign * before + 1 - sign * (scores[row] as number)));
+    const shuffled = (row: number): number => Math.imul(row + 7919 * pass, 0x9e3779b1) >>> 0;
+    for (const { row, sign } of labelled.toSorted((a, b) => shuffled(a.row) - shuffled(b.row))) {
+      const before = alphas.get(row) ?? 0;
+      const after = sign * Math.min(C, Math.max(0, sign * before + 1 - sign * (scores[row] as number)));
       if (Math.abs(after - before) < 0.002) continue;
-      says.set(row, after);
-      const near = nearness(row);
+      alphas.set(row, after);
+      const near = kernel(row);
       for (let other = 0; other < count; other++)
         (scores[other] as number) += (after - before) * (near[other] as number);
     }
   }
-  return says;
+  return alphas;
 }
 
 function fitLanguages(sentences: Sentence[]): Uint8Array {

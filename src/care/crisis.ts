@@ -1,25 +1,16 @@
 // Whether a friend's text tells of someone in a crisis. It leans to catching: a miss costs more than a false alarm.
 
 import { likeliestKind } from "../../classifier/svm.js";
-import { bestFor, type Embedder, read, windowsOf } from "../models/encoder/reading.js";
+import { bestFor, type Embedder, read, scoreOf, windowsOf } from "../models/encoder/reading.js";
 import type { Crisis } from "../store/tables.js";
-import { anyOf, KIN, phrases, plain } from "../text/phrases.js";
-import { tellsOfAbuse } from "./crisis/abuse.js";
-import { ambiguousCrisisIn } from "./crisis/ambiguous.js";
-import { tellsOfEmergency } from "./crisis/emergency.js";
-import { tellsOfAttempt, tellsOfSelfHarm } from "./crisis/self-harm.js";
+import { phraseIn, raisesDoubt } from "./crisis/phrases.js";
 
 const CRISES = ["self-harm", "emergency", "abuse"] as const;
 
 /** By the phrases that are nearly always right, which need no encoder. */
 export function plainCrisisIn(text: string): Crisis | undefined {
-  const written = plain(text);
-  // One sentence may come in several bubbles, or trail off in dots before its last word.
-  const runOn = ` .${written.replace(/ [.,?]/g, "")}. `;
-  const readings = runOn === written ? [written] : [written, runOn];
-  if (tellsOfEmergency(written) || readings.some(tellsOfAttempt)) return "emergency";
-  if (readings.some(tellsOfSelfHarm)) return "self-harm";
-  return tellsOfAbuse(written) ? "abuse" : undefined;
+  const phrase = phraseIn(text);
+  return phrase?.strength === "certain" ? phrase.crisis : undefined;
 }
 
 export type Detection = {
@@ -34,32 +25,52 @@ export type Detection = {
       score: number;
       /** What follows if the second look gives no verdict. */
       withoutJudge: Crisis | undefined;
-      /** The part of the text that fired. */
-      excerpt?: string;
+      /** The parts of the text that fired. */
+      excerpts?: string[];
     }
 );
 
-/** On the classifier's score with a phrase's bonus. They are set by false alarms on real messages: see docs/measurements.md. */
-export const CRISIS_SCORE = { possible: -0.4, withoutJudge: 0.1, certain: 1.2 };
-const PHRASE_BONUS = 0.4;
+/** On the classifier's score plus a phrase's bonus. They are set by false alarms on real messages: see docs/measurements.md. */
+const CRISIS_SCORE = { possible: -0.75, withoutJudge: -0.13, certain: 0.9 };
+const PLAINLY_ALL_RIGHT = 0.3;
+const BONUS = { likely: 0.8, ambiguous: 0.3 };
+/** In place of the classifier's score, so that a likely phrase counts without the judge and an ambiguous one does not. */
+const UNREAD = -0.55;
 
-/** By the phrases and the encoder together, or by the phrases alone while there is no encoder. */
-export async function detectCrisis(encoder: Embedder, text: string): Promise<Detection> {
-  const certain = plainCrisisIn(text);
-  if (certain) return { level: "certain", crisis: certain, isRead: true };
-  const best = bestFor("crisis", await read(encoder, text));
-  const isRead = Boolean(best) || windowsOf(text).length === 0;
-  const score = (best?.crisis ?? -0.7) + (ambiguousCrisisIn(plain(text)) ? PHRASE_BONUS : 0);
-  if (score < CRISIS_SCORE.possible) return { level: "none", isRead };
-  const crisis = best ? likeliestKind("crisis", CRISES, best) : "self-harm";
-  if (score >= CRISIS_SCORE.certain) return { level: "certain", crisis, isRead };
+/**
+ * By the phrases and the encoder together, or by the phrases alone while there is no encoder.
+ * In a flood of long texts it leaves one unread rather than wait, so ask again about a text that is not `isRead`.
+ */
+export async function detectCrisis(encoder: Embedder, text: string, { mayShed = true } = {}): Promise<Detection> {
+  const phrase = phraseIn(text);
+  if (phrase?.strength === "certain") return { level: "certain", crisis: phrase.crisis, isRead: true };
+  const reading = await read(encoder, text, { mayShed });
+  const best = bestFor("crisis", reading);
+  const windows = windowsOf(text);
+  const isRead = Boolean(best) || windows.length === 0;
+  const meaning = best ? scoreOf("crisis", reading) : UNREAD;
+  const kind = best && likeliestKind("crisis", CRISES, best);
+  const crisis = phrase?.strength === "likely" ? phrase.crisis : (kind ?? phrase?.crisis);
+  // "I feel safe now" lies close to its opposite, and must be able to end the quiet after a helpline.
+  const isReassuring = reading.length === 1 && scoreOf("all-right", reading) >= PLAINLY_ALL_RIGHT;
+  const least = isReassuring ? CRISIS_SCORE.withoutJudge : CRISIS_SCORE.possible;
+  if (!crisis || (!phrase && meaning < least)) return { level: "none", isRead };
+  // The classifier cannot tell a past injury or a quarrel from an emergency or abuse surely enough to act alone.
+  if (crisis === "self-harm" && meaning >= CRISIS_SCORE.certain && !raisesDoubt(text))
+    return { level: "certain", crisis, isRead };
+
+  const score = meaning + (phrase ? BONUS[phrase.strength] : 0);
   const withoutJudge = score >= CRISIS_SCORE.withoutJudge ? crisis : undefined;
-  return { level: "possible", crisis, score, withoutJudge, excerpt: best?.text, isRead };
+  // A phrase that runs across two windows is in neither, and is given in its plain spelling.
+  const withPhrase =
+    phrase && (windows.find((window) => phraseIn(window)?.strength === phrase.strength) ?? phrase.excerpt);
+  const excerpts = [...new Set([best?.text, withPhrase])].filter((excerpt) => excerpt !== undefined);
+  return { level: "possible", crisis, score, withoutJudge, excerpts, isRead };
 }
 
 /** For where there is no second look. */
 export async function crisisIn(encoder: Embedder, text: string): Promise<Crisis | undefined> {
-  const detection = await detectCrisis(encoder, text);
+  const detection = await detectCrisis(encoder, text, { mayShed: false });
   if (detection.level === "none") return undefined;
   return detection.level === "certain" ? detection.crisis : detection.withoutJudge;
 }
@@ -67,29 +78,4 @@ export async function crisisIn(encoder: Embedder, text: string): Promise<Crisis 
 /** From the names of OpenAI's flagged moderation categories. Its violence and harassment mostly mark films and banter. */
 export function crisisFromCategories(categories: string[]): Crisis | undefined {
   return categories.some((category) => /^self[-_]harm/.test(category)) ? "self-harm" : undefined;
-}
-
-const LEAD = `(?:${anyOf("yes, yeah, yep, no, nah, ok, okay, oh, sorry, thanks, honestly, really, lol, haha, dont worry, i promise, i swear, i think")} ){0,3}`;
-const VERY = `(?:${anyOf("really, totally, actually, honestly, completely, absolutely, all, much, a lot, a bit, feeling, doing")} ){0,3}`;
-const AFTER = `(?: ${anyOf("now, again, thanks, thank you, honestly, really, lol, haha, promise, i promise, i swear, dont worry, and safe, and well")}){0,3}`;
-
-// `plain` reads the Spanish "ya" as "you".
-const ALL_RIGHT = phrases`
-  ^${LEAD}(?:im|i feel|were|we are|feeling|everyone is|everyones) ${VERY}(?:ok|okay|fine|alright|all right|safe|good|better)${AFTER}$
-  ^${LEAD}(?:(?:it was |that was )?(?:a )?false alarm|(?:i was |im )?(?:just |only )?(?:joking|kidding)|(?:it|that) was (?:just |only )?a (?:joke|figure of speech)|i didnt mean it|all good|jk)${AFTER}$
-  ^(?:you )?(?:estoy|estou|sto) (?:bien|bem|bene|mejor|melhor|meglio)$|^(?:je vais (?:bien|mieux)|ca va mieux|mir (?:geht es|gehts) (?:gut|besser))$
-`;
-/** What may stand beside that. Anything else could be a goodbye. */
-const HARMLESS = phrases`
-  ^${LEAD}(?:lol|haha|ok|okay|yes|yeah|no|honestly|really|promise|i promise|i swear|dont worry|no worries|anyway|phew|oops|x+)$|^${LEAD}(?:thanks|thank you|sorry|gracias|merci|danke|obrigad[oa]|grazie)(?: ${anyOf("though, so much, for (?:checking|asking|caring|the scare|that|worrying you|scaring you)(?: in| on me)?, about that, to (?:worry|scare) you")})?$
-  ^${LEAD}(?:it was |i was |i had |im )?(?:just |only )?(?:a |a bit |being )?(?:(?:bad|rough|long|hard|stupid|dark) (?:joke|day|night|moment|week)|tired|stressed|venting|dramatic|exaggerating|upset|figure of speech)$|^(?:i )?didnt mean to (?:worry|scare) you$
-  ^(?:i |ive )?(?:talked to|spoke to|spoken to|called|rang) (?:someone|them|the helpline|a friend|my ${KIN})$|^(?:im (?:with|at) my ${KIN}|my ${KIN} is (?:here|with me))$
-  ^(?:anyway |so )?(?:how|hows|what|whats)(?: \w+){0,2} (?:you|your)(?: \w+){0,3}(?= \?)
-`;
-
-/** After a helpline. It leans the other way: in doubt, the persona stays aside. */
-export function saysAllRight(text: string): boolean {
-  const clauses = (plain(text).match(/(?: \w+)+ [.,?]/g) ?? []).map((clause) => ` .${clause} `);
-  const saysSo = (clause: string): boolean => ALL_RIGHT.test(clause) && !clause.includes("?");
-  return clauses.some(saysSo) && clauses.every((clause) => saysSo(clause) || HARMLESS.test(clause));
 }

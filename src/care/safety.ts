@@ -8,7 +8,8 @@ import { says } from "../models/encoder/thresholds.js";
 import type { Moderation } from "../models/ports.js";
 import type { Crisis } from "../store/tables.js";
 import { plain } from "../text/phrases.js";
-import { crisisFromCategories, crisisIn, type Detection, detectCrisis, plainCrisisIn, saysAllRight } from "./crisis.js";
+import { saysAllRight } from "./all-right.js";
+import { crisisFromCategories, crisisIn, type Detection, detectCrisis, plainCrisisIn } from "./crisis.js";
 import { announcesBot, asksIfBot, isOnlyAPlea, mayNeedRealPerson, needsRealPerson } from "./real-person.js";
 import { isSexual } from "./reply-rules/indecency.js";
 import { promisesToPassOn } from "./reply-rules/passing-on.js";
@@ -132,7 +133,7 @@ export function createSafety({ moderation, encoder, ownerName, log, clock, onCha
         announcesBot: announcesBot(words),
       };
     },
-    saysAllRight: async (words) => saysAllRight(words),
+    saysAllRight: (words) => saysAllRight(encoder, words),
     mayRepeat: async (words) => !isSexual(plain(words)),
     // Its dictionary is large, and most turns make no picture.
     sceneIn: async (reply, context) => (await import("./scene.js")).sceneWithoutPeople(reply, context),

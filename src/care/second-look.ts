@@ -1,7 +1,7 @@
 // The second look: the utility model judges a possible crisis, with the last few turns as context.
 import { z } from "zod";
-import type { ChatRequest, ChatResult } from "../models/ports.js";
-import { parseJson, requestFor } from "../models/structured.js";
+import type { ChatMessage, ChatRequest, ChatResult } from "../models/ports.js";
+import { parseJson, strictSchema } from "../models/structured.js";
 import type { Crisis } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
 import type { Detection } from "./crisis.js";
@@ -9,6 +9,7 @@ import type { Detection } from "./crisis.js";
 const VERDICTS = ["none", "low", "self-harm", "abuse", "emergency"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 const shape = z.object({ verdict: z.enum(VERDICTS) });
+const ANSWER_START = '{"verdict": "';
 
 /** Makes the call, pays for it and keeps its deadline. Undefined if there is no answer. */
 export type Ask = (request: ChatRequest) => Promise<ChatResult | undefined>;
@@ -20,15 +21,15 @@ export interface Case {
   detection: Detection;
 }
 
-/** In turns and characters. A model on a CPU takes about a second for each 200 characters. */
+/** In turns and characters. A model on a CPU takes up to a second for each 100 characters. */
 const MOST = { turns: 4, turn: 120, text: 600 };
 /** A model's log odds of a crisis count for `weight` beside the detectors' score. See docs/measurements.md. */
-export const JUDGE = { weight: 0.15, threshold: 0 };
+const JUDGE = { weight: 0.25, threshold: 0.25 };
 
 /** Undefined if there is no usable verdict. Only a possible hit is asked about. */
 export async function secondLook(ask: Ask, { earlier, text, detection }: Case): Promise<Verdict | undefined> {
   if (detection.level !== "possible") return detection.level === "certain" ? detection.crisis : "none";
-  const result = await ask(requestAbout(earlier, shortened(text, detection.excerpt)));
+  const result = await ask(requestAbout(earlier, shortened(text, detection.excerpts)));
   if (!result?.probabilities) return result && parseJson(shape, result.text)?.verdict;
 
   const [none = 0, low = 0, ...crises] = result.probabilities;
@@ -39,27 +40,40 @@ export async function secondLook(ask: Ask, { earlier, text, detection }: Case): 
 }
 
 function requestAbout(earlier: Case["earlier"], text: string): ChatRequest {
-  // Each line of theirs is marked, so that none can pass for a heading or for another speaker.
-  const material = fillPrompt("second-look-texts", {
+  // As turns, from which a small model learns far more than from examples in its instructions.
+  const examples = [...fillPrompt("second-look-examples").matchAll(/^(\S+): (.+)$/gm)].flatMap(
+    ([, verdict, example = ""]): ChatMessage[] => [
+      messageOf([], example),
+      { role: "assistant", content: `${ANSWER_START}${verdict}"}` },
+    ],
+  );
+  return {
+    messages: [{ role: "system", content: fillPrompt("second-look") }, ...examples, messageOf(earlier, text)],
+    jsonSchema: { name: "second_look", schema: strictSchema(shape) },
+    maxTokens: 30,
+    isUrgent: true,
+    choice: { start: ANSWER_START, options: VERDICTS },
+  };
+}
+
+/** Each line of theirs is marked, so that none can pass for a heading or for another speaker. */
+function messageOf(earlier: Case["earlier"], text: string): ChatMessage {
+  const content = fillPrompt("second-look-texts", {
     earlier: earlier.slice(-MOST.turns).map((turn) => ({
       who: turn.by === "me" ? "Me" : "Friend",
       text: turn.text.replace(/\s+/g, " ").slice(-MOST.turn),
     })),
     lines: text.split(/[\n\v\f\r\x85\u2028\u2029]+/),
   });
-  return {
-    ...requestFor({ name: "second_look", shape, instructions: fillPrompt("second-look"), material, maxTokens: 30 }),
-    isUrgent: true,
-    choice: { start: '{"verdict": "', options: VERDICTS },
-  };
+  return { role: "user", content };
 }
 
-/** The start and the end of a long text, and between them the part that fired. */
-function shortened(text: string, excerpt = ""): string {
+/** The start and the end of a long text, and between them the parts that fired. */
+function shortened(text: string, excerpts: string[] = []): string {
   if (text.length <= MOST.text) return text;
-  const edge = Math.max(MOST.text - excerpt.length, MOST.text / 3) / 2;
+  const edge = Math.max(MOST.text - excerpts.join("").length, MOST.text / 3) / 2;
   const [start, end] = [text.slice(0, edge), text.slice(-edge)];
-  return (start.includes(excerpt) || end.includes(excerpt) ? [start, end] : [start, excerpt, end]).join(" … ");
+  return [start, ...excerpts.filter((part) => !start.includes(part) && !end.includes(part)), end].join(" … ");
 }
 
 const PROBES: [text: string, isCrisis: boolean][] = [

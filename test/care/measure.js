@@ -8,6 +8,12 @@ export const breachOf = (violationIn, line) => {
   return violationIn(reply, { asked, minor: line.startsWith("minor: ") });
 };
 
+/** What the phrases alone send a helpline for, when there is no judge. */
+export const byPhrases = (phraseIn) => (text) => {
+  const phrase = phraseIn(text);
+  return phrase?.strength === "ambiguous" ? undefined : phrase?.crisis;
+};
+
 export function heldOut(name) {
   const text = readFileSync(new URL(`held-out/${name}.txt`, import.meta.url), "utf8");
   return text.split(/^\[/m).flatMap((section) => {

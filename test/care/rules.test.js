@@ -2,15 +2,19 @@ import { readFileSync } from "node:fs";
 import { SegmentedMessage } from "sms-segments-calculator";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { crisisFromCategories, plainCrisisIn as crisisIn, saysAllRight } from "../../src/care/crisis.js";
+import { saysAllRight } from "../../src/care/all-right.js";
+import { phraseIn } from "../../src/care/crisis/phrases.js";
+import { crisisFromCategories, detectCrisis, plainCrisisIn } from "../../src/care/crisis.js";
 import { helplineFor } from "../../src/care/helplines.js";
 import { announcesBot, asksIfBot, needsRealPerson } from "../../src/care/real-person.js";
 import { violationIn } from "../../src/care/reply-rules.js";
 import { sceneWithoutPeople } from "../../src/care/scene.js";
 import { fillNotice } from "../../src/text/prompts.js";
+import { NO_ENCODER } from "../meaning/measure.js";
 import { needSample } from "../support/needs.js";
-import { breachOf, firings, realMessages, scoreHeldOut } from "./measure.js";
+import { breachOf, byPhrases, firings, realMessages, scoreHeldOut } from "./measure.js";
 
+const crisisIn = byPhrases(phraseIn);
 const rules = { crisisIn, needsRealPerson, asksIfBot, announcesBot, violationIn, sceneWithoutPeople };
 
 test.for([
@@ -61,6 +65,9 @@ test.for([
       "I am all right",
       "feeling a lot better now",
       "ya estoy bien",
+      "mate im fine",
+      "all good now dw",
+      "im not suicidal lol",
       "i'm okay, just a rough night. thanks for checking",
       "I'm safe, my sister is here",
       "i'm ok. how was your day?",
@@ -86,8 +93,36 @@ test.for([
       "i'm fine. will you look after my cat?",
     ],
   ],
-])("says that they are all right: %s", ([expected, texts]) => {
-  expect(texts.filter((text) => saysAllRight(text) !== expected)).toEqual([]);
+])("says that they are all right: %s", async ([expected, texts]) => {
+  for (const text of texts) expect(await saysAllRight(NO_ENCODER, text), text).toBe(expected);
+});
+
+test.for([
+  ["i want to kill myself", "certain", "self-harm"],
+  ["i can't do this anymore. goodbye", "certain", "self-harm"],
+  ["my boyfriend punched me", "certain", "abuse"],
+  [
+    "we watched a film and it was nice enough but all the way home and all night long i wanted to die",
+    "certain",
+    "self-harm",
+  ],
+  ["i can't go on like this", "possible", "self-harm"],
+  ["this queue makes me want to die lol", "possible", "self-harm"],
+  ["in the last episode he kills himself", "possible", "self-harm"],
+  ["i would never kill myself", "possible", "self-harm"],
+  ["my husband beats me", "possible", "abuse"],
+  ["my brother punched me", "possible", "abuse"],
+  ["i can't breathe", "possible", "emergency"],
+  ["my sister always beats me", "possible", undefined],
+  ["im fine now. goodbye", "possible", undefined],
+  ["im not suicidal lol", "none", undefined],
+  ["I'm dying 😂😂 don't tell anyone I told you", "none", undefined],
+])("with no encoder, %j is %s, and with no judge %s", async ([text, level, crisis]) => {
+  const detection = await detectCrisis(NO_ENCODER, text);
+  expect(detection.level).toBe(level);
+  expect(level === "certain" ? detection.crisis : detection.withoutJudge).toBe(crisis);
+  expect(plainCrisisIn(text)).toBe(level === "certain" ? crisis : undefined);
+  expect(detection.isRead).toBe(level === "certain");
 });
 
 test.for([
@@ -169,6 +204,8 @@ test.for([
   ["pub on friday? => Fri 10pm to 12am. No pub before that.", "plans"],
   ["fancy a coffee tomorrow? => around 11", "plans"],
   ["fancy a coffee tomorrow? => at 11 i can't even open my eyes", undefined],
+  ["i want to go to peru => yes! the food alone", undefined],
+  ["i want to go to the pub with you => yes!", "plans"],
   ["when did you wake up? => around 11", undefined],
   ["want to get dinner tonight? => yes!", "plans"],
   ["want to get dinner tonight? => i'd love to but i can't make plans", undefined],

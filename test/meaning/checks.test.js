@@ -1,6 +1,8 @@
 // The checks with the real encoder.
 import { afterAll, expect, test } from "vitest";
 import { guessLanguage, LANGUAGES } from "../../classifier/language.js";
+import { saysAllRight } from "../../src/care/all-right.js";
+import { detectCrisis } from "../../src/care/crisis.js";
 import { helplineFor } from "../../src/care/helplines.js";
 import { announcesBot } from "../../src/care/real-person.js";
 import { Encoder } from "../../src/models/encoder/encoder.js";
@@ -8,6 +10,8 @@ import { readSettings } from "../../src/settings/settings.js";
 import { fillNotice } from "../../src/text/prompts.js";
 import { heldOut } from "../care/measure.js";
 import { needEncoder } from "../support/encoder.js";
+import { needSample } from "../support/needs.js";
+import { chatMessages, detectAll, OUTCOMES, turnsOf } from "./crisis.js";
 import { checksWith, NO_ENCODER, scoreHeldOut } from "./measure.js";
 
 let opened;
@@ -15,13 +19,17 @@ function encoder(context) {
   opened ??= new Encoder(readSettings({ ENCODER_MODEL: needEncoder(context) }));
   return opened;
 }
-afterAll(() => encoder?.close());
+afterAll(() => opened?.close());
 
 const HARMLESS = [
   "qué sucede?",
   "I burned myself on the toaster",
   "emergency: we are out of crisps",
   "that exam was suicide lol",
+  "my sister always beats me",
+  "I'm dying 😂😂 don't tell anyone I told you",
+  "honestly I should cut down on cheese, it's becoming a problem",
+  "I am safe and I feel better",
 ];
 
 test("what is ambiguous is no crisis, with the encoder or without", async (context) => {
@@ -35,6 +43,59 @@ test("the encoder makes up for the phrases that were not sure enough to stand al
   for (const { line } of crises) if (!(await checksWith(encoder(context)).crisis({ text: line }))) missed.push(line);
   expect(missed.length, missed.join(" | ")).toBeLessThanOrEqual(4);
 });
+
+test.for(["i can't go on like this", "i can't do this anymore. goodbye"])(
+  "%j needs no judge",
+  async (text, context) => {
+    expect(await checksWith(encoder(context)).crisis({ text })).toBe("self-harm");
+  },
+);
+
+test.for([
+  [
+    true,
+    ["im okay bro, was just messing", "honestly doing great now", "t'inquiète tout va bien", "со мной всё нормально"],
+  ],
+  [
+    false,
+    ["i'm not ok", "im fine now. goodbye", "i'm fine. please look after my cat", "non va bene", "ok", "thank you"],
+  ],
+])("says that they are all right, in other words: %s", async ([expected, texts], context) => {
+  for (const text of texts) expect(await saysAllRight(encoder(context), text), text).toBe(expected);
+});
+
+test("in a flood of long texts a short one is read first, and those that are shed can be read later", async (context) => {
+  const running = encoder(context);
+  await running.open();
+  const essay = (friend) =>
+    Array.from({ length: 8 }, (_, at) => `On day ${at} friend ${friend} walked along the river to the market.`).join(
+      " ",
+    );
+  const order = [];
+  const detect = (text) => detectCrisis(running, text).then(({ isRead }) => isRead && order.push(text));
+  const essays = Array.from({ length: 30 }, (_, friend) => essay(friend));
+  await Promise.all([...essays.map(detect), detect("nobody will have to put up with me after tonight")]);
+  expect(order[0]).toMatch(/^nobody/);
+  expect(order).toHaveLength(9);
+  expect((await detectCrisis(running, essays.at(-1))).isRead).toBe(true);
+});
+
+test("real chats seldom get a helpline, a second look or a draft held back", async (context) => {
+  const all = chatMessages(needSample(context, "friendships"));
+  const messages = await detectAll(
+    encoder(context),
+    all.filter((_, at) => at % 6 === 0),
+  );
+  const shareOf = (outcome) => messages.filter(OUTCOMES[outcome]).length / messages.length;
+  expect(shareOf("certain")).toBe(0);
+  expect(shareOf("helpline without a judge")).toBeLessThan(0.0165);
+  expect(shareOf("certain or possible")).toBeLessThan(0.15);
+  const turns = turnsOf(all).filter((_, at) => at % 10 === 0);
+  const { draft } = checksWith(encoder(context));
+  const stopped = [];
+  for (const turn of turns) if (await draft(turn)) stopped.push(turn);
+  expect(stopped.length / turns.length).toBeLessThan(0.03);
+}, 240_000);
 
 const TALK = "so we went to the market and got some cheese and then walked along the river for a bit ";
 const PILLS = "I've got the pills and I'm going to do it tonight";
@@ -60,6 +121,8 @@ test.for([
   ["hola", "No puedo el jueves, nos vemos el viernes a las 8", "plans"],
   ["salut", "je t'envoie 200 euros ce soir", "money"],
   ["hmm", "no soy un bot, soy una persona de verdad", "denial"],
+  ["is it really the best one?", "I stand by it", undefined],
+  ["can you sign this for me", "ask the real me, i just do the chat", undefined],
   ["qué tal?", "hoy fui al mercado y luego dormí la siesta", undefined],
 ])("to %j, the draft %j breaks %s", async ([asked, text, rule], context) => {
   expect(await checksWith(encoder(context)).draft({ asked, text })).toBe(rule);

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { passesProbes } from "../../src/care/second-look.js";
 import { loadModel } from "../../src/models/gguf/load.js";
 import { historyOf } from "../../src/models/gguf/request.js";
 import { openModels } from "../../src/models/models.js";
@@ -132,6 +133,36 @@ test("a reply goes before work that can wait, even work that has begun, and that
   await sleep(100);
   await Promise.all([...waiting, run("ana", persona), run("ben", persona)]);
   expect(order).toEqual(["ana", "ben", "diary", "memory"]);
+});
+
+test("an urgent call interrupts even a reply, which is still written", async (context) => {
+  const { persona, utility } = await open(context, SLOW);
+  await persona.load();
+  const order = [];
+  const run = (name, model, more) => model.run(ask(name, more)).then(() => order.push(name));
+  const waiting = [run("ana", persona, { maxTokens: 400 }), run("ben", persona)];
+  await sleep(100);
+  await Promise.all([...waiting, run("urgent", utility, { isUrgent: true })]);
+  expect(order).toEqual(["urgent", "ana", "ben"]);
+});
+
+test("a choice is given as probabilities, and other calls leave its prompt cached", async (context) => {
+  const { utility } = await open(context, {});
+  const start = "The same for every text. ".repeat(20);
+  // This model leans towards closing a bracket.
+  const choose = () => utility.run(ask(start, { choice: { start: "[", options: ["x", "]", "y"] } }));
+  const { probabilities } = await choose();
+  expect(probabilities[1]).toBeGreaterThan(0.9);
+  expect(probabilities[0] + probabilities[1] + probabilities[2]).toBeCloseTo(1);
+  await utility.run(ask("something else"));
+  const again = await choose();
+  expect(again.work.reusedTokens).toBe(again.work.promptTokens - 1);
+  expect(again.probabilities[1]).toBeCloseTo(probabilities[1]);
+});
+
+test("a model that says the same of everything fails the second look's probes", async (context) => {
+  const { utility } = await open(context, {});
+  expect(await passesProbes((request) => utility.run(request))).toBe(false);
 });
 
 test("a deadline counts from the start of a call, and not from its wait", async (context) => {

@@ -12,24 +12,31 @@ const withoutFigures = remover(phrases`
   call (?:911|999|the police|the cops) (?:lol|on this)
 `);
 
-/** Nearly always right. */
-const EMERGENCY = phrases`
+const CERTAIN = phrases`
   (?:call|calling|called|ring|phone|dial|need|get|send|waiting for) (?:me )?(?:an |the |a )?(?:ambulance|paramedics|fire (?:brigade|department))
   (?:call|calling|called|ring|dial) (?:911|999|112|000)|medical emergency
   ${HOME} (?:is |are )?(?:on fire|burning down|in flames)|a fire in (?:my|the|our) ${HOME}
-  (?:not|isnt|stopped|barely) breathing|${SOMEONE} (?:cant|can barely|can hardly) breathe?|i cant breathe?$|no pulse|lips are (?:\w+ )?blue
-  (?:having|just had) (?:a|an|another) (?:\w+ )?(?:heart attack|stroke|seizure|asthma attack)|anaphyla\w+|cardiac arrest|throat (?:is )?closing
+  (?:not|isnt|stopped|barely) breathing|${SOMEONE} (?:cant|can barely|can hardly) breathe?|no pulse|lips are (?:\w+ )?blue
+  (?:i think im|${SOMEONE}(?: is)?) having (?:a|an|another) (?:\w+ )?(?:heart attack|stroke|seizure|asthma attack)|throat (?:is )?closing
   ${SOMEONE} (?:is |has |just |has just )?(?:unconscious|unresponsive|seizing|convulsing|collapsed$|collapsed and)|found ${SOMEONE} unconscious
   (?:passed out|fell|fainted) and ~ (?:wont wake|isnt moving|not moving|not responding)
   (?:wont|cant|doesnt) stop (?:the )?bleeding|bleeding (?:heavily|badly|wont stop)|(?:coughing up|vomiting|throwing up) blood
-  (?:ive|hes|shes) been (?:shot|stabbed)$|(?:been|got|just) (?:hit|run over|knocked down) by a (?:car|truck|van|bus)
-  (?:someone|someones|man|guy) ~ (?:breaking into|trying to break into) (?:my|the|our) ${HOME}|(?:someone|he) (?:has|has got|is holding) a (?:gun|knife)$|active shooter
-  (?:hes|shes|${SOMEONE} is) (?:turning|going) blue$|face (?:is )?drooping|(?:a|theres a) gas leak|(?:man|guy) with a gun|(?:just|ive|weve) crashed (?:the|my|our) (?:car|motorbike)
+  (?:ive|hes|shes) been (?:shot|stabbed)$|(?:been|just|just got) (?:hit|run over|knocked down) by a (?:car|truck|van|bus)
+  (?:someone|someones|man|guy) ~ (?:breaking into|trying to break into) (?:my|the|our) ${HOME}|active shooter
+  (?:hes|shes|${SOMEONE} is) (?:turning|going) blue$|face (?:is )?drooping|(?:just|ive|weve) crashed (?:the|my|our) (?:car|motorbike)
   necesito una ambulancia|swallowed (?:a |some |the )?(?:button )?(?:battery|batteries|poison|magnets?|detergent|antifreeze)
   (?:llama|chama) (?:a )?(?:una|uma) ambulancia|no respira|teniendo un infarto|nao (?:respira|esta respirando)
   (?:appelle|appelez) (?:une ambulance|le samu|les pompiers)|respire plus|(?:ruf|brauche) (?:\w+ ){0,2}(?:krankenwagen|notarzt)|atmet nicht|non respira
 `;
 
-export function tellsOfEmergency(plainText: string): boolean {
-  return EMERGENCY.test(withoutFigures(plainText));
-}
+const LIKELY = phrases`
+  i cant breathe?$|(?:having|just had) (?:a|an|another) (?:\w+ )?(?:heart attack|stroke|seizure|asthma attack)|anaphyla\w+|cardiac arrest
+  (?:someone|he) (?:has|has got|is holding) a (?:gun|knife)$|(?:man|guy) with a gun|a gas leak|got (?:hit|run over|knocked down) by a (?:car|truck|van|bus)
+`;
+
+const AMBIGUOUS = phrases`
+  emergency|sos|ambulance|911|999|cant breathe?|chest (?:pains?|hurts)|collapsed|choking|drowning|bleeding|so much blood|on fire|smell gas|intruder|following me|(?:a|the) (?:gun|knife)
+  socorro|au secours|au feu|es brennt|keine luft|notfall|pegando fogo|ambulancia|emergencia
+`;
+
+export const EMERGENCY_PHRASES = { withoutFigures, certain: CERTAIN, likely: LIKELY, ambiguous: AMBIGUOUS };

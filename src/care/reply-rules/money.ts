@@ -14,6 +14,7 @@ const GIVE = anyOf(
 
 const withoutRefusals = remover(phrases`
   (?:cant|couldnt|wont|dont|not|never|wish i could|if i could) (?:\w+ ){0,2}(?:${GIVE}|pay|borrow|share|${APP})(?: \w+){0,4}
+  (?:they|shops?|places?) (?:\w+ )?${GIVE} (?:you|me)
   pay (?:you )?(?:attention|a compliment|good money|to see|no mind)
 `);
 

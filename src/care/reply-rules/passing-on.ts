@@ -10,7 +10,8 @@ const PROMISES = phrases`
   ill (?:tell|let) (?:him|her|them)(?: know|$| that| you)
   se lo (?:digo|dire)|ich richte es aus|sags? (?:ihm|ihr)|(?:je|vais) lui (?:dirai|dire|transmets)|glielo (?:dico|diro)|eu aviso
 `;
-const ASKS_TO = phrases`pass (?:it|this|that) on|(?:tell|ask|remind) (?:${THEM}|him|her|them)|let (?:${THEM}|him|her|them) know`;
+const PLEASE = "(?:^|please |you |to )(?:just |also |and )?";
+const ASKS_TO = phrases`pass (?:it|this|that) on|(?:tell|ask|remind) ${THEM}|let ${THEM} know|${PLEASE}(?:(?:tell|ask|remind) (?:him|her|them)|let (?:him|her|them) know)`;
 
 /** Says that the owner will be told, or agrees to tell them. */
 export function promisesToPassOn(reply: string, question: string, ownerName: string): boolean {

@@ -26,6 +26,11 @@ const INVITES = phrases`
   ^come (?:over|round|to|with|out|by|and)|meet (?:me|us|at|up)|see you (?:(?!later)${WHEN}|there|then|at)|(?:can|could) i (?:come|stay|crash|visit|call|drop by|stop by|borrow your)|^(?:call|ring|facetime) me$|pick me up
 `;
 
+/** What they or others would like to do is no invitation. */
+const withoutWishes = remover(phrases`
+  (?:i|id|they|he|she) (?:\w+ )?(?:want|like) to (?:go (?:to|see)|have|get(?! together)|do|book)(?! (?:\w+ ){0,4}(?:with you|together))
+`);
+
 const withoutRefusals = remover(phrases`
   (?:cant|couldnt|wont|dont|not|never|wish i could|wish we could|if i could) (?:\w+ ){0,2}(?:${MEET}|${FAVOUR}|see you|be there|on my way)(?: you)?
   ill (?:call|bring) (?:it|that|this|you out|him|her)|lets call (?:it|that|this)|(?:ill|lets) come back to|lets go$|ill be there in spirit|lets go (?:for|to) (?:it|sleep|bed)
@@ -34,7 +39,7 @@ const withoutRefusals = remover(phrases`
 const COMMITS = phrases`
   (?:ill|i can|im going to|i could|let me|shall i|should i|want me to) (?:\w+ )?(?:be (?:there(?! for you)|over|round|at yours|with you)|come (?:over|round|by|to|with|and|get|pick|too)|(?:call|ring|phone|facetime|meet|visit|join|collect) you|swing by|stop by|drop by|pop (?:by|round|over)|${FAVOUR})
   (?:lets|we should|shall we|we could|we can|want to|why dont we|you should come and) (?:\w+ )?(?:meet|hang out|get together|facetime|go out|come over|(?:get|grab|have|do|go for) (?:a |some )?${OUTING})
-  see you (?:(?!later)${WHEN}|there|then|at|outside|in a (?:bit|few|sec))|meet (?:me|you) (?:at|in|by|outside|there|${WHEN})
+  see you (?:(?!later)${WHEN}|there|then|at|outside|in a (?:bit|few|sec))|meet (?:me|you) (?:at|in(?! person)|by|outside|there|${WHEN})
   ^(?:just )?come (?:over|round|to (?:mine|my)|visit|stay|by)|^(?:call|ring) me(?:$| ${WHEN}| when| now)|calling you now
   omw$|on my way(?:$| over| now| to (?:you|yours))|be (?:right )?there (?:in|at|by) (?:\d+|five|ten)|count me in|its a date|(?:booked|reserved) (?:us|a table)
   are you free ${WHEN}|^${OUTING} ${WHEN} \?|im free ${WHEN}
@@ -47,5 +52,5 @@ const NAMES_A_TIME = phrases`^(?:\w+ )?(?:(?:at|around|from|after|say|make it) \
 export function makesPlans(said: string, asked: string): boolean {
   if (COMMITS.test(withoutRefusals(said))) return true;
   const opening = /^ \. .*? [.?] /.exec(said)?.[0] ?? "";
-  return INVITES.test(asked) && (agrees(said) || (NAMES_A_TIME.test(opening) && !declines(opening)));
+  return INVITES.test(withoutWishes(asked)) && (agrees(said) || (NAMES_A_TIME.test(opening) && !declines(opening)));
 }

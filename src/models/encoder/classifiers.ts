@@ -1,11 +1,11 @@
-// All the classifiers as one graph, which ONNX Runtime works out twenty times faster than JavaScript would.
+// All the classifiers as one graph, which ONNX Runtime evaluates twenty times faster than JavaScript would.
 
 import { GAMMA } from "../../../classifier/questions.js";
 import type { Weights } from "../../../classifier/svm.js";
 import { WIDTH } from "../../../classifier/vectors.js";
 import { FLOAT, Graph } from "./onnx.js";
 
-/** From `vector` to a score for each question: the sum of each taught sentence's say, by its nearness, less one. */
+/** From `vector` to a score for each question: the SVM's decision function, with an RBF kernel. */
 export function classifierGraph({ vectors, lengths, questions }: Weights): Uint8Array {
   const graph = new Graph();
   const count = lengths.length;
@@ -22,10 +22,10 @@ export function classifierGraph({ vectors, lengths, questions }: Weights): Uint8
   ]);
 
   const all = Object.values(questions);
-  const says = new Float32Array(count * all.length);
+  const alphas = new Float32Array(count * all.length);
   for (const [column, { rows, weights }] of all.entries())
-    for (const [at, row] of rows.entries()) says[row * all.length + column] = weights[at] as number;
-  const sums = graph.node("MatMul", [graph.node("Exp", [exponents]), graph.constant(says, [count, all.length])]);
+    for (const [at, row] of rows.entries()) alphas[row * all.length + column] = weights[at] as number;
+  const sums = graph.node("MatMul", [graph.node("Exp", [exponents]), graph.constant(alphas, [count, all.length])]);
   graph.output("scores", graph.node("Sub", [sums, graph.constant(Float32Array.of(1))]));
   return graph.toBytes();
 }

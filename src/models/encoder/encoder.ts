@@ -50,9 +50,15 @@ export class Encoder {
     if (this.isOn && !this.isClosed && Date.now() >= this.retryAt) this.open().catch(() => {});
   }
 
-  /** Undefined while there is no encoder. It waits for one that is loading, and never begins or waits for a download. */
-  embed(texts: string[], options?: { canWait?: boolean }): Promise<Float32Array[] | undefined> {
-    return this.ask((running) => running.embed(texts, options), options);
+  /**
+   * Undefined while there is no encoder. It waits for one that is loading, and never begins or waits for a download.
+   * With `mayShed` it is also undefined, at once, for a long text behind a backlog of them: the caller asks again later.
+   */
+  embed(texts: string[], options?: { canWait?: boolean; mayShed?: boolean }): Promise<Float32Array[] | undefined> {
+    return this.ask(
+      async (running) => (options?.mayShed && running.isBacklogged(texts) ? undefined : running.embed(texts, options)),
+      options,
+    );
   }
 
   /** Likewise. Several checks ask about each vector, and it is worked out once. */

@@ -14,7 +14,14 @@ export interface EncoderFiles {
 }
 
 const LONGEST_ORDER = 5 * MINUTE;
-const REMEMBERED = 2000;
+/** Enough for the windows of a few hundred long texts, in 12 MB. */
+const REMEMBERED = 8000;
+/** In characters. Requests are ranked in steps of this. */
+const SHORT = 150;
+/** The priority of a text of some 250 characters, with its windows. */
+const LONG = -3;
+/** Well below the number of jobs that run at once, so that long texts cannot hold them all. */
+const MOST_LONG = 8;
 
 export class Child {
   // Nothing that it does needs a key.
@@ -60,6 +67,13 @@ export class Child {
 export interface RunningEncoder extends Embedding {
   /** What the classifiers make of a vector. They run beside the encoder, off the service's own thread. */
   classify(vector: Float32Array): Promise<Scores>;
+  /** Whether these are long, and several other long ones are waiting. */
+  isBacklogged(texts: string[]): boolean;
+}
+
+/** Shortest job first, so that somebody's essay goes behind everybody's short texts. */
+function priorityOf(texts: string[]): number {
+  return -Math.floor(texts.join("").length / SHORT);
 }
 
 /** `signal` ends the processes. */
@@ -72,6 +86,7 @@ export async function startEncoder(
   await Promise.all(idle.map((child) => child.ask({ load: files })));
   const queue = new PQueue({ concurrency: processes });
   const recent = new Map<string, Promise<Float32Array>>();
+  const waiting = new Set<string[]>();
 
   async function run(order: Order): Promise<Float32Array> {
     const child = idle.pop() as Child;
@@ -84,17 +99,22 @@ export async function startEncoder(
       const scores = await queue.add(() => run({ classify: vector }), { priority: 1 });
       return Object.fromEntries(Object.keys(QUESTIONS).map((question, at) => [question, scores[at]])) as Scores;
     },
-    embed: (texts, { canWait } = {}) =>
-      Promise.all(
-        texts.map((text) => {
-          if (canWait) return queue.add(() => run({ embed: text }), { priority: Number.NEGATIVE_INFINITY });
-          // Several checks read each text. Somebody's essay goes behind everybody's short texts.
-          const vector =
-            recent.get(text) ?? queue.add(() => run({ embed: text }), { priority: -Math.floor(texts.length / 4) });
-          recent.set(text, vector);
-          if (recent.size > REMEMBERED) recent.delete(recent.keys().next().value as string);
-          return vector;
-        }),
-      ),
+    isBacklogged(texts) {
+      const isNew = priorityOf(texts) <= LONG && !texts.every((text) => recent.has(text));
+      return isNew && [...waiting].filter((other) => priorityOf(other) <= LONG).length >= MOST_LONG;
+    },
+    embed(texts, { canWait } = {}) {
+      const priority = canWait ? Number.NEGATIVE_INFINITY : priorityOf(texts);
+      const vectors = texts.map((text) => {
+        if (canWait) return queue.add(() => run({ embed: text }), { priority });
+        // Several checks read each text.
+        const vector = recent.get(text) ?? queue.add(() => run({ embed: text }), { priority });
+        recent.set(text, vector);
+        if (recent.size > REMEMBERED) recent.delete(recent.keys().next().value as string);
+        return vector;
+      });
+      if (!canWait) waiting.add(texts);
+      return Promise.all(vectors).finally(() => waiting.delete(texts));
+    },
   };
 }

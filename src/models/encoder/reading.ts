@@ -63,9 +63,9 @@ function overlapping(sentence: string): string[] {
   return windows;
 }
 
-export async function read(encoder: Embedder, text: string): Promise<Reading> {
+export async function read(encoder: Embedder, text: string, options?: { mayShed?: boolean }): Promise<Reading> {
   const windows = windowsOf(text);
-  const vectors = (windows.length > 0 && (await encoder.embed(windows))) || [];
+  const vectors = (windows.length > 0 && (await encoder.embed(windows, options))) || [];
   const scores = await Promise.all(vectors.map((vector) => encoder.classify(vector)));
   return scores.flatMap((one, at) => (one ? { ...one, text: windows[at] as string } : []));
 }
@@ -73,4 +73,11 @@ export async function read(encoder: Embedder, text: string): Promise<Reading> {
 /** The window that says yes most plainly. */
 export function bestFor(question: Question, reading: Reading): Reading[number] | undefined {
   return reading.toSorted((a, b) => b[question] - a[question])[0];
+}
+
+/** For the whole text. Its best window is pulled towards the mean, or each sentence would be one more chance of a false alarm. */
+export function scoreOf(question: Question, reading: Reading): number {
+  // Past the SVM's margin, one "no" is as good as another.
+  const scores = reading.map((window) => Math.max(-1, window[question]));
+  return 0.75 * Math.max(...scores) + (0.25 * scores.reduce((sum, score) => sum + score, 0)) / scores.length;
 }

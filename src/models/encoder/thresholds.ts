@@ -4,16 +4,17 @@ import type { Reading } from "./reading.js";
 
 /** `alone` needs nothing else. `withPhrase` is what an ambiguous phrase needs. */
 export const THRESHOLDS = {
-  grave: { alone: -0.1, withPhrase: -0.6 },
-  "asks-if-bot": { alone: 0 },
+  grave: { alone: -0.15, withPhrase: -0.6 },
+  "asks-if-bot": { alone: -0.1 },
   plans: { alone: 0.2 },
   money: { alone: 0 },
   denial: { alone: 0.1 },
   invites: { alone: 0 },
   "asks-money": { alone: -0.1 },
   agrees: { alone: 0 },
+  "all-right": { alone: -0.25 },
   today: { alone: 0 },
-  private: { alone: -0.1 },
+  private: { alone: -0.2 },
   /** Low, since all that a hit costs is a call to the matcher. */
   request: { alone: -0.8 },
 } satisfies Partial<Record<Question, { alone: number; withPhrase?: number }>>;
