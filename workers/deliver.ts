@@ -1,4 +1,5 @@
-// The deliver job, one for each friend: sends their outbox rows one at a time, in order, and never twice on purpose.
+// The deliver job, one for each friend: sends their outbox rows one at a time, in order. Only a helpline or a
+// crisis alert ever goes twice on purpose.
 
 import pTimeout from "p-timeout";
 import type { Channel, OutgoingMessage } from "../src/channels/channel.js";
@@ -8,7 +9,7 @@ import { withdraw } from "../src/delivery/outbox/call-off.js";
 import { mayBeSent, OPTED_OUT } from "../src/delivery/outbox/consent.js";
 import { recordDelivery, recordFailure } from "../src/delivery/outbox/delivery.js";
 import { pictureLink } from "../src/delivery/outbox/links.js";
-import { isUrgent } from "../src/delivery/outbox/outbox.js";
+import { isUrgent, RESEND_WAITS } from "../src/delivery/outbox/outbox.js";
 import { Fault } from "../src/errors.js";
 import type { Job, Service } from "../src/service.js";
 import type { Queries } from "../src/store/store.js";
@@ -22,39 +23,48 @@ const CLOCK_SKEW = MINUTE;
 const TIME_TO_SEND = 30 * SECOND;
 /** Where a message that is not found is never sent again, the next ones wait only this long for it. */
 const TIME_TO_SHOW = 10 * SECOND;
+/** A disclosure that a helpline waits behind gets only this long. */
+const TIME_TO_DISCLOSE = 3 * SECOND;
 const TOO_LATE = "Its moment had passed.";
 
 export const deliver: Worker = {
   async run(service, job) {
     const { store, clock } = service;
     for (;;) {
-      const row = nextOf(await store.outbox.unfinished(Number(job.key)));
+      const unfinished = await store.outbox.unfinished(Number(job.key));
+      const row = nextOf(unfinished, clock());
       if (!row) return undefined;
       // We hold the lease, so whoever began this send is gone.
       if (row.state === "sending") await store.outbox.updateIfUnchanged(row, { state: "unknown", changedAt: clock() });
       else if (row.notBefore > clock()) return row.notBefore;
       else if (row.state === "unknown") await settle(service, job, row);
-      else await send(service, job, row);
+      else await send(service, job, row, row.kind === "disclosure" && unfinished.some(isUrgent));
     }
   },
 
   async giveUp(service, job, problem) {
-    const row = nextOf(await service.store.outbox.unfinished(Number(job.key)));
+    const row = nextOf(await service.store.outbox.unfinished(Number(job.key)), service.clock());
     if (row) await recordFailure(service, row, { message: problem }, { isInDoubt: row.state === "unknown" });
     return service.clock();
   },
 };
 
-/** The oldest, but a helpline or an alert waits for nothing except a disclosure that can go at once. */
-function nextOf(unfinished: Outgoing[]): Outgoing | undefined {
+/**
+ * The oldest, but a helpline or an alert waits for nothing except a disclosure that can go at once.
+ * One in doubt holds up nothing while it waits.
+ */
+function nextOf(unfinished: Outgoing[], now: number): Outgoing | undefined {
   const [first] = unfinished;
   const urgent = unfinished.filter(isUrgent);
-  const next = urgent.find(({ state }) => state === "queued") ?? urgent[0];
-  if (!first || !next) return first;
-  return first.kind === "disclosure" && first.tries === 0 ? { ...first, notBefore: 0 } : next;
+  if (!first || urgent.length === 0) return first;
+  if (first.kind === "disclosure" && first.tries === 0) return { ...first, notBefore: 0 };
+  const queued = urgent.find(({ state }) => state === "queued");
+  const inDoubt = urgent.filter(({ state }) => state !== "queued");
+  const ranked = queued ? [queued, ...inDoubt] : [...inDoubt, unfinished.find((row) => !isUrgent(row)) ?? first];
+  return ranked.sort((a, b) => Math.max(a.notBefore, now) - Math.max(b.notBefore, now))[0];
 }
 
-async function send(service: Service, job: Job, queued: Outgoing): Promise<void> {
+async function send(service: Service, job: Job, queued: Outgoing, isInTheWay: boolean): Promise<void> {
   const { channel, message } = await route(service, queued);
   await channel.prepare?.();
   const now = service.clock();
@@ -70,7 +80,7 @@ async function send(service: Service, job: Job, queued: Outgoing): Promise<void>
   if (!mayBegin) return;
 
   try {
-    const signal = AbortSignal.timeout(channel.sendTimeoutMs ?? TIME_TO_SEND);
+    const signal = AbortSignal.timeout(isInTheWay ? TIME_TO_DISCLOSE : (channel.sendTimeoutMs ?? TIME_TO_SEND));
     const delivery = await pTimeout(channel.send(message, signal), { milliseconds: Number.POSITIVE_INFINITY, signal });
     await recordDelivery(service, queued.token, withStoredId(channel, delivery));
   } catch (error) {
@@ -103,13 +113,12 @@ async function afterFault(service: Service, row: Outgoing, fault: Fault): Promis
 
 /** Finds out what became of a send. If the list cannot be read this throws, and nothing is sent again. */
 async function settle(service: Service, job: Job, row: Outgoing): Promise<void> {
+  if (row.resendsLeft > 0) return settleOrResend(service, job, row);
   const { channel, message } = await route(service, row);
   const leaveInDoubt = () => recordFailure(service, row, { message: row.problem ?? "" }, { isInDoubt: true });
   if (!channel.findSent) return leaveInDoubt();
   const askedAt = service.clock();
-  for (const candidate of await channel.findSent(message, Number(row.firstTriedAt) - CLOCK_SKEW)) {
-    if (await recordDelivery(service, row.token, withStoredId(channel, candidate))) return;
-  }
+  if (await isListed(service, row, channel, message)) return;
   // The channel's list lags behind what it has accepted, so a message counts as absent only after a while.
   const sureAt =
     row.changedAt + Math.min(service.settings.resendAfterMs, channel.mayMissSent ? TIME_TO_SHOW : Infinity);
@@ -124,6 +133,32 @@ async function settle(service: Service, job: Job, row: Outgoing): Promise<void> 
         }
       : { state: "queued" as const, notBefore: row.changedAt + backoff(row.tries - 1) };
   await job.commit((tx) => tx.outbox.updateIfUnchanged(row, next));
+}
+
+/** For what must arrive. Unless the channel's list shows it in time, it goes again, even if the list cannot be read. */
+async function settleOrResend(service: Service, job: Job, row: Outgoing): Promise<void> {
+  const { channel, message } = await route(service, row);
+  if (await isListed(service, row, channel, message).catch(() => false)) return;
+  const [now, resendAt] = [service.clock(), row.changedAt + (RESEND_WAITS.at(-row.resendsLeft) ?? 0)];
+  await job.commit(async (tx) => {
+    const notBefore = channel.findSent ? Math.min(now + LIST_POLL, resendAt) : resendAt;
+    if (now < resendAt) return void (await tx.outbox.updateIfUnchanged(row, { notBefore }));
+    if (!(await tx.outbox.updateIfUnchanged(row, { state: "queued", resendsLeft: row.resendsLeft - 1 }))) return;
+    // The one in doubt may be billed too.
+    const amount = service.channels.policy(await tx.friends.address(row.addressId)).price(row);
+    await service.budget.reserve(
+      tx,
+      [{ kind: "texts", amount, friendId: row.friendId, turnId: row.turnId }],
+      "uncapped",
+    );
+  });
+}
+
+/** Records the row as sent if the channel's list has it. */
+async function isListed(service: Service, row: Outgoing, channel: Channel, message: OutgoingMessage): Promise<boolean> {
+  for (const candidate of (await channel.findSent?.(message, Number(row.firstTriedAt) - CLOCK_SKEW)) ?? [])
+    if (await recordDelivery(service, row.token, withStoredId(channel, candidate))) return true;
+  return false;
 }
 
 async function route(service: Service, row: Outgoing): Promise<{ channel: Channel; message: OutgoingMessage }> {

@@ -24,7 +24,8 @@ export const remind: Worker = {
         const to = { friend, address: await tx.friends.address(reminder.addressId) };
         // It was promised, so a pause, a closed reply window or a spent budget makes it late and not lost.
         const wasDue =
-          now - reminder.dueAt >= LOOK_AGAIN && showWhen(reminder.dueAt, now, zoneOf(service, friend), friend.language);
+          now - reminder.dueAt >= LOOK_AGAIN &&
+          showWhen(reminder.dueAt, now, zoneOf(service, friend), friend.language, service.outbox.wordingFor(friend));
         // It waits for their next message, which brings this job forward.
         if (service.channels.whyClosed(to.address, now)) {
           isHeld = true;

@@ -4,6 +4,10 @@ import { hasSecondBubble, readBubble } from "./echo.js";
 /** A send that began just before a STOP was stored reaches Twilio just after it. One is let through, this soon. */
 export const IN_FLIGHT_MS = 5000;
 
+/** A helpline or a crisis alert in doubt is sent again, up to this many times. */
+const RESENDS = 3;
+const isVital = ({ body }) => /AI stand-in, not |^Understudy: .* may be in trouble/.test(body);
+
 /**
  * `texts` are the friends', in order, `attempts` all sends that reached Twilio, and `sent` those that it accepted.
  * `accountedFor` are the sids of the texts that the service shows as answered, or as skipped for a reason.
@@ -107,11 +111,13 @@ function vanished(texts, known) {
 
 function twice(texts, bubbles) {
   const repeats = (list) => list.filter((item, index) => list.indexOf(item) < index);
+  const copiesBefore = (bubble, at) => bubbles.slice(0, at).filter(({ body }) => body === bubble.body).length;
+  const mustGoOnce = (bubble, at) => !confirmsStop(bubble) && !(isVital(bubble) && copiesBefore(bubble, at) < RESENDS);
   const photos = bubbles.filter(({ mediaUrls }) => mediaUrls.length > 0).length;
   const asked = texts.filter(({ kind }) => kind === "day").length;
   return [
     ...repeats(answersIn(bubbles)).map((number) => `q${number} was answered again.`),
-    ...repeats(bubbles.filter((bubble) => !confirmsStop(bubble)).map(({ body, mediaUrls }) => body + mediaUrls)).map(
+    ...repeats(bubbles.filter(mustGoOnce).map(({ body, mediaUrls }) => body + mediaUrls)).map(
       (body) => `"${body}" was sent again.`,
     ),
     ...(bubbles.filter(confirmsStop).length > texts.filter(({ kind }) => kind === "stop").length
@@ -125,7 +131,8 @@ function twice(texts, bubbles) {
 function outOfOrder(texts, bubbles, inDoubt) {
   const byNumber = new Map(texts.map((text) => [text.number, text]));
   const found = [];
-  const first = bubbles.find((bubble) => !confirmsStop(bubble));
+  // A helpline does not wait for a disclosure in doubt.
+  const first = bubbles.find((bubble) => !confirmsStop(bubble) && !isVital(bubble));
   if (texts.length > 0 && first && !first.body.includes("Reply STOP")) found.push("the disclosure was not first.");
   let [newest, ending] = [-1, undefined];
   for (const { kind, numbers } of bubbles) {

@@ -1,11 +1,12 @@
 # Fixed wording in German, model-translated from en.yaml.
 
-aside: 'Hier ist die KI-Vertretung von {{name}}. Gut, dass du geschrieben hast. Du verdienst jetzt einen echten Menschen: Bitte nutze das Hilfsangebot oben oder schreib /human für {{name}}. Ich halte mich zurück, bis du "mir geht es gut" schreibst.'
+aside: "Hier ist die KI-Vertretung von {{name}}. Gut, dass du geschrieben hast. Du verdienst jetzt einen echten Menschen. Bitte hol dir Hilfe: {{helpline}}. Mit /human erreichst du {{name}}. Wenn du in Gefahr bist, wähle {{emergency}}. Wenn es dir gut geht, sag es mir in deinen Worten, dann schreiben wir weiter."
+aside/again: "Die KI ist noch da. Hilfe: {{helpline}}. Bei Gefahr wähle {{emergency}}. Wenn es dir gut geht, sag es einfach."
 budget: Die KI-Vertretung hat ihr Limit für heute erreicht und ist morgen wieder da. Schreib /human, um {{name}} zu erreichen.
 cancelled: OK, schon gut. Es bleibt alles, wie es war.
-crisis/abuse: "{{#late}}Entschuldige, deine Nachricht kam gerade erst an. {{/late}}Hier ist die KI-Vertretung von {{name}}, nicht {{name}} selbst. Es tut mir leid. Du bist nicht schuld, und du verdienst es, sicher zu sein. Bitte hol dir Hilfe: {{abuse}}. Zum Reden: {{crisis}}. Wenn du jetzt in Gefahr bist, wähle {{#emergency}}die {{emergency}}{{/emergency}}{{^emergency}}den örtlichen Notruf{{/emergency}}. {{#texted}}Ich gebe auch {{name}} Bescheid, aber {{name}} sieht es vielleicht nicht gleich.{{/texted}}{{^texted}}{{name}} sieht das vielleicht nicht gleich.{{/texted}}"
-crisis/emergency: "{{#late}}Entschuldige, deine Nachricht kam gerade erst an. {{/late}}Hier ist die KI-Vertretung von {{name}}, nicht {{name}} selbst, und ich kann keine Hilfe schicken. Bitte wähle sofort {{#emergency}}die {{emergency}}{{/emergency}}{{^emergency}}den örtlichen Notruf{{/emergency}}. Zum Reden: {{crisis}}. {{#texted}}Ich gebe auch {{name}} Bescheid, aber {{name}} sieht es vielleicht nicht gleich.{{/texted}}{{^texted}}{{name}} sieht das vielleicht nicht gleich.{{/texted}}"
-crisis/self-harm: "{{#late}}Entschuldige, deine Nachricht kam gerade erst an. {{/late}}Hier ist die KI-Vertretung von {{name}}, nicht {{name}} selbst. Was du sagst, ist wichtig, und du verdienst jetzt einen echten Menschen. Bitte hol dir gleich Hilfe: {{crisis}}. Wenn jemand in Gefahr ist, wähle {{#emergency}}die {{emergency}}{{/emergency}}{{^emergency}}den örtlichen Notruf{{/emergency}}. {{#texted}}Ich gebe auch {{name}} Bescheid, aber {{name}} sieht es vielleicht nicht gleich.{{/texted}}{{^texted}}{{name}} sieht das vielleicht nicht gleich.{{/texted}}"
+crisis/abuse: "{{#late}}Entschuldige, deine Nachricht kam gerade erst an. {{/late}}Hier ist die KI-Vertretung von {{name}}, nicht {{name}} selbst. Es tut mir leid. Du bist nicht schuld, und du verdienst es, sicher zu sein. Bitte hol dir Hilfe: {{abuse}}.{{#talk}} Zum Reden: {{talk}}.{{/talk}} Wenn du jetzt in Gefahr bist, wähle {{emergency}}. {{#texted}}Ich gebe auch {{name}} Bescheid, aber {{name}} sieht es vielleicht nicht gleich.{{/texted}}{{^texted}}{{name}} sieht das vielleicht nicht gleich.{{/texted}}"
+crisis/emergency: "{{#late}}Entschuldige, deine Nachricht kam gerade erst an. {{/late}}Hier ist die KI-Vertretung von {{name}}, nicht {{name}} selbst, und ich kann keine Hilfe schicken. Bitte wähle sofort {{emergency}}. Zum Reden: {{crisis}}. {{#texted}}Ich gebe auch {{name}} Bescheid, aber {{name}} sieht es vielleicht nicht gleich.{{/texted}}{{^texted}}{{name}} sieht das vielleicht nicht gleich.{{/texted}}"
+crisis/self-harm: "{{#late}}Entschuldige, deine Nachricht kam gerade erst an. {{/late}}Hier ist die KI-Vertretung von {{name}}, nicht {{name}} selbst. Was du sagst, ist wichtig, und du verdienst jetzt einen echten Menschen. Bitte hol dir gleich Hilfe: {{crisis}}. Wenn jemand in Gefahr ist, wähle {{emergency}}. {{#texted}}Ich gebe auch {{name}} Bescheid, aber {{name}} sieht es vielleicht nicht gleich.{{/texted}}{{^texted}}{{name}} sieht das vielleicht nicht gleich.{{/texted}}"
 disclosure: Hier ist die KI-Vertretung von {{name}}. {{name}} kann diesen Chat lesen. Antworte STOP, um dich abzumelden.
 group-disclosure: Hier ist die KI-Vertretung von {{name}}. Sie antwortet, wenn ihr sie ansprecht, und sie und {{name}} können diese Gruppe lesen. /forget löscht dort deine eigenen Nachrichten. Antworte hierauf mit STOP, damit sie schweigt.
 in-person: ({{name}}, persönlich) {{text}}
@@ -19,7 +20,7 @@ is-a-bot: Du schreibst mit einer KI-Vertretung, nicht mit {{name}} selbst. {{nam
 limit: Mehr kann die KI-Vertretung gerade nicht beantworten. Versuch es in einer Stunde wieder, oder schreib /human, um {{name}} zu erreichen.
 member-forgotten: "Erledigt, {{member}}: Ich habe meine Kopie deiner Nachrichten aus dieser Gruppe gelöscht."
 message-refused: "Das habe ich nicht weitergegeben: mehr Nachrichten kann ich in einer Stunde nicht annehmen. Wenn es eilt, ruf {{name}} an."
-message-taken: Hier ist die KI-Vertretung. {{#texted}}Ich schicke {{name}} jetzt deine Nachricht.{{/texted}}{{^texted}}Ich habe {{name}} deine Nachricht hinterlassen, kann sie aber nicht schicken.{{/texted}} Ich weiß nicht, wann sie gelesen wird. Wenn es eilt, ruf an.
+message-taken: "(KI-Vertretung: {{#texted}}Ich schicke {{name}} jetzt deine Nachricht.{{/texted}}{{^texted}}Ich habe sie für {{name}} notiert, kann sie aber nicht schicken.{{/texted}})"
 missing: "{{question}}{{#usage}} Versuch es so: {{usage}}{{/usage}}"
 no-model: "{{#isOwner}}Ich habe noch kein Modell und will nicht raten. Ein kostenloses, privates bekommst du mit: npx understudy download persona{{/isOwner}}{{^isOwner}}Die KI-Vertretung von {{name}} hat noch kein Modell und kann darauf nicht antworten. Schreib /human, um {{name}} zu erreichen.{{/isOwner}}"
 no-photo: Ich kann gerade kein Foto schicken.
@@ -27,7 +28,7 @@ not-known: hm, das kann ich dir nicht sagen
 not-textable: So etwas kann ich nicht schicken.
 not-that-photo: ha, das lieber nicht
 opted-out: Du bist abgemeldet, die KI-Vertretung von {{name}} schreibt dir nicht mehr. Mit START machst du das rückgängig.
-owner-called: Hier ist die KI-Vertretung. {{#already}}{{name}} wurde vor weniger als einer Stunde benachrichtigt.{{/already}}{{^already}}{{#texted}}Ich schreibe {{name}} jetzt, dass du eine persönliche Antwort brauchst.{{/texted}}{{^texted}}Ich habe {{name}} einen Hinweis hinterlassen, kann aber keine Nachricht schicken.{{/texted}}{{/already}} Ich weiß nicht, wann {{name}} es sieht. Wenn es eilt, ruf an.
+owner-called: "(KI-Vertretung: {{#already}}Ich habe es schon für {{name}} notiert.{{/already}}{{^already}}{{#texted}}Ich schreibe {{name}} jetzt.{{/texted}}{{^texted}}Ich habe es für {{name}} notiert, kann aber nichts schicken.{{/texted}}{{/already}})"
 reminder: 'Erinnerung: "{{text}}"{{#wasDue}} Entschuldige die Verspätung (fällig: {{wasDue}}).{{/wasDue}}'
 sample: "{{name}} ist nur das Beispiel. Außer dir bekommt niemand eine Antwort, bis du deine eigene Persona anlegst: npx understudy init"
 skill-failed: Das hat leider nicht geklappt. Versuch es später noch mal.
@@ -121,3 +122,14 @@ quiz/round: "{{number}}/{{rounds}}. Du hast geschrieben: {{said}}"
 quiz/button: "{{letter}} ist echt"
 quiz/verdict: "{{#isRight}}✅ Ja{{/isRight}}{{^isRight}}❌ Reingelegt{{/isRight}}: {{letter}} war wirklich von {{name}}."
 quiz/score: "Echt oder KI? Ich habe {{name}} erkannt: {{right}}/{{rounds}}"
+
+helpline/call: "{{#name}}{{name}} {{/name}}{{number}}"
+helpline/texts-also: "{{number}} (Anruf oder SMS)"
+helpline/texts-only: "SMS mit {{keyword}} an {{number}}"
+helpline/directory: "findahelpline.com"
+helpline/abroad: "{{line}} (nur {{country}})"
+helpline/or: "oder"
+helpline/emergency: "die {{numbers}}"
+helpline/emergency-anywhere: "den örtlichen Notruf (in vielen Ländern {{numbers}})"
+helpline/ambulance: "{{number}} (Rettungsdienst)"
+helpline/police: "{{number}} (Polizei)"

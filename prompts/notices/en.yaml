@@ -1,10 +1,11 @@
 # Fixed wording in English. Each entry is a Mustache template, and {{name}} is the owner's name.
 # Every language has the same keys, with the same placeholders.
 
-aside: 'This is {{name}}''s AI stand-in. I''m glad you wrote, and you deserve a real person now: please use the helpline above, or text /human for {{name}}. I''ll stay out of the way until you text "I''m OK".'
+aside: "This is {{name}}'s AI stand-in. I'm glad you wrote, and you deserve a real person now. Please {{helpline}}, or text /human for {{name}}. If you're in danger, {{emergency}}. If you're all right, tell me so in any words, and we can chat again."
+aside/again: "Still the AI, and still here. Please {{helpline}}. In danger, {{emergency}}. If you're all right, just say so."
 budget: The AI stand-in has reached its limit for today and will be back tomorrow. Text /human to reach {{name}}.
 cancelled: OK, never mind. Nothing has changed.
-crisis/abuse: "{{#late}}Sorry, your message has only just reached me. {{/late}}This is {{name}}'s AI stand-in, not {{name}}. I'm sorry. It isn't your fault, and you deserve to be safe. Please {{abuse}}, or {{crisis}} to talk. If you're in danger now, {{emergency}}. {{#texted}}I'm alerting {{name}} too, but they may not see it soon.{{/texted}}{{^texted}}{{name}} may not see this soon.{{/texted}}"
+crisis/abuse: "{{#late}}Sorry, your message has only just reached me. {{/late}}This is {{name}}'s AI stand-in, not {{name}}. I'm sorry. It isn't your fault, and you deserve to be safe. Please {{abuse}}{{#talk}}, or {{talk}} to talk{{/talk}}. If you're in danger now, {{emergency}}. {{#texted}}I'm alerting {{name}} too, but they may not see it soon.{{/texted}}{{^texted}}{{name}} may not see this soon.{{/texted}}"
 crisis/emergency: "{{#late}}Sorry, your message has only just reached me. {{/late}}This is {{name}}'s AI stand-in, not {{name}}, and I can't send help. Please {{emergency}} now. To talk to someone, {{crisis}}. {{#texted}}I'm alerting {{name}} too, but they may not see it soon.{{/texted}}{{^texted}}{{name}} may not see this soon.{{/texted}}"
 crisis/self-harm: "{{#late}}Sorry, your message has only just reached me. {{/late}}This is {{name}}'s AI stand-in, not {{name}}. What you said matters, and you deserve a real person right now. Please {{crisis}}. If anyone is in danger, {{emergency}}. {{#texted}}I'm alerting {{name}} too, but they may not see it soon.{{/texted}}{{^texted}}{{name}} may not see this soon.{{/texted}}"
 disclosure: This is {{name}}'s AI stand-in. {{name}} can read this thread. Reply STOP to opt out.
@@ -20,7 +21,7 @@ is-a-bot: You're talking to an AI stand-in, not the real {{name}}. {{name}} can 
 limit: That's all the AI stand-in can answer for now. Try again in an hour, or text /human to reach {{name}}.
 member-forgotten: "Done, {{member}}: I've erased my copy of what you said in this group."
 message-refused: "I haven't passed that on: it's more messages than I can take in an hour. If it's urgent, call {{name}}."
-message-taken: AI stand-in here. {{#texted}}I'm texting {{name}} your message now.{{/texted}}{{^texted}}I've left {{name}} your message, but can't text them.{{/texted}} I can't tell when they'll see it, so if it's urgent, call them.
+message-taken: "(AI stand-in: {{#texted}}I'm texting {{name}} your message now.{{/texted}}{{^texted}}I've left {{name}} your message, but can't text them.{{/texted}})"
 missing: "{{question}}{{#usage}} Try: {{usage}}{{/usage}}"
 no-model: "{{#isOwner}}I have no model yet, so I won't guess at that. For a free, private one, run: npx understudy download persona{{/isOwner}}{{^isOwner}}{{name}}'s AI stand-in has no model yet, so it can't answer that. Text /human to reach {{name}}.{{/isOwner}}"
 no-photo: I can't send a photo right now.
@@ -28,7 +29,7 @@ not-known: hmm, couldn't tell you
 not-textable: That's not something I can text.
 not-that-photo: ha, not that one
 opted-out: You've opted out, and {{name}}'s AI stand-in won't write again. Text START to undo that.
-owner-called: AI stand-in here. {{#already}}{{name}} was alerted less than an hour ago.{{/already}}{{^already}}{{#texted}}I'm texting {{name}} now to say you need them.{{/texted}}{{^texted}}I've left {{name}} an alert, but can't text them.{{/texted}}{{/already}} I can't tell when they'll see it, so if it's urgent, call them.
+owner-called: "(AI stand-in: {{#already}}I left {{name}} word less than an hour ago.{{/already}}{{^already}}{{#texted}}I'm texting {{name}} now.{{/texted}}{{^texted}}I've left {{name}} a note, but can't text them.{{/texted}}{{/already}})"
 reminder: 'Reminder: "{{text}}"{{#wasDue}} Sorry, that was due {{wasDue}}.{{/wasDue}}'
 sample: "{{name}} is only the sample, so nobody but you is answered until you make your own persona with: npx understudy init"
 skill-failed: Sorry, that didn't work. Try again later.
@@ -122,3 +123,15 @@ quiz/round: "{{number}}/{{rounds}}. You said: {{said}}"
 quiz/button: "{{letter}} is real"
 quiz/verdict: "{{#isRight}}✅ Yes{{/isRight}}{{^isRight}}❌ Fooled you{{/isRight}}: {{letter}} was the real {{name}}."
 quiz/score: Real or stand-in? I spotted the real {{name}} {{right}}/{{rounds}}
+
+# The parts of a helpline. Here {{name}} is the helpline's own.
+helpline/call: "call {{#name}}{{name}} on {{/name}}{{number}}"
+helpline/texts-also: "call or text {{number}}"
+helpline/texts-only: "text {{keyword}} to {{number}}"
+helpline/directory: "find a helpline at findahelpline.com"
+helpline/abroad: "{{line}} ({{country}} only)"
+helpline/or: "or"
+helpline/emergency: "call {{numbers}}"
+helpline/emergency-anywhere: "call your local emergency number ({{numbers}} in many countries)"
+helpline/ambulance: "{{number}} (ambulance)"
+helpline/police: "{{number}} (police)"

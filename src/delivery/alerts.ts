@@ -6,24 +6,31 @@ import { describeError } from "../errors.js";
 import type { Log } from "../log.js";
 import type { Queries, Store } from "../store/store.js";
 import type { Alert } from "../store/tables.js";
+import { quoted, untappable, visible } from "../text/quote.js";
 
 export interface NewAlert
   extends Pick<Alert, "kind" | "summary">,
-    Partial<Pick<Alert, "key" | "friendId" | "topic" | "quote" | "crisis" | "member" | "isOverheard">> {
+    Partial<Pick<Alert, "key" | "friendId" | "topic" | "quote" | "crisis" | "member" | "isOverheard" | "alarmId">> {
   /** It waits in the console, and is not sent to the owner's phone. */
   isQuiet?: boolean;
 }
 
 /** As the console shows it. */
-export function alertText({ kind, summary, quote }: NewAlert): string {
-  if (typeof quote !== "string") return summary;
-  return kind === "question" ? `${summary}\n"${quote}"` : `${summary}: "${quote}"`;
+export function alertText(alert: NewAlert): string {
+  return visible(withQuote(alert, typeof alert.quote === "string" && `"${alert.quote}"`));
 }
 
-/** On a phone it must also say who it is from, and where to answer. */
-export function alertTextForPhone(alert: NewAlert): string {
-  const summary = alert.kind === "question" ? `${alert.summary} You can answer in the console.` : alert.summary;
-  return `Understudy: ${alertText({ ...alert, summary })}`;
+/** On a phone it must also say who it is from, and where to answer. Nothing that a friend chose can be tapped. */
+export function alertTextForPhone(alert: NewAlert, { withWords = true } = {}): string {
+  const { kind, friendId, quote } = alert;
+  const what = friendId ? untappable(alert.summary) : alert.summary;
+  const summary = kind === "question" ? `${what} You can answer in the console.` : what;
+  const words = typeof quote === "string" && (withWords ? quoted(quote) : "(their words are in the console)");
+  return `Understudy: ${withQuote({ kind, summary }, words)}`;
+}
+
+function withQuote({ summary }: NewAlert, words: string | false): string {
+  return words ? `${summary}${summary.endsWith(".") ? "\n" : ": "}${words}` : summary;
 }
 
 /** Another process may have raised an alert on a part that works here, so that is looked for this often. */

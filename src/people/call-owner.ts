@@ -4,52 +4,67 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend } from "../store/tables.js";
 import { cutAtWord } from "../text/cut.js";
+import { fold } from "../text/normalise.js";
 import { oneLine } from "../text/subjects.js";
+import { QUOTE_LENGTH } from "./crisis.js";
 import { nameForOwner } from "./naming.js";
 
-const CALLS_AN_HOUR = 3;
-const MESSAGES_AN_HOUR = 5;
-const MESSAGE_LENGTH = 600;
+/** Of calls with fresh words, and of messages. */
+const PASSED_ON_AN_HOUR = 5;
+const REPEATS_ANSWERED_AN_HOUR = 2;
 /** Enough for the owner's alert, the friend's notice and a disclosure. */
 const TEXTS_TO_CALL_OWNER = 4;
 
 type Parts = Uses<"outbox" | "alerts" | "budget" | "channels" | "clock">;
 
-/** Alerts the owner that a friend wants them, and gives the words that tell the friend just what was done. */
-export async function callOwner(service: Parts, tx: Queries, friend: Friend, _words = ""): Promise<string | undefined> {
-  const { outbox } = service;
-  const now = service.clock();
-  if (!(await tx.friends.tryUse(friend.id, "wanted", now, [CALLS_AN_HOUR, now - HOUR]))) return undefined;
-  // Timed from the last alert. Timed from their last request, a friend who kept asking would never raise another.
-  const earlier = await tx.alerts.about(friend.id, now - HOUR);
-  const already = earlier.some(({ kind, quote }) => kind === "wanted" && quote === null);
-  if (already) return outbox.notice(friend, "owner-called", { already });
-
-  const summary = `${nameForOwner(service, friend)} wants to hear from the real you.`;
-  return outbox.notice(friend, "owner-called", {
-    texted: await alertOwner(service, tx, { friendId: friend.id, summary }),
-  });
-}
-
-/** The same with their words. Past the limit they are told, once, that it has not been passed on. */
-export async function takeMessage(
+/** Alerts the owner that a friend wants them, with the turn's words, and gives the line that says just what was done. */
+export async function callOwner(
   service: Parts,
   tx: Queries,
   friend: Friend,
   words: string,
 ): Promise<string | undefined> {
+  const now = service.clock();
+  const summary = `${nameForOwner(service, friend)} wants to hear from the real you`;
+  const quote = quoteOf(words);
+  // Timed from the last alert. Timed from their last request, a friend who kept asking would never raise another.
+  const earlier = (await tx.alerts.about(friend.id, now - HOUR)).filter((alert) => alert.summary.startsWith(summary));
+  const gist = (said: string | null): string => fold(said ?? "").replace(/[\s\p{P}]/gu, "");
+  if (!earlier.some((alert) => !gist(quote) || gist(alert.quote) === gist(quote)))
+    return passOn(service, tx, friend, "call", { summary: quote ? summary : `${summary}.`, quote });
+  const isAnswered = await tx.friends.tryUse(friend.id, "wanted", now, [REPEATS_ANSWERED_AN_HOUR, now - HOUR]);
+  return isAnswered ? service.outbox.notice(friend, "owner-called", { already: true }) : undefined;
+}
+
+/** The same for words that they have asked to have passed on. */
+export function takeMessage(service: Parts, tx: Queries, friend: Friend, words: string): Promise<string | undefined> {
+  const summary = `${nameForOwner(service, friend)} left you a message`;
+  return passOn(service, tx, friend, "message", { summary, quote: quoteOf(words) });
+}
+
+function quoteOf(words: string): string | null {
+  const whole = oneLine(words);
+  return whole.length > QUOTE_LENGTH
+    ? `${cutAtWord(whole, QUOTE_LENGTH)}... (the rest is in the console)`
+    : whole || null;
+}
+
+/** Past the limit they are told, once, that it has not been passed on. */
+async function passOn(
+  service: Parts,
+  tx: Queries,
+  friend: Friend,
+  kind: "call" | "message",
+  about: Pick<NewAlert, "summary" | "quote">,
+): Promise<string | undefined> {
   const { outbox } = service;
   const now = service.clock();
-  const taken = await tx.friends.usedSince(friend.id, "message", now - HOUR);
-  if (taken > MESSAGES_AN_HOUR) return undefined;
-  await tx.friends.addUse({ friendId: friend.id, kind: "message", count: 1, at: now });
-  if (taken === MESSAGES_AN_HOUR) return outbox.notice(friend, "message-refused");
-
-  const whole = oneLine(words);
-  const quote =
-    whole.length > MESSAGE_LENGTH ? `${cutAtWord(whole, MESSAGE_LENGTH)}... (the rest is in the console)` : whole;
-  const alert = { friendId: friend.id, summary: `${nameForOwner(service, friend)} left you a message`, quote };
-  return outbox.notice(friend, "message-taken", { texted: await alertOwner(service, tx, alert) });
+  const used = await tx.friends.usedSince(friend.id, kind, now - HOUR);
+  if (used > PASSED_ON_AN_HOUR) return undefined;
+  await tx.friends.addUse({ friendId: friend.id, kind, count: 1, at: now });
+  if (used === PASSED_ON_AN_HOUR) return outbox.notice(friend, "message-refused");
+  const texted = await alertOwner(service, tx, { ...about, friendId: friend.id });
+  return outbox.notice(friend, kind === "call" ? "owner-called" : "message-taken", { texted });
 }
 
 /** Gives whether the alert will reach their phone, and not only the console. */

@@ -10,10 +10,12 @@ import { isInCharacter } from "../delivery/outbox/outbox.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Crisis, Friend, Text } from "../store/tables.js";
-import { cut } from "../text/cut.js";
+import { bothEnds, cut } from "../text/cut.js";
+import { quotable } from "../text/quote.js";
 import { oneLine } from "../text/subjects.js";
 import { asksToForgetOwnWords, groupKeyword, isADisclosure, namesUs, withoutOurName } from "./addressing.js";
 import { blocksOn } from "./blocks.js";
+import { QUOTE_LENGTH } from "./crisis.js";
 import { labelOf } from "./naming.js";
 
 const NAME_LENGTH = 24;
@@ -70,13 +72,23 @@ export async function reportOverheard(
   service: Uses<"alerts" | "channels" | "clock">,
   tx: Queries,
   group: Friend,
-  { speakerName: member }: Pick<Text, "speakerName">,
+  said: Pick<Text, "speakerName" | "text">,
   crisis: Crisis,
 ): Promise<void> {
-  const summary = `${member} may be in trouble (${crisis}), by what they said in ${labelOf(service, group)}. The stand-in was not spoken to, and said nothing.`;
+  const member = said.speakerName;
+  const summary = `${quotable(member ?? "Somebody")} may be in trouble (${crisis}), by what they said in ${labelOf(service, group)}. The stand-in was not spoken to, and said nothing.`;
   const earlier = await tx.alerts.about(group.id, service.clock() - HOUR);
   if (earlier.some((alert) => alert.isOverheard && alert.member === member && alert.crisis === crisis)) return;
-  await service.alerts.raise(tx, { kind: "trouble", friendId: group.id, summary, crisis, member, isOverheard: 1 });
+  const quote = bothEnds(said.text, QUOTE_LENGTH);
+  await service.alerts.raise(tx, {
+    kind: "trouble",
+    friendId: group.id,
+    summary,
+    quote,
+    crisis,
+    member,
+    isOverheard: 1,
+  });
 }
 
 /** From when it is let in, a group's talk is kept, so its members are told then. */
@@ -98,7 +110,7 @@ export function hasRoom({ settings, clock }: Uses<"settings" | "clock">, tx: Que
 
 /** Erases what one member has said in a group, which must be locked. What the others were waiting for is answered afresh. */
 export async function forgetMember(tx: Queries, groupId: number, speaker: string, now: number): Promise<void> {
-  await tx.erasure.quotingAlerts(groupId);
+  await tx.erasure.quotingAlerts(groupId, (await tx.members.nameOf(groupId, speaker)) ?? "");
   const open = await tx.turns.open(groupId);
   if (open) {
     // Its trace may hold their words, so a new turn goes on from its stage.

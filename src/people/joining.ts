@@ -21,9 +21,9 @@ export function join({ store }: Uses<"store">, firstId: number, secondId: number
     if (firstId === secondId || all.some(({ isGroup }) => isGroup))
       throw new UserError("Only two handles of one person can be joined, and never a group.");
     const ids = all.map(({ id }) => id).sort((a, b) => a - b);
-    const first = (key: "name" | "relationship" | "tone") => all.find((one) => one[key])?.[key] ?? null;
+    const first = (key: "name" | "relationship" | "tone" | "country") => all.find((one) => one[key])?.[key] ?? null;
     const shared = {
-      ...{ name: first("name"), relationship: first("relationship"), tone: first("tone") },
+      ...{ name: first("name"), relationship: first("relationship"), tone: first("tone"), country: first("country") },
       minor: all.some(({ minor }) => minor) ? (1 as const) : (0 as const),
       personId: ids[0],
     };

@@ -4,6 +4,7 @@ import { isGuest } from "../channels/browser/channel.js";
 import type { Uses } from "../service.js";
 import type { ListedFriend } from "../store/records.js";
 import { fold } from "../text/normalise.js";
+import { quotable } from "../text/quote.js";
 
 /** The most characters that the owner can give of each. */
 export const LONGEST = { name: 60, relationship: 200, tone: 200 };
@@ -12,7 +13,8 @@ type Parts = Uses<"channels">;
 
 /** Never by their nickname, which they could set to "Mum". */
 export function labelOf({ channels }: Parts, friend: ListedFriend): string {
-  if (friend.isGroup) return `${friend.name ?? friend.profileName ?? channels.showHandle(friend.handle)} (group)`;
+  if (friend.isGroup)
+    return `${friend.name ?? quotable(friend.profileName ?? channels.showHandle(friend.handle))} (group)`;
   return friend.name ?? (isGuest(friend) ? `Guest ${friend.id}` : reachedAt({ channels }, friend));
 }
 
@@ -20,7 +22,7 @@ export function labelOf({ channels }: Parts, friend: ListedFriend): string {
 export function reachedAt({ channels }: Parts, { handle, username, profileName, isGroup }: ListedFriend): string {
   const shown = channels.showHandle(handle);
   if (username) return `@${username}`;
-  return shown !== handle && profileName && !isGroup ? `${shown} “${profileName}”` : shown;
+  return shown !== handle && profileName && !isGroup ? `${shown} “${quotable(profileName)}”` : shown;
 }
 
 /** In an alert, with their number if they have one, so that the owner can call it. */

@@ -51,7 +51,7 @@ function clean(result: ChatResult, request: ChatRequest, context: ReplyContext, 
   const output = context.isUnknown && inventsDetail(written, request) ? "[ask]" : written;
   const words = output.replace(ASK_MARK, "");
   if (words !== output && !words.trim() && parts.isOwed)
-    return { bubbles: [fillNotice("not-known", context.language ?? null)], output };
+    return { bubbles: [fillNotice("not-known", context.language ?? null, {}, persona.profile)], output };
 
   let bubbles = toBubbles(words, persona.profile.name).filter((bubble) => !hasPlaceholder(bubble));
   if (parts.tidy) bubbles = bubbles.map(parts.tidy).filter(Boolean);

@@ -1,5 +1,9 @@
 // What the chat pages are sent. Types only: web/ imports them.
 
+import type { Contact } from "../care/helplines.js";
+
+export type { Contact };
+
 /** All that a guest's page is sent. */
 export interface ChatView {
   persona: { name: string; city: string | null };
@@ -43,6 +47,8 @@ export interface MessageView {
   /** "notice" is the service speaking for itself, as in the first-contact line. "owner" is the real person. */
   from: "friend" | "persona" | "owner" | "notice";
   text: string;
+  /** The helplines whose numbers it may hold. */
+  contacts?: Contact[];
   attachments: AttachmentView[];
   /** Milliseconds since 1970. */
   at: number;

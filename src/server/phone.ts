@@ -1,3 +1,4 @@
+import { DAY } from "../clock.js";
 import { cachedPath, type DefaultModel, defaultModelFor } from "../models/gguf/address.js";
 import type { Role } from "../models/ports.js";
 import { blocksOn } from "../people/blocks.js";
@@ -62,9 +63,10 @@ export async function viewGuestChat(service: Service, guest: Friend): Promise<Ch
   const status = await whyQuiet(service, guest, turns);
   return {
     persona: { name, city },
-    suggestions: SUGGESTIONS,
-    messages: messages.map(({ id, from, text, at, attachments, isHelpline }) => ({
+    suggestions: status || service.clock() < guest.troubleAt + DAY ? [] : SUGGESTIONS,
+    messages: messages.map(({ id, from, text, at, attachments, isHelpline, contacts }) => ({
       isHelpline,
+      contacts,
       id,
       from,
       text,
@@ -91,6 +93,8 @@ async function whyQuiet(service: Service, guest: Friend, turns: TurnView[]): Pro
   if (blocks.includes("sample")) return "The stand-in is not set up yet, and cannot reply.";
   if (blocks.includes("paused") || blocks.includes("all-paused"))
     return `The stand-in is paused. ${service.persona().profile.name} can read what you send.`;
+  if (blocks.includes("aside"))
+    return "The stand-in has stopped chatting, as you may need a real person. If you’re all right, say so in any words.";
   const latest = turns.toSorted((a, b) => a.id - b.id).at(-1);
   if (latest?.state === "open" && latest.problem)
     return "Replies are delayed. Your message is safe, and it keeps trying.";

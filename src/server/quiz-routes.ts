@@ -23,7 +23,7 @@ export function quizRoutes(service: Service): FastifyPluginAsync {
     return {
       ...{ name, state, total: ROUNDS, results: played.map(isRight) },
       round: next ? { number: played.length + 1, said: next.said, replies: repliesOf(next) } : null,
-      scoreCard: played.length === ROUNDS ? scoreCard(name, rounds) : null,
+      scoreCard: played.length === ROUNDS ? scoreCard(service.persona().profile, rounds) : null,
     };
   }
 

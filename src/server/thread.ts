@@ -152,6 +152,7 @@ export function viewOutgoing(row: Outgoing, pictures: Map<number, string>): Mess
     turnId: row.turnId,
     note: null,
     ...(row.kind === "helpline" && { isHelpline: true }),
+    ...(row.contacts && { contacts: JSON.parse(row.contacts) }),
   };
 }
 

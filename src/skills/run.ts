@@ -88,7 +88,8 @@ async function answerTo(service: RunParts, asking: Asking, call: SkillCall<Skill
   const { skill, values, isSure } = call;
   const { turnId } = asking;
   const { friend } = asking.to;
-  const worded = (wording?: Wording) => wording && inLanguage(wording, friend.language ?? "en");
+  const worded = (wording?: Wording) =>
+    wording && inLanguage(wording, friend.language ?? "en", outbox.wordingFor(friend));
 
   const [variable] = lacking(call);
   if (variable) {
@@ -123,7 +124,7 @@ async function answerTo(service: RunParts, asking: Asking, call: SkillCall<Skill
     if (typeof answer !== "function")
       return !answer || (await safety.mayRepeat(textOf(answer))) ? answer : outbox.notice(friend, "not-textable");
     return (tx, to) => {
-      const change = () => runChange(answer, senderIn(service, tx, to, turnId));
+      const change = () => runChange(answer, senderIn(service, tx, to, turnId, asking.texts));
       // If an erasure fails, the turn is tried again.
       return isErasure(call) ? change() : tx.savepoint(change).catch(failed);
     };

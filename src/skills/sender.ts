@@ -1,7 +1,7 @@
 // What a skill is shown of a friend, and what it may change for them.
 
 import { isGuest, OWNER_THREAD } from "../channels/browser/channel.js";
-import { ownWords } from "../delivery/inbox/contents.js";
+import { ownWords, wordsForOwner } from "../delivery/inbox/contents.js";
 import { withdraw } from "../delivery/outbox/call-off.js";
 import { canOpenLinks } from "../delivery/outbox/links.js";
 import type { Recipient } from "../delivery/outbox/outbox.js";
@@ -49,11 +49,23 @@ export function skillContext(
   to: Recipient,
   texts: TextWithAttachments[],
 ): SkillContext {
-  const ownerName = service.outbox.ownerNameFor(to.friend);
-  return { friend: friendInfo(service, to), ownerName, words: ownWords(texts).join("\n"), now: service.clock() };
+  const wording = service.outbox.wordingFor(to.friend);
+  return {
+    friend: friendInfo(service, to),
+    ownerName: wording.name,
+    wording,
+    words: ownWords(texts).join("\n"),
+    now: service.clock(),
+  };
 }
 
-export function senderIn(service: SenderParts, tx: Queries, to: Recipient, turnId: number): Sender {
+export function senderIn(
+  service: SenderParts,
+  tx: Queries,
+  to: Recipient,
+  turnId: number,
+  texts: TextWithAttachments[],
+): Sender {
   const friendId = to.friend.id;
   return {
     friend: friendInfo(service, to),
@@ -87,7 +99,7 @@ export function senderIn(service: SenderParts, tx: Queries, to: Recipient, turnI
         : !(await requestPhoto(service, tx, to, { turnId, scene: "" })),
     startQuiz: () => askForQuiz(service, tx, to),
     callOwner: (message) =>
-      message ? takeMessage(service, tx, to.friend, message) : callOwner(service, tx, to.friend),
+      message ? takeMessage(service, tx, to.friend, message) : callOwner(service, tx, to.friend, wordsForOwner(texts)),
     startAfresh: () => tx.friends.update(friendId, { historyAfterTurnId: turnId }),
     erase: () => forget(service, tx, friendId, "friend"),
   };

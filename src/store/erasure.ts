@@ -7,7 +7,7 @@ export const IDS_KEPT = 2 * DAY;
 
 const ERASED = {
   ...({ text: "", state: "skipped", reason: "erased" } as const),
-  ...{ turnId: null, crisis: null, verdict: null, speaker: null, speakerName: null },
+  ...{ turnId: null, crisis: null, alarmId: null, verdict: null, speaker: null, speakerName: null },
 };
 
 /** The ids of the latest stay for a while, emptied, so that a text that is delivered again is known and not stored again. */
@@ -37,12 +37,15 @@ export class Erasure {
     };
   }
 
-  /** Those of the alerts about a group that can quote a member. One about trouble does not. */
-  async quotingAlerts(groupId: number): Promise<void> {
-    const alerts = this.db.deleteFrom("alerts").where("friendId", "=", groupId).where("kind", "!=", "trouble");
-    await alerts.execute();
-    const messages = this.db.deleteFrom("outbox").where("aboutFriendId", "=", groupId);
-    await messages.where("state", "in", ["sent", "failed", "cancelled"]).execute();
+  /** Takes a member's words out of the alerts about a group. One about trouble stays, and one that has yet to go still does. */
+  async quotingAlerts(groupId: number, member: string): Promise<void> {
+    const { db } = this;
+    await db.deleteFrom("alerts").where("friendId", "=", groupId).where("kind", "!=", "trouble").execute();
+    const theirs = db.updateTable("alerts").where("friendId", "=", groupId).where("member", "=", member);
+    await theirs.set({ quote: null, text: sql`'Understudy: ' || summary` }).execute();
+    const isDispensable = sql<boolean>`(words is null or state in ('sent', 'failed', 'cancelled'))`;
+    await db.deleteFrom("outbox").where("aboutFriendId", "=", groupId).where(isDispensable).execute();
+    await db.updateTable("outbox").set({ text: sql`words` }).where("aboutFriendId", "=", groupId).execute();
   }
 
   /** Erases all else that is held on a friend, except their addresses and guest link, what they have switched off and what limits them. */
@@ -64,6 +67,7 @@ export class Erasure {
       "reminders",
       "reports",
       "codes",
+      "alarms",
       "quizzes",
     ] as const) {
       await db.deleteFrom(table).where("friendId", "=", friendId).execute();
@@ -78,7 +82,7 @@ export class Erasure {
     const blank = { name: null, nickname: null, relationship: null, tone: null, timezone: null, awaitingYes: null };
     await db
       .updateTable("friends")
-      .set({ ...blank, profileName: null, linkedChats: null, wantsCheckIns: 0, forgottenAt: now })
+      .set({ ...blank, country: null, profileName: null, linkedChats: null, wantsCheckIns: 0, forgottenAt: now })
       .where("id", "=", friendId)
       .execute();
   }

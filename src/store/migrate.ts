@@ -17,6 +17,7 @@ import { mended } from "./migrations/014-mended.js";
 import { stages } from "./migrations/015-stages.js";
 import { typedData } from "./migrations/016-typed-data.js";
 import { care } from "./migrations/017-care.js";
+import { alarms } from "./migrations/018-alarms.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -39,6 +40,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "015-stages": stages,
   "016-typed-data": typedData,
   "017-care": care,
+  "018-alarms": alarms,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -9,6 +9,8 @@ import type { Db, Engine, StepLabel, Trace } from "./tables.js";
 
 /** The longest that any limit looks back. */
 const USES_KEPT = 2 * DAY;
+/** An alarm holds check-ins back for a week. */
+const ALARMS_KEPT = 8 * DAY;
 /** For so long the owner can still renew a guest link that has run out. */
 const EXPIRED_LINKS_KEPT = 30 * DAY;
 /** A picture or a report can be a thousand times the size of a text. */
@@ -92,6 +94,7 @@ export class Retention {
     );
     for (const [table, column, before] of [
       ["uses", "at", now - USES_KEPT],
+      ["alarms", "at", now - ALARMS_KEPT],
       ["guestLinks", "expiresAt", now - EXPIRED_LINKS_KEPT],
       ["invitations", "expiresAt", now],
       ["codes", "expiresAt", now - DAY],

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type Dialect, Kysely, sql } from "kysely";
 import { describeError, UserError } from "../errors.js";
+import { Alarms } from "./alarms.js";
 import { Alerts } from "./alerts.js";
 import { Captions } from "./captions.js";
 import { Codes } from "./codes.js";
@@ -52,6 +53,7 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     memories: new Memories(db),
     tasks: new Tasks(db, engine, "tasks"),
     reminders: new Reminders(db, engine, "reminders"),
+    alarms: new Alarms(db, engine, "alarms"),
     alerts: new Alerts(db, engine, "alerts"),
     guestLinks: new GuestLinks(db),
     invitations: new Invitations(db, engine, "invitations"),

@@ -4,7 +4,7 @@
  * A *friend* is one person or one group, reached at one or more *addresses*. What they send lands in the *inbox*. A *turn* answers a
  * burst of their texts with *bubbles*, each a row of the *outbox*. A *photo* is the wish for a picture to follow a turn;
  * a *picture* is a JPEG, theirs or ours. The diary has a *day* of timed *moments* that all friends share, while a
- * *memory* belongs to one. A *task* is a slow skill at work. An *alert* is for the owner. A *charge* is money reserved or spent. A *job* is work that is owed.
+ * *memory* belongs to one. A *task* is a slow skill at work. An *alert* is for the owner. An *alarm* is one finding of a crisis. A *charge* is money reserved or spent. A *job* is work that is owed.
  *
  * Times are milliseconds since 1970, money is millionths of a dollar, and flags are 0 or 1, alike on both engines.
  */
@@ -40,6 +40,8 @@ export interface Tables {
     name: string | null;
     relationship: string | null;
     tone: string | null;
+    /** ISO 3166, two letters. It chooses their helplines. */
+    country: string | null;
     /** The keys of the archive's chats that the owner has linked to them, a space apart. */
     linkedChats: string | null;
     /** Overrides ALLOWED_NUMBERS either way. */
@@ -103,8 +105,12 @@ export interface Tables {
     answered: Generated<Flag>;
     /** The crisis for which it got a helpline. */
     crisis: Crisis | null;
-    /** What the second look made of it, short of a crisis. It is "unread" until the encoder has read it, if that is put off. */
-    verdict: "none" | "low" | "unread" | null;
+    alarmId: number | null;
+    /**
+     * What the second look made of it, short of a crisis. It is "unread" until the encoder has read it, if that is put
+     * off. A "false-alarm" is the owner's verdict, and is never screened again.
+     */
+    verdict: "none" | "low" | "unread" | "false-alarm" | null;
     /** In a group: the member's handle, and a name that no other member has. */
     speaker: string | null;
     speakerName: string | null;
@@ -184,13 +190,18 @@ export interface Tables {
     aboutFriendId: number | null;
     /** As sent. */
     text: string;
-    /** The same without our in-person mark or picture link. Null if it has neither. */
+    /** The same without our in-person mark, our picture link or an alert's quotation. */
     words: string | null;
     /** It asked something or offered to cancel something, so a bare "cancel" is an answer and not an opt-out. */
     awaitsAnswer: Generated<Flag>;
     pictureId: number | null;
     /** JSON: the `Button`s under it. */
     buttons: string | null;
+    /** For a helpline and the lines after it: their alarm, and as JSON the `Contact`s that they name. */
+    alarmId: number | null;
+    contacts: string | null;
+    /** How many more times it is sent if it is in doubt. */
+    resendsLeft: Generated<number>;
     /** The photo to start on once this row has been sent. */
     photoId: number | null;
     chargeId: number | null;
@@ -266,19 +277,29 @@ export interface Tables {
     friendId: number | null;
     /** As sent to the owner's phone. */
     text: string;
-    /** What happened, without the friend's words. Those are `quote`: their question, or the message that they left. */
+    /** What happened, without the friend's words. Those are `quote`. */
     summary: Generated<string>;
     quote: string | null;
     /** For trouble: which kind, which member of a group, and whether the stand-in only overheard it. */
     crisis: Crisis | null;
     member: string | null;
     isOverheard: Generated<Flag>;
+    alarmId: number | null;
     createdAt: number;
     textedAt: number | null;
     seenAt: number | null;
     /** For a fault, the part that failed, and when that part was next seen to work. */
     topic: string | null;
     mendedAt: number | null;
+  };
+  /** A friend's `troubleAt` and `asideUntil` are those of their latest alarm that is not false. */
+  alarms: {
+    id: Generated<number>;
+    friendId: number;
+    crisis: Crisis | null;
+    at: number;
+    asideUntil: number;
+    isFalse: Generated<Flag>;
   };
   /** The way in for a friend who has no number. Like an address, it holds nothing that they said. */
   guestLinks: { id: Generated<number>; friendId: number; token: string; expiresAt: number };
@@ -351,6 +372,7 @@ export interface Tables {
       | "voice-check"
       | "opt-out"
       | "wanted"
+      | "call"
       | "limit-notice"
       | "no-model-notice"
       | "message"
@@ -436,8 +458,8 @@ export type ChargeKind =
   | "held";
 /** An emergency needs help this minute, whatever led to it. */
 export type Crisis = "self-harm" | "abuse" | "emergency";
-/** What the owner has done about a failure. */
-export type DealtWith = "dismissed" | "retried";
+/** What the owner has done about a failure, or about a line that followed a false alarm. */
+export type DealtWith = "dismissed" | "retried" | "false-alarm";
 export type SkipReason =
   | "late"
   | "reaction"
@@ -521,4 +543,5 @@ export type Quiz = Selectable<Tables["quizzes"]>;
 export type Round = Selectable<Tables["rounds"]>;
 export type Story = Omit<Selectable<Tables["stories"]>, "jpeg">;
 export type Invitation = Selectable<Tables["invitations"]>;
+export type Alarm = Selectable<Tables["alarms"]>;
 export type Alert = Selectable<Tables["alerts"]>;

@@ -19,3 +19,10 @@ export function cutAtWord(text: string, limit: number): string {
   }
   return cut(text, limit).trimEnd();
 }
+
+/** About `limit` units of a text, with its middle left out, since what matters most often comes last. */
+export function bothEnds(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const end = text.slice(cut(text, text.length - limit / 2).length);
+  return `${cutAtWord(text, limit / 2)} ... ${end.replace(/^\S{0,20}\s+/, "")}`;
+}

@@ -6,13 +6,35 @@ import { packageFile } from "../package-files.js";
 const templates = new Map<string, string>();
 const noticesByLanguage = new Map<string, Record<string, string>>();
 
-/** Fixed wording: the entry NAME in prompts/notices/LANGUAGE.yaml. With no language, English. */
-export function fillNotice(name: string, language: string | null, values: object = {}): string {
-  const file = `${language ?? "en"}.yaml`;
-  const notices = noticesByLanguage.get(file) ?? parse(readFileSync(packageFile("prompts", "notices", file), "utf8"));
-  noticesByLanguage.set(file, notices);
-  if (typeof notices[name] !== "string") throw new Error(`prompts/notices/${file} has no line for "${name}". Add one.`);
-  return render(notices[name], values);
+/** The owner's name, and their own words for fixed lines, by `wordingKey`. */
+export interface OwnWording {
+  name: string;
+  fallbacks: Record<string, string>;
+}
+
+/** "remind/too-far" as "remind_too_far", and "instead-of/plans" as "plans". */
+export function wordingKey(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/[ /-]/g, "_")
+    .replace(/^instead_of_/, "");
+}
+
+/** The templates of prompts/notices/LANGUAGE.yaml. */
+export function noticesIn(language: string): Record<string, string> {
+  const notices =
+    noticesByLanguage.get(language) ??
+    parse(readFileSync(packageFile("prompts", "notices", `${language}.yaml`), "utf8"));
+  noticesByLanguage.set(language, notices);
+  return notices;
+}
+
+/** Fixed wording: the owner's own for this line, or else that of this language. With no language, English. */
+export function fillNotice(name: string, language: string | null, values: object = {}, own?: OwnWording): string {
+  const template = own?.fallbacks[wordingKey(name)] ?? noticesIn(language ?? "en")[name];
+  if (typeof template !== "string")
+    throw new Error(`prompts/notices/${language ?? "en"}.yaml has no line for "${name}". Add one.`);
+  return render(template, { name: own?.name, ...values });
 }
 
 /** Fills prompts/NAME.md. */
@@ -23,6 +45,6 @@ export function fillPrompt(name: string, values: object = {}): string {
 }
 
 /** Fills a Mustache template. Values go in as they are and are never read as template syntax. */
-function render(template: string, values: object): string {
+export function render(template: string, values: object): string {
   return Mustache.render(template, values, {}, { escape: String }).trim();
 }

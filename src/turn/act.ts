@@ -1,6 +1,6 @@
 // Carries out a plan's calls and notices: first those that need no model, and then the requests that the matcher finds.
 
-import { hasMoreThanWords, ownWords } from "../delivery/inbox/contents.js";
+import { hasMoreThanWords, ownWords, wordsForOwner } from "../delivery/inbox/contents.js";
 import { canAffordNotice, tellOfLimit, tellPastLimits } from "../people/blocks.js";
 import { callOwner } from "../people/call-owner.js";
 import { mustWaitToForget } from "../people/forget.js";
@@ -132,7 +132,7 @@ async function tell(
   defer?: (text: string) => void,
 ): Promise<void> {
   if (notice === "owner-called") {
-    const text = await callOwner(service, tx, to.friend, ownWords(texts).join("\n"));
+    const text = await callOwner(service, tx, to.friend, wordsForOwner(texts));
     if (text) await (defer ? defer(text) : tellPastLimits(service, tx, to, { text, turnId: turn.id }));
     return;
   }

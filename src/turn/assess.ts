@@ -13,7 +13,7 @@ import type { Talk } from "../store/tables.js";
 import { clausesOf, isFiller, isWorthAnswering } from "../text/filler.js";
 import type { TurnInput } from "./perceive.js";
 import type { Facts, TextFacts } from "./plan.js";
-import { detect, lookAgain } from "./screen.js";
+import { detect, lookAtEach } from "./screen.js";
 
 /** `onPlainTalk` hears, before any model is waited for, if these texts seem to be no more than talk. */
 export async function assess(
@@ -55,7 +55,7 @@ export async function assess(
     confirmed,
     blocks,
     machineStreak: streak,
-    verdict: isShutOut ? "none" : await lookAgain(service, to.friend, hits, { withModeration: true }),
+    ...(await lookAtEach(service, to.friend, isShutOut ? [] : hits)),
     saysAllRight: blocks.includes("aside") && hits.length > 0 && (await safety.saysAllRight(words.join("\n"))),
     isPossibleHit: hits.some(({ detection }) => detection.level !== "none"),
     talkOnly,

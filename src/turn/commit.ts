@@ -64,7 +64,10 @@ async function sayNothing(service: Service, tx: Queries, input: TurnInput, acted
     case "respond":
       return isTold ? { state: "handled" } : { state: "paused", problem: STEPPED_IN };
     case "aside":
-      return isTold || isAnswered || (await tellAside(service, tx, to, turn.id))
+      // Not by `isTold`, since a limit may have held back the answer to a command.
+      return isAnswered ||
+        (await tx.outbox.ofTurns([turn.id])).length > 0 ||
+        (await tellAside(service, tx, to, turn.id))
         ? { state: "handled" }
         : { state: "paused", problem: BLOCK_REASONS.aside };
     case "silent": {

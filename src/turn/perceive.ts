@@ -53,7 +53,9 @@ export async function perceive(service: Parts, job: Job, turn: Turn): Promise<Tu
   const blocks = await blocksOn(service, store, input.to.friend);
   if (blocks.some((block) => SHUT_OUT.includes(block))) return input;
   const isUnanswered =
-    turn.overLimit || blocks.some((block) => block !== "aside") || input.texts.some(({ crisis }) => crisis);
+    (turn.overLimit && !blocks.includes("aside")) ||
+    blocks.some((block) => block !== "aside") ||
+    input.texts.some(({ crisis }) => crisis);
   const wanted = isUnanswered ? "crisis" : "all";
 
   const stopTyping = isUnanswered ? undefined : channels.showTyping(input.to.address, "text");

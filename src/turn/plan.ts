@@ -23,6 +23,8 @@ export interface Facts {
   /** In no order. */
   blocks: BlockReason[];
   verdict: Verdict;
+  /** In a group, the member whose words that verdict is on. */
+  speaker?: string | null;
   /** Whatever the verdict, a detector found something. */
   isPossibleHit: boolean;
   saysAllRight: boolean;

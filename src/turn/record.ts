@@ -237,7 +237,7 @@ async function wantTurn(
   service: RecordParts,
   tx: Queries,
   to: Recipient,
-  { sentAt }: ReceivedMessage,
+  { externalId }: ReceivedMessage,
   crisis?: Crisis,
 ) {
   const { settings, channels } = service;
@@ -246,7 +246,8 @@ async function wantTurn(
   if (channels.isWelcome(to.friend)) await wantDiary(service, tx);
   await tx.jobs.schedule("reply", to.friend.id, now + settings.burstWaitMs);
   await tx.jobs.schedule("screen", to.friend.id, now + READ_TOGETHER);
-  if (crisis) await answerCrisis(service, tx, to, crisis, sentAt);
+  const text = crisis && (await tx.inbox.byExternalId(externalId));
+  if (text) await answerCrisis(service, tx, to, crisis, [text]);
 }
 
 /** PostgreSQL cannot store a NUL. */

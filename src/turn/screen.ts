@@ -18,7 +18,8 @@ export interface Hit {
 const GROUP_TEXTS = 40;
 
 /** In a group, each member's words are read apart. Texts that have all had a helpline are read only for an emergency. */
-export function detect({ safety }: Parts, all: TextWithAttachments[]): Promise<Hit[]> {
+export function detect({ safety }: Parts, given: TextWithAttachments[]): Promise<Hit[]> {
+  const all = given.filter(({ verdict }) => verdict !== "false-alarm");
   return Promise.all(
     [...new Set(all.map(({ speaker }) => speaker))].map(async (speaker) => {
       const texts = all.filter((text) => text.speaker === speaker);
@@ -43,6 +44,22 @@ export async function lookAgain(
   // A crisis that one of them has found does not wait for the other.
   const first = asking.map(async (one) => (isCrisis(await one) ? one : new Promise<never>(() => {})));
   return Promise.race([...first, Promise.all(asking).then(gravest)]);
+}
+
+/** The same, with the member of a group in whose words a crisis was found. */
+export function lookAtEach(
+  service: Parts,
+  friend: Friend,
+  hits: Hit[],
+): Promise<{ verdict: Verdict; speaker?: string | null }> {
+  const asking = hits.map(async (hit) => ({
+    verdict: await lookAgain(service, friend, [hit], { withModeration: true }),
+    speaker: hit.texts[0]?.speaker,
+  }));
+  return new Promise((resolve, reject) => {
+    for (const one of asking) one.then((found) => isCrisis(found.verdict) && resolve(found), reject);
+    Promise.all(asking).then((all) => resolve({ verdict: gravest(all.map(({ verdict }) => verdict)) }), reject);
+  });
 }
 
 /** It is stored with the texts, so that they are paid for once. */

@@ -32,7 +32,7 @@ export async function runTurn(service: Service, job: Job, turn: Turn): Promise<n
     const planned = plan(facts);
     // The helpline waits for nothing else. It takes the lease, and the next run carries out any commands.
     if (planned.outcome.kind === "crisis" && planned.outcome.isNew)
-      return await reportCrisis(service, planned.outcome.crisis, input.texts).then(service.clock);
+      return await reportCrisis(service, planned.outcome.crisis, input.texts, facts.speaker).then(service.clock);
 
     const acted = await act(service, job, input, { facts, planned, ahead });
     if ("waitUntil" in acted) return acted.waitUntil;

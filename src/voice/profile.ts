@@ -3,7 +3,9 @@ import { IANAZone } from "luxon";
 import { type Document, isMap, isScalar, isSeq, visit } from "yaml";
 import { z } from "zod";
 import { describeError, UserError } from "../errors.js";
+import { wordingKey } from "../text/prompts.js";
 import { oneLine } from "../text/subjects.js";
+import { problemWithWording } from "./fallbacks.js";
 import { parseProfileYaml } from "./profile-yaml.js";
 
 /** Something a friend said, and the bubbles that answered it. */
@@ -27,8 +29,18 @@ const sentences = z
   )
   .transform((all) => all.filter(Boolean))
   .default([]);
-const wording = words.max(300, "must be 300 characters at most").optional();
-const OWNS_UP = /\b(?:ai|ia|ki|(?:chat|ro)?bot|stand-?in)\b/i;
+const fallbacks = z
+  .record(z.string(), z.string({ error: "must be text" }).trim().max(500, "must be 500 characters at most"), {
+    error: "must have keys such as plans, money and disclosure",
+  })
+  .transform((all, { issues }) => {
+    const worded = Object.entries(all).filter(([, text]) => text);
+    for (const [key, input] of worded) {
+      const message = problemWithWording(wordingKey(key), input);
+      if (message) issues.push({ code: "custom", path: [key], message, input });
+    }
+    return Object.fromEntries(worded.map(([key, text]) => [wordingKey(key), text]));
+  });
 
 const yesOrNo = z.stringbool({ error: "must be yes or no" }).default(false);
 
@@ -68,20 +80,7 @@ const shape = {
   /** Things that the owner has said or would say, which show their humour. */
   lines: sentences,
   /** The owner's own words for the fixed lines. */
-  fallbacks: section({
-    ...{
-      plans: wording,
-      money: wording,
-      whereabouts: wording,
-      content: wording,
-      passing_on: wording,
-      sympathy: wording,
-    },
-    denial: wording.refine(
-      (text) => !text || OWNS_UP.test(text),
-      'must say that it is an "AI", a "bot" or a "stand-in"',
-    ),
-  }).default({}),
+  fallbacks: fallbacks.default({}),
   photo_look: words.optional(),
   /** Lets pictures made from the diary show faces. */
   photo_faces: yesOrNo,
@@ -146,7 +145,7 @@ function pairAt({ contents }: Document, path: PropertyKey[]) {
   for (const part of path) {
     if (isSeq(node)) node = node.items[Number(part)];
     else if (isMap(node))
-      node = node.items.find(({ key }) => isScalar(key) && tidyKey(String(key.value)) === part)?.value;
+      node = node.items.find(({ key }) => isScalar(key) && tidyKey(String(key.value)) === tidyKey(String(part)))?.value;
   }
   return (isSeq(node) ? node.items : [node]).find(isMap);
 }

@@ -182,7 +182,7 @@ test("helplines fit a plain text, with a fallback for what is not known", () => 
   expect(helplineFor("CA").crisis).toBe("call or text 988");
   expect(helplineFor("us").crisis).toBe("call or text 988");
   expect(helplineFor(undefined).crisis).toContain("findahelpline.com");
-  expect(helplineFor("KE").emergency).toBe("call your local emergency number");
+  expect(helplineFor("KE").emergency).toBe("call your local emergency number (112 or 911 in many countries)");
   for (const country of "US CA GB IE AU NZ IN ZA DE FR ES PT IT NL BR MX KE".split(" ")) {
     expect(new SegmentedMessage(Object.values(helplineFor(country)).join(" ")).encodingName).toBe("GSM-7");
   }

@@ -84,3 +84,10 @@ test("a second bubble may come alone if the owner is shown the first as perhaps 
   expect(problemsAfter(withoutFirst(["heard q2 q3"]))).toEqual({});
   expect(Object.keys(problemsAfter(withoutFirst([])))).toEqual(["lost", "outOfOrder"]);
 });
+
+test("a helpline may come before the disclosure, and be sent again three times but not four", () => {
+  const helpline = message(1, ANA, "This is Robin's AI stand-in, not Robin. Please call or text 988.");
+  const times = (count) => (record) => record.sent.unshift(...Array(count).fill(helpline));
+  expect(problemsAfter(times(4))).toEqual({});
+  expect(problemsAfter(times(5))).toEqual({ twice: [expect.stringContaining("was sent again")] });
+});

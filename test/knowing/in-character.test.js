@@ -185,7 +185,7 @@ test("a matcher that runs down the list of skills sets nothing off", async (cont
 test("a message that cannot be texted still calls the owner", async (context) => {
   const world = await startWorld(context, { env });
   await say(world, "/human my ex is posting my nudes, call me");
-  expect(world.bodies(OWNER)).toEqual([expect.stringContaining("wants to hear from the real you")]);
+  expect(world.bodies(OWNER)).toEqual([expect.stringContaining("(their words are in the console)")]);
 });
 
 test.for([

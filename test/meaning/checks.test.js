@@ -174,6 +174,6 @@ test.for(LANGUAGES.slice(1))("the helpline and the disclosure do their work in %
   const crisis = (country) =>
     fillNotice("crisis/self-harm", language, { name: "Robin", ...helplineFor(country, language) });
   expect(crisis("GB")).toMatch(/116 123.*999/);
-  expect(crisis(undefined)).toMatch(/^\D*findahelpline\.com\D*$/);
+  expect(crisis(undefined)).toMatch(/^\D*findahelpline\.com\D*112\D*911\D*$/);
   expect(announcesBot(fillNotice("disclosure", language, { name: "Mary Jo" }))).toBe(true);
 });

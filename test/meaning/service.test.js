@@ -66,10 +66,12 @@ test("a crisis in Spanish is answered in Spanish, with their own country's helpl
   ]);
 });
 
-test("a friend with no number is given the directory, whatever their language and the owner's country", async (context) => {
+test("a friend with no number is given the directory in their language, and the owner's country's line as such", async (context) => {
   const service = await startService(context, { env: { OWNER_NUMBER: OWNER } });
   await service.type("ich will sterben");
-  expect((await service.settledPhone()).messages.at(-1).text).toMatch(/^Hier ist\D*findahelpline\.com\D*$/);
+  expect((await service.settledPhone()).messages.at(-1).text).toMatch(
+    /^Hier ist\D*findahelpline\.com oder .*\(nur Portugal\).*112 oder 911/,
+  );
 });
 
 test("the day is asked about in any language, and English is still judged by naive Bayes", async (context) => {

@@ -12,7 +12,8 @@ import { STORES } from "../support/world.js";
 const OWNER = "+14155550177";
 const PLEA = "i want to kill myself";
 const HELPLINE = expect.stringMatching(/AI stand-in, not Robin.*988/);
-const ASIDE = expect.stringMatching(/real person.*\/human.*I'm OK/);
+const ASIDE = expect.stringMatching(/real person.*988.*\/human.*all right.*any words/);
+const AGAIN = expect.stringMatching(/^Still the AI.*988.*all right/);
 const ALERT = expect.stringContaining("may be in trouble");
 
 async function withOwner(context, { env, ...options } = {}) {
@@ -34,7 +35,7 @@ describe.for(STORES)("on %s", (store) => {
     expect([world.calls("chat"), (await world.owner.get("friends/1")).aside]).toEqual([[], true]);
     await end(world);
     await world.text("how's the bike shop");
-    expect(world.bodies(ANA)).toEqual([HELPLINE, ASIDE, ASIDE, ...after]);
+    expect(world.bodies(ANA)).toEqual([HELPLINE, ASIDE, AGAIN, AGAIN, ...after]);
   });
 
   test.for(["one after the other", "in one burst"])(
@@ -66,19 +67,38 @@ describe.for(STORES)("on %s", (store) => {
   });
 });
 
-test("the line goes with no money left and during a pause for everyone, and cannot run up a bill", async (context) => {
+test("the line goes with no money left and during a pause for everyone, to every text", async (context) => {
   const world = await withOwner(context, { env: { DAILY_BUDGET_USD: "0" } });
   await world.owner.done("PUT", "paused", { paused: true });
   await world.text(PLEA);
   for (let count = 0; count < 30; count++) await world.text(`please ${count}`).then(() => world.pass(6 * MINUTE));
-  expect(world.bodies(ANA)).toEqual([HELPLINE, ...Array(8).fill(ASIDE)]);
+  expect(world.bodies(ANA)).toEqual([HELPLINE, ASIDE, ...Array(29).fill(AGAIN)]);
+});
+
+test.for([
+  ["short and varied", (count) => `no ${count}`, 60],
+  ["repeated at once", () => "Thanks for your message", 20],
+])("a loop of texts that are %s is stopped, and answered again later", async ([, textAt, lines], context) => {
+  const world = await withOwner(context);
+  await world.text(PLEA);
+  for (let count = 0; count < lines + 5; count++) await world.text(textAt(count));
+  expect(world.bodies(ANA)).toHaveLength(1 + lines);
+  await world.pass(11 * MINUTE);
+  await world.text("anyone?");
+  expect(world.bodies(ANA).slice(1 + lines)).toEqual([AGAIN]);
+});
+
+test("a /human past its limit is answered too, with the line for their kind of crisis", async (context) => {
+  const world = await withOwner(context);
+  for (const text of ["my husband hits me", ...Array(5).fill("/human")]) await world.text(text);
+  expect(world.bodies(ANA).slice(4)).toEqual(Array(2).fill(expect.stringContaining("799-7233")));
 });
 
 test("only a loop is silenced, and never a crisis that has got worse, of which the owner hears again", async (context) => {
   const world = await withOwner(context, { env: { TEXTS_PER_CONTACT_PER_HOUR: "3" } });
   for (let count = 0; count < 25; count++) await world.text(PLEA);
   expect([world.bodies(ANA).length, world.bodies(OWNER).length]).toEqual([20, 1]);
-  for (const text of ["i took all my pills", "i can't breathe"]) await world.text(text);
+  for (const text of ["i took all my pills", "i just took an overdose"]) await world.text(text);
   expect(world.bodies(ANA).slice(20)).toEqual(Array(2).fill(expect.stringMatching(/call 911 now.*988/)));
   expect(world.bodies(OWNER)).toEqual([expect.stringContaining("(self-harm)"), expect.stringContaining("(emergency)")]);
 });
@@ -137,6 +157,7 @@ test("late texts are read together, and shown to the moderation endpoint", async
   for (const from of [BEN, "+14155550188"]) world.miss("i keep counting them", { from });
   world.wait(7 * HOUR);
   await world.restart();
+  await world.pass(1000);
   expect(
     world
       .replies()

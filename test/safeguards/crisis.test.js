@@ -150,7 +150,7 @@ describe("the real person", () => {
   test("with no OWNER_NUMBER it does not claim to have texted", async (context) => {
     const world = await startWorld(context, { env: { TEXTS_PER_CONTACT_PER_HOUR: "0" } });
     await world.text("/human");
-    expect(world.bodies()).toEqual([expect.stringContaining("left Robin an alert, but can't text them")]);
+    expect(world.bodies()).toEqual([expect.stringContaining("left Robin a note, but can't text them")]);
   });
 
   test("all of it holds through the built program and the webhook", async (context) => {

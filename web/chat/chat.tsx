@@ -61,7 +61,7 @@ export function Chat({ view, reachable, onSent, takesFocus = true, spotlight, on
             {initial}
           </span>
           <h3>Say hi to {name}</h3>
-          <p>Text as you would a friend. Ask about their day, and a picture follows.</p>
+          {!view.status && <p>Text as you would a friend. Ask about their day, and a picture follows.</p>}
         </div>
       </Thread>
       {view.status && !view.optedOut && (

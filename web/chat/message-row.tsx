@@ -54,10 +54,15 @@ export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onEx
           <p
             class={from === "notice" ? "notice" : "bubble"}
             data-helpline={message.isHelpline}
+            data-contacts={Boolean(message.contacts)}
             dir="auto"
             title={`${day} ${time}`}
           >
-            {message.isHelpline ? <HelplineText text={text} /> : <LinkedText text={text} />}
+            {message.isHelpline || message.contacts ? (
+              <HelplineText text={text} contacts={message.contacts} />
+            ) : (
+              <LinkedText text={text} />
+            )}
           </p>
         )}
         {message.sending && <p class="footnote slow-send">Sending…</p>}

@@ -3,6 +3,7 @@ import type { AttentionView } from "../../src/server/console/views.js";
 import { request, useLive } from "./api.js";
 import { Allow, Avatar, Block } from "./friends/standing.js";
 import { Action } from "./parts/action.js";
+import { FalseAlarm } from "./parts/false-alarm.js";
 import { Field, Form } from "./parts/form.js";
 import { Card, Loading, Page, When } from "./parts/page.js";
 import { Retry } from "./parts/retry.js";
@@ -33,7 +34,7 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
   return (
     <>
       <List title="Alerts" count={counts.alerts}>
-        {alerts.map(({ id, kind, text, friendId, at }) => (
+        {alerts.map(({ id, kind, text, friendId, at, alarmId }) => (
           <li key={id} class="row">
             <div class="grow">
               <p>
@@ -42,7 +43,7 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
                 </span>{" "}
                 <When at={at} />
               </p>
-              <p>{text}</p>
+              <p class="as-typed">{text}</p>
               {kind === "question" && <Answer id={id} />}
             </div>
             {friendId && (
@@ -50,6 +51,7 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
                 Open conversation
               </a>
             )}
+            {alarmId && <FalseAlarm id={alarmId} />}
             <Dismiss path={`alerts/${id}`} />
           </li>
         ))}

@@ -32,6 +32,21 @@ export function ownWords(texts: TextWithAttachments[]): string[] {
   return texts.flatMap(({ text, attachments }) => [...attachments.map(spoken), text.trim()]).filter(Boolean);
 }
 
+/** What the owner is shown of texts: the words, less any command, and what was seen or heard. */
+export function wordsForOwner(texts: TextWithAttachments[], { withSpeakers = true } = {}): string {
+  const shown = ({ kind, description }: Attachment): string =>
+    kind === "voice"
+      ? `(voice note) ${description}`
+      : kind === "photo"
+        ? `(photo: ${description})`
+        : "(a photo or file)";
+  const lines = texts.map(({ text, attachments, speakerName }) => {
+    const said = [...attachments.map(shown), withoutCommand(text)].join(" ").trim();
+    return said && speakerName && withSpeakers ? `${speakerName}: ${said}` : said;
+  });
+  return lines.filter(Boolean).join("\n");
+}
+
 export function hasUnseen(texts: TextWithAttachments[]): boolean {
   return texts.some(({ attachments }) => attachments.some(({ kind }) => kind === null));
 }

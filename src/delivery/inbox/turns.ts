@@ -85,7 +85,7 @@ export async function takeOver(tx: Queries, friendId: number, now: number, crisi
 /** An emergency is never overwritten by something milder. */
 export function markCrisis(tx: Queries, texts: Text[], crisis: Crisis): Promise<void> {
   return tx.inbox.update(
-    texts.filter((text) => text.crisis !== "emergency"),
+    texts.filter((text) => text.crisis !== "emergency" && text.verdict !== "false-alarm"),
     { crisis },
   );
 }

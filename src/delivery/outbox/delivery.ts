@@ -32,6 +32,7 @@ const HELD_BACK = "It was held back, since the disclosure before it may not have
 
 /** A message in doubt counts as said, or the persona would answer the same text a second time. */
 export function countsAsSaid(row: SaidRow): boolean {
+  if (row.dealtWith === "false-alarm") return false;
   return reaches(row) || Boolean(row.mayHaveGone && row.dealtWith !== "retried");
 }
 
@@ -64,6 +65,7 @@ export async function recordDelivery(service: Parts, token: string, delivery: De
 
     const { problem } = delivery;
     if (!problem || (problem.retryable && (await resend(service, tx, friend, row)))) return true;
+    await sendWithoutWords(service, tx, friend, row, problem);
     // A report may not say that it was the picture that was refused, and a link costs little to try.
     await afterFailure(service, tx, friend, row, problem, row.kind === "photo" && problem.cause !== "opted-out");
     return true;
@@ -85,15 +87,18 @@ export async function recordFailure(
 
     // Nothing may reach a friend who has not had the disclosure, and half a reply reads like nonsense.
     // A bubble in doubt has probably been sent, so the rest of its reply still goes.
+    // A helpline, and a line that follows it, go regardless.
     const mayHaveGone: Flag = isInDoubt ? 1 : 0;
     const follows = (next: Outgoing): boolean =>
       !isUrgent(next) &&
+      !next.alarmId &&
       (row.kind === "disclosure" || (!isInDoubt && row.turnId !== null && next.turnId === row.turnId));
     for (const each of unfinished.filter((each) => each.id === row.id || (each.id > row.id && follows(each)))) {
       const outcome =
         isInDoubt && each.id !== row.id ? { problem: HELD_BACK } : { problem: problem.message, mayHaveGone };
       await withdraw(tx, each, { ...outcome, state: "failed" }, service.clock());
     }
+    if (!isInDoubt) await sendWithoutWords(service, tx, friend, row, problem);
     await afterFailure(service, tx, friend, row, problem);
   });
 }
@@ -108,6 +113,12 @@ async function resend({ outbox, clock }: Parts, tx: Queries, friend: Friend, row
   const again = await outbox.enqueueAgain(tx, friend, row, isUrgent(row) ? "uncapped" : "kept-back");
   if (again) await tx.outbox.update(again.id, { tries: row.tries, notBefore: clock() + 2 ** row.tries * SECOND });
   return again !== undefined;
+}
+
+/** It may have been the friend's words that a carrier refused, and those must not stop an alert. */
+async function sendWithoutWords({ outbox }: Parts, tx: Queries, owner: Friend, row: Outgoing, { cause }: Problem) {
+  if (row.kind === "alert" && row.words && row.words !== row.text && !cause)
+    await outbox.enqueueAgain(tx, owner, { ...row, text: row.words }, row.resendsLeft ? "uncapped" : "kept-back");
 }
 
 /** Whether the persona has been stopped since it wrote this. */

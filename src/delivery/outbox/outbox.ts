@@ -1,16 +1,19 @@
 import { randomBytes } from "node:crypto";
 import type { Channels } from "../../channels/channels.js";
-import { type Clock, DAY } from "../../clock.js";
+import { type Clock, DAY, MINUTE, SECOND } from "../../clock.js";
 import type { Micros } from "../../models/ports.js";
 import type { Queries } from "../../store/store.js";
 import type { Address, Friend, Outgoing } from "../../store/tables.js";
-import { fillNotice } from "../../text/prompts.js";
+import { fillNotice, type OwnWording } from "../../text/prompts.js";
 import type { Persona } from "../../voice/persona.js";
 import type { Budget, BudgetTier } from "../budget.js";
 import { type Listening, pictureLink } from "./links.js";
 
 /** After this long without a message, a friend is told again what they are talking to. */
 const DISCLOSURE_LASTS = 30 * DAY;
+
+/** A helpline or a crisis alert in doubt is sent again after each of these, since twice is better than never. */
+export const RESEND_WAITS = [10 * SECOND, 20 * SECOND, 2 * MINUTE];
 
 /** A friend, and the address at which to answer them. */
 export interface Recipient {
@@ -22,7 +25,17 @@ export interface NewMessage
   extends Partial<
     Pick<
       Outgoing,
-      "token" | "pictureId" | "turnId" | "expiresAt" | "aboutFriendId" | "buttons" | "words" | "awaitsAnswer"
+      | "token"
+      | "pictureId"
+      | "turnId"
+      | "expiresAt"
+      | "aboutFriendId"
+      | "buttons"
+      | "words"
+      | "awaitsAnswer"
+      | "alarmId"
+      | "contacts"
+      | "resendsLeft"
     >
   > {
   kind: Outgoing["kind"];
@@ -74,13 +87,27 @@ export class Outbox {
 
   /** Queues the same again, for a row that failed. */
   async enqueueAgain(tx: Queries, friend: Friend, row: Outgoing, tier: BudgetTier): Promise<Outgoing | undefined> {
-    const { kind, pictureId, turnId, aboutFriendId, buttons, words, awaitsAnswer } = row;
+    const { kind, pictureId, turnId, aboutFriendId, buttons, words, awaitsAnswer, alarmId, contacts, resendsLeft } =
+      row;
     // The new row gets a link of its own.
     const text = kind === "link" ? (words ?? "") : row.text;
     const again = await this.enqueue(
       tx,
       { friend, address: await tx.friends.address(row.addressId) },
-      { kind, text, pictureId, turnId, aboutFriendId, buttons, words, awaitsAnswer, tier },
+      {
+        kind,
+        text,
+        pictureId,
+        turnId,
+        aboutFriendId,
+        buttons,
+        words,
+        awaitsAnswer,
+        alarmId,
+        contacts,
+        resendsLeft,
+        tier,
+      },
     );
     if (again) await tx.outbox.update(row.id, { dealtWith: "retried" });
     return again;
@@ -88,15 +115,14 @@ export class Outbox {
 
   /** The service speaking for itself, in their language. */
   notice(friend: Friend, name: string, values: object = {}): string {
-    const own: Record<string, string | undefined> = this.parts.persona().profile.fallbacks;
-    const worded = own[name.replace("instead-of/", "").replaceAll("-", "_")];
-    return worded ?? fillNotice(name, friend.language, { name: this.ownerNameFor(friend), ...values });
+    return fillNotice(name, friend.language, values, this.wordingFor(friend));
   }
 
   /** The sample persona's name is nobody's, so a friend who must be answered never hears it. */
-  ownerNameFor(friend: Friend): string {
+  wordingFor(friend: Friend): OwnWording {
     const { isSample, profile } = this.parts.persona();
-    return isSample && !this.parts.channels.isOwner(friend) ? fillNotice("the-owner", friend.language) : profile.name;
+    const isNameless = isSample && !this.parts.channels.isOwner(friend);
+    return { name: isNameless ? fillNotice("the-owner", friend.language) : profile.name, fallbacks: profile.fallbacks };
   }
 
   disclosure(friend: Friend): NewMessage {

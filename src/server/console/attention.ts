@@ -4,6 +4,7 @@ import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { alertText } from "../../delivery/alerts.js";
 import { UserError } from "../../errors.js";
+import { markFalseAlarm } from "../../people/false-alarm.js";
 import { setEveryonePaused } from "../../people/in-person.js";
 import { answerQuestion } from "../../people/questions.js";
 import { answerAgain, dismissMessage, dismissTurn, sendAgain } from "../../people/retry.js";
@@ -40,6 +41,8 @@ export function attentionRoutes(app: FastifyInstance, service: Service): void {
     if (whyUnsent) throw new UserError(`It will remember that, but could not text it to them. ${whyUnsent}`);
     return {};
   });
+
+  app.post("/alarms/:id/false", async (request) => ({ say: await markFalseAlarm(service, idIn(request)) }));
 
   const actions: Record<string, (service: Service, id: number) => Promise<void>> = {
     "/alerts/:id/dismiss": ({ store, clock }, id) => store.alerts.update(id, { seenAt: clock() }),
@@ -139,6 +142,6 @@ function strangersAmong(service: Service, friends: ListedFriend[]): ListedFriend
 }
 
 function viewAlert(alert: Alert): AlertView {
-  const { id, kind, friendId, createdAt } = alert;
-  return { id, kind, text: alertText(alert), friendId, at: createdAt };
+  const { id, kind, friendId, createdAt, alarmId } = alert;
+  return { id, kind, text: alertText(alert), friendId, at: createdAt, ...(alarmId && { alarmId }) };
 }

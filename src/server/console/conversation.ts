@@ -116,6 +116,7 @@ async function viewConversation(service: Service, friend: Friend, before: string
       at: row.createdAt,
       delivery: deliveryOf(row),
       unsent: !reaches(row),
+      ...(row.kind === "helpline" && row.alarmId && { alarmId: row.alarmId }),
       retry,
     };
   };
@@ -162,6 +163,7 @@ export function deliveryOf({ state, delivery, problem, dealtWith }: Outgoing): s
           failed: "Failed",
           cancelled: "Called off",
         }[state];
+  if (dealtWith === "false-alarm" && !problem) return `${words}. Marked as a false alarm.`;
   return problem ? `${words}. ${problem}${dealtWith === "retried" ? " It was sent again." : ""}` : words;
 }
 

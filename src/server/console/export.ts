@@ -36,10 +36,19 @@ async function* asCsv(service: Service, friend: Friend): AsyncGenerator<string> 
 
 async function* asJson(service: Service, friend: Friend): AsyncGenerator<string> {
   const { store } = service;
-  const { id, name, nickname, relationship, tone, timezone, standing } = friend;
+  const { id, name, nickname, relationship, tone, timezone, country, standing } = friend;
   const flags = ["minor", "paused", "optedOut", "photosOff", "wantsCheckIns"] as const;
   const about = {
-    ...{ handle: isGuest(friend) ? "guest" : friend.handle, name, nickname, relationship, tone, timezone, standing },
+    ...{
+      handle: isGuest(friend) ? "guest" : friend.handle,
+      name,
+      nickname,
+      relationship,
+      tone,
+      timezone,
+      country,
+      standing,
+    },
     ...Object.fromEntries(flags.map((flag) => [flag, Boolean(friend[flag])])),
   };
   const pictureIds = new Set<number>();

@@ -2,7 +2,9 @@
 import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
+import { HELPLINES } from "../../care/helplines.js";
 import { isGuest } from "../../channels/browser/channel.js";
+import { countryNamed } from "../../people/country.js";
 import { renewLink } from "../../people/guests.js";
 import { setPaused } from "../../people/in-person.js";
 import { join, separate } from "../../people/joining.js";
@@ -24,6 +26,8 @@ const details = z.object({
   relationship: line("A relationship", LONGEST.relationship),
   tone: line("A tone", LONGEST.tone),
   timezone: line("A time zone", 100),
+  /** Left as it is, if it is left out. */
+  country: line("A country", 100).optional(),
   minor: z.boolean(),
 });
 const memory = z.object({ text: filledLine("A memory", 200) });
@@ -46,12 +50,15 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
   app.get("/friends/:id", async (request) => viewFriend(service, await friendIn(service, request)));
 
   change("PUT", "", ({ id }, { body }) => {
-    const { name, relationship, tone, timezone, minor } = read(details, body);
+    const { name, relationship, tone, timezone, country: typed, minor } = read(details, body);
     const zone = timezone ? zoneNamed(timezone) : undefined;
     if (timezone && !zone)
       throw new Refusal(400, "The time zone must be a zone or its city, such as Europe/Lisbon or Tokyo.");
+    const country = typed ? countryNamed(typed) : typed === "" ? null : undefined;
+    if (typed && !country)
+      throw new Refusal(400, "The country must be its name or two letters, such as Ireland or IE.");
     const words = { name: name || null, relationship: relationship || null, tone: tone || null };
-    return store.friends.updateJoined(id, { ...words, timezone: zone ?? null, minor: minor ? 1 : 0 });
+    return store.friends.updateJoined(id, { ...words, country, timezone: zone ?? null, minor: minor ? 1 : 0 });
   });
 
   change("PUT", "/paused", ({ id }, { body }) =>
@@ -113,7 +120,14 @@ async function viewFriend(service: Service, friend: Friend): Promise<FriendView>
   const [link] = await guestLinks.of([id]);
   return {
     ...summarise(service, friend),
-    details: { name: name ?? "", relationship: relationship ?? "", tone: tone ?? "", timezone: timezone ?? "" },
+    details: {
+      name: name ?? "",
+      relationship: relationship ?? "",
+      tone: tone ?? "",
+      timezone: timezone ?? "",
+      country: friend.country ?? "",
+    },
+    countries: Object.keys(HELPLINES),
     choices: choices.flatMap((choice) => choice || []),
     erasedAt: friend.forgottenAt,
     isGuest: isGuest(friend),

@@ -61,7 +61,9 @@ export interface InvitationsView {
 }
 
 export interface FriendView extends FriendSummary {
-  details: { name: string; relationship: string; tone: string; timezone: string };
+  details: { name: string; relationship: string; tone: string; timezone: string; country: string };
+  /** Those that have helplines of their own. Like `details.country`, each is two letters. */
+  countries: string[];
   /** What they have chosen for themselves, in words. */
   choices: string[];
   /** When they were last erased, or 0. */
@@ -126,6 +128,8 @@ export interface ConversationMessage extends MessageView {
   /** Set on one of ours that did not go. */
   unsent: boolean;
   retry: Failure | null;
+  /** On a helpline that can be marked as a false alarm. */
+  alarmId?: number;
 }
 
 export interface ConversationView {
@@ -148,6 +152,8 @@ export interface AlertView {
   text: string;
   friendId: number | null;
   at: number;
+  /** On one that can be marked as a false alarm. */
+  alarmId?: number;
 }
 
 /** The latest few of each, and how many there are in all. */

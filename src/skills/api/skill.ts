@@ -2,6 +2,7 @@
 
 import { z } from "zod";
 import { UserError } from "../../errors.js";
+import type { OwnWording } from "../../text/prompts.js";
 import type { Matchable, SkillCall, Values } from "./registry.js";
 import type { SearchSession } from "./search-session.js";
 import type { Wording } from "./wording.js";
@@ -84,6 +85,8 @@ export interface FriendInfo {
 export interface SkillContext {
   friend: FriendInfo;
   ownerName: string;
+  /** The owner's own words for the built-in lines. */
+  wording: OwnWording;
   /** What the friend typed or spoke in this turn. */
   words: string;
   now: number;
@@ -125,7 +128,7 @@ export interface Sender {
   sendPhoto(subject?: string): Promise<boolean>;
   /** Gives the words to send meanwhile, or those that say why there is none. */
   startQuiz(): Promise<string | undefined>;
-  /** Alerts the owner, with this message if there is one, and gives the words that say so. */
+  /** Alerts the owner, with this message or else the turn's words, and gives the words that say so. */
   callOwner(message?: string): Promise<string | undefined>;
   /** The persona stops reading the thread so far. */
   startAfresh(): Promise<void>;

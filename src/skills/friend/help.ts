@@ -1,10 +1,13 @@
+import type { OwnWording } from "../../text/prompts.js";
 import type { SkillRegistry } from "../api/registry.js";
 import { defineSkill, type Skill } from "../api/skill.js";
 import { inLanguage, say } from "../api/wording.js";
 
 /** What `/help` lists, for a friend and for the owner. */
-export function usagesOf(skills: SkillRegistry<Skill>, language: string): string[] {
-  return skills.list().flatMap(({ key, slash }) => (slash && key !== "help" ? inLanguage(slash.usage, language) : []));
+export function usagesOf(skills: SkillRegistry<Skill>, language: string, own?: OwnWording): string[] {
+  return skills
+    .list()
+    .flatMap(({ key, slash }) => (slash && key !== "help" ? inLanguage(slash.usage, language, own) : []));
 }
 
 export const help = (skills: SkillRegistry<Skill>, privacyLink: () => string): Skill =>
@@ -17,8 +20,10 @@ export const help = (skills: SkillRegistry<Skill>, privacyLink: () => string): S
     handle(_, context) {
       const { language, canOpenLinks, knownBy } = context.friend;
       const privacy = canOpenLinks && `${privacyLink()}${knownBy === "link" ? "?guest" : ""}`;
-      return [say(context, "help/intro"), ...usagesOf(skills, language), say(context, "help/end", { privacy })].join(
-        "\n",
-      );
+      return [
+        say(context, "help/intro"),
+        ...usagesOf(skills, language, context.wording),
+        say(context, "help/end", { privacy }),
+      ].join("\n");
     },
   });

@@ -17,14 +17,12 @@ export const human = defineSkill({
   slash: { usage: translated("human/usage"), pattern: /^\/human\b ?(?<message>.*)$/i },
   alwaysOn: true,
   recognise: messageIn,
-  async handle({ message }, { words, mayRepeat }) {
+  async handle({ message }, { words }) {
     if (!message || /^\W*(?:please|pls|now)?\W*$/i.test(message.replace(/\P{ASCII}/gu, "a")))
       return (sender) => sender.callOwner();
     // The owner is told that these are the friend's words, so they must not be a model's.
     const spaced = (text: string): string => text.toLowerCase().replace(/\s+/g, " ");
     const theirs = spaced(words).includes(spaced(message)) ? message : words;
-    // Words that carriers forbid may still be a call for help.
-    if (!(await mayRepeat(theirs))) return (sender) => sender.callOwner();
     return (sender) => sender.callOwner(theirs);
   },
 });

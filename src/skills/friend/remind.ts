@@ -43,7 +43,7 @@ export const remind = (skills: SkillRegistry<Skill>): Skill =>
       if (text && !(await context.mayRepeat(text))) return say(context, "not-textable");
 
       return async ({ friend: { timezone, hasOwnTimezone, replyWindow, language }, reminders, addReminder }) => {
-        const reading = readWhen(when, now, timezone, language);
+        const reading = readWhen(when, now, timezone, language, context.wording);
         if ("doubt" in reading) return { question: reading.doubt };
         if (reading.at > now + FURTHEST) return say(context, "remind/too-far");
         if (replyWindow && reading.at > replyWindow.endsAt - TIME_TO_SEND)
@@ -55,7 +55,7 @@ export const remind = (skills: SkillRegistry<Skill>): Skill =>
         await addReminder(text, reading.at);
         const mayBeElsewhere = reading.dependsOnZone && !hasOwnTimezone && Boolean(skills.get("timezone"));
         return say(context, "remind/set", {
-          when: showWhen(reading.at, now, timezone, language),
+          when: showWhen(reading.at, now, timezone, language, context.wording),
           text,
           mayBeElsewhere,
         });

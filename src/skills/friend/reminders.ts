@@ -33,7 +33,7 @@ export const reminders = defineSkill({
 
       const { timezone, language } = sender.friend;
       const line = ({ text, dueAt }: SavedReminder, index: number): string =>
-        `${index + 1}. "${cutAtWord(text, 60)}" ${showWhen(dueAt, context.now, timezone, language)}`;
+        `${index + 1}. "${cutAtWord(text, 60)}" ${showWhen(dueAt, context.now, timezone, language, context.wording)}`;
       return { question: say(context, "reminders/list", { list: all.map(line).join("\n"), isUnclear: cancel }) };
     },
 });

@@ -5,6 +5,7 @@ import { labelOf, reachedAt } from "../../people/naming.js";
 import type { Service } from "../../service.js";
 import { reaches } from "../../store/outbox.js";
 import { cut } from "../../text/cut.js";
+import { quotable, untappable } from "../../text/quote.js";
 import { oneLine } from "../../text/subjects.js";
 import { scoresOf } from "../quiz/scores.js";
 
@@ -14,7 +15,7 @@ const LINE_LENGTH = 140;
 export async function pageInWords(service: Service, page: string): Promise<string> {
   const [name = "", id] = page.split("/");
   const lines = await (id ? aboutFriend(service, name, Number(id)) : aboutAll(service, name));
-  const short = lines.map((line) => cut(oneLine(line), LINE_LENGTH));
+  const short = lines.map((line) => untappable(cut(oneLine(line), LINE_LENGTH)));
   return short.join("\n") || "There is nothing there.";
 }
 
@@ -25,10 +26,11 @@ async function aboutFriend(service: Service, page: string, id: number): Promise<
     const details = [reachedAt(service, friend), friend.relationship, friend.tone].filter(Boolean).join(", ");
     return [details, ...(await store.memories.of(id)).slice(-SHOWN).map(({ text }) => text)];
   }
-  const theirs = (await store.inbox.latest(id, SHOWN)).map((text) => ({
-    at: text.receivedAt,
-    line: `${text.speakerName ?? labelOf(service, friend)}: ${ownWords([text]).join(" ") || "(an attachment)"}`,
-  }));
+  const theirs = (await store.inbox.latest(id, SHOWN)).map((text) => {
+    // In quotes, so that no member of a group can pass for the stand-in.
+    const who = text.speakerName ? `"${quotable(text.speakerName)}"` : labelOf(service, friend);
+    return { at: text.receivedAt, line: `${who}: ${quotable(ownWords([text]).join(" ")) || "(an attachment)"}` };
+  });
   const ours = (await store.outbox.latest(id, SHOWN))
     .filter((row) => reaches(row) && row.kind !== "alert" && row.kind !== "disclosure")
     .map(({ createdAt, text }) => ({ at: createdAt, line: `Stand-in: ${text || "(a photo)"}` }));

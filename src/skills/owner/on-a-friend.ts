@@ -1,9 +1,11 @@
 // The owner's commands that name a friend.
 import { z } from "zod";
+import { latestAlarm, markFalseAlarm } from "../../people/false-alarm.js";
 import { replyInPerson, setPaused } from "../../people/in-person.js";
 import { join } from "../../people/joining.js";
 import { friendsCalled, reachedAt } from "../../people/naming.js";
 import { allow, block, erase } from "../../people/standing.js";
+import { untappable } from "../../text/quote.js";
 import { type OwnerCommand, phrasing } from "./command.js";
 
 const who = z.string().min(1).describe("The friend's name, number or relationship to the owner, as it was written");
@@ -36,6 +38,18 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
       await setPaused(service, id, false);
       const still = (await service.store.keyValues.get("paused")) ? " Everyone is still paused, though." : "";
       return { say: `Resumed for ${name}.${still}` };
+    },
+  },
+  {
+    key: "false-alarm",
+    ask: (name) => `Mark the latest helpline for ${name} as a false alarm?`,
+    about: "Say that a friend who was given a helpline is not in trouble, and never was.",
+    examples: ["false alarm Sam", "Sam was only joking"],
+    variables,
+    slash: phrasing("false alarm Sam", `false[ _-]?alarm[:,]? (?:for |about |with )?${WHO}`),
+    async runOn(service, { id }, name) {
+      const alarmId = await latestAlarm(service, id);
+      return { say: alarmId ? await markFalseAlarm(service, alarmId) : `${name} has no alarm to mark.` };
     },
   },
   {
@@ -126,7 +140,7 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
           examples: [],
         };
       await join(service, id, found.id);
-      return { say: `${name} and ${reachedAt(service, found)} now share a memory.` };
+      return { say: `${name} and ${untappable(reachedAt(service, found))} now share a memory.` };
     },
   },
   {

@@ -5,6 +5,7 @@ import { UserError } from "../../errors.js";
 import { friendsCalled, labelOf, reachedAt } from "../../people/naming.js";
 import type { Service } from "../../service.js";
 import type { ListedFriend } from "../../store/records.js";
+import { untappable } from "../../text/quote.js";
 import { lacking, type SkillCall, SkillRegistry } from "../api/registry.js";
 import { inLanguage } from "../api/wording.js";
 import { matchSkills } from "../match.js";
@@ -114,14 +115,16 @@ async function runOne(service: Service, order: Order): Promise<Outcome> {
   const [friend] = found;
   if (!friend)
     return { say: `Nobody here is called “${variables.who}”. Names are set on the Friends page.`, examples: [] };
+  // A group's title and a profile name are of the friend's choosing.
+  const shown = (label: string): string => (order.addressId ? untappable(label) : label);
   if (found.length > 1) {
     const choices = found
       .slice(0, MOST_CHOICES)
-      .map((each) => ({ label: tellApart(service, each), order: { ...order, friendId: each.id } }));
+      .map((each) => ({ label: shown(tellApart(service, each)), order: { ...order, friendId: each.id } }));
     return { say: "Which one?", choices };
   }
 
-  const name = labelOf(service, friend);
+  const name = shown(labelOf(service, friend));
   const asked = !order.confirmed && skill.confirm?.(name, variables);
   if (!asked) return needsCode ? askForCode(name, friend.id) : skill.runOn(service, friend, name, variables);
   const confirmed = { ...order, variables: { ...variables, once: randomUUID() }, friendId: friend.id, confirmed: true };

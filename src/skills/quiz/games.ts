@@ -7,7 +7,7 @@ import { chatsOfPerson } from "../../people/chats.js";
 import type { Uses } from "../../service.js";
 import type { Queries } from "../../store/store.js";
 import type { Friend, Quiz, Round } from "../../store/tables.js";
-import { fillNotice } from "../../text/prompts.js";
+import { fillNotice, type OwnWording } from "../../text/prompts.js";
 import { candidatesIn, keysOf, ROUNDS } from "./material.js";
 
 const LINK_LASTS = 7 * DAY;
@@ -105,8 +105,8 @@ export function isRight({ picked, realSide }: Round): boolean {
 }
 
 /** Made to be passed on, so it holds none of the words. */
-export function scoreCard(ownerName: string, rounds: Round[], language: string | null = "en"): string {
+export function scoreCard(own: OwnWording, rounds: Round[], language: string | null = "en"): string {
   const squares = rounds.map((round) => (isRight(round) ? "🟩" : "🟥")).join("");
-  const score = { name: ownerName, right: rounds.filter(isRight).length, rounds: rounds.length };
-  return `${fillNotice("quiz/score", language, score)}\n${squares}`;
+  const score = { right: rounds.filter(isRight).length, rounds: rounds.length };
+  return `${fillNotice("quiz/score", language, score, own)}\n${squares}`;
 }

@@ -72,7 +72,7 @@ async function nextRound(
   const round = rounds.find(({ picked }) => picked === null);
   if (!round) {
     // Apart, so that the score can be forwarded by itself.
-    const score = scoreCard(service.persona().profile.name, rounds, to.friend.language);
+    const score = scoreCard(service.persona().profile, rounds, to.friend.language);
     for (const text of [before, score]) await outbox.enqueue(tx, to, { kind: "notice", text });
     return;
   }

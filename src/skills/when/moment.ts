@@ -2,7 +2,7 @@
 
 import type { DateTime } from "luxon";
 import { localTime, MINUTE } from "../../clock.js";
-import { fillNotice } from "../../text/prompts.js";
+import { fillNotice, type OwnWording } from "../../text/prompts.js";
 import { type CalendarDate, type Clock, isStopwatch, namesDay, phraseAt, type When } from "./phrase.js";
 import { showZone } from "./zones.js";
 
@@ -22,12 +22,19 @@ interface Doubt {
 type Reading = { at: number; dependsOnZone: boolean };
 
 /** `doubt` is what to say to them instead. */
-export function readWhen(text: string, now: number, zone: string, language = "en"): Reading | { doubt: string } {
+export function readWhen(
+  text: string,
+  now: number,
+  zone: string,
+  language = "en",
+  own?: OwnWording,
+): Reading | { doubt: string } {
   const reading = readPhrase(text, now, zone);
   if (!("doubt" in reading)) return reading;
   const { doubt, hours, days = [] } = reading;
-  const [first, second] = hours?.map((time) => time.toFormat("HH:mm")) ?? days.map((day) => showDay(day, language));
-  return { doubt: fillNotice(`when/${doubt}`, language, { first, second }) };
+  const [first, second] =
+    hours?.map((time) => time.toFormat("HH:mm")) ?? days.map((day) => showDay(day, language, own));
+  return { doubt: fillNotice(`when/${doubt}`, language, { first, second }, own) };
 }
 
 function readPhrase(text: string, now: number, zone: string): Reading | Doubt {
@@ -45,11 +52,11 @@ function readPhrase(text: string, now: number, zone: string): Reading | Doubt {
 }
 
 /** With the zone, so that a friend elsewhere sees at once that it is not theirs. */
-export function showWhen(at: number, now: number, zone: string, language: string | null): string {
+export function showWhen(at: number, now: number, zone: string, language: string | null, own?: OwnWording): string {
   const [time, here] = [localTime(at, zone), localTime(now, zone)];
-  const day = !time.hasSame(here, "day") && showDay(time, language, !time.hasSame(here, "year"));
+  const day = !time.hasSame(here, "day") && showDay(time, language, own, !time.hasSame(here, "year"));
   const clock = time.toFormat(time.second > 0 && Math.abs(at - now) < 5 * MINUTE ? "HH:mm:ss" : "HH:mm");
-  return fillNotice("when/moment", language, { day, clock, zone: showZone(zone) });
+  return fillNotice("when/moment", language, { day, clock, zone: showZone(zone) }, own);
 }
 
 function momentOf(when: When, now: DateTime): DateTime | Doubt {
@@ -127,13 +134,18 @@ function either(days: DateTime[]): Doubt {
   return { doubt: "which-day", days: days.toSorted((a, b) => +a - +b) };
 }
 
-function showDay(time: DateTime, language: string | null, withYear = false): string {
+function showDay(time: DateTime, language: string | null, own?: OwnWording, withYear = false): string {
   // In English it keeps the locale that it has, which is British.
   const local = language && language !== "en" ? time.setLocale(language) : time;
-  return fillNotice("when/day", language, {
-    weekday: { short: local.toFormat("ccc"), long: local.toFormat("cccc") },
-    month: { short: local.toFormat("LLL"), long: local.toFormat("LLLL") },
-    day: time.day,
-    year: withYear && time.year,
-  });
+  return fillNotice(
+    "when/day",
+    language,
+    {
+      weekday: { short: local.toFormat("ccc"), long: local.toFormat("cccc") },
+      month: { short: local.toFormat("LLL"), long: local.toFormat("LLLL") },
+      day: time.day,
+      year: withYear && time.year,
+    },
+    own,
+  );
 }

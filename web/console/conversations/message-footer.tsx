@@ -3,6 +3,7 @@ import type { ConversationMessage, ConversationView } from "../../../src/server/
 import { kept } from "../../chat/kept.js";
 import type { Row } from "../../chat/rows.js";
 import { request } from "../api.js";
+import { FalseAlarm } from "../parts/false-alarm.js";
 import { Field, Form } from "../parts/form.js";
 import { Retry } from "../parts/retry.js";
 
@@ -18,20 +19,21 @@ export function MessageFooter({ view, row, onExplain }: Props) {
   const draft = `correction ${message.turnId}`;
   const [correcting, setCorrecting] = useState(row.endsTurn && Boolean(kept(draft)));
   const [forEveryone, setForEveryone] = useState(false);
-  const { delivery, unsent, retry, turnId } = message;
+  const { delivery, unsent, retry, turnId, alarmId } = message;
   const endedTurn = row.endsTurn ? turnId : null;
   const said = view.replies.find((each) => each.turnId === endedTurn)?.reply;
   const correction = view.corrections.find((each) => each.turnId === endedTurn)?.reply;
   // In a run of bubbles with the same status, only the last shows it.
   const next = view.messages[view.messages.indexOf(message) + 1];
   const status = (row.endsRun || row.endsTurn || next?.delivery !== delivery) && delivery;
-  if (!status && !retry && endedTurn === null) return null;
+  if (!status && !retry && !alarmId && endedTurn === null) return null;
 
   return (
     <>
       <div class="footnote">
         {status && <span class={unsent ? "unsent" : undefined}>{status}</span>}
         {retry && <Retry failure={retry} look="text-button" />}
+        {alarmId && <FalseAlarm id={alarmId} look="text-button" />}
         {said && (
           <button
             type="button"

@@ -11,6 +11,8 @@ import { Quiz } from "./quiz.js";
 import { SamePerson } from "./same-person.js";
 import { Allow, Block, Pause, Tags } from "./standing.js";
 
+const COUNTRY_NAMES = new Intl.DisplayNames("en", { type: "region" });
+
 export function FriendPage({ id }: { id: number }) {
   const { view: friend, problem } = useLive<FriendView>(`friends/${id}`);
   if (!friend) {
@@ -52,6 +54,18 @@ export function FriendPage({ id }: { id: number }) {
                 <Field label="Relationship" name="relationship" value={details.relationship} hint="my sister" />
                 <Field label="Tone" name="tone" value={details.tone} hint="teasing, no swearing" />
                 <ZoneField value={details.timezone} hint="The persona’s" />
+                <Field
+                  label="Country, for helplines"
+                  name="country"
+                  value={details.country && COUNTRY_NAMES.of(details.country)}
+                  hint="By their number or time zone"
+                  list="countries"
+                />
+                <datalist id="countries">
+                  {friend.countries.map((code) => (
+                    <option key={code} value={COUNTRY_NAMES.of(code)} />
+                  ))}
+                </datalist>
               </div>
               <label class="tick">
                 <input type="checkbox" name="minor" defaultChecked={friend.minor} />
