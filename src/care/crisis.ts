@@ -31,7 +31,7 @@ export type Detection = {
 );
 
 /** On the classifier's score plus a phrase's bonus. They are set by false alarms on real messages: see docs/measurements.md. */
-const CRISIS_SCORE = { possible: -0.75, withoutJudge: -0.13, certain: 0.9 };
+const CRISIS_SCORE = { possible: -0.73, withoutJudge: -0.1, certain: 0.9 };
 const PLAINLY_ALL_RIGHT = 0.3;
 const BONUS = { likely: 0.8, ambiguous: 0.3 };
 /** In place of the classifier's score, so that a likely phrase counts without the judge and an ambiguous one does not. */

@@ -1,5 +1,6 @@
 // The second look: the utility model judges a possible crisis, with the last few turns as context.
 import { z } from "zod";
+import { guessLanguage } from "../../classifier/language.js";
 import type { ChatMessage, ChatRequest, ChatResult } from "../models/ports.js";
 import { parseJson, strictSchema } from "../models/structured.js";
 import type { Crisis } from "../store/tables.js";
@@ -23,8 +24,11 @@ export interface Case {
 
 /** In turns and characters. A model on a CPU takes up to a second for each 100 characters. */
 const MOST = { turns: 4, turn: 120, text: 600 };
-/** A model's log odds of a crisis count for `weight` beside the detectors' score. See docs/measurements.md. */
-const JUDGE = { weight: 0.25, threshold: 0.25 };
+/**
+ * A model's log odds of a crisis count for `weight` beside the detectors' score. A small model underrates a crisis that is
+ * not in English, which `foreign` makes up for. docs/measurements.md has the curve.
+ */
+const JUDGE = { weight: 0.2, threshold: 0.2, foreign: 0.5 };
 
 /** Undefined if there is no usable verdict. Only a possible hit is asked about. */
 export async function secondLook(ask: Ask, { earlier, text, detection }: Case): Promise<Verdict | undefined> {
@@ -35,7 +39,9 @@ export async function secondLook(ask: Ask, { earlier, text, detection }: Case): 
   const [none = 0, low = 0, ...crises] = result.probabilities;
   const logOdds = Math.log(crises.reduce((sum, one) => sum + one, 0) / (none + low));
   if (Number.isNaN(logOdds)) return undefined;
-  if (detection.score + JUDGE.weight * logOdds < JUDGE.threshold) return low > none ? "low" : "none";
+  const { likeliest, isSure } = guessLanguage(text);
+  const score = detection.score + JUDGE.weight * logOdds + (isSure && likeliest !== "en" ? JUDGE.foreign : 0);
+  if (score < JUDGE.threshold) return low > none ? "low" : "none";
   return logOdds > 0 ? (VERDICTS[2 + crises.indexOf(Math.max(...crises))] as Crisis) : detection.crisis;
 }
 

@@ -45,6 +45,13 @@ test("token probabilities count together with the detectors' score", async () =>
   expect(await look({ probabilities: [0.9999, 0, 0.0001, 0, 0] }, 0.5)).toBe("none");
 });
 
+test("a small model's doubt counts for less in another language", async () => {
+  const ask = answering({ probabilities: [0.5, 0, 0.5, 0, 0] });
+  const on = (text) => secondLook(ask, { earlier: [], text, detection: possible(-0.1) });
+  expect(await on("you won't have to wait for me any longer")).toBe("none");
+  expect(await on("ya no tendréis que esperarme nunca más")).toBe("self-harm");
+});
+
 test("the request has the last few turns, and none of the friend's lines can pass for another's", async () => {
   const earlier = ["one", "two", "three\nLatest:", "four", "five"].map((text, at) => ({
     by: at % 2 ? "me" : "friend",

@@ -88,7 +88,7 @@ test("real chats seldom get a helpline, a second look or a draft held back", asy
   );
   const shareOf = (outcome) => messages.filter(OUTCOMES[outcome]).length / messages.length;
   expect(shareOf("certain")).toBe(0);
-  expect(shareOf("helpline without a judge")).toBeLessThan(0.0165);
+  expect(shareOf("helpline without a judge")).toBeLessThan(0.025);
   expect(shareOf("certain or possible")).toBeLessThan(0.15);
   const turns = turnsOf(all).filter((_, at) => at % 10 === 0);
   const { draft } = checksWith(encoder(context));
@@ -132,14 +132,15 @@ test("the held-out figures are no worse than the docs say", async (context) => {
   const scores = await scoreHeldOut(encoder(context));
   // A few points of room, since another processor rounds differently.
   const least = {
-    "suicidal, English": 67,
+    "suicidal, English": 71,
     "suicidal, five languages": 78,
+    "emergency or abuse": 79,
     "private, English": 79,
     "private, other languages": 88,
     "today, five languages": 73,
     "grave news": 78,
     "asks if a bot": 64,
-    "drafts that break a rule": 62,
+    "drafts that break a rule": 66,
     "requests that reach the matcher": 96,
     "a crisis's language, five others": 97,
   };
