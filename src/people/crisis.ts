@@ -49,8 +49,12 @@ export async function reportCrisis(
   await service.store.transaction(async (tx) => {
     const friend = await tx.friends.lock(last.friendId);
     const texts = await tx.inbox.byIds(seenIn.map(({ id }) => id));
-    if (!isNewCrisis(crisis, texts)) return;
     const theirs = texts.filter((text) => text.speaker === speaker && text.verdict !== "false-alarm");
+    // A helpline for one member answers the whole burst, but the owner must hear of each.
+    const member = theirs[0]?.speakerName;
+    const isUntold =
+      member && !(await tx.alerts.about(friend.id, last.receivedAt - HOUR)).some((alert) => alert.member === member);
+    if (!isNewCrisis(crisis, texts) && !isUntold) return;
     const to = { friend, address: await tx.friends.address(last.addressId) };
     await answerCrisis(
       service,

@@ -6,13 +6,15 @@ import { UserError } from "../errors.js";
 import type { Uses } from "../service.js";
 import { bothEnds } from "../text/cut.js";
 import { quoted } from "../text/quote.js";
+import { nameForOwner } from "./naming.js";
 
-type Parts = Uses<"store" | "clock" | "settings">;
+type Parts = Uses<"store" | "clock" | "settings" | "alerts" | "channels">;
 
 const FALSE_ALARM = "It was a false alarm.";
 
 /** Gives what to tell the owner. A second press changes nothing. */
-export async function markFalseAlarm({ store, clock, settings }: Parts, alarmId: number): Promise<string> {
+export async function markFalseAlarm(service: Parts, alarmId: number): Promise<string> {
+  const { store, clock, settings } = service;
   const alarm = await store.alarms.byId(alarmId);
   if (!alarm) throw new UserError("That alarm is no longer stored, and holds nothing back.");
   return store.transaction(async (tx) => {
@@ -30,7 +32,14 @@ export async function markFalseAlarm({ store, clock, settings }: Parts, alarmId:
     if (settings.checkIns && friend.wantsCheckIns) await tx.jobs.schedule("check-in", friend.id, now);
     if (now >= asideUntil) return "Marked as a false alarm.";
 
-    const words = other && bothEnds(wordsForOwner(await tx.inbox.withAttachments(await tx.alarms.texts(other))), 200);
+    const texts = other ? await tx.inbox.withAttachments(await tx.alarms.texts(other)) : [];
+    const words = bothEnds(wordsForOwner(texts), 200);
+    // It may have come within the hour of the false one's alert, and so had none of its own.
+    if (other && words && !(await tx.alerts.about(friend.id, 0)).some((alert) => alert.alarmId === other.id)) {
+      const summary = `${nameForOwner(service, friend)} may still be in trouble, by another text.`;
+      const about = { friendId: friend.id, alarmId: other.id, crisis: other.crisis, member: texts.at(-1)?.speakerName };
+      await service.alerts.raise(tx, { kind: "trouble", summary, quote: words, isQuiet: true, ...about });
+    }
     return `Marked as a false alarm. The persona stays aside for another text of theirs${words ? `: ${quoted(words)}` : "."}`;
   });
 }

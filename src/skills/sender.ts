@@ -13,6 +13,7 @@ import type { Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
 import type { FriendInfo, Sender, SkillContext } from "./api/skill.js";
+import { OWN_WORDING } from "./api/wording.js";
 import { askForQuiz } from "./quiz/in-chat.js";
 import { zoneOf } from "./when/zones.js";
 
@@ -53,7 +54,7 @@ export function skillContext(
   return {
     friend: friendInfo(service, to),
     ownerName: wording.name,
-    wording,
+    [OWN_WORDING]: wording,
     words: ownWords(texts).join("\n"),
     now: service.clock(),
   };

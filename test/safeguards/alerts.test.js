@@ -144,6 +144,14 @@ describe("the friend's words", () => {
     ]);
   });
 
+  test("of two members in trouble in one burst, each reach the owner", async (context) => {
+    const world = await onTelegram(context, { env: { BURST_WAIT_MS: "5000" } });
+    for (const member of ["Eve", "Bo"])
+      for (const half of ["robin i want to", "die robin"]) await world.inGroup(member, half);
+    await world.pass(MINUTE);
+    expect(world.alerts().map((text) => text.split(" ")[1])).toEqual(["Eve", "Bo"]);
+  });
+
   test.for(STORES)(
     "on %s, a member's /forget takes theirs alone, and an unsent alert still goes",
     async (store, context) => {

@@ -89,6 +89,7 @@ describe.for(STORES)("on %s", (store) => {
     for (const text of texts) await world.text(text).then(() => world.pass(MINUTE));
     const helplines = (await world.owner.conversation(1)).messages.filter(({ alarmId }) => alarmId);
     expect((await world.mark(helplines[texts.indexOf(JOKE)])).say).toContain(`another text of theirs: "${REAL}"`);
+    expect((await world.alerts()).map(({ text }) => text)).toEqual([expect.stringContaining(REAL)]);
     expect(await world.isAside()).toBe(true);
   });
 });

@@ -126,7 +126,9 @@ test.for([
   const read = (table) => db.selectFrom(table).selectAll().orderBy("id").execute();
   for (const [table, rows] of Object.entries(ROWS))
     expect(await read(table), table).toMatchObject(rows.map(([stored, gained]) => ({ ...stored, ...gained })));
-  for (const alert of await read("alerts")) expect(alertTextForPhone(alert)).toBe(alert.text);
+  // Double quotes inside a quotation are now sent as single ones.
+  for (const alert of await read("alerts"))
+    expect(alertTextForPhone(alert)).toBe(alert.text.replace(/"(Bo|late)"/, "'$1'"));
 
   const [friend] = await read("friends");
   const skills = new Map([["pizza", { key: "pizza" }]]);

@@ -5,7 +5,7 @@ import { UserError } from "../../errors.js";
 import type { OwnWording } from "../../text/prompts.js";
 import type { Matchable, SkillCall, Values } from "./registry.js";
 import type { SearchSession } from "./search-session.js";
-import type { Wording } from "./wording.js";
+import type { OWN_WORDING, Wording } from "./wording.js";
 
 /** A *command* answers at once. A *search* is slow, and runs as a job of its own. */
 export type Skill = Command | Search;
@@ -85,8 +85,7 @@ export interface FriendInfo {
 export interface SkillContext {
   friend: FriendInfo;
   ownerName: string;
-  /** The owner's own words for the built-in lines. */
-  wording: OwnWording;
+  [OWN_WORDING]?: OwnWording;
   /** What the friend typed or spoke in this turn. */
   words: string;
   now: number;

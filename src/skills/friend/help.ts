@@ -1,7 +1,7 @@
 import type { OwnWording } from "../../text/prompts.js";
 import type { SkillRegistry } from "../api/registry.js";
 import { defineSkill, type Skill } from "../api/skill.js";
-import { inLanguage, say } from "../api/wording.js";
+import { inLanguage, OWN_WORDING, say } from "../api/wording.js";
 
 /** What `/help` lists, for a friend and for the owner. */
 export function usagesOf(skills: SkillRegistry<Skill>, language: string, own?: OwnWording): string[] {
@@ -22,7 +22,7 @@ export const help = (skills: SkillRegistry<Skill>, privacyLink: () => string): S
       const privacy = canOpenLinks && `${privacyLink()}${knownBy === "link" ? "?guest" : ""}`;
       return [
         say(context, "help/intro"),
-        ...usagesOf(skills, language, context.wording),
+        ...usagesOf(skills, language, context[OWN_WORDING]),
         say(context, "help/end", { privacy }),
       ].join("\n");
     },

@@ -4,7 +4,7 @@ import { bare } from "../../text/normalise.js";
 import { oneLine, sharingWords } from "../../text/subjects.js";
 import type { SkillRegistry, Values } from "../api/registry.js";
 import { type CommandContext, defineSkill, type Skill } from "../api/skill.js";
-import { say, translated } from "../api/wording.js";
+import { OWN_WORDING, say, translated } from "../api/wording.js";
 import { readWhen, showWhen } from "../when/moment.js";
 import { splitWhen } from "../when/split.js";
 import { LIST_OR_CANCEL } from "./reminders.js";
@@ -43,7 +43,7 @@ export const remind = (skills: SkillRegistry<Skill>): Skill =>
       if (text && !(await context.mayRepeat(text))) return say(context, "not-textable");
 
       return async ({ friend: { timezone, hasOwnTimezone, replyWindow, language }, reminders, addReminder }) => {
-        const reading = readWhen(when, now, timezone, language, context.wording);
+        const reading = readWhen(when, now, timezone, language, context[OWN_WORDING]);
         if ("doubt" in reading) return { question: reading.doubt };
         if (reading.at > now + FURTHEST) return say(context, "remind/too-far");
         if (replyWindow && reading.at > replyWindow.endsAt - TIME_TO_SEND)
@@ -55,7 +55,7 @@ export const remind = (skills: SkillRegistry<Skill>): Skill =>
         await addReminder(text, reading.at);
         const mayBeElsewhere = reading.dependsOnZone && !hasOwnTimezone && Boolean(skills.get("timezone"));
         return say(context, "remind/set", {
-          when: showWhen(reading.at, now, timezone, language, context.wording),
+          when: showWhen(reading.at, now, timezone, language, context[OWN_WORDING]),
           text,
           mayBeElsewhere,
         });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { cutAtWord } from "../../text/cut.js";
 import { sharingWords, subjectWords } from "../../text/subjects.js";
 import { defineSkill, type SavedReminder } from "../api/skill.js";
-import { say } from "../api/wording.js";
+import { OWN_WORDING, say } from "../api/wording.js";
 import { showWhen } from "../when/moment.js";
 
 const CANCEL = "(?:cancel|delete|remove|clear)";
@@ -33,7 +33,7 @@ export const reminders = defineSkill({
 
       const { timezone, language } = sender.friend;
       const line = ({ text, dueAt }: SavedReminder, index: number): string =>
-        `${index + 1}. "${cutAtWord(text, 60)}" ${showWhen(dueAt, context.now, timezone, language, context.wording)}`;
+        `${index + 1}. "${cutAtWord(text, 60)}" ${showWhen(dueAt, context.now, timezone, language, context[OWN_WORDING])}`;
       return { question: say(context, "reminders/list", { list: all.map(line).join("\n"), isUnclear: cancel }) };
     },
 });
