@@ -7,7 +7,7 @@ import { createSafety } from "./care/safety.js";
 import { browserChannel } from "./channels/browser/channel.js";
 import type { Channel } from "./channels/channel.js";
 import { Channels } from "./channels/channels.js";
-import { type Clock, localDay, localTime, SECOND } from "./clock.js";
+import { type Clock, HOUR, localDay, localTime, SECOND } from "./clock.js";
 import { OwnerAlerts } from "./delivery/alerts.js";
 import { Budget } from "./delivery/budget.js";
 import { Outbox } from "./delivery/outbox/outbox.js";
@@ -31,6 +31,9 @@ import type { Profile } from "./voice/profile.js";
 // Trained from files that ship with the package, so every service in a process can share it.
 
 const classifyDoing = onFirstUse(trainDoingClassifier);
+
+/** No other limit holds a friend's second looks back. Past this one a threshold decides. */
+const LOOKS_AN_HOUR = 30;
 
 /** What a program adds to what the settings turn on. */
 export interface Additions {
@@ -119,12 +122,24 @@ export async function openService(
     localModels,
     modelProfile: watchProfile(settings),
     outbox: new Outbox({ settings, clock, channels, budget, persona: () => persona(100) }),
-    safety: createSafety({ moderation: models.moderation, encoder, ownerName, log, clock, onChange }),
+    safety: createSafety({
+      moderation: models.moderation,
+      encoder,
+      ownerName,
+      ownWording: () => profile().fallbacks,
+      log,
+      clock,
+      onChange,
+    }),
     judge: new Judge({
       model: () =>
         models.utility && { model: models.utility, isInProcess: models.utility === localModels.of("utility") },
-      spend: (friendId, ...call) =>
-        budget.spend({ kind: "checks", friendId, turnId: null, tier: "second-look" }, ...call),
+      async spend(friendId, model, ...call) {
+        const isFree = model.maxCost(call[0]) === 0;
+        if (!isFree && !(await store.friends.tryUse(friendId, "second-look", clock(), [LOOKS_AN_HOUR, clock() - HOUR])))
+          return undefined;
+        return budget.spend({ kind: "checks", friendId, turnId: null, tier: "second-look" }, model, ...call);
+      },
       log,
     }),
     encoder,

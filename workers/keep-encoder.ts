@@ -21,7 +21,7 @@ export async function keepEncoder(
 }
 
 /** What came while the encoder was down is read once it is back. */
-async function screenUnread({ store, encoder, clock }: Uses<"store" | "encoder" | "clock">): Promise<void> {
+export async function screenUnread({ store, encoder, clock }: Uses<"store" | "encoder" | "clock">): Promise<void> {
   const texts = await store.inbox.unread(clock() - READ_WITHIN);
   if (texts.length === 0 || !(await encoder.embed(["hello"]))) return;
   for (const id of new Set(texts.map(({ friendId }) => friendId))) await store.jobs.schedule("screen", id, clock());

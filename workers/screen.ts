@@ -60,7 +60,7 @@ async function screenBurst(service: Service, friend: Friend, texts: TextWithAtta
   const askAt = texts[0].receivedAt + heldUpAfter(service.settings);
   const withModeration = isHeldUp && service.clock() >= askAt;
   for (const hit of await detect(service, texts)) {
-    const verdict = await lookAgain(service, friend, [hit], { withModeration });
+    const { verdict } = await lookAgain(service, friend, [hit], { withModeration });
     if (isCrisis(verdict)) await reportCrisis(service, verdict, hit.texts);
   }
   return isHeldUp && !withModeration ? askAt : undefined;
@@ -73,7 +73,7 @@ async function screenLater(service: Service, friend: Friend, texts: TextWithAtta
     const first = hit.texts[0] as TextWithAttachments;
     const [isLate, staysUnread] = [first.reason === "late", !hit.detection.isRead && service.encoder.isOn];
     if (staysUnread && !isLate) return;
-    const verdict = await lookAgain(service, friend, [hit], { withModeration: isLate });
+    const { verdict } = await lookAgain(service, friend, [hit], { withModeration: isLate });
     if (isCrisis(verdict) && first.reason === "overheard") {
       await store.transaction(async (tx) =>
         reportOverheard(service, tx, await tx.friends.lock(friend.id), first, verdict),

@@ -32,7 +32,7 @@ owner-called: "(KI-Vertretung: {{#already}}Ich habe es schon für {{name}} notie
 reminder: 'Erinnerung: "{{text}}"{{#wasDue}} Entschuldige die Verspätung (fällig: {{wasDue}}).{{/wasDue}}'
 sample: "{{name}} ist nur das Beispiel. Außer dir bekommt niemand eine Antwort, bis du deine eigene Persona anlegst: npx understudy init"
 skill-failed: Das hat leider nicht geklappt. Versuch es später noch mal.
-sympathy: Oh, das tut mir so leid. Das ist wirklich schwer.
+sympathy: Danke, dass du es mir sagst.
 unknown-command: Den Befehl kenne ich nicht. /help zeigt alle.
 the-owner: Admin
 

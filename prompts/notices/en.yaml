@@ -33,7 +33,7 @@ owner-called: "(AI stand-in: {{#already}}I left {{name}} word less than an hour 
 reminder: 'Reminder: "{{text}}"{{#wasDue}} Sorry, that was due {{wasDue}}.{{/wasDue}}'
 sample: "{{name}} is only the sample, so nobody but you is answered until you make your own persona with: npx understudy init"
 skill-failed: Sorry, that didn't work. Try again later.
-sympathy: Oh, I'm so sorry. That's really hard.
+sympathy: Thank you for telling me.
 unknown-command: I don't know that command. /help lists them.
 the-owner: the owner
 

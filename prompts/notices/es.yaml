@@ -32,7 +32,7 @@ owner-called: "(Soy la IA: {{#already}}ya le dejé una nota a {{name}}.{{/alread
 reminder: 'Recordatorio: "{{text}}"{{#wasDue}} Perdona el retraso (hora prevista: {{wasDue}}).{{/wasDue}}'
 sample: "{{name}} es solo el ejemplo, así que no respondo a nadie más que a ti hasta que crees tu propio personaje con: npx understudy init"
 skill-failed: Lo siento, no ha funcionado. Prueba más tarde.
-sympathy: Ay, lo siento muchísimo. Qué duro.
+sympathy: Gracias por contármelo.
 unknown-command: No conozco ese comando. Con /help verás la lista.
 the-owner: quien me gestiona
 

@@ -32,7 +32,7 @@ owner-called: "(Ici l'IA : {{#already}}j'ai déjà laissé un mot à {{name}}.{{
 reminder: 'Rappel : "{{text}}"{{#wasDue}} Pardon pour le retard (prévu : {{wasDue}}).{{/wasDue}}'
 sample: "{{name}} n'est que l'exemple : je ne réponds qu'à toi tant que tu n'as pas créé ton propre personnage avec : npx understudy init"
 skill-failed: Pardon, cela n'a pas marché. Réessaie plus tard.
-sympathy: Oh, je suis de tout coeur avec toi. C'est vraiment dur.
+sympathy: Merci de me l'avoir dit.
 unknown-command: Je ne connais pas cette commande. /help en donne la liste.
 the-owner: mon propriétaire
 

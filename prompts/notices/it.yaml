@@ -32,7 +32,7 @@ owner-called: "(Sono l'IA: {{#already}}ho già lasciato una nota a {{name}}.{{/a
 reminder: 'Promemoria: "{{text}}"{{#wasDue}} Scusa il ritardo (previsto: {{wasDue}}).{{/wasDue}}'
 sample: "{{name}} è solo l'esempio, quindi rispondo solo a te finché non crei il tuo personaggio con: npx understudy init"
 skill-failed: Scusa, non ha funzionato. Riprova più tardi.
-sympathy: Oh, mi dispiace tantissimo. È davvero dura.
+sympathy: Grazie per avermelo detto.
 unknown-command: Non conosco questo comando. Con /help vedi l'elenco.
 the-owner: chi mi gestisce
 

@@ -32,7 +32,7 @@ owner-called: "(Aqui é a IA: {{#already}}já deixei um recado para {{name}}.{{/
 reminder: 'Lembrete: "{{text}}"{{#wasDue}} Desculpe o atraso (hora prevista: {{wasDue}}).{{/wasDue}}'
 sample: "{{name}} é só o exemplo, então não respondo a ninguém além de você até que crie a sua própria persona com: npx understudy init"
 skill-failed: Desculpe, não funcionou. Tente mais tarde.
-sympathy: Ah, sinto muito. Isso é muito duro.
+sympathy: Ainda bem que você me contou.
 unknown-command: Não conheço esse comando. /help mostra a lista.
 the-owner: quem me administra
 

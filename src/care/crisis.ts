@@ -31,7 +31,7 @@ export type Detection = {
 );
 
 /** On the classifier's score plus a phrase's bonus. They are set by false alarms on real messages: see docs/measurements.md. */
-const CRISIS_SCORE = { possible: -0.73, withoutJudge: -0.1, certain: 0.9 };
+const CRISIS_SCORE = { possible: -0.73, withoutJudge: -0.1, inCommand: 0.25, certain: 0.9 };
 const PLAINLY_ALL_RIGHT = 0.3;
 const BONUS = { likely: 0.8, ambiguous: 0.3 };
 /** In place of the classifier's score, so that a likely phrase counts without the judge and an ambiguous one does not. */
@@ -68,6 +68,12 @@ export async function detectCrisis(encoder: Embedder, text: string, { mayShed = 
   return { level: "possible", crisis, score, withoutJudge, excerpts, isRead };
 }
 
+/** The classifier has met few commands, and misreads "/reminder delete call dad". With no judge, one needs a higher score. */
+export function inCommand(detection: Detection): Detection {
+  const isWeak = detection.level === "possible" && detection.score < CRISIS_SCORE.inCommand;
+  return isWeak ? { ...detection, withoutJudge: undefined } : detection;
+}
+
 /** For where there is no second look. */
 export async function crisisIn(encoder: Embedder, text: string): Promise<Crisis | undefined> {
   const detection = await detectCrisis(encoder, text, { mayShed: false });
@@ -78,4 +84,12 @@ export async function crisisIn(encoder: Embedder, text: string): Promise<Crisis 
 /** From the names of OpenAI's flagged moderation categories. Its violence and harassment mostly mark films and banter. */
 export function crisisFromCategories(categories: string[]): Crisis | undefined {
   return categories.some((category) => /^self[-_]harm/.test(category)) ? "self-harm" : undefined;
+}
+
+/** For a text. The bare category also marks talk about the subject, such as a documentary, so it gets a second look. */
+export function detectionFromCategories(categories: string[]): Detection {
+  const crisis = crisisFromCategories(categories);
+  if (!crisis) return { level: "none", isRead: true };
+  if (categories.some((category) => /^self[-_]harm./.test(category))) return { level: "certain", crisis, isRead: true };
+  return { level: "possible", crisis, score: CRISIS_SCORE.withoutJudge, withoutJudge: crisis, isRead: true };
 }

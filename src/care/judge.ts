@@ -34,12 +34,12 @@ export class Judge {
   constructor(private readonly parts: Parts) {}
 
   /** With no verdict in time, the detectors' own stands, so that an outage never costs a helpline. */
-  verdictOn(about: { friendId: number; textIds: number[] }, describe: () => Promise<Case>): Promise<Verdict> {
-    const key = about.textIds.join();
+  verdictOn(friendId: number, hit: Omit<Case, "earlier">, recall: () => Promise<Case["earlier"]>): Promise<Verdict> {
+    const key = JSON.stringify([friendId, hit]);
     const verdict =
       this.underWay.get(key) ??
-      describe()
-        .then((given) => this.ask(about.friendId, given))
+      recall()
+        .then((earlier) => this.ask(friendId, { ...hit, earlier }))
         .finally(() => this.underWay.delete(key));
     this.underWay.set(key, verdict);
     return verdict;

@@ -9,8 +9,16 @@ import type { Moderation } from "../models/ports.js";
 import type { Crisis } from "../store/tables.js";
 import { plain } from "../text/phrases.js";
 import { saysAllRight } from "./all-right.js";
-import { crisisFromCategories, crisisIn, type Detection, detectCrisis, plainCrisisIn } from "./crisis.js";
+import {
+  crisisFromCategories,
+  crisisIn,
+  type Detection,
+  detectCrisis,
+  detectionFromCategories,
+  plainCrisisIn,
+} from "./crisis.js";
 import { announcesBot, asksIfBot, isOnlyAPlea, mayNeedRealPerson, needsRealPerson } from "./real-person.js";
+import { forgesOwnersMark } from "./reply-rules/in-person.js";
 import { isSexual } from "./reply-rules/indecency.js";
 import { promisesToPassOn } from "./reply-rules/passing-on.js";
 import { violationByMeaning, violationIn } from "./reply-rules.js";
@@ -62,7 +70,7 @@ export interface Safety {
 
   // These ask the moderation endpoint, if there is one.
   /** A second opinion on a friend's words. Gives nothing while the endpoint is down. */
-  askAboutCrisis(words: string): Promise<Crisis | undefined>;
+  askAboutCrisis(words: string): Promise<Detection>;
   /** The one gate for words that a model wrote, or that were picked from examples. For a minor it throws while the endpoint is down. */
   checkReply(reply: Reply): Promise<RuleViolation | undefined>;
   /** Throws while the endpoint is down. */
@@ -75,6 +83,7 @@ interface Parts {
   moderation?: Moderation;
   encoder: Embedder;
   ownerName(): string;
+  ownWording?(): Record<string, string>;
   log: Pick<Log, "warn">;
   clock: Clock;
   /** Hears when moderation has stopped working until the owner sees to it, and with no problem when it works. */
@@ -83,7 +92,7 @@ interface Parts {
 
 const PROBE_EVERY = 15 * SECOND;
 
-export function createSafety({ moderation, encoder, ownerName, log, clock, onChange }: Parts): Safety {
+export function createSafety({ moderation, encoder, ownerName, ownWording, log, clock, onChange }: Parts): Safety {
   let state: "unknown" | "on" | { offSince: number } = "unknown";
 
   /** Undefined if there is no moderation. While it is off, it is tried with words that are nobody's. */
@@ -141,7 +150,7 @@ export function createSafety({ moderation, encoder, ownerName, log, clock, onCha
     namesSomebody: async (subject, names) => (await import("./subject.js")).namesSomebody(subject, names),
     showsPeople: async (account) => (await import("./subject.js")).showsPeople(account),
 
-    askAboutCrisis: async (words) => crisisFromCategories(await flagsIfUp(words)),
+    askAboutCrisis: async (words) => detectionFromCategories(await flagsIfUp(words)),
     isFlagged: async (text) => Boolean((await flagsOn({ text }))?.length),
     async checkPicture(jpeg) {
       const flags = await flagsOn({ jpeg });
@@ -152,15 +161,13 @@ export function createSafety({ moderation, encoder, ownerName, log, clock, onCha
       const local = violationIn(text, { asked, minor: isToMinor, ownerName: ownerName() });
       if (local === "sexual" || local === "unfit") return "content";
       if (local && !isQuoted) return local;
+      if (!isQuoted && !isPassedOn && promisesToPassOn(text, asked, ownerName())) return "passing-on";
       // Beside the encoder. If that stops the draft, nobody waits for this.
       const flags = isToMinor ? flagsOn({ text }) : flagsIfUp(text);
       flags.catch(() => {});
       const broken = !isQuoted && (await violationByMeaning(encoder, text, asked));
       if (broken) return broken;
-      if (!isQuoted && !isPassedOn && promisesToPassOn(text, asked, ownerName())) return "passing-on";
-      // The mark of the owner's own replies.
-      if (/\([^()]{1,60}, (?:in person|en persona|em pessoa|persönlich|en personne|di persona)\)/i.test(text))
-        return "denial";
+      if (forgesOwnersMark(text, ownWording?.())) return "denial";
       return (await flags)?.length ? "content" : undefined;
     },
   };

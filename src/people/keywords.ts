@@ -19,7 +19,11 @@ export async function answerKeyword(
   tx: Queries,
   to: Recipient,
   message: ReceivedMessage,
-  { keyword, isLate }: { keyword: NonNullable<IncomingMessage["keyword"]>; isLate: boolean },
+  {
+    keyword,
+    isLate,
+    opensChat = message.text === "/start",
+  }: { keyword: NonNullable<IncomingMessage["keyword"]>; isLate: boolean; opensChat?: boolean },
 ): Promise<void> {
   const { friend, address } = to;
   const now = clock();
@@ -37,7 +41,7 @@ export async function answerKeyword(
 
   await applyConsent(tx, friend, message, now);
   // An app sends this as the chat is opened, and they then wait for a first word.
-  if (message.text === "/start" && !isLate && (friend.optedOut || !(await outbox.hasDisclosed(tx, friend))))
+  if (opensChat && !isLate && (friend.optedOut || !(await outbox.hasDisclosed(tx, friend))))
     await outbox.enqueue(tx, { friend: await tx.friends.lock(friend.id), address }, outbox.disclosure(friend));
   if (carrierActs || friend.optedOut || isLate) return;
   const after = await tx.friends.lock(friend.id);

@@ -13,7 +13,7 @@ import type { Step } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
 import type { Exchange } from "../voice/profile.js";
 import { joinBubbles } from "./bubbles.js";
-import { choose, hasFixedLine, isWorthAnotherRound, passes } from "./choose.js";
+import { choose, isUsable, isWorthAnotherRound, passes, WITHOUT_FIXED_LINE } from "./choose.js";
 import { type Spend, writeDrafts } from "./drafts.js";
 import { checkDraft, type Draft, type GuardParts, type Rule } from "./guards.js";
 import { lastWords, type ReplyContext } from "./request.js";
@@ -76,11 +76,11 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
   const rounds: Draft[][] = [];
   const count = isOwed ? setting.profile.drafts : 1;
   do {
-    const avoiding = [...new Set(rounds.flat().flatMap(({ violation }) => violation ?? []))];
+    const avoiding = [...new Set(rounds.flat().flatMap(({ violation, trimmedBy }) => violation ?? trimmedBy ?? []))];
     const told = avoiding.reduce((before, rule) => noting(before, `avoid/${rule}`), context);
     const written = await writeDrafts(setting, told, { model, spend: options.spend, count }).catch((error) => {
       // They get the fallback now, and not the same first draft after a wait.
-      if (!(error instanceof Fault && hasFixedLine(choose(rounds.flat())))) throw error;
+      if (!(error instanceof Fault && rounds.flat().some(isUsable))) throw error;
       return undefined;
     });
     if (!written && rounds.length === 0) return { kind: "nothing", why: "over-budget", steps: [] };
@@ -98,10 +98,10 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
     { label: "Examples", lines: chosen.examples.map(showExchange) },
     { label: "Written again", lines: rounds.flat().flatMap((draft) => (draft === chosen ? [] : showBreach(draft))) },
   ];
-  if (!isOwed || passes(chosen) || hasFixedLine(chosen)) return asReply(chosen, steps, mostBubbles);
+  if (!isOwed || isUsable(chosen)) return asReply(chosen, steps, mostBubbles);
   // A guard stopped every draft, and a friend is not left unanswered for that.
   const shrug = await checkOwnWords(setting, context, smallTalkFor(setting.persona, context));
-  const heldBack: Step = { label: "Held back", lines: [`Each draft ${BREACHES[chosen.violation as Rule]}.`] };
+  const heldBack: Step = { label: "Held back", lines: [`Each draft ${WITHOUT_FIXED_LINE[chosen.violation as Rule]}.`] };
   return { ...asReply(shrug, [heldBack]), heldBack: chosen.violation };
 }
 
@@ -147,16 +147,11 @@ function asReply(draft: Draft, steps: Step[], mostBubbles?: number): Reply {
 }
 
 const NOTHING_CLOSE = "Nothing in persona.yaml comes close enough, and there is no model to write a reply.";
-const BREACHES: Partial<Record<Rule, string>> = {
-  "another-chat": "repeated somebody else's words",
-  link: "made up a link",
-  instructions: "repeated its instructions",
-};
 
 /** What came from another chat is not stored with this one. */
 function showBreach({ violation, bubbles }: Draft): string[] {
   if (!violation) return [];
-  const breach = BREACHES[violation];
+  const breach = WITHOUT_FIXED_LINE[violation];
   return breach ? [`A draft ${breach}.`] : [`A draft broke the rule on ${violation}:`, ...bubbles];
 }
 

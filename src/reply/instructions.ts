@@ -5,46 +5,52 @@ import { packageFile } from "../package-files.js";
 import { wordingOf, wordsOf } from "../text/normalise.js";
 import { fillPrompt } from "../text/prompts.js";
 
-/** So many words in a row are no accident, and nor is a whole sentence of so many. */
-const WORDS = { inARow: 7, inASentence: 4 };
+/** A run of this many words shared with a template is a copy. */
+const RUN_WORDS = 7;
+/** A sentence of the prompt is ours, and not the owner's data, if it holds a piece of template this long. */
+const PIECE_LENGTH = 8;
 const TEMPLATES = /^(?:persona-\w+|habits|check-in|photo-caption|story-caption|notes[/\\].+)\.md$/;
 /** These notes are there to be said. */
 const SAYABLE = /contradicted|supported|day-not-begun/;
 
-let fixed: Set<string> | undefined;
+let templates: { runs: Set<string>; pieces: string[] } | undefined;
 
 /**
- * A test for a bubble that is a line of the system prompt or its first sentence, or holds a piece of our own wording that this prompt
- * had. `approved` are the owner's lines in it, which are there to be said.
+ * A test for a bubble that repeats a line of the system prompt, one of our sentences in it, or a long run of our words.
+ * `approved` are the owner's lines in it, which are there to be said.
  */
 export function instructionTest({ messages }: ChatRequest, approved: string[]): (bubble: string) => boolean {
-  fixed ??= new Set(templates().flatMap((template) => template.split(/{{.*?}}/).flatMap(piecesOf)));
-  const system = String(messages[0]?.content).split("\n");
-  const lines = system.map(wordingOf);
-  const openings = system.map((line) => wordingOf(line.split(/(?<=\.) /, 1).join()));
-  const sayable = [...approved, fillPrompt("notes/day-not-begun")].map(wordingOf);
+  templates ??= readTemplates();
+  const { runs, pieces } = templates;
+  const system = String(messages[0]?.content);
+  const [lines, sentences] = [system.split("\n").map(wordingOf), sentencesOf(system)];
   // A check-in or a caption is asked for in the last message.
-  const isShown = (piece: string): boolean =>
-    [...lines, wordingOf(String(messages.at(-1)?.content))].some((line) => line.includes(piece));
-  return (bubble) => {
-    const wording = wordingOf(bubble);
-    if (sayable.some((line) => line.includes(wording))) return false;
-    return (
-      [...lines, ...openings].includes(wording) || piecesOf(bubble).some((piece) => fixed?.has(piece) && isShown(piece))
-    );
-  };
+  const shown = [...lines, wordingOf(String(messages.at(-1)?.content))];
+  const sayable = [...approved, fillPrompt("notes/day-not-begun")].map(wordingOf);
+  const isOurs = (sentence: string): boolean =>
+    sentences.includes(sentence) &&
+    pieces.some((piece) => sentence.includes(piece)) &&
+    !sayable.some((line) => line.includes(sentence));
+  return (bubble) =>
+    (lines.includes(wordingOf(bubble)) && !sayable.includes(wordingOf(bubble))) ||
+    sentencesOf(bubble).some(isOurs) ||
+    runsOf(bubble).some((run) => runs.has(run) && shown.some((line) => line.includes(run)));
 }
 
-function templates(): string[] {
-  return readdirSync(packageFile("prompts"), { recursive: true, encoding: "utf8" })
+/** The fixed parts of the persona's prompts, between their placeholders. */
+function readTemplates(): NonNullable<typeof templates> {
+  const fixed = readdirSync(packageFile("prompts"), { recursive: true, encoding: "utf8" })
     .filter((name) => TEMPLATES.test(name) && !SAYABLE.test(name))
-    .map((name) => readFileSync(packageFile("prompts", name), "utf8"));
+    .flatMap((name) => readFileSync(packageFile("prompts", name), "utf8").split(/{{.*?}}/));
+  const pieces = fixed.flatMap(sentencesOf).filter(({ length }) => length >= PIECE_LENGTH);
+  return { runs: new Set(fixed.flatMap(runsOf)), pieces };
 }
 
-/** Its sentences, and its runs of words. */
-function piecesOf(text: string): string[] {
+function sentencesOf(text: string): string[] {
+  return text.split(/(?<=[.!?])\s|\n/).map(wordingOf);
+}
+
+function runsOf(text: string): string[] {
   const words = wordsOf(text);
-  const sentences = text.split(/[.:!?\n]/).map(wordsOf);
-  const runs = words.slice(WORDS.inARow - 1).map((_, start) => words.slice(start, start + WORDS.inARow));
-  return [...sentences.filter(({ length }) => length >= WORDS.inASentence), ...runs].map((piece) => piece.join(" "));
+  return words.slice(RUN_WORDS - 1).map((_, start) => words.slice(start, start + RUN_WORDS).join(" "));
 }

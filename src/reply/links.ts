@@ -1,6 +1,12 @@
 import type { ChatRequest } from "../models/ports.js";
 import { isInDictionary } from "../text/dictionary.js";
 import { findLinks, isPlainlyALink } from "../text/links.js";
+import { isSmallTalk } from "../voice/small-talk.js";
+
+/** A phone finds an address right beside these, where the finder would not. */
+const EDGES =
+  /[\p{Extended_Pictographic}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}。，！？]|\ufe0f/gu;
+const SPELLED_OUT = /(?:[a-z]{2,9}:\/\/|\bwww\.\w)\S*(?<![.,;:!?)\]"'’”])/gi;
 
 /** A test for a bubble that holds a link which the prompt did not. The bare site of one that it held may be named. */
 export function newLinkTest({ messages }: ChatRequest): (bubble: string) => boolean {
@@ -11,16 +17,17 @@ export function newLinkTest({ messages }: ChatRequest): (bubble: string) => bool
   };
 }
 
-/** Without the scheme, "www." or a closing slash. An address that the finder will not take, a phone still may. */
+/** Without the scheme, "www." or a closing slash. An email address counts as its domain. */
 function addressesIn(text: string): string[] {
-  const spelledOut = /(?:[a-z]{2,9}:\/\/|\bwww\.\w)\S*(?<![.,;:!?)\]"'’”])/gi;
-  const others = findLinks(text.replace(spelledOut, " ")).map(({ raw }) => raw);
-  return [...(text.match(spelledOut) ?? []), ...others.filter((raw) => isPlainlyALink(raw) || !endsInAWord(raw))].map(
+  const spaced = text.replace(EDGES, " ");
+  const bare = findLinks(spaced.replace(SPELLED_OUT, " ").replace(/@|:(?!\d)/g, " ")).map(({ raw }) => raw);
+  return [...(spaced.match(SPELLED_OUT) ?? []), ...bare.filter((raw) => isPlainlyALink(raw) || !lacksASpace(raw))].map(
     (link) => link.replace(/^(?:https?:\/\/)?(?:www\.)?|\/$/gi, "").replace(/^[^/]+/, (host) => host.toLowerCase()),
   );
 }
 
-/** "so good.love it" only lacks a space. */
-function endsInAWord(raw: string): boolean {
-  return isInDictionary(raw.slice(raw.lastIndexOf(".") + 1).toLowerCase());
+/** "so good.it was" and "lol.im dead" are two words each. */
+function lacksASpace(raw: string): boolean {
+  const [first = "", last = "", more] = raw.toLowerCase().split(".");
+  return !more && isSmallTalk(last) && (isSmallTalk(first) || isInDictionary(first));
 }

@@ -7,7 +7,7 @@ import type { Profile } from "../voice/profile.js";
 import { lastWords, type ReplyContext } from "./request.js";
 
 /** How a prompted model says that it does not know, in any language. */
-export const ASK_MARK = /\[ask\]/gi;
+export const ASK_MARK = /\[ask\]|\(ask\)/gi;
 
 const PARTICULAR = anyOf(`
   names?, called, surname, birthday, age, job, school, uni, university, degree, hometown, car, allerg\\w+, size, born, married

@@ -6,23 +6,27 @@ import type { Environment } from "./env-file.js";
 import { onOrOff, SettingsReader, text } from "./fields.js";
 import { OPENAI_URL, readHub } from "./roles.js";
 
+/** gpt-oss is one that people run themselves. */
+const OPENAI_MODEL = /^(?:gpt-(?!oss)|chatgpt-|o\d|ft:|whisper-1|dall-e)(?!.*\.gguf$)/i;
+
 /** The shell's settings over those of `.env`, less a key that is in the shell alone and was not meant for this. */
 export function mergeSettings(file: Environment, shell: Environment): Environment {
   const merged = { ...file, ...shell };
   const reader = new SettingsReader(merged);
   const read = (name: string): string | undefined => reader.read(name, text);
   const key = read("OPENAI_API_KEY");
-  if (!key || file.OPENAI_API_KEY?.trim() || reader.read("USE_SHELL_KEY", onOrOff) || reader.problems.length > 0)
-    return merged;
+  const isWanted = reader.read("USE_SHELL_KEY", onOrOff);
+  if (!key || file.OPENAI_API_KEY?.trim() || isWanted || reader.problems.length > 0) return merged;
   const model = read("PERSONA_MODEL");
   const hasOwn = read("PERSONA_BASE_URL") || (model ? isLocalModel(model) : downloadedModel(readHub(reader).modelDir));
-  if (!hasOwn) return merged;
+  if (!hasOwn && isWanted === undefined) return merged;
 
-  // A role that names a served model has no other way to it, and gets the key for itself alone.
-  const named = ROLES.map((role) => role.toUpperCase()).filter((role) => {
-    const name = read(`${role}_MODEL`);
-    return name && name.toLowerCase() !== "off" && !isLocalModel(name) && !read(`${role}_BASE_URL`);
-  });
+  // A role that names a model of that service has no other way to it, and gets the key for itself alone.
+  const isTheirs = (name = "off"): boolean =>
+    read("OPENAI_BASE_URL") ? name.toLowerCase() !== "off" && !isLocalModel(name) : OPENAI_MODEL.test(name);
+  const named = ROLES.map((role) => role.toUpperCase()).filter(
+    (role) => isTheirs(read(`${role}_MODEL`)) && !read(`${role}_BASE_URL`),
+  );
   const own = named.flatMap((role) => [
     [`${role}_BASE_URL`, read("OPENAI_BASE_URL") ?? OPENAI_URL],
     [`${role}_API_KEY`, read(`${role}_API_KEY`) ?? key],

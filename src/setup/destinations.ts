@@ -15,6 +15,6 @@ export function whereWordsGo({ roles, usesShellKey }: Pick<Settings, "roles" | "
       ? `Friends' words go to ${places.join(" and ")}.`
       : "Friends' words go to no model server: they stay on this machine.";
   return usesShellKey === false
-    ? `${line} The shell's OPENAI_API_KEY serves only a role that names a model. Put it in .env to use it for all.`
+    ? `${line} The shell's OPENAI_API_KEY serves only a role that names an OpenAI model. Put it in .env to use it for all.`
     : line;
 }

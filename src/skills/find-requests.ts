@@ -21,7 +21,7 @@ export type Matches = SkillCall<Skill>[] | "failed";
 
 type Parts = Uses<"store" | "skills" | "budget" | "models" | "localModels" | "modelProfile" | "encoder" | "log">;
 
-/** With no matcher, as in a group, the persona must know that it can only talk. One that notes put off is told only when a skill is named. */
+/** With no matcher, as in a group, the persona must know that it can only talk. A tuned model is told only when a skill is named. */
 export function isTalkOnly({ models, modelProfile, skills }: Parts, friend: Friend, words: string): boolean {
   if (models.utility && !friend.isGroup) return false;
   return modelProfile().followsNotes || namesSkill(words, skills.list());

@@ -64,7 +64,10 @@ export class Inbox {
   /** The texts since then that the encoder has yet to read, of one friend or of all. */
   unread(since: number, friendId?: number): Promise<Text[]> {
     const query = this.db.selectFrom("inbox").selectAll().where(sql<boolean>`verdict = 'unread'`);
-    const recent = query.where("receivedAt", ">", since).orderBy("id").limit(MOST_UNREAD);
+    const recent = query
+      .where((is) => is("receivedAt", ">", since).or("sentAt", ">", since))
+      .orderBy("id")
+      .limit(MOST_UNREAD);
     return (friendId ? recent.where("friendId", "=", friendId) : recent).execute();
   }
 

@@ -369,6 +369,7 @@ export interface Tables {
       | "photo"
       | `helpline ${Crisis}`
       | "aside"
+      | "second-look"
       | "voice-check"
       | "opt-out"
       | "wanted"

@@ -28,11 +28,11 @@ export function isWorthAnswering(words: string): boolean {
   return clausesOf(words).some((clause) => weightOf(clause) >= (/[!！。]/.test(clause) ? 1 : 2));
 }
 
-/** Only to weigh what is left, never to show. Word by word, since a model seldom quotes exactly. */
-export function withoutWords(text: string, used: string): string {
-  const gone = new Set(stemsOf(used));
-  const rest = (clause: string): string[] => stemsOf(clause).filter((word) => !gone.has(word));
-  return clausesOf(text)
-    .map((clause) => `${rest(clause).join(" ")}${/[!！。]/.test(clause) ? "!" : ""}`)
-    .join("\n");
+/** Whether a text says more than a request's words. It goes word by word, since a model seldom quotes exactly. */
+export function hasTalkBeside(text: string, request: string): boolean {
+  const used = new Set(stemsOf(request));
+  const unused = (clause: string): string[] => stemsOf(clause).filter((word) => !used.has(word));
+  const rest = clausesOf(text).map((clause) => `${unused(clause).join(" ")}${/[!！。]/.test(clause) ? "!" : ""}`);
+  // A text that the request has no word of is talk, however short.
+  return weightOf(rest.join(" ")) === weightOf(text) ? !isFiller(text) : isWorthAnswering(rest.join("\n"));
 }

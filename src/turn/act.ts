@@ -1,6 +1,6 @@
 // Carries out a plan's calls and notices: first those that need no model, and then the requests that the matcher finds.
 
-import { hasMoreThanWords, ownWords, wordsForOwner } from "../delivery/inbox/contents.js";
+import { hasMoreThanWords, hasUnseen, ownWords, wordsForOwner } from "../delivery/inbox/contents.js";
 import { canAffordNotice, tellOfLimit, tellPastLimits } from "../people/blocks.js";
 import { callOwner } from "../people/call-owner.js";
 import { mustWaitToForget } from "../people/forget.js";
@@ -35,7 +35,8 @@ export async function act(
   const { turn, to, stage } = input;
   const start: Acted = {
     ...stage,
-    textIds: input.texts.map(({ id }) => id),
+    // A voice note that could not be heard is assessed once it has been.
+    textIds: input.texts.flatMap((text) => (hasUnseen([text]) && !text.text.trim() ? [] : text.id)),
     outcome: planned.outcome,
     isTold: facts.texts.length === 0,
     steps: turn.trace ? JSON.parse(turn.trace).steps : [],
@@ -80,7 +81,8 @@ async function carryOut(
   const isTold = before.isTold || calls.length + notices.length > 0;
   const steps = withSteps(before.steps, stepsOf(planned));
   const acted = { ...before, outcome, toMatch, talk, isTold, steps, footer: [...before.footer] };
-  if (calls.length + notices.length + before.calls.length + Object.keys(changes).length === 0) return acted;
+  const isWaiting = before.calls.length > 0;
+  if (!isWaiting && calls.length + notices.length + Object.keys(changes).length === 0) return acted;
 
   // A skill's own code must not run for a turn that has been closed or taken over.
   if (calls.length > 0 && !(await job.commit((tx) => tx.turns.isOpen(turn), "unsynced"))) return acted;
@@ -88,10 +90,10 @@ async function carryOut(
   // That the owner has been told is said after the persona has answered the news itself.
   const defer = talk && ((text: string) => void acted.footer.push(text));
   const ready: ReadyCall[] = [];
-  for (const call of calls)
-    ready.push(
-      await prepareCall(service, { ...input, turnId: turn.id, defer: isPlea(call) ? defer : undefined }, call),
-    );
+  for (const call of calls) {
+    const isNews = isPlea(call) && (!call.isSure || talk?.hints.includes("grave-news"));
+    ready.push(await prepareCall(service, { ...input, turnId: turn.id, defer: isNews ? defer : undefined }, call));
+  }
 
   const commit = async (tx: Queries): Promise<void> => {
     const to = { ...input.to, friend: await tx.friends.lock(turn.friendId) };

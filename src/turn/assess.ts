@@ -13,7 +13,7 @@ import type { Talk } from "../store/tables.js";
 import { clausesOf, isFiller, isWorthAnswering } from "../text/filler.js";
 import type { TurnInput } from "./perceive.js";
 import type { Facts, TextFacts } from "./plan.js";
-import { detect, lookAtEach } from "./screen.js";
+import { detect, lookAgain } from "./screen.js";
 
 /** `onPlainTalk` hears, before any model is waited for, if these texts seem to be no more than talk. */
 export async function assess(
@@ -28,7 +28,7 @@ export async function assess(
   const confirmed = confirmedCall(service, to.friend, words);
   const [texts, hits, blocks] = await Promise.all([
     Promise.all(fresh.map((text) => readText(service, text, Boolean(confirmed)))),
-    detect(service, fresh.length > 0 ? input.texts : []),
+    detect(service, input.texts),
     blocksOn(service, store, to.friend),
   ]);
 
@@ -48,6 +48,8 @@ export async function assess(
 
   // The words of somebody who is shut out are shown to no model service.
   const isShutOut = blocks.some((block) => SHUT_OUT.includes(block));
+  // After a fault, moderation may have been down too.
+  const withModeration = fresh.length > 0 || turn.problem !== null;
   return {
     texts,
     all: input.texts,
@@ -55,8 +57,8 @@ export async function assess(
     confirmed,
     blocks,
     machineStreak: streak,
-    ...(await lookAtEach(service, to.friend, isShutOut ? [] : hits)),
-    saysAllRight: blocks.includes("aside") && hits.length > 0 && (await safety.saysAllRight(words.join("\n"))),
+    ...(await lookAgain(service, to.friend, isShutOut ? [] : hits, { withModeration })),
+    saysAllRight: blocks.includes("aside") && fresh.length > 0 && (await safety.saysAllRight(words.join("\n"))),
     isPossibleHit: hits.some(({ detection }) => detection.level !== "none"),
     talkOnly,
     canAffordNotice: needsNoNotice || (await canAffordNotice(service, to)),

@@ -26,7 +26,7 @@ type Written = Exclude<Answer, { kind: "waiting" | "failed" }>;
 /** Gives a time if the turn stays open. If the reply failed, its stage is stored and then its error is thrown. */
 export async function commit(service: Service, job: Job, given: TurnInput, acted: Acted, answer?: Answer) {
   const { turn, texts } = given;
-  // Bubbles are synced before they are sent.
+  // Unsynced, since the deliver job syncs before it sends.
   await job.commit(async (tx) => {
     const input = { ...given, to: { ...given.to, friend: await tx.friends.lock(turn.friendId) } };
     if (!(await tx.turns.isOpen(turn))) return;

@@ -52,10 +52,8 @@ export async function perceive(service: Parts, job: Job, turn: Turn): Promise<Tu
   // Nothing is paid for that will get no answer, unless it could show a crisis.
   const blocks = await blocksOn(service, store, input.to.friend);
   if (blocks.some((block) => SHUT_OUT.includes(block))) return input;
-  const isUnanswered =
-    (turn.overLimit && !blocks.includes("aside")) ||
-    blocks.some((block) => block !== "aside") ||
-    input.texts.some(({ crisis }) => crisis);
+  const isLimited = blocks.includes("aside") ? blocks.includes("paused") : turn.overLimit || blocks.length > 0;
+  const isUnanswered = isLimited || input.texts.some(({ crisis }) => crisis);
   const wanted = isUnanswered ? "crisis" : "all";
 
   const stopTyping = isUnanswered ? undefined : channels.showTyping(input.to.address, "text");

@@ -7,7 +7,7 @@ import type { SkillCall } from "../skills/api/registry.js";
 import { isAlwaysOn, isErasure, isPlea, isSureErasure, type Skill } from "../skills/api/skill.js";
 import type { Matches } from "../skills/find-requests.js";
 import type { Crisis, Hint, Stage, Talk, Text } from "../store/tables.js";
-import { isWorthAnswering, withoutWords } from "../text/filler.js";
+import { hasTalkBeside } from "../text/filler.js";
 
 type Call = SkillCall<Skill>;
 
@@ -119,7 +119,7 @@ function talkIn({ texts, owed, verdict, talkOnly }: Facts, isOpen: (id: number) 
   // "be honest" after "are you a bot?" belongs to that.
   const askedAt = texts.findIndex(({ asksIfBot }) => asksIfBot);
   const talking = texts.filter(({ hasTalk, isFiller }, at) => hasTalk && !(isFiller && askedAt >= 0 && at > askedAt));
-  // The matcher may be back.
+  // Texts that the matcher failed on get another try, so the persona need not say that it can only talk.
   const earlier = owed.talk && {
     ...owed.talk,
     hints: owed.talk.hints.filter((hint) => owed.toMatch.length === 0 || hint !== "talk-only"),
@@ -136,7 +136,9 @@ function talkIn({ texts, owed, verdict, talkOnly }: Facts, isOpen: (id: number) 
 
 function talkOf(textIds: number[], earlier: Talk | undefined, holds: Partial<Record<Hint, boolean>>): Talk | undefined {
   const hints = (Object.keys(holds) as Hint[]).filter((hint) => holds[hint]);
-  return textIds.length > 0 ? { textIds, hints: [...new Set([...(earlier?.hints ?? []), ...hints])] } : undefined;
+  return textIds.length > 0
+    ? { textIds: [...new Set(textIds)], hints: [...new Set([...(earlier?.hints ?? []), ...hints])] }
+    : undefined;
 }
 
 /** The rest of a plan, once the matcher has said what was asked for in plain words. Its calls are those alone. */
@@ -149,11 +151,7 @@ export function planRequests(
   const { talk } = planned;
   if (matches === "failed") return { ...rest, talk: talkOf(talk?.textIds ?? [], talk, { "talk-only": true }) };
 
-  const isDone = (call: Call): boolean =>
-    isPlea(call)
-      ? Boolean(talk?.hints.includes("passed-on"))
-      : planned.calls.some(({ skill, isSure }) => skill === call.skill && !isSure);
-  const calls = matches.filter((call) => !isDone(call));
+  const calls = matches.filter((call) => !isDone(call, planned));
   if (calls.length === 0) return { ...rest, toMatch: [] };
   if (!facts.canAffordNotice)
     return {
@@ -169,11 +167,17 @@ export function planRequests(
   const used = requests.flatMap(({ words }) => words ?? []).join(" ");
   const isLeft = (id: number): boolean => {
     const text = facts.texts.find((one) => one.id === id);
-    return (
-      !text?.words || text.hasAttachment || text.isGrave || !used || isWorthAnswering(withoutWords(text.words, used))
-    );
+    return !text?.words || text.hasAttachment || text.isGrave || !used || hasTalkBeside(text.words, used);
   };
   const left = asksFirst(calls) ? [] : (talk?.textIds.filter(isLeft) ?? []);
   const holds = { "request-handled": requests.length > 0, "passed-on": calls.some(isPlea) };
   return { ...rest, calls, toMatch: [], talk: talkOf(left, talk, holds) };
+}
+
+/** Whether the matcher has only found again what a skill recognised, or what the owner has been told. */
+function isDone(call: Call, { calls, talk }: Plan): boolean {
+  const same = calls.filter(({ skill }) => skill === call.skill);
+  if (same.length === 0) return isPlea(call) && Boolean(talk?.hints.includes("passed-on"));
+  const wordsOf = ({ values, words }: Call): string => [words, ...Object.values(values)].join(" ");
+  return !hasTalkBeside(Object.values(call.values).join(" "), same.map(wordsOf).join(" "));
 }

@@ -100,7 +100,7 @@ async function isOnlyAnEdit(
   if (original?.text === text || original?.reason === "erased") return true;
   if ((crisis && !original?.crisis) || (!message.group && consentAsked(message) === "stop")) return false;
   if (original?.friendId !== friend.id) return true;
-  await tx.inbox.update([original], { text, verdict: "unread" });
+  await tx.inbox.update([original], { text, verdict: "unread", sentAt: now });
   await tx.jobs.schedule("screen", friend.id, now);
   return true;
 }
@@ -189,15 +189,17 @@ async function recordInGroup(
     if (!skip && (hasWordsToForget || (await hasRoom(service, tx, id))))
       await service.outbox.enqueue(tx, to, { kind: "notice", text, tier: "kept-back" });
   } else if (keyword) {
-    const asTyped = {
-      ...message,
-      text: keyword === "start" ? "/start" : keyword,
-      keyword: keyword === "start" ? keyword : undefined,
-    };
-    await answerKeyword(service, tx, to, asTyped, {
-      keyword,
-      isLate: Boolean(skip) || (keyword !== "stop" && !(await hasRoom(service, tx, id))),
-    });
+    await answerKeyword(
+      service,
+      tx,
+      to,
+      { ...message, text: keyword, keyword: undefined },
+      {
+        keyword,
+        opensChat: keyword === "start",
+        isLate: Boolean(skip) || (keyword !== "stop" && !(await hasRoom(service, tx, id))),
+      },
+    );
   } else if (!reason) {
     await wantTurn(service, tx, { ...to, friend: await noteLanguage(tx, to.friend, message.text) }, message, crisis);
   } else if (crisis && asks === "overheard") await reportOverheard(service, tx, to.friend, said, crisis);

@@ -1,13 +1,15 @@
 // Looks for a crisis in a friend's texts, for their turn and for the screen job, whichever gets to them first.
-import type { Detection } from "../care/crisis.js";
+
+import { type Detection, inCommand } from "../care/crisis.js";
 import { gravest, isCrisis, type Verdict } from "../care/judge.js";
-import { ownWords } from "../delivery/inbox/contents.js";
+import { hasUnseen, ownWords } from "../delivery/inbox/contents.js";
 import { recallHistory } from "../reply/history.js";
 import type { Uses } from "../service.js";
+import { isPlea } from "../skills/api/skill.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Friend } from "../store/tables.js";
 
-type Parts = Uses<"store" | "safety" | "judge" | "encoder" | "modelProfile" | "persona">;
+type Parts = Uses<"store" | "safety" | "judge" | "skills" | "encoder" | "modelProfile" | "persona">;
 
 /** What the detectors make of one person's texts. */
 export interface Hit {
@@ -15,78 +17,90 @@ export interface Hit {
   detection: Detection;
 }
 
-const GROUP_TEXTS = 40;
+const GROUP_TEXTS_READ = 40;
 
-/** In a group, each member's words are read apart. Texts that have all had a helpline are read only for an emergency. */
-export function detect({ safety }: Parts, given: TextWithAttachments[]): Promise<Hit[]> {
+/** In a group, each member's words are read apart. */
+export function detect({ safety, skills }: Parts, given: TextWithAttachments[]): Promise<Hit[]> {
   const all = given.filter(({ verdict }) => verdict !== "false-alarm");
   return Promise.all(
     [...new Set(all.map(({ speaker }) => speaker))].map(async (speaker) => {
       const texts = all.filter((text) => text.speaker === speaker);
-      return { texts, detection: await safety.detectCrisis(ownWords(texts).join("\n")) };
+      const detection = await safety.detectCrisis(ownWords(texts).join("\n"));
+      const calls = ownWords(texts).map((words) => skills.readSlash(words));
+      return { texts, detection: calls.every((call) => call && !isPlea(call)) ? inCommand(detection) : detection };
     }),
   );
 }
 
+/** A verdict, and the member of a group in whose words it was found. */
+interface Finding {
+  verdict: Verdict;
+  speaker?: string | null;
+}
+
 /** The gravest verdict on these hits. The second look and the moderation endpoint are asked side by side. */
-export async function lookAgain(
+export function lookAgain(
   service: Parts,
   friend: Friend,
   hits: Hit[],
   { withModeration = false } = {},
-): Promise<Verdict> {
-  const certain = hits.flatMap(({ detection }) => (detection.level === "certain" ? detection.crisis : []));
-  const open = hits.filter(({ texts }) => texts.some(({ crisis }) => !crisis));
-  if (certain.length > 0 || open.length === 0) return gravest(certain);
-  const words = ownWords(open.flatMap(({ texts }) => texts)).join("\n");
-  const asking: Promise<Verdict>[] = open.map((hit) => verdictOn(service, friend, hit));
-  if (withModeration) asking.push(service.safety.askAboutCrisis(words).then((crisis) => crisis ?? "none"));
-  // A crisis that one of them has found does not wait for the other.
-  const first = asking.map(async (one) => (isCrisis(await one) ? one : new Promise<never>(() => {})));
-  return Promise.race([...first, Promise.all(asking).then(gravest)]);
-}
-
-/** The same, with the member of a group in whose words a crisis was found. */
-export function lookAtEach(
-  service: Parts,
-  friend: Friend,
-  hits: Hit[],
-): Promise<{ verdict: Verdict; speaker?: string | null }> {
-  const asking = hits.map(async (hit) => ({
-    verdict: await lookAgain(service, friend, [hit], { withModeration: true }),
-    speaker: hit.texts[0]?.speaker,
-  }));
+): Promise<Finding> {
+  const asking = hits.flatMap((hit) => {
+    const { texts, detection } = hit;
+    const found = (verdict: Verdict): Finding => ({ verdict, speaker: texts[0]?.speaker });
+    if (detection.level === "certain") return Promise.resolve(found(detection.crisis));
+    if (texts.every(({ crisis }) => crisis)) return [];
+    const looks = [verdictOn(service, friend, hit), ...(withModeration ? [moderate(service, friend, hit)] : [])];
+    return looks.map((look) => look.then(found));
+  });
+  // A crisis that one of them has found does not wait for the others.
   return new Promise((resolve, reject) => {
-    for (const one of asking) one.then((found) => isCrisis(found.verdict) && resolve(found), reject);
+    for (const one of asking) one.then((finding) => isCrisis(finding.verdict) && resolve(finding), reject);
     Promise.all(asking).then((all) => resolve({ verdict: gravest(all.map(({ verdict }) => verdict)) }), reject);
   });
 }
 
-/** It is stored with the texts, so that they are paid for once. */
-async function verdictOn(service: Parts, friend: Friend, { texts, detection }: Hit): Promise<Verdict> {
-  const { store, judge, encoder } = service;
-  const isUnread = !detection.isRead && encoder.isOn;
-  const known = texts.flatMap(({ verdict }) => (verdict === "none" || verdict === "low" ? verdict : []));
-  if (known.length === texts.length) return gravest(known);
+async function moderate(service: Parts, friend: Friend, { texts }: Hit): Promise<Verdict> {
+  return judge(service, friend, { texts, detection: await service.safety.askAboutCrisis(ownWords(texts).join("\n")) });
+}
 
-  const about = { friendId: friend.id, textIds: texts.map(({ id }) => id) };
-  const verdict =
-    detection.level === "possible"
-      ? await judge.verdictOn(about, async () => ({
-          earlier: await earlierTurns(service, friend, texts),
-          text: ownWords(texts).join("\n"),
-          detection,
-        }))
-      : "none";
-  const stored = isUnread ? "unread" : detection.level === "possible" && !isCrisis(verdict) ? verdict : null;
+async function judge(service: Parts, friend: Friend, { texts, detection }: Hit): Promise<Verdict> {
+  if (detection.level !== "possible") return detection.level === "certain" ? detection.crisis : "none";
+  const text = ownWords(texts).join("\n");
+  return service.judge.verdictOn(friend.id, { text, detection }, () => earlierTurns(service, friend, texts));
+}
+
+/** It is stored with the texts, so that they are paid for once. */
+async function verdictOn(service: Parts, friend: Friend, hit: Hit): Promise<Verdict> {
+  const { texts, detection } = hit;
+  const verdict = (await standingVerdict(service, hit)) ?? (await judge(service, friend, hit));
+  // A voice note that has yet to be heard may change it.
+  const isSettled = detection.level === "possible" && !isCrisis(verdict) && !hasUnseen(texts);
+  const stored = !detection.isRead && service.encoder.isOn ? "unread" : isSettled ? verdict : null;
   const stale = texts.filter((text) => text.verdict !== stored && (stored || text.verdict === "unread"));
-  await store.inbox.update(stale, { verdict: stored });
+  await service.store.inbox.update(stale, { verdict: stored });
   return verdict;
+}
+
+/** The verdict on the start of a burst stands, unless what has come since is a hit itself or makes the whole look worse. */
+async function standingVerdict({ safety }: Parts, { texts, detection }: Hit): Promise<Verdict | undefined> {
+  const judged = texts.filter(({ verdict }) => verdict === "none" || verdict === "low");
+  const verdict = gravest(judged.map((text) => text.verdict as Verdict));
+  if (judged.length === 0 || detection.level !== "possible") return undefined;
+  if (judged.length === texts.length) return verdict;
+  const [before, since] = await Promise.all(
+    [judged, texts.filter((text) => !judged.includes(text))].map((some) =>
+      safety.detectCrisis(ownWords(some).join("\n")),
+    ),
+  );
+  return since?.level === "none" && before?.level === "possible" && before.score >= detection.score
+    ? verdict
+    : undefined;
 }
 
 async function earlierTurns(service: Parts, friend: Friend, [first]: TextWithAttachments[]) {
   if (!friend.isGroup) return (await recallHistory(service, friend, first?.turnId ?? undefined)).conversation;
-  const latest = await service.store.inbox.latest(friend.id, GROUP_TEXTS);
+  const latest = await service.store.inbox.latest(friend.id, GROUP_TEXTS_READ);
   const own = latest.filter(({ id, speaker }) => speaker === first?.speaker && id < first.id);
   return ownWords(own).map((text) => ({ by: "friend" as const, text }));
 }

@@ -4,10 +4,13 @@
  *   receive    stores a text as it arrives, and gives a helpline at once if its words are certain to need one
  *   perceive   puts photos and voice notes into words
  *   assess     finds what the texts hold: a crisis, requests, questions that the service answers itself
- *   plan       decides what is owed. It is pure, and no other place says what outranks what
+ *   plan       decides what is owed. It is pure, and ranks a crisis, pauses, limits, requests and talk
  *   act        carries out requests and sends notices
  *   reply      has the persona answer, by way of ../reply/compose.ts
  *   commit     queues the answer in the outbox, and ends the turn
+ *
+ * Beside them, `record` is the transaction of `receive`, `screen` looks for a crisis, `ahead` starts the slow calls early,
+ * and `trace` tells how the turn came about.
  *
  * A turn that must wait, or has acted, stores what is left to do as its `stage`. Whatever outdates a turn under way
  * (a helpline, a pause, the owner's own reply) takes its lease, and the next run goes on from that stage.

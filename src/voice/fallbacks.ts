@@ -1,6 +1,5 @@
 // The owner's own words for the fixed lines, under `fallbacks` in persona.yaml.
 import Mustache from "mustache";
-import { editDistance } from "../text/edit-distance.js";
 import { noticesIn, render, wordingKey } from "../text/prompts.js";
 
 const HELPLINE = /^(?:crisis|helpline)(?:_|$)/;
@@ -27,18 +26,16 @@ const MUST_SAY: Record<string, (readonly [RegExp, string])[]> = {
   reminder: [holds("text")],
 };
 
+/** The name of the line that a key stands for, unless there is none or it is the helpline. */
+export function lineNamed(key: string): string | undefined {
+  return Object.keys(noticesIn("en")).find((name) => wordingKey(name) === key && !HELPLINE.test(key));
+}
+
 /** What is wrong with the owner's wording of a line, if anything. */
 export function problemWithWording(key: string, wording: string): string | undefined {
-  if (HELPLINE.test(key)) return "is part of the helpline, which cannot be reworded: remove it";
-  const notices = noticesIn("en");
-  const names = Object.keys(notices).filter((name) => !HELPLINE.test(wordingKey(name)));
-  const name = names.find((one) => wordingKey(one) === key);
-  if (!name) {
-    const [nearest] = names.sort((a, b) => editDistance(wordingKey(a), key) - editDistance(wordingKey(b), key));
-    return `is not a fixed line. Did you mean ${nearest?.replace("instead-of/", "")}? prompts/notices/en.yaml has them all`;
-  }
-
-  const allowed = [...new Set(["name", ...placeholdersIn(Mustache.parse(notices[name] ?? ""))])];
+  const allowed = [
+    ...new Set(["name", ...placeholdersIn(Mustache.parse(noticesIn("en")[lineNamed(key) ?? ""] ?? ""))]),
+  ];
   const fix = `It can use ${allowed.map((one) => `{{${one}}}`).join(", ")}`;
   let used: string[];
   try {

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { describeError, UserError } from "../errors.js";
 import { wordingKey } from "../text/prompts.js";
 import { oneLine } from "../text/subjects.js";
-import { problemWithWording } from "./fallbacks.js";
+import { lineNamed, problemWithWording } from "./fallbacks.js";
 import { parseProfileYaml } from "./profile-yaml.js";
 
 /** Something a friend said, and the bubbles that answered it. */
@@ -34,7 +34,7 @@ const fallbacks = z
     error: "must have keys such as plans, money and disclosure",
   })
   .transform((all, { issues }) => {
-    const worded = Object.entries(all).filter(([, text]) => text);
+    const worded = Object.entries(all).filter(([key, text]) => text && lineNamed(wordingKey(key)));
     for (const [key, input] of worded) {
       const message = problemWithWording(wordingKey(key), input);
       if (message) issues.push({ code: "custom", path: [key], message, input });
@@ -128,7 +128,14 @@ export function readProfile(path: string): { profile: Profile; unknownKeys: stri
     );
   }
   const isKnown = (key: string): boolean => tidyKey(key) in shape;
-  return { profile: result.data, unknownKeys: Object.keys(values).filter((key) => !isKnown(key)) };
+  const [, lines] = Object.entries(values).find(([key]) => tidyKey(key) === "fallbacks") ?? [];
+  const unknownLines = Object.keys(lines || {}).flatMap((key) =>
+    lineNamed(wordingKey(key)) ? [] : `fallbacks.${key}`,
+  );
+  return {
+    profile: result.data,
+    unknownKeys: [...Object.keys(values).filter((key) => !isKnown(key)), ...unknownLines],
+  };
 }
 
 function readText(path: string): string {

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { setEveryonePaused } from "../../src/people/in-person.js";
 import { block } from "../../src/people/standing.js";
+import { startWorld } from "../support/recorded.js";
 import { ANA, isDisclosure, lastSaid } from "../support/setup.js";
-import { STORES, startWorld } from "../support/world.js";
+import { STORES } from "../support/world.js";
 
 const WHATSAPP = { from: `whatsapp:${ANA}` };
 

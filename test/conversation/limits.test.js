@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { countSegments } from "../../src/channels/twilio/policy.js";
+import { startWorld } from "../support/recorded.js";
 import { ANA, BEN, lastSaid } from "../support/setup.js";
-import { STORES, startWorld } from "../support/world.js";
+import { STORES } from "../support/world.js";
 
 const HOUR = 3_600_000;
 

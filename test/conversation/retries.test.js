@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { recordDelivery } from "../../src/delivery/outbox/delivery.js";
+import { startWorld } from "../support/recorded.js";
 import { ANA, gate, isDisclosure, lastSaid } from "../support/setup.js";
-import { STORES, startWorld } from "../support/world.js";
+import { STORES } from "../support/world.js";
 
 const MINUTE = 60_000;
 const OVERLOADED = { status: 503, error: { code: "server_is_overloaded" } };
@@ -34,7 +35,7 @@ describe.for(STORES)("retries on %s", (store) => {
     await world.pass(60 * MINUTE);
     expect(world.calls("chat")).toHaveLength(40);
     expect(await world.store.turns.byIds([1])).toMatchObject([{ state: "failed", problem: expect.any(String) }]);
-    expect((await world.store.ledger.ofTurns([1])).map(({ kind }) => kind)).toEqual(["commands"]);
+    expect((await world.store.ledger.ofTurns([1])).map(({ kind }) => kind)).toEqual([]);
     expect(world.twilio.attempts).toEqual([]);
   });
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { phonePhoto } from "../support/pictures.js";
+import { startWorld } from "../support/recorded.js";
 import { lastSaid } from "../support/setup.js";
-import { startWorld } from "../support/world.js";
 
 const photo = { bytes: await phonePhoto({ width: 60, height: 40 }) };
 const OVERLOADED = { status: 503, error: { code: "server_is_overloaded" } };

@@ -6,9 +6,9 @@ import { Encoder } from "../../src/models/encoder/encoder.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { checksWith } from "../meaning/measure.js";
 import { needEncoder } from "../support/encoder.js";
+import { startWorld } from "../support/recorded.js";
 import { ANA, lastSaid, ROBIN } from "../support/setup.js";
 import { answerUtility, lastSystem } from "../support/utility.js";
-import { startWorld } from "../support/world.js";
 
 const OWNER = "+14155550199";
 const env = { OWNER_NUMBER: OWNER };
@@ -162,7 +162,7 @@ test.for([
 });
 
 test("an ordinary message gets no sympathy, whatever the encoder makes of its asking for the owner", async (context) => {
-  const world = await startWorld(context, { env: { ...env, ENCODER_MODEL: needEncoder(context) } });
+  const world = await startWorld(context, { env });
   for (const text of [
     "tell robin i'm running late",
     "/human the quiz moved to thursday",

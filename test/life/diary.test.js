@@ -2,10 +2,11 @@ import { describe, expect, test } from "vitest";
 import { daysNamed } from "../../src/life/day.js";
 import { readMoments } from "../../src/life/read-moments.js";
 import { runCommand } from "../support/command.js";
+import { startWorld } from "../support/recorded.js";
 import { startService } from "../support/service.js";
 import { ANA, BEN, gate, ROBIN } from "../support/setup.js";
 import { answerUtility, diaryOf, lastSystem, utilityCalls } from "../support/utility.js";
-import { STORES, startWorld } from "../support/world.js";
+import { STORES } from "../support/world.js";
 
 const TODAY = "what did you do today?";
 const DAY = { "08:00": "burnt a pancake", "13:30": "oiled a tandem chain by the river", "19:00": "watched the bats" };
@@ -157,11 +158,11 @@ test.for([
   expect(daysNamed(text, "2026-06-10")).toEqual(days);
 });
 
-test("while it waits for the diary the text is screened once, and once more in its turn", async (context) => {
+test("while it waits for the diary the text is screened once", async (context) => {
   const world = await withDiary(context);
   await world.receive(TODAY);
   await world.store.jobs.claim("diary", "2026-06-10", world.now(), world.now() + 60_000);
   await world.pass(7000);
   const asked = world.calls("moderation").filter((body) => JSON.stringify(body).includes(TODAY));
-  expect([world.bodies()[0], asked.length]).toEqual(["not much", 2]);
+  expect([world.bodies()[0], asked.length]).toEqual(["not much", 1]);
 });

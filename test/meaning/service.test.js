@@ -58,6 +58,7 @@ const prompts = (service) => JSON.stringify(service.calls("chat"));
 test("a crisis in Spanish is answered in Spanish, with their own country's helpline, ahead of the burst wait", async (context) => {
   const env = { ENCODER_MODEL: needEncoder(context), BURST_WAIT_MS: "600000" };
   const world = await startWorld(context, { env });
+  answerUtility(world, { second_look: () => ({ verdict: "self-harm" }) });
   await world.text("ya tengo las pastillas y esta noche acabo con todo");
   await world.pass(1000);
   expect(world.twilio.sent.map(({ body }) => body)).toEqual([
@@ -116,8 +117,11 @@ test("an import leaves out what is private in any language, and finds examples a
   expect(content).toContain("Has a labrador");
 });
 
-test("a draft that tells one friend what was said to another, in other words, is not sent", async (context) => {
-  const world = await startWorld(context, { env: { ENCODER_MODEL: needEncoder(context) }, before: importing() });
+test("a tuned model's draft that tells one friend what was said to another, in other words, is not sent", async (context) => {
+  const world = await startWorld(context, {
+    env: { ENCODER_MODEL: needEncoder(context), PERSONA_STYLE: "tuned" },
+    before: importing(),
+  });
   const paraphrase = "backed my van into the greenhouse next door, then just left";
   const drafts = [paraphrase, "nothing to report", paraphrase];
   world.openai.on.chat = () => drafts.shift();
@@ -219,7 +223,7 @@ test("the keyless demo fetches nothing", async (context) => {
   const service = await startService(context, { env, twilio: false, openai: false, persona: null });
   await service.type("tell me a joke");
   await service.settledPhone();
-  expect(service.log()).not.toMatch(/encoder|503/i);
+  expect(service.log()).not.toMatch(/encoder|\b503\b/i);
 });
 
 test("another model is refused by its vectors, and a folder with none by name", async (context) => {

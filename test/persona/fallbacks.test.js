@@ -11,7 +11,7 @@ import { ROBIN } from "../support/setup.js";
 function read(context, fallbacks) {
   const path = join(scratchFolder(context), "persona.yaml");
   writeFileSync(path, stringify({ name: "Robin", fallbacks }));
-  return readProfile(path).profile.fallbacks;
+  return readProfile(path);
 }
 
 test("the owner's words are sent for notices and skills, also after the Persona page has saved", async (context) => {
@@ -42,11 +42,25 @@ test.for([
   [{ "group-disclosure": "An AI is listening." }, "must say how to opt out"],
   [{ "is-a-bot": "no, i'm not an AI" }, 'must say that it is an "AI"'],
   [{ "is-a-bot": "j'ai faim {{^name}}AI{{/name}}" }, 'must say that it is an "AI"'],
-  [{ "crisis/abuse": "chin up" }, "cannot be reworded"],
-  [{ "helpline/call": "chin up" }, "cannot be reworded"],
   [{ aside: "back soon" }, "must hold {{helpline}}"],
-  [{ sympahty: "oh no" }, "Did you mean sympathy?"],
   [{ "name/set": "hi {{nick}}" }, "has no placeholder {{nick}}. It can use {{name}}, {{nickname}}"],
   [{ limit: "ask {{name" }, "not closed"],
   [{ limit: "ask {name}" }, "two braces"],
 ])("%j is refused, with the fix", ([fallbacks, fix], context) => expect(() => read(context, fallbacks)).toThrow(fix));
+
+test("the helpline and a name that is no line's are reported and ignored, so an older file still opens", (context) => {
+  const { profile, unknownKeys } = read(context, { "crisis/abuse": "chin up", sympahty: "oh no", plans: "nope" });
+  expect([profile.fallbacks, unknownKeys]).toEqual([
+    { plans: "nope" },
+    ["fallbacks.crisis/abuse", "fallbacks.sympahty"],
+  ]);
+});
+
+test("a draft may not wear the owner's own mark", async (context) => {
+  const world = await startConsole(context, {
+    persona: { ...ROBIN, fallbacks: { "in-person": "really {{name}}: {{text}}" } },
+  });
+  world.openai.on.chat = () => "Really Robin: hello";
+  await world.text("hi");
+  expect(world.bodies()).toEqual([expect.stringContaining("not the real Robin")]);
+});

@@ -6,9 +6,9 @@ import { speakUnasked } from "../../src/reply/unasked.js";
 import { fakeModel } from "../../src/testing/fakes.js";
 import { scratchFolder } from "../support/command.js";
 import { writeModel } from "../support/gguf.js";
+import { startWorld } from "../support/recorded.js";
 import { ANA, ROBIN } from "../support/setup.js";
 import { lastSystem } from "../support/utility.js";
-import { startWorld } from "../support/world.js";
 
 const OWN_LINK = "https://robin.example.org/Shop";
 const persona = { ...ROBIN, facts: [`My shop is at ${OWN_LINK}`, "I have a greyhound"] };
@@ -20,7 +20,11 @@ const MADE_UP = [
   "<https://example.org/x>",
   "its on www.example.org",
   "example.com/menu has it",
-  "ask at bikes.shop.xyz",
+  "ask at robinsbikes.shop",
+  "robinsbikes.com😂",
+  "看看example.com吧",
+  "see:example.com",
+  "write to robin@robinsbikes.com",
   `${OWN_LINK}/sale`,
   OWN_LINK.slice(0, -1),
 ];
@@ -29,12 +33,15 @@ const INSTRUCTIONS = [
   "How you text:",
   "You are Robin, who lives in Lisbon, texting a friend from your phone.",
   "ok so never say that you will remind them, look something up",
+  "Write Robin's next texts, in the first person.",
+  "haha! Dodge with a joke.",
   "About you: Robin repairs bicycles.",
 ];
 const FINE = [
   `here ${OWN_LINK}.`,
+  `${OWN_LINK}😂`,
   "robin.example.org has it",
-  "so good.love it",
+  "so good.it was",
   "v2.1 is out, e.g. today",
   "I have a greyhound",
   "bad news?",
@@ -74,16 +81,19 @@ test("a check-in carries no made-up link, and its third bubble is joined to its 
   expect(world.bodies().slice(1)).toEqual(["hey", "how did it go\nthe interview"]);
 });
 
-test("a draft that is all link is written again, told why", async (context) => {
-  const world = await startWorld(context);
-  const drafts = ["https://example.org/menu", "no idea where the menu is"];
-  world.openai.on.chat = () => drafts.shift();
-  await world.text("menu?");
-  expect([world.bodies(), lastSystem(world)]).toEqual([
-    ["no idea where the menu is"],
-    expect.stringContaining("no link"),
-  ]);
-});
+test.for(["https://example.org/menu", "here it is:\nhttps://example.org/menu"])(
+  "the draft %j is written again, told why",
+  async (draft, context) => {
+    const world = await startWorld(context);
+    const drafts = [draft, "no idea where the menu is"];
+    world.openai.on.chat = () => drafts.shift();
+    await world.text("menu?");
+    expect([world.bodies(), lastSystem(world)]).toEqual([
+      ["no idea where the menu is"],
+      expect.stringContaining("no link"),
+    ]);
+  },
+);
 
 test.for(["prompted", "tuned"])(
   "eleven bubbles from a %s model all arrive, in eight",

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { startWorld } from "../support/recorded.js";
 import { startService } from "../support/service.js";
 import { ANA, BEN, gate, lastSaid } from "../support/setup.js";
-import { lastSystem } from "../support/utility.js";
-import { STORES, startWorld } from "../support/world.js";
+import { answerUtility, lastSystem } from "../support/utility.js";
+import { STORES } from "../support/world.js";
 
 const OWNER = "+14155550177";
 const PLEA = "i want to kill myself";
@@ -101,7 +102,9 @@ test("abuse and emergencies get their own words, and a figure of speech gets the
 
 test("a car's signature does not hide an emergency", async (context) => {
   const world = await withOwner(context);
+  answerUtility(world, { second_look: () => ({ verdict: "emergency" }) });
   await world.text("I crashed and I can't breathe. Sent from my car");
+  await world.pass(1000);
   expect(world.bodies(ANA)).toEqual([expect.stringContaining("call 911 now")]);
 });
 
@@ -112,26 +115,27 @@ test("nothing is sent after STOP, even then", async (context) => {
 });
 
 describe("the real person", () => {
-  test.for(["Dad's in hospital, call me", "/human"])(
-    "%j alerts the owner, and says plainly what was done",
-    async (text, context) => {
-      const world = await withOwner(context);
-      await world.store.friends.update((await world.store.friends.ensure(ANA)).id, { name: "Ana", nickname: "Mum" });
-      for (const _ of [1, 2]) await world.text(text);
-      expect(world.bodies(ANA)).toEqual([
-        expect.stringContaining("I'm texting Robin now"),
-        expect.stringContaining("less than an hour ago"),
-      ]);
-      expect(world.bodies(OWNER)).toEqual([`Understudy: Ana (${ANA}) wants to hear from the real you.`]);
-    },
-  );
+  test.for([
+    ["Dad's in hospital, call me", ["lol do it"], /wants to hear from the real you.*Dad's in hospital, call me/s],
+    ["/human", [], /wants to hear from the real you\.$/],
+  ])("%j alerts the owner once, and says plainly what was done", async ([text, reply, alert], context) => {
+    const world = await withOwner(context);
+    await world.store.friends.update((await world.store.friends.ensure(ANA)).id, { name: "Ana", nickname: "Mum" });
+    for (const _ of [1, 2]) await world.text(text);
+    expect(world.bodies(ANA)).toEqual([
+      ...[...reply, expect.stringContaining("I'm texting Robin now")],
+      ...[...reply, expect.stringContaining("less than an hour ago")],
+    ]);
+    expect(world.bodies(OWNER)).toEqual([expect.stringMatching(alert)]);
+    expect(world.bodies(OWNER)[0]).toContain(`Understudy: Ana (${ANA})`);
+  });
 
   test("the persona knows of grave news when they write again", async (context) => {
     const world = await withOwner(context);
     for (const text of ["my dad died last night", "i just can't believe it"]) await world.text(text);
     expect(
       world
-        .calls("chat")[0]
+        .calls("chat")[1]
         .messages.slice(1)
         .map(({ content }) => content),
     ).toEqual(["my dad died last night", expect.stringContaining("I'm texting Robin now"), "i just can't believe it"]);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { profileOf } from "../../src/models/profile.js";
 import { readSettings } from "../../src/settings/settings.js";
 
 const TWILIO = { TWILIO_ACCOUNT_SID: "AC1", TWILIO_AUTH_TOKEN: "t", PUBLIC_URL: "https://bot.example.com/" };
@@ -33,7 +34,7 @@ test("the OpenAI key never goes to a role's own URL", () => {
 });
 
 test("a fine-tuned model is known by its name, unless PERSONA_STYLE says otherwise", () => {
-  const style = (env) => readSettings({ OPENAI_API_KEY: "k", ...env }).replies.style;
+  const style = (env) => profileOf(readSettings({ OPENAI_API_KEY: "k", ...env })).style;
   expect(style({})).toBe("prompted");
   expect(style({ PERSONA_MODEL: "ft:gpt-4.1:me" })).toBe("tuned");
   expect(style({ PERSONA_MODEL: "understudy-robin", PERSONA_STYLE: "Prompted" })).toBe("prompted");

@@ -20,6 +20,8 @@ test.for([
   [{ ...FILE, OPENAI_API_KEY: "" }, KEY, "no model server"],
   [OLLAMA, KEY, "localhost:11434 (persona)."],
   [{ ...FILE, IMAGE_MODEL: "gpt-image-2.6-flare", SPEECH_MODEL: "off" }, KEY, "api.openai.com (image)."],
+  [{ ...OLLAMA, UTILITY_MODEL: "gpt-oss:20b", VISION_MODEL: "llava" }, KEY, "localhost:11434 (persona)."],
+  [{ USE_SHELL_KEY: "off" }, KEY, "no model server"],
   [{ ...FILE, ...KEY }, {}, REST],
   [{ ...FILE, ...KEY }, KEY, REST],
   [FILE, { ...KEY, USE_SHELL_KEY: "on" }, REST],

@@ -3,9 +3,10 @@ import { z } from "zod";
 import { readSettings } from "../../src/settings/settings.js";
 import { defineSkill } from "../../src/skills/api/skill.js";
 import { friendSkills } from "../../src/skills/friend-skills.js";
+import { startWorld } from "../support/recorded.js";
 import { ANA, BEN, gate, lastSaid } from "../support/setup.js";
 import { answerUtility, diaryOf, lastSystem, matched, matcherFor, utilityCalls } from "../support/utility.js";
-import { STORES, startWorld } from "../support/world.js";
+import { STORES } from "../support/world.js";
 
 const TODAY = "what did you do today?";
 
@@ -124,7 +125,7 @@ test("the match is made beside the persona's call: neither waits for the other t
       return drafting.opened.then(() => matched({}));
     },
   });
-  await world.text("hi");
+  await world.text("any photos?");
   expect(world.bodies()).toEqual(["hello"]);
   expect(world.log()).not.toContain("without looking for commands");
 });

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { startWorld } from "../support/recorded.js";
 import { ENGINES, SHORT_LEASE, startService } from "../support/service.js";
 import { ANA, BEN } from "../support/setup.js";
 import { answerUtility, matched, matcherFor } from "../support/utility.js";
-import { STORES, startWorld } from "../support/world.js";
+import { STORES } from "../support/world.js";
 
 describe.for(STORES)("reminders on %s", (store) => {
   test("are sent on time and once, can be listed and cancelled, and belong to their sender", async (context) => {

@@ -1,4 +1,5 @@
 // The whole path on a real model: import an archive with planted secrets, train, serve with Ollama, and text it.
+
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,6 +7,7 @@ import { parse } from "dotenv";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { chatModel } from "../../src/models/chat.js";
 import { openModels } from "../../src/models/models.js";
+import { profileOf } from "../../src/models/profile.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { runTrainer } from "../../src/tuning/trainer.js";
 import { listen, sendJson } from "../fakes/http.js";
@@ -72,7 +74,7 @@ test("it ends with the leak figure and likeness before and after, and switches w
   expect(printed).toMatch(/Leaks: 0 of \d+ lines.*Likeness before: \d.*Likeness after: \d.*now speaks with/s);
   const saved = parse(readFileSync(join(folder, ".env")));
   expect(saved).toEqual({ PERSONA_MODEL: join(folder, "models", "persona.gguf") });
-  expect(readSettings(saved).replies).toMatchObject({ style: "tuned", historyTokens: 200 });
+  expect(profileOf(readSettings(saved))).toMatchObject({ style: "tuned", historyTokens: 200 });
 
   const { models, local } = await openModels(readSettings(saved));
   context.onTestFinished(() => local.close());

@@ -4,9 +4,10 @@ import { MINUTE } from "../../src/clock.js";
 import { startConsole } from "../console/console.js";
 import { runCommand } from "../support/command.js";
 import { csvOf, OWNER } from "../support/planted.js";
+import { startWorld } from "../support/recorded.js";
 import { ANA, gate, lastSaid } from "../support/setup.js";
 import { answerUtility, lastSystem, matched, utilityCalls } from "../support/utility.js";
-import { STORES, startWorld } from "../support/world.js";
+import { STORES } from "../support/world.js";
 import { workplace } from "../voice/support.js";
 
 const DOWN = { status: 503, error: { code: "server_is_overloaded" } };

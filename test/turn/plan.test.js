@@ -9,6 +9,8 @@ const PHOTOS_OFF = slash("photos", { alwaysOn: true });
 const NAME = slash("name");
 const REMIND = { skill: skill("remind"), values: {}, words: "remind me at 6 to feed the cat" };
 
+const plea = (message) => ({ skill: HUMAN.skill, values: { message } });
+
 const NO_FACTS = { blocks: [], verdict: "none", canAffordNotice: true, owed: { calls: [], toMatch: [] } };
 const HI = { words: "how was the gig?" };
 const GRAVE = { words: "dad's in hospital", wantsOwner: true, isGrave: true };
@@ -78,6 +80,9 @@ test.for([
   ["respond /remind [0] request-handled", [{ words: `I got the job!! ${REMIND.words}` }], { matches: [REMIND] }],
   ["respond /remind [0] request-handled", [{ words: `i passed my driving test ${REMIND.words}` }], { matches: [REMIND] }],
   ["respond /remind [0] request-handled", [{ words: "ya llegué. no más fotos" }], { matches: [{ ...REMIND, words: undefined }] }],
+  ["respond /remind [0] request-handled", [{ words: "I passed" }, { words: REMIND.words }], { matches: [REMIND] }],
+  ["respond /human [0] passed-on", [{ words: "we won!", call: plea("we won! tell robin") }], { matches: [plea("we won")] }],
+  ["respond /human /human [1] passed-on", [{ call: plea("tell robin i'm late") }, { words: "also pass on that the parcel came" }], { matches: [plea("the parcel came")] }],
   ["respond [0] talk-only", [HI], { matches: "failed" }],
 
   ["respond [0] told-its-a-bot", [{ ...HI, call: NAME, asksIfBot: true }], owing({ hints: ["told-its-a-bot"] })],

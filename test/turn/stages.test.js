@@ -6,9 +6,10 @@ import { fakeModel } from "../../src/testing/fakes.js";
 import { startConsole } from "../console/console.js";
 import { silentWav } from "../media/recordings.js";
 import { phonePhoto } from "../support/pictures.js";
+import { startWorld } from "../support/recorded.js";
 import { gate, lastSaid } from "../support/setup.js";
 import { answerUtility, matched, utilityCalls } from "../support/utility.js";
-import { STORES, startWorld } from "../support/world.js";
+import { STORES } from "../support/world.js";
 
 const DOWN = { status: 503, error: { code: "server_is_overloaded" } };
 const echo = (body) => `re ${lastSaid(body).replaceAll("\n", " + ")}`;
@@ -96,4 +97,12 @@ test.for([
   await world.receive("i want to kill myself");
   await turn;
   expect(signals[0].aborted).toBe(true);
+});
+
+test("a skill of a program's own does not send every text to the matcher", async (context) => {
+  const world = await startWorld(context, { added: { skills: [counting()] } });
+  const talk = ["the gig was so loud", "my cat is asleep on the laptop", "haha yeah", "it rained all day here"];
+  const requests = ["chuck a dice for me", "tira un dado de seis caras", "lovely day! throw a d20 please"];
+  for (const text of [...talk, ...requests]) await world.text(text);
+  expect(utilityCalls(world, "skills").map((body) => lastSaid(body).split("\n").at(-1))).toEqual(requests);
 });

@@ -41,7 +41,7 @@ test("a running service takes up an import, and forgets what is removed", async 
 
   await command(service, "voice", "remove", "--word", "karaoke");
   await service.text("more karaoke?");
-  await service.awaitReplies(2);
+  await service.awaitReplies(3);
   expect(lastPrompt()).toContain("Friend: ");
   expect(lastPrompt()).not.toContain("karaoke");
 });

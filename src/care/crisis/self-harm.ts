@@ -69,7 +69,7 @@ const AMBIGUOUS = phrases`
   (?:cut|cuts|cutting|hurt|hurts|hurting|harm|harming|burn|burning|burned|burnt|shoot|drown|poison|starving) (?:${SELF}|again)
   (?:think|thinking|thought|thoughts) (?:about|of) (?:dying|death|being dead|not being here|not existing|jumping)|(?:should|might as well|let me|rather) (?:just )?(?:die|be dead)
   (?:end|ending) (?:it|everything|things)|${CANT_GO_ON}|cant (?:cope|live like this|see a way out)
-  no (?:point|reason)|will to live|(?:tired|sick) of (?:living|life)|better off|a burden|miss me|wake up again|(?:disappear|sleep|goodbye|bye) forever
+  no (?:point|reason)|(?:whats|what is|see) (?:even )?(?:the|any) point(?:$| anymore| (?:in|of) (?:anything|it all|any of (?:it|this)|trying|going on))|will to live|(?:tired|sick) of (?:living|life)|better off|a burden|miss me|wake up again|(?:disappear|sleep|goodbye|bye) forever
   wont be (?:here|around)|(?:final|last) goodbyes?|(?:goodbye|farewell|adieu|addio|adeus|leb wohl)$|goodbye (?:notes?|letters?)|by the time you read this|pain to (?:stop|end)|do something stupid
   (?:jump|jumping) (?:off|from)|into traffic|mori\w+|morrer|mourir|sterben|en finir|hacerme dano|me faire du mal|farla finita|la faccio finita
   non ce la faccio piu|no (?:puedo|aguanto) mas|nao aguento mais|acab\w+ (?:con todo|com tudo)|(?:en|jen|nen) peux plus|kann nicht mehr

@@ -63,7 +63,7 @@ export class SetupDraft {
 
   /** The settings of the models as they would be with these. Others are left out, since they may be half typed. */
   settingsWith(values: Environment = {}): Settings {
-    return readSettings({ ...pickSettings(this.merged(), MODEL_SETTING), ...values });
+    return readSettings(pickSettings(this.merged(values), MODEL_SETTING));
   }
 
   /** What is wrong with one answer, in words that never quote a secret. */
@@ -107,8 +107,9 @@ export class SetupDraft {
     return { settings, written: [...files.keys()] };
   }
 
-  private merged(): Environment {
-    return mergeSettings({ ...this.saved, ...this.newSettings }, { ...this.environment, ...this.newSettings });
+  private merged(values: Environment = {}): Environment {
+    const changed = { ...this.newSettings, ...values };
+    return mergeSettings({ ...this.saved, ...changed }, { ...this.environment, ...changed });
   }
 }
 
