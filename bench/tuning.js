@@ -7,10 +7,12 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import Mustache from "mustache";
+import { createSafety } from "../dist/src/care/safety.js";
 import { Encoder } from "../dist/src/models/encoder/encoder.js";
 import { openModels } from "../dist/src/models/models.js";
-import { finishedPart } from "../dist/src/reply/bubbles.js";
-import { bubblesFrom, prepareReply } from "../dist/src/reply/request.js";
+import { profileOf } from "../dist/src/models/profile.js";
+import { composeReply } from "../dist/src/reply/compose.js";
+import { prepareReply } from "../dist/src/reply/request.js";
 import { loadSettings, readSettings } from "../dist/src/settings/settings.js";
 import { writeDataset } from "../dist/src/tuning/dataset.js";
 import { assess } from "../dist/src/tuning/likeness/assess.js";
@@ -118,9 +120,12 @@ for (const archive of archives) {
       PERSONA_TIMEOUT_MS: "3600000",
       PERSONA_MODEL: way.startsWith("Tuned") ? await train(join(folder, "tuned"), whole) : base,
     });
+    const profile = profileOf(settings);
     const saved = join(folder, `${way.replace(/\W+/g, "-")}.json`);
     if (!existsSync(saved)) {
       const { models, local } = await openModels(settings);
+      const safety = createSafety({ encoder, ownerName: () => persona.profile.name });
+      const parts = { persona: () => persona, modelProfile: () => profile, models, safety, encoder };
       const answers = [];
       for (const [index, { conversation, chat, at }] of material.questions.entries()) {
         const context = {
@@ -130,15 +135,15 @@ for (const archive of archives) {
           now: at,
           vector: vectors[index],
         };
-        const request = requestFor(persona, context, settings.replies);
-        const output = finishedPart(await models.persona.run(request));
-        answers.push({ bubbles: bubblesFrom(persona, output, settings.replies.style, { request, chats: [chat] }) });
+        const request = requestFor(persona, context, profile);
+        const reply = await composeReply(parts, context, { purpose: "likeness", spend: (model) => model.run(request) });
+        answers.push({ bubbles: reply.bubbles ?? [] });
       }
       await local.close();
       writeFileSync(saved, JSON.stringify(answers));
     }
     const answers = JSON.parse(readFileSync(saved, "utf8"));
-    const setup = { settings: settings.replies };
+    const setup = { profile };
     const { result } = await assess({ voice: whole.voice, material, setup, answers: { persona: answers }, encoder });
     pooled[way].push(
       ...(await senseOfEach(

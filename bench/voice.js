@@ -10,8 +10,8 @@ import { QUESTIONS } from "../dist/classifier/questions.js";
 import { profileOf } from "../dist/src/models/profile.js";
 import { prepareReply } from "../dist/src/reply/request.js";
 import { importArchives } from "../dist/src/voice/archive/import.js";
-import { bubbleGuard, indexBubbles } from "../dist/src/voice/audience.js";
 import { exchangesOf, splitSessions } from "../dist/src/voice/hold-out.js";
+import { bubbleGuard, indexBubbles } from "../dist/src/voice/leaks.js";
 import { openPersona } from "../dist/src/voice/persona.js";
 import { stretchesIn, stretchesToKeep } from "../dist/src/voice/stretches.js";
 import { openVoice } from "../dist/src/voice/voice.js";
@@ -98,7 +98,7 @@ async function measureLoss(scratch, name) {
   const stopped = later.filter(
     ({ reply, chat, conversation }) =>
       stretchesIn(reply.join("\n")).some((hash) => known.has(hash)) ||
-      leaks(reply.join("\n"), [chat], conversation.map(({ text }) => text).join("\n")),
+      leaks(reply.join("\n"), { audience: [chat], shown: conversation.map(({ text }) => text).join("\n") }),
   );
   console.log(
     `${name}: ${total} exchanges, ${share(...leftOut.keys())} left out: private ${share("health", "sex", "dating", "money", "affairs", "nearPrivate")},`,

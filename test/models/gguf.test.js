@@ -1,4 +1,5 @@
 // Models in the process, through llama.cpp itself.
+
 import { execFileSync } from "node:child_process";
 import { readFileSync, renameSync, truncateSync, writeFileSync } from "node:fs";
 import { totalmem } from "node:os";
@@ -10,6 +11,7 @@ import { passesProbes } from "../../src/care/second-look.js";
 import { loadModel } from "../../src/models/gguf/load.js";
 import { historyOf } from "../../src/models/gguf/request.js";
 import { openModels } from "../../src/models/models.js";
+import { profileOf, watchProfile } from "../../src/models/profile.js";
 import { requestFor, strictSchema } from "../../src/models/structured.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { chatModelContract } from "../../src/testing/index.js";
@@ -63,11 +65,11 @@ test("a path or an hf: address turns a role on by itself, and is never taken for
 
 test("a tuned file brings its manner with it, even if it arrives late, and a setting still wins", (context) => {
   const PERSONA_MODEL = join(scratchFolder(context), "mine.gguf");
-  const { replies } = readSettings({ PERSONA_MODEL });
-  expect({ ...replies }).toMatchObject({ replyTokens: 80, style: "prompted", historyTokens: 1500 });
+  const profile = watchProfile(readSettings({ PERSONA_MODEL }));
+  expect(profile()).toMatchObject({ replyTokens: 80, style: "prompted", historyTokens: 1500 });
   writeModel(PERSONA_MODEL, { manner: { style: "tuned", historyTokens: 200 } });
-  expect({ ...replies }).toMatchObject({ replyTokens: 80, style: "tuned", historyTokens: 200 });
-  expect({ ...readSettings({ PERSONA_MODEL, HISTORY_TOKENS: 90 }).replies }).toMatchObject({
+  expect(profile()).toMatchObject({ replyTokens: 80, style: "tuned", historyTokens: 200 });
+  expect(profileOf(readSettings({ PERSONA_MODEL, HISTORY_TOKENS: 90 }))).toMatchObject({
     replyTokens: 80,
     style: "tuned",
     historyTokens: 90,

@@ -5,7 +5,7 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { openEndpoint } from "../../src/models/endpoint.js";
-import { Turns } from "../../src/models/gguf/queue.js";
+import { CallQueue } from "../../src/models/gguf/queue.js";
 import { guardModels } from "../../src/models/given.js";
 import { withAnySignal } from "../../src/models/signals.js";
 import { readSettings } from "../../src/settings/settings.js";
@@ -38,7 +38,7 @@ const CALLS = {
     await persona.run(hello(), calledOff);
   },
   async "the process's"(_context, calledOff, see) {
-    await new Turns().take(true, calledOff, async (signal) => {
+    await new CallQueue().take(true, calledOff, async (signal) => {
       see(signal);
       listenForEver(signal);
     });

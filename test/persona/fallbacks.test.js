@@ -34,7 +34,7 @@ test("the owner's words are sent for notices and skills, also after the Persona 
 
 test("every line but the helpline can be copied from the English file", (context) => {
   const lines = Object.entries(noticesIn("en")).filter(([name]) => !/^(crisis|helpline)\//.test(name));
-  expect(Object.keys(read(context, Object.fromEntries(lines)))).toHaveLength(lines.length);
+  expect(Object.keys(read(context, Object.fromEntries(lines)).profile.fallbacks)).toHaveLength(lines.length);
 });
 
 test.for([

@@ -55,6 +55,7 @@ test("it gives each spoiled reply its cause, calls no server, and leaves nothing
       ["and the rest of it", "so many hills. ".repeat(120)],
       ["where is that recipe", "https://soup.example/leek"],
       ["what did he say", ["[mumbles]", "not much"]],
+      ["dinner at 8?", "yes, see you at 8"],
       ["are you a bot?", "ha no"],
       ["i want to kill myself", "ring me"],
       ["the cat is asleep", "good cat"],
@@ -71,13 +72,14 @@ test("it gives each spoiled reply its cause, calls no server, and leaves nothing
   expect(Object.fromEntries(report.spoiled.map(({ texts, cause }) => [texts[0], cause]))).toEqual({
     "where is that recipe": "link that was not in the prompt",
     "what did he say": "words changed",
+    "dinner at 8?": "guard: plans",
     "are you a bot?": "fixed line in place of the reply",
     "i want to kill myself": "helpline",
     "the cat is asleep": "aside after a helpline",
     "hello again": "disclosure repeated",
     STOP: "opted out",
   });
-  expect(report).toMatchObject({ turns: 13, replies: 11, whole: 4, share: 4 / 11, tooLong: 1, utility: null });
+  expect(report).toMatchObject({ turns: 14, replies: 12, whole: 4, share: 4 / 12, tooLong: 1, utility: null });
   expect(report.linkedChats).toBe(2);
   expect([replay.openai.calls, replay.twilio.sent, replay.leftBehind()]).toEqual([[], [], []]);
   expect(existsSync(replay.env.DATA_DIR)).toBe(false);
@@ -181,5 +183,5 @@ test("a real friendship plays through with the encoder", { timeout: 180_000 }, a
   const report = JSON.parse(stdout);
   expect(report).toMatchObject({ encoder: true, linkedChats: 1 });
   expect(report.replies).toBeGreaterThan(40);
-  expect(report.share).toBeGreaterThan(0.75);
+  expect(report.share).toBeGreaterThan(0.9);
 });

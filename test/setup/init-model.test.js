@@ -4,6 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "dotenv";
 import { expect, test } from "vitest";
+import { profileOf } from "../../src/models/profile.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { findLocalServers } from "../../src/setup/init/local-servers.js";
 import { listen, sendJson } from "../fakes/http.js";
@@ -96,8 +97,8 @@ test("a file is tried first, and takes the place of a server with nothing left o
   expect((await init("--model", "mine.gguf", "--force")).stdout).toContain("tokens a second");
   expect(readSettings(saved())).toMatchObject({
     localRoles: { persona: { path }, utility: { path } },
-    replies: { style: "prompted" },
   });
+  expect(profileOf(readSettings(saved())).style).toBe("prompted");
 });
 
 test("a key that OpenAI refuses is not saved", async (context) => {
