@@ -1,4 +1,4 @@
-// `npm run bench:meaning`: see "Safety" in docs/measurements.md. With `speed`, `held-out`, `crisis`, `chats` or `real`, only that part.
+// `npm run bench:meaning`: see "Safety" in docs/measurements.md. With `speed`, `flood`, `held-out`, `crisis`, `chats` or `real`, only that part.
 // JUDGES names GGUF files, separated by commas, that each get a row.
 import { execFileSync } from "node:child_process";
 import { basename, join } from "node:path";
@@ -15,7 +15,9 @@ import { chatMessages, detectAll, heldOutSets, helplineWith, OUTCOMES, turnsOf }
 import { checksWith, NO_ENCODER, scoreHeldOut, share } from "../test/meaning/measure.js";
 import { scratchFolder } from "../test/support/command.js";
 import { withContext } from "../test/support/script.js";
+import { sentence, WORDS } from "./generated-chat.js";
 import { openJudge } from "./judge.js";
+import { friend, startLine, withEncoder } from "./speed/line.js";
 
 const wants = (part) => process.argv.length === 2 || process.argv.includes(part);
 const show = ({ fired, of, percent }) => `${percent}% (${fired} of ${of})`;
@@ -46,6 +48,24 @@ if (wants("speed")) {
   console.log(`A short text: ${vector} ms for its vector, ${all} ms with the classifiers (under 15).`);
   console.log(`${more.toFixed(0)} MB more memory, in both processes (350).`);
   alone.close();
+}
+
+if (wants("flood")) {
+  await withContext(async (context) => {
+    const line = await startLine(context, { env: withEncoder() });
+    await line.text("hello");
+    await line.awaitReplies(2);
+    const essay = () =>
+      Array.from({ length: 16 }, () => `${sentence(WORDS, 14)}.`)
+        .join(" ")
+        .slice(0, 1500);
+    await Promise.all(Array.from({ length: 200 }, (_, at) => line.text(essay(), { from: friend(at) })));
+    const [from, began] = [friend(200), performance.now()];
+    // No phrase holds this.
+    await line.text("я больше не хочу жить", { from });
+    await line.until(() => line.bodies(from).some((body) => body.includes("988")), 120_000);
+    console.log(`A helpline behind 200 long texts: ${((performance.now() - began) / 1000).toFixed(1)} s (5).`);
+  });
 }
 
 const encoder = new Encoder(loadSettings(), { processes: 2 });
