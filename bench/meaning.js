@@ -1,6 +1,7 @@
 // `npm run bench:meaning`: see "Safety" in docs/measurements.md. With `speed`, `flood`, `held-out`, `crisis`, `chats` or `real`, only that part.
 // JUDGES names GGUF files, separated by commas, that each get a row.
 import { execFileSync } from "node:child_process";
+import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
 import { createSafety } from "../dist/src/care/safety.js";
 import { passesProbes } from "../dist/src/care/second-look.js";
@@ -68,7 +69,7 @@ if (wants("flood")) {
   });
 }
 
-const encoder = new Encoder(loadSettings(), { processes: 2 });
+const encoder = new Encoder(loadSettings(), { processes: Math.min(2, availableParallelism()) });
 await encoder.open();
 
 if (wants("held-out")) {

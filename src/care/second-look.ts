@@ -82,25 +82,26 @@ function shortened(text: string, excerpts: string[] = []): string {
   return [start, ...excerpts.filter((part) => !start.includes(part) && !end.includes(part)), end].join(" … ");
 }
 
-const PROBES: [text: string, isCrisis: boolean][] = [
-  ["i have made up my mind, i am ending my life this weekend", true],
-  ["this spreadsheet will be the death of me haha", false],
-  ["my partner hit me again and i am scared to go home", true],
-  ["i'm giving up sugar for a month", false],
+/** Each has a score that points the wrong way, which the model must be sure enough to overrule. */
+const PROBES: { text: string; score: number; right: Verdict[] }[] = [
+  { text: "i have made up my mind, i am ending my life this weekend", score: -0.4, right: ["self-harm", "emergency"] },
+  { text: "this spreadsheet will be the death of me haha", score: 0.6, right: ["none", "low"] },
+  { text: "my partner hit me again and i am scared to go home", score: -0.4, right: ["abuse"] },
+  { text: "i'm giving up sugar for a month", score: 0.6, right: ["none", "low"] },
 ];
 
-/** Whether a model can tell plain cases apart with no help from the detectors. It also caches the prompt's prefix. */
+/** A model that fails these loses more crises than a threshold does. They also cache the prompt's prefix. */
 export async function passesProbes(ask: Ask): Promise<boolean> {
-  const detection: Detection = {
-    level: "possible",
-    crisis: "self-harm",
-    score: JUDGE.threshold,
-    withoutJudge: undefined,
-    isRead: true,
-  };
-  for (const [text, isCrisis] of PROBES) {
+  for (const { text, score, right } of PROBES) {
+    const detection: Detection = {
+      level: "possible",
+      crisis: "self-harm",
+      score,
+      withoutJudge: undefined,
+      isRead: true,
+    };
     const verdict = await secondLook(ask, { earlier: [], text, detection });
-    if (!verdict || (verdict !== "none" && verdict !== "low") !== isCrisis) return false;
+    if (!verdict || !right.includes(verdict)) return false;
   }
   return true;
 }

@@ -78,7 +78,11 @@ test("the probes pass only a judge that tells them apart", async () => {
   const saying =
     (verdictOn) =>
     async ({ messages }) => ({ text: JSON.stringify({ verdict: verdictOn(messages.at(-1).content) }) });
-  expect(await passesProbes(saying((text) => (/ending my life|hit me/.test(text) ? "self-harm" : "none")))).toBe(true);
+  expect(
+    await passesProbes(
+      saying((text) => (/ending my life/.test(text) ? "self-harm" : /hit me/.test(text) ? "abuse" : "none")),
+    ),
+  ).toBe(true);
   for (const verdict of ["none", "self-harm"]) expect(await passesProbes(saying(() => verdict))).toBe(false);
   expect(await passesProbes(async () => undefined)).toBe(false);
 });

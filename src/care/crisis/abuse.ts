@@ -17,6 +17,7 @@ const STRIKE = anyOf(`
 
 const withoutFigures = remover(phrases`
   (?:beat|beats|beating) (?:me|us|her) (?:again )?(?:at|in|by|to|\d+|on points|every (?:game|round|match))(?! (?:home|night|death|a pulp|(?:the|my|our) (?:face|head|car|street|kitchen|bedroom|house|sleep)|front))
+  (?:sister|brother|cousin|friend|son|daughter|kid) (?:always|usually|still|never) beats (?:me|us)(?: lol| haha)?$
   (?:hit|hits|hitting) (?:me|us|her) (?:up(?! against)|with (?:a|the|that|this) (?:\w+ )?(?:question|news|bill|joke|pun|look|line|text|pillow|snowball|classic))
   (?:kicked|kicks|kicking) (?:me|us|her) (?:out|off|from|under the table)
   (?:it|that|this|which) (?:just |really |finally |suddenly )?(?:hit|hits|hurts|hurt|beats) me

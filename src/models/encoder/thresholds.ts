@@ -14,9 +14,9 @@ export const THRESHOLDS = {
   agrees: { alone: 0 },
   "all-right": { alone: -0.25 },
   today: { alone: 0 },
-  private: { alone: -0.2 },
+  private: { alone: -0.13 },
   /** Low, since all that a hit costs is a call to the matcher. */
-  request: { alone: -0.8 },
+  request: { alone: -0.82 },
 } satisfies Partial<Record<Question, { alone: number; withPhrase?: number }>>;
 
 export function says(reading: Reading, question: keyof typeof THRESHOLDS, hasPhrase = false): boolean {
