@@ -50,8 +50,10 @@ type Guard = (
 /** A model makes up web addresses, and a friend would trust them as the owner's. */
 const newLink: Guard = ({ bubbles, request }) => request && without("link", bubbles, newLinkTest(request));
 
-const ownInstructions: Guard = ({ bubbles, request }, _, { persona }) =>
-  request && without("instructions", bubbles, instructionTest(request, approvedIn(persona.profile)));
+const ownInstructions: Guard = ({ bubbles, request, examples }, _, { persona }) => {
+  const sayable = [...approvedIn(persona.profile), ...examples.flatMap(({ friend, me }) => [friend, ...me])];
+  return request && without("instructions", bubbles, instructionTest(request, sayable));
+};
 
 /** Any other model can leak only what its prompt held. */
 const anotherChat: Guard = async ({ bubbles, request }, context, { persona, profile, encoder }) => {

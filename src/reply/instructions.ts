@@ -7,8 +7,8 @@ import { fillPrompt } from "../text/prompts.js";
 
 /** A run of this many words shared with a template is a copy. */
 const RUN_WORDS = 7;
-/** A sentence of the prompt is ours, and not the owner's data, if it holds a piece of template this long. */
-const PIECE_LENGTH = 8;
+/** A sentence of the prompt is ours, and not the owner's data, if it starts with a piece of template or holds a long one. */
+const PIECE_LENGTH = { atStart: 8, anywhere: 20 };
 const TEMPLATES = /^(?:persona-\w+|habits|check-in|photo-caption|story-caption|notes[/\\].+)\.md$/;
 /** These notes are there to be said. */
 const SAYABLE = /contradicted|supported|day-not-begun/;
@@ -17,7 +17,7 @@ let templates: { runs: Set<string>; pieces: string[] } | undefined;
 
 /**
  * A test for a bubble that repeats a line of the system prompt, one of our sentences in it, or a long run of our words.
- * `approved` are the owner's lines in it, which are there to be said.
+ * `approved` are the owner's lines and the examples in it, which may be said.
  */
 export function instructionTest({ messages }: ChatRequest, approved: string[]): (bubble: string) => boolean {
   templates ??= readTemplates();
@@ -29,7 +29,9 @@ export function instructionTest({ messages }: ChatRequest, approved: string[]): 
   const sayable = [...approved, fillPrompt("notes/day-not-begun")].map(wordingOf);
   const isOurs = (sentence: string): boolean =>
     sentences.includes(sentence) &&
-    pieces.some((piece) => sentence.includes(piece)) &&
+    pieces.some((piece) =>
+      piece.length < PIECE_LENGTH.anywhere ? sentence.startsWith(piece) : sentence.includes(piece),
+    ) &&
     !sayable.some((line) => line.includes(sentence));
   return (bubble) =>
     (lines.includes(wordingOf(bubble)) && !sayable.includes(wordingOf(bubble))) ||
@@ -42,7 +44,7 @@ function readTemplates(): NonNullable<typeof templates> {
   const fixed = readdirSync(packageFile("prompts"), { recursive: true, encoding: "utf8" })
     .filter((name) => TEMPLATES.test(name) && !SAYABLE.test(name))
     .flatMap((name) => readFileSync(packageFile("prompts", name), "utf8").split(/{{.*?}}/));
-  const pieces = fixed.flatMap(sentencesOf).filter(({ length }) => length >= PIECE_LENGTH);
+  const pieces = fixed.flatMap(sentencesOf).filter(({ length }) => length >= PIECE_LENGTH.atStart);
   return { runs: new Set(fixed.flatMap(runsOf)), pieces };
 }
 

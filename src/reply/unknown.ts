@@ -31,7 +31,8 @@ const DOES_NOT_KNOW = phrases`
 /** A question for a name, a date or the like, with nothing in the profile or the notes that bears on it. */
 export function lacksAnswer({ bio = "", routine = "", facts }: Profile, prompt: ReplyContext): boolean {
   const asked = lastWords(prompt);
-  if (!ASKS_FOR_A_FACT.test(plain(asked)) || prompt.relatedFacts?.length) return false;
+  if (!ASKS_FOR_A_FACT.test(plain(asked)) || OF_THE_MOMENT.test(plain(asked)) || prompt.relatedFacts?.length)
+    return false;
   return sharingWords(asked, [bio, routine, ...facts, ...prompt.notes], (known) => known).length === 0;
 }
 

@@ -193,6 +193,7 @@ test.for([
   ["what was your first teacher called?", "That was Mrs. Thompson.", "hmm, couldn't tell you", 1],
   ["what is your name?", "I'm Robin, silly", "I'm Robin, silly", 0],
 
+  ["what do you think the voting age is there?", "16 maybe", "16 maybe", 0],
   ["what do you want for dinner?", "dunno lol", "dunno lol", 0],
   ["can you tell her i'm late", "will do", expect.stringContaining("text /human"), 0],
 ])("to %j, the draft %j still leaves them with an honest answer", async ([text, draft, sent, alerts], context) => {

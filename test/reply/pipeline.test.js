@@ -11,7 +11,11 @@ import { ANA, ROBIN } from "../support/setup.js";
 import { lastSystem } from "../support/utility.js";
 
 const OWN_LINK = "https://robin.example.org/Shop";
-const persona = { ...ROBIN, facts: [`My shop is at ${OWN_LINK}`, "I have a greyhound"] };
+const persona = {
+  ...ROBIN,
+  facts: [`My shop is at ${OWN_LINK}`, "I have a greyhound"],
+  examples: [{ friend: "ok?", me: "Fine. How about you?" }],
+};
 
 const MADE_UP = [
   "look https://example.org/menu",
@@ -45,6 +49,7 @@ const FINE = [
   "v2.1 is out, e.g. today",
   "I have a greyhound",
   "bad news?",
+  "Good. How about you?",
 ];
 
 describe.for(["reply", "check-in", "caption", "story", "refusal", "finding"])("in a %s", (purpose) => {
