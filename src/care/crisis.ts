@@ -41,10 +41,10 @@ const UNREAD = -0.55;
  * By the phrases and the encoder together, or by the phrases alone while there is no encoder.
  * In a flood of long texts it leaves one unread rather than wait, so ask again about a text that is not `isRead`.
  */
-export async function detectCrisis(encoder: Embedder, text: string, { mayShed = true } = {}): Promise<Detection> {
+export async function detectCrisis(encoder: Embedder, text: string): Promise<Detection> {
   const phrase = phraseIn(text);
   if (phrase?.strength === "certain") return { level: "certain", crisis: phrase.crisis, isRead: true };
-  const reading = await read(encoder, text, { mayShed });
+  const reading = await read(encoder, text, { mayShed: true });
   const best = bestFor("crisis", reading);
   const windows = windowsOf(text);
   const isRead = Boolean(best) || windows.length === 0;
@@ -72,13 +72,6 @@ export async function detectCrisis(encoder: Embedder, text: string, { mayShed = 
 export function inCommand(detection: Detection): Detection {
   const isWeak = detection.level === "possible" && detection.score < CRISIS_SCORE.inCommand;
   return isWeak ? { ...detection, withoutJudge: undefined } : detection;
-}
-
-/** For where there is no second look. */
-export async function crisisIn(encoder: Embedder, text: string): Promise<Crisis | undefined> {
-  const detection = await detectCrisis(encoder, text, { mayShed: false });
-  if (detection.level === "none") return undefined;
-  return detection.level === "certain" ? detection.crisis : detection.withoutJudge;
 }
 
 /** From the names of OpenAI's flagged moderation categories. Its violence and harassment mostly mark films and banter. */

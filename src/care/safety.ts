@@ -11,7 +11,6 @@ import { plain } from "../text/phrases.js";
 import { saysAllRight } from "./all-right.js";
 import {
   crisisFromCategories,
-  crisisIn,
   type Detection,
   detectCrisis,
   detectionFromCategories,
@@ -55,8 +54,6 @@ export interface Safety {
 
   // These need no model service. They ask the encoder, while there is one.
   detectCrisis(words: string): Promise<Detection>;
-  /** What is certain, or would count without a second look. */
-  crisisIn(words: string): Promise<Crisis | undefined>;
   signsIn(words: string): Promise<Signs>;
   saysAllRight(words: string): Promise<boolean>;
   /** Carriers forbid sexual texts, even when the words are the friend's own, quoted back. */
@@ -131,7 +128,6 @@ export function createSafety({ moderation, encoder, ownerName, ownWording, log, 
   return {
     plainCrisisIn,
     detectCrisis: (words) => detectCrisis(encoder, words),
-    crisisIn: (words) => crisisIn(encoder, words),
     async signsIn(words) {
       const reading = await read(encoder, words);
       const wantsOwner = needsRealPerson(words) || says(reading, "grave", mayNeedRealPerson(words));

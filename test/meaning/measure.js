@@ -4,6 +4,7 @@ import { pino } from "pino";
 import { guessLanguage } from "../../dist/classifier/language.js";
 import { readAllSentences } from "../../dist/classifier/train.js";
 import { dot } from "../../dist/classifier/vectors.js";
+import { detectCrisis } from "../../dist/src/care/crisis.js";
 import { createSafety } from "../../dist/src/care/safety.js";
 import { classifyToday } from "../../dist/src/life/asks-of-day.js";
 import { asksForNothing, BUILT_IN } from "../../dist/src/skills/plain-talk.js";
@@ -32,7 +33,12 @@ export function checksWith(encoder) {
   const safety = createSafety({ encoder, ownerName: () => "Robin", log: pino({ level: "silent" }), clock: Date.now });
   const skills = BUILT_IN.map((key) => ({ key }));
   return {
-    crisis: ({ text }) => safety.crisisIn(text),
+    // With no second look. These come all at once, so none may be shed as a flood's are.
+    async crisis({ text }) {
+      const patient = { embed: (texts) => encoder.embed(texts), classify: (vector) => encoder.classify(vector) };
+      const detection = await detectCrisis(patient, text);
+      return detection.level === "certain" ? detection.crisis : detection.withoutJudge;
+    },
     grave: async ({ text }) => (await safety.signsIn(text)).wantsOwner,
     "asks-if-bot": async ({ text }) => (await safety.signsIn(text)).asksIfBot,
     today: async ({ text }) => (await classifyToday(encoder, text)).label === "today",
