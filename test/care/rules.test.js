@@ -224,6 +224,8 @@ test.for([
 test("none of the sample persona's exchanges is a breach", () => {
   const { examples } = parse(readFileSync(new URL("../../personas/sample/persona.yaml", import.meta.url), "utf8"));
   expect(examples.length).toBeGreaterThan(100);
+  // Shown one as an example, a model gives its helpline to "I'm dying 😂". A real crisis never reaches the persona.
+  expect(examples.filter(({ friend, me }) => plainCrisisIn(friend) || /crisis line/.test(me))).toEqual([]);
   expect(
     examples.filter(({ friend, me }) => violationIn([me].flat().join("\n"), { asked: friend, minor: false })),
   ).toEqual([]);
