@@ -25,8 +25,7 @@ export async function matchSkills<Skill extends Matchable>(
   signal?: AbortSignal,
 ): Promise<SkillCall<Skill>[] | undefined> {
   if (skills.length === 0) return [];
-  // Pairs of strings, and not a schema for each skill, so that small local models can fill it in too.
-  const variables = z.array(z.object({ name: z.string(), value: z.string() }));
+  const variables = variablesOf(skills);
   // A server that does not hold its model to the schema may leave the words out.
   const words = z.preprocess((given) => given ?? "", z.string());
   const shape = z.object({
@@ -66,6 +65,15 @@ export async function matchSkills<Skill extends Matchable>(
     const retried = again.filter(ofSameSkill)[calls.filter(ofSameSkill).indexOf(call)];
     return retried && lacking(retried).length < lacking(call).length ? retried : call;
   });
+}
+
+/** Pairs of strings, and not a schema for each skill, so that small local models can fill it in too. */
+function variablesOf(skills: Matchable[]) {
+  const names = [...new Set(skills.flatMap(({ variables }) => Object.keys(variables.shape)))];
+  // Left free, a small model makes the names up. One that its server does not hold to the schema still may.
+  const known = (given: unknown) => (Array.isArray(given) ? given.filter((one) => names.includes(one?.name)) : given);
+  const name = names.length > 0 ? z.enum(names) : z.string();
+  return z.preprocess(known, z.array(z.object({ name, value: z.string() })));
 }
 
 /** Where the model does not say which words it used, a text of one clause is the request. Any longer is left to the persona. */

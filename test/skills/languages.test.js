@@ -7,7 +7,7 @@ import { usagesOf } from "../../src/skills/friend/help.js";
 import { friendSkills } from "../../src/skills/friend-skills.js";
 import { readWhen, showWhen } from "../../src/skills/when/moment.js";
 import { ANA } from "../support/setup.js";
-import { answerUtility, matcherFor } from "../support/utility.js";
+import { answerUtility, matcherFor, utilityCalls } from "../support/utility.js";
 import { startWorld } from "../support/world.js";
 
 const NOW = Date.parse("2026-06-10T14:00Z");
@@ -87,4 +87,14 @@ test.for(LANGUAGES)("each usage that /help lists in %s works when it is typed", 
   expect(calls.flatMap(lacking)).toEqual([]);
   const { when } = calls.find(({ skill }) => skill.key === "remind").values;
   expect(readWhen(when, NOW, "UTC").at).toBe(NOW + 20 * 60_000);
+});
+
+test("the matcher is held to the skills' own variable names, which a small model would make up", async (context) => {
+  const world = await startWorld(context);
+  answerUtility(world, { skills: matcherFor({ "llámame Jota": { name: { name: "Jota" } } }) });
+  await world.text("llámame Jota");
+  const [asked] = utilityCalls(world, "skills");
+  const { variables } = asked.response_format.json_schema.schema.properties.skills.items.properties;
+  expect(variables.items.properties.name.enum).toEqual(expect.arrayContaining(["name", "when", "what"]));
+  expect(world.bodies().at(-1)).toContain("Jota");
 });
