@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { TelegramSettings } from "../channels/telegram/client.js";
+import type { TelegramSettings } from "../channels/telegram/settings.js";
 import { type SettingsReader, webUrl } from "./fields.js";
 
 const API_URL = "https://api.telegram.org";

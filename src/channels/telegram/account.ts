@@ -1,6 +1,7 @@
 // What `init`, `doctor` and `connect` ask of the bot. None of it polls, which would cut off a running service.
 
-import { type TelegramSettings, telegramClient } from "./client.js";
+import { telegramClient } from "./client.js";
+import type { TelegramSettings } from "./settings.js";
 
 export async function describeBot(settings: TelegramSettings) {
   const call = telegramClient(settings);

@@ -2,9 +2,10 @@ import { MINUTE } from "../../clock.js";
 import { Fault } from "../../errors.js";
 import type { Channel, OutgoingMessage } from "../channel.js";
 import { FREE } from "../channels.js";
-import { Refused, type TelegramSettings, telegramClient } from "./client.js";
+import { Refused, telegramClient } from "./client.js";
 import { fetchFile } from "./files.js";
 import { pollUpdates } from "./poll.js";
+import type { TelegramSettings } from "./settings.js";
 
 export const HAS_WEBHOOK =
   "The Telegram bot has a webhook, so its messages go elsewhere. `npx understudy connect` removes it, or make a new bot.";

@@ -3,13 +3,7 @@
 import type { Api } from "grammy";
 import { SECOND } from "../../clock.js";
 import { Fault } from "../../errors.js";
-
-export interface TelegramSettings {
-  token: string;
-  apiUrl: string;
-  /** Ids, `@names` in lower case, or `*`. */
-  allowed: string[];
-}
+import type { TelegramSettings } from "./settings.js";
 
 /** grammY types its signal as that of a polyfill. */
 type Signal = Parameters<Api["getMe"]>[0];

@@ -3,7 +3,8 @@
 import { SECOND } from "../../clock.js";
 import { Fault } from "../../errors.js";
 import { readUpTo } from "../download.js";
-import { type Call, Refused, type TelegramSettings } from "./client.js";
+import { type Call, Refused } from "./client.js";
+import type { TelegramSettings } from "./settings.js";
 
 const DEADLINE = 30 * SECOND;
 
