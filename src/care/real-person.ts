@@ -24,6 +24,7 @@ const withoutIdleTalk = remover(phrases`
 const NEEDS_OWNER = phrases`
   (?:^|please |just |you |to |and |so |now )${RING} me(?: back)?(?= (?:[.,?]|please|now|right|asap|as soon|when|immediately|urgently|its|i|im|if you (?:can|get|see)|quick|straight))
   (?:hospital|urgent|serious|important|happened|died) ${RING} me|give me a (?:call|ring)|(?:answer|pick up) (?:the|your) phone
+  (?:^|please )${RING} your ${KIN}(?= (?:[.,?]|please|now|back|asap|when|as soon))
   (?:need|want|get|give me|talk to|speak to|talk with|speak with|tell|ask|reach|for|fetch|where is) (?:me )?(?:the|a|an) (?:real|actual) (?:you|person|human)
   (?:talk to|speak to|speak with|reach) (?:the )?(?:real|actual) \w+
   (?:talk to|speak to|speak with|need|get|get me|want) a human(?= (?:[.,?]|please|now|being|here|right|not))|need (?:the )?real you|not (?:the|a|your) ${BOT} ~ (?:need|want) you
