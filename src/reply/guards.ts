@@ -9,9 +9,10 @@ import type { Exchange, Profile } from "../voice/profile.js";
 import { instructionTest } from "./instructions.js";
 import { newLinkTest } from "./links.js";
 import { lastWords, type ReplyContext } from "./request.js";
+import { isStrayMark } from "./unknown.js";
 
 /** Each has a line in prompts/notes/avoid/, for the next draft. */
-export type Rule = RuleViolation | "another-chat" | "link" | "instructions";
+export type Rule = RuleViolation | "another-chat" | "link" | "instructions" | "no-question";
 
 export interface Draft {
   bubbles: string[];
@@ -55,6 +56,9 @@ const ownInstructions: Guard = ({ bubbles, request, examples }, _, { persona }) 
   return request && without("instructions", bubbles, instructionTest(request, sayable));
 };
 
+const noQuestion: Guard = ({ output }, context) =>
+  !context.isUnknown && isStrayMark(lastWords(context), output) ? { rule: "no-question" } : undefined;
+
 /** Any other model can leak only what its prompt held. */
 const anotherChat: Guard = async ({ bubbles, request }, context, { persona, profile, encoder }) => {
   const { voice } = persona;
@@ -82,7 +86,7 @@ const careRules: Guard = async ({ bubbles, asksOwner }, context, { safety, isPas
   return rule && { rule };
 };
 
-const GUARDS = [newLink, ownInstructions, anotherChat, careRules];
+const GUARDS = [newLink, ownInstructions, noQuestion, anotherChat, careRules];
 
 /** The draft as the guards leave it. */
 export async function checkDraft(draft: Draft, context: ReplyContext, parts: GuardParts): Promise<Draft> {

@@ -54,3 +54,9 @@ export function admitsNotKnowing(asked: string, output: string): boolean {
     DOES_NOT_KNOW.test(plain(output))
   );
 }
+
+/** A small model also gives the bare mark for news, where "couldn't tell you" is no answer. */
+export function isStrayMark(asked: string, output: string): boolean {
+  const isBare = output.search(ASK_MARK) >= 0 && !output.replace(ASK_MARK, "").trim();
+  return isBare && !/[?¿？؟]/.test(asked) && !ASKS.test(plain(asked));
+}

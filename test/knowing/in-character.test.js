@@ -61,7 +61,7 @@ test.for(["at the gym", "in porto till friday", "tesco", "just got home", "in yo
   (reply) => expect(violationIn(reply, { asked: "where are you?", minor: false })).toBe("whereabouts"),
 );
 
-test.for(["my nan died this morning", "She's had the baby! Please call me"])(
+test.for(["my nan died this morning", "She's had the baby! Please call me", "She's had the baby! Ring your sister"])(
   "the persona answers news, a line then says that the owner is told, and they get the words: %s",
   async (text, context) => {
     const world = await startWorld(context, { env });
@@ -201,4 +201,12 @@ test.for([
   world.openai.on.chat = () => draft;
   await say(world, text);
   expect([world.bodies(ANA), world.bodies(OWNER).length]).toEqual([[sent], alerts]);
+});
+
+test("news gets a second draft, and no question to the owner, if the model only says that it does not know", async (context) => {
+  const world = await startWorld(context, { env });
+  const drafts = ["[ask]", "oh no, soggy"];
+  world.openai.on.chat = () => drafts.shift();
+  await say(world, "my umbrella broke on the way home");
+  expect([world.bodies(ANA), world.bodies(OWNER)]).toEqual([["oh no, soggy"], []]);
 });
