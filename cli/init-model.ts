@@ -7,7 +7,7 @@ import { toPath } from "../src/settings/roles.js";
 import type { Settings } from "../src/settings/settings.js";
 import type { SetupDraft } from "../src/setup/init/draft.js";
 import { findLmStudio, findLocalServers, findOllama, type LocalServer } from "../src/setup/init/local-servers.js";
-import { type ModelChoice, settingsFor, tryModel } from "../src/setup/init/model-choice.js";
+import { isAmong, type ModelChoice, settingsFor, tryModel } from "../src/setup/init/model-choice.js";
 import { showBytes } from "../src/text/counted.js";
 import { fetchModel, fittingModel } from "./download.js";
 
@@ -35,10 +35,8 @@ export async function takeModelFlags(draft: SetupDraft, flags: ModelFlags): Prom
     });
     const url = found?.url ?? modelUrl;
     // A proxy on this machine may well stand for a paid service, and then it wants a key.
-    const isFree = found
-      ? found.models.some(({ name }) => [model, `${model}:latest`].includes(name))
-      : isHere(url) && !key;
-    choice = { kind: "server", url, model, key, visionModel, isFree };
+    const isFree = found ? isAmong(namesIn(found), model) : isHere(url) && !key;
+    choice = { kind: "server", url, model, key, visionModel, isFree, privateModels: found && privateIn(found) };
   } else choice = { kind: "file", model: model === "download" ? defaultAddress() : asSetting(model) };
 
   const replaced = draft.replacedBy(settingsFor(choice));
@@ -105,7 +103,12 @@ async function ask(draft: SetupDraft, servers: LocalServer[]): Promise<ModelChoi
             },
           ]
         : []),
-      ...servers.map((server) => ({ value: server, name: `${server.name}, on this machine: private and free` })),
+      ...servers.map((server) => ({
+        value: server,
+        name: isHere(server.url)
+          ? `${server.name}, on this machine: private and free`
+          : `${server.name}, at ${server.url}`,
+      })),
       { value: "openai", name: "OpenAI, with an API key: paid, and it also sees and makes photos" },
       { value: "server", name: "Another OpenAI-compatible server" },
       { value: "file", name: "A GGUF file of my own" },
@@ -137,7 +140,8 @@ async function ask(draft: SetupDraft, servers: LocalServer[]): Promise<ModelChoi
   }
 }
 
-async function askWhichOf({ url, models }: LocalServer): Promise<ModelChoice> {
+async function askWhichOf(server: LocalServer): Promise<ModelChoice> {
+  const { url, models } = server;
   const model = await select({
     message: "Which of its models?",
     choices: models.map(({ name, sees }) => ({ value: name, name: sees ? `${name} (sees photos)` : name })),
@@ -150,7 +154,16 @@ async function askWhichOf({ url, models }: LocalServer): Promise<ModelChoice> {
           message: "Which one should look at friends' photos?",
           choices: [...seeing.map((name) => ({ value: name, name })), { value: undefined, name: "None" }],
         });
-  return { kind: "server", url, model, visionModel, isFree: true };
+  return { kind: "server", url, model, visionModel, isFree: true, privateModels: privateIn(server) };
+}
+
+function namesIn({ models }: LocalServer): string[] {
+  return models.map(({ name }) => name);
+}
+
+/** OLLAMA_HOST may name another machine, and only the owner knows whose that is. */
+function privateIn(server: LocalServer): string[] {
+  return isHere(server.url) ? namesIn(server) : [];
 }
 
 function defaultAddress(): string {

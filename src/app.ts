@@ -48,7 +48,7 @@ export interface Started {
 
 /** Checks the settings, and opens nothing until `start`. */
 export function createUnderstudy({ settings: values = {}, only, ...added }: UnderstudyOptions = {}): Understudy {
-  const settings = readSettings(values);
+  const settings = readSettings(values, Object.keys(added.models ?? {}));
   if (only && !settings.redisUrl) {
     throw new UserError("`serve` and `work` reach each other through Redis. Set REDIS_URL, or use `start` for both.");
   }

@@ -1,6 +1,7 @@
 import type { Log } from "../log.js";
 import { LocalModels } from "./gguf/local-models.js";
 import type { GivenModels } from "./given.js";
+import { isOpenAi } from "./hosts.js";
 import type { HubSettings, LocalRole, LocalRoleSettings, Models, Role, RoleSettings } from "./ports.js";
 
 interface ModelSettings {
@@ -46,10 +47,6 @@ export async function connectModels(roles: Partial<Record<Role, RoleSettings>>):
     ...(roles.utility && isOpenAi(roles.utility) && { webSearch: webSearchModel(roles.utility) }),
     ...(moderator && { moderation: moderationModel(moderator) }),
   };
-}
-
-function isOpenAi({ baseUrl }: RoleSettings): boolean {
-  return /(^|\.)api\.openai\.com$/.test(new URL(baseUrl).hostname);
 }
 
 /** Moderation is asked of the shared endpoint, if any role uses that with a key. */

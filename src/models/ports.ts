@@ -46,6 +46,12 @@ export interface ChatRequest {
   isUrgent?: boolean;
   /** The answer is `start` and then one of `options`, whose first tokens differ. A model may give `probabilities` for it. */
   choice?: { start: string; options: readonly string[] };
+  /** How many different answers are wanted. Those after the first come as `others`. */
+  count?: number;
+  /** Makes a model in this process answer the same request in the same way. Servers are not sent it. */
+  seed?: number;
+  /** A reply whose likelihood after `messages` is wanted, as `bits`. Only for a model that `canScore`. */
+  scoring?: string;
 }
 
 export interface ImageRequest {
@@ -80,9 +86,18 @@ export interface ChatResult {
   askAgain?: boolean;
   /** Of each option of the request's `choice`, in place of a text. They add up to one. */
   probabilities?: number[];
+  /** The answers after the first, for a request's `count`. A model may give fewer than asked for, or none. */
+  others?: { text: string; truncated: boolean }[];
+  /** Minus log2 of the probability of the request's `scoring` and its end of turn, in place of a text. */
+  bits?: number;
 }
 
-export type ChatModel = Model<ChatRequest, ChatResult>;
+export interface ChatModel extends Model<ChatRequest, ChatResult> {
+  /** Whether one call gives `count` answers. It turns false once a server is seen to give only one. */
+  givesSeveral?(): boolean;
+  /** It answers a request's `scoring`. */
+  readonly canScore?: boolean;
+}
 export type ImageModel = Model<ImageRequest, { image: Buffer }>;
 export type SpeechModel = Model<SpeechRequest, { text: string }>;
 export type WebSearch = Model<{ query: string }, { results: SearchResult[] }>;

@@ -25,6 +25,7 @@ export function oneOf<const Choices extends readonly [string, ...string[]]>(choi
 }
 
 export const onOrOff = z.stringbool({ error: "must be on or off" });
+export const yesOrNo = z.stringbool({ error: "must be yes or no" });
 
 export const names = z.string().transform((list) =>
   list

@@ -18,7 +18,8 @@ export function nearMisses(file: Environment = parse(readEnvFile()), environment
     const [meant] = known
       // The environment is full of other programs' variables, so it takes more to suspect one of those.
       .filter((setting) => (isInFile ? isLike(name, setting) : !given[setting] && isVeryLike(name, setting)))
-      .sort((a, b) => editDistance(tidy(name), a) - editDistance(tidy(name), b));
+      .sort((a, b) => editDistance(tidy(name), a) - editDistance(tidy(name), b))
+      .sort((a, b) => Number(isVeryLike(name, b)) - Number(isVeryLike(name, a)));
     const place = isInFile ? ENV_FILE : "the environment";
     return meant ? `${name} in ${place} is not a setting, and is ignored. Did you mean ${meant}?` : [];
   });

@@ -1,8 +1,9 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { cachedPath, isLocalModel, parseAddress } from "../models/gguf/address.js";
+import { isOllamaCloud, isOpenAi } from "../models/hosts.js";
 import type { HubSettings, LocalRole, LocalRoleSettings, Role, RoleSettings } from "../models/ports.js";
-import { dollars, type SettingsReader, text, webUrl, wholeNumber } from "./fields.js";
+import { dollars, type SettingsReader, text, webUrl, wholeNumber, yesOrNo } from "./fields.js";
 
 export const OPENAI_URL = "https://api.openai.com/v1";
 
@@ -36,9 +37,11 @@ export function toPath(typed: string): string {
   return resolve(typed.replace(/^~(?=[/\\])/, homedir));
 }
 
-/** The settings of each role that is on, and the deadlines of all, since a program may fill a role itself. */
-export function readRoles(reader: SettingsReader) {
+/** The settings of each role that is on, and the deadline and privacy of all, since a program may fill a role itself. */
+export function readRoles(reader: SettingsReader, givenRoles: string[] = []) {
   const deadlines = {} as Record<Role, number>;
+  /** Only what the owner has said. A loopback address proves nothing, since it may be a proxy. */
+  const isPrivate = {} as Record<Role, boolean>;
   const endpoint = webUrl("http://localhost:11434/v1");
   const sharedUrl = reader.read("OPENAI_BASE_URL", endpoint);
   const sharedKey = reader.read("OPENAI_API_KEY", text);
@@ -66,6 +69,7 @@ export function readRoles(reader: SettingsReader) {
       prices: readPrices(reader, role, setting),
     };
     deadlines[role] = settings.timeoutMs;
+    isPrivate[role] = reader.read(setting("PRIVATE"), yesOrNo) ?? false;
     if (model?.toLowerCase() === "off") continue;
 
     // llama.cpp's own server knows its model by the file's name, so a role's own URL always means a server.
@@ -79,7 +83,18 @@ export function readRoles(reader: SettingsReader) {
       localRoles[role] = { role, timeoutMs: timeoutMs ?? LOCAL_TIMEOUT_MS, ...source };
     }
   }
-  return { roles, localRoles, hub, deadlines };
+  for (const server of Object.values(roles))
+    if (isPrivate[server.role] && !givenRoles.includes(server.role)) refuseHosted(reader, server);
+  return { roles, localRoles, hub, deadlines, isPrivate };
+}
+
+/** The owner's word is taken, except for a server that is known to be somebody else's. */
+function refuseHosted(reader: SettingsReader, server: RoleSettings): void {
+  const name = server.role.toUpperCase();
+  const problem = (where: string, fix: string): number =>
+    reader.problems.push(`${name}_PRIVATE cannot be yes for ${where}. Remove it, or set ${fix}.`);
+  if (isOpenAi(server)) problem("api.openai.com", `${name}_BASE_URL to a server of your own`);
+  else if (isOllamaCloud(server.model)) problem("a model in Ollama's cloud", `${name}_MODEL to one that you run`);
 }
 
 function readSource(reader: SettingsReader, { modelDir }: HubSettings, name: string, model: string) {

@@ -34,13 +34,14 @@ export function loadSettings(): Settings {
   return readSettings(settingsFromEnvironment());
 }
 
-export function readSettings(environment: SettingValues) {
+/** `givenRoles` are those that a program fills with its own models. */
+export function readSettings(environment: SettingValues, givenRoles: string[] = []) {
   const reader = new SettingsReader(environment);
   const count = (name: string, fallback: number, least = 0): number =>
     reader.read(name, wholeNumber(least)) ?? fallback;
 
   const listeners = readListeners(reader);
-  const models = readRoles(reader);
+  const models = readRoles(reader, givenRoles);
   const dataDir = resolve(reader.read("DATA_DIR", text) ?? "data");
 
   const settings = {
@@ -64,6 +65,7 @@ export function readSettings(environment: SettingValues) {
     replies: {
       style: reader.read("PERSONA_STYLE", oneOf(["prompted", "tuned"])),
       historyTokens: reader.read("HISTORY_TOKENS", wholeNumber(50)),
+      contextTokens: reader.read("PERSONA_CONTEXT_TOKENS", wholeNumber(1024)),
       drafts: reader.read("DRAFTS", wholeNumber(1, 8)),
     },
     dailyBudget: reader.money("DAILY_BUDGET_USD", 2),

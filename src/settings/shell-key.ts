@@ -11,7 +11,7 @@ const OPENAI_MODEL = /^(?:gpt-(?!oss)|chatgpt-|o\d|ft:|whisper-1|dall-e)(?!.*\.g
 
 /** The shell's settings over those of `.env`, less a key that is in the shell alone and was not meant for this. */
 export function mergeSettings(file: Environment, shell: Environment): Environment {
-  const merged = { ...file, ...shell };
+  const merged = { ...withoutStalePrivacy(file, shell), ...shell };
   const reader = new SettingsReader(merged);
   const read = (name: string): string | undefined => reader.read(name, text);
   const key = read("OPENAI_API_KEY");
@@ -33,4 +33,16 @@ export function mergeSettings(file: Environment, shell: Environment): Environmen
   ]);
   const unused = { OPENAI_API_KEY: undefined, OPENAI_BASE_URL: file.OPENAI_BASE_URL, USE_SHELL_KEY: "off" };
   return { ...merged, ...unused, ...Object.fromEntries(own) };
+}
+
+/** What `.env` says of its own server does not cover another that the shell puts in its place. */
+function withoutStalePrivacy(file: Environment, shell: Environment): Environment {
+  const kept = { ...file };
+  for (const role of ROLES.map((name) => name.toUpperCase())) {
+    const [saved, used] = [file, { ...file, ...shell }].map(
+      (values) => values[`${role}_BASE_URL`]?.trim() || values.OPENAI_BASE_URL?.trim(),
+    );
+    if (saved && saved !== used) delete kept[`${role}_PRIVATE`];
+  }
+  return kept;
 }

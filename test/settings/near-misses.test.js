@@ -13,6 +13,9 @@ test.for([
   ["TWILLIO_AUTH_TOKEN", "TWILIO_AUTH_TOKEN"],
   ["TELEGRAM_TOKEN", "TELEGRAM_BOT_TOKEN"],
   ["SEARXNG_PER_MINUET", "SEARXNG_PER_MINUTE"],
+  ["PERSONA_PRIVAT", "PERSONA_PRIVATE"],
+  ["PRIVATE_UTILITY", "UTILITY_PRIVATE"],
+  ["PERSONA_CONTEXT", "PERSONA_CONTEXT_TOKENS"],
   ["public_url", "PUBLIC_URL"],
   ["UNDERSTUDY_PORT", "PORT"],
 ])("%s is taken for %s, wherever it is set", ([name, meant]) => {

@@ -3,6 +3,25 @@ import { profileOf } from "../../src/models/profile.js";
 import { readSettings } from "../../src/settings/settings.js";
 
 const TWILIO = { TWILIO_ACCOUNT_SID: "AC1", TWILIO_AUTH_TOKEN: "t", PUBLIC_URL: "https://bot.example.com/" };
+const OLLAMA = { PERSONA_MODEL: "llama", PERSONA_BASE_URL: "http://localhost:11434/v1" };
+
+test("a role is private only if the owner says so, whatever fills it", () => {
+  const none = { persona: false, vision: false, utility: false, image: false, speech: false };
+  expect(readSettings(OLLAMA).isPrivate).toEqual(none);
+  expect(readSettings({ ...OLLAMA, PERSONA_PRIVATE: "Yes", UTILITY_PRIVATE: "no" }).isPrivate).toEqual({
+    ...none,
+    persona: true,
+  });
+  const withKey = { OPENAI_API_KEY: "k", PERSONA_PRIVATE: "yes" };
+  expect(readSettings({ ...withKey, PERSONA_MODEL: "off" }).isPrivate.persona).toBe(true);
+  expect(readSettings({ ...withKey, PERSONA_MODEL: "a.gguf" }).isPrivate.persona).toBe(true);
+  expect(readSettings(withKey, ["persona"]).isPrivate.persona).toBe(true);
+});
+
+test("the persona's context has no default", () => {
+  expect(readSettings({}).replies.contextTokens).toBeUndefined();
+  expect(readSettings({ PERSONA_CONTEXT_TOKENS: "4096" }).replies.contextTokens).toBe(4096);
+});
 
 test("with nothing set it is local, closed and free", () => {
   expect(readSettings({ OPENAI_BASE_URL: "", PORT: " " })).toMatchObject({
@@ -46,6 +65,14 @@ test.for([
   [{ PUBLIC_URL: "bot.example.com" }, /PUBLIC_URL must be a URL/],
   [{ DAILY_BUDGET_USD: "1,50" }, /such as 2 or 0.50/],
   [{ WORKER_CONCURRENCY: "0" }, /1 or more/],
+  [{ PERSONA_PRIVATE: "mine" }, /PERSONA_PRIVATE must be yes or no/],
+  [{ PERSONA_CONTEXT_TOKENS: "512" }, /1024 or more/],
+  [
+    { OPENAI_API_KEY: "k", VISION_PRIVATE: "yes" },
+    /VISION_PRIVATE .* api.openai.com. Remove it, or set VISION_BASE_URL/,
+  ],
+  [{ PERSONA_BASE_URL: "https://eu.api.openai.com/v1", PERSONA_PRIVATE: "yes" }, /cannot be yes for api.openai.com/],
+  [{ ...OLLAMA, PERSONA_MODEL: "gpt-oss:120b-cloud", PERSONA_PRIVATE: "yes" }, /Ollama's cloud.*PERSONA_MODEL/],
   [{ PORT: "3001" }, /must differ/],
   [TWILIO, /TWILIO_PHONE_NUMBER or TWILIO_MESSAGING_SERVICE_SID/],
 ])("%j is refused", ([env, message]) => {

@@ -21,6 +21,13 @@ test.for([
   [OLLAMA, KEY, "localhost:11434 (persona)."],
   [{ ...FILE, IMAGE_MODEL: "gpt-image-2.6-flare", SPEECH_MODEL: "off" }, KEY, "api.openai.com (image)."],
   [{ ...OLLAMA, UTILITY_MODEL: "gpt-oss:20b", VISION_MODEL: "llava" }, KEY, "localhost:11434 (persona)."],
+  [{ ...OLLAMA, PERSONA_PRIVATE: "yes" }, OLLAMA, "your private server localhost:11434 (persona)."],
+  [{ ...OLLAMA, PERSONA_PRIVATE: "yes" }, { PERSONA_BASE_URL: "https://a.example/v1" }, "a.example (persona)."],
+  [
+    { ...OLLAMA, PERSONA_PRIVATE: "yes", UTILITY_BASE_URL: OLLAMA.PERSONA_BASE_URL },
+    {},
+    "your private server localhost:11434 (persona) and localhost:11434 (utility).",
+  ],
   [{ USE_SHELL_KEY: "off" }, KEY, "no model server"],
   [{ ...FILE, ...KEY }, {}, REST],
   [{ ...FILE, ...KEY }, KEY, REST],

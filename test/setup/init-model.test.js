@@ -22,9 +22,9 @@ const CAPABILITIES = {
 
 /** Both programs' own lists, and the chat API behind them. */
 async function startServers(context) {
-  const chat = await startOpenAi({ dialect: "ollama", models: Object.keys(CAPABILITIES) });
+  const chat = await startOpenAi({ dialect: "ollama", models: [...Object.keys(CAPABILITIES), "qwen3-vl:235b-cloud"] });
   const server = await listen(async ({ url, bytes }, response) => {
-    const cloud = { name: "gpt-oss:120b-cloud", remote_host: "https://ollama.com:443" };
+    const cloud = { name: "qwen3-vl:235b-cloud", remote_host: "https://ollama.com:443" };
     const own = {
       "/api/tags": () => ({ models: [...Object.keys(CAPABILITIES).map((name) => ({ name })), cloud] }),
       "/api/show": () => ({ capabilities: CAPABILITIES[JSON.parse(bytes).model] }),
@@ -84,6 +84,24 @@ test("a model in Ollama is tried first, and then saved at no price", async (cont
     utility: free,
     vision: { ...free, model: "gemma3:4b" },
   });
+});
+
+test("only a model that Ollama runs itself is marked private, and the mark goes when the role is pointed elsewhere", async (context) => {
+  const { env, url } = await startServers(context);
+  const { init, saved } = clone(context, env);
+  const privateAfter = async (...args) => {
+    expect((await init(...args, "--force")).code).toBe(0);
+    return Object.entries(readSettings(saved()).isPrivate).flatMap(([role, isPrivate]) => (isPrivate ? role : []));
+  };
+  const ollama = ["--model-url", "ollama", "--model"];
+  expect(await privateAfter(...ollama, "llama3.2:3b", "--vision-model", "qwen3-vl:235b-cloud")).toEqual([
+    "persona",
+    "utility",
+  ]);
+  expect(await privateAfter(...ollama, "qwen3-vl:235b-cloud", "--vision-model", "gemma3:4b")).toEqual(["vision"]);
+  expect(await privateAfter("--model-url", `${url}/v1`, "--model", "gemma3:4b", "--vision-model", "gemma3:4b")).toEqual(
+    [],
+  );
 });
 
 test("a file is tried first, and takes the place of a server with nothing left of it", async (context) => {
@@ -155,5 +173,11 @@ test("on a terminal it offers every way, with the download's size, and asks agai
   await answer("Twilio number to set up", "\r");
   await answer("tunnel", "\r");
   await once(child, "close");
-  expect(saved()).toMatchObject({ PERSONA_MODEL: "llama3.2:3b", VISION_MODEL: "gemma3:4b", PERSONA_PRICE_OUT: "0" });
+  expect(saved()).toMatchObject({
+    PERSONA_MODEL: "llama3.2:3b",
+    VISION_MODEL: "gemma3:4b",
+    PERSONA_PRICE_OUT: "0",
+    PERSONA_PRIVATE: "yes",
+    VISION_PRIVATE: "yes",
+  });
 });

@@ -1,6 +1,7 @@
 // Finds an Ollama or an LM Studio on this machine, and asks it which models it has.
 import { z } from "zod";
 import { SECOND } from "../../clock.js";
+import { isOllamaCloud } from "../../models/hosts.js";
 import type { Environment } from "../../settings/env-file.js";
 
 export interface LocalServer {
@@ -20,7 +21,7 @@ export async function findOllama({ OLLAMA_HOST }: Environment): Promise<LocalSer
   const listed = z.object({ name: z.string(), remote_host: z.string().optional() });
   const { models } = await ask(`${origin}/api/tags`, z.object({ models: z.array(listed).nullable() }));
   // Its cloud models are listed beside the others, and are neither private nor free.
-  const own = (models ?? []).filter(({ name, remote_host }) => !remote_host && !/[:-]cloud$/.test(name));
+  const own = (models ?? []).filter(({ name, remote_host }) => !remote_host && !isOllamaCloud(name));
   const shown = z.object({ capabilities: z.array(z.string()).default(["completion"]) });
   const described = await Promise.all(
     own.map(async ({ name }) => ({

@@ -8,12 +8,21 @@ import { tryLocal } from "../doctor/local-model.js";
 export type ModelChoice =
   | { kind: "file"; model: string }
   | { kind: "openai"; key: string }
-  | { kind: "server"; url: string; model: string; visionModel?: string; key?: string; isFree: boolean };
+  | {
+      kind: "server";
+      url: string;
+      model: string;
+      visionModel?: string;
+      key?: string;
+      isFree: boolean;
+      /** The models that the server is known to run on this machine. */
+      privateModels?: string[];
+    };
 
-const ROLE_SETTINGS = ["MODEL", "BASE_URL", "API_KEY", "PRICE_IN", "PRICE_OUT", "TIMEOUT_MS"];
-const DEFAULT_STYLE = { PERSONA_STYLE: "", HISTORY_TOKENS: "" };
+const ROLE_SETTINGS = ["MODEL", "BASE_URL", "API_KEY", "PRICE_IN", "PRICE_OUT", "TIMEOUT_MS", "PRIVATE"];
+const DEFAULT_STYLE = { PERSONA_STYLE: "", HISTORY_TOKENS: "", PERSONA_CONTEXT_TOKENS: "" };
 
-/** Blanks the roles' other settings, so that an earlier choice's key or prices are not used with the new model. */
+/** Blanks the roles' other settings, so that an earlier choice's key, prices or privacy are not used with the new model. */
 function forRoles(roles: readonly Role[], values: Record<string, string | undefined>): Record<string, string> {
   return Object.fromEntries(
     roles.flatMap((role) => ROLE_SETTINGS.map((name) => [`${role.toUpperCase()}_${name}`, values[name] ?? ""])),
@@ -25,6 +34,11 @@ export function personaFromFile(model: string): Record<string, string> {
   return { ...forRoles(["persona"], { MODEL: model }), ...DEFAULT_STYLE };
 }
 
+/** Ollama takes a name without its `:latest`. */
+export function isAmong(names: string[], model: string): boolean {
+  return names.includes(model) || names.includes(`${model}:latest`);
+}
+
 export function settingsFor(choice: ModelChoice): Record<string, string> {
   switch (choice.kind) {
     case "file":
@@ -34,10 +48,16 @@ export function settingsFor(choice: ModelChoice): Record<string, string> {
     case "server": {
       // The first text after a quiet spell waits for a local server to load its model.
       const free = choice.isFree && { PRICE_IN: "0", PRICE_OUT: "0", TIMEOUT_MS: "120000" };
-      const server = { BASE_URL: choice.url, API_KEY: choice.key, ...free };
+      const serving = (model: string) => ({
+        MODEL: model,
+        BASE_URL: choice.url,
+        API_KEY: choice.key,
+        PRIVATE: isAmong(choice.privateModels ?? [], model) ? "yes" : "",
+        ...free,
+      });
       return {
-        ...forRoles(LOCAL_ROLES, { ...server, MODEL: choice.model }),
-        ...(choice.visionModel && forRoles(["vision"], { ...server, MODEL: choice.visionModel })),
+        ...forRoles(LOCAL_ROLES, serving(choice.model)),
+        ...(choice.visionModel && forRoles(["vision"], serving(choice.visionModel))),
         ...DEFAULT_STYLE,
       };
     }
