@@ -49,9 +49,10 @@ export interface ComposeOptions {
 /** `heldBack` is the rule that cost it some or all of a draft. `steps` are for "behind the scenes". */
 export type Reply = { steps: Step[]; heldBack?: Rule } & (
   | { kind: "texts"; bubbles: string[]; asksOwner: boolean }
+  | { kind: "reaction"; emoji: string }
   /** A fixed line goes in its place. */
   | { kind: "fallback"; rule: Rule }
-  | { kind: "nothing"; why: "no-model" | "over-budget" | "no-words" }
+  | { kind: "nothing"; why: "no-model" | "over-budget" | "no-words" | "chose-to" }
 );
 
 const ROUNDS = 3;

@@ -36,6 +36,8 @@ export interface ReplyContext {
   isUnknown?: boolean;
   /** For when there is no model: whether an example may answer it, and what the diary has for a question about the day. */
   stock?: { theDay?: string[] };
+  /** The turn allows silence in place of words, and on some channels a reaction. */
+  mayStayQuiet?: { canReact: boolean };
 }
 
 /** The request for the persona model, and the examples that went into it. */

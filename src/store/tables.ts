@@ -520,7 +520,7 @@ export interface Trace {
 /** A label is also a stored key: the export and `voice remove` pick steps by it. */
 export type StepLabel =
   | ("Saw" | "Heard" | "Safeguard" | "Skills" | "Friend" | "Remembered" | "Diary" | "Moment" | "Texted first")
-  | ("Examples" | "Closest exchange" | "Written again" | "Held back");
+  | ("Examples" | "Closest exchange" | "Written again" | "Held back" | "Chose");
 export interface Step<Label = StepLabel> {
   label: Label;
   lines: string[];

@@ -105,6 +105,7 @@ async function respond(
   // That the owner has been told is answer enough.
   else if (acted.footer.length > 0) outcome = { state: "handled" };
   else if (answer.kind === "fallback") outcome = await sendLine(`instead-of/${answer.rule}`);
+  else if (answer.kind === "reaction" || answer.why === "chose-to") outcome = { state: "handled" };
   else if (answer.why === "no-model") {
     await tellOfNoModel(service, tx, to, turn.id);
     // A friend's text is then listed in the console, to be answered once there is a model.
