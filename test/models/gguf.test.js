@@ -8,6 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { passesProbes } from "../../src/care/second-look.js";
+import { readContextTokens } from "../../src/models/gguf/header.js";
 import { loadModel } from "../../src/models/gguf/load.js";
 import { historyOf } from "../../src/models/gguf/request.js";
 import { openModels } from "../../src/models/models.js";
@@ -87,6 +88,53 @@ test("two roles share one loaded model, and each keeps the start of its own last
   const { work } = await persona.run(ask(`${start}two`));
   expect(work.reusedTokens).toBeGreaterThan(start.length);
   expect(work.reusedTokens).toBeLessThan(work.promptTokens - 3);
+});
+
+test("several drafts share one reading of the prompt, which the next request reuses, and a seed repeats them", async (context) => {
+  const { persona } = await open(context, { unsure: true, say: "yo" });
+  const request = ask("The same for every draft. ".repeat(20), { count: 8, seed: 1 });
+  const textsOf = ({ text, others }) => [text, ...others.map((other) => other.text)];
+  const texts = textsOf(await persona.run(request));
+  expect([persona.givesSeveral(), texts.length]).toEqual([true, 8]);
+  expect(new Set(texts).size).toBeGreaterThan(2);
+  const again = await persona.run(request);
+  expect([textsOf(again), again.work.reusedTokens]).toEqual([texts, again.work.promptTokens - 1]);
+  expect(textsOf(await persona.run({ ...request, seed: 2 }))).not.toEqual(texts);
+  expect((await persona.run({ ...request, count: 1 })).text).toBe(texts[0]);
+});
+
+test("the deadline costs only the drafts that are not yet written", async (context) => {
+  const { persona } = await open(context, {}, { PERSONA_TIMEOUT_MS: 3000 });
+  const { text, others } = await persona.run(ask("hi", { count: 1_000_000 }));
+  expect([text, others.at(-1).text]).toEqual(["hello from the file", "hello from the file"]);
+});
+
+test("a reply is scored by its own tokens and its end, whatever is cached and however long it is", async (context) => {
+  const { persona } = await open(context, {});
+  // After any of these letters, the model's logits are its output weights times the root of its width.
+  const scale = 1 / Math.sqrt(1 / 288 + 1e-6);
+  const bitsEach = Math.log2(Math.exp(3 * scale) + 3 * Math.exp(1.5 * scale) + 257);
+  const score = (scoring) => persona.run(ask("The same for every reply. ".repeat(20), { scoring }));
+  expect(persona.canScore).toBe(true);
+  for (const reply of ["", "xyz", "é", "q".repeat(150)]) {
+    const { text, bits } = await score(reply);
+    expect(text).toBe("");
+    expect(bits / (Buffer.byteLength(reply) + 1)).toBeCloseTo(bitsEach, 1);
+  }
+  const { bits, work } = await score("x]z");
+  expect(bits).toBeCloseTo(4 * bitsEach - (1.5 * scale) / Math.LN2, 0);
+  expect(work.reusedTokens).toBe(work.promptTokens - 1);
+  expect((await score("<|im_end|>")).bits).not.toBeCloseTo(2 * bitsEach, 0);
+  await expect(score("q".repeat(20_000))).rejects.toMatchObject({ cause: "context-too-long" });
+});
+
+test("a file's context is read from its header, up to the most that it is given", (context) => {
+  const path = join(scratchFolder(context), "model.gguf");
+  expect(readContextTokens(path)).toBeUndefined();
+  expect(readContextTokens(writeModel(path, { context: 4096, manner: { style: "tuned" } }))).toBe(4096);
+  expect(readContextTokens(writeModel(path, { context: 262_144 }))).toBe(16_384);
+  truncateSync(path, 100);
+  expect(readContextTokens(path)).toBeUndefined();
 });
 
 test("loading a model leaves the process's signals alone, and does not keep it from ending", (context) => {

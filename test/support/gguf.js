@@ -17,10 +17,11 @@ const spelled = (text) => [...Buffer.from(text)].map((byte) => LETTERS[byte]).jo
 /**
  * Writes a model that answers anything with `say`, or with `endless` never ends its turn. Each byte of a prompt is a
  * token. `layers` make it slower, `vast` names a tensor of that many bytes and leaves it out, and `manner` marks it as tuned.
+ * `unsure` makes it as likely to write "ab" as to go on as it would.
  */
 export function writeModel(
   path,
-  { say = "hello from the file", endless, layers = 1, context = 16_384, manner, vast } = {},
+  { say = "hello from the file", endless, layers = 1, context = 16_384, manner, vast, unsure } = {},
 ) {
   const tokens = [...LETTERS, "<|im_start|>", "<|im_end|>", "<tool_call>", spelled(say), "ab"];
   const [end, words] = [257, 259];
@@ -29,6 +30,7 @@ export function writeModel(
   for (let last = 0; last < tokens.length; last++) {
     embedding[last * WIDTH + last] = 1;
     output[(last === words && !endless ? end : words) * WIDTH + last] = 3;
+    if (unsure) output[(words + 1) * WIDTH + last] = 3;
     // Held to a grammar, it closes whatever is open.
     for (const closing of '"]}') output[closing.charCodeAt(0) * WIDTH + last] = 1.5;
   }

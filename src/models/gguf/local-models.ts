@@ -5,7 +5,7 @@ import type { LlamaModel } from "node-llama-cpp";
 import { MINUTE } from "../../clock.js";
 import { describeError, Fault } from "../../errors.js";
 import type { Log } from "../../log.js";
-import type { ChatRequest, HubSettings, LocalRole, LocalRoleSettings, Model } from "../ports.js";
+import type { ChatModel, ChatRequest, HubSettings, LocalRole, LocalRoleSettings, Model } from "../ports.js";
 import { withAnySignal } from "../signals.js";
 import { cachedPath, downloadedModel, type HubAddress } from "./address.js";
 import { loadModel, notReady } from "./load.js";
@@ -13,7 +13,7 @@ import { CallQueue } from "./queue.js";
 import type { Speaker } from "./speaker.js";
 import type { Spoken } from "./spoken.js";
 
-export interface LocalModel extends Model<ChatRequest, Spoken> {
+export interface LocalModel extends Model<ChatRequest, Spoken>, Pick<ChatModel, "givesSeveral" | "canScore"> {
   /** Loads it if need be, and names what it runs on. Throws a `Fault` that says why it cannot be used. */
   load(): Promise<string>;
 }
@@ -92,6 +92,8 @@ export class LocalModels {
     return {
       name: basename(path),
       maxCost: () => 0,
+      givesSeveral: () => true,
+      canScore: true,
       load: async () => deviceOf((await this.load(path, settings)).model),
       run: (request, calledOff) =>
         withAnySignal([this.closing.signal, calledOff], async (stop) => {

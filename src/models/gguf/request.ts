@@ -37,7 +37,7 @@ function wordsIn({ content, toolCalls }: ChatMessage): string {
 }
 
 /** llama.cpp reads some of a model's markers, such as `<tool_call>`, even in plain text. A space breaks them up. */
-function asPlainText(model: LlamaModel, text: string): string {
+export function asPlainText(model: LlamaModel, text: string): string {
   let plain = withoutMarkers(wellFormed(text));
   for (const token of new Set(model.tokenize(plain))) {
     const { control, userDefined } = model.getTokenAttributes(token);

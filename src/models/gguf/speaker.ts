@@ -1,16 +1,26 @@
 // One role's context in a loaded model. It caches the last prompt, so that a prefix shared with the next is not evaluated again.
 
-import type { ChatWrapper, GbnfJsonSchema, LlamaChat, LlamaContextSequence, LlamaModel, Token } from "node-llama-cpp";
+import type {
+  ChatWrapper,
+  GbnfJsonSchema,
+  LlamaChat,
+  LlamaContextSequence,
+  LlamaModel,
+  LlamaText,
+  Token,
+} from "node-llama-cpp";
 import { Fault } from "../../errors.js";
 import { plainAnswer } from "../answer.js";
 import type { ChatRequest, LocalRole } from "../ports.js";
+import { MOST_CONTEXT_TOKENS } from "./header.js";
 import { notReady } from "./load.js";
-import { historyOf, schemaOf, toolCallsIn } from "./request.js";
+import { bitsAfter, probabilitiesAfter } from "./probabilities.js";
+import { asPlainText, historyOf, schemaOf, toolCallsIn } from "./request.js";
 import { shareCores, threadsOf } from "./runtime.js";
 import type { Spoken } from "./spoken.js";
 
 /** The context starts small, since all of it takes memory, and doubles when a request needs more. */
-const CONTEXT = { least: 2048, most: 16_384 };
+const CONTEXT = { least: 2048, most: MOST_CONTEXT_TOKENS };
 /** A call can be stopped only between two of these. */
 const TOKENS_AT_ONCE = { cpu: 64, gpu: 512 };
 /** A small model talks nonsense when it is hot. JSON wants no variety at all. */
@@ -18,6 +28,9 @@ const SAMPLING = {
   persona: { temperature: 0.7, topP: 0.9, minP: 0.05, repeatPenalty: false },
   utility: { temperature: 0.3, repeatPenalty: false },
 } as const;
+const SEEDS = 2 ** 31;
+/** Between one draft's seed and the next. It is large, so that requests with neighbouring seeds share no draft. */
+const SEED_STEP = 1_000_003;
 
 export class Speaker {
   private chat: LlamaChat | undefined;
@@ -31,56 +44,75 @@ export class Speaker {
   async speak(request: ChatRequest, signal: AbortSignal): Promise<Spoken> {
     const { model } = this;
     const history = historyOf(model, request);
-    const prompt = this.wrapper.generateContextState({ chatHistory: history }).contextText.tokenize(model.tokenizer);
-    const chat = await this.chatWithRoom(prompt.length + request.maxTokens + 2);
+    const { contextText, stopGenerationTriggers } = this.wrapper.generateContextState({ chatHistory: history });
+    const prompt = contextText.tokenize(model.tokenizer);
+    const { scoring, choice } = request;
+    const reply =
+      scoring === undefined ? undefined : model.tokenize(asPlainText(model, scoring), false, "trimLeadingSpace");
+    const chat = await this.chatWithRoom(prompt.length + (reply?.length ?? request.maxTokens) + 2);
     const { sequence } = chat;
 
     const began = performance.now();
     const giveUpBusyCores = shareCores(model.llama);
-    await sequence.adaptStateToTokens(prompt.slice(0, -1), false);
-    const reusedTokens = sequence.nextTokenIndex;
-    const atOnce = sequence.context.batchSize;
-    while (prompt.length - sequence.nextTokenIndex > atOnce) {
+    const beforeBatch = (): void => {
       signal.throwIfAborted();
-      await sequence.evaluateWithoutGeneratingNewTokens(prompt.slice(sequence.nextTokenIndex).slice(0, atOnce));
       giveUpBusyCores();
-    }
-
-    if (request.choice) {
-      const probabilities = await probabilitiesAfter(prompt, request.choice.options, sequence);
-      const work = { promptTokens: prompt.length, reusedTokens, readingMs: performance.now() - began };
-      return { text: "", truncated: false, probabilities, work: { ...work, writtenTokens: 0, writingMs: 0 } };
+    };
+    const reusedTokens = await readPrompt(prompt, sequence, beforeBatch);
+    const work = { promptTokens: prompt.length, reusedTokens, readingMs: 0, writtenTokens: 0, writingMs: 0 };
+    const withoutText = (result: Partial<Spoken>): Spoken => ({
+      text: "",
+      truncated: false,
+      ...result,
+      work: { ...work, readingMs: performance.now() - began },
+    });
+    if (choice) return withoutText({ probabilities: await probabilitiesAfter(prompt, choice.options, sequence) });
+    if (reply) {
+      const ends = endsOfTurn(model, stopGenerationTriggers);
+      return withoutText({ bits: await bitsAfter(prompt, { reply, ends }, sequence, beforeBatch) });
     }
 
     const schema = schemaOf(request);
-    let [firstAt, writtenTokens] = [0, 0];
-    const { response, metadata } = await chat.generateResponse(history, {
-      ...SAMPLING[this.role],
-      // The default seed is the time in seconds, so a retry could repeat itself.
-      seed: Math.floor(Math.random() * 2 ** 31),
-      grammar: schema && (await model.llama.createGrammarForJsonSchema<GbnfJsonSchema>(schema)),
-      maxTokens: request.maxTokens,
-      budgets: { thoughtTokens: 0 },
-      signal,
-      onToken(tokens) {
-        firstAt ||= performance.now();
-        writtenTokens += tokens.length;
-        giveUpBusyCores();
-      },
-    });
+    const grammar = schema && (await model.llama.createGrammarForJsonSchema<GbnfJsonSchema>(schema));
+    // The default seed is the time in seconds, so a retry could repeat itself.
+    const seed = request.seed ?? Math.floor(Math.random() * SEEDS);
+    let firstAt = 0;
+    const write = async (index: number) => {
+      if (index > 0) await readPrompt(prompt, sequence, beforeBatch);
+      const { response, metadata } = await chat.generateResponse(history, {
+        ...SAMPLING[this.role],
+        seed: Math.abs(seed + index * SEED_STEP) % SEEDS,
+        grammar,
+        maxTokens: request.maxTokens,
+        budgets: { thoughtTokens: 0 },
+        signal,
+        onToken(tokens) {
+          firstAt ||= performance.now();
+          work.writtenTokens += tokens.length;
+          giveUpBusyCores();
+        },
+      });
+      const toolCalls = request.tools && toolCallsIn(response);
+      const answer = toolCalls ? { text: "", toolCalls } : plainAnswer(response, request);
+      return { ...answer, truncated: metadata.stopReason === "maxTokens" };
+    };
+
+    // One after another, each from the cached prompt. Several sequences in a batch would each need a copy of that cache
+    // and attend to it alone: on a CPU that saves a fifth at best, and nothing once the shorter drafts have ended.
+    const first = await write(0);
+    const others: NonNullable<Spoken["others"]> = [];
+    try {
+      while (!request.tools && others.length + 1 < (request.count ?? 1)) others.push(await write(others.length + 1));
+    } catch (error) {
+      // The deadline costs only the drafts that are not yet written.
+      if (!(signal.reason instanceof Fault)) throw error;
+    }
     const ended = performance.now();
     firstAt ||= ended;
-    const toolCalls = request.tools && toolCallsIn(response);
     return {
-      ...(toolCalls ? { text: "", toolCalls } : plainAnswer(response, request)),
-      truncated: metadata.stopReason === "maxTokens",
-      work: {
-        promptTokens: prompt.length,
-        reusedTokens,
-        readingMs: firstAt - began,
-        writtenTokens,
-        writingMs: ended - firstAt,
-      },
+      ...first,
+      ...(others.length > 0 && { others }),
+      work: { ...work, readingMs: firstAt - began, writingMs: ended - firstAt },
     };
   }
 
@@ -113,15 +145,25 @@ export class Speaker {
   }
 }
 
-/** Evaluates the rest of the prompt, and gives the softmax over each option's first token. */
-async function probabilitiesAfter(prompt: Token[], options: readonly string[], sequence: LlamaContextSequence) {
-  const tokens = options.map((option) => sequence.model.tokenize(option, false, "trimLeadingSpace")[0] as Token);
-  const results = await sequence.controlledEvaluate([
-    ...prompt.slice(sequence.nextTokenIndex, -1),
-    [prompt.at(-1) as Token, { generateNext: { logits: { filter: { tokens } } } }],
-  ]);
-  const logits = tokens.map((token) => results.at(-1)?.next.logits?.get(token) ?? Number.NaN);
-  const weights = logits.map((logit) => Math.exp(logit - Math.max(...logits)));
-  const total = weights.reduce((sum, weight) => sum + weight);
-  return weights.map((weight) => weight / total);
+/** Rewinds to what the cache shares with the prompt, and gives that many tokens. It then evaluates all but the last batch. */
+async function readPrompt(prompt: Token[], sequence: LlamaContextSequence, beforeBatch: () => void): Promise<number> {
+  const start = prompt.slice(0, -1);
+  await sequence.adaptStateToTokens(start, false);
+  const reusedTokens = sequence.nextTokenIndex;
+  const { batchSize } = sequence.context;
+  // A hybrid or sliding-window model can be rewound only to a checkpoint, so it gets one where every draft begins.
+  const unread = sequence.needsCheckpoints ? 1 : batchSize;
+  while (prompt.length - sequence.nextTokenIndex > unread) {
+    beforeBatch();
+    await sequence.evaluateWithoutGeneratingNewTokens(start.slice(sequence.nextTokenIndex).slice(0, batchSize));
+  }
+  if (sequence.nextTokenIndex > reusedTokens) await sequence.takeCheckpoint();
+  return reusedTokens;
+}
+
+/** The tokens at which writing stops: the model's own, and the one with which its template closes a turn. */
+function endsOfTurn(model: LlamaModel, triggers: LlamaText[]): Token[] {
+  const closers = triggers.map((trigger) => trigger.tokenize(model.tokenizer, "trimLeadingSpace")[0]);
+  const tokens = [model.tokens.eos, model.tokens.eot, ...closers];
+  return [...new Set(tokens)].filter((token): token is Token => typeof token === "number" && model.isEogToken(token));
 }
