@@ -3,13 +3,13 @@ import { z } from "zod";
 import { Fault } from "../errors.js";
 import { fillPrompt } from "../text/prompts.js";
 import { adapting } from "./adapting.js";
-import { contentShape, plainAnswer } from "./answer.js";
+import { answersIn, choicesShape, writtenIn } from "./choices.js";
 import { billedShape, openEndpoint } from "./endpoint.js";
 import { familyOf } from "./families.js";
-import { toApiMessage, toolCallsShape } from "./messages.js";
+import { toApiMessage } from "./messages.js";
 import type { ChatModel, ChatRequest, RoleSettings } from "./ports.js";
 import { chatPrices, roundUp } from "./prices.js";
-import { UnsupportedParameter } from "./refusals.js";
+import { BadRequest, UnsupportedParameter } from "./refusals.js";
 
 /** Reasoning counts against the length limit, so a model that reasons gets this much more, or it would say nothing. */
 const REASONING_TOKENS = 2_000;
@@ -31,18 +31,8 @@ const usageShape = z.object({
     .object({ cached_tokens: count.catch(0), cache_write_tokens: count.catch(0) })
     .catch({ cached_tokens: 0, cache_write_tokens: 0 }),
 });
-const choiceShape = z.object({
-  message: z.object({
-    content: contentShape,
-    reasoning: z.unknown().optional(),
-    reasoning_content: z.unknown().optional(),
-    refusal: z.string().nullish(),
-    tool_calls: toolCallsShape,
-  }),
-  finish_reason: z.string().nullish(),
-});
 const answerShape = z.object({
-  choices: z.tuple([choiceShape], z.unknown()),
+  choices: choicesShape,
   usage: z.union([billedShape, usageShape]).optional().catch(undefined),
 });
 
@@ -52,13 +42,22 @@ export function chatModel(settings: RoleSettings): ChatModel {
   const prices = chatPrices(settings);
   const unsupported = new Set<string>();
   // What has been learned of this server, and holds for every later call.
-  const learned = { isToldNotToThink: family.reasoning === "optional", needsRoom: false, jsonMode: 0 };
+  const learned = {
+    isToldNotToThink: family.reasoning === "optional",
+    needsRoom: false,
+    jsonMode: 0,
+    givesSeveral: true,
+  };
   // A request keeps the limit that it was priced with, even if we learn meanwhile that the model has to reason.
   const pricedLimits = new WeakMap<ChatRequest, number>();
 
   function outputLimit({ maxTokens }: ChatRequest): number {
     const reasons = family.reasoning === "always" || unsupported.has("reasoning_effort");
     return maxTokens + (reasons ? REASONING_TOKENS : 0) + (learned.needsRoom ? MORE_ROOM : 0);
+  }
+
+  function answersToAsk({ count = 1, tools }: ChatRequest): number {
+    return learned.givesSeveral && !tools ? Math.max(1, count) : 1;
   }
 
   function optionalParameters(limit: number) {
@@ -90,14 +89,28 @@ export function chatModel(settings: RoleSettings): ChatModel {
     return roundUp(input + completion_tokens * prices.output);
   }
 
-  function estimated(request: ChatRequest, text: string, limit: number) {
-    const output = Math.min(limit, estimateTokenCount(text) + limit - request.maxTokens);
+  function estimated(request: ChatRequest, texts: string[], limit: number) {
+    const outputs = texts.map((text) => Math.min(limit, estimateTokenCount(text) + limit - request.maxTokens));
+    const output = outputs.reduce((sum, tokens) => sum + tokens);
     return roundUp(inputTokens(request, estimateTokenCount) * prices.input + output * prices.output);
   }
 
-  async function complete(request: ChatRequest, limit: number, signal?: AbortSignal) {
+  /** Servers refuse `n` in many wordings, so it is taken for the cause of any refusal that goes away without it. */
+  async function completeSeveral(request: ChatRequest, limit: number, signal?: AbortSignal) {
+    const n = answersToAsk(request);
+    if (n === 1) return complete(request, limit, signal);
+    const answer = await complete(request, limit, signal, n).catch((error) => {
+      if (error instanceof BadRequest) return complete(request, limit, signal);
+      throw error;
+    });
+    if (answer.choices.length === 1) learned.givesSeveral = false;
+    return answer;
+  }
+
+  /** `n` is left out for one answer, since some models refuse even `n: 1`. */
+  async function complete(request: ChatRequest, limit: number, signal?: AbortSignal, n?: number) {
     for (let way = learned.jsonMode; ; learned.jsonMode = ++way) {
-      const body = { model: settings.model, ...bodyFor(request, JSON_MODES[way]) };
+      const body = { model: settings.model, ...bodyFor(request, JSON_MODES[way]), n };
       try {
         return await adapting(
           // Some models refuse a reasoning effort only beside tools, which says nothing of their other calls.
@@ -129,37 +142,41 @@ export function chatModel(settings: RoleSettings): ChatModel {
 
   return {
     name: settings.model,
+    givesSeveral: () => learned.givesSeveral,
 
     maxCost(request) {
       const limit = outputLimit(request);
       pricedLimits.set(request, limit);
       // No token is shorter than a byte, and at worst every one of them is written to the cache.
       const input = TOKENS_AROUND_REQUEST + inputTokens(request, Buffer.byteLength);
-      return roundUp(input * Math.max(prices.input, prices.cacheWrite) + limit * prices.output);
+      return roundUp(input * Math.max(prices.input, prices.cacheWrite) + answersToAsk(request) * limit * prices.output);
     },
 
     async run(request, signal) {
       const limit = pricedLimits.get(request) ?? outputLimit(request);
       const tried = { isToldNotToThink: learned.isToldNotToThink, hadRoom: limit - request.maxTokens >= MORE_ROOM };
-      const { choices, usage } = await complete(request, limit, signal);
-      const [{ message, finish_reason }] = choices;
-      if (message.refusal || finish_reason === "content_filter") {
+      const { choices, usage } = await completeSeveral(request, limit, signal);
+      const answers = answersIn(choices, request);
+      const whole = answers.filter(({ ranOut }) => !ranOut);
+      const first = whole[0] ?? answers[0];
+      if (!first) {
         throw new Fault(`The ${settings.role} model declined to answer. The same request would be declined again.`, {
           retryable: false,
           mayHaveHappened: true,
           cause: "moderation",
         });
       }
-      const calls = message.tool_calls ?? [];
-      const answer = { ...plainAnswer(message.content, request), ...(calls.length > 0 && { toolCalls: calls }) };
-      const truncated = finish_reason === "length";
-      const hasThought = Boolean(message.reasoning || message.reasoning_content) || !answer.text.trim();
-      const written = message.content + calls.map((call) => call.name + call.arguments).join("");
+      const { ranOut, ...answer } = first;
+      const others = whole.slice(1, request.count ?? 1).map(({ text, truncated }) => ({ text, truncated }));
       return {
         ...answer,
-        truncated,
-        ...(truncated && hasThought && !answer.toolCalls && findAnotherWay(tried) && { askAgain: true }),
-        cost: usage ? ("cost" in usage ? usage.cost : billed(usage)) : estimated(request, written, limit),
+        ...(others.length > 0 && { others }),
+        ...(ranOut && findAnotherWay(tried) && { askAgain: true }),
+        cost: usage
+          ? "cost" in usage
+            ? usage.cost
+            : billed(usage)
+          : estimated(request, choices.map(writtenIn), limit),
       };
     },
   };

@@ -41,12 +41,11 @@ function networkCode(error: unknown): string | undefined {
 }
 
 const carriesError = z.object({ error: z.union([z.string().min(1), z.looseObject({ code: z.unknown().optional() })]) });
-const firstChoice = z.object({ choices: z.tuple([z.unknown()], z.unknown()) });
+const everyChoiceFailed = z.object({ choices: z.array(carriesError) });
 
 /** OpenRouter reports a provider's failure with HTTP 200, at the top or in the choice, with the real status as its code. */
 export function errorInAnswer(answer: unknown, settings: RoleSettings): Fault | undefined {
-  const choice = firstChoice.safeParse(answer).data?.choices[0];
-  const error = (carriesError.safeParse(answer).data ?? carriesError.safeParse(choice).data)?.error;
+  const error = (carriesError.safeParse(answer).data ?? everyChoiceFailed.safeParse(answer).data?.choices[0])?.error;
   if (!error) return undefined;
   const code = typeof error === "string" ? undefined : error.code;
   const status = typeof code === "number" && code >= 400 && code < 600 ? code : 200;

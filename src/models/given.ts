@@ -16,17 +16,26 @@ export function guardModels(given: GivenModels, deadlines: Record<Role, number>)
       if (!(role in deadlines))
         throw new UserError(`"${role}" is no role. They are ${Object.keys(deadlines).join(", ")}.`);
       const held = guarded(model, deadlines[role]);
-      return [role, role === "image" || role === "speech" ? held : answeringPlainly(held as ChatModel)];
+      return [
+        role,
+        role === "image" || role === "speech" ? held : answeringPlainly(held as ChatModel, model as ChatModel),
+      ];
     }),
   );
 }
 
-function answeringPlainly(model: ChatModel): ChatModel {
+function answeringPlainly(held: ChatModel, own: ChatModel): ChatModel {
   return {
-    ...model,
+    ...held,
+    canScore: own.canScore,
+    givesSeveral: own.givesSeveral?.bind(own),
     async run(request, signal) {
-      const result = await model.run(request, signal);
-      return { ...result, ...plainAnswer(result.text, request) };
+      const result = await held.run(request, signal);
+      const others = result.others?.map(({ text, truncated }) => ({
+        text: plainAnswer(text, request).text,
+        truncated,
+      }));
+      return { ...result, ...plainAnswer(result.text, request), ...(others && { others }) };
     },
   };
 }

@@ -26,13 +26,23 @@ const OPTIONAL = [
   "output_compression",
 ];
 
+/** Older builds of llama.cpp's server say this of `n`, with HTTP 500. */
+const ONE_CHOICE = /only one completion choice/i;
+
+/** A refusal of something in the request's own form, and not of its key, its model or its content. */
+export class BadRequest extends Fault {
+  constructor(message: string) {
+    super(message, { retryable: false });
+  }
+}
+
 /** A refusal that says the server does not take one of the optional parameters. */
-export class UnsupportedParameter extends Fault {
+export class UnsupportedParameter extends BadRequest {
   constructor(
     message: string,
     readonly parameter: string,
   ) {
-    super(message, { retryable: false });
+    super(message);
   }
 }
 
@@ -89,6 +99,8 @@ export function refusalFault({ status, error, headers }: Refusal, { role, model,
       `Check the permissions of ${sources.apiKey} and that the organisation is verified, or change ${modelSetting}.`,
     );
   }
+  const fix = `Check that ${modelSetting} names a model that can do this job.`;
+  if (param === "n" || ONE_CHOICE.test(message)) return new BadRequest(say("gives only one answer a call", fix));
   const retryAfterMs = readRetryAfter(headers);
   if (status === 429) {
     return new Fault(say("is being called too often", "If this lasts, raise the account's rate limit."), {
@@ -105,7 +117,6 @@ export function refusalFault({ status, error, headers }: Refusal, { role, model,
       retryAfterMs,
     });
   }
-  const fix = `Check that ${modelSetting} names a model that can do this job.`;
   // The first one named is the culprit: "'max_tokens' is not supported. Use 'max_completion_tokens' instead."
   const parameter = `${param} ${message}`
     .replace(/json[_ ](schema|object|mode)|response format|structured outputs?/gi, "response_format")
@@ -114,5 +125,5 @@ export function refusalFault({ status, error, headers }: Refusal, { role, model,
   if ((status === 400 || status === 422) && parameter && UNSUPPORTED.test(`${codes} ${message}`)) {
     return new UnsupportedParameter(say(`does not take ${parameter}`, fix), parameter);
   }
-  return permanent("refused the request", fix);
+  return new BadRequest(say("refused the request", fix));
 }

@@ -43,6 +43,7 @@ export async function withModels<Result>(
 /** The same model, with each call reserved and settled. */
 export function paidFor<Request, Result>(model: Model<Request, Result>, budget: Budget): Model<Request, Result> {
   return {
+    ...model,
     name: model.name,
     maxCost: (request) => model.maxCost(request),
     async run(request, signal) {

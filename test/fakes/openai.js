@@ -17,6 +17,7 @@ const ROUTES = {
   "POST /v1/moderations": moderation,
   "POST /v1/responses": webSearch,
 };
+const TREATS_N = { ollama: "ignores", deepseek: "refuses" };
 
 /**
  * Each hook in `on` gets the body of a valid request, and returns the content (or nothing, for a default),
@@ -24,8 +25,10 @@ const ROUTES = {
  * `on.tools` returns text or a list of `{ name, arguments }`; `on.moderation` category names; `on.webSearch` a list of `{ url, title, text }`.
  * In a multipart body a file is `{ name, type, bytes }`, and `image` is a list of them. The "ollama" dialect asks for no key.
  * "deepseek" refuses `json_schema`, and "gemini" signs each tool call and demands the signature back.
+ * A chat hook is called once for each of a request's `n` choices, all at once, and `{ declined: "refusal" | "filter" }` spoils one.
+ * `n` says whether the server "honours", "ignores" or "refuses" that parameter, and can be changed later as `openAi.n`.
  */
-export async function startOpenAi({ models = [], dialect = "openai" } = {}) {
+export async function startOpenAi({ models = [], dialect = "openai", n = TREATS_N[dialect] ?? "honours" } = {}) {
   const apiKey = `sk-test-${randomBytes(16).toString("hex")}`;
 
   async function answer(request, response) {
@@ -38,15 +41,16 @@ export async function startOpenAi({ models = [], dialect = "openai" } = {}) {
       checkKey(request.headers);
       if (name.startsWith("GET /v1/models")) return sendJson(response, 200, describeModels(request.url.pathname));
       if (!route) throw new Refusal(404, `Invalid URL (${name})`);
-      await route.check(body, { models, dialect, path: request.url.pathname, headers: request.headers });
+      await route.check(body, { models, dialect, n: openAi.n, path: request.url.pathname, headers: request.headers });
     } catch (error) {
       if (call) call.refused = error.error;
       throw error;
     }
-    const result = await openAi.on[call.kind]?.(body);
-    if (result?.fault) return breakOff(response, result.fault);
-    if (typeof result?.status === "number") return sendAsTold(response, result);
-    sendJson(response, 200, await route.answer(body, result, dialect));
+    const length = route === chat && openAi.n === "honours" ? (body.n ?? 1) : 1;
+    const results = await Promise.all(Array.from({ length }, () => openAi.on[call.kind]?.(body)));
+    const failure = results.find((result) => result?.fault || typeof result?.status === "number");
+    if (failure) return failure.fault ? breakOff(response, failure.fault) : sendAsTold(response, failure);
+    sendJson(response, 200, await route.answer(body, route === chat ? results : results[0], dialect));
   }
 
   function checkKey({ authorization = "" }) {
@@ -78,6 +82,7 @@ export async function startOpenAi({ models = [], dialect = "openai" } = {}) {
     env: { OPENAI_API_KEY: apiKey, OPENAI_BASE_URL: url },
     calls: [],
     on: {},
+    n,
     close: server.close,
   };
   return openAi;

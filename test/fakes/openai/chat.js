@@ -16,6 +16,7 @@ const PARAMETERS = [
   "temperature",
   "top_p",
   "seed",
+  "n",
   "safety_identifier",
   "prompt_cache_key",
 ];
@@ -43,7 +44,7 @@ export const chat = {
   kindOf: (body) =>
     body.tools ? "tools" : body.response_format ? "json" : pictures(body).length > 0 ? "vision" : "chat",
 
-  async check(body, { models, dialect }) {
+  async check(body, { models, dialect, n }) {
     const isBuiltIn = dialect === "openai" && Object.hasOwn(CHAT_MODELS, body.model);
     if (!isBuiltIn && !models.includes(body.model)) throw modelNotFound(body.model);
     demand(Array.isArray(body.messages) && body.messages.length > 0, "messages");
@@ -58,6 +59,7 @@ export const chat = {
       demand(part.type === "image_url" || typeof part.text === "string", "messages.content");
     for (const picture of pictures(body)) await checkPicture(picture, dialect);
     checkTools(body);
+    if ("n" in body) checkCount(body.n, n, dialect);
     if (dialect === "gemini") checkSignatures(body);
     if (dialect === "deepseek" && body.response_format) {
       const { type } = body.response_format;
@@ -77,21 +79,8 @@ export const chat = {
       );
   },
 
-  async answer(body, result, dialect) {
-    const content =
-      result ?? DEFAULTS[chat.kindOf(body)] ?? emptiest(body.response_format.json_schema?.schema ?? { type: "object" });
-    const whole = typeof content === "string" ? content : JSON.stringify(content);
-    // Ollama ignores max_completion_tokens without a word. At OpenAI, reasoning uses up the limit first.
-    const limit = (dialect === "openai" ? body.max_completion_tokens : body.max_tokens) ?? Number.POSITIVE_INFINITY;
-    const reasons = dialect === "openai" && effortsOf(body.model)?.length > 0 && body.reasoning_effort !== "none";
-    const reasoning_tokens = reasons ? Math.min(limit, REASONING_TOKENS) : 0;
-    const isCut = reasoning_tokens + tokens(whole) > limit;
-    const text = isCut
-      ? Buffer.from(whole)
-          .toString("utf8", 0, (limit - reasoning_tokens) * BYTES_A_TOKEN)
-          .replace(/\uFFFD$/, "")
-      : whole;
-
+  async answer(body, results, dialect) {
+    const written = results.map((result) => writeChoice(body, result, dialect));
     let prompt_tokens =
       3 +
       4 * body.messages.length +
@@ -105,23 +94,19 @@ export const chat = {
           ? tokens(part.text)
           : Math.ceil(1.2 * Math.min(2500, await patches(bytesOf(part.image_url))));
     }
-    const completion_tokens = reasoning_tokens + tokens(text);
+    // The prompt is charged once, and each choice's output in full.
+    const total = (name) => written.reduce((sum, choice) => sum + choice[name], 0);
+    const [completion_tokens, reasoning_tokens] = [total("completion_tokens"), total("reasoning_tokens")];
     const details = {
       prompt_tokens_details: { cached_tokens: 0, cache_write_tokens: 0 },
       completion_tokens_details: { reasoning_tokens },
-    };
-    const tool_calls = body.tools && Array.isArray(content) && !isCut && toToolCalls(content, dialect);
-    const message = {
-      role: "assistant",
-      ...(tool_calls ? { content: null, tool_calls } : { content: text }),
-      ...(dialect === "openai" && { refusal: null }),
     };
     return {
       id: "chatcmpl-fake",
       object: "chat.completion",
       created: Math.floor(Date.now() / 1000),
       model: body.model,
-      choices: [{ index: 0, message, finish_reason: isCut ? "length" : tool_calls ? "tool_calls" : "stop" }],
+      choices: written.map(({ message, finish_reason }, index) => ({ index, message, finish_reason })),
       usage: {
         prompt_tokens,
         completion_tokens,
@@ -131,6 +116,54 @@ export const chat = {
     };
   },
 };
+
+function writeChoice(body, result, dialect) {
+  if (result?.declined) {
+    const refusal = result.declined === "refusal" ? "I'm sorry, I can't help with that." : null;
+    const message = { role: "assistant", content: null, refusal };
+    return {
+      message,
+      finish_reason: refusal ? "stop" : "content_filter",
+      reasoning_tokens: 0,
+      completion_tokens: tokens(refusal ?? ""),
+    };
+  }
+  const content =
+    result ?? DEFAULTS[chat.kindOf(body)] ?? emptiest(body.response_format.json_schema?.schema ?? { type: "object" });
+  const whole = typeof content === "string" ? content : JSON.stringify(content);
+  // Ollama ignores max_completion_tokens without a word. At OpenAI, reasoning uses up the limit first.
+  const limit = (dialect === "openai" ? body.max_completion_tokens : body.max_tokens) ?? Number.POSITIVE_INFINITY;
+  const reasons = dialect === "openai" && effortsOf(body.model)?.length > 0 && body.reasoning_effort !== "none";
+  const reasoning_tokens = reasons ? Math.min(limit, REASONING_TOKENS) : 0;
+  const isCut = reasoning_tokens + tokens(whole) > limit;
+  const text = isCut
+    ? Buffer.from(whole)
+        .toString("utf8", 0, (limit - reasoning_tokens) * BYTES_A_TOKEN)
+        .replace(/\uFFFD$/, "")
+    : whole;
+
+  const tool_calls = body.tools && Array.isArray(content) && !isCut && toToolCalls(content, dialect);
+  const message = {
+    role: "assistant",
+    ...(tool_calls ? { content: null, tool_calls } : { content: text }),
+    ...(dialect === "openai" && { refusal: null }),
+  };
+  const finish_reason = isCut ? "length" : tool_calls ? "tool_calls" : "stop";
+  return { message, finish_reason, reasoning_tokens, completion_tokens: reasoning_tokens + tokens(text) };
+}
+
+function checkCount(count, treatment, dialect) {
+  if (treatment === "honours") demand(Number.isInteger(count) && count >= 1 && count <= 128, "n");
+  if (treatment !== "refuses") return;
+  // OpenAI's newer models refuse even `n: 1`.
+  demand(
+    dialect !== "openai",
+    "n",
+    "Unsupported parameter: 'n' is not supported with this model.",
+    "unsupported_parameter",
+  );
+  demand(count === 1, null, "Invalid n value (currently only n = 1 is supported)", "invalid_request_error");
+}
 
 function checkForOpenAi(body) {
   allowOnly(body, PARAMETERS);
