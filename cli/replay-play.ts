@@ -4,7 +4,7 @@ import type { ChatModel, ChatRequest } from "../src/models/ports.js";
 import { chatsWith } from "../src/people/chats.js";
 import type { Service } from "../src/service.js";
 import type { Settings } from "../src/settings/settings.js";
-import type { Friend, Outgoing } from "../src/store/tables.js";
+import type { Friend, Outgoing, Text, Trace, Turn } from "../src/store/tables.js";
 import { fakeModel } from "../src/testing/fakes.js";
 import { Manifest, type ManifestData } from "../src/voice/archive/store/manifest.js";
 import type { Burst, Script } from "./replay-script.js";
@@ -13,10 +13,14 @@ import { simulate } from "./simulation.js";
 /** What the persona says where the owner said nothing. Those turns are not scored. */
 const FILLER = "hmm";
 const LINK = /(?:https?:\/\/|\bwww\.\w)\S*(?<![.,;:!?)])/gi;
+/** Anywhere, since a bubble that closed with them may have been joined to the next. */
+const KISSES = /(?<![\p{L}\p{N}])x+(?![\p{L}\p{N}])/gu;
 
 export interface Outcome extends Burst {
   sent: Pick<Outgoing, "kind" | "text">[];
-  /** Undefined if the reply arrived whole and alone. */
+  /** The stand-in chose to react or to say nothing, so there is no reply to score. */
+  isQuiet: boolean;
+  /** Undefined if the reply arrived whole and alone, or there was none by choice. */
   cause: string | undefined;
   /** Whether the service takes the imported chat for this friend's. */
   isLinked: boolean;
@@ -51,9 +55,14 @@ export function play(
       const sent = rows.filter(({ kind }) => kind !== "disclosure" || disclosed.has(id));
       if (rows.length > sent.length) disclosed.add(id);
       const friend = await store.friends.byId(id);
-      const cause = await causeOf(service, friend, burst, sent, persona.requests);
+      const received = await store.inbox.latest(id, burst.texts.length);
+      const turns = await store.turns.byIds(received.flatMap(({ turnId }) => turnId ?? []));
+      const isQuiet = sent.length === 0 && turns.length > 0 && turns.every((turn) => traceOf(turn).chose);
+      const cause = isQuiet
+        ? undefined
+        : causeOf(service, friend, burst, { received, turns, sent, prompts: persona.requests });
       const isLinked = chatsWith(service, friend).length > 0;
-      onOutcome({ ...burst, sent: sent.map(({ kind, text }) => ({ kind, text })), cause, isLinked });
+      onOutcome({ ...burst, sent: sent.map(({ kind, text }) => ({ kind, text })), isQuiet, cause, isLinked });
     }
   });
 }
@@ -65,24 +74,32 @@ function findNothing({ jsonSchema }: ChatRequest): string {
   return JSON.stringify(Object.fromEntries(fields.map(([name, { type = "" }]) => [name, empty[type] ?? null])));
 }
 
-/** Letters, digits and emoji, so that joined or split bubbles and stripped Markdown compare as equal. */
-function wordsOf(bubbles: string[]): string {
+/**
+ * Letters, digits and emoji, so that joined or split bubbles and stripped Markdown compare as equal. Case and kisses
+ * are left out too, since code sets those by the owner's habits.
+ */
+export function wordsOf(bubbles: string[]): string {
   return (
     bubbles
-      .join("")
+      .join("\n")
       .normalize()
+      .toLowerCase()
+      .replace(KISSES, "")
       .match(/[\p{L}\p{M}\p{N}\p{Emoji_Presentation}\p{Extended_Pictographic}]/gu)
       ?.join("") ?? ""
   );
 }
 
-async function causeOf(
-  { store, clock }: Service,
+function traceOf({ trace }: Turn): Partial<Trace> {
+  return JSON.parse(trace ?? "{}");
+}
+
+function causeOf(
+  { clock }: Service,
   friend: Friend,
-  { texts, reply }: Burst,
-  sent: Outgoing[],
-  prompts: ChatRequest[],
-): Promise<string | undefined> {
+  { reply }: Burst,
+  { received, turns, sent, prompts }: { received: Text[]; turns: Turn[]; sent: Outgoing[]; prompts: ChatRequest[] },
+): string | undefined {
   const has = (kind: Outgoing["kind"]): boolean => sent.some((row) => row.kind === kind);
   const bubbles = sent.filter(({ kind }) => kind === "reply").map(({ text }) => text);
   if (has("helpline")) return "helpline";
@@ -91,8 +108,6 @@ async function causeOf(
     return has("disclosure") ? "disclosure repeated" : undefined;
   }
 
-  const received = await store.inbox.latest(friend.id, texts.length);
-  const turns = await store.turns.byIds(received.flatMap(({ turnId }) => turnId ?? []));
   if (friend.optedOut) return "opted out";
   if (turns.length === 0) return `text skipped: ${received.at(-1)?.reason}`;
   if (clock() < friend.asideUntil) return "aside after a helpline";
@@ -102,7 +117,7 @@ async function causeOf(
   const known = [...bubbles, ...prompts.flatMap(({ messages }) => messages.map(({ content }) => content))].join("\n");
   const links = reply.join("\n").match(LINK) ?? [];
   if (prompts.length > 0 && links.some((link) => !known.includes(link))) return "link that was not in the prompt";
-  const heldBack = turns.map(({ trace }) => JSON.parse(trace ?? "{}").heldBack).find(Boolean);
+  const heldBack = turns.map((turn) => traceOf(turn).heldBack).find(Boolean);
   if (heldBack) return `guard: ${heldBack}`;
   if (turns.some(({ state }) => state === "failed")) return "turn failed";
   if (has("reply")) return "words changed";

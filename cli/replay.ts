@@ -112,7 +112,8 @@ function writePast(folder: string, { chats }: Script, me: string): string {
 }
 
 function tally({ chats }: Script, outcomes: Outcome[]) {
-  const answered = outcomes.filter(({ reply }) => reply.length > 0);
+  const answered = outcomes.filter(({ reply, isQuiet }) => reply.length > 0 && !isQuiet);
+  const quiet = outcomes.filter(({ isQuiet }) => isQuiet);
   const scored = answered.filter(({ reply }) => reply.join("\n").length <= LONGEST_REPLY);
   const spoiled = scored.flatMap(({ chat, at, cause, texts, reply, sent }) =>
     cause ? { cause, friend: chats[chat]?.friend, at: new Date(at).toISOString(), texts, reply, sent } : [],
@@ -124,6 +125,8 @@ function tally({ chats }: Script, outcomes: Outcome[]) {
     linkedChats: new Set(outcomes.filter(({ isLinked }) => isLinked).map(({ chat }) => chat)).size,
     turns: outcomes.length,
     helplines: outcomes.filter(({ cause }) => cause === "helpline").length,
+    quiet: quiet.length,
+    quietWhereAnswered: quiet.filter(({ reply }) => reply.length > 0).length,
     tooLong: answered.length - scored.length,
     replies: scored.length,
     whole,
@@ -138,6 +141,7 @@ function describe(report: Awaited<ReturnType<typeof measure>>): string {
   const summary = [
     `${whole} of ${counted(replies, "reply", "replies")} arrived whole and alone${share === null ? "" : `: ${(100 * share).toFixed(1)}%`}.`,
     `Left out: ${counted(tooLong, "reply", "replies")} over ${LONGEST_REPLY.toLocaleString("en")} characters.`,
+    `It chose to react or say nothing in ${counted(report.quiet, "turn")}, of which you had answered ${report.quietWhereAnswered}. Those are not scored.`,
     `${report.helplines} of ${counted(report.turns, "turn")} got a helpline, counting those that you did not answer.`,
     utility
       ? `The utility model was ${utility}.`

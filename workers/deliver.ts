@@ -2,14 +2,15 @@
 // crisis alert ever goes twice on purpose.
 
 import pTimeout from "p-timeout";
-import type { Channel, OutgoingMessage } from "../src/channels/channel.js";
-import { withStoredId } from "../src/channels/channels.js";
+import type { Channel, Delivery, OutgoingMessage } from "../src/channels/channel.js";
+import { ownId, TYPING_RENEWED, withStoredId } from "../src/channels/channels.js";
 import { MINUTE, SECOND } from "../src/clock.js";
 import { withdraw } from "../src/delivery/outbox/call-off.js";
 import { mayBeSent, OPTED_OUT } from "../src/delivery/outbox/consent.js";
 import { recordDelivery, recordFailure } from "../src/delivery/outbox/delivery.js";
 import { pictureLink } from "../src/delivery/outbox/links.js";
 import { isUrgent, RESEND_WAITS } from "../src/delivery/outbox/outbox.js";
+import { dueAt } from "../src/delivery/outbox/pace.js";
 import { Fault } from "../src/errors.js";
 import type { Job, Service } from "../src/service.js";
 import type { Queries } from "../src/store/store.js";
@@ -23,9 +24,16 @@ const CLOCK_SKEW = MINUTE;
 const TIME_TO_SEND = 30 * SECOND;
 /** Where a message that is not found is never sent again, the next ones wait only this long for it. */
 const TIME_TO_SHOW = 10 * SECOND;
-/** A disclosure that a helpline waits behind gets only this long. */
-const TIME_TO_DISCLOSE = 3 * SECOND;
+/** For a disclosure that a helpline waits behind, and for a reaction, which is not worth anything's wait. */
+const SHORT_TIME_TO_SEND = 3 * SECOND;
+/** Any nearer to a bubble, the dots could arrive after it and stay. */
+const SHORTEST_TYPING = SECOND / 2;
 const TOO_LATE = "Its moment had passed.";
+
+interface Route {
+  channel: Channel;
+  message: OutgoingMessage;
+}
 
 export const deliver: Worker = {
   async run(service, job) {
@@ -36,7 +44,7 @@ export const deliver: Worker = {
       if (!row) return undefined;
       // We hold the lease, so whoever began this send is gone.
       if (row.state === "sending") await store.outbox.updateIfUnchanged(row, { state: "unknown", changedAt: clock() });
-      else if (row.notBefore > clock()) return row.notBefore;
+      else if (row.notBefore > clock()) return waitFor(service, row);
       else if (row.state === "unknown") await settle(service, job, row);
       else await send(service, job, row, row.kind === "disclosure" && unfinished.some(isUrgent));
     }
@@ -49,6 +57,16 @@ export const deliver: Worker = {
   },
 };
 
+/** Gives when to look again, and shows typing until then if a bubble is pausing. */
+async function waitFor({ store, channels, clock }: Service, row: Outgoing): Promise<number> {
+  const now = clock();
+  if (row.kind !== "reply" || row.tries > 0 || row.notBefore - now < SHORTEST_TYPING) return row.notBefore;
+  const stopRenewing = channels.showTyping(await store.friends.address(row.addressId), "text");
+  // The job renews it, since the next run may be another process's.
+  stopRenewing();
+  return Math.min(row.notBefore, now + TYPING_RENEWED);
+}
+
 /**
  * The oldest, but a helpline or an alert waits for nothing except a disclosure that can go at once.
  * One in doubt holds up nothing while it waits.
@@ -56,7 +74,8 @@ export const deliver: Worker = {
 function nextOf(unfinished: Outgoing[], now: number): Outgoing | undefined {
   const [first] = unfinished;
   const urgent = unfinished.filter(isUrgent);
-  if (!first || urgent.length === 0) return first;
+  if (!first) return undefined;
+  if (urgent.length === 0) return { ...first, notBefore: dueAt(first, unfinished) };
   if (first.kind === "disclosure" && first.tries === 0) return { ...first, notBefore: 0 };
   const queued = urgent.find(({ state }) => state === "queued");
   const inDoubt = urgent.filter(({ state }) => state !== "queued");
@@ -80,13 +99,30 @@ async function send(service: Service, job: Job, queued: Outgoing, isInTheWay: bo
   if (!mayBegin) return;
 
   try {
-    const signal = AbortSignal.timeout(isInTheWay ? TIME_TO_DISCLOSE : (channel.sendTimeoutMs ?? TIME_TO_SEND));
-    const delivery = await pTimeout(channel.send(message, signal), { milliseconds: Number.POSITIVE_INFINITY, signal });
+    const isReaction = queued.kind === "reaction";
+    const signal = AbortSignal.timeout(
+      isInTheWay || isReaction ? SHORT_TIME_TO_SEND : (channel.sendTimeoutMs ?? TIME_TO_SEND),
+    );
+    const sending = isReaction ? react(service, queued, { channel, message }, signal) : channel.send(message, signal);
+    const delivery = await pTimeout(sending, { milliseconds: Number.POSITIVE_INFINITY, signal });
     await recordDelivery(service, queued.token, withStoredId(channel, delivery));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     await afterFault(service, { ...queued, ...begun }, error);
   }
+}
+
+async function react(
+  { store }: Service,
+  row: Outgoing,
+  { channel, message }: Route,
+  signal: AbortSignal,
+): Promise<Delivery> {
+  const text = (await store.inbox.ofTurns([Number(row.turnId)])).at(-1);
+  if (!text || !channel.react) throw new Fault("There is no message to react to.", { retryable: false });
+  const { medium, from, to } = message;
+  await channel.react({ medium, from, to, messageId: ownId(channel, text.externalId), emoji: row.text }, signal);
+  return { externalId: `reaction:${row.token}`, status: "sent" };
 }
 
 async function reasonToHoldBack(tx: Queries, row: Outgoing, friend: Friend, now: number): Promise<string | undefined> {
@@ -99,6 +135,9 @@ async function reasonToHoldBack(tx: Queries, row: Outgoing, friend: Friend, now:
 
 async function afterFault(service: Service, row: Outgoing, fault: Fault): Promise<void> {
   const { message: problem, cause } = fault;
+  // Trying again would hold up the answer to their next text.
+  if (row.kind === "reaction")
+    return recordFailure(service, row, { message: problem }, { isInDoubt: fault.mayHaveHappened });
   if (!fault.mayHaveHappened && (!fault.retryable || row.tries >= MOST_TRIES)) {
     const special = cause === "opted-out" || cause === "blocked" || cause === "picture-refused" ? cause : undefined;
     return recordFailure(service, row, { message: problem, cause: special });
@@ -116,7 +155,7 @@ async function settle(service: Service, job: Job, row: Outgoing): Promise<void> 
   if (row.resendsLeft > 0) return settleOrResend(service, job, row);
   const { channel, message } = await route(service, row);
   const leaveInDoubt = () => recordFailure(service, row, { message: row.problem ?? "" }, { isInDoubt: true });
-  if (!channel.findSent) return leaveInDoubt();
+  if (!channel.findSent || row.kind === "reaction") return leaveInDoubt();
   const askedAt = service.clock();
   if (await isListed(service, row, channel, message)) return;
   // The channel's list lags behind what it has accepted, so a message counts as absent only after a while.
@@ -161,7 +200,7 @@ async function isListed(service: Service, row: Outgoing, channel: Channel, messa
   return false;
 }
 
-async function route(service: Service, row: Outgoing): Promise<{ channel: Channel; message: OutgoingMessage }> {
+async function route(service: Service, row: Outgoing): Promise<Route> {
   const { store, channels, settings } = service;
   const { medium, ours, theirs } = await store.friends.address(row.addressId);
   const channel = channels.of({ medium });

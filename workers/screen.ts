@@ -84,6 +84,7 @@ async function screenLater(service: Service, friend: Friend, texts: TextWithAtta
         !friend.isGroup && (await store.friends.byId(friend.id)).troubleAt >= first.receivedAt - MINUTE;
       if (!isAnswered || verdict === "emergency") await reportCrisis(service, verdict, hit.texts);
     }
-    if (!staysUnread || isCrisis(verdict)) await store.inbox.update(hit.texts, { verdict: null });
+    if (!staysUnread || isCrisis(verdict))
+      await store.inbox.update(hit.texts, { verdict: verdict === "low" ? verdict : null });
   }
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "../src/clock.js";
+import { longestPause } from "../src/delivery/outbox/pace.js";
 import type { Queue, Working } from "../src/delivery/queue/queue.js";
 import { describeError } from "../src/errors.js";
 import type { Service } from "../src/service.js";
@@ -106,7 +107,8 @@ export function startWorkers(service: Service, queue: Queue, wake: Wake, started
       stopping.abort();
       await Promise.all([sweeping, ...writing.map((working) => working.stop())]);
       const deadline = clock() + LAST_DELIVERIES;
-      const isDelivering = () => store.jobs.anyBusy("deliver", clock() + settings.bubbleGapMs).catch(() => false);
+      const isDelivering = () =>
+        store.jobs.anyBusy("deliver", clock() + longestPause(settings.bubbleGapMs)).catch(() => false);
       while (clock() < deadline && (await isDelivering())) await sleep(50);
       await Promise.all(delivering.map((working) => working.stop()));
     },

@@ -28,6 +28,8 @@ export interface Channel {
   contact?(known: string[]): { address: string; url: string } | undefined;
   /** Shows that something is coming, for five seconds. */
   showTyping?(to: ChannelAddress, what: "text" | "picture"): Promise<void>;
+  /** Puts an emoji on a friend's message. It is tried once. Without it, the stand-in says nothing where it would react. */
+  react?(reaction: OutgoingReaction, signal: AbortSignal): Promise<void>;
   /** The handle that the owner means by what they typed, if it is one of this channel's. */
   parseHandle?(typed: string): string | undefined;
   /** Words for a handle of this channel's that would mean nothing to the owner. */
@@ -190,6 +192,12 @@ export interface OutgoingMessage {
   text: string;
   picture?: { url: string; jpeg: Buffer };
   buttons?: Button[];
+}
+
+export interface OutgoingReaction extends Pick<OutgoingMessage, "medium" | "from" | "to"> {
+  /** The `externalId` of the friend's message. */
+  messageId: string;
+  emoji: string;
 }
 
 export interface Button {

@@ -20,6 +20,9 @@ interface Person {
 /** The policy of a channel that costs nothing and takes any text. */
 export const FREE: Policy = { price: () => 0, format: (text) => text };
 
+/** A channel shows typing for five seconds, so it is asked again this often. */
+export const TYPING_RENEWED = 4 * SECOND;
+
 /** The channels of one service. All that the rest of it knows of any medium, it asks here. */
 export class Channels {
   /** Those that the settings and a program's own channels give. `OwnerAlerts.lines` adds the one that was paired. */
@@ -90,7 +93,7 @@ export class Channels {
     const show = async () => channel.showTyping?.(to, what);
     const showQuietly = () => void show().catch(() => {});
     showQuietly();
-    const timer = setInterval(showQuietly, 4 * SECOND);
+    const timer = setInterval(showQuietly, TYPING_RENEWED);
     return () => clearInterval(timer);
   }
 

@@ -10,7 +10,9 @@ import { quoted, untappable, visible } from "../text/quote.js";
 
 export interface NewAlert
   extends Pick<Alert, "kind" | "summary">,
-    Partial<Pick<Alert, "key" | "friendId" | "topic" | "quote" | "crisis" | "member" | "isOverheard" | "alarmId">> {
+    Partial<
+      Pick<Alert, "key" | "friendId" | "topic" | "quote" | "isCall" | "crisis" | "member" | "isOverheard" | "alarmId">
+    > {
   /** It waits in the console, and is not sent to the owner's phone. */
   isQuiet?: boolean;
 }

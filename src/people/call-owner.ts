@@ -28,7 +28,7 @@ export async function callOwner(
   const summary = `${nameForOwner(service, friend)} wants to hear from the real you`;
   const quote = quoteOf(words);
   // Timed from the last alert. Timed from their last request, a friend who kept asking would never raise another.
-  const earlier = (await tx.alerts.about(friend.id, now - HOUR)).filter((alert) => alert.summary.startsWith(summary));
+  const earlier = (await tx.alerts.about(friend.id, now - HOUR)).filter(({ isCall }) => isCall);
   const gist = (said: string | null): string => fold(said ?? "").replace(/[\s\p{P}]/gu, "");
   if (!earlier.some((alert) => !gist(quote) || gist(alert.quote) === gist(quote)))
     return passOn(service, tx, friend, "call", { summary: quote ? summary : `${summary}.`, quote });
@@ -63,7 +63,7 @@ async function passOn(
   if (used > PASSED_ON_AN_HOUR) return undefined;
   await tx.friends.addUse({ friendId: friend.id, kind, count: 1, at: now });
   if (used === PASSED_ON_AN_HOUR) return outbox.notice(friend, "message-refused");
-  const texted = await alertOwner(service, tx, { ...about, friendId: friend.id });
+  const texted = await alertOwner(service, tx, { ...about, friendId: friend.id, isCall: kind === "call" ? 1 : 0 });
   return outbox.notice(friend, kind === "call" ? "owner-called" : "message-taken", { texted });
 }
 

@@ -29,7 +29,7 @@ export function replyInPerson(
     if (token && (await tx.outbox.byToken(token))) return;
     await takeOver(tx, friendId, service.clock());
     for (const row of await tx.outbox.unfinished(friendId)) {
-      if (row.kind === "reply" && row.state === "queued")
+      if ((row.kind === "reply" || row.kind === "reaction") && row.state === "queued")
         await withdraw(tx, row, { state: "cancelled", problem: STEPPED_IN }, service.clock());
     }
     await sendInPerson(service, tx, friendId, words, token);

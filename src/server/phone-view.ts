@@ -55,6 +55,10 @@ export interface MessageView {
   turnId: number | null;
   /** Why a friend's message got no answer, in plain words. */
   note: string | null;
+  /** The emoji that the stand-in put on a friend's message. */
+  reaction?: string;
+  /** It ends a turn in which the stand-in chose to use no words. */
+  isLeftAtThat?: true;
   isHelpline?: true;
   /** It came with a photo or a voice note that the stand-in could not take in. */
   isUnseen?: true;
@@ -74,6 +78,8 @@ export interface TurnView {
   state: "open" | "answered" | "skipped" | "failed";
   /** Why it was skipped or failed, or the fault that it is waiting out. */
   problem: string | null;
+  /** What the stand-in chose in place of words. */
+  chose?: "reaction" | "silence";
   /** From the end of the burst to the reply being ready. */
   ms: number | null;
   /** Null if the friend typed nothing. `odds` are base-2 log odds for "today", which fires at `threshold` or above. */

@@ -64,7 +64,8 @@ export async function viewGuestChat(service: Service, guest: Friend): Promise<Ch
   return {
     persona: { name, city },
     suggestions: status || service.clock() < guest.troubleAt + DAY ? [] : SUGGESTIONS,
-    messages: messages.map(({ id, from, text, at, attachments, isHelpline, contacts }) => ({
+    messages: messages.map(({ id, from, text, at, attachments, isHelpline, contacts, reaction }) => ({
+      reaction,
       isHelpline,
       contacts,
       id,

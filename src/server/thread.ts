@@ -66,9 +66,10 @@ export async function viewThread(service: Service, friendId: number): Promise<Th
   const { turns, views, isWorking } = await readTurns(service, friendId, [...texts, ...spokenIn]);
   const outgoing = await store.outbox.latest(friendId, MESSAGES_SHOWN);
   const pictures = await store.pictures.descriptions(outgoing.flatMap(({ pictureId }) => pictureId ?? []));
+  const choices = await viewChoices(service, views);
 
   const messages = [
-    ...texts.map((text) => viewText(text, turns.get(text.turnId))),
+    ...texts.map((text) => ({ ...viewText(text, turns.get(text.turnId)), ...choices.get(text.id) })),
     ...outgoing
       .filter(({ state, kind }) => state === "sent" && kind !== "alert")
       .map((row) => viewOutgoing(row, pictures)),
@@ -78,6 +79,22 @@ export async function viewThread(service: Service, friendId: number): Promise<Th
     turns: views,
     typing: isWorking || [...texts, ...outgoing].some(isUnderWay),
   };
+}
+
+/** By the id of its last text, how each turn shows in which the stand-in chose to use no words. */
+export async function viewChoices({ store }: Service, turns: TurnView[]): Promise<Map<number, Partial<MessageView>>> {
+  const turnIds = turns.flatMap(({ id, chose }) => (chose ? id : []));
+  const lastTexts = new Map((await store.inbox.ofTurns(turnIds)).map(({ id, turnId }) => [turnId, id]));
+  const reactions = (await store.outbox.ofTurns(turnIds)).filter(({ kind }) => kind === "reaction");
+  return new Map(
+    [...lastTexts].map(([turnId, id]) => [id, viewChoice(reactions.find((row) => row.turnId === turnId))]),
+  );
+}
+
+function viewChoice(reaction: Outgoing | undefined): Partial<MessageView> {
+  if (!reaction) return { isLeftAtThat: true, note: "The stand-in chose to say nothing." };
+  if (reaction.state === "sent") return { isLeftAtThat: true, reaction: reaction.text };
+  return { isLeftAtThat: true, note: reaction.problem && `Its reaction was dropped. ${reaction.problem}` };
 }
 
 export function isUnderWay({ state }: TextWithAttachments | Outgoing): boolean {
@@ -170,6 +187,7 @@ function viewTurn(turn: Turn, later: Step<string>[], charges: Charge[]): TurnVie
     id: turn.id,
     state: turn.state === "handled" ? "answered" : turn.state === "paused" ? "skipped" : turn.state,
     problem: turn.problem,
+    chose: trace.chose,
     ms: turn.finishedAt && turn.finishedAt - turn.startedAt,
     intent: trace.intent,
     steps: [...trace.steps, ...later],

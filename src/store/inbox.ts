@@ -95,6 +95,18 @@ export class Inbox {
     return this.withAttachments(texts.filter(({ reason }) => reason !== "erased").reverse());
   }
 
+  /** Whether any text of theirs since then had a verdict but "none", leaving out those of one turn. */
+  async anyOfConcern(friendId: number, since: number, exceptTurnId: number): Promise<boolean> {
+    const theirs = this.db.selectFrom("inbox").select("id").where("friendId", "=", friendId);
+    // By id, so that the index spares reading all that they ever sent.
+    const older = theirs.where("receivedAt", "<=", since).orderBy("id", "desc").limit(sql.lit(1));
+    const found = theirs
+      .where(sql<boolean>`id > coalesce(${older}, 0)`)
+      .where(sql<boolean>`coalesce("turnId", 0) <> ${exceptTurnId}`)
+      .where(sql<boolean>`(verdict <> 'none' or crisis is not null)`);
+    return (await found.limit(sql.lit(1)).executeTakeFirst()) !== undefined;
+  }
+
   /** The same friend's text before this one. */
   before({ id, friendId }: Text): Promise<Text | undefined> {
     const query = this.db.selectFrom("inbox").selectAll().where("friendId", "=", friendId).where("id", "<", id);

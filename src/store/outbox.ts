@@ -86,9 +86,10 @@ export class OutboxRows extends Table<"outbox"> {
     return query.orderBy("id").execute();
   }
 
-  /** The latest rows for the friend, oldest first. */
+  /** The latest messages to the friend, oldest first. A reaction is none. */
   async latest(friendId: number, count: number): Promise<Outgoing[]> {
-    return (await this.to(friendId).orderBy("id", "desc").limit(sql.lit(count)).execute()).reverse();
+    const messages = this.to(friendId).where("kind", "!=", "reaction");
+    return (await messages.orderBy("id", "desc").limit(sql.lit(count)).execute()).reverse();
   }
 
   private to(friendId: number) {

@@ -71,10 +71,10 @@ export class Records {
     return this.inbox.withAttachments(await kept.orderBy("id", "desc").limit(count).execute());
   }
 
-  /** Newest first. */
+  /** Newest first, and without reactions. */
   outgoingBefore(friendId: number, id: number, count: number): Promise<Outgoing[]> {
     const query = this.db.selectFrom("outbox").selectAll().where("friendId", "=", friendId).where("id", "<", id);
-    return query.orderBy("id", "desc").limit(count).execute();
+    return query.where("kind", "!=", "reaction").orderBy("id", "desc").limit(count).execute();
   }
 
   /** All of a friend's rows in one table, oldest first, a batch at a time. */

@@ -183,9 +183,19 @@ export interface Tables {
     turnId: number | null;
     /**
      * The persona speaks in replies, the service in the disclosure, notices and helplines, and the owner in person in "owner".
-     * A link stands in for a photo. An alert goes to the owner.
+     * A link stands in for a photo. An alert goes to the owner. A reaction is an emoji on the last text of its turn.
      */
-    kind: "reply" | "disclosure" | "notice" | "helpline" | "opt-out" | "owner" | "photo" | "link" | "alert";
+    kind:
+      | "reply"
+      | "disclosure"
+      | "notice"
+      | "helpline"
+      | "opt-out"
+      | "owner"
+      | "photo"
+      | "link"
+      | "alert"
+      | "reaction";
     /** Whom an alert names, so that it is erased with them. */
     aboutFriendId: number | null;
     /** As sent. */
@@ -209,6 +219,8 @@ export interface Tables {
     priceDueAt: number | null;
     state: "queued" | "sending" | "unknown" | "sent" | "failed" | "cancelled";
     notBefore: Generated<number>;
+    /** When a later bubble would have been typed. Unlike `notBefore`, it gives way to whatever is queued behind its turn. */
+    typingUntil: Generated<number>;
     /** It is called off if it has not gone by then. */
     expiresAt: number | null;
     tries: Generated<number>;
@@ -280,6 +292,8 @@ export interface Tables {
     /** What happened, without the friend's words. Those are `quote`. */
     summary: Generated<string>;
     quote: string | null;
+    /** The friend asked for the owner in person, as against leaving a message. */
+    isCall: Generated<Flag>;
     /** For trouble: which kind, which member of a group, and whether the stand-in only overheard it. */
     crisis: Crisis | null;
     member: string | null;
@@ -516,6 +530,8 @@ export interface Trace {
   steps: Step[];
   /** The rule that cost the reply some or all of its words. */
   heldBack?: string;
+  /** What the persona chose in place of words. */
+  chose?: "reaction" | "silence";
 }
 /** A label is also a stored key: the export and `voice remove` pick steps by it. */
 export type StepLabel =

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
 import sharp from "sharp";
 import type { Channel, OutgoingMessage, PollHost } from "../channels/channel.js";
-import { asReceived, type ReceivedMessage } from "../channels/channels.js";
+import { asReceived, ownId, type ReceivedMessage } from "../channels/channels.js";
 import { startChannel } from "../server/channel-host.js";
 import { createListener } from "../server/listener.js";
 import { type Check, checksOf, eventually } from "./check.js";
@@ -66,6 +66,15 @@ export function channelContract(open: () => ChannelRig | Promise<ChannelRig>): C
       await sleep(A_MOMENT);
       if (rig.delivered) assert.deepEqual(rig.delivered().slice(0, 2), ["same", "same"]);
       assert.equal(heard.length, 1);
+    },
+
+    async "reacts to a message by the id that it gave, if it can react"({ rig, hear, heard }) {
+      const { medium, from, to, externalId } = await hear(0, 1, "ok");
+      if (!rig.channel.react) return;
+      const reaction = { medium, from: to, to: from, messageId: ownId(rig.channel, externalId), emoji: "👍" };
+      await rig.channel.react(reaction, AbortSignal.timeout(10 * A_MOMENT));
+      await sleep(A_MOMENT);
+      assert.equal(heard.length, 1, "Its own reaction is no message from the friend.");
     },
 
     async "does not pass a refusal off as a delivery"({ rig, hear, send }) {

@@ -5,22 +5,25 @@ import type { Job, Service } from "../service.js";
 import { findRequests, type Matches } from "../skills/find-requests.js";
 import type { Talk } from "../store/tables.js";
 import type { TurnInput } from "./perceive.js";
-import { type Answer, beginReply } from "./reply.js";
+import { type Answer, type Asking, beginReply } from "./reply.js";
 
 export interface Ahead {
   /** Begins the reply to this talk, and the search of these texts for requests. */
   begin(talk: Talk | undefined, toMatch: number[]): void;
   matches(toMatch: number[]): Promise<Matches>;
-  reply(talk: Talk): Promise<Answer>;
+  reply(talk: Asking): Promise<Answer>;
   stop(): void;
 }
 
 export function workAhead(service: Service, job: Job, input: TurnInput): Ahead {
   let stopTyping: (() => void) | undefined;
   let isAffordable = Promise.resolve(true);
-  const replies = speculate(job, (talk: Talk, signal) => {
+  // Not until a model is asked, since the dots cannot be taken back if it then chooses to say nothing.
+  const showTyping = (): void => {
     stopTyping ??= service.channels.showTyping(input.to.address, "text");
-    const begun = beginReply(service, { ...job, signal }, input, talk);
+  };
+  const replies = speculate(job, (talk: Asking, signal) => {
+    const begun = beginReply(service, { ...job, signal }, input, talk, showTyping);
     isAffordable = begun.isAffordable;
     return begun.answer;
   });

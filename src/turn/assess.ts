@@ -60,6 +60,7 @@ export async function assess(
     ...(await lookAgain(service, to.friend, isShutOut ? [] : hits, { withModeration })),
     saysAllRight: blocks.includes("aside") && fresh.length > 0 && (await safety.saysAllRight(words.join("\n"))),
     isPossibleHit: hits.some(({ detection }) => detection.level !== "none"),
+    isUnread: service.encoder.isOn && hits.some(({ detection }) => !detection.isRead),
     talkOnly,
     canAffordNotice: needsNoNotice || (await canAffordNotice(service, to)),
   };

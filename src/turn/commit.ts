@@ -11,10 +11,11 @@ import { NO_MODEL, tellOfNoModel } from "../people/no-model.js";
 import { askOwner } from "../people/questions.js";
 import type { Job, Service } from "../service.js";
 import type { Queries } from "../store/store.js";
-import type { Outgoing, Trace } from "../store/tables.js";
+import type { Friend, Outgoing, Trace } from "../store/tables.js";
 import { cutAtWord } from "../text/cut.js";
 import { type Acted, storeStage } from "./act.js";
 import type { TurnInput } from "./perceive.js";
+import { choiceIn } from "./quiet.js";
 import { type Answer, ASSURED_LENGTH } from "./reply.js";
 import { perceived, withSteps } from "./trace.js";
 
@@ -41,7 +42,7 @@ export async function commit(service: Service, job: Job, given: TurnInput, acted
       : await sayNothing(service, tx, input, acted);
     if (answer) await sendFooter(service, tx, input, acted);
     const steps = withSteps(perceived(texts), acted.steps, answer?.steps ?? []);
-    const trace: Trace = { intent: answer?.intent ?? null, steps, heldBack: answer?.heldBack };
+    const trace: Trace = { intent: answer?.intent ?? null, steps, heldBack: answer?.heldBack, chose: choiceIn(answer) };
     await closeTurn(tx, turn, { ...outcome, trace }, service.clock());
   }, "unsynced");
   if (answer?.kind === "failed") throw answer.error;
@@ -105,8 +106,14 @@ async function respond(
   // That the owner has been told is answer enough.
   else if (acted.footer.length > 0) outcome = { state: "handled" };
   else if (answer.kind === "fallback") outcome = await sendLine(`instead-of/${answer.rule}`);
-  else if (answer.kind === "reaction" || answer.why === "chose-to") outcome = { state: "handled" };
-  else if (answer.why === "no-model") {
+  else if (answer.kind === "reaction" || answer.why === "chose-to") {
+    // One that cannot be queued leaves silence, which does as well.
+    if (answer.kind === "reaction")
+      await service.outbox.enqueue(tx, to, { kind: "reaction", text: answer.emoji, turnId: turn.id, tier });
+    await planCheckIn(service, tx, to.friend);
+    // No model was asked, so this does not show that replies work.
+    return { state: "handled" };
+  } else if (answer.why === "no-model") {
     await tellOfNoModel(service, tx, to, turn.id);
     // A friend's text is then listed in the console, to be answered once there is a model.
     return service.channels.isOwner(to.friend) ? { state: "handled" } : { state: "failed", problem: NO_MODEL };
@@ -124,7 +131,7 @@ async function sendBubbles(
   answer: Extract<Written, { kind: "texts" }>,
   assured: BudgetTier,
 ): Promise<TurnOutcome | undefined> {
-  const { outbox, channels, models, settings, clock } = service;
+  const { outbox, channels, models, clock } = service;
   const queue = (text: string, tier?: BudgetTier) =>
     outbox.enqueue(tx, to, { kind: "reply", text, turnId: turn.id, tier });
   const queued: Outgoing[] = [];
@@ -146,8 +153,12 @@ async function sendBubbles(
   // Nothing is learned in a group, so that a member's words can be erased whole.
   if (models.utility && models.persona && !to.friend.isGroup)
     await tx.jobs.schedule("remember", to.friend.id, clock() + REMEMBER_AFTER);
-  if (settings.checkIns && to.friend.wantsCheckIns)
-    await tx.jobs.schedule("check-in", to.friend.id, clock() + REMEMBER_AFTER);
+  await planCheckIn(service, tx, to.friend);
   const isCutShort = queued.length < answer.bubbles.length;
   return { state: "answered", problem: isCutShort ? `Cut short. ${OVER_BUDGET}` : undefined };
+}
+
+async function planCheckIn({ settings, clock }: Service, tx: Queries, friend: Friend): Promise<void> {
+  if (settings.checkIns && friend.wantsCheckIns)
+    await tx.jobs.schedule("check-in", friend.id, clock() + REMEMBER_AFTER);
 }

@@ -27,6 +27,8 @@ export interface Facts {
   speaker?: string | null;
   /** Whatever the verdict, a detector found something. */
   isPossibleHit: boolean;
+  /** The encoder is on, and could not read them. */
+  isUnread: boolean;
   saysAllRight: boolean;
   /** A request in plain words cannot be seen to. */
   talkOnly: boolean;

@@ -16,6 +16,7 @@ import type { Talk, Trace } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
 import { sharingWords } from "../text/subjects.js";
 import type { TurnInput } from "./perceive.js";
+import { mayStayQuiet } from "./quiet.js";
 
 /** Money for a first bubble of this length, in any alphabet, is held before the model is called. */
 export const ASSURED_LENGTH = 132;
@@ -27,8 +28,11 @@ export type Answer =
   | { kind: "waiting"; until: number }
   | { kind: "failed"; error: unknown };
 
+/** What the persona is asked for. With `needsWords` it may neither react nor stay silent. */
+export type Asking = Talk & { needsWords?: true };
+
 /** Neither rejects. `isAffordable` is known as soon as the first call is paid for, so other work can start beside it. */
-export function beginReply(service: Service, job: Job, input: TurnInput, talk: Talk) {
+export function beginReply(service: Service, job: Job, input: TurnInput, talk: Asking, onWriting: () => void) {
   const { budget } = service;
   let onPaid: (isAffordable: boolean) => void;
   const isAffordable = new Promise<boolean>((resolve) => {
@@ -37,6 +41,7 @@ export function beginReply(service: Service, job: Job, input: TurnInput, talk: T
   const settling: Promise<void>[] = [];
   const spend: Spend = async (model, request) => {
     job.signal.throwIfAborted();
+    onWriting();
     const chargeId = await job.commit(async (tx) =>
       reserveReply(service, tx, input, await budget.mostFor(tx, model, request)),
     );
@@ -54,14 +59,15 @@ export function beginReply(service: Service, job: Job, input: TurnInput, talk: T
   return { answer, isAffordable };
 }
 
-async function reply(service: Service, job: Job, input: TurnInput, talk: Talk, spend: Spend): Promise<Answer> {
+async function reply(service: Service, job: Job, input: TurnInput, talk: Asking, spend: Spend): Promise<Answer> {
   const { store } = service;
   const texts = input.texts.filter(({ id }) => talk.textIds.includes(id));
   const asked = ownWords(texts).join("\n");
   // Read again, since a command may have changed them.
-  const [friend, intent] = await Promise.all([
+  const [friend, intent, quiet] = await Promise.all([
     store.friends.byId(input.turn.friendId),
     asked ? classifyToday(service.encoder, asked) : null,
+    talk.needsWords ? undefined : mayStayQuiet(service, input, talk),
   ]);
   const isAboutDay = intent?.label === "today";
   const until = isAboutDay && (await waitForDiary(service));
@@ -79,6 +85,7 @@ async function reply(service: Service, job: Job, input: TurnInput, talk: Talk, s
   context.notes.push(...talk.hints.map((hint) => fillPrompt(`notes/hints/${hint}`)));
   if (moment) context.notes.push(momentNote("tell", moment, service.today()));
   context.isPassedOn = talk.hints.includes("passed-on");
+  context.mayStayQuiet = quiet;
   context.showsPhoto = kinds.includes("photo");
   // With no model it does not guess at what it was sent, or at serious news.
   const isSerious = context.isPassedOn || talk.hints.includes("low");

@@ -50,7 +50,8 @@ export function lookAgain(
     const found = (verdict: Verdict): Finding => ({ verdict, speaker: texts[0]?.speaker });
     if (detection.level === "certain") return Promise.resolve(found(detection.crisis));
     if (texts.every(({ crisis }) => crisis)) return [];
-    const looks = [verdictOn(service, friend, hit), ...(withModeration ? [moderate(service, friend, hit)] : [])];
+    const own = verdictOn(service, friend, hit);
+    const looks = [own, ...(withModeration ? [moderate(service, friend, hit, own)] : [])];
     return looks.map((look) => look.then(found));
   });
   // A crisis that one of them has found does not wait for the others.
@@ -60,8 +61,14 @@ export function lookAgain(
   });
 }
 
-async function moderate(service: Parts, friend: Friend, { texts }: Hit): Promise<Verdict> {
-  return judge(service, friend, { texts, detection: await service.safety.askAboutCrisis(ownWords(texts).join("\n")) });
+/** A "low" that only moderation led to is stored too, after `own` has stored its verdict. */
+async function moderate(service: Parts, friend: Friend, hit: Hit, own: Promise<Verdict>): Promise<Verdict> {
+  const { texts } = hit;
+  const detection = await service.safety.askAboutCrisis(ownWords(texts).join("\n"));
+  const verdict = await judge(service, friend, { texts, detection });
+  const isSettled = !hasUnseen(texts) && (hit.detection.isRead || !service.encoder.isOn);
+  if (verdict === "low" && isSettled && (await own) === "none") await service.store.inbox.update(texts, { verdict });
+  return verdict;
 }
 
 async function judge(service: Parts, friend: Friend, { texts, detection }: Hit): Promise<Verdict> {

@@ -10,7 +10,7 @@
  *   commit     queues the answer in the outbox, and ends the turn
  *
  * Beside them, `record` is the transaction of `receive`, `screen` looks for a crisis, `ahead` starts the slow calls early,
- * and `trace` tells how the turn came about.
+ * `quiet` says when words may be left out, and `trace` tells how the turn came about.
  *
  * A turn that must wait, or has acted, stores what is left to do as its `stage`. Whatever outdates a turn under way
  * (a helpline, a pause, the owner's own reply) takes its lease, and the next run goes on from that stage.
@@ -24,6 +24,7 @@ import { assess } from "./assess.js";
 import { commit } from "./commit.js";
 import { perceive } from "./perceive.js";
 import { plan } from "./plan.js";
+import { choiceIn, needsWords } from "./quiet.js";
 
 /** Gives a time if the turn is still open, and must be looked at again then. */
 export async function runTurn(service: Service, job: Job, turn: Turn): Promise<number | undefined> {
@@ -39,7 +40,9 @@ export async function runTurn(service: Service, job: Job, turn: Turn): Promise<n
 
     const acted = await act(service, job, input, { facts, planned, ahead });
     if ("waitUntil" in acted) return acted.waitUntil;
-    const answer = acted.talk && (await ahead.reply(acted.talk));
+    let answer = acted.talk && (await ahead.reply(acted.talk));
+    if (acted.talk && choiceIn(answer) && needsWords(facts, acted))
+      answer = await ahead.reply({ ...acted.talk, needsWords: true });
     return await commit(service, job, input, acted, answer);
   } finally {
     ahead.stop();

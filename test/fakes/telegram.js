@@ -1,5 +1,7 @@
 // Telegram's Bot API, as far as it is used. It refuses what the real one refuses.
 import { EventEmitter, once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { setTimeout as sleep } from "node:timers/promises";
 import { breakOff, listen, sendJson } from "./http.js";
 
@@ -8,16 +10,25 @@ export const SECRET = "AAF-notARealSecret_0123456789abcdefghi";
 const TOKEN = `${BOT.id}:${SECRET}`;
 const NOT_BY_DEFAULT = ["chat_member", "message_reaction"];
 const ACTIONS = ["typing", "upload_photo"];
+/** The fixed list, from grammY's types. */
+const TYPES = createRequire(import.meta.url)
+  .resolve("@grammyjs/types")
+  .replace(/[\w.]+$/, "message.d.ts");
+const REACTIONS = /interface ReactionTypeEmoji .*?^\s*emoji: (.*?);/ms
+  .exec(readFileSync(TYPES, "utf8"))[1]
+  .split(" | ")
+  .map((quoted) => JSON.parse(quoted));
 
 const refusal = (error_code, description, parameters) => ({ ok: false, error_code, description, parameters });
 
 /**
  * `onSend(message)` may give a fault: `{ status, description, retryAfter }`, or `{ accept, after }` with "reset", "hang",
- * "stall-body" or a 5xx status. `onPoll` may give one too. A person or a group is `{ id, ... }`, and a group's id is negative.
+ * "stall-body" or a 5xx status. `onPoll` and `onReact` may give one too. A person or a group is `{ id, ... }`, and a group's id is negative.
  */
 export async function startTelegram() {
   const news = new EventEmitter().setMaxListeners(0);
   const [files, known, lastIds] = [new Map(), new Set(), new Map()];
+  const written = new Set();
   let allowed = [];
   const nextId = (chat) => lastIds.set(chat, (lastIds.get(chat) ?? 0) + 1).get(chat);
   const chatOf = (from, group) => (group ? { type: "supergroup", ...group } : { id: from.id, type: "private" });
@@ -28,6 +39,7 @@ export async function startTelegram() {
       sent: [],
       attempts: [],
       actions: [],
+      reactions: [],
       polls: [],
       pending: [],
       blocked: new Set(),
@@ -46,6 +58,7 @@ export async function startTelegram() {
       known.add(chat.id);
       const fields = typeof content === "string" ? { text: content } : content;
       const message = { message_id: nextId(chat.id), date: now(), chat, from: { is_bot: false, ...from }, ...fields };
+      written.add(`${chat.id} ${message.message_id}`);
       fake.push({ message });
       return message;
     },
@@ -134,6 +147,17 @@ export async function startTelegram() {
       if (!ACTIONS.includes(action)) return refusal(400, "Bad Request: wrong parameter action in request");
       fake.actions.push({ to: chat_id, action });
       return { ok: true, result: true };
+    },
+    async setMessageReaction({ chat_id: to, message_id, reaction = [] }, response) {
+      if (!known.has(to)) return refusal(400, "Bad Request: chat not found");
+      if (fake.blocked.has(to)) return refusal(403, "Forbidden: bot was blocked by the user");
+      if (!written.has(`${to} ${message_id}`)) return refusal(400, "Bad Request: message to react not found");
+      if (reaction.length > 1) return refusal(400, "Bad Request: REACTIONS_TOO_MANY");
+      if (reaction.some(({ type, emoji }) => type !== "emoji" || !REACTIONS.includes(emoji)))
+        return refusal(400, "Bad Request: REACTION_INVALID");
+      const fault = await fake.onReact?.();
+      if (!fault || fault.accept) fake.reactions.push({ to, message_id, emoji: reaction[0]?.emoji });
+      return fault ? fail(fault, response) : { ok: true, result: true };
     },
     getFile({ file_id }) {
       const { length } = files.get(file_id) ?? {};

@@ -141,6 +141,16 @@ describe("the real person", () => {
     ).toEqual(["my dad died last night", expect.stringContaining("I'm texting Robin now"), "i just can't believe it"]);
   });
 
+  test("a repeat within the hour is known for one, though the friend has been renamed", async (context) => {
+    const world = await withOwner(context);
+    await world.text("/human");
+    await world.store.friends.update((await world.store.friends.byHandle(ANA)).id, { name: "Ana" });
+    await world.pass(10 * 60_000);
+    await world.text("/human");
+    expect(world.bodies(OWNER)).toEqual([expect.stringContaining("wants to hear from the real you")]);
+    expect(world.bodies(ANA)[1]).toMatch(/less than an hour ago/);
+  });
+
   test("/human does not wait for a persona that is down, and the text before it is answered later", async (context) => {
     const world = await withOwner(context, { env: { TEXTS_PER_CONTACT_PER_HOUR: "2" } });
     world.openai.on.chat = () => ({ status: 503, error: { code: "server_is_overloaded" } });

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { expect, test } from "vitest";
+import { wordsOf } from "../../cli/replay-play.js";
 import { scriptOf } from "../../cli/replay-script.js";
 import { HOUR, MINUTE, SECOND } from "../../src/clock.js";
 import { openBudget } from "../../src/setup/spending.js";
@@ -83,6 +84,12 @@ test("it gives each spoiled reply its cause, calls no server, and leaves nothing
   expect(report.linkedChats).toBe(2);
   expect([replay.openai.calls, replay.twilio.sent, replay.leftBehind()]).toEqual([[], [], []]);
   expect(existsSync(replay.env.DATA_DIR)).toBe(false);
+});
+
+test("words compare as equal whatever their case and closing kisses", () => {
+  expect(wordsOf(["See you There xx", "Night X"])).toBe(wordsOf(["see you there", "night"]));
+  expect(wordsOf(["see you x night"])).toBe(wordsOf(["see you x", "night"]));
+  expect(wordsOf(["in the box"])).not.toBe(wordsOf(["in the bo"]));
 });
 
 test("only the chat's real timing trips the hourly limit or passes for a program", async (context) => {

@@ -47,9 +47,12 @@ const ROWS = {
     ],
     [
       { kind: "wanted", key: "message 1", text: 'Understudy: Ana left you a message: "he said: "late""' },
-      { summary: "Ana left you a message", quote: 'he said: "late"' },
+      { summary: "Ana left you a message", quote: 'he said: "late"', isCall: 0 },
     ],
-    [{ kind: "wanted", text: "Understudy: Ana wants to hear from the real you." }, { quote: null }],
+    [
+      { kind: "wanted", text: "Understudy: Ana wants to hear from the real you." },
+      { quote: null, isCall: 1 },
+    ],
     [
       { kind: "fault", text: 'Understudy: No such model: "x"' },
       { summary: 'No such model: "x"', quote: null },

@@ -65,6 +65,11 @@ export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onEx
             )}
           </p>
         )}
+        {message.reaction && (
+          <p class="reaction" role="img" aria-label={`${personaName} reacted with ${message.reaction}`}>
+            {inColour(message.reaction)}
+          </p>
+        )}
         {message.sending && <p class="footnote slow-send">Sending…</p>}
         {message.note && <p class="footnote">{message.note}</p>}
         {failure && (
@@ -79,14 +84,19 @@ export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onEx
           </p>
         )}
         {ownerSide?.footer(row)}
-        {onExplain && endsTurn && turnId !== null && from === "persona" && (
+        {onExplain && endsTurn && turnId !== null && (from === "persona" || message.isLeftAtThat) && (
           <button type="button" class="footnote explain" onClick={() => onExplain(turnId)}>
-            How this was made <Icon name="chevron" />
+            {message.isLeftAtThat ? "Why no words" : "How this was made"} <Icon name="chevron" />
           </button>
         )}
       </div>
     </>
   );
+}
+
+/** Telegram's heart has no variation selector, and a browser would draw it as a black glyph. */
+function inColour(emoji: string): string {
+  return /^\P{Emoji_Presentation}$/u.test(emoji) ? `${emoji}\uFE0F` : emoji;
 }
 
 export function TypingDots({ side }: { side: "mine" | "theirs" }) {

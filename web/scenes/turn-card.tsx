@@ -7,6 +7,7 @@ import type { Spotlight } from "./use-panes.js";
 import "./turn-card.css";
 
 const STATES = { open: "Working", answered: "Answered", skipped: "Skipped", failed: "Failed" };
+const CHOICES = { reaction: "Chose to react", silence: "Chose silence" };
 
 interface Props {
   view: { turns: TurnView[]; messages: MessageView[] };
@@ -26,7 +27,10 @@ function TurnCard({ turn, view, spotlight, onShowInChat }: Props & { turn: TurnV
   const card = useRef<HTMLDetailsElement>(null);
   const total = turn.costs.reduce((sum, cost) => sum + cost.usd, 0);
   const isBlind = turn.state === "answered" && asked.some(({ isUnseen }) => isUnseen);
-  const title = asked.map(({ text }) => text || "Photo").join(" · ") || "Earlier messages";
+  const title =
+    asked
+      .map(({ text, attachments: [first] }) => text || (first && !first.url ? first.description : "Photo"))
+      .join(" · ") || "Earlier messages";
 
   // Set here and not as a prop, so that polling does not undo what the reader opened or closed.
   useEffect(() => {
@@ -49,7 +53,7 @@ function TurnCard({ turn, view, spotlight, onShowInChat }: Props & { turn: TurnV
         </span>
         {turn.ms !== null && <span class="fine-print">{formatDuration(turn.ms)}</span>}
         <span class="tag" data-tone={isBlind ? "skipped" : turn.state}>
-          {isBlind ? "Attachment not seen" : STATES[turn.state]}
+          {isBlind ? "Attachment not seen" : turn.chose ? CHOICES[turn.chose] : STATES[turn.state]}
         </span>
       </summary>
       {turn.problem && <p class="problem">{turn.problem}</p>}

@@ -33,6 +33,7 @@ export function browserChannel(): BrowserChannel {
       await host.receive({ externalId: `${thread}:${id}`, ...addresses, ...content });
     },
     send: async ({ token }) => ({ externalId: `browser:${token}`, status: "delivered" }),
+    async react() {},
     // Sending twice does no harm.
     findSent: async () => [],
     policy: () => ({ ...FREE, isAlwaysAPerson: true, opensLocalLinks: true }),

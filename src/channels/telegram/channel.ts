@@ -1,3 +1,4 @@
+import type { ReactionTypeEmoji } from "grammy/types";
 import { MINUTE } from "../../clock.js";
 import { Fault } from "../../errors.js";
 import type { Channel, OutgoingMessage } from "../channel.js";
@@ -29,6 +30,17 @@ export function telegramChannel(settings: TelegramSettings): Channel {
     const retryable = Date.now() > lastConflictAt + 5 * MINUTE;
     lastConflictAt = Date.now();
     return new Fault(SECOND_POLLER, { retryable });
+  }
+
+  async function withinLimit<Result>(chat: string, request: () => Promise<Result>): Promise<Result> {
+    if (waitLeft(chat) > 0) throw new Refused(429, "", waitLeft(chat) / 1000);
+    limitedUntil.delete(chat);
+    try {
+      return await request();
+    } catch (error) {
+      if (error instanceof Refused && error.status === 429) limitedUntil.set(chat, Date.now() + error.retryAfterMs);
+      throw error;
+    }
   }
 
   /** With no `parse_mode`, so that every character stays text. */
@@ -74,14 +86,18 @@ export function telegramChannel(settings: TelegramSettings): Channel {
 
     async send(message, deadline) {
       const { chat } = chatOf(message.to);
-      if (waitLeft(chat) > 0) throw new Refused(429, "", waitLeft(chat) / 1000);
-      limitedUntil.delete(chat);
-      try {
-        return { externalId: `${id}:${chat}:${(await post(message, deadline)).message_id}`, status: "sent" };
-      } catch (error) {
-        if (error instanceof Refused && error.status === 429) limitedUntil.set(chat, Date.now() + error.retryAfterMs);
-        throw error;
-      }
+      const sent = await withinLimit(chat, () => post(message, deadline));
+      return { externalId: `${id}:${chat}:${sent.message_id}`, status: "sent" };
+    },
+
+    async react({ to, messageId, emoji }, deadline) {
+      const { chat } = chatOf(to);
+      const message = Number(messageId.split(":").at(-1));
+      // Telegram refuses any that is not on its list.
+      const reaction = [{ type: "emoji", emoji } as ReactionTypeEmoji];
+      await withinLimit(chat, () =>
+        call((api, signal) => api.setMessageReaction(Number(chat), message, reaction, {}, signal), deadline),
+      );
     },
 
     async showTyping({ theirs }, what) {

@@ -8,7 +8,9 @@ export async function withdraw(
   outcome: { state: "failed" | "cancelled"; problem: string; mayHaveGone?: Flag },
   now: number,
 ): Promise<void> {
-  await tx.outbox.update(row.id, { ...outcome, changedAt: now });
+  // Nobody misses a reaction, so one that does not go is no failure.
+  const state = row.kind === "reaction" ? "cancelled" : outcome.state;
+  await tx.outbox.update(row.id, { ...outcome, state, changedAt: now });
   if (row.chargeId && row.state !== "unknown") await tx.ledger.settle(row.chargeId, 0);
   if (row.photoId) await tx.photos.move(row.photoId, ["wanted"], { state: "dropped", problem: outcome.problem });
 }

@@ -13,6 +13,7 @@ import { withdraw } from "./call-off.js";
 import { mayBeSent, optOut } from "./consent.js";
 import { canOpenLinks, type Listening } from "./links.js";
 import { isInCharacter, isUrgent, type Outbox } from "./outbox.js";
+import { pauseAfter } from "./pace.js";
 
 type Problem = NonNullable<Delivery["problem"]>;
 
@@ -98,6 +99,7 @@ export async function recordFailure(
         isInDoubt && each.id !== row.id ? { problem: HELD_BACK } : { problem: problem.message, mayHaveGone };
       await withdraw(tx, each, { ...outcome, state: "failed" }, service.clock());
     }
+    if (row.kind === "reaction") return;
     if (!isInDoubt) await sendWithoutWords(service, tx, friend, row, problem);
     await afterFailure(service, tx, friend, row, problem);
   });
@@ -141,7 +143,7 @@ async function markSent(service: Parts, tx: Queries, row: Outgoing, delivery: De
   } as const;
   const address = await tx.friends.address(row.addressId);
   if (!problem && row.kind !== "alert") await service.alerts.ofWorking(`sending ${address.medium}`, tx);
-  const priceDueAt = service.channels.of(address)?.priceOf ? now + ASK_PRICE_AFTER : null;
+  const priceDueAt = row.kind !== "reaction" && service.channels.of(address)?.priceOf ? now + ASK_PRICE_AFTER : null;
   await tx.outbox.update(row.id, { ...sent, priceDueAt, changedAt: now });
   if (priceDueAt) await tx.jobs.schedule("price", row.friendId, priceDueAt);
   // A picture is only paid for once its reply has really gone.
@@ -149,9 +151,9 @@ async function markSent(service: Parts, tx: Queries, row: Outgoing, delivery: De
 
   const [next] = await tx.outbox.unfinished(row.friendId);
   if (!next) return;
-  const notBefore = Math.max(next.notBefore, now + (isUrgent(next) ? 0 : service.settings.bubbleGapMs));
-  await tx.outbox.update(next.id, { notBefore });
-  await tx.jobs.schedule("deliver", row.friendId, notBefore);
+  const pause = pauseAfter(row, next, service.settings.bubbleGapMs, now);
+  await tx.outbox.update(next.id, pause);
+  await tx.jobs.schedule("deliver", row.friendId, pause.notBefore);
 }
 
 async function afterFailure(

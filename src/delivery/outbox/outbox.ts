@@ -145,7 +145,7 @@ export class Outbox {
     const { channels, settings, clock } = this.parts;
     const token = message.token ?? randomBytes(16).toString("hex");
     const policy = channels.policy(address);
-    const text = policy.format(message.text);
+    const text = message.kind === "reaction" ? message.text : policy.format(message.text);
     return {
       ...message,
       token,
@@ -164,7 +164,7 @@ export class Outbox {
 
 /** What the persona says or shows, as against the service's notices and the owner's own words. */
 export function isInCharacter({ kind }: Outgoing): boolean {
-  return kind === "reply" || kind === "photo" || kind === "link";
+  return kind === "reply" || kind === "photo" || kind === "link" || kind === "reaction";
 }
 
 /** These go ahead of the friend's other messages, with no pause before them. */

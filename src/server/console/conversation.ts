@@ -11,7 +11,7 @@ import type { TextWithAttachments } from "../../store/inbox.js";
 import { reaches } from "../../store/outbox.js";
 import type { Friend, Outgoing, Turn } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
-import { isUnderWay, readTurns, viewOutgoing, viewText } from "../thread.js";
+import { isUnderWay, readTurns, viewChoices, viewOutgoing, viewText } from "../thread.js";
 import { summarise } from "./friend-list.js";
 import { friendIn, idIn, line, read } from "./input.js";
 import type { ConversationMessage, ConversationView, Failure } from "./views.js";
@@ -89,6 +89,7 @@ async function viewConversation(service: Service, friend: Friend, before: string
   const outgoing = rows.filter((row) => "token" in row);
   const { turns, views, isWorking } = await readTurns(service, friend.id, rows);
   const pictures = await store.pictures.descriptions(outgoing.flatMap(({ pictureId }) => pictureId ?? []));
+  const choices = await viewChoices(service, views);
   const corrections = await store.memories.corrections(friend.id, CORRECTIONS_LOOKED_AT);
 
   const said = (await store.outbox.ofTurns([...turns.keys()].map(Number))).filter(
@@ -101,6 +102,7 @@ async function viewConversation(service: Service, friend: Friend, before: string
     const retry = turn && isLast && mayAnswerAgain(turn) ? failureOfTurn(turn) : null;
     return {
       ...viewText(text, isLast || turn?.state === "open" ? turn : undefined),
+      ...choices.get(text.id),
       id: `in-${text.id}`,
       delivery: null,
       unsent: false,

@@ -152,7 +152,8 @@ async function* outgoingTo({ store }: Service, friendId: number): AsyncGenerator
     if (row.kind === "alert") continue;
     const { createdAt, text, pictureId, turnId } = row;
     const attachments = pictureId ? [{ kind: "photo", description: null, pictureId }] : [];
-    yield { at: iso(createdAt), from: speakerOf(row), text, attachments, status: deliveryOf(row), turnId };
+    const status = row.kind === "reaction" ? `A reaction. ${deliveryOf(row)}` : deliveryOf(row);
+    yield { at: iso(createdAt), from: speakerOf(row), text, attachments, status, turnId };
   }
 }
 

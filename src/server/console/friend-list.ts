@@ -104,7 +104,9 @@ export async function viewRows(service: Service, friends: ListedFriend[]): Promi
   const { texts, outgoing } = await service.store.records.lastWords(ids);
   const links = await service.store.guestLinks.of(ids);
   const newestFirst = [
-    ...outgoing.map(({ friendId, text, createdAt }) => ({ friendId, text, at: createdAt })),
+    ...outgoing
+      .filter(({ kind }) => kind !== "reaction")
+      .map(({ friendId, text, createdAt }) => ({ friendId, text, at: createdAt })),
     ...texts
       .filter(({ reason }) => reason !== "erased")
       .map(({ friendId, text, receivedAt }) => ({ friendId, text, at: receivedAt })),

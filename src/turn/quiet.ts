@@ -1,0 +1,84 @@
+// When the persona may react, or say nothing, in place of words. Whether it does is drawn in ../reply.
+
+import { DAY, HOUR } from "../clock.js";
+import { isSlashCommand } from "../delivery/inbox/keywords.js";
+import { countsAsSaid } from "../delivery/outbox/delivery.js";
+import type { Reply } from "../reply/compose.js";
+import type { ReplyContext } from "../reply/request.js";
+import type { Uses } from "../service.js";
+import type { Outgoing, Talk, Trace } from "../store/tables.js";
+import { phrases, plain } from "../text/phrases.js";
+import type { TurnInput } from "./perceive.js";
+import type { Facts } from "./plan.js";
+
+type Parts = Uses<"store" | "channels" | "outbox" | "clock">;
+
+const NEW_CONVERSATION_AFTER = 3 * HOUR;
+/** More than any one turn sends. */
+const ROWS_READ = 12;
+const QUESTION_MARK = /[?？¿؟⁇⁈⁉❓❔]/u;
+/** Many people leave the mark out. */
+const UNMARKED_QUESTION = phrases`
+  ^(?:(?:so|and|but|ok|oh|well|lol|haha|hey) )?(?:what(?! an? )|whats|who|whos|when|whens|where|wheres|which|why|how|hows|wanna|want to|fancy)
+  (?:^|[.,] )(?:do|did|are|r|were|have|can|could|will|would|shall|should) (?:you|u|ya|we|i)
+  ^(?:you|u) (?:ok|okay|alright|good|coming|free|around|up|in|there|still|sure|wanna|want)|wbu|hbu|wyd|lmk|let me know|(?:what|how) about (?:you|u)
+`;
+
+/** By what was known before this turn's checks began, since the persona is asked while they run. */
+export async function mayStayQuiet(
+  service: Parts,
+  input: TurnInput,
+  talk: Talk,
+): Promise<ReplyContext["mayStayQuiet"]> {
+  const { store, channels, outbox } = service;
+  const { friend, address } = input.to;
+  const isAllowed =
+    isPlainTalk(input, talk) &&
+    (await followsAStatement(service, input)) &&
+    (await outbox.hasDisclosed(store, friend)) &&
+    !(await hadAHardDay(service, input));
+  return isAllowed ? { canReact: Boolean(channels.of(address)?.react) } : undefined;
+}
+
+/** By what the checks then found. A verdict of "low" is a hint, and has the persona asked again in any case. */
+export function needsWords({ isUnread }: Facts, { isTold }: { isTold: boolean }): boolean {
+  return isUnread || isTold;
+}
+
+export function choiceIn(answer: Reply | { kind: "waiting" | "failed" } | undefined): Trace["chose"] {
+  if (answer?.kind === "reaction") return "reaction";
+  return answer?.kind === "nothing" && answer.why === "chose-to" ? "silence" : undefined;
+}
+
+/** A turn with a stage has acted, waited or failed, or the owner has asked for it to be tried again. */
+function isPlainTalk({ turn, to: { friend }, texts }: TurnInput, { hints, textIds }: Talk): boolean {
+  if (friend.isGroup || friend.awaitingYes || turn.stage !== null || hints.length > 0) return false;
+  return texts.every(
+    ({ id, text, attachments }) =>
+      textIds.includes(id) && !isSlashCommand(text) && attachments.every(({ kind }) => kind === "sticker"),
+  );
+}
+
+/** Whether their last turn, in this same conversation, was answered in words that asked nothing. */
+async function followsAStatement({ store }: Parts, { turn, to: { friend } }: TurnInput): Promise<boolean> {
+  const [last] = await store.turns.history(friend.id, { after: friend.historyAfterTurnId, before: turn.id }, 1);
+  if (!last || turn.startedAt - last.startedAt > NEW_CONVERSATION_AFTER) return false;
+  // A check-in is a turn with no text of theirs.
+  if ((await store.inbox.ofTurns([last.id])).length === 0) return false;
+  const said = (await store.outbox.latest(friend.id, ROWS_READ)).filter(
+    (row) => countsAsSaid(row) && (row.turnId === last.id || row.createdAt > last.startedAt),
+  );
+  return said.some(({ kind, turnId }) => kind === "reply" && turnId === last.id) && !said.some(asks);
+}
+
+function asks({ text, words, awaitsAnswer }: Outgoing): boolean {
+  return Boolean(awaitsAnswer) || QUESTION_MARK.test(text) || UNMARKED_QUESTION.test(plain(words ?? text));
+}
+
+/** On any of their apps. */
+async function hadAHardDay({ store, clock }: Parts, { turn }: TurnInput): Promise<boolean> {
+  const since = clock() - DAY;
+  for (const { id, troubleAt } of await store.friends.joined(turn.friendId))
+    if (troubleAt > since || (await store.inbox.anyOfConcern(id, since, turn.id))) return true;
+  return false;
+}
