@@ -61,7 +61,8 @@ export const deliver: Worker = {
 async function waitFor({ store, channels, clock }: Service, row: Outgoing): Promise<number> {
   const now = clock();
   if (row.kind !== "reply" || row.tries > 0 || row.notBefore - now < SHORTEST_TYPING) return row.notBefore;
-  const stopRenewing = channels.showTyping(await store.friends.address(row.addressId), "text");
+  const answering = (await store.inbox.ofTurns([Number(row.turnId)])).at(-1);
+  const stopRenewing = channels.showTyping(await store.friends.address(row.addressId), "text", answering);
   // The job renews it, since the next run may be another process's.
   stopRenewing();
   return Math.min(row.notBefore, now + TYPING_RENEWED);

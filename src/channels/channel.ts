@@ -26,8 +26,8 @@ export interface Channel {
   invitationLink?(token: string): Promise<string>;
   /** What to write to, and a link that opens it on a phone. `known` are our addresses that friends have written to. */
   contact?(known: string[]): { address: string; url: string } | undefined;
-  /** Shows that something is coming, for five seconds. */
-  showTyping?(to: ChannelAddress, what: "text" | "picture"): Promise<void>;
+  /** Shows that something is coming, for five seconds. `answering` is the `externalId` of their message, where that is known. */
+  showTyping?(to: ChannelAddress, what: "text" | "picture", answering?: string): Promise<void>;
   /** Puts an emoji on a friend's message. It is tried once. Without it, the stand-in says nothing where it would react. */
   react?(reaction: OutgoingReaction, signal: AbortSignal): Promise<void>;
   /** The handle that the owner means by what they typed, if it is one of this channel's. */

@@ -87,10 +87,10 @@ export class Channels {
   }
 
   /** Shows typing until the returned function is called. It does not block, and never throws. */
-  showTyping(to: ChannelAddress, what: "text" | "picture"): () => void {
+  showTyping(to: ChannelAddress, what: "text" | "picture", answering?: { externalId: string }): () => void {
     const channel = this.of(to);
     if (!channel?.showTyping) return () => {};
-    const show = async () => channel.showTyping?.(to, what);
+    const show = async () => channel.showTyping?.(to, what, answering && ownId(channel, answering.externalId));
     const showQuietly = () => void show().catch(() => {});
     showQuietly();
     const timer = setInterval(showQuietly, TYPING_RENEWED);

@@ -20,7 +20,7 @@ export function workAhead(service: Service, job: Job, input: TurnInput): Ahead {
   let isAffordable = Promise.resolve(true);
   // Not until a model is asked, since the dots cannot be taken back if it then chooses to say nothing.
   const showTyping = (): void => {
-    stopTyping ??= service.channels.showTyping(input.to.address, "text");
+    stopTyping ??= service.channels.showTyping(input.to.address, "text", input.texts.at(-1));
   };
   const replies = speculate(job, (talk: Asking, signal) => {
     const begun = beginReply(service, { ...job, signal }, input, talk, showTyping);

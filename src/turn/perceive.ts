@@ -56,7 +56,7 @@ export async function perceive(service: Parts, job: Job, turn: Turn): Promise<Tu
   const isUnanswered = isLimited || input.texts.some(({ crisis }) => crisis);
   const wanted = isUnanswered ? "crisis" : "all";
 
-  const stopTyping = isUnanswered ? undefined : channels.showTyping(input.to.address, "text");
+  const stopTyping = isUnanswered ? undefined : channels.showTyping(input.to.address, "text", input.texts.at(-1));
   try {
     await lookAtAll(service, job, turn, input.texts, wanted);
     // Looking takes a while, and a caption that came meanwhile belongs to the same answer.

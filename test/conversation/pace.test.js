@@ -5,6 +5,8 @@ import { replyInPerson, sendInPerson } from "../../src/people/in-person.js";
 import { hostFor } from "../../src/server/channel-host.js";
 import { viewThread } from "../../src/server/thread.js";
 import { fakeChannel } from "../../src/testing/fakes.js";
+import { startService } from "../support/service.js";
+import { ANA, BEN } from "../support/setup.js";
 import { STORES, startWorld } from "../support/world.js";
 
 const MIDDLING = "the support act was better than the headliner tbh";
@@ -99,4 +101,19 @@ describe.for(STORES)("on %s", (store) => {
     const theirs = world.sent.slice(1).filter(([text]) => !text.startsWith("Understudy:"));
     expect(theirs).toEqual(texts.map((text) => [expect.stringMatching(text), 0]));
   });
+});
+
+test("WhatsApp shows typing while it writes and between bubbles, and nothing is asked for SMS", async (context) => {
+  const service = await startService(context, { env: { BUBBLE_GAP_MS: "700" } });
+  const { twilio } = service;
+  service.openai.on.chat = async () => {
+    await service.until(() => twilio.typing.length > 0);
+    return "loud\nbut good";
+  };
+  for (const from of [BEN, `whatsapp:${ANA}`]) await service.text("how was the gig?", { from });
+  await service.awaitReplies(2, BEN);
+  await service.awaitReplies(2, `whatsapp:${ANA}`);
+  expect(new Set(twilio.typing)).toEqual(new Set([twilio.received[1].sid]));
+  expect(twilio.typing.length).toBeGreaterThan(1);
+  expect(twilio.requests.filter(({ url }) => url.pathname.includes("Typing"))).toHaveLength(twilio.typing.length);
 });

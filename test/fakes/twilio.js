@@ -31,12 +31,21 @@ export async function startTwilio() {
     if (route === `POST ${accountPath}/Messages.json`) return createMessage(twilio, request, response);
     if (route === `GET ${accountPath}/Messages.json`) return listMessages(twilio, request, response);
     if (route.startsWith("GET") && pathname.endsWith("/Media.json")) return listMedia(twilio, request, response);
+    if (route === "POST /v2/Indicators/Typing.json") return showTyping(request, response);
     const one = twilio.sent.find(({ sid }) => route === `GET ${accountPath}/Messages/${sid}.json`);
     if (one) return sendJson(response, 200, toResource(twilio, one));
     if (answerAccount(twilio, request, response)) return;
     if (request.method === "GET" && media.redirect(pathname, response)) return;
     refuse(response, 404, 20404);
   });
+
+  function showTyping({ bytes }, response) {
+    const { channel, messageId } = Object.fromEntries(new URLSearchParams(String(bytes)));
+    const text = twilio.received.find(({ sid }) => sid === messageId);
+    if (channel !== "whatsapp" || !text?.from.startsWith("whatsapp:")) return refuse(response, 400, 20001);
+    twilio.typing.push(messageId);
+    sendJson(response, 200, { success: true });
+  }
 
   const twilio = {
     url: server.url,
@@ -53,6 +62,8 @@ export async function startTwilio() {
     sent: [],
     /** Inbound messages, in order. */
     received: [],
+    /** The inbound messages under which typing was shown. */
+    typing: [],
     /** Every send that had the right credentials, accepted or not. A refused one has `refused`, its error code. */
     attempts: [],
     /** Every request to the API's origin, and to the origin that media redirects to. */

@@ -61,6 +61,12 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
       return toDelivery(created, hasPicture);
     },
 
+    // SMS has no such thing. On WhatsApp it also marks their message as read.
+    async showTyping({ medium }, _what, messageId) {
+      if (medium === "whatsapp" && messageId)
+        await call((client) => client.messaging.v2.typingIndicator.create({ channel: "whatsapp", messageId }));
+    },
+
     async priceOf(sid) {
       const sent = await call((client) => client.messages(sid).fetch());
       // For WhatsApp, Twilio's price can leave out Meta's.
