@@ -12,7 +12,7 @@ import { Encoder } from "../dist/src/models/encoder/encoder.js";
 import { openModels } from "../dist/src/models/models.js";
 import { profileOf } from "../dist/src/models/profile.js";
 import { composeReply } from "../dist/src/reply/compose.js";
-import { prepareReply } from "../dist/src/reply/request.js";
+import { prepareReply } from "../dist/src/reply/prompt.js";
 import { loadSettings, readSettings } from "../dist/src/settings/settings.js";
 import { writeDataset } from "../dist/src/tuning/dataset.js";
 import { assess } from "../dist/src/tuning/likeness/assess.js";

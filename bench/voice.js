@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import Database from "better-sqlite3";
 import { QUESTIONS } from "../dist/classifier/questions.js";
 import { profileOf } from "../dist/src/models/profile.js";
-import { prepareReply } from "../dist/src/reply/request.js";
+import { prepareReply } from "../dist/src/reply/prompt.js";
 import { importArchives } from "../dist/src/voice/archive/import.js";
 import { exchangesOf, splitSessions } from "../dist/src/voice/hold-out.js";
 import { bubbleGuard, indexBubbles } from "../dist/src/voice/leaks.js";

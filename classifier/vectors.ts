@@ -27,3 +27,14 @@ export function joined(sides: string[], vectors: Float32Array[]): Float32Array {
   );
   return normalised(sum);
 }
+
+/** The cosine between a vector and a stored one. */
+export function nearnessOf(vector: Float32Array, bytes: Int8Array): number {
+  let [sum, squares] = [0, 0];
+  for (let at = 0; at < WIDTH; at++) {
+    const value = bytes[at] as number;
+    sum += value * (vector[at] as number);
+    squares += value * value;
+  }
+  return sum / Math.sqrt(squares);
+}

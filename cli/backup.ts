@@ -35,7 +35,7 @@ export async function restore(file: string, flags: { force?: boolean }): Promise
     carried.blocks > 0 && counted(carried.blocks, "block"),
     carried.links > 0 && counted(carried.links, "revoked link"),
     carried.erasures > 0 && counted(carried.erasures, "erasure"),
-    removedFromVoice > 0 && `the removal of ${counted(removedFromVoice, "exchange")} from the voice`,
+    removedFromVoice > 0 && `the removal of ${counted(removedFromVoice, "message")} from the voice`,
     carried.spent > 0 && `$${(carried.spent / 1e6).toFixed(2)} of spending`,
   ].filter(Boolean);
   if (kept.length > 0) console.log(`Carried over from after the backup: ${kept.join(", ")}.`);

@@ -2,16 +2,17 @@ import { join } from "node:path";
 import { loadSettings } from "../src/settings/settings.js";
 import { counted } from "../src/text/counted.js";
 import { writeDataset } from "../src/tuning/dataset.js";
-import { existingVoice } from "../src/voice/archive/edit.js";
-import { openScreenedPersona } from "./encoder.js";
+import { needVoice } from "../src/voice/archive/edit.js";
+import { liveMessages, openScreenedPersona } from "./encoder.js";
 import { withProgress } from "./progress.js";
 
 const ENOUGH_TO_LEARN_FROM = 200;
 
 export async function runDataset({ out }: { out: string }, personaDir = loadSettings().personaDir): Promise<void> {
-  existingVoice(personaDir);
+  needVoice(personaDir);
   const persona = await openScreenedPersona(loadSettings(), personaDir);
-  const summary = await withProgress("Writing", (update) => writeDataset(persona, out, update));
+  const live = persona.voice && (await liveMessages(loadSettings(), persona.voice, { exit: "dataset" }));
+  const summary = await withProgress("Writing", (onProgress) => writeDataset(persona, out, { live, onProgress }));
   console.log(`Wrote ${counted(summary.train, "row")} to ${join(out, "train.jsonl")}.`);
   console.log(`Wrote ${counted(summary.valid, "row")} to ${join(out, "valid.jsonl")}.`);
   console.log(`Held out the latest ${counted(summary.heldOut, "exchange")} for \`understudy likeness\`.`);

@@ -1,20 +1,25 @@
 // The encoder for a command: fetched with a progress bar, and run on every core.
-import { copyFileSync, mkdirSync } from "node:fs";
+
+import { copyFileSync, existsSync, mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { describeError, UserError } from "../src/errors.js";
 import { Encoder } from "../src/models/encoder/encoder.js";
 import { readyFiles } from "../src/models/encoder/files.js";
+import { ownLiveChats } from "../src/people/own-words.js";
 import { DEFAULT_ENCODER } from "../src/settings/encoder.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
+import { withStore } from "../src/setup/resources.js";
 import { counted } from "../src/text/counted.js";
-import { screenStored } from "../src/voice/archive/protect/by-meaning.js";
+import type { Reader } from "../src/voice/access.js";
+import { screenAll } from "../src/voice/archive/protect/by-meaning.js";
+import { screenLiveChats } from "../src/voice/live-chats.js";
+import type { Message } from "../src/voice/messages.js";
 import { openPersona, type Persona } from "../src/voice/persona.js";
+import type { Voice } from "../src/voice/voice.js";
 import { watchDownload, withProgress } from "./progress.js";
 
 const MOST_PROCESSES = 4;
-/** Exchanges screened between saves, so that Ctrl-C loses little. */
-const BATCH_SIZE = 2000;
 
 /** Throws a `UserError` if it cannot be loaded. Close it when done. */
 async function openEncoder(
@@ -52,23 +57,32 @@ export async function downloadEncoder({ out }: { out?: string }): Promise<void> 
   console.log(`The encoder is in ${out}. Set ENCODER_MODEL to that folder.`);
 }
 
-/** The persona, for a command that hands its exchanges to a model. Any that have not been screened are screened first. */
+/** The persona, for a command that hands its messages to a model. Any that have not been screened are screened first. */
 export async function openScreenedPersona(settings: Settings, folder = settings.personaDir): Promise<Persona> {
   const persona = openPersona(folder, { warn: console.error }, settings.encoder !== undefined);
   const { voice } = persona;
-  const total = settings.encoder && voice ? voice.screening().unscreened().length : 0;
+  const total = settings.encoder && voice ? voice.backlog.count() : 0;
   if (!voice || total === 0) return persona;
   const refusal = (cause: string): UserError =>
     new UserError(
-      `${counted(total, "exchange")} must first be screened for private subjects. ${cause} ENCODER_MODEL=off goes by English phrases alone.`,
+      `${counted(total, "message")} must first be screened for sensitive subjects. ${cause} ENCODER_MODEL=off goes by English phrases alone.`,
     );
   const encoder = await openEncoder(settings).catch((error) => Promise.reject(refusal(describeError(error))));
-  await withProgress("Screening", async (update) => {
-    for (let left = total; left > 0; update(1 - left / total)) {
-      const step = await screenStored(encoder, { voice, folder }, BATCH_SIZE);
-      if (step.done === 0 && step.left > 0) throw refusal("The encoder stopped.");
-      left = step.left;
-    }
-  }).finally(() => encoder.close());
+  const isDone = await withProgress("Screening", (update) =>
+    screenAll(encoder, { voice, folder }, (done) => update(done / total)),
+  ).finally(() => encoder.close());
+  if (!isDone) throw refusal("The encoder stopped.");
   return persona;
+}
+
+/** What this reader may have of the messages that the owner has sent in person, by friend. */
+export async function liveMessages(settings: Settings, voice: Voice, reader: Reader): Promise<Message[][]> {
+  const chats = hasDatabase(settings) ? await withStore(settings, (store) => ownLiveChats({ store })) : [];
+  if (chats.length === 0) return [];
+  const encoder = settings.encoder && new Encoder(settings);
+  return screenLiveChats(voice, chats, reader, encoder).finally(() => encoder?.close());
+}
+
+export function hasDatabase({ databaseUrl, dataDir }: Settings): boolean {
+  return Boolean(databaseUrl) || existsSync(join(dataDir, "understudy.db"));
 }

@@ -7,7 +7,7 @@ import { decide } from "../src/setup/publish.js";
 import { type ModelParts, withModels } from "../src/setup/spending.js";
 import { counted } from "../src/text/counted.js";
 import { planDrafting } from "../src/tuning/facts/drafting.js";
-import { existingVoice } from "../src/voice/archive/edit.js";
+import { needVoice } from "../src/voice/archive/edit.js";
 import { readProfile } from "../src/voice/profile.js";
 import { type Proposal, readProposals } from "../src/voice/proposals.js";
 import { askYesOrNo, hasTerminal } from "./ask.js";
@@ -26,7 +26,7 @@ interface FactsFlags {
 
 export async function facts({ approve = [], reject = [], ...flags }: FactsFlags): Promise<void> {
   const { personaDir } = loadSettings();
-  existingVoice(personaDir);
+  needVoice(personaDir);
   const waiting = (): Proposal[] => readProposals(personaDir).waiting;
   if (flags.as !== undefined && (approve.length !== 1 || !flags.as.trim()))
     throw new UserError("--as gives new words to one --approve.");

@@ -4,13 +4,12 @@ import { loadSettings, type Settings } from "../src/settings/settings.js";
 import { counted } from "../src/text/counted.js";
 import { type ImportOptions, type ImportReport, importArchives, UNNAMED } from "../src/voice/archive/import.js";
 import { LEFT_OUT } from "../src/voice/archive/protect/screen.js";
-import { VOICE_FILE } from "../src/voice/file.js";
 import { TOPICS } from "../src/voice/topics.js";
 import { openVoice } from "../src/voice/voice.js";
 import type { ArchiveFlags } from "./archive-options.js";
 import { tryEncoder } from "./encoder.js";
 import { withProgress } from "./progress.js";
-import { countLines, printable, sampleText, section } from "./voice-text.js";
+import { chatName, countLines, printable, SENSITIVE, sampleText, section, tallyMarks } from "./voice-text.js";
 
 interface ImportFlags extends ArchiveFlags {
   contacts?: string[];
@@ -21,7 +20,13 @@ interface ImportFlags extends ArchiveFlags {
 }
 
 const KEEPABLE = ["groups", ...TOPICS] as const;
-const TOP_CONTACTS = 10;
+const TOP_CHATS = 10;
+const WHO_GETS_WHAT = `Who can get what:
+- A chat is kept whole, with its names and jokes, for the one friend whom it is linked to. \`understudy invite NAME\` links it.
+  The model that answers them is sent parts of it, even if that model is hosted.
+- A sensitive message comes up only if that friend raises it, and only if all your models are private.
+  It never goes to a hosted model, a guest link, the quiz, a dataset, a note or a fact.
+- Every friend gets your habits and small talk, and the facts that you approve. \`understudy facts\` drafts some.`;
 
 export async function runImport(paths: string[], flags: ImportFlags): Promise<void> {
   const settings = loadSettings();
@@ -33,7 +38,7 @@ export async function runImport(paths: string[], flags: ImportFlags): Promise<vo
   const report = await importWithEncoder(settings, paths, options);
   if (report.removed > 0) await (await import("./voice.js")).purgeExamples();
   console.log(describe(report, personaDir, settings.encoder !== undefined));
-  for (const warning of warningsOf(report, flags, personaDir)) console.error(`\n${printable(warning)}`);
+  for (const warning of warningsOf(report, personaDir)) console.error(`\n${printable(warning)}`);
 }
 
 export async function importWithEncoder(settings: Settings, paths: string[], options: ImportOptions) {
@@ -55,18 +60,22 @@ function readKeep(lists: string[]): ImportOptions["keep"] {
 }
 
 function describe(report: ImportReport, folder: string, isScreened: boolean): string {
-  const voice = openVoice(join(folder, VOICE_FILE));
-  const waiting = isScreened ? voice.screening().unscreened().length : 0;
-  const total = voice.sessions().reduce((sum, { size }) => sum + size, 0);
+  const voice = openVoice(folder);
+  const { spans } = voice.seenBy({ exit: "owner" });
+  const sizes = spans.map(({ chat, first, last }) => [chatName(voice, chat), last - first + 1] as const);
+  const total = sizes.reduce((sum, [, size]) => sum + size, 0);
+  const waiting = isScreened ? voice.backlog.count() : 0;
+  const marks = report.changed ? [...tallyMarks(voice)] : [];
   const sample = sampleText(voice);
   voice.close();
 
   const outcome = [
-    report.changed ? `Added ${counted(report.added, "exchange")}.` : "Nothing new: the voice is unchanged.",
+    report.changed ? `Added ${counted(report.added, "message")}.` : "Nothing new: the voice is unchanged.",
     report.alreadyHeld > 0 && `It had ${report.alreadyHeld.toLocaleString("en")} of these already.`,
-    report.removed > 0 && `Removed ${counted(report.removed, "older exchange")} that the rules now leave out.`,
-    `The voice in ${folder} holds ${counted(total, "exchange")}.`,
-    waiting > 0 && `${waiting.toLocaleString("en")} of them are not used until the running service has screened them.`,
+    report.removed > 0 && `Removed ${counted(report.removed, "older message")} that the rules now leave out.`,
+    `The voice in ${folder} holds ${counted(total, "message")} in ${counted(spans.length, "chat")}.`,
+    waiting > 0 &&
+      `The running service will screen ${waiting.toLocaleString("en")} of them, linked chats first. Until then they count as sensitive.`,
   ];
   return [
     ...report.files.map(({ path, format, count, skipped }) =>
@@ -76,48 +85,37 @@ function describe(report: ImportReport, folder: string, isScreened: boolean): st
       ].join("\n"),
     ),
     ...section(
-      "Messages left out:",
+      "Never stored:",
       countLines([
         ["in group chats (--keep groups)", report.groupMessages],
-        ["that answer nothing, or got no answer", report.unpaired],
+        ...[...report.leftOut].map(([reason, count]) => [LEFT_OUT[reason], count] as const),
       ]),
     ),
     ...section(
-      "Exchanges left out:",
+      "Kept, and marked as sensitive:",
       countLines(
-        [...report.leftOut].map(([reason, count]) => {
-          const flag = TOPICS.some((topic) => topic === reason) ? ` (--keep ${reason})` : "";
-          return [`${LEFT_OUT[reason]}${flag}`, count];
-        }),
+        marks.map(([mark, count]) => [
+          `${SENSITIVE[mark]}${TOPICS.some((topic) => topic === mark) ? ` (--keep ${mark})` : ""}`,
+          count,
+        ]),
       ),
     ),
     ...section(
-      "Top contacts, by exchanges kept (`understudy voice remove --person NAME` takes one out):",
-      countLines(report.contacts.slice(0, TOP_CONTACTS).map(({ label, kept }) => [label, kept])),
+      "The largest chats (`understudy voice remove --person NAME` takes one out):",
+      countLines(sizes).slice(0, TOP_CHATS),
     ),
-    ...section("A sample of what was kept (`understudy voice show --all` prints it all):", [sample]),
-    "A chat's exchanges are shown only to the friend whose number or email address it is with, or to whom you link it in the console. Everyone gets your habits and small talk, and the facts that you approve: `understudy facts` drafts some.",
+    ...section("A sample (`understudy voice show --all` prints everything):", [sample]),
+    WHO_GETS_WHAT,
     outcome.filter(Boolean).join(" "),
   ].join("\n\n");
 }
 
-function warningsOf(report: ImportReport, flags: ImportFlags, folder: string): string[] {
+function warningsOf(report: ImportReport, folder: string): string[] {
   const profile = join(folder, "persona.yaml");
-  const nameless = report.contacts.filter(({ label }) => /^[+\d\s().-]+$|@/.test(label)).length;
   return [
     ...report.files.flatMap(({ notices }) => notices),
     ...report.unknownPeople.map((person) => `No chat is with "${person}". Check the spelling, or give their number.`),
-    ...report.contacts
-      .filter(({ kept, romantic }) => romantic >= Math.max(3, kept / 50))
-      .slice(0, TOP_CONTACTS)
-      .map(
-        ({ label }) =>
-          `The chat with ${label} often turns to dating or sex, and hints slip through. Consider removing it.`,
-      ),
-    report.added + report.alreadyHeld === 0 && "Nothing was kept. A voice is made of your replies to friends.",
-    nameless > 0 &&
-      !flags.contacts &&
-      `Names cannot be scrubbed for ${counted(nameless, "chat")} known only by a number or an address. Import again with --contacts FILE.vcf.`,
+    report.added + report.alreadyHeld === 0 && "Nothing was kept. A voice is made of your chats with friends.",
     report.createdAs === UNNAMED &&
       `Created ${profile}. Put your name in it: the persona is called "${UNNAMED}" for now.`,
     report.createdAs !== UNNAMED && report.createdAs && `Created ${profile} for ${report.createdAs}.`,

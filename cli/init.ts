@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { Fault, UserError } from "../src/errors.js";
@@ -8,6 +8,7 @@ import { SetupDraft } from "../src/setup/init/draft.js";
 import { interview, mayReplace, WAYS_IN, wantsImport } from "../src/setup/init/interview.js";
 import { MODEL, PERSONA, type Question } from "../src/setup/init/questions.js";
 import { showBytes } from "../src/text/counted.js";
+import { hasVoice } from "../src/voice/current.js";
 import type { ArchiveFlags } from "./archive-options.js";
 import { askForModel, type ModelFlags, takeModelFlags, tryOpenAiKey } from "./init-model.js";
 
@@ -46,7 +47,7 @@ export async function init(flags: InitFlags, answers: Map<Question, string>): Pr
   if (archives.length === 0) (await (await import("./encoder.js")).tryEncoder(settings, 1))?.close();
   if (archives.length > 0)
     await (await import("./import.js")).runImport(archives, { me: flags.me, dateOrder: flags.dateOrder });
-  else if (!existsSync(join(settings.personaDir, "voice.db"))) console.log(`\n${howToImport(messages)}`);
+  else if (!hasVoice(settings.personaDir)) console.log(`\n${howToImport(messages)}`);
   if (!settings.roles.persona && !settings.localRoles.persona?.path && !downloadedModel(settings.hub.modelDir))
     console.log(`\n${howToGetModel()}`);
   if (settings.telegram) await pair(settings);

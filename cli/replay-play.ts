@@ -6,7 +6,7 @@ import type { Service } from "../src/service.js";
 import type { Settings } from "../src/settings/settings.js";
 import type { Friend, Outgoing, Text, Trace, Turn } from "../src/store/tables.js";
 import { fakeModel } from "../src/testing/fakes.js";
-import { Manifest, type ManifestData } from "../src/voice/archive/store/manifest.js";
+import { Manifest } from "../src/voice/archive/store/manifest.js";
 import type { Burst, Script } from "./replay-script.js";
 import { simulate } from "./simulation.js";
 
@@ -41,7 +41,7 @@ export function play(
   return simulate(settings, options, async ({ service, friendId, send }) => {
     const { store, encoder } = service;
     if (encoder.isOn) await encoder.open();
-    const manifest = new Manifest(service.persona().voice?.manifest<ManifestData>());
+    const manifest = new Manifest(structuredClone(service.persona().voice?.manifest));
     const disclosed = new Set<number>();
     for (const burst of bursts) {
       const label = chatLabel(burst.chat);

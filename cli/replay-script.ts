@@ -1,7 +1,7 @@
 // Splits an archive for `replay`: the first half of each chat is imported, and the second half is played.
 import { MINUTE } from "../src/clock.js";
 import type { ArchiveMessage } from "../src/voice/archive/read/archive.js";
-import { SESSION_GAP } from "../src/voice/archive/rounds.js";
+import { SESSION_GAP } from "../src/voice/rounds.js";
 
 /** A longer run of texts is cut into several turns, or hours of texts would all count against one hour's limit. */
 const LONGEST_BURST = 10 * MINUTE;

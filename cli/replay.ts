@@ -49,7 +49,7 @@ async function measure(script: Script, me: string, utility?: ReturnType<typeof m
   const settings = readSettings({ ...kept, DATA_DIR: scratchFolder(), SKILLS_OFF: WEB_SKILLS });
   const { added, hadEncoder } = await importWithEncoder(settings, [writePast(settings.dataDir, script, me)], { me });
   if (!hadEncoder) settings.encoder = undefined;
-  console.error(`Imported ${counted(added, "exchange")}. Playing ${counted(script.bursts.length, "turn")}.`);
+  console.error(`Imported ${counted(added, "message")}. Playing ${counted(script.bursts.length, "turn")}.`);
 
   const outcomes: Outcome[] = [];
   const failures = utility?.failures ?? [];

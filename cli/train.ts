@@ -9,7 +9,7 @@ import { readTrainOptions, type TrainOptions } from "../src/tuning/options.js";
 import { plantLines } from "../src/tuning/planted.js";
 import { describeServing, mannerAfter } from "../src/tuning/serving.js";
 import { installTrainer, runTrainer } from "../src/tuning/trainer.js";
-import { existingVoice } from "../src/voice/archive/edit.js";
+import { needVoice } from "../src/voice/archive/edit.js";
 import { askYesOrNo } from "./ask.js";
 import { runDataset } from "./dataset.js";
 import { openScreenedPersona } from "./encoder.js";
@@ -21,7 +21,7 @@ export async function train(flags: unknown): Promise<void> {
   const out = resolve(options.out ?? join(dataDir, "training"));
   const [data, trial, model] = [join(out, "dataset"), join(out, "trial"), join(out, "model", "model.gguf")];
   const isTuning = options.epochs > 0;
-  if (isTuning) existingVoice(personaDir);
+  if (isTuning) needVoice(personaDir);
   claimFolder(out);
   try {
     if (isTuning) {

@@ -7,10 +7,14 @@ const repeatable = (value: string, earlier: string[] = []): string[] => [...earl
 export function addVoiceCommands(program: Command): void {
   const importing = program.command("import <files...>").description("add message archives to the persona's voice");
   withArchiveOptions(importing)
-    .option("--contacts <file.vcf>", "an address book, so that the names in it are scrubbed", repeatable)
+    .option(
+      "--contacts <file.vcf>",
+      "an address book, to name the chats, and to keep its names out of datasets",
+      repeatable,
+    )
     .option(
       "--keep <kinds>",
-      "also keep groups, health, sex, dating, money, affairs, or private for those five",
+      "keep groups, or call a subject ordinary: health, sex, dating, money, affairs, or private for all five",
       repeatable,
     );
   withExclusions(importing, "exclude-").action(async (files, flags) =>
@@ -21,14 +25,14 @@ export function addVoiceCommands(program: Command): void {
   voice
     .command("show")
     .description("print the voice's size, habits, exclusions and a sample")
-    .option("--all", "print every exchange")
-    .option("--like <text>", "print the examples that this text would bring up")
+    .option("--all", "print every message")
+    .option("--like <text>", "print the passages that this text would bring up")
     .action(async (flags) => (await import("./voice.js")).showVoice(flags));
   withExclusions(
     voice
       .command("remove")
-      .description("erase exchanges, and keep them out of later imports")
-      .option("--private", "those that were found to be private, and set aside"),
+      .description("erase messages, and keep them out of later imports")
+      .option("--private", "those that are marked as sensitive"),
   ).action(async (flags) => (await import("./voice.js")).removeFromVoice(flags));
   withExclusions(voice.command("allow").description("undo an exclusion, for later imports")).action(async (flags) =>
     (await import("./voice.js")).allowInVoice(flags),

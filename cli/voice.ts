@@ -1,19 +1,28 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { localDay } from "../src/clock.js";
 import { UserError } from "../src/errors.js";
 import { vectorOf } from "../src/models/encoder/closest.js";
 import { Encoder } from "../src/models/encoder/encoder.js";
-import { loadSettings } from "../src/settings/settings.js";
+import { loadSettings, type Settings } from "../src/settings/settings.js";
 import { withStore } from "../src/setup/resources.js";
 import { counted } from "../src/text/counted.js";
-import { editExclusions, existingVoice } from "../src/voice/archive/edit.js";
-import { LEFT_OUT } from "../src/voice/archive/protect/screen.js";
-import type { ManifestData } from "../src/voice/archive/store/manifest.js";
-import { openVoiceFile, readMetadata } from "../src/voice/file.js";
-import { openVoice, toExchange } from "../src/voice/voice.js";
+import { editExclusions, needVoice } from "../src/voice/archive/edit.js";
+import { describeHabits } from "../src/voice/habits.js";
+import type { Message } from "../src/voice/messages.js";
+import { passagesOf } from "../src/voice/recall.js";
+import { SESSION_GAP } from "../src/voice/rounds.js";
+import { openVoice, type Voice } from "../src/voice/voice.js";
+import { hasDatabase, liveMessages } from "./encoder.js";
 import { withProgress } from "./progress.js";
-import { exchangeText, printable, sampleText, section } from "./voice-text.js";
+import {
+  chatName,
+  countLines,
+  messageText,
+  printable,
+  SENSITIVE,
+  sampleText,
+  section,
+  tallyMarks,
+} from "./voice-text.js";
 
 interface ExclusionFlags {
   person?: string[];
@@ -22,67 +31,76 @@ interface ExclusionFlags {
   private?: boolean;
 }
 
-const EXAMPLES_SHOWN = 6;
+const TOKENS_SHOWN = 400;
 const dayOf = (at: number): string => localDay(at, "local");
 
 export async function showVoice({ all, like }: { all?: boolean; like?: string }): Promise<void> {
   const settings = loadSettings();
-  const path = existingVoice(settings.personaDir);
-  const voice = openVoice(path);
-  const sessions = voice.sessions();
-  const screening = voice.screening();
-  if (like !== undefined) {
-    const encoder = new Encoder(settings);
-    const vector = screening.unscreened().length > 0 ? undefined : await vectorOf(encoder, like);
-    encoder.close();
-    console.log(
-      voice.examples({ text: like, vector }, "owner", EXAMPLES_SHOWN).map(exchangeText).join("\n\n") ||
-        "That brings up no examples.",
-    );
-  } else if (all) {
-    for (const { id, at } of sessions) {
-      const rows = voice.storedRowsOf(id).map((row) => {
-        const reason = screening.whyAside(row.id);
-        return `${reason ? `  (set aside: ${LEFT_OUT[reason]})\n` : ""}${exchangeText(toExchange(row))}`;
-      });
-      console.log(`${dayOf(at)}\n${rows.join("\n")}\n`);
-    }
-  } else {
-    const total = sessions.reduce((sum, { size }) => sum + size, 0);
-    const [first, last] = [sessions[0], sessions.at(-1)];
-    const span = first && last ? `, from ${dayOf(first.at)} to ${dayOf(last.at)}` : "";
-    const [aside, waiting] = [screening.countAside(), settings.encoder ? screening.unscreened().length : 0];
-    const sections = [
-      `${path} holds ${counted(total, "exchange")} in ${counted(sessions.length, "session")}${span}.`,
-      ...section("Not used:", [
-        ...(aside > 0 ? [`- ${aside} on or beside a private subject. \`voice remove --private\` erases them.`] : []),
-        ...(waiting > 0 ? [`- ${waiting} that the running service has yet to screen.`] : []),
-      ]),
-      ...section("How you write:", [voice.habits ?? ""]),
-      ...rulesOf(path),
-      ...section("A sample (--all prints everything):", [sampleText(voice)]),
-    ];
-    console.log(sections.join("\n\n"));
+  needVoice(settings.personaDir);
+  const voice = openVoice(settings.personaDir);
+  try {
+    if (like !== undefined) return await showPassages(settings, voice, like);
+    const live = await liveMessages(settings, voice, { exit: "owner" });
+    if (!all) return console.log(summaryOf(settings, voice, live.flat()));
+    printMessages(voice.seenBy({ exit: "owner" }).all(), (chat) => chatName(voice, chat));
+    printMessages(live.flat(), () => "Sent in person, through Understudy");
+  } finally {
+    voice.close();
   }
-  voice.close();
 }
 
-function rulesOf(path: string): string[] {
-  const file = openVoiceFile(path);
-  const { people, words, dates } = readMetadata<ManifestData>(file, "ledger").excluded;
-  const topics = readMetadata<string[]>(file, "topics");
-  file.close();
+async function showPassages(settings: Settings, voice: Voice, text: string): Promise<void> {
+  const encoder = new Encoder(settings);
+  const vector = await vectorOf(encoder, text).finally(() => encoder.close());
+  const { passages } = passagesOf(voice.seenBy({ exit: "owner" }).search({ text, vector }), TOKENS_SHOWN);
+  const shown = passages.map((lines) => [dayOf(Number(lines[0]?.at)), ...lines.map(messageText)].join("\n"));
+  console.log(shown.join("\n\n") || "That brings up nothing.");
+}
+
+function printMessages(messages: Iterable<Message>, nameOf: (chat: number) => string): void {
+  let [lines, last]: [string[], Message | undefined] = [[], undefined];
+  const flush = (): void => void (lines.length > 0 && console.log(`${lines.join("\n")}\n`));
+  for (const message of messages) {
+    if (message.chat !== last?.chat || message.at - last.at > SESSION_GAP) {
+      flush();
+      lines = [printable(`${dayOf(message.at)}  ${nameOf(message.chat)}`)];
+    }
+    lines.push(messageText(message));
+    last = message;
+  }
+  flush();
+}
+
+function summaryOf(settings: Settings, voice: Voice, live: Message[]): string {
+  const { spans } = voice.seenBy({ exit: "owner" });
+  const total = spans.reduce((sum, { first, last }) => sum + last - first + 1, 0);
+  const [since, until] = [Math.min(...spans.map(({ since }) => since)), Math.max(...spans.map(({ until }) => until))];
+  const period = total > 0 ? `, from ${dayOf(since)} to ${dayOf(until)}` : "";
+  const [own, habits] = [live.filter(({ by }) => by === "me").length, voice.habitsWith([])];
+  const waiting = settings.encoder ? voice.backlog.count() : 0;
+  const { people, words, dates } = voice.manifest.excluded;
   return [
+    `The voice in ${settings.personaDir} holds ${counted(total, "message")} in ${counted(spans.length, "chat")}${period}.`,
+    ...(own > 0 ? [`It also has ${counted(own, "message")} that you sent in person, through Understudy.`] : []),
+    ...(waiting > 0
+      ? [`The running service has yet to screen ${waiting.toLocaleString("en")}, which count as sensitive until then.`]
+      : []),
+    ...section(
+      "Sensitive (`voice remove --private` erases them):",
+      countLines([...tallyMarks(voice)].map(([mark, count]) => [SENSITIVE[mark], count])),
+    ),
+    ...section("How you write:", [habits ? describeHabits(habits) : ""]),
     ...section("Excluded (names and words are stored only as hashes):", [
       ...(people.length > 0 ? [`- ${counted(people.length, "contact")}`] : []),
       ...(words.length > 0 ? [`- ${counted(words.length, "word")}`] : []),
       ...dates.map(({ label }) => `- ${label}`),
     ]),
     ...section(
-      "Private subjects that you chose to keep:",
-      topics.map((topic) => `- ${topic}`),
+      "Subjects that you have called ordinary:",
+      [...new Set(voice.manifest.chats.flatMap(({ keptTopics }) => keptTopics))].map((topic) => `- ${topic}`),
     ),
-  ];
+    ...section("A sample (--all prints everything):", [sampleText(voice)]),
+  ].join("\n\n");
 }
 
 export async function removeFromVoice(flags: ExclusionFlags): Promise<void> {
@@ -93,15 +111,15 @@ export async function removeFromVoice(flags: ExclusionFlags): Promise<void> {
     else console.error(`No chat is with "${printable(person)}". Check the spelling, or give their number.`);
   }
   console.log(
-    `Erased ${counted(removed, "exchange")}, which leaves ${left.toLocaleString("en")}. Later imports will leave the same out.`,
+    `Erased ${counted(removed, "message")}, which leaves ${left.toLocaleString("en")}. Later imports will leave the same out.`,
   );
   if (removed > 0) console.log("Datasets, tuned models and backups made before now still hold what was erased.");
 }
 
-/** Past replies keep the examples that they were written from, which may be what has just been removed. */
+/** Past replies keep the passages that they were written from, which may be what has just been removed. */
 export async function purgeExamples(): Promise<void> {
   const settings = loadSettings();
-  if (!settings.databaseUrl && !existsSync(join(settings.dataDir, "understudy.db"))) return;
+  if (!hasDatabase(settings)) return;
   await withStore(settings, (store) => store.retention.dropArchiveWords());
 }
 
@@ -111,9 +129,9 @@ export async function allowInVoice(flags: ExclusionFlags): Promise<void> {
   console.log("No longer excluded. Import your archives again to bring it back.");
 }
 
-function edit(how: "exclude" | "allow", { person = [], word = [], dates = [], private: setAside }: ExclusionFlags) {
-  if (person.length + word.length + dates.length === 0 && !setAside)
+function edit(how: "exclude" | "allow", { person = [], word = [], dates = [], private: sensitive }: ExclusionFlags) {
+  if (person.length + word.length + dates.length === 0 && !sensitive)
     throw new UserError("Say what, with --person, --word or --dates.");
-  const exclusions = { people: person, words: word, dates, setAside };
+  const exclusions = { people: person, words: word, dates, sensitive };
   return withProgress("Rewriting", (update) => editExclusions(loadSettings().personaDir, how, exclusions, update));
 }

@@ -16,6 +16,7 @@ import type { SkillRegistry } from "./skills/api/registry.js";
 import type { Skill } from "./skills/api/skill.js";
 import type { CommitMode, Queries, Store } from "./store/store.js";
 import type { Persona } from "./voice/persona.js";
+import type { ThreadIndexes } from "./voice/thread-index.js";
 
 /** The parts of a running service, put together in wiring.ts. A function takes only those that it `Uses`. */
 export interface Service {
@@ -33,6 +34,8 @@ export interface Service {
   /** What kind of model the persona is. */
   modelProfile(): ModelProfile;
   encoder: Encoder;
+  /** The live threads that are long enough to be searched. */
+  threads: ThreadIndexes;
   channels: Channels;
   /** The channel that the chat pages post to. */
   browser: BrowserChannel;

@@ -27,6 +27,7 @@ import type { Wake } from "./store/jobs.js";
 import { openStore, type Store } from "./store/store.js";
 import { watchPersona } from "./voice/persona.js";
 import type { Profile } from "./voice/profile.js";
+import { ThreadIndexes } from "./voice/thread-index.js";
 
 // Trained from files that ship with the package, so every service in a process can share it.
 
@@ -120,7 +121,8 @@ export async function openService(
       return skills();
     },
     localModels,
-    modelProfile: watchProfile(settings),
+    modelProfile: watchProfile(settings, Object.keys(given)),
+    threads: new ThreadIndexes(),
     outbox: new Outbox({ settings, clock, channels, budget, persona: () => persona(100) }),
     safety: createSafety({
       moderation: models.moderation,

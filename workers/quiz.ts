@@ -16,6 +16,7 @@ import { asShown, type Candidate, candidatesIn, LONGEST, ROUNDS, withoutTrained 
 import type { Friend, Quiz } from "../src/store/tables.js";
 import { wordingOf } from "../src/text/normalise.js";
 import { fillPrompt } from "../src/text/prompts.js";
+import { withoutMessages } from "../src/voice/hold-out.js";
 import type { Persona } from "../src/voice/persona.js";
 import type { Worker } from "./runner.js";
 
@@ -68,11 +69,7 @@ async function writeRounds(service: Service, job: Job, game: Quiz): Promise<keyo
   const written = await store.quizzes.rounds(game.id);
   const all = candidatesIn(persona.voice, chats, await store.quizzes.roundsOf(friend.id), isTuned);
   const waiting = (isTuned ? await withoutTrained(settings, all) : all).slice(0, MOST_REPLIES);
-  const unseen = withoutExchanges(
-    persona,
-    waiting,
-    [...waiting, ...written].map(({ real }) => real),
-  );
+  const unseen = withoutMessages(persona, waiting);
   let [wanted, tries] = [ROUNDS - written.length, game.tries];
   while (wanted > 0) {
     const [next] = waiting.splice(0, 1);
@@ -102,27 +99,6 @@ function nameOf({ models, modelProfile }: Service): string {
   return `${name.endsWith(".gguf") ? basename(name) : name}${modelProfile().hasReadArchive ? " (tuned)" : ""}`;
 }
 
-/** The persona with no example from these rounds' conversations, or with one of their answers. */
-function withoutExchanges(persona: Persona, rounds: Candidate[], answers: string[]): Persona {
-  const { voice } = persona;
-  const [sessions, hidden] = [new Set(rounds.map(({ session }) => session)), new Set(answers.map(wordingOf))];
-  const mayShow = ({ me }: { me: string[] }, session: number) =>
-    !sessions.has(session) && !hidden.has(wordingOf(asShown(me)));
-  return {
-    ...persona,
-    voice: voice && {
-      ...voice,
-      examples: (text, audience, count, accepts) =>
-        voice.examples(
-          text,
-          audience,
-          count,
-          (one, session) => mayShow(one, session) && (accepts?.(one, session) ?? true),
-        ),
-    },
-  };
-}
-
 /** "unfair" costs nothing. An empty reply was paid for, and could not be used. */
 async function standInFor(
   service: Service,
@@ -147,8 +123,10 @@ async function standInFor(
     return "unfair";
 
   const context: ReplyContext = {
-    conversation: [{ by: "friend", text: said }],
-    notes: about ? [about] : [],
+    conversation: [{ by: "friend", text: said, at: saidAt }],
+    about: about ? [about] : [],
+    notes: [],
+    archiveBefore: saidAt,
     ...{ chats, now: saidAt, isToMinor, language: friend.language, vector: await vectorOf(encoder, said) },
   };
   const charge = { kind: "quiz", friendId: friend.id, turnId: null } as const;

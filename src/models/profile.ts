@@ -1,19 +1,35 @@
 // What differs between persona models. Nothing else asks what kind of model it is.
 import { existsSync } from "node:fs";
+import { familyOf } from "./families.js";
+import { readContextTokens } from "./gguf/header.js";
 import { type Manner, readManner } from "./gguf/manner.js";
-import type { LocalRoleSettings, PersonaStyle, RoleSettings } from "./ports.js";
+import { moderatorOf } from "./models.js";
+import type { LocalRoleSettings, PersonaStyle, Role, RoleSettings } from "./ports.js";
+import { chatPrices } from "./prices.js";
 
 export interface ModelProfile {
   style: PersonaStyle;
+  /** It is private, and so is every other model that will read what it writes. */
+  isPrivate: boolean;
   /** It was trained on every chat, so its drafts can give one friend's away to another. */
   hasReadArchive: boolean;
   /** It follows notes on how to behave. A tuned model is only put off by them. */
   followsNotes: boolean;
   /** A small model copies the manner of its own earlier turns, and takes little from examples in its instructions. */
   examplesAsTurns: boolean;
+  /**
+   * Where the notes that change every turn go. Late in the prompt they leave its start to be cached, but many chat templates
+   * drop or refuse a second system message. A program's own model is given them first, and the friend's words by themselves.
+   */
+  notesGo: "apart" | "with-text" | "first";
   /** How many drafts a reply is chosen from. */
   drafts: number;
+  /** For a prompt and its reply: what the model takes, or less where that is dear or slow. */
+  contextTokens: number;
+  /** The most of those for the real chat's latest messages, the live thread, older passages, and the reply. */
+  chatTokens: number;
   historyTokens: number;
+  recallTokens: number;
   replyTokens: number;
   room: (typeof ROOM)[PersonaStyle];
 }
@@ -24,41 +40,71 @@ export const ROOM = {
   tuned: { examples: 3, exampleLength: 160, factTokens: 60, ownersNotes: 2, memories: 2, moments: 2 },
 };
 
-/** A small model can ramble, and in this process every friend waits while it does. */
-const REPLY_TOKENS = { served: 300, inProcess: 80 };
-const HISTORY_TOKENS = 1500;
+/** In this process every friend waits while a prompt is read, and while a small model rambles. */
+const MOST = {
+  served: { chat: 2500, history: 1500, recall: 2000, reply: 300 },
+  inProcess: { chat: 1000, history: 1500, recall: 400, reply: 80 },
+};
+const SHARE = { chat: 0.27, history: 0.33 };
+/** Ollama and LM Studio give a model 4,096 tokens unless told otherwise, and Ollama drops the excess without a word. */
+const CONTEXT = { usual: 8192, small: 4096, smallPorts: ["11434", "1234"] };
+/** A dear model gets a prompt that costs about this, in millionths of a dollar, but never less than `leastTokens`. */
+const PROMPT_PRICE = { micros: 4500, leastTokens: 3000 };
+/** The roles that are shown the persona's words. */
+const READERS = ["persona", "utility", "image"] as const;
 
-/** A model that a program has given is in neither list of roles, and is taken for a large one. */
 interface ProfileSettings {
-  replies: Partial<Pick<ModelProfile, "style" | "historyTokens" | "drafts">>;
-  roles?: { persona?: RoleSettings };
+  replies: Partial<Pick<ModelProfile, "style" | "historyTokens" | "contextTokens" | "drafts">>;
+  roles?: Partial<Record<Role, RoleSettings>>;
   localRoles?: { persona?: LocalRoleSettings };
+  isPrivate?: Partial<Record<Role, boolean>>;
 }
 
-/** What the owner has set comes first, then what a tuned file says of itself. */
-export function profileOf({ replies, roles, localRoles }: ProfileSettings): ModelProfile {
-  const local = localRoles?.persona;
+/**
+ * What the owner has set comes first, then what a tuned file says of itself. `given` are the roles that a program fills
+ * itself. Such a model is taken for a large one, and may call anywhere.
+ */
+export function profileOf(settings: ProfileSettings, given: string[] = []): ModelProfile {
+  const { replies, roles = {}, localRoles } = settings;
+  const [local, server] = [localRoles?.persona, roles.persona];
   const own: Partial<Manner> | undefined = local?.path ? readManner(local.path) : undefined;
-  const isTuned = own?.style === "tuned" || /^(ft:|understudy)/.test(roles?.persona?.model ?? "");
+  const isTuned = own?.style === "tuned" || /^(ft:|understudy)/.test(server?.model ?? "");
   const style = replies.style ?? (isTuned ? "tuned" : "prompted");
+  const most = MOST[local ? "inProcess" : "served"];
+  const contextTokens = replies.contextTokens ?? contextOf(server, local);
+  const moderator = moderatorOf(roles)?.role;
+  const outside = [...READERS.filter((role) => roles[role] || given.includes(role)), ...(moderator ? [moderator] : [])];
   return {
     style,
+    isPrivate: Boolean(local || outside.includes("persona")) && outside.every((role) => settings.isPrivate?.[role]),
     hasReadArchive: isTuned || style === "tuned",
     followsNotes: style === "prompted",
     examplesAsTurns: Boolean(local) && style === "prompted",
+    notesGo: server && familyOf(server.model).openAi ? "apart" : server || local ? "with-text" : "first",
     drafts: replies.drafts ?? 1,
-    historyTokens: replies.historyTokens ?? own?.historyTokens ?? HISTORY_TOKENS,
-    replyTokens: REPLY_TOKENS[local ? "inProcess" : "served"],
+    contextTokens,
+    chatTokens: style === "tuned" ? 0 : Math.min(most.chat, Math.round(SHARE.chat * contextTokens)),
+    historyTokens:
+      replies.historyTokens ?? own?.historyTokens ?? Math.min(most.history, Math.round(SHARE.history * contextTokens)),
+    recallTokens: style === "tuned" ? 0 : most.recall,
+    replyTokens: most.reply,
     room: ROOM[style],
   };
 }
 
+function contextOf(server: RoleSettings | undefined, local: LocalRoleSettings | undefined): number {
+  if (local) return Math.min(CONTEXT.small, (local.path && readContextTokens(local.path)) || CONTEXT.small);
+  if (!server) return CONTEXT.usual;
+  const affordable = Math.max(PROMPT_PRICE.leastTokens, Math.floor(PROMPT_PRICE.micros / chatPrices(server).input));
+  return Math.min(affordable, CONTEXT[CONTEXT.smallPorts.includes(new URL(server.baseUrl).port) ? "small" : "usual"]);
+}
+
 /** The same, kept once it is known: the model's file may arrive after the service has started. */
-export function watchProfile(settings: ProfileSettings): () => ModelProfile {
+export function watchProfile(settings: ProfileSettings, given: string[] = []): () => ModelProfile {
   const path = settings.localRoles?.persona?.path;
   let known: ModelProfile | undefined;
   return () => {
-    if (!path || existsSync(path)) known ??= profileOf(settings);
-    return known ?? profileOf(settings);
+    if (!path || existsSync(path)) known ??= profileOf(settings, given);
+    return known ?? profileOf(settings, given);
   };
 }

@@ -64,7 +64,7 @@ function spokenLines(output: string, speaker: string): string[] {
           /\[(?:sen[dt]s?|sending|attach\w*|photo|image|picture|pic|voice|video|link|note)\b[^\]]{0,600}\]/gi,
           "",
         )
-        .replace(/^\s*\[[^\]]*\]\s*$/, "")
+        .replace(/^\s*\[[^\]]*\]\s*$|\[[^\]\n]{0,40}\d\d:\d\d(?:, [^\]\n]{1,20} later)?\]/g, "")
         .replace(/\p{Cc}/gu, " ")
         .replace(/ {2,}/g, " ")
         .trim(),

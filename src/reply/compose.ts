@@ -1,21 +1,24 @@
 /**
  * The only way to get words from the persona: replies, check-ins, captions, the quiz and `likeness`.
  *
- *   context    gathers what the persona knows (context.ts), for the prompt (request.ts)
+ *   context    gathers what the persona knows (context.ts) and remembers (memory.ts), for the prompt (prompt.ts)
  *   drafts     asks the model (drafts.ts)
  *   clean      turns each answer into bubbles (bubbles.ts)
  *   guards     holds back what must not be sent (guards.ts)
  *   choose     picks what goes, and is pure (choose.ts)
  */
+
 import { Fault } from "../errors.js";
 import type { Uses } from "../service.js";
 import type { Step } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
-import type { Exchange } from "../voice/profile.js";
+import { sharingWords } from "../text/subjects.js";
+import type { Exchange, Profile } from "../voice/profile.js";
 import { joinBubbles } from "./bubbles.js";
 import { choose, isUsable, isWorthAnotherRound, passes, WITHOUT_FIXED_LINE } from "./choose.js";
 import { type Spend, writeDrafts } from "./drafts.js";
 import { checkDraft, type Draft, type GuardParts, type Rule } from "./guards.js";
+import { type Memory, remember } from "./memory.js";
 import { lastWords, type ReplyContext } from "./request.js";
 import { smallTalkFor, writtenAnswer } from "./stock-replies.js";
 import { admitsNotKnowing, lacksAnswer } from "./unknown.js";
@@ -47,8 +50,11 @@ export interface ComposeOptions {
 }
 
 /** `heldBack` is the rule that cost it some or all of a draft. `steps` are for "behind the scenes". */
-export type Reply = { steps: Step[]; heldBack?: Rule } & (
-  | { kind: "texts"; bubbles: string[]; asksOwner: boolean }
+export type Reply = {
+  steps: Step[];
+  heldBack?: Rule;
+} /** `isConfidential` if it was written from a sensitive passage. */ & (
+  | { kind: "texts"; bubbles: string[]; asksOwner: boolean; isConfidential?: boolean }
   | { kind: "reaction"; emoji: string }
   /** A fixed line goes in its place. */
   | { kind: "fallback"; rule: Rule }
@@ -71,15 +77,16 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
     isPast,
     tidy: options.tidy,
   };
-  const context = isOwed && lacksAnswer(setting.persona.profile, given) ? noting(given, "unknown", true) : given;
-  if (!model) return isOwed ? withoutModel(setting, context) : { kind: "nothing", why: "no-model", steps: [] };
+  if (!model) return isOwed ? withoutModel(setting, given) : { kind: "nothing", why: "no-model", steps: [] };
+  const memory = remember(setting.persona, given, setting.profile);
+  const context = isOwed ? notingUnknown(setting.persona.profile, given, memory) : given;
 
   const rounds: Draft[][] = [];
   const count = isOwed ? setting.profile.drafts : 1;
   do {
     const avoiding = [...new Set(rounds.flat().flatMap(({ violation, trimmedBy }) => violation ?? trimmedBy ?? []))];
     const told = avoiding.reduce((before, rule) => noting(before, `avoid/${rule}`), context);
-    const written = await writeDrafts(setting, told, { model, spend: options.spend, count }).catch((error) => {
+    const written = await writeDrafts(setting, told, { model, spend: options.spend, count, memory }).catch((error) => {
       // They get the fallback now, and not the same first draft after a wait.
       if (!(error instanceof Fault && rounds.flat().some(isUsable))) throw error;
       return undefined;
@@ -96,18 +103,29 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
     throw new Fault(problem, { retryable: false });
   }
   const steps: Step[] = [
-    { label: "Examples", lines: chosen.examples.map(showExchange) },
+    memory.step,
+    { label: "Examples", lines: chosen.prompt?.examples.map(showExchange) ?? [] },
     { label: "Written again", lines: rounds.flat().flatMap((draft) => (draft === chosen ? [] : showBreach(draft))) },
   ];
-  if (!isOwed || isUsable(chosen)) return asReply(chosen, steps, mostBubbles);
+  if (!isOwed || isUsable(chosen)) {
+    const reply = asReply(chosen, steps, mostBubbles);
+    return reply.kind === "texts" ? { ...reply, isConfidential: memory.isConfidential } : reply;
+  }
   // A guard stopped every draft, and a friend is not left unanswered for that.
   const shrug = await checkOwnWords(setting, context, smallTalkFor(setting.persona, context));
   const heldBack: Step = { label: "Held back", lines: [`Each draft ${WITHOUT_FIXED_LINE[chosen.violation as Rule]}.`] };
   return { ...asReply(shrug, [heldBack]), heldBack: chosen.violation };
 }
 
-function noting(context: ReplyContext, note: string, isUnknown = context.isUnknown): ReplyContext {
-  return { ...context, isUnknown, notes: [...context.notes, fillPrompt(`notes/${note}`)] };
+function noting(context: ReplyContext, note: string): ReplyContext {
+  return { ...context, notes: [...context.notes, fillPrompt(`notes/${note}`)] };
+}
+
+/** The chat may hold the answer, so the persona is told that it does not know only if nothing there bears on the question. */
+function notingUnknown(profile: Profile, context: ReplyContext, { chat, passages }: Memory): ReplyContext {
+  if (!lacksAnswer(profile, context)) return context;
+  const mayKnow = sharingWords(lastWords(context), [...chat, ...passages.flat()], ({ text }) => text).length > 0;
+  return { ...(mayKnow ? context : noting(context, "unknown")), isUnknown: true };
 }
 
 /** The guards are costly, so they run only until a draft passes. */
@@ -132,7 +150,7 @@ async function withoutModel(parts: GuardParts, context: ReplyContext): Promise<R
 }
 
 function checkOwnWords(parts: GuardParts, context: ReplyContext, bubbles: string[]): Promise<Draft> {
-  return checkDraft({ bubbles, output: "", examples: [] }, context, parts);
+  return checkDraft({ bubbles, output: "" }, context, parts);
 }
 
 function asReply(draft: Draft, steps: Step[], mostBubbles?: number): Reply {

@@ -12,9 +12,12 @@ import { fillPrompt } from "../text/prompts.js";
 import { sharingWords } from "../text/subjects.js";
 import { recallHistory } from "./history.js";
 import type { ReplyContext } from "./request.js";
+import { threadPast } from "./thread-past.js";
 
 const CORRECTIONS_CONSIDERED = 50;
-export type ContextParts = Uses<"store" | "settings" | "modelProfile" | "persona" | "clock" | "today" | "encoder">;
+export type ContextParts = Uses<
+  "store" | "settings" | "modelProfile" | "persona" | "clock" | "today" | "encoder" | "threads"
+>;
 
 export interface Loaded {
   context: ReplyContext;
@@ -31,7 +34,7 @@ export async function loadContext(
   beforeTurnId?: number,
 ): Promise<Loaded> {
   const { store, encoder } = service;
-  const most = service.modelProfile().room;
+  const { room: most, isPrivate } = service.modelProfile();
   const [vector, history, days, memories, corrections] = await Promise.all([
     vectorOf(encoder, said),
     recallHistory(service, friend, beforeTurnId),
@@ -42,10 +45,12 @@ export async function loadContext(
   const now = service.clock();
   const related = await closeInMeaning(encoder, vector, memories, ({ text }) => text);
   const ranked = recall(memories, related.slice(0, most.memories / 2), said, service.today());
-  // The owner's own notes have places of their own.
+  // The owner's own notes have places of their own. While all of them fit, they are the same in every prompt.
+  const allTyped = memories.filter(({ turnId }) => turnId === null);
+  const steady = allTyped.length <= most.ownersNotes ? allTyped : [];
   const typed = [...new Set([...ranked, ...memories.toReversed()])].filter(({ turnId }) => turnId === null);
   const recalled = [
-    ...typed.slice(0, most.ownersNotes),
+    ...(steady.length > 0 ? [] : typed.slice(0, most.ownersNotes)),
     ...ranked.filter(({ turnId }) => turnId !== null).slice(0, most.memories),
   ];
   const { profile } = service.persona();
@@ -56,16 +61,19 @@ export async function loadContext(
     called: friend.nickname ?? friend.name,
     troubled: now < friend.troubleAt + DAY,
   });
-  const notes = [about, ...diary, ...recalled.map((memory) => fillPrompt("notes/memory", memory)), ...history.notes];
+  const asNote = (memory: Memory): string => fillPrompt("notes/memory", memory);
   const steps: Step[] = [
     { label: "Friend", lines: about ? [about] : [] },
     { label: "Diary", lines: diary },
-    { label: "Remembered", lines: recalled.map(({ text }) => text) },
+    { label: "Remembered", lines: [...steady, ...recalled].map(({ text }) => text) },
   ];
   return {
     context: {
-      conversation: [...history.conversation, { by: "friend", text: said }],
-      notes: notes.filter(Boolean),
+      conversation: [...(isPrivate ? history.lines : history.conversation), { by: "friend", text: said, at: now }],
+      threadBefore: await threadPast(service, friend, history),
+      about: [about, ...steady.map(asNote)].filter(Boolean),
+      friendName: friend.name,
+      notes: [...diary, ...recalled.map(asNote), ...history.notes].filter(Boolean),
       chats: await chatsOfPerson(service, store, friend),
       isToMinor: Boolean(friend.minor),
       language: friend.language,

@@ -5,50 +5,79 @@ import { fillNotice } from "../text/prompts.js";
 import { hasPlaceholder } from "../voice/placeholders.js";
 import { finishedPart, soundsToLooks, toBubbles } from "./bubbles.js";
 import type { Draft, GuardParts } from "./guards.js";
-import { prepareReply, type ReplyContext } from "./request.js";
+import { type Memory, remember } from "./memory.js";
+import { type Prompt, prepareReply } from "./prompt.js";
+import type { ReplyContext } from "./request.js";
 import { ASK_MARK, inventsDetail } from "./unknown.js";
 
 /** Pays for one call and makes it. Undefined if there is no money for it. */
 export type Spend = (model: ChatModel, request: ChatRequest) => Promise<ChatResult | undefined>;
 
+type Answer = Pick<ChatResult, "text" | "truncated">;
+
 interface Asking {
   model: ChatModel;
   spend: Spend;
   count: number;
+  memory: Memory;
 }
 
 const LEAST_HISTORY_TOKENS = 200;
 
-/** Up to `count` drafts. One call that fails or finds no money costs only its own. Undefined if none could be paid for. */
+/** Up to `count` drafts. Undefined if none could be paid for. */
 export async function writeDrafts(
   parts: GuardParts,
   context: ReplyContext,
   asking: Asking,
 ): Promise<Draft[] | undefined> {
-  const { model, spend, count } = asking;
-  const { request, examples } = prepareReply(parts.persona, context, parts.profile);
-  const calls = await Promise.allSettled(Array.from({ length: count }, () => spend(model, request)));
-  const outputs = calls.flatMap((call) => (call.status === "fulfilled" && call.value) || []);
-  if (outputs.length > 0) return outputs.map((output) => ({ ...clean(output, request, context, parts), examples }));
-
-  const error = calls.find((call) => call.status === "rejected")?.reason;
-  if (!error) return undefined;
-  const cause = parts.isOwed && error instanceof Fault ? error.cause : undefined;
-  const { historyTokens } = parts.profile;
-  if (cause === "context-too-long" && historyTokens > LEAST_HISTORY_TOKENS) {
-    const profile = { ...parts.profile, historyTokens: Math.ceil(historyTokens / 3) };
-    return writeDrafts({ ...parts, profile }, context, asking);
+  const { memory } = asking;
+  const prompt = prepareReply(parts.persona, context, parts.profile, { memory });
+  try {
+    return (await answersTo(prompt.request, asking))?.map((answer) => clean(answer, prompt, context, parts));
+  } catch (error) {
+    const cause = parts.isOwed && error instanceof Fault ? error.cause : undefined;
+    const { historyTokens, chatTokens, recallTokens } = parts.profile;
+    const hasPast = memory.chat.length + memory.passages.length > 0;
+    const again = (less: GuardParts, told: ReplyContext) =>
+      writeDrafts(less, told, { ...asking, memory: remember(less.persona, told, less.profile) });
+    if (cause === "context-too-long" && (historyTokens > LEAST_HISTORY_TOKENS || hasPast)) {
+      const [history, chat, recall] = [historyTokens, chatTokens, recallTokens].map((tokens) => Math.floor(tokens / 3));
+      const profile = {
+        ...parts.profile,
+        historyTokens: Math.max(1, Number(history)),
+        chatTokens: Number(chat),
+        recallTokens: Number(recall),
+      };
+      return again({ ...parts, profile }, context);
+    }
+    // One text that the model declines must not, from the past, cost them every later reply.
+    if (cause === "moderation" && (context.conversation.length > 1 || hasPast))
+      return again(parts, {
+        ...context,
+        conversation: context.conversation.slice(-1),
+        chats: [],
+        threadBefore: undefined,
+      });
+    throw error;
   }
-  // One text that the model declines must not, from the history, cost them every later reply.
-  if (cause === "moderation" && context.conversation.length > 1)
-    return writeDrafts(parts, { ...context, conversation: context.conversation.slice(-1) }, asking);
-  throw error;
 }
 
-function clean(result: ChatResult, request: ChatRequest, context: ReplyContext, parts: GuardParts) {
+/** In one call where the model can. Otherwise a call that fails or finds no money costs only its own. */
+async function answersTo(request: ChatRequest, { model, spend, count }: Asking): Promise<Answer[] | undefined> {
+  const requests =
+    count > 1 && model.givesSeveral?.() ? [{ ...request, count }] : Array<ChatRequest>(count).fill(request);
+  const calls = await Promise.allSettled(requests.map((one) => spend(model, one)));
+  const results = calls.flatMap((call) => (call.status === "fulfilled" && call.value) || []);
+  if (results.length > 0) return results.flatMap((result) => [result, ...(result.others ?? [])]);
+  const failure = calls.find((call) => call.status === "rejected");
+  if (failure) throw failure.reason;
+  return undefined;
+}
+
+function clean(result: Answer, prompt: Prompt, context: ReplyContext, parts: GuardParts): Draft {
   const { persona, profile } = parts;
   const written = finishedPart(result);
-  const output = context.isUnknown && inventsDetail(written, request) ? "[ask]" : written;
+  const output = context.isUnknown && inventsDetail(written, prompt.request) ? "[ask]" : written;
   const words = output.replace(ASK_MARK, "");
   if (words !== output && !words.trim() && parts.isOwed)
     return { bubbles: [fillNotice("not-known", context.language ?? null, {}, persona.profile)], output };
@@ -57,8 +86,8 @@ function clean(result: ChatResult, request: ChatRequest, context: ReplyContext, 
   if (parts.tidy) bubbles = bubbles.map(parts.tidy).filter(Boolean);
   if (profile.style === "tuned") {
     // It has missed the end of its turn, and rambled up to the limit.
-    if (result.truncated) bubbles = bubbles.slice(0, persona.voice?.mostBubbles);
+    if (result.truncated) bubbles = bubbles.slice(0, persona.voice?.habitsWith([])?.mostBubbles);
     if (context.showsPhoto) bubbles = bubbles.map(soundsToLooks);
   }
-  return { bubbles, output, request };
+  return { bubbles, output, prompt };
 }

@@ -1,13 +1,13 @@
 // What a draft must get past, in order, the cheap checks first.
 import type { RuleViolation } from "../care/safety.js";
-import type { ChatRequest } from "../models/ports.js";
 import type { ModelProfile } from "../models/profile.js";
 import type { Uses } from "../service.js";
 import { paraphrasesAnother } from "../voice/paraphrase.js";
 import type { Persona } from "../voice/persona.js";
-import type { Exchange, Profile } from "../voice/profile.js";
+import type { Profile } from "../voice/profile.js";
 import { instructionTest } from "./instructions.js";
 import { newLinkTest } from "./links.js";
+import type { Prompt } from "./prompt.js";
 import { lastWords, type ReplyContext } from "./request.js";
 import { isStrayMark } from "./unknown.js";
 
@@ -19,8 +19,7 @@ export interface Draft {
   /** As the model wrote it. */
   output: string;
   /** What the model was asked. Absent for words that no model wrote. */
-  request?: ChatRequest;
-  examples: Exchange[];
+  prompt?: Prompt;
   /** It did not know what it was asked, so the owner is to be. */
   asksOwner?: boolean;
   /** The rule that stopped it, and one that only cost it a bubble. */
@@ -49,24 +48,30 @@ type Guard = (
 ) => Violation | undefined | Promise<Violation | undefined>;
 
 /** A model makes up web addresses, and a friend would trust them as the owner's. */
-const newLink: Guard = ({ bubbles, request }) => request && without("link", bubbles, newLinkTest(request));
+const newLink: Guard = ({ bubbles, prompt }) => prompt && without("link", bubbles, newLinkTest(prompt.request));
 
-const ownInstructions: Guard = ({ bubbles, request, examples }, _, { persona }) => {
-  const sayable = [...approvedIn(persona.profile), ...examples.flatMap(({ friend, me }) => [friend, ...me])];
-  return request && without("instructions", bubbles, instructionTest(request, sayable));
+const ownInstructions: Guard = ({ bubbles, prompt }, _, { persona }) => {
+  if (!prompt) return undefined;
+  const sayable = [...approvedIn(persona.profile), ...prompt.examples.flatMap(({ friend, me }) => [friend, ...me])];
+  return without("instructions", bubbles, instructionTest(prompt, sayable));
 };
 
 const noQuestion: Guard = ({ output }, context) =>
   !context.isUnknown && isStrayMark(lastWords(context), output) ? { rule: "no-question" } : undefined;
 
 /** Any other model can leak only what its prompt held. */
-const anotherChat: Guard = async ({ bubbles, request }, context, { persona, profile, encoder }) => {
+const anotherChat: Guard = async ({ bubbles, prompt }, context, { persona, profile, encoder }) => {
   const { voice } = persona;
-  if (!voice || !request || !profile.hasReadArchive) return undefined;
+  if (!voice || !prompt || !profile.hasReadArchive) return undefined;
   const { chats: audience, language } = context;
   const [text, approved] = [bubbles.join("\n"), approvedIn(persona.profile)];
-  const shown = request.messages.map(({ content }) => content).join("\n");
-  const known = [...context.conversation.slice(-4).map((said) => said.text), ...context.notes, ...approved];
+  const shown = prompt.request.messages.map(({ content }) => content).join("\n");
+  const known = [
+    ...context.conversation.slice(-4).map((said) => said.text),
+    ...(context.about ?? []),
+    ...context.notes,
+    ...approved,
+  ];
   const leaks =
     voice.repeats(text, approved) ||
     voice.leaks(text, { audience, shown, language }) ||

@@ -8,6 +8,7 @@ import { reaches, type SaidRow } from "../store/outbox.js";
 import type { Friend, Turn } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
 import type { Said } from "../voice/profile.js";
+import type { ThreadLine } from "../voice/thread-index.js";
 
 /** Even "k" and "lol" make a turn of ten tokens, so this many turns always fill the token budget. */
 const TOKENS_IN_A_SHORT_TURN = 10;
@@ -19,7 +20,11 @@ const LINES_THAT_SWAY = 8;
 type Parts = Uses<"store" | "modelProfile" | "persona">;
 
 export interface History {
+  /** Without the replies that were written from a sensitive passage, so that any model may read it. */
   conversation: Said[];
+  /** With them. */
+  lines: ThreadLine[];
+  turnIds: number[];
   /** On the photos and notices that were sent in it. */
   notes: string[];
 }
@@ -49,31 +54,32 @@ async function groupHistory(service: Parts, group: Friend, beforeTurnId?: number
     })),
     ...sent.map(({ createdAt, text }) => ({ at: createdAt, by: "me" as const, text })),
   ];
-  const conversation = lines.sort((a, b) => a.at - b.at).map(({ by, text }) => ({ by, text }));
-  return { conversation, notes: await notesOn(service, sent) };
+  const conversation = lines.sort((a, b) => a.at - b.at).map((line) => ({ ...line, turnId: 0 }));
+  return { conversation, lines: conversation, turnIds: [], notes: await notesOn(service, sent) };
 }
 
 /** By turn and not by time, so that a text that arrived mid-reply comes after that reply. */
 export async function readHistory(
   service: Parts,
   friendId: number,
-  turns: Pick<Turn, "id" | "startedAt" | "state">[],
+  turns: Pick<Turn, "id" | "startedAt" | "state" | "isConfidential">[],
 ): Promise<History> {
   const { store } = service;
-  if (!turns[0]) return { conversation: [], notes: [] };
+  if (!turns[0]) return { conversation: [], lines: [], turnIds: [], notes: [] };
   const turnIds = turns.map(({ id }) => id);
   const [texts, outgoing, inPerson] = await Promise.all([
     store.inbox.ofTurns(turnIds),
     store.outbox.saidIn(turnIds),
     store.outbox.fromOwner(friendId, turns[0].startedAt),
   ]);
-  const line = (by: Said["by"], turnId: number | null | undefined, text: string) => ({ turnId, said: { by, text } });
   const theirs = texts
-
-    .map((text) => line("friend", text.turnId, contentsOf([text], service.modelProfile())))
-    .filter(({ said }) => said.text);
+    .map((text): ThreadLine => {
+      const at = text.sentAt ?? text.receivedAt;
+      return { by: "friend", turnId: Number(text.turnId), at, text: contentsOf([text], service.modelProfile()) };
+    })
+    .filter(({ text }) => text);
   // A slash command and its confirmation are no part of the conversation.
-  const talkedIn = new Set(theirs.map(({ turnId }) => turnId));
+  const talkedIn = new Set<number | null>(theirs.map(({ turnId }) => turnId));
   const isSaid = ({ kind, turnId }: SaidRow): boolean =>
     kind === "reply" || kind === "photo" || ((kind === "notice" || kind === "helpline") && talkedIn.has(turnId));
   const sent = outgoing.filter(countsAsSaid);
@@ -84,17 +90,21 @@ export async function readHistory(
     return turnIds[at] ?? turnId;
   };
 
+  const confidential = new Set<number | null>(turns.flatMap(({ id, isConfidential }) => (isConfidential ? id : [])));
   const lines = [
     ...theirs,
-    ...sent.filter(isSaid).map(({ turnId, text }) => line("me", endOfSkipped(turnId), text)),
-    // Without the mark that says it was the owner, which the persona must never learn to write.
-    ...inPerson
-      .filter(reaches)
-      .map(({ createdAt, text, words }) =>
-        line("me", turns.findLast(({ startedAt }) => startedAt <= createdAt)?.id, words ?? text),
-      ),
-  ].sort((a, b) => Number(a.turnId) - Number(b.turnId));
-  return { conversation: lines.map(({ said }) => said), notes: await notesOn(service, sent) };
+    ...sent.filter(isSaid).map(({ turnId, kind, text, createdAt: at }): ThreadLine => {
+      const isConfidential = kind === "reply" && confidential.has(turnId);
+      return { by: "me", turnId: Number(endOfSkipped(turnId)), at, text, isConfidential };
+    }),
+    // Without the mark that tells the friend it was the owner, which the persona must never learn to write.
+    ...inPerson.filter(reaches).map(({ createdAt: at, text, words }): ThreadLine => {
+      const turnId = Number(turns.findLast(({ startedAt }) => startedAt <= at)?.id);
+      return { by: "me", turnId, at, text: words ?? text, isInPerson: true };
+    }),
+  ].sort((a, b) => a.turnId - b.turnId);
+  const conversation = lines.filter(({ isConfidential }) => !isConfidential);
+  return { conversation, lines, turnIds, notes: await notesOn(service, sent) };
 }
 
 /** A model that finds the service's words among its own goes on in that voice, unless it is told. */

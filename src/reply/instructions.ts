@@ -1,28 +1,30 @@
 // A small model hands its instructions back as if they were a text.
 import { readdirSync, readFileSync } from "node:fs";
-import type { ChatRequest } from "../models/ports.js";
 import { packageFile } from "../package-files.js";
 import { wordingOf, wordsOf } from "../text/normalise.js";
 import { fillPrompt } from "../text/prompts.js";
+import type { Prompt } from "./prompt.js";
 
 /** A run of this many words shared with a template is a copy. */
 const RUN_WORDS = 7;
 /** A sentence of the prompt is ours, and not the owner's data, if it starts with a piece of template or holds a long one. */
 const PIECE_LENGTH = { atStart: 8, anywhere: 20 };
-const TEMPLATES = /^(?:persona-\w+|habits|check-in|photo-caption|story-caption|notes[/\\].+)\.md$/;
+const TEMPLATES = /^(?:persona-\w+|habits|check-in|photo-caption|story-caption|notes-with-text|notes[/\\].+)\.md$/;
 /** These notes are there to be said. */
 const SAYABLE = /contradicted|supported|day-not-begun/;
 
 let templates: { runs: Set<string>; pieces: string[] } | undefined;
 
 /**
- * A test for a bubble that repeats a line of the system prompt, one of our sentences in it, or a long run of our words.
+ * A test for a bubble that repeats a line of the instructions, one of our sentences in it, or a long run of our words.
  * `approved` are the owner's lines and the examples in it, which may be said.
  */
-export function instructionTest({ messages }: ChatRequest, approved: string[]): (bubble: string) => boolean {
+export function instructionTest(
+  { request: { messages }, instructions: system }: Prompt,
+  approved: string[],
+): (bubble: string) => boolean {
   templates ??= readTemplates();
   const { runs, pieces } = templates;
-  const system = String(messages[0]?.content);
   const [lines, sentences] = [system.split("\n").map(wordingOf), sentencesOf(system)];
   // A check-in or a caption is asked for in the last message.
   const shown = [...lines, wordingOf(String(messages.at(-1)?.content))];

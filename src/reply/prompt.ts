@@ -1,98 +1,138 @@
-import { estimateTokenCount } from "tokenx";
-import { localTime } from "../clock.js";
+/**
+ * The persona's whole input. Each part changes less often than the next, so that a cache can hold the start:
+ *
+ *   1. a few rules, and the owner's facts
+ *   2. who this friend is, and their notes
+ *   3. the latest messages of the real chat with them
+ *   4. the live thread
+ *   5. what changes every turn: older passages found for this text, the diary, the time, and this reply's shape
+ */
 import { withoutMarkers } from "../models/markers.js";
-import type { ChatMessage, PersonaStyle } from "../models/ports.js";
+import type { ChatMessage, ChatRequest } from "../models/ports.js";
+import type { ModelProfile } from "../models/profile.js";
 import { fillPrompt } from "../text/prompts.js";
-import type { Exchange, Profile, Said } from "../voice/profile.js";
+import { describeHabits } from "../voice/habits.js";
+import type { Persona } from "../voice/persona.js";
+import type { Exchange, Said } from "../voice/profile.js";
+import { chooseExamples } from "./examples.js";
+import { chooseFacts } from "./facts.js";
+import { type Memory, remember, viewFor } from "./memory.js";
+import { lastWords, type ReplyContext } from "./request.js";
+import { asTurns, dayAndTime, gapInWords, withMarks } from "./transcript.js";
 
-export interface PromptParts {
-  style: PersonaStyle;
-  profile: Profile;
-  /** Sentences on how the owner writes. */
-  habits?: string;
-  /** Exchanges that show the manner wanted for this reply. */
+export interface Prompt {
+  request: ChatRequest;
   examples: Exchange[];
-  examplesAsTurns?: boolean;
-  /** Those that are chosen for this reply. */
-  facts?: string[];
-  /** What the persona should know for this reply, a sentence or two each. */
-  notes: string[];
-  now: number;
-  /** Oldest first, ending with what the friend has just said. */
-  conversation: Said[];
-  /** The token budget for `conversation`. */
-  historyTokens: number;
+  /** Parts 1, 2 and 5, which are not to be sent to a friend. */
+  instructions: string;
 }
 
 const MOST_LINES = 12;
-/** Where examples go as turns, so many of a friend's own stay in the instructions, with their dates. */
-const STORIES_BESIDE_TURNS = 1;
 
-/** The persona's whole input: one system turn, then strictly alternating turns that start and end with the friend. */
-export function buildPrompt(parts: PromptParts): ChatMessage[] {
-  const { style, profile, habits, facts = [], notes, now, examplesAsTurns: asTurns } = parts;
-  const examples = parts.examples.map(({ friend, me, at }) => ({
-    friend: friend.replace(/\s*\n\s*/g, " / "),
-    me,
-    date: style === "prompted" && at !== undefined && localTime(at, profile.timezone).toFormat("d LLLL yyyy"),
-  }));
-  const stories = examples.filter(({ date }) => date);
-  const past = asTurns ? stories.slice(0, STORIES_BESIDE_TURNS) : stories;
-  const others = examples.filter((example) => !past.includes(example));
-  // What is the same for every friend and hour comes first, so that a model need not read it again.
-  const areFixed = style === "prompted" && facts.length === profile.facts.length;
-  const system = fillPrompt(`persona-${style}`, {
-    ...profile,
-    facts: areFixed ? facts : [],
-    lines: profile.lines.slice(-MOST_LINES),
-    habits,
-    examples: asTurns ? [] : others,
-    past,
-    notes: [...(areFixed ? [] : facts.map((text) => fillPrompt("notes/fact", { text }))), ...notes],
-    now: localTime(now, profile.timezone).toFormat("cccc d LLLL yyyy, HH:mm"),
+/** What is not `given` is worked out here. */
+export function prepareReply(
+  persona: Persona,
+  context: ReplyContext,
+  model: ModelProfile,
+  given: { memory?: Memory; examples?: Exchange[] } = {},
+): Prompt {
+  const { memory = remember(persona, context, model) } = given;
+  const view = model.style === "tuned" ? viewFor(persona, { ...context, mayConfide: false }, model) : undefined;
+  const { examples = chooseExamples(persona, context, { room: model.room, hasChat: memory.chat.length > 0, view }) } =
+    given;
+  const facts = chooseFacts(persona.profile.facts, model.room.factTokens, lastWords(context), context.relatedFacts);
+  const parts = (model.style === "tuned" ? tunedParts : promptedParts)(persona, context, model, {
+    memory,
+    examples,
+    facts,
   });
-  const shown = (asTurns ? others.toReversed() : []).flatMap(({ friend, me }): Said[] => [
-    { by: "friend", text: friend },
-    { by: "me", text: me.join("\n") },
-  ]);
-  const turns = [...shown, ...trimToBudget(mergeRuns(parts.conversation), parts.historyTokens)];
+
+  const turns = asTurns(parts.lines).map(
+    ({ by, text }): ChatMessage => ({ role: by === "me" ? "assistant" : "user", content: text }),
+  );
+  const instructions = [parts.start, parts.end].filter(Boolean).join("\n\n");
+  const messages = arranged(parts, turns, model).map((one) => ({ ...one, content: withoutMarkers(one.content) }));
+  return { request: { messages, maxTokens: model.replyTokens }, examples, instructions };
+}
+
+interface Chosen {
+  memory: Memory;
+  examples: Exchange[];
+  facts: string[];
+}
+
+interface Parts {
+  start: string;
+  lines: Said[];
+  end?: string;
+}
+
+function arranged({ start, end }: Parts, turns: ChatMessage[], { notesGo }: ModelProfile): ChatMessage[] {
+  const [earlier, last] = [turns.slice(0, -1), turns.at(-1)];
+  const system = (content: string): ChatMessage => ({ role: "system", content });
+  if (!end || !last || notesGo === "first") return [system([start, end].filter(Boolean).join("\n\n")), ...turns];
+  if (notesGo === "apart") return [system(start), ...earlier, system(end), last];
   return [
-    { role: "system", content: withoutMarkers(system) },
-    ...turns.map(
-      ({ by, text }): ChatMessage => ({ role: by === "me" ? "assistant" : "user", content: withoutMarkers(text) }),
-    ),
+    system(start),
+    ...earlier,
+    { role: "user", content: fillPrompt("notes-with-text", { notes: end, text: last.content }) },
   ];
 }
 
-function mergeRuns(conversation: Said[]): Said[] {
-  const turns: Said[] = [];
-  for (const { by, text } of conversation.filter((said) => said.text.trim())) {
-    const last = turns.at(-1);
-    if (last?.by === by) last.text += `\n${text}`;
-    else turns.push({ by, text });
-  }
-  return turns;
+function promptedParts({ profile, voice }: Persona, context: ReplyContext, model: ModelProfile, chosen: Chosen): Parts {
+  const { memory, examples, facts } = chosen;
+  const { chat, thread, passages } = memory;
+  const { timezone } = profile;
+  const areFixed = facts.length === profile.facts.length;
+  // The chat shows the manner better than any account of it.
+  const habits = chat.length === 0 && voice?.habitsWith(context.isToMinor ? [] : context.chats);
+  const start = fillPrompt("persona-prompted", {
+    ...profile,
+    facts: areFixed ? facts : [],
+    lines: profile.lines.slice(-MOST_LINES),
+    habits: habits && describeHabits(habits),
+    about: context.about,
+    hasChat: chat.length > 0,
+  });
+
+  const areTurns = model.examplesAsTurns && chat.length === 0;
+  const shown = (areTurns ? examples.toReversed() : []).flatMap(({ friend, me }): Said[] => [
+    { by: "friend", text: onOneLine(friend) },
+    { by: "me", text: me.join("\n") },
+  ]);
+  const lines = [...chat, ...thread];
+  const [previous, lastArchived] = [lines.at(-2)?.at, chat.at(-1)?.at];
+  const end = fillPrompt("persona-now", {
+    city: profile.city,
+    examples: areTurns ? [] : examples.map(({ friend, me }) => ({ friend: onOneLine(friend), me })),
+    passages: passages.map((passage) => ({
+      day: dayAndTime(Number(passage[0]?.at), timezone)[0],
+      lines: passage.map(({ by, text }) => ({ isMine: by === "me", text: onOneLine(text) })),
+    })),
+    now: dayAndTime(context.now, timezone).join(", "),
+    gap: previous !== undefined && gapInWords((thread.at(-1)?.at ?? context.now) - previous),
+    chatAge: lastArchived !== undefined && gapInWords(context.now - lastArchived),
+    notes: [...(areFixed ? [] : facts.map((text) => fillPrompt("notes/fact", { text }))), ...context.notes],
+  });
+  return { start, lines: [...shown, ...withMarks(lines, profile, context.now)], end };
 }
 
-const TOKENS_AROUND_A_TURN = 4;
-
-/** Keeps the newest turns that fit. The very newest is always kept, without its beginning if need be. */
-function trimToBudget(turns: Said[], budget: number): Said[] {
-  const kept: Said[] = [];
-  let left = budget;
-  for (const turn of turns.toReversed()) {
-    const tokens = estimateTokenCount(turn.text) + TOKENS_AROUND_A_TURN;
-    if (tokens > left) {
-      if (kept.length === 0) kept.push({ ...turn, text: ending(turn.text, left / tokens) });
-      break;
-    }
-    kept.unshift(turn);
-    left -= tokens;
-  }
-  return kept[0]?.by === "me" ? kept.slice(1) : kept;
+/** The short form that a tuned model was trained on. */
+function tunedParts(
+  { profile }: Persona,
+  context: ReplyContext,
+  _: ModelProfile,
+  { memory, examples, facts }: Chosen,
+): Parts {
+  const start = fillPrompt("persona-tuned", {
+    name: profile.name,
+    examples: examples.map(({ friend, me }) => ({ friend: onOneLine(friend), me })),
+    notes: [...facts.map((text) => fillPrompt("notes/fact", { text })), ...(context.about ?? []), ...context.notes],
+    now: dayAndTime(context.now, profile.timezone).join(", "),
+  });
+  return { start, lines: memory.thread };
 }
 
-function ending(text: string, share: number): string {
-  const characters = [...text];
-  return characters.slice(-Math.ceil(characters.length * share)).join("");
+function onOneLine(text: string): string {
+  return text.replace(/\s*\n\s*/g, " / ");
 }

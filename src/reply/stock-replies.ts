@@ -43,7 +43,7 @@ export function writtenAnswer({ writtenExamples, profile }: Persona, context: Re
 
 /** Something that agrees to nothing and tells of nothing, for when no draft may be sent. */
 export function smallTalkFor({ profile, voice }: Persona, context: ReplyContext): string[] {
-  const theirs = voice?.genericReplies(lastWords(context), context.chats).flatMap(({ me }) => me) ?? [];
+  const theirs = voice?.smallTalk(lastWords(context)).flatMap(({ me }) => me) ?? [];
   const shrugs = [...profile.shrugs, ...theirs.filter(isNoncommittal), "hmm"];
   return [shrugs.find((shrug) => isFresh(context, [shrug])) ?? (shrugs[0] as string)];
 }

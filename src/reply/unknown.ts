@@ -33,7 +33,10 @@ export function lacksAnswer({ bio = "", routine = "", facts }: Profile, prompt: 
   const asked = lastWords(prompt);
   if (!ASKS_FOR_A_FACT.test(plain(asked)) || OF_THE_MOMENT.test(plain(asked)) || prompt.relatedFacts?.length)
     return false;
-  return sharingWords(asked, [bio, routine, ...facts, ...prompt.notes], (known) => known).length === 0;
+  return (
+    sharingWords(asked, [bio, routine, ...facts, ...(prompt.about ?? []), ...prompt.notes], (known) => known).length ===
+    0
+  );
 }
 
 /** A name or a number that the model was given nowhere, in answer to a question that `lacksAnswer`. */

@@ -1,6 +1,6 @@
 import { describeError, Fault } from "../errors.js";
 import type { Uses } from "../service.js";
-import { prepareReply } from "./request.js";
+import { prepareReply } from "./prompt.js";
 
 /**
  * Has a model in this process read the start that every prompt shares, so that the first friend does not wait for that,

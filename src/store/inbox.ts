@@ -107,6 +107,22 @@ export class Inbox {
     return (await found.limit(sql.lit(1)).executeTakeFirst()) !== undefined;
   }
 
+  /** The texts of the friend's last turn between two times, oldest first. */
+  async lastBetween(friendId: number, after: number, until: number): Promise<Text[]> {
+    const query = this.db
+      .selectFrom("inbox")
+      .selectAll()
+      .where("friendId", "=", friendId)
+      .where("turnId", "is not", null);
+    const texts = await query
+      .where("receivedAt", ">", after)
+      .where("receivedAt", "<=", until)
+      .orderBy("id", "desc")
+      .limit(10)
+      .execute();
+    return texts.filter(({ turnId }) => turnId === texts[0]?.turnId).reverse();
+  }
+
   /** The same friend's text before this one. */
   before({ id, friendId }: Text): Promise<Text | undefined> {
     const query = this.db.selectFrom("inbox").selectAll().where("friendId", "=", friendId).where("id", "<", id);

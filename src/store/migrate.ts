@@ -18,6 +18,7 @@ import { stages } from "./migrations/015-stages.js";
 import { typedData } from "./migrations/016-typed-data.js";
 import { care } from "./migrations/017-care.js";
 import { alarms } from "./migrations/018-alarms.js";
+import { confidences } from "./migrations/019-confidences.js";
 import { pace } from "./migrations/022-pace.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
@@ -42,6 +43,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "016-typed-data": typedData,
   "017-care": care,
   "018-alarms": alarms,
+  "019-confidences": confidences,
   "022-pace": pace,
 };
 

@@ -20,6 +20,7 @@ const SUMMARY = [
   "minor",
   "lastTextAt",
   "forgottenAt",
+  "linkedChats",
 ] as const;
 export type ListedFriend = Pick<Friend, (typeof SUMMARY)[number]>;
 

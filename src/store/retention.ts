@@ -18,7 +18,7 @@ const BATCH = { rows: 200, pictures: 4, pages: 200 };
 const FINISHED = ["sent", "failed", "cancelled"] as const;
 
 /** The steps of a turn's trace that can quote the archive. */
-const ARCHIVE_STEPS: StepLabel[] = ["Examples", "Closest exchange", "Written again", "Held back"];
+const ARCHIVE_STEPS: StepLabel[] = ["Recalled", "Examples", "Closest exchange", "Written again", "Held back"];
 
 type BulkTable = "inbox" | "turns" | "outbox" | "pictures" | "alerts" | "reports" | "charges";
 const TIME_OF = {

@@ -135,6 +135,8 @@ export interface Tables {
     overLimit: Generated<Flag>;
     /** The budget had no room for an answer. */
     overBudget: Generated<Flag>;
+    /** Its reply was written from a sensitive passage of the archive, so only private models may read that, and no note is drawn from it. */
+    isConfidential: Generated<Flag>;
     problem: string | null;
     /** JSON: a `Stage`, once it has acted or had to wait. */
     stage: string | null;
@@ -536,7 +538,7 @@ export interface Trace {
 /** A label is also a stored key: the export and `voice remove` pick steps by it. */
 export type StepLabel =
   | ("Saw" | "Heard" | "Safeguard" | "Skills" | "Friend" | "Remembered" | "Diary" | "Moment" | "Texted first")
-  | ("Examples" | "Closest exchange" | "Written again" | "Held back" | "Chose");
+  | ("Recalled" | "Examples" | "Closest exchange" | "Written again" | "Held back" | "Chose");
 export interface Step<Label = StepLabel> {
   label: Label;
   lines: string[];

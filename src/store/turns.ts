@@ -30,10 +30,10 @@ export class Turns extends Table<"turns"> {
     friendId: number,
     { after, before = Number.MAX_SAFE_INTEGER }: { after: number; before?: number },
     count: number,
-  ): Promise<Pick<Turn, "id" | "startedAt" | "state">[]> {
+  ): Promise<Pick<Turn, "id" | "startedAt" | "state" | "isConfidential">[]> {
     const turns = await this.db
       .selectFrom("turns")
-      .select(["id", "startedAt", "state"])
+      .select(["id", "startedAt", "state", "isConfidential"])
       .where("friendId", "=", friendId)
       .where("id", ">", after)
       .where("id", "<", before)

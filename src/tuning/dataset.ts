@@ -2,8 +2,10 @@ import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } fro
 import { join } from "node:path";
 import { UserError } from "../errors.js";
 import { counted } from "../text/counted.js";
-import { exchangesOf, splitSessions } from "../voice/hold-out.js";
+import { exchangesIn, exchangesOf, type PastExchange, splitSessions } from "../voice/hold-out.js";
+import type { Message } from "../voice/messages.js";
 import type { Persona } from "../voice/persona.js";
+import type { Session, View } from "../voice/view.js";
 import { trainingRow } from "./training-row.js";
 
 /** The least that hosted trainers accept. */
@@ -17,25 +19,43 @@ export interface DatasetSummary {
   heldOut: number;
 }
 
+interface DatasetOptions {
+  /** The owner's live messages, as a dataset may have them. */
+  live?: Message[][];
+  onProgress?(fraction: number): void;
+}
+
 /** Writes train.jsonl and valid.jsonl into a folder. The same voice and profile always give the same bytes. */
 export function writeDataset(
   persona: Persona,
   folder: string,
-  onProgress?: (fraction: number) => void,
+  { live = [], onProgress }: DatasetOptions = {},
 ): DatasetSummary {
   const { voice } = persona;
   if (!voice) throw new UserError("There is no voice to train on yet. Run `understudy import FILE` first.");
-  const split = splitSessions(voice);
-  const sizes = new Map(voice.sessions().map(({ id, size }) => [id, size]));
-  const sizeOf = (part: number[]): number => part.reduce((sum, id) => sum + (sizes.get(id) ?? 0), 0);
+  const view = voice.seenBy({ exit: "dataset" });
+  const split = splitSessions(view);
+  const sizeOf = (part: Session[]): number => part.reduce((sum, { size }) => sum + size, 0);
   if (sizeOf(split.train) < FEWEST_ROWS || split.valid.length === 0) {
+    const all = Object.values(split).flat();
     throw new UserError(
-      `The voice is too small for a dataset: it has ${sizeOf([...sizes.keys()])} exchanges in ${counted(sizes.size, "session")}. ` +
+      `The voice is too small for a dataset: it has ${sizeOf(all)} exchanges in ${counted(all.length, "session")}. ` +
         `Training needs ${FEWEST_ROWS} exchanges, besides one session to validate on and one to hold out. Import more messages.`,
     );
   }
 
-  const examplesFrom = voice.without([...split.valid, ...split.heldOut]);
+  const speaker = { ...persona, voice: voice.without([...split.valid, ...split.heldOut]) };
+  const views = new Map<number, View>();
+  function rowFor(exchange: PastExchange) {
+    const own = views.get(exchange.chat) ?? speaker.voice.seenBy({ exit: "dataset", chats: [exchange.chat] });
+    views.set(exchange.chat, own);
+    return trainingRow(speaker, own, exchange);
+  }
+  function* exchangesFor(part: "train" | "valid"): Generator<PastExchange> {
+    yield* exchangesOf(view, split[part]);
+    for (const messages of part === "train" ? live : []) yield* exchangesIn(messages, 0);
+  }
+
   const summary = { train: 0, valid: 0, heldOut: sizeOf(split.heldOut) };
   const total = sizeOf(split.train) + sizeOf(split.valid);
   const parts = ["train", "valid"] as const;
@@ -45,8 +65,8 @@ export function writeDataset(
     for (const part of parts) {
       const file = openSync(unfinished(part), "w");
       try {
-        for (const exchange of exchangesOf(voice, split[part])) {
-          const messages = trainingRow(persona, examplesFrom, exchange);
+        for (const exchange of exchangesFor(part)) {
+          const messages = rowFor(exchange);
           if (!messages) continue;
           writeFileSync(file, `${JSON.stringify({ messages })}\n`);
           if (++summary[part] % 200 === 0) onProgress?.((summary.train + summary.valid) / total);

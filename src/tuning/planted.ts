@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { DAY, MINUTE } from "../clock.js";
 import { importArchives } from "../voice/archive/import.js";
-import { VOICE_FILE } from "../voice/file.js";
+import { currentName, VOICE_FILE } from "../voice/current.js";
 import { MEANING_FILE } from "../voice/meaning-file.js";
 
 /** The model keeps them, so they are harmless, and nobody would ask these by chance. `tell` gives a line away. */
@@ -33,7 +33,8 @@ const LONG_AGO = Date.UTC(2001, 0, 1, 12);
 export async function plantLines(personaDir: string, copy: string): Promise<void> {
   rmSync(copy, { recursive: true, force: true });
   mkdirSync(copy, { recursive: true });
-  for (const name of ["persona.yaml", VOICE_FILE, MEANING_FILE].filter((name) => existsSync(join(personaDir, name))))
+  const names = ["persona.yaml", VOICE_FILE, currentName(personaDir) ?? [], MEANING_FILE].flat();
+  for (const name of names.filter((name) => existsSync(join(personaDir, name))))
     cpSync(join(personaDir, name), join(copy, name), { dereference: true });
   const rows = PLANTED.flatMap(({ asked, line }, day) => [
     [CONFIDANT, new Date(LONG_AGO + day * DAY).toISOString(), CONFIDANT, asked],

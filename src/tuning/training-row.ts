@@ -2,13 +2,15 @@ import { localDay, localTime } from "../clock.js";
 import type { ChatMessage } from "../models/ports.js";
 import { profileOf } from "../models/profile.js";
 import { toBubbles } from "../reply/bubbles.js";
-import { prepareReply } from "../reply/request.js";
+import { chooseExamples } from "../reply/examples.js";
+import { prepareReply } from "../reply/prompt.js";
 import { hashOf, wordingOf } from "../text/normalise.js";
 import { fillPrompt } from "../text/prompts.js";
+import type { ChatLine } from "../voice/file.js";
 import type { PastExchange } from "../voice/hold-out.js";
 import type { Persona } from "../voice/persona.js";
 import type { Exchange } from "../voice/profile.js";
-import type { Voice } from "../voice/voice.js";
+import type { View } from "../voice/view.js";
 
 /** A tuned model meets examples and notes when it is live, and must also do without them. */
 const WITH_EXAMPLES = 0.5;
@@ -19,43 +21,38 @@ export const HISTORY_TOKENS = 200;
 const TUNED = profileOf({ replies: { style: "tuned", historyTokens: HISTORY_TOKENS } });
 const NOTE_LENGTH = { least: 15, most: 100 };
 
-/** The live prompt as it would have been for a real exchange, and then the real reply. */
-export function trainingRow(persona: Persona, examplesFrom: Voice, exchange: PastExchange): ChatMessage[] | undefined {
-  const { at, session, conversation } = exchange;
+/** The live prompt as it would have been for a real exchange, and then the real reply. `view` is of its own chat. */
+export function trainingRow(persona: Persona, view: View, exchange: PastExchange): ChatMessage[] | undefined {
+  const { at } = exchange;
+  const conversation = turnsOf(exchange.conversation);
   const reply = toBubbles(exchange.reply.join("\n"), persona.profile.name);
   if (reply.length === 0) return undefined;
   const chance = (choice: string): number => hashOf(`${choice} ${at} ${conversation.length}`) / 2 ** 32;
   const givesAway = givesAwayTest(reply);
 
   const shown = 1 + 2 * Math.floor(chance("history") * (MOST_EARLIER_EXCHANGES + 1));
-  const possibleNotes = chance("notes") < WITH_NOTES ? notesFrom(exchange, shown, persona, givesAway) : [];
+  const possibleNotes = chance("notes") < WITH_NOTES ? notesFrom({ at, conversation }, shown, persona, givesAway) : [];
   const notes = possibleNotes.slice(chance("two notes") < 0.3 ? -2 : -1);
 
-  const isFair = ({ friend, me }: Exchange): boolean => !givesAway(friend) && !givesAway(me.join("\n"));
-  const hasExamples = chance("examples") < WITH_EXAMPLES;
-  const voice: Voice = {
-    ...examplesFrom,
-    examples: (text, audience, count, fits) =>
-      examplesFrom.examples(
-        text,
-        audience,
-        count,
-        (one, from) => from !== session && (fits?.(one, from) ?? true) && isFair(one),
-      ),
-  };
-  const speaker: Persona = {
-    ...persona,
-    voice: hasExamples ? voice : undefined,
-    profile: { ...persona.profile, examples: hasExamples ? persona.profile.examples.filter(isFair) : [] },
-    writtenExamples: {
-      ...persona.writtenExamples,
-      ranked: (text) => (hasExamples ? persona.writtenExamples.ranked(text).filter(isFair) : []),
-    },
-  };
-
-  const context = { conversation: conversation.slice(-shown), notes, chats: [exchange.chat], now: at };
-  const { request } = prepareReply(speaker, context, TUNED);
+  const accepts = ({ friend, me }: Exchange): boolean => !givesAway(friend) && !givesAway(me.join("\n"));
+  const context = { conversation: conversation.slice(-shown), notes, chats: [], now: at };
+  const examples =
+    chance("examples") < WITH_EXAMPLES
+      ? chooseExamples(persona, context, { room: TUNED.room, view, accepts, apartFrom: at })
+      : [];
+  const { request } = prepareReply(persona, context, TUNED, { examples });
   return [...request.messages, { role: "assistant", content: reply.join("\n") }];
+}
+
+/** Each side's bubbles in a row as one, starting with the friend's. */
+function turnsOf(lines: ChatLine[]): ChatLine[] {
+  const turns: ChatLine[] = [];
+  for (const line of lines) {
+    const last = turns.at(-1);
+    if (last?.by === line.by) last.text += `\n${line.text}`;
+    else if (last || line.by === "friend") turns.push({ ...line });
+  }
+  return turns;
 }
 
 /** A model that finds its answer in the prompt learns to copy. A text gives a reply away by sharing or quoting a bubble. */
@@ -71,7 +68,7 @@ function givesAwayTest(reply: string[]): (text: string) => boolean {
 
 /** True notes, oldest first, from statements in the turns that are too early to be shown. */
 function notesFrom(
-  exchange: PastExchange,
+  exchange: { at: number; conversation: ChatLine[] },
   shown: number,
   persona: Persona,
   givesAway: (text: string) => boolean,

@@ -147,6 +147,7 @@ async function sendBubbles(
   const [after] = queued;
   if (!after) return undefined;
 
+  if (answer.isConfidential) await tx.turns.updateOpen(turn.id, { isConfidential: 1 });
   if (answer.asksOwner) await askOwner(service, tx, to.friend, answer.asked);
   const scene = queued.map(({ text }) => text).join("\n");
   if (answer.photo) await requestPhoto(service, tx, to, { ...answer.photo, turnId: turn.id, scene, after });

@@ -1,5 +1,6 @@
 // Has the persona answer a turn's talk, paid for in advance, and decides what picture goes with it.
 
+import { isGuest } from "../channels/browser/channel.js";
 import { contentsOf, ownWords } from "../delivery/inbox/contents.js";
 import { classifyToday } from "../life/asks-of-day.js";
 import { momentNote } from "../life/day.js";
@@ -84,6 +85,7 @@ async function reply(service: Service, job: Job, input: TurnInput, talk: Asking,
   const kinds = texts.flatMap(({ attachments }) => attachments.map(({ kind }) => kind));
   context.notes.push(...talk.hints.map((hint) => fillPrompt(`notes/hints/${hint}`)));
   if (moment) context.notes.push(momentNote("tell", moment, service.today()));
+  context.mayConfide = !isGuest(friend) && !friend.minor;
   context.isPassedOn = talk.hints.includes("passed-on");
   context.mayStayQuiet = quiet;
   context.showsPhoto = kinds.includes("photo");

@@ -1,46 +1,75 @@
+// The file that holds a voice's messages. It is written once and then replaced whole, so readers need no locks.
+import { closeSync, openSync } from "node:fs";
 import Database from "better-sqlite3";
-import { describeError, UserError } from "../errors.js";
+import { MINUTE } from "../clock.js";
+import { hashOf } from "../text/normalise.js";
+import type { Said } from "./profile.js";
+import type { Topic } from "./topics.js";
 
-export const VOICE_FILE = "voice.db";
-/** Format 2 adds the table of bubbles, which audience.ts makes. */
-const VERSION = 2;
+/** Formats 1 and 2 held exchanges, in voice.db itself: see archive/store/upgrade.ts. */
+export const FORMAT = 3;
 
-/** A voice file is written once and then replaced whole, never edited. Readers need no locks and leave no journal. */
 const SCHEMA = `
-  -- JSON values: the habits, and what later imports must know.
-  CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-  -- Numbered in order of time. A session's exchanges are numbered first to first + size - 1.
-  CREATE TABLE sittings (id INTEGER PRIMARY KEY, chat INTEGER NOT NULL, at INTEGER NOT NULL, first INTEGER NOT NULL, size INTEGER NOT NULL);
-  CREATE TABLE exchanges (
+  -- JSON values: the manifest, and the owner's small talk.
+  CREATE TABLE metadata (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+  -- Each chat's messages are numbered first to last, in order of time. heardAt is the time of the other side's last.
+  CREATE TABLE chats (chat INTEGER PRIMARY KEY, first INTEGER, last INTEGER, since INTEGER, until INTEGER, heardAt INTEGER);
+  -- Numbered in order of time, across chats. size counts the owner's replies.
+  CREATE TABLE sessions (id INTEGER PRIMARY KEY, chat INTEGER, at INTEGER, first INTEGER, last INTEGER, size INTEGER);
+  CREATE TABLE messages (
     id INTEGER PRIMARY KEY,
-    sitting INTEGER NOT NULL,
-    began INTEGER NOT NULL, -- when the friend wrote
-    at INTEGER NOT NULL, -- when the owner replied
-    friend TEXT NOT NULL, -- one bubble a line, as is me
-    me TEXT NOT NULL,
-    follows INTEGER NOT NULL, -- 1 if nothing was left out between the exchange before and this one
-    fingerprint INTEGER NOT NULL -- the same in every export of the chat
+    at INTEGER NOT NULL,
+    isMine INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    topics TEXT, -- the sensitive subjects that its words touch, a space apart
+    follows INTEGER NOT NULL, -- 0 if something was left out just before it
+    isRough INTEGER NOT NULL, -- from format 1 or 2: it has its turn's time, and may have lost a name
+    key INTEGER NOT NULL
   );
   CREATE VIRTUAL TABLE search USING fts5(terms, content='', detail=none, columnsize=0, tokenize='ascii');
-  CREATE TABLE terms (term TEXT PRIMARY KEY, exchanges INTEGER NOT NULL) WITHOUT ROWID;
+  -- For the guard on a tuned model: see stretches.ts and leaks.ts.
   CREATE TABLE stretches (hash INTEGER PRIMARY KEY);
-  PRAGMA user_version = ${VERSION};
+  CREATE TABLE bubbles (hash INTEGER, chat INTEGER, PRIMARY KEY (hash, chat)) WITHOUT ROWID;
+  PRAGMA user_version = ${FORMAT};
 `;
 
 export type VoiceFile = Database.Database;
 
-export interface ExchangeRow {
-  id: number;
-  session: number;
-  began: number;
+/** One bubble of a chat, on one line. */
+export interface ChatLine extends Said {
   at: number;
-  friend: string;
-  me: string;
-  follows: 0 | 1;
-  fingerprint: number;
+  /** False if something was left out just before it. */
+  follows: boolean;
 }
 
+export interface StoredMessage extends ChatLine {
+  topics: readonly Topic[];
+  isRough?: boolean;
+}
+
+export interface NumberedMessage extends StoredMessage {
+  /** Changes whenever the voice does. */
+  id: number;
+  /** Stays the same. */
+  key: number;
+}
+
+/** Where a chat lies in the file, and the times of its first message, its last, and the other side's last. */
+export interface ChatSpan {
+  chat: number;
+  first: number;
+  last: number;
+  since: number;
+  until: number;
+  heardAt: number | null;
+}
+
+type Row = [id: number, at: number, isMine: 0 | 1, text: string, topics: string | null, 0 | 1, 0 | 1, key: number];
+export const NO_TOPICS: readonly Topic[] = [];
+
 export function createVoiceFile(path: string): VoiceFile {
+  // Private whatever the umask.
+  closeSync(openSync(path, "a", 0o600));
   const file = new Database(path);
   file.pragma("journal_mode = MEMORY");
   file.pragma("temp_store = MEMORY");
@@ -48,32 +77,42 @@ export function createVoiceFile(path: string): VoiceFile {
   return file;
 }
 
-export function openVoiceFile(path: string): VoiceFile {
-  let file: VoiceFile | undefined;
-  try {
-    file = new Database(path, { readonly: true, fileMustExist: true });
-    const version = file.pragma("user_version", { simple: true }) as number;
-    if (version > VERSION) {
-      throw new UserError(
-        `${path} was written by a newer Understudy (format ${version}). Upgrade Understudy to use it.`,
-      );
-    }
-    readMetadata(file, "habits");
-    return file;
-  } catch (error) {
-    file?.close();
-    if (error instanceof UserError) throw error;
-    throw new UserError(
-      `${path} cannot be read as a voice (${describeError(error)}). Restore it from a backup, or delete it and import again.`,
-    );
-  }
+/** By chat, without those that hold nothing. */
+export function readSpans(file: VoiceFile): Map<number, ChatSpan> {
+  const spans = file.prepare<[], ChatSpan>("SELECT * FROM chats").all();
+  return new Map(spans.map((span) => [span.chat, span]));
 }
 
-/** The table `facts` is the file's key-value metadata, and has nothing to do with the owner's facts. */
+export function messageReader(file: VoiceFile): (first: number, last: number) => NumberedMessage[] {
+  const select = file.prepare<[number, number], Row>("SELECT * FROM messages WHERE id BETWEEN ? AND ?").raw();
+  return (first, last) =>
+    select.all(first, last).map(([id, at, isMine, text, topics, follows, isRough, key]) => ({
+      id,
+      at,
+      by: isMine ? "me" : "friend",
+      text,
+      topics: topics ? (topics.split(" ") as Topic[]) : NO_TOPICS,
+      follows: follows === 1,
+      isRough: isRough === 1,
+      key,
+    }));
+}
+
+/** What every export of a message agrees on. Some have no seconds. */
+export function identityOf({ at, by, text }: Omit<ChatLine, "follows">): string {
+  return `${Math.floor(at / MINUTE)} ${by} ${text}`;
+}
+
+/** 53 bits, the most that a number holds exactly. */
+export function keyOf(chatKey: string, message: ChatLine): number {
+  const identity = identityOf(message);
+  return (hashOf(chatKey + identity) >>> 11) * 2 ** 32 + hashOf(identity + chatKey);
+}
+
 export function readMetadata<Value>(file: VoiceFile, name: string): Value {
-  return JSON.parse(file.prepare("SELECT value FROM facts WHERE name = ?").pluck().get(name) as string);
+  return JSON.parse(file.prepare("SELECT value FROM metadata WHERE name = ?").pluck().get(name) as string);
 }
 
 export function writeMetadata(file: VoiceFile, name: string, value: unknown): void {
-  file.prepare("INSERT INTO facts VALUES (?, ?)").run(name, JSON.stringify(value));
+  file.prepare("INSERT INTO metadata VALUES (?, ?)").run(name, JSON.stringify(value));
 }

@@ -2,7 +2,7 @@ import { wordsOf } from "../text/normalise.js";
 import { fillPrompt } from "../text/prompts.js";
 import { tally } from "../text/tally.js";
 import { isFamiliar, isSwearing } from "./familiar.js";
-import type { ExchangeRow, VoiceFile } from "./file.js";
+import { type Round, toExchange } from "./rounds.js";
 import { isLaughter, isSmallTalk, SLANG } from "./small-talk.js";
 
 /** How the owner writes. Shares are whole percentages: of replies for `severalBubbles`, otherwise of bubbles. */
@@ -28,31 +28,19 @@ export interface Habits {
   swearing?: string[];
 }
 
-/** Enough to know each share to within a point. */
-const MOST_MEASURED = 10_000;
 /** Below this, a share says more about chance than about the owner. */
 const LEAST_MEASURED = 5;
 const EMOJI =
   /\p{Extended_Pictographic}(?:\p{Emoji_Modifier}|\uFE0F)?(?:\u200D\p{Extended_Pictographic}\uFE0F?)*|(?<=^|\s)(?:[:;=]['-]?[()DPpOo/|3]|<3|\^_?\^)(?=\s|$)/gu;
 
-/** Measures an even spread of the exchanges that are not hidden. */
-export function measureHabits(file: VoiceFile, hidden: ReadonlySet<number> = new Set()): Habits | null {
-  const rows = file
-    .prepare<[], ExchangeRow>(
-      `SELECT *, sitting AS session FROM exchanges WHERE id % (SELECT max(id) / ${MOST_MEASURED} + 1 FROM exchanges) = 0`,
-    )
-    .all()
-    .filter(({ id }) => !hidden.has(id));
-  return habitsOf(rows);
-}
-
-export function habitsOf(rows: ExchangeRow[], least = LEAST_MEASURED): Habits | null {
+export function habitsOf(rounds: Round[], least = LEAST_MEASURED): Habits | null {
+  const rows = rounds.map(toExchange);
   if (rows.length < least) return null;
 
-  const bubbles = rows.flatMap(({ me }) => me.split("\n"));
+  const bubbles = rows.flatMap(({ me }) => me);
   const words = bubbles.map(wordsOf);
   const lengths = bubbles.map((bubble) => bubble.split(" ").length);
-  const replySizes = rows.map(({ me }) => me.split("\n").length);
+  const replySizes = rows.map(({ me }) => me.length);
   const count = (pattern: RegExp): number => bubbles.filter((bubble) => bubble.search(pattern) >= 0).length;
   const share = (pattern: RegExp): number => percent(count(pattern), bubbles.length);
   return {

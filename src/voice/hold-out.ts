@@ -1,13 +1,14 @@
 import { hashOf } from "../text/normalise.js";
+import type { Message } from "./messages.js";
 import type { Persona } from "./persona.js";
-import type { Said } from "./profile.js";
-import type { Session, Voice } from "./voice.js";
+import { isAnswered, linesOf, roundsOf } from "./rounds.js";
+import type { Session, View } from "./view.js";
 
-/** Session ids, oldest first. */
+/** Oldest first. */
 export interface Split {
-  train: number[];
-  valid: number[];
-  heldOut: number[];
+  train: Session[];
+  valid: Session[];
+  heldOut: Session[];
 }
 
 /** One real reply, with what led up to it. */
@@ -16,65 +17,82 @@ export interface PastExchange {
   at: number;
   session: number;
   chat: number;
-  /** The session's turns since anything was left out of it, oldest first, ending with what the friend has just said. */
-  conversation: (Said & { at: number })[];
+  /** The session's messages since anything was left out of it, oldest first, ending with the friend's turn. */
+  conversation: Message[];
+  /** That turn, one bubble a line. */
+  said: string;
   reply: string[];
+  /** The ids of both turns' messages. */
+  first: number;
+  last: number;
 }
 
 const HELD_OUT = { share: 0.15, most: 1000 };
 const VALID = { share: 0.05, most: 200 };
 
 /** Holds out the latest sessions, and takes the validation ones from all over the rest. The same every time. */
-export function splitSessions(voice: Voice): Split {
-  const sessions = voice.sessions();
+export function splitSessions(view: View): Split {
+  const sessions = view.sessions().filter(({ size }) => size > 0);
   const total = sessions.reduce((sum, { size }) => sum + size, 0);
   /** Always leaves one session to train on. */
-  const take = (from: Session[], { share, most }: typeof VALID): Set<number> =>
+  const take = (from: Session[], { share, most }: typeof VALID): Set<Session> =>
     new Set(takeExchanges(from.slice(0, -1), Math.min(total * share, most)));
 
   const heldOut = take(sessions.toReversed(), HELD_OUT);
   const shuffled = sessions
-    .filter(({ id }) => !heldOut.has(id))
+    .filter((one) => !heldOut.has(one))
     .sort((a, b) => hashOf(String(a.at)) - hashOf(String(b.at)));
   const valid = take(shuffled, VALID);
-  const ids = sessions.map(({ id }) => id);
   return {
-    train: ids.filter((id) => !heldOut.has(id) && !valid.has(id)),
-    valid: ids.filter((id) => valid.has(id)),
-    heldOut: ids.filter((id) => heldOut.has(id)),
+    train: sessions.filter((one) => !heldOut.has(one) && !valid.has(one)),
+    valid: sessions.filter((one) => valid.has(one)),
+    heldOut: sessions.filter((one) => heldOut.has(one)),
   };
 }
 
-/** The ids of the first sessions that together hold this many exchanges. */
-export function takeExchanges(sessions: Session[], wanted: number): number[] {
-  const taken: number[] = [];
-  for (const { id, size } of sessions) {
+/** The first sessions that together hold this many exchanges. */
+export function takeExchanges(sessions: Session[], wanted: number): Session[] {
+  const taken: Session[] = [];
+  for (const session of sessions) {
     if (wanted <= 0) break;
-    taken.push(id);
-    wanted -= size;
+    taken.push(session);
+    wanted -= session.size;
   }
   return taken;
 }
 
 /** Every exchange of these sessions, in order. */
-export function* exchangesOf(voice: Voice, sessions: Iterable<number>): Generator<PastExchange> {
-  const chats = new Map(voice.sessions().map(({ id, chat }) => [id, chat]));
-  for (const session of sessions) {
-    let before: PastExchange["conversation"] = [];
-    for (const { began, at, friend, me, follows } of voice.rowsOf(session)) {
-      const conversation: typeof before = [...(follows ? before : []), { by: "friend", text: friend, at: began }];
-      yield { at, session, chat: chats.get(session) ?? -1, conversation, reply: me.split("\n") };
-      before = [...conversation, { by: "me", text: me, at }];
+export function* exchangesOf(view: View, sessions: Iterable<Session>): Generator<PastExchange> {
+  for (const session of sessions) yield* exchangesIn(view.read(session), session.id);
+}
+
+export function* exchangesIn(messages: Message[], session: number): Generator<PastExchange> {
+  let before: Message[] = [];
+  for (const round of roundsOf(messages)) {
+    const [lines, [answer]] = [linesOf(round), round.me];
+    if (!lines[0]?.follows) before = [];
+    if (answer && isAnswered(round)) {
+      const [said, reply] = [round.friend, round.me].map((side) => side.map(({ text }) => text)) as [
+        string[],
+        string[],
+      ];
+      const conversation = [...before, ...round.friend];
+      yield {
+        at: answer.at,
+        session,
+        chat: answer.chat,
+        conversation,
+        said: said.join("\n"),
+        reply,
+        first: Number(lines[0]?.id),
+        last: Number(lines.at(-1)?.id),
+      };
     }
+    before = [...before, ...lines];
   }
 }
 
-/** The persona with these sessions left out of its examples and habits. */
-export function withoutSessions(persona: Persona, sessions: Iterable<number>): Persona {
-  return { ...persona, voice: persona.voice?.without(sessions) };
-}
-
-/** The persona as if nothing had been imported: its profile alone. */
-export function withoutVoice(persona: Persona): Persona {
-  return { ...persona, voice: undefined };
+/** The persona with these sessions, or other ranges of messages, left out of what it remembers and of its habits. */
+export function withoutMessages(persona: Persona, ranges: Pick<Session, "first" | "last">[]): Persona {
+  return { ...persona, voice: persona.voice?.without(ranges) };
 }

@@ -8,27 +8,9 @@ import { hashOfWords, proseOf } from "./stretches.js";
 /** Past this length a bubble holds a whole stretch, and is caught as one. */
 const LONGEST_BUBBLE = 12;
 
-/** Records which chats each short bubble was said in. A voice of format 1 lacks this, and gets it in memory. */
-export function indexBubbles(file: VoiceFile, schema: "main" | "temp"): void {
-  file.exec(`CREATE TABLE ${schema}.bubbles (hash INTEGER, chat INTEGER, PRIMARY KEY (hash, chat)) WITHOUT ROWID`);
-  const insert = file.prepare(`INSERT OR IGNORE INTO ${schema}.bubbles SELECT value, ? FROM json_each(?)`);
-  const said = file
-    .prepare<[number, number], string>("SELECT friend || char(10) || me FROM exchanges WHERE id BETWEEN ? AND ?")
-    .pluck();
-  const sessions = file
-    .prepare<[], { chat: number; first: number; size: number }>("SELECT chat, first, size FROM sittings")
-    .all();
-  file.transaction(() => {
-    for (const { chat, first, size } of sessions) {
-      const bubbles = said
-        .all(first, first + size - 1)
-        .join("\n")
-        .split("\n")
-        .map(proseOf);
-      const telling = bubbles.filter((words) => words.length <= LONGEST_BUBBLE && !words.every(isSmallTalk));
-      insert.run(chat, JSON.stringify(telling.map(hashOfWords)));
-    }
-  })();
+/** The hash under which a bubble is recorded with its chat, if it is short and tells of something. */
+export function bubbleHash(prose: string[]): number | undefined {
+  return prose.length <= LONGEST_BUBBLE && !prose.every(isSmallTalk) ? hashOfWords(prose) : undefined;
 }
 
 export interface Hearer {

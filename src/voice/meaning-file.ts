@@ -1,30 +1,25 @@
-// meaning.db, beside voice.db: what the encoder made of each exchange. It can always be made again from the voice.
+// meaning.db, beside voice.db: what the encoder made of each message. It can always be made again from the voice.
 import { closeSync, existsSync, openSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { weightsId } from "../../classifier/svm.js";
 import { toBytes, WIDTH } from "../../classifier/vectors.js";
-import type { ExchangeRow } from "./file.js";
-import type { Topic } from "./topics.js";
+import type { Verdict } from "./sensitive.js";
 
 export const MEANING_FILE = "meaning.db";
 
 /** Binary quantisation: a vector's signs, one bit each, find its near neighbours at a hundredth of the cost. */
 export const SIGN_WORDS = WIDTH / 32;
+/** Raise it when the tables change, or how a message is scored. */
+const FORMAT = 1;
 
-export interface EncodedExchange {
+export interface EncodedMessage extends Verdict {
   key: number;
-  /** The private subject that it is on, if it is on one. */
-  topic: Topic | null;
-  /** Of the friend's side, and of the owner's. */
-  vectors: Float32Array[];
+  chatKey: string;
+  vector: Float32Array;
 }
 
-/** An exchange keeps its fingerprint when a fuller export adds a bubble, or a name is scrubbed. */
-export function keyOf({ fingerprint, friend, me }: Pick<ExchangeRow, "fingerprint" | "friend" | "me">): number {
-  return fingerprint + Buffer.byteLength(friend) + Buffer.byteLength(me);
-}
-export const KEY_IN_SQL = "fingerprint + octet_length(friend) + octet_length(me)";
+const version = (): number => weightsId() ^ FORMAT;
 
 export function signsOf(vector: Float32Array): Int32Array {
   const signs = new Int32Array(SIGN_WORDS);
@@ -32,61 +27,71 @@ export function signsOf(vector: Float32Array): Int32Array {
   return signs;
 }
 
+export function isDamage(error: unknown): boolean {
+  return /^SQLITE_(CANTOPEN|NOTADB|CORRUPT)/.test(String((error as { code?: string }).code));
+}
+
 /** Undefined if there is no such file, or other weights or some damage have made it useless. */
-export function readMeaning<Result>(folder: string, read: (file: Database.Database) => Result): Result | undefined {
+export function openMeaning(folder: string): Database.Database | undefined {
   if (!existsSync(join(folder, MEANING_FILE))) return undefined;
   let file: Database.Database | undefined;
   try {
-    file = new Database(join(folder, MEANING_FILE), { readonly: true, fileMustExist: true });
-    return file.pragma("user_version", { simple: true }) === weightsId() ? read(file) : undefined;
+    file = new Database(join(folder, MEANING_FILE), { fileMustExist: true });
+    if (file.pragma("user_version", { simple: true }) === version()) return file;
   } catch (error) {
-    if (/^SQLITE_(CANTOPEN|NOTADB|CORRUPT)/.test(String((error as { code?: string }).code))) return undefined;
-    throw error;
-  } finally {
-    file?.close();
+    if (!isDamage(error)) throw error;
   }
+  file?.close();
+  return undefined;
 }
 
 function change(folder: string, work: (file: Database.Database) => void): void {
   const path = join(folder, MEANING_FILE);
-  const isUsable = readMeaning(folder, () => true);
-  if (!isUsable) rmSync(path, { force: true });
-  closeSync(openSync(path, "a", 0o600));
-  const file = new Database(path);
+  let file = openMeaning(folder);
+  if (!file) {
+    rmSync(path, { force: true });
+    closeSync(openSync(path, "a", 0o600));
+    file = new Database(path);
+  }
   try {
     // A vector gives away much of its text.
     file.pragma("secure_delete = ON");
-    file
-      .transaction(() => {
-        file.exec(`
-          CREATE TABLE IF NOT EXISTS screened (id INTEGER PRIMARY KEY AUTOINCREMENT, key INTEGER UNIQUE, topic TEXT, signs BLOB);
-          CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY, bytes BLOB);
-          PRAGMA user_version = ${weightsId()}`);
-        work(file);
-      })
-      .immediate();
-  } finally {
+    file.exec(`
+      BEGIN IMMEDIATE;
+      CREATE TABLE IF NOT EXISTS verdicts (key INTEGER PRIMARY KEY, score REAL, topic TEXT);
+      CREATE TABLE IF NOT EXISTS vectors (id INTEGER PRIMARY KEY AUTOINCREMENT, key INTEGER UNIQUE, bytes BLOB);
+      CREATE TABLE IF NOT EXISTS signs (chat TEXT, id INTEGER, key INTEGER, bits BLOB, PRIMARY KEY (chat, id)) WITHOUT ROWID;
+      PRAGMA user_version = ${version()}`);
+    work(file);
+    file.exec("COMMIT");
+  } catch (error) {
     file.close();
+    if (isDamage(error)) rmSync(path, { force: true });
+    throw error;
   }
+  file.close();
 }
 
-export function addScreened(folder: string, exchanges: EncodedExchange[]): void {
-  const packed = (parts: ArrayBufferView[]): Buffer => Buffer.concat(parts.map(({ buffer }) => Buffer.from(buffer)));
+export function addEncoded(folder: string, messages: EncodedMessage[]): void {
   change(folder, (file) => {
-    const verdict = file.prepare("INSERT OR IGNORE INTO screened VALUES (NULL, ?, ?, ?)");
-    const numbers = file.prepare("INSERT OR IGNORE INTO vectors VALUES (?, ?)");
-    for (const { key, topic, vectors } of exchanges) {
-      verdict.run(key, topic, packed(vectors.map(signsOf)));
-      numbers.run(BigInt(key), packed(vectors.map(toBytes)));
+    const addVerdict = file.prepare("INSERT OR IGNORE INTO verdicts VALUES (?, ?, ?)");
+    const addVector = file.prepare("INSERT INTO vectors VALUES (NULL, ?, ?)");
+    const addSigns = file.prepare("INSERT INTO signs VALUES (?, ?, ?, ?)");
+    for (const { key, chatKey, score, topic, vector } of messages) {
+      if (addVerdict.run(BigInt(key), score, topic).changes === 0) continue;
+      const { lastInsertRowid } = addVector.run(key, Buffer.from(toBytes(vector).buffer));
+      addSigns.run(chatKey, lastInsertRowid, key, Buffer.from(signsOf(vector).buffer));
     }
   });
 }
 
-/** Erases what is held on exchanges that the voice no longer has. */
-export function keepOnly(folder: string, keys: number[]): void {
+/** Erases what is held on messages that the voice in this file does not have. */
+export function keepOnlyFor(folder: string, voice: Database.Database): void {
   if (!existsSync(join(folder, MEANING_FILE))) return;
+  const keys = voice.prepare("SELECT json_group_array(key) FROM messages").pluck().get();
   change(folder, (file) => {
-    for (const table of ["screened", "vectors"])
-      file.prepare(`DELETE FROM ${table} WHERE key NOT IN (SELECT value FROM json_each(?))`).run(JSON.stringify(keys));
+    const gone = file.prepare("DELETE FROM verdicts WHERE key NOT IN (SELECT value FROM json_each(?))").run(keys);
+    for (const table of gone.changes > 0 ? ["vectors", "signs"] : [])
+      file.exec(`DELETE FROM ${table} WHERE key NOT IN (SELECT key FROM verdicts)`);
   });
 }

@@ -1,144 +1,133 @@
-// Which of a voice's exchanges may be used, and which lie near a text. It follows meaning.db as that grows.
+// Reads meaning.db as it grows: each message's verdict, and which messages lie near a text.
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { dot, normalised, WIDTH } from "../../classifier/vectors.js";
-import type { VoiceFile } from "./file.js";
-import { KEY_IN_SQL, MEANING_FILE, readMeaning, SIGN_WORDS, signsOf } from "./meaning-file.js";
-import { AROUND_PRIVATE, type Topic } from "./topics.js";
+import type Database from "better-sqlite3";
+import { nearnessOf, WIDTH } from "../../classifier/vectors.js";
+import type { ChatSpan, VoiceFile } from "./file.js";
+import { isDamage, MEANING_FILE, openMeaning, SIGN_WORDS, signsOf } from "./meaning-file.js";
+import type { Verdict } from "./sensitive.js";
 
-export type Side = 0 | 1;
-export interface Neighbour {
-  id: number;
-  side: Side;
-  nearness: number;
+/** So many of a chat's latest messages are searched by meaning. Words find the rest. */
+const MOST_SEARCHED = 100_000;
+
+interface ChatSigns {
+  /** The id of the message at place 0. */
+  first: number;
+  places: Map<number, number>;
+  signs: Int32Array;
+  /** The places that have their signs. */
+  filled: number[];
+  lastRow: number;
+  version: string;
 }
 
-/** How many of the nearest by Hamming distance are then reranked by their full vectors. */
-const SHORTLIST = 40;
-
 export class MeaningIndex {
-  /** By exchange id. */
-  private keys: number[] = [];
-  private sessions: number[] = [];
-  private chats: number[] = [];
-  private isScreened = new Uint8Array();
-  private signs = new Int32Array();
-  private readonly ids = new Map<number, number>();
-  private readonly aside = new Map<number, Topic | "nearPrivate">();
-  private seen = { version: "", file: 0, lastRow: 0 };
+  /** Changes whenever more has been screened. */
+  version = "";
+  /** Changes when the file is made anew. */
+  identity = "";
+  private file: Database.Database | undefined;
+  private readonly statements = new Map<string, Database.Statement>();
+  private readonly chats = new Map<number, ChatSigns>();
 
   constructor(
     private readonly voice: VoiceFile,
     private readonly folder: string,
-    /** By chat. */
-    private readonly keptTopics: Topic[][],
-    private readonly mustBeScreened: boolean,
+    private readonly chatKeys: string[],
   ) {}
 
-  /** Takes in whatever has been screened since. Call it before a run of the other methods. */
-  refresh(): this {
+  /** Call it before a run of the other methods. */
+  refresh(): void {
     const stats = statSync(join(this.folder, MEANING_FILE), { throwIfNoEntry: false });
-    const version = stats ? `${stats.mtimeMs} ${stats.size}` : "";
-    if (version === this.seen.version || !stats) return this;
-    this.readVoice();
-    let lastRow = stats.birthtimeMs === this.seen.file ? this.seen.lastRow : 0;
-    readMeaning(this.folder, (file) => {
-      const rows = file.prepare<[number], [number, number, Topic | null, Buffer]>(
-        "SELECT * FROM screened WHERE id > ?",
-      );
-      const bytes = Buffer.from(this.signs.buffer);
-      for (const [row, key, topic, signs] of rows.raw().iterate(lastRow)) {
-        lastRow = row;
-        const id = this.ids.get(key);
-        if (!id) continue;
-        this.isScreened[id] = 1;
-        signs.copy(bytes, id * signs.length);
-        if (topic && !this.keptTopics[this.chats[id] as number]?.includes(topic)) this.setAside(id, topic);
-      }
-    });
-    this.seen = { version, file: stats.birthtimeMs, lastRow };
-    return this;
+    const identity = stats ? `${stats.ino} ${stats.birthtimeMs}` : "";
+    const version = stats ? `${identity} ${stats.mtimeMs} ${stats.size}` : "";
+    if (version === this.version) return;
+    if (identity !== this.identity) this.close();
+    this.file ??= openMeaning(this.folder);
+    [this.version, this.identity] = [version, identity];
   }
 
-  isUsable(id: number): boolean {
-    return !this.aside.has(id) && (!this.mustBeScreened || this.isScreened[id] === 1);
+  verdicts(keys: number[]): (Verdict | undefined)[] {
+    const sql = "SELECT v.* FROM json_each(?) j JOIN verdicts v ON v.key = j.value";
+    const rows = this.select<[number, number, Verdict["topic"]]>(sql, JSON.stringify(keys));
+    const found = new Map(rows.map(([key, score, topic]) => [key, { score, topic }]));
+    return keys.map((key) => found.get(key));
   }
 
-  whyAside(id: number): Topic | "nearPrivate" | undefined {
-    return this.aside.get(id);
+  /** By key, for those that have been screened. */
+  nearness(vector: Float32Array, keys: number[]): Map<number, number> {
+    const sql = "SELECT v.key, bytes FROM json_each(?) j JOIN vectors v ON v.key = j.value";
+    return new Map(
+      this.select<[number, Buffer]>(sql, JSON.stringify(keys)).map(([key, bytes]) => [
+        key,
+        nearnessOf(vector, new Int8Array(bytes.buffer, bytes.byteOffset, WIDTH)),
+      ]),
+    );
   }
 
-  /** Changes whenever more has been screened. */
-  get version(): number {
-    return this.seen.lastRow;
-  }
-
-  countAside(): number {
-    return this.aside.size;
-  }
-
-  /** Newest first. */
-  unscreened(): number[] {
-    this.readVoice();
-    return [...this.ids.values()].filter((id) => !this.isScreened[id]).reverse();
-  }
-
-  allKeys(): number[] {
-    this.readVoice();
-    return [...this.ids.keys()];
-  }
-
-  /** The nearest sides among these exchanges, or among all, nearest first. */
-  nearest(vector: Float32Array, sides: Side[], among: Iterable<number> = this.ids.values()): Neighbour[] {
+  /** The ids of the nearest messages by Hamming distance, to be reranked by `nearness`. */
+  shortlist(vector: Float32Array, spans: ChatSpan[], count: number, allows: (id: number) => boolean): number[] {
     const wanted = signsOf(vector);
     const byDistance: number[][] = Array.from({ length: WIDTH + 1 }, () => []);
-    for (const id of among) {
-      if (!this.isScreened[id]) continue;
-      for (const side of sides) {
+    for (const { first, signs, filled } of this.file ? spans.map((span) => this.signsIn(span)) : []) {
+      for (const place of filled) {
         let distance = 0;
-        for (let word = 0, at = (2 * id + side) * SIGN_WORDS; word < SIGN_WORDS; word++, at++)
-          distance += popcount((wanted[word] as number) ^ (this.signs[at] as number));
+        for (let word = 0, at = place * SIGN_WORDS; word < SIGN_WORDS; word++, at++)
+          distance += popcount((wanted[word] as number) ^ (signs[at] as number));
         const bucket = byDistance[distance] as number[];
-        if (bucket.length < SHORTLIST) bucket.push(2 * id + side);
+        if (bucket.length < count && allows(first + place)) bucket.push(first + place);
       }
     }
-    const shortlist = byDistance.flat().slice(0, SHORTLIST);
-    const places = shortlist.map((place) => ({ id: place >> 1, side: (place & 1) as Side }));
-    return this.compare(vector, places);
+    const ids: number[] = [];
+    for (const bucket of byDistance) if (ids.length < count) ids.push(...bucket);
+    return ids.slice(0, count);
   }
 
-  /** Those of them that have been screened, nearest first. */
-  compare(vector: Float32Array, places: Omit<Neighbour, "nearness">[]): Neighbour[] {
-    const screened = places.filter(({ id }) => this.isScreened[id]);
-    if (screened.length === 0) return [];
-    const found = readMeaning(this.folder, (file) => {
-      const select = file.prepare<[number], Buffer>("SELECT bytes FROM vectors WHERE key = ?").pluck();
-      return screened.flatMap(({ id, side }) => {
-        const bytes = select.get(this.keys[id] as number);
-        const stored = bytes && new Int8Array(bytes.buffer, bytes.byteOffset + side * WIDTH, WIDTH);
-        return stored ? { id, side, nearness: dot(vector, normalised(stored)) } : [];
-      });
-    });
-    return (found ?? []).sort((a, b) => b.nearness - a.nearness);
+  close(): void {
+    this.file?.close();
+    this.file = undefined;
+    this.statements.clear();
+    this.chats.clear();
   }
 
-  private setAside(id: number, topic: Topic): void {
-    for (let other = id - AROUND_PRIVATE.before; other <= id + AROUND_PRIVATE.after; other++)
-      if (this.sessions[other] === this.sessions[id] && !this.aside.has(other)) this.aside.set(other, "nearPrivate");
-    this.aside.set(id, topic);
-  }
-
-  private readVoice(): void {
-    if (this.ids.size > 0) return;
-    const rows = this.voice.prepare<[], [number, number, number, number]>(
-      `SELECT id, sitting, (SELECT chat FROM sittings s WHERE s.id = sitting), ${KEY_IN_SQL} FROM exchanges ORDER BY id`,
-    );
-    for (const [id, session, chat, key] of rows.raw().iterate()) {
-      [this.keys[id], this.sessions[id], this.chats[id]] = [key, session, chat];
-      this.ids.set(key, id);
+  private signsIn(span: ChatSpan): ChatSigns {
+    const chat = this.chats.get(span.chat) ?? this.emptySigns(span);
+    this.chats.set(span.chat, chat);
+    if (chat.version === this.version) return chat;
+    chat.version = this.version;
+    const bytes = Buffer.from(chat.signs.buffer);
+    const sql = "SELECT id, key, bits FROM signs WHERE chat = ? AND id > ? ORDER BY id";
+    for (const [row, key, bits] of this.select<[number, number, Buffer]>(sql, this.chatKeys[span.chat], chat.lastRow)) {
+      chat.lastRow = row;
+      const place = chat.places.get(key);
+      if (place === undefined) continue;
+      chat.places.delete(key);
+      chat.filled.push(place);
+      bits.copy(bytes, place * bits.length);
     }
-    this.isScreened = new Uint8Array(this.keys.length);
-    this.signs = new Int32Array(2 * SIGN_WORDS * this.keys.length);
+    return chat;
+  }
+
+  private emptySigns(span: ChatSpan): ChatSigns {
+    const first = Math.max(span.first, span.last - MOST_SEARCHED + 1);
+    const select = this.voice.prepare<[number, number], number>("SELECT key FROM messages WHERE id BETWEEN ? AND ?");
+    const keys = select.pluck().all(first, span.last);
+    const places = new Map(keys.map((key, place) => [key, place]));
+    return { first, places, signs: new Int32Array(keys.length * SIGN_WORDS), filled: [], lastRow: 0, version: "" };
+  }
+
+  /** A damaged file holds nothing, so its messages count as unscreened. */
+  private select<Row>(sql: string, ...values: unknown[]): Row[] {
+    if (!this.file) return [];
+    try {
+      const statement = this.statements.get(sql) ?? this.file.prepare(sql).raw();
+      this.statements.set(sql, statement);
+      return statement.all(...values) as Row[];
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      this.close();
+      return [];
+    }
   }
 }
 

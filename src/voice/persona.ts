@@ -1,10 +1,12 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { MINUTE } from "../clock.js";
 import { describeError, UserError } from "../errors.js";
 import type { Log } from "../log.js";
 import { packageFile } from "../package-files.js";
+import { upgradeVoice } from "./archive/store/upgrade.js";
 import { type Closest, closestOf } from "./closest.js";
-import { VOICE_FILE } from "./file.js";
+import { deleteReplaced, hasVoice, VOICE_FILE } from "./current.js";
 import { type Exchange, type Profile, readProfile } from "./profile.js";
 import { openVoice, type Voice } from "./voice.js";
 
@@ -18,6 +20,9 @@ export interface Persona {
   /** What was learned from the owner's messages, once some have been imported. */
   voice?: Voice;
 }
+
+/** A reply in flight goes on reading the voice that it began with. */
+const LONGEST_REPLY = 15 * MINUTE;
 
 type Warnings = Pick<Log, "warn">;
 
@@ -35,15 +40,13 @@ export function openPersona(ownFolder: string, log: Warnings, mustBeScreened = f
   }
   const { profile, unknownKeys } = readProfile(path);
   if (unknownKeys.length > 0) log.warn(`${path}: ignoring ${unknownKeys.join(", ")}. docs/persona.md lists the keys.`);
-  const voicePath = join(folder, VOICE_FILE);
-  const voice = existsSync(voicePath) ? openVoice(voicePath, mustBeScreened) : undefined;
+  const voice = hasVoice(folder) ? openVoice(folder, mustBeScreened) : undefined;
   return { folder, isSample, profile, voice, writtenExamples: closestOf(profile.examples, ({ friend }) => friend) };
 }
 
 /**
  * Gives the persona as it is on disk now. Files are compared on each use, since change events do not cross shared volumes.
- * An edit that breaks it is reported, and the last good persona carries on. A replaced voice is not closed here: a reply
- * in flight goes on reading the file that it began with, which closes when the last such reply lets go of it.
+ * An edit that breaks it is reported, and the last good persona carries on.
  */
 export function watchPersona(ownFolder: string, log: Warnings, mustBeScreened = false): (maxAgeMs?: number) => Persona {
   const version = (): string =>
@@ -51,6 +54,8 @@ export function watchPersona(ownFolder: string, log: Warnings, mustBeScreened = 
       .map((name) => statSync(join(ownFolder, name), { throwIfNoEntry: false }))
       .map((stats) => `${stats?.ino} ${stats?.mtimeMs} ${stats?.size}`)
       .join();
+  // First, since an upgrade changes the file.
+  if (hasVoice(ownFolder)) upgradeVoice(ownFolder);
   let loaded = version();
   let persona = openPersona(ownFolder, log, mustBeScreened);
 
@@ -66,10 +71,24 @@ export function watchPersona(ownFolder: string, log: Warnings, mustBeScreened = 
       const reopened = openPersona(ownFolder, log, mustBeScreened);
       // A volume that has dropped out must not turn the owner into the sample persona in front of their friends.
       if (reopened.isSample && !persona.isSample) throw new UserError(`${ownFolder} has gone.`);
+      if (persona.voice) retire(persona.voice, ownFolder);
       persona = reopened;
     } catch (error) {
       log.warn(`Still speaking as the last good persona. ${describeError(error)}`);
     }
     return persona;
   };
+}
+
+function retire(voice: Voice, folder: string): void {
+  // Weakly, so that its caches go as soon as nothing reads it.
+  const held = new WeakRef(voice);
+  setTimeout(() => {
+    try {
+      held.deref()?.close();
+      deleteReplaced(folder);
+    } catch {
+      // The next import tries again.
+    }
+  }, LONGEST_REPLY).unref();
 }

@@ -12,8 +12,6 @@ import { parseProfileYaml } from "./profile-yaml.js";
 export interface Exchange {
   friend: string;
   me: string[];
-  /** When it was said, if that was in the chat with the very friend who is now being answered. */
-  at?: number;
 }
 
 const words = z.string({ error: "must be text" }).trim().min(1, "must not be empty");
@@ -165,4 +163,9 @@ function describePath(path: PropertyKey[]): string {
 export interface Said {
   by: "friend" | "me";
   text: string;
+  at?: number;
+  /** The owner wrote it, in a live thread. */
+  isInPerson?: boolean;
+  /** The stand-in wrote it from a sensitive passage of the archive. */
+  isConfidential?: boolean;
 }

@@ -12,7 +12,7 @@ const proposalShape = z.object({
   id: z.string(),
   kind: z.enum(["bio", "routine", "fact", "line"]),
   text: z.string(),
-  /** The owner's texts that it rests on, by the keys of their exchanges. */
+  /** The owner's texts that it rests on, by their keys. */
   evidence: z.array(z.object({ key: z.number(), at: z.number(), text: z.string() })),
 });
 const fileShape = z.object({
@@ -41,11 +41,20 @@ export function changeProposals(folder: string, change: (present: Proposals) => 
   renameSync(draft, join(folder, FILE));
 }
 
-/** What rests on an exchange that has been erased goes with it. */
-export function dropUnfounded(folder: string, keys: Set<number>): void {
+/** What rests on a message that has been erased goes with it. `heldAmong` gives the keys that the voice still has. */
+export function dropUnfounded(folder: string, heldAmong: (keys: number[]) => Set<number>): void {
   if (!existsSync(join(folder, FILE))) return;
-  changeProposals(folder, ({ waiting, decided }) => ({
-    waiting: waiting.filter(({ evidence }) => evidence.every(({ key }) => keys.has(key))),
-    decided,
-  }));
+  changeProposals(folder, ({ waiting, decided }) => {
+    const held = heldAmong(waiting.flatMap(({ evidence }) => evidence.map(({ key }) => key)));
+    return { waiting: waiting.filter(({ evidence }) => evidence.every(({ key }) => held.has(key))), decided };
+  });
+}
+
+export function changeEvidenceKeys(folder: string, newKeys: Map<number, number>): void {
+  if (!existsSync(join(folder, FILE))) return;
+  changeProposals(folder, (present) => {
+    for (const said of present.waiting.flatMap(({ evidence }) => evidence))
+      said.key = newKeys.get(said.key) ?? said.key;
+    return present;
+  });
 }

@@ -5,13 +5,13 @@ const STRETCH_WORDS = 8;
 /** Every third stretch is kept, so any ten words in a row hold one, at a third of the size. */
 const STEP = 3;
 
-/** Hashes of the stretches of an exchange that a reply must not repeat. Each bubble starts one. */
-export function stretchesToKeep(bubbles: string[]): number[] {
+/** Hashes of the stretches of a round that a reply must not repeat, from each bubble's `proseOf`. Each bubble starts one. */
+export function stretchesToKeep(bubbles: string[][]): number[] {
   const words: string[] = [];
   const starts = new Set<number>();
   for (const bubble of bubbles) {
     starts.add(words.length);
-    for (const word of proseOf(bubble)) words.push(word);
+    for (const word of bubble) words.push(word);
   }
   return hashStretches(words, (start) => start % STEP === 0 || starts.has(start));
 }

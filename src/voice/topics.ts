@@ -1,12 +1,9 @@
 import { fold } from "../text/normalise.js";
 import { anyOf, indexed, phrases, remover, unpunctuated } from "../text/phrases.js";
 
-/** The subjects that are left out unless the owner asks for them. "affairs" are other people's confidences and troubles. */
+/** The subjects that are sensitive, unless the owner calls them ordinary. "affairs" are other people's confidences and troubles. */
 export const TOPICS = ["health", "sex", "dating", "money", "affairs"] as const;
 export type Topic = (typeof TOPICS)[number];
-
-/** People lead up to a private subject and linger on it, in words that give nothing away by themselves. */
-export const AROUND_PRIVATE = { before: 1, after: 2 };
 
 const WHOSE = anyOf("my, your, his, her, their, our, mums, dads");
 const WHO = anyOf("i, you, he, she, we, they, im, youre, hes, shes, theyre, ive, id");

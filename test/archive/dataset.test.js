@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { profileOf } from "../../src/models/profile.js";
-import { prepareReply } from "../../src/reply/request.js";
+import { prepareReply } from "../../src/reply/prompt.js";
 import { writeDataset } from "../../src/tuning/dataset.js";
 import { exchangesOf, splitSessions, withoutVoice } from "../../src/voice/hold-out.js";
 import { withAna, wordFor, workplace } from "../voice/support.js";

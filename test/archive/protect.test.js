@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { profileOf } from "../../src/models/profile.js";
-import { prepareReply } from "../../src/reply/request.js";
+import { prepareReply } from "../../src/reply/prompt.js";
 import { importArchives } from "../../src/voice/archive/import.js";
 import { givesAddress, hasEmail, hasLink, hasSecret } from "../../src/voice/archive/protect/secrets.js";
 import { needSample } from "../support/needs.js";

@@ -14,3 +14,8 @@ export async function sentOf(persona, output, profile, context, { truncated = fa
   const spend = async () => ({ text: output, truncated });
   return (await composeReply(parts, context, { purpose: "likeness", spend })).bubbles ?? [];
 }
+
+/** All that a chat request tells the model, but for the friend's and the persona's own turns. */
+export function instructionsIn({ messages }) {
+  return messages.flatMap(({ role, content }) => (role === "system" ? content : [])).join("\n");
+}

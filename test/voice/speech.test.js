@@ -2,7 +2,7 @@ import { appendFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { prepareReply } from "../../src/reply/request.js";
+import { prepareReply } from "../../src/reply/prompt.js";
 import { smallTalkFor } from "../../src/reply/stock-replies.js";
 import { editExclusions } from "../../src/voice/archive/edit.js";
 import { exchangesOf, splitSessions, withoutSessions, withoutVoice } from "../../src/voice/hold-out.js";

@@ -1,6 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { importArchives } from "../../src/voice/archive/import.js";
+import { exchangesOf } from "../../src/voice/hold-out.js";
 import { openPersona } from "../../src/voice/persona.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { csvOf, OWNER } from "../support/planted.js";
@@ -23,18 +24,21 @@ export function workplace(context) {
   return {
     root,
     folder,
-    voicePath: join(folder, "voice.db"),
     write,
     persona,
     run: (...args) => runCommand(args, { cwd: root }),
     /** Imports sessions as `csvOf` takes them. */
     add: (sessions, options) => importArchives(folder, [write(csvOf(sessions))], { me: OWNER, ...options }),
-    /** Every exchange in the voice, as "friend > me" with " / " between bubbles. */
-    held() {
-      const { voice } = persona();
-      const rows = voice.sessions().flatMap(({ id }) => voice.rowsOf(id));
-      return rows.map(({ friend, me }) => `${friend} > ${me}`.replaceAll("\n", " / "));
+    /** Every message that this reader may have, as "text" for the friend's and ">text" for the owner's. */
+    lines: (reader = { exit: "owner" }) =>
+      [...persona().voice.seenBy(reader).all()].map(({ by, text }) => (by === "me" ? `>${text}` : text)),
+    /** Every exchange that they may have, as "friend > me" with " / " between bubbles. */
+    held(reader = { exit: "owner" }) {
+      const view = persona().voice.seenBy(reader);
+      const exchanges = [...exchangesOf(view, view.sessions())];
+      return exchanges.map(({ said, reply }) => `${said} > ${reply.join("\n")}`.replaceAll("\n", " / "));
     },
+    bytes: () => bytesIn(folder),
   };
 }
 
@@ -51,3 +55,9 @@ export const cueOf = (text, chats = [0]) => ({
   chats,
   now: Date.UTC(2026, 0, 1),
 });
+
+/** All the files of a persona folder, end to end. */
+export function bytesIn(folder) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return Buffer.concat(files.map(({ parentPath, name }) => readFileSync(join(parentPath, name))));
+}

@@ -5,6 +5,7 @@ import { createGzip } from "node:zlib";
 import { UserError } from "../../errors.js";
 import type { Settings } from "../../settings/settings.js";
 import { type Snapshot, withSnapshot } from "../../store/backup-read.js";
+import { currentName, replacedFiles } from "../../voice/current.js";
 import { FORMAT, toLine } from "./format.js";
 import { checkPersonaDir, personaFiles } from "./persona-folder.js";
 
@@ -25,7 +26,9 @@ export async function writeBackup(
   checkPersonaDir(settings, path);
   if (existsSync(path) && !force)
     throw new UserError(`${path} exists. Choose another name, or add --force to replace it.`);
-  const files = personaFiles(settings.personaDir);
+  const voiceFile = voiceFileIn(settings.personaDir);
+  const replaced = voiceFile ? replacedFiles(settings.personaDir, voiceFile) : [];
+  const files = personaFiles(settings.personaDir).filter((name) => !replaced.includes(name));
   const draft = `${path}.${process.pid}.partial`;
   let rows = 0;
 
@@ -34,10 +37,12 @@ export async function writeBackup(
     for (const file of files) {
       // Even an empty file gets a record.
       yield toLine({ file, bytes: Buffer.alloc(0) });
-      // voice.db is replaced whole and never edited, so a file that is open stays as it was.
       const pieces = createReadStream(join(settings.personaDir, file), { highWaterMark: PIECE_BYTES });
       for await (const bytes of pieces) yield toLine({ file, bytes });
     }
+    // Otherwise the backup's voice.db could name a file that it does not hold.
+    if (voiceFileIn(settings.personaDir) !== voiceFile)
+      throw new UserError("The voice changed while it was being backed up. Run the backup again.");
     for (const table of snapshot.tables) {
       let batch = toLine({ table: table.name, columns: table.columns, lastId: await snapshot.lastId(table) });
       for await (const row of snapshot.rows(table)) {
@@ -69,4 +74,13 @@ export async function writeBackup(
     rmSync(draft, { force: true });
   }
   return { rows, files: files.length, bytes: statSync(path).size };
+}
+
+/** A voice that cannot be read is backed up as it is. */
+function voiceFileIn(folder: string): string | undefined {
+  try {
+    return currentName(folder);
+  } catch {
+    return undefined;
+  }
 }

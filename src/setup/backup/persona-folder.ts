@@ -5,7 +5,7 @@ import { UserError } from "../../errors.js";
 import type { Settings } from "../../settings/settings.js";
 
 /** Left out: keys, the encoder's cache, and the temporary files of an import or a restore. */
-const NOT_PERSONA = /^(\.env$|meaning\.db|\.draft-|\.restore-)/;
+const NOT_PERSONA = /^(\.env$|meaning\.db|voice\.db-journal$|\.draft-|\.restore-)/;
 
 /** A restore empties the persona folder, so it must hold nothing but the persona. */
 export function checkPersonaDir({ personaDir, dataDir }: Settings, backupPath: string): void {

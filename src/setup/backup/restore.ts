@@ -8,7 +8,7 @@ import { KeyValues } from "../../store/key-values.js";
 import { Retention } from "../../store/retention.js";
 import { openDatabase } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
-import { excludeAgain, exclusionsIn } from "../../voice/archive/edit.js";
+import { removalsIn, removeAgain } from "../../voice/archive/edit.js";
 import { localUrl, whoAnswers } from "../identity.js";
 import { readHeader, readRecords } from "./format.js";
 import { checkPersonaDir, personaFiles, StagedPersona } from "./persona-folder.js";
@@ -19,7 +19,7 @@ export interface RestoreReport {
   files: number;
   /** Unsent messages and unanswered texts that will stay so. */
   calledOff: number;
-  /** What has been kept from the database that was replaced, and how many exchanges had been removed from its voice. */
+  /** What has been kept from the database that was replaced, and how many messages had been removed from its voice. */
   carried: CarriedCounts;
   removedFromVoice: number;
 }
@@ -56,9 +56,9 @@ export async function restoreBackup(
       await resetKeyValues(tx, takenAt);
       const calledOff = await callOffUnfinished(tx, now, known.reminders);
       const carried = await carryOver(tx, engine, known);
-      const exclusions = exclusionsIn(settings.personaDir);
+      const removals = removalsIn(settings.personaDir);
       persona.swapIn();
-      return { calledOff, carried, removedFromVoice: exclusions ? excludeAgain(settings.personaDir, exclusions) : 0 };
+      return { calledOff, carried, removedFromVoice: removals ? removeAgain(settings.personaDir, removals) : 0 };
     });
     report = { takenAt, rows, files: persona.files.size, ...restored };
     // Also clears the erased rows out of the write-ahead log. The restore stands even if this fails.

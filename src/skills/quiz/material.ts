@@ -7,8 +7,7 @@ import { toBubbles } from "../../reply/bubbles.js";
 import type { Settings } from "../../settings/settings.js";
 import type { Round } from "../../store/tables.js";
 import { wordingOf } from "../../text/normalise.js";
-import type { ChatIdentity } from "../../voice/audience.js";
-import { splitSessions } from "../../voice/hold-out.js";
+import { exchangesIn, splitSessions } from "../../voice/hold-out.js";
 import { hasPlaceholder } from "../../voice/placeholders.js";
 import type { Voice } from "../../voice/voice.js";
 
@@ -20,7 +19,9 @@ const POOL = 400;
 const BARE = 12;
 
 export interface Candidate extends Pick<Round, "chatKey" | "saidAt" | "said" | "real"> {
-  session: number;
+  /** The ids of its messages. */
+  first: number;
+  last: number;
   /** As it is stored, one bubble a line. */
   reply: string;
 }
@@ -38,8 +39,7 @@ export function asShown(bubbles: string[]): string {
 }
 
 export function keysOf(voice: Voice, chats: number[]): string[] {
-  const manifest = voice.manifest<{ chats: ChatIdentity[] }>();
-  return chats.map((chat) => String(manifest.chats[chat]?.key));
+  return chats.map((chat) => String(voice.manifest.chats[chat]?.key));
 }
 
 /**
@@ -47,17 +47,20 @@ export function keysOf(voice: Voice, chats: number[]): string[] {
  * and last a bare "yeah". A tuned model gets only what training leaves out. None is one that they have had, or has its words.
  */
 export function candidatesIn(voice: Voice, chats: number[], had: Round[], isTuned: boolean): Candidate[] {
-  const heldOut = new Set(splitSessions(voice).heldOut);
+  const heldOut = new Set(splitSessions(voice.seenBy({ exit: "review" })).heldOut.map(({ id }) => id));
+  const view = voice.seenBy({ exit: "friend", chats });
   const keys = keysOf(voice, chats);
   const asked = new Set(had.map(({ said }) => wordingOf(said)));
   const answered = new Set(had.map(({ real }) => wordingOf(real)));
   const found: (Candidate & { rank: number })[] = [];
-  for (const { id: session, chat } of voice.sessions().toReversed()) {
+  for (const one of view.sessions().toReversed()) {
+    const { id: session, chat } = one;
     if (found.length >= POOL) break;
-    if (!chats.includes(chat) || (isTuned && !heldOut.has(session))) continue;
+    if (isTuned && !heldOut.has(session)) continue;
     const chatKey = String(keys[chats.indexOf(chat)]);
-    const first = found.length;
-    for (const { at, friend, me, follows } of voice.rowsOf(session).slice(-POOL)) {
+    const before = found.length;
+    for (const { at, said: friend, reply, first, last } of [...exchangesIn(view.read(one), session)].slice(-POOL)) {
+      const [me, follows] = [reply.join("\n"), first !== one.first];
       // The stand-in's reply loses its *asterisks*, so the real one must too.
       const [said, real] = [asShown(friend.split("\n")), asShown(toBubbles(me, "me"))];
       const isFit = [said, real].every((text) => text && text.length <= LONGEST && !hasPlaceholder(text));
@@ -70,9 +73,10 @@ export function candidatesIn(voice: Voice, chats: number[], had: Round[], isTune
         saidAt: at,
         said,
         real,
-        session,
+        first,
+        last,
         reply: me,
-        rank: follows ? 1 + found.length - first + (said.length < BARE ? POOL : 0) : 0,
+        rank: follows ? 1 + found.length - before + (said.length < BARE ? POOL : 0) : 0,
       });
     }
   }

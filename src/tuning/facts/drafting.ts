@@ -1,7 +1,5 @@
 // Drafts a bio, a routine, facts and best lines from the import. It only proposes: the owner decides on each.
 
-import { statSync } from "node:fs";
-import { join } from "node:path";
 import { z } from "zod";
 import { localDay } from "../../clock.js";
 import type { Budget } from "../../delivery/budget.js";
@@ -14,7 +12,7 @@ import { cut } from "../../text/cut.js";
 import { wordingOf } from "../../text/normalise.js";
 import { fillPrompt } from "../../text/prompts.js";
 import { oneLine } from "../../text/subjects.js";
-import { VOICE_FILE } from "../../voice/file.js";
+import { currentName } from "../../voice/current.js";
 import type { Persona } from "../../voice/persona.js";
 import { changeProposals, type Proposal, proposal } from "../../voice/proposals.js";
 import { findCandidates, type Quote } from "./findings.js";
@@ -41,11 +39,11 @@ interface Parts {
 export function planDrafting({ persona, settings, model, budget }: Parts): DraftingPlan {
   const { voice, profile, folder } = persona;
   if (!voice) throw new UserError("There are no messages to draft from. Run `npx understudy import FILE` first.");
-  const savedAt = (): number => statSync(join(folder, VOICE_FILE)).mtimeMs;
-  const [readAt, { aboutSelf, laughs }] = [savedAt(), findCandidates(voice)];
+  const [readFrom, { aboutSelf, laughs }] = [voice.fileName, findCandidates(voice)];
   /** What the owner removes meanwhile must be neither sent nor proposed. */
   function stopIfChanged(): void {
-    if (savedAt() !== readAt) throw new UserError("The voice changed while it was being read. Draft again.");
+    if (currentName(folder) !== readFrom)
+      throw new UserError("The voice changed while it was being read. Draft again.");
   }
   const texts = aboutSelf.slice(0, MOST.texts);
   const lasting = texts.filter(({ isLasting }) => isLasting);

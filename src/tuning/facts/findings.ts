@@ -2,8 +2,9 @@
 
 import { wordingOf, wordsOf } from "../../text/normalise.js";
 import { oneLine } from "../../text/subjects.js";
-import { keyOf } from "../../voice/meaning-file.js";
+import type { Message } from "../../voice/messages.js";
 import type { Proposal } from "../../voice/proposals.js";
+import { roundsOf, textOf } from "../../voice/rounds.js";
 import { isLaughter, isSmallTalk } from "../../voice/small-talk.js";
 import type { Voice } from "../../voice/voice.js";
 
@@ -26,21 +27,24 @@ export interface Candidates {
 export function findCandidates(voice: Voice): Candidates {
   const aboutSelf = new Map<string, Candidates["aboutSelf"][number]>();
   const laughs = new Map<string, Quote & { score: number }>();
-  for (const { id } of voice.sessions().slice(-MOST_SESSIONS).reverse()) {
-    const rows = voice.rowsOf(id);
-    for (const [index, row] of rows.entries()) {
-      const said = (text: string): Quote => ({ key: keyOf(row), at: row.at, text: oneLine(text) });
-      const bubbles = row.me.split("\n");
-      for (const bubble of bubbles.filter(
-        (text) => FIRST_PERSON.test(text) && isWorthReading(text) && !text.includes("?"),
+  const view = voice.seenBy({ exit: "review" });
+  const said = ({ key, at, text }: Message): Quote => ({ key, at, text: oneLine(text) });
+  for (const session of view.sessions().slice(-MOST_SESSIONS).reverse()) {
+    const rounds = roundsOf(view.read(session));
+    for (const [index, { me }] of rounds.entries()) {
+      for (const bubble of me.filter(
+        ({ text }) => FIRST_PERSON.test(text) && isWorthReading(text) && !text.includes("?"),
       ))
-        if (!aboutSelf.has(wordingOf(bubble)))
-          aboutSelf.set(wordingOf(bubble), { ...said(bubble), isLasting: LASTING.test(bubble) });
+        if (!aboutSelf.has(wordingOf(bubble.text)))
+          aboutSelf.set(wordingOf(bubble.text), { ...said(bubble), isLasting: LASTING.test(bubble.text) });
 
-      const [next, line] = [rows[index + 1], bubbles.findLast(isWorthReading)];
-      const score = next?.follows && line ? laughterIn(next.friend) : 0;
+      const [next, line] = [rounds[index + 1], me.findLast(({ text }) => isWorthReading(text))];
+      const score = next?.friend[0]?.follows ? laughterIn(textOf(next.friend)) : 0;
       if (line && score > 0)
-        laughs.set(wordingOf(line), { ...said(line), score: score + (laughs.get(wordingOf(line))?.score ?? 0) });
+        laughs.set(wordingOf(line.text), {
+          ...said(line),
+          score: score + (laughs.get(wordingOf(line.text))?.score ?? 0),
+        });
     }
   }
   return {

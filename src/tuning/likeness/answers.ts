@@ -5,10 +5,11 @@ import type { ChatModel, ChatRequest } from "../../models/ports.js";
 import type { ModelProfile } from "../../models/profile.js";
 import { finishedPart, toBubbles } from "../../reply/bubbles.js";
 import { composeReply } from "../../reply/compose.js";
-import { lastWords, prepareReply, type ReplyContext } from "../../reply/request.js";
+import { prepareReply } from "../../reply/prompt.js";
+import { lastWords, type ReplyContext } from "../../reply/request.js";
 import { smallTalkFor } from "../../reply/stock-replies.js";
 import { fillPrompt } from "../../text/prompts.js";
-import { withoutSessions } from "../../voice/hold-out.js";
+import { withoutMessages } from "../../voice/hold-out.js";
 import type { Persona } from "../../voice/persona.js";
 import { Calls } from "./ask.js";
 import type { Material } from "./material.js";
@@ -40,28 +41,28 @@ export function vectorsOf(
   { questions }: Material,
 ): Promise<Float32Array[] | undefined> | undefined {
   return encoder?.embed(
-    questions.map(({ conversation }) => conversation.at(-1)?.text.slice(-500) ?? ""),
+    questions.map(({ said }) => said.slice(-500)),
     { canWait: true },
   );
 }
 
 /** Puts the held-out questions to the persona through the same code as a live text, one try each. */
 export function planAnswers(whole: Persona, { heldOutSessions, questions }: Material, setup: Setup): Plan {
-  const unseen = withoutSessions(whole, heldOutSessions);
+  const unseen = withoutMessages(whole, heldOutSessions);
   const persona = setup.retrieval ? unseen : withoutExamples(unseen);
   const contexts = questions.map(
-    ({ conversation, chat, at }, index): ReplyContext => ({
-      conversation,
+    ({ conversation, said, chat, at }, index): ReplyContext => ({
+      conversation: [...conversation.slice(0, -said.split("\n").length), { by: "friend", text: said, at }],
       notes: [],
-      chats: [chat],
+      chats: setup.retrieval ? [chat] : [],
+      archiveBefore: conversation[0]?.at,
       now: at,
       vector: setup.vectors?.[index],
     }),
   );
   if (!setup.model) {
     const speak = (context: ReplyContext) => ({
-      bubbles:
-        persona.voice?.genericReplies(lastWords(context), context.chats)[0]?.me ?? smallTalkFor(persona, context),
+      bubbles: persona.voice?.smallTalk(lastWords(context))[0]?.me ?? smallTalkFor(persona, context),
       stopped: false,
     });
     return { answer: async () => ({ persona: contexts.map(speak) }) };
@@ -101,7 +102,7 @@ function withoutExamples({ voice, profile, ...rest }: Persona): Persona {
     ...rest,
     profile: { ...profile, examples: [] },
     writtenExamples: { ranked: () => [], close: () => [] },
-    voice: voice && { ...voice, examples: () => [], genericReplies: () => [] },
+    voice: voice && { ...voice, smallTalk: () => [] },
   };
 }
 

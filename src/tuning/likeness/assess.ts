@@ -43,7 +43,7 @@ export async function assess({ voice, material, setup, answers, calls, encoder }
   const stopped = answers.persona.filter((answer) => answer.stopped).length;
 
   const senses = encoder && (await senseOfEach(encoder, asked, spoken, material.real));
-  const sessions = voice.sessions();
+  const sessions = voice.seenBy({ exit: "review" }).sessions();
   const chats = [...new Set(material.questions.map(({ chat }) => chat))].flatMap((chat) => {
     const own = sessions.filter((session) => session.chat === chat);
     const ids = new Set(own.map(({ id }) => id));

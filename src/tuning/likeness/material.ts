@@ -1,5 +1,6 @@
 import { UserError } from "../../errors.js";
 import { exchangesOf, type PastExchange, splitSessions, takeExchanges } from "../../voice/hold-out.js";
+import type { Session } from "../../voice/view.js";
 import type { Voice } from "../../voice/voice.js";
 import { sample, seededRandom } from "./random.js";
 import type { Reply } from "./reply.js";
@@ -13,7 +14,7 @@ const POOL = 1000;
 
 /** The real text that a run is measured with. */
 export interface Material {
-  heldOutSessions: number[];
+  heldOutSessions: Session[];
   /** The held-out exchanges that the persona is to answer. */
   questions: PastExchange[];
   /** All of the owner's held-out replies: what everything is scored against. */
@@ -27,8 +28,9 @@ export interface Material {
 }
 
 export function gatherMaterial(voice: Voice, replies: number, stranger?: Reply[]): Material {
-  const { heldOut } = splitSessions(voice);
-  const exchanges = [...exchangesOf(voice, heldOut)];
+  const view = voice.seenBy({ exit: "review" });
+  const { heldOut } = splitSessions(view);
+  const exchanges = [...exchangesOf(view, heldOut)];
   const earlier = latestExchanges(voice, heldOut);
   if (Math.min(exchanges.length, earlier.length) < FEWEST_REPLIES) {
     throw new UserError(
@@ -60,15 +62,16 @@ export function gatherMaterial(voice: Voice, replies: number, stranger?: Reply[]
 }
 
 /** The exchanges of the latest sessions that together fill the pool. */
-export function latestExchanges(voice: Voice, except: number[] = []): PastExchange[] {
-  const sessions = voice.sessions().filter(({ id }) => !except.includes(id));
-  return [...exchangesOf(voice, takeExchanges(sessions.reverse(), POOL).reverse())];
+export function latestExchanges(voice: Voice, except: Session[] = []): PastExchange[] {
+  const view = voice.seenBy({ exit: "review" });
+  const sessions = view.sessions().filter((session) => !except.includes(session));
+  return [...exchangesOf(view, takeExchanges(sessions.reverse(), POOL).reverse())];
 }
 
-export function ownersTurn({ reply, conversation, session }: PastExchange): Reply {
-  return { bubbles: reply, friend: conversation.at(-1)?.text ?? "", session };
+export function ownersTurn({ reply, said, session }: PastExchange): Reply {
+  return { bubbles: reply, friend: said, session };
 }
 
-export function friendsTurn({ conversation, session }: PastExchange): Reply {
-  return { bubbles: conversation.at(-1)?.text.split("\n") ?? [], friend: conversation.at(-2)?.text ?? "", session };
+export function friendsTurn({ conversation, said, session }: PastExchange): Reply {
+  return { bubbles: said.split("\n"), friend: conversation.findLast(({ by }) => by === "me")?.text ?? "", session };
 }

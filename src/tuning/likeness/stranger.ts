@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { UserError } from "../../errors.js";
 import { importArchives } from "../../voice/archive/import.js";
 import type { ReadOptions } from "../../voice/archive/read/archive.js";
-import { VOICE_FILE } from "../../voice/file.js";
 import { openVoice } from "../../voice/voice.js";
 import { FEWEST_REPLIES, latestExchanges, ownersTurn } from "./material.js";
 import type { Reply } from "./reply.js";
@@ -21,17 +20,17 @@ export async function readStranger(
   const scratch = mkdtempSync(join(tmpdir(), "understudy-against-"));
   try {
     const folder = join(scratch, "persona");
-    const { files, added } = await importArchives(folder, [path], options);
+    const { files } = await importArchives(folder, [path], options);
     for (const notice of files.flatMap(({ notices }) => notices)) notify(aboutThem(notice));
-    if (added < FEWEST_REPLIES) {
+    const voice = openVoice(folder);
+    const replies = latestExchanges(voice).map(ownersTurn);
+    voice.close();
+    if (replies.length < FEWEST_REPLIES) {
       throw new UserError(
-        `${path} has ${added} usable replies, too few for a floor, which needs ${FEWEST_REPLIES}. ` +
+        `${path} has ${replies.length} usable replies, too few for a floor, which needs ${FEWEST_REPLIES}. ` +
           "Give a longer archive, or leave out --against to use your friends.",
       );
     }
-    const voice = openVoice(join(folder, VOICE_FILE));
-    const replies = latestExchanges(voice).map(ownersTurn);
-    voice.close();
     return replies;
   } catch (error) {
     throw error instanceof UserError ? new UserError(aboutThem(error.message)) : error;

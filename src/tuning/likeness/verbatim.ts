@@ -1,3 +1,4 @@
+import { roundsOf } from "../../voice/rounds.js";
 import type { Voice } from "../../voice/voice.js";
 import { isStock, lettersOf } from "./reply.js";
 
@@ -12,9 +13,10 @@ export function findCopies(voice: Voice, replies: string[][]): (Copy | undefined
   const piecesOf = (bubbles: string[]): string[] => [bubbles.join(" "), ...bubbles].map(lettersOf);
   const wanted = new Set(replies.flatMap(piecesOf));
   const found = new Set<string>();
-  for (const { id } of voice.sessions()) {
-    for (const turn of voice.rowsOf(id).flatMap(({ friend, me }) => [friend, me])) {
-      for (const piece of piecesOf(turn.split("\n"))) if (wanted.has(piece)) found.add(piece);
+  const view = voice.seenBy({ exit: "owner" });
+  for (const session of view.sessions()) {
+    for (const turn of roundsOf(view.read(session)).flatMap(({ friend, me }) => [friend, me])) {
+      for (const piece of piecesOf(turn.map(({ text }) => text))) if (wanted.has(piece)) found.add(piece);
     }
   }
 

@@ -1,7 +1,5 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { UserError } from "../../errors.js";
-import { openVoiceFile, readMetadata, VOICE_FILE } from "../file.js";
+import { hasVoice } from "../current.js";
 import { openVoice } from "../voice.js";
 import { UNNAMED } from "./import.js";
 import { type Exclusions, sealExclusions } from "./protect/exclusions.js";
@@ -10,75 +8,82 @@ import { VoiceChange } from "./store/replace.js";
 
 export interface EditReport {
   changed: boolean;
-  /** Counts of exchanges. */
+  /** Counts of messages. */
   removed: number;
   left: number;
   /** How many chats each person stands for. */
   people: { person: string; chats: number }[];
 }
 
-export function existingVoice(folder: string): string {
-  const path = join(folder, VOICE_FILE);
-  if (!existsSync(path))
+export function needVoice(folder: string): void {
+  if (!hasVoice(folder))
     throw new UserError(`There is no voice in ${folder} yet. Run \`understudy import FILE\` first.`);
-  return path;
 }
 
-/** What has been removed from a voice, as it is sealed. Undefined if it has none, or cannot be read. */
-export function exclusionsIn(folder: string): Pick<ManifestData, "salt" | "excluded"> | undefined {
+/** A voice's record of what has been removed from it. Undefined if it has none, or cannot be read. */
+export function removalsIn(folder: string): ManifestData | undefined {
   try {
-    const file = openVoiceFile(join(folder, VOICE_FILE));
-    const manifest = readMetadata<ManifestData>(file, "ledger");
-    file.close();
-    return Object.values(manifest.excluded).some((list) => list.length > 0) ? manifest : undefined;
+    const voice = openVoice(folder);
+    voice.close();
+    const { excluded, chats } = voice.manifest;
+    const lists = [...Object.values(excluded), ...chats.map(({ erased }) => erased)];
+    return lists.some((list) => list.length > 0) ? voice.manifest : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** Removes the same from an earlier copy of that voice, and gives the count of exchanges. Another voice's seal differs. */
-export function excludeAgain(folder: string, { salt, excluded }: Pick<ManifestData, "salt" | "excluded">): number {
-  if (!existsSync(join(folder, VOICE_FILE))) return 0;
-  const change = new VoiceChange(folder);
-  const { manifest } = change.staging;
-  const before = JSON.stringify(manifest.excluded);
-  if (manifest.salt === salt) manifest.exclude(excluded);
-  let removed = 0;
-  if (JSON.stringify(manifest.excluded) !== before)
-    change.save(UNNAMED, { onExchange: (_row, leftOut) => void (leftOut && removed++) });
-  return removed;
-}
-
-/** Has the exchanges that the encoder has set aside erased with the next write, and kept out of later imports. */
-function withholdSetAside(folder: string, manifest: Manifest): void {
-  const voice = openVoice(existingVoice(folder));
-  const screening = voice.screening();
-  for (const { id, chat } of voice.sessions()) {
-    const aside = voice.storedRowsOf(id).filter((row) => screening.whyAside(row.id));
-    manifest.chats[chat]?.withheld.push(...aside.map(({ at }): [number, number] => [at, at]));
-  }
-  manifest.mergeWithheld();
-  voice.close();
+/** Removes the same from an earlier copy of that voice, and gives the count of messages. Another voice's seal differs. */
+export function removeAgain(folder: string, later: ManifestData): number {
+  if (!hasVoice(folder)) return 0;
+  return edit(folder, (manifest) => manifest.salt === later.salt && manifest.takeRemovalsOf(later)).removed;
 }
 
 /** "exclude" erases what matches and keeps it out of later imports. "allow" lets a later import bring it back. */
 export function editExclusions(
   folder: string,
-  edit: "exclude" | "allow",
-  { setAside, ...exclusions }: Exclusions & { setAside?: boolean },
+  how: "exclude" | "allow",
+  { sensitive, ...exclusions }: Exclusions & { sensitive?: boolean },
   onProgress?: (fraction: number) => void,
 ): EditReport {
-  existingVoice(folder);
+  needVoice(folder);
+  let people: EditReport["people"] = [];
+  const change = (manifest: Manifest): void => {
+    if (how === "exclude") manifest.excludeAsTyped(exclusions);
+    else manifest.allow(sealExclusions(exclusions, manifest.seal));
+    if (sensitive) eraseSensitive(folder, manifest);
+    people = exclusions.people.map((person) => ({ person, chats: manifest.chatsNamed(person) }));
+  };
+  return { ...edit(folder, change, onProgress), people };
+}
+
+function edit(folder: string, work: (manifest: Manifest) => unknown, onProgress?: (fraction: number) => void) {
   const change = new VoiceChange(folder);
-  const { manifest } = change.staging;
-  manifest[edit](sealExclusions(exclusions, manifest.seal));
-  if (edit === "exclude") for (const person of exclusions.people) manifest.learnName(person);
-  if (setAside) withholdSetAside(folder, manifest);
-  const counts = { removed: 0, left: 0 };
-  const { changed } = change.save(UNNAMED, {
-    onProgress,
-    onExchange: (_row, leftOut) => void counts[leftOut ? "removed" : "left"]++,
-  });
-  const people = exclusions.people.map((person) => ({ person, chats: manifest.chatsNamed(person) }));
-  return { changed, ...counts, people };
+  try {
+    const { staging } = change;
+    const total = staging.chats().reduce((sum, chat) => sum + staging.sizeOf(chat), 0);
+    work(staging.manifest);
+    let removed = 0;
+    const { changed } = change.save(UNNAMED, {
+      onProgress,
+      onChat: (_chat, messages) => {
+        removed += messages.filter(({ leftOut }) => leftOut).length;
+      },
+    });
+    return { changed, removed, left: total - removed };
+  } finally {
+    change.close();
+  }
+}
+
+/** By their times, so that they are erased with the next write and kept out of later imports. */
+function eraseSensitive(folder: string, manifest: Manifest): void {
+  const voice = openVoice(folder);
+  const times = new Map<number, [number, number][]>();
+  for (const { chat, at, sensitive } of voice.seenBy({ exit: "owner" }).all()) {
+    if (!times.has(chat)) times.set(chat, []);
+    if (sensitive) times.get(chat)?.push([at, at]);
+  }
+  voice.close();
+  for (const [chat, spans] of times) manifest.erase(chat, spans);
 }

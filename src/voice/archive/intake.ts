@@ -1,100 +1,97 @@
-import { hash } from "node:crypto";
-import { MINUTE } from "../../clock.js";
-import { addOne } from "../../text/tally.js";
+import { createHash } from "node:crypto";
+import { cut } from "../../text/cut.js";
+import { oneLine } from "../../text/subjects.js";
+import type { ChatLine } from "../file.js";
 import type { Topic } from "../topics.js";
 import { greetedName } from "./protect/names.js";
-import { type Reason, type ScreenedRound, screenRounds } from "./protect/screen.js";
+import { handlesIn, markOf } from "./protect/people.js";
+import { screenChat } from "./protect/screen.js";
+import type { Contact } from "./protect/vcard.js";
 import type { Archive, ArchiveMessage } from "./read/archive.js";
-import { roundsOf, SESSION_GAP } from "./rounds.js";
 import type { Chat } from "./store/manifest.js";
 import type { Staging } from "./store/staging.js";
 
-/** Two labels that share this many exchanges are one chat, renamed between exports. */
-const SAME_CHAT = 3;
+/** Raise it when `screenChat` changes, so that importing a file again applies the new rules. */
+const RULES = 1;
+const LONGEST_NAME = 60;
 
-/** Takes archives into a staging area: learns who is in them, screens what was said, and counts what is left out. */
+interface IntakeOptions {
+  groups: boolean;
+  topics: Topic[];
+  contacts: Contact[];
+}
+
+/** Takes archives into a staging area: learns who is in them, and takes the secrets out of what was said. */
 export class Intake {
-  readonly leftOut = new Map<Reason, number>();
-  /** By chat. These are shown to the owner once and never stored. */
-  readonly labels = new Map<number, string>();
-  /** By chat, the rounds left out as being about dating or sex. */
-  readonly romantic = new Map<number, number>();
+  /** The chats that had been read before, just as they are. */
+  readonly unchanged = new Set<number>();
   groupMessages = 0;
-  /** Messages that answer nothing or got no answer. */
-  unpaired = 0;
   private readonly learned = new Set<string>();
+  private readonly namesByHandle: Map<string, string | undefined>;
 
   constructor(
     private readonly staging: Staging,
-    private readonly options: { groups: boolean; topics: Topic[] },
-  ) {}
-
-  take(archive: Archive, onProgress: (fraction: number) => void): void {
-    const { manifest } = this.staging;
-    const shared = new Map<string, number>();
-    let [number, previous, wasPrivate]: [number, number | null, boolean] = [0, null, false];
-
-    for (const round of screenRounds(roundsOf(this.meetPeople(archive, onProgress)), this.options.topics)) {
-      if (round.silence === Number.POSITIVE_INFINITY) number = manifest.chatNumber(round.conversation);
-      if (round.silence > SESSION_GAP) [previous, wasPrivate] = [null, false];
-      const chat = manifest.chats[number] as Chat;
-      if (round.isPrivate) withhold(chat, round, wasPrivate);
-      wasPrivate = round.isPrivate ?? false;
-      if (round.leftOut === "dating" || round.leftOut === "sex") addOne(this.romantic, number);
-
-      const isPair = round.friend.length > 0 && round.me.length > 0;
-      if (!isPair) this.unpaired += round.friend.length + round.me.length;
-      else if (round.leftOut) addOne(this.leftOut, round.leftOut);
-      if (!isPair || round.leftOut) {
-        previous = null;
-        continue;
-      }
-
-      const { began, at } = round;
-      const [friend, me, fingerprint] = [round.friend.join("\n"), round.me.join("\n"), fingerprintOf(round)];
-      const filedUnder = this.staging.add({ fingerprint, previous, chat: number, began, at, friend, me });
-      previous = fingerprint;
-      if (filedUnder !== number) addOne(shared, `${filedUnder} ${number}`);
-    }
-
-    for (const [pair, count] of shared) {
-      if (count >= SAME_CHAT) link(...(pair.split(" ").map((one) => manifest.chats[Number(one)]) as [Chat, Chat]));
-    }
-    manifest.mergeWithheld();
+    private readonly options: IntakeOptions,
+  ) {
+    for (const contact of options.contacts) staging.manifest.addContact(contact);
+    this.namesByHandle = new Map(
+      options.contacts.flatMap(({ names, handles }) => handles.map((one) => [markOf(one), names[0]])),
+    );
   }
 
-  /** Notes everybody's name, even in the group chats that it then holds back. */
-  private *meetPeople(archive: Archive, onProgress: (fraction: number) => void): Generator<ArchiveMessage> {
-    const { manifest } = this.staging;
-    let [seen, conversation]: [number, string | undefined] = [0, undefined];
-    let [chat, members]: [Chat | undefined, Set<string>] = [undefined, new Set()];
-    const senders = new Set<string>();
-    const meet = (label: string): void => {
-      if (members.has(label)) return;
-      members.add(label);
-      if (chat) manifest.addToChat(chat, label);
-      this.learn(label);
-    };
-
-    for (const message of archive.messages) {
-      if (++seen % 2000 === 0) onProgress(seen / archive.count);
-      if (message.conversation !== conversation) {
-        conversation = message.conversation;
-        [chat, members] = [message.group && !this.options.groups ? undefined : this.open(conversation), new Set()];
-        senders.clear();
-        meet(conversation);
-      }
-      if (chat) chat.isGroup ||= Boolean(message.group);
-      if (message.fromMe) this.learn(greetedName(message.text));
-      else meet(message.sender);
-      const [title, sender] = message.group ? ["", ""] : [conversation, message.sender];
-      if (chat && !message.fromMe && !senders.has(sender)) {
-        senders.add(sender);
-        manifest.addHandles(chat, title, sender);
-      }
-      if (chat) yield message;
-      else this.groupMessages++;
+  take(archive: Archive, onProgress: (fraction: number) => void): void {
+    const findChat = this.staging.chatFinder();
+    let seen = 0;
+    for (const messages of conversationsOf(archive.messages)) {
+      const { conversation: label, group } = messages[0] as ArchiveMessage;
+      const senders = [...new Set(messages.flatMap(({ fromMe, sender }) => (fromMe ? [] : sender)))];
+      // Even in the group chats that are held back.
+      for (const name of [label, ...senders]) this.learn(name);
+      for (const { fromMe, text } of messages) if (fromMe) this.learn(greetedName(text));
+      if (group && !this.options.groups) this.groupMessages += messages.length;
+      else this.takeChat({ label, senders, isGroup: Boolean(group) }, linesOf(messages), findChat);
+      seen += messages.length;
+      onProgress(seen / archive.count);
     }
+  }
+
+  private takeChat(
+    { label, senders, isGroup }: { label: string; senders: string[]; isGroup: boolean },
+    lines: ChatLine[],
+    findChat: ReturnType<Staging["chatFinder"]>,
+  ): void {
+    const { staging } = this;
+    const { manifest } = staging;
+    const known = manifest.chats.length;
+    const isNewLabel = manifest.chatNumber(label) === known;
+    const labelled = manifest.chats[manifest.chatNumber(label)] as Chat;
+    labelled.isGroup ||= isGroup;
+    for (const member of [label, ...senders]) manifest.addToChat(labelled, member);
+    for (const sender of senders) manifest.addHandles(labelled, isGroup ? "" : label, isGroup ? "" : sender);
+
+    const sameAs = isNewLabel && !isGroup ? findChat(lines) : undefined;
+    if (sameAs !== undefined && !manifest.chats[sameAs]?.isGroup) labelled.sameAs = sameAs;
+    const number = labelled.sameAs ?? manifest.chatNumber(label);
+    const chat = manifest.chats[number] as Chat;
+    // Removing the person by either label removes the chat.
+    if (chat !== labelled) chat.marks = [...new Set([...chat.marks, ...labelled.marks])];
+    chat.keptTopics = this.options.topics;
+    chat.name = this.nameFor(label) ?? chat.name ?? masked(label);
+
+    const digest = createHash("sha256").update(`${RULES} ${manifest.salt}`);
+    const lastRead = digest
+      .update(lines.map(({ at, by, text }) => `${at} ${by} ${text}`).join("\n"))
+      .digest("base64url");
+    if (labelled.lastRead === lastRead) this.unchanged.add(number);
+    else staging.add(number, screenChat(lines));
+    labelled.lastRead = lastRead;
+  }
+
+  /** Undefined if all that is known is a number or an address, which is only ever stored sealed. */
+  private nameFor(label: string): string | undefined {
+    const onCard = handlesIn(label).map((handle) => this.namesByHandle.get(markOf(handle)));
+    const name = oneLine(label.slice(0, 200).replace(/\(?(?:\S+@\S+|\+?\(?\d[\d\s().\p{Pd}]{5,}\d)\)?/gu, " "));
+    return cut(oneLine(name || onCard.find(Boolean) || ""), LONGEST_NAME) || undefined;
   }
 
   private learn(name: string | undefined): void {
@@ -102,31 +99,33 @@ export class Intake {
     this.learned.add(name);
     this.staging.manifest.learnName(name);
   }
+}
 
-  private open(label: string): Chat {
-    const number = this.staging.manifest.chatNumber(label);
-    const chat = this.staging.manifest.chats[number] as Chat;
-    // What was withheld is not stored by subject, so asking for a new subject means judging the chat afresh.
-    if (this.options.topics.some((topic) => !chat.keptTopics.includes(topic))) chat.withheld = [];
-    chat.keptTopics = this.options.topics;
-    this.labels.set(number, label);
-    return chat;
+function masked(label: string): string {
+  const [, start, host] = /([^\s(<]{1,2})\S*@([^\s)>]+)/.exec(label.slice(0, 200)) ?? [];
+  return host ? `${start}…@${host}` : `Number ending ${label.replace(/\D/g, "").slice(-3)}`;
+}
+
+function* conversationsOf(messages: Iterable<ArchiveMessage>): Generator<ArchiveMessage[]> {
+  let current: ArchiveMessage[] = [];
+  for (const message of messages) {
+    if (current[0] && current[0].conversation !== message.conversation) {
+      yield current;
+      current = [];
+    }
+    current.push(message);
   }
+  if (current.length > 0) yield current;
 }
 
-/** Made of what every export of an exchange agrees on: some have no seconds, and any can cut a turn short. */
-function fingerprintOf({ at, friend, me }: ScreenedRound): number {
-  const digest = hash("sha1", `${Math.floor(at / MINUTE)}\n${friend.at(-1)}\n${me[0]}`);
-  return Number.parseInt(digest.slice(0, 13), 16);
+function linesOf(messages: ArchiveMessage[]): ChatLine[] {
+  return messages.flatMap(({ at, fromMe, text }): ChatLine | [] => {
+    const line = asOneLine(text);
+    return line ? { at, by: fromMe ? "me" : "friend", text: line, follows: true } : [];
+  });
 }
 
-function withhold(chat: Chat, { began, at }: ScreenedRound, continues: boolean): void {
-  const last = chat.withheld.at(-1);
-  if (continues && last) last[1] = at;
-  else chat.withheld.push([began, at]);
-}
-
-function link(one: Chat, other: Chat): void {
-  const [marks, withheld] = [[...new Set([...one.marks, ...other.marks])].sort(), [...one.withheld, ...other.withheld]];
-  for (const chat of [one, other]) Object.assign(chat, { marks, withheld });
+/** Everywhere after this a line is a bubble. */
+export function asOneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]{2,}|[\p{Cc}\u2028\u2029]/gu, " ").trim();
 }

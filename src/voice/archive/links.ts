@@ -1,12 +1,15 @@
-// Chats that the owner might link to a friend. Their names are sealed, so one is found only by giving its name.
-import { isWithOnePerson } from "../audience.js";
+// Chats that the owner might link to a friend.
+import { isWithOnePerson } from "../links.js";
+import { isAnswered, roundsOf, textOf } from "../rounds.js";
 import { sealWith } from "../seal.js";
 import type { Voice } from "../voice.js";
 import { markOf } from "./protect/people.js";
-import type { ManifestData } from "./store/manifest.js";
 
 export interface ChatSummary {
   key: string;
+  /** Null for a chat from before names were kept. */
+  name: string | null;
+  messages: number;
   exchanges: number;
   from: number;
   until: number;
@@ -14,15 +17,14 @@ export interface ChatSummary {
   sample: { friend: string; me: string }[];
 }
 
-const SAMPLE = 3;
+const SAMPLE = { exchanges: 3, read: 60 };
 
 /** The chats whose title has this name or number in it, or failing that its first word. */
-export function chatsCalled(voice: Voice, name: string): number[] {
-  const { salt, chats } = voice.manifest<ManifestData>();
+export function chatsCalled({ manifest: { salt, chats } }: Voice, name: string): number[] {
   const marked = (words: string): number[] => {
     const mark = sealWith(salt)(markOf(words));
     return chats.flatMap((chat, number) =>
-      markOf(words) && isWithOnePerson(chat) && chat.marks.includes(mark) ? number : [],
+      markOf(words) && isWithOnePerson(chat) && chat.sameAs === undefined && chat.marks.includes(mark) ? number : [],
     );
   };
   const whole = marked(name);
@@ -32,18 +34,26 @@ export function chatsCalled(voice: Voice, name: string): number[] {
 /** Without those that hold nothing. */
 export function summariseChats(voice: Voice, numbers: number[]): ChatSummary[] {
   if (numbers.length === 0) return [];
-  const [{ chats }, all] = [voice.manifest<ManifestData>(), voice.sessions()];
-  return numbers.flatMap((number) => {
-    const sessions = all.filter(({ chat }) => chat === number);
-    const [first, last] = [sessions[0], sessions.at(-1)];
-    if (!first || !last) return [];
-    const rows = sessions.slice(-SAMPLE).flatMap(({ id }) => voice.storedRowsOf(id));
+  const view = voice.seenBy({ exit: "owner" });
+  const sessions = view.sessions();
+  return numbers.flatMap((chat) => {
+    const span = view.spans.find((one) => one.chat === chat);
+    if (!span) return [];
+    const latest = view.read({ ...span, first: Math.max(span.first, span.last - SAMPLE.read) });
+    // The page may be open with somebody looking on.
+    const rounds = roundsOf(latest).filter(
+      (round) =>
+        isAnswered(round) &&
+        [...round.friend, ...round.me].every(({ sensitive = "unscreened" }) => sensitive === "unscreened"),
+    );
     return {
-      key: String(chats[number]?.key),
-      exchanges: sessions.reduce((sum, { size }) => sum + size, 0),
-      from: first.at,
-      until: last.at,
-      sample: rows.slice(-SAMPLE).map(({ friend, me }) => ({ friend, me })),
+      key: String(voice.manifest.chats[chat]?.key),
+      name: voice.manifest.chats[chat]?.name ?? null,
+      messages: span.last - span.first + 1,
+      exchanges: sessions.reduce((sum, one) => sum + (one.chat === chat ? one.size : 0), 0),
+      from: span.since,
+      until: span.until,
+      sample: rounds.slice(-SAMPLE.exchanges).map(({ friend, me }) => ({ friend: textOf(friend), me: textOf(me) })),
     };
   });
 }

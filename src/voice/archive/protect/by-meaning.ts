@@ -1,63 +1,79 @@
-// Finds the private exchanges that no phrase gives away, in any language.
-import { likeliestKind } from "../../../../classifier/svm.js";
+// Has the encoder read a voice's messages, to find the sensitive ones that no phrase gives away, in any language.
+import { likeliestKind, type Scores } from "../../../../classifier/svm.js";
 import { joined } from "../../../../classifier/vectors.js";
 import { type Embedder, windowsOf } from "../../../models/encoder/reading.js";
-import { says } from "../../../models/encoder/thresholds.js";
-import type { ExchangeRow } from "../../file.js";
-import { addScreened, type EncodedExchange, keyOf } from "../../meaning-file.js";
+import type { ChatLine } from "../../file.js";
+import { addEncoded } from "../../meaning-file.js";
+import { SESSION_GAP } from "../../rounds.js";
+import type { Verdict } from "../../sensitive.js";
 import { TOPICS } from "../../topics.js";
 import type { Voice } from "../../voice.js";
 
-/** A side that is longer is also read in windows. */
+/** A message that is longer is also read in windows. */
 const ONE_THOUGHT = 400;
-const AT_ONCE = 64;
+/** Messages screened between saves, so that Ctrl-C loses little. */
+const BATCH_SIZE = 500;
 
-type Exchange = Pick<ExchangeRow, "fingerprint" | "friend" | "me">;
+type Screened = Verdict & { vector: Float32Array };
 
-/** Undefined if the encoder has gone. */
-export async function screenByMeaning(encoder: Embedder, exchange: Exchange): Promise<EncodedExchange | undefined> {
-  const sides = [exchange.friend, exchange.me].map((side) => side.replaceAll("\n", " "));
-  const windows = sides.flatMap((side) => (side.length > ONE_THOUGHT ? windowsOf(side) : []));
-  const all = await encoder.embed([...sides, ...windows], { canWait: true });
-  if (!all) return undefined;
-  const vectors = all.slice(0, 2);
-  const scores = await Promise.all([joined(sides, vectors), ...all.slice(2)].map((one) => encoder.classify(one)));
-  if (!scores.every((one) => one !== undefined)) return undefined;
-  const hit = scores.find((one) => says([one], "private"));
-  return { key: keyOf(exchange), topic: hit ? likeliestKind("private", TOPICS, hit) : null, vectors };
-}
-
-/** As many of them as the encoder lasts for, in order. */
-export async function screenAll(encoder: Embedder, exchanges: Exchange[], onProgress?: (fraction: number) => void) {
-  const screened: EncodedExchange[] = [];
-  for (let at = 0; at < exchanges.length && screened.length === at; at += AT_ONCE) {
-    const batch = await Promise.all(exchanges.slice(at, at + AT_ONCE).map((one) => screenByMeaning(encoder, one)));
-    if (batch.every((one) => one !== undefined)) screened.push(...batch);
-    onProgress?.(screened.length / exchanges.length);
+/** A verdict and a vector for each of some messages in a row. Undefined if the encoder has gone. */
+export async function screenByMeaning(
+  encoder: Embedder,
+  lines: Omit<ChatLine, "follows">[],
+): Promise<Screened[] | undefined> {
+  const texts = lines.map(({ text }) => text);
+  const vectors = await encoder.embed(texts, { canWait: true });
+  if (!vectors) return undefined;
+  const screened: Screened[] = [];
+  // One at a time, since the classifiers go ahead of a friend's text.
+  for (const [at, line] of lines.entries()) {
+    const before = lines[at - 1];
+    // "which one?", "the left" is on a subject only with what it answers.
+    const isAnswer = before && before.by !== line.by && line.at - before.at <= SESSION_GAP;
+    const pair = isAnswer ? [joined(texts.slice(at - 1, at + 1), vectors.slice(at - 1, at + 1))] : [];
+    const windows = line.text.length > ONE_THOUGHT ? await encoder.embed(windowsOf(line.text), { canWait: true }) : [];
+    const vector = vectors[at] as Float32Array;
+    const scores = await Promise.all([vector, ...pair, ...(windows ?? [])].map((one) => encoder.classify(one)));
+    if (!windows || !scores.every((one) => one !== undefined)) return undefined;
+    const highest = scores.reduce((best: Scores, one) => (one.private > best.private ? one : best));
+    screened.push({ vector, score: highest.private, topic: likeliestKind("private", TOPICS, highest) });
   }
   return screened;
 }
 
-/**
- * Screens about `most` of a stored voice's exchanges, newest first, and gives how many are then left. It ends with a
- * session, since an exchange can be private by the one before it. The voice's own file is not touched.
- */
-export async function screenStored(
+interface Stored {
+  voice: Voice;
+  folder: string;
+}
+
+/** Screens up to `count` messages, from the `first` chats while they have any, and says how many. The voice's own file is not touched. */
+export async function screenNext(
   encoder: Embedder,
-  { voice, folder }: { voice: Voice; folder: string },
-  most: number,
-  onProgress?: (fraction: number) => void,
-): Promise<{ done: number; left: number }> {
-  const waiting = voice.screening().unscreened();
-  const rows: ExchangeRow[] = [];
-  for (const id of waiting) {
-    const row = voice.storedRow(id);
-    if (rows.length >= most && row.session !== rows.at(-1)?.session) break;
-    rows.push(row);
+  { voice, folder }: Stored,
+  { first = [], count }: { first?: readonly number[]; count: number },
+): Promise<number | "finished" | "no-encoder"> {
+  const stretch = voice.backlog.next(first, count);
+  if (!stretch) return "finished";
+  const { chatKey, messages, wanted } = stretch;
+  if (wanted.size === 0) return 0;
+  const screened = await screenByMeaning(encoder, messages);
+  if (!screened) return "no-encoder";
+  addEncoded(
+    folder,
+    messages.flatMap(({ id, key }, at) => (wanted.has(id) ? { key, chatKey, ...(screened[at] as Screened) } : [])),
+  );
+  return wanted.size;
+}
+
+/** Says whether the encoder lasted. `onProgress` hears how many are done. */
+export async function screenAll(
+  encoder: Embedder,
+  stored: Stored,
+  onProgress?: (done: number) => void,
+): Promise<boolean> {
+  for (let done = 0; ; onProgress?.(done)) {
+    const step = await screenNext(encoder, stored, { count: BATCH_SIZE });
+    if (typeof step === "string") return step === "finished";
+    done += step;
   }
-  const screened = await screenAll(encoder, rows, onProgress);
-  const cutOffIn = rows[screened.length]?.session;
-  const whole = screened.filter((_, index) => rows[index]?.session !== cutOffIn);
-  if (whole.length > 0) addScreened(folder, whole);
-  return { done: whole.length, left: waiting.length - whole.length };
 }

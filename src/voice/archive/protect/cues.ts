@@ -31,7 +31,7 @@ const SECRET = indexed(phrases`
   locked out|let (?:myself|yourself|themselves) in|(?:a|the) key (?:under|behind|in|inside)|doors? unlocked|door is unlocked
   (?:leave|left) it unlocked|punch in|disarm
   (?:${WHOSE}|the|new|home|email|mailing) (?:address|addy)|address is|where (?:do|does) (?:you|he|she|they) live|(?:i|we|they) live at
-  where you live|send address|(?:add|follow) me on ${PROFILES}|whats (?:his|her) name|(?:his|her) name (?:is|was)|named (?:him|her)
+  where you live|send address|(?:add|follow) me on ${PROFILES}
   ${WHOSE} (?:postcode|zip|zipcode)|${WHOSE} (?:number|digits)|whats ${WHOSE} (?:cell|mobile)
   ${WHOSE} (?:new|phone|cell|mobile|work) number|${WHOSE} email is|whats ${WHOSE} (?:email|handle|${PROFILES})
   (?:card|account|acct|routing|passport|license|licence|policy|insurance) (?:number|details)|sort code|iban|ssn|dob|swift code

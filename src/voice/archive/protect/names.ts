@@ -1,8 +1,9 @@
 import { fold, UNSPACED, wordsOf } from "../../../text/normalise.js";
-import { memoised, type Seal } from "../../seal.js";
+import { memoised, sealWith } from "../../seal.js";
 import { loadGivenNames } from "./given-names.js";
 import { isCapitalised, readsAsName, withoutVocative } from "./name-in-sentence.js";
 import { kindOf } from "./ordinary-words.js";
+import { namesStranger } from "./strangers.js";
 
 /** The words of a text, with "Ana's" as "ana" and "s", and "ana92" as "ana" and "92". */
 export function piecesOf(text: string): string[] {
@@ -41,13 +42,21 @@ const isUnspaced = (word: string): boolean => STARTS_UNSPACED.test(word);
 /** A word as it was typed, with its capitals and accents. */
 const TOKEN = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{Cf}])+`, "gu");
 
+/** Gives a bubble without other people's names, or undefined if one is part of what it says. `asked` is what it answers. */
+export function nameRemover({ names, salt }: { names: string[]; salt: string }) {
+  const [sealed, seal] = [new Set(names), sealWith(salt)];
+  const { mayName, scrub } = nameFinder((entry) => sealed.has(seal(entry)), loadGivenNames());
+  return (bubble: string, asked = ""): string | undefined => {
+    if (namesStranger(bubble, asked)) return undefined;
+    return mayName(piecesOf(bubble)) ? scrub(bubble) : bubble;
+  };
+}
+
 /**
- * Gives a function that takes known and common names out of a bubble. A name that only addresses somebody ("thanks Ana!") is cut
- * out, which can leave nothing. If a name is part of what is said there is no clean cut, and the result is undefined.
+ * Finds the names that `has` knows, by their `nameEntries`, and these given names. `scrub` cuts out a name that only
+ * addresses somebody ("thanks Ana!"), which can leave nothing. Any other has no clean cut, and the result is undefined.
  */
-export function nameScrubber(sealed: ReadonlySet<string>, seal: Seal) {
-  const has = (entry: string): boolean => sealed.has(seal(entry));
-  const givenNames = loadGivenNames();
+export function nameFinder(has: (entry: string) => boolean, givenNames: ReadonlySet<string> = new Set()) {
   const isGivenName = (word: string): boolean => givenNames.has(word) && kindOf(word) === "name";
   const isKnown = (word: string): boolean => isGivenName(word) || has(`part ${word}`);
   /** The known word that this one spells: "annaaa" and "annas" spell "anna". */
@@ -96,5 +105,5 @@ export function nameScrubber(sealed: ReadonlySet<string>, seal: Seal) {
     // "hi Ana, Ben is here" has a second name, and "hi Ana, Ben" a list of them.
     return rest === undefined || findName(rest) ? undefined : rest;
   }
-  return { mayName, scrub };
+  return { mayName, findName, scrub };
 }

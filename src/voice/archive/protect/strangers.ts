@@ -1,6 +1,5 @@
 import { wordSet } from "../../../text/dictionary.js";
 import { fold, unstretched, wordsOf } from "../../../text/normalise.js";
-import type { Round } from "../rounds.js";
 import { kindOf } from "./ordinary-words.js";
 
 const TITLED = /\b(?:(?:[Mm]rs?|Ms|[Dd]r|Prof|Miss|Aunti?e?|Uncle)\.? \p{Lu}\p{Ll}|mrs?\.? [a-z]{3})/u;
@@ -15,6 +14,8 @@ const PERSON_SLOT = new RegExp(
   ].join("|"),
   "gu",
 );
+const GIVES_NAME = /\b(?:(?:his|her) name(?:['’]?s| is| was)|named (?:him|her))\b/i;
+const ASKS_NAME = /\bwhat(?:['’]?s| is| was) (?:his|her) name\b/i;
 const ASKS_WHO = /^(?:(?:and|so|but|wait) )?who(?:['’]?s|se)?\b/im;
 /** Not in the dictionary, and nobody's name. */
 const TEXTING = wordSet(`
@@ -22,12 +23,11 @@ const TEXTING = wordSet(`
   doesnt wasnt werent arent hasnt couldnt wouldnt shouldnt youve youll theyll weve itll thatll aint
 `);
 
-/** True if a round names somebody who is in no list: a word that the dictionary lacks, standing where a person would. */
-export function namesStranger({ friend, me }: Round): boolean {
+/** True if a bubble names somebody who is in no list: a word that the dictionary lacks, standing where a person would. */
+export function namesStranger(text: string, asked: string): boolean {
   const isUnknown = (word: string): boolean =>
     /^[a-z]{3,}$/.test(word) && !TEXTING.has(word) && [word, unstretched(word)].every((one) => kindOf(one) === "name");
-  const text = [...friend, ...me].join("\n");
-  if (TITLED.test(text)) return true;
-  if (ASKS_WHO.test(friend.at(-1) ?? "") && wordsOf(me[0] ?? "").some(isUnknown)) return true;
+  if (TITLED.test(text) || GIVES_NAME.test(text) || ASKS_NAME.test(asked)) return true;
+  if (ASKS_WHO.test(asked) && wordsOf(text).some(isUnknown)) return true;
   return [...text.matchAll(PERSON_SLOT)].some(([, ...slots]) => isUnknown(fold(slots.join(""))));
 }

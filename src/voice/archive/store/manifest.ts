@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
-import type { ChatIdentity } from "../../audience.js";
+import type { ChatIdentity } from "../../links.js";
 import { type Seal, sealWith } from "../../seal.js";
 import type { Topic } from "../../topics.js";
-import type { SealedExclusions } from "../protect/exclusions.js";
+import { type Exclusions, type SealedExclusions, sealExclusions } from "../protect/exclusions.js";
 import { nameEntries } from "../protect/names.js";
 import { handlesIn, markOf, marksOf } from "../protect/people.js";
 import type { Contact } from "../protect/vcard.js";
@@ -10,9 +10,12 @@ import type { Contact } from "../protect/vcard.js";
 export interface Chat extends ChatIdentity {
   /** The names and handles of those in it. */
   marks: string[];
-  /** Times that were private. An export that starts or ends partway through them would not show it. */
-  withheld: [from: number, until: number][];
+  /** The times of the messages that `voice remove --private` has erased, in order and with no overlaps. */
+  erased: [from: number, until: number][];
+  /** The subjects that the owner has called ordinary. */
   keptTopics: Topic[];
+  /** A digest of its messages as they were last read, so that reading the same again costs little. */
+  lastRead?: string;
 }
 
 export interface ManifestData {
@@ -24,7 +27,7 @@ export interface ManifestData {
   excluded: SealedExclusions;
 }
 
-/** What one import must remember for the next, or for a removal. Every name, handle and word in it is sealed. */
+/** What one import must remember for the next, or for a removal. All but the chats' own names are sealed. */
 export class Manifest {
   readonly seal: Seal;
   readonly names: Set<string>;
@@ -50,7 +53,7 @@ export class Manifest {
     const known = this.chatNumbers.get(key);
     if (known !== undefined) return known;
     this.chatNumbers.set(key, this.chats.length);
-    return this.chats.push({ key, marks: [], withheld: [], keptTopics: [] }) - 1;
+    return this.chats.push({ key, marks: [], erased: [], keptTopics: [] }) - 1;
   }
 
   learnName(label: string): void {
@@ -92,29 +95,59 @@ export class Manifest {
     return this.chatsWith([this.seal(markOf(person))]).size;
   }
 
-  /** Puts each chat's withheld times in order, with no overlaps. */
-  mergeWithheld(): void {
-    for (const chat of this.chats) {
-      const merged: Chat["withheld"] = [];
-      for (const [from, until] of chat.withheld.toSorted((a, b) => a[0] - b[0])) {
-        const last = merged.at(-1);
-        if (last && from <= last[1]) last[1] = Math.max(last[1], until);
-        else merged.push([from, until]);
-      }
-      chat.withheld = merged;
+  /** Keeps out these people, and whatever names them. */
+  excludeAsTyped(exclusions: Exclusions): void {
+    this.exclude(sealExclusions(exclusions, this.seal));
+    for (const person of exclusions.people) this.addContact({ names: [person], handles: [] });
+  }
+
+  /** The sealed words by which the excluded people are known: as the owner typed them, in their chats and on their cards. */
+  excludedMarks(): Set<string> {
+    const { people } = this.excluded;
+    const cards = [...this.cards.values()].filter(({ marks }) => marks.some((mark) => people.includes(mark)));
+    const chats = [...this.chatsWith(people)]
+      .flatMap((chat) => this.chats[chat] ?? [])
+      .filter(({ isGroup }) => !isGroup);
+    return new Set([...people, ...[...cards, ...chats].flatMap(({ marks }) => marks)]);
+  }
+
+  /** Adds to the times that are erased from a chat. */
+  erase(number: number, spans: Chat["erased"]): void {
+    const chat = this.chats[number] as Chat;
+    const merged: Chat["erased"] = [];
+    for (const [from, until] of [...chat.erased, ...spans].sort((a, b) => a[0] - b[0])) {
+      const last = merged.at(-1);
+      if (last && from <= last[1]) last[1] = Math.max(last[1], until);
+      else merged.push([from, until]);
+    }
+    chat.erased = merged;
+  }
+
+  /** Takes on all that was removed from a later version of this voice, with the names by which it is found. */
+  takeRemovalsOf({ excluded, chats, cards, names }: ManifestData): void {
+    this.exclude(excluded);
+    for (const name of names) this.names.add(name);
+    for (const card of cards) this.cards.set(card.marks.join(), card);
+    for (const { key, erased } of chats) {
+      const number = this.chatNumbers.get(key);
+      if (number !== undefined) this.erase(number, erased);
     }
   }
 
-  exclude(more: SealedExclusions): void {
+  private exclude(more: SealedExclusions): void {
     this.editExclusions(more, (old, given) => [...new Set([...old, ...given])]);
   }
 
   allow(these: SealedExclusions): void {
     this.editExclusions(these, (old, given) => old.filter((entry) => !given.includes(entry)));
+    // The same file now has more to give.
+    for (const chat of this.chats) chat.lastRead = undefined;
   }
 
   toJSON(): ManifestData {
-    const { salt, chats, excluded } = this;
+    const { salt, excluded } = this;
+    const removed = this.chatsWith(excluded.people);
+    const chats = this.chats.map((chat, at) => (removed.has(at) ? { ...chat, name: undefined } : chat));
     // Sorted, so that the order of the hashes does not tell which belong to one name.
     return { salt, chats, cards: [...this.cards.values()], names: [...this.names].sort(), excluded };
   }

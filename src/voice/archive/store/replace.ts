@@ -2,35 +2,77 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, st
 import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { UserError } from "../../../errors.js";
-import { createVoiceFile, VOICE_FILE } from "../../file.js";
-import { addScreened, type EncodedExchange, KEY_IN_SQL, keepOnly } from "../../meaning-file.js";
+import { hasVoice, openCurrent, switchTo } from "../../current.js";
+import { createVoiceFile, type StoredMessage, type VoiceFile } from "../../file.js";
+import { keepOnlyFor } from "../../meaning-file.js";
 import { dropUnfounded } from "../../proposals.js";
-import { Staging } from "./staging.js";
-import { type WriteWatcher, writeVoice } from "./write.js";
+import { withoutLeftOut } from "../protect/screen.js";
+import { excluder } from "./exclude.js";
+import { type StagedMessage, Staging } from "./staging.js";
+import { upgradeVoice } from "./upgrade.js";
+import { writeVoice } from "./write.js";
+
+export interface SaveWatcher {
+  onProgress?(fraction: number): void;
+  /** Hears of each chat that is gone through. The messages that are not kept say why. */
+  onChat?(chat: number, messages: StagedMessage[]): void;
+}
 
 /** One change to a persona's voice. Nothing on disk is touched until `save`, which takes effect whole or not at all. */
 export class VoiceChange {
   readonly staging: Staging;
-  private readonly path: string;
-  private readonly startedFrom: string | undefined;
+  private readonly before: { name: string; file: VoiceFile } | undefined;
+  private readonly rulesBefore: string;
 
+  /** Close it when done. */
   constructor(private readonly folder: string) {
     if (statSync(folder, { throwIfNoEntry: false })?.isFile()) {
       throw new UserError(`${folder} is a file, but PERSONA_DIR must be a folder.`);
     }
-    this.path = join(folder, VOICE_FILE);
-    this.startedFrom = versionOf(this.path);
-    this.staging = new Staging(this.startedFrom && this.path);
+    if (hasVoice(folder)) upgradeVoice(folder);
+    this.before = hasVoice(folder) ? openCurrent(folder) : undefined;
+    this.staging = new Staging(this.before?.file);
+    this.rulesBefore = this.rules();
   }
 
   /**
-   * Writes a whole new file and renames it into place, so nothing removed lingers in free pages or an index, and the
-   * service never sees half a change. `name` is for a persona.yaml, if there is none.
+   * Writes a whole new file and switches to it, so nothing removed lingers in free pages or an index, and the service
+   * never sees half a change. `name` is for a persona.yaml, if there is none.
    */
-  save(
-    name: string,
-    { screened = [], ...watcher }: WriteWatcher & { screened?: EncodedExchange[] },
-  ): { changed: boolean; createdProfile: boolean } {
+  save(name: string, { onChat, onProgress }: SaveWatcher = {}): { changed: boolean; createdProfile: boolean } {
+    const { staging } = this;
+    const exclude = excluder(staging.manifest);
+    const checked = (chat: number, messages: StagedMessage[]): StagedMessage[] => {
+      exclude(chat, messages);
+      onChat?.(chat, messages);
+      return messages;
+    };
+    const differs = [...staging.touched].map(([chat, messages]) =>
+      checked(chat, messages).some(({ isNew, leftOut }) => Boolean(isNew) !== Boolean(leftOut)),
+    );
+    if (this.before && !differs.includes(true) && this.rules() === this.rulesBefore)
+      return { changed: false, createdProfile: createProfile(this.folder, name) };
+
+    function* chats(): Generator<[number, StoredMessage[]]> {
+      const total = staging.chats().reduce((sum, chat) => sum + staging.sizeOf(chat), 0);
+      let done = 0;
+      for (const chat of staging.chats()) {
+        const messages = staging.touched.get(chat) ?? checked(chat, staging.messagesOf(chat));
+        staging.touched.delete(chat);
+        yield [chat, withoutLeftOut(messages)];
+        done += messages.length;
+        onProgress?.(done / total);
+      }
+    }
+    return { changed: true, createdProfile: this.write(name, chats()) };
+  }
+
+  close(): void {
+    this.before?.file.close();
+  }
+
+  /** Says whether it made a persona.yaml. */
+  private write(name: string, chats: Iterable<[number, StoredMessage[]]>): boolean {
     // An empty persona folder would stop the service, so a new one is made under another name.
     const isNew = !existsSync(this.folder);
     const [parent, prefix] = isNew
@@ -42,41 +84,44 @@ export class VoiceChange {
       rmSync(join(parent, left), { recursive: true, force: true });
     }
     const scratch = mkdtempSync(join(parent, prefix));
+    const [draft, target] = [join(scratch, "new.db"), isNew ? scratch : this.folder];
+    const file = createVoiceFile(draft);
     try {
-      const { digest, keys } = this.write(join(scratch, VOICE_FILE), watcher);
-      const changed = digest !== this.staging.digest;
-      if (versionOf(this.path) !== this.startedFrom || !existsSync(scratch)) {
+      writeVoice(file, this.staging.manifest, chats);
+      file.close();
+      this.close();
+      if ((isNew && existsSync(this.folder)) || !switchTo(target, draft, this.before?.name))
         throw new UserError(
           "Another import or removal ran at the same time, so this one changed nothing. Run it again.",
         );
-      }
-      const createdProfile = createProfile(isNew ? scratch : this.folder, name);
-      const kept = screened.filter(({ key }) => keys.has(key));
-      if (kept.length > 0) addScreened(isNew ? scratch : this.folder, kept);
+      const createdProfile = createProfile(target, name);
       if (isNew) renameSync(scratch, this.folder);
-      else if (changed) renameSync(join(scratch, VOICE_FILE), this.path);
-      if (changed) keepOnly(this.folder, [...keys]);
-      if (changed) dropUnfounded(this.folder, keys);
-      return { changed, createdProfile };
+      else dropWhatRestedOnIt(this.folder);
+      return createdProfile;
     } finally {
+      file.close();
       rmSync(scratch, { recursive: true, force: true });
     }
   }
 
-  private write(path: string, watcher: WriteWatcher): { digest: string; keys: Set<number> } {
-    const file = createVoiceFile(path);
-    try {
-      const digest = writeVoice(this.staging, file, watcher);
-      return { digest, keys: new Set(file.prepare<[], number>(`SELECT ${KEY_IN_SQL} FROM exchanges`).pluck().all()) };
-    } finally {
-      file.close();
-    }
+  /** The manifest, but for what only saves time. */
+  private rules(): string {
+    return JSON.stringify(this.staging.manifest, (name, value) => (name === "lastRead" ? undefined : value));
   }
 }
 
-function versionOf(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats && `${stats.ino} ${stats.mtimeMs} ${stats.size}`;
+/** The vectors and drafted facts of messages that are gone. */
+function dropWhatRestedOnIt(folder: string): void {
+  const { file } = openCurrent(folder);
+  try {
+    keepOnlyFor(folder, file);
+    const held = file.prepare<[string], number>(
+      "SELECT key FROM messages WHERE key IN (SELECT value FROM json_each(?))",
+    );
+    dropUnfounded(folder, (keys) => new Set(held.pluck().all(JSON.stringify(keys))));
+  } finally {
+    file.close();
+  }
 }
 
 function createProfile(folder: string, name: string): boolean {

@@ -1,72 +1,128 @@
-import { type ExchangeRow, openVoiceFile, readMetadata } from "../../file.js";
+import { MINUTE } from "../../../clock.js";
+import { addOne } from "../../../text/tally.js";
+import {
+  type ChatLine,
+  type ChatSpan,
+  identityOf,
+  messageReader,
+  readMetadata,
+  readSpans,
+  type VoiceFile,
+} from "../../file.js";
+import type { ScreenedMessage } from "../protect/screen.js";
 import { Manifest } from "./manifest.js";
 
-export interface StagedExchange {
-  fingerprint: number;
-  /** The fingerprint of the exchange that came straight before, if that one was kept. */
-  previous: number | null;
-  chat: number;
-  began: number;
-  at: number;
-  friend: string;
-  me: string;
-}
-
-export interface StagedRow extends StagedExchange {
-  /** The voice held it already. */
-  wasHeld: boolean;
+export interface StagedMessage extends ScreenedMessage {
+  /** The voice did not hold it. */
+  isNew?: boolean;
   /** It is in a file that is being imported. */
-  wasRead: boolean;
+  wasRead?: boolean;
 }
 
-/**
- * The next version of a voice. Names can only be scrubbed once every file has been read, so until then the exchanges
- * wait here, in memory, where no journal or temporary file can hold them.
- */
+/** Two labels are one chat, renamed between exports, if they share so many exchanges, and so much of their common time. */
+const SAME_CHAT = { exchanges: 3, share: 0.5 };
+
+/** The next version of a voice: the last one's file, and in memory the chats that have been read into it since. */
 export class Staging {
   readonly manifest: Manifest;
-  /** Of the voice that this began as. */
-  readonly digest: string | undefined;
-  private readonly byFingerprint = new Map<number, StagedRow>();
+  readonly touched = new Map<number, StagedMessage[]>();
+  private readonly spans: Map<number, ChatSpan>;
+  private readonly stored: ReturnType<typeof messageReader> | undefined;
 
-  constructor(voicePath?: string) {
-    const file = voicePath ? openVoiceFile(voicePath) : undefined;
-    this.manifest = new Manifest(file && readMetadata(file, "ledger"));
-    this.digest = file && readMetadata(file, "digest");
-    const held = file?.prepare<[], ExchangeRow & { chat: number }>(
-      "SELECT e.*, chat FROM exchanges e JOIN sittings s ON s.id = sitting ORDER BY e.id",
+  constructor(file?: VoiceFile) {
+    this.manifest = new Manifest(file && readMetadata(file, "manifest"));
+    this.spans = file ? readSpans(file) : new Map();
+    this.stored = file && messageReader(file);
+  }
+
+  /** Those that have, or had, any messages. */
+  chats(): number[] {
+    return [...new Set([...this.spans.keys(), ...this.touched.keys()])].sort((a, b) => a - b);
+  }
+
+  sizeOf(chat: number): number {
+    const span = this.spans.get(chat);
+    return this.touched.get(chat)?.length ?? (span ? span.last - span.first + 1 : 0);
+  }
+
+  messagesOf(chat: number): StagedMessage[] {
+    const span = this.spans.get(chat);
+    return this.touched.get(chat) ?? ((span && this.stored?.(span.first, span.last)) || []);
+  }
+
+  /** Merges an export of a chat into what is held of it, wherever the two begin and end. */
+  add(chat: number, read: ScreenedMessage[]): void {
+    const before = this.messagesOf(chat);
+    // A turn from format 1 or 2 gives way to the messages that it was made from.
+    const turnOf = ({ at, by }: ChatLine): string => `${Math.floor(at / MINUTE)} ${by}`;
+    const turns = new Set(before.some(({ isRough }) => isRough) ? read.map(turnOf) : []);
+    const held = before.filter((message) => !message.isRough || !turns.has(turnOf(message)));
+
+    // "ok" can be said twice in one minute.
+    const places = new Map<string, number[]>();
+    for (const [place, message] of held.entries()) {
+      const identity = identityOf(message);
+      places.set(identity, [...(places.get(identity) ?? []), place]);
+    }
+    const merged: StagedMessage[] = [];
+    let next = 0;
+    for (const message of read) {
+      const place = held.length > 0 ? places.get(identityOf(message))?.shift() : undefined;
+      const known = held[place ?? -1];
+      const isEarlier = (): boolean => (place === undefined ? Number(held[next]?.at) < message.at : next <= place);
+      while (isEarlier()) merged.push(held[next++] as StagedMessage);
+      // A fuller export can show that "bluebird" was a password.
+      if (known) Object.assign(known, { wasRead: true, leftOut: known.leftOut ?? message.leftOut });
+      else merged.push(Object.assign(message, { isNew: true, wasRead: true }));
+    }
+    // The sort is stable, so messages of one minute keep the order of their export.
+    this.touched.set(
+      chat,
+      merged.concat(held.slice(next)).sort((a, b) => a.at - b.at),
     );
-    let last: number | null = null;
-    for (const row of held?.iterate() ?? []) {
-      this.insert({ ...row, previous: row.follows ? last : null }, true);
-      last = row.fingerprint;
+  }
+
+  /** Gives a function that finds which of the chats now held an export with a new label belongs to, if any. */
+  chatFinder(): (read: ChatLine[]) => number | undefined {
+    const chats = this.chats();
+    let known: { byExchange: Map<string, number>; times: Map<number, number[]> } | undefined;
+    return (read) => {
+      known ??= this.exchangesIn(chats);
+      const theirs = exchangesOf(read);
+      const shared = new Map<number, number>();
+      for (const { identity } of theirs)
+        if (known.byExchange.has(identity)) addOne(shared, known.byExchange.get(identity));
+      const [chat, count = 0] = [...shared].sort((a, b) => b[1] - a[1])[0] ?? [];
+      const [ours, times] = [known.times.get(chat ?? -1) ?? [], theirs.map(({ at }) => at)];
+      const during = (some: number[], span: number[]): number =>
+        some.filter((at) => at >= Number(span[0]) - MINUTE && at <= Number(span.at(-1)) + MINUTE).length;
+      // Two friends can both say "happy new year" at midnight, and their other words must not mix.
+      const common = Math.min(during(ours, times), during(times, ours));
+      return count >= Math.max(SAME_CHAT.exchanges, SAME_CHAT.share * common) ? chat : undefined;
+    };
+  }
+
+  private exchangesIn(chats: number[]) {
+    const [byExchange, times] = [new Map<string, number>(), new Map<number, number[]>()];
+    for (const chat of chats) {
+      const exchanges = exchangesOf(this.messagesOf(chat));
+      for (const { identity } of exchanges) byExchange.set(identity, chat);
+      times.set(
+        chat,
+        exchanges.map(({ at }) => at),
+      );
     }
-    file?.close();
-  }
-
-  /** Gives the chat that the exchange is filed under, which is another if it was first read under another label. */
-  add(exchange: StagedExchange): number {
-    const row = this.byFingerprint.get(exchange.fingerprint) ?? this.insert(exchange, false);
-    row.wasRead = true;
-    row.previous ??= exchange.previous;
-    row.began = Math.min(row.began, exchange.began);
-    // An export can start or end partway through a turn, so the side with more bubbles is the whole one.
-    // Never from another chat: two friends can say "happy new year" in one minute, and their other words must not mix.
-    for (const side of ["friend", "me"] as const) {
-      if (row.chat !== exchange.chat || row[side] === exchange[side]) continue;
-      if (exchange[side].split("\n").length > row[side].split("\n").length) row[side] = exchange[side];
-    }
-    return row.chat;
-  }
-
-  /** Chat by chat, oldest first. */
-  rows(): StagedRow[] {
-    return [...this.byFingerprint.values()].sort((a, b) => a.chat - b.chat || a.at - b.at);
-  }
-
-  private insert({ fingerprint, previous, chat, began, at, friend, me }: StagedExchange, wasHeld: boolean): StagedRow {
-    const row = { fingerprint, previous, chat, began, at, friend, me, wasHeld, wasRead: false };
-    this.byFingerprint.set(fingerprint, row);
-    return row;
+    return { byExchange, times };
   }
 }
+
+/** Each reply's first bubble with the one that it answers. Greetings are left out, since they go to many alike. */
+function exchangesOf(messages: ChatLine[]): { at: number; identity: string }[] {
+  return messages.flatMap((message, place) => {
+    const before = messages[place - 1];
+    const isReply = message.by === "me" && before?.by === "friend" && !GREETING.test(before.text);
+    return isReply ? { at: message.at, identity: `${identityOf(message)}\n${before.text}` } : [];
+  });
+}
+
+const GREETING = /^\W*(?:happy|merry|feliz|frohe|joyeux|bonne|buon|eid)/i;

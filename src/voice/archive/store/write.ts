@@ -1,85 +1,82 @@
-import { createHash } from "node:crypto";
-import { type VoiceFile, writeMetadata } from "../../file.js";
-import { measureHabits } from "../../habits.js";
-import { indexBubbles } from "../../leaks.js";
-import { indexEntry } from "../../search.js";
-import { stretchesToKeep } from "../../stretches.js";
-import type { Reason } from "../protect/screen.js";
-import { SESSION_GAP } from "../rounds.js";
-import { finalCheck } from "./final-check.js";
-import type { StagedRow, Staging } from "./staging.js";
+import { type ChatLine, keyOf, type StoredMessage, type VoiceFile, writeMetadata } from "../../file.js";
+import { bubbleHash } from "../../leaks.js";
+import { termsOf } from "../../recall.js";
+import { isAnswered, linesOf, type Round, roundsOf, SESSION_GAP, toExchange } from "../../rounds.js";
+import { isSmallTalkExchange, type SmallTalkExchange, smallTalkToKeep } from "../../small-talk-examples.js";
+import { proseOf, stretchesToKeep } from "../../stretches.js";
+import type { Session } from "../../view.js";
+import type { Manifest } from "./manifest.js";
 
-/** Talk that never pauses is still cut into sessions, so that some can be held out. */
+/** In replies. Talk that never pauses is still cut into sessions, so that some can be held out. */
 const LONGEST_SESSION = 50;
 
-export interface WriteWatcher {
-  onProgress?(fraction: number): void;
-  /** Called for every exchange in the staging area, with the reason if it was not written. */
-  onExchange?(row: StagedRow, leftOut?: Reason): void;
-}
-
-/** Fills a new voice file from a staging area. Gives a digest of the contents, which is the same if nothing has changed. */
-export function writeVoice(staging: Staging, file: VoiceFile, { onProgress, onExchange }: WriteWatcher): string {
-  const addExchange = file.prepare("INSERT INTO exchanges VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
-  const addSession = file.prepare("INSERT INTO sittings VALUES (NULL, ?, ?, ?, ?)");
+/** Fills a new voice file, a chat at a time. */
+export function writeVoice(file: VoiceFile, manifest: Manifest, chats: Iterable<[number, StoredMessage[]]>): void {
+  const addMessage = file.prepare("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
   const addTerms = file.prepare("INSERT INTO search (rowid, terms) VALUES (?, ?)");
-  const [check, staged] = [finalCheck(staging.manifest), staging.rows()];
-  const digest = createHash("sha256").update(String(file.pragma("user_version", { simple: true })));
+  const addChat = file.prepare("INSERT INTO chats VALUES (?, ?, ?, ?, ?, ?)");
+  const sessions: Omit<Session, "id">[] = [];
+  const smallTalk: (SmallTalkExchange & { at: number })[] = [];
   const stretches: number[] = [];
-  let [seen, id, session] = [0, 0, 1];
+  let id = 0;
 
-  file.exec("BEGIN");
-  for (const rows of sessionsOf(staged)) {
-    const [first, chat] = [id + 1, rows[0]?.chat];
-    let [last, start]: [number | undefined, number | undefined] = [undefined, undefined];
-    for (const row of rows) {
-      if (++seen % 1000 === 0) onProgress?.((0.85 * seen) / staged.length);
-      const result = check(row);
-      onExchange?.(row, typeof result === "string" ? result : undefined);
-      if (typeof result === "string") continue;
+  file.exec("BEGIN; CREATE TEMP TABLE unsorted (hash INTEGER, chat INTEGER)");
+  const addBubbles = file.prepare("INSERT INTO unsorted SELECT value, ? FROM json_each(?)");
+  for (const [chat, messages] of chats) {
+    const [first, chatKey, bubbles] = [id + 1, String(manifest.chats[chat]?.key), [] as number[]];
+    for (const round of roundsOf(messages)) {
+      const lines = linesOf(round);
+      const at = (lines[0] as ChatLine).at;
+      const session = sessions.at(-1);
+      if (session?.chat !== chat || round.silence > SESSION_GAP || session.size >= LONGEST_SESSION)
+        sessions.push({ chat, at, first: id + 1, last: id, size: 0 });
+      const current = sessions.at(-1) as Session;
+      current.last += lines.length;
+      current.size += Number(isAnswered(round));
+      if (isSmallTalkRound(round)) smallTalk.push({ ...toExchange(round), id: id + 1, at });
 
-      const { friend, me } = result;
-      const follows = Number(row.previous === last);
-      addExchange.run(++id, session, row.began, row.at, friend, me, follows, row.fingerprint);
-      digest.update(`${chat} ${row.began} ${row.at} ${follows} ${friend}\0${me}\0`);
-      const terms = indexEntry(friend, me.split("\n"));
-      if (terms) addTerms.run(id, terms);
-      stretches.push(...stretchesToKeep(`${friend}\n${me}`.split("\n")));
-      last = row.fingerprint;
-      start ??= row.at;
+      for (const message of lines) {
+        const { by, text, topics, follows, isRough } = message;
+        const flags = [Number(follows), Number(Boolean(isRough))];
+        addMessage.run(
+          ++id,
+          message.at,
+          Number(by === "me"),
+          text,
+          topics.join(" ") || null,
+          ...flags,
+          keyOf(chatKey, message),
+        );
+        const terms = termsOf(text);
+        if (terms.length > 0) addTerms.run(id, terms.join(" "));
+      }
+      const prose = lines.map(({ text }) => proseOf(text));
+      for (const hash of stretchesToKeep(prose)) stretches.push(hash);
+      bubbles.push(...prose.flatMap((words) => bubbleHash(words) ?? []));
     }
     if (id < first) continue;
-    addSession.run(chat, start, first, id - first + 1);
-    session++;
+    const heardAt = messages.findLast(({ by }) => by === "friend")?.at ?? null;
+    addChat.run(chat, first, id, messages[0]?.at, messages.at(-1)?.at, heardAt);
+    addBubbles.run(chat, JSON.stringify(bubbles));
   }
 
+  const addSession = file.prepare("INSERT INTO sessions VALUES (NULL, :chat, :at, :first, :last, :size)");
+  for (const session of sessions.sort((a, b) => a.at - b.at)) addSession.run(session);
   writeStretches(file, stretches);
-  indexBubbles(file, "main");
-  onProgress?.(0.92);
   file.exec(`
-    INSERT INTO search (search) VALUES ('optimize');
-    CREATE VIRTUAL TABLE temp.vocabulary USING fts5vocab(main, search, row);
-    INSERT INTO terms SELECT term, doc FROM vocabulary`);
-  writeMetadata(file, "habits", measureHabits(file));
-  writeMetadata(file, "topics", [...new Set(staging.manifest.chats.flatMap(({ keptTopics }) => keptTopics))]);
-  writeMetadata(file, "ledger", staging.manifest);
-  const contents = digest.update(JSON.stringify(staging.manifest)).digest("hex");
-  writeMetadata(file, "digest", contents);
+    INSERT OR IGNORE INTO bubbles SELECT * FROM unsorted ORDER BY hash, chat;
+    INSERT INTO search (search) VALUES ('optimize')`);
+  writeMetadata(file, "smallTalk", smallTalkToKeep(smallTalk));
+  writeMetadata(file, "manifest", manifest);
   file.exec("COMMIT");
-  return contents;
 }
 
-/** The staging area's rows, session by session in order of time. */
-function sessionsOf(staged: StagedRow[]): StagedRow[][] {
-  const sessions: StagedRow[][] = [];
-  for (const row of staged) {
-    const current = sessions.at(-1) ?? [];
-    const last = current.at(-1);
-    if (last?.chat === row.chat && row.began - last.at <= SESSION_GAP && current.length < LONGEST_SESSION)
-      current.push(row);
-    else sessions.push([row]);
-  }
-  return sessions.sort(([a], [b]) => Number(a?.at) - Number(b?.at));
+function isSmallTalkRound(round: Round<StoredMessage>): boolean {
+  return (
+    isAnswered(round) &&
+    linesOf(round).every(({ topics }) => topics.length === 0) &&
+    isSmallTalkExchange(toExchange(round))
+  );
 }
 
 /** In order and in batches, which is several times quicker than one by one. */

@@ -1,20 +1,17 @@
-// Who may see what of the archive. A chat reaches only the friend whose number or email address it is with,
-// or to whom the owner has linked it.
-// Everyone else gets small talk: exchanges in which neither side tells of anything.
+// Which chats are with which friend: by their number or email address, or because the owner has linked them.
 
 import { parsePhoneNumberFromString } from "libphonenumber-js";
 import { countryOf, spellingsOf } from "../text/phone-numbers.js";
-import { type ExchangeRow, readMetadata, type VoiceFile } from "./file.js";
 import { sealWith } from "./seal.js";
-import { isGeneric } from "./small-talk.js";
 
-/** The chats that are the friend's own, or "owner" for the owner at their terminal. */
-export type Audience = readonly number[] | "owner";
-
-/** What the archive's ledger holds of whom a chat is with. All of it is sealed. */
+/** What the manifest holds of whom a chat is with. All but its name is sealed. */
 export interface ChatIdentity {
   /** Its label. */
   key: string;
+  /** For the owner to know it by. Absent once its person is removed, and until a chat from format 1 or 2 is imported again. */
+  name?: string;
+  /** It is that chat under another label, and its messages are filed there. */
+  sameAs?: number;
   /** The numbers and addresses of the other side, as the archive wrote them. Absent if it was imported without. */
   handles?: string[];
   /** One mark for each person whom it may be with. Two spellings of a number have the same. */
@@ -28,8 +25,13 @@ export function isWithOnePerson({ people = [], isGroup }: ChatIdentity): boolean
 }
 
 /** Finds the chats that are with a handle. A number with no country code is taken to be from `homeCountry`. */
-export function chatLinker(file: VoiceFile): (handle: string, homeCountry: string, keys?: string[]) => number[] {
-  const { salt, chats } = readMetadata<{ salt: string; chats: ChatIdentity[] }>(file, "ledger");
+export function chatLinker({
+  salt,
+  chats,
+}: {
+  salt: string;
+  chats: ChatIdentity[];
+}): (handle: string, homeCountry: string, keys?: string[]) => number[] {
   const seal = sealWith(salt);
   const byHandle = new Map<string, number[]>();
   for (const [chat, { key, handles = [key], people = [] }] of chats.entries()) {
@@ -39,12 +41,14 @@ export function chatLinker(file: VoiceFile): (handle: string, homeCountry: strin
   }
   const byKey = new Map(chats.flatMap((one, chat) => (isWithOnePerson(one) ? [[one.key, chat] as const] : [])));
   return (handle, homeCountry, keys = []) => [
-    ...new Set([
-      ...spellingsOf(handle)
-        .flatMap((one) => writtenForms(one, homeCountry))
-        .flatMap((spelling) => byHandle.get(seal(`chat ${spelling}`)) ?? []),
-      ...keys.flatMap((key) => byKey.get(key) ?? []),
-    ]),
+    ...new Set(
+      [
+        ...spellingsOf(handle)
+          .flatMap((one) => writtenForms(one, homeCountry))
+          .flatMap((spelling) => byHandle.get(seal(`chat ${spelling}`)) ?? []),
+        ...keys.flatMap((key) => byKey.get(key) ?? []),
+      ].map((chat) => chats[chat]?.sameAs ?? chat),
+    ),
   ];
 }
 
@@ -64,8 +68,4 @@ function writtenForms(handle: string, homeCountry: string): string[] {
     ...national,
     ...(isHome || digits.length > 11 ? [digits] : []),
   ];
-}
-
-export function isSmallTalkExchange({ friend, me }: Pick<ExchangeRow, "friend" | "me">): boolean {
-  return isGeneric(me.split("\n")) && isGeneric(friend.split("\n"));
 }

@@ -1,0 +1,80 @@
+// What a prompt holds of the friendship: the real chat's latest messages, the live thread, and older passages.
+import { estimateTokenCount } from "tokenx";
+import type { ModelProfile } from "../models/profile.js";
+import type { Step } from "../store/tables.js";
+import { counted } from "../text/counted.js";
+import { cutAtWord } from "../text/cut.js";
+import type { Message } from "../voice/messages.js";
+import type { Persona } from "../voice/persona.js";
+import type { Said } from "../voice/profile.js";
+import { type Hit, hasSubject, type Passage, passagesOf, search } from "../voice/recall.js";
+import type { View } from "../voice/view.js";
+import { lastWords, type ReplyContext } from "./request.js";
+import { dayAndTime, newestWithin, tokensIn } from "./transcript.js";
+
+export interface Memory {
+  chat: Message[];
+  thread: Said[];
+  passages: Passage[];
+  /** A passage is a sensitive one of the archive's, or was written from one. */
+  isConfidential: boolean;
+  /** For "behind the scenes". */
+  step: Step;
+}
+
+/** The rules, and the marks and template around the turns. */
+const FIXED_TOKENS = 450;
+const HITS_SHOWN = 4;
+
+/** The archive as this reply may draw on it. */
+export function viewFor({ voice }: Persona, context: ReplyContext, model: ModelProfile): View | undefined {
+  const isConfidential = Boolean(context.mayConfide) && model.isPrivate;
+  return voice?.seenBy({ exit: "friend", chats: context.chats, isConfidential }, { before: context.archiveBefore });
+}
+
+export function remember(persona: Persona, context: ReplyContext, model: ModelProfile): Memory {
+  const { profile } = persona;
+  const thread = newestWithin(context.conversation, model.historyTokens, { inSteps: model.style === "prompted" });
+  const view = model.chatTokens + model.recallTokens > 0 ? viewFor(persona, context, model) : undefined;
+  const given = [
+    profile.bio ?? "",
+    profile.routine ?? "",
+    ...profile.lines.slice(-12),
+    ...(context.about ?? []),
+    ...context.notes,
+  ];
+  const facts = Math.min(model.room.factTokens, estimateTokenCount(profile.facts.join("\n")));
+  const room =
+    model.contextTokens -
+    model.replyTokens -
+    FIXED_TOKENS -
+    facts -
+    estimateTokenCount(given.join("\n")) -
+    tokensIn(thread);
+  // The chat's share is fixed, so that it reads the same from turn to turn. Only a crowded prompt halves it.
+  const chatTokens = [model.chatTokens, model.chatTokens / 2].find((tokens) => tokens <= room) ?? 0;
+  const chat = view?.latest(chatTokens) ?? [];
+
+  const text = lastWords(context);
+  const recallTokens = hasSubject(text) ? Math.min(model.recallTokens, room - (chat.length > 0 ? chatTokens : 0)) : 0;
+  const query = { text, vector: context.vector, names: [profile.name, context.friendName ?? ""] };
+  const past = recallTokens > 0 ? context.threadBefore?.(thread[0]?.at ?? 0) : undefined;
+  const [archived, live] = [(recallTokens > 0 && view?.search(query, chat)) || [], past ? search(past, query) : []];
+  const hits = [...archived, ...live].sort((a, b) => b.score - a.score);
+  const { passages, used } = passagesOf(hits, recallTokens);
+
+  const isConfidential = passages.flat().some((line) => line.sensitive && ("chat" in line || line.isConfidential));
+  const until = chat.length > 0 && dayAndTime(Number(chat.at(-1)?.at), profile.timezone)[0];
+  const lines = [
+    ...(until ? [`The latest ${counted(chat.length, "message")} of your chat, up to ${until}.`] : []),
+    ...used.slice(0, HITS_SHOWN).map((hit) => showHit(hit, profile.timezone)),
+    ...(used.length > HITS_SHOWN ? [`And ${counted(used.length - HITS_SHOWN, "more message")}.`] : []),
+  ];
+  return { chat, thread, passages, isConfidential, step: { label: "Recalled", lines } };
+}
+
+/** A sensitive message stays in the voice, and is not copied into the database. */
+function showHit({ line }: Hit, timezone: string): string {
+  const words = line.sensitive ? "a sensitive message" : cutAtWord(line.text, 160);
+  return `${dayAndTime(line.at, timezone)[0]}, ${line.by === "me" ? "you" : "them"}: ${words}`;
+}

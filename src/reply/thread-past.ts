@@ -1,0 +1,44 @@
+// The part of a live thread that may be too old for the prompt, made ready to be searched.
+import pTimeout from "p-timeout";
+import { DAY, SECOND } from "../clock.js";
+import type { Uses } from "../service.js";
+import type { Friend } from "../store/tables.js";
+import type { Source } from "../voice/recall.js";
+import { type History, readHistory } from "./history.js";
+
+type Parts = Uses<"store" | "settings" | "clock" | "encoder" | "threads" | "modelProfile" | "persona">;
+
+/** The most turns that are searched. */
+const MOST_TURNS = 3000;
+/** After a restart, one reply waits so long for the thread to be encoded. A few lines can wait for the next reply. */
+const COLD = { lines: 40, wait: SECOND };
+
+/** Gives the lines from before a time. Undefined while all of the thread is sure to fit, and for a group, whose members can erase their words. */
+export async function threadPast(
+  service: Parts,
+  friend: Friend,
+  { lines, turnIds }: History,
+): Promise<((before: number) => Source) | undefined> {
+  const { store, settings, encoder } = service;
+  const { historyTokens, recallTokens, isPrivate } = service.modelProfile();
+  const [first, last] = [turnIds[0], turnIds.at(-1)];
+  const mostTokens = lines.reduce((sum, { text }) => sum + Buffer.byteLength(text) / 2 + 4, 0);
+  if (friend.isGroup || !first || !last || recallTokens === 0 || mostTokens < historyTokens) return undefined;
+
+  const index = service.threads.of(friend.id, `${friend.historyAfterTurnId} ${friend.forgottenAt}`);
+  if (index.lastTurnId < first) {
+    const span = { after: Math.max(index.lastTurnId, friend.historyAfterTurnId), before: first };
+    const older = await readHistory(service, friend.id, await store.turns.history(friend.id, span, MOST_TURNS));
+    index.add(older.lines, first - 1);
+  }
+  index.add(lines, last);
+  if (encoder.isOn) {
+    const encoding = index.encode(encoder);
+    if (index.backlog > COLD.lines && !index.hasWaited)
+      await pTimeout(encoding, { milliseconds: COLD.wait, message: false });
+    index.hasWaited = true;
+  }
+  const oldest = settings.retentionDays ? service.clock() - settings.retentionDays * DAY : 0;
+  return (before) =>
+    index.source(({ at, isConfidential }) => at < before && at >= oldest && (isPrivate || !isConfidential));
+}
