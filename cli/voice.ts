@@ -32,6 +32,7 @@ interface ExclusionFlags {
 }
 
 const TOKENS_SHOWN = 400;
+const CHATS_DESCRIBED = 3;
 const dayOf = (at: number): string => localDay(at, "local");
 
 export async function showVoice({ all, like }: { all?: boolean; like?: string }): Promise<void> {
@@ -76,7 +77,12 @@ function summaryOf(settings: Settings, voice: Voice, live: Message[]): string {
   const total = spans.reduce((sum, { first, last }) => sum + last - first + 1, 0);
   const [since, until] = [Math.min(...spans.map(({ since }) => since)), Math.max(...spans.map(({ until }) => until))];
   const period = total > 0 ? `, from ${dayOf(since)} to ${dayOf(until)}` : "";
-  const [own, habits] = [live.filter(({ by }) => by === "me").length, voice.habitsWith([])];
+  const own = live.filter(({ by }) => by === "me").length;
+  const largest = spans.toSorted((a, b) => b.last - b.first - (a.last - a.first)).slice(0, CHATS_DESCRIBED);
+  const habitsWith = (chats: number[]): string[] => {
+    const habits = voice.mannerWith(chats)?.habits;
+    return habits ? describeHabits(habits).split("\n").map(printable) : [];
+  };
   const waiting = settings.encoder ? voice.backlog.count() : 0;
   const { people, words, dates } = voice.manifest.excluded;
   return [
@@ -89,7 +95,10 @@ function summaryOf(settings: Settings, voice: Voice, live: Message[]): string {
       "Sensitive (`voice remove --private` erases them):",
       countLines([...tallyMarks(voice)].map(([mark, count]) => [SENSITIVE[mark], count])),
     ),
-    ...section("How you write:", [habits ? describeHabits(habits) : ""]),
+    ...section("How you write to a friend who has no chat:", habitsWith([])),
+    ...largest.flatMap(({ chat }) =>
+      section(`How you write to ${printable(chatName(voice, chat))}:`, habitsWith([chat])),
+    ),
     ...section("Excluded (names and words are stored only as hashes):", [
       ...(people.length > 0 ? [`- ${counted(people.length, "contact")}`] : []),
       ...(words.length > 0 ? [`- ${counted(words.length, "word")}`] : []),

@@ -6,6 +6,7 @@ export const WITHOUT_FIXED_LINE: Partial<Record<Rule, string>> = {
   "another-chat": "repeated somebody else's words",
   link: "made up a link",
   instructions: "repeated its instructions",
+  repetition: "said again what it had just said",
   "no-question": "said only that it did not know, though nothing was asked",
 };
 

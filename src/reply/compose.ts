@@ -2,8 +2,10 @@
  * The only way to get words from the persona: replies, check-ins, captions, the quiz and `likeness`.
  *
  *   context    gathers what the persona knows (context.ts) and remembers (memory.ts), for the prompt (prompt.ts)
+ *   shape      draws how long the reply is and what it has (shape.ts), or that there is none (quiet.ts)
  *   drafts     asks the model (drafts.ts)
- *   clean      turns each answer into bubbles (bubbles.ts)
+ *   clean      turns each answer into bubbles (bubbles.ts), typed as the owner types (restyle.ts)
+ *   rank       puts the drafts in order (rank.ts)
  *   guards     holds back what must not be sent (guards.ts)
  *   choose     picks what goes, and is pure (choose.ts)
  */
@@ -19,7 +21,10 @@ import { choose, isUsable, isWorthAnotherRound, passes, WITHOUT_FIXED_LINE } fro
 import { type Spend, writeDrafts } from "./drafts.js";
 import { checkDraft, type Draft, type GuardParts, type Rule } from "./guards.js";
 import { type Memory, remember } from "./memory.js";
+import { drawQuiet } from "./quiet.js";
+import { rank } from "./rank.js";
 import { lastWords, type ReplyContext } from "./request.js";
+import { mannerFor } from "./shape.js";
 import { smallTalkFor, writtenAnswer } from "./stock-replies.js";
 import { admitsNotKnowing, lacksAnswer } from "./unknown.js";
 
@@ -78,6 +83,10 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
     tidy: options.tidy,
   };
   if (!model) return isOwed ? withoutModel(setting, given) : { kind: "nothing", why: "no-model", steps: [] };
+  const silences = given.mayStayQuiet && mannerFor(setting.persona, given)?.silences;
+  const quiet = silences && drawQuiet(silences, given);
+  if (quiet?.emoji) return { kind: "reaction", emoji: quiet.emoji, steps: [quiet.step] };
+  if (quiet) return { kind: "nothing", why: "chose-to", steps: [quiet.step] };
   const memory = remember(setting.persona, given, setting.profile);
   const context = isOwed ? notingUnknown(setting.persona.profile, given, memory) : given;
 
@@ -93,7 +102,7 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
     });
     if (!written && rounds.length === 0) return { kind: "nothing", why: "over-budget", steps: [] };
     if (!written) break;
-    rounds.push(await checkInTurn(setting, context, written, options));
+    rounds.push(await checkInTurn(setting, context, rank(written, context), options));
   } while (isOwed && rounds.length < ROUNDS && isWorthAnotherRound(rounds));
 
   const chosen = choose(rounds.flat());

@@ -1,13 +1,18 @@
 // Asks the persona model, and cleans what it says.
+
 import { Fault } from "../errors.js";
 import type { ChatModel, ChatRequest, ChatResult } from "../models/ports.js";
 import { fillNotice } from "../text/prompts.js";
 import { hasPlaceholder } from "../voice/placeholders.js";
 import { finishedPart, soundsToLooks, toBubbles } from "./bubbles.js";
+import { chanceFor } from "./chance.js";
 import type { Draft, GuardParts } from "./guards.js";
 import { type Memory, remember } from "./memory.js";
 import { type Prompt, prepareReply } from "./prompt.js";
+import { withoutLoops } from "./repetition.js";
 import type { ReplyContext } from "./request.js";
+import { inBubbles, restyle, withoutKisses } from "./restyle.js";
+import { mannerFor } from "./shape.js";
 import { ASK_MARK, inventsDetail } from "./unknown.js";
 
 /** Pays for one call and makes it. Undefined if there is no money for it. */
@@ -82,12 +87,16 @@ function clean(result: Answer, prompt: Prompt, context: ReplyContext, parts: Gua
   if (words !== output && !words.trim() && parts.isOwed)
     return { bubbles: [fillNotice("not-known", context.language ?? null, {}, persona.profile)], output };
 
-  let bubbles = toBubbles(words, persona.profile.name).filter((bubble) => !hasPlaceholder(bubble));
-  if (parts.tidy) bubbles = bubbles.map(parts.tidy).filter(Boolean);
+  let bubbles = withoutLoops(toBubbles(words, persona.profile.name)).filter((bubble) => !hasPlaceholder(bubble));
   if (profile.style === "tuned") {
     // It has missed the end of its turn, and rambled up to the limit.
-    if (result.truncated) bubbles = bubbles.slice(0, persona.voice?.habitsWith([])?.mostBubbles);
+    if (result.truncated) bubbles = bubbles.slice(0, prompt.shape?.bubbles);
     if (context.showsPhoto) bubbles = bubbles.map(soundsToLooks);
   }
-  return { bubbles, output, prompt };
+  const habits = mannerFor(persona, context)?.habits;
+  if (habits) bubbles = withoutKisses(bubbles, habits);
+  if (prompt.shape) bubbles = inBubbles(bubbles, prompt.shape.bubbles);
+  if (habits) bubbles = restyle(bubbles, habits, chanceFor(context));
+  if (parts.tidy) bubbles = bubbles.map(parts.tidy).filter(Boolean);
+  return { bubbles, output, prompt, isCutOff: result.truncated };
 }

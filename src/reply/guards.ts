@@ -1,4 +1,5 @@
 // What a draft must get past, in order, the cheap checks first.
+
 import type { RuleViolation } from "../care/safety.js";
 import type { ModelProfile } from "../models/profile.js";
 import type { Uses } from "../service.js";
@@ -8,11 +9,12 @@ import type { Profile } from "../voice/profile.js";
 import { instructionTest } from "./instructions.js";
 import { newLinkTest } from "./links.js";
 import type { Prompt } from "./prompt.js";
+import { repeatTest } from "./repetition.js";
 import { lastWords, type ReplyContext } from "./request.js";
 import { isStrayMark } from "./unknown.js";
 
 /** Each has a line in prompts/notes/avoid/, for the next draft. */
-export type Rule = RuleViolation | "another-chat" | "link" | "instructions" | "no-question";
+export type Rule = RuleViolation | "another-chat" | "link" | "instructions" | "no-question" | "repetition";
 
 export interface Draft {
   bubbles: string[];
@@ -20,6 +22,8 @@ export interface Draft {
   output: string;
   /** What the model was asked. Absent for words that no model wrote. */
   prompt?: Prompt;
+  /** The length limit stopped the model. */
+  isCutOff?: boolean;
   /** It did not know what it was asked, so the owner is to be. */
   asksOwner?: boolean;
   /** The rule that stopped it, and one that only cost it a bubble. */
@@ -59,6 +63,13 @@ const ownInstructions: Guard = ({ bubbles, prompt }, _, { persona }) => {
 const noQuestion: Guard = ({ output }, context) =>
   !context.isUnknown && isStrayMark(lastWords(context), output) ? { rule: "no-question" } : undefined;
 
+/** Also when it is cut into bubbles differently this time. */
+const repetition: Guard = ({ bubbles, prompt }, context) => {
+  if (!prompt) return undefined;
+  const repeats = repeatTest(context.conversation);
+  return repeats(bubbles.join(" ")) ? { rule: "repetition" } : without("repetition", bubbles, repeats);
+};
+
 /** Any other model can leak only what its prompt held. */
 const anotherChat: Guard = async ({ bubbles, prompt }, context, { persona, profile, encoder }) => {
   const { voice } = persona;
@@ -91,7 +102,7 @@ const careRules: Guard = async ({ bubbles, asksOwner }, context, { safety, isPas
   return rule && { rule };
 };
 
-const GUARDS = [newLink, ownInstructions, noQuestion, anotherChat, careRules];
+const GUARDS = [newLink, ownInstructions, noQuestion, repetition, anotherChat, careRules];
 
 /** The draft as the guards leave it. */
 export async function checkDraft(draft: Draft, context: ReplyContext, parts: GuardParts): Promise<Draft> {

@@ -9,7 +9,7 @@ import type { Prompt } from "./prompt.js";
 const RUN_WORDS = 7;
 /** A sentence of the prompt is ours, and not the owner's data, if it starts with a piece of template or holds a long one. */
 const PIECE_LENGTH = { atStart: 8, anywhere: 20 };
-const TEMPLATES = /^(?:persona-\w+|habits|check-in|photo-caption|story-caption|notes-with-text|notes[/\\].+)\.md$/;
+const TEMPLATES = /^(?:persona-\w+|check-in|photo-caption|story-caption|notes-with-text|notes[/\\].+)\.md$/;
 /** These notes are there to be said. */
 const SAYABLE = /contradicted|supported|day-not-begun/;
 

@@ -11,13 +11,14 @@ import { withoutMarkers } from "../models/markers.js";
 import type { ChatMessage, ChatRequest } from "../models/ports.js";
 import type { ModelProfile } from "../models/profile.js";
 import { fillPrompt } from "../text/prompts.js";
-import { describeHabits } from "../voice/habits.js";
 import type { Persona } from "../voice/persona.js";
 import type { Exchange, Said } from "../voice/profile.js";
+import type { Shape } from "../voice/shapes.js";
 import { chooseExamples } from "./examples.js";
 import { chooseFacts } from "./facts.js";
 import { type Memory, remember, viewFor } from "./memory.js";
 import { lastWords, type ReplyContext } from "./request.js";
+import { describeShape, drawShape, mannerFor } from "./shape.js";
 import { asTurns, dayAndTime, gapInWords, withMarks } from "./transcript.js";
 
 export interface Prompt {
@@ -25,6 +26,8 @@ export interface Prompt {
   examples: Exchange[];
   /** Parts 1, 2 and 5, which are not to be sent to a friend. */
   instructions: string;
+  /** Absent with no archive to draw it from. */
+  shape?: Shape;
 }
 
 const MOST_LINES = 12;
@@ -41,7 +44,10 @@ export function prepareReply(
   const { examples = chooseExamples(persona, context, { room: model.room, hasChat: memory.chat.length > 0, view }) } =
     given;
   const facts = chooseFacts(persona.profile.facts, model.room.factTokens, lastWords(context), context.relatedFacts);
-  const parts = (model.style === "tuned" ? tunedParts : promptedParts)(persona, context, model, {
+  const manner = context.isUnasked ? undefined : mannerFor(persona, context);
+  const shape = manner && drawShape(manner, context);
+  const notes = shape && model.followsNotes ? [...context.notes, describeShape(shape, manner, context)] : context.notes;
+  const parts = (model.style === "tuned" ? tunedParts : promptedParts)(persona, { ...context, notes }, model, {
     memory,
     examples,
     facts,
@@ -52,7 +58,7 @@ export function prepareReply(
   );
   const instructions = [parts.start, parts.end].filter(Boolean).join("\n\n");
   const messages = arranged(parts, turns, model).map((one) => ({ ...one, content: withoutMarkers(one.content) }));
-  return { request: { messages, maxTokens: model.replyTokens }, examples, instructions };
+  return { request: { messages, maxTokens: model.replyTokens }, examples, instructions, shape };
 }
 
 interface Chosen {
@@ -79,18 +85,15 @@ function arranged({ start, end }: Parts, turns: ChatMessage[], { notesGo }: Mode
   ];
 }
 
-function promptedParts({ profile, voice }: Persona, context: ReplyContext, model: ModelProfile, chosen: Chosen): Parts {
+function promptedParts({ profile }: Persona, context: ReplyContext, model: ModelProfile, chosen: Chosen): Parts {
   const { memory, examples, facts } = chosen;
   const { chat, thread, passages } = memory;
   const { timezone } = profile;
   const areFixed = facts.length === profile.facts.length;
-  // The chat shows the manner better than any account of it.
-  const habits = chat.length === 0 && voice?.habitsWith(context.isToMinor ? [] : context.chats);
   const start = fillPrompt("persona-prompted", {
     ...profile,
     facts: areFixed ? facts : [],
     lines: profile.lines.slice(-MOST_LINES),
-    habits: habits && describeHabits(habits),
     about: context.about,
     hasChat: chat.length > 0,
   });

@@ -38,7 +38,13 @@ export interface ReplyContext {
   /** For when there is no model: whether an example may answer it, and what the diary has for a question about the day. */
   stock?: { theDay?: string[] };
   /** The turn allows silence in place of words, and on some channels a reaction. */
-  mayStayQuiet?: { canReact: boolean };
+  mayStayQuiet?: { canReact: boolean; ownWords: string };
+  /** They are sad or worried, or have had grave news. */
+  isSerious?: boolean;
+  /** There is a moment of the day to tell them of. */
+  hasToTell?: boolean;
+  /** It answers no text, so the owner's replies say nothing of its shape. */
+  isUnasked?: boolean;
 }
 
 export function lastWords(context: ReplyContext): string {

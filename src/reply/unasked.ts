@@ -37,6 +37,10 @@ export async function speakUnasked(
   const charge = { kind: "reply", friendId: friend?.id ?? null, turnId: turnId ?? null } as const;
   const spend: Spend = (model, request) =>
     service.budget.spend(charge, model, { ...request, canWait: turnId === undefined }, signal);
-  const reply = await composeReply(service, { ...context, notes: [...context.notes, note] }, { purpose, spend, tidy });
+  const reply = await composeReply(
+    service,
+    { ...context, notes: [...context.notes, note], isUnasked: true },
+    { purpose, spend, tidy },
+  );
   return reply.kind === "texts" ? reply.bubbles : undefined;
 }

@@ -1,6 +1,7 @@
 // When the persona may react, or say nothing, in place of words. Whether it does is drawn in ../reply.
 
 import { DAY, HOUR } from "../clock.js";
+import { ownWords } from "../delivery/inbox/contents.js";
 import { isSlashCommand } from "../delivery/inbox/keywords.js";
 import { countsAsSaid } from "../delivery/outbox/delivery.js";
 import type { Reply } from "../reply/compose.js";
@@ -37,7 +38,8 @@ export async function mayStayQuiet(
     (await followsAStatement(service, input)) &&
     (await outbox.hasDisclosed(store, friend)) &&
     !(await hadAHardDay(service, input));
-  return isAllowed ? { canReact: Boolean(channels.of(address)?.react) } : undefined;
+  const canReact = Boolean(channels.of(address)?.react);
+  return isAllowed ? { canReact, ownWords: ownWords(input.texts).join("\n") } : undefined;
 }
 
 /** By what the checks then found. A verdict of "low" is a hint, and has the persona asked again in any case. */
@@ -52,7 +54,8 @@ export function choiceIn(answer: Reply | { kind: "waiting" | "failed" } | undefi
 
 /** A turn with a stage has acted, waited or failed, or the owner has asked for it to be tried again. */
 function isPlainTalk({ turn, to: { friend }, texts }: TurnInput, { hints, textIds }: Talk): boolean {
-  if (friend.isGroup || friend.awaitingYes || turn.stage !== null || hints.length > 0) return false;
+  if (friend.isGroup || friend.awaitingYes || turn.stage !== null) return false;
+  if (hints.some((hint) => hint !== "talk-only")) return false;
   return texts.every(
     ({ id, text, attachments }) =>
       textIds.includes(id) && !isSlashCommand(text) && attachments.every(({ kind }) => kind === "sticker"),

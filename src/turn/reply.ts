@@ -91,6 +91,7 @@ async function reply(service: Service, job: Job, input: TurnInput, talk: Asking,
   context.showsPhoto = kinds.includes("photo");
   // With no model it does not guess at what it was sent, or at serious news.
   const isSerious = context.isPassedOn || talk.hints.includes("low");
+  Object.assign(context, { isSerious: isSerious || isGrave, hasToTell: isAboutDay });
   if (!isSerious && kinds.every((kind) => kind === "voice")) context.stock = { theDay: told && [told.text] };
 
   const composed = await composeReply(service, context, {

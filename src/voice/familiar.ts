@@ -14,7 +14,7 @@ export function isSwearing(word: string): boolean {
   return SWEARING.test(word) || SWEARING.test(unstretched(word));
 }
 
-export function isFamiliar(word: string): boolean {
+function isFamiliar(word: string): boolean {
   return PET_NAMES.has(word) || PET_NAMES.has(unstretched(word)) || isSwearing(word);
 }
 

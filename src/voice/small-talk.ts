@@ -2,7 +2,7 @@ import { wordSet } from "../text/dictionary.js";
 import { unstretched, wordsOf } from "../text/normalise.js";
 
 /** Chat spellings and interjections: the words that mark a manner and carry no facts. */
-export const SLANG = wordSet(`
+const SLANG = wordSet(`
   ah aha ahh aight alright alrighty argh aw aww awesome aye bc brb brill bro bruh btw bud buddy bye cheers cool cos coz cuz
   cya dang damn darn def defo deffo dope dude dunno eh er erm fab fam fr gah geez gimme gonna gosh gotcha gotta grand ha hah
   heh hey heya hi hiya hm hmm howdy huh idk ikr imo innit jeez jk kinda kk lemme lit literally lovely mate meh mhm mm nah

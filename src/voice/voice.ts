@@ -4,15 +4,13 @@ import { upgradeVoice } from "./archive/store/upgrade.js";
 import { Backlog } from "./backlog.js";
 import { openCurrent } from "./current.js";
 import { readMetadata, type VoiceFile } from "./file.js";
-import type { Habits } from "./habits.js";
 import { bubbleGuard, type Hearer } from "./leaks.js";
 import { chatLinker } from "./links.js";
+import { type Manner, mannerReader } from "./manner.js";
 import { keepOnlyFor } from "./meaning-file.js";
 import { MeaningIndex } from "./meaning-index.js";
 import { Messages } from "./messages.js";
 import type { Exchange } from "./profile.js";
-import { commonHabits, latestRounds, ownHabits } from "./register.js";
-import type { Round } from "./rounds.js";
 import { type SmallTalkExchange, smallTalkNear } from "./small-talk-examples.js";
 import { stretchesIn } from "./stretches.js";
 import { type Session, View } from "./view.js";
@@ -30,7 +28,7 @@ export interface Voice {
 
   // These tell of nothing, and are for any friend.
   /** How the owner writes in these chats. With none, the manner that is fit for anyone. Null if there is too little to tell. */
-  habitsWith(chats: readonly number[]): Habits | null;
+  mannerWith(chats: readonly number[]): Manner | null;
   /** Exchanges in which neither side tells of anything, those close to a text first. */
   smallTalk(text: string): Exchange[];
 
@@ -78,25 +76,13 @@ export function openVoice(folder: string, mustBeScreened = false): Voice {
   } satisfies Partial<Voice>;
 
   function hiding(hidden: ReadonlySet<number>): Voice {
-    const roundsIn = (chat: number, count: number): Round[] => latestRounds(messages, chat, count, hidden);
-    const habits = new Map<string, Habits | null>();
-    function habitsWith(chats: readonly number[]): Habits | null {
-      if (!habits.has(chats.join())) {
-        const all = [...messages.spans.values()];
-        habits.set(
-          chats.join(),
-          chats.length > 0 ? ownHabits(chats, roundsIn, habitsWith([])) : commonHabits(all, roundsIn),
-        );
-      }
-      return habits.get(chats.join()) ?? null;
-    }
     const smallTalk = once(() =>
       smallTalkNear(readMetadata<SmallTalkExchange[]>(file, "smallTalk").filter(({ id }) => !hidden.has(id))),
     );
     return {
       ...shared,
       seenBy: (reader, { before } = {}) => new View(messages, sessions, accessOf(reader, manifest), { hidden, before }),
-      habitsWith,
+      mannerWith: mannerReader(messages, hidden),
       smallTalk: (text) => smallTalk()(text),
       without(ranges) {
         const more = new Set(hidden);
