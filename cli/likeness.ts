@@ -7,7 +7,7 @@ import { profileOf } from "../src/models/profile.js";
 import { settingsFromEnvironment } from "../src/settings/settings.js";
 import { type ModelParts, paidFor, withModels } from "../src/setup/spending.js";
 import { scoresOf } from "../src/skills/quiz/scores.js";
-import { planAnswers, vectorsOf } from "../src/tuning/likeness/answers.js";
+import { planAnswers } from "../src/tuning/likeness/answers.js";
 import { dollars } from "../src/tuning/likeness/ask.js";
 import { assess } from "../src/tuning/likeness/assess.js";
 import { gatherMaterial } from "../src/tuning/likeness/material.js";
@@ -57,22 +57,22 @@ async function measure(given: unknown, { settings, models, budget, encoder, stor
   const stranger = flags.against
     ? await readStranger(flags.against, { me: flags.againstMe, dateOrder: flags.dateOrder }, console.error)
     : undefined;
-  const material = gatherMaterial(voice, flags.replies, stranger);
+  const profile = profileOf(settings);
+  const material = gatherMaterial(voice, { replies: flags.replies, isTrained: profile.hasReadArchive, stranger });
   const out = resolve(flags.out ?? join(settings.dataDir, "likeness.html"));
   checkWritable(out);
   for (const warning of material.warnings) console.error(warning);
 
   const setup = {
     model: model && paidFor(model, budget),
-    profile: profileOf(settings),
+    profile,
     encoder,
     retrieval: flags.retrieval,
     baseline: flags.baseline,
-    vectors: await vectorsOf(encoder, material),
   };
-  const { calls, answer } = planAnswers(persona, material, setup);
+  const { calls, answer } = await planAnswers(persona, material.questions, setup);
   if (calls) {
-    console.error(`Asking ${model?.name} for ${calls.count} replies will cost at most ${dollars(calls.limit)}.`);
+    console.error(`Asking ${model?.name} for ${calls.tasks.length} replies will cost at most ${dollars(calls.limit)}.`);
     if (!flags.yes && calls.limit > 0)
       await confirmSpending(calls.limit, budget.limitOf("ordinary") - (await budget.spentToday()));
   } else {
@@ -82,7 +82,7 @@ async function measure(given: unknown, { settings, models, budget, encoder, stor
   const answers = await withProgress("Answering", (update) => answer(flags.concurrency, update)).finally(() => {
     if (calls) console.error(`Spent ${dollars(calls.spent)}.`);
   });
-  const report = await assess({ voice, material, setup, answers, calls, encoder });
+  const report = assess({ voice, material, setup, answers, calls });
   report.result.quiz = await scoresOf(store, ({ name, username, handle }) => name ?? username ?? handle);
   writeFileSync(out, renderReport(report));
   console.log(flags.json ? JSON.stringify({ ...report.result, report: out }) : renderSummary(report.result));

@@ -85,7 +85,7 @@ program
   .option("--against-me <name>", "that person's name in it")
   .option("--date-order <order>", "dmy, mdy or ymd, if that archive does not show it")
   .option("--replies <n>", "how many replies to ask for", "100")
-  .option("--no-retrieval", "give the persona no examples")
+  .option("--no-retrieval", "show the persona none of your old messages")
   .option("--no-baseline", "do not also ask the model with no persona")
   .option("--concurrency <n>", "model calls at once; a local server wants 1", "4")
   .option("--out <file>", "where to write the report (default: DATA_DIR/likeness.html)")

@@ -4,6 +4,7 @@ import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.
 import { SetupDraft } from "../src/setup/init/draft.js";
 import { personaFromFile } from "../src/setup/init/model-choice.js";
 import { claimFolder } from "../src/tuning/folder.js";
+import { aucText } from "../src/tuning/likeness/report/figures.js";
 import type { Result } from "../src/tuning/likeness/result.js";
 import { readTrainOptions, type TrainOptions } from "../src/tuning/options.js";
 import { plantLines } from "../src/tuning/planted.js";
@@ -66,8 +67,9 @@ async function tryOut(model: string, folders: { trial: string; data: string }, {
 
 function describe(result: Result | string): string {
   if (typeof result === "string") return `not measured. ${result}`;
-  const { score, interval, ceiling, model, sense } = result;
-  return `${score} with ${model ?? "no model"} (95% interval ${interval.low} to ${interval.high}; you score ${ceiling})${sense ? `, and ${Math.round(100 * sense.share)}% for sense` : ""}`;
+  const { score, interval, ceiling, model, toldApart, bitsPerCharacter } = result;
+  const bits = bitsPerCharacter === null ? "" : `, ${bitsPerCharacter} bits a character`;
+  return `${score} with ${model ?? "no model"} (95% interval ${interval.low} to ${interval.high}; you score ${ceiling}), told apart ${aucText(toldApart)}${bits}`;
 }
 
 /** To a copy, so that the next run of `train` cannot change what friends get before it has been tried. */

@@ -7,7 +7,7 @@ import type { SettingValues } from "../src/settings/fields.js";
 import { readSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { pickSettings } from "../src/setup/resources.js";
 import { type ModelParts, paidFor, withModels } from "../src/setup/spending.js";
-import { planAnswers, vectorsOf } from "../src/tuning/likeness/answers.js";
+import { planAnswers } from "../src/tuning/likeness/answers.js";
 import { dollars } from "../src/tuning/likeness/ask.js";
 import { assess } from "../src/tuning/likeness/assess.js";
 import { gatherMaterial } from "../src/tuning/likeness/material.js";
@@ -56,7 +56,8 @@ async function score({ settings, models, budget, encoder }: ModelParts, replies:
   const persona = await openScreenedPersona(settings);
   try {
     if (!persona.voice) return "There is no voice.";
-    const material = gatherMaterial(persona.voice, replies);
+    // The same replies for the old model and the new one, and none that the new one was trained on.
+    const material = gatherMaterial(persona.voice, { replies, isTrained: true });
     const model = models.persona && paidFor(models.persona, budget);
     const setup = {
       model,
@@ -64,9 +65,8 @@ async function score({ settings, models, budget, encoder }: ModelParts, replies:
       encoder,
       retrieval: true,
       baseline: false,
-      vectors: await vectorsOf(encoder, material),
     };
-    const { calls, answer } = planAnswers(persona, material, setup);
+    const { calls, answer } = await planAnswers(persona, material.questions, setup);
     if (
       calls &&
       calls.limit > 0 &&
@@ -74,7 +74,7 @@ async function score({ settings, models, budget, encoder }: ModelParts, replies:
     )
       return "It would cost money. `npx understudy likeness` scores it.";
     const answers = await withProgress(`Scoring ${model?.name ?? "small talk"}`, (update) => answer(1, update));
-    return (await assess({ voice: persona.voice, material, setup, answers, calls, encoder })).result;
+    return assess({ voice: persona.voice, material, setup, answers, calls }).result;
   } catch (error) {
     return (error as Error).message;
   }

@@ -42,7 +42,8 @@ const PURPOSES = {
   story: {},
   refusal: {},
   quiz: { isPast: true },
-  likeness: { isPast: true },
+  // It measures what a friend would get.
+  likeness: { isOwed: true },
 } satisfies Record<string, PurposeRules>;
 export type Purpose = keyof typeof PURPOSES;
 

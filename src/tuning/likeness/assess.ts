@@ -1,17 +1,18 @@
-import type { Embedder } from "../../models/encoder/reading.js";
+import { counted } from "../../text/counted.js";
 import { round } from "../../text/share.js";
 import type { Voice } from "../../voice/voice.js";
-import { marksOf, nextSteps } from "./advice.js";
+import { marksOf, nextSteps, verdictOf } from "./advice.js";
 import type { Answers, Setup } from "./answers.js";
 import type { Calls } from "./ask.js";
 import { compareHabits, describeDifferences } from "./differences.js";
 import { type Features, lensFor } from "./features.js";
 import { type Material, ownersTurn } from "./material.js";
+import { bitsPerCharacter, ratesOf } from "./rates.js";
 import type { Reply } from "./reply.js";
 import type { Report } from "./report/render.js";
 import type { Result } from "./result.js";
 import { interval, likeness, likenessAtSize } from "./score.js";
-import { senseOfEach, summariseSense } from "./sense.js";
+import { toldApart } from "./told-apart.js";
 import { type Copy, findCopies } from "./verbatim.js";
 
 interface Run {
@@ -20,14 +21,13 @@ interface Run {
   setup: Setup;
   answers: Answers;
   calls: Calls | undefined;
-  encoder?: Embedder;
 }
 
 /** A chat with fewer of the questions gets no figures of its own. */
 const LARGE_CHAT = 10;
 
 /** Scores the answers and their baselines, all against the same real replies and at the same batch size. */
-export async function assess({ voice, material, setup, answers, calls, encoder }: Run): Promise<Report> {
+export function assess({ voice, material, setup, answers, calls }: Run): Report {
   const lens = lensFor(material.earlier);
   const asked = material.questions.map(ownersTurn);
   const viewAnswers = (all: string[][]): Features[] =>
@@ -42,7 +42,13 @@ export async function assess({ voice, material, setup, answers, calls, encoder }
     round(copies.filter((copy) => copy && kinds.includes(copy)).length / asked.length);
   const stopped = answers.persona.filter((answer) => answer.stopped).length;
 
-  const senses = encoder && (await senseOfEach(encoder, asked, spoken, material.real));
+  const pairs = material.questions.map(({ session, said, reply }, index) => ({
+    session,
+    said,
+    real: reply,
+    bubbles: spoken[index] ?? [],
+    bits: answers.persona[index]?.bits,
+  }));
   const sessions = voice.seenBy({ exit: "review" }).sessions();
   const chats = [...new Set(material.questions.map(({ chat }) => chat))].flatMap((chat) => {
     const own = sessions.filter((session) => session.chat === chat);
@@ -52,16 +58,19 @@ export async function assess({ voice, material, setup, answers, calls, encoder }
     if (ours.length < LARGE_CHAT) return [];
     return {
       chat,
+      name: voice.manifest.chats[chat]?.name ?? null,
       from: own[0]?.at ?? 0,
       until: own.at(-1)?.at ?? 0,
       replies: ours.length,
       ...scored(theirs, ours),
-      sense: senses ? summariseSense(senses.filter((_, index) => material.questions[index]?.chat === chat)) : null,
+      toldApart: toldApart(pairs.filter(isIn)),
     };
   });
 
   const measured = {
-    sense: senses ? summariseSense(senses) : null,
+    toldApart: toldApart(pairs),
+    bitsPerCharacter: bitsPerCharacter(pairs),
+    rates: { owner: ratesOf(pairs.map(({ real }) => real)), persona: ratesOf(spoken) },
     chats: chats.sort((a, b) => b.replies - a.replies),
     ...scored(real, persona),
     floor: yardstick(material.others),
@@ -71,18 +80,23 @@ export async function assess({ voice, material, setup, answers, calls, encoder }
     floorFrom: material.floorFrom,
     verbatim: { share: shareOf("stock", "longer"), stock: shareOf("stock"), longer: shareOf("longer") },
     replies: asked.length,
-    empty: spoken.filter((bubbles) => bubbles.length === 0).length - stopped,
+    empty: spoken.filter((bubbles) => bubbles.length === 0).length,
     stopped,
-    heldOut: { replies: real.length, sittings: material.heldOutSessions.length },
+    heldOut: { replies: real.length, sittings: new Set(real.map(({ session }) => session)).size },
     model: setup.model?.name ?? null,
     style: setup.profile.style,
     retrieval: setup.retrieval,
     costUsd: { limit: (calls?.limit ?? 0) / 1e6, spent: (calls?.spent ?? 0) / 1e6 },
     differences: describeDifferences(real, persona, lens.words),
-    warnings: material.warnings,
+    warnings: calls?.refused
+      ? [
+          ...material.warnings,
+          `To stay within the stated cost, ${counted(calls.refused, "draft")} that a friend would get went unwritten.`,
+        ]
+      : material.warnings,
   };
   const marks = marksOf(measured);
-  const result: Result = { ...measured, marks, next: nextSteps(measured, marks) };
+  const result: Result = { verdict: verdictOf(measured), ...measured, marks, next: nextSteps(measured, marks) };
   const exchanges = asked.map(({ friend, bubbles }, index) => ({
     friend,
     real: bubbles,

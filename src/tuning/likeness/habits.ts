@@ -32,11 +32,14 @@ const ofReplies = (title: string, ways: Way<string>[]): Habit =>
 const has = (pattern: RegExp) => (text: string) => pattern.test(text);
 const upTo = (length: number) => (text: string) => [...text].length <= length;
 
-const EMOJI = /\p{Extended_Pictographic}|\p{Regional_Indicator}|(?<!\S):[a-z_+][\w+-]+:/u;
-const EMOTICON = /[:;=]['-]?[()DPpOo/|*3]+(?![\p{L}\p{N}/])|(?<!\S)(?:[xX]D+|<3+|\^_*\^|[-oO>T][_.]+[-oO<T])(?!\w)/u;
-const LAUGH = /(?<!\p{L})(?:a?(?:h[aei]){2,}h?|(?:j[ae]){2,}j?|k{3,}|(?:rs){2,}|а?(?:ха){2,}х?)(?!\p{L})|[ㅋ哈]{2}/iu;
-const LAUGH_IN_INITIALS = /\b(?:lo+l(?:ol)*z?|lmf?ao+|rofl|mdr+)\b/i;
-const NO_APOSTROPHE = /\b(?:im|ive|thats|whats|youre|theyre|(?:do|does|did|ca|wo|is|was|are|have|[cw]ould)nt)\b/i;
+export const EMOJI = /\p{Extended_Pictographic}|\p{Regional_Indicator}|(?<!\S):[a-z_+][\w+-]+:/u;
+export const EMOTICON =
+  /[:;=]['-]?[()DPpOo/|*3]+(?![\p{L}\p{N}/])|(?<!\S)(?:[xX]D+|<3+|\^_*\^|[-oO>T][_.]+[-oO<T])(?!\w)/u;
+export const LAUGH =
+  /(?<!\p{L})(?:a?(?:h[aei]){2,}h?|(?:j[ae]){2,}j?|k{3,}|(?:rs){2,}|а?(?:ха){2,}х?)(?!\p{L})|[ㅋ哈]{2}/iu;
+export const LAUGH_IN_INITIALS = /\b(?:lo+l(?:ol)*z?|lmf?ao+|rofl|mdr+)\b/i;
+export const NO_APOSTROPHE =
+  /\b(?:im|ive|thats|whats|youre|theyre|(?:do|does|did|ca|wo|is|was|are|have|[cw]ould)nt)\b/i;
 
 export const HABITS: Habit[] = [
   habit("Bubbles in a reply", "replies", (bubbles) => [bubbles.length], [

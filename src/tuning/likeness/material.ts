@@ -1,6 +1,5 @@
 import { UserError } from "../../errors.js";
-import { exchangesOf, type PastExchange, splitSessions, takeExchanges } from "../../voice/hold-out.js";
-import type { Session } from "../../voice/view.js";
+import { exchangesOf, type PastExchange, splitSessions } from "../../voice/hold-out.js";
 import type { Voice } from "../../voice/voice.js";
 import { sample, seededRandom } from "./random.js";
 import type { Reply } from "./reply.js";
@@ -11,11 +10,14 @@ export const FEWEST_REPLIES = 10;
 const ENOUGH_REPLIES = 40;
 /** The ceiling and the floor come from this many of the latest replies, since a manner drifts over the years. */
 const POOL = 1000;
+/** The most that is held out, so that the persona is left with a past to go by. */
+const MOST_HELD_OUT = 2 / 3;
+/** Questions are drawn in runs of this many, whose prompts start alike. */
+const RUN = 5;
 
 /** The real text that a run is measured with. */
 export interface Material {
-  heldOutSessions: Session[];
-  /** The held-out exchanges that the persona is to answer. */
+  /** The held-out exchanges that the persona is to answer, conversation by conversation. None is sensitive. */
   questions: PastExchange[];
   /** All of the owner's held-out replies: what everything is scored against. */
   real: Reply[];
@@ -27,11 +29,23 @@ export interface Material {
   warnings: string[];
 }
 
-export function gatherMaterial(voice: Voice, replies: number, stranger?: Reply[]): Material {
+export interface Wanted {
+  replies: number;
+  /** A model that is to be scored has been trained on this voice, so only what `dataset` holds out will do. */
+  isTrained?: boolean;
+  stranger?: Reply[];
+}
+
+export function gatherMaterial(voice: Voice, { replies, isTrained, stranger }: Wanted): Material {
   const view = voice.seenBy({ exit: "review" });
   const { heldOut } = splitSessions(view);
-  const exchanges = [...exchangesOf(view, heldOut)];
-  const earlier = latestExchanges(voice, heldOut);
+  const untrained = [...exchangesOf(view, heldOut)];
+  const latest = latestExchanges(voice, POOL + Math.max(replies, untrained.length));
+  const most = Math.floor(MOST_HELD_OUT * latest.length);
+  const count = Math.min(most, Math.max(replies, untrained.length));
+  const exchanges = isTrained ? untrained : latest.slice(latest.length - count);
+  const ids = new Set(exchanges.map(({ first }) => first));
+  const earlier = latest.filter(({ first }) => !ids.has(first)).slice(-POOL);
   if (Math.min(exchanges.length, earlier.length) < FEWEST_REPLIES) {
     throw new UserError(
       `The voice is too small to measure: its latest conversations hold ${exchanges.length} of your replies and the ` +
@@ -39,7 +53,7 @@ export function gatherMaterial(voice: Voice, replies: number, stranger?: Reply[]
     );
   }
 
-  const questions = sample(exchanges, replies, seededRandom());
+  const questions = drawInRuns(exchanges, replies);
   const others = stranger ?? earlier.map(friendsTurn);
   const warnings = [];
   if (exchanges.length < ENOUGH_REPLIES) {
@@ -47,11 +61,14 @@ export function gatherMaterial(voice: Voice, replies: number, stranger?: Reply[]
   } else if (questions.length < ENOUGH_REPLIES) {
     warnings.push(`A score from ${questions.length} replies is rough. Raise --replies to ${ENOUGH_REPLIES} or more.`);
   }
+  if (isTrained && exchanges.length < Math.min(replies, most))
+    warnings.push(
+      `A tuned model is scored only on the ${exchanges.length} replies that were kept out of its training.`,
+    );
   if (stranger && stranger.length < ENOUGH_REPLIES) {
     warnings.push(`The --against archive has only ${stranger.length} usable replies, so the floor is rough.`);
   }
   return {
-    heldOutSessions: heldOut,
     questions,
     real: exchanges.map(ownersTurn),
     earlier: earlier.map(ownersTurn),
@@ -61,11 +78,24 @@ export function gatherMaterial(voice: Voice, replies: number, stranger?: Reply[]
   };
 }
 
-/** The exchanges of the latest sessions that together fill the pool. */
-export function latestExchanges(voice: Voice, except: Session[] = []): PastExchange[] {
+/** In their own order. */
+function drawInRuns(exchanges: PastExchange[], count: number): PastExchange[] {
+  const runs = Array.from({ length: Math.ceil(exchanges.length / RUN) }, (_, run) =>
+    exchanges.slice(run * RUN, (run + 1) * RUN),
+  );
+  const drawn = new Set(sample(runs, runs.length, seededRandom()).flat().slice(0, count));
+  return exchanges.filter((exchange) => drawn.has(exchange));
+}
+
+/** The exchanges that are not sensitive, of the latest sessions that together have this many. Oldest first. */
+export function latestExchanges(voice: Voice, count = POOL): PastExchange[] {
   const view = voice.seenBy({ exit: "review" });
-  const sessions = view.sessions().filter((session) => !except.includes(session));
-  return [...exchangesOf(view, takeExchanges(sessions.reverse(), POOL).reverse())];
+  const newestFirst: PastExchange[] = [];
+  for (const session of view.sessions().toReversed()) {
+    if (newestFirst.length >= count) break;
+    if (session.size > 0) newestFirst.push(...[...exchangesOf(view, [session])].reverse());
+  }
+  return newestFirst.reverse();
 }
 
 export function ownersTurn({ reply, said, session }: PastExchange): Reply {

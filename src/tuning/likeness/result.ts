@@ -1,29 +1,38 @@
 import type { PersonaStyle } from "../../models/ports.js";
 import type { Scores } from "../../skills/quiz/scores.js";
-import type { Sense } from "./sense.js";
+import type { Rates } from "./rates.js";
+import type { ToldApart } from "./told-apart.js";
 
 /** What `--json` prints. Scores run from 0 to 100, and shares from 0 to 1. It holds no message. */
 export interface Result {
+  /** The whole result in a sentence or two. */
+  verdict: string;
+  toldApart: ToldApart;
+  /** How surprised the model is by the owner's real replies: lower is better. Null unless it gives probabilities. */
+  bitsPerCharacter: number | null;
+  /** Over the same texts. */
+  rates: Record<"owner" | "persona", Rates>;
+  /** For style. */
   score: number;
   floor: number;
   ceiling: number;
   /** 95%, for `score`. */
   interval: { low: number; high: number };
-  /** How often a reply is nearer in meaning to the real one than to nine others. Null with no encoder. */
-  sense: Sense | null;
-  /** Both figures for each chat that had enough of the questions. A chat's name is not stored, so it goes by its dates. */
+  /** Each chat that had enough of the questions. */
   chats: {
     chat: number;
+    /** Null for a chat that was imported before names were kept. */
+    name: string | null;
     from: number;
     until: number;
     replies: number;
     score: number;
     interval: Result["interval"];
-    sense: Sense | null;
+    toldApart: ToldApart;
   }[];
   /** What friends made of it in the quiz. */
   quiz?: Scores;
-  marks: Record<"style" | "copied" | "empty" | "stopped", "good" | "bad"> & { sense: "good" | "bad" | null };
+  marks: Record<"toldApart" | "style" | "copied" | "empty" | "stopped", "good" | "bad">;
   /** What to do next. */
   next: string[];
   /** The same model with no persona. */
@@ -37,7 +46,7 @@ export interface Result {
   replies: number;
   /** How many of them held no words. */
   empty: number;
-  /** How many were stopped by the guard against quoting the archive. */
+  /** How many became a fixed line or small talk, because a guard stopped every draft. */
   stopped: number;
   /** The owner's real replies that everything is scored against. */
   heldOut: { replies: number; sittings: number };
@@ -67,9 +76,17 @@ export function scoreRows(result: Result): { kind: string; label: string; note: 
   ];
 }
 
-/** The score in one sentence, claiming no more than the interval allows. */
-export function verdict({ score, floor, ceiling, interval: { low, high } }: Result): string {
-  if (ceiling - floor < 10) return "The floor and the ceiling are too close for this score to say much.";
+/** Whether the floor is far enough below the ceiling for a score to be read between them. */
+export function hasScale({ floor, ceiling }: Pick<Result, "floor" | "ceiling">): boolean {
+  return ceiling - floor >= 10;
+}
+
+/** The style score in one sentence, claiming no more than the interval allows. */
+export function styleVerdict({ score, floor, ceiling, interval: { low, high } }: Result): string {
+  if (floor > ceiling) {
+    return "The floor is above the ceiling: the other person's replies are more like your latest ones than your own earlier ones are. Your manner has changed, or you write alike, so this score says little.";
+  }
+  if (!hasScale({ floor, ceiling })) return "The floor and the ceiling are too close for this score to say much.";
   if (low <= floor && high >= ceiling) return "Too few conversations to tell it from you, or from someone else.";
   // An interval that is merely wide reaches the ceiling too.
   if (high >= ceiling && low < (floor + ceiling) / 2) {
@@ -83,7 +100,7 @@ export function verdict({ score, floor, ceiling, interval: { low, high } }: Resu
 
 export function describeRun({ model, style, retrieval, replies, heldOut }: Result): string {
   const speaker = model
-    ? `${model} (${style}, ${retrieval ? "with" : "without"} examples)`
+    ? `${model} (${style}, ${retrieval ? "with" : "without"} your chats)`
     : "With no model, your own small talk";
   return `${speaker} gave ${replies} replies, scored against ${heldOut.replies} of yours from ${heldOut.sittings} held-out conversations.`;
 }

@@ -53,16 +53,16 @@ export function interval(real: Features[], answers: Features[]): [low: number, h
 }
 
 /** Kish's effective sample size: ten sessions of which one holds most of the replies are worth far fewer than ten. */
-function effectiveSessions(batch: Features[]): number {
+export function effectiveSessions(batch: { session: number }[]): number {
   const sizes = tally(batch.map(({ session }) => session));
   return batch.length ** 2 / [...sizes.values()].reduce((sum, size) => sum + size ** 2, 0);
 }
 
 /** The 97.5th percentile of Student's t, by its series in 1 / degrees of freedom. */
-function studentT(degrees: number): number {
+export function studentT(degrees: number): number {
   return 1.96 + 2.372 / degrees + 2.822 / degrees ** 2 + 2.556 / degrees ** 3;
 }
 
-function mean(values: number[]): number {
+export function mean(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

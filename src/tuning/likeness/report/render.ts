@@ -1,7 +1,8 @@
 import Mustache from "mustache";
 import { type HabitComparison, percent } from "../differences.js";
-import { describeRun, type Result, scoreRows, verdict } from "../result.js";
-import { describeChats, describeQuiz, describeSense } from "./figures.js";
+import { describeRun, type Result, scoreRows, styleVerdict } from "../result.js";
+import { describeTell } from "../tells.js";
+import { describeBits, describeChats, describeQuiz, describeToldApart, rateRows } from "./figures.js";
 import { STYLE } from "./style.js";
 import { EXCHANGE, HABIT, PAGE, SCALE } from "./template.js";
 
@@ -32,8 +33,10 @@ export function renderReport({ result, habits, exchanges }: Report): string {
     result,
     run: describeRun(result),
     score: result.score.toFixed(1),
-    verdict: verdict(result),
-    sense: describeSense(result),
+    styleVerdict: styleVerdict(result),
+    measures: [describeToldApart(result), ...describeBits(result)],
+    tells: result.toldApart.features.map(describeTell),
+    rates: rateRows(result),
     chats: describeChats(result),
     quiz: describeQuiz(result),
     scale: scaleView(result),

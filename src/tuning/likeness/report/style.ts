@@ -28,11 +28,17 @@ h3 span { display: block; }
 .owner { --colour: var(--owner); } .persona { --colour: var(--persona); } .other { --colour: var(--other); }
 
 .good { color: var(--good); } .bad { color: var(--bad); }
-.sense { margin-top: .75rem; } .sense > :last-child { margin-bottom: 0; } dd small { font-size: .875rem; }
+.verdict { margin: 1rem 0 .75rem; } .verdict p { font-size: 1.35rem; font-weight: 650; line-height: 1.3; }
+.verdict h2 { font-size: 1rem; margin-top: 1rem; }
+table { width: 100%; border-collapse: collapse; margin-bottom: .5rem; font-variant-numeric: tabular-nums; }
+th, td { padding: .3rem 0 .3rem .5rem; text-align: right; border-bottom: 1px solid var(--line); overflow-wrap: normal; }
+th:first-child { padding-left: 0; text-align: left; } th[scope=row] { font-weight: 400; }
+dd small { font-size: .875rem; }
 .headline { display: flex; flex-wrap: wrap; align-items: center; gap: 0 1.5rem; margin-bottom: 1rem; }
 .headline strong { font-size: 4rem; line-height: 1.1; letter-spacing: -.03em; color: var(--persona); }
 .headline p { flex: 1 1 16rem; margin: 0; font-size: 1.15rem; }
 .grid { display: grid; gap: .75rem; grid-template-columns: repeat(auto-fill, minmax(min(17rem, 100%), 1fr)); }
+.grid.wide { grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)); align-items: start; }
 dl { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fit, minmax(7.5rem, 1fr)); margin: .75rem 0 0; }
 dl div { display: flex; flex-direction: column-reverse; justify-content: flex-end; }
 dd { margin: 0; font-size: 1.5rem; font-weight: 650; }

@@ -13,20 +13,35 @@ export const PAGE = `<!doctype html>
 <body>
 <main>
 <h1>Does it sound like you?</h1>
-<p class="soft">{{run}}</p>
+<section class="card verdict" aria-label="Verdict">
+<p class="{{result.marks.toldApart}}">{{result.verdict}}</p>
+<h2>What to do next</h2>
+<ul>{{#result.next}}<li>{{.}}</li>{{/result.next}}</ul>
+</section>
 <p class="notice"><b>This file holds private messages</b>, yours and your friends'. Read it through before you share it.</p>
 {{#result.warnings}}<p class="notice">{{.}}</p>{{/result.warnings}}
 
+<h2>Can it be told from you?</h2>
+<p class="soft">{{run}}</p>
+<div class="grid wide">
+<div class="card">{{#measures}}<p>{{.}}</p>{{/measures}}
+{{#tells.length}}<h3>What gives it away</h3><ul>{{#tells}}<li>{{.}}</li>{{/tells}}</ul>{{/tells.length}}</div>
+<div class="card"><table>
+<tr><th scope="col">Replies</th><th scope="col">You</th><th scope="col">Persona</th></tr>
+{{#rates}}<tr><th scope="row">{{label}}</th><td>{{owner}}</td><td>{{persona}}</td></tr>{{/rates}}
+</table><p class="soft">Lengths are in characters.</p></div>
+</div>
+{{#chats.length}}<h2>By chat</h2><div class="card"><ul>{{#chats}}<li>{{.}}</li>{{/chats}}</ul></div>{{/chats.length}}
+{{#quiz.length}}<h2>The quiz, where 50% is perfect</h2><div class="card"><ul>{{#quiz}}<li>{{.}}</li>{{/quiz}}</ul></div>{{/quiz.length}}
+
+<h2>Style</h2>
 <section class="card" aria-label="Score">
-<div class="headline"><strong>{{score}}</strong><p><b class="{{result.marks.style}}">Style: {{result.marks.style}}.</b> {{verdict}}</p></div>
+<div class="headline"><strong>{{score}}</strong><p>{{styleVerdict}}</p></div>
 {{> scale}}
 </section>
-<section class="card sense" aria-label="Sense"><p class="{{result.marks.sense}}">{{sense}}</p>
-{{#chats.length}}<ul>{{#chats}}<li>{{.}}</li>{{/chats}}</ul>{{/chats.length}}</section>
-{{#quiz.length}}<section class="card sense" aria-label="The quiz"><p>In the quiz, 50% is perfect.</p><ul>{{#quiz}}<li>{{.}}</li>{{/quiz}}</ul></section>{{/quiz.length}}
 <dl class="card">{{#figures}}<div><dt>{{label}}</dt><dd>{{value}}{{#mark}} <small class="{{mark}}">{{mark}}</small>{{/mark}}</dd></div>{{/figures}}</dl>
 
-<h2>Biggest differences</h2>
+<h2>Biggest differences in style</h2>
 <div class="card"><ul>
 {{#result.differences}}<li>{{.}}</li>{{/result.differences}}
 {{^result.differences}}<li>No habit differs from yours by more than chance could explain.</li>{{/result.differences}}
@@ -37,19 +52,17 @@ export const PAGE = `<!doctype html>
 <div class="grid">{{#habits}}{{> habit}}{{/habits}}</div>
 
 <h2>Side by side</h2>
-<p class="soft">A random draw from the held-out conversations. The score compares manner, not what was said.</p>
+<p class="soft">The held-out conversations, in order. The figures compare manner, and do not show that a reply fits.</p>
 {{#first}}{{> exchange}}{{/first}}
 {{#rest.length}}<details><summary>Show the other {{rest.length}}</summary>{{#rest}}{{> exchange}}{{/rest}}</details>{{/rest.length}}
 
 <h2>How it is measured</h2>
-<p class="soft">Your latest conversations were kept from the persona, which then answered them. Its replies are compared
-with yours, as a batch, on the habits above, on your commonest words, and on runs of three characters with all other
-words masked. No model judges. The ceiling and the floor are batches of the same size, scored against the same replies.
-The shaded stretch of the scale lies between them. Style does not show that the replies make sense. For that, the sentence encoder
-compares each with your real reply and with nine of your others.</p>
-
-<h2>What to do next</h2>
-<div class="card"><ul>{{#result.next}}<li>{{.}}</li>{{/result.next}}</ul></div>
+<p class="soft">The persona answered your friends' latest texts, each with the chat as it stood then, and with the drafts,
+guards and fixed lines of a live reply. A classifier learned from runs of characters and plain habits to tell its replies from
+yours, and was tested on conversations that it had not seen. “Told apart” is its AUC, with a 95% interval.</p>
+<p class="soft">For style, the replies are compared with yours as a batch: on the habits above, on your commonest words, and
+on runs of three characters with all other words masked. The ceiling and the floor are batches of the same size, scored
+against the same replies. The shaded stretch of the scale lies between them.</p>
 </main>
 </body>
 </html>
