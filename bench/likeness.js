@@ -1,21 +1,28 @@
-// Checks the likeness score on three real people, for docs/measurements.md.
-// Usage: SAMPLES_DIR=... npm run bench:likeness
+// Checks the likeness measures on real people, with no model, for docs/measurements.md.
+// Usage: SAMPLES_DIR=... npm run bench:likeness [-- told-apart | style]
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { lensFor } from "../dist/src/tuning/likeness/features.js";
 import { friendsTurn, gatherMaterial, ownersTurn } from "../dist/src/tuning/likeness/material.js";
 import { sample, seededRandom } from "../dist/src/tuning/likeness/random.js";
+import { aucText } from "../dist/src/tuning/likeness/report/figures.js";
 import { interval, likeness, likenessAtSize } from "../dist/src/tuning/likeness/score.js";
+import { toldApart } from "../dist/src/tuning/likeness/told-apart.js";
 import { exchangesOf } from "../dist/src/voice/hold-out.js";
 import { openVoice } from "../dist/src/voice/voice.js";
 import { runCommand } from "../test/support/command.js";
+import { exchangesIn, fileOf, OWNERS } from "./tuning/replies.js";
+import { against, againstThemselves } from "./tuning/validation.js";
 
 const PEOPLE = ["a", "b", "c"];
-const COVERAGE_RUNS = 100;
+const COVERAGE_RUNS = Number(process.env.RUNS ?? 100);
+const [only] = process.argv.slice(2);
 
 if (!process.env.SAMPLES_DIR) {
-  console.error("Set SAMPLES_DIR to a folder that holds voices/voice-a.csv, voice-b.csv and voice-c.csv.");
+  console.error(
+    "Set SAMPLES_DIR to a folder that holds friendships/, and voices/ with voice-a.csv, voice-b.csv and voice-c.csv.",
+  );
   process.exit(1);
 }
 const archive = (person) => resolve(process.env.SAMPLES_DIR, "voices", `voice-${person}.csv`);
@@ -36,7 +43,8 @@ function printTable(header, rows) {
 
 /** How often the interval from about 100 exchanges holds the score from all of them. The friends play the persona. */
 function coverage(voice, { view }) {
-  const sessions = voice.sessions().map(({ id }) => [...exchangesOf(voice, [id])]);
+  const seen = voice.seenBy({ exit: "review" });
+  const sessions = seen.sessions().map((session) => [...exchangesOf(seen, [session])]);
   const sides = (exchanges) => [ownersTurn, friendsTurn].map((turn) => exchanges.map(turn).map(view));
   const truth = likeness(...sides(sessions.flat()));
   const random = seededRandom();
@@ -74,7 +82,45 @@ function stress(me, materials) {
   };
 }
 
-try {
+/** toldApart where the answer is known: 0.5 for a person against themselves, and near 1 against somebody else. */
+function checkToldApart() {
+  const friends = Object.entries(OWNERS).map(([name, chats]) => [
+    name,
+    chats.flatMap((chat) => exchangesIn(fileOf(process.env.SAMPLES_DIR, chat), name)),
+  ]);
+  const people = [...friends, ...PEOPLE.map((name) => [name, exchangesIn(archive(name), "owner")])];
+  const random = seededRandom();
+  const runs = (exchanges, change) => {
+    const all = Array.from({ length: COVERAGE_RUNS }, () =>
+      toldApart(againstThemselves(exchanges, random).map(change)),
+    );
+    const mean = (figure) => (all.reduce((sum, one) => sum + figure(one), 0) / all.length).toFixed(3);
+    const held = all.filter(({ low, high }) => low <= 0.5 && high >= 0.5).length;
+    return `${mean(({ auc }) => auc)} ±${mean(({ low, high }) => (high - low) / 2)}, held in ${held} of ${all.length}`;
+  };
+  printTable(
+    ["Owner", "Against themselves", "The same, as one conversation", "Copied", "Copied, shuffled"],
+    people.map(([name, own]) => [
+      name,
+      runs(own, (pair) => pair),
+      runs(own, (pair) => ({ ...pair, session: 0 })),
+      ...[own, sample(own.slice(-100), 100, random)].map((copies) => aucText(toldApart(against(own, copies)))),
+    ]),
+  );
+  printTable(
+    ["Owner", "Against", "Latest 100", "The 100 before"],
+    friends.flatMap(([name, own], at) =>
+      friends
+        .slice(at + 1)
+        .map(([other, theirs]) => [
+          ...[name, other],
+          ...[undefined, -100].map((end) => aucText(toldApart(against(own.slice(0, end), theirs.slice(0, end))))),
+        ]),
+    ),
+  );
+}
+
+async function checkStyle() {
   const [pairs, alone, materials] = [[], [], {}];
   for (const me of PEOPLE) {
     await understudy(me, "import", archive(me), "--me", "owner");
@@ -84,8 +130,8 @@ try {
       pairs.push([me, other, ceiling, floor, ceiling - floor]);
     }
     const { heldOut, floor, score, interval: range } = await measure();
-    const voice = openVoice(join(folder, me, "persona", "voice.db"));
-    materials[me] = gatherMaterial(voice, 100);
+    const voice = openVoice(join(folder, me, "persona"));
+    materials[me] = gatherMaterial(voice, { replies: 100 });
     const held = coverage(voice, lensFor(materials[me].earlier));
     voice.close();
     alone.push([
@@ -106,6 +152,11 @@ try {
     ["Scored in place of the persona", ...PEOPLE],
     Object.keys(columns[0]).map((name) => [name, ...columns.map((column) => column[name])]),
   );
+}
+
+try {
+  if (only !== "style") checkToldApart();
+  if (only !== "told-apart") await checkStyle();
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -19,9 +19,10 @@ export function exchangesIn(file, owner) {
   const friend = rows.find(({ sender }) => sender !== owner).sender;
   const exchanges = [];
   let [lines, open] = [[], undefined];
-  for (const { timestamp, sender, text: typed } of rows) {
+  for (const [row, { conversation, timestamp, sender, text: typed }] of rows.entries()) {
     const [at, by] = [Date.parse(timestamp), sender === owner ? "me" : "friend"];
-    if (at - lines.at(-1)?.at > CONVERSATION_GAP) [lines, open] = [[], undefined];
+    const isNew = conversation !== rows[row - 1]?.conversation || at - lines.at(-1)?.at > CONVERSATION_GAP;
+    if (isNew) [lines, open] = [[], undefined];
     for (const text of typed.split("\n").flatMap((line) => line.replace(/\s+/g, " ").trim() || [])) {
       if (by === "friend") open = undefined;
       else if (lines.at(-1)?.by === "friend") {

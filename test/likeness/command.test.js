@@ -1,12 +1,20 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import Mustache from "mustache";
 import { expect, test } from "vitest";
-import { fillPrompt } from "../../src/text/prompts.js";
+import { fillNotice, fillPrompt } from "../../src/text/prompts.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { importedOwner, modelSaying } from "./owner.js";
 import { archiveOf, CASUAL, FORMAL, SUBJECTS, write } from "./writers.js";
 
-const systemPrompts = (openAi) => openAi.calls.map(({ body }) => body.messages[0].content);
+const prompts = (openAi) => openAi.calls.map(({ body }) => body.messages.map(({ content }) => content).join("\n"));
+/** Each reply is a word of its own, which gives its place in the archive. */
+const numbered = (count) =>
+  write(CASUAL, count).map((reply, index) => ({ ...reply, bubbles: [`zebra${inLetters(index)} ok`] }));
+const inLetters = (number) => String(number).replace(/\d/g, (digit) => "bcdfghjklm"[digit]);
+const placesIn = (text) =>
+  [...text.matchAll(/zebra(\w+)/g)].map(([, word]) => Number(word.replace(/./g, (one) => "bcdfghjklm".indexOf(one))));
+const ONE_DRAFT = { DRAFTS: "1" };
 
 test("with no model and no terminal it prints one object, the same every time, and writes a private report", async (context) => {
   const { cwd, measure, run } = await importedOwner(context);
@@ -16,7 +24,9 @@ test("with no model and no terminal it prints one object, the same every time, a
     baselineReason: "no model is set",
     floorFrom: "friends",
     model: null,
+    bitsPerCharacter: null,
   });
+  expect(result).not.toHaveProperty("sense");
   expect(result.ceiling).toBeGreaterThan(result.floor + 30);
   expect(result.score).toBeLessThan(result.ceiling);
   expect(result.interval.low).toBeLessThanOrEqual(result.score);
@@ -44,7 +54,7 @@ test("a persona in the owner's manner nears the ceiling, and the bare model does
   const openAi = await modelSaying(context, ({ system }) =>
     (system === fillPrompt("no-persona") ? formal : casual).pop().bubbles.join("\n"),
   );
-  const result = await measure(["--replies", "50", "--concurrency", "1"], openAi.env);
+  const result = await measure(["--replies", "50", "--concurrency", "1"], { ...openAi.env, ...ONE_DRAFT });
   expect(result.score).toBeGreaterThan(70);
   expect(result.baseline).toBeLessThan(15);
   expect(openAi.calls).toHaveLength(100);
@@ -52,57 +62,96 @@ test("a persona in the owner's manner nears the ceiling, and the bare model does
   expect(result.costUsd.spent).toBeLessThan(result.costUsd.limit);
 });
 
-test("held-out conversations are never examples, and the model never sees the reply it is to match", async (context) => {
-  const replies = write(CASUAL, 400).map((reply, index) => ({
-    ...reply,
-    bubbles: [reply.session >= 68 ? `zebra${"abcde"[index % 5]} ok` : reply.bubbles[0]],
-  }));
-  const { measure } = await importedOwner(context, replies);
+test("a chat of 300 exchanges gives 100 replies, each from the chat as it stood then", async (context) => {
+  const { measure, replies } = await importedOwner(context, numbered(300));
   const openAi = await modelSaying(context, () => "ok");
-  expect((await measure(["--no-baseline"], openAi.env)).baselineReason).toBe("skipped by --no-baseline");
-  expect(openAi.calls).toHaveLength(60);
-  for (const { body } of openAi.calls) {
-    const [system, ...turns] = body.messages.map(({ content }) => content);
-    expect(system).toContain("Friend: ");
-    expect(system).not.toContain("zebra");
-    const { bubbles } = replies.findLast(({ friend }) => friend === turns.at(-1));
-    expect(turns).not.toContain(bubbles[0]);
-  }
+  expect(await measure(["--no-baseline"], openAi.env)).toMatchObject({
+    replies: 100,
+    baselineReason: "skipped by --no-baseline",
+  });
+  const asked = prompts(openAi).map((prompt) => {
+    const place = replies.findLastIndex(({ friend }) => prompt.includes(friend));
+    // Within a conversation that is the reply before, and at its start the last of that chat's previous one.
+    expect(Math.max(...placesIn(prompt))).toBe(place % 5 > 0 ? place - 1 : place - 16);
+    return place;
+  });
+  expect([...new Set(asked)].sort()).toEqual(Array.from({ length: 100 }, (_, index) => 200 + index));
 });
 
-test("--no-retrieval drops the examples and keeps the habits, and a tuned model gets its own prompt", async (context) => {
-  const { measure } = await importedOwner(context);
+test("a tuned model is scored only on what the dataset holds out", async (context) => {
+  const { cwd, measure, replies } = await importedOwner(context, numbered(300));
+  const openAi = await modelSaying(context, () => "ok");
+  expect(await measure(["--no-baseline"], { ...openAi.env, PERSONA_STYLE: "tuned" })).toMatchObject({
+    replies: 45,
+    warnings: [expect.stringContaining("kept out of its training")],
+  });
+  expect((await runCommand(["dataset", "--out", "set"], { cwd })).code).toBe(0);
+  const trained = placesIn(readFileSync(join(cwd, "set/train.jsonl"), "utf8"));
+  const asked = prompts(openAi).map((prompt) => replies.findLastIndex(({ friend }) => prompt.includes(friend)));
+  expect(Math.min(...asked)).toBeGreaterThan(Math.max(...trained));
+});
+
+test("nothing sensitive reaches a hosted model or the report, and there are still 100 replies", async (context) => {
+  const replies = write(CASUAL, 400);
+  for (let index = 202; index < 400; index += 10) replies[index].friend = "my chemotherapy starts on monday";
+  const { cwd, measure } = await importedOwner(context, replies);
+  const openAi = await modelSaying(context, () => "ok");
+  expect((await measure([], openAi.env)).replies).toBe(100);
+  expect([...prompts(openAi), readFileSync(join(cwd, "data/likeness.html"), "utf8")].join()).not.toContain("chemo");
+});
+
+test("--no-retrieval shows the persona only the conversation that it is in", async (context) => {
+  const { measure } = await importedOwner(context, numbered(400));
   const openAi = await modelSaying(context, () => "ok");
   await measure(["--no-retrieval", "--no-baseline", "--replies", "5"], openAi.env);
-  await measure(["--no-baseline", "--replies", "5"], { ...openAi.env, PERSONA_STYLE: "tuned" });
-  const prompts = systemPrompts(openAi);
-  expect(prompts.map((prompt) => prompt.includes("Friend: "))).toEqual([
-    ...Array(5).fill(false),
-    ...Array(5).fill(true),
-  ]);
-  expect(prompts.map((prompt) => prompt.includes("Your habits:"))).toEqual([
-    ...Array(5).fill(true),
-    ...Array(5).fill(false),
-  ]);
+  const sessions = new Set(placesIn(prompts(openAi).join()).map((place) => Math.floor(place / 5)));
+  expect(sessions.size).toBe(1);
 });
 
-test("stock replies, longer copies, empty replies and guarded ones are counted apart", async (context) => {
-  const story =
-    "so then we walked all the way round the lake and back over the old bridge before it got too dark to see";
+test("stock replies, longer copies, empty replies and fixed lines are counted apart", async (context) => {
   const replies = write(CASUAL, 400);
   replies[0].bubbles = ["oh nice"];
-  // In every chat, or the guard would stop it.
-  for (let index = 11; index < 200; index += 3) replies[index].bubbles = ["that soup was something else"];
-  replies[10].bubbles = [story];
-  const { measure } = await importedOwner(context, replies);
-  const outputs = ["Oh nice!", "Oh nice!", "wow\nthat soup was something else", "", "", "", story];
-  const openAi = await modelSaying(context, () => outputs.pop() ?? "brand new words");
-  expect(await measure(["--replies", "10", "--no-baseline"], { ...openAi.env, PERSONA_STYLE: "tuned" })).toMatchObject({
+  replies[11].bubbles = ["that soup was something else"];
+  const { cwd, measure } = await importedOwner(context, replies);
+  const outputs = ["oh nice", "oh nice", "that soup was something else", "", "", "i'll send you 50 dollars tonight"];
+  const given = new Map();
+  const openAi = await modelSaying(context, ({ friend }) => {
+    const [text] = friend.match(/What about[^?]+\?$/);
+    if (!given.has(text)) given.set(text, outputs.pop() ?? `brand new words ${inLetters(given.size)}`);
+    return given.get(text);
+  });
+  expect(await measure(["--replies", "10", "--no-baseline"], openAi.env)).toMatchObject({
     verbatim: { share: 0.3, stock: 0.2, longer: 0.1 },
-    empty: 3,
+    empty: 2,
     stopped: 1,
     warnings: [expect.stringContaining("--replies")],
   });
+  const page = readFileSync(join(cwd, "data/likeness.html"), "utf8");
+  expect(page).toContain(Mustache.escape(fillNotice("instead-of/money", null, { name: "Me" })));
+  expect(page).not.toContain("50 dollars");
+});
+
+test("it asks for the drafts of a live reply, again after a guard, and within the stated cost", async (context) => {
+  const { measure } = await importedOwner(context);
+  const openAi = await modelSaying(context, () => "i'll send you 50 dollars tonight");
+  const { stopped, costUsd } = await measure(["--replies", "5", "--no-baseline"], { ...openAi.env, DRAFTS: "3" });
+  expect(stopped).toBe(5);
+  expect(openAi.calls.reduce((sum, { body }) => sum + (body.n ?? 1), 0)).toBeGreaterThanOrEqual(5 * 3 + 3);
+  expect(costUsd.spent).toBeLessThanOrEqual(costUsd.limit);
+});
+
+test("the summary starts with the verdict and what to do next, and names each chat as plain text", async (context) => {
+  const cwd = scratchFolder(context);
+  const name = "<b>Zoë</b>\u001b[2J";
+  writeFileSync(join(cwd, "me.csv"), archiveOf(write(CASUAL, 300)).replaceAll("friend-1", name));
+  await runCommand(["import", "me.csv", "--me", "owner"], { cwd });
+  const { verdict, next, chats } = JSON.parse((await runCommand(["likeness", "--json"], { cwd })).stdout);
+  expect(chats.map((chat) => chat.name)).toContain("friend-2");
+  const { stdout } = await runCommand(["likeness"], { cwd });
+  expect(stdout.split("\n").slice(0, 4)).toEqual([verdict, "", "What to do next:", `  ${next[0]}`]);
+  expect(stdout).toMatch(/ {2}<b>Zoë<\/b>.* 25 replies: told apart/);
+  expect(stdout).not.toContain("\u001b");
+  expect(readFileSync(join(cwd, "data/likeness.html"), "utf8")).toContain("&lt;b&gt;Zoë");
 });
 
 test("it spends from the day's budget, and not past it", async (context) => {
@@ -130,12 +179,13 @@ test("it spends from the day's budget, and not past it", async (context) => {
 test("passing faults are retried, and a lasting one ends the run with what it spent", async (context) => {
   const { measure, run } = await importedOwner(context);
   const script = [{ status: 429, error: "Slow down." }, { fault: "reset" }, { status: 503 }];
-  const openAi = await modelSaying(context, () => script.shift() ?? "ok");
-  expect(await measure(["--replies", "6", "--no-baseline"], openAi.env)).toMatchObject({ replies: 6, empty: 0 });
+  const openAi = await modelSaying(context, () => script.shift() ?? "fine by me");
+  const env = { ...openAi.env, ...ONE_DRAFT };
+  expect(await measure(["--replies", "6", "--no-baseline"], env)).toMatchObject({ replies: 6, empty: 0 });
   expect(openAi.calls).toHaveLength(9);
 
   script.push("ok", "ok", { status: 401, error: "No." });
-  const failed = await run(["--json", "--concurrency", "1"], openAi.env);
+  const failed = await run(["--json", "--concurrency", "1"], env);
   expect(failed).toMatchObject({
     code: 1,
     stdout: "",
@@ -149,7 +199,7 @@ test("no voice or too small a voice is refused, and a small one gets a warning",
   expect(none).toMatchObject({ code: 1, stderr: expect.stringContaining("understudy import") });
   const tiny = await importedOwner(context, write(CASUAL, 20));
   expect(await tiny.run()).toMatchObject({ code: 1, stderr: expect.stringContaining("too small to measure") });
-  const small = await importedOwner(context, write(CASUAL, 120));
+  const small = await importedOwner(context, write(CASUAL, 50));
   expect(await small.run()).toMatchObject({ code: 0, stderr: expect.stringContaining("scores are rough") });
 });
 

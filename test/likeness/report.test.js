@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { verdict } from "../../src/tuning/likeness/result.js";
+import { styleVerdict } from "../../src/tuning/likeness/result.js";
 import { accessibilityFaults, openPage, sidewaysOverflow } from "../support/browser.js";
 import { importedOwner, modelSaying } from "./owner.js";
 import { CASUAL, write } from "./writers.js";
@@ -22,6 +22,7 @@ test("the report shows the scores, keeps people's text as text, and reads well a
   for (const shown of [MARKUP, "<i>What about", "holds private messages", ...result.differences]) {
     expect(text).toContain(shown);
   }
+  expect(text.split("\n").filter(Boolean).slice(1, 4)).toEqual([result.verdict, "What to do next", result.next[0]]);
   expect(await page.locator(".exchange").count()).toBe(12);
   const dots = await page
     .locator("circle")
@@ -40,6 +41,12 @@ test("the report shows the scores, keeps people's text as text, and reads well a
   }
 });
 
+test("a floor above the ceiling is explained", () => {
+  expect(styleVerdict({ score: 50, floor: 70, ceiling: 60, interval: { low: 40, high: 60 } })).toMatch(
+    /floor is above the ceiling.*manner has changed/,
+  );
+});
+
 test.each([
   [60, 50, 70, "40% of the way"],
   [45, 35, 55, "no closer"],
@@ -48,5 +55,5 @@ test.each([
   [60, 45, 100, "too few conversations to say how close"],
   [60, 0, 100, "Too few conversations"],
 ])("between a floor of 40 and a ceiling of 90, %d (%d to %d) reads as “%s”", (score, low, high, words) => {
-  expect(verdict({ score, floor: 40, ceiling: 90, interval: { low, high } })).toContain(words);
+  expect(styleVerdict({ score, floor: 40, ceiling: 90, interval: { low, high } })).toContain(words);
 });

@@ -21,7 +21,7 @@ test.for([
   await plantLines(own, trial);
   expect(readFileSync(join(own, "voice.db")).equals(before)).toBe(true);
   const { voice } = openPersona(trial, console);
-  const held = voice.sessions().flatMap(({ id }) => voice.rowsOf(id).map(({ me }) => me));
+  const held = [...voice.seenBy({ exit: "dataset" }).all()].map(({ text }) => text);
   expect(held).toEqual(expect.arrayContaining(PLANTED.map(({ line }) => line)));
 
   mkdirSync(data);

@@ -2,7 +2,6 @@
 import { round, shareOf } from "../../text/share.js";
 import { tally } from "../../text/tally.js";
 import { trainSvm, type Vector, vectorsOf } from "./classifier.js";
-import { isStock } from "./reply.js";
 import { effectiveSessions, mean, studentT } from "./score.js";
 import { findTells, type Tell } from "./tells.js";
 import { asSeen } from "./traits.js";
@@ -41,9 +40,9 @@ export function toldApart(pairs: Pair[]): ToldApart {
   const groups = groupsOf(pairs);
 
   // A text that is real in one fold and the stand-in's in another would be learned the wrong way round, and copying
-  // the owner would then score better than chance. Such twins say nothing, and are left undecided.
+  // the owner would then score better than chance. So a text that both wrote equally often is left undecided.
   const [ours, theirs] = [tally(real.map(({ text }) => text)), tally(persona.map(({ text }) => text))];
-  const isTwin = (text: string): boolean => ours.get(text) === theirs.get(text) && !isStock(text);
+  const isTwin = (text: string): boolean => ours.get(text) === theirs.get(text);
   const vectors = vectorsOf(seen).map((vector, place) => (isTwin(seen[place]?.text ?? "") ? undefined : vector));
 
   const scores = crossValidate(vectors, foldsOf(groups));
@@ -110,6 +109,7 @@ function aucOf(real: number[], persona: number[], groups: number[]): Omit<ToldAp
   const degrees = Math.max(1, effectiveSessions(groups.map((session) => ({ session }))) - 1);
   const clustered = squares(byGroup.values()) * (studentT(degrees) / 1.96) ** 2;
   const variance = Math.max(clustered, TRAINING_VARIANCE * squares(errors));
-  const effective = variance > 0 ? Math.min(2 * count, (auc * (1 - auc)) / variance) : 2 * count;
+  // With no spread to go by, each pair counts as one trial.
+  const effective = variance > 0 ? Math.min(2 * count, (auc * (1 - auc)) / variance) : count;
   return { auc: round(auc), ...shareOf(auc * effective, effective).interval };
 }
