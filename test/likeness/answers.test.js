@@ -51,7 +51,7 @@ test("habits are not measured on the reply or anything after it, and its time is
     const { persona, questions, encoder } = await openOwner(context, archive);
     const [first] = await scenesOf(persona, questions, { encoder, retrieval: true });
     expect(first.context.now).toBeLessThan(questions[0].at);
-    const habitsOf = ({ voice }) => [voice.habitsWith([]), voice.habitsWith(first.context.chats)];
+    const habitsOf = ({ voice }) => [voice.mannerWith([]), voice.mannerWith(first.context.chats)];
     seen.push({ before: habitsOf(first.persona), now: habitsOf(persona), context: first.context });
   }
   expect(seen[0].now).not.toEqual(seen[1].now);
