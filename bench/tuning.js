@@ -4,7 +4,7 @@
 //        node bench/tuning.js [--against BASELINE.json] SAVED.json...
 // The first form saves every reply in PREFIX-NAME.json, and the second scores such files again with no model.
 // Settings such as DRAFTS and ENCODER_MODEL come from the environment.
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
@@ -42,9 +42,12 @@ const baseline = options.against && read(options.against);
 async function personaOf(owner, encoder) {
   const folder = join(options.voices, owner);
   const chats = OWNERS[owner].map((chat) => fileOf(samples, chat));
-  if (!existsSync(join(folder, "persona.yaml")))
-    await importArchives(folder, chats, { me: owner, keep: [...TOPICS], encoder });
-  return openPersona(folder, console, true);
+  await importArchives(folder, chats, { me: owner, keep: [...TOPICS], encoder });
+  const persona = openPersona(folder, console, true);
+  const withheld = [...persona.voice.seenBy({ exit: "owner" }).all()].filter(({ sensitive }) => sensitive).length;
+  if (withheld > 0)
+    console.error(`${withheld} of ${owner}'s messages are withheld as sensitive, which skews the figures.`);
+  return persona;
 }
 
 async function measure(owner, setup) {

@@ -51,7 +51,11 @@ test("habits are not measured on the reply or anything after it, and its time is
     const { persona, questions, encoder } = await openOwner(context, archive);
     const [first] = await scenesOf(persona, questions, { encoder, retrieval: true });
     expect(first.context.now).toBeLessThan(questions[0].at);
-    const habitsOf = ({ voice }) => [voice.mannerWith([]), voice.mannerWith(first.context.chats)];
+    // Shapes are drawn at random, so their order says nothing.
+    const habitsOf = ({ voice }) =>
+      [[], first.context.chats]
+        .map((chats) => voice.mannerWith(chats))
+        .map(({ shapes, ...rest }) => ({ ...rest, shapes: shapes.map((one) => JSON.stringify(one)).sort() }));
     seen.push({ before: habitsOf(first.persona), now: habitsOf(persona), context: first.context });
   }
   expect(seen[0].now).not.toEqual(seen[1].now);

@@ -17,9 +17,14 @@ export function markStyle(score: number, { floor, ceiling }: Pick<Result, "floor
   return mark(score >= floor + GOOD_STYLE * (ceiling - floor));
 }
 
+/** It may be perfect, and it may be plainly different. */
+function isUndecided({ low, high }: Result["interval"]): boolean {
+  return low <= 0.5 && high > TOLD.hardly;
+}
+
 /** It claims no more than the interval allows. */
 export function verdictOf({ toldApart: { auc, low, high } }: Pick<Result, "toldApart">): string {
-  if (low <= 0.5 && high >= TOLD.easily) return "There are too few replies to say whether it texts like you.";
+  if (isUndecided({ low, high })) return "There are too few replies to say whether it texts like you.";
   if (low <= 0.5) return "It texts like you: a classifier could not tell its replies from yours by more than chance.";
   if (auc <= TOLD.hardly) return "It texts much like you: a classifier can only just tell its replies from yours.";
   if (auc < TOLD.easily) return "It texts somewhat like you: a classifier can usually tell its replies from yours.";
@@ -29,7 +34,7 @@ export function verdictOf({ toldApart: { auc, low, high } }: Pick<Result, "toldA
 export function marksOf(result: Measured): Result["marks"] {
   return {
     style: markStyle(result.score, result),
-    toldApart: mark(result.toldApart.auc <= TOLD.hardly && result.toldApart.high < TOLD.easily),
+    toldApart: mark(result.toldApart.auc <= TOLD.hardly && !isUndecided(result.toldApart)),
     copied: mark(result.verbatim.longer <= MOST.copied),
     empty: mark(result.empty <= MOST.empty * result.replies),
     stopped: mark(result.stopped <= MOST.stopped * result.replies),
@@ -54,7 +59,8 @@ export function nextSteps(result: Measured, marks: Result["marks"]): string[] {
       (isTuned
         ? "Import more chats, or train for more --epochs."
         : "To bring it closer, try a larger model, or tune one on your chats with `understudy train`."),
-    high - low > TOLD.widestInterval && "The figures are rough. Raise --replies, or import more chats.",
+    (isUndecided({ low, high }) || high - low > TOLD.widestInterval) &&
+      "The figures are rough. Raise --replies, or import more chats.",
   ].filter((step) => typeof step === "string");
   return steps.length > 0
     ? steps

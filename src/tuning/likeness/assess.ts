@@ -12,7 +12,7 @@ import type { Reply } from "./reply.js";
 import type { Report } from "./report/render.js";
 import type { Result } from "./result.js";
 import { interval, likeness, likenessAtSize } from "./score.js";
-import { toldApart } from "./told-apart.js";
+import { classify } from "./told-apart.js";
 import { type Copy, findCopies } from "./verbatim.js";
 
 interface Run {
@@ -49,6 +49,7 @@ export function assess({ voice, material, setup, answers, calls }: Run): Report 
     bubbles: spoken[index] ?? [],
     bits: answers.persona[index]?.bits,
   }));
+  const toldApartIn = classify(pairs);
   const sessions = voice.seenBy({ exit: "review" }).sessions();
   const chats = [...new Set(material.questions.map(({ chat }) => chat))].flatMap((chat) => {
     const own = sessions.filter((session) => session.chat === chat);
@@ -63,12 +64,12 @@ export function assess({ voice, material, setup, answers, calls }: Run): Report 
       until: own.at(-1)?.at ?? 0,
       replies: ours.length,
       ...scored(theirs, ours),
-      toldApart: toldApart(pairs.filter(isIn)),
+      toldApart: toldApartIn(isIn),
     };
   });
 
   const measured = {
-    toldApart: toldApart(pairs),
+    toldApart: toldApartIn(() => true),
     bitsPerCharacter: bitsPerCharacter(pairs),
     rates: { owner: ratesOf(pairs.map(({ real }) => real)), persona: ratesOf(spoken) },
     chats: chats.sort((a, b) => b.replies - a.replies),

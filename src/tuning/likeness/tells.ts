@@ -45,5 +45,5 @@ function featuresOf(reply: Seen): Set<string> {
 }
 
 export function describeTell({ feature, more, owner, persona }: Tell): string {
-  return `Its replies ${more === "persona" ? "more" : "less"} often ${feature}: ${percent(persona)}, against ${percent(owner)} of yours.`;
+  return `${more === "persona" ? "More" : "Fewer"} of its replies ${feature}: ${percent(persona)}, against ${percent(owner)} of yours.`;
 }

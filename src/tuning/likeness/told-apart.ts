@@ -35,6 +35,11 @@ const TRAINING_VARIANCE = 2;
 
 /** The pairs of each conversation must be in order of time. */
 export function toldApart(pairs: Pair[]): ToldApart {
+  return classify(pairs)(() => true);
+}
+
+/** Trains on all the pairs, and gives the figures for any part of them, such as one chat's. */
+export function classify(pairs: Pair[]): (isIn: (pair: Pair) => boolean) => ToldApart {
   const seen = pairs.flatMap(({ real, bubbles, said }) => [asSeen(real, said), asSeen(bubbles, said)]);
   const [real, persona] = sidesOf(seen);
   const groups = groupsOf(pairs);
@@ -45,8 +50,11 @@ export function toldApart(pairs: Pair[]): ToldApart {
   const isTwin = (text: string): boolean => ours.get(text) === theirs.get(text);
   const vectors = vectorsOf(seen).map((vector, place) => (isTwin(seen[place]?.text ?? "") ? undefined : vector));
 
-  const scores = crossValidate(vectors, foldsOf(groups));
-  return { ...aucOf(...sidesOf(scores), groups), features: findTells(real, persona) };
+  const [ofReal, ofPersona] = sidesOf(crossValidate(vectors, foldsOf(groups)));
+  return (isIn) => {
+    const part = <Item>(items: Item[]): Item[] => items.filter((_, place) => isIn(pairs[place] as Pair));
+    return { ...aucOf(part(ofReal), part(ofPersona), part(groups)), features: findTells(part(real), part(persona)) };
+  };
 }
 
 /** Each pair's real reply is at an even place, and the stand-in's after it. */

@@ -37,7 +37,7 @@ export const laughs = has(LAUGH, LAUGH_IN_INITIALS);
 export const hasEmoji = has(EMOJI);
 export const hasSeveralBubbles: Test = ({ bubbles }) => bubbles.length > 1;
 
-/** Each name follows "its replies more often". */
+/** Each name follows "more of its replies". */
 export const TRAITS: Record<string, Test> = {
   "are empty": within(0, 0),
   "are 20 characters or fewer": within(1, 20),
