@@ -4,13 +4,18 @@ export function hasTerminal(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
 }
 
-/** Enter gives `byDefault`. Ctrl-C, Ctrl-D and the lack of a terminal all mean no. */
-export async function askYesOrNo(question: string, byDefault = false): Promise<boolean> {
-  if (!hasTerminal()) return false;
+/** Undefined for Ctrl-C, Ctrl-D and the lack of a terminal. */
+export async function askLine(question: string): Promise<string | undefined> {
+  if (!hasTerminal()) return undefined;
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const closed = new Promise<string>((settle) => terminal.once("close", () => settle("no")));
-  const asked = terminal.question(`${question} ${byDefault ? "[Y/n]" : "[y/N]"} `).catch(() => "no");
-  const reply = (await Promise.race([asked, closed])).trim();
+  const closed = new Promise<undefined>((settle) => terminal.once("close", () => settle(undefined)));
+  const reply = await Promise.race([terminal.question(`${question} `).catch(() => undefined), closed]);
   terminal.close();
+  return reply?.trim();
+}
+
+/** Enter gives `byDefault`. No answer means no. */
+export async function askYesOrNo(question: string, byDefault = false): Promise<boolean> {
+  const reply = (await askLine(`${question} ${byDefault ? "[Y/n]" : "[y/N]"}`)) ?? "no";
   return reply ? /^y(es)?$/i.test(reply) : byDefault;
 }

@@ -33,6 +33,8 @@ program
   .description("print a friend's way in, with a QR code: a Telegram link, the number, or a guest link")
   .option("--guest", "a guest link, whatever else is set up")
   .option("--number <number>", "let in this number or iMessage address, and print the one that they text")
+  .option("--chat <name>", "the imported chat that is with them, by its name or its number; at a terminal it asks")
+  .option("--no-chat", "none of the imported chats is with them")
   .option("--me", "pair your own Telegram, for alerts and commands")
   .action(async (words, flags) => (await import("./invite.js")).invite(words, flags));
 

@@ -1,7 +1,8 @@
 // Plays a chat through the real service, on a virtual clock and a channel in memory, and finds what spoiled each reply.
 
 import type { ChatModel, ChatRequest } from "../src/models/ports.js";
-import { chatsWith } from "../src/people/chats.js";
+import { chatsOfPerson } from "../src/people/chats.js";
+import { linkChat } from "../src/people/linking.js";
 import type { Service } from "../src/service.js";
 import type { Settings } from "../src/settings/settings.js";
 import type { Friend, Outgoing, Text, Trace, Turn } from "../src/store/tables.js";
@@ -43,11 +44,16 @@ export function play(
     if (encoder.isOn) await encoder.open();
     const manifest = new Manifest(structuredClone(service.persona().voice?.manifest));
     const disclosed = new Set<number>();
+    let playing: number | undefined;
     for (const burst of bursts) {
       const label = chatLabel(burst.chat);
       const id = await friendId(label);
-      const linkedChats = manifest.chats[manifest.chatNumber(label)]?.key;
-      await store.friends.update(id, { name: chats[burst.chat]?.friend, linkedChats });
+      await store.friends.update(id, { name: chats[burst.chat]?.friend });
+      const { key, isGroup } = manifest.chats[manifest.chatNumber(label)] ?? {};
+      // Two of the file's chats may have been imported as one, which goes to whoever is playing.
+      if (key && isGroup === false && playing !== id)
+        await store.transaction((tx) => linkChat(service, tx, id, key, { move: true }));
+      playing = id;
 
       reply = burst.reply;
       persona.requests.length = 0;
@@ -61,7 +67,7 @@ export function play(
       const cause = isQuiet
         ? undefined
         : causeOf(service, friend, burst, { received, turns, sent, prompts: persona.requests });
-      const isLinked = chatsWith(service, friend).length > 0;
+      const isLinked = (await chatsOfPerson(service, store, friend)).length > 0;
       onOutcome({ ...burst, sent: sent.map(({ kind, text }) => ({ kind, text })), isQuiet, cause, isLinked });
     }
   });

@@ -65,6 +65,7 @@ memory/end: "{{#hasMore}}Es gibt mehr, und {{name}} kann es für dich exportiere
 reset/done: Neuer Anfang. Der alte Chat und meine Notizen über dich sind noch gespeichert; /forget löscht sie.
 forget/confirm: Das löscht unseren ganzen Chat, deine Fotos, deine Erinnerungen und meine Notizen über dich, für immer. Antworte JA, um fortzufahren.
 forget/done: "Erledigt: Unser Chat, die Fotos, die Erinnerungen und meine Notizen über dich sind gelöscht. Ich behalte {{#number}}deine Nummer{{/number}}{{#address}}deine Adresse{{/address}}{{#id}}deine Kennung{{/id}}{{#link}}deinen Link{{/link}}, eine etwaige Abmeldung und die heutigen Nutzungszahlen. Kopien können {{^link}}auf deinem Handy, {{/link}}{{#holders}}bei {{holders}} {{/holders}}{{#isElsewhere}}und {{/isElsewhere}}in den Backups von {{name}} bleiben."
+forget/chat: Dein alter Chat mit {{name}} bleibt im Archiv. Ich nutze ihn mit dir nur wieder, wenn {{name}} ihn neu verknüpft.
 forget/provider: dem KI-Anbieter
 
 # Reminders. The time in a slash form is read in English only.

@@ -66,6 +66,7 @@ memory/end: "{{#hasMore}}There is more, which {{name}} can export for you. {{/ha
 reset/done: Fresh start. The old thread and my notes on you are still stored; /forget erases those.
 forget/confirm: That erases our whole thread, your photos, your reminders and my notes on you, for good. Reply YES to go ahead.
 forget/done: "Done: our thread, photos, reminders and my notes on you are erased. I keep your {{#number}}number{{/number}}{{#address}}address{{/address}}{{#id}}id{{/id}}{{#link}}link{{/link}}, any opt-out and today's usage counts. Copies may remain {{^link}}on your phone, {{/link}}{{#holders}}with {{holders}}, {{/holders}}{{#isElsewhere}}and {{/isElsewhere}}in {{name}}'s backups."
+forget/chat: Your old chat with {{name}} stays in their archive. I won't use it with you again unless they link it.
 forget/provider: the AI provider
 
 # Reminders. The time in a slash form is read in English only.

@@ -65,6 +65,7 @@ memory/end: "{{#hasMore}}Hay más, y {{name}} puede exportarlo para ti. {{/hasMo
 reset/done: Empezamos de cero. El chat anterior y mis notas sobre ti siguen guardados; /forget los borra.
 forget/confirm: Eso borra para siempre todo nuestro chat, tus fotos, tus recordatorios y mis notas sobre ti. Responde SÍ para continuar.
 forget/done: "Hecho: he borrado nuestro chat, las fotos, los recordatorios y mis notas sobre ti. Conservo tu {{#number}}número{{/number}}{{#address}}dirección{{/address}}{{#id}}identificador{{/id}}{{#link}}enlace{{/link}}, tu baja si la pediste y el recuento de uso de hoy. Pueden quedar copias {{^link}}en tu teléfono, {{/link}}{{#holders}}en manos de terceros ({{holders}}), {{/holders}}{{#isElsewhere}}y {{/isElsewhere}}en los respaldos de {{name}}."
+forget/chat: Tu chat antiguo con {{name}} sigue en su archivo. No volveré a usarlo contigo, salvo que lo vincule de nuevo.
 forget/provider: el proveedor de IA
 
 # Reminders. The time in a slash form is read in English only.

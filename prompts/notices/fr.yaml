@@ -65,6 +65,7 @@ memory/end: "{{#hasMore}}Il y en a d'autres, que {{name}} peut exporter pour toi
 reset/done: On repart de zéro. L'ancienne conversation et mes notes sur toi restent enregistrées ; /forget les efface.
 forget/confirm: Cela efface pour de bon toute notre conversation, tes photos, tes rappels et mes notes sur toi. Réponds OUI pour continuer.
 forget/done: "C'est fait : notre conversation, les photos, les rappels et mes notes sur toi sont effacés. Je garde ton {{#number}}numéro{{/number}}{{#address}}adresse{{/address}}{{#id}}identifiant{{/id}}{{#link}}lien{{/link}}, ta désinscription éventuelle et les compteurs d'utilisation du jour. Des copies peuvent rester {{^link}}sur ton téléphone, {{/link}}{{#holders}}chez {{holders}}, {{/holders}}{{#isElsewhere}}et {{/isElsewhere}}dans les sauvegardes de {{name}}."
+forget/chat: Ton ancienne conversation avec {{name}} reste dans ses archives. Je ne m'en servirai plus avec toi, sauf si {{name}} l'associe de nouveau.
 forget/provider: le fournisseur d'IA
 
 # Reminders. The time in a slash form is read in English only.

@@ -65,6 +65,7 @@ memory/end: "{{#hasMore}}C'è dell'altro, che {{name}} può esportare per te. {{
 reset/done: Ricominciamo da capo. La vecchia chat e le mie note su di te restano salvate; /forget le cancella.
 forget/confirm: Questo cancella per sempre tutta la nostra chat, le tue foto, i tuoi promemoria e le mie note su di te. Rispondi SÌ per procedere.
 forget/done: "Fatto: ho cancellato la nostra chat, le foto, i promemoria e le mie note su di te. Conservo il tuo {{#number}}numero{{/number}}{{#address}}indirizzo{{/address}}{{#id}}identificativo{{/id}}{{#link}}link{{/link}}, l'eventuale disiscrizione e i conteggi d'uso di oggi. Possono restare copie {{^link}}sul tuo telefono, {{/link}}{{#holders}}presso {{holders}}, {{/holders}}{{#isElsewhere}}e {{/isElsewhere}}nei backup di {{name}}."
+forget/chat: La tua vecchia chat con {{name}} resta nel suo archivio. Non la userò più con te, a meno che non la ricolleghi {{name}}.
 forget/provider: il fornitore di IA
 
 # Reminders. The time in a slash form is read in English only.

@@ -65,6 +65,7 @@ memory/end: "{{#hasMore}}Há mais, que {{name}} pode exportar para você. {{/has
 reset/done: Começamos do zero. A conversa antiga e as minhas notas sobre você continuam guardadas; /forget apaga tudo.
 forget/confirm: Isso apaga para sempre toda a nossa conversa, as suas fotos, os seus lembretes e as minhas notas sobre você. Responda SIM para continuar.
 forget/done: "Feito: apaguei a nossa conversa, as fotos, os lembretes e as minhas notas sobre você. Guardo o seu {{#number}}número{{/number}}{{#address}}endereço{{/address}}{{#id}}identificador{{/id}}{{#link}}link{{/link}}, qualquer pedido de saída e a contagem de uso de hoje. Podem restar cópias {{^link}}no seu telefone, {{/link}}{{#holders}}com {{holders}}, {{/holders}}{{#isElsewhere}}e {{/isElsewhere}}nos backups de {{name}}."
+forget/chat: A sua conversa antiga com {{name}} continua no arquivo. Não volto a usá-la com você, a menos que {{name}} a vincule de novo.
 forget/provider: o provedor de IA
 
 # Reminders. The time in a slash form is read in English only.

@@ -11,7 +11,10 @@ import { quoted, untappable, visible } from "../text/quote.js";
 export interface NewAlert
   extends Pick<Alert, "kind" | "summary">,
     Partial<
-      Pick<Alert, "key" | "friendId" | "topic" | "quote" | "isCall" | "crisis" | "member" | "isOverheard" | "alarmId">
+      Pick<
+        Alert,
+        "key" | "friendId" | "topic" | "quote" | "isCall" | "crisis" | "member" | "isOverheard" | "alarmId" | "seenAt"
+      >
     > {
   /** It waits in the console, and is not sent to the owner's phone. */
   isQuiet?: boolean;

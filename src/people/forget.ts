@@ -23,9 +23,17 @@ export async function mustWaitToForget(tx: Queries, friendId: number, now: numbe
 /**
  * Erases a friend, who must be locked, under all their handles and in every group. Work in flight for them finds its
  * rows gone, and writes nothing. If they asked for it themselves, texts that they have sent since are kept and answered.
+ * Their chat of the archive is unlinked, not erased. Says whether they had one.
  */
-export async function forget(service: Parts, tx: Queries, friendId: number, by: "friend" | "owner"): Promise<void> {
-  for (const { id, handle } of await tx.friends.joined(friendId)) {
+export async function forget(
+  service: Parts,
+  tx: Queries,
+  friendId: number,
+  by: "friend" | "owner",
+): Promise<{ hadChat: boolean }> {
+  const handles = await tx.friends.joined(friendId);
+  const links = await tx.chatLinks.of(handles.map(({ id }) => id));
+  for (const { id, handle } of handles) {
     await tx.friends.lock(id);
     await forgetHandle(service, tx, id, by);
     for (const groupId of await tx.members.groupsOf(handle)) {
@@ -33,6 +41,7 @@ export async function forget(service: Parts, tx: Queries, friendId: number, by: 
       await forgetMember(tx, groupId, handle, service.clock());
     }
   }
+  return { hadChat: links.some(({ state }) => state === "linked" || state === "matched") };
 }
 
 async function forgetHandle({ alerts, clock }: Parts, tx: Queries, friendId: number, by: "friend" | "owner") {

@@ -25,6 +25,13 @@ export function reachedAt({ channels }: Parts, { handle, username, profileName, 
   return shown !== handle && profileName && !isGroup ? `${shown} “${quotable(profileName)}”` : shown;
 }
 
+/** Who they are by their app, which is how the owner tells whom a link has reached. Undefined for a guest. */
+export function whoJoined({ channels }: Parts, friend: ListedFriend): string | undefined {
+  if (isGuest(friend)) return undefined;
+  const address = friend.username ? `@${friend.username}` : channels.showHandle(friend.handle);
+  return friend.profileName ? `"${quotable(friend.profileName)}" (${address})` : address;
+}
+
 /** In an alert, with their number if they have one, so that the owner can call it. */
 export function nameForOwner(service: Parts, friend: ListedFriend): string {
   return friend.name && hasNumber(friend) ? `${friend.name} (${friend.handle})` : labelOf(service, friend);

@@ -6,12 +6,13 @@ import { Friends } from "./friends.js";
 import { GuestLinks } from "./guest-links.js";
 import { KeyValues } from "./key-values.js";
 import { type Charge, Ledger, NO_LIMIT } from "./ledger.js";
-import type { Db, Engine, Friend, GuestLink, Reminder, Tables } from "./tables.js";
+import type { ChatLink, Db, Engine, Friend, GuestLink, Reminder, Tables } from "./tables.js";
 
 /** What the database that is being replaced knows better than any backup. */
 export interface Carried {
   friends: Friend[];
   links: GuestLink[];
+  chatLinks: ChatLink[];
   reminders: Reminder[];
   charges: Charge[];
   keyValues: Tables["marks"][];
@@ -34,6 +35,7 @@ export async function readCarried(db: Db, now: number): Promise<Carried> {
   return {
     friends: await db.selectFrom("friends").selectAll().execute(),
     links: await db.selectFrom("guestLinks").selectAll().execute(),
+    chatLinks: await db.selectFrom("chatLinks").selectAll().execute(),
     reminders: await db.selectFrom("reminders").selectAll().execute(),
     charges: await db.selectFrom("charges").selectAll().where("day", ">=", since).where("kind", "!=", "held").execute(),
     keyValues: await db
@@ -51,7 +53,8 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
   const ids = new Map<number | null, number>();
 
   for (const was of carried.friends) {
-    const mustBeKept = was.standing === "blocked" || RESTRICTIONS.some((key) => was[key]);
+    const hasRefusal = carried.chatLinks.some(({ friendId, state }) => friendId === was.id && state === "refused");
+    const mustBeKept = hasRefusal || was.standing === "blocked" || RESTRICTIONS.some((key) => was[key]);
     const friend = mustBeKept ? await friends.ensure(was.handle) : await friends.byHandle(was.handle);
     if (!friend) continue;
     ids.set(was.id, friend.id);
@@ -72,11 +75,7 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
       Math.max(was[key], friend[key]),
     ]);
     const changes: Partial<Friend> = Object.fromEntries(higher);
-    // A link that has since been undone may have been to the wrong person.
-    const stillLinked = friend.linkedChats?.split(" ").filter((key) => was.linkedChats?.split(" ").includes(key));
-    changes.linkedChats = stillLinked?.join(" ") || null;
-    // The same goes for a joining, and for a phone that the owner has since replaced.
-    if (was.personId === null) changes.personId = null;
+    // The owner may have replaced their phone since.
     if (carried.friends.some(({ isPaired }) => isPaired)) changes.isPaired = was.isPaired;
     // Unless the backup knows of a later START.
     if (was.optedOut && was.consentAt >= friend.consentAt) {
@@ -101,6 +100,9 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
     counts.links++;
   }
 
+  await carrySeparations(db, carried.friends);
+  await carryChatLinks(db, carried.chatLinks, ids);
+
   const ledger = new Ledger(db);
   for (const day of new Set(carried.charges.map((charge) => charge.day))) {
     const charges = carried.charges.filter((charge) => charge.day === day);
@@ -114,4 +116,47 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
   }
   for (const { name, value } of carried.keyValues) await new KeyValues(db).set(name, value);
   return counts;
+}
+
+/** A joining that has since been undone may have been of the wrong people, so only those who are still together stay so. */
+async function carrySeparations(db: Db, current: Friend[]): Promise<void> {
+  const joined = await db.selectFrom("friends").selectAll().where("personId", "is not", null).orderBy("id").execute();
+  const personNow = ({ handle }: Friend): number | undefined => {
+    const now = current.find((one) => one.handle === handle);
+    return now?.personId ?? now?.id;
+  };
+  for (const friend of joined) {
+    const same = joined.filter((one) => one.personId === friend.personId && personNow(one) === personNow(friend));
+    const personId = same.length > 1 ? same[0]?.id : null;
+    await db.updateTable("friends").set({ personId }).where("id", "=", friend.id).execute();
+  }
+}
+
+/** Each chat stays with whoever has it now, or with nobody if the backup lacks them. `ids` maps the friends. */
+async function carryChatLinks(db: Db, current: ChatLink[], ids: Map<number | null, number>): Promise<void> {
+  const restored = await db.selectFrom("chatLinks").selectAll().execute();
+  const stillHere = new Set<number | null>(ids.values());
+  const isSame = (old: ChatLink, now: ChatLink): boolean =>
+    old.chatKey === now.chatKey && old.state === now.state && old.friendId === (ids.get(now.friendId) ?? null);
+  const isUndone = (old: ChatLink): boolean =>
+    old.state !== "refused" &&
+    !current.some((now) => isSame(old, now)) &&
+    (stillHere.has(old.friendId) ||
+      (old.state !== "closed" && current.some(({ chatKey, state }) => chatKey === old.chatKey && state === "linked")));
+  for (const { id } of restored.filter(isUndone)) await db.deleteFrom("chatLinks").where("id", "=", id).execute();
+
+  for (const now of current) {
+    const { chatKey, state, at } = now;
+    const friendId = ids.get(now.friendId);
+    const old = restored.find((one) => isSame(one, now));
+    if (old)
+      await db
+        .updateTable("chatLinks")
+        .set({ at: Math.max(at, old.at) })
+        .where("id", "=", old.id)
+        .execute();
+    else if (friendId) await db.insertInto("chatLinks").values({ friendId, chatKey, state, at }).execute();
+    else if (state === "linked" || state === "closed")
+      await db.insertInto("chatLinks").values({ friendId: null, chatKey, state: "closed", at }).execute();
+  }
 }

@@ -58,6 +58,13 @@ export class Erasure {
       .where("id", "<", keepFromTextId);
     await eraseTexts(db, theirTexts, now);
 
+    // The chat must not fall to another handle of theirs that matches it.
+    const links = db
+      .updateTable("chatLinks")
+      .where("friendId", "=", friendId)
+      .where("state", "in", ["linked", "matched"]);
+    await links.set({ friendId: null, state: "closed", at: now }).execute();
+
     // Photos and tasks go with their turns.
     for (const table of [
       "turns",
@@ -69,6 +76,7 @@ export class Erasure {
       "codes",
       "alarms",
       "quizzes",
+      "chatLinks",
     ] as const) {
       await db.deleteFrom(table).where("friendId", "=", friendId).execute();
     }
@@ -82,7 +90,7 @@ export class Erasure {
     const blank = { name: null, nickname: null, relationship: null, tone: null, timezone: null, awaitingYes: null };
     await db
       .updateTable("friends")
-      .set({ ...blank, country: null, profileName: null, linkedChats: null, wantsCheckIns: 0, forgottenAt: now })
+      .set({ ...blank, country: null, profileName: null, wantsCheckIns: 0, forgottenAt: now })
       .where("id", "=", friendId)
       .execute();
   }

@@ -51,6 +51,10 @@ export class Friends extends Table<"friends"> {
     return this.all().where("id", "=", id).executeTakeFirstOrThrow();
   }
 
+  byIds(ids: number[]): Promise<Friend[]> {
+    return this.among("id", ids);
+  }
+
   byHandle(handle: string): Promise<Friend | undefined> {
     return this.by("handle", handle);
   }

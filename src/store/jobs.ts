@@ -35,7 +35,7 @@ export class Jobs {
   }
 
   /** The same, but only if it is owed already. */
-  async hurry(kind: JobKind, id: number, at: number): Promise<void> {
+  async hurry(kind: JobKind, id: number | string, at: number): Promise<void> {
     if (await this.isOwed(kind, id)) await this.schedule(kind, id, at);
   }
 

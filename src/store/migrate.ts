@@ -19,6 +19,7 @@ import { typedData } from "./migrations/016-typed-data.js";
 import { care } from "./migrations/017-care.js";
 import { alarms } from "./migrations/018-alarms.js";
 import { confidences } from "./migrations/019-confidences.js";
+import { chatLinks } from "./migrations/020-chat-links.js";
 import { pace } from "./migrations/022-pace.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
@@ -44,6 +45,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "017-care": care,
   "018-alarms": alarms,
   "019-confidences": confidences,
+  "020-chat-links": chatLinks,
   "022-pace": pace,
 };
 

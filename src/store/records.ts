@@ -20,7 +20,8 @@ const SUMMARY = [
   "minor",
   "lastTextAt",
   "forgottenAt",
-  "linkedChats",
+  "nickname",
+  "talkedBeforeUpgradeAt",
 ] as const;
 export type ListedFriend = Pick<Friend, (typeof SUMMARY)[number]>;
 

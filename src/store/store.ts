@@ -4,6 +4,7 @@ import { describeError, UserError } from "../errors.js";
 import { Alarms } from "./alarms.js";
 import { Alerts } from "./alerts.js";
 import { Captions } from "./captions.js";
+import { ChatLinks } from "./chat-links.js";
 import { Codes } from "./codes.js";
 import { Diary } from "./diary.js";
 import { Erasure } from "./erasure.js";
@@ -55,6 +56,7 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     reminders: new Reminders(db, engine, "reminders"),
     alarms: new Alarms(db, engine, "alarms"),
     alerts: new Alerts(db, engine, "alerts"),
+    chatLinks: new ChatLinks(db, engine, "chatLinks"),
     guestLinks: new GuestLinks(db),
     invitations: new Invitations(db, engine, "invitations"),
     codes: new Codes(db),

@@ -30,6 +30,8 @@ export interface Tables {
     /** They did not say STOP here, so any text of theirs opts them in again. */
     returnsByWriting: Generated<Flag>;
     lastTextAt: number;
+    /** When they last texted under 0.2.0 or earlier, which linked a chat by its number however old it was. */
+    talkedBeforeUpgradeAt: Generated<number>;
 
     // Given by their app.
     username: string | null;
@@ -42,8 +44,6 @@ export interface Tables {
     tone: string | null;
     /** ISO 3166, two letters. It chooses their helplines. */
     country: string | null;
-    /** The keys of the archive's chats that the owner has linked to them, a space apart. */
-    linkedChats: string | null;
     /** Overrides ALLOWED_NUMBERS either way. */
     standing: "allowed" | "blocked" | null;
     paused: Generated<Flag>;
@@ -287,7 +287,7 @@ export interface Tables {
     id: Generated<number>;
     /** Alerts with one key are raised once. */
     key: string;
-    kind: "trouble" | "wanted" | "question" | "budget" | "fault" | "bot";
+    kind: "trouble" | "wanted" | "question" | "budget" | "fault" | "bot" | "link";
     friendId: number | null;
     /** As sent to the owner's phone. */
     text: string;
@@ -320,7 +320,31 @@ export interface Tables {
   /** The way in for a friend who has no number. Like an address, it holds nothing that they said. */
   guestLinks: { id: Generated<number>; friendId: number; token: string; expiresAt: number };
   /** Lets in whoever comes by it first, under that name. One with no name pairs the owner's own phone. */
-  invitations: { id: Generated<number>; token: string; name: string | null; url: string; expiresAt: number };
+  invitations: {
+    id: Generated<number>;
+    token: string;
+    name: string | null;
+    url: string;
+    expiresAt: number;
+    /** The key of the chat that the owner says is theirs, or "none". */
+    chat: string | null;
+  };
+  /** What is known of a friend and a chat of the archive. people/chats.ts works out from these who has it. */
+  chatLinks: {
+    id: Generated<number>;
+    /** Null once it is closed. */
+    friendId: number | null;
+    chatKey: string;
+    /**
+     * - linked: by the owner.
+     * - matched: by its number, address or account, and in use. `at` follows their texts, to within a day.
+     * - offered: chosen for whoever comes by an invitation. It is waiting once somebody has, until the owner confirms.
+     * - refused: the owner says that it is not theirs.
+     * - closed: its friend was erased, or lost in a restore, so it is nobody's until the owner links it.
+     */
+    state: "linked" | "matched" | "offered" | "waiting" | "refused" | "closed";
+    at: number;
+  };
   /** What the owner's phone was last asked to confirm. `command` is JSON. */
   codes: { friendId: number; code: string; command: string; triesLeft: number; expiresAt: number };
   quizzes: {
@@ -561,6 +585,7 @@ export type GuestLink = Selectable<Tables["guestLinks"]>;
 export type Quiz = Selectable<Tables["quizzes"]>;
 export type Round = Selectable<Tables["rounds"]>;
 export type Story = Omit<Selectable<Tables["stories"]>, "jpeg">;
+export type ChatLink = Selectable<Tables["chatLinks"]>;
 export type Invitation = Selectable<Tables["invitations"]>;
 export type Alarm = Selectable<Tables["alarms"]>;
 export type Alert = Selectable<Tables["alerts"]>;

@@ -12,6 +12,7 @@ import { forgetMember, type GroupText, hasRoom, introduce, readGroupText, report
 import { acceptInvitation } from "../people/invitations.js";
 import { answerKeyword } from "../people/keywords.js";
 import { noteLanguage } from "../people/language.js";
+import { noteLinks } from "../people/linking.js";
 import type { Uses } from "../service.js";
 import { isOwnersCommand } from "../skills/owner/is-command.js";
 import { pressButton } from "../skills/recognise.js";
@@ -146,6 +147,7 @@ async function recordPrivate(service: RecordParts, tx: Queries, to: Recipient, m
   if (!(await addText(service, tx, to, message, reason, { verdict: mayHoldCrisis ? "unread" : null })))
     return undefined;
 
+  await noteLinks(service, tx, friend);
   if (keyword) await answerKeyword(service, tx, to, message, { keyword, isLate: Boolean(seen.skip) });
   else await applyConsent(tx, friend, message, now);
   // A reminder may have been waiting for them to write.

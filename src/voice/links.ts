@@ -1,8 +1,11 @@
-// Which chats are with which friend: by their number or email address, or because the owner has linked them.
+// Finds the archive's chats by whom they are with: a number, an email address, a Telegram account or a name.
 
 import { parsePhoneNumberFromString } from "libphonenumber-js";
+import { fold } from "../text/normalise.js";
 import { countryOf, spellingsOf } from "../text/phone-numbers.js";
-import { sealWith } from "./seal.js";
+import { markOf } from "./archive/protect/people.js";
+import type { ChatSpan } from "./file.js";
+import { memoised, type Seal, sealWith } from "./seal.js";
 
 /** What the manifest holds of whom a chat is with. All but its name is sealed. */
 export interface ChatIdentity {
@@ -12,44 +15,151 @@ export interface ChatIdentity {
   name?: string;
   /** It is that chat under another label, and its messages are filed there. */
   sameAs?: number;
+  /** The names and handles of those in it. */
+  marks: string[];
   /** The numbers and addresses of the other side, as the archive wrote them. Absent if it was imported without. */
   handles?: string[];
+  /** The other side's account in an app, where the export states it. */
+  account?: string;
+  /** Some of it came under this label with no account, and so may be a namesake's. */
+  hasOtherSource?: boolean;
   /** One mark for each person whom it may be with. Two spellings of a number have the same. */
   people?: string[];
   /** Absent until it is imported by a version that records this, and until then it may be one. */
   isGroup?: boolean;
+  /** It was first imported after format 2, so nobody can have had it under 0.2.0. */
+  isSinceUpgrade?: boolean;
 }
 
-export function isWithOnePerson({ people = [], isGroup }: ChatIdentity): boolean {
+export function isWithOnePerson({ people = [], isGroup }: Pick<ChatIdentity, "people" | "isGroup">): boolean {
   return people.length <= 1 && isGroup === false;
 }
 
-/** Finds the chats that are with a handle. A number with no country code is taken to be from `homeCountry`. */
-export function chatLinker({
-  salt,
-  chats,
-}: {
-  salt: string;
-  chats: ChatIdentity[];
-}): (handle: string, homeCountry: string, keys?: string[]) => number[] {
-  const seal = sealWith(salt);
-  const byHandle = new Map<string, number[]>();
-  for (const [chat, { key, handles = [key], people = [] }] of chats.entries()) {
-    // Two people who were saved under one name.
-    if (people.length > 1) continue;
-    for (const sealed of handles) byHandle.set(sealed, [...(byHandle.get(sealed) ?? []), chat]);
+/** A chat can have several labels, and so several keys. Every number given here is that of the chat that has the messages. */
+export class ChatDirectory {
+  private readonly seal: Seal;
+  private readonly chats: ChatIdentity[];
+  private readonly byKey = new Map<string, number[]>();
+  private readonly byHandle = new Map<string, number[]>();
+  private readonly byAccount = new Map<string, number[]>();
+  private readonly byMark = new Map<string, number[]>();
+  private readonly labels = new Map<number, ChatIdentity[]>();
+  private readonly matches = memoised((asked) => this.lookUp(asked.slice(3), asked.slice(0, 2)));
+
+  constructor(
+    { salt, chats }: { salt: string; chats: ChatIdentity[] },
+    private readonly spans: ReadonlyMap<number, ChatSpan>,
+  ) {
+    this.seal = sealWith(salt);
+    this.chats = chats;
+    for (const [place, label] of chats.entries()) {
+      const { key, handles = [key], people = [], sameAs: chat = place } = label;
+      file(this.byKey, [key], chat);
+      file(this.labels, [chat], label);
+      // Two people who were saved under one name.
+      if ([label, chats[chat]].some((one) => one?.isGroup || Number(one?.people?.length) > 1)) continue;
+      file(this.byHandle, handles, chat);
+      if (label.account) file(label.hasOtherSource ? this.byMark : this.byAccount, [label.account], chat);
+      if (isWithOnePerson({ ...label, people })) file(this.byMark, label.marks, chat);
+    }
   }
-  const byKey = new Map(chats.flatMap((one, chat) => (isWithOnePerson(one) ? [[one.key, chat] as const] : [])));
-  return (handle, homeCountry, keys = []) => [
-    ...new Set(
-      [
-        ...spellingsOf(handle)
-          .flatMap((one) => writtenForms(one, homeCountry))
-          .flatMap((spelling) => byHandle.get(seal(`chat ${spelling}`)) ?? []),
-        ...keys.flatMap((key) => byKey.get(key) ?? []),
-      ].map((chat) => chats[chat]?.sameAs ?? chat),
-    ),
-  ];
+
+  /** The chats that are with this handle. A number with no country code is taken to be from `homeCountry`. */
+  matching(handle: string, homeCountry: string): number[] {
+    return this.matches(`${homeCountry} ${handle}`);
+  }
+
+  /** Those that have this account in them, beside messages that may be somebody else's. */
+  partlyWith(handle: string): number[] {
+    return this.byMark.get(this.seal(`account ${handle}`)) ?? [];
+  }
+
+  /** Whether the export says that it is with another account of the same app. */
+  isWithAnotherAccount(chat: number, handle: string): boolean {
+    const accounts = this.labelsOf(chat).flatMap(({ account }) => account ?? []);
+    return handle.startsWith("telegram:") && accounts.length > 0 && !accounts.includes(this.seal(`account ${handle}`));
+  }
+
+  numberOf(key: string): number | undefined {
+    return this.byKey.get(key)?.[0];
+  }
+
+  keyOf(chat: number): string {
+    return String(this.chats[chat]?.key);
+  }
+
+  keysOf(chat: number): string[] {
+    return this.labelsOf(chat).map(({ key }) => key);
+  }
+
+  nameOf(chat: number): string | undefined {
+    return this.chats[chat]?.name;
+  }
+
+  isWithOnePerson(chat: number): boolean {
+    return isWithOnePerson(this.chats[chat] ?? {});
+  }
+
+  isSinceUpgrade(chat: number): boolean {
+    return Boolean(this.chats[chat]?.isSinceUpgrade);
+  }
+
+  /** Undefined if it holds nothing. */
+  spanOf(chat: number): ChatSpan | undefined {
+    return this.spans.get(chat);
+  }
+
+  /** Those that can be linked, the latest first. */
+  all(): number[] {
+    return this.latestFirst([...this.spans.keys()]);
+  }
+
+  /** Those that could be with somebody of this name, likeliest first: "Sam Reis" is not "Sam Holt", but may be "Sam". */
+  called(name: string): number[] {
+    const mark = markOf(name);
+    const marked = (words: string): number[] => this.latestFirst((words && this.byMark.get(this.seal(words))) || []);
+    const hasName = (words: string) => (chat: number) => markOf(this.nameOf(chat) ?? "") === words;
+    const [whole, first = ""] = [marked(mark), mark.split(" ")[0]];
+    const byFirstName = marked(first).filter((chat) => !this.nameOf(chat) || hasName(first)(chat));
+    return [...new Set([...whole.filter(hasName(mark)), ...whole, ...byFirstName])];
+  }
+
+  /** As `called`, and then those with these letters anywhere in their name. */
+  search(typed: string): number[] {
+    const letters = fold(typed.trim());
+    return [
+      ...new Set([
+        ...this.called(typed),
+        ...this.all().filter((one) => fold(this.nameOf(one) ?? "").includes(letters)),
+      ]),
+    ];
+  }
+
+  private labelsOf(chat: number): ChatIdentity[] {
+    return this.labels.get(chat) ?? [];
+  }
+
+  private latestFirst(chats: number[]): number[] {
+    return chats
+      .flatMap((chat) => (this.isWithOnePerson(chat) && this.spans.get(chat)) || [])
+      .sort((a, b) => b.until - a.until)
+      .map(({ chat }) => chat);
+  }
+
+  private lookUp(handle: string, homeCountry: string): number[] {
+    const byHandle = spellingsOf(handle)
+      .flatMap((one) => writtenForms(one, homeCountry))
+      .flatMap((spelling) => this.byHandle.get(this.seal(`chat ${spelling}`)) ?? []);
+    return [...new Set([...byHandle, ...(this.byAccount.get(this.seal(`account ${handle}`)) ?? [])])];
+  }
+}
+
+function file<Key, Value>(index: Map<Key, Value[]>, keys: Key[], value: Value): void {
+  for (const key of keys) {
+    const values = index.get(key) ?? [];
+    if (!values.includes(value)) values.push(value);
+    index.set(key, values);
+  }
 }
 
 function writtenForms(handle: string, homeCountry: string): string[] {

@@ -5,7 +5,7 @@ import { Backlog } from "./backlog.js";
 import { openCurrent } from "./current.js";
 import { readMetadata, type VoiceFile } from "./file.js";
 import { bubbleGuard, type Hearer } from "./leaks.js";
-import { chatLinker } from "./links.js";
+import { ChatDirectory } from "./links.js";
 import { type Manner, mannerReader } from "./manner.js";
 import { keepOnlyFor } from "./meaning-file.js";
 import { MeaningIndex } from "./meaning-index.js";
@@ -23,8 +23,8 @@ export interface Voice {
   manifest: ManifestData;
   /** The only way to its messages. With `before`, as it stood at that time. */
   seenBy(reader: Reader, options?: { before?: number }): View;
-  /** The chats that are with this number or email address, and those of these keys, which the owner has linked. */
-  chatsOf(handle: string, homeCountry: string, keys?: string[]): number[];
+  /** Finds chats by whom they are with. Who has one is for people/chats.ts to say. */
+  directory(): ChatDirectory;
 
   // These tell of nothing, and are for any friend.
   /** How the owner writes in these chats. With none, the manner that is fit for anyone. Null if there is too little to tell. */
@@ -59,11 +59,10 @@ export function openVoice(folder: string, mustBeScreened = false): Voice {
   const index = new MeaningIndex(file, folder, chatKeys);
   const messages = new Messages(file, index, keptTopics, mustBeScreened);
   const sessions = once(() => file.prepare<[], Session>("SELECT * FROM sessions ORDER BY id").all());
-  const linker = once(() => chatLinker(manifest));
   const shared = {
     fileName: name,
     manifest,
-    chatsOf: (handle, homeCountry, keys) => linker()(handle, homeCountry, keys),
+    directory: once(() => new ChatDirectory(manifest, messages.spans)),
     repeats: stretchGuard(file),
     leaks: bubbleGuard(file),
     linesNear: (vector) => linesNear(messages, vector),

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { MINUTE } from "../../src/clock.js";
-import { isWithOnePerson } from "../../src/voice/audience.js";
 import { startConsole } from "../console/console.js";
 import { ANA, BEN, ROBIN } from "../support/setup.js";
 import { answerUtility, diaryOf, lastSystem } from "../support/utility.js";
@@ -51,34 +50,6 @@ test("each friend gets their own register and their own past, and a stranger get
 
   await world.store.friends.update(await idOf(world, BEST_FRIEND), { minor: 1 });
   expect(await promptFor(world, BEST_FRIEND)).not.toContain("Swears");
-});
-
-test("a chat with only a name is suggested by the owner's name for them, and linked only when the owner says so", async (context) => {
-  const world = await startConsole(context, { env, before: importChats });
-  await world.text("/name Cleo Marsh", { from: STRANGER });
-  const path = `friends/${await idOf(world, STRANGER)}`;
-  expect((await world.owner.get(`${path}/chats`)).suggested).toEqual([]);
-  await world.owner.done("PUT", path, {
-    name: "Cleo",
-    relationship: "my sister",
-    tone: "",
-    timezone: "",
-    minor: false,
-  });
-  const [chat] = (await world.owner.get(`${path}/chats`)).suggested;
-  expect(chat).toMatchObject({ exchanges: 1, sample: [{ me: "my legs have not recovered" }] });
-  expect(await promptFor(world, STRANGER, "the lighthouse")).not.toContain("recovered");
-
-  await world.owner.done("PUT", `${path}/chats`, { key: chat.key, linked: true });
-  expect(await promptFor(world, STRANGER, "the lighthouse")).toMatch(/recovered.*They are your sister/s);
-  expect(await promptFor(world, MUM, "the lighthouse")).not.toContain("recovered");
-  await world.owner.done("PUT", `${path}/chats`, { key: chat.key, linked: false });
-  expect(await promptFor(world, STRANGER, "the lighthouse")).not.toContain("recovered");
-});
-
-test("a chat that may be a group, as any from 0.1.0 may, cannot be linked", () => {
-  const chats = [{}, { isGroup: true }, { isGroup: false }].map((chat) => ({ key: "k", ...chat }));
-  expect(chats.map(isWithOnePerson)).toEqual([false, false, true]);
 });
 
 test.for(["couldnt tell you\n[ask]", "honestly no idea"])(

@@ -65,7 +65,7 @@ test("a chat links in either spelling, and to nobody else", async (context) => {
       env: { PERSONA_DIR: folder },
       before: () => importArchives(folder, [place.write(csvOf(chats))], { me: OWNER }),
     });
-    const linked = EITHER_WAY.map(([handle]) => world.service.persona().voice.chatsOf(handle, "US"));
+    const linked = EITHER_WAY.map(([handle]) => world.service.persona().voice.directory().matching(handle, "US"));
     expect(linked).toEqual(PAIRS.flatMap((_, index) => [[index], [index]]));
   }
 });
@@ -76,6 +76,8 @@ describe.for(STORES)("on %s, a friend stored under WhatsApp's spelling", (store)
     world.openai.on.chat = () => "hello";
     for (const row of rows) await world.store.friends.update((await world.store.friends.ensure(row.handle)).id, row);
     const { db, engine } = await openDatabase(world.service.settings);
+    // As the table was then.
+    await db.schema.alterTable("friends").addColumn("linkedChats", "text").execute();
     await numbers(db, engine).finally(() => db.destroy());
     for (const from of [`whatsapp:${OTHER}`, USUAL]) await world.text("hi", { from });
     return world;

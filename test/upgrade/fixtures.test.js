@@ -72,8 +72,8 @@ async function expectRows(settings, tables) {
   const { db } = await openDatabase(settings);
   try {
     for (const [name, stored] of tables) {
-      // What these held is now in `turns.stage`: see stages.test.js.
-      const rows = stored.map(({ handled, remainder, ...row }) =>
+      // What these held is now in `turns.stage`: see stages.test.js. Links are in `chatLinks`: see test/linking.
+      const rows = stored.map(({ handled, remainder, linkedChats, ...row }) =>
         row.reason === "command" ? { ...row, answered: handled } : row,
       );
       expect(rows.length, name).toBeGreaterThan(0);

@@ -118,30 +118,6 @@ test("only a model that was trained on other chats is kept from repeating them, 
   expect(await passing(["zozbar"], TUNED, "is it zozbar?")).toEqual(["zozbar"]);
 });
 
-test.for([
-  ["+1 (415) 555-0123", ANA, true],
-  ["415-555-0123", ANA, true],
-  ["Ana.Reis@example.com", "ana.reis@example.com", true],
-  ["+1 (212) 555-0123", ANA, false],
-  ["415-555-0123", "+444155550123", false],
-  ["Ana Reis", ANA, false],
-])("a chat with %s is linked to %s: %s", async ([label, handle, isLinked], context) => {
-  const { add, persona } = workplace(context);
-  await add([[label, ["how was the gig", ">so loud"]]]);
-  expect(persona().voice.chatsOf(handle, "US")).toEqual(isLinked ? [0] : []);
-});
-
-test.for([
-  [[ANA], [0]],
-  [[ANA, BEN], []],
-  [[ANA, "Alex"], []],
-  [[ANA, "alex@example.com"], []],
-])("a chat named Alex whose senders were %j is linked as %j", async ([senders, chats], context) => {
-  const { add, persona } = workplace(context);
-  for (const [index, sender] of senders.entries()) await add([["Alex", [[sender, QUESTIONS[index]], ">so loud"]]]);
-  expect(persona().voice.chatsOf(ANA, "US")).toEqual(chats);
-});
-
 test("a training row's examples come from its own chat", async (context) => {
   const { add, persona } = workplace(context);
   await add([1, 2, 3].flatMap(() => chatsWith([ANA, BEN, "Dana Reis"])));

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { AttentionView } from "../../src/server/console/views.js";
 import { request, useLive } from "./api.js";
+import { ChatQuestionRow } from "./friends/chats.js";
 import { Allow, Avatar, Block } from "./friends/standing.js";
 import { Action } from "./parts/action.js";
 import { FalseAlarm } from "./parts/false-alarm.js";
@@ -16,6 +17,7 @@ const ALERTS = {
   budget: ["Budget", "warn"],
   fault: ["Fault", "warn"],
   bot: ["Another program", "plain"],
+  link: ["Chat to link", "plain"],
 };
 
 export function AttentionPage() {
@@ -27,8 +29,8 @@ export function AttentionPage() {
   );
 }
 
-function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { view: AttentionView }) {
-  if (alerts.length + failures.length + strangers.length + pictures.length === 0) {
+function Lists({ view: { alerts, failures, strangers, pictures, links, counts } }: { view: AttentionView }) {
+  if (alerts.length + failures.length + strangers.length + pictures.length + links.length === 0) {
     return <p class="empty">All is well. Alerts, failures and strangers will show here.</p>;
   }
   return (
@@ -54,6 +56,11 @@ function Lists({ view: { alerts, failures, strangers, pictures, counts } }: { vi
             {alarmId && <FalseAlarm id={alarmId} />}
             <Dismiss path={`alerts/${id}`} />
           </li>
+        ))}
+      </List>
+      <List title="Chats to link" count={counts.links}>
+        {links.map((question) => (
+          <ChatQuestionRow key={`${question.friend.id} ${question.chat.key}`} {...question} />
         ))}
       </List>
       <List title="Failures" count={counts.failures}>

@@ -1,11 +1,13 @@
-// What waits for the owner: alerts, failures and strangers.
+// What waits for the owner: alerts, failures, strangers, and chats to link.
 
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { alertText } from "../../delivery/alerts.js";
 import { UserError } from "../../errors.js";
+import { allClaims } from "../../people/chats.js";
 import { markFalseAlarm } from "../../people/false-alarm.js";
 import { setEveryonePaused } from "../../people/in-person.js";
+import { chatQuestions } from "../../people/likely-chats.js";
 import { answerQuestion } from "../../people/questions.js";
 import { answerAgain, dismissMessage, dismissTurn, sendAgain } from "../../people/retry.js";
 import { decideOnPicture } from "../../people/standing.js";
@@ -15,6 +17,7 @@ import type { ListedFriend } from "../../store/records.js";
 import type { Alert } from "../../store/tables.js";
 import { viewBudget } from "../phone.js";
 import { pictureUrl } from "../thread.js";
+import { viewChatQuestions } from "./chats.js";
 import { failureOfMessage, failureOfTurn } from "./conversation.js";
 import { standingOf, summarise, viewRows } from "./friend-list.js";
 import { filledLine, idIn, read } from "./input.js";
@@ -63,7 +66,9 @@ export function attentionRoutes(app: FastifyInstance, service: Service): void {
 
 export async function countWaiting(service: Service, friends: ListedFriend[]): Promise<AttentionView["counts"]> {
   const { alerts, failures } = service.store;
+  const claims = await allClaims(service, service.store);
   return {
+    links: claims ? chatQuestions(service, claims).length : 0,
     alerts: await alerts.countUnseen(),
     failures: await failures.count(),
     strangers: strangersAmong(service, friends).length,
@@ -74,12 +79,12 @@ export async function countWaiting(service: Service, friends: ListedFriend[]): P
 async function viewOverview(service: Service): Promise<Overview> {
   const { store } = service;
   await noteMended(service);
-  const { alerts, failures, strangers, pictures } = await countWaiting(service, await store.records.friends());
+  const { alerts, failures, strangers, pictures, links } = await countWaiting(service, await store.records.friends());
   const [first] = await store.alerts.unseen(1);
   return {
     personaName: service.persona().profile.name,
     paused: Boolean(await store.keyValues.get("paused")),
-    waiting: alerts + failures + strangers + pictures,
+    waiting: alerts + failures + strangers + pictures + links,
     urgent: first?.kind === "trouble" ? viewAlert(first) : null,
     budget: await viewBudget(service),
   };
@@ -120,6 +125,7 @@ async function viewAttention(service: Service): Promise<AttentionView> {
       .flatMap(({ id, pictureId, friendId, receivedAt: at }) =>
         withFriend({ id, url: pictureUrl(Number(pictureId)), friendId, at }),
       ),
+    links: await viewChatQuestions(service, SHOWN),
     counts: await countWaiting(service, friends),
   };
 }

@@ -57,6 +57,12 @@ async function* asJson(service: Service, friend: Friend): AsyncGenerator<string>
 
   yield `{"friend":${JSON.stringify(about)}`;
   yield* list("addresses", await store.friends.addresses(id), ({ medium, theirs }) => ({ medium, address: theirs }));
+  const directory = service.persona().voice?.directory();
+  yield* list("chatLinks", await store.chatLinks.of([id]), ({ chatKey, state }) => ({
+    // Any other is somebody else's, or may be.
+    chat: /linked|matched/.test(state) ? (directory?.nameOf(directory.numberOf(chatKey) ?? -1) ?? null) : null,
+    state,
+  }));
   yield* list("memories", await store.memories.of(id), ({ text, askOn, createdAt }) => ({
     at: iso(createdAt),
     text,

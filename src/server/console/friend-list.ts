@@ -22,6 +22,11 @@ const listing = z.object({
   page: z.coerce.number().int().min(0).default(0),
 });
 
+/** The key of their chat, or "none". Left out or empty, it is for later. */
+const chat = z.string().max(100).optional();
+const named = z.object({ name: filledLine("A name", LONGEST.name), chat });
+const numbered = z.object({ name: line("A name", LONGEST.name), number: z.string().max(100), chat });
+
 const byName = new Intl.Collator("en", { numeric: true });
 
 export function friendListRoutes(app: FastifyInstance, service: Service): void {
@@ -36,31 +41,39 @@ export function friendListRoutes(app: FastifyInstance, service: Service): void {
   });
 
   app.post("/friends", async ({ body }) => {
-    const { name, number } = read(z.object({ name: line("A name", LONGEST.name), number: z.string().max(100) }), body);
+    const { name, number, chat } = read(numbered, body);
     const handle = channels.parseHandle(number.trim());
     if (!handle) throw new Refusal(400, "That is not a phone number such as +1 415 555 0123.");
-    const { id } = await addNumber(service, handle, name);
+    const { id } = await addNumber(service, handle, name, chat);
     await allow(service, id);
     return { id };
   });
 
   app.post("/guests", async ({ body }) => {
-    const { name } = read(z.object({ name: filledLine("A name", LONGEST.name) }), body);
-    return { id: await inviteGuest(service, name) };
+    const { name, chat } = read(named, body);
+    return { id: await inviteGuest(service, name, chat) };
   });
 
   app.get("/invitations", async (): Promise<InvitationsView> => {
     const linking = linkingChannel(service);
     const open = await store.invitations.open(service.clock());
+    const directory = service.persona().voice?.directory();
+    const nameOfChat = (key: string | null): string | null => {
+      const number = directory?.numberOf(key ?? "");
+      return number === undefined ? null : (directory?.nameOf(number) ?? "Unnamed chat");
+    };
     return {
       app: linking ? (linking.carrier?.name ?? linking.name) : null,
-      open: open.flatMap(({ id, name, url, expiresAt }) => (name ? { id, name, url, expiresAt } : [])),
+      open: open.flatMap(({ id, name, url, expiresAt, chat }) =>
+        name ? { id, name, url, expiresAt, chat: nameOfChat(chat) } : [],
+      ),
       contact: (await contactOf(service)) ?? null,
     };
   });
-  app.post("/invitations", ({ body }) =>
-    byLink(service, read(z.object({ name: filledLine("A name", LONGEST.name) }), body).name),
-  );
+  app.post("/invitations", ({ body }) => {
+    const { name, chat } = read(named, body);
+    return byLink(service, name, chat || undefined);
+  });
   app.delete("/invitations/:id", (request) => store.invitations.remove(idIn(request)).then(() => ({})));
 }
 

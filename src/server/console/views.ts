@@ -1,5 +1,6 @@
 // What the console's pages are sent. Types only: web/ imports them. Times are milliseconds since 1970.
 
+import type { Reason } from "../../people/likely-chats.js";
 import type { Scores } from "../../skills/quiz/scores.js";
 import type { Quiz, Story } from "../../store/tables.js";
 import type { ChatSummary } from "../../voice/archive/links.js";
@@ -55,7 +56,7 @@ export interface GuestLinkView {
 export interface InvitationsView {
   /** The app whose links let a friend in, if one is set up. */
   app: string | null;
-  open: { id: number; name: string; url: string; expiresAt: number }[];
+  open: { id: number; name: string; url: string; expiresAt: number; chat: string | null }[];
   /** The number or address to text, if there is one. */
   contact: { address: string; url: string } | null;
 }
@@ -100,10 +101,43 @@ export interface StoryView {
   cannotPost: string | null;
 }
 
+export interface ChatView extends ChatSummary {
+  linkedTo: { id: number; label: string } | null;
+}
+
+export interface SuggestedChat extends ChatView {
+  /** Null if it was only searched for. */
+  reason: Reason | null;
+  /** The export says that it is with another Telegram account than theirs. */
+  isAnothersAccount: boolean;
+}
+
 export interface ChatsView {
   hasVoice: boolean;
-  linked: (ChatSummary & { byOwner: boolean })[];
-  suggested: ChatSummary[];
+  linked: (ChatView & { byOwner: boolean; matchedBy: "number" | "address" | "account" })[];
+  /** Likeliest first. */
+  suggested: SuggestedChat[];
+  /** The latest of the rest, while they have none. */
+  others: ChatView[];
+  /** How many are not shown. */
+  more: number;
+  hasWritten: boolean;
+}
+
+/** For somebody who is being invited, likeliest first. */
+export interface ChatChoices {
+  hasVoice: boolean;
+  chats: ChatView[];
+  more: number;
+}
+
+export interface ChatQuestion {
+  friend: FriendRow;
+  chat: SuggestedChat;
+  /** Their name and username in their app, or their number. Null for a guest. */
+  joinedAs: string | null;
+  /** Their latest texts, oldest first. */
+  said: string[];
 }
 
 export interface ProposalsView {
@@ -148,7 +182,7 @@ export interface ConversationView {
 
 export interface AlertView {
   id: number;
-  kind: "trouble" | "wanted" | "question" | "budget" | "fault" | "bot";
+  kind: "trouble" | "wanted" | "question" | "budget" | "fault" | "bot" | "link";
   text: string;
   friendId: number | null;
   at: number;
@@ -163,7 +197,9 @@ export interface AttentionView {
   strangers: FriendRow[];
   /** Guests' pictures that no moderation could check. */
   pictures: { id: number; url: string; friend: FriendSummary; at: number }[];
-  counts: { alerts: number; failures: number; strangers: number; pictures: number };
+  /** Chats that may be a friend's. */
+  links: ChatQuestion[];
+  counts: { alerts: number; failures: number; strangers: number; pictures: number; links: number };
 }
 
 export interface JournalDay {

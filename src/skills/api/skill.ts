@@ -131,7 +131,7 @@ export interface Sender {
   callOwner(message?: string): Promise<string | undefined>;
   /** The persona stops reading the thread so far. */
   startAfresh(): Promise<void>;
-  erase(): Promise<void>;
+  erase(): Promise<{ hadChat: boolean }>;
 }
 
 type Definition<Kind, Variables> = Omit<Kind, "variables"> & { variables?: Variables };

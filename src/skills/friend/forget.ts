@@ -15,10 +15,15 @@ export const forget = (hasProvider: boolean): Skill =>
     confirm: translated("forget/confirm"),
     alwaysOn: true,
     handle: (_, context) => async (sender) => {
-      await sender.erase();
+      const { hadChat } = await sender.erase();
       const { knownBy, carrier, language } = context.friend;
       const parties = [carrier ?? [], hasProvider ? say(context, "forget/provider") : []].flat();
       const holders = new Intl.ListFormat(language).format(parties);
-      return say(context, "forget/done", { [knownBy]: true, holders, isElsewhere: knownBy !== "link" || holders });
+      const done = say(context, "forget/done", {
+        [knownBy]: true,
+        holders,
+        isElsewhere: knownBy !== "link" || holders,
+      });
+      return hadChat ? `${done} ${say(context, "forget/chat")}` : done;
     },
   });

@@ -43,20 +43,22 @@ export class Intake {
     const findChat = this.staging.chatFinder();
     let seen = 0;
     for (const messages of conversationsOf(archive.messages)) {
-      const { conversation: label, group } = messages[0] as ArchiveMessage;
+      const { conversation, group } = messages[0] as ArchiveMessage;
+      const account = archive.accounts.get(conversation);
+      const label = this.staging.manifest.labelFor(conversation, account);
       const senders = [...new Set(messages.flatMap(({ fromMe, sender }) => (fromMe ? [] : sender)))];
       // Even in the group chats that are held back.
       for (const name of [label, ...senders]) this.learn(name);
       for (const { fromMe, text } of messages) if (fromMe) this.learn(greetedName(text));
       if (group && !this.options.groups) this.groupMessages += messages.length;
-      else this.takeChat({ label, senders, isGroup: Boolean(group) }, linesOf(messages), findChat);
+      else this.takeChat({ label, senders, account, isGroup: Boolean(group) }, linesOf(messages), findChat);
       seen += messages.length;
       onProgress(seen / archive.count);
     }
   }
 
   private takeChat(
-    { label, senders, isGroup }: { label: string; senders: string[]; isGroup: boolean },
+    { label, senders, account, isGroup }: { label: string; senders: string[]; account?: string; isGroup: boolean },
     lines: ChatLine[],
     findChat: ReturnType<Staging["chatFinder"]>,
   ): void {
@@ -82,9 +84,17 @@ export class Intake {
     const lastRead = digest
       .update(lines.map(({ at, by, text }) => `${at} ${by} ${text}`).join("\n"))
       .digest("base64url");
-    if (labelled.lastRead === lastRead) this.unchanged.add(number);
+    const isUnchanged = labelled.lastRead === lastRead;
+    if (isUnchanged) this.unchanged.add(number);
     else staging.add(number, screenChat(lines));
     labelled.lastRead = lastRead;
+
+    // An account vouches only for what came with it.
+    if (!account) labelled.hasOtherSource ||= !isUnchanged;
+    else if (!labelled.account) {
+      labelled.account = manifest.seal(`account ${account}`);
+      labelled.hasOtherSource ||= !isNewLabel && staging.messagesOf(number).some(({ wasRead }) => !wasRead);
+    }
   }
 
   /** Undefined if all that is known is a number or an address, which is only ever stored sealed. */

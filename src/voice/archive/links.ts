@@ -1,9 +1,6 @@
 // Chats that the owner might link to a friend.
-import { isWithOnePerson } from "../links.js";
 import { isAnswered, roundsOf, textOf } from "../rounds.js";
-import { sealWith } from "../seal.js";
 import type { Voice } from "../voice.js";
-import { markOf } from "./protect/people.js";
 
 export interface ChatSummary {
   key: string;
@@ -18,18 +15,6 @@ export interface ChatSummary {
 }
 
 const SAMPLE = { exchanges: 3, read: 60 };
-
-/** The chats whose title has this name or number in it, or failing that its first word. */
-export function chatsCalled({ manifest: { salt, chats } }: Voice, name: string): number[] {
-  const marked = (words: string): number[] => {
-    const mark = sealWith(salt)(markOf(words));
-    return chats.flatMap((chat, number) =>
-      markOf(words) && isWithOnePerson(chat) && chat.sameAs === undefined && chat.marks.includes(mark) ? number : [],
-    );
-  };
-  const whole = marked(name);
-  return whole.length > 0 ? whole : marked(name.trim().split(" ")[0] ?? "");
-}
 
 /** Without those that hold nothing. */
 export function summariseChats(voice: Voice, numbers: number[]): ChatSummary[] {

@@ -1,10 +1,11 @@
 import type { FriendRow, InvitationsView } from "../../../src/server/console/views.js";
 import { Icon } from "../../look/icon.js";
 import { request, useLive } from "../api.js";
-import { Field, Form } from "../parts/form.js";
+import { Field } from "../parts/form.js";
 import { Card, Loading, Page } from "../parts/page.js";
 import { go } from "../route.js";
 import { Invitations } from "./invitations.js";
+import { InviteForm } from "./invite-form.js";
 import { Qr } from "./qr.js";
 import { Avatar, Tags } from "./standing.js";
 import { useFriendList } from "./use-friend-list.js";
@@ -21,20 +22,19 @@ export function FriendsPage() {
       <div class="columns">
         <Card title="Invite by guest link">
           <p class="muted">A private chat in their browser. It needs no phone number.</p>
-          <Form submit="Make a guest link" save={add("guests")}>
-            <Field label="Name" name="name" hint="Sam" />
-          </Form>
+          <InviteForm
+            submit="Make a guest link"
+            linked="It is linked once they have written, and you confirm who it is."
+            save={add("guests")}
+          />
         </Card>
         <Card title="Add by number">
           <p class="muted">
             They are answered when they text{ways?.contact && ` ${ways.contact.address}`}. Nothing is sent now.
           </p>
-          <Form submit="Add friend" save={add("friends")}>
-            <div class="columns">
-              <Field label="Name" name="name" hint="Sam" />
-              <Field label="Number" name="number" hint="+1 415 555 0123" />
-            </div>
-          </Form>
+          <InviteForm submit="Add friend" linked="It is linked at once, so check the number." save={add("friends")}>
+            <Field label="Number" name="number" hint="+1 415 555 0123" />
+          </InviteForm>
           {ways?.contact && (
             <details>
               <summary>QR code</summary>

@@ -9,7 +9,9 @@ export function GuestLink({ friend: { id, label, guestLink: link } }: { friend: 
   const about = link && (
     <>
       <p class="muted">
-        {link.expired ? "Expired on " : "Whoever has it can read this thread and text as them. It works until "}
+        {link.expired
+          ? "Expired on "
+          : "Whoever has it can read this thread, text as them and hear of a linked chat. It works until "}
         {new Date(link.expiresAt).toLocaleDateString([], { dateStyle: "long" })}.
       </p>
       {link.isLocal && (
@@ -35,7 +37,10 @@ export function GuestLink({ friend: { id, label, guestLink: link } }: { friend: 
         </CopyLink>
       ) : (
         <div class="row">
-          <p class="muted grow">Their link was revoked. A new one opens the same thread.</p>
+          <p class="muted grow">
+            Their link was revoked. A new one opens the same thread, and a linked chat waits until you confirm who has
+            come.
+          </p>
           <Action look="button primary" run={() => request("PUT", path)}>
             Make a new link
           </Action>

@@ -1,20 +1,22 @@
 import type { InvitationsView } from "../../../src/server/console/views.js";
 import { request } from "../api.js";
 import { Action } from "../parts/action.js";
-import { Field, Form } from "../parts/form.js";
 import { Card } from "../parts/page.js";
 import { CopyLink } from "./copy-link.js";
+import { InviteForm } from "./invite-form.js";
 
 export function Invitations({ view: { app, open } }: { view: InvitationsView }) {
   return (
     <Card title={`Invite on ${app}`}>
       <p class="muted">A link that works once. Whoever opens it and taps Start is let in under this name.</p>
-      <Form submit={`Make a ${app} link`} clears save={(values) => request("POST", "invitations", values)}>
-        <Field label="Name" name="name" hint="Sam" />
-      </Form>
+      <InviteForm
+        submit={`Make a ${app} link`}
+        linked="It is linked once you confirm who joined, unless your export shows that it is with their account."
+        save={(values) => request("POST", "invitations", values)}
+      />
       {open.length > 0 && (
         <ul class="rows">
-          {open.map(({ id, name, url, expiresAt }) => (
+          {open.map(({ id, name, url, expiresAt, chat }) => (
             <li key={id}>
               <CopyLink
                 url={url}
@@ -22,6 +24,12 @@ export function Invitations({ view: { app, open } }: { view: InvitationsView }) 
                 about={
                   <p class="muted">
                     For <bdi>{name}</bdi>, until {new Date(expiresAt).toLocaleDateString([], { dateStyle: "long" })}.
+                    {chat && (
+                      <>
+                        {" "}
+                        Their chat: <bdi>{chat}</bdi>.
+                      </>
+                    )}
                   </p>
                 }
               >

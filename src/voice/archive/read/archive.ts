@@ -28,6 +28,8 @@ export interface Archive {
    */
   messages: Iterable<ArchiveMessage>;
   count: number;
+  /** By conversation, the other person's handle in the app, where the format states it: `telegram:123`. */
+  accounts: Map<string, string>;
   /** How many entries were left out, by reason in plain words. */
   skipped: Map<string, number>;
   notices: string[];

@@ -45,10 +45,23 @@ export function assemble(collector: Collector, info: ArchiveInfo, options: ReadO
       },
     },
     count: kept.reduce((sum, chat) => sum + chat.messages, 0) - duplicates - tapbacks,
+    accounts: accountsOf(conversations, owners),
     skipped,
     notices,
     close: () => sorter.close(),
   };
+}
+
+/** Only where that account, and nobody else, is the other side. */
+function accountsOf(conversations: Conversation[], owners: Person[]): Map<string, string> {
+  const isWithAccount = ({ members, account }: Chat): boolean =>
+    [...members].every((person) => owners.includes(person) !== (person.key === account?.key));
+  return new Map(
+    conversations.flatMap(({ name, group, chats }) => {
+      const handle = chats[0]?.account?.handle;
+      return handle && !group && chats.every(isWithAccount) ? [[name, handle] as const] : [];
+    }),
+  );
 }
 
 function conversationsOf(chats: Chat[], owners: Person[]): Conversation[] {

@@ -22,6 +22,8 @@ export interface Chat {
   group?: boolean;
   /** Where the format has one. Chats of one name are one conversation, unless their identities differ. */
   identity?: string;
+  /** In a one-to-one chat: the other side as the format states it, and the handle that they would text from. */
+  account?: { key: string; handle: string };
   /** Set to leave the whole chat out. */
   leftOut?: SkipReason;
   readonly members: Set<Person>;

@@ -75,6 +75,7 @@ export async function readTelegram(source: Source, collector: Collector): Promis
     if (type && NOT_A_CHAT.test(type)) chat.leftOut = SKIPPED.notAChat;
     // A personal chat has the id of the friend's account.
     if (type !== "personal_chat" || id === undefined) continue;
+    if (/^\d+$/.test(String(id))) chat.account = { key: accountOf(id), handle: `telegram:${id}` };
     for (const person of chat.members) if (person.key !== accountOf(id)) notTheFriend.add(person);
   }
   const stated = outline.personal_information?.user_id;

@@ -8,8 +8,6 @@ import { handlesIn, markOf, marksOf } from "../protect/people.js";
 import type { Contact } from "../protect/vcard.js";
 
 export interface Chat extends ChatIdentity {
-  /** The names and handles of those in it. */
-  marks: string[];
   /** The times of the messages that `voice remove --private` has erased, in order and with no overlaps. */
   erased: [from: number, until: number][];
   /** The subjects that the owner has called ordinary. */
@@ -53,7 +51,14 @@ export class Manifest {
     const known = this.chatNumbers.get(key);
     if (known !== undefined) return known;
     this.chatNumbers.set(key, this.chats.length);
-    return this.chats.push({ key, marks: [], erased: [], keptTopics: [] }) - 1;
+    return this.chats.push({ key, marks: [], erased: [], keptTopics: [], isSinceUpgrade: true }) - 1;
+  }
+
+  /** Two friends of one name, exported one at a time, must not become one chat. */
+  labelFor(label: string, account: string | undefined): string {
+    const known = this.chats[this.chatNumbers.get(this.seal(`chat ${label}`)) ?? -1]?.account;
+    const isNamesake = account && known && known !== this.seal(`account ${account}`);
+    return isNamesake ? `${label} (${account.replace(/\D/g, "")})` : label;
   }
 
   learnName(label: string): void {
