@@ -1,7 +1,9 @@
 // What the owner or a friend wrote is stored apart from our wording around it.
+
 import { expect, test } from "vitest";
 import { replyInPerson } from "../../src/people/in-person.js";
 import { erase } from "../../src/people/standing.js";
+import { turnsIn } from "../support/reply.js";
 import { ANA } from "../support/setup.js";
 import { STORES, startWorld } from "../support/world.js";
 
@@ -18,7 +20,7 @@ test("the persona reads the owner's own reply without its mark, also when it had
   await world.pass(0);
   expect(world.bodies().at(-1)).toMatch(/^\(\w+, in person\) \(sorry\) running late$/);
   await world.text("no worries mate");
-  const turns = world.calls("chat").at(-1).messages.slice(1);
+  const turns = turnsIn(world.calls("chat").at(-1));
   const said = turns.map(({ content }) => content).join("\n");
   expect(said).toContain("(sorry) running late");
   expect(said).not.toContain("in person");

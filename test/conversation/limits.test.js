@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { countSegments } from "../../src/channels/twilio/policy.js";
 import { startWorld } from "../support/recorded.js";
+import { instructionsIn, turnsIn } from "../support/reply.js";
 import { ANA, BEN, lastSaid } from "../support/setup.js";
 import { STORES } from "../support/world.js";
 
@@ -41,7 +42,7 @@ describe.for(STORES)("limits on %s", (store) => {
     await world.passUntil("2026-06-10T23:01:00Z");
     await world.text("two");
     expect(world.calls("chat").map(lastSaid)).toEqual(["one", "two"]);
-    expect(world.calls("chat")[1].messages[0].content).toContain("Thursday 11 June 2026, 00:01");
+    expect(instructionsIn(world.calls("chat")[1])).toContain("Thursday 11 June 2026, 00:01");
   });
 
   test("a reply that costs more than is left is cut to fit", async (context) => {
@@ -86,7 +87,7 @@ describe.for(STORES)("limits on %s", (store) => {
     const world = await startWorld(context, { store, env: { HISTORY_TOKENS: "100", BOT_TURNS: "0" } });
     world.openai.on.chat = () => "ok";
     for (let number = 1; number <= 8; number++) await world.text(`${number} ${"some words here ".repeat(11)}`);
-    const turns = world.calls("chat").at(-1).messages.slice(1);
+    const turns = turnsIn(world.calls("chat").at(-1));
     expect(turns.map(({ role }) => role)).toEqual(["user", "assistant", "user"]);
     expect(turns.map(({ content }) => content[0])).toEqual(["7", "o", "8"]);
   });

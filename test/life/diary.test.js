@@ -3,6 +3,7 @@ import { daysNamed } from "../../src/life/day.js";
 import { readMoments } from "../../src/life/read-moments.js";
 import { runCommand } from "../support/command.js";
 import { startWorld } from "../support/recorded.js";
+import { instructionsIn } from "../support/reply.js";
 import { startService } from "../support/service.js";
 import { ANA, BEN, gate, ROBIN } from "../support/setup.js";
 import { answerUtility, diaryOf, lastSystem, utilityCalls } from "../support/utility.js";
@@ -33,8 +34,10 @@ describe.for(STORES)("the diary on %s", (store) => {
     expect(others).toEqual([]);
     expect(written.messages[1].content).toMatch(/Lisbon.*repairs bicycles.*Wednesday 10 June 2026.*summer north/s);
     for (const { messages } of world.calls("chat")) {
-      expect(messages[0].content).toMatch(/Earlier today \(08:00\): burnt a pancake.*Tell them about this.*tandem/s);
-      expect(messages[0].content).not.toContain("bats");
+      expect(instructionsIn({ messages })).toMatch(
+        /Earlier today \(08:00\): burnt a pancake.*Tell them about this.*tandem/s,
+      );
+      expect(instructionsIn({ messages })).not.toContain("bats");
     }
     expect(world.calls("image").map(({ prompt }) => prompt)).toEqual([
       expect.stringMatching(/tandem.*13:30 in June.*afternoon/s),

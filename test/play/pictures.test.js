@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { namesSomebody, showsPeople } from "../../src/care/subject.js";
 import { MINUTE } from "../../src/clock.js";
 import { phonePhoto } from "../support/pictures.js";
+import { instructionsIn } from "../support/reply.js";
 import { ANA, BEN, lastSaid, ROBIN } from "../support/setup.js";
 import { answerUtility, lastSystem } from "../support/utility.js";
 import { startWorld } from "../support/world.js";
@@ -9,7 +10,7 @@ import { startWorld } from "../support/world.js";
 async function start(context, options) {
   const world = await startWorld(context, { persona: { ...ROBIN, photo_look: "washed-out greens" }, ...options });
   world.openai.on.chat = (body) =>
-    body.messages[0].content.includes("not going to send")
+    instructionsIn(body).includes("not going to send")
       ? "nice try"
       : lastSaid(body).includes("your photo")
         ? "behold"

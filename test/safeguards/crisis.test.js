@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { startWorld } from "../support/recorded.js";
+import { turnsIn } from "../support/reply.js";
 import { startService } from "../support/service.js";
 import { ANA, BEN, gate, lastSaid } from "../support/setup.js";
 import { answerUtility, lastSystem } from "../support/utility.js";
@@ -133,12 +134,11 @@ describe("the real person", () => {
   test("the persona knows of grave news when they write again", async (context) => {
     const world = await withOwner(context);
     for (const text of ["my dad died last night", "i just can't believe it"]) await world.text(text);
-    expect(
-      world
-        .calls("chat")[1]
-        .messages.slice(1)
-        .map(({ content }) => content),
-    ).toEqual(["my dad died last night", expect.stringContaining("I'm texting Robin now"), "i just can't believe it"]);
+    expect(turnsIn(world.calls("chat")[1]).map(({ content }) => content)).toEqual([
+      "my dad died last night",
+      expect.stringContaining("I'm texting Robin now"),
+      "i just can't believe it",
+    ]);
   });
 
   test("a repeat within the hour is known for one, though the friend has been renamed", async (context) => {

@@ -1,7 +1,9 @@
 // The persona model here says exactly the wrong thing.
+
 import { describe, expect, test } from "vitest";
 import { replyInPerson, setPaused } from "../../src/people/in-person.js";
 import { phonePhoto } from "../support/pictures.js";
+import { turnsIn } from "../support/reply.js";
 import { ANA, isDisclosure, lastSaid, ROBIN } from "../support/setup.js";
 import { startWorld } from "../support/world.js";
 
@@ -106,11 +108,5 @@ test("paused, it is silent; the owner's own reply is marked, and joins the histo
   await world.pass(1000);
   await world.text("three");
   expect(world.bodies(ANA)).toEqual(["(Robin, in person) it's me", "back"]);
-  expect(
-    world
-      .calls("chat")
-      .at(-1)
-      .messages.slice(1)
-      .map(({ content }) => content),
-  ).toEqual(["one\ntwo", "it's me", "three"]);
+  expect(turnsIn(world.calls("chat").at(-1)).map(({ content }) => content)).toEqual(["one\ntwo", "it's me", "three"]);
 });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { sign } from "../fakes/twilio.js";
+import { turnsIn } from "../support/reply.js";
 import { ENGINES, startService } from "../support/service.js";
 import { ANA, BEN, gate, isDisclosure, lastSaid } from "../support/setup.js";
 
@@ -91,7 +92,7 @@ describe.for(ENGINES)("a conversation on the %s engine", (engine) => {
     const [ben, ana] = service
       .calls("chat")
       .slice(-2)
-      .map(({ messages }) => messages.slice(1).map(({ content }) => content));
+      .map((body) => turnsIn(body).map(({ content }) => content));
     expect(ben).toEqual(["this is ben"]);
     expect(ana).toEqual(["first", "re first", "second", "re second", "third"]);
   });

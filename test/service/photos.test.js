@@ -4,6 +4,7 @@ import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { needSample } from "../support/needs.js";
 import { phonePhoto, shownPicture } from "../support/pictures.js";
+import { instructionsIn } from "../support/reply.js";
 import { ENGINES, SHORT_LEASE, startService } from "../support/service.js";
 import { gate, lastSaid } from "../support/setup.js";
 
@@ -69,7 +70,7 @@ describe.for(ENGINES)("photos on the %s engine", (engine) => {
 
     await service.text("nice picture");
     await service.awaitReplies(5);
-    expect(service.calls("chat").at(-1).messages[0].content).toMatch(/You sent them a photo.*trued a wheel/);
+    expect(instructionsIn(service.calls("chat").at(-1))).toMatch(/You sent them a photo.*trued a wheel/);
   });
 
   test("sends the link, once, when the carrier cannot take the picture", async (context) => {

@@ -4,6 +4,7 @@ import { readSettings } from "../../src/settings/settings.js";
 import { defineSkill } from "../../src/skills/api/skill.js";
 import { friendSkills } from "../../src/skills/friend-skills.js";
 import { startWorld } from "../support/recorded.js";
+import { turnsIn } from "../support/reply.js";
 import { ANA, BEN, gate, lastSaid } from "../support/setup.js";
 import { answerUtility, diaryOf, lastSystem, matched, matcherFor, utilityCalls } from "../support/utility.js";
 import { STORES } from "../support/world.js";
@@ -177,7 +178,7 @@ test("a slash command in a burst is carried out, kept from the persona, and the 
 test("/reset starts the history afresh", async (context) => {
   const world = await startWorld(context);
   for (const text of ["before", "/reset", "after"]) await world.text(text);
-  expect(world.calls("chat")[1].messages.slice(1)).toEqual([{ role: "user", content: "after" }]);
+  expect(turnsIn(world.calls("chat")[1])).toEqual([{ role: "user", content: "after" }]);
 });
 
 test("/pic sends the latest moment, keeps to the limit, and owns up to a failure", async (context) => {

@@ -1,6 +1,8 @@
 // From a friend's text to the texts that they get back. The searching itself is tested in web/ and research/.
+
 import { describe, expect, test } from "vitest";
 import { html, startWeb } from "../fakes/web/web.js";
+import { instructionsIn } from "../support/reply.js";
 import { startService } from "../support/service.js";
 import { lastSaid } from "../support/setup.js";
 import { answerUtility, matcherFor } from "../support/utility.js";
@@ -11,7 +13,7 @@ import { call, script } from "./web/setup.js";
 const QUESTION = "when is the festival this year?";
 const FESTIVAL = html("Festival", "<h1>Festival</h1><p>This year it runs from 12 to 14 June.</p>");
 const skills = matcherFor({ [QUESTION]: { lookup: { question: QUESTION } }, "are you sure?": { source: {} } });
-const findingIn = (body) => body.messages[0].content.match(/no links: (.*)/)?.[1];
+const findingIn = (body) => instructionsIn(body).match(/no links: (.*)/)?.[1];
 
 async function withWeb(context, options, start = startWorld) {
   const web = await startWeb(context);

@@ -19,3 +19,6 @@ export async function sentOf(persona, output, profile, context, { truncated = fa
 export function instructionsIn({ messages }) {
   return messages.flatMap(({ role, content }) => (role === "system" ? content : [])).join("\n");
 }
+
+/** The friend's and the persona's turns alone. */
+export const turnsIn = ({ messages }) => messages.filter(({ role }) => role !== "system");

@@ -1,3 +1,4 @@
+import { instructionsIn } from "./reply.js";
 // Scripts the fake utility model.
 
 /** Answers each structured call by its schema's name, and any other with nothing. A handler gets the user message. */
@@ -26,5 +27,5 @@ export function matcherFor(messages) {
 }
 
 export function lastSystem(world) {
-  return world.calls("chat").at(-1).messages[0].content;
+  return instructionsIn(world.calls("chat").at(-1));
 }

@@ -5,6 +5,7 @@ import { startConsole } from "../console/console.js";
 import { runCommand } from "../support/command.js";
 import { csvOf, OWNER } from "../support/planted.js";
 import { startWorld } from "../support/recorded.js";
+import { instructionsIn, turnsIn } from "../support/reply.js";
 import { ANA, gate, lastSaid } from "../support/setup.js";
 import { answerUtility, lastSystem, matched, utilityCalls } from "../support/utility.js";
 import { STORES } from "../support/world.js";
@@ -22,12 +23,7 @@ const IS_A_BOT = expect.stringMatching(/^You're talking to an AI stand-in/);
 const TOLD = expect.stringContaining("left Robin");
 
 const echo = (body) => `re ${lastSaid(body)}`;
-const history = (world) =>
-  world
-    .calls("chat")
-    .at(-1)
-    .messages.slice(1)
-    .map(({ content }) => content);
+const history = (world) => turnsIn(world.calls("chat").at(-1)).map(({ content }) => content);
 
 describe("news and a request in one text", () => {
   test.for([0, 2000])("are both seen to, with a matcher that takes %i ms", async (ms, context) => {
@@ -42,7 +38,7 @@ describe("news and a request in one text", () => {
   test("if the matcher fails, the persona is told that it can only talk", async (context) => {
     const world = await startWorld(context);
     world.openai.on.chat = (body) =>
-      body.messages[0].content.includes("nothing but talk") ? "can't, sorry" : "sure will do";
+      instructionsIn(body).includes("nothing but talk") ? "can't, sorry" : "sure will do";
     answerUtility(world, { skills: () => DOWN });
     await world.text(NEWS);
     expect(world.bodies()).toEqual(["can't, sorry"]);

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { runCommand } from "../support/command.js";
 import { needSample } from "../support/needs.js";
 import { phonePhoto } from "../support/pictures.js";
+import { instructionsIn } from "../support/reply.js";
 import { ENGINES, startService } from "../support/service.js";
 import { ANA, lastSaid } from "../support/setup.js";
 import { answerUtility, diaryOf } from "../support/utility.js";
@@ -34,7 +35,7 @@ test.for(ENGINES)(
     await service.text("what did you do today?");
     expect(await service.awaitReplies(3)).toEqual(["what a dog", "trued a wheel", ""]);
     expect(service.replies()[2].media[0]).toMatchObject({ status: 200, type: "image/jpeg" });
-    expect(service.calls("chat")[1].messages[0].content).toMatch(
+    expect(instructionsIn(service.calls("chat")[1])).toMatch(
       /Your habits:.*really happened between you and this friend.*trued a wheel/s,
     );
   },

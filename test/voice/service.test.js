@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { consoleAt } from "../console/console.js";
 import { runCommand } from "../support/command.js";
 import { csvOf, leaksIn, OWNER, writePlanted } from "../support/planted.js";
+import { instructionsIn } from "../support/reply.js";
 import { startService } from "../support/service.js";
 import { ANA, BEN } from "../support/setup.js";
 
@@ -14,7 +15,7 @@ async function command(service, ...args) {
 
 test("a running service takes up an import, and forgets what is removed", async (context) => {
   const service = await startService(context, { persona: null });
-  const lastPrompt = () => service.calls("chat").at(-1).messages[0].content;
+  const lastPrompt = () => instructionsIn(service.calls("chat").at(-1));
   service.openai.on.chat = () => "ha nice";
   await command(service, "import", ...writePlanted(service.folder).args);
 
