@@ -53,10 +53,14 @@ export function remember(persona: Persona, context: ReplyContext, model: ModelPr
     tokensIn(thread);
   // The chat's share is fixed, so that it reads the same from turn to turn. Only a crowded prompt halves it.
   const chatTokens = [model.chatTokens, model.chatTokens / 2].find((tokens) => tokens <= room) ?? 0;
-  const chat = view?.latest(chatTokens) ?? [];
+  const latest = view?.latest(chatTokens) ?? [];
+  const chat = latest.slice(latest.length - newestWithin(latest, chatTokens, { inSteps: false }).length);
 
   const text = lastWords(context);
-  const recallTokens = hasSubject(text) ? Math.min(model.recallTokens, room - (chat.length > 0 ? chatTokens : 0)) : 0;
+  const recallTokens =
+    hasSubject(text) && !context.isUnasked
+      ? Math.min(model.recallTokens, room - (chat.length > 0 ? chatTokens : 0))
+      : 0;
   const query = { text, vector: context.vector, names: [profile.name, context.friendName ?? ""] };
   const past = recallTokens > 0 ? context.threadBefore?.(thread[0]?.at ?? 0) : undefined;
   const [archived, live] = [(recallTokens > 0 && view?.search(query, chat)) || [], past ? search(past, query) : []];

@@ -56,7 +56,7 @@ export function prepareReply(
   const turns = asTurns(parts.lines).map(
     ({ by, text }): ChatMessage => ({ role: by === "me" ? "assistant" : "user", content: text }),
   );
-  const instructions = [parts.start, parts.end].filter(Boolean).join("\n\n");
+  const instructions = `${parts.start}\n\n${fillPrompt("notes-with-text", { notes: parts.end })}`;
   const messages = arranged(parts, turns, model).map((one) => ({ ...one, content: withoutMarkers(one.content) }));
   return { request: { messages, maxTokens: model.replyTokens }, examples, instructions, shape };
 }

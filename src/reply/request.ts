@@ -43,7 +43,7 @@ export interface ReplyContext {
   isSerious?: boolean;
   /** There is a moment of the day to tell them of. */
   hasToTell?: boolean;
-  /** It answers no text, so the owner's replies say nothing of its shape. */
+  /** It answers no text, so nothing is recalled for it, and the owner's replies say nothing of its shape. */
   isUnasked?: boolean;
 }
 

@@ -10,6 +10,7 @@ import { memoised } from "../voice/seal.js";
 /** A shorter pause is part of texting. */
 const GAP = 2 * HOUR;
 const TOKENS_AROUND_A_TURN = 4;
+const TOKENS_IN_A_MARK = 22;
 const UNITS = [
   ["year", 365 * DAY],
   ["month", 30 * DAY],
@@ -70,8 +71,9 @@ export function tokensIn(lines: Said[]): number {
   return lines.reduce((sum, line, place) => sum + tokensOf(line, lines[place - 1]), 0);
 }
 
-function tokensOf({ by, text }: Said, before: Said | undefined): number {
-  return estimateTokenCount(text) + (before?.by === by ? 1 : TOKENS_AROUND_A_TURN);
+function tokensOf({ by, text, at = 0 }: Said, before: Said | undefined): number {
+  const mark = at - (before?.at ?? at) >= GAP ? TOKENS_IN_A_MARK : 0;
+  return estimateTokenCount(text) + (before?.by === by ? 1 : TOKENS_AROUND_A_TURN) + mark;
 }
 
 /**

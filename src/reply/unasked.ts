@@ -1,7 +1,9 @@
 // What the persona says outside a reply: a check-in, a caption, a refusal, or what a search found.
+
 import type { Job, Uses } from "../service.js";
 import type { Friend } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
+import type { Said } from "../voice/profile.js";
 import { type ComposeParts, composeReply } from "./compose.js";
 import { type ContextParts, loadContext } from "./context.js";
 import type { Spend } from "./drafts.js";
@@ -37,10 +39,9 @@ export async function speakUnasked(
   const charge = { kind: "reply", friendId: friend?.id ?? null, turnId: turnId ?? null } as const;
   const spend: Spend = (model, request) =>
     service.budget.spend(charge, model, { ...request, canWait: turnId === undefined }, signal);
-  const reply = await composeReply(
-    service,
-    { ...context, notes: [...context.notes, note], isUnasked: true },
-    { purpose, spend, tidy },
-  );
+  // It never raises a sensitive subject first.
+  const conversation = context.conversation.filter((said: Said) => !said.isConfidential);
+  const told = { ...context, conversation, notes: [...context.notes, note], isUnasked: true };
+  const reply = await composeReply(service, told, { purpose, spend, tidy });
   return reply.kind === "texts" ? reply.bubbles : undefined;
 }

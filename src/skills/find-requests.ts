@@ -69,12 +69,16 @@ async function earlierLines(store: Queries, { id, friendId }: Turn): Promise<str
     store.inbox.latest(friendId, LINES_FOR_MATCHING),
     store.outbox.latest(friendId, LINES_FOR_MATCHING),
   ]);
+  const turns = await store.turns.byIds(ours.flatMap(({ turnId }) => turnId ?? []));
+  // A search may be made from them.
+  const confidential = turns.flatMap((turn) => (turn.isConfidential ? turn.id : []));
   return [
     ...theirs
       .filter(({ turnId }) => turnId && turnId < id)
       .map(({ turnId, text }) => ({ turnId, line: `Them: ${text}` })),
     ...ours
       .filter((row) => row.turnId && row.kind !== "disclosure" && reaches(row))
+      .filter(({ kind, turnId }) => kind !== "reply" || !confidential.includes(Number(turnId)))
       .map(({ turnId, text }) => ({ turnId, line: `Stand-in: ${text}` })),
   ]
     .sort((a, b) => Number(a.turnId) - Number(b.turnId))

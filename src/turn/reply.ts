@@ -101,7 +101,7 @@ async function reply(service: Service, job: Job, input: TurnInput, talk: Asking,
   });
   steps.push({ label: "Moment", lines: moment ? [`${moment.time} ${moment.text}`] : [] }, ...composed.steps);
   const answer = { ...composed, intent, asked, steps };
-  if (composed.kind !== "texts" || isSerious) return answer;
+  if (composed.kind !== "texts" || isSerious || composed.isConfidential) return answer;
   const photo = isAboutDay ? { momentId: moment?.id } : await unaskedPhoto(service, friend.id, days, composed.bubbles);
   return { ...answer, photo };
 }

@@ -8,6 +8,7 @@ import { importsOf } from "../structure/imports.js";
 import { runCommand, scratchFolder, spawnCommand } from "../support/command.js";
 import { needSample } from "../support/needs.js";
 import { csvOf, OWNER, writePlanted } from "../support/planted.js";
+import { instructionsIn } from "../support/reply.js";
 import { quietPort, ready, startService, until } from "../support/service.js";
 import { setUp } from "../support/setup.js";
 import { answerUtility, matcherFor } from "../support/utility.js";
@@ -64,7 +65,7 @@ describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
     service.openai.on.chat = () => "went for a swim";
     await service.text("how was karaoke?");
     expect(await service.awaitReplies(1)).toEqual(["went for a swim"]);
-    expect(service.calls("chat")[0].messages[0].content).toContain("Starts in lower case");
+    expect(instructionsIn(service.calls("chat")[0])).toContain("This time write");
 
     await service.text("what did you do today?");
     const photo = await service.until(() => service.replies().find(({ media }) => media.length > 0));
@@ -123,7 +124,7 @@ describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
         skills: matcherFor({ "throw a d20": { roll: { sides: "20" } } }),
         rhyme: () => ({ word: "spoon" }),
       });
-      setup.openai.on.chat = (body) => `ooh, ${body.messages[0].content.match(/\w+ rhymes with \w+/)}`;
+      setup.openai.on.chat = (body) => `ooh, ${instructionsIn(body).match(/\w+ rhymes with \w+/)}`;
       const env = { ...setup.env, PORT: await quietPort(), CONSOLE_PORT: 0, RELAY_URL: far.url, RELAY_SECRET: "s" };
       const running = spawnCommand(["main.mjs"], { program: process.execPath, cwd: project, env });
       context.onTestFinished(() => running.child.kill("SIGKILL"));

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { runCommand, scratchFolder } from "../support/command.js";
+import { instructionsIn } from "../support/reply.js";
 import { quietPort, startService } from "../support/service.js";
 import { lastSaid, ROBIN } from "../support/setup.js";
 
@@ -103,8 +104,7 @@ test("the persona is reloaded when it changes, and a broken edit keeps the last 
   expect(service.log()).toContain("sample persona answers only you");
   const systemAfter = async (text) => {
     await service.text(text);
-    return (await service.until(() => service.calls("chat").find((body) => lastSaid(body) === text))).messages[0]
-      .content;
+    return instructionsIn(await service.until(() => service.calls("chat").find((body) => lastSaid(body) === text)));
   };
   service.writePersona(ROBIN);
   expect(await systemAfter("one")).toContain("repairs bicycles");

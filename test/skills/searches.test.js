@@ -2,7 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { html, startWeb } from "../fakes/web/web.js";
-import { instructionsIn } from "../support/reply.js";
+import { instructionsIn, turnsIn } from "../support/reply.js";
 import { startService } from "../support/service.js";
 import { lastSaid } from "../support/setup.js";
 import { answerUtility, matcherFor } from "../support/utility.js";
@@ -40,10 +40,8 @@ describe.for(STORES)("on %s", (store) => {
     expect(JSON.stringify(world.calls("tools"))).not.toContain("marzipan");
     await world.text("thanks");
     expect(
-      world
-        .calls("chat")
-        .at(-1)
-        .messages.slice(-3)
+      turnsIn(world.calls("chat").at(-1))
+        .slice(-3)
         .map(({ content }) => content),
     ).toEqual([QUESTION, expect.stringMatching(/^so 12 to 14 June.\nSource: /), "thanks"]);
   });

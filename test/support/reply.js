@@ -12,7 +12,7 @@ export async function sentOf(persona, output, profile, context, { truncated = fa
   const safety = createSafety({ encoder, ownerName: () => persona.profile.name });
   const parts = { persona: () => persona, modelProfile: () => profile, models: { persona: {} }, safety, encoder };
   const spend = async () => ({ text: output, truncated });
-  return (await composeReply(parts, context, { purpose: "likeness", spend })).bubbles ?? [];
+  return (await composeReply(parts, context, { purpose: "quiz", spend })).bubbles ?? [];
 }
 
 /** All that a chat request tells the model, but for the friend's and the persona's own turns. */

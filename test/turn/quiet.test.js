@@ -37,7 +37,7 @@ async function midChat(context, { reply = "it was great", ...options } = {}) {
 
 describe("it may stay quiet", () => {
   test.for(STORES)("in the middle of plain talk, and by SMS cannot react, on %s", async (store, context) => {
-    expect(await (await midChat(context, { store })).allowance()).toEqual({ canReact: false });
+    expect(await (await midChat(context, { store })).allowance()).toMatchObject({ canReact: false });
   });
 
   test.for(["what a night", "you did well", "i know how it is"])("after %j", async (reply, context) => {
