@@ -22,7 +22,7 @@ import { watchDownload, withProgress } from "./progress.js";
 const MOST_PROCESSES = 4;
 
 /** Throws a `UserError` if it cannot be loaded. Close it when done. */
-async function openEncoder(
+export async function openEncoder(
   settings: Pick<Settings, "hub" | "encoder">,
   processes = availableParallelism(),
 ): Promise<Encoder> {

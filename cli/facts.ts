@@ -2,26 +2,20 @@ import { join } from "node:path";
 import { input, select } from "@inquirer/prompts";
 import { localDay } from "../src/clock.js";
 import { UserError } from "../src/errors.js";
-import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
+import { loadSettings } from "../src/settings/settings.js";
 import { decide } from "../src/setup/publish.js";
-import { type ModelParts, withModels } from "../src/setup/spending.js";
-import { counted } from "../src/text/counted.js";
-import { planDrafting } from "../src/tuning/facts/drafting.js";
 import { needVoice } from "../src/voice/archive/edit.js";
 import { readProfile } from "../src/voice/profile.js";
 import { type Proposal, readProposals } from "../src/voice/proposals.js";
-import { askYesOrNo, hasTerminal } from "./ask.js";
-import { openScreenedPersona } from "./encoder.js";
-import { withProgress } from "./progress.js";
+import { hasTerminal } from "./ask.js";
+import { type DraftFlags, draftFromChats, draftOwedBio, finishNotes, withDrafting } from "./facts-drafting.js";
 import { printable } from "./voice-text.js";
 
-interface FactsFlags {
+interface FactsFlags extends DraftFlags {
   approve?: string[];
   reject?: string[];
   as?: string;
   again?: boolean;
-  model: boolean;
-  yes?: boolean;
 }
 
 export async function facts({ approve = [], reject = [], ...flags }: FactsFlags): Promise<void> {
@@ -35,31 +29,36 @@ export async function facts({ approve = [], reject = [], ...flags }: FactsFlags)
   if (approve.length + reject.length > 0) {
     for (const { id, text } of waiting()) if (approve.includes(id)) decide(personaDir, id, flags.as ?? text);
     for (const id of reject) decide(personaDir, id);
-    return console.log(`Approved ${approve.length} and rejected ${reject.length}, which leaves ${waiting().length}.`);
+    console.log(`Approved ${approve.length} and rejected ${reject.length}, which leaves ${waiting().length}.`);
+    if (approve.length > 0 && flags.model && readProposals(personaDir).isBioOwed)
+      await present(personaDir, await withDrafting((parts) => draftOwedBio(parts, flags)));
+    return;
   }
 
-  if (waiting().length === 0 || flags.again)
-    await withModels(settingsFromEnvironment(), (parts) => draft(parts, flags));
-  if (waiting().length === 0)
-    return console.log("There is nothing new to propose. You can type facts into persona.yaml.");
-  if (hasTerminal()) return review(personaDir, waiting());
-  for (const one of waiting()) console.log(`${one.id}  ${describe(personaDir, one)}\n`);
+  await withDrafting(async (parts) => {
+    const readings = await draftFromChats(parts, {
+      ...flags,
+      withFacts: waiting().length === 0 || Boolean(flags.again),
+    });
+    const first = waiting();
+    const isStopped = (await present(personaDir, first)) === "stopped";
+    const bio = isStopped ? [] : await draftOwedBio(parts, flags);
+    if (first.length + bio.length === 0)
+      console.log("There is nothing new to propose. You can type facts into persona.yaml.");
+    if (!isStopped && (await present(personaDir, bio)) !== "stopped") await finishNotes(parts, readings);
+  });
+}
+
+async function present(personaDir: string, drafts: Proposal[]): Promise<"stopped" | undefined> {
+  if (drafts.length === 0) return;
+  if (hasTerminal()) return review(personaDir, drafts);
+  for (const one of drafts) console.log(`${one.id}  ${describe(personaDir, one)}\n`);
   console.log(
     "No friend hears any of these until you run `understudy facts --approve ID`. After that, every friend may.",
   );
 }
 
-async function draft({ settings, models, budget }: ModelParts, flags: FactsFlags): Promise<void> {
-  const persona = await openScreenedPersona(settings);
-  const { asking, run } = planDrafting({ persona, settings, model: models.utility, budget });
-  if (flags.model && asking) console.error(asking);
-  const withModel = flags.model && (!asking || Boolean(flags.yes) || (await askYesOrNo("Go ahead?")));
-  if (flags.model && !withModel) console.error("Nothing was sent. Drafting without a model; --again --yes uses it.");
-  const added = await withProgress("Reading your messages", (onProgress) => run({ withModel, onProgress }));
-  console.error(`Made ${counted(added, "draft")}.`);
-}
-
-async function review(personaDir: string, waiting: Proposal[]): Promise<void> {
+async function review(personaDir: string, waiting: Proposal[]): Promise<"stopped" | undefined> {
   console.log("Every friend may hear what you approve. Ctrl-C keeps the rest for later.");
   try {
     for (const [index, one] of waiting.entries()) {
@@ -73,6 +72,7 @@ async function review(personaDir: string, waiting: Proposal[]): Promise<void> {
     }
   } catch (error) {
     if ((error as Error).name !== "ExitPromptError") throw error;
+    return "stopped";
   }
 }
 
@@ -81,7 +81,10 @@ function describe(personaDir: string, { kind, text, evidence }: Proposal): strin
     (kind === "bio" || kind === "routine") && readProfile(join(personaDir, "persona.yaml")).profile[kind];
   const sources = evidence
     .slice(0, 3)
-    .map((said) => `    ${localDay(said.at, "local")}${said.text === text ? "" : `: ${said.text}`}`);
+    .flatMap(({ at, text: said, answers }) => [
+      `    ${localDay(at, "local")}${said === text ? "" : `: ${said}`}`,
+      ...(answers ? [`      in answer to: ${answers.text}`] : []),
+    ]);
   return [`${kind}: ${text}`, ...sources, ...(replaced ? [`    It would replace: ${replaced}`] : [])]
     .map(printable)
     .join("\n");

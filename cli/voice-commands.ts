@@ -40,10 +40,10 @@ export function addVoiceCommands(program: Command): void {
 
   program
     .command("facts")
-    .description("draft a bio, facts and your best lines from the import, and approve or reject each")
+    .description("draft facts, your best lines and a bio for you to approve, and notes on each linked friend")
     .option("--again", "draft more, though some are still waiting")
     .option("--no-model", "send nothing to any model")
-    .option("--yes", "let a hosted model read your texts without asking")
+    .option("--yes", "let a hosted or paid model read your chats without asking")
     .option("--approve <ids...>", "add these drafts to persona.yaml")
     .option("--as <words>", "your own wording for the one that you approve")
     .option("--reject <ids...>", "drop these drafts for good")

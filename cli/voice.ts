@@ -3,6 +3,7 @@ import { UserError } from "../src/errors.js";
 import { vectorOf } from "../src/models/encoder/closest.js";
 import { Encoder } from "../src/models/encoder/encoder.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
+import { eraseLostNotes } from "../src/setup/lost-notes.js";
 import { withStore } from "../src/setup/resources.js";
 import { counted } from "../src/text/counted.js";
 import { editExclusions, needVoice } from "../src/voice/archive/edit.js";
@@ -125,11 +126,11 @@ export async function removeFromVoice(flags: ExclusionFlags): Promise<void> {
   if (removed > 0) console.log("Datasets, tuned models and backups made before now still hold what was erased.");
 }
 
-/** Past replies keep the passages that they were written from, which may be what has just been removed. */
+/** Past replies keep the passages that they were written from, and notes rest on messages. Either may be what has just been removed. */
 export async function purgeExamples(): Promise<void> {
   const settings = loadSettings();
   if (!hasDatabase(settings)) return;
-  await withStore(settings, (store) => store.retention.dropArchiveWords());
+  await withStore(settings, (store) => store.retention.dropArchiveWords().then(() => eraseLostNotes(settings, store)));
 }
 
 export async function allowInVoice(flags: ExclusionFlags): Promise<void> {

@@ -3,6 +3,7 @@
 import { DAY, HOUR } from "../src/clock.js";
 import { addDays } from "../src/life/day.js";
 import { STORY_KEPT } from "../src/life/stories.js";
+import { reviewNotes } from "../src/people/chat-notes.js";
 import type { Worker } from "./runner.js";
 
 /** Until then each charge shows beside its turn. Older ones are rolled up. */
@@ -17,6 +18,8 @@ export const tidy: Worker = {
     await store.reports.eraseExpired(now);
     await store.stories.erasePicturesBefore(now - STORY_KEPT);
     await store.retention.reclaim();
+    // An import can give a friend a chat, or take one away, with no word to the service.
+    await reviewNotes({ clock }, store);
     return now + HOUR;
   },
 

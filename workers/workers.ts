@@ -9,6 +9,7 @@ import type { JobKind } from "../src/store/tables.js";
 import { alert } from "./alert.js";
 import { captions } from "./captions.js";
 import { catchUp, scheduleCatchUp, untilCaughtUp } from "./catch-up.js";
+import { chatNotes } from "./chat-notes.js";
 import { checkIn } from "./check-in.js";
 import { command } from "./command.js";
 import { deliver } from "./deliver.js";
@@ -36,6 +37,7 @@ export const WORKERS: Record<JobKind, Worker> = {
   diary,
   captions,
   remember,
+  "chat-notes": chatNotes,
   "check-in": checkIn,
   task,
   remind,

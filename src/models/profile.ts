@@ -36,8 +36,24 @@ export interface ModelProfile {
 
 /** How much of each kind a prompt gets. A tuned model was trained on a few short examples and notes. */
 export const ROOM = {
-  prompted: { examples: 6, exampleLength: Infinity, factTokens: 600, ownersNotes: 20, memories: 8, moments: 24 },
-  tuned: { examples: 3, exampleLength: 160, factTokens: 60, ownersNotes: 2, memories: 2, moments: 2 },
+  prompted: {
+    examples: 6,
+    exampleLength: Infinity,
+    factTokens: 600,
+    ownersNotes: 20,
+    chatNoteTokens: 450,
+    memories: 8,
+    moments: 24,
+  },
+  tuned: {
+    examples: 3,
+    exampleLength: 160,
+    factTokens: 60,
+    ownersNotes: 2,
+    chatNoteTokens: 40,
+    memories: 2,
+    moments: 2,
+  },
 };
 
 /** In this process every friend waits while a prompt is read, and while a small model rambles. */

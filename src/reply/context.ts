@@ -1,13 +1,16 @@
 // Gathers what the persona knows when it speaks to one friend. Every query here names that friend.
 
+import { estimateTokenCount } from "tokenx";
 import { DAY } from "../clock.js";
 import { addDays } from "../life/day.js";
 import { type DaysSoFar, recallDays } from "../life/diary.js";
 import { closeInMeaning, vectorOf } from "../models/encoder/closest.js";
+import { notesFromChats } from "../people/chat-notes.js";
 import { chatsOfPerson } from "../people/chats.js";
 import { relationshipOf } from "../people/naming.js";
 import type { Uses } from "../service.js";
 import type { Friend, Memory, Step } from "../store/tables.js";
+import { counted } from "../text/counted.js";
 import { fillPrompt } from "../text/prompts.js";
 import { sharingWords } from "../text/subjects.js";
 import { recallHistory } from "./history.js";
@@ -35,11 +38,12 @@ export async function loadContext(
 ): Promise<Loaded> {
   const { store, encoder } = service;
   const { room: most, isPrivate } = service.modelProfile();
-  const [vector, history, days, memories, corrections] = await Promise.all([
+  const [vector, history, days, memories, fromChats, corrections] = await Promise.all([
     vectorOf(encoder, said),
     recallHistory(service, friend, beforeTurnId),
     recallDays(service, said),
     store.memories.of(friend.id),
+    notesFromChats(service, store, friend),
     store.memories.corrections(friend.id, CORRECTIONS_CONSIDERED),
   ]);
   const now = service.clock();
@@ -62,16 +66,19 @@ export async function loadContext(
     troubled: now < friend.troubleAt + DAY,
   });
   const asNote = (memory: Memory): string => fillPrompt("notes/memory", memory);
+  const chatNotes = within(most.chatNoteTokens, fromChats);
+  // Counted and not quoted, since a trace would outlast a note that goes with its chat.
+  const ofChat = chatNotes.length > 0 ? [`${counted(chatNotes.length, "note")} from your chat.`] : [];
   const steps: Step[] = [
     { label: "Friend", lines: about ? [about] : [] },
     { label: "Diary", lines: diary },
-    { label: "Remembered", lines: [...steady, ...recalled].map(({ text }) => text) },
+    { label: "Remembered", lines: [...[...steady, ...recalled].map(({ text }) => text), ...ofChat] },
   ];
   return {
     context: {
       conversation: [...(isPrivate ? history.lines : history.conversation), { by: "friend", text: said, at: now }],
       threadBefore: await threadPast(service, friend, history),
-      about: [about, ...steady.map(asNote)].filter(Boolean),
+      about: [about, fillPrompt("notes/from-chat", { notes: chatNotes }), ...steady.map(asNote)].filter(Boolean),
       friendName: friend.name,
       notes: [...diary, ...recalled.map(asNote), ...history.notes].filter(Boolean),
       chats: await chatsOfPerson(service, store, friend),
@@ -86,6 +93,16 @@ export async function loadContext(
     days,
     steps,
   };
+}
+
+/** Those that the owner has edited, and then the newest, whatever the text: this part of the prompt must not change. */
+function within(tokens: number, notes: Memory[]): Memory[] {
+  const kept = new Set<Memory>();
+  for (const note of notes.toSorted((a, b) => b.isEdited - a.isEdited || b.id - a.id)) {
+    tokens -= estimateTokenCount(note.text);
+    if (tokens >= 0) kept.add(note);
+  }
+  return notes.filter((note) => kept.has(note));
 }
 
 /** What bears on the text by its meaning or its words, then threads whose day has come, then the newest few. */

@@ -42,5 +42,7 @@ export function decide(personaDir: string, id: string, words?: string): void {
   changeProposals(personaDir, ({ waiting, decided }) => ({
     waiting: waiting.filter((one) => one.id !== id),
     decided: [...decided, id],
+    problem: undefined,
+    ...(words && found.kind === "fact" && { isBioOwed: true }),
   }));
 }

@@ -7,6 +7,7 @@ import { ownWords } from "../delivery/inbox/contents.js";
 import type { Recipient } from "../delivery/outbox/outbox.js";
 import { describeError } from "../errors.js";
 import { tellPastLimits } from "../people/blocks.js";
+import { notesFromChats } from "../people/chat-notes.js";
 import type { Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
@@ -143,7 +144,14 @@ function commandContext(service: RunParts, { to, texts }: Asking, abandoned: Abo
   }
   return {
     ...skillContext(service, to, texts),
-    notes: () => inTime(async () => (await store.memories.of(to.friend.id)).reverse().map(({ text }) => text)),
+    notes: () =>
+      inTime(async () => {
+        const notes = [
+          ...(await notesFromChats(service, store, to.friend)),
+          ...(await store.memories.of(to.friend.id)),
+        ];
+        return notes.reverse().map(({ text }) => text);
+      }),
     recentWords: () => inTime(async () => ownWords(await store.inbox.latest(to.friend.id, RECENT_TEXTS)).reverse()),
     mayRepeat: (words) => inTime(() => safety.mayRepeat(words)),
   };

@@ -29,6 +29,7 @@ export async function callOffUnfinished(db: Db, now: number, stillOwed: Reminder
   await callOff("tasks", ["open"], { state: "dropped" });
   await callOff("stories", ["wanted", "making", "proposed", "approved"], { state: "dropped", problem });
   await callOff("quizzes", ["making"], { state: "failed", problem });
+  await callOff("chatReadings", ["reading"], { state: "done", batches: "[]", problem: "Stopped by a restore." });
   // One that was due has most likely been sent, unless it was suspended.
   const written = db.selectFrom("friends").select("id").where("optedOut", "=", 0);
   const due = db.selectFrom("reminders").selectAll().where("dueAt", "<=", now).where("friendId", "in", written);

@@ -70,6 +70,7 @@ export class Erasure {
       "turns",
       "pictures",
       "memories",
+      "chatReadings",
       "corrections",
       "reminders",
       "reports",

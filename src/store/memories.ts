@@ -8,9 +8,14 @@ const isTheirs = (friendId: number) => sql<boolean>`"friendId" in ${joinedWith(f
 export class Memories {
   constructor(private readonly db: Db) {}
 
-  /** Oldest first. */
+  /** What was learned from their texts or typed by the owner, oldest first. */
   of(friendId: number): Promise<Memory[]> {
-    return this.db.selectFrom("memories").selectAll().where(isTheirs(friendId)).orderBy("id").execute();
+    return this.theirs(friendId).where("chatKey", "is", null).execute();
+  }
+
+  /** What was drafted from the archive. To show any, use `notesFromChats`, which checks that they may still have it. */
+  fromChats(friendId: number): Promise<Memory[]> {
+    return this.theirs(friendId).where("chatKey", "is not", null).execute();
   }
 
   async add(memory: Insertable<Tables["memories"]>): Promise<void> {
@@ -20,7 +25,7 @@ export class Memories {
   async update(
     friendId: number,
     id: number,
-    changes: Partial<Pick<Memory, "text" | "askOn" | "turnId">>,
+    changes: Partial<Pick<Memory, "text" | "askOn" | "turnId" | "isEdited">>,
   ): Promise<void> {
     await this.db.updateTable("memories").set(changes).where(isTheirs(friendId)).where("id", "=", id).execute();
   }
@@ -45,5 +50,9 @@ export class Memories {
     const { friendId, turnId } = correction;
     await this.db.deleteFrom("corrections").where("friendId", "=", friendId).where("turnId", "=", turnId).execute();
     await this.db.insertInto("corrections").values(correction).execute();
+  }
+
+  private theirs(friendId: number) {
+    return this.db.selectFrom("memories").selectAll().where(isTheirs(friendId)).orderBy("id");
   }
 }

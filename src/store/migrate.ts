@@ -20,6 +20,7 @@ import { care } from "./migrations/017-care.js";
 import { alarms } from "./migrations/018-alarms.js";
 import { confidences } from "./migrations/019-confidences.js";
 import { chatLinks } from "./migrations/020-chat-links.js";
+import { chatNotes } from "./migrations/021-chat-notes.js";
 import { pace } from "./migrations/022-pace.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
@@ -46,6 +47,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "018-alarms": alarms,
   "019-confidences": confidences,
   "020-chat-links": chatLinks,
+  "021-chat-notes": chatNotes,
   "022-pace": pace,
 };
 

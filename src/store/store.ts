@@ -5,6 +5,7 @@ import { Alarms } from "./alarms.js";
 import { Alerts } from "./alerts.js";
 import { Captions } from "./captions.js";
 import { ChatLinks } from "./chat-links.js";
+import { ChatReadings } from "./chat-readings.js";
 import { Codes } from "./codes.js";
 import { Diary } from "./diary.js";
 import { Erasure } from "./erasure.js";
@@ -52,6 +53,7 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     diary: new Diary(db),
     captions: new Captions(db),
     memories: new Memories(db),
+    chatReadings: new ChatReadings(db, engine, "chatReadings"),
     tasks: new Tasks(db, engine, "tasks"),
     reminders: new Reminders(db, engine, "reminders"),
     alarms: new Alarms(db, engine, "alarms"),

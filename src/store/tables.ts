@@ -253,13 +253,32 @@ export interface Tables {
   memories: {
     id: Generated<number>;
     friendId: number;
-    /** Null for one that the owner typed or edited, which nothing learned may push out. */
+    /** Null for one that the owner typed or edited, or that is from their chat. Nothing learned may push those out. */
     turnId: number | null;
     /** A fact lasts. A thread is something coming up, to be asked about on `askOn`. */
     kind: "fact" | "thread";
     text: string;
     askOn: string | null;
     createdAt: number;
+    /** For a note that was drafted from a chat of the archive: that chat, and as JSON the `MessageRef`s that it rests on. */
+    chatKey: string | null;
+    evidence: string | null;
+    /** The owner has reworded it, so reading the chat again leaves it. */
+    isEdited: Generated<Flag>;
+  };
+  /** The utility model's reading of a friend's chat, for their first notes. The row stays, so that it happens once. */
+  chatReadings: {
+    id: Generated<number>;
+    friendId: number;
+    chatKey: string;
+    state: "reading" | "done";
+    /** JSON: for each call, the `MessageRef`s of what it is sent. `next` counts those that have been. */
+    batches: string;
+    next: Generated<number>;
+    /** The model that the owner agreed to, if they had to be asked. */
+    agreedTo: string | null;
+    /** Why it stopped short. */
+    problem: string | null;
   };
   /** What the owner would have answered to `said`, one bubble a line. */
   corrections: {
@@ -472,6 +491,7 @@ export type JobKind =
   | "diary"
   | "captions"
   | "remember"
+  | "chat-notes"
   | "check-in"
   | "task"
   | "remind"
@@ -578,6 +598,7 @@ export type Outgoing = Selectable<Tables["outbox"]>;
 export type Day = Selectable<Tables["days"]>;
 export type Moment = Selectable<Tables["moments"]>;
 export type Memory = Selectable<Tables["memories"]>;
+export type ChatReading = Selectable<Tables["chatReadings"]>;
 export type Correction = Selectable<Tables["corrections"]>;
 export type Task = Selectable<Tables["tasks"]>;
 export type Reminder = Selectable<Tables["reminders"]>;

@@ -1,6 +1,7 @@
 // The messages that the encoder has yet to read. Each chat is gone through from its newest.
 import type { ChatSpan, NumberedMessage } from "./file.js";
 import type { Messages } from "./messages.js";
+import { REACH } from "./sensitive.js";
 
 /** Messages in a row from one chat. Those that are not `wanted` have been screened, and are there to be read beside. */
 export interface Stretch {
@@ -48,6 +49,16 @@ export class Backlog {
       for (let from = first; from <= last; from += LOOKED_AT)
         total += this.unscreened(from, Math.min(last, from + LOOKED_AT - 1)).length;
     return total;
+  }
+
+  /** What must be screened before these messages can be shown, since each one's mark depends on its neighbours. */
+  around({ chat, first, last }: Pick<ChatSpan, "chat" | "first" | "last">): Stretch {
+    this.messages.index.refresh();
+    const span = this.messages.spans.get(chat) as ChatSpan;
+    const wanted = this.unscreened(Math.max(span.first, first - REACH), Math.min(span.last, last + REACH));
+    const [from, to] = [Math.max(span.first, Number(wanted[0]) - 1), Math.min(span.last, Number(wanted.at(-1)) + 1)];
+    const messages = wanted.length > 0 ? this.messages.stored(from, to) : [];
+    return { chatKey: this.chatKeys[chat] as string, messages, wanted: new Set(wanted) };
   }
 
   private nextIn({ chat, first, last }: ChatSpan, count: number): Stretch {

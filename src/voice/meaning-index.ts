@@ -56,11 +56,16 @@ export class MeaningIndex {
 
   /** By key, for those that have been screened. */
   nearness(vector: Float32Array, keys: number[]): Map<number, number> {
+    return new Map([...this.vectors(keys)].map(([key, bytes]) => [key, nearnessOf(vector, bytes)]));
+  }
+
+  /** The same, as they are stored. */
+  vectors(keys: number[]): Map<number, Int8Array> {
     const sql = "SELECT v.key, bytes FROM json_each(?) j JOIN vectors v ON v.key = j.value";
     return new Map(
       this.select<[number, Buffer]>(sql, JSON.stringify(keys)).map(([key, bytes]) => [
         key,
-        nearnessOf(vector, new Int8Array(bytes.buffer, bytes.byteOffset, WIDTH)),
+        new Int8Array(bytes.buffer, bytes.byteOffset, WIDTH),
       ]),
     );
   }
@@ -131,7 +136,7 @@ export class MeaningIndex {
   }
 }
 
-function popcount(word: number): number {
+export function popcount(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const fours = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;

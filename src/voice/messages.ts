@@ -1,4 +1,5 @@
 // All of a voice's messages, each with its mark. Only access.ts decides who may have them.
+import { MINUTE } from "../clock.js";
 import { type ChatSpan, messageReader, type NumberedMessage, readSpans, type VoiceFile } from "./file.js";
 import type { MeaningIndex } from "./meaning-index.js";
 import { marksOf, REACH, type Sensitivity } from "./sensitive.js";
@@ -8,6 +9,9 @@ export interface Message extends NumberedMessage {
   chat: number;
   sensitive?: Sensitivity;
 }
+
+/** Names a message in every version of the voice. */
+export type MessageRef = Pick<Message, "at" | "key">;
 
 /** A prompt reads dozens of small stretches, and the next prompt many of the same. */
 const CACHE = { blockSize: 32, blocks: 1000 };
@@ -22,6 +26,7 @@ export class Messages {
   /** `version` is set for a block that waits to be screened. */
   private readonly blocks = new Map<number, { messages: Message[]; version?: string }>();
   private readonly search;
+  private readonly located = new Map<number, number>();
 
   constructor(
     file: VoiceFile,
@@ -59,6 +64,29 @@ export class Messages {
       this.blocks.set(first, block);
     }
     return block.messages[id - first];
+  }
+
+  /** Keys have no index, so it is looked for among the messages of its minute. */
+  locate(span: ChatSpan, { at, key }: MessageRef): number | undefined {
+    if (!this.located.has(key)) {
+      const minute = at - (at % MINUTE);
+      const first = this.firstFrom(span, minute);
+      const place = this.keys(first, this.firstFrom(span, minute + MINUTE) - 1).indexOf(key);
+      if (place < 0) return undefined;
+      this.located.set(key, first + place);
+    }
+    return this.located.get(key);
+  }
+
+  /** The id of a chat's first message at this time or later, which is one past its last if it has none. */
+  firstFrom({ first, last }: ChatSpan, time: number): number {
+    let [low, high] = [first, last + 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (Number(this.stored(middle, middle)[0]?.at) < time) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   /** The ids of the latest messages in a range that have this term. */

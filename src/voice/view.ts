@@ -1,10 +1,11 @@
 // The archive as one reader may see it.
 
 import { estimateTokenCount } from "tokenx";
+import { normalised } from "../../classifier/vectors.js";
 import { wordingOf } from "../text/normalise.js";
 import { type Access, shownOf } from "./access.js";
 import type { ChatSpan } from "./file.js";
-import type { Message, Messages } from "./messages.js";
+import type { Message, MessageRef, Messages } from "./messages.js";
 import type { Exchange } from "./profile.js";
 import { type Hit, type Query, type Source, search } from "./recall.js";
 import { isAnswered, linesOf, roundsOf, toExchange } from "./rounds.js";
@@ -63,6 +64,20 @@ export class View {
     const [whole, span] = [this.messages.spans.get(chat), this.spans.find((one) => one.chat === chat)];
     const all = whole && span ? this.messages.between(whole, first, Math.min(last, span.last)) : [];
     return shownOf(all, (message, before) => this.shown(message, before));
+  }
+
+  /** Undefined if it has been erased, or may not be shown. */
+  find(chat: number, ref: MessageRef): Message | undefined {
+    const span = this.spans.find((one) => one.chat === chat);
+    const id = span && this.messages.locate(span, ref);
+    if (!span || id === undefined || id < span.first || id > span.last) return undefined;
+    return this.shown(this.messages.byId(id) as Message, this.messages.byId(id - 1));
+  }
+
+  /** Undefined for a message that the encoder has not read. */
+  vectorsOf(messages: Message[]): (Float32Array | undefined)[] {
+    const stored = this.messages.index.vectors(messages.map(({ key }) => key));
+    return messages.map(({ key }) => stored.get(key)).map((bytes) => bytes && normalised(bytes));
   }
 
   /** Chat by chat, oldest first. */
@@ -146,15 +161,8 @@ export class View {
     return this.cutoff.hidden?.has(message.id) ? undefined : this.access.shown(message, before);
   }
 
-  private lastBefore({ first, last, until }: ChatSpan): number {
+  private lastBefore(span: ChatSpan): number {
     const { before } = this.cutoff;
-    if (before === undefined || until < before) return last;
-    let [low, high] = [first, last];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (Number(this.messages.stored(middle, middle)[0]?.at) < before) low = middle + 1;
-      else high = middle;
-    }
-    return low - 1;
+    return before === undefined || span.until < before ? span.last : this.messages.firstFrom(span, before) - 1;
   }
 }

@@ -1,12 +1,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { runCommand } from "../support/command.js";
+import { instructionsIn } from "../support/reply.js";
 import { ANA, BEN, lastSaid } from "../support/setup.js";
-import { answerUtility, diaryOf, lastSystem, utilityCalls } from "../support/utility.js";
+import { answerUtility, diaryOf, utilityCalls } from "../support/utility.js";
 import { STORES, startWorld } from "../support/world.js";
 
 const LATER = 11_000;
 const fact = (text) => ({ kind: "fact", text, askOn: null });
+const instructions = (world) => instructionsIn(world.calls("chat").at(-1));
 const notesOn = async (world, handle) =>
   (await world.store.memories.of((await world.store.friends.byHandle(handle)).id)).map(({ text }) => text);
 
@@ -22,7 +24,7 @@ describe.for(STORES)("memory on %s", (store) => {
     expect([world.bodies().length > 0, utilityCalls(world, "memory")]).toEqual([true, []]);
     await world.pass(LATER);
     await world.text("we moved house to York", { from: `whatsapp:${ANA}` });
-    expect(lastSystem(world)).toContain("You remember: They live in Leeds.");
+    expect(instructions(world)).toContain("You remember: They live in Leeds.");
     await world.pass(LATER);
 
     expect(utilityCalls(world, "memory")[1].messages[1].content).toMatch(
@@ -102,9 +104,9 @@ test("it is bounded, and an old fact comes back when it is relevant", async (con
   ]);
 
   await world.text("nice weather");
-  expect(lastSystem(world)).not.toContain("Biscuit");
+  expect(instructions(world)).not.toContain("Biscuit");
   await world.text("taking the dogs out");
-  expect(lastSystem(world)).toContain("Biscuit");
+  expect(instructions(world)).toContain("Biscuit");
 });
 
 test("the owner gives a friend a name, a relationship and a tone", async (context) => {
@@ -124,9 +126,9 @@ test("the owner gives a friend a name, a relationship and a tone", async (contex
   expect((await friend("555", "--name", "X")).stderr).toContain("not a phone number");
   expect((await friend("(415) 555-0123", "--name", "A".repeat(61))).stderr).toContain("--name can be 60 characters");
   await world.text("hi");
-  expect(lastSystem(world)).toMatch(
+  expect(instructions(world)).toMatch(
     /called Ana\. They are your sister\. Your tone with them: teasing\. They are a child/,
   );
   await world.text("hi", { from: BEN });
-  expect([lastSaid(world.calls("chat")[1]), /Ana|sister/.test(lastSystem(world))]).toEqual(["hi", false]);
+  expect([lastSaid(world.calls("chat")[1]), /Ana|sister/.test(instructions(world))]).toEqual(["hi", false]);
 });

@@ -24,7 +24,9 @@ export function Proposals() {
       {asking && <p class="note">{asking}</p>}
       <div class="row">
         {view.isDrafting ? (
-          <p role="status">Reading your messages…</p>
+          <p role="status">
+            {view.isDraftingBio ? "Drafting a bio from the facts that you approve…" : "Reading your messages…"}
+          </p>
         ) : asking ? (
           <>
             <Action look="button primary" run={() => draft({ agreed: true })}>
@@ -37,6 +39,14 @@ export function Proposals() {
         )}
         <Problem text={view.problem ?? ""} />
       </div>
+      {view.askingForBio && !asking && (
+        <>
+          <p class="note">{view.askingForBio}</p>
+          <div class="row">
+            <Action run={() => request("POST", "proposals/bio")}>Draft a bio</Action>
+          </div>
+        </>
+      )}
       <ul class="rows">
         {view.proposals.map(({ id, kind, text, evidence }) => (
           <li key={id} class="stack">
@@ -51,10 +61,12 @@ export function Proposals() {
               }
             >
               <Field label={KINDS[kind]} name="text" value={text} rows={text.length > 70 ? 3 : undefined} />
+              {evidence.length === 0 && <p class="fine-print">From the facts that you have approved.</p>}
               {evidence.slice(0, 3).map((said) => (
                 <p key={said.key + said.text} class="fine-print" dir="auto">
                   {new Date(said.at).toLocaleDateString([], { dateStyle: "medium" })}
                   {said.text !== text && `: “${said.text}”`}
+                  {said.answers && `, in answer to “${said.answers.text}”`}
                 </p>
               ))}
             </Form>

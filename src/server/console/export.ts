@@ -2,6 +2,7 @@
 
 import { stringify } from "csv-stringify/sync";
 import { isGuest } from "../../channels/browser/channel.js";
+import { notesFromChats } from "../../people/chat-notes.js";
 import type { Service } from "../../service.js";
 import type { Friend, StepLabel, Trace } from "../../store/tables.js";
 import { speakerOf } from "../thread.js";
@@ -63,10 +64,12 @@ async function* asJson(service: Service, friend: Friend): AsyncGenerator<string>
     chat: /linked|matched/.test(state) ? (directory?.nameOf(directory.numberOf(chatKey) ?? -1) ?? null) : null,
     state,
   }));
-  yield* list("memories", await store.memories.of(id), ({ text, askOn, createdAt }) => ({
+  const memories = [...(await notesFromChats(service, store, friend)), ...(await store.memories.of(id))];
+  yield* list("memories", memories, ({ text, askOn, createdAt, chatKey }) => ({
     at: iso(createdAt),
     text,
     askOn,
+    isFromChat: chatKey !== null,
   }));
   yield* list("corrections", await store.memories.corrections(id, 2 ** 31), ({ said, reply, turnId }) => ({
     said,

@@ -4,6 +4,7 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { HELPLINES } from "../../care/helplines.js";
 import { isGuest } from "../../channels/browser/channel.js";
+import { notesFromChats, reviewNotes } from "../../people/chat-notes.js";
 import { countryNamed } from "../../people/country.js";
 import { renewLink } from "../../people/guests.js";
 import { setPaused } from "../../people/in-person.js";
@@ -15,6 +16,7 @@ import { dropGamesNotTheirs } from "../../skills/quiz/games.js";
 import { zoneNamed } from "../../skills/when/zones.js";
 import type { Friend } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
+import { startNotes, viewNotes } from "./chat-notes.js";
 import { summarise, viewGuestLink } from "./friend-list.js";
 import { filledLine, friendIn, idIn, line, read } from "./input.js";
 import type { FriendView } from "./views.js";
@@ -77,6 +79,7 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
     const handles = await store.friends.joined(id);
     await separate(service, id);
     for (const handle of handles) await store.transaction((tx) => dropGamesNotTheirs(service, tx, handle.id));
+    await reviewNotes(service, store);
   });
 
   change("PUT", "/guest-link", (friend) => renewLink(service, store, friend));
@@ -86,9 +89,14 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
     store.memories.add({ friendId: id, kind: "fact", ...read(memory, body), createdAt: service.clock() }),
   );
   change("PUT", "/memories/:part", ({ id }, request) =>
-    store.memories.update(id, idIn(request, "part"), { ...read(memory, request.body), turnId: null }),
+    store.memories.update(id, idIn(request, "part"), { ...read(memory, request.body), turnId: null, isEdited: 1 }),
   );
   change("DELETE", "/memories/:part", ({ id }, request) => store.memories.remove(id, [idIn(request, "part")]));
+  // Gives what must be agreed to, if that has not been.
+  app.post("/friends/:id/notes", async (request) => {
+    const { agreed } = read(z.object({ agreed: z.boolean().default(false) }), request.body ?? {});
+    return startNotes(service, await friendIn(service, request), agreed);
+  });
   change("DELETE", "/corrections/:part", ({ id }, request) =>
     store.memories.removeCorrection(id, idIn(request, "part")),
   );
@@ -117,6 +125,7 @@ async function viewFriend(service: Service, friend: Friend): Promise<FriendView>
     friend.photosOff && "Wants no photos",
     friend.wantsCheckIns && "Wants check-ins",
   ];
+  const notes = [...(await notesFromChats(service, service.store, friend)), ...(await memories.of(id))];
   const [link] = await guestLinks.of([id]);
   return {
     ...summarise(service, friend),
@@ -133,7 +142,8 @@ async function viewFriend(service: Service, friend: Friend): Promise<FriendView>
     isGuest: isGuest(friend),
     joined: (await service.store.friends.joined(id)).flatMap((one) => (one.id === id ? [] : summarise(service, one))),
     guestLink: viewGuestLink(service, link),
-    memories: (await memories.of(id)).map(({ id, text, askOn }) => ({ id, text, askOn })),
+    memories: notes.map(({ id, text, askOn, chatKey }) => ({ id, text, askOn, isFromChat: chatKey !== null })),
+    chatNotes: await viewNotes(service, friend),
     corrections: (await memories.corrections(id, CORRECTIONS_SHOWN)).map(({ id, said, reply }) => ({
       id,
       said,

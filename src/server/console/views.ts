@@ -73,7 +73,9 @@ export interface FriendView extends FriendSummary {
   /** This person's other handles. */
   joined: FriendSummary[];
   guestLink: GuestLinkView | null;
-  memories: { id: number; text: string; askOn: string | null }[];
+  memories: { id: number; text: string; askOn: string | null; isFromChat: boolean }[];
+  /** How far the drafting of notes from their chat has got. Null if they have no chat, or there is no utility model. */
+  chatNotes: { state: "screening" | "unread" | "reading" | "read"; problem: string | null } | null;
   corrections: { id: number; said: string; reply: string }[];
   reminders: { id: number; text: string; dueAt: number }[];
 }
@@ -144,6 +146,10 @@ export interface ProposalsView {
   hasVoice: boolean;
   proposals: Proposal[];
   isDrafting: boolean;
+  /** What is being drafted is the bio, from the facts that have been approved. */
+  isDraftingBio: boolean;
+  /** What must be agreed to for that, if no earlier yes covers it. */
+  askingForBio: string | null;
   problem: string | null;
 }
 

@@ -1,125 +1,168 @@
-// Drafts a bio, a routine, facts and best lines from the import. It only proposes: the owner decides on each.
+// Drafts facts and best lines from the import. It only proposes: the owner decides on each.
 
 import { z } from "zod";
 import { localDay } from "../../clock.js";
-import type { Budget } from "../../delivery/budget.js";
 import { UserError } from "../../errors.js";
-import type { ChatModel, ChatRequest, Micros } from "../../models/ports.js";
+import type { ChatRequest } from "../../models/ports.js";
 import { parseJson, requestFor } from "../../models/structured.js";
-import { isLoopback } from "../../settings/fields.js";
-import type { Settings } from "../../settings/settings.js";
-import { cut } from "../../text/cut.js";
+import type { Uses } from "../../service.js";
+import { counted } from "../../text/counted.js";
+import { cutAtWord } from "../../text/cut.js";
 import { wordingOf } from "../../text/normalise.js";
 import { fillPrompt } from "../../text/prompts.js";
 import { oneLine } from "../../text/subjects.js";
 import { currentName } from "../../voice/current.js";
 import type { Persona } from "../../voice/persona.js";
+import type { Profile, Said } from "../../voice/profile.js";
 import { changeProposals, type Proposal, proposal } from "../../voice/proposals.js";
-import { findCandidates, type Quote } from "./findings.js";
+import { topicsOf } from "../../voice/topics.js";
+import type { Voice } from "../../voice/voice.js";
+import { costOfBios } from "./bio.js";
+import { ask, costOf, type Drafter, drafterOf, drawOnConsent, type Quote } from "./consent.js";
+import { laughsIn, type OwnText, ownTextsIn } from "./findings.js";
+import { type Range, runsIn, sampleOf, sizeOf, unscreenedAmong } from "./sample.js";
+import { inBatches, spreadOf } from "./spread.js";
+import { claimIn, isOfTheOther, repeats, sourcesOf } from "./support.js";
 
-const MOST = { texts: 240, aCall: 30, facts: 40, lines: 12, length: 200 };
+/** In messages: how many are looked through if they have been screened, and how many are screened for the purpose. */
+const SAMPLE = { read: 40_000, screened: 6000 };
+const MOST = { facts: 60, lines: 12, length: 200, sources: 3, tokensWithoutModel: 1500 };
+const FACTS_A_CALL = { least: 3, most: 12 };
 
-const factsShape = z.object({ facts: z.array(z.object({ text: z.string(), texts: z.array(z.number()) })) });
-const summaryShape = z.object({ bio: z.string(), routine: z.string() });
+const factsShape = z.object({ facts: z.array(z.object({ texts: z.array(z.number()), text: z.string() })) });
+
+export type DraftingParts = Uses<"persona" | "settings" | "models" | "budget">;
 
 export interface DraftingPlan {
-  /** Set if a model on another machine would read the texts, or any would be paid. The owner must then agree first. */
-  asking?: string;
+  /** Undefined if there is no model, or nothing for it to read. */
+  quote?: Quote;
   /** Gives how many proposals it added. With no model, the owner's own lasting statements stand for facts. */
   run(options: { withModel: boolean; signal?: AbortSignal; onProgress?(fraction: number): void }): Promise<number>;
 }
 
-interface Parts {
-  persona: Persona;
-  settings: Pick<Settings, "roles" | "localRoles">;
-  model: ChatModel | undefined;
-  budget: Budget;
+function voiceOf({ voice }: Persona): Voice {
+  if (!voice) throw new UserError("There are no messages to draft from. Run `npx understudy import FILE` first.");
+  return voice;
 }
 
-export function planDrafting({ persona, settings, model, budget }: Parts): DraftingPlan {
-  const { voice, profile, folder } = persona;
-  if (!voice) throw new UserError("There are no messages to draft from. Run `npx understudy import FILE` first.");
-  const [readFrom, { aboutSelf, laughs }] = [voice.fileName, findCandidates(voice)];
+/** What must be screened before drafting. Of a large archive that is a sample, and the rest is read only if it has been. */
+export function rangesToScreen({ persona, settings }: Uses<"persona" | "settings">): Range[] {
+  const voice = voiceOf(persona());
+  const sample = sampleOf(voice.seenBy({ exit: "review" }).spans, SAMPLE.read);
+  return settings.encoder ? unscreenedAmong(voice, sampleOf(sample, SAMPLE.screened)) : [];
+}
+
+/** The most that drafting can send, for a question that is put before the screening is done. */
+export function quoteAhead(parts: DraftingParts, drafter: Drafter): Quote {
+  const persona = parts.persona();
+  const messages = Math.min(sizeOf(voiceOf(persona).seenBy({ exit: "review" }).spans), SAMPLE.screened);
+  const { batch, facts } = drafter.reads;
+  const full = findFacts(persona.profile, "word ".repeat(2 * batch), FACTS_A_CALL.most);
+  return quoteOf(persona, drafter, messages, Array(Math.min(messages, Math.ceil(facts / batch))).fill(full));
+}
+
+function quoteOf({ profile }: Persona, drafter: Drafter, messages: number, requests: ChatRequest[]): Quote {
+  const sends = `up to ${counted(messages, "message")} from your chats, to draft facts: your texts with their dates, and your friends' words that they answer. It later sends the facts that you approve, to draft a bio`;
+  return { sends, messages, cost: costOf(drafter, requests) + costOfBios(drafter, profile) };
+}
+
+export async function planDrafting(parts: DraftingParts): Promise<DraftingPlan> {
+  const [persona, drafter] = [parts.persona(), drafterOf(parts)];
+  const { profile, folder } = persona;
+  const voice = voiceOf(persona);
+  const view = voice.seenBy({ exit: "review" });
+  const runs = await runsIn(view, sampleOf(view.spans, SAMPLE.read));
+  const texts = ownTextsIn(runs);
+  const batches = drafter ? inBatches(await spreadOf(view, texts, drafter.reads.facts), drafter.reads.batch) : [];
+  const perCall = Math.max(FACTS_A_CALL.least, Math.min(FACTS_A_CALL.most, Math.ceil(MOST.facts / batches.length)));
+  const requestOf = (batch: OwnText[]): ChatRequest => findFacts(profile, numbered(batch, profile), perCall);
+  const countIn = (some: OwnText[][]) => new Set(some.flat().flatMap(({ messages }) => messages)).size;
+
   /** What the owner removes meanwhile must be neither sent nor proposed. */
   function stopIfChanged(): void {
-    if (currentName(folder) !== readFrom)
+    if (currentName(folder) !== voice.fileName)
       throw new UserError("The voice changed while it was being read. Draft again.");
   }
-  const texts = aboutSelf.slice(0, MOST.texts);
-  const lasting = texts.filter(({ isLasting }) => isLasting);
-  const batches = Array.from({ length: Math.ceil(texts.length / MOST.aCall) }, (_, at) =>
-    texts.slice(at * MOST.aCall, (at + 1) * MOST.aCall),
-  );
 
-  const question = (name: string, shape: z.ZodType, material: string[]): ChatRequest =>
-    requestFor({
-      name,
-      shape,
-      instructions: fillPrompt(`facts/${name}`, profile),
-      material: material.join("\n"),
-      maxTokens: 600,
-      canWait: true,
-    });
-  const numbered = ({ at, text }: Quote, index: number) => `${index + 1}. (${localDay(at, profile.timezone)}) ${text}`;
-  const findFacts = (batch: Quote[]): ChatRequest => question("find", factsShape, batch.map(numbered));
-  const sumUp = (facts: string[]): ChatRequest => question("sum-up", summaryShape, facts);
-
-  const worstCase = [...batches.map(findFacts), sumUp(Array(MOST.facts).fill("é".repeat(MOST.length)))];
-  const cost: Micros = worstCase.reduce((sum, request) => sum + (model?.maxCost(request) ?? 0), 0);
-  const host = settings.roles.utility && new URL(settings.roles.utility.baseUrl).hostname;
-  const isHere = cost === 0 && (host ? isLoopback(host) : Boolean(settings.localRoles.utility));
-
-  async function byModel(
-    utility: ChatModel,
-    { signal, onProgress }: Parameters<DraftingPlan["run"]>[0],
-    add: (found: Proposal[]) => void,
-  ) {
-    async function ask<Answer>(shape: z.ZodType<Answer>, request: ChatRequest): Promise<Answer | undefined> {
+  function add(found: Proposal[]): number {
+    const fresh: Proposal[] = [];
+    changeProposals(folder, ({ waiting, decided }) => {
       stopIfChanged();
-      const output = await budget.spend({ kind: "checks", friendId: null, turnId: null }, utility, request, signal);
-      if (!output) throw new UserError("Today's budget is used up. What was drafted so far is kept.");
-      return parseJson(shape, output.text);
-    }
-    const facts: Proposal[] = [];
-    for (const [index, batch] of batches.entries()) {
-      const found = ((await ask(factsShape, findFacts(batch)))?.facts ?? []).flatMap(({ text, texts: numbers }) => {
-        const evidence = [...new Set(numbers)].flatMap((number) => batch[number - 1] ?? []).slice(0, 3);
-        return evidence.length > 0 && oneLine(text) ? proposal("fact", cut(oneLine(text), MOST.length), evidence) : [];
-      });
-      const kept = found.slice(0, MOST.facts - facts.length);
-      facts.push(...kept);
-      add(kept);
-      onProgress?.((index + 1) / (batches.length + 1));
-    }
-    const summary = facts.length > 0 ? await ask(summaryShape, sumUp(facts.map(({ text }) => text))) : undefined;
-    const evidence = facts.flatMap((fact) => fact.evidence);
-    add(
-      (["bio", "routine"] as const).flatMap((kind) =>
-        summary?.[kind].trim() ? proposal(kind, oneLine(summary[kind]), evidence) : [],
-      ),
-    );
+      for (const one of found) {
+        const [claim, drafts] = [claimIn(one.text, profile.name), [...waiting, ...fresh]];
+        const known = [...profile.facts, ...profile.lines, ...drafts.map(({ text }) => text)];
+        const facts = [...profile.facts, ...drafts.flatMap(({ kind, text }) => (kind === "fact" ? text : []))];
+        const isKnown =
+          known.some((text) => wordingOf(text) === wordingOf(one.text)) ||
+          // The owner's own words are no match for a fact that a model has put in a sentence.
+          (one.kind === "fact" && facts.some((text) => text.includes(profile.name) && repeats(claim, text)));
+        if (!isKnown && !decided.includes(one.id)) fresh.push(one);
+      }
+      return { waiting: [...waiting, ...fresh] };
+    });
+    return fresh.length;
   }
 
   return {
-    asking:
-      model && !isHere && texts.length > 0
-        ? `This sends ${texts.length} of your own texts, with their dates and none of your friends' words, to ${model.name}${host ? ` at ${host}` : ""}. It costs at most $${(Math.ceil(cost / 100) / 1e4).toFixed(4)}.`
-        : undefined,
-    async run(options) {
-      const known = new Set([...profile.facts, ...profile.lines].map(wordingOf));
-      let added = 0;
-      const add = (found: Proposal[]): void =>
-        changeProposals(folder, ({ waiting, decided }) => {
-          stopIfChanged();
-          const seen = new Set([...decided, ...waiting.map(({ id }) => id)]);
-          const fresh = found.filter(({ id, text }) => !seen.has(id) && !known.has(wordingOf(text)) && seen.add(id));
-          added += fresh.length;
-          return { waiting: [...waiting, ...fresh], decided };
-        });
-      add(laughs.slice(0, MOST.lines).map((said) => proposal("line", said.text, [said])));
-      if (model && options.withModel) await byModel(model, options, add);
-      else add(lasting.slice(0, MOST.facts).map((said) => proposal("fact", said.text, [said])));
+    quote:
+      drafter && batches.length > 0 ? quoteOf(persona, drafter, countIn(batches), batches.map(requestOf)) : undefined,
+    async run({ withModel, signal, onProgress }) {
+      changeProposals(folder, () => ({ problem: undefined }));
+      const lines = laughsIn(runs).slice(0, MOST.lines);
+      let added = add(lines.map((said) => proposal("line", said.text, [said])));
+      if (!drafter || !withModel) {
+        const lasting = texts.filter(({ isLasting }) => isLasting);
+        const chosen = await spreadOf(view, lasting, MOST.tokensWithoutModel);
+        return added + add(chosen.map(({ said }) => proposal("fact", said.text, [said])));
+      }
+      let unreadable = 0;
+      for (const [index, batch] of batches.entries()) {
+        stopIfChanged();
+        const request = requestOf(batch);
+        const messages = countIn(batches.slice(0, index + 1)) - countIn(batches.slice(0, index));
+        // More may have been screened since the owner was asked.
+        if (!drawOnConsent(folder, drafter, request, messages))
+          throw new UserError("Drafting stopped at what you agreed to. Draft again to read more.");
+        const answer = parseJson(factsShape, (await ask(parts, drafter, request, signal)).text);
+        if (!answer) unreadable++;
+        added += add((answer?.facts ?? []).flatMap((fact) => founded(fact, batch, profile)).slice(0, perCall));
+        onProgress?.((index + 1) / batches.length);
+      }
+      if (unreadable > 0 && unreadable === batches.length)
+        throw new UserError(`${drafter.label} did not answer in the JSON asked for. Check UTILITY_MODEL.`);
       return added;
     },
   };
+}
+
+function findFacts({ name }: Profile, material: string, most: number): ChatRequest {
+  const instructions = fillPrompt("facts/find", { name, most });
+  return requestFor({ name: "find", shape: factsShape, instructions, material, maxTokens: 600, canWait: true });
+}
+
+/** Only the owner's texts have numbers, so that a fact can rest on nothing else. */
+function numbered(batch: OwnText[], { timezone }: Profile): string {
+  const lines = batch.flatMap(({ said: { at, text, answers } }, index) => {
+    const isNewTurn = String(answers?.keys) !== String(batch[index - 1]?.said.answers?.keys);
+    return [
+      ...(isNewTurn && index > 0 ? [""] : []),
+      ...(isNewTurn && answers ? [`Friend: ${answers.text}`] : []),
+      `${index + 1}. (${localDay(at, timezone)}) ${text}`,
+    ];
+  });
+  return lines.join("\n");
+}
+
+/** A model's fact as a proposal, unless it rests on no text of the owner's, is about the friend, or is sensitive. */
+function founded(fact: z.infer<typeof factsShape>["facts"][number], batch: OwnText[], { name }: Profile): Proposal[] {
+  const text = cutAtWord(oneLine(fact.text), MOST.length);
+  if (!text || /^(?:the |a )?friend\b/i.test(text) || topicsOf(text).length > 0) return [];
+  const claim = claimIn(text, name);
+  const sides = ({ said }: OwnText): Said[] => [
+    { by: "friend", text: said.answers?.text ?? "" },
+    { by: "me", text: said.text },
+  ];
+  const sources = sourcesOf(claim, fact.texts, batch, ({ said }) => `${said.answers?.text ?? ""} ${said.text}`);
+  if (sources.length === 0 || isOfTheOther(claim, "me", batch.flatMap(sides), sources.flatMap(sides))) return [];
+  return [proposal("fact", text, sources.slice(0, MOST.sources).map(({ said }) => said))];
 }

@@ -2,7 +2,7 @@
 import { useState } from "preact/hooks";
 import type { FriendView } from "../../../src/server/console/views.js";
 import { request } from "../api.js";
-import { Action } from "../parts/action.js";
+import { Action, Button, Problem } from "../parts/action.js";
 import { Field, Form } from "../parts/form.js";
 import { Card, formatDay } from "../parts/page.js";
 
@@ -15,7 +15,7 @@ export function Memories({ friend }: Props) {
     <Card title="Memories">
       {friend.memories.length === 0 && <p class="muted">Nothing yet. It picks things up as they text.</p>}
       <ul class="rows">
-        {friend.memories.map(({ id, text, askOn }) => (
+        {friend.memories.map(({ id, text, askOn, isFromChat }) => (
           <li key={id}>
             {editing === id ? (
               <Form
@@ -28,7 +28,7 @@ export function Memories({ friend }: Props) {
             ) : (
               <div class="row">
                 <p class="grow" dir="auto">
-                  {text}{" "}
+                  {text} {isFromChat && <span class="tag">From your chat</span>}
                   {askOn && <span class="tag">Ask on {formatDay(askOn, { month: "short", day: "numeric" })}</span>}
                 </p>
                 <button type="button" class="text-button" onClick={() => setEditing(id)}>
@@ -42,10 +42,54 @@ export function Memories({ friend }: Props) {
           </li>
         ))}
       </ul>
+      <ChatNotes key={friend.id} friend={friend} />
       <Form submit="Add memory" draft={path} clears save={(values) => request("POST", path, values)}>
         <Field label="Something it should know" name="text" hint="Has a dog called Biscuit" />
       </Form>
     </Card>
+  );
+}
+
+const UNDER_WAY = {
+  screening: "Notes can be drafted from your chat once it has been screened for sensitive subjects.",
+  reading: "Drafting notes from your chat…",
+};
+
+function ChatNotes({ friend }: Props) {
+  const [asking, setAsking] = useState<string>();
+  if (!friend.chatNotes) return null;
+  const { state, problem } = friend.chatNotes;
+  if (state === "screening" || state === "reading")
+    return (
+      <p class="muted" role="status">
+        {UNDER_WAY[state]}
+      </p>
+    );
+  const draft = async (agreed: boolean) =>
+    setAsking((await request<{ asking?: string }>("POST", `friends/${friend.id}/notes`, { agreed })).asking);
+  const wouldReplace = state === "read" && friend.memories.some(({ isFromChat }) => isFromChat);
+  return (
+    <>
+      {asking && <p class="note">{asking}</p>}
+      <div class="row">
+        {asking ? (
+          <>
+            <Action key="send" look="button primary" run={() => draft(true)}>
+              Send them
+            </Action>
+            <Button onClick={() => setAsking(undefined)}>Cancel</Button>
+          </>
+        ) : (
+          <Action
+            ask={wouldReplace ? "Replace the notes from your chat? Those that you have edited stay." : undefined}
+            run={() => draft(false)}
+          >
+            {state === "read" ? "Draft notes again" : "Draft notes from your chat"}
+          </Action>
+        )}
+        <Problem text={problem ?? ""} />
+      </div>
+    </>
   );
 }
 

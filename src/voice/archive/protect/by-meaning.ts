@@ -2,6 +2,7 @@
 import { likeliestKind, type Scores } from "../../../../classifier/svm.js";
 import { joined } from "../../../../classifier/vectors.js";
 import { type Embedder, windowsOf } from "../../../models/encoder/reading.js";
+import type { Stretch } from "../../backlog.js";
 import type { ChatLine } from "../../file.js";
 import { addEncoded } from "../../meaning-file.js";
 import { SESSION_GAP } from "../../rounds.js";
@@ -53,7 +54,14 @@ export async function screenNext(
   { first = [], count }: { first?: readonly number[]; count: number },
 ): Promise<number | "finished" | "no-encoder"> {
   const stretch = voice.backlog.next(first, count);
-  if (!stretch) return "finished";
+  return stretch ? screenStretch(encoder, folder, stretch) : "finished";
+}
+
+export async function screenStretch(
+  encoder: Embedder,
+  folder: string,
+  stretch: Stretch,
+): Promise<number | "no-encoder"> {
   const { chatKey, messages, wanted } = stretch;
   if (wanted.size === 0) return 0;
   const screened = await screenByMeaning(encoder, messages);

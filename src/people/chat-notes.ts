@@ -1,0 +1,66 @@
+// Notes that were drafted from a friend's chat. Each lasts only while they have that chat, and it has what the note rests on.
+import type { Uses } from "../service.js";
+import type { Queries } from "../store/store.js";
+import type { Friend, Memory } from "../store/tables.js";
+import type { MessageRef } from "../voice/messages.js";
+import type { Voice } from "../voice/voice.js";
+import { chatsOfPerson } from "./chats.js";
+
+type Parts = Uses<"persona" | "settings">;
+
+const evidenceOf = ({ evidence }: Memory): MessageRef[] => JSON.parse(evidence ?? "[]");
+
+export function keyOfChat({ manifest }: Voice, chat: number): string {
+  return String(manifest.chats[chat]?.key);
+}
+
+/** The only way to show them, since a link can be lost or a message erased with no word to the database. Oldest first. */
+export async function notesFromChats(service: Parts, tx: Queries, friend: Friend): Promise<Memory[]> {
+  const notes = await tx.memories.fromChats(friend.id);
+  const voice = notes.length > 0 && service.persona().voice;
+  if (!voice) return [];
+  const chats = await chatsOfPerson(service, tx, friend);
+  const view = voice.seenBy({ exit: "friend", chats });
+  return notes.filter((note) => {
+    const chat = chats.find((one) => keyOfChat(voice, one) === note.chatKey);
+    return chat !== undefined && evidenceOf(note).every((ref) => view.find(chat, ref));
+  });
+}
+
+/** Call it when a link has changed. The job erases the notes that are lost, and drafts those that are due. */
+export function reviewNotes({ clock }: Uses<"clock">, tx: Queries): Promise<void> {
+  return tx.jobs.schedule("chat-notes", "all", clock());
+}
+
+/** The chats of theirs that have never been read for notes. */
+export async function unreadChats(service: Parts, tx: Queries, friend: Friend): Promise<number[]> {
+  const { voice } = service.persona();
+  const chats = voice ? await chatsOfPerson(service, tx, friend) : [];
+  if (!voice || chats.length === 0) return [];
+  const read = (await tx.chatReadings.of(friend.id)).map(({ chatKey }) => chatKey);
+  return chats.filter((chat) => !read.includes(keyOfChat(voice, chat)));
+}
+
+/** Erases the notes that can never be shown again. One that only waits for screening, as after a restore, is kept. */
+export async function dropLostNotes(service: Parts & Uses<"store">): Promise<void> {
+  // The owner's folder may only be out of reach.
+  if (service.persona().isSample) return;
+  for (const friendId of await service.store.chatReadings.friendIds()) {
+    await service.store.transaction(async (tx) => {
+      const friend = await tx.friends.lock(friendId);
+      const { voice } = service.persona();
+      const chats = await chatsOfPerson(service, tx, friend);
+      const theirs = new Map(voice ? chats.map((chat) => [keyOfChat(voice, chat), chat]) : []);
+      const view = voice?.seenBy({ exit: "owner" });
+      const isLost = (note: Memory): boolean => {
+        const chat = theirs.get(String(note.chatKey));
+        const sources = chat === undefined ? [undefined] : evidenceOf(note).map((ref) => view?.find(chat, ref));
+        return sources.some((source) => !source || (source.sensitive && source.sensitive !== "unscreened"));
+      };
+      const lost = (await tx.memories.fromChats(friendId)).filter(isLost).map(({ id }) => id);
+      await tx.memories.remove(friendId, lost);
+      for (const { id, chatKey } of await tx.chatReadings.of(friendId))
+        if (!theirs.has(chatKey)) await tx.chatReadings.remove(id);
+    }, "unsynced");
+  }
+}
