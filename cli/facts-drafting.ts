@@ -47,7 +47,7 @@ export function withDrafting<Result>(work: (parts: Parts) => Promise<Result>): P
 /** Drafts facts, and begins the notes of each linked friend who has had none. Gives those readings. */
 export async function draftFromChats(parts: Parts, flags: DraftFlags & { withFacts: boolean }): Promise<ChatReading[]> {
   const drafter = flags.model ? drafterOf(parts) : undefined;
-  const chats = drafter ? await chatsAwaitingNotes(parts, (friend) => parts.channels.isWelcome(friend)) : [];
+  const chats = drafter ? await chatsAwaitingNotes(parts) : [];
   await screen(parts, [
     ...(flags.withFacts ? rangesToScreen(parts) : []),
     ...chats.flatMap(({ chat }) => unscreenedOf(parts, chat)),

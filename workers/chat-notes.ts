@@ -13,7 +13,8 @@ export const chatNotes: Worker = {
     const { store, clock } = service;
     const reading = await store.chatReadings.oldestUnfinished();
     // A model's server knows nothing of who is waiting.
-    if (reading && (await store.jobs.anyBusy("reply", clock()))) return clock() + WAIT_FOR.replies;
+    if (reading && (await store.jobs.anyBusy("reply", clock() + service.settings.burstWaitMs)))
+      return clock() + WAIT_FOR.replies;
     await dropLostNotes(service);
     if (!reading) return beginNext(service);
     await readNextBatch(service, reading, job.signal);
@@ -31,7 +32,7 @@ export const chatNotes: Worker = {
 async function beginNext(service: Service): Promise<number | undefined> {
   const drafter = drafterOf(service);
   if (!drafter?.isOwn) return undefined;
-  const awaiting = await chatsAwaitingNotes(service, (friend) => service.channels.isWelcome(friend));
+  const awaiting = await chatsAwaitingNotes(service);
   const ready = awaiting.find(({ chat }) => unscreenedOf(service, chat).length === 0);
   if (!ready) return awaiting.length > 0 ? service.clock() + WAIT_FOR.screening : undefined;
   await beginReading(service, drafter, await planNotes(service, drafter, ready));

@@ -3,26 +3,19 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Memory } from "../store/tables.js";
 import type { MessageRef } from "../voice/messages.js";
-import type { Voice } from "../voice/voice.js";
-import { chatsOfPerson } from "./chats.js";
-
-type Parts = Uses<"persona" | "settings">;
+import { type ChatParts, chatsOfPerson } from "./chats.js";
 
 const evidenceOf = ({ evidence }: Memory): MessageRef[] => JSON.parse(evidence ?? "[]");
 
-export function keyOfChat({ manifest }: Voice, chat: number): string {
-  return String(manifest.chats[chat]?.key);
-}
-
 /** The only way to show them, since a link can be lost or a message erased with no word to the database. Oldest first. */
-export async function notesFromChats(service: Parts, tx: Queries, friend: Friend): Promise<Memory[]> {
+export async function notesFromChats(service: ChatParts, tx: Queries, friend: Friend): Promise<Memory[]> {
   const notes = await tx.memories.fromChats(friend.id);
   const voice = notes.length > 0 && service.persona().voice;
   if (!voice) return [];
   const chats = await chatsOfPerson(service, tx, friend);
   const view = voice.seenBy({ exit: "friend", chats });
   return notes.filter((note) => {
-    const chat = chats.find((one) => keyOfChat(voice, one) === note.chatKey);
+    const chat = chats.find((one) => voice.directory().keyOf(one) === note.chatKey);
     return chat !== undefined && evidenceOf(note).every((ref) => view.find(chat, ref));
   });
 }
@@ -33,16 +26,16 @@ export function reviewNotes({ clock }: Uses<"clock">, tx: Queries): Promise<void
 }
 
 /** The chats of theirs that have never been read for notes. */
-export async function unreadChats(service: Parts, tx: Queries, friend: Friend): Promise<number[]> {
+export async function unreadChats(service: ChatParts, tx: Queries, friend: Friend): Promise<number[]> {
   const { voice } = service.persona();
   const chats = voice ? await chatsOfPerson(service, tx, friend) : [];
   if (!voice || chats.length === 0) return [];
   const read = (await tx.chatReadings.of(friend.id)).map(({ chatKey }) => chatKey);
-  return chats.filter((chat) => !read.includes(keyOfChat(voice, chat)));
+  return chats.filter((chat) => !read.includes(voice.directory().keyOf(chat)));
 }
 
 /** Erases the notes that can never be shown again. One that only waits for screening, as after a restore, is kept. */
-export async function dropLostNotes(service: Parts & Uses<"store">): Promise<void> {
+export async function dropLostNotes(service: ChatParts & Uses<"store">): Promise<void> {
   // The owner's folder may only be out of reach.
   if (service.persona().isSample) return;
   for (const friendId of await service.store.chatReadings.friendIds()) {
@@ -50,7 +43,7 @@ export async function dropLostNotes(service: Parts & Uses<"store">): Promise<voi
       const friend = await tx.friends.lock(friendId);
       const { voice } = service.persona();
       const chats = await chatsOfPerson(service, tx, friend);
-      const theirs = new Map(voice ? chats.map((chat) => [keyOfChat(voice, chat), chat]) : []);
+      const theirs = new Map(voice ? chats.map((chat) => [voice.directory().keyOf(chat), chat]) : []);
       const view = voice?.seenBy({ exit: "owner" });
       const isLost = (note: Memory): boolean => {
         const chat = theirs.get(String(note.chatKey));

@@ -6,6 +6,7 @@ import type { Uses } from "../service.js";
 import type { ListedFriend } from "../store/records.js";
 import type { Queries } from "../store/store.js";
 import type { ChatLink, Friend } from "../store/tables.js";
+import { reviewNotes } from "./chat-notes.js";
 import { allClaims, type ChatParts, type Claims, claimsAround, personOf } from "./chats.js";
 import { likelyChats } from "./likely-chats.js";
 import { labelOf, whoJoined } from "./naming.js";
@@ -84,6 +85,7 @@ async function takeAway({ clock }: Uses<"clock">, tx: Queries, claims: Claims, h
     for (const link of claims.linksTo(chat)) if (link.friendId === friendId) await tx.chatLinks.remove(link.id);
     await tx.chatLinks.add({ friendId, chatKey: claims.directory.keyOf(chat), state: "refused", at: clock() });
   }
+  if (handles.length > 0) await reviewNotes({ clock }, tx);
 }
 
 /**
@@ -140,7 +142,8 @@ export async function noteLinks(service: LinkParts & Uses<"alerts">, tx: Queries
   }
 }
 
-/** Linked chats are screened first. The job is always owed while a service runs. */
+/** Linked chats are screened first, by a job that is always owed while a service runs, and then read for notes. */
 async function screenSoon({ clock }: Uses<"clock">, tx: Queries): Promise<void> {
   await tx.jobs.hurry("understand", "all", clock());
+  await reviewNotes({ clock }, tx);
 }

@@ -7,6 +7,8 @@ import { openPersona } from "../voice/persona.js";
 export async function eraseLostNotes(settings: Settings, store: Store): Promise<void> {
   if ((await store.chatReadings.friendIds()).length === 0) return;
   const persona = openPersona(settings.personaDir, { warn() {} }, settings.encoder !== undefined);
-  await dropLostNotes({ settings, store, persona: () => persona }).finally(() => persona.voice?.close());
+  await dropLostNotes({ settings, store, clock: Date.now, persona: () => persona }).finally(() =>
+    persona.voice?.close(),
+  );
   await store.retention.reclaim();
 }

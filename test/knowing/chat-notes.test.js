@@ -43,7 +43,11 @@ function notesFor(material) {
 
 async function start(context, { env = OWN_MODEL, chats = CHATS, ...options } = {}) {
   const before = (setup) => importDays(setup, chats);
-  const world = await startConsole(context, { env: { ALLOWED_NUMBERS: "*", ...env }, before, ...options });
+  const world = await startConsole(context, {
+    env: { ALLOWED_NUMBERS: "*", PUBLIC_URL: "https://bot.example.com", ...env },
+    before,
+    ...options,
+  });
   const answer = (handlers) =>
     answerUtility(world, { chat_notes: notesFor, memory: () => ({ remove: [], add: [] }), ...handlers });
   answer();
@@ -181,7 +185,7 @@ test("a note that the chat does not bear out is not kept", async (context) => {
     ["people", 6, "They have a tortoise called Clive."],
     ["life", 3, "They have diabetes."],
     ["life", 99, "They are an astronaut."],
-    ["life", 1, "They teach geography."],
+    ["life", 1, "You teach geography."],
     ["life", 3, "They teach."],
   ].map(([kind, line, text]) => ({ kind, lines: [line], text }));
   world.answer({ chat_notes: () => ({ notes }) });

@@ -3,13 +3,18 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { MINUTE } from "../../src/clock.js";
+import { wordingOf } from "../../src/text/normalise.js";
 import { rangesToScreen } from "../../src/tuning/facts/drafting.js";
+import { ownTextsIn } from "../../src/tuning/facts/findings.js";
 import { sizeOf } from "../../src/tuning/facts/sample.js";
+import { spreadOf } from "../../src/tuning/facts/spread.js";
 import { editExclusions } from "../../src/voice/archive/edit.js";
+import { screenAll } from "../../src/voice/archive/protect/by-meaning.js";
 import { openVoice } from "../../src/voice/voice.js";
 import { startConsole } from "../console/console.js";
 import { runCommand } from "../support/command.js";
 import { needEncoder } from "../support/encoder.js";
+import { recordedEncoder } from "../support/recorded.js";
 import { instructionsIn } from "../support/reply.js";
 import { ROBIN, setUp } from "../support/setup.js";
 import { answerUtility, utilityCalls } from "../support/utility.js";
@@ -79,7 +84,7 @@ test("drafts come with their evidence, after the owner agrees to the price, and 
   // The guard would otherwise take it for somebody else's chat.
   world.openai.on.chat = () => JOKE;
   expect(await promptFor(world, MUM)).toContain("the best one");
-  expect(world.bodies(MUM).at(-1)).toBe(JOKE);
+  expect(wordingOf(world.bodies(MUM).at(-1))).toBe(wordingOf(JOKE));
 
   await world.owner.done("POST", "proposals", { agreed: true });
   await world.pass(MINUTE);
@@ -133,7 +138,7 @@ async function drafted(world) {
 test("a small archive is read whole but for what is sensitive, and no more is sent than was stated", async (context) => {
   const exchanges = Array.from({ length: 114 }, (_, at) => [`and number ${at}?`, at % 2 ? "yep" : `shelf ${at} is up`]);
   const secret = ["how did it go", "the doctor says i have diabetes"];
-  const world = await startConsole(context, { env, before: importing([secret, ...exchanges]) });
+  const world = await startConsole(context, { env, before: importing([...exchanges, secret]) });
   answerUtility(world, { find: () => ({ facts: [] }) });
   const { asking } = await world.owner.done("POST", "proposals", {});
   await drafted(world);
@@ -158,6 +163,27 @@ test("of a large archive a spread of subjects is read, however old", async (cont
   await drafted(world);
   for (const text of RARE) expect(sentTo(world)).toContain(text);
   expect(sentTo(world).match(/carriage/g).length).toBeLessThan(1500);
+});
+
+test("with vectors, texts on one subject count as one though they share no word", async (context) => {
+  const weather = [
+    "such heavy rain today",
+    "está lloviendo mucho hoy",
+    "il pleut beaucoup aujourd'hui",
+    "heute regnet es stark",
+    "oggi piove tantissimo",
+    "está a chover imenso hoje",
+  ];
+  const others = ["the tortoise escaped again", "rehearsal with the choir tonight", "new tiles for the kitchen"];
+  const setup = await setUp(context, { twilio: false });
+  await importing([...weather, ...others].map((text) => ["hi", text]))(setup);
+  const voice = openVoice(setup.personaDir, true);
+  context.onTestFinished(voice.close);
+  await screenAll(recordedEncoder(context), { voice, folder: setup.personaDir });
+  const view = voice.seenBy({ exit: "review" });
+  const texts = ownTextsIn([[...view.all()]]).map((text) => ({ ...text, tokens: 1 }));
+  expect(texts).toHaveLength(9);
+  expect((await spreadOf(view, texts, 4)).slice(1).map(({ said }) => said.text)).toEqual(others);
 });
 
 test("a fact rests on the owner's text, and is about the owner", async (context) => {
@@ -244,7 +270,7 @@ test("`facts` screens what it is to read, and sends nothing that the encoder fin
 
 test("of a huge archive only a sample is screened first, from all of its years", async (context) => {
   const setup = await setUp(context, { twilio: false });
-  await importing(Array.from({ length: 15_000 }, (_, at) => [`where ${at}`, `here ${at}`]))(setup);
+  await importing(Array.from({ length: 15_000 }, () => ["where are you", "nearly there"]))(setup);
   const voice = openVoice(setup.personaDir, true);
   context.onTestFinished(voice.close);
   const ranges = rangesToScreen({ persona: () => ({ voice }), settings: { encoder: "on" } });

@@ -164,5 +164,11 @@ function founded(fact: z.infer<typeof factsShape>["facts"][number], batch: OwnTe
   ];
   const sources = sourcesOf(claim, fact.texts, batch, ({ said }) => `${said.answers?.text ?? ""} ${said.text}`);
   if (sources.length === 0 || isOfTheOther(claim, "me", batch.flatMap(sides), sources.flatMap(sides))) return [];
-  return [proposal("fact", text, sources.slice(0, MOST.sources).map(({ said }) => said))];
+  return [
+    proposal(
+      "fact",
+      text,
+      sources.slice(0, MOST.sources).map(({ said }) => said),
+    ),
+  ];
 }

@@ -80,7 +80,7 @@ export function requestNotes(name: string, batch: Message[], most: number): Chat
 export function notesIn(answer: string, name: string, batch: Message[]): NoteDraft[] | undefined {
   const written = fold(`${name} friend ${batch.map(({ text }) => text).join(" ")}`);
   return parseJson(shape, answer)?.notes.flatMap(({ kind, lines, text: drafted }) => {
-    const text = cutAtWord(oneLine(drafted), LONGEST.note);
+    const text = cutAtWord(inThirdPerson(oneLine(drafted)), LONGEST.note);
     const claim = claimIn(text, name);
     const sources = sourcesOf(claim, lines, batch, (message) => message.text);
     if (claim.size === 0 || sources.length === 0 || topicsOf(text).length > 0) return [];
@@ -88,6 +88,12 @@ export function notesIn(answer: string, name: string, batch: Message[]): NoteDra
     if (kind !== "nickname" && kind !== "joke" && isOfTheOther(claim, "friend", batch, sources)) return [];
     return { text, evidence: withEveryWord(claim, sources, batch) };
   });
+}
+
+/** A small model may write to the friend. In the persona's prompt, "you" would be the owner. */
+function inThirdPerson(note: string): string {
+  const PRONOUNS = { Your: "Their", your: "their", You: "They", you: "they" };
+  return /^your?\b/i.test(note) ? note.replace(/\b[Yy]our?\b/g, (word) => PRONOUNS[word as "you"]) : note;
 }
 
 /** The first letters of each name, since languages inflect them. */

@@ -1,7 +1,6 @@
 // Starts a friend's notes from their chat. What will be sent is fixed at the start, and then read a batch at a time.
 import { describeError, Fault, UserError } from "../../errors.js";
-import { keyOfChat, unreadChats } from "../../people/chat-notes.js";
-import { chatsOfPerson } from "../../people/chats.js";
+import { allClaims, chatsOfPerson } from "../../people/chats.js";
 import type { Uses } from "../../service.js";
 import type { Queries } from "../../store/store.js";
 import type { ChatReading, Friend } from "../../store/tables.js";
@@ -32,16 +31,18 @@ export interface NotesPlan {
 const refTo = ({ at, key }: Message): MessageRef => ({ at, key });
 
 /** The chats that have never been read for notes, of the friends who may be texted. */
-export async function chatsAwaitingNotes(parts: NoteParts, isWelcome: (friend: Friend) => boolean) {
-  const { store } = parts;
-  const found = new Map<string, FriendsChat>();
-  for (const { id } of parts.persona().voice ? await store.records.friends() : []) {
-    const friend = await store.friends.byId(id);
-    if (friend.optedOut || !isWelcome(friend)) continue;
-    for (const chat of await unreadChats(parts, store, friend))
-      found.set(`${friend.personId ?? id} ${chat}`, { friend, chat });
+export async function chatsAwaitingNotes(parts: NoteParts & Uses<"channels">): Promise<FriendsChat[]> {
+  const { store, channels } = parts;
+  const claims = await allClaims(parts, store);
+  const found: FriendsChat[] = [];
+  for (const { chat, friend } of claims?.holders().values() ?? []) {
+    if (friend.optedOut || !channels.isWelcome(friend)) continue;
+    const isRead = (await store.chatReadings.of(friend.id)).some(
+      ({ chatKey }) => chatKey === claims?.directory.keyOf(chat),
+    );
+    if (!isRead) found.push({ friend: await store.friends.byId(friend.id), chat });
   }
-  return [...found.values()];
+  return found;
 }
 
 function sampleOfChat({ persona }: Uses<"persona">, chat: number): Range[] {
@@ -62,7 +63,7 @@ export async function planNotes(parts: NoteParts, drafter: Drafter, { friend, ch
   const view = voice.seenBy({ exit: "friend", chats: await chatsOfPerson(parts, parts.store, friend) });
   const passages = passagesIn(await runsIn(view, sampleOfChat(parts, chat)));
   const batches = inBatches(await spreadOf(view, passages, drafter.reads.notes), drafter.reads.batch);
-  const chatKey = keyOfChat(voice, chat);
+  const chatKey = voice.directory().keyOf(chat);
   return { friend, chatKey, batches: batches.map((batch) => batch.flatMap(({ messages }) => messages)) };
 }
 
@@ -92,7 +93,7 @@ export function beginReading(parts: NoteParts, drafter: Drafter, { friend, chatK
 async function chatIn(parts: NoteParts, tx: Queries, friendId: number, chatKey: string): Promise<number | undefined> {
   const chats = await chatsOfPerson(parts, tx, await tx.friends.byId(friendId));
   const { voice } = parts.persona();
-  return voice && chats.find((chat) => keyOfChat(voice, chat) === chatKey);
+  return voice && chats.find((chat) => voice.directory().keyOf(chat) === chatKey);
 }
 
 /** Those of these messages that the friend may have now. */
