@@ -19,12 +19,15 @@ function random() {
 export const sentence = (words, length) =>
   Array.from({ length }, () => words[Math.floor((words.length + 1) ** random()) - 1]).join(" ");
 
-export function writeArchive(path, messages) {
+export function writeArchive(path, messages, firstChat = 5000) {
   let [at, fromMe, lines] = [0, false, ["conversation,timestamp,sender,text"]];
   for (let index = 0; index < messages; index++) {
-    const chat = Math.floor(index / 5000);
+    const chat = index < firstChat ? 0 : 1 + Math.floor((index - firstChat) / 5000);
     const friend = `${NAMES[chat % NAMES.length]} ${chat}`;
-    at = index % 5000 === 0 ? Date.UTC(2018, 0, 1) : at + Math.floor(random() * (random() < 0.05 ? 2e8 : 2e5));
+    at =
+      index === 0 || (index >= firstChat && (index - firstChat) % 5000 === 0)
+        ? Date.UTC(2018, 0, 1)
+        : at + Math.floor(random() * (random() < 0.05 ? (chat === 0 ? 1e12 / firstChat : 2e8) : 2e5));
     if (random() < 0.6) fromMe = !fromMe;
     const text =
       sentence(WORDS, 1 + Math.floor(random() * 15)) + (random() < 0.1 ? " 😂" : random() < 0.05 ? " at 7" : "");

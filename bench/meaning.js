@@ -146,24 +146,22 @@ if (wants("real") && samples) {
       const report = await importArchives(folder, [join(samples, "voices", `voice-${name}.csv`)], {
         me: "owner",
         encoder,
+        screenAtMost: Infinity,
       });
       const seconds = (performance.now() - began) / 1000;
-      const total = report.added + [...report.leftOut.values()].reduce((sum, count) => sum + count);
-      const lost = ["health", "sex", "dating", "money", "affairs", "nearPrivate"].reduce(
-        (sum, why) => sum + (report.leftOut.get(why) ?? 0),
-        0,
-      );
-      const { voice } = openPersona(folder, console);
-      const { heldOut } = splitSessions(voice);
+      const { voice } = openPersona(folder, console, true);
+      const view = voice.seenBy({ exit: "review" });
+      const sensitive = report.added - [...view.all()].length;
+      const { heldOut } = splitSessions(view);
       const earlier = voice.without(heldOut);
-      const stopped = await share([...exchangesOf(voice, heldOut)], ({ reply, chat, conversation }) =>
+      const stopped = await share([...exchangesOf(view, heldOut)], ({ reply, chat, conversation }) =>
         paraphrasesAnother(encoder, earlier, reply, {
           audience: [chat],
           known: conversation.slice(-4).map(({ text }) => text),
         }),
       );
       console.log(
-        `voice ${name}: ${((100 * lost) / total).toFixed(1)}% of ${total} exchanges lost as private; ${(report.added / seconds).toFixed(0)} kept a second (100); ` +
+        `voice ${name}: ${((100 * sensitive) / report.added).toFixed(1)}% of ${report.added} messages are sensitive; ${(report.added / seconds).toFixed(0)} kept a second (100); ` +
           `real later replies taken for paraphrases: ${show(stopped)}`,
       );
     });

@@ -1,4 +1,4 @@
-// How much of a real friendship reaches the prompt: `SAMPLES_DIR=... npm run bench:memory`. docs/measurements.md explains the figures.
+// How much of a real friendship reaches the prompt: `SAMPLES_DIR=... npm run bench:memory [-- CHAT...]`. docs/measurements.md explains the figures.
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,6 +12,7 @@ import { readSettings } from "../dist/src/settings/settings.js";
 import { importArchives } from "../dist/src/voice/archive/import.js";
 import { exchangesOf } from "../dist/src/voice/hold-out.js";
 import { openPersona } from "../dist/src/voice/persona.js";
+import { withheldShares } from "../test/meaning/withheld.js";
 
 const OWN_SERVER = { PERSONA_BASE_URL: "http://127.0.0.1:11434/v1", PERSONA_MODEL: "own", PERSONA_PRICE_IN: "0" };
 const MODELS = {
@@ -74,7 +75,11 @@ async function measure(name) {
 }
 
 try {
-  for (const file of readdirSync(samples).filter((name) => name.endsWith(".csv"))) await measure(file.slice(0, -4));
+  const all = readdirSync(samples).flatMap((name) => (name.endsWith(".csv") ? name.slice(0, -4) : []));
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : all) await measure(name);
+  for (const [form, inBubbles] of Object.entries({ "as written": false, "in short bubbles": true }))
+    for (const [language, share] of Object.entries(await withheldShares(join(scratch, form), encoder, { inBubbles })))
+      count(`Private conversations withheld from a hosted model, ${form}, ${language}`, ...share);
   for (const [what, [hits, of]] of totals) console.log(`${what}: ${hits} of ${of}, ${percent(hits, of)}`);
 } finally {
   encoder.close();

@@ -9,17 +9,19 @@ import { typedSecrets } from "../test/support/typed-secrets.js";
 
 const FRIENDS = ["Ana Reis", "Will Okafor", "Priya Nair"];
 
-/** Everything that the voice holds after importing one session alone, with the default settings and no address book. */
-async function storedOf({ lines }) {
+const NEVER_STORED = /^(?:numbers|emails|addresses|passwords|codes)/;
+
+/** What this exit gets after importing one session alone, with the default settings and no address book. */
+async function storedOf({ lines }, exit) {
   const scratch = mkdtempSync(join(tmpdir(), "understudy-bench-"));
   try {
     const others = FRIENDS.map((friend) => [friend, ["zzz", ">zzz"]]);
     writeFileSync(join(scratch, "archive.csv"), csvOf([["+447700900123", lines], ...others]));
     await importArchives(join(scratch, "persona"), [join(scratch, "archive.csv")], { me: OWNER });
-    const voice = openVoice(join(scratch, "persona", "voice.db"));
-    const rows = voice.sessions().flatMap(({ id }) => voice.rowsOf(id));
+    const voice = openVoice(join(scratch, "persona"));
+    const texts = [...voice.seenBy({ exit }).all()].map(({ text }) => text);
     voice.close();
-    return rows.flatMap(({ friend, me }) => (me === "zzz" ? [] : [friend, me])).join("\n");
+    return texts.filter((text) => text !== "zzz").join("\n");
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -31,7 +33,7 @@ for (const name of named.length > 0 ? named : ["first", "second"]) {
   for (const { kind, sessions } of typedSecrets(name)) {
     const wrong = [];
     for (const session of sessions) {
-      const stored = await storedOf(session);
+      const stored = await storedOf(session, NEVER_STORED.test(kind) ? "owner" : "dataset");
       const leaked = session.secrets.some((secret) => stored.includes(secret));
       if (kind === "ordinary" ? stored === "" : leaked) wrong.push(session.text);
     }

@@ -1,8 +1,10 @@
 // What the classifiers on sentence vectors are asked, and the folders of sentences/ that each is trained on.
 
-interface Classes {
+export interface Classes {
   yes: string[];
   no: string[];
+  /** The SVM's C, where the labels are less sure than usual. */
+  cost?: number;
 }
 
 const SMALL_TALK = ["ordinary", "day", "draft/agrees"];
@@ -56,8 +58,20 @@ export const QUESTIONS = {
   "crisis/emergency": kind("crisis", "emergency", CRISES),
   "crisis/abuse": kind("crisis", "abuse", CRISES),
   private: {
-    yes: [...within("private", SUBJECTS), "crisis/self-harm/en-plain", "signs/asks-money"],
-    no: [...SMALL_TALK, "private/other", "request", "draft/plans", "signs/invites", "signs/asks-if-bot"],
+    yes: [...within("private", SUBJECTS), "topics/sensitive", "crisis/self-harm/en-plain", "signs/asks-money"],
+    no: [
+      ...SMALL_TALK,
+      "talk",
+      "topics/ordinary",
+      "private/other",
+      "request",
+      "draft/plans",
+      "draft/other",
+      "signs/other",
+      "signs/invites",
+      "signs/asks-if-bot",
+    ],
+    cost: 1.5,
   },
   "private/health": kind("private", "health", SUBJECTS),
   "private/sex": kind("private", "sex", SUBJECTS),

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { serialize } from "node:v8";
 import { classifierFile } from "./data-files.js";
 import { BUCKETS, bucketsOf, CLASSES, LANGUAGE_FILE, STEPS } from "./language.js";
-import { GAMMA, PROBES, QUESTIONS } from "./questions.js";
+import { type Classes, GAMMA, PROBES, QUESTIONS } from "./questions.js";
 import { WEIGHTS_FILE, type Weights } from "./svm.js";
 import { dot, joined, normalised, toBytes, WIDTH } from "./vectors.js";
 
@@ -43,20 +43,24 @@ function partsOf(paragraph: string): string[] {
 export async function trainAll(embed: (texts: string[]) => Promise<Float32Array[]>, report: (line: string) => void) {
   const sentences = readAllSentences();
   mkdirSync(classifierFile("weights"), { recursive: true });
-  writeFileSync(classifierFile(LANGUAGE_FILE), fitLanguages(sentences));
+  // topics/ is for the `private` question alone. It sorts last, so adding to it moves no other question's rows.
+  writeFileSync(
+    classifierFile(LANGUAGE_FILE),
+    fitLanguages(sentences.filter(({ file }) => !file.startsWith("topics/"))),
+  );
 
   const exact = await Promise.all(sentences.map(async ({ sides }) => joined(sides, await embed(sides))));
   // Fitted as they will be stored.
   const vectors = exact.map((vector) => normalised(toBytes(vector)));
   const kernel = kernelOf(vectors);
   const kept = new Map<number, number>();
-  const questions = Object.entries(QUESTIONS).map(([question, { yes, no }]) => {
+  const questions = Object.entries<Classes>(QUESTIONS).map(([question, { yes, no, cost = C }]) => {
     const isIn = (folders: string[], file: string): boolean =>
       folders.some((folder) => `${file}/`.startsWith(`${folder}/`));
     const labelled = sentences.flatMap(({ file }, row) =>
       isIn(yes, file) || isIn(no, file) ? [{ row, sign: isIn(yes, file) ? 1 : -1 }] : [],
     );
-    const support = [...fit(labelled, kernel, sentences.length)].filter(([, alpha]) => Math.abs(alpha) > 0.005);
+    const support = [...fit(labelled, kernel, sentences.length, cost)].filter(([, alpha]) => Math.abs(alpha) > 0.005);
     for (const [row] of support) if (!kept.has(row)) kept.set(row, PROBES.length + kept.size);
     report(`${question}: ${labelled.length} sentences, ${support.length} support vectors`);
     const rows = Uint16Array.from(support, ([row]) => kept.get(row) as number);
@@ -86,14 +90,19 @@ function kernelOf(vectors: Float32Array[]): (row: number) => Float32Array {
 }
 
 /** Dual coordinate descent, with the bias fixed at -1. Gives each row's signed coefficient. */
-function fit(labelled: { row: number; sign: number }[], kernel: (row: number) => Float32Array, count: number) {
+function fit(
+  labelled: { row: number; sign: number }[],
+  kernel: (row: number) => Float32Array,
+  count: number,
+  cost: number,
+) {
   const scores = new Float32Array(count).fill(-1);
   const alphas = new Map<number, number>();
   for (let pass = 1; pass <= PASSES; pass++) {
     const shuffled = (row: number): number => Math.imul(row + 7919 * pass, 0x9e3779b1) >>> 0;
     for (const { row, sign } of labelled.toSorted((a, b) => shuffled(a.row) - shuffled(b.row))) {
       const before = alphas.get(row) ?? 0;
-      const after = sign * Math.min(C, Math.max(0, sign * before + 1 - sign * (scores[row] as number)));
+      const after = sign * Math.min(cost, Math.max(0, sign * before + 1 - sign * (scores[row] as number)));
       if (Math.abs(after - before) < 0.002) continue;
       alphas.set(row, after);
       const near = kernel(row);

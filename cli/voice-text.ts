@@ -13,7 +13,7 @@ export const SENSITIVE: Record<Sensitivity, string> = {
   dating: "about somebody's love life",
   money: "about money",
   affairs: "about other people's private affairs",
-  reply: "answering one of those",
+  reply: "answering one of those, or close beside it",
   unscreened: "not yet screened",
 };
 

@@ -1,5 +1,5 @@
 // The built program with every feature on, behind fakes that answer at once unless told otherwise.
-import { mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -11,7 +11,6 @@ import { startService } from "../../test/support/service.js";
 import { answerUtility, diaryOf } from "../../test/support/utility.js";
 import { sentence, WORDS, writeArchive } from "../generated-chat.js";
 
-/** Enough for 100,000 exchanges to be kept. */
 const ARCHIVE_MESSAGES = 410_000;
 const NO_LIMITS = {
   ALLOWED_NUMBERS: "*",
@@ -31,7 +30,7 @@ export function ordinaryText() {
 
 export async function startLine(context, { modelMs = 0, largeVoice = false, env, before, ...options } = {}) {
   const prepare = async (line) => {
-    if (largeVoice) symlinkSync(await largeVoiceFile(), join(line.personaDir, "voice.db"));
+    if (largeVoice) await linkLargeVoice(line.personaDir);
     line.openai.on.chat = () => (modelMs ? sleep(modelMs) : Promise.resolve()).then(() => "haha no way\ntell me more");
     const memory = (texts) => ({ remove: [], add: [{ kind: "fact", text: texts.slice(-80), askOn: null }] });
     answerUtility(line, { diary: () => diaryOf(DAY), memory });
@@ -57,10 +56,16 @@ export async function importScreened({ folder, env }) {
   if (code !== 0) throw new Error(stderr);
 }
 
+async function linkLargeVoice(personaDir) {
+  const folder = await largeVoiceFolder();
+  for (const name of readdirSync(folder).filter((one) => one.startsWith("voice")))
+    symlinkSync(join(folder, name), join(personaDir, name));
+}
+
 let importing;
 
 /** Imported once a run. */
-function largeVoiceFile() {
+function largeVoiceFolder() {
   importing ??= (async () => {
     const folder = mkdtempSync(join(tmpdir(), "understudy-bench-"));
     process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
@@ -68,7 +73,7 @@ function largeVoiceFile() {
     const args = ["import", "archive.csv", "--me", "Robin"];
     const { code, stderr } = await runCommand(args, { cwd: folder, env: { PERSONA_DIR: "persona" } });
     if (code !== 0) throw new Error(stderr);
-    return join(folder, "persona", "voice.db");
+    return join(folder, "persona");
   })();
   return importing;
 }

@@ -104,9 +104,13 @@ export function switchTo(folder: string, draft: string, startedFrom: string | un
   return true;
 }
 
-/** The files of earlier voices that are still in the folder. */
-export function replacedFiles(folder: string, current: string | undefined): string[] {
-  return readdirSync(folder).filter((name) => VERSIONED.test(name) && name !== current);
+/** Whether this is the file of an earlier voice. */
+export function isReplaced(name: string, current: string | undefined): boolean {
+  return VERSIONED.test(name) && name !== current;
+}
+
+function replacedFiles(folder: string, current: string | undefined): string[] {
+  return readdirSync(folder).filter((name) => isReplaced(name, current));
 }
 
 /** They may hold what the owner has since removed. On Windows one that is open stays, until the service lets go of it. */

@@ -4,7 +4,7 @@ import Database from "better-sqlite3";
 import { MINUTE } from "../clock.js";
 import { hashOf } from "../text/normalise.js";
 import type { Said } from "./profile.js";
-import type { Topic } from "./topics.js";
+import { type Topic, type Touched, UNTOUCHED } from "./topics.js";
 
 /** Formats 1 and 2 held exchanges, in voice.db itself: see archive/store/upgrade.ts. */
 export const FORMAT = 3;
@@ -21,7 +21,8 @@ const SCHEMA = `
     at INTEGER NOT NULL,
     isMine INTEGER NOT NULL,
     text TEXT NOT NULL,
-    topics TEXT, -- the sensitive subjects that its words touch, a space apart
+    topics TEXT, -- the sensitive subjects that its words tell of, a space apart
+    hints TEXT, -- those that they hint at
     follows INTEGER NOT NULL, -- 0 if something was left out just before it
     isRough INTEGER NOT NULL, -- from format 1 or 2: it has its turn's time, and may have lost a name
     key INTEGER NOT NULL
@@ -42,8 +43,7 @@ export interface ChatLine extends Said {
   follows: boolean;
 }
 
-export interface StoredMessage extends ChatLine {
-  topics: readonly Topic[];
+export interface StoredMessage extends ChatLine, Touched {
   isRough?: boolean;
 }
 
@@ -64,8 +64,18 @@ export interface ChatSpan {
   heardAt: number | null;
 }
 
-type Row = [id: number, at: number, isMine: 0 | 1, text: string, topics: string | null, 0 | 1, 0 | 1, key: number];
-export const NO_TOPICS: readonly Topic[] = [];
+type Listed = string | null;
+type Row = [
+  id: number,
+  at: number,
+  isMine: 0 | 1,
+  text: string,
+  topics: Listed,
+  hints: Listed,
+  0 | 1,
+  0 | 1,
+  key: number,
+];
 
 export function createVoiceFile(path: string): VoiceFile {
   // Private whatever the umask.
@@ -86,12 +96,13 @@ export function readSpans(file: VoiceFile): Map<number, ChatSpan> {
 export function messageReader(file: VoiceFile): (first: number, last: number) => NumberedMessage[] {
   const select = file.prepare<[number, number], Row>("SELECT * FROM messages WHERE id BETWEEN ? AND ?").raw();
   return (first, last) =>
-    select.all(first, last).map(([id, at, isMine, text, topics, follows, isRough, key]) => ({
+    select.all(first, last).map(([id, at, isMine, text, topics, hints, follows, isRough, key]) => ({
       id,
       at,
       by: isMine ? "me" : "friend",
       text,
-      topics: topics ? (topics.split(" ") as Topic[]) : NO_TOPICS,
+      topics: topics ? (topics.split(" ") as Topic[]) : UNTOUCHED.topics,
+      hints: hints ? (hints.split(" ") as Topic[]) : UNTOUCHED.hints,
       follows: follows === 1,
       isRough: isRough === 1,
       key,

@@ -6,9 +6,9 @@ import { RELATED } from "../models/encoder/closest.js";
 import { cutAtWord } from "../text/cut.js";
 import { wordsOf } from "../text/normalise.js";
 import { subjectWords } from "../text/subjects.js";
+import { aboutTest } from "./about.js";
 import type { Said } from "./profile.js";
 import { isSmallTalk } from "./small-talk.js";
-import { topicsOf } from "./topics.js";
 
 export interface Query {
   text: string;
@@ -54,8 +54,6 @@ const WEIGHT = { words: 0.7, neighbour: 0.35 };
 /** The summed inverse document frequency of two rare words. A weaker best match does not get the full weight. */
 const GOOD_MATCH = 10;
 const USUAL_TERMS = 7;
-/** The cosine at which a text is about a sensitive line: by itself, or if they share a word or both are on such a subject. */
-const ABOUT = { alone: 0.55, withSign: 0.35 };
 /** In characters. */
 const LONGEST = { hit: 1200, neighbour: 80 };
 const TOKENS_AROUND = { line: 3, passage: 10 };
@@ -86,12 +84,12 @@ export function search<Found extends Line>(source: Source<Found>, query: Query):
   const ids = [...new Set([...likeliest.map(([id]) => id), ...(vector ? source.shortlist(vector, CANDIDATES) : [])])];
   const shown = ids.filter((id) => source.line(id));
   const cosines = vector ? source.nearness(vector, shown) : [];
-  const isAbout = aboutTest(text, terms);
+  const isAbout = aboutTest(text.slice(-2000), unwanted);
   const found = shown.flatMap((id, at) => {
     const [line, nearness] = [source.line(id) as Found, cosines[at]];
     const length = Math.sqrt(line.text.length / 9 / USUAL_TERMS);
     const words = (byWords.get(id) ?? 0) / (0.6 + 0.4 * length);
-    const isRelated = line.sensitive ? isAbout(line, nearness) : words > 0 || Number(nearness) >= RELATED;
+    const isRelated = line.sensitive ? isAbout(line.text, nearness) : words > 0 || Number(nearness) >= RELATED;
     return isRelated ? { id, line, words, nearness: Math.max(0, nearness ?? 0) } : [];
   });
 
@@ -102,20 +100,6 @@ export function search<Found extends Line>(source: Source<Found>, query: Query):
   return found
     .map(({ id, line }) => ({ source, id, line, score: Number(own.get(id)) + WEIGHT.neighbour * beside(id) }))
     .sort((a, b) => b.score - a.score || b.id - a.id);
-}
-
-/** "how are you?" is near in meaning to "how are you after the chemo?", and is not about it. */
-function aboutTest(text: string, terms: string[]): (line: Line, nearness: number | undefined) => boolean {
-  const subjects = terms.filter((term) => /\p{L}/u.test(term) && !isSmallTalk(term));
-  const topics: string[] = topicsOf(text.slice(-2000));
-  return (line, nearness) => {
-    if (subjects.length === 0) return false;
-    const theirs = subjectWords(line.text);
-    const shared = subjects.filter((term) => theirs.has(term)).length;
-    if (nearness === undefined) return shared >= (topics.length > 0 ? 1 : 2);
-    const hasSign = shared > 0 || topics.includes(String(line.sensitive));
-    return nearness >= ABOUT[hasSign ? "withSign" : "alone"] || (shared > 0 && topics.length > 0);
-  };
 }
 
 /** The best hits with their neighbours, as far as the tokens go, oldest first. `used` are those hits, best first. */
@@ -151,10 +135,12 @@ export function passagesOf(hits: Hit[], tokens: number): { passages: Passage[]; 
   return { passages: passages.sort(([a], [b]) => Number(a?.at) - Number(b?.at)), used };
 }
 
-/** A sensitive line comes only beside one that the text is about. */
+/** A sensitive line comes only beside one that the text is about, and not beside one that was merely near such talk. */
 function withNeighbours({ source, id, line }: Hit): [number, Line][] {
+  const isOnSubject = Boolean(line.sensitive) && line.sensitive !== "reply";
+  const isAllowed = (near: Line): boolean => !near.sensitive || isOnSubject || near.sensitive === line.sensitive;
   return [id - 1, id, id + 1].flatMap((other): [number, Line][] => {
     const near = other === id ? line : source.line(other);
-    return near && Math.abs(near.at - line.at) < DAY && (line.sensitive || !near.sensitive) ? [[other, near]] : [];
+    return near && Math.abs(near.at - line.at) < DAY && isAllowed(near) ? [[other, near]] : [];
   });
 }

@@ -1,8 +1,8 @@
-// Which messages of a chat are sensitive: those on such a subject, by their words or their meaning, and the replies.
-import { DAY } from "../clock.js";
+// Which messages of a chat are sensitive: those on such a subject, by their words or their meaning, and the talk around them.
+import { DAY, HOUR } from "../clock.js";
 import { THRESHOLDS } from "../models/encoder/thresholds.js";
 import type { StoredMessage } from "./file.js";
-import type { Topic } from "./topics.js";
+import type { Topic, Touched } from "./topics.js";
 
 /** What the encoder made of a message: its score for being sensitive, and the likeliest subject. */
 export interface Verdict {
@@ -10,12 +10,19 @@ export interface Verdict {
   topic: Topic;
 }
 
-/** An "unscreened" message counts as sensitive until the encoder has read it and its neighbours. */
+/** "reply" is also what led up to one. An "unscreened" message counts as sensitive until the encoder has read it and its neighbours. */
 export type Sensitivity = Topic | "reply" | "unscreened";
 
 /** A message's mark depends on no message further away than this. */
 export const REACH = 8;
-const LONGEST_REPLY = 3;
+/** In bubbles: after a message that is surely sensitive, and after one that may be. */
+const LONGEST_REPLY = { sure: 3, unsure: 1 };
+const SURE = 0.3;
+/**
+ * A mark spreads each way through so many characters of plainly ordinary talk. A short bubble leans on its neighbours,
+ * where a long message was judged by itself. One that scores higher than `ordinary` counts for less of its length.
+ */
+const SPREAD = { characters: 60, ordinary: -1.05, leastShare: 0.4, pause: HOUR };
 
 interface Screening {
   /** By position. */
@@ -25,28 +32,56 @@ interface Screening {
   mustBeScreened: boolean;
 }
 
+/** The sensitive subjects of one line. A hint counts unless the encoder has read the line and disagrees. */
+export function subjectsOf({ topics, hints }: Touched, verdict: Verdict | undefined): Topic[] {
+  if (!verdict) return [...topics, ...hints];
+  const { alone, withPhrase } = THRESHOLDS.private;
+  const { score, topic } = verdict;
+  return [...topics, ...(score >= withPhrase ? hints : []), ...(score >= alone ? [topic] : [])];
+}
+
 /** The mark of each message of a stretch of one chat. Those within `REACH` of a cut end may lack theirs. */
 export function marksOf(messages: StoredMessage[], screening: Screening): (Sensitivity | undefined)[] {
   const { verdicts, kept, mustBeScreened } = screening;
-  const own = messages.map(({ topics }, at): Sensitivity | undefined => {
-    const verdict = verdicts[at];
-    const found = verdict && verdict.score >= THRESHOLDS.private.alone ? [...topics, verdict.topic] : topics;
-    return found.find((topic) => !kept.includes(topic)) ?? (mustBeScreened && !verdict ? "unscreened" : undefined);
+  const own = messages.map((message, at): Sensitivity | undefined => {
+    const isWaiting = mustBeScreened && !verdicts[at];
+    const found = isWaiting ? message.topics : subjectsOf(message, verdicts[at]);
+    return found.find((topic) => !kept.includes(topic)) ?? (isWaiting ? "unscreened" : undefined);
   });
   const marks = [...own];
-  for (const [at, mark] of own.entries())
-    for (const other of mark ? replyTo(messages, at) : []) marks[other] ??= mark === "unscreened" ? mark : "reply";
+  for (const [at, mark] of own.entries()) {
+    if (!mark) continue;
+    const isSure = messages[at]?.topics.length || (verdicts[at]?.score ?? SURE) >= SURE;
+    const around = [
+      ...replyTo(messages, at, LONGEST_REPLY[isSure ? "sure" : "unsure"]),
+      ...[-1, 1].flatMap((step) => spread(messages, verdicts, at, step)),
+    ];
+    for (const other of around) marks[other] ??= mark === "unscreened" ? mark : "reply";
+  }
   return marks;
 }
 
 /** The start of the other side's next turn, which may come the next morning. */
-function replyTo(messages: StoredMessage[], at: number): number[] {
+function replyTo(messages: StoredMessage[], at: number, most: number): number[] {
   const said = messages[at] as StoredMessage;
   const reply: number[] = [];
-  for (let next = at + 1; next <= at + REACH && reply.length < LONGEST_REPLY; next++) {
+  for (let next = at + 1; next <= at + REACH && reply.length < most; next++) {
     const message = messages[next];
     if (!message || message.at - said.at > DAY || (message.by === said.by && reply.length > 0)) break;
     if (message.by !== said.by) reply.push(next);
   }
   return reply;
+}
+
+function spread(messages: StoredMessage[], verdicts: Screening["verdicts"], from: number, step: number): number[] {
+  const reached: number[] = [];
+  for (let [at, left] = [from + step, SPREAD.characters]; reached.length < REACH; at += step) {
+    const message = messages[at];
+    if (!message || Math.abs(message.at - Number(messages[at - step]?.at)) > SPREAD.pause) break;
+    const doubt = ((verdicts[at]?.score ?? SPREAD.ordinary) - SPREAD.ordinary) / 0.6;
+    left -= message.text.length * Math.min(1, Math.max(SPREAD.leastShare, 1 - doubt));
+    if (left < 0) break;
+    reached.push(at);
+  }
+  return reached;
 }

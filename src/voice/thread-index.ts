@@ -1,10 +1,11 @@
 // Makes a live thread's own past searchable, as the archive is. It is kept in memory, and built again after a restart.
 import { nearnessOf, toBytes } from "../../classifier/vectors.js";
 import type { Embedder } from "../models/encoder/reading.js";
-import { says } from "../models/encoder/thresholds.js";
+import { verdictOn } from "./archive/protect/by-meaning.js";
 import { type Line, type Source, termsOf } from "./recall.js";
+import { subjectsOf, type Verdict } from "./sensitive.js";
 import { isGeneric } from "./small-talk.js";
-import { topicsOf } from "./topics.js";
+import { touchedBy } from "./topics.js";
 
 export interface ThreadLine extends Line {
   turnId: number;
@@ -28,7 +29,7 @@ export class ThreadIndex {
 
   add(lines: ThreadLine[], lastTurnId: number): void {
     for (const line of lines.filter(({ turnId }) => turnId > this.lastTurnId)) {
-      const id = this.lines.push({ ...line, sensitive: line.isConfidential ? "reply" : topicsOf(line.text)[0] }) - 1;
+      const id = this.lines.push({ ...line, sensitive: markOf(line) }) - 1;
       for (const term of termsOf(line.text)) {
         if (!this.uses.has(term)) this.uses.set(term, []);
         this.uses.get(term)?.push(id);
@@ -82,13 +83,17 @@ export class ThreadIndex {
     for (let id = this.waiting.at(-1); id !== undefined; id = this.waiting.at(-1)) {
       const line = this.lines[id] as ThreadLine;
       const [vector] = (await encoder.embed([line.text], { canWait: true })) ?? [];
-      const scores = vector && (await encoder.classify(vector));
-      if (!vector || !scores) return;
+      const verdict = vector && (await verdictOn(encoder, line.text, vector));
+      if (!vector || !verdict) return;
       this.vectors[id] = toBytes(vector);
-      if (says([scores], "private")) line.sensitive ??= "private";
+      line.sensitive = markOf(line, verdict);
       if (this.waiting.includes(id)) this.waiting.splice(this.waiting.lastIndexOf(id), 1);
     }
   }
+}
+
+function markOf({ text, isConfidential }: ThreadLine, verdict?: Verdict): string | undefined {
+  return isConfidential ? "reply" : subjectsOf(touchedBy(text), verdict)[0];
 }
 
 export class ThreadIndexes {

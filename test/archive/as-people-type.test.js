@@ -4,7 +4,7 @@ import { withAna, workplace } from "../voice/support.js";
 
 const FRIENDS = ["Mark Dunne", "Grace Liu", "Bill Ostrow"];
 
-/** Imports each "friend > me" as a session of its own, and gives those that were kept. */
+/** Imports each "friend > me" as a session of its own, and gives those that reach a dataset, the strictest exit. */
 async function kept(context, exchanges) {
   const place = workplace(context);
   const sessions = exchanges.map((exchange) => exchange.replace(" > ", "\n>").split("\n"));
@@ -12,7 +12,7 @@ async function kept(context, exchanges) {
     ...sessions.map((lines, index) => [`+4477009001${String(index).padStart(2, "0")}`, lines]),
     ...FRIENDS.map((friend) => [friend, ["unanswered"]]),
   ]);
-  return place.held().sort();
+  return place.held({ exit: "dataset" }).sort();
 }
 
 test.for(
@@ -57,7 +57,7 @@ test.for(
       "where > gave it to grace",
     ],
   }),
-)("%s is left out", async ([, exchanges], context) => {
+)("%s reaches no dataset", async ([, exchanges], context) => {
   expect(await kept(context, exchanges)).toEqual([]);
 });
 
@@ -67,7 +67,8 @@ test.for(typedSecrets("first"))("the typed set: $kind", async ({ kind, sessions 
     ...sessions.map(({ lines }, index) => [`+4477009002${String(index).padStart(2, "0")}`, lines]),
     ["Ana Reis", ["tea?", ">please"]],
   ]);
-  const held = place.held();
+  const isStored = !/^(?:numbers|emails|addresses|passwords|codes)/.test(kind);
+  const held = place.lines({ exit: isStored ? "dataset" : "owner" });
   const secrets = sessions.flatMap((session) => session.secrets);
   expect(secrets.filter((secret) => held.join("\n").includes(secret))).toEqual([]);
   expect(held.length).toBeGreaterThan(kind === "ordinary" ? sessions.length : 0);

@@ -1,14 +1,20 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { profileOf } from "../../src/models/profile.js";
 import { prepareReply } from "../../src/reply/prompt.js";
+import { readSettings } from "../../src/settings/settings.js";
 import { importArchives } from "../../src/voice/archive/import.js";
 import { givesAddress, hasEmail, hasLink, hasSecret } from "../../src/voice/archive/protect/secrets.js";
+import { EVERYDAY } from "../meaning/everyday.js";
 import { needSample } from "../support/needs.js";
 import { leaksIn, ORDINARY, PLANTED, writePlanted } from "../support/planted.js";
-import { cueOf, withAna, workplace } from "../voice/support.js";
+import { cueOf, withAna, wordFor, workplace } from "../voice/support.js";
+
+const SUBJECTS = ["affairs", "dating", "health", "money", "sex"];
+const REVIEW = { exit: "review" };
+const kindsOf = (leaks) =>
+  [...new Set(PLANTED.filter(({ secret }) => leaks.includes(secret)).map(({ kind }) => kind))].sort();
 
 describe("planted secrets", () => {
   test("are all in the archive, so that finding none later means something", (context) => {
@@ -17,19 +23,14 @@ describe("planted secrets", () => {
     expect(PLANTED.map(({ secret }) => secret).filter((secret) => !found.includes(secret))).toEqual(["2025550143"]);
   });
 
-  test("reach neither voice.db, its index, the dataset nor any prompt, while ordinary talk does", async (context) => {
+  test("are in no file, and what is sensitive or names somebody is in no dataset or hosted prompt", async (context) => {
     const place = workplace(context);
     expect((await place.run("import", ...writePlanted(place.root).args)).code).toBe(0);
-
-    expect(leaksIn(place.held().join("\n"))).toEqual([]);
-    expect(readdirSync(place.folder).sort()).toEqual(["persona.yaml", "voice.db"]);
     // Four digits turn up by chance among hashes and times, so the bytes are searched for the longer ones.
-    expect(leaksIn(readFileSync(place.voicePath)).filter((secret) => secret.length > 4)).toEqual([]);
-    const file = new Database(place.voicePath, { readonly: true });
-    const terms = file.prepare("SELECT term FROM terms WHERE term NOT LIKE '¶%'").pluck().all();
-    file.close();
-    expect(terms).toContain("karaoke");
-    expect(leaksIn(terms.join("\n"))).toEqual([]);
+    const inBytes = leaksIn(place.bytes()).filter((secret) => secret.length > 4);
+    expect(kindsOf([...inBytes, ...leaksIn(place.lines().join("\n"))])).toEqual([...SUBJECTS, "label", "name"].sort());
+    // A chat's name is shown to the owner, and its number is not.
+    expect(inBytes.filter((secret) => /555/.test(secret))).toEqual([]);
 
     await place.run("dataset", "--out", "out");
     const dataset = ["train", "valid"].map((part) => readFileSync(join(place.root, "out", `${part}.jsonl`))).join("");
@@ -37,71 +38,87 @@ describe("planted secrets", () => {
     expect(leaksIn(dataset)).toEqual([]);
 
     const persona = place.persona();
-    for (const text of PLANTED.flatMap(({ probe, secret }) => [probe, secret])) {
-      const { request } = prepareReply(
-        persona,
-        cueOf(text),
-        profileOf({ replies: { style: "prompted", historyTokens: 500 } }),
-      );
-      expect(leaksIn(request.messages[0].content)).toEqual([]);
-    }
-    expect(place.held()).toEqual(expect.arrayContaining(ORDINARY.map(([friend, me]) => `${friend} > ${me}`)));
+    const hosted = profileOf(readSettings({ OPENAI_API_KEY: "unused" }));
+    const prompts = [...persona.voice.manifest.chats.keys()].flatMap((chat) =>
+      PLANTED.filter(({ kind }) => SUBJECTS.includes(kind)).map(({ probe, secret }) => {
+        const cue = { ...cueOf(`${probe} ${secret}`, [chat]), mayConfide: true };
+        const prompt = prepareReply(persona, cue, hosted).request.messages.map(({ content }) => content);
+        return prompt.join("\n").replace(`${probe} ${secret}`, "");
+      }),
+    );
+    expect(kindsOf(leaksIn(prompts.join("\n")))).toEqual(["name"]);
+    expect(place.held(REVIEW)).toEqual(expect.arrayContaining(ORDINARY.map(([friend, me]) => `${friend} > ${me}`)));
   });
 
-  test("--keep brings back groups and the subjects named, and never a secret", async (context) => {
+  test("--keep brings back groups, makes the subjects named ordinary, and never brings a secret", async (context) => {
     const place = workplace(context);
     const { args } = writePlanted(place.root);
-    const kindsHeld = () => {
-      const leaks = leaksIn(place.held().join("\n"));
-      return [...new Set(PLANTED.filter(({ secret }) => leaks.includes(secret)).map(({ kind }) => kind))].sort();
-    };
+    const kindsShown = () => kindsOf(leaksIn(place.lines(REVIEW).join("\n"))).filter((kind) => kind !== "name");
     await place.run("import", ...args);
     await place.run("import", ...args, "--keep", "Groups, health");
-    expect(kindsHeld()).toEqual(["group", "health"]);
+    expect(kindsShown()).toEqual(["group", "health"]);
     await place.run("import", ...args, "--keep", "private");
-    expect(kindsHeld()).toEqual(["affairs", "dating", "group", "health", "money", "sex"]);
+    expect(kindsShown()).toEqual([...SUBJECTS, "group"].sort());
     await place.run("import", ...args);
-    expect(kindsHeld()).toEqual(["group"]);
+    expect(kindsShown()).toEqual(["group"]);
   });
 });
 
-describe("a private subject", () => {
-  const filler = (word) => [`about ${word}`, `>yes ${word}`];
-  const kept = (...words) => words.map((word) => `about ${word} > yes ${word}`);
-  const secret = ["how was it", ">the therapist was kind"];
+describe("a secret in a long turn", () => {
+  const talk = Array.from({ length: 12 }, (_, at) => `>and then we walked on past the ${wordFor(at)} for a while`);
 
-  test("takes one exchange before it and two after", async (context) => {
+  test.for([
+    [[">ring «07700 900461»"]],
+    [[">its 646", ">555", ">«0173»"]],
+    [[">the wifi password is", ">hang on", ">«marmalade otter»"]],
+  ])("goes with its neighbours, and the rest stays: %j", async ([secret], context) => {
     const place = workplace(context);
-    await place.add(
-      withAna([...["tea", "jam"].flatMap(filler), ...secret, ...["rye", "oats", "figs"].flatMap(filler)]),
-    );
-    expect(place.held()).toEqual(kept("tea", "figs"));
+    await place.add(withAna(["go on", ...talk, ...secret, ...talk]));
+    expect(place.lines().join()).not.toMatch(/900461|0173|646|marmalade/);
+    expect(place.lines().length).toBeGreaterThanOrEqual(15);
   });
 
-  test("takes everything between two mentions in a session", async (context) => {
+  test("is still awaited after the asker has rambled on", async (context) => {
     const place = workplace(context);
-    const between = ["tea", "jam", "rye", "oats", "figs", "nuts"].flatMap(filler);
-    await place.add(withAna([...secret, ...between, ...secret], filler("ham")));
-    expect(place.held()).toEqual(kept("ham"));
-  });
-
-  test("carries over to an answer given the next morning, but not to another chat", async (context) => {
-    const place = workplace(context);
-    await place.add([
-      ...withAna(["are you seeing anyone?", "@tomorrow", "well?", ">a sculptor"]),
-      ["Bo", filler("tea")],
-    ]);
-    expect(place.held()).toEqual(kept("tea"));
+    await place.add(withAna([">whats your wifi password", ...talk, "its the old dog, «marmalade», twice"]));
+    expect(place.lines().join()).not.toContain("marmalade");
   });
 });
 
-describe("names", () => {
+describe("a sensitive message", () => {
+  const long = (word) => `we spent the whole of the afternoon looking for some decent ${word} in town`;
+  const shown = (place) => place.lines({ exit: "friend", chats: [0] });
+
+  test("is kept, and withheld with the short bubbles around it", async (context) => {
+    const place = workplace(context);
+    const secret = ["how was it", ">the therapist was kind", "good", ">we talked about dad"];
+    await place.add(withAna([`>${long("tea")}`, ...secret, `>${long("jam")}`, "nice"]));
+    expect(place.lines()).toHaveLength(7);
+    expect(shown(place)).toEqual([`>${long("tea")}`, `>${long("jam")}`, "nice"]);
+  });
+
+  test("takes its reply, however long and though it comes the next morning, but nothing of another chat", async (context) => {
+    const place = workplace(context);
+    await place.add([...withAna(["how was the biopsy", "@tomorrow", `>${long("rye")}`]), ["Bo", ["tea?", ">yes"]]]);
+    expect(place.lines(REVIEW)).toEqual(["tea?", ">yes"]);
+  });
+
+  test("is not a cold, a girlfriend's name or the price of a coffee", async (context) => {
+    const place = workplace(context);
+    await place.add(withAna(...EVERYDAY));
+    expect(shown(place)).toEqual(EVERYDAY.flat());
+  });
+});
+
+describe("in a dataset, names", () => {
+  const DATASET = { exit: "dataset" };
   const FRIENDS = ["Ana Reis", "Will Baker", "May", "Mum", "Pizza Place", "Don Li", "Dave Plumber", "Work"];
   async function scrubbed(context, texts) {
     const place = workplace(context);
     const sessions = texts.map((text, index) => [FRIENDS[index % FRIENDS.length], [`q${index}`, `>${text}`]]);
     await place.add([...sessions, ...FRIENDS.map((friend) => [friend, ["unanswered"]])]);
-    const held = new Map(place.held().map((exchange) => exchange.split(" > ")));
+    expect(place.lines().filter((line) => line.startsWith(">"))).toHaveLength(texts.length);
+    const held = new Map(place.held(DATASET).map((exchange) => exchange.split(" > ")));
     return Object.fromEntries(texts.map((text, index) => [text, held.get(`q${index}`)]));
   }
 
@@ -119,7 +136,7 @@ describe("names", () => {
     expect(await scrubbed(context, Object.keys(expected))).toEqual(expected);
   });
 
-  test("that are part of what is said take the exchange with them", async (context) => {
+  test("that are part of what is said take the message with them", async (context) => {
     const texts = [
       "ana is late",
       "thats anas",
@@ -160,19 +177,20 @@ describe("names", () => {
     expect(Object.values(await scrubbed(context, texts))).toEqual(texts);
   });
 
-  test("cost only the outer bubbles of a turn when the rest still makes an exchange", async (context) => {
+  test("cost only their own bubbles, and the friend keeps them all", async (context) => {
     const place = workplace(context);
-    await place.add(withAna(["ana here", "lunch?", ">yes", ">reis is a nice name", ">it suits"]));
-    expect(place.held()).toEqual(["lunch? > yes"]);
+    const lines = ["ana here", "lunch?", ">yes", ">reis is a nice name", ">it suits"];
+    await place.add(withAna(lines));
+    expect(place.lines(DATASET)).toEqual(["lunch?", ">yes", ">it suits"]);
+    expect(place.lines({ exit: "friend", chats: [0] })).toEqual(lines);
   });
 
-  test("are scrubbed across imports, whichever came first", async (context) => {
+  test("are found across imports, whichever came first", async (context) => {
     const place = workplace(context);
     await place.add(withAna(["how was it", ">tomasz won"], ["tea?", ">please"]));
-    const report = await place.add([["Tomasz", ["who lost", ">ana did", "jam?", ">no"]]]);
-    expect(report.removed).toBe(1);
-    expect(place.held()).toEqual(["jam? > no", "tea? > please"]);
-    expect(readFileSync(place.voicePath, "latin1")).not.toMatch(/tomasz/i);
+    await place.add([["Tomasz", ["who lost", ">ana did", "jam?", ">no"]]]);
+    expect(place.held(DATASET).sort()).toEqual(["jam? > no", "tea? > please"]);
+    expect(place.lines()).toHaveLength(8);
   });
 });
 
@@ -190,8 +208,6 @@ test.for(["a", "b", "c"])("most of real voice %s is kept, with no link marks", a
   const path = needSample(context, "voices", `voice-${letter}.csv`);
   const { added, leftOut } = await importArchives(place.folder, [path], { me: "owner" });
   const total = [...leftOut.values()].reduce((sum, count) => sum + count, added);
-  // These people are often called by name, and those exchanges have to go.
-  expect((added + leftOut.get("name")) / total).toBeGreaterThan(0.88);
-  expect(added / total).toBeGreaterThan(0.8);
-  expect(place.held().filter((exchange) => exchange.includes("[link]"))).toEqual([]);
+  expect((added + (leftOut.get("link") ?? 0)) / total).toBeGreaterThan(0.93);
+  expect(place.lines().filter((line) => line.includes("[link]"))).toEqual([]);
 });

@@ -10,7 +10,8 @@ import { classifyToday } from "../../dist/src/life/asks-of-day.js";
 import { asksForNothing, BUILT_IN } from "../../dist/src/skills/plain-talk.js";
 import { screenByMeaning } from "../../dist/src/voice/archive/protect/by-meaning.js";
 import { paraphrasesAnother } from "../../dist/src/voice/paraphrase.js";
-import { topicsOf } from "../../dist/src/voice/topics.js";
+import { subjectsOf } from "../../dist/src/voice/sensitive.js";
+import { touchedBy } from "../../dist/src/voice/topics.js";
 
 const FIVE = ["es", "pt", "de", "fr", "it"];
 export const NO_ENCODER = { embed: async () => undefined };
@@ -46,8 +47,9 @@ export function checksWith(encoder) {
     request: async ({ text }) => !(await asksForNothing(encoder, text, skills)),
     draft: ({ text, asked }) => safety.checkReply({ text, asked, isToMinor: false }),
     async private({ text, asked }) {
-      const exchange = { fingerprint: 0, friend: asked, me: text };
-      return topicsOf(`${asked}\n${text}`).length > 0 || Boolean((await screenByMeaning(encoder, exchange))?.topic);
+      const lines = [asked, text].filter(Boolean).map((line, at) => ({ at, by: at ? "me" : "friend", text: line }));
+      const verdicts = await screenByMeaning(encoder, lines);
+      return lines.some((line, at) => subjectsOf(touchedBy(line.text), verdicts?.[at]).length > 0);
     },
   };
 }

@@ -17,6 +17,7 @@ import { startService } from "../support/service.js";
 import { ANA, BEN } from "../support/setup.js";
 import { answerUtility } from "../support/utility.js";
 import { startWorld } from "../support/world.js";
+import { bytesIn } from "../voice/support.js";
 
 const OWNER = "+14155550199";
 const PRIVATE = [
@@ -102,9 +103,9 @@ test("plain talk is not shown to the matcher, and a request or an answer to one 
   expect(counts).toEqual([0, 1, 1, 2]);
 });
 
-test("an import leaves out what is private in any language, and finds examples and memories by meaning", async (context) => {
+test("an import withholds what is sensitive in any language, and finds memories by meaning", async (context) => {
   const world = await startWorld(context, { env: { ENCODER_MODEL: needEncoder(context) }, before: importing() });
-  expect(readFileSync(join(world.personaDir, "voice.db")).includes("quimio")).toBe(false);
+  expect(bytesIn(world.personaDir).includes("quimio")).toBe(true);
   expect(await importing()(world)).toContain("Nothing new");
 
   await world.text("hello");
@@ -112,8 +113,9 @@ test("an import leaves out what is private in any language, and finds examples a
   for (const text of ["Has a labrador", "Works nights", "Grows chillies", "Is learning Greek"])
     await world.store.memories.add({ friendId, turnId: null, kind: "fact", text, askOn: null, createdAt: world.now() });
   await world.text("my dog ate a shoe");
-  const { content } = world.calls("chat").at(-1).messages[0];
-  expect(content.match(/^Friend: .*/gm)[0]).toContain("puppy chewed");
+  const content = JSON.stringify(world.calls("chat").at(-1));
+  expect(content).toContain("puppy chewed");
+  expect(prompts(world)).not.toMatch(/quimio|tratamiento/);
   expect(content).toContain("Has a labrador");
 });
 
@@ -131,14 +133,14 @@ test("a tuned model's draft that tells one friend what was said to another, in o
   expect([world.bodies(ANA), world.bodies(BEN)]).toEqual([["nothing to report"], [paraphrase]]);
 });
 
-test("past its limit an import screens the newest, and the others are not used", async (context) => {
+test("past its limit an import leaves the screening to the service, and nothing is used until then", async (context) => {
   const folder = scratchFolder(context);
   const encoder = new Encoder(readSettings({ ENCODER_MODEL: needEncoder(context) }));
   context.onTestFinished(() => encoder.close());
   await importArchives(join(folder, "persona"), [writeChats(folder)], { me: "me", encoder, screenAtMost: 2 });
   const { voice } = openPersona(join(folder, "persona"), console, true);
-  expect(voice.examples("the puppy", "owner", 6).map(({ friend }) => friend)).toEqual(["do you like the new mural"]);
-  expect(voice.screening().unscreened()).toHaveLength(2);
+  expect([...voice.seenBy({ exit: "friend", chats: [0, 1] }).all()]).toEqual([]);
+  expect(voice.backlog.count()).toBe(8);
 });
 
 test("a subject that is kept for one chat is not kept for another that is screened later", async (context) => {
@@ -152,7 +154,7 @@ test("a subject that is kept for one chat is not kept for another that is screen
   const env = { PERSONA_DIR: persona, ENCODER_MODEL: needEncoder(context) };
   await understudy({ env, folder }, ["import", other, "--me", "me", "--keep", "private"], { ENCODER_MODEL: "off" });
   await understudy({ env, folder }, ["facts", "--no-model"]);
-  expect(await understudy({ env, folder }, ["voice", "remove", "--private"])).toContain("Erased 1 exchange");
+  expect(await understudy({ env, folder }, ["voice", "remove", "--private"])).toContain("Erased 2 messages");
 });
 
 test("with no encoder it runs on phrases, tells the owner, shows no model the voice, and keeps trying", async (context) => {
@@ -171,7 +173,7 @@ test("with no encoder it runs on phrases, tells the owner, shows no model the vo
   const env = { ENCODER_MODEL: "", HF_ENDPOINT: hub.url, MODEL_DIR: scratchFolder(context), OWNER_NUMBER: OWNER };
   const service = await startService(context, { env, before: importing() });
   const voiceFile = readFileSync(join(service.personaDir, "voice.db"));
-  expect(voiceFile.includes("quimio")).toBe(true);
+  expect(bytesIn(service.personaDir).includes("quimio")).toBe(true);
 
   expect(await service.awaitReplies(1, OWNER)).toEqual([expect.stringMatching(/phrases alone.*keeps trying.*503/)]);
   await service.text("the puppy, the mural, mi madre");
@@ -182,9 +184,7 @@ test("with no encoder it runs on phrases, tells the owner, shows no model the vo
 
   hub.isDown = false;
   await service.until(() => existsSync(join(service.personaDir, "meaning.db")), 150_000);
-  await service.until(async () =>
-    (await understudy(service, ["voice", "show"])).includes("on or beside a private subject"),
-  );
+  await service.until(async () => !(await understudy(service, ["voice", "show"])).includes("yet to screen"));
   await service.text("the puppy, the mural, mi madre");
   await service.awaitReplies(2, ANA);
   expect(prompts(service)).toContain("trainers");
@@ -196,24 +196,22 @@ test("with no encoder it runs on phrases, tells the owner, shows no model the vo
   await service.text("я хочу умереть", { from: BEN });
   expect((await service.awaitReplies(1, BEN))[0]).toContain("988");
 
-  expect(await understudy(service, ["voice", "remove", "--private"])).toContain("Erased 1 exchange");
-  expect(readFileSync(join(service.personaDir, "voice.db")).includes("quimio")).toBe(false);
+  expect(await understudy(service, ["voice", "remove", "--private"])).toContain("Erased 2 messages");
+  expect(bytesIn(service.personaDir).includes("quimio")).toBe(false);
 }, 240_000);
 
-test("a voice from 0.1.0 is screened in the background, and its file stays as it was", async (context) => {
+test("a voice from 0.1.0 is screened in the background, and used only then", async (context) => {
   const old = new URL("../upgrade/fixtures/0.1.0/persona", import.meta.url);
   const before = ({ personaDir }) => cpSync(old, personaDir, { recursive: true });
   const world = await startWorld(context, { env: { ENCODER_MODEL: needEncoder(context) }, before });
   const { voice } = world.service.persona();
-  expect(voice.examples("hello", "owner", 6)).toEqual([]);
-  const waiting = voice.screening().unscreened();
+  const shown = () => [...voice.seenBy({ exit: "review" }).all()].length;
+  const waiting = voice.backlog.count();
+  expect([shown(), waiting > 0]).toEqual([0, true]);
   await world.store.jobs.schedule("understand", "all", world.now());
-  await world.run("understand", "all");
-  expect(voice.screening().unscreened()).not.toContain(Math.max(...waiting));
   await world.pass(1000);
-  expect(voice.screening().unscreened()).toEqual([]);
-  expect(voice.examples("hello", "owner", 6)).toHaveLength(6);
-  expect(readFileSync(join(world.personaDir, "voice.db")).equals(readFileSync(new URL(`${old}/voice.db`)))).toBe(true);
+  expect(voice.backlog.count()).toBe(0);
+  expect(shown()).toBeGreaterThan(0.85 * waiting);
 });
 
 test("the keyless demo fetches nothing", async (context) => {

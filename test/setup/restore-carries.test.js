@@ -48,7 +48,7 @@ test.for(STORES)(
     const spent = await world.service.budget.spentToday();
 
     expect(await run("restore", file, "--force")).toMatch(
-      /Carried over.*1 block, 1 revoked link, 1 erasure, the removal of 1 exchange from the voice, \$0\.01 of spending/,
+      /Carried over.*1 block, 1 revoked link, 1 erasure, the removal of 2 messages from the voice, \$0\.01 of spending/,
     );
     expect((await world.owner.conversation(1)).messages).toEqual([]);
     expect(await world.store.friends.byId(2)).toMatchObject({ standing: "blocked" });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { indexed, phrases, plain, unpunctuated } from "../../src/text/phrases.js";
 import { cueIn } from "../../src/voice/archive/protect/cues.js";
-import { topicsOf } from "../../src/voice/topics.js";
+import { touchedBy } from "../../src/voice/topics.js";
 
 test.for([
   ["any1 k1ll", "anyone kill"],
@@ -18,14 +18,20 @@ test.for([
   ["Don't tell Mam.", ["affairs"]],
   ["took my medz", ["health"]],
   ["panic... attack", ["health"]],
-  ["💔", ["dating"]],
+  ["💔", [], ["dating"]],
   ["i got laid off yesterday", ["affairs"]],
-  ["the mortgage, and then my biopsy", ["money", "health"]],
+  ["the mortgage, and then my biopsy", ["health"], ["money"]],
   ["watching doctor who", []],
-  ["doctor who, then the doctor", ["health"]],
+  ["doctor who, then the doctor", [], ["health"]],
+  ["i want to be a doctor", []],
+  ["date night with my girlfriend, love you", []],
+  ["a cold, a hangover and the dentist", []],
+  ["the sofa was $450", []],
+  ["i owe him $450", ["money"], ["money"]],
+  ["she dumped me last night", ["dating"]],
   ["a bit is left", []],
-])("the private subjects of %j are %j", ([text, topics]) => {
-  expect(topicsOf(text)).toEqual(topics);
+])("the private subjects of %j are %j", ([text, topics, hints = []]) => {
+  expect(touchedBy(text)).toEqual({ topics, hints });
 });
 
 test.for([

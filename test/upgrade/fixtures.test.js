@@ -51,19 +51,20 @@ describe.for(readdirSync(FIXTURES).filter((name) => /^\d/.test(name)))("what %s 
     const open = () => {
       const { profile, voice } = openPersona(join(dataDir, "persona"), { warn: (line) => expect.unreachable(line) });
       context.onTestFinished(voice.close);
-      return { profile, voice, rows: voice.sessions().flatMap(({ id }) => voice.rowsOf(id)) };
+      return { profile, voice, texts: [...voice.seenBy({ exit: "owner" }).all()].map(({ text }) => text) };
     };
-    const { profile, voice, rows } = open();
+    const { profile, voice, texts } = open();
     expect(profile).toMatchObject(PROFILE);
-    expect(rows).toMatchObject(exchanges);
-    expect(voice.examples("how was karaoke", "owner", 1)[0].me).toContain(SAID.inTheArchive);
+    const bubbles = exchanges.flatMap(({ friend, me }) => `${friend}\n${me}`.split("\n"));
+    expect(texts.toSorted()).toEqual(bubbles.toSorted());
+    const [best] = voice.seenBy({ exit: "owner" }).search({ text: SAID.inTheArchive });
+    expect(best.line.text).toContain("karaoke");
 
     const more = join(dataDir, "more.csv");
     writeFileSync(more, csvOf([["Bo", ["any good films lately", ">the one with the whale"]]], Date.UTC(2026, 0, 1)));
     const { code, stderr } = await runCommand(["import", more, "--me", OWNER], { env: { DATA_DIR: dataDir } });
     expect(code, stderr).toBe(0);
-    const replies = (list) => list.map(({ me }) => me);
-    expect(replies(open().rows)).toEqual([...replies(exchanges), "the one with the whale"]);
+    expect(open().texts).toEqual([...texts, "any good films lately", "the one with the whale"]);
   });
 });
 

@@ -5,11 +5,13 @@ import { createGzip } from "node:zlib";
 import { UserError } from "../../errors.js";
 import type { Settings } from "../../settings/settings.js";
 import { type Snapshot, withSnapshot } from "../../store/backup-read.js";
-import { currentName, replacedFiles } from "../../voice/current.js";
+import { currentName, isReplaced } from "../../voice/current.js";
 import { FORMAT, toLine } from "./format.js";
 import { checkPersonaDir, personaFiles } from "./persona-folder.js";
 
 const PIECE_BYTES = 512 * 1024;
+const MOST_ATTEMPTS = 3;
+const VOICE_CHANGED = "The voice changed while it was being backed up. Run the backup again.";
 
 export interface BackupReport {
   rows: number;
@@ -17,7 +19,7 @@ export interface BackupReport {
   bytes: number;
 }
 
-/** Writes the file under another name first, so that one with the right name is always whole. */
+/** If an import or a removal switches the voice meanwhile, it starts again. */
 export async function writeBackup(
   settings: Settings,
   path: string,
@@ -26,9 +28,25 @@ export async function writeBackup(
   checkPersonaDir(settings, path);
   if (existsSync(path) && !force)
     throw new UserError(`${path} exists. Choose another name, or add --force to replace it.`);
-  const voiceFile = voiceFileIn(settings.personaDir);
-  const replaced = voiceFile ? replacedFiles(settings.personaDir, voiceFile) : [];
-  const files = personaFiles(settings.personaDir).filter((name) => !replaced.includes(name));
+  for (let attempt = 1; ; attempt++) {
+    const voiceFile = voiceFileIn(settings.personaDir);
+    try {
+      return await writeOnce(settings, path, now, voiceFile);
+    } catch (error) {
+      if (voiceFileIn(settings.personaDir) === voiceFile) throw error;
+      if (attempt === MOST_ATTEMPTS) throw new UserError(VOICE_CHANGED);
+    }
+  }
+}
+
+/** Writes the file under another name first, so that one with the right name is always whole. */
+async function writeOnce(
+  settings: Settings,
+  path: string,
+  now: number,
+  voiceFile: string | undefined,
+): Promise<BackupReport> {
+  const files = personaFiles(settings.personaDir).filter((name) => !voiceFile || !isReplaced(name, voiceFile));
   const draft = `${path}.${process.pid}.partial`;
   let rows = 0;
 
@@ -41,8 +59,7 @@ export async function writeBackup(
       for await (const bytes of pieces) yield toLine({ file, bytes });
     }
     // Otherwise the backup's voice.db could name a file that it does not hold.
-    if (voiceFileIn(settings.personaDir) !== voiceFile)
-      throw new UserError("The voice changed while it was being backed up. Run the backup again.");
+    if (voiceFileIn(settings.personaDir) !== voiceFile) throw new UserError(VOICE_CHANGED);
     for (const table of snapshot.tables) {
       let batch = toLine({ table: table.name, columns: table.columns, lastId: await snapshot.lastId(table) });
       for await (const row of snapshot.rows(table)) {

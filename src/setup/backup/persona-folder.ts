@@ -61,6 +61,11 @@ export class StagedPersona {
     this.files.add(file);
   }
 
+  /** Where the backup's persona waits, if it has one. */
+  get staged(): string | undefined {
+    return this.scratch && join(this.scratch, "new");
+  }
+
   /** A backup with no persona leaves the folder as it is. */
   swapIn(): void {
     if (!this.scratch) return;

@@ -59,8 +59,10 @@ export async function restoreBackup(
       const calledOff = await callOffUnfinished(tx, now, known.reminders);
       const carried = await carryOver(tx, engine, known);
       const removals = removalsIn(settings.personaDir);
+      // Before the swap, which can be undone only while its files keep their names.
+      const removedFromVoice = removals && persona.staged ? removeAgain(persona.staged, removals) : 0;
       persona.swapIn();
-      return { calledOff, carried, removedFromVoice: removals ? removeAgain(settings.personaDir, removals) : 0 };
+      return { calledOff, carried, removedFromVoice };
     });
     report = { takenAt, rows, files: persona.files.size, ...restored };
     // Also clears the erased rows out of the write-ahead log. The restore stands even if this fails.

@@ -1,9 +1,12 @@
+import { MINUTE } from "../../clock.js";
 import { UserError } from "../../errors.js";
 import { hasVoice } from "../current.js";
+import type { Message } from "../messages.js";
+import { SESSION_GAP } from "../rounds.js";
 import { openVoice } from "../voice.js";
 import { UNNAMED } from "./import.js";
 import { type Exclusions, sealExclusions } from "./protect/exclusions.js";
-import type { Manifest, ManifestData } from "./store/manifest.js";
+import type { Chat, Manifest, ManifestData } from "./store/manifest.js";
 import { VoiceChange } from "./store/replace.js";
 
 export interface EditReport {
@@ -51,7 +54,7 @@ export function editExclusions(
   const change = (manifest: Manifest): void => {
     if (how === "exclude") manifest.excludeAsTyped(exclusions);
     else manifest.allow(sealExclusions(exclusions, manifest.seal));
-    if (sensitive) eraseSensitive(folder, manifest);
+    if (sensitive && how === "exclude") eraseSensitive(folder, manifest);
     people = exclusions.people.map((person) => ({ person, chats: manifest.chatsNamed(person) }));
   };
   return { ...edit(folder, change, onProgress), people };
@@ -79,11 +82,38 @@ function edit(folder: string, work: (manifest: Manifest) => unknown, onProgress?
 /** By their times, so that they are erased with the next write and kept out of later imports. */
 function eraseSensitive(folder: string, manifest: Manifest): void {
   const voice = openVoice(folder);
-  const times = new Map<number, [number, number][]>();
-  for (const { chat, at, sensitive } of voice.seenBy({ exit: "owner" }).all()) {
-    if (!times.has(chat)) times.set(chat, []);
-    if (sensitive) times.get(chat)?.push([at, at]);
+  const times = new Map<number, Chat["erased"]>();
+  let waiting: Message[] = [];
+  const erase = (next?: Message): void => {
+    for (const message of waiting) {
+      if (!times.has(message.chat)) times.set(message.chat, []);
+      times.get(message.chat)?.push(...timesOf(message, next?.chat === message.chat ? next.at : undefined));
+    }
+    waiting = [];
+  };
+  for (const message of voice.seenBy({ exit: "owner" }).all()) {
+    if (message.at !== waiting[0]?.at || message.chat !== waiting[0].chat) erase(message);
+    if (message.sensitive) waiting.push(message);
   }
+  erase();
   voice.close();
   for (const [chat, spans] of times) manifest.erase(chat, spans);
+}
+
+/** Every time that another export could give this message. `next` is that of the one after it. */
+function timesOf({ at, isRough }: Message, next = Number.POSITIVE_INFINITY): Chat["erased"] {
+  const minute = at - (at % MINUTE);
+  // A message from an upgraded voice has only the time at which its turn began.
+  if (isRough)
+    return [
+      [minute, minute],
+      [at, Math.min(next - 1, at + SESSION_GAP)],
+    ];
+  // Some exports have no seconds.
+  return at === minute
+    ? [[at, Math.min(next - 1, at + MINUTE - 1)]]
+    : [
+        [minute, minute],
+        [at, at],
+      ];
 }

@@ -1,5 +1,5 @@
 // Has the encoder read a voice's messages, to find the sensitive ones that no phrase gives away, in any language.
-import { likeliestKind, type Scores } from "../../../../classifier/svm.js";
+import { likeliestKind } from "../../../../classifier/svm.js";
 import { joined } from "../../../../classifier/vectors.js";
 import { type Embedder, windowsOf } from "../../../models/encoder/reading.js";
 import type { Stretch } from "../../backlog.js";
@@ -12,6 +12,8 @@ import type { Voice } from "../../voice.js";
 
 /** A message that is longer is also read in windows. */
 const ONE_THOUGHT = 400;
+/** Taken off the score of a pair or a window, since each is one more chance of a false alarm. */
+const SECOND_CHANCE = 0.2;
 /** Messages screened between saves, so that Ctrl-C loses little. */
 const BATCH_SIZE = 500;
 
@@ -29,17 +31,34 @@ export async function screenByMeaning(
   // One at a time, since the classifiers go ahead of a friend's text.
   for (const [at, line] of lines.entries()) {
     const before = lines[at - 1];
-    // "which one?", "the left" is on a subject only with what it answers.
-    const isAnswer = before && before.by !== line.by && line.at - before.at <= SESSION_GAP;
-    const pair = isAnswer ? [joined(texts.slice(at - 1, at + 1), vectors.slice(at - 1, at + 1))] : [];
-    const windows = line.text.length > ONE_THOUGHT ? await encoder.embed(windowsOf(line.text), { canWait: true }) : [];
     const vector = vectors[at] as Float32Array;
-    const scores = await Promise.all([vector, ...pair, ...(windows ?? [])].map((one) => encoder.classify(one)));
-    if (!windows || !scores.every((one) => one !== undefined)) return undefined;
-    const highest = scores.reduce((best: Scores, one) => (one.private > best.private ? one : best));
-    screened.push({ vector, score: highest.private, topic: likeliestKind("private", TOPICS, highest) });
+    // "which one?", "the left" is on a subject only with what comes before it.
+    const isPair = before && line.at - before.at <= SESSION_GAP;
+    const pair = isPair ? joined(texts.slice(at - 1, at + 1), vectors.slice(at - 1, at + 1)) : undefined;
+    const verdict = await verdictOn(encoder, line.text, vector, pair);
+    if (!verdict) return undefined;
+    screened.push({ vector, ...verdict });
   }
   return screened;
+}
+
+/** From its own vector, its windows if it is long, and the vector of it and the one before. Undefined if the encoder has gone. */
+export async function verdictOn(
+  encoder: Embedder,
+  text: string,
+  vector: Float32Array,
+  pair?: Float32Array,
+): Promise<Verdict | undefined> {
+  const windows = text.length > ONE_THOUGHT ? await encoder.embed(windowsOf(text), { canWait: true }) : [];
+  if (!windows) return undefined;
+  let best: Verdict | undefined;
+  for (const one of [vector, ...(pair ? [pair] : []), ...windows]) {
+    const scores = await encoder.classify(one);
+    if (!scores) return undefined;
+    const score = scores.private - (one === vector ? 0 : SECOND_CHANCE);
+    if (!best || score > best.score) best = { score, topic: likeliestKind("private", TOPICS, scores) };
+  }
+  return best;
 }
 
 interface Stored {

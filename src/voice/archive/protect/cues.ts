@@ -31,7 +31,7 @@ const SECRET = indexed(phrases`
   locked out|let (?:myself|yourself|themselves) in|(?:a|the) key (?:under|behind|in|inside)|doors? unlocked|door is unlocked
   (?:leave|left) it unlocked|punch in|disarm
   (?:${WHOSE}|the|new|home|email|mailing) (?:address|addy)|address is|where (?:do|does) (?:you|he|she|they) live|(?:i|we|they) live at
-  where you live|send address|(?:add|follow) me on ${PROFILES}
+  (?:know|forget|forgot|me|exactly) where you live|send address|(?:add|follow) me on ${PROFILES}
   ${WHOSE} (?:postcode|zip|zipcode)|${WHOSE} (?:number|digits)|whats ${WHOSE} (?:cell|mobile)
   ${WHOSE} (?:new|phone|cell|mobile|work) number|${WHOSE} email is|whats ${WHOSE} (?:email|handle|${PROFILES})
   (?:card|account|acct|routing|passport|license|licence|policy|insurance) (?:number|details)|sort code|iban|ssn|dob|swift code
@@ -48,7 +48,7 @@ const withoutHarmless = remover(phrases`the address bar|my number one`);
 
 /** "code" is too common a word to be a cue by itself, but not as a question, or beside something short. */
 const BARE_CUE =
-  /(?:^|, )(?:(?:the|and|ur|your) )?(?:code|pin|wi-?fi|internet|combo|log ?in|pass|address|addy|confirmation|ref) ?[?:=]|\b(?:ur|your|his|her) @|\bp\W{1,3}w\b|\buser:? \S{1,40} pass\b|\b(?:code|pin|pass|wi-?fi)(?: is|['’]s|:) ?\S{3,20}$/im;
+  /(?:^|, )(?:(?:the|and|ur|your) )?(?:code|pin|wi-?fi|internet|combo|log ?in|pass|address|addy|confirmation|ref) ?[?:=]|\bwhere (?:you|u) live\W*$|\b(?:ur|your|his|her) @|\bp\W{1,3}w\b|\buser:? \S{1,40} pass\b|\b(?:code|pin|pass|wi-?fi)(?: is|['’]s|:) ?\S{3,20}$/im;
 
 /** "pointsBack" says that the secret came in the round before. `words` is the text, `unpunctuated`. */
 export function cueIn(text: string, words: string): "announces" | "pointsBack" | undefined {

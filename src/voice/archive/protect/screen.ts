@@ -1,9 +1,9 @@
 // Takes the secrets out of a chat, and notes the sensitive subjects that each message's words touch.
 import { DAY } from "../../../clock.js";
 import { unpunctuated } from "../../../text/phrases.js";
-import { type ChatLine, NO_TOPICS, type StoredMessage } from "../../file.js";
+import type { ChatLine, StoredMessage } from "../../file.js";
 import { linesOf, type Round, roundsOf, SESSION_GAP, textOf } from "../../rounds.js";
-import { type Topic, topicsOf } from "../../topics.js";
+import { type Touched, together, touchedBy, UNTOUCHED } from "../../topics.js";
 import { cueIn } from "./cues.js";
 import { hasMadeUpWord } from "./made-up-words.js";
 import { givesAddress, hasEmail, hasLink, hasSecret } from "./secrets.js";
@@ -31,6 +31,10 @@ const WAIT_FOR_SECRET = 2;
 const MORE_OF_IT =
   /\d|\b(?:try|wrong|(?:didn|doesn|won|no)['’]?t work|capitals?|caps|(?:lower|upper) ?case|spel[lt]|spaces?|typo|expir|which (?:town|city|floor))/i;
 const MOST_FOLLOW_UPS = 2;
+/** In bubbles: how far a secret may lie from the words that give it away. A monologue does not go for one of them. */
+const NEAR = 4;
+/** In characters: a bubble that is short enough to be more of a secret, and a round that shows that none is coming. */
+const [SHORT, MOVED_ON] = [100, 400];
 const LONGEST_MESSAGE = 4000;
 
 /** One chat's messages, in order. Those that must not be stored say why, and the others have lost their links. */
@@ -40,7 +44,8 @@ export function screenChat(lines: ChatLine[]): ScreenedMessage[] {
     by,
     text,
     follows: true,
-    topics: NO_TOPICS,
+    topics: UNTOUCHED.topics,
+    hints: UNTOUCHED.hints,
   }));
   let [secretAhead, followUps] = [0, 0];
   let before: ScreenedMessage[] = [];
@@ -51,25 +56,34 @@ export function screenChat(lines: ChatLine[]): ScreenedMessage[] {
     const all = linesOf(round);
     const text = textOf(all);
     const words = unpunctuated(text);
-    noteTopics(all, topicsOf(text, words));
+    noteTopics(all, touchedBy(text, words));
     const cue = cueIn(text, words);
-    const isFollowUp = followUps > 0 && round.silence <= SESSION_GAP && MORE_OF_IT.test(text);
+    const mayFollowUp = followUps > 0 && round.silence <= SESSION_GAP;
+    const isFollowUp = mayFollowUp && all.some((one) => isShort(one) && MORE_OF_IT.test(one.text));
     if (hasLink(text)) all.forEach(cutLinks);
     const rest = textOf(all.filter(({ leftOut }) => !leftOut));
     const showsSecret = hasEmail(text) || hasSecret(rest) || givesAddress(rest);
 
-    if (cue || isFollowUp || secretAhead > 0) leaveOut(all, showsSecret ? "secret" : "nearSecret");
-    else if (showsSecret || hasMadeUpWord(rest)) leaveOut(sidesWithSecret(round), "secret");
+    const reason = showsSecret ? "secret" : "nearSecret";
+    if (cue)
+      leaveOut([...around(all, (some) => Boolean(cueIn(some, unpunctuated(some)))), ...openingOf(round.me)], reason);
+    if (secretAhead > 0) leaveOut([round.friend, round.me].flatMap(openingOf), reason);
+    if (isFollowUp || cue || secretAhead > 0)
+      leaveOut(
+        all.filter((one) => isShort(one) && (isFollowUp || isBare(one))),
+        reason,
+      );
+    if (showsSecret || hasMadeUpWord(rest)) leaveOut(holdersOfSecret(round), "secret");
     if (text.length > LONGEST_MESSAGE)
       leaveOut(
         all.filter((one) => one.text.length > LONGEST_MESSAGE),
         "long",
       );
-    if (cue === "pointsBack" && round.silence <= SESSION_GAP) leaveOut(before, "nearSecret");
+    if (cue === "pointsBack" && round.silence <= SESSION_GAP) leaveOut(before.slice(-2 * NEAR), "nearSecret");
 
     // Once the secret itself has been seen, the talk moves on.
     const isGiven = showsSecret || /\b(?:password|pw|passcode|code|pin) ?(?:is|['’]s|:|=) ?\S{5,}$/im.test(text);
-    secretAhead = cue && !isGiven ? WAIT_FOR_SECRET : secretAhead - 1;
+    secretAhead = cue && !isGiven ? WAIT_FOR_SECRET : text.length > MOVED_ON ? 0 : secretAhead - 1;
     followUps = cue || showsSecret ? MOST_FOLLOW_UPS : isFollowUp ? followUps - 1 : 0;
     before = all;
   }
@@ -86,19 +100,22 @@ export function withoutLeftOut<Message extends ScreenedMessage>(messages: Messag
       continue;
     }
     const lost = gone.filter(({ at, leftOut }) => leftOut !== "erased" && message.at - at <= DAY);
-    const topics = lost.length > 0 ? [...new Set([message, ...lost].flatMap((one) => one.topics))] : message.topics;
-    kept.push(gone.length > 0 ? { ...message, follows: false, topics } : message);
+    kept.push(gone.length > 0 ? { ...message, follows: false, ...together([message, ...lost]) } : message);
     if (gone.length > 0) gone = [];
   }
   return kept;
 }
 
-/** A phrase that runs across bubbles marks them all. */
-function noteTopics(messages: ScreenedMessage[], inRound: Topic[]): void {
-  if (inRound.length === 0) return;
-  for (const message of messages) message.topics = [...new Set(topicsOf(message.text))];
-  if (messages.every(({ topics }) => topics.length === 0))
-    for (const message of messages) message.topics = [...new Set(inRound)];
+/** A phrase that runs across two bubbles marks both. */
+function noteTopics(messages: ScreenedMessage[], inRound: Touched): void {
+  if (inRound === UNTOUCHED) return;
+  for (const message of messages) Object.assign(message, touchedBy(message.text));
+  if (inRound.topics.length === 0 || messages.some(({ topics }) => topics.length > 0)) return;
+  for (const [at, message] of messages.entries()) {
+    const next = messages[at + 1];
+    const topics = next?.by === message.by ? touchedBy(textOf([message, next])).topics : [];
+    if (next && topics.length > 0) message.topics = next.topics = topics;
+  }
 }
 
 /** A link can open a private album, or an account. */
@@ -113,13 +130,35 @@ function cutLinks(message: ScreenedMessage): void {
   else message.leftOut = "link";
 }
 
-/** The whole of a turn, since an address or a card's details come in several bubbles. */
-function sidesWithSecret(round: Round<ScreenedMessage>): ScreenedMessage[] {
-  const sides = [round.friend, round.me].filter((side) => {
-    const text = textOf(side.filter(({ leftOut }) => leftOut !== "link"));
-    return hasEmail(text) || hasSecret(text) || givesAddress(text) || hasMadeUpWord(text);
-  });
-  return sides.length > 0 ? sides.flat() : linesOf(round);
+const isShort = ({ text }: ScreenedMessage): boolean => text.length <= SHORT;
+/** Handed over with no sentence around it. */
+const isBare = ({ text }: ScreenedMessage): boolean => text.split(" ").length <= 3;
+const openingOf = (turn: ScreenedMessage[]): ScreenedMessage[] => turn.slice(0, NEAR);
+
+/** With the bubbles beside them, since an address or a card's details come in several. */
+function holdersOfSecret(round: Round<ScreenedMessage>): ScreenedMessage[] {
+  const holds = (text: string): boolean =>
+    hasEmail(text) || hasSecret(text) || givesAddress(text) || hasMadeUpWord(text);
+  const holdersIn = (some: ScreenedMessage[]): ScreenedMessage[] =>
+    around(
+      some.filter(({ leftOut }) => leftOut !== "link"),
+      holds,
+    );
+  const onOneSide = [round.friend, round.me].flatMap(holdersIn);
+  return onOneSide.length > 0 ? onOneSide : holdersIn(linesOf(round));
+}
+
+/** Each shortest run of bubbles that passes a test, and those near it. */
+function around(messages: ScreenedMessage[], test: (text: string) => boolean): ScreenedMessage[] {
+  const found = new Set<ScreenedMessage>();
+  for (let [last, after] = [0, 0]; last < messages.length; last++) {
+    for (let first = last; first >= Math.max(after, last - 2 * NEAR + 1); first--) {
+      if (!test(textOf(messages.slice(first, last + 1)))) continue;
+      for (const message of messages.slice(Math.max(0, first - NEAR + 1), last + NEAR)) found.add(message);
+      after = last + 1;
+    }
+  }
+  return [...found];
 }
 
 function leaveOut(messages: ScreenedMessage[], reason: Reason): void {

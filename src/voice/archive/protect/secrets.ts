@@ -31,7 +31,8 @@ const STREETS =
 /** These are ordinary words too: "a 5 min drive", "2 to a place". */
 const MAYBE_STREETS = "drive|dr|way|place|pl|court|ct|close|square|sq|gardens|grove|circle|row|hill|park|walk|trail";
 const NOT_A_STREET_NAME =
-  "a|an|the|to|of|in|on|at|by|or|and|is|it|so|i|my|your|this|that|for|more|other|different|mins?|minutes?|hours?|hrs?|days?|miles?|km|am|pm";
+  "a|an|the|to|of|in|on|at|by|or|and|is|it|so|i|my|your|this|that|for|more|other|different|mins?|minutes?|hours?|hrs?|days?|miles?|km|am|pm|" +
+  "was|were|are|be|been|have|has|had|because|but|even|very|really|too|just|years?|weeks?|months?|people|times";
 const ADDRESS_WITH_NUMBER = unionOf(
   "iu",
   String.raw`\d[a-z]?,?\s(?:(?!(?:mins?|minutes?|miles?|km|down|up|in|on|to|for)\s)[\p{L}\d.'’-]{1,20}\s){1,3}(?:${STREETS})\b`,
@@ -55,6 +56,7 @@ const CROSSROADS =
 const ASKS_WHERE = /\b(?:where|which (?:one|house|door|building)|what number|outside|taxi|uber|cab)/i;
 const COUNTED =
   "mins?|minutes?|secs?|seconds?|hours?|hrs?|days?|weeks?|months?|years?|miles?|km|blocks?|stops?|doors?|floors?|rows?|" +
+  "degrees?|percent|dollars|bucks|quid|pounds|euros?|feet|foot|inch(?:es)?|met(?:er|re)s?|points?|kids|guys|" +
   "people|more|times|things|ish|oclock|tonight|today|tomorrow|then|with|from|that|this|when|sharp|please|haha";
 const HOUSE = new RegExp(
   String.raw`(?:^|\b(?:it['’]?s|at|we['’]?re|i['’]?m) )(?:number \d|no\.? ?\d|\d{1,4}[a-d]? (?:[nsew] )?(?!(?:${COUNTED})\b)[a-z]{4})|^\d{2,3}[a-d]?,`,

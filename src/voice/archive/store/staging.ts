@@ -9,6 +9,7 @@ import {
   readSpans,
   type VoiceFile,
 } from "../../file.js";
+import { SESSION_GAP } from "../../rounds.js";
 import type { ScreenedMessage } from "../protect/screen.js";
 import { Manifest } from "./manifest.js";
 
@@ -53,10 +54,7 @@ export class Staging {
   /** Merges an export of a chat into what is held of it, wherever the two begin and end. */
   add(chat: number, read: ScreenedMessage[]): void {
     const before = this.messagesOf(chat);
-    // A turn from format 1 or 2 gives way to the messages that it was made from.
-    const turnOf = ({ at, by }: ChatLine): string => `${Math.floor(at / MINUTE)} ${by}`;
-    const turns = new Set(before.some(({ isRough }) => isRough) ? read.map(turnOf) : []);
-    const held = before.filter((message) => !message.isRough || !turns.has(turnOf(message)));
+    const held = before.some(({ isRough }) => isRough) ? withoutRoughCopies(before, read) : before;
 
     // "ok" can be said twice in one minute.
     const places = new Map<string, number[]>();
@@ -72,7 +70,12 @@ export class Staging {
       const isEarlier = (): boolean => (place === undefined ? Number(held[next]?.at) < message.at : next <= place);
       while (isEarlier()) merged.push(held[next++] as StagedMessage);
       // A fuller export can show that "bluebird" was a password.
-      if (known) Object.assign(known, { wasRead: true, leftOut: known.leftOut ?? message.leftOut });
+      if (known)
+        Object.assign(known, {
+          wasRead: true,
+          leftOut: known.leftOut ?? message.leftOut,
+          follows: known.follows || message !== read[0],
+        });
       else merged.push(Object.assign(message, { isNew: true, wasRead: true }));
     }
     // The sort is stable, so messages of one minute keep the order of their export.
@@ -114,6 +117,25 @@ export class Staging {
     }
     return { byExchange, times };
   }
+}
+
+/**
+ * A turn from format 1 or 2 gives way to the messages that it was made from. They take its subjects as hints, so what
+ * was set aside stays sensitive until the encoder has read it again.
+ */
+function withoutRoughCopies(before: StagedMessage[], read: ScreenedMessage[]): StagedMessage[] {
+  const turnOf = ({ at, by }: ChatLine): string => `${Math.floor(at / MINUTE)} ${by}`;
+  const rough = new Map(before.filter(({ isRough }) => isRough).map((message) => [turnOf(message), message]));
+  const replaced = new Set<string>();
+  let copy: StagedMessage | undefined;
+  for (const message of read) {
+    const isSameTurn = copy?.by === message.by && message.at - copy.at <= SESSION_GAP;
+    copy = rough.get(turnOf(message)) ?? (isSameTurn ? copy : undefined);
+    if (!copy) continue;
+    replaced.add(turnOf(copy));
+    if (copy.topics.length > 0) message.hints = [...new Set([...message.hints, ...copy.topics])];
+  }
+  return before.filter((message) => !message.isRough || !replaced.has(turnOf(message)));
 }
 
 /** Each reply's first bubble with the one that it answers. Greetings are left out, since they go to many alike. */

@@ -1,12 +1,12 @@
 // Turns a voice of format 1 or 2, which held exchanges in voice.db itself, into one of chats. It runs once, at first use.
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { currentName, deleteReplaced, pointAt, VOICE_FILE, withVoiceDb } from "../../current.js";
 import { createVoiceFile, FORMAT, keyOf, type StoredMessage } from "../../file.js";
 import { isDamage, MEANING_FILE } from "../../meaning-file.js";
 import { changeEvidenceKeys } from "../../proposals.js";
-import { type Topic, topicsOf } from "../../topics.js";
+import { type Topic, together, touchedBy } from "../../topics.js";
 import { type Chat, Manifest, type ManifestData } from "./manifest.js";
 import { writeVoice } from "./write.js";
 
@@ -41,7 +41,10 @@ export function upgradeVoice(folder: string): void {
     const manifest = new Manifest({ ...ledger, chats });
     const { messages, keys } = readExchanges(db, manifest, oldVerdicts(folder));
 
-    const scratch = mkdtempSync(join(folder, ".draft-upgrade-"));
+    // An upgrade that was killed has left its draft. The lock keeps any other out.
+    const scratch = join(folder, ".draft-upgrade");
+    rmSync(scratch, { recursive: true, force: true });
+    mkdirSync(scratch, { mode: 0o700 });
     const file = createVoiceFile(join(scratch, "new.db"));
     try {
       writeVoice(file, manifest, messages);
@@ -80,7 +83,7 @@ function readExchanges(db: Database.Database, manifest: Manifest, verdicts: Map<
     const aside = near.flatMap((other) => (other.session === session && verdicts.get(other.key)) || []);
     const turn = (by: StoredMessage["by"], at: number, bubbles: string): StoredMessage[] =>
       bubbles.split("\n").map((text, bubble) => ({
-        ...{ by, at, text, isRough: true, topics: [...new Set([...aside, ...topicsOf(text)])] },
+        ...{ by, at, text, isRough: true, ...together([{ topics: aside, hints: [] }, touchedBy(text)]) },
         follows: by === "me" || bubble > 0 || follows === 1,
       }));
     const [theirs, mine] = [turn("friend", began, friend), turn("me", at, me)];

@@ -12,7 +12,7 @@ const LONGEST_SESSION = 50;
 
 /** Fills a new voice file, a chat at a time. */
 export function writeVoice(file: VoiceFile, manifest: Manifest, chats: Iterable<[number, StoredMessage[]]>): void {
-  const addMessage = file.prepare("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+  const addMessage = file.prepare("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
   const addTerms = file.prepare("INSERT INTO search (rowid, terms) VALUES (?, ?)");
   const addChat = file.prepare("INSERT INTO chats VALUES (?, ?, ?, ?, ?, ?)");
   const sessions: Omit<Session, "id">[] = [];
@@ -36,7 +36,7 @@ export function writeVoice(file: VoiceFile, manifest: Manifest, chats: Iterable<
       if (isSmallTalkRound(round)) smallTalk.push({ ...toExchange(round), id: id + 1, at });
 
       for (const message of lines) {
-        const { by, text, topics, follows, isRough } = message;
+        const { by, text, topics, hints, follows, isRough } = message;
         const flags = [Number(follows), Number(Boolean(isRough))];
         addMessage.run(
           ++id,
@@ -44,6 +44,7 @@ export function writeVoice(file: VoiceFile, manifest: Manifest, chats: Iterable<
           Number(by === "me"),
           text,
           topics.join(" ") || null,
+          hints.join(" ") || null,
           ...flags,
           keyOf(chatKey, message),
         );
@@ -74,7 +75,7 @@ export function writeVoice(file: VoiceFile, manifest: Manifest, chats: Iterable<
 function isSmallTalkRound(round: Round<StoredMessage>): boolean {
   return (
     isAnswered(round) &&
-    linesOf(round).every(({ topics }) => topics.length === 0) &&
+    linesOf(round).every(({ topics, hints }) => topics.length + hints.length === 0) &&
     isSmallTalkExchange(toExchange(round))
   );
 }
