@@ -4,6 +4,7 @@ import Mustache from "mustache";
 import { expect, test } from "vitest";
 import { fillNotice, fillPrompt } from "../../src/text/prompts.js";
 import { runCommand, scratchFolder } from "../support/command.js";
+import { writeModel } from "../support/gguf.js";
 import { importedOwner, modelSaying } from "./owner.js";
 import { archiveOf, CASUAL, FORMAL, SUBJECTS, write } from "./writers.js";
 
@@ -138,6 +139,17 @@ test("it asks for the drafts of a live reply, again after a guard, and within th
   expect(stopped).toBe(5);
   expect(openAi.calls.reduce((sum, { body }) => sum + (body.n ?? 1), 0)).toBeGreaterThanOrEqual(5 * 3 + 3);
   expect(costUsd.spent).toBeLessThanOrEqual(costUsd.limit);
+});
+
+test("a model in the process gives the bits of the real replies and their ends, over their characters", async (context) => {
+  const replies = write(CASUAL, 36).map((reply) => ({ ...reply, bubbles: ["xyz"] }));
+  const { cwd, measure } = await importedOwner(context, replies);
+  const env = { ...ONE_DRAFT, PERSONA_MODEL: writeModel(join(cwd, "model.gguf")) };
+  const { bitsPerCharacter } = await measure(["--replies", "2", "--no-baseline"], env);
+  // What this model's weights give each of these letters, and the end of the turn.
+  const scale = 1 / Math.sqrt(1 / 288 + 1e-6);
+  const bitsEach = Math.log2(Math.exp(3 * scale) + 3 * Math.exp(1.5 * scale) + 257);
+  expect(bitsPerCharacter).toBeCloseTo((4 * bitsEach) / 3, 0);
 });
 
 test("the summary starts with the verdict and what to do next, and names each chat as plain text", async (context) => {

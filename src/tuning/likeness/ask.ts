@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { MINUTE, SECOND } from "../../clock.js";
@@ -36,6 +37,8 @@ export class Calls<Result = unknown> {
     private readonly model: ChatModel,
     readonly tasks: Task<Result>[],
   ) {
+    // Every call that is waiting to be tried again listens to it.
+    setMaxListeners(0, this.failure.signal);
     this.prices = tasks.map(({ planned }) => planned.reduce((sum, request) => sum + model.maxCost(request), 0));
     this.spare = Math.max(ATTEMPTS - 1, Math.ceil(tasks.length * RETRIED_SHARE)) * Math.max(0, ...this.prices);
     this.limit = this.prices.reduce((sum, price) => sum + price, this.spare);
