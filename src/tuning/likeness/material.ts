@@ -42,7 +42,7 @@ export function gatherMaterial(voice: Voice, { replies, isTrained, stranger }: W
   const untrained = [...exchangesOf(view, heldOut)];
   const latest = latestExchanges(voice, POOL + Math.max(replies, untrained.length));
   const most = Math.floor(MOST_HELD_OUT * latest.length);
-  const count = Math.min(most, Math.max(replies, untrained.length));
+  const count = Math.min(most, Math.max(replies, ENOUGH_REPLIES, untrained.length));
   const exchanges = isTrained ? untrained : latest.slice(latest.length - count);
   const ids = new Set(exchanges.map(({ first }) => first));
   const earlier = latest.filter(({ first }) => !ids.has(first)).slice(-POOL);
