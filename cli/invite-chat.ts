@@ -1,7 +1,7 @@
 // Which chat of the archive is with the friend who is being invited.
 import { UserError } from "../src/errors.js";
 import { allClaims, type Claims } from "../src/people/chats.js";
-import { type LinkParts, NO_CHAT } from "../src/people/linking.js";
+import { isUnconfirmed, type LinkParts, NO_CHAT } from "../src/people/linking.js";
 import { labelOf } from "../src/people/naming.js";
 import type { Uses } from "../src/service.js";
 import { counted } from "../src/text/counted.js";
@@ -33,11 +33,9 @@ export async function chooseChat(
   const { directory } = claims;
   if (flag !== undefined) return { choice: directory.keyOf(chatNamed(service, claims, flag)) };
 
+  if (await isSettled(service, claims, { name, handle })) return {};
+
   const matching = handle ? directory.matching(handle, service.settings.homeCountry) : [];
-  const stranger = { id: 0, handle: handle ?? "", talkedBeforeUpgradeAt: 0 };
-  const known = claims.friends.find((one) => one.handle === handle);
-  // Their number settles it.
-  if (matching.some((chat) => directory.spanOf(chat) && !claims.isOldNumber(known ?? stranger, chat))) return {};
   const likely = [...new Set([...matching.filter((chat) => directory.spanOf(chat)), ...directory.called(name)])];
   if (directory.all().length + likely.length === 0) return {};
   if (hasTerminal()) return { choice: await ask(service, claims, name, likely) };
@@ -47,6 +45,18 @@ export async function chooseChat(
   return {
     advice: `You chose no chat for ${name}. ${heading}:\n${listed}\nTo choose, run this again with --chat and its name or number, or with --no-chat.`,
   };
+}
+
+/** By their number, or by what the owner said when they invited them before. */
+async function isSettled(service: Parts, claims: Claims, { name, handle }: Invited): Promise<boolean> {
+  const isCalled = (one: { name: string | null }): boolean => fold(one.name ?? "") === fold(name);
+  const known = claims.friends.find((one) => (handle ? one.handle === handle : isCalled(one)));
+  if (known) return claims.of(known).length > 0 || claims.linksOf(known).some(isUnconfirmed);
+  if (!handle) return (await service.store.invitations.open(service.clock())).some((one) => isCalled(one) && one.chat);
+  const holders = claims.holders();
+  return claims.directory
+    .matching(handle, service.settings.homeCountry)
+    .some((chat) => !holders.has(chat) && !claims.isOldNumber({ id: 0, handle, talkedBeforeUpgradeAt: 0 }, chat));
 }
 
 /** Only a whole name is taken, since a near one may be somebody else's. */

@@ -99,8 +99,10 @@ export async function offerChat(service: ChatParts, tx: Queries, friendId: numbe
   const links = claims.linksOf(friend);
   for (const link of links.filter(isUnconfirmed)) await tx.chatLinks.remove(link.id);
   if (choice === NO_CHAT) {
-    const unwanted = likelyChats(claims, [friend]).map(({ chat }) => chat);
-    for (const chat of unwanted) await takeAway(service, tx, claims, [friend], chat);
+    // Inviting somebody again must not undo a link that they have.
+    const kept = claims.of(friend).flatMap(({ chat, ground }) => (ground === "match" ? [] : chat));
+    for (const { chat } of likelyChats(claims, [friend]))
+      if (!kept.includes(chat)) await takeAway(service, tx, claims, [friend], chat);
     return;
   }
   const chat = claims.directory.numberOf(choice);

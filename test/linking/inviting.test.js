@@ -62,6 +62,8 @@ test("`invite` takes only a whole name, and links a number that the owner vouche
   expect((await invite("Ben", "--number", BEN, "--chat", "ben holt")).stdout).toContain(
     'chat "Ben Holt" is linked to them',
   );
+  for (const again of [[], ["--no-chat"]])
+    expect((await invite("Ben", ...again)).stdout).toMatch(/"Ben Holt" is linked to them\.\n$/);
   expect((await invite("Kim", "--guest", "--chat", "Ben Holt")).stderr).toContain("That chat is linked to Ben");
   expect((await invite("Kim", "--guest", "--no-chat")).stdout).not.toMatch(/chose no chat|is linked/);
 

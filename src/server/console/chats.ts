@@ -89,10 +89,15 @@ async function viewChatsOf(service: Service, friend: Friend, search?: string): P
       const known = likely.find((one) => one.chat === chat);
       return viewSuggested(service, claims, known ?? { chat, friend });
     }),
-    others: viewChats(service, claims, others.slice(0, room)),
+    others: viewChats(service, claims, others.slice(0, room)).map(withoutNeedlessSample),
     more: Math.max(0, found.length - MOST_SHOWN) + Math.max(0, others.length - room),
     hasWritten: friend.lastTextAt > 0,
   };
+}
+
+/** Other people's words are not put on a friend's page where a name will do. */
+function withoutNeedlessSample(chat: ChatView): ChatView {
+  return chat.name ? { ...chat, sample: [] } : chat;
 }
 
 export async function viewChatQuestions(service: Service, most: number): Promise<ChatQuestion[]> {

@@ -19,8 +19,8 @@ const REASONS: Record<NonNullable<SuggestedChat["reason"]>, string> = {
   handle: "Their number, address or account is in this chat.",
   "old-number": "Their number is in this chat, but was silent for over two years, so it may have changed hands.",
   mixed: "Their Telegram account is in this chat, and so are messages from another export of that name.",
-  name: "The name is like yours for them.",
-  "own-name": "The name is like one that they chose themselves, and anybody can choose any name.",
+  name: "This chat’s name is like your name for them.",
+  "own-name": "This chat’s name is like one that they chose themselves, and anybody can choose any name.",
 };
 
 const put = (id: number, body: object) => request("PUT", `friends/${id}/chats`, body);
@@ -139,14 +139,15 @@ interface LinkProps {
 function Link({ friend: { id, label }, chat: { key, linkedTo, reason, isAnothersAccount }, asks }: LinkProps) {
   const question = `${label} will be able to hear anything in this chat. Is it really with them?`;
   const moving = linkedTo && `${linkedTo.label} will lose it. If they are one person, join them on their page instead.`;
+  const isAsked = asks || isAnothersAccount || linkedTo !== null;
   async function run() {
     await put(id, { key, linked: true, move: linkedTo !== null });
-    announce(`Linked to ${label}.`);
+    if (!isAsked) announce(`Linked to ${label}.`, () => put(id, { key, linked: false }));
   }
   return (
     <Action
       look={reason && !linkedTo && !isAnothersAccount ? "button primary" : "button"}
-      ask={moving ? `${question} ${moving}` : asks || isAnothersAccount ? question : undefined}
+      ask={moving ? `${question} ${moving}` : isAsked ? question : undefined}
       run={run}
     >
       {linkedTo ? "Move here" : "Link"}
