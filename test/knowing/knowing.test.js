@@ -34,7 +34,7 @@ test("all facts are in the part of the prompt that everyone shares, and past wha
 });
 
 test("each friend gets their own register and their own past, and a stranger gets neither", async (context) => {
-  const world = await startWorld(context, { env, before: importChats });
+  const world = await startWorld(context, { env, before: importChats, now: "2025-06-10T14:00:00Z" });
   const asked = "remember when we got lost in prague";
   const [mum, friend, stranger] = [
     await promptFor(world, MUM, asked),

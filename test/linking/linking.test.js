@@ -1,5 +1,5 @@
 // Who gets a chat, judged by what their prompt holds.
-import { writeFileSync } from "node:fs";
+import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { sql } from "kysely";
@@ -16,6 +16,7 @@ import { runCommand } from "../support/command.js";
 import { csvOf, OWNER } from "../support/planted.js";
 import { ANA, BEN, idlePort } from "../support/setup.js";
 import { STORES } from "../support/world.js";
+import { databaseOfSecondRelease } from "../upgrade/released.js";
 import { bytesIn } from "../voice/support.js";
 import { addChats, NOW, OWNERS_PHONE, startLinking, YEAR } from "./support.js";
 
@@ -178,6 +179,37 @@ test("a link that began while the number was fresh stays as long as they keep te
   }
   expect(await world.hears(BEN)).toEqual([]);
   expect(await world.asked()).toEqual([`${BEN}: Number ending 124, old-number`]);
+});
+
+test.for([
+  ["was answered", { standing: "allowed" }, true],
+  ["had only been added", { standing: "allowed", lastTextAt: 0 }, false],
+  ["last wrote three years ago", { standing: "allowed", lastTextAt: NOW - 3 * YEAR }, false],
+])("an old number that %s under 0.2.0", async ([, friend, keepsIt], context) => {
+  const number = "+12025550143";
+  const world = await startLinking(
+    context,
+    {},
+    {
+      async before({ env, personaDir }) {
+        cpSync(new URL("../upgrade/fixtures/0.2.0/persona", import.meta.url), personaDir, { recursive: true });
+        const db = await databaseOfSecondRelease({ dataDir: env.DATA_DIR });
+        await db
+          .insertInto("friends")
+          .values({ handle: number, lastTextAt: NOW + YEAR - DAY, ...friend })
+          .execute();
+        await db.destroy();
+      },
+      now: new Date(NOW + YEAR).toISOString(),
+    },
+  );
+  // What is imported afterwards was never theirs.
+  await addChats(world, { [`Old Pat (${number})`]: "banjo" }, NOW - 5 * YEAR);
+  for (const years of [0, 1.5, 1.5]) {
+    world.wait(years * YEAR);
+    expect(await world.hears(number)).toEqual([]);
+    expect((await world.chatsOf(number)).linked).toMatchObject(keepsIt ? [{ name: null, byOwner: false }] : []);
+  }
 });
 
 test("a guest gets their chat once they have written and the owner confirms, and again after a new link", async (context) => {

@@ -14,8 +14,10 @@ export const realReplyTo = (said) => `the ${/the (\w+)/.exec(said)[1]} isn't min
 /** Ana has `count` exchanges, and Ben three, which are the oldest. */
 export async function importChats({ folder, env }, count = 14) {
   const rows = [["time", "conversation", "sender", "text"]];
+  // A number that has been silent for two years would not link by itself.
+  const lastYear = new Date().getUTCFullYear() - 1;
   const add = (day, chat, said, replies) => {
-    const at = (minute) => new Date(Date.UTC(2025, 0, 1 + day, 12, minute)).toISOString();
+    const at = (minute) => new Date(Date.UTC(lastYear, 0, 1 + day, 12, minute)).toISOString();
     rows.push([at(0), chat, chat, said], ...replies.map((reply, index) => [at(index + 1), chat, "me", reply]));
   };
   for (const [day, thing] of ["zither", "yurt", "xylophone"].entries())
