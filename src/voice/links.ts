@@ -1,4 +1,4 @@
-// Finds the archive's chats by whom they are with: a number, an email address, a Telegram account or a name.
+// Finds the archive's chats by whom they are with: a number, an email address, an app's account or a name.
 
 import { parsePhoneNumberFromString } from "libphonenumber-js";
 import { fold } from "../text/normalise.js";
@@ -33,6 +33,15 @@ export interface ChatIdentity {
 
 export function isWithOnePerson({ people = [], isGroup }: Pick<ChatIdentity, "people" | "isGroup">): boolean {
   return people.length <= 1 && isGroup === false;
+}
+
+/** The app's name stays readable, so that another account of it can be told from a handle of another kind. */
+export function sealAccount(seal: Seal, handle: string): string {
+  return `${appOf(handle)}:${seal(`account ${handle}`)}`;
+}
+
+function appOf(handle: string): string | undefined {
+  return handle.split(":")[0];
 }
 
 /** A chat can have several labels, and so several keys. Every number given here is that of the chat that has the messages. */
@@ -71,13 +80,13 @@ export class ChatDirectory {
 
   /** Those that have this account in them, beside messages that may be somebody else's. */
   partlyWith(handle: string): number[] {
-    return this.byMark.get(this.seal(`account ${handle}`)) ?? [];
+    return this.byMark.get(sealAccount(this.seal, handle)) ?? [];
   }
 
   /** Whether the export says that it is with another account of the same app. */
   isWithAnotherAccount(chat: number, handle: string): boolean {
     const accounts = this.labelsOf(chat).flatMap(({ account }) => account ?? []);
-    return handle.startsWith("telegram:") && accounts.length > 0 && !accounts.includes(this.seal(`account ${handle}`));
+    return accounts.some((one) => appOf(one) === appOf(handle)) && !accounts.includes(sealAccount(this.seal, handle));
   }
 
   numberOf(key: string): number | undefined {
@@ -150,7 +159,7 @@ export class ChatDirectory {
     const byHandle = spellingsOf(handle)
       .flatMap((one) => writtenForms(one, homeCountry))
       .flatMap((spelling) => this.byHandle.get(this.seal(`chat ${spelling}`)) ?? []);
-    return [...new Set([...byHandle, ...(this.byAccount.get(this.seal(`account ${handle}`)) ?? [])])];
+    return [...new Set([...byHandle, ...(this.byAccount.get(sealAccount(this.seal, handle)) ?? [])])];
   }
 }
 

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { cut } from "../../text/cut.js";
 import { oneLine } from "../../text/subjects.js";
 import type { ChatLine } from "../file.js";
+import { sealAccount } from "../links.js";
 import type { Topic } from "../topics.js";
 import { greetedName } from "./protect/names.js";
 import { handlesIn, markOf } from "./protect/people.js";
@@ -92,7 +93,7 @@ export class Intake {
     // An account vouches only for what came with it.
     if (!account) labelled.hasOtherSource ||= !isUnchanged;
     else if (!labelled.account) {
-      labelled.account = manifest.seal(`account ${account}`);
+      labelled.account = sealAccount(manifest.seal, account);
       labelled.hasOtherSource ||= !isNewLabel && staging.messagesOf(number).some(({ wasRead }) => !wasRead);
     }
   }

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { ChatIdentity } from "../../links.js";
+import { type ChatIdentity, sealAccount } from "../../links.js";
 import { type Seal, sealWith } from "../../seal.js";
 import type { Topic } from "../../topics.js";
 import { type Exclusions, type SealedExclusions, sealExclusions } from "../protect/exclusions.js";
@@ -57,7 +57,7 @@ export class Manifest {
   /** Two friends of one name, exported one at a time, must not become one chat. */
   labelFor(label: string, account: string | undefined): string {
     const known = this.chats[this.chatNumbers.get(this.seal(`chat ${label}`)) ?? -1]?.account;
-    const isNamesake = account && known && known !== this.seal(`account ${account}`);
+    const isNamesake = account && known && known !== sealAccount(this.seal, account);
     return isNamesake ? `${label} (${account.replace(/\D/g, "")})` : label;
   }
 
