@@ -32,7 +32,7 @@ export function Chats({ friend }: { friend: FriendView }) {
   if (!view?.hasVoice) return null;
   const row = (chat: ChatView & Partial<SuggestedChat>) => (
     <li key={chat.key} class="row">
-      <div class="grow">
+      <div class={chat.reason ? "grow chat-question" : "grow"}>
         <About chat={chat} samples={chat.reason || name ? 3 : 1} />
       </div>
       {friend.isGuest && !view.hasWritten && chat.reason !== "invited" && !chat.linkedTo ? (
