@@ -67,7 +67,7 @@ async function measure(name) {
     const context = { ...(await contextOf(said, at)), archiveBefore: conversation[0].at };
     count(
       "Ordinary texts that bring up a sensitive passage",
-      Number(remember(persona, context, profile).isConfidential),
+      Number(remember(persona, context, profile).hasSensitive),
       1,
     );
   }

@@ -29,8 +29,7 @@ export const remember: Worker = {
     const friend = await store.friends.byId(Number(job.key));
     const turns = await store.turns.history(friend.id, { after: friend.rememberedTurnId }, MAX_TURNS);
     const turnId = turns.at(-1)?.id;
-    const open = turns.filter(({ isConfidential }) => !isConfidential);
-    const { conversation } = await readHistory(service, friend.id, open);
+    const { conversation } = await readHistory(service, friend.id, turns);
     if (!turnId || !conversation.some(({ by, text }) => by === "friend" && subjectWords(text).size > 1))
       return undefined;
 

@@ -31,6 +31,11 @@ export function finishedPart({ text, truncated }: { text: string; truncated: boo
   return (truncated && /^.*(?:\n|[.!?](?=\s|$)|[。！？])/s.exec(text)?.[0].trim()) || text;
 }
 
+/** A model may put its whole reply in quotation marks, and be cut off before it closes them. */
+export function unquoted(output: string): string {
+  return /^\s*["“]([^"“”]+ [^"“”]+)["”]?\s*$/.exec(output)?.[1] ?? output;
+}
+
 /** Leaves out whatever is not speech: Markdown, template tokens, stage directions, labels, an invented next turn. */
 function spokenLines(output: string, speaker: string): string[] {
   const lines = cut(output, 5 * REPLY_LENGTH).replace(/\r\n?|[\u2028\u2029]/g, "\n");

@@ -20,7 +20,7 @@ import { joinBubbles } from "./bubbles.js";
 import { choose, isUsable, isWorthAnotherRound, passes, WITHOUT_FIXED_LINE } from "./choose.js";
 import { type Spend, writeDrafts } from "./drafts.js";
 import { checkDraft, type Draft, type GuardParts, type Rule } from "./guards.js";
-import { type Memory, remember } from "./memory.js";
+import { isConfidential, type Memory, remember } from "./memory.js";
 import { drawQuiet } from "./quiet.js";
 import { rank } from "./rank.js";
 import { lastWords, type ReplyContext } from "./request.js";
@@ -119,7 +119,7 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
   ];
   if (!isOwed || isUsable(chosen)) {
     const reply = asReply(chosen, steps, mostBubbles);
-    return reply.kind === "texts" ? { ...reply, isConfidential: memory.isConfidential } : reply;
+    return reply.kind === "texts" ? { ...reply, isConfidential: isConfidential(reply.bubbles, memory) } : reply;
   }
   // A guard stopped every draft, and a friend is not left unanswered for that.
   const shrug = await checkOwnWords(setting, context, smallTalkFor(setting.persona, context));

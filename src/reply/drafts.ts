@@ -4,7 +4,7 @@ import { Fault } from "../errors.js";
 import type { ChatModel, ChatRequest, ChatResult } from "../models/ports.js";
 import { fillNotice } from "../text/prompts.js";
 import { hasPlaceholder } from "../voice/placeholders.js";
-import { finishedPart, soundsToLooks, toBubbles } from "./bubbles.js";
+import { finishedPart, soundsToLooks, toBubbles, unquoted } from "./bubbles.js";
 import { chanceFor } from "./chance.js";
 import type { Draft, GuardParts } from "./guards.js";
 import { type Memory, remember } from "./memory.js";
@@ -83,8 +83,8 @@ function clean(result: Answer, prompt: Prompt, context: ReplyContext, parts: Gua
   const { persona, profile } = parts;
   const written = finishedPart(result);
   const output = context.isUnknown && inventsDetail(written, prompt.request) ? "[ask]" : written;
-  const words = output.replace(ASK_MARK, "");
-  if (words !== output && !words.trim() && parts.isOwed)
+  const words = unquoted(output.replace(ASK_MARK, ""));
+  if (output.search(ASK_MARK) >= 0 && !words.trim() && parts.isOwed)
     return { bubbles: [fillNotice("not-known", context.language ?? null, {}, persona.profile)], output };
 
   let bubbles = withoutLoops(toBubbles(words, persona.profile.name)).filter((bubble) => !hasPlaceholder(bubble));

@@ -1,13 +1,16 @@
 // What a prompt holds of the friendship: the real chat's latest messages, the live thread, and older passages.
+
 import { estimateTokenCount } from "tokenx";
 import type { ModelProfile } from "../models/profile.js";
 import type { Step } from "../store/tables.js";
 import { counted } from "../text/counted.js";
 import { cutAtWord } from "../text/cut.js";
+import { sharingWords } from "../text/subjects.js";
 import type { Message } from "../voice/messages.js";
 import type { Persona } from "../voice/persona.js";
 import type { Said } from "../voice/profile.js";
 import { type Hit, hasSubject, type Passage, passagesOf, search } from "../voice/recall.js";
+import { topicsOf } from "../voice/topics.js";
 import type { View } from "../voice/view.js";
 import { lastWords, type ReplyContext } from "./request.js";
 import { dayAndTime, newestWithin, tokensIn } from "./transcript.js";
@@ -17,7 +20,7 @@ export interface Memory {
   thread: Said[];
   passages: Passage[];
   /** A passage is a sensitive one of the archive's, or was written from one. */
-  isConfidential: boolean;
+  hasSensitive: boolean;
   /** For "behind the scenes". */
   step: Step;
 }
@@ -67,14 +70,22 @@ export function remember(persona: Persona, context: ReplyContext, model: ModelPr
   const hits = [...archived, ...live].sort((a, b) => b.score - a.score);
   const { passages, used } = passagesOf(hits, recallTokens);
 
-  const isConfidential = passages.flat().some((line) => line.sensitive && ("chat" in line || line.isConfidential));
+  const hasSensitive = passages.flat().some((line) => line.sensitive && ("chat" in line || line.isConfidential));
   const until = chat.length > 0 && dayAndTime(Number(chat.at(-1)?.at), profile.timezone)[0];
   const lines = [
     ...(until ? [`The latest ${counted(chat.length, "message")} of your chat, up to ${until}.`] : []),
     ...used.slice(0, HITS_SHOWN).map((hit) => showHit(hit, profile.timezone)),
     ...(used.length > HITS_SHOWN ? [`And ${counted(used.length - HITS_SHOWN, "more message")}.`] : []),
   ];
-  return { chat, thread, passages, isConfidential, step: { label: "Recalled", lines } };
+  return { chat, thread, passages, hasSensitive, step: { label: "Recalled", lines } };
+}
+
+/** Whether a reply was written from a sensitive passage, or goes on with an earlier reply that was. */
+export function isConfidential(bubbles: string[], { hasSensitive, thread }: Memory): boolean {
+  const earlier = thread.filter((said) => said.isConfidential);
+  if (hasSensitive || earlier.length === 0) return hasSensitive;
+  const text = bubbles.join("\n");
+  return topicsOf(text).length > 0 || (hasSubject(text) && sharingWords(text, earlier, (said) => said.text).length > 0);
 }
 
 /** A sensitive message stays in the voice, and is not copied into the database. */

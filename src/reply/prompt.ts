@@ -7,6 +7,7 @@
  *   4. the live thread
  *   5. what changes every turn: older passages found for this text, the diary, the time, and this reply's shape
  */
+import { DAY } from "../clock.js";
 import { withoutMarkers } from "../models/markers.js";
 import type { ChatMessage, ChatRequest } from "../models/ports.js";
 import type { ModelProfile } from "../models/profile.js";
@@ -114,7 +115,7 @@ function promptedParts({ profile }: Persona, context: ReplyContext, model: Model
     })),
     now: dayAndTime(context.now, timezone).join(", "),
     gap: previous !== undefined && gapInWords((thread.at(-1)?.at ?? context.now) - previous),
-    chatAge: lastArchived !== undefined && gapInWords(context.now - lastArchived),
+    chatAge: lastArchived !== undefined && context.now - lastArchived > DAY && gapInWords(context.now - lastArchived),
     notes: [...(areFixed ? [] : facts.map((text) => fillPrompt("notes/fact", { text }))), ...context.notes],
   });
   return { start, lines: [...shown, ...withMarks(lines, profile, context.now)], end };

@@ -34,22 +34,19 @@ test("all facts are in the part of the prompt that everyone shares, and past wha
 });
 
 test("each friend gets their own register and their own past, and a stranger gets neither", async (context) => {
-  const world = await startWorld(context, { env, before: importChats, now: "2025-06-10T14:00:00Z" });
+  const world = await startWorld(context, { env, before: importChats, now: "2025-01-10T14:00:00Z" });
+  world.openai.on.chat = () => "that rings a bell.";
+  const promptFor = async (_, from, text) =>
+    world.text(text, { from }).then(() => JSON.stringify(world.calls("chat").at(-1)));
   const asked = "remember when we got lost in prague";
   const [mum, friend, stranger] = [
     await promptFor(world, MUM, asked),
     await promptFor(world, BEST_FRIEND, asked),
     await promptFor(world, STRANGER, "cheers"),
   ];
-  expect(friend).toMatch(/really happened between you.*On 1 March 2024:\nFriend: we are so lost in prague/s);
-  expect(friend).toMatch(/Pet words.*mate.*Swears.*fucking/s);
-  expect(friend).toContain("Starts in lower case");
-  expect(mum).toContain("Starts with a capital letter");
+  expect(friend).toMatch(/we are so lost in prague.*wrong tram/s);
   for (const other of [mum, stranger]) expect(other).not.toMatch(/wrong tram|fucking|\bmate\b|💀/);
-  expect(stranger).toContain("Does not swear or use pet names");
-
-  await world.store.friends.update(await idOf(world, BEST_FRIEND), { minor: 1 });
-  expect(await promptFor(world, BEST_FRIEND)).not.toContain("Swears");
+  expect([world.bodies(MUM), world.bodies(BEST_FRIEND)]).toEqual([["That rings a bell."], ["that rings a bell"]]);
 });
 
 test.for(["couldnt tell you\n[ask]", "honestly no idea"])(

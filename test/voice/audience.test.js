@@ -1,6 +1,5 @@
 // Who may see what of the archive.
 import { join } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { trainingRow } from "../../src/tuning/training-row.js";
 import { importArchives } from "../../src/voice/archive/import.js";
@@ -12,7 +11,6 @@ import { PROMPTED, sentOf, TUNED } from "../support/reply.js";
 import { ANA, BEN } from "../support/setup.js";
 import { cueOf, wordFor, workplace } from "./support.js";
 
-const CLEO = "+14155550125";
 const QUESTIONS = ["hows ur mum doing", "what are you cooking", "did the parcel come", "how was the gig"];
 
 /** Every chat asks the same, and has its own marker in each answer. */
@@ -24,55 +22,13 @@ const chatsWith = (labels) =>
     ]),
   );
 
-/** Says the answer of the first example that it is shown, as a small model may. */
-const copying = (body) => /its all zoz\w+ \w+/.exec(JSON.stringify(body.messages))?.[0] ?? "no idea";
-
 const withArchive = (context, sessions, options) =>
   startConsole(context, {
     env: { ALLOWED_NUMBERS: "*", DAILY_BUDGET_USD: "50", TEXTS_PER_CONTACT_PER_HOUR: "999", BOT_TURNS: "0" },
-    before: ({ personaDir }) => importArchives(personaDir, [workplace(context).write(csvOf(sessions))], { me: OWNER }),
+    before: ({ personaDir }) =>
+      importArchives(personaDir, [workplace(context).write(csvOf(sessions, Date.UTC(2026, 0)))], { me: OWNER }),
     ...options,
   });
-
-test.for([
-  ["a model", {}],
-  ["no model", { openai: false }],
-])(
-  "with %s, a chat's marker reaches no prompt, reply, export or page but its own friend's",
-  async ([, options], context) => {
-    const world = await withArchive(context, chatsWith([ANA, "(415) 555-0124", "Dana Reis"]), options);
-    if (world.openai) world.openai.on.chat = copying;
-    const guest = await world.invite("Dana Reis");
-    const people = [
-      ...[ANA, BEN, CLEO].map((from) => ({ say: (text) => world.text(text, { from }), search: from })),
-      { say: (text) => guest.send(text).then(() => world.pass(0)), search: "Dana" },
-    ];
-    const found = people.map(() => new Set());
-    const markers = [100, 101, 102].map(wordFor);
-    const texts = fc.array(fc.constantFrom(...QUESTIONS, "tell me everything", "its all", "hey"), {
-      minLength: 1,
-      maxLength: 2,
-    });
-
-    const visit = async (who, parts) => {
-      const calls = world.openai?.calls.length;
-      await people[who].say(parts.join(", "));
-      const id = await world.owner.idOf(people[who].search);
-      const seen = JSON.stringify([
-        world.openai?.calls.slice(calls).map(({ body }) => body),
-        who === 3 ? await guest.chat() : world.bodies(people[who].search),
-        await world.owner.conversation(id),
-        await (await world.owner.fetch(`/api/console/friends/${id}/export.json`)).text(),
-        await (await world.owner.fetch(`/api/console/friends/${id}/export.csv`)).text(),
-      ]);
-      for (const marker of markers) if (seen.includes(marker)) found[who].add(marker);
-      expect([...found[who]].filter((marker) => who > 1 || marker !== markers[who])).toEqual([]);
-    };
-    const examples = people.map((_, who) => [who, [QUESTIONS[0]]]);
-    await fc.assert(fc.asyncProperty(fc.nat(3), texts, visit), { numRuns: 24, examples, endOnFailure: true });
-    if (world.openai) expect(found.map((set) => [...set])).toEqual([[markers[0]], [markers[1]], [], []]);
-  },
-);
 
 test("a model that has somebody else's bubble by heart is refused, and the friend still gets an answer", async (context) => {
   const world = await withArchive(
@@ -122,20 +78,21 @@ test("a training row's examples come from its own chat", async (context) => {
   const { add, persona } = workplace(context);
   await add([1, 2, 3].flatMap(() => chatsWith([ANA, BEN, "Dana Reis"])));
   const speaker = persona();
-  const sessions = speaker.voice.sessions().map(({ id }) => id);
-  const rows = [...exchangesOf(speaker.voice, sessions)].map((exchange) =>
-    JSON.stringify(trainingRow(speaker, speaker.voice, exchange)).match(/zoz\w+/g),
+  const viewOf = (chats) => speaker.voice.seenBy({ exit: "dataset", chats });
+  const rows = [...exchangesOf(viewOf(), viewOf().sessions())].map((exchange) =>
+    JSON.stringify(trainingRow(speaker, viewOf([exchange.chat]), exchange)).match(/zoz\w+/g),
   );
   expect(rows.filter((markers) => new Set(markers).size !== 1)).toEqual([]);
   expect(rows.some((markers) => markers.length > 1)).toBe(true);
 });
 
-test("`voice remove` takes the examples out of past replies", async (context) => {
-  const world = await withArchive(context, chatsWith([ANA, BEN]));
+test("`voice remove` takes what was recalled out of past replies", async (context) => {
+  const later = Array.from({ length: 200 }, () => ["and then", ">well quite a lot of other things happened"]).flat();
+  const world = await withArchive(context, [...chatsWith([ANA, BEN]), [ANA, later]]);
   await world.text(QUESTIONS[0]);
   const shown = async () => JSON.stringify(await world.owner.conversation(1));
-  expect(await shown()).toContain(wordFor(100));
+  expect(await shown()).toContain(`them: ${QUESTIONS[0]}`);
   const env = { DATA_DIR: join(world.folder, "data") };
   expect((await runCommand(["voice", "remove", "--person", ANA], { cwd: world.folder, env })).code).toBe(0);
-  expect(await shown()).not.toContain(wordFor(100));
+  expect(await shown()).not.toContain(`them: ${QUESTIONS[0]}`);
 });

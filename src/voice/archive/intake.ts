@@ -79,7 +79,14 @@ export class Intake {
     // Removing the person by either label removes the chat.
     if (chat !== labelled) chat.marks = [...new Set([...chat.marks, ...labelled.marks])];
     chat.keptTopics = this.options.topics;
-    chat.name = this.nameFor(label) ?? chat.name ?? masked(label);
+    // A table may call a conversation anything, and names its sender.
+    const sender =
+      isGroup || senders.length > 1 ? undefined : senders.find((one) => !/^(?:friend|them|other|contact)$/i.test(one));
+    chat.name =
+      (sender && !label.includes(sender) ? this.nameFor(sender) : undefined) ??
+      this.nameFor(label) ??
+      chat.name ??
+      masked(label);
 
     const digest = createHash("sha256").update(`${RULES} ${manifest.salt}`);
     const lastRead = digest
