@@ -10,9 +10,13 @@ const evidenceOf = ({ evidence }: Memory): MessageRef[] => JSON.parse(evidence ?
 /** The only way to show them, since a link can be lost or a message erased with no word to the database. Oldest first. */
 export async function notesFromChats(service: ChatParts, tx: Queries, friend: Friend): Promise<Memory[]> {
   const notes = await tx.memories.fromChats(friend.id);
-  const voice = notes.length > 0 && service.persona().voice;
+  return notes.length > 0 ? foundedNotes(service, notes, await chatsOfPerson(service, tx, friend)) : [];
+}
+
+/** The same, for a caller that has just read their notes and their chats. */
+export function foundedNotes({ persona }: Uses<"persona">, notes: Memory[], chats: number[]): Memory[] {
+  const voice = notes.length > 0 && persona().voice;
   if (!voice) return [];
-  const chats = await chatsOfPerson(service, tx, friend);
   const view = voice.seenBy({ exit: "friend", chats });
   return notes.filter((note) => {
     const chat = chats.find((one) => voice.directory().keyOf(one) === note.chatKey);

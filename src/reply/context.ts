@@ -5,7 +5,7 @@ import { DAY } from "../clock.js";
 import { addDays } from "../life/day.js";
 import { type DaysSoFar, recallDays } from "../life/diary.js";
 import { closeInMeaning, vectorOf } from "../models/encoder/closest.js";
-import { notesFromChats } from "../people/chat-notes.js";
+import { foundedNotes } from "../people/chat-notes.js";
 import { chatsOfPerson } from "../people/chats.js";
 import { relationshipOf } from "../people/naming.js";
 import type { Uses } from "../service.js";
@@ -43,7 +43,7 @@ export async function loadContext(
     recallHistory(service, friend, beforeTurnId),
     recallDays(service, said),
     store.memories.of(friend.id),
-    notesFromChats(service, store, friend),
+    store.memories.fromChats(friend.id),
     store.memories.corrections(friend.id, CORRECTIONS_CONSIDERED),
   ]);
   const now = service.clock();
@@ -66,7 +66,8 @@ export async function loadContext(
     troubled: now < friend.troubleAt + DAY,
   });
   const asNote = (memory: Memory): string => fillPrompt("notes/memory", memory);
-  const chatNotes = within(most.chatNoteTokens, fromChats);
+  const chats = await chatsOfPerson(service, store, friend);
+  const chatNotes = within(most.chatNoteTokens, foundedNotes(service, fromChats, chats));
   // Counted and not quoted, since a trace would outlast a note that goes with its chat.
   const ofChat = chatNotes.length > 0 ? [`${counted(chatNotes.length, "note")} from your chat.`] : [];
   const steps: Step[] = [
@@ -81,7 +82,7 @@ export async function loadContext(
       about: [about, fillPrompt("notes/from-chat", { notes: chatNotes }), ...steady.map(asNote)].filter(Boolean),
       friendName: friend.name,
       notes: [...diary, ...recalled.map(asNote), ...history.notes].filter(Boolean),
-      chats: await chatsOfPerson(service, store, friend),
+      chats,
       isToMinor: Boolean(friend.minor),
       language: friend.language,
       relatedFacts: await closeInMeaning(encoder, vector, profile.facts, (fact) => fact),

@@ -36,7 +36,7 @@ const ANAS = ["Their sister is Wanda.", "They teach geography.", "Robin calls th
 function notesFor(material) {
   const notes = Object.entries(NOTES).flatMap(([word, [kind, text]]) => {
     const line = material.split("\n").find((one) => one.includes(word));
-    return line ? { kind, lines: [Number.parseInt(line, 10)], text } : [];
+    return line ? { kind, line: Number.parseInt(line, 10) || 0, text } : [];
   });
   return { notes };
 }
@@ -142,7 +142,7 @@ test.for([
   await world.owner.done("POST", `${await world.path(ANA)}/notes`, { agreed: true });
   await world.pass(MINUTE);
   expect(await world.shown(ANA)).toEqual(ANAS);
-  expect(asking).toContain(`${world.read()[0].match(/^\d+\. /gm).length} messages`);
+  expect(asking).toContain(`${world.read()[0].match(/^(\d+\.|\(Robin\)) /gm).length} messages`);
 });
 
 test("a paid call that fails is not made again, and the page says why", async (context) => {
@@ -182,12 +182,13 @@ test("a note that the chat does not bear out is not kept", async (context) => {
   const world = await start(context);
   const notes = [
     ["people", 1, "Their brother is Gustavo."],
-    ["people", 6, "They have a tortoise called Clive."],
+    ["life", 3, "The friend mentions the nice evening."],
+    ["people", 3, "They have a tortoise called Clive."],
     ["life", 3, "They have diabetes."],
     ["life", 99, "They are an astronaut."],
     ["life", 1, "You teach geography."],
-    ["life", 3, "They teach."],
-  ].map(([kind, line, text]) => ({ kind, lines: [line], text }));
+    ["life", 2, "They teach."],
+  ].map(([kind, line, text]) => ({ kind, line, text }));
   world.answer({ chat_notes: () => ({ notes }) });
   await world.meet(ANA);
   expect(await world.shown(ANA)).toEqual(["They teach geography."]);

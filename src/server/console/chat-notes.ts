@@ -1,5 +1,5 @@
 // Drafting notes from a friend's chat, from their page.
-import { reviewNotes, unreadChats } from "../../people/chat-notes.js";
+import { unreadChats } from "../../people/chat-notes.js";
 import { chatsOfPerson } from "../../people/chats.js";
 import { labelOf } from "../../people/naming.js";
 import type { Service } from "../../service.js";
@@ -37,6 +37,5 @@ export async function startNotes(service: Service, friend: Friend, agreed: boole
   const asking = quote.messages > 0 ? questionFor(drafter, [quote]) : undefined;
   if (asking && !agreed) return { asking };
   for (const plan of plans) await beginReading(service, drafter, plan);
-  await reviewNotes(service, store);
   return {};
 }

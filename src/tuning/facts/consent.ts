@@ -1,4 +1,5 @@
 // Which model would read the archive, and what the owner must be told before it does.
+import { z } from "zod";
 import { UserError } from "../../errors.js";
 import type { ChatModel, ChatRequest, Micros } from "../../models/ports.js";
 import type { Uses } from "../../service.js";
@@ -10,6 +11,7 @@ export interface Drafter {
   label: string;
   /** It is private and free, so it may read without asking. */
   isOwn: boolean;
+  isInProcess: boolean;
   /** In tokens: what it reads in one call, and in all for the facts and for one chat's notes. */
   reads: (typeof READS)["served"];
 }
@@ -30,8 +32,14 @@ export function drafterOf({ settings, models }: Uses<"settings" | "models">): Dr
     model,
     label: server ? `${model.name} at ${new URL(server.baseUrl).hostname}` : model.name,
     isOwn: isFree && (isInProcess || settings.isPrivate.utility),
+    isInProcess,
     reads: READS[isInProcess ? "inProcess" : "served"],
   };
+}
+
+/** A small model goes on until it runs out of tokens, which loses its whole answer. Not every server takes `maxItems`. */
+export function listOf<Item extends z.ZodType>({ isInProcess }: Drafter, item: Item, most: number): z.ZodArray<Item> {
+  return isInProcess ? z.array(item).max(most) : z.array(item);
 }
 
 export function costOf({ model }: Drafter, requests: ChatRequest[]): Micros {
@@ -52,7 +60,7 @@ export function questionFor(drafter: Drafter | undefined, quotes: Quote[]): stri
   const cost = quotes.reduce((sum, quote) => sum + quote.cost, 0);
   const price = cost > 0 ? `costs at most $${(Math.ceil(cost / 100) / 1e4).toFixed(4)}` : "costs nothing";
   const sent = quotes.map(({ sends }) => sends).join("; and ");
-  return `This sends ${drafter.label} ${sent}. No message that is marked as sensitive goes. It ${price}.`;
+  return `This sends ${sent}. They go to ${drafter.label}, and nothing that is marked as sensitive does. It ${price}.`;
 }
 
 /** Records the owner's yes, which drafting facts and the bio then draw on. */

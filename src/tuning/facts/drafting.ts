@@ -18,7 +18,7 @@ import { changeProposals, type Proposal, proposal } from "../../voice/proposals.
 import { topicsOf } from "../../voice/topics.js";
 import type { Voice } from "../../voice/voice.js";
 import { costOfBios } from "./bio.js";
-import { ask, costOf, type Drafter, drafterOf, drawOnConsent, type Quote } from "./consent.js";
+import { ask, costOf, type Drafter, drafterOf, drawOnConsent, listOf, type Quote } from "./consent.js";
 import { laughsIn, type OwnText, ownTextsIn } from "./findings.js";
 import { type Range, runsIn, sampleOf, sizeOf, unscreenedAmong } from "./sample.js";
 import { inBatches, spreadOf } from "./spread.js";
@@ -29,7 +29,8 @@ const SAMPLE = { read: 40_000, screened: 6000 };
 const MOST = { facts: 60, lines: 12, length: 200, sources: 3, tokensWithoutModel: 1500 };
 const FACTS_A_CALL = { least: 3, most: 12 };
 
-const factsShape = z.object({ facts: z.array(z.object({ texts: z.array(z.number()), text: z.string() })) });
+const factShape = z.object({ texts: z.array(z.number()), text: z.string() });
+const factsShape = z.object({ facts: z.array(factShape) });
 
 export type DraftingParts = Uses<"persona" | "settings" | "models" | "budget">;
 
@@ -57,12 +58,12 @@ export function quoteAhead(parts: DraftingParts, drafter: Drafter): Quote {
   const persona = parts.persona();
   const messages = Math.min(sizeOf(voiceOf(persona).seenBy({ exit: "review" }).spans), SAMPLE.screened);
   const { batch, facts } = drafter.reads;
-  const full = findFacts(persona.profile, "word ".repeat(2 * batch), FACTS_A_CALL.most);
+  const full = findFacts(drafter, persona.profile, "word ".repeat(2 * batch), FACTS_A_CALL.most);
   return quoteOf(persona, drafter, messages, Array(Math.min(messages, Math.ceil(facts / batch))).fill(full));
 }
 
 function quoteOf({ profile }: Persona, drafter: Drafter, messages: number, requests: ChatRequest[]): Quote {
-  const sends = `up to ${counted(messages, "message")} from your chats, to draft facts: your texts with their dates, and your friends' words that they answer. It later sends the facts that you approve, to draft a bio`;
+  const sends = `up to ${counted(messages, "message")} from your chats (your texts with their dates, and your friends' words that they answer) to draft facts, and later the facts that you approve to draft a bio`;
   return { sends, messages, cost: costOf(drafter, requests) + costOfBios(drafter, profile) };
 }
 
@@ -75,7 +76,8 @@ export async function planDrafting(parts: DraftingParts): Promise<DraftingPlan> 
   const texts = ownTextsIn(runs);
   const batches = drafter ? inBatches(await spreadOf(view, texts, drafter.reads.facts), drafter.reads.batch) : [];
   const perCall = Math.max(FACTS_A_CALL.least, Math.min(FACTS_A_CALL.most, Math.ceil(MOST.facts / batches.length)));
-  const requestOf = (batch: OwnText[]): ChatRequest => findFacts(profile, numbered(batch, profile), perCall);
+  const requestOf = (by: Drafter, batch: OwnText[]): ChatRequest =>
+    findFacts(by, profile, numbered(batch, profile), perCall);
   const countIn = (some: OwnText[][]) => new Set(some.flat().flatMap(({ messages }) => messages)).size;
 
   /** What the owner removes meanwhile must be neither sent nor proposed. */
@@ -105,7 +107,14 @@ export async function planDrafting(parts: DraftingParts): Promise<DraftingPlan> 
 
   return {
     quote:
-      drafter && batches.length > 0 ? quoteOf(persona, drafter, countIn(batches), batches.map(requestOf)) : undefined,
+      drafter && batches.length > 0
+        ? quoteOf(
+            persona,
+            drafter,
+            countIn(batches),
+            batches.map((batch) => requestOf(drafter, batch)),
+          )
+        : undefined,
     async run({ withModel, signal, onProgress }) {
       changeProposals(folder, () => ({ problem: undefined }));
       const lines = laughsIn(runs).slice(0, MOST.lines);
@@ -118,7 +127,7 @@ export async function planDrafting(parts: DraftingParts): Promise<DraftingPlan> 
       let unreadable = 0;
       for (const [index, batch] of batches.entries()) {
         stopIfChanged();
-        const request = requestOf(batch);
+        const request = requestOf(drafter, batch);
         const messages = countIn(batches.slice(0, index + 1)) - countIn(batches.slice(0, index));
         // More may have been screened since the owner was asked.
         if (!drawOnConsent(folder, drafter, request, messages))
@@ -135,9 +144,10 @@ export async function planDrafting(parts: DraftingParts): Promise<DraftingPlan> 
   };
 }
 
-function findFacts({ name }: Profile, material: string, most: number): ChatRequest {
+function findFacts(drafter: Drafter, { name }: Profile, material: string, most: number): ChatRequest {
+  const shape = z.object({ facts: listOf(drafter, factShape, most) });
   const instructions = fillPrompt("facts/find", { name, most });
-  return requestFor({ name: "find", shape: factsShape, instructions, material, maxTokens: 600, canWait: true });
+  return requestFor({ name: "find", shape, instructions, material, maxTokens: 800, canWait: true });
 }
 
 /** Only the owner's texts have numbers, so that a fact can rest on nothing else. */
@@ -154,7 +164,7 @@ function numbered(batch: OwnText[], { timezone }: Profile): string {
 }
 
 /** A model's fact as a proposal, unless it rests on no text of the owner's, is about the friend, or is sensitive. */
-function founded(fact: z.infer<typeof factsShape>["facts"][number], batch: OwnText[], { name }: Profile): Proposal[] {
+function founded(fact: z.infer<typeof factShape>, batch: OwnText[], { name }: Profile): Proposal[] {
   const text = cutAtWord(oneLine(fact.text), MOST.length);
   if (!text || /^(?:the |a )?friend\b/i.test(text) || topicsOf(text).length > 0) return [];
   const claim = claimIn(text, name);

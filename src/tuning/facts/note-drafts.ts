@@ -12,6 +12,7 @@ import { hasSubject } from "../../voice/recall.js";
 import { SESSION_GAP } from "../../voice/rounds.js";
 import { isLaughter } from "../../voice/small-talk.js";
 import { topicsOf } from "../../voice/topics.js";
+import { type Drafter, listOf } from "./consent.js";
 import { LASTING } from "./findings.js";
 import type { Excerpt } from "./spread.js";
 import { claimIn, FIRST_PERSON, isOfTheOther, sharedWith, sourcesOf } from "./support.js";
@@ -21,13 +22,18 @@ const LONGEST = { message: 800, note: 200 };
 /** A passage ends at whichever comes first. */
 const PASSAGE = { messages: 8, tokens: 120 };
 const TOKENS_AROUND_MESSAGE = 6;
-const NOTES = { aChat: 24, leastACall: 3, mostACall: 10 };
+/** It retells the chat, and says nothing that lasts. */
+const RETELLING =
+  /^(?:the friend|they) (?:ask|[ie]nquire|mention|explain|recommend|suggest|show|repl|respond|greet|thank|agree)/i;
+const NOTES = { aChat: 24, leastACall: 3, mostACall: 8 };
 
-const shape = z.object({
-  notes: z.array(
-    z.object({ kind: z.enum(["life", "people", "nickname", "joke"]), lines: z.array(z.number()), text: z.string() }),
-  ),
+/** One line each: given a list, a small model cites every line and sums them all up. */
+const noteShape = z.object({
+  kind: z.enum(["life", "people", "nickname", "joke"]),
+  line: z.number(),
+  text: z.string(),
 });
+const notesShape = z.object({ notes: z.array(noteShape) });
 
 export interface NoteDraft {
   text: string;
@@ -65,27 +71,36 @@ export function notesPerCall(calls: number): number {
   return Math.max(NOTES.leastACall, Math.min(NOTES.mostACall, Math.ceil(NOTES.aChat / calls)));
 }
 
-export function requestNotes(name: string, batch: Message[], most: number): ChatRequest {
+/** Only these have numbers, or a small model takes both speakers for the friend. */
+const friendsIn = (batch: Message[]): Message[] => batch.filter(({ by }) => by === "friend");
+
+export function requestNotes(drafter: Drafter, name: string, batch: Message[], most: number): ChatRequest {
+  const theirs = friendsIn(batch);
   const lines = batch.map((message, at) => {
     const before = batch[at - 1];
     const gap = before && (message.id !== before.id + 1 || message.at - before.at > SESSION_GAP) ? "\n" : "";
-    return `${gap}${at + 1}. ${message.by === "me" ? name : "Friend"}: ${shownText(message)}`;
+    const speaker = message.by === "me" ? `(${name})` : `${theirs.indexOf(message) + 1}.`;
+    return `${gap}${speaker} ${shownText(message)}`;
   });
   const instructions = fillPrompt("facts/chat-notes", { name, most });
+  const shape = z.object({ notes: listOf(drafter, noteShape, most) });
   const material = lines.join("\n");
-  return requestFor({ name: "chat_notes", shape, instructions, material, maxTokens: 500, canWait: true });
+  return requestFor({ name: "chat_notes", shape, instructions, material, maxTokens: 700, canWait: true });
 }
 
 /** Nobody approves a note before it is used, so it must stand on the messages. Undefined if the answer is not the JSON asked for. */
 export function notesIn(answer: string, name: string, batch: Message[]): NoteDraft[] | undefined {
   const written = fold(`${name} friend ${batch.map(({ text }) => text).join(" ")}`);
-  return parseJson(shape, answer)?.notes.flatMap(({ kind, lines, text: drafted }) => {
+  return parseJson(notesShape, answer)?.notes.flatMap(({ kind, line, text: drafted }) => {
     const text = cutAtWord(inThirdPerson(oneLine(drafted)), LONGEST.note);
     const claim = claimIn(text, name);
-    const sources = sourcesOf(claim, lines, batch, (message) => message.text);
+    const isShared = kind === "nickname" || kind === "joke";
+    const theirs = friendsIn(batch);
+    const lines = [...theirs, ...(isShared ? batch.filter((one) => !theirs.includes(one)) : [])];
+    const sources = sourcesOf(claim, [line], lines, (message) => message.text);
     if (claim.size === 0 || sources.length === 0 || topicsOf(text).length > 0) return [];
     if (namesIn(text).some((one) => !written.includes(one))) return [];
-    if (kind !== "nickname" && kind !== "joke" && isOfTheOther(claim, "friend", batch, sources)) return [];
+    if (!isShared && (RETELLING.test(text) || isOfTheOther(claim, "friend", batch, sources))) return [];
     return { text, evidence: withEveryWord(claim, sources, batch) };
   });
 }

@@ -1,5 +1,6 @@
 // Starts a friend's notes from their chat. What will be sent is fixed at the start, and then read a batch at a time.
 import { describeError, Fault, UserError } from "../../errors.js";
+import { reviewNotes } from "../../people/chat-notes.js";
 import { allClaims, chatsOfPerson } from "../../people/chats.js";
 import type { Uses } from "../../service.js";
 import type { Queries } from "../../store/store.js";
@@ -70,11 +71,11 @@ export async function planNotes(parts: NoteParts, drafter: Drafter, { friend, ch
 export function quoteNotes({ persona }: Uses<"persona">, drafter: Drafter, plans: NotesPlan[], who: string): Quote {
   const { name } = persona().profile;
   const requests = plans.flatMap(({ batches }) =>
-    batches.map((batch) => requestNotes(name, batch, notesPerCall(batches.length))),
+    batches.map((batch) => requestNotes(drafter, name, batch, notesPerCall(batches.length))),
   );
   const messages = plans.flatMap(({ batches }) => batches.flat()).length;
   const chats = plans.length === 1 ? "chat" : "chats";
-  const sends = `${counted(messages, "message")} from your ${chats} with ${who}, their words and yours, to draft notes on them`;
+  const sends = `${counted(messages, "message")} from your ${chats} with ${who} (their words and yours) to draft notes on them`;
   return { sends, messages, cost: costOf(drafter, requests) };
 }
 
@@ -86,6 +87,7 @@ export function beginReading(parts: NoteParts, drafter: Drafter, { friend, chatK
       return undefined;
     const refs = JSON.stringify(batches.map((batch) => batch.map(refTo)));
     const agreedTo = drafter.isOwn ? null : drafter.label;
+    await reviewNotes(parts, tx);
     return tx.chatReadings.begin({ friendId: friend.id, chatKey, state: "reading", batches: refs, agreedTo });
   });
 }
@@ -121,7 +123,7 @@ export async function readNextBatch(parts: NoteParts, reading: ChatReading, sign
   let drafts: NoteDraft[] | undefined = [];
   try {
     if (batch.length > 0)
-      drafts = notesIn((await ask(parts, drafter, requestNotes(name, batch, most), signal)).text, name, batch);
+      drafts = notesIn((await ask(parts, drafter, requestNotes(drafter, name, batch, most), signal)).text, name, batch);
   } catch (error) {
     if (signal?.aborted || (drafter.isOwn && error instanceof Fault && error.retryable)) throw error;
     return store.chatReadings.finish(reading.id, describeError(error));
