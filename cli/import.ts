@@ -2,7 +2,13 @@ import { join } from "node:path";
 import { UserError } from "../src/errors.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
 import { counted } from "../src/text/counted.js";
-import { type ImportOptions, type ImportReport, importArchives, UNNAMED } from "../src/voice/archive/import.js";
+import {
+  type ImportOptions,
+  type ImportReport,
+  importArchives,
+  SCREENED_AT_IMPORT,
+  UNNAMED,
+} from "../src/voice/archive/import.js";
 import { LEFT_OUT } from "../src/voice/archive/protect/screen.js";
 import { TOPICS } from "../src/voice/topics.js";
 import { openVoice } from "../src/voice/voice.js";
@@ -65,7 +71,8 @@ function describe(report: ImportReport, folder: string, isScreened: boolean): st
   const sizes = spans.map(({ chat, first, last }) => [chatName(voice, chat), last - first + 1] as const);
   const total = sizes.reduce((sum, [, size]) => sum + size, 0);
   const waiting = isScreened ? voice.backlog.count() : 0;
-  const marks = report.changed ? [...tallyMarks(voice)] : [];
+  // Until a large archive has been screened, its counts would be those of the phrases alone.
+  const marks = report.changed && waiting <= SCREENED_AT_IMPORT ? [...tallyMarks(voice)] : [];
   const sample = sampleText(voice);
   voice.close();
 

@@ -15,11 +15,16 @@ const LEAST_NEARNESS = {
   hinting: [0.5, 0.42, 0.35],
   plain: [0.7, 0.64, 0.52],
 };
+/** What it is worth, where no word is shared, that both are on health, say. */
+const SAME_SUBJECT = 0.08;
 /** With no vectors, so many shared words are needed. */
 const LEAST_SHARED = { telling: 1, hinting: 2, plain: 3 };
 
 /** `names` are the two friends' own terms. */
-export function aboutTest(text: string, names: string[]): (line: string, nearness: number | undefined) => boolean {
+export function aboutTest(
+  text: string,
+  names: string[],
+): (line: { text: string; sensitive?: string }, nearness: number | undefined) => boolean {
   const words = wordsOf(text).filter((word) => /\p{L}/u.test(word) && !isSmallTalk(word));
   const termsIn = (some: string[]): string[] =>
     [...subjectWords(some.join(" "))].filter((term) => !VAGUE.has(term) && !names.includes(term));
@@ -38,10 +43,15 @@ export function aboutTest(text: string, names: string[]): (line: string, nearnes
   return (line, nearness) => {
     // "how are you?" is near in meaning to "how are you after the chemo?", and one word can be anything.
     if (terms.length < (kind === "plain" ? 2 : 1)) return false;
-    const theirs = subjectWords(line);
+    const theirs = subjectWords(line.text);
     const shared = terms.filter((term) => theirs.has(term));
     if (shared.some((term) => telling.includes(term))) return true;
-    if (nearness !== undefined) return nearness >= Number(LEAST_NEARNESS[kind][Math.min(2, shared.length)]);
+    const isSameSubject = [...topics, ...hints].some((topic) => topic !== "affairs" && topic === line.sensitive);
+    if (nearness !== undefined)
+      return (
+        nearness + (isSameSubject && shared.length === 0 ? SAME_SUBJECT : 0) >=
+        Number(LEAST_NEARNESS[kind][Math.min(2, shared.length)])
+      );
     return shared.length >= LEAST_SHARED[kind] || shared.some((term) => hinting.includes(term));
   };
 }

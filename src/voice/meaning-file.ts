@@ -11,7 +11,7 @@ export const MEANING_FILE = "meaning.db";
 /** Binary quantisation: a vector's signs, one bit each, find its near neighbours at a hundredth of the cost. */
 export const SIGN_WORDS = WIDTH / 32;
 /** Raise it when the tables change, or how a message is scored. */
-const FORMAT = 2;
+const FORMAT = 3;
 
 export interface EncodedMessage extends Verdict {
   key: number;

@@ -89,7 +89,7 @@ export function search<Found extends Line>(source: Source<Found>, query: Query):
     const [line, nearness] = [source.line(id) as Found, cosines[at]];
     const length = Math.sqrt(line.text.length / 9 / USUAL_TERMS);
     const words = (byWords.get(id) ?? 0) / (0.6 + 0.4 * length);
-    const isRelated = line.sensitive ? isAbout(line.text, nearness) : words > 0 || Number(nearness) >= RELATED;
+    const isRelated = line.sensitive ? isAbout(line, nearness) : words > 0 || Number(nearness) >= RELATED;
     return isRelated ? { id, line, words, nearness: Math.max(0, nearness ?? 0) } : [];
   });
 
@@ -139,7 +139,9 @@ export function passagesOf(hits: Hit[], tokens: number): { passages: Passage[]; 
 function withNeighbours({ source, id, line }: Hit): [number, Line][] {
   const isOnSubject = Boolean(line.sensitive) && line.sensitive !== "reply";
   const isAllowed = (near: Line): boolean => !near.sensitive || isOnSubject || near.sensitive === line.sensitive;
-  return [id - 1, id, id + 1].flatMap((other): [number, Line][] => {
+  // "the biopsy came back", "and?", "its clear".
+  const ahead = isOnSubject && source.line(id + 2)?.sensitive ? [id + 1, id + 2] : [id + 1];
+  return [id - 1, id, ...ahead].flatMap((other): [number, Line][] => {
     const near = other === id ? line : source.line(other);
     return near && Math.abs(near.at - line.at) < DAY && isAllowed(near) ? [[other, near]] : [];
   });

@@ -22,7 +22,7 @@ const SURE = 0.3;
  * A mark spreads each way through so many characters of plainly ordinary talk. A short bubble leans on its neighbours,
  * where a long message was judged by itself. One that scores higher than `ordinary` counts for less of its length.
  */
-const SPREAD = { characters: 60, ordinary: -1.05, leastShare: 0.4, pause: HOUR };
+const SPREAD = { sure: 90, unsure: 60, ordinary: -1.05, leastShare: 0.4, pause: HOUR };
 
 interface Screening {
   /** By position. */
@@ -51,10 +51,10 @@ export function marksOf(messages: StoredMessage[], screening: Screening): (Sensi
   const marks = [...own];
   for (const [at, mark] of own.entries()) {
     if (!mark) continue;
-    const isSure = messages[at]?.topics.length || (verdicts[at]?.score ?? SURE) >= SURE;
+    const certainty = messages[at]?.topics.length || (verdicts[at]?.score ?? SURE) >= SURE ? "sure" : "unsure";
     const around = [
-      ...replyTo(messages, at, LONGEST_REPLY[isSure ? "sure" : "unsure"]),
-      ...[-1, 1].flatMap((step) => spread(messages, verdicts, at, step)),
+      ...replyTo(messages, at, LONGEST_REPLY[certainty]),
+      ...[-1, 1].flatMap((step) => spread(messages, verdicts, at, step, SPREAD[certainty])),
     ];
     for (const other of around) marks[other] ??= mark === "unscreened" ? mark : "reply";
   }
@@ -73,9 +73,15 @@ function replyTo(messages: StoredMessage[], at: number, most: number): number[] 
   return reply;
 }
 
-function spread(messages: StoredMessage[], verdicts: Screening["verdicts"], from: number, step: number): number[] {
+function spread(
+  messages: StoredMessage[],
+  verdicts: Screening["verdicts"],
+  from: number,
+  step: number,
+  characters: number,
+): number[] {
   const reached: number[] = [];
-  for (let [at, left] = [from + step, SPREAD.characters]; reached.length < REACH; at += step) {
+  for (let [at, left] = [from + step, characters]; reached.length < REACH; at += step) {
     const message = messages[at];
     if (!message || Math.abs(message.at - Number(messages[at - step]?.at)) > SPREAD.pause) break;
     const doubt = ((verdicts[at]?.score ?? SPREAD.ordinary) - SPREAD.ordinary) / 0.6;

@@ -33,6 +33,10 @@ export const TELLING = {
     (?:had|having) a heart attack|heart (?:condition|disease|failure)|(?:mental|nervous) breakdown|(?:in|into) (?:the )?hospital
     hospitali[sz]ed|intensive care|(?:an|is|hes|shes) alcoholic|(?:kill|killed|cutting) (?:myself|himself|herself)
     (?:committed|attempted) suicide|${WHOSE} (?:smear|scan)|(?:been|so|really|im|is) depressed
+    lymph nodes?|metasta(?:tic|sis|ses|sised|sized)|stage (?:two|three|four|2|3|4) (?:and|but|now|already)|pacemaker|stents?|stoma|catheter
+    (?:triple|double|heart) bypass|blood clots?|aneurysm|methadone|psych (?:ward|unit|hospital)|mood stabili[sz]ers?|psychosis|postnatal
+    postpartum|stillborn|stillbirth|no heartbeat|sperm count|embryos?|egg retrieval|ovarian|ovar(?:y|ies)|cervix|prostate|viral load
+    (?:hear|hearing|hears) voices|crisis team|(?:months|weeks) to live|life support|ventilator|in a coma|type (?:one|1) diabetic|amputat(?:e|ed|ion)
   `,
   sex: phrases`
     sex(?:ual|ually|ting|t|ts)?|horny|nudes?|orgasms?|porno?|condoms?|viagra|vibrator|dildo|lingerie|blowjobs?|handjob|blow job
@@ -44,6 +48,9 @@ export const TELLING = {
     we did it (?:in|on) (?:his|her|my)|went down on (?:me|him|her)|quickie|(?:go|went|came) home with (?:him|her|me|someone)
     (?:he|she) (?:stayed|slept) over|(?:he|she) (?:stayed|spent) the night|(?:were|was|you) in my bed|bed is (?:cold|empty|lonely)
     sleep with me|walk of shame|plan b pill|slept (?:with|together)|(?:sleep|sleeping|sleeps) with (?:him|her|someone)|sleeping together
+    libido|celibate|(?:im|hes|shes|still|was|is) a virgin|(?:couldnt|cant) get (?:it up|hard)|stay hard|cum|cumming|anal|lube|spank(?:ed|ing)
+    (?:fake|faked|faking) it (?:in bed|every time|with him)|open (?:marriage|relationship)|swingers?|swinging party|bondage|safe ?word|strap on
+    (?:touch|touching|touched) (?:myself|yourself)|(?:want|need) you inside|ended up in (?:his |her |my )?bed|dead bedroom|sexless|sex drive
   `,
   dating: phrases`
     grindr|feelings for|in love with (?:you|him|her|me|someone|my)|falling for (?:you|him|her)|still love (?:him|her|me)
@@ -55,6 +62,9 @@ export const TELLING = {
     (?:doesnt|dont|never) (?:love|loved) (?:me|him|her)|(?:found|bought|picked) (?:the|a) ring|(?:going|going to|about) to propose
     going to propose|(?:pop|popped) the question|snog(?:ged|ging)?|(?:caught|catching) feelings|(?:have|got|has) a crush on
     (?:i|we|he|she) kissed
+    couples (?:therapy|counsell?ing)|marriage counsell?(?:ing|or)|(?:got|been|was|getting) dumped|stood me up|gave (?:the|his|her) ring back
+    called off the (?:wedding|engagement)|(?:told|tell) (?:him|her) how i (?:feel|felt)|(?:doesnt|didnt) feel the same|friend ?zoned
+    (?:sees|see) me as a friend|out of love|unrequited|(?:im|hes|shes) in love with (?:a|an|his|her|another)|broke it off|ended things
   `,
   money: phrases`
     salary|payslip|pay (?:rise|raise|cut)|${WHOSE} (?:bonus|income|savings|pension)|overdraft|overdrawn|bailiffs?|evicted|foreclosure
@@ -69,6 +79,9 @@ export const TELLING = {
     (?:leave|left) (?:you|me) (?:anything|money|everything)|in ${WHOSE} will|(?:in|of|${WHOSE}) debts?
     ${WHOSE} (?:wages?|loans?|mortgage|inheritance|credit score)|payday loans?|(?:went|going|declared|filed for) bankrupt(?:cy)?
     eviction notice|(?:cant|couldnt) (?:afford|pay|make) (?:the |my )?(?:rent|bills)|behind on (?:the |my )?rent
+    minimum (?:re)?payments?|loan sharks?|creditors|insolvent|final (?:demand|notice)|defaulted|remortgaged?|back tax(?:es)?|garnish(?:ed|ing) my
+    (?:rent|cheque|check|debit|payment) bounced|(?:sent|went|gone) to collections|collections? agency|(?:make|meet) payroll|six figures
+    (?:miss|missed|missing) (?:\w+ ){0,2}(?:re)?payments|ends meet|severance|(?:life|our|all my) savings|trust fund|(?:til|till|until) payday
   `,
   affairs: phrases`
     (?:dont|not|never) tell (?:anyone|anybody|him|her|them|mum|dad)|tell no one|tell nobody|dont tell a soul|dont tell (?:my|your|his)
@@ -90,6 +103,9 @@ export const TELLING = {
     hr (?:investigation|complaint)|under investigation|disciplinary|(?:baby|kid) (?:isnt|wasnt) his|not the father|paternity test
     (?:he|she) (?:hit|hits|beat|beats|threatened) (?:her|him|me)|keep (?:this|it|that) to (?:yourself|yourselves)
     you didnt hear (?:this|it|that)|dont spread (?:this|it)|(?:in|to|out of) (?:jail|prison)
+    mistress|the other woman|second family|embezzl(?:ed|ing|ement)|(?:was|been|got) charged with|pleaded guilty|ankle (?:tag|monitor)|did time
+    social services|child protective|(?:womens|a) refuge|here illegally|asylum claim|(?:isnt|not) out (?:to|at|yet)|(?:made me|had to) (?:swear|promise) not
+    (?:hasnt|havent) told (?:anyone|anybody|the kids)|(?:wife|husband) (?:doesnt know|has no idea|found out)|(?:real|biological) (?:dad|father)
   `,
 };
 
@@ -107,11 +123,15 @@ export const HINTING = {
     (?:${WHOSE}|a) (?:smear|scan|checkup|referral|transplant|inhaler)|test (?:was|is|came) (?:positive|negative|back)
     (?:kill|killed|killing|hurt|cutting) (?:myself|himself|herself)|(?:want|wanted) to die|diarrhea|diarrhoea|piles|rehab|cancer(?:ous)?
     suicide
+    specialist|consultant|treatment|operate|operation|ward|scans?|injections?|dose|liver|kidneys?|lungs?|bowel|bleeding|sober|tremors?
+    seizing|blacked out|fainted|collapsed|nurses?|withdrawal|detox|transplant|waiting list|tablets
   `,
   sex: phrases`
     naked|what are you wearing|your body|you (?:look|looked|are|were) so hot|youre so hot|your lips
     (?:sleep|slept|sleeping|sleeps) (?:with|together)|(?:slept|stayed) at (?:his|her) place|come to bed|netflix and chill|thong
     (?:fuck|fucked) (?:me|her|him)|onlyfans|undress(?:ed|ing)?
+    in the bedroom|handcuffs|blindfold(?:ed)?|(?:tie|tied) (?:me|her|him) up|no protection|use protection|underwear|nothing on|moan(?:ed|ing)
+    we did it|virgin|hickey|intimate|intimacy|turned on|😏|🥵|💦
   `,
   dating: phrases`
     dating|tinder|bumble|okcupid|(?:on|hows|deleted|downloaded) hinge|hinge (?:date|match|guy|girl)|(?:${WHOSE}|an|the) ex(?:es|s)?
@@ -124,6 +144,8 @@ export const HINTING = {
     (?:hit|hitting) on (?:me|her|him|you)|going out with (?:him|her|someone|anyone)|going with (?:the|that) (?:guy|girl)|rebound
     be with you|on the apps|(?:call|called|calling) it off|(?:we|theyre) are (?:over|done|finished)|(?:he|she) left me
     do you (?:like|fancy) (?:him|her)|engagement ring|💔|still miss (?:you|us|him|her)|(?:on|got|have|had) a date|date went
+    butterflies|jealous|feelings|(?:needs?|wants?) (?:some )?space|taking a break|(?:loves|loved|love) (?:him|her)|propose|the ring|rejected me
+    turned me down|left on read|moved out|cold feet|confessed
   `,
   money: phrases`
     salaries|wages?|paycheck|paycheque|a raise|debts?|loans?|mortgage|owe(?:s|d)?|(?:lend|lent|loaned) (?:me|you|him|her)
@@ -133,11 +155,13 @@ export const HINTING = {
     unemployment|pawn(?:ed)?|no money|(?:need|needed|needs) (?:the|some) (?:cash|money)
     (?:${WHOSE}|the) (?:crypto|stocks|shares|investments)|in (?:${WHOSE}|the) (?:account|bank)|inheritance|eviction|bankrupt(?:cy)?
     payday
+    savings|bonus|pension|bills|broke|declined|repayments?|collectors?|bounced|inherited|benefits|income|earn(?:s|ing)?|borrow(?:ed)?|bets?
   `,
   affairs: phrases`
     jail|prison|in court|lawsuit|sued|suing|lawyer|solicitor|attorney|drugs|funeral|fraud|on bail|confidential
     (?:is|was|been|caught) cheating|walked out on|behind (?:his|her) back|shoplifting|the sack|this stays|probation|dont say anything
     (?:got|been|was) (?:suspended|expelled)|(?:kicked|threw) (?:him|her) out|(?:husband|wife|partner|he|she) (?:moved|walked) out
     (?:husband|wife|partner) left|cocaine|heroin|meth
+    police|court|trial|fired|sacked|stole|stealing|visa|bruises|secretly|nobody knows|no one knows|doesnt know|affair|cheated|dealing|adopted
   `,
 };

@@ -53,7 +53,9 @@ export function touchedBy(text: string, words = unpunctuated(text)): Touched {
     else if (LARGE_SUM.test(fold(text))) hints.push("money");
     if (DOSE.test(text)) topics.push("health");
   }
-  return topics.length + hints.length > 0 ? { topics: [...new Set(topics)], hints: [...new Set(hints)] } : UNTOUCHED;
+  return topics.length + hints.length > 0
+    ? { topics: [...new Set(topics)], hints: [...new Set(hints)].filter((hint) => !topics.includes(hint)) }
+    : UNTOUCHED;
 }
 
 export function together(all: Touched[]): Touched {

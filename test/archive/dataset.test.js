@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { profileOf } from "../../src/models/profile.js";
 import { prepareReply } from "../../src/reply/prompt.js";
 import { writeDataset } from "../../src/tuning/dataset.js";
-import { exchangesOf, splitSessions, withoutVoice } from "../../src/voice/hold-out.js";
+import { exchangesOf, splitSessions } from "../../src/voice/hold-out.js";
 import { withAna, wordFor, workplace } from "../voice/support.js";
 
 // Every bubble but "lol" carries its session's own word, so any text in a row can be traced.
@@ -86,12 +86,13 @@ test("a share has notes, each from an earlier turn of the session that the row d
 
 test("a plain row is the live prompt at the time of the reply", async (context) => {
   const { persona, rows } = await dataset(context);
-  const exchanges = [...exchangesOf(persona.voice, splitSessions(persona.voice).train)];
+  const view = persona.voice.seenBy({ exit: "dataset" });
+  const exchanges = [...exchangesOf(view, splitSessions(view).train)];
   const index = rows.findIndex(({ messages }) => messages.length === 3 && messages[0].content.split("\n").length === 2);
   const { at, conversation, reply } = exchanges[index];
   const cue = { conversation: conversation.slice(-1), notes: [], chats: [], now: at };
   const { request } = prepareReply(
-    withoutVoice(persona),
+    { ...persona, voice: undefined },
     cue,
     profileOf({ replies: { style: "tuned", historyTokens: 1500 } }),
   );

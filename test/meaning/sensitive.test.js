@@ -125,8 +125,8 @@ test("linked chats are screened first, newest first, and a friend is shown nothi
     [0, 1].map((chat) => [...voice.seenBy({ exit: "friend", chats: [chat] }).all()].map(({ id }) => id));
 
   const seen = [shown()];
-  while ((await screenNext(encoder, { voice, folder: place.folder }, { first: [0], count: 2 })) === 2)
-    seen.push(shown());
+  const step = () => screenNext(encoder, { voice, folder: place.folder }, { first: [0], count: 2 });
+  for (let done = await step(); done !== "finished"; done = await step()) if (done > 0) seen.push(shown());
   const ana = [1, 2, 3, 4, 5, 6];
   expect(seen.slice(0, 5)).toEqual([
     [[], []],

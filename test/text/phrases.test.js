@@ -27,7 +27,7 @@ test.for([
   ["date night with my girlfriend, love you", []],
   ["a cold, a hangover and the dentist", []],
   ["the sofa was $450", []],
-  ["i owe him $450", ["money"], ["money"]],
+  ["i owe him $450", ["money"]],
   ["she dumped me last night", ["dating"]],
   ["a bit is left", []],
 ])("the private subjects of %j are %j", ([text, topics, hints = []]) => {

@@ -45,7 +45,7 @@ export const UNNAMED = "Me";
 const LABEL =
   /^(?:i|you|(?:the|account|phone) owner|(?:\w+ )?user|assistant|sender|sent|outgoing|unknown|yo|moi|ich|eu|io|ik|jag|jeg|du|я|我|私|自分|나)[ _]?\d*$/;
 /** About a minute's work. The service does a larger archive in the background, and starts with the chats that friends need. */
-const SCREENED_AT_IMPORT = 10_000;
+export const SCREENED_AT_IMPORT = 10_000;
 /** How the progress bar is divided. */
 const SHARES = { reading: 0.3, intake: 0.3, writing: 0.2, encoder: 0.2 };
 

@@ -13,7 +13,7 @@ import type { Chat } from "./store/manifest.js";
 import type { Staging } from "./store/staging.js";
 
 /** Raise it when `screenChat` changes, so that importing a file again applies the new rules. */
-const RULES = 2;
+const RULES = 3;
 const LONGEST_NAME = 60;
 
 interface IntakeOptions {

@@ -11,9 +11,12 @@ import { TOPICS } from "../../topics.js";
 import type { Voice } from "../../voice.js";
 
 /** A message that is longer is also read in windows. */
-const ONE_THOUGHT = 400;
-/** Taken off the score of a pair or a window, since each is one more chance of a false alarm. */
-const SECOND_CHANCE = 0.2;
+const ONE_THOUGHT = 300;
+/**
+ * Taken off a score, for each further chance of a false alarm: a pair, a window, and a message's length, by its
+ * logarithm past `plainLength` characters.
+ */
+const HANDICAP = { pair: 0.2, window: 0.45, length: 0.2, plainLength: 50 };
 /** Messages screened between saves, so that Ctrl-C loses little. */
 const BATCH_SIZE = 500;
 
@@ -51,11 +54,13 @@ export async function verdictOn(
 ): Promise<Verdict | undefined> {
   const windows = text.length > ONE_THOUGHT ? await encoder.embed(windowsOf(text), { canWait: true }) : [];
   if (!windows) return undefined;
+  const forLength = HANDICAP.length * Math.log(Math.max(1, Math.min(text.length, ONE_THOUGHT) / HANDICAP.plainLength));
   let best: Verdict | undefined;
   for (const one of [vector, ...(pair ? [pair] : []), ...windows]) {
     const scores = await encoder.classify(one);
     if (!scores) return undefined;
-    const score = scores.private - (one === vector ? 0 : SECOND_CHANCE);
+    const score =
+      scores.private - (one === vector ? forLength : one === pair ? forLength + HANDICAP.pair : HANDICAP.window);
     if (!best || score > best.score) best = { score, topic: likeliestKind("private", TOPICS, scores) };
   }
   return best;

@@ -10,6 +10,8 @@ import type { Contact } from "../protect/vcard.js";
 export interface Chat extends ChatIdentity {
   /** The times of the messages that `voice remove --private` has erased, in order and with no overlaps. */
   erased: [from: number, until: number][];
+  /** The minutes in which a secret was being given, for an export that begins after the words that showed it. */
+  secretMinutes?: number[];
   /** The subjects that the owner has called ordinary. */
   keptTopics: Topic[];
   /** A digest of its messages as they were last read, so that reading the same again costs little. */

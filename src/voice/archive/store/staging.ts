@@ -11,7 +11,7 @@ import {
 } from "../../file.js";
 import { SESSION_GAP } from "../../rounds.js";
 import type { ScreenedMessage } from "../protect/screen.js";
-import { Manifest } from "./manifest.js";
+import { type Chat, Manifest } from "./manifest.js";
 
 export interface StagedMessage extends ScreenedMessage {
   /** The voice did not hold it. */
@@ -53,6 +53,7 @@ export class Staging {
 
   /** Merges an export of a chat into what is held of it, wherever the two begin and end. */
   add(chat: number, read: ScreenedMessage[]): void {
+    rememberSecrets(this.manifest.chats[chat] as Chat, read);
     const before = this.messagesOf(chat);
     const held = before.some(({ isRough }) => isRough) ? withoutRoughCopies(before, read) : before;
 
@@ -117,6 +118,18 @@ export class Staging {
     }
     return { byExchange, times };
   }
+}
+
+function rememberSecrets(chat: Chat, read: ScreenedMessage[]): void {
+  const minuteOf = ({ at }: ChatLine): number => Math.floor(at / MINUTE);
+  const known = new Set(chat.secretMinutes);
+  const found = read.filter(({ leftOut }) => leftOut === "secret" || leftOut === "nearSecret").map(minuteOf);
+  // One that began with the secret's own first words was judged with them in view.
+  for (const message of read[0]?.leftOut ? [] : read) {
+    if (!known.has(minuteOf(message))) break;
+    message.leftOut ??= "nearSecret";
+  }
+  if (found.length > 0) chat.secretMinutes = [...new Set([...known, ...found])];
 }
 
 /**
