@@ -17,6 +17,8 @@ const LEAST_NEARNESS = {
 };
 /** What it is worth, where no word is shared, that both are on health, say. */
 const SAME_SUBJECT = 0.08;
+/** A text shares one word with a line by chance for each so many that it has. */
+const TERMS_PER_CHANCE = 9;
 /** With no vectors, so many shared words are needed. */
 const LEAST_SHARED = { telling: 1, hinting: 2, plain: 3 };
 
@@ -46,12 +48,13 @@ export function aboutTest(
     const theirs = subjectWords(line.text);
     const shared = terms.filter((term) => theirs.has(term));
     if (shared.some((term) => telling.includes(term))) return true;
+    const count = shared.length - Math.floor(terms.length / TERMS_PER_CHANCE);
     const isSameSubject = [...topics, ...hints].some((topic) => topic !== "affairs" && topic === line.sensitive);
     if (nearness !== undefined)
       return (
         nearness + (isSameSubject && shared.length === 0 ? SAME_SUBJECT : 0) >=
-        Number(LEAST_NEARNESS[kind][Math.min(2, shared.length)])
+        Number(LEAST_NEARNESS[kind][Math.max(0, Math.min(2, count))])
       );
-    return shared.length >= LEAST_SHARED[kind] || shared.some((term) => hinting.includes(term));
+    return count >= LEAST_SHARED[kind] || shared.some((term) => hinting.includes(term));
   };
 }

@@ -1,7 +1,8 @@
 // Which messages of a chat are sensitive: those on such a subject, by their words or their meaning, and the talk around them.
-import { DAY, HOUR } from "../clock.js";
+import { DAY, MINUTE } from "../clock.js";
 import { THRESHOLDS } from "../models/encoder/thresholds.js";
 import type { StoredMessage } from "./file.js";
+import { isGeneric } from "./small-talk.js";
 import type { Topic, Touched } from "./topics.js";
 
 /** What the encoder made of a message: its score for being sensitive, and the likeliest subject. */
@@ -15,14 +16,18 @@ export type Sensitivity = Topic | "reply" | "unscreened";
 
 /** A message's mark depends on no message further away than this. */
 export const REACH = 8;
-/** In bubbles: after a message that is surely sensitive, and after one that may be. */
-const LONGEST_REPLY = { sure: 3, unsure: 1 };
 const SURE = 0.3;
 /**
- * A mark spreads each way through so many characters of plainly ordinary talk. A short bubble leans on its neighbours,
- * where a long message was judged by itself. One that scores higher than `ordinary` counts for less of its length.
+ * How far a mark goes from a message that is surely sensitive, and from one that may be: the bubbles of the reply, and
+ * each way the characters of plainly ordinary talk, up to a pause. A short bubble leans on its neighbours, where a long
+ * message was judged by itself.
  */
-const SPREAD = { sure: 90, unsure: 60, ordinary: -1.05, leastShare: 0.4, pause: HOUR };
+const EXTENT = {
+  sure: { reply: 3, characters: 90, pause: 30 * MINUTE, takesSmallTalk: true },
+  unsure: { reply: 1, characters: 60, pause: 10 * MINUTE, takesSmallTalk: false },
+};
+/** A message that scores above `ordinary` counts for less of its length, down to `leastShare`. */
+const DOUBT = { ordinary: -1.05, range: 0.6, leastShare: 0.4 };
 
 interface Screening {
   /** By position. */
@@ -51,10 +56,10 @@ export function marksOf(messages: StoredMessage[], screening: Screening): (Sensi
   const marks = [...own];
   for (const [at, mark] of own.entries()) {
     if (!mark) continue;
-    const certainty = messages[at]?.topics.length || (verdicts[at]?.score ?? SURE) >= SURE ? "sure" : "unsure";
+    const extent = messages[at]?.topics.length || (verdicts[at]?.score ?? SURE) >= SURE ? EXTENT.sure : EXTENT.unsure;
     const around = [
-      ...replyTo(messages, at, LONGEST_REPLY[certainty]),
-      ...[-1, 1].flatMap((step) => spread(messages, verdicts, at, step, SPREAD[certainty])),
+      ...replyTo(messages, at, extent.reply),
+      ...[-1, 1].flatMap((step) => spread(messages, verdicts, at, step, extent)),
     ];
     for (const other of around) marks[other] ??= mark === "unscreened" ? mark : "reply";
   }
@@ -78,16 +83,16 @@ function spread(
   verdicts: Screening["verdicts"],
   from: number,
   step: number,
-  characters: number,
+  extent: typeof EXTENT.sure,
 ): number[] {
   const reached: number[] = [];
-  for (let [at, left] = [from + step, characters]; reached.length < REACH; at += step) {
+  for (let [at, left] = [from + step, extent.characters]; Math.abs(at - from) <= REACH; at += step) {
     const message = messages[at];
-    if (!message || Math.abs(message.at - Number(messages[at - step]?.at)) > SPREAD.pause) break;
-    const doubt = ((verdicts[at]?.score ?? SPREAD.ordinary) - SPREAD.ordinary) / 0.6;
-    left -= message.text.length * Math.min(1, Math.max(SPREAD.leastShare, 1 - doubt));
+    if (!message || Math.abs(message.at - Number(messages[at - step]?.at)) > extent.pause) break;
+    const doubt = ((verdicts[at]?.score ?? DOUBT.ordinary) - DOUBT.ordinary) / DOUBT.range;
+    left -= message.text.length * Math.min(1, Math.max(DOUBT.leastShare, 1 - doubt));
     if (left < 0) break;
-    reached.push(at);
+    if (extent.takesSmallTalk || !isGeneric([message.text])) reached.push(at);
   }
   return reached;
 }

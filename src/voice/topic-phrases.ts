@@ -162,6 +162,6 @@ export const HINTING = {
     (?:is|was|been|caught) cheating|walked out on|behind (?:his|her) back|shoplifting|the sack|this stays|probation|dont say anything
     (?:got|been|was) (?:suspended|expelled)|(?:kicked|threw) (?:him|her) out|(?:husband|wife|partner|he|she) (?:moved|walked) out
     (?:husband|wife|partner) left|cocaine|heroin|meth
-    police|court|trial|fired|sacked|stole|stealing|visa|bruises|secretly|nobody knows|no one knows|doesnt know|affair|cheated|dealing|adopted
+    police|court|trial|fired|sacked|stole|stealing|visa|bruises|nobody knows|no one knows|doesnt know|affair|cheated|dealing|adopted
   `,
 };

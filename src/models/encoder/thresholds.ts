@@ -14,7 +14,7 @@ export const THRESHOLDS = {
   agrees: { alone: 0 },
   "all-right": { alone: -0.25 },
   today: { alone: 0 },
-  private: { alone: -0.26, withPhrase: -0.41 },
+  private: { alone: -0.25, withPhrase: -0.4 },
   /** Low, since all that a hit costs is a call to the matcher. */
   request: { alone: -0.82 },
 } satisfies Partial<Record<Question, { alone: number; withPhrase?: number }>>;

@@ -17,6 +17,14 @@ const ONE_THOUGHT = 300;
  * logarithm past `plainLength` characters.
  */
 const HANDICAP = { pair: 0.2, window: 0.45, length: 0.2, plainLength: 50 };
+/** Also taken off, since what is wondered, joked or asked tells less than what is stated. */
+const UNSTATED = [
+  {
+    handicap: 0.25,
+    pattern: /\b(?:maybe|probably|i think|i guess|if|would|should|could|might|lol|haha|lmao|people)\b/i,
+  },
+  { handicap: 0.15, pattern: /\?$|^(?:do|did|are|is|have|what|how|why) /i },
+];
 /** Messages screened between saves, so that Ctrl-C loses little. */
 const BATCH_SIZE = 500;
 
@@ -63,7 +71,8 @@ export async function verdictOn(
       scores.private - (one === vector ? forLength : one === pair ? forLength + HANDICAP.pair : HANDICAP.window);
     if (!best || score > best.score) best = { score, topic: likeliestKind("private", TOPICS, scores) };
   }
-  return best;
+  const unstated = UNSTATED.reduce((sum, { handicap, pattern }) => sum + (pattern.test(text) ? handicap : 0), 0);
+  return best && { ...best, score: best.score - unstated };
 }
 
 interface Stored {
