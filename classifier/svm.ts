@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { deserialize } from "node:v8";
 import { crc32 } from "node:zlib";
 import { classifierFile } from "./data-files.js";
-import type { Question } from "./questions.js";
+import { GAMMA, type Question } from "./questions.js";
 import { dot, normalised, WIDTH } from "./vectors.js";
 
 export interface Weights {
@@ -34,6 +34,20 @@ export function weightsId(): number {
 
 /** About 1 for a plain yes, and -1 for a plain no or for a text unlike any in training. */
 export type Scores = Record<Question, number>;
+
+/** One question's score, worked out here in a few milliseconds, for a caller that cannot wait for the encoder's process. */
+export function scoreNow(question: Question, vector: Float32Array): number {
+  const { vectors, lengths, questions } = weights();
+  const { rows, weights: alphas } = questions[question];
+  let sum = -1;
+  for (const [at, row] of rows.entries()) {
+    let product = 0;
+    for (let place = 0; place < WIDTH; place++)
+      product += (vectors[row * WIDTH + place] as number) * (vector[place] as number);
+    sum += (alphas[at] as number) * Math.exp(GAMMA * (product / (lengths[row] as number) - 1));
+  }
+  return sum;
+}
 
 export function likeliestKind<Kind extends string>(
   head: "crisis" | "private",

@@ -84,7 +84,7 @@ export function search<Found extends Line>(source: Source<Found>, query: Query):
   const ids = [...new Set([...likeliest.map(([id]) => id), ...(vector ? source.shortlist(vector, CANDIDATES) : [])])];
   const shown = ids.filter((id) => source.line(id));
   const cosines = vector ? source.nearness(vector, shown) : [];
-  const isAbout = aboutTest(text.slice(-2000), unwanted);
+  const isAbout = aboutTest(text.slice(-2000), vector, unwanted);
   const found = shown.flatMap((id, at) => {
     const [line, nearness] = [source.line(id) as Found, cosines[at]];
     const length = Math.sqrt(line.text.length / 9 / USUAL_TERMS);

@@ -53,7 +53,7 @@ export const TELLING = {
     (?:touch|touching|touched) (?:myself|yourself)|(?:want|need) you inside|ended up in (?:his |her |my )?bed|dead bedroom|sexless|sex drive
   `,
   dating: phrases`
-    grindr|feelings for|in love with (?:you|him|her|me|someone|my)|falling for (?:you|him|her)|still love (?:him|her|me)
+    grindr|feelings for|in love with (?:you|him|her|me|someone|my)|falling for (?:you|him|her)|still love (?:him|her|me|you)
     cant stop thinking about (?:you|him|her|us)|(?:broke|breaking|broken|split) up|break up with|dumped (?:me|him|her|you)
     (?:get|got|getting) back together|kisser|i fancy (?:him|her|you)|were on a break|over between us|want you back|take me back
     situationship|(?:think|thinking) about us|still think about (?:you|him|her)|over (?:him|her) yet|not over (?:him|her|you)
@@ -123,15 +123,13 @@ export const HINTING = {
     (?:${WHOSE}|a) (?:smear|scan|checkup|referral|transplant|inhaler)|test (?:was|is|came) (?:positive|negative|back)
     (?:kill|killed|killing|hurt|cutting) (?:myself|himself|herself)|(?:want|wanted) to die|diarrhea|diarrhoea|piles|rehab|cancer(?:ous)?
     suicide
-    specialist|consultant|treatment|operate|operation|ward|scans?|injections?|dose|liver|kidneys?|lungs?|bowel|bleeding|sober|tremors?
-    seizing|blacked out|fainted|collapsed|nurses?|withdrawal|detox|transplant|waiting list|tablets
+    (?:the|a|my) specialist|(?:the|an) operation|the ward|(?:my|his|her) (?:liver|kidneys?|lungs?|bowel)|sober|tremors?|detox|lump|your health
   `,
   sex: phrases`
     naked|what are you wearing|your body|you (?:look|looked|are|were) so hot|youre so hot|your lips
     (?:sleep|slept|sleeping|sleeps) (?:with|together)|(?:slept|stayed) at (?:his|her) place|come to bed|netflix and chill|thong
     (?:fuck|fucked) (?:me|her|him)|onlyfans|undress(?:ed|ing)?
-    in the bedroom|handcuffs|blindfold(?:ed)?|(?:tie|tied) (?:me|her|him) up|no protection|use protection|underwear|nothing on|moan(?:ed|ing)
-    we did it|virgin|hickey|intimate|intimacy|turned on|😏|🥵|💦
+    handcuffs|(?:tie|tied) (?:me|her|him) up|(?:no|use) protection|virgin|hickey|intimacy
   `,
   dating: phrases`
     dating|tinder|bumble|okcupid|(?:on|hows|deleted|downloaded) hinge|hinge (?:date|match|guy|girl)|(?:${WHOSE}|an|the) ex(?:es|s)?
@@ -144,8 +142,7 @@ export const HINTING = {
     (?:hit|hitting) on (?:me|her|him|you)|going out with (?:him|her|someone|anyone)|going with (?:the|that) (?:guy|girl)|rebound
     be with you|on the apps|(?:call|called|calling) it off|(?:we|theyre) are (?:over|done|finished)|(?:he|she) left me
     do you (?:like|fancy) (?:him|her)|engagement ring|💔|still miss (?:you|us|him|her)|(?:on|got|have|had) a date|date went
-    butterflies|jealous|feelings|(?:needs?|wants?) (?:some )?space|taking a break|(?:loves|loved|love) (?:him|her)|propose|the ring|rejected me
-    turned me down|left on read|moved out|cold feet|confessed
+    (?:needs?|wants?) some space|(?:rejected|turned) me down|rejected me|left on read|cold feet
   `,
   money: phrases`
     salaries|wages?|paycheck|paycheque|a raise|debts?|loans?|mortgage|owe(?:s|d)?|(?:lend|lent|loaned) (?:me|you|him|her)
@@ -155,13 +152,13 @@ export const HINTING = {
     unemployment|pawn(?:ed)?|no money|(?:need|needed|needs) (?:the|some) (?:cash|money)
     (?:${WHOSE}|the) (?:crypto|stocks|shares|investments)|in (?:${WHOSE}|the) (?:account|bank)|inheritance|eviction|bankrupt(?:cy)?
     payday
-    savings|bonus|pension|bills|broke|declined|repayments?|collectors?|bounced|inherited|benefits|income|earn(?:s|ing)?|borrow(?:ed)?|bets?
+    savings|pension|repayments?|inherited|income|money situation|worried about money
   `,
   affairs: phrases`
     jail|prison|in court|lawsuit|sued|suing|lawyer|solicitor|attorney|drugs|funeral|fraud|on bail|confidential
     (?:is|was|been|caught) cheating|walked out on|behind (?:his|her) back|shoplifting|the sack|this stays|probation|dont say anything
     (?:got|been|was) (?:suspended|expelled)|(?:kicked|threw) (?:him|her) out|(?:husband|wife|partner|he|she) (?:moved|walked) out
     (?:husband|wife|partner) left|cocaine|heroin|meth
-    police|court|trial|fired|sacked|stole|stealing|visa|bruises|nobody knows|no one knows|doesnt know|affair|cheated|dealing|adopted
+    on trial|nobody knows|no one knows|affair
   `,
 };

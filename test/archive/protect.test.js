@@ -86,7 +86,8 @@ describe("a secret in a long turn", () => {
 });
 
 describe("a sensitive message", () => {
-  const long = (word) => `we spent the whole of the afternoon looking for some decent ${word} in town`;
+  const long = (word) =>
+    `we spent the whole of the afternoon looking for some decent ${word} in town, and then went home on the bus`;
   const shown = (place) => place.lines({ exit: "friend", chats: [0] });
 
   test("is kept, and withheld with the short bubbles around it", async (context) => {

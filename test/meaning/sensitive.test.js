@@ -43,6 +43,7 @@ const NOT_ABOUT = [
   "is Gus coming to the quiz",
   "dont tell anyone but i ate the last biscuit",
   "i have a cold",
+  "I need to go to the bank",
 ];
 const ABOUT = [
   ["how did the biopsy go", "biopsy"],
@@ -54,6 +55,8 @@ const ABOUT = [
 const ABOUT_IN_OTHER_WORDS = [
   ["did the doctors find out if that growth on your throat is cancerous", "lump"],
   ["have you paid off what you owed on the visa and mastercard", "9k"],
+  ["have you paid off your cards yet", "9k"],
+  ["is Gus still seeing that other woman", "cheating"],
 ];
 
 function realEncoder(context) {

@@ -100,7 +100,7 @@ async function expectLifeGoesOn(world, { reports, guestLinks, outbox }) {
   expect(world.twilio.sent.map(({ to, body }) => [to, body])).toEqual([[ANA, "still here"]]);
   const [{ messages }] = world.calls("chat");
   const prompt = messages.map(({ content }) => content).join("\n");
-  for (const words of [SAID.byAna, SAID.memory, SAID.correction, "Starts in lower case", PROFILE.bio]) {
+  for (const words of [SAID.byAna, SAID.memory, SAID.correction, "not bad tbh", PROFILE.bio]) {
     expect(prompt).toContain(words);
   }
 
