@@ -5,6 +5,7 @@ import { isAnswered, linesOf, type Round, roundsOf, SESSION_GAP, toExchange } fr
 import { isSmallTalkExchange, type SmallTalkExchange, smallTalkToKeep } from "../../small-talk-examples.js";
 import { proseOf, stretchesToKeep } from "../../stretches.js";
 import type { Session } from "../../view.js";
+import { nameRemover } from "../protect/names.js";
 import type { Manifest } from "./manifest.js";
 
 /** In replies. Talk that never pauses is still cut into sessions, so that some can be held out. */
@@ -18,6 +19,7 @@ export function writeVoice(file: VoiceFile, manifest: Manifest, chats: Iterable<
   const sessions: Omit<Session, "id">[] = [];
   const smallTalk: (SmallTalkExchange & { at: number })[] = [];
   const stretches: number[] = [];
+  const withoutNames = nameRemover(manifest.toJSON());
   let id = 0;
 
   file.exec("BEGIN; CREATE TEMP TABLE unsorted (hash INTEGER, chat INTEGER)");
@@ -33,7 +35,8 @@ export function writeVoice(file: VoiceFile, manifest: Manifest, chats: Iterable<
       const current = sessions.at(-1) as Session;
       current.last += lines.length;
       current.size += Number(isAnswered(round));
-      if (isSmallTalkRound(round)) smallTalk.push({ ...toExchange(round), id: id + 1, at });
+      // "going with may" is all everyday words.
+      if (isSmallTalkRound(round) && lines.every(({ text }) => withoutNames(text) === text)) smallTalk.push({ ...toExchange(round), id: id + 1, at });
 
       for (const message of lines) {
         const { by, text, topics, hints, follows, isRough } = message;
