@@ -15,10 +15,7 @@ export async function sentOf(persona, output, profile, context, { truncated = fa
   return (await composeReply(parts, context, { purpose: "quiz", spend })).bubbles ?? [];
 }
 
-/** All that a chat request tells the model, but for the friend's and the persona's own turns. */
-export function instructionsIn({ messages }) {
-  return messages.flatMap(({ role, content }) => (role === "system" ? content : [])).join("\n");
-}
+export { instructionsIn } from "./utility.js";
 
 /** The friend's and the persona's turns alone. */
 export const turnsIn = ({ messages }) => messages.filter(({ role }) => role !== "system");

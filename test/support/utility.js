@@ -1,4 +1,3 @@
-import { instructionsIn } from "./reply.js";
 // Scripts the fake utility model.
 
 /** Answers each structured call by its schema's name, and any other with nothing. A handler gets the user message. */
@@ -28,4 +27,9 @@ export function matcherFor(messages) {
 
 export function lastSystem(world) {
   return instructionsIn(world.calls("chat").at(-1));
+}
+
+/** All that a chat request tells the model, but for the friend's and the persona's own turns. */
+export function instructionsIn({ messages }) {
+  return messages.flatMap(({ role, content }) => (role === "system" ? content : [])).join("\n");
 }

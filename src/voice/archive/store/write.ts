@@ -36,7 +36,8 @@ export function writeVoice(file: VoiceFile, manifest: Manifest, chats: Iterable<
       current.last += lines.length;
       current.size += Number(isAnswered(round));
       // "going with may" is all everyday words.
-      if (isSmallTalkRound(round) && lines.every(({ text }) => withoutNames(text) === text)) smallTalk.push({ ...toExchange(round), id: id + 1, at });
+      if (isSmallTalkRound(round) && lines.every(({ text }) => withoutNames(text) === text))
+        smallTalk.push({ ...toExchange(round), id: id + 1, at });
 
       for (const message of lines) {
         const { by, text, topics, hints, follows, isRough } = message;
