@@ -203,13 +203,16 @@ describe.for(STORES)("on %s, the owner stepping in", (store) => {
 });
 
 test("a friend's export holds no line of the archive, though the prompt and a held-back draft did", async (context) => {
-  const archive = workplace(context).write(csvOf([[ANA, ["how was karaoke", ">karaoke was great"]]]));
+  const archive = workplace(context).write(
+    csvOf([[ANA, ["how was karaoke", ">karaoke was great"]]], Date.UTC(2025, 5, 1)),
+  );
   const before = ({ folder }) => runCommand(["import", archive, "--me", OWNER], { cwd: folder });
   const world = await startConsole(context, { before });
   world.openai.on.chat = () => "karaoke was great, see you at 8 tomorrow";
   await world.text("how was karaoke?");
   const shown = JSON.stringify((await world.owner.conversation(1)).turns);
-  expect(shown).toMatch(/Examples.*karaoke was great.*Held back/);
+  expect(JSON.stringify(world.calls("chat")[0])).toContain("karaoke was great");
+  expect(shown).toMatch(/Held back.*karaoke was great/);
   const exported = await (await world.owner.fetch(`/api/console/friends/1/export.json`)).text();
   expect(exported).toContain("how was karaoke?");
   expect(exported).not.toContain("karaoke was great");
