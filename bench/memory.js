@@ -7,7 +7,7 @@ import { vectorOf } from "../dist/src/models/encoder/closest.js";
 import { Encoder } from "../dist/src/models/encoder/encoder.js";
 import { profileOf } from "../dist/src/models/profile.js";
 import { remember } from "../dist/src/reply/memory.js";
-import { prepareReply } from "../dist/src/reply/prompt.js";
+import { prepareReply, textsIn } from "../dist/src/reply/prompt.js";
 import { readSettings } from "../dist/src/settings/settings.js";
 import { importArchives } from "../dist/src/voice/archive/import.js";
 import { exchangesOf } from "../dist/src/voice/hold-out.js";
@@ -55,8 +55,8 @@ async function measure(name) {
   for (const { question, evidence } of questions.filter(({ evidence }) => evidence.length === 1)) {
     const context = await contextOf(question, Date.now());
     for (const [model, env] of Object.entries(MODELS)) {
-      const { messages } = prepareReply(persona, context, profileOf(readSettings(env))).request;
-      const isThere = flat(messages.map(({ content }) => content).join(" ")).includes(flat(evidence[0]));
+      const request = prepareReply(persona, context, profileOf(readSettings(env))).request;
+      const isThere = flat(textsIn(request).join(" ")).includes(flat(evidence[0]));
       count(`Questions with their evidence in the prompt of ${model}`, Number(isThere), 1);
     }
   }

@@ -1,7 +1,7 @@
 // What differs between persona models. Nothing else asks what kind of model it is.
 import { existsSync } from "node:fs";
 import { familyOf } from "./families.js";
-import { readContextTokens } from "./gguf/header.js";
+import { readContextTokens, readParameters } from "./gguf/header.js";
 import { type Manner, readManner } from "./gguf/manner.js";
 import { moderatorOf } from "./models.js";
 import type { LocalRoleSettings, PersonaStyle, Role, RoleSettings } from "./ports.js";
@@ -9,6 +9,8 @@ import { chatPrices } from "./prices.js";
 
 export interface ModelProfile {
   style: PersonaStyle;
+  /** How it is given a friend's real chat: in the turns of its template, or as one text to go on with. */
+  format: "chat" | "log";
   /** It is private, and so is every other model that will read what it writes. */
   isPrivate: boolean;
   /** It was trained on every chat, so its drafts can give one friend's away to another. */
@@ -31,6 +33,8 @@ export interface ModelProfile {
   historyTokens: number;
   recallTokens: number;
   replyTokens: number;
+  /** The score that the best passage needs for any to be recalled, for a text that asks something and for one that does not. */
+  leastRecall: { asked: number; unasked: number };
   room: (typeof ROOM)[PersonaStyle];
 }
 
@@ -66,6 +70,14 @@ const SHARE = { chat: 0.27, history: 0.33 };
 const CONTEXT = { usual: 8192, small: 4096, smallPorts: ["11434", "1234"] };
 /** A dear model gets a prompt that costs about this, in millionths of a dollar, but never less than `leastTokens`. */
 const PROMPT_PRICE = { micros: 4500, leastTokens: 3000 };
+/** In parameters. A larger model follows its notes in a chat, which is worth more than what a log gains. */
+const LOG_BELOW = 1.8e9;
+/** A model in this process is slow to read a passage, and a small one is led astray by one that is barely related. */
+const LEAST_RECALL = {
+  served: { asked: 0, unasked: 0 },
+  inProcess: { asked: 0.6, unasked: 1.3 },
+  log: { asked: 1.1, unasked: 1.6 },
+};
 /** The roles that are shown the persona's words. */
 const READERS = ["persona", "utility", "image"] as const;
 
@@ -86,12 +98,14 @@ export function profileOf(settings: ProfileSettings, given: string[] = []): Mode
   const own: Partial<Manner> | undefined = local?.path ? readManner(local.path) : undefined;
   const isTuned = own?.style === "tuned" || /^(ft:|understudy)/.test(server?.model ?? "");
   const style = replies.style ?? (isTuned ? "tuned" : "prompted");
+  const isLog = style === "prompted" && Number(local?.path && readParameters(local.path)) < LOG_BELOW;
   const most = MOST[local ? "inProcess" : "served"];
   const contextTokens = replies.contextTokens ?? contextOf(server, local);
   const moderator = moderatorOf(roles)?.role;
   const outside = [...READERS.filter((role) => roles[role] || given.includes(role)), ...(moderator ? [moderator] : [])];
   return {
     style,
+    format: isLog ? "log" : "chat",
     isPrivate: Boolean(local || outside.includes("persona")) && outside.every((role) => settings.isPrivate?.[role]),
     hasReadArchive: isTuned || style === "tuned",
     followsNotes: style === "prompted",
@@ -104,6 +118,7 @@ export function profileOf(settings: ProfileSettings, given: string[] = []): Mode
       replies.historyTokens ?? own?.historyTokens ?? Math.min(most.history, Math.round(SHARE.history * contextTokens)),
     recallTokens: style === "tuned" ? 0 : most.recall,
     replyTokens: most.reply,
+    leastRecall: LEAST_RECALL[isLog ? "log" : local ? "inProcess" : "served"],
     room: ROOM[style],
   };
 }

@@ -8,7 +8,7 @@ import { finishedPart, soundsToLooks, toBubbles, unquoted } from "./bubbles.js";
 import { chanceFor } from "./chance.js";
 import type { Draft, GuardParts } from "./guards.js";
 import { type Memory, remember } from "./memory.js";
-import { type Prompt, prepareReply } from "./prompt.js";
+import { type Prompt, prepareReply, textsIn } from "./prompt.js";
 import { withoutLoops } from "./repetition.js";
 import type { ReplyContext } from "./request.js";
 import { inBubbles, restyle, withoutKisses } from "./restyle.js";
@@ -82,7 +82,7 @@ async function answersTo(request: ChatRequest, { model, spend, count }: Asking):
 function clean(result: Answer, prompt: Prompt, context: ReplyContext, parts: GuardParts): Draft {
   const { persona, profile } = parts;
   const written = finishedPart(result);
-  const output = context.isUnknown && inventsDetail(written, prompt.request) ? "[ask]" : written;
+  const output = context.isUnknown && inventsDetail(written, textsIn(prompt.request)) ? "[ask]" : written;
   const words = unquoted(output.replace(ASK_MARK, ""));
   if (output.search(ASK_MARK) >= 0 && !words.trim() && parts.isOwed)
     return { bubbles: [fillNotice("not-known", context.language ?? null, {}, persona.profile)], output };

@@ -8,7 +8,7 @@ import type { Persona } from "../voice/persona.js";
 import type { Profile } from "../voice/profile.js";
 import { instructionTest } from "./instructions.js";
 import { newLinkTest } from "./links.js";
-import type { Prompt } from "./prompt.js";
+import { type Prompt, textsIn } from "./prompt.js";
 import { repeatTest } from "./repetition.js";
 import { lastWords, type ReplyContext } from "./request.js";
 import { isStrayMark } from "./unknown.js";
@@ -52,7 +52,8 @@ type Guard = (
 ) => Violation | undefined | Promise<Violation | undefined>;
 
 /** A model makes up web addresses, and a friend would trust them as the owner's. */
-const newLink: Guard = ({ bubbles, prompt }) => prompt && without("link", bubbles, newLinkTest(prompt.request));
+const newLink: Guard = ({ bubbles, prompt }) =>
+  prompt && without("link", bubbles, newLinkTest(textsIn(prompt.request)));
 
 const ownInstructions: Guard = ({ bubbles, prompt }, _, { persona }) => {
   if (!prompt) return undefined;
@@ -76,7 +77,7 @@ const anotherChat: Guard = async ({ bubbles, prompt }, context, { persona, profi
   if (!voice || !prompt || !profile.hasReadArchive) return undefined;
   const { chats: audience, language } = context;
   const [text, approved] = [bubbles.join("\n"), approvedIn(persona.profile)];
-  const shown = prompt.request.messages.map(({ content }) => content).join("\n");
+  const shown = textsIn(prompt.request).join("\n");
   const known = [
     ...context.conversation.slice(-4).map((said) => said.text),
     ...(context.about ?? []),

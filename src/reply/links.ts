@@ -1,4 +1,3 @@
-import type { ChatRequest } from "../models/ports.js";
 import { isInDictionary } from "../text/dictionary.js";
 import { findLinks, isPlainlyALink } from "../text/links.js";
 import { isSmallTalk } from "../voice/small-talk.js";
@@ -9,10 +8,10 @@ const EDGES =
 const SPELLED_OUT = /(?:[a-z]{2,9}:\/\/|\bwww\.\w)\S*(?<![.,;:!?)\]"'’”])/gi;
 
 /** A test for a bubble that holds a link which the prompt did not. The bare site of one that it held may be named. */
-export function newLinkTest({ messages }: ChatRequest): (bubble: string) => boolean {
+export function newLinkTest(shownTexts: string[]): (bubble: string) => boolean {
   return (bubble) => {
     const links = addressesIn(bubble);
-    const shown = links.length > 0 ? messages.flatMap(({ content }) => addressesIn(content)) : [];
+    const shown = links.length > 0 ? shownTexts.flatMap(addressesIn) : [];
     return links.some((link) => !shown.some((one) => one === link || one.split("/")[0] === link));
   };
 }

@@ -5,6 +5,7 @@ import type { ModelProfile } from "../models/profile.js";
 import type { Step } from "../store/tables.js";
 import { counted } from "../text/counted.js";
 import { cutAtWord } from "../text/cut.js";
+import { phrases, plain } from "../text/phrases.js";
 import { sharingWords } from "../text/subjects.js";
 import type { Message } from "../voice/messages.js";
 import type { Persona } from "../voice/persona.js";
@@ -28,6 +29,9 @@ export interface Memory {
 /** The rules, and the marks and template around the turns. */
 const FIXED_TOKENS = 450;
 const HITS_SHOWN = 4;
+/** Once the best passage is good enough, the others need this share of that score. */
+const SHARE_OF_LEAST = 0.8;
+const LOOKS_BACK = phrases`\?|remember|again|last (?:time|week|month|year)|^(?:what|whats|who|whos|when|where|which)`;
 
 /** The archive as this reply may draw on it. */
 export function viewFor({ voice }: Persona, context: ReplyContext, model: ModelProfile): View | undefined {
@@ -67,7 +71,9 @@ export function remember(persona: Persona, context: ReplyContext, model: ModelPr
   const query = { text, vector: context.vector, names: [profile.name, context.friendName ?? ""] };
   const past = recallTokens > 0 ? context.threadBefore?.(thread[0]?.at ?? 0) : undefined;
   const [archived, live] = [(recallTokens > 0 && view?.search(query, chat)) || [], past ? search(past, query) : []];
-  const hits = [...archived, ...live].sort((a, b) => b.score - a.score);
+  const least = model.leastRecall[LOOKS_BACK.test(plain(text)) ? "asked" : "unasked"];
+  const found = [...archived, ...live].sort((a, b) => b.score - a.score);
+  const hits = Number(found[0]?.score) >= least ? found.filter(({ score }) => score >= SHARE_OF_LEAST * least) : [];
   const { passages, used } = passagesOf(hits, recallTokens);
 
   const hasSensitive = passages.flat().some((line) => line.sensitive && ("chat" in line || line.isConfidential));

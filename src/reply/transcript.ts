@@ -39,20 +39,26 @@ export function gapInWords(gap: number): string | undefined {
 
 /**
  * The lines with their dates, gaps, and marks for the owner's own words. Those go on the friend's side, so that the
- * persona never learns to write them. The gap before their new text is left to the notes, unless it would join two texts.
+ * persona never learns to write them. The gap before their new text is left to the notes, unless it would join two texts
+ * or `marksLast` is set.
  */
-export function withMarks(lines: Said[], { name, timezone }: Profile, now: number): Said[] {
+export function withMarks(
+  lines: Said[],
+  { name, timezone }: Profile,
+  now: number,
+  marksLast = false,
+): (Said & { isMark?: boolean })[] {
   return lines.flatMap((line, place) => {
     const before = lines[place - 1];
     const marks: string[] = [];
-    if (line.at !== undefined && (place < lines.length - 1 || before?.by === "friend")) {
+    if (line.at !== undefined && (marksLast || place < lines.length - 1 || before?.by === "friend")) {
       const [gap, [day, time]] = [gapInWords(line.at - (before?.at ?? line.at)), dayAndTime(line.at, timezone)];
       const isNewDay = before?.at === undefined || day !== dayAndTime(before.at, timezone)[0];
       if (gap || (!before && now - line.at >= GAP))
         marks.push(fillPrompt("marks/time", { day: isNewDay && day, time, gap }));
     }
     if (line.isInPerson && !before?.isInPerson) marks.push(fillPrompt("marks/in-person", { name }));
-    return [...marks.map((text): Said => ({ by: "friend", text })), line];
+    return [...marks.map((text) => ({ by: "friend" as const, text, isMark: true })), line];
   });
 }
 

@@ -1,6 +1,5 @@
 // A friend asks about the owner's life, and the persona does not know.
 
-import type { ChatRequest } from "../models/ports.js";
 import { anyOf, phrases, plain } from "../text/phrases.js";
 import { sharingWords } from "../text/subjects.js";
 import type { Profile } from "../voice/profile.js";
@@ -40,8 +39,8 @@ export function lacksAnswer({ bio = "", routine = "", facts }: Profile, prompt: 
 }
 
 /** A name or a number that the model was given nowhere, in answer to a question that `lacksAnswer`. */
-export function inventsDetail(output: string, { messages }: ChatRequest): boolean {
-  const given = messages.map(({ content }) => content.toLowerCase()).join("\n");
+export function inventsDetail(output: string, shown: string[]): boolean {
+  const given = shown.join("\n").toLowerCase();
   const details = output.match(/(?<=[\p{L},] |\b(?:Mrs?|Ms|Dr|St)\. )\p{Lu}\p{Ll}{2,}|\b\d{2,4}\b/gu) ?? [];
   return details.some((detail) => !given.includes(detail.toLowerCase()));
 }

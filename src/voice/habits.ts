@@ -29,6 +29,8 @@ export interface Habits {
   emoji: string[];
   laughter: string[];
   swearing: string[];
+  /** Words that they often begin a question with, and seldom anything else. */
+  questionWords: string[];
 }
 
 export const EMOJI =
@@ -81,8 +83,20 @@ export function habitsOf(replies: string[][]): Habits {
         .filter(isLaughter),
       3,
     ),
+    questionWords: questionWords(bubbles),
     swearing: commonest(bubbles.flatMap(wordsOf).filter(isSwearing), 4),
   };
+}
+
+function questionWords(bubbles: string[]): string[] {
+  const firstOf = (bubble: string): string[] => /^¿?\p{L}+(?:['’]\p{L}+)?/u.exec(bubble) ?? [];
+  const [all, asking] = [
+    tally(bubbles.flatMap(firstOf)),
+    bubbles.filter((bubble) => /[?？؟]/.test(bubble)).flatMap(firstOf),
+  ];
+  const counts = tally(asking);
+  const isUsual = (word: string): boolean => Number(counts.get(word)) >= Math.max(3, Number(all.get(word)) / 2);
+  return commonest(asking.filter(isUsual), 8);
 }
 
 function commonest(items: string[], most: number): string[] {

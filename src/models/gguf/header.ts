@@ -31,6 +31,15 @@ export function readContextTokens(path: string): number | undefined {
   return typeof trained === "number" && trained > 0 ? Math.min(trained, MOST_CONTEXT_TOKENS) : undefined;
 }
 
+/** Roughly, from the model's depth and width, without its vocabulary. */
+export function readParameters(path: string): number | undefined {
+  const header = readHeader(path);
+  const [blocks, width] = ["block_count", "embedding_length"].map((name) =>
+    header(`${header("general.architecture")}.${name}`),
+  );
+  return typeof blocks === "number" && typeof width === "number" ? 14 * blocks * width ** 2 : undefined;
+}
+
 function readStart(path: string): Buffer {
   const start = Buffer.alloc(BYTES);
   try {

@@ -11,7 +11,8 @@ import { parseJson } from "../structured.js";
 /** A small model would otherwise go round a list until it ran out of tokens. */
 const MOST_ITEMS = 12;
 
-export function historyOf(model: LlamaModel, { messages, jsonSchema, tools, choice }: ChatRequest): ChatHistoryItem[] {
+export function historyOf(model: LlamaModel, request: ChatRequest): ChatHistoryItem[] {
+  const { messages, jsonSchema, tools, choice, completing } = request;
   // A grammar holds the model to the shape, but does not tell it what the shape is for.
   const format = fillPrompt("answer-in-json", {
     schema: jsonSchema && !choice && JSON.stringify(jsonSchema.schema),
@@ -27,7 +28,7 @@ export function historyOf(model: LlamaModel, { messages, jsonSchema, tools, choi
   return [
     ...(instructions ? [{ type: "system" as const, text: instructions }] : []),
     ...turns,
-    { type: "model", response: choice ? [choice.start] : [] },
+    { type: "model", response: choice ? [choice.start] : completing ? [asPlainText(model, completing.start)] : [] },
   ];
 }
 

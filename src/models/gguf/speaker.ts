@@ -13,6 +13,7 @@ import { Fault } from "../../errors.js";
 import { plainAnswer } from "../answer.js";
 import type { ChatRequest, LocalRole } from "../ports.js";
 import { MOST_CONTEXT_TOKENS } from "./header.js";
+import { writeLines } from "./lines.js";
 import { notReady } from "./load.js";
 import { bitsAfter, probabilitiesAfter } from "./probabilities.js";
 import { asPlainText, historyOf, schemaOf, toolCallsIn } from "./request.js";
@@ -46,10 +47,12 @@ export class Speaker {
     const history = historyOf(model, request);
     const { contextText, stopGenerationTriggers } = this.wrapper.generateContextState({ chatHistory: history });
     const prompt = contextText.tokenize(model.tokenizer);
-    const { scoring, choice } = request;
-    const reply =
-      scoring === undefined ? undefined : model.tokenize(asPlainText(model, scoring), false, "trimLeadingSpace");
-    const chat = await this.chatWithRoom(prompt.length + (reply?.length ?? request.maxTokens) + 2);
+    const { scoring, choice, completing, maxTokens } = request;
+    const scored = scoring === undefined ? undefined : tokensToScore(model, scoring, request, stopGenerationTriggers);
+    const openers = model.tokenize(completing?.openers.join(" \n") ?? "");
+    const chat = await this.chatWithRoom(
+      prompt.length + (scored?.reply.length ?? request.maxTokens + openers.length) + 2,
+    );
     const { sequence } = chat;
 
     const began = performance.now();
@@ -67,30 +70,33 @@ export class Speaker {
       work: { ...work, readingMs: performance.now() - began },
     });
     if (choice) return withoutText({ probabilities: await probabilitiesAfter(prompt, choice.options, sequence) });
-    if (reply) {
-      const ends = endsOfTurn(model, stopGenerationTriggers);
-      return withoutText({ bits: await bitsAfter(prompt, { reply, ends }, sequence, beforeBatch) });
-    }
+    if (scored) return withoutText({ bits: await bitsAfter(prompt, scored, sequence, beforeBatch) });
 
     const schema = schemaOf(request);
     const grammar = schema && (await model.llama.createGrammarForJsonSchema<GbnfJsonSchema>(schema));
     // The default seed is the time in seconds, so a retry could repeat itself.
     const seed = request.seed ?? Math.floor(Math.random() * SEEDS);
     let firstAt = 0;
+    const onToken = (tokens = 1): void => {
+      firstAt ||= performance.now();
+      work.writtenTokens += tokens;
+      giveUpBusyCores();
+    };
     const write = async (index: number) => {
       if (index > 0) await readPrompt(prompt, sequence, beforeBatch);
+      const own = { seed: Math.abs(seed + index * SEED_STEP) % SEEDS, maxTokens };
+      if (completing) {
+        const { repeatPenalty: _, ...sampling } = SAMPLING[this.role];
+        const stopOrCount = (): void => {
+          signal.throwIfAborted();
+          onToken();
+        };
+        return writeLines(prompt, completing, sequence, { ...sampling, ...own, onToken: stopOrCount });
+      }
       const { response, metadata } = await chat.generateResponse(history, {
-        ...SAMPLING[this.role],
-        seed: Math.abs(seed + index * SEED_STEP) % SEEDS,
-        grammar,
-        maxTokens: request.maxTokens,
+        ...{ ...SAMPLING[this.role], ...own, grammar, signal },
         budgets: { thoughtTokens: 0 },
-        signal,
-        onToken(tokens) {
-          firstAt ||= performance.now();
-          work.writtenTokens += tokens.length;
-          giveUpBusyCores();
-        },
+        onToken: (tokens) => onToken(tokens.length),
       });
       const toolCalls = request.tools && toolCallsIn(response);
       const answer = toolCalls ? { text: "", toolCalls } : plainAnswer(response, request);
@@ -159,6 +165,16 @@ async function readPrompt(prompt: Token[], sequence: LlamaContextSequence, befor
   }
   if (sequence.nextTokenIndex > reusedTokens) await sequence.takeCheckpoint();
   return reusedTokens;
+}
+
+/** A reply's tokens, and those of which any may end it. */
+function tokensToScore(model: LlamaModel, text: string, { completing }: ChatRequest, triggers: LlamaText[]) {
+  const plain = asPlainText(model, text);
+  if (!completing)
+    return { reply: model.tokenize(plain, false, "trimLeadingSpace"), ends: endsOfTurn(model, triggers) };
+  // With a word after it, since white space at the very end is split into other tokens.
+  const tokens = model.tokenize(` ${plain}${completing.end}A`, false, "trimLeadingSpace").slice(0, -1);
+  return { reply: tokens.slice(0, -1), ends: tokens.slice(-1) };
 }
 
 /** The tokens at which writing stops: the model's own, and the one with which its template closes a turn. */
