@@ -160,3 +160,33 @@ test("a name is one person in any case or spacing, but ids that differ in case a
     "Xa/Di/false",
   ]);
 });
+
+const sentBy = (...senders) => [HEADER, ...senders.map((sender) => `Ana,${WHEN},"${sender}",hi`)].join("\n");
+
+test.for([
+  ["Ana", "Robin", "Ana", "Robin."],
+  ["Ana", "Robin.", "Ana", "Robin"],
+  ["Ana:", "Robin", "Ana", "robin ,"],
+])("a sender with a stray mark is the same person, and the owner is told: %j", async (senders, context) => {
+  const { messages, owner, notices } = await readContent(context, sentBy(...senders), { me: "Robin" });
+  const clean = await readContent(context, sentBy("Ana", "Robin", "Ana", "Robin"), { me: "Robin" });
+  expect([messages, owner, clean.notices]).toEqual([clean.messages, "Robin", []]);
+  expect(notices.at(-1)).toMatch(/Took the sender "robin ?[.,]" to be "Robin"/i);
+});
+
+test.for([
+  ["Robn", ['Took "Ana" to be a group, since "Robin" and "Robn" both write in it.']],
+  ["Ana Reis", ['Took "Ana" to be a group, since "Ana" and "Ana Reis" both write in it.']],
+  ["Cleo", []],
+])("a third sender called %s makes a group, with a notice if that may be a slip", async ([third, told], context) => {
+  const { messages, notices } = await readContent(context, sentBy("Ana", "Robin", third), { me: "Robin" });
+  expect(messages[0].group).toBe(true);
+  expect(notices).toEqual(told.map((start) => expect.stringContaining(start)));
+});
+
+test("chats that differ by a stray mark stay two, since they may be two friends'", async (context) => {
+  const content = [HEADER, `Sam,${WHEN},Sam,one`, `Sam.,${WHEN},Sam.,two`, `Sam.,${WHEN},me,three`].join("\n");
+  const { messages, notices } = await readContent(context, content);
+  expect(messages.map(({ conversation }) => conversation)).toEqual(["Sam", "Sam.", "Sam."]);
+  expect(notices).toContainEqual(expect.stringContaining('Took "Sam" and "Sam." to be two chats'));
+});

@@ -1,6 +1,7 @@
 import type { ArchiveInfo, Collector } from "./collector.js";
 import { comparable, meansOwner } from "./names.js";
 import { problem } from "./problems.js";
+import { noticeSlips, senderReader } from "./slips.js";
 import type { Source } from "./source.js";
 import { findHeader, type Header, readRows, timestampIn } from "./table.js";
 
@@ -50,6 +51,7 @@ export async function readPlainCsv(source: Source, header: Header, collector: Co
   const sender = indexOf(columns, "sender");
   const text = indexOf(columns, "text");
   const clock = columns[timestamp] === "date" ? columns.indexOf("time") : -1;
+  const senderOf = senderReader(collector);
 
   await readRows(source, header, (cells, row) => {
     const written = (cells[timestamp] ?? "") + (clock < 0 ? "" : ` ${cells[clock] ?? ""}`);
@@ -59,10 +61,11 @@ export async function readPlainCsv(source: Source, header: Header, collector: Co
     if (!chatName || !senderName) {
       throw problem(source.name, `has no ${chatName ? "sender" : "conversation"} in row ${row}. Fill it in.`);
     }
-    collector.addSms(collector.chat(chatName), at, collector.named(senderName), cells[text] ?? "");
+    collector.addSms(collector.chat(chatName), at, senderOf(senderName), cells[text] ?? "");
   });
 
   nameChats(collector);
+  noticeSlips(collector);
   const selves = [...collector.people.values()].filter(({ name }) => meansOwner(name));
   return { format: "CSV", owner: selves.length === 1 ? selves[0] : undefined };
 }
