@@ -31,6 +31,9 @@ export interface ChatIdentity {
   isSinceUpgrade?: boolean;
 }
 
+/** In `people`, for messages that came with no number or address. */
+export const UNKNOWN_PERSON = "unknown";
+
 export function isWithOnePerson({ people = [], isGroup }: Pick<ChatIdentity, "people" | "isGroup">): boolean {
   return people.length <= 1 && isGroup === false;
 }
@@ -53,6 +56,8 @@ export class ChatDirectory {
   private readonly byAccount = new Map<string, number[]>();
   private readonly byMark = new Map<string, number[]>();
   private readonly labels = new Map<number, ChatIdentity[]>();
+  /** Those that hold a group's words, or two people's who were saved under one name. */
+  private readonly mixed = new Set<number>();
   private readonly matches = memoised((asked) => this.lookUp(asked.slice(3), asked.slice(0, 2)));
 
   constructor(
@@ -61,12 +66,15 @@ export class ChatDirectory {
   ) {
     this.seal = sealWith(salt);
     this.chats = chats;
+    for (const [place, { isGroup, people = [], sameAs: chat = place }] of chats.entries()) {
+      const known = chat === place ? [] : [this.seal(UNKNOWN_PERSON), ...(chats[chat]?.people ?? [])];
+      if (isGroup || (people.length > 1 && people.some((one) => !known.includes(one)))) this.mixed.add(chat);
+    }
     for (const [place, label] of chats.entries()) {
       const { key, handles = [key], people = [], sameAs: chat = place } = label;
       file(this.byKey, [key], chat);
       file(this.labels, [chat], label);
-      // Two people who were saved under one name.
-      if ([label, chats[chat]].some((one) => one?.isGroup || Number(one?.people?.length) > 1)) continue;
+      if (this.mixed.has(chat) || people.length > 1) continue;
       file(this.byHandle, handles, chat);
       if (label.account) file(label.hasOtherSource ? this.byMark : this.byAccount, [label.account], chat);
       if (isWithOnePerson({ ...label, people })) file(this.byMark, label.marks, chat);
@@ -106,7 +114,7 @@ export class ChatDirectory {
   }
 
   isWithOnePerson(chat: number): boolean {
-    return isWithOnePerson(this.chats[chat] ?? {});
+    return !this.mixed.has(chat) && isWithOnePerson(this.chats[chat] ?? {});
   }
 
   isSinceUpgrade(chat: number): boolean {

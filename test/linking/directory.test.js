@@ -99,3 +99,25 @@ test("a name finds its whole self first, and never a namesake with another surna
   expect(named(directory.called("sam reis"))).toEqual(["Sâm Reis", "Sam Reis at work", "Sam"]);
   expect(named(directory.search("mir"))).toEqual(["Samira"]);
 });
+
+test.for([
+  [
+    "a group",
+    [
+      ["Bo", "quiz night?"],
+      ["Cy", "count me in"],
+    ],
+    [],
+  ],
+  ["somebody else", [[BEN, "quiz night?"]], []],
+  ["the same number", [[ANA, "quiz night?"]], [0]],
+])("a chat whose other label is later used for %s is linked as %j", async ([, later, chats], context) => {
+  const { add, persona, lines } = workplace(context);
+  const talk = ["banjo", "kettle", "canoe"].flatMap((thing) => [`seen the ${thing}`, `>my ${thing} is here`]);
+  await add([[ANA, talk]]);
+  await add([["Alex", talk]]);
+  await add([["Alex", [...later, ">yes"]]], { keep: ["groups"] });
+  expect(lines({ exit: "friend", chats: [0] })).toContain("quiz night?");
+  const directory = persona().voice.directory();
+  expect([directory.matching(ANA, "US"), directory.all()]).toEqual([chats, chats]);
+});

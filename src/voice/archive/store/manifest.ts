@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type ChatIdentity, sealAccount } from "../../links.js";
+import { type ChatIdentity, sealAccount, UNKNOWN_PERSON } from "../../links.js";
 import { type Seal, sealWith } from "../../seal.js";
 import type { Topic } from "../../topics.js";
 import { type Exclusions, type SealedExclusions, sealExclusions } from "../protect/exclusions.js";
@@ -50,10 +50,7 @@ export class Manifest {
   /** The place in `chats` of the conversation with this label, which is added if it is new. */
   chatNumber(label: string): number {
     const key = this.seal(`chat ${label}`);
-    const known = this.chatNumbers.get(key);
-    if (known !== undefined) return known;
-    this.chatNumbers.set(key, this.chats.length);
-    return this.chats.push({ key, marks: [], erased: [], keptTopics: [], isSinceUpgrade: true }) - 1;
+    return this.chatNumbers.get(key) ?? this.addChat(key, true);
   }
 
   /** Two friends of one name, exported one at a time, must not become one chat. */
@@ -76,7 +73,7 @@ export class Manifest {
     const handles = [...handlesIn(title), ...handlesIn(sender)];
     // Under a name, each handle may be somebody else's, and so may the part that came with none.
     const people = handlesIn(title).length > 0 ? handles.filter((handle) => !handle.includes("@")) : handles;
-    const marks = handles.length > 0 ? people.map(markOf) : ["unknown"];
+    const marks = handles.length > 0 ? people.map(markOf) : [UNKNOWN_PERSON];
     chat.handles = [...new Set([...(chat.handles ?? []), ...handles.map((handle) => this.seal(`chat ${handle}`))])];
     chat.people = [...new Set([...(chat.people ?? []), ...marks.map(this.seal)])];
   }
@@ -135,10 +132,16 @@ export class Manifest {
     this.exclude(excluded);
     for (const name of names) this.names.add(name);
     for (const card of cards) this.cards.set(card.marks.join(), card);
-    for (const { key, erased } of chats) {
-      const number = this.chatNumbers.get(key);
-      if (number !== undefined) this.erase(number, erased);
+    for (const { key, erased, isSinceUpgrade } of chats.filter((chat) => chat.erased.length > 0)) {
+      // A chat that was imported after this version may be imported again.
+      const number = this.chatNumbers.get(key) ?? this.addChat(key, isSinceUpgrade);
+      this.erase(number, erased);
     }
+  }
+
+  private addChat(key: string, isSinceUpgrade: boolean | undefined): number {
+    this.chatNumbers.set(key, this.chats.length);
+    return this.chats.push({ key, marks: [], erased: [], keptTopics: [], isSinceUpgrade }) - 1;
   }
 
   private exclude(more: SealedExclusions): void {
