@@ -6,7 +6,7 @@ import type { Log } from "../log.js";
 import { packageFile } from "../package-files.js";
 import { upgradeVoice } from "./archive/store/upgrade.js";
 import { type Closest, closestOf } from "./closest.js";
-import { deleteReplaced, hasVoice, VOICE_FILE } from "./current.js";
+import { currentName, deleteReplaced, hasVoice, VOICE_FILE } from "./current.js";
 import { type Exchange, type Profile, readProfile } from "./profile.js";
 import { openVoice, type Voice } from "./voice.js";
 
@@ -56,6 +56,7 @@ export function watchPersona(ownFolder: string, log: Warnings, mustBeScreened = 
       .join();
   // First, since an upgrade changes the file.
   if (hasVoice(ownFolder)) upgradeVoice(ownFolder);
+  tidy(ownFolder);
   let loaded = version();
   let persona = openPersona(ownFolder, log, mustBeScreened);
 
@@ -67,28 +68,46 @@ export function watchPersona(ownFolder: string, log: Warnings, mustBeScreened = 
     const current = version();
     if (current === loaded) return persona;
     loaded = current;
+    const before = persona;
     try {
       const reopened = openPersona(ownFolder, log, mustBeScreened);
       // A volume that has dropped out must not turn the owner into the sample persona in front of their friends.
-      if (reopened.isSample && !persona.isSample) throw new UserError(`${ownFolder} has gone.`);
-      if (persona.voice) retire(persona.voice, ownFolder);
+      if (reopened.isSample && !before.isSample) throw new UserError(`${ownFolder} has gone.`);
       persona = reopened;
     } catch (error) {
       log.warn(`Still speaking as the last good persona. ${describeError(error)}`);
+      persona = withCurrentVoice(before, mustBeScreened);
     }
+    if (before.voice && before.voice !== persona.voice) retire(before.voice, ownFolder);
     return persona;
   };
+}
+
+/** A removal must take effect, whatever is wrong with persona.yaml. */
+function withCurrentVoice(persona: Persona, mustBeScreened: boolean): Persona {
+  const { folder, voice } = persona;
+  try {
+    if (!voice || currentName(folder) === voice.fileName) return persona;
+    return { ...persona, voice: openVoice(folder, mustBeScreened) };
+  } catch {
+    return persona;
+  }
+}
+
+/** Deletes the earlier voices that Windows would not let go while a service had them open. */
+function tidy(folder: string): void {
+  try {
+    deleteReplaced(folder);
+  } catch {
+    // There is no voice, or the next import tries again.
+  }
 }
 
 function retire(voice: Voice, folder: string): void {
   // Weakly, so that its caches go as soon as nothing reads it.
   const held = new WeakRef(voice);
   setTimeout(() => {
-    try {
-      held.deref()?.close();
-      deleteReplaced(folder);
-    } catch {
-      // The next import tries again.
-    }
+    held.deref()?.close();
+    tidy(folder);
   }, LONGEST_REPLY).unref();
 }

@@ -8,6 +8,7 @@ import { writeBackup } from "../../src/setup/backup/backup.js";
 import { readRecords } from "../../src/setup/backup/format.js";
 import { restoreBackup } from "../../src/setup/backup/restore.js";
 import { editExclusions } from "../../src/voice/archive/edit.js";
+import { watchPersona } from "../../src/voice/persona.js";
 import { runCommand } from "../support/command.js";
 import { idlePort } from "../support/setup.js";
 import { workplace } from "../voice/support.js";
@@ -98,4 +99,37 @@ test.for([
   await place.add(SESSIONS);
   expect(place.lines()).toHaveLength(left);
   expect(place.bytes().toString("latin1")).not.toMatch(gone);
+});
+
+test("a restore keeps out what was erased from a chat that the backup never had", async (context) => {
+  const place = await filled(context);
+  const later = [
+    ["Cy Dunn", ["the biopsy found a melanoma", ">how frightening"]],
+    ["Cy Dunn", ["ham?", ">no"]],
+  ];
+  await writeBackup(place.settings, place.backup);
+  await place.add(later);
+  editExclusions(place.folder, "exclude", { people: [], words: [], dates: [], sensitive: true });
+  await restoreBackup(place.settings, place.backup, { force: true });
+  await place.add(later);
+  expect(place.lines().slice(6)).toEqual(["ham?", ">no"]);
+});
+
+test("a service takes up a removal while persona.yaml is broken", async (context) => {
+  const place = await filled(context);
+  const persona = watchPersona(place.folder, { warn() {} });
+  writeFileSync(join(place.folder, "persona.yaml"), "name: [");
+  const { voice, profile } = persona();
+  editExclusions(place.folder, "exclude", { people: [], words: ["quokka"], dates: [] });
+  context.onTestFinished(() => [voice, persona().voice].map((one) => one.close()));
+  expect(persona().profile).toBe(profile);
+  expect([...persona().voice.seenBy({ exit: "owner" }).all()]).toHaveLength(6);
+});
+
+test("a service that starts deletes the voice that the last one had open", async (context) => {
+  const place = await filled(context);
+  await removeQuokkas(place, { OPEN_FILES: JSON.stringify([join(place.folder, voicesIn(place)[0])]) });
+  expect(place.bytes().includes("quokka")).toBe(true);
+  watchPersona(place.folder, { warn() {} })().voice.close();
+  expect(place.bytes().includes("quokka")).toBe(false);
 });
