@@ -29,5 +29,14 @@ async function chatOf(
       lines.push({ by: "friend", at: receivedAt, text });
     for (const text of words?.split("\n") ?? []) lines.push({ by: "me", at, text });
   }
-  return { knownAs: [friend.handle, friend.name ?? []].flat(), lines };
+  const handles = await store.friends.joined(friend.id);
+  const links = await store.chatLinks.of(handles.map(({ id }) => id));
+  return {
+    handles: handles.map(({ handle }) => handle),
+    names: handles.flatMap(({ name, nickname, profileName }) =>
+      [name, nickname, profileName].flatMap((one) => one ?? []),
+    ),
+    chatKeys: links.flatMap(({ state, chatKey }) => (state === "linked" || state === "matched" ? chatKey : [])),
+    lines,
+  };
 }

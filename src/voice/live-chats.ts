@@ -13,8 +13,10 @@ import { marksOf } from "./sensitive.js";
 import type { Voice } from "./voice.js";
 
 export interface LiveChat {
-  /** The friend's handle, and their name. */
-  knownAs: string[];
+  /** All that the friend is known by, since the owner may have removed them by any of it. */
+  handles: string[];
+  names: string[];
+  chatKeys: string[];
   lines: Omit<ChatLine, "follows">[];
 }
 
@@ -26,15 +28,19 @@ export async function screenLiveChats(
   encoder?: Embedder,
 ): Promise<Message[][]> {
   const manifest = new Manifest(structuredClone(voice.manifest));
-  for (const name of chats.flatMap(({ knownAs }) => knownAs.slice(1))) manifest.learnName(name);
+  for (const name of chats.flatMap(({ names }) => names)) manifest.learnName(name);
   const [exclude, removed, access] = [
     excluder(manifest),
     manifest.excludedMarks(),
     accessOf(reader, manifest.toJSON()),
   ];
+  const removedChats = [...manifest.chatsWith(manifest.excluded.people)].map((chat) => manifest.chats[chat]?.key);
   const screened: Message[][] = [];
-  for (const [place, { knownAs, lines }] of chats.entries()) {
-    if (knownAs.some((label) => removed.has(manifest.seal(markOf(label))))) continue;
+  for (const [place, { handles, names, chatKeys, lines }] of chats.entries()) {
+    const isRemoved =
+      [...handles, ...names].some((label) => removed.has(manifest.seal(markOf(label)))) ||
+      chatKeys.some((key) => removedChats.includes(key));
+    if (isRemoved) continue;
     const all = screenChat(
       lines.map((line) => ({ ...line, text: asOneLine(line.text), follows: true })).filter(({ text }) => text),
     );
