@@ -1,7 +1,7 @@
 // Which chat of the archive is with the friend who is being invited.
 import { UserError } from "../src/errors.js";
-import { allClaims, type Claims } from "../src/people/chats.js";
-import { isUnconfirmed, type LinkParts, NO_CHAT } from "../src/people/linking.js";
+import { allClaims, type Claims, isUnconfirmed } from "../src/people/chats.js";
+import { type LinkParts, NO_CHAT } from "../src/people/linking.js";
 import { labelOf } from "../src/people/naming.js";
 import type { Uses } from "../src/service.js";
 import { counted } from "../src/text/counted.js";

@@ -3,7 +3,7 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Memory } from "../store/tables.js";
 import type { MessageRef } from "../voice/messages.js";
-import { type ChatParts, chatsOfPerson } from "./chats.js";
+import { type ChatParts, chatsOfPerson, isUnconfirmed } from "./chats.js";
 
 const evidenceOf = ({ evidence }: Memory): MessageRef[] => JSON.parse(evidence ?? "[]");
 
@@ -47,7 +47,11 @@ export async function dropLostNotes(service: ChatParts & Uses<"store">): Promise
       const friend = await tx.friends.lock(friendId);
       const { voice } = service.persona();
       const chats = await chatsOfPerson(service, tx, friend);
-      const theirs = new Map(voice ? chats.map((chat) => [voice.directory().keyOf(chat), chat]) : []);
+      // A guest's new link has to be confirmed again, which must not cost the notes that the owner has edited.
+      const awaited = (await tx.chatLinks.of([friendId]))
+        .filter(isUnconfirmed)
+        .flatMap(({ chatKey }) => voice?.directory().numberOf(chatKey) ?? []);
+      const theirs = new Map(voice ? [...chats, ...awaited].map((chat) => [voice.directory().keyOf(chat), chat]) : []);
       const view = voice?.seenBy({ exit: "owner" });
       const isLost = (note: Memory): boolean => {
         const chat = theirs.get(String(note.chatKey));

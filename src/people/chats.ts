@@ -25,6 +25,10 @@ export function personOf({ id, personId }: ListedFriend): number {
   return personId ?? id;
 }
 
+export function isUnconfirmed({ state }: ChatLink): boolean {
+  return state === "offered" || state === "waiting";
+}
+
 /** The claims that these friends have on chats, given the stored links of those chats. */
 export class Claims {
   private readonly byChat = new Map<number | undefined, ChatLink[]>();

@@ -5,9 +5,9 @@ import { UserError } from "../errors.js";
 import type { Uses } from "../service.js";
 import type { ListedFriend } from "../store/records.js";
 import type { Queries } from "../store/store.js";
-import type { ChatLink, Friend } from "../store/tables.js";
+import type { Friend } from "../store/tables.js";
 import { reviewNotes } from "./chat-notes.js";
-import { allClaims, type ChatParts, type Claims, claimsAround, personOf } from "./chats.js";
+import { allClaims, type ChatParts, type Claims, claimsAround, isUnconfirmed, personOf } from "./chats.js";
 import { likelyChats } from "./likely-chats.js";
 import { labelOf, whoJoined } from "./naming.js";
 
@@ -110,10 +110,6 @@ export async function offerChat(service: ChatParts, tx: Queries, friendId: numbe
   if (chat === undefined || (holder && personOf(holder) === personOf(friend))) return;
   for (const link of links) if (link.chat === chat) await tx.chatLinks.remove(link.id);
   await tx.chatLinks.add({ friendId, chatKey: choice, state: "offered", at: service.clock() });
-}
-
-export function isUnconfirmed({ state }: ChatLink): boolean {
-  return state === "offered" || state === "waiting";
 }
 
 /** For each private text. Keeps a matching handle's link in use, and tells the owner when somebody has come for a chat. */

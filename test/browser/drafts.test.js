@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { importDays } from "../knowing/days.js";
+import { importDays, LAST_YEAR } from "../knowing/days.js";
 import { ANA } from "../support/setup.js";
 import { answerUtility } from "../support/utility.js";
 import { openConsole } from "./console.js";
@@ -11,7 +11,7 @@ const EXCHANGES = [
 
 test("the owner agrees to drafting, and gets notes on a friend's page and a bio after approving a fact", async (context) => {
   const { service, page, owner, button, field, visit } = await openConsole(context);
-  await importDays(service, { [ANA]: EXCHANGES });
+  await importDays(service, { [ANA]: EXCHANGES }, LAST_YEAR);
   answerUtility(service, {
     chat_notes: () => ({
       notes: [

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { MINUTE } from "../../src/clock.js";
+import { dropLostNotes } from "../../src/people/chat-notes.js";
 import { editExclusions } from "../../src/voice/archive/edit.js";
 import { screenAll } from "../../src/voice/archive/protect/by-meaning.js";
 import { startConsole } from "../console/console.js";
@@ -10,7 +11,7 @@ import { instructionsIn } from "../support/reply.js";
 import { ANA, BEN, gate, idlePort } from "../support/setup.js";
 import { answerUtility, utilityCalls } from "../support/utility.js";
 import { STORES } from "../support/world.js";
-import { importDays, OWN_MODEL } from "./days.js";
+import { importDays, LAST_YEAR, OWN_MODEL } from "./days.js";
 
 const CLEO = "+14155550125";
 const CHATS = {
@@ -42,9 +43,10 @@ function notesFor(material) {
 }
 
 async function start(context, { env = OWN_MODEL, chats = CHATS, ...options } = {}) {
-  const before = (setup) => importDays(setup, chats);
+  const before = (setup) => importDays(setup, chats, LAST_YEAR);
   const world = await startConsole(context, {
     env: { ALLOWED_NUMBERS: "*", PUBLIC_URL: "https://bot.example.com", ...env },
+    now: `${LAST_YEAR}-06-10T14:00:00Z`,
     before,
     ...options,
   });
@@ -255,7 +257,7 @@ test("what the model gives for a chat that was unlinked meanwhile is not kept", 
 
 test.for([
   [["--word", "Wanda"], ANAS.slice(1)],
-  [["--dates", "2026-05-31"], ANAS.slice(0, 1)],
+  [["--dates", `${LAST_YEAR}-05-31`], ANAS.slice(0, 1)],
   [["--person", ANA], []],
   [["--private"], ANAS],
 ])("`voice remove %j` erases the notes that rest on it, and no others", async ([flags, left], context) => {
@@ -279,4 +281,23 @@ test("a restore brings back no note on what has been removed since", async (cont
   ])
     expect(await runCommand(args, { env })).toMatchObject({ code: 0 });
   expect(await world.stored(ANA)).toEqual(ANAS.slice(1));
+});
+
+test("a guest's notes wait, unseen, while a new link of theirs is unconfirmed", async (context) => {
+  const world = await start(context);
+  const { owner, store } = world;
+  const { id } = await world.invite("Cleo");
+  const { handle } = await store.friends.byId(id);
+  await world.linkCleo(handle, true);
+  await world.pass(MINUTE);
+  const [note] = await store.memories.fromChats(id);
+  await owner.done("PUT", `friends/${id}/memories/${note.id}`, { text: "Captain of the harbour club." });
+
+  await owner.done("DELETE", `friends/${id}/guest-link`);
+  await owner.done("PUT", `friends/${id}/guest-link`);
+  await dropLostNotes(world.service);
+  expect(await world.shown(handle)).toEqual([]);
+  await world.linkCleo(handle, true);
+  await world.pass(MINUTE);
+  expect(await world.shown(handle)).toEqual(["Captain of the harbour club."]);
 });
