@@ -60,9 +60,14 @@ export async function downloadEncoder({ out }: { out?: string }): Promise<void> 
 /** The persona, for a command that hands its messages to a model. Any that have not been screened are screened first. */
 export async function openScreenedPersona(settings: Settings, folder = settings.personaDir): Promise<Persona> {
   const persona = openPersona(folder, { warn: console.error }, settings.encoder !== undefined);
-  const { voice } = persona;
-  const total = settings.encoder && voice ? voice.backlog.count() : 0;
-  if (!voice || total === 0) return persona;
+  if (persona.voice) await finishScreening(settings, persona.voice, folder);
+  return persona;
+}
+
+/** Screens what an import has left to the service, or refuses to go on. */
+export async function finishScreening(settings: Settings, voice: Voice, folder: string): Promise<void> {
+  const total = settings.encoder ? voice.backlog.count() : 0;
+  if (total === 0) return;
   const refusal = (cause: string): UserError =>
     new UserError(
       `${counted(total, "message")} must first be screened for sensitive subjects. ${cause} ENCODER_MODEL=off goes by English phrases alone.`,
@@ -72,7 +77,6 @@ export async function openScreenedPersona(settings: Settings, folder = settings.
     screenAll(encoder, { voice, folder }, (done) => update(done / total)),
   ).finally(() => encoder.close());
   if (!isDone) throw refusal("The encoder stopped.");
-  return persona;
 }
 
 /** What this reader may have of the messages that the owner has sent in person, by friend. */

@@ -12,7 +12,7 @@ import type { Message } from "../src/voice/messages.js";
 import { passagesOf } from "../src/voice/recall.js";
 import { SESSION_GAP } from "../src/voice/rounds.js";
 import { openVoice, type Voice } from "../src/voice/voice.js";
-import { hasDatabase, liveMessages } from "./encoder.js";
+import { finishScreening, hasDatabase, liveMessages } from "./encoder.js";
 import { withProgress } from "./progress.js";
 import {
   chatName,
@@ -114,6 +114,7 @@ function summaryOf(settings: Settings, voice: Voice, live: Message[]): string {
 }
 
 export async function removeFromVoice(flags: ExclusionFlags): Promise<void> {
+  if (flags.private) await findAllSensitive(loadSettings());
   const { removed, left, people } = await edit("exclude", flags);
   await purgeExamples();
   for (const { person, chats } of people) {
@@ -124,6 +125,13 @@ export async function removeFromVoice(flags: ExclusionFlags): Promise<void> {
     `Erased ${counted(removed, "message")}, which leaves ${left.toLocaleString("en")}. Later imports will leave the same out.`,
   );
   if (removed > 0) console.log("Datasets, tuned models and backups made before now still hold what was erased.");
+}
+
+/** Otherwise only those that an English phrase gives away would be erased. */
+async function findAllSensitive(settings: Settings): Promise<void> {
+  needVoice(settings.personaDir);
+  const voice = openVoice(settings.personaDir);
+  await finishScreening(settings, voice, settings.personaDir).finally(() => voice.close());
 }
 
 /** Past replies keep the passages that they were written from, and notes rest on messages. Either may be what has just been removed. */

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { MINUTE } from "../../src/clock.js";
+import { DAY, MINUTE } from "../../src/clock.js";
 import { Encoder } from "../../src/models/encoder/encoder.js";
 import { Graph } from "../../src/models/encoder/onnx.js";
 import { DEFAULT_ENCODER } from "../../src/settings/encoder.js";
@@ -33,8 +33,9 @@ const CHATS = {
   [BEN]: [["what was the noise outside", "i reversed the van into the neighbours greenhouse and drove off"]],
 };
 
-function writeChats(folder) {
-  const at = (day, minute) => new Date(Date.UTC(2025, 0, 1 + day, 12, minute)).toISOString();
+/** A number links by itself for two years, so a test on the real clock gives a recent `start`. */
+function writeChats(folder, start = Date.UTC(2025, 0, 1, 12)) {
+  const at = (day, minute) => new Date(start + day * DAY + minute * MINUTE).toISOString();
   const rows = Object.entries(CHATS).flatMap(([who, exchanges]) =>
     exchanges.flatMap(([friend, me], day) => [
       `${who},${at(day, 0)},${who},"${friend}"`,
@@ -53,7 +54,8 @@ async function understudy({ env, folder }, args, more) {
   expect(code, stderr).toBe(0);
   return stdout + stderr;
 }
-const importing = (more) => (setup) => understudy(setup, ["import", writeChats(setup.folder), "--me", "me"], more);
+const importing = (more, start) => (setup) =>
+  understudy(setup, ["import", writeChats(setup.folder, start), "--me", "me"], more);
 const prompts = (service) => JSON.stringify(service.calls("chat"));
 
 test("a crisis in Spanish is answered in Spanish, with their own country's helpline, ahead of the burst wait", async (context) => {
@@ -143,6 +145,14 @@ test("past its limit an import leaves the screening to the service, and nothing 
   expect(voice.backlog.count()).toBe(8);
 });
 
+test("`voice remove --private` first screens what is still waiting, and erases that too", async (context) => {
+  const folder = scratchFolder(context);
+  const env = { PERSONA_DIR: join(folder, "persona"), ENCODER_MODEL: needEncoder(context) };
+  await importArchives(env.PERSONA_DIR, [writeChats(folder)], { me: "me" });
+  expect(await understudy({ env, folder }, ["voice", "remove", "--private"])).toContain("Erased 2 messages");
+  expect(bytesIn(env.PERSONA_DIR).includes("quimio")).toBe(false);
+});
+
 test("a subject that is kept for one chat is not kept for another that is screened later", async (context) => {
   const folder = scratchFolder(context);
   const [persona, other] = [join(folder, "persona"), join(folder, "other.csv")];
@@ -171,7 +181,7 @@ test("with no encoder it runs on phrases, tells the owner, shows no model the vo
   );
   hub.isDown = true;
   const env = { ENCODER_MODEL: "", HF_ENDPOINT: hub.url, MODEL_DIR: scratchFolder(context), OWNER_NUMBER: OWNER };
-  const service = await startService(context, { env, before: importing() });
+  const service = await startService(context, { env, before: importing({}, Date.now() - 30 * DAY) });
   const voiceFile = readFileSync(join(service.personaDir, "voice.db"));
   expect(bytesIn(service.personaDir).includes("quimio")).toBe(true);
 
