@@ -149,12 +149,12 @@ export class Retention {
           .select(["id", "trace"])
           .where("id", "in", ids)
           .execute()) {
-          const { intent, steps }: Trace = JSON.parse(trace ?? '{"steps":[]}');
+          const { steps, ...rest }: Trace = JSON.parse(trace ?? '{"steps":[]}');
           const kept = steps.filter(({ label }) => !ARCHIVE_STEPS.includes(label));
           if (kept.length < steps.length)
             await tx
               .updateTable("turns")
-              .set({ trace: JSON.stringify({ intent, steps: kept }) })
+              .set({ trace: JSON.stringify({ ...rest, steps: kept }) })
               .where("id", "=", id)
               .execute();
         }

@@ -167,6 +167,15 @@ test.for(STORES)("silence costs nothing, troubles nobody and shows as a choice, 
   expect(typing).toBe(false);
 });
 
+test("a removal from the voice takes a turn's recalled words, and leaves its choice", async (context) => {
+  const world = await midChat(context);
+  const { id } = (await world.owner.conversation(world.id)).turns.at(-1);
+  const trace = { intent: null, chose: "silence", heldBack: "plans", steps: [{ label: "Recalled", lines: ["banjo"] }] };
+  await world.store.turns.update(id, { trace: JSON.stringify(trace) });
+  await world.store.retention.dropArchiveWords();
+  expect(JSON.parse((await world.store.turns.byId(id)).trace)).toEqual({ ...trace, steps: [] });
+});
+
 test("a guest sees a reaction on their bubble, and no word of why", async (context) => {
   const world = await startConsole(context);
   const { id } = await world.invite("Sam");
