@@ -78,7 +78,7 @@ async function start(context, models) {
     world.openai.on.chat = (body) => `${repeated(body)} ${wordFor(++replies + 9000)}`.replaceAll(" and ", "\n");
     answerUtility(world, {
       memory: (material) => ({ remove: [], add: [{ kind: "fact", text: repeated(material), askOn: null }] }),
-      chat_notes: (material) => ({ notes: [{ kind: "life", lines: [1], text: `They know ${repeated(material)}.` }] }),
+      chat_notes: (material) => ({ notes: [{ kind: "joke", line: 1, text: `They know ${repeated(material)}.` }] }),
       find: (material) => ({ facts: [{ text: `Robin has ${repeated(material)}.`, texts: [1] }] }),
     });
   }
@@ -103,7 +103,7 @@ test.for(["private", "hosted", "no"])(
   async (models, context) => {
     const world = await start(context, models);
     const { people, owner } = world;
-    const [found, hasRaised] = [people.map(() => new Set()), new Set()];
+    const [found, hasRaised, hasChatNotes] = [people.map(() => new Set()), new Set(), new Set()];
 
     async function visit(who, text) {
       const { chat, isGuest, search, say, got } = people[who];
@@ -125,6 +125,7 @@ test.for(["private", "hosted", "no"])(
       const refused = (value, kinds) => markersIn(value).filter((one) => !mayHave(kinds)(one));
       expect(refused(seen, hasRaised.has(who) ? ["ordinary", "sensitive", "reply"] : ["ordinary"])).toEqual([]);
       expect(refused(notes, ["ordinary"])).toEqual([]);
+      if (notes.some(({ isFromChat }) => isFromChat)) hasChatNotes.add(who);
       for (const kind of kindsIn([seen, notes])) found[who].add(kind);
     }
     const examples = [TEXTS[0], TEXTS[1], TEXTS[4]].flatMap((text) => people.map((_, who) => [who, text]));
@@ -142,6 +143,7 @@ test.for(["private", "hosted", "no"])(
       models === "no" ? [] : ["2 ordinary"],
       [],
     ]);
+    expect([...hasChatNotes].sort()).toEqual(models === "no" ? [] : [0, 1, 2]);
     for (const call of models === "no" ? [] : utilityCalls(world, "chat_notes"))
       expect(kindsIn(call)).toEqual([expect.stringMatching(/^[012] ordinary/)]);
   },
