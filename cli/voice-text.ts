@@ -36,7 +36,7 @@ export function messageText({ by, text, sensitive }: Pick<Message, "by" | "text"
   );
 }
 
-export function exchangeText({ friend, me }: Exchange): string {
+function exchangeText({ friend, me }: Exchange): string {
   const lines = [
     ...friend.split("\n").map((text) => messageText({ by: "friend", text })),
     ...me.map((text) => messageText({ by: "me", text })),

@@ -16,11 +16,10 @@ import type { Persona } from "../../voice/persona.js";
 import type { Profile, Said } from "../../voice/profile.js";
 import { changeProposals, type Proposal, proposal } from "../../voice/proposals.js";
 import { topicsOf } from "../../voice/topics.js";
-import type { Voice } from "../../voice/voice.js";
 import { costOfBios } from "./bio.js";
 import { ask, costOf, type Drafter, drafterOf, drawOnConsent, listOf, type Quote } from "./consent.js";
 import { laughsIn, type OwnText, ownTextsIn } from "./findings.js";
-import { type Range, runsIn, sampleOf, sizeOf, unscreenedAmong } from "./sample.js";
+import { type Range, runsIn, sampleOf, sizeOf, unscreenedAmong, voiceOf } from "./sample.js";
 import { inBatches, spreadOf } from "./spread.js";
 import { claimIn, isOfTheOther, repeats, sourcesOf } from "./support.js";
 
@@ -39,11 +38,6 @@ export interface DraftingPlan {
   quote?: Quote;
   /** Gives how many proposals it added. With no model, the owner's own lasting statements stand for facts. */
   run(options: { withModel: boolean; signal?: AbortSignal; onProgress?(fraction: number): void }): Promise<number>;
-}
-
-function voiceOf({ voice }: Persona): Voice {
-  if (!voice) throw new UserError("There are no messages to draft from. Run `npx understudy import FILE` first.");
-  return voice;
 }
 
 /** What must be screened before drafting. Of a large archive that is a sample, and the rest is read only if it has been. */

@@ -1,5 +1,5 @@
 // Starts a friend's notes from their chat. What will be sent is fixed at the start, and then read a batch at a time.
-import { describeError, Fault, UserError } from "../../errors.js";
+import { describeError, Fault } from "../../errors.js";
 import { reviewNotes } from "../../people/chat-notes.js";
 import { allClaims, chatsOfPerson } from "../../people/chats.js";
 import type { Uses } from "../../service.js";
@@ -9,7 +9,7 @@ import { counted } from "../../text/counted.js";
 import type { Message, MessageRef } from "../../voice/messages.js";
 import { ask, costOf, type Drafter, drafterOf, type Quote } from "./consent.js";
 import { type NoteDraft, notesIn, notesPerCall, passagesIn, requestNotes } from "./note-drafts.js";
-import { type Range, runsIn, sampleOf, unscreenedAmong } from "./sample.js";
+import { type Range, runsIn, sampleOf, unscreenedAmong, voiceOf } from "./sample.js";
 import { inBatches, spreadOf } from "./spread.js";
 import { claimIn, repeats } from "./support.js";
 
@@ -59,8 +59,7 @@ export function unscreenedOf(parts: Uses<"persona" | "settings">, chat: number):
 }
 
 export async function planNotes(parts: NoteParts, drafter: Drafter, { friend, chat }: FriendsChat): Promise<NotesPlan> {
-  const { voice } = parts.persona();
-  if (!voice) throw new UserError("There are no messages to draft from. Run `npx understudy import FILE` first.");
+  const voice = voiceOf(parts.persona());
   const view = voice.seenBy({ exit: "friend", chats: await chatsOfPerson(parts, parts.store, friend) });
   const passages = passagesIn(await runsIn(view, sampleOfChat(parts, chat)));
   const batches = inBatches(await spreadOf(view, passages, drafter.reads.notes), drafter.reads.batch);

@@ -1,15 +1,22 @@
 // Which stretches of the archive are looked through: all of a small one, and an even sample of a large one.
 import { setImmediate as yieldToEventLoop } from "node:timers/promises";
+import { UserError } from "../../errors.js";
 import type { Embedder } from "../../models/encoder/reading.js";
 import { screenStretch } from "../../voice/archive/protect/by-meaning.js";
 import type { ChatSpan } from "../../voice/file.js";
 import type { Message } from "../../voice/messages.js";
+import type { Persona } from "../../voice/persona.js";
 import type { View } from "../../voice/view.js";
 import type { Voice } from "../../voice/voice.js";
 
 export type Range = Pick<ChatSpan, "chat" | "first" | "last">;
 
 const RANGE_SIZE = 50;
+
+export function voiceOf({ voice }: Persona): Voice {
+  if (!voice) throw new UserError("There are no messages to draft from. Run `npx understudy import FILE` first.");
+  return voice;
+}
 
 /** About `most` messages, evenly over these chats and their years. */
 export function sampleOf(spans: Range[], most: number): Range[] {

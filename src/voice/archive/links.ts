@@ -1,5 +1,5 @@
 // Chats that the owner might link to a friend.
-import { isAnswered, roundsOf, textOf } from "../rounds.js";
+import { isAnswered, linesOf, roundsOf, textOf } from "../rounds.js";
 import type { Voice } from "../voice.js";
 
 export interface ChatSummary {
@@ -27,9 +27,7 @@ export function summariseChats(voice: Voice, numbers: number[]): ChatSummary[] {
     const latest = view.read({ ...span, first: Math.max(span.first, span.last - SAMPLE.read) });
     // The page may be open with somebody looking on.
     const rounds = roundsOf(latest).filter(
-      (round) =>
-        isAnswered(round) &&
-        [...round.friend, ...round.me].every(({ sensitive = "unscreened" }) => sensitive === "unscreened"),
+      (round) => isAnswered(round) && linesOf(round).every(({ sensitive }) => !sensitive || sensitive === "unscreened"),
     );
     return {
       key: String(voice.manifest.chats[chat]?.key),
