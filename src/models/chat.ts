@@ -48,6 +48,7 @@ export function chatModel(settings: RoleSettings): ChatModel {
     jsonMode: 0,
     givesSeveral: true,
   };
+  let hasJustFailedWithSeveral = false;
   // A request keeps the limit that it was priced with, even if we learn meanwhile that the model has to reason.
   const pricedLimits = new WeakMap<ChatRequest, number>();
 
@@ -95,12 +96,17 @@ export function chatModel(settings: RoleSettings): ChatModel {
     return roundUp(inputTokens(request, estimateTokenCount) * prices.input + output * prices.output);
   }
 
-  /** Servers refuse `n` in many wordings, so it is taken for the cause of any refusal that goes away without it. */
+  /**
+   * Servers refuse `n` in many wordings, so it is taken for the cause of any refusal that goes away without it. Some crash
+   * or time out on it, so after any other failure the next call asks for one answer.
+   */
   async function completeSeveral(request: ChatRequest, limit: number, signal?: AbortSignal) {
-    const n = answersToAsk(request);
+    const n = hasJustFailedWithSeveral ? 1 : answersToAsk(request);
+    hasJustFailedWithSeveral = false;
     if (n === 1) return complete(request, limit, signal);
     const answer = await complete(request, limit, signal, n).catch((error) => {
       if (error instanceof BadRequest) return complete(request, limit, signal);
+      hasJustFailedWithSeveral = error instanceof Fault && error.retryable;
       throw error;
     });
     if (answer.choices.length === 1) learned.givesSeveral = false;

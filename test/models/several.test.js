@@ -74,6 +74,15 @@ test.for([400, 429, 500])("a %i that is not about n teaches nothing", async (sta
   expect([openAi.calls.length, model.givesSeveral()]).toEqual([status === 400 ? 2 : 1, true]);
 });
 
+test("a server that crashes on `n` answers the retry, and is asked for several again later", async (context) => {
+  const { openAi, model } = await connect(context, "persona");
+  openAi.on.chat = ({ n }) => (n ? { status: 500, error: "Internal error." } : "hi");
+  await faultOf(model.run(four()));
+  expect((await model.run(four())).text).toBe("hi");
+  openAi.on.chat = () => "hi";
+  expect((await model.run(four())).others).toHaveLength(3);
+});
+
 test("a choice that is declined costs only itself", async (context) => {
   const { openAi, model } = await connect(context, "persona");
   openAi.on.chat = inTurn({ declined: "filter" }, { declined: "refusal" }, "three", { declined: "filter" });
