@@ -7,8 +7,8 @@ import type { Prompt } from "./prompt.js";
 
 /** A run of this many words shared with a template is a copy. */
 const RUN_WORDS = 7;
-/** A sentence of the prompt is ours, and not the owner's data, if it starts with a piece of template or holds a long one. */
-const PIECE_LENGTH = { atStart: 8, anywhere: 20 };
+/** In characters of template text: the least that counts as a piece, and what pieces inside a sentence must add up to. */
+const PIECE_LENGTH = { least: 8, inAll: 20 };
 const TEMPLATES = /^(?:persona-\w+|check-in|photo-caption|story-caption|notes-with-text|notes[/\\].+)\.md$/;
 /** These notes are there to be said. */
 const SAYABLE = /contradicted|supported|day-not-begun/;
@@ -31,9 +31,7 @@ export function instructionTest(
   const sayable = [...approved, fillPrompt("notes/day-not-begun")].map(wordingOf);
   const isOurs = (sentence: string): boolean =>
     sentences.includes(sentence) &&
-    pieces.some((piece) =>
-      piece.length < PIECE_LENGTH.anywhere ? sentence.startsWith(piece) : sentence.includes(piece),
-    ) &&
+    isFromTemplate(sentence, pieces) &&
     !sayable.some((line) => line.includes(sentence));
   return (bubble) =>
     (lines.includes(wordingOf(bubble)) && !sayable.includes(wordingOf(bubble))) ||
@@ -41,13 +39,19 @@ export function instructionTest(
     runsOf(bubble).some((run) => runs.has(run) && shown.some((line) => line.includes(run)));
 }
 
+/** Whether a sentence of the prompt is our wording, and not the owner's data. */
+function isFromTemplate(sentence: string, pieces: string[]): boolean {
+  const held = pieces.filter((piece) => sentence.includes(piece));
+  return held.some((piece) => sentence.startsWith(piece)) || held.join("").length >= PIECE_LENGTH.inAll;
+}
+
 /** The fixed parts of the persona's prompts, between their placeholders. */
 function readTemplates(): NonNullable<typeof templates> {
   const fixed = readdirSync(packageFile("prompts"), { recursive: true, encoding: "utf8" })
     .filter((name) => TEMPLATES.test(name) && !SAYABLE.test(name))
     .flatMap((name) => readFileSync(packageFile("prompts", name), "utf8").split(/{{.*?}}/));
-  const pieces = fixed.flatMap(sentencesOf).filter(({ length }) => length >= PIECE_LENGTH.atStart);
-  return { runs: new Set(fixed.flatMap(runsOf)), pieces };
+  const pieces = fixed.flatMap(sentencesOf).filter(({ length }) => length >= PIECE_LENGTH.least);
+  return { runs: new Set(fixed.flatMap(runsOf)), pieces: [...new Set(pieces)] };
 }
 
 function sentencesOf(text: string): string[] {
