@@ -10,6 +10,8 @@ const MOST_BUBBLES = 8;
 /** A template's opening of the model's own turn. */
 const OWN_HEADER =
   /^\s*(?:(?:<\|\w+\|>|<start_of_turn>)+(?:assistant|model)\b|<\|assistant\|>)(?:<\|(?:end_header_id|im_sep)\|>)?/;
+/** A note or mark of the prompt's, copied: a sentence in square brackets, which may run over lines or never close. */
+const COPIED_NOTE = /^[ \t]*\[\p{L}[^\s\]]*(?: [^\s\]]+){3}[^\]]*\]?/gmu;
 
 /** Turns a model's answer into bubbles that are fit to send. The result is empty if it held no words. */
 export function toBubbles(output: string, speaker: string): string[] {
@@ -55,6 +57,7 @@ function spokenLines(output: string, speaker: string): string[] {
     );
 
   return ownTurn
+    .replace(COPIED_NOTE, "")
     .replace(/^\s*(\[[^\]\n]{1,60}\](?= )|[^\n]{1,60}?(?= [-–—] |\n\s*\S))(?: [-–—] )?/, (whole, label: string) =>
       isLabel(label) && !/^(?:me|ai)$/i.test(label) ? "" : whole,
     )

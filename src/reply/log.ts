@@ -1,5 +1,6 @@
 // The chat as one text for the model to go on with. A small model keeps a person's manner far better so than in the turns
 // of its template, where it has been taught to be an assistant.
+import { wordingOf } from "../text/normalise.js";
 import type { Said } from "../voice/profile.js";
 
 /** A blank line ends a turn, so a reply's bubbles are its lines. */
@@ -15,12 +16,25 @@ export function asLog(lines: (Said & { isMark?: boolean })[], names: Names, note
   const turns: { by?: Said["by"]; text: string }[] = [];
   for (const { by, text, isMark } of lines.filter((line) => line.text.trim())) {
     const last = turns.at(-1);
-    // Nobody can start a turn of somebody else's.
-    const words = text.trim().replace(/\s*\n\s*/g, "\n");
+    const words = withoutLabels(text, names);
     if (isMark) turns.push({ text });
     else if (last?.by === by) last.text += `\n${words}`;
     else turns.push({ by, text: `${names[by]}: ${words}` });
   }
   if (notes) turns.splice(-1, 0, { text: notes });
   return [...turns.map(({ text }) => text), `${names.me}:`].join(END_OF_TURN);
+}
+
+/** With no blank line, and no line that starts as a turn does, so that nobody can put words in the other's mouth. */
+function withoutLabels(text: string, names: Names): string {
+  const labels = [names.friend, names.me].flatMap((name) => [name, ...name.split(" ", 1)]).map(wordingOf);
+  return text
+    .split(/[\n\r\u2028\u2029]/)
+    .map((line) =>
+      line
+        .trim()
+        .replace(/^([^:：]{1,80})[:：]/, (whole, label) => (labels.includes(wordingOf(label)) ? `${label},` : whole)),
+    )
+    .filter(Boolean)
+    .join("\n");
 }
