@@ -8,7 +8,7 @@ import type { Reply } from "../reply/compose.js";
 import type { ReplyContext } from "../reply/request.js";
 import type { Uses } from "../service.js";
 import type { Outgoing, Talk, Trace } from "../store/tables.js";
-import { phrases, plain } from "../text/phrases.js";
+import { mayAsk } from "../text/question.js";
 import type { TurnInput } from "./perceive.js";
 import type { Facts } from "./plan.js";
 
@@ -17,13 +17,6 @@ type Parts = Uses<"store" | "channels" | "outbox" | "clock">;
 const NEW_CONVERSATION_AFTER = 3 * HOUR;
 /** More than any one turn sends. */
 const ROWS_READ = 12;
-const QUESTION_MARK = /[?？¿؟⁇⁈⁉❓❔]/u;
-/** Many people leave the mark out. */
-const UNMARKED_QUESTION = phrases`
-  ^(?:(?:so|and|but|ok|oh|well|lol|haha|hey) )?(?:what(?! an? )|whats|who|whos|when|whens|where|wheres|which|why|how|hows|wanna|want to|fancy)
-  (?:^|[.,] )(?:do|did|are|r|were|have|can|could|will|would|shall|should) (?:you|u|ya|we|i)
-  ^(?:you|u) (?:ok|okay|alright|good|coming|free|around|up|in|there|still|sure|wanna|want)|wbu|hbu|wyd|lmk|let me know|(?:what|how) about (?:you|u)
-`;
 
 /** By what was known before this turn's checks began, since the persona is asked while they run. */
 export async function mayStayQuiet(
@@ -75,7 +68,7 @@ async function followsAStatement({ store }: Parts, { turn, to: { friend } }: Tur
 }
 
 function asks({ text, words, awaitsAnswer }: Outgoing): boolean {
-  return Boolean(awaitsAnswer) || QUESTION_MARK.test(text) || UNMARKED_QUESTION.test(plain(words ?? text));
+  return Boolean(awaitsAnswer) || mayAsk(words ?? text);
 }
 
 /** On any of their apps. */

@@ -30,8 +30,13 @@ const WORDS: [Closer, Set<string>][] = [
       👍 👌 🙂 😊 😀 🙏 🙌 👏 😎 ☺ 🤝 ✌ 💯`),
   ],
 ];
-/** They may stand beside one of those. */
-const PADDING = wordSet("ah oh good then you u ya mate man dude enough");
+/** They may stand beside one of those. Not "you", since "you ok" and "great you" are questions. */
+const PADDING = wordSet("ah oh good then mate man dude");
+/** Each counts as its first word. */
+const SET_PHRASE = /\b(?:(thank) (?:you|u)|(fair) enough)\b/gi;
+const SMILE = /[:;=]-?\)+/g;
+/** Any other mark may be a question, a trailing off or a frown. */
+const ONLY_PLAIN_MARKS = /^(?:[\p{L}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}\s,!¡'’~]|\.(?!\.)|-(?=\p{L}))*$/u;
 const GOODBYE =
   /^(?:ok(?:ay)? )?(?:see (?:you|ya|u)(?: later| soon)?|talk (?:to you )?(?:later|soon)|sleep well|take care)$/;
 const MOST_WORDS = 4;
@@ -39,8 +44,8 @@ const MOST_WORDS = 4;
 const SAME_TURN = 10 * MINUTE;
 
 export function closerIn(text: string): Closer | undefined {
-  if (text.length > 60 || /[?？¿؟]|\.\.|…|:['-]?[(/]/.test(text)) return undefined;
-  const words = [...new Set(wordsOf(text))];
+  if (text.length > 60 || !ONLY_PLAIN_MARKS.test(text.replace(SMILE, ""))) return undefined;
+  const words = [...new Set(wordsOf(text.replace(SET_PHRASE, "$1$2")))];
   if (GOODBYE.test(words.join(" "))) return "bye";
   const kindOf = (word: string): Closer | undefined =>
     WORDS.find(([, known]) => known.has(word) || known.has(unstretched(word)))?.[0] ??

@@ -3,10 +3,12 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createSafety } from "../../src/care/safety.js";
 import { DAY, MINUTE } from "../../src/clock.js";
+import { toBubbles } from "../../src/reply/bubbles.js";
 import { composeReply } from "../../src/reply/compose.js";
 import { prepareReply } from "../../src/reply/prompt.js";
-import { withoutLoops } from "../../src/reply/repetition.js";
-import { inBubbles, restyle } from "../../src/reply/restyle.js";
+import { rank } from "../../src/reply/rank.js";
+import { repeatTest, withoutLoops } from "../../src/reply/repetition.js";
+import { inBubbles, restyle, withoutKisses } from "../../src/reply/restyle.js";
 import { hashOf, wordsOf } from "../../src/text/normalise.js";
 import { importArchives } from "../../src/voice/archive/import.js";
 import { closerIn } from "../../src/voice/closers.js";
@@ -53,6 +55,19 @@ describe("habits", () => {
     ["Look at https://example.org/Shop.", "look at https://example.org/Shop x"],
     ["About 1,200 people — mad", "about 1,200 people mad x"],
     ["You got eggs, milk, and bread?", "you got eggs, milk, and bread? x"],
+    ["The London–Paris train runs Mon–Fri.", "the london–paris train runs mon–fri x"],
+    ["No, more than that.", "no, more than that x"],
+    ["Not sure, I'll ask.", "not sure, ill ask x"],
+    ["Ah well. I can't, go ahead.", "ah well. i cant, go ahead x"],
+    ["No, I'm not.", "no im not x"],
+    ["Tea, coffee or juice?", "tea, coffee or juice? x"],
+    ["Paris, Rome, Oslo. Well, we'll see", "paris, rome, oslo. well we'll see x"],
+    ['The sign says "Stop, It\'s Closed!" now.', 'the sign says "Stop, It\'s Closed!" now x'],
+    ["It's at 7 p.m.", "its at 7 p.m. x"],
+    ["WHAT A DAY", "WHAT A DAY x"],
+    ["T_T", "T_T x"],
+    ["İstanbul güzel", "istanbul güzel x"],
+    ["x", "x"],
   ])("type %j casually", ([draft, sent]) => expect(typed(draft, CASUAL)).toBe(sent));
 
   test.for([
@@ -60,7 +75,53 @@ describe("habits", () => {
     ["iPhone died on me again", "iPhone died on me again."],
     ["ich bin im Garten hinter dem Haus", "Ich bin im Garten hinter dem Haus."],
     ["what a day :D", "What a day :D"],
+    ["so good xD", "So good xD"],
+    ["o_O", "o_O"],
+    ["what time is it", "What time is it"],
+    ["im Garten", "Im Garten."],
+    ["გამარჯობა", "გამარჯობა"],
+    ["it runs Mon–Fri", "It runs Mon–Fri."],
   ])("type %j formally", ([draft, sent]) => expect(typed(draft, FORMAL)).toBe(sent));
+
+  test("tell a kiss from the letter", () =>
+    expect(withoutKisses(["saw it on X", "solve for x", "night xx", "Night! X"], CASUAL)).toEqual([
+      "saw it on X",
+      "solve for x",
+      "night",
+      "Night!",
+    ]));
+
+  test.for([
+    "See Prof. Lee on Sat. at approx. five",
+    "opens Jan. 5 at No. 10",
+    "I ❤️ you so much",
+    "the 🐶 ate my shoe",
+    'he said "Stop. Go home." and left',
+    "it was fine (really. I mean it) in the end",
+    "Panic! at the Disco",
+    "apples, pears, and plums",
+    "if it rains, we stay in",
+    "great. x",
+  ])("leave %j in one bubble", (text) => expect(inBubbles([text], 2)).toEqual([text]));
+
+  test.for([
+    ["That's mad. Was it fun?", ["That's mad.", "Was it fun?"]],
+    ["no way 😂 who told you", ["no way 😂", "who told you"]],
+    ["oh no :( poor you. it'll pass", ["oh no :( poor you.", "it'll pass"]],
+    ["it was cold, but we swam", ["it was cold", "but we swam"]],
+  ])("split %j", ([text, sent]) => expect(inBubbles([text], 2)).toEqual(sent));
+
+  test.for([
+    ["look https://example.org/a", "so good", "\n"],
+    ["haha :D", "Nice", "\n"],
+    ["1. eggs", "2. milk", "\n"],
+    ["it was 1", "200 people came", "\n"],
+    ["你好", "我很好", "\n"],
+    ["lol", "so true", ", "],
+    ["really?", "wow", " "],
+  ])("join %j and %j", ([first, second, joint]) =>
+    expect(inBubbles([first, second], 1)).toEqual([first + joint + second]),
+  );
 
   test("and bubbles never change a word", () => {
     const words = fc.constantFrom(
@@ -157,6 +218,40 @@ describe("a reply's shape", () => {
   });
 });
 
+describe("ranking", () => {
+  const SHAPE = { bubbles: 1, words: 3, asks: false, laughs: false, hasEmoji: false };
+  const NOT_KNOWN = { bubbles: ["couldn't tell you"], output: "[ask]" };
+  function best(said, texts, shape) {
+    const prompt = { shape: { ...SHAPE, ...shape } };
+    const drafts = texts.map((text) => (text === NOT_KNOWN ? text : { bubbles: [text], output: text, prompt }));
+    return rank(drafts, cueOf(said))[0].bubbles[0];
+  }
+
+  test("admits to not knowing only if half of the drafts do", () => {
+    expect(best("which pub was it?", [NOT_KNOWN, "the crown", "the crown i think, by the bridge", "crown"])).toBe(
+      "the crown",
+    );
+    expect(best("which pub was it?", ["the crown", NOT_KNOWN, "the bell", NOT_KNOWN])).toBe("couldn't tell you");
+  });
+
+  test("picks no laugh for bad news, whatever the shape", () => {
+    const drafts = ["oh no, sorry", "lol oh no"];
+    expect(best("she dumped me last night", drafts, { laughs: true })).toBe("oh no, sorry");
+    expect(best("i sat on my sandwich", drafts, { laughs: true })).toBe("lol oh no");
+  });
+
+  test.for([
+    ["pizza or the new thai place?", "the new thai place", true],
+    ["happy new year!", "happy new year", true],
+    ["how was it", "had to stand in line", true],
+    ["i went to the park today", "went to the park", false],
+    ["how are you?", "how are you?", false],
+    ["how was it", "i'm Robin's stand-in", false],
+  ])("after %j, %j is a good draft: %j", ([said, text, isGood]) =>
+    expect(best(said, [text, "well that is a far longer thing to say than anybody wanted"]) === text).toBe(isGood),
+  );
+});
+
 describe("repeating itself", () => {
   const LINE = "well that might be the strangest thing anyone has told me";
 
@@ -171,7 +266,37 @@ describe("repeating itself", () => {
       ["no. no. no.", "very very very good", "ha ha ha"],
       ["no. no. no.", "very very very good", "ha ha ha"],
     ],
+    [["go go go go good luck, go team"], ["go go go good luck, go team"]],
+    [["a a a a banana split"], ["a a a banana split"]],
+    [["it ends 0 0 0 0 0 1"], ["it ends 0 0 0 0 0 1"]],
+    [["example.org/AAAAAAAAAAAAAAAAb"], ["example.org/AAAAAAAAAAAAAAAAb"]],
+    [["you did it? you did it!"], ["you did it? you did it!"]],
   ])("within %j", ([draft, sent]) => expect(withoutLoops(draft)).toEqual(sent));
+
+  test.for([
+    ["round and round we go ", "round and round we go"],
+    ["我不知道", "我不知道我不知道我不知道"],
+    ["ha", "hahahahahaha"],
+  ])("%j up to the length limit leaves one short bubble", ([phrase, sent]) =>
+    expect(withoutLoops(toBubbles(phrase.repeat(900), "Robin"))).toEqual([sent]),
+  );
+
+  const OPENS = "the shop on the corner of mill road opens at 9 on saturdays and on most sundays too";
+  test.for([
+    ["when does it open again", OPENS, OPENS, false],
+    ["remind me when it opens", OPENS, OPENS, false],
+    ["are you sure", OPENS, OPENS.replace("9", "10"), false],
+    ["是吗", "我不知道你在说什么", "我不知道你在说什么", false],
+    ["why do you repeat yourself", LINE, LINE, true],
+    ["why did you say that again", LINE, LINE, true],
+    ["it sank again", LINE, LINE, true],
+  ])("after %j", ([said, before, bubble, isRepeat]) => {
+    const conversation = [
+      { by: "me", text: before },
+      { by: "friend", text: said },
+    ];
+    expect(repeatTest(conversation)(bubble)).toBe(isRepeat);
+  });
 
   test("a long line goes out once, unless they ask for it again, and a short one as often as it likes", async (context) => {
     const world = await startConsole(context, { env: ROOMY });
@@ -200,10 +325,20 @@ describe("saying nothing", () => {
     ...times(20, () => [ANA, ["how was it", ">pretty good", "night", ">night night"]]),
   ];
 
-  test.for(["ok", "Okkk!", "lol", "hahaha 😂", "ok cool thanks", "good night x", "see you", "👍"])(
-    "%j may be left",
-    (text) => expect(closerIn(text)).toBeDefined(),
-  );
+  test.for([
+    "ok",
+    "Okkk!",
+    "lol",
+    "hahaha 😂",
+    "ok cool thanks",
+    "good night x",
+    "see you",
+    "👍",
+    "👍🏽",
+    "thank you :)",
+    "fair enough",
+    "❤️",
+  ])("%j may be left", (text) => expect(closerIn(text)).toBeDefined());
   test.for([
     "ok?",
     "ok...",
@@ -218,6 +353,12 @@ describe("saying nothing", () => {
     "good",
     "you",
     "bye forever",
+    "you ok",
+    "u sure",
+    "good thanks you",
+    "ok ):",
+    "ok =(",
+    "ok -_-",
     "",
   ])("%j may not", (text) => expect(closerIn(text)).toBeUndefined());
 

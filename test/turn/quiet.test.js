@@ -132,7 +132,7 @@ describe("it may not stay quiet", () => {
   ])("for a day after %s", ([, happen]) => {
     test.for([
       [DAY - HOUR, undefined],
-      [DAY, { canReact: false }],
+      [DAY, { canReact: false, ownWords: "ok" }],
     ])("%j", async ([later, allowed], context) => {
       const world = await midChat(context);
       await happen(world);
