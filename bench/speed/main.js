@@ -5,7 +5,7 @@ import { cost } from "./cost.js";
 import { crowd, workers } from "./crowd.js";
 import { soak, startUp, startUpByMeaning } from "./footprint.js";
 import { localModel } from "./local-model.js";
-import { firstBubble, firstBubbleByMeaning, onTelegram, stored } from "./reply-time.js";
+import { firstBubble, firstBubbleByMeaning, firstBubbleOfFour, onTelegram, stored } from "./reply-time.js";
 import { tidying } from "./tidying.js";
 import { webhooks, webhooksByMeaning } from "./webhooks.js";
 
@@ -20,6 +20,7 @@ const BENCHES = {
   "start-up": startUp,
   "webhooks-encoder": webhooksByMeaning,
   "first-bubble-encoder": firstBubbleByMeaning,
+  "first-bubble-drafts": firstBubbleOfFour,
   "start-up-encoder": startUpByMeaning,
   cost,
   "local-model": localModel,

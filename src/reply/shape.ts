@@ -10,7 +10,7 @@ import { lastWords, type ReplyContext } from "./request.js";
 
 /** Of the samples, those whose text was most like this one. Fewer would repeat themselves. */
 const NEAREST = { share: 0.25, least: 8 };
-const WORDS_A_LINE = 13;
+const WORDS_A_LINE = 11;
 const MOST = { bubbles: 6, words: 150 };
 /** Bad news, or the story of a day, is not answered with "oh". */
 const LEAST_WORDS_WHEN_NEEDED = 8;
@@ -66,7 +66,7 @@ export function describeShape(shape: Shape, { habits }: Manner, context: ReplyCo
 
 /** How each line of a log's reply begins: as the model likes, or with one of the owner's words for a question. */
 export function openersFor(shape: Shape, { habits }: Manner, context: ReplyContext): string[] {
-  const lines = Math.min(MOST.bubbles, Math.max(shape.bubbles, Math.round(shape.words / WORDS_A_LINE)));
+  const lines = Math.max(shape.bubbles, Math.round(shape.words / WORDS_A_LINE));
   const question = shape.asks
     ? habits.questionWords[Math.floor(chanceFor(context)("question") ** 2 * habits.questionWords.length)]
     : "";

@@ -52,7 +52,7 @@ test("it gives each spoiled reply its cause, calls no server, and leaves nothing
         ["morning", "slept well?"],
         ["like a log", "*finally*"],
       ],
-      ["tell me about the ride", "the hills went on and on. ".repeat(30).trim()],
+      ["tell me about the ride", Array.from({ length: 30 }, (_, at) => `hill ${at} went on and on.`).join(" ")],
       ["and the rest of it", "so many hills. ".repeat(120)],
       ["where is that recipe", "https://soup.example/leek"],
       ["what did he say", ["[mumbles]", "not much"]],

@@ -198,7 +198,11 @@ describe.for(STORES)("on %s, the owner stepping in", (store) => {
     await turn;
     await world.text("nice");
     expect(world.bodies()).toEqual(["(Robin, in person) it was great", "Got it: Sam.", "re nice"]);
-    expect(history(world)).toEqual(["how was the gig?", expect.stringContaining("it was great"), "nice"]);
+    expect(history(world)).toEqual([
+      "how was the gig?\n[The real Robin wrote the next text in person]",
+      "it was great",
+      "nice",
+    ]);
   });
 });
 

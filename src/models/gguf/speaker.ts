@@ -27,6 +27,8 @@ const TOKENS_AT_ONCE = { cpu: 64, gpu: 512 };
 /** A small model talks nonsense when it is hot. JSON wants no variety at all. */
 const SAMPLING = {
   persona: { temperature: 0.7, topP: 0.9, minP: 0.05, repeatPenalty: false },
+  /** Any cooler, and half of its lines begin "I think". */
+  log: { temperature: 1, topP: 1, minP: 0.02 },
   utility: { temperature: 0.3, repeatPenalty: false },
 } as const;
 const SEEDS = 2 ** 31;
@@ -86,12 +88,11 @@ export class Speaker {
       if (index > 0) await readPrompt(prompt, sequence, beforeBatch);
       const own = { seed: Math.abs(seed + index * SEED_STEP) % SEEDS, maxTokens };
       if (completing) {
-        const { repeatPenalty: _, ...sampling } = SAMPLING[this.role];
         const stopOrCount = (): void => {
           signal.throwIfAborted();
           onToken();
         };
-        return writeLines(prompt, completing, sequence, { ...sampling, ...own, onToken: stopOrCount });
+        return writeLines(prompt, completing, sequence, { ...SAMPLING.log, ...own, onToken: stopOrCount });
       }
       const { response, metadata } = await chat.generateResponse(history, {
         ...{ ...SAMPLING[this.role], ...own, grammar, signal },
