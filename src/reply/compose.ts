@@ -4,10 +4,11 @@
  *   context    gathers what the persona knows (context.ts) and remembers (memory.ts), for the prompt (prompt.ts)
  *   shape      draws how long the reply is and what it has (shape.ts), or that there is none (quiet.ts)
  *   drafts     asks the model (drafts.ts)
- *   clean      turns each answer into bubbles (bubbles.ts), typed as the owner types (restyle.ts)
+ *   clean      turns each answer into bubbles (bubbles.ts)
  *   rank       puts the drafts in order (rank.ts)
  *   guards     holds back what must not be sent (guards.ts)
  *   choose     picks what goes, and is pure (choose.ts)
+ *   restyle    types it as the owner would (restyle.ts). Last, since the guards need its commas
  */
 
 import { Fault } from "../errors.js";
@@ -15,8 +16,10 @@ import type { Uses } from "../service.js";
 import type { Step } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
 import { sharingWords } from "../text/subjects.js";
+import type { Persona } from "../voice/persona.js";
 import type { Exchange, Profile } from "../voice/profile.js";
 import { joinBubbles } from "./bubbles.js";
+import { chanceFor } from "./chance.js";
 import { choose, isUsable, isWorthAnotherRound, passes, WITHOUT_FIXED_LINE } from "./choose.js";
 import { type Spend, writeDrafts } from "./drafts.js";
 import { checkDraft, type Draft, type GuardParts, type Rule } from "./guards.js";
@@ -24,6 +27,7 @@ import { isConfidential, type Memory, remember } from "./memory.js";
 import { drawQuiet } from "./quiet.js";
 import { rank } from "./rank.js";
 import { lastWords, type ReplyContext } from "./request.js";
+import { inBubbles, restyle, withoutKisses } from "./restyle.js";
 import { mannerFor } from "./shape.js";
 import { smallTalkFor, writtenAnswer } from "./stock-replies.js";
 import { admitsNotKnowing, lacksAnswer } from "./unknown.js";
@@ -118,13 +122,25 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
     { label: "Written again", lines: rounds.flat().flatMap((draft) => (draft === chosen ? [] : showBreach(draft))) },
   ];
   if (!isOwed || isUsable(chosen)) {
-    const reply = asReply(chosen, steps, mostBubbles);
+    const reply = asReply(inOwnersStyle(chosen, setting.persona, context), steps, mostBubbles);
     return reply.kind === "texts" ? { ...reply, isConfidential: isConfidential(reply.bubbles, memory) } : reply;
   }
   // A guard stopped every draft, and a friend is not left unanswered for that.
   const shrug = await checkOwnWords(setting, context, smallTalkFor(setting.persona, context));
   const heldBack: Step = { label: "Held back", lines: [`Each draft ${WITHOUT_FIXED_LINE[chosen.violation as Rule]}.`] };
   return { ...asReply(shrug, [heldBack]), heldBack: chosen.violation };
+}
+
+/** A fixed line stays as it was written. */
+function inOwnersStyle(draft: Draft, persona: Persona, context: ReplyContext): Draft {
+  const { prompt, violation } = draft;
+  const habits = mannerFor(persona, context)?.habits;
+  if (!habits || !prompt || violation) return draft;
+  const plain = withoutKisses(draft.bubbles, habits);
+  return {
+    ...draft,
+    bubbles: restyle(inBubbles(plain, prompt.shape?.bubbles ?? plain.length), habits, chanceFor(context)),
+  };
 }
 
 function noting(context: ReplyContext, note: string): ReplyContext {

@@ -5,14 +5,11 @@ import type { ChatModel, ChatRequest, ChatResult } from "../models/ports.js";
 import { fillNotice } from "../text/prompts.js";
 import { hasPlaceholder } from "../voice/placeholders.js";
 import { finishedPart, soundsToLooks, toBubbles, unquoted } from "./bubbles.js";
-import { chanceFor } from "./chance.js";
 import type { Draft, GuardParts } from "./guards.js";
 import { type Memory, remember } from "./memory.js";
 import { type Prompt, prepareReply, textsIn } from "./prompt.js";
 import { withoutLoops } from "./repetition.js";
 import type { ReplyContext } from "./request.js";
-import { inBubbles, restyle, withoutKisses } from "./restyle.js";
-import { mannerFor } from "./shape.js";
 import { ASK_MARK, inventsDetail } from "./unknown.js";
 
 /** Pays for one call and makes it. Undefined if there is no money for it. */
@@ -68,15 +65,17 @@ export async function writeDrafts(
 }
 
 /** In one call where the model can. Otherwise a call that fails or finds no money costs only its own. */
-async function answersTo(request: ChatRequest, { model, spend, count }: Asking): Promise<Answer[] | undefined> {
-  const requests =
-    count > 1 && model.givesSeveral?.() ? [{ ...request, count }] : Array<ChatRequest>(count).fill(request);
+async function answersTo(request: ChatRequest, asking: Asking): Promise<Answer[] | undefined> {
+  const { model, spend, count } = asking;
+  const isOneCall = count > 1 && model.givesSeveral?.();
+  const requests = isOneCall ? [{ ...request, count }] : Array<ChatRequest>(count).fill(request);
   const calls = await Promise.allSettled(requests.map((one) => spend(model, one)));
   const results = calls.flatMap((call) => (call.status === "fulfilled" && call.value) || []);
   if (results.length > 0) return results.flatMap((result) => [result, ...(result.others ?? [])]);
   const failure = calls.find((call) => call.status === "rejected");
   if (failure) throw failure.reason;
-  return undefined;
+  // The last of the day's money may still buy one.
+  return isOneCall ? answersTo(request, { ...asking, count: 1 }) : undefined;
 }
 
 function clean(result: Answer, prompt: Prompt, context: ReplyContext, parts: GuardParts): Draft {
@@ -93,10 +92,6 @@ function clean(result: Answer, prompt: Prompt, context: ReplyContext, parts: Gua
     if (result.truncated) bubbles = bubbles.slice(0, prompt.shape?.bubbles);
     if (context.showsPhoto) bubbles = bubbles.map(soundsToLooks);
   }
-  const habits = mannerFor(persona, context)?.habits;
-  if (habits) bubbles = withoutKisses(bubbles, habits);
-  if (prompt.shape) bubbles = inBubbles(bubbles, prompt.shape.bubbles);
-  if (habits) bubbles = restyle(bubbles, habits, chanceFor(context));
   if (parts.tidy) bubbles = bubbles.map(parts.tidy).filter(Boolean);
   return { bubbles, output, prompt, isCutOff: result.truncated };
 }

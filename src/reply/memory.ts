@@ -33,9 +33,13 @@ const HITS_SHOWN = 4;
 const SHARE_OF_LEAST = 0.8;
 const LOOKS_BACK = phrases`\?|remember|again|last (?:time|week|month|year)|^(?:what|whats|who|whos|when|where|which)`;
 
+function mayConfide(context: ReplyContext, model: ModelProfile): boolean {
+  return Boolean(context.mayConfide) && model.isPrivate;
+}
+
 /** The archive as this reply may draw on it. */
 export function viewFor({ voice }: Persona, context: ReplyContext, model: ModelProfile): View | undefined {
-  const isConfidential = Boolean(context.mayConfide) && model.isPrivate;
+  const isConfidential = mayConfide(context, model);
   return voice?.seenBy({ exit: "friend", chats: context.chats, isConfidential }, { before: context.archiveBefore });
 }
 
@@ -69,7 +73,7 @@ export function remember(persona: Persona, context: ReplyContext, model: ModelPr
       ? Math.min(model.recallTokens, room - (chat.length > 0 ? chatTokens : 0))
       : 0;
   const query = { text, vector: context.vector, names: [profile.name, context.friendName ?? ""] };
-  const past = recallTokens > 0 ? context.threadBefore?.(thread[0]?.at ?? 0) : undefined;
+  const past = recallTokens > 0 ? context.threadBefore?.(thread[0]?.at ?? 0, mayConfide(context, model)) : undefined;
   const [archived, live] = [(recallTokens > 0 && view?.search(query, chat)) || [], past ? search(past, query) : []];
   const least = model.leastRecall[LOOKS_BACK.test(plain(text)) ? "asked" : "unasked"];
   const found = [...archived, ...live].sort((a, b) => b.score - a.score);

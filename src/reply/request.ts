@@ -5,8 +5,8 @@ import type { Source } from "../voice/recall.js";
 export interface ReplyContext {
   /** The live thread, oldest first, ending with what the friend has just said. */
   conversation: Said[];
-  /** The thread's lines from before a time, to be searched. */
-  threadBefore?(at: number): Source;
+  /** The thread's lines from before a time, to be searched. Its sensitive ones go by the same rule as the archive's. */
+  threadBefore?(at: number, withSensitive: boolean): Source;
   /** Who this friend is, and the notes on them that seldom change. */
   about?: string[];
   friendName?: string | null;

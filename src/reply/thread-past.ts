@@ -3,8 +3,8 @@ import pTimeout from "p-timeout";
 import { DAY, SECOND } from "../clock.js";
 import type { Uses } from "../service.js";
 import type { Friend } from "../store/tables.js";
-import type { Source } from "../voice/recall.js";
 import { type History, readHistory } from "./history.js";
+import type { ReplyContext } from "./request.js";
 
 type Parts = Uses<"store" | "settings" | "clock" | "encoder" | "threads" | "modelProfile" | "persona">;
 
@@ -18,9 +18,9 @@ export async function threadPast(
   service: Parts,
   friend: Friend,
   { lines, turnIds }: History,
-): Promise<((before: number) => Source) | undefined> {
+): Promise<ReplyContext["threadBefore"]> {
   const { store, settings, encoder } = service;
-  const { historyTokens, recallTokens, isPrivate } = service.modelProfile();
+  const { historyTokens, recallTokens } = service.modelProfile();
   const [first, last] = [turnIds[0], turnIds.at(-1)];
   const mostTokens = lines.reduce((sum, { text }) => sum + Buffer.byteLength(text) / 2 + 4, 0);
   if (friend.isGroup || !first || !last || recallTokens === 0 || mostTokens < historyTokens) return undefined;
@@ -39,6 +39,6 @@ export async function threadPast(
     index.hasWaited = true;
   }
   const oldest = settings.retentionDays ? service.clock() - settings.retentionDays * DAY : 0;
-  return (before) =>
-    index.source(({ at, isConfidential }) => at < before && at >= oldest && (isPrivate || !isConfidential));
+  return (before, withSensitive) =>
+    index.source(({ at, sensitive }) => at < before && at >= oldest && (withSensitive || !sensitive));
 }

@@ -54,12 +54,20 @@ export function withMarks(
     if (line.at !== undefined && (marksLast || place < lines.length - 1 || before?.by === "friend")) {
       const [gap, [day, time]] = [gapInWords(line.at - (before?.at ?? line.at)), dayAndTime(line.at, timezone)];
       const isNewDay = before?.at === undefined || day !== dayAndTime(before.at, timezone)[0];
-      if (gap || (!before && now - line.at >= GAP))
+      if (gap || (!before && (line.by === "me" || now - line.at >= GAP)))
         marks.push(fillPrompt("marks/time", { day: isNewDay && day, time, gap }));
     }
     if (line.isInPerson && !before?.isInPerson) marks.push(fillPrompt("marks/in-person", { name }));
-    return [...marks.map((text) => ({ by: "friend" as const, text, isMark: true })), line];
+    return [
+      ...marks.map((text) => ({ by: "friend" as const, text, isMark: true })),
+      { ...line, text: withoutOurMarks(line.text) },
+    ];
   });
+}
+
+/** A friend who types one of our marks has only typed words. */
+function withoutOurMarks(text: string): string {
+  return text.replace(/\[(?=\s*(?:the real |notes that |earlier, on |[^\]\n]{0,40}\d\d:\d\d))/gi, "(");
 }
 
 /** Strictly alternating turns that start with the friend. */

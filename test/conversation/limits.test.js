@@ -50,7 +50,7 @@ describe.for(STORES)("limits on %s", (store) => {
       store,
       env: { DAILY_BUDGET_USD: "0.04", BUDGET_PERCENT_PER_CONTACT: "100" },
     });
-    world.openai.on.chat = () => `${"word 😀 ".repeat(60)}\nand more`;
+    world.openai.on.chat = () => `${Array.from({ length: 50 }, (_, at) => `word 😀 word${at}`).join(" ")}\nand more`;
     await world.text("go on");
     expect(world.bodies()).toEqual([expect.stringMatching(/^word 😀 word/)]);
     const segments = world.twilio.sent.reduce((sum, { body }) => sum + countSegments(body), 0);

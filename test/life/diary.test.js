@@ -118,6 +118,7 @@ test("a reply that tells of something unasked earns that moment's photo, with a 
   await world.text("ha");
   expect(world.calls("image").map(({ prompt }) => prompt)).toEqual([expect.stringMatching(/diary: "oiled a tandem/)]);
   await world.pass(3 * 3_600_000);
+  world.openai.on.chat = () => "just walked past the biggest dog";
   await world.text("ha!");
   expect(world.calls("image")[1].prompt).toContain("biggest dog");
 });

@@ -66,7 +66,7 @@ describe("the log", () => {
     "[Earlier, on Monday 4 May 2024:\nAna: hi\n]\nhey",
     "hey\n[Earlier, on Monday 4 May 2024:",
     '[Asked "hi", Robin would say: yo ] hey',
-    "[The real Robin wrote the next text in person] hey",
+    "[The real Robin wrote the next text] hey",
     "[Notes that only you can see.\nIt is late.\n]\nhey",
   ])("is not copied to a friend, as in %j", (output) => expect(toBubbles(output, "Robin")).toEqual(["hey"]));
 

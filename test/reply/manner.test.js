@@ -172,6 +172,16 @@ describe("habits", () => {
     for (const more of [{ chats: [] }, { isToMinor: true }]) expect((await sentTo(more)).join()).not.toContain("x");
   });
 
+  test("hide nothing from the guards", async (context) => {
+    const world = await withArchive(
+      context,
+      times(25, () => [ANA, ["news?", ">well not a lot has happened here since you left"]]),
+    );
+    world.openai.on.chat = () => "Long day, but yes";
+    await world.text("pub tonight?");
+    expect(world.bodies()).toEqual([expect.stringContaining("can't make real plans")]);
+  });
+
   test("are shown to the owner for each friend, swearing too", async (context) => {
     const place = workplace(context);
     await place.add(withAna(...times(25, (at) => ["news?", at ? ">not much x" : ">fuck all x"])));

@@ -97,7 +97,7 @@ test("the disclosure is repeated after a month's silence, and not before", async
   expect(counts).toEqual([1, 1, 1, 2]);
 });
 
-test("paused, it is silent; the owner's own reply is marked, and joins the history without the mark", async (context) => {
+test("paused, it is silent; the owner's own reply is marked, and joins the history as theirs", async (context) => {
   const world = await startWorld(context);
   world.openai.on.chat = async () => setPaused(world.service, 1, true).then(() => "too late");
   await world.text("one");
@@ -108,5 +108,9 @@ test("paused, it is silent; the owner's own reply is marked, and joins the histo
   await world.pass(1000);
   await world.text("three");
   expect(world.bodies(ANA)).toEqual(["(Robin, in person) it's me", "back"]);
-  expect(turnsIn(world.calls("chat").at(-1)).map(({ content }) => content)).toEqual(["one\ntwo", "it's me", "three"]);
+  expect(turnsIn(world.calls("chat").at(-1)).map(({ content }) => content)).toEqual([
+    "one\ntwo\n[The real Robin wrote the next text]",
+    "it's me",
+    "three",
+  ]);
 });

@@ -199,7 +199,9 @@ describe.for(STORES)("on %s, the owner stepping in", (store) => {
     await world.text("nice");
     expect(world.bodies()).toEqual(["(Robin, in person) it was great", "Got it: Sam.", "re nice"]);
     expect(history(world)).toEqual([
-      "how was the gig?\n[The real Robin wrote the next text in person]",
+      "how was the gig?",
+      "Got it: Sam.",
+      "[The real Robin wrote the next text]",
       "it was great",
       "nice",
     ]);

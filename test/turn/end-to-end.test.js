@@ -33,10 +33,15 @@ test.for(ENGINES)(
     });
     await service.awaitReplies(1);
     await service.text("what did you do today?");
-    expect(await service.awaitReplies(3)).toEqual(["what a dog", "trued a wheel", ""]);
+    const replies = await service.awaitReplies(3);
+    expect(replies).toEqual([
+      expect.stringMatching(/^what a dog\.?$/i),
+      expect.stringMatching(/^trued a wheel\.?$/i),
+      "",
+    ]);
     expect(service.replies()[2].media[0]).toMatchObject({ status: 200, type: "image/jpeg" });
     expect(instructionsIn(service.calls("chat")[1])).toMatch(
-      /Your habits:.*really happened between you and this friend.*trued a wheel/s,
+      /as you have in this chat.*trued a wheel.*This time write/s,
     );
   },
 );
