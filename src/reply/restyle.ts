@@ -7,7 +7,7 @@ import type { Chance } from "./chance.js";
 import { hasList, isInLiteral, LITERAL } from "./literal.js";
 
 /** How often a model uses these. An owner who uses one less keeps that share of the model's. */
-const MODELS_RATE = { commas: 0.6, exclamation: 0.25, innerCapitals: 0.04, dashes: 0.02 };
+const MODELS_RATE = { commas: 0.6, innerStops: 0.4, exclamation: 0.25, innerCapitals: 0.04, dashes: 0.02 };
 const LONGEST_JOINED = 400;
 const LIST_ITEM = /^(?:[-•*]|\d+[.)]) /;
 /** Where a bubble may be cut, the better place first: after a sentence or an emoji, or else after a clause. */
@@ -15,6 +15,7 @@ const CUTS = [
   { between: /(?<=[.!?…]|\p{Emoji_Presentation}|\uFE0F) (?=[\p{L}\p{N}¿¡])/gu, mayCut: endsSentence },
   { between: /, (?=(?:but|so|and|though|i|it|that|what|how|you|we)\b)/gi, mayCut: endsClause },
 ];
+const CONDITION = /\b(?:if|unless|when|once|as long as)\b[^.!?]*$/i;
 const OPEN_BRACKET = /\(\p{L}[^)]*$/u;
 const ENDS_IN_ABBREVIATION =
   /(?<![\p{L}'’])(?:mrs?|ms|dr|prof|sra?|st|mt|rd|ave|vs|etc|approx|ca|bzw|jan|feb|aug|sept?|oct|nov|dec|\p{L}|\d)\.$/iu;
@@ -22,6 +23,9 @@ const ENDS_IN_FACE = /[😀-🙏🤐-🤯🥰-🥺💀]\p{Emoji_Modifier}?$/u;
 /** Without its comma a negative would run on: "no, more than that", "i can't, go ahead", "not sure, i'll be there". */
 const NEGATIVE = String.raw`no(?!, (?:im?|you|we|its?|he|she|they|thats?)\b)|never|(?:not|(?:ca|do|did|wo|would|could|should)n['’]?t)(?:(?: \w+)? (?:sure|know|think|say|tell|promise|remember))?`;
 const SPARE_COMMA = new RegExp(String.raw`(?<=\p{L})(?<!\b(?:${NEGATIVE})), `, "giu");
+/** Before a word that is no name, and that cannot be read as the end of the sentence before it. */
+const INNER_STOP =
+  /(?<=\p{L})\. ((?:i|it|that|they|he|she|we|you|there|but|what|how)(?:['’]?(?:m|s|ve|re|ll|d))?)(?= )/giu;
 /** "on X" and "solve for x". */
 const ENDS_IN_LETTER_X = /(?:\p{L} X|\b(?:for|the|an|of|letter) x)$/u;
 
@@ -66,7 +70,7 @@ function endsSentence(before: string, after: string): boolean {
 
 /** Not in a list, nor after "if it rains", where the rest would read as settled. */
 function endsClause(before: string, after: string): boolean {
-  return !hasList(`${before}, ${after}`) && !/\b(?:if|unless|when|once|as long as)\b[^.!?]*$/i.test(before);
+  return !hasList(`${before}, ${after}`) && !CONDITION.test(before);
 }
 
 function isKiss(text: string): boolean {
@@ -90,12 +94,13 @@ export function restyle(bubbles: string[], habits: Habits, chance: Chance): stri
   function punctuated(text: string): string {
     // An en dash with no spaces is a range, as in "Mon–Fri".
     if (drops("dashes")) text = text.replace(/(?<=\p{L})(?: ?— ?| – |; )(?=\p{L})/gu, ", ");
+    if (drops("exclamation"))
+      text = text.replace(/(?<=[\p{L}\p{N}])!+(?= |$)/gu, ".").replace(/\. (?=\p{Extended_Pictographic})/gu, " ");
+    if (drops("innerStops") && inEnglish) text = text.replace(INNER_STOP, runOn);
     if (drops("commas"))
       text = text.replace(/[^.!?\n]+/g, (sentence) =>
         hasList(sentence) ? sentence : sentence.replace(SPARE_COMMA, " "),
       );
-    if (drops("exclamation"))
-      text = text.replace(/(?<=[\p{L}\p{N}])!+(?= |$)/gu, ".").replace(/\. (?=\p{Extended_Pictographic})/gu, " ");
     const bare = does("noApostrophe");
     if (bare) text = text.replace(CONTRACTION, "$1$3").replace(/\b(it|let)['’](s)\b|\b(i)['’](ll|d)\b/gi, "$1$2$3$4");
     if (bare === false && inEnglish)
@@ -136,6 +141,13 @@ export function restyle(bubbles: string[], habits: Habits, chance: Chance): stri
     const kisses = at === bubbles.length - 1 ? does("kissAtEnd") : does("kissBetween", "kissAtEnd");
     return kisses && habits.kisses[0] && !KISS.test(text) ? `${text} ${habits.kisses[0]}` : text;
   });
+}
+
+/** After "if it rains" a comma would make a promise of what follows. */
+function runOn(stop: string, word: string, at: number, text: string): string {
+  const before = text.slice(0, at);
+  if (ENDS_IN_ABBREVIATION.test(`${before}.`) || CONDITION.test(before)) return stop;
+  return `, ${/^I(?!t)/.test(word) ? word : word.replace(/^\p{Lu}(?=\p{Ll})/u, lower)}`;
 }
 
 function endsInQuestion(text: string): boolean {

@@ -17,6 +17,8 @@ export interface Habits {
   curlyApostrophe: number | null;
   /** Of the bubbles that are long enough to want one. */
   commas: number | null;
+  /** A full stop between two sentences, of the same bubbles. */
+  innerStops: number | null;
   dashes: number;
   /** Of those that end in a word or a full stop. */
   fullStop: number | null;
@@ -50,16 +52,15 @@ export function habitsOf(replies: string[][]): Habits {
   const having = (pattern: RegExp): string[] => bubbles.filter((bubble) => pattern.test(bubble));
   const found = (pattern: RegExp): string[] => bubbles.flatMap((bubble) => bubble.match(pattern) ?? []);
   const contractions = found(CONTRACTION);
+  const long = bubbles.filter((bubble) => bubble.split(" ").length >= WORDS_FOR_A_COMMA);
   return {
     lowerCase: share(having(/^[\p{Ll}\p{Lu}]/u), /^\p{Ll}/u),
     smallI: share(found(/(?<=\S )i(?=['’ ])/gi), /i/),
     innerCapitals: share(bubbles, /[\p{Ll},] (?!I\b|Im\b|Ive\b)\p{Lu}\p{Ll}/u) ?? 0,
     noApostrophe: share(contractions, /^\w+$/),
     curlyApostrophe: share(found(/(?<=\p{L})['’](?=\p{L})/gu), /’/),
-    commas: share(
-      bubbles.filter((bubble) => bubble.split(" ").length >= WORDS_FOR_A_COMMA),
-      /, /,
-    ),
+    commas: share(long, /, /),
+    innerStops: share(long, /\p{L}\. \p{L}/u),
     dashes: share(bubbles, /[—–;] ?\p{L}/u) ?? 0,
     fullStop: share(having(/[\p{L}\p{N}]\.?$/u), /\.$/),
     exclamation: share(bubbles, /[!！]/) ?? 0,

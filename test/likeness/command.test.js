@@ -146,10 +146,10 @@ test("a model in the process gives the bits of the real replies and their ends, 
   const { cwd, measure } = await importedOwner(context, replies);
   const env = { ...ONE_DRAFT, PERSONA_MODEL: writeModel(join(cwd, "model.gguf")) };
   const { bitsPerCharacter } = await measure(["--replies", "2", "--no-baseline"], env);
-  // What this model's weights give each of these letters, and the end of the turn.
+  // What this model's weights give each of these letters, the space before them, and the two line breaks that end a turn in a log.
   const scale = 1 / Math.sqrt(1 / 288 + 1e-6);
   const bitsEach = Math.log2(Math.exp(3 * scale) + 3 * Math.exp(1.5 * scale) + 257);
-  expect(bitsPerCharacter).toBeCloseTo((4 * bitsEach) / 3, 0);
+  expect(bitsPerCharacter).toBeCloseTo((6 * bitsEach) / 3, 0);
 });
 
 test("the summary starts with the verdict and what to do next, and names each chat as plain text", async (context) => {

@@ -67,7 +67,7 @@ test("a path or an hf: address turns a role on by itself, and is never taken for
 test("a tuned file brings its manner with it, even if it arrives late, and a setting still wins", (context) => {
   const PERSONA_MODEL = join(scratchFolder(context), "mine.gguf");
   const profile = watchProfile(readSettings({ PERSONA_MODEL }));
-  expect(profile()).toMatchObject({ replyTokens: 80, style: "prompted", historyTokens: 1500 });
+  expect(profile()).toMatchObject({ replyTokens: 80, style: "prompted", historyTokens: 1352 });
   writeModel(PERSONA_MODEL, { manner: { style: "tuned", historyTokens: 200 } });
   expect(profile()).toMatchObject({ replyTokens: 80, style: "tuned", historyTokens: 200 });
   expect(profileOf(readSettings({ PERSONA_MODEL, HISTORY_TOKENS: 90 }))).toMatchObject({

@@ -51,14 +51,14 @@ describe("habits", () => {
 
   test.for([
     ["Oh wow, I don't think Marta's dog would like that.", "oh wow i dont think marta's dog would like that x"],
-    ["I'm sure we'll see! It's at NASA.", "im sure we'll see. its at NASA x"],
+    ["I'm sure we'll see! It's at NASA.", "im sure we'll see its at NASA x"],
     ["Look at https://example.org/Shop.", "look at https://example.org/Shop x"],
     ["About 1,200 people — mad", "about 1,200 people mad x"],
     ["You got eggs, milk, and bread?", "you got eggs, milk, and bread? x"],
     ["The London–Paris train runs Mon–Fri.", "the london–paris train runs mon–fri x"],
     ["No, more than that.", "no, more than that x"],
     ["Not sure, I'll ask.", "not sure, ill ask x"],
-    ["Ah well. I can't, go ahead.", "ah well. i cant, go ahead x"],
+    ["Ah well. I can't, go ahead.", "ah well i cant, go ahead x"],
     ["No, I'm not.", "no im not x"],
     ["Tea, coffee or juice?", "tea, coffee or juice? x"],
     ["Paris, Rome, Oslo. Well, we'll see", "paris, rome, oslo. well we'll see x"],
@@ -82,6 +82,18 @@ describe("habits", () => {
     ["გამარჯობა", "გამარჯობა"],
     ["it runs Mon–Fri", "It runs Mon–Fri."],
   ])("type %j formally", ([draft, sent]) => expect(typed(draft, FORMAL)).toBe(sent));
+
+  test.for([
+    ["That was fun. It's late though", "That was fun, it's late though"],
+    ["That was fun. I slept well", "That was fun, I slept well"],
+    ["That was fun. Marta slept well", "That was fun. Marta slept well"],
+    ["Not if it rains. We stay in", "Not if it rains. We stay in"],
+    ["Bring eggs etc. You know the rest", "Bring eggs etc. You know the rest"],
+  ])("run %j on, for someone who puts no full stop inside a text", ([draft, sent]) => {
+    const runsOn = habitsOf([["Well I went to the shop in Leeds today, it's shut"]]);
+    expect(typed(draft, runsOn)).toBe(sent);
+    expect(typed(draft, habitsOf([["Well, I went to the shop in Leeds today. It's shut"]]))).toBe(draft);
+  });
 
   test("tell a kiss from the letter", () =>
     expect(withoutKisses(["saw it on X", "solve for x", "night xx", "Night! X"], CASUAL)).toEqual([

@@ -91,7 +91,7 @@ test("points to the Mac's Messages database, and imports only when told to", asy
   expect(existsSync(voice)).toBe(false);
 
   writeFileSync(join(cwd, "chat.txt"), "25/03/2024, 10:00 - Ana: lunch later?\n25/03/2024, 10:01 - Sam: yes please\n");
-  expect((await init("--import", "chat.txt", "--me", "Sam")).stdout).toMatch(/Added 1 exchange.*\nNext: /s);
+  expect((await init("--import", "chat.txt", "--me", "Sam")).stdout).toMatch(/Added 2 messages.*\nNext: /s);
   expect(existsSync(voice)).toBe(true);
 });
 

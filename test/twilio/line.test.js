@@ -13,7 +13,7 @@ test("an API key's SID is not paired with the Auth Token, which would lose every
 
 test("a 1,700-character reply arrives, and Twilio refuses none of it", async (context) => {
   const world = await startWorld(context);
-  const reply = "and then the chain came off again. ".repeat(49);
+  const reply = Array.from({ length: 49 }, (_, at) => `and at mile ${at + 10} the chain came off. `).join("");
   // Whole, as from a server that ignores the length limit.
   world.openai.on.chat = () => ({ status: 200, body: { choices: [{ message: { content: reply } }] } });
   await world.text("tell me everything");
