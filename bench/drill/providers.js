@@ -47,7 +47,7 @@ export function unreliableProviders({ twilio, openai }, channel, random) {
   const paidFor = twilio?.sent ?? [];
 
   const byToken = async (body, content) => {
-    const { usage } = await chat.answer(body, content, "openai");
+    const { usage } = await chat.answer(body, [content], "openai");
     return (usage.prompt_tokens * PRICES.in + usage.completion_tokens * PRICES.out) / 1e6;
   };
   const calls = {

@@ -112,7 +112,7 @@ describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
 
     test("pass the channel contract", async () => {
       const { code, stdout } = await node("--test-reporter=tap", "relay.test.mjs");
-      expect([code, stdout.match(/^# pass \d+/m)?.[0]], stdout).toEqual([0, "# pass 6"]);
+      expect([code, stdout.match(/^# pass \d+/m)?.[0]], stdout).toEqual([0, "# pass 7"]);
     });
 
     test("answer a friend, and stop when told", async (context) => {

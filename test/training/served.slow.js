@@ -9,6 +9,7 @@ import { chatModel } from "../../src/models/chat.js";
 import { openModels } from "../../src/models/models.js";
 import { profileOf } from "../../src/models/profile.js";
 import { readSettings } from "../../src/settings/settings.js";
+import { wordingOf } from "../../src/text/normalise.js";
 import { runTrainer } from "../../src/tuning/trainer.js";
 import { listen, sendJson } from "../fakes/http.js";
 import { runCommand } from "../support/command.js";
@@ -127,8 +128,10 @@ test("a friend's texts through the webhook get the tuned model's answers, even o
     await service.text(text);
     await service.until(() => calls.length > asked && service.bodies().length > answered, 600_000);
   }
-  // A safeguard may stand in for any one answer.
-  expect(service.bodies().filter((body) => calls.some(({ text }) => text.includes(body)))).not.toEqual([]);
+  // A safeguard may stand in for any one answer, and the owner's habits set its case, punctuation and bubbles.
+  const written = calls.map(({ text }) => wordingOf(text));
+  const own = service.bodies().filter((body) => written.some((text) => text.includes(wordingOf(body) || body)));
+  expect(own, JSON.stringify({ written, sent: service.bodies() })).not.toEqual([]);
   expect(calls[0].messages[0].content).toMatch(/^You are Robin.*, texting a friend\.\nFriend: .*\nMe: /);
   for (const { messages, usage } of calls) {
     expect(JSON.stringify(messages)).not.toContain("<|");
