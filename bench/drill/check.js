@@ -1,5 +1,5 @@
 // Judges a drill by the friends' and the providers' records. What the service itself reports never counts as an answer.
-import { hasSecondBubble, readBubble } from "./echo.js";
+import { asWritten, hasSecondBubble, readBubble } from "./echo.js";
 
 /** A send that began just before a STOP was stored reaches Twilio just after it. One is let through, this soon. */
 export const IN_FLIGHT_MS = 5000;
@@ -37,7 +37,9 @@ export function check({
 
   for (const friend of new Set([...textsOf.keys(), ...sentTo.keys()])) {
     const theirs = textsOf.get(friend) ?? [];
-    const bubbles = (sentTo.get(friend) ?? []).map((message) => ({ ...message, ...readBubble(message.body) }));
+    const bubbles = (sentTo.get(friend) ?? []).flatMap((message) =>
+      asWritten(message.body).map((body) => ({ ...message, body, ...readBubble(body) })),
+    );
     const note = (guarantee, sentences) => problems[guarantee].push(...sentences.map((line) => `${friend}: ${line}`));
     const answered = new Set(answersIn(bubbles));
     const owed = budgetRunsOut ? [] : owedAnAnswer(theirs).filter(({ number }) => !excused.has(number));

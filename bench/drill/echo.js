@@ -12,6 +12,9 @@ export function echo(said) {
   return `heard ${numbers.map((number) => `q${number}`).join(" ")}${hasSecondBubble(last) ? `\nmore on q${last}` : ""}`;
 }
 
+/** The owner's shapes may put both bubbles in one message. */
+export const asWritten = (body) => body.split(/,?\s(?=more on q\d)/);
+
 /** What a message from the service is: a reply, its second bubble, a reminder, or something else such as a notice or a photo. */
 export function readBubble(body) {
   const kind = { heard: "reply", more: "second", "Reminder:": "reminder" }[body.split(" ")[0]] ?? "other";
