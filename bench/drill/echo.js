@@ -12,11 +12,11 @@ export function echo(said) {
   return `heard ${numbers.map((number) => `q${number}`).join(" ")}${hasSecondBubble(last) ? `\nmore on q${last}` : ""}`;
 }
 
-/** The owner's shapes may put both bubbles in one message. */
-export const asWritten = (body) => body.split(/,?\s(?=more on q\d)/);
+/** The owner's shapes may put both bubbles in one message, and their habits may start either with a capital. */
+export const asWritten = (body) => body.split(/,?\s(?=more on q\d)/i);
 
 /** What a message from the service is: a reply, its second bubble, a reminder, or something else such as a notice or a photo. */
 export function readBubble(body) {
-  const kind = { heard: "reply", more: "second", "Reminder:": "reminder" }[body.split(" ")[0]] ?? "other";
+  const kind = { heard: "reply", more: "second", "reminder:": "reminder" }[body.split(" ")[0].toLowerCase()] ?? "other";
   return { kind, numbers: kind === "other" ? [] : numbersIn(body) };
 }
