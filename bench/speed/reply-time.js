@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { consoleAt } from "../../test/console/console.js";
+import { consoleAt } from "../../test/console/client.js";
 import { startTelegram } from "../../test/fakes/telegram.js";
 import { sentence, WORDS } from "../generated-chat.js";
 import { fill } from "./filled-store.js";
