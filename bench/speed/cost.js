@@ -15,7 +15,8 @@ export async function cost(context) {
     const before = line.replies().length;
     const media = turn === 7 ? [{ bytes: await phonePhoto(), type: "image/jpeg" }] : [];
     await line.text(turn === 3 ? "what did you do today?" : ordinaryText(), { from, media });
-    await line.awaitReplies(before + (turn === 3 ? 3 : 2));
+    const isLast = ({ body, mediaUrls }) => (turn === 3 ? mediaUrls.length > 0 : /me more/.test(body));
+    await line.until(() => line.replies().slice(before).some(isLast));
     if (turn % 5 === 0) await sleep(PAUSE_MS);
   }
   const { db } = await openDatabase({ dataDir: line.env.DATA_DIR });

@@ -55,7 +55,7 @@ export async function soak(context) {
     }
     minutes.push(median(sizes));
   }
-  await line.awaitReplies(2 * sent);
+  await line.until(() => line.bodies().filter((body) => /me more/.test(body)).length >= sent);
   // The first two minutes fill the caches.
   const growth = (100 * (median(minutes.slice(-3)) - median(minutes.slice(2, 5)))) / median(minutes.slice(2, 5));
   return [

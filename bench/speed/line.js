@@ -87,7 +87,8 @@ export async function timeReply(line, text, from) {
   const sentAt = performance.now();
   await line.text(text, { from });
   const time = (await firstSend) - sentAt;
-  await line.awaitReplies(before + 2, from);
+  // The owner's shapes decide how many bubbles it comes in.
+  await line.until(() => /me more/.test(line.bodies(from).slice(before).join(" ")));
   return time;
 }
 
