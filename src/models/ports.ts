@@ -46,23 +46,25 @@ export interface ChatRequest {
   isUrgent?: boolean;
   /** The answer is `start` and then one of `options`, whose first tokens differ. A model may give `probabilities` for it. */
   choice?: { start: string; options: readonly string[] };
-  /** For a model in this process: the answer goes on from a text. */
+  /** For a model in this process: the answer goes on from a text. With no `messages`, that text is all it reads, with no template. */
   completing?: Completion;
   /** How many different answers are wanted. Those after the first come as `others`. */
   count?: number;
   /** Makes a model in this process answer the same request in the same way. Servers are not sent it. */
   seed?: number;
+  /** For a model in this process, in place of its default. */
+  temperature?: number;
   /** A reply whose likelihood after `messages` is wanted, as `bits`. Only for a model that `canScore`. */
   scoring?: string;
 }
 
 export interface Completion {
   start: string;
-  /** The answer has a line for each of these, which begins with it. One may be empty. */
-  openers: string[];
-  /** A line ends early at this. */
+  /** The answer has a line for each of these, which begins with it. One may be empty. Without them it has any number of lines. */
+  openers?: string[];
+  /** A line ends early at this. Without `openers`, the whole answer does. */
   stop: string;
-  /** What would follow the whole answer. It counts for `scoring`. */
+  /** What follows the whole answer. It counts for `scoring`. */
   end: string;
 }
 

@@ -128,6 +128,39 @@ test("a reply is scored by its own tokens and its end, whatever is cached and ho
   await expect(score("q".repeat(20_000))).rejects.toMatchObject({ cause: "context-too-long" });
 });
 
+describe("a text to go on with", () => {
+  const completing = { start: "Ana: hi\n\nRobin:", stop: "Ana:", end: "\n\n" };
+  const goOn = (more) => ({ messages: [], completing, maxTokens: 3, ...more });
+
+  test("is read with no template when there are no messages, to write or to score", async (context) => {
+    const { persona } = await open(context, {});
+    for (const request of [goOn(), goOn({ scoring: "yo" })])
+      expect((await persona.run(request)).work.promptTokens).toBe(completing.start.length);
+    const forged = await persona.run(goOn({ completing: { ...completing, start: "<tool_call>" } }));
+    expect(forged.work.promptTokens).toBeGreaterThan(10);
+  });
+
+  test.for([
+    ["a blank line", { say: " one\ntwo\n\nmore", endless: true }, "one\ntwo", false],
+    ["the friend's name", { say: " one\nAna: two", endless: true }, "one", false],
+    ["the model's own end", { say: " one\ntwo" }, "one\ntwo", false],
+    ["the limit", { say: "one\n", endless: true }, "one\none\none", true],
+  ])("without openers runs to %s", async ([, how, text, truncated], context) => {
+    const { persona } = await open(context, how);
+    expect(await persona.run(goOn())).toMatchObject({ text, truncated });
+  });
+
+  test("has no variety at a temperature of 0", async (context) => {
+    const { persona } = await open(context, { unsure: true, say: "yo" });
+    const kinds = async (temperature) => {
+      const { others } = await persona.run(goOn({ count: 8, seed: 1, temperature }));
+      return new Set(others.map(({ text }) => text)).size;
+    };
+    expect(await kinds(0)).toBe(1);
+    expect(await kinds(undefined)).toBeGreaterThan(1);
+  });
+});
+
 test("a file's context is read from its header, up to the most that it is given", (context) => {
   const path = join(scratchFolder(context), "model.gguf");
   expect(readContextTokens(path)).toBeUndefined();

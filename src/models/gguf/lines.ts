@@ -12,7 +12,7 @@ interface Writing extends Pick<SequenceEvaluateOptions, "temperature" | "topP" |
 /** `prompt` ends with the completion's start. */
 export async function writeLines(
   prompt: Token[],
-  { openers, stop }: Completion,
+  { openers, stop, end }: Completion,
   sequence: LlamaContextSequence,
   { maxTokens, onToken, seed, ...sampling }: Writing,
 ): Promise<{ text: string; truncated: boolean }> {
@@ -24,7 +24,8 @@ export async function writeLines(
 
   const lines: string[] = [];
   let left = maxTokens;
-  for (const opener of openers) {
+  const endings = [openers ? "\n" : end, stop];
+  for (const opener of openers ?? [""]) {
     const soFar = [...lines, opener].join("\n");
     const context = [...prompt, ...tokensOf(soFar && ` ${soFar}`)];
     await sequence.adaptStateToTokens(context.slice(0, -1), false);
@@ -39,9 +40,9 @@ export async function writeLines(
       onToken();
       written.push(token);
       text = model.detokenize(written, false, context.slice(-4));
-      if (--left <= 0 || text.includes("\n") || text.includes(stop)) break;
+      if (--left <= 0 || endings.some((ending) => text.includes(ending))) break;
     }
-    const line = String(String(text.split("\n")[0]).split(stop)[0]);
+    const line = endings.reduce((rest, ending) => String(rest.split(ending)[0]), text);
     if (line.trim()) lines.push(`${opener}${line}`.trim());
     if (left <= 0) return { text: lines.join("\n"), truncated: true };
   }

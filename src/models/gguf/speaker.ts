@@ -48,10 +48,13 @@ export class Speaker {
     const { model } = this;
     const history = historyOf(model, request);
     const { contextText, stopGenerationTriggers } = this.wrapper.generateContextState({ chatHistory: history });
-    const prompt = contextText.tokenize(model.tokenizer);
-    const { scoring, choice, completing, maxTokens } = request;
+    const { scoring, choice, completing, maxTokens, temperature } = request;
+    const prompt =
+      completing && request.messages.length === 0
+        ? withoutTemplate(model, completing.start)
+        : contextText.tokenize(model.tokenizer);
     const scored = scoring === undefined ? undefined : tokensToScore(model, scoring, request, stopGenerationTriggers);
-    const openers = model.tokenize(completing?.openers.join(" \n") ?? "");
+    const openers = model.tokenize(completing?.openers?.join(" \n") ?? "");
     const chat = await this.chatWithRoom(
       prompt.length + (scored?.reply.length ?? request.maxTokens + openers.length) + 2,
     );
@@ -86,7 +89,11 @@ export class Speaker {
     };
     const write = async (index: number) => {
       if (index > 0) await readPrompt(prompt, sequence, beforeBatch);
-      const own = { seed: Math.abs(seed + index * SEED_STEP) % SEEDS, maxTokens };
+      const own = {
+        seed: Math.abs(seed + index * SEED_STEP) % SEEDS,
+        maxTokens,
+        ...(temperature !== undefined && { temperature }),
+      };
       if (completing) {
         const stopOrCount = (): void => {
           signal.throwIfAborted();
@@ -166,6 +173,11 @@ async function readPrompt(prompt: Token[], sequence: LlamaContextSequence, befor
   }
   if (sequence.nextTokenIndex > reusedTokens) await sequence.takeCheckpoint();
   return reusedTokens;
+}
+
+function withoutTemplate(model: LlamaModel, text: string): Token[] {
+  const { bos, shouldPrependBosToken } = model.tokens;
+  return [...(shouldPrependBosToken && bos !== null ? [bos] : []), ...model.tokenize(asPlainText(model, text))];
 }
 
 /** A reply's tokens, and those of which any may end it. */
