@@ -41,6 +41,8 @@ export interface ChatLine extends Said {
   at: number;
   /** False if something was left out just before it. */
   follows: boolean;
+  /** On a friend's message: the emoji with which the owner reacted to it. */
+  reaction?: string;
 }
 
 export interface StoredMessage extends ChatLine, Touched {
