@@ -25,7 +25,8 @@ const SCHEMA = `
     hints TEXT, -- those that they hint at
     follows INTEGER NOT NULL, -- 0 if something was left out just before it
     isRough INTEGER NOT NULL, -- from format 1 or 2: it has its turn's time, and may have lost a name
-    key INTEGER NOT NULL
+    key INTEGER NOT NULL,
+    reaction TEXT -- the owner's, on a friend's message
   );
   CREATE VIRTUAL TABLE search USING fts5(terms, content='', detail=none, columnsize=0, tokenize='ascii');
   -- For the guard on a tuned model: see stretches.ts and leaks.ts.
@@ -77,6 +78,7 @@ type Row = [
   0 | 1,
   0 | 1,
   key: number,
+  reaction?: string | null,
 ];
 
 export function createVoiceFile(path: string): VoiceFile {
@@ -98,7 +100,7 @@ export function readSpans(file: VoiceFile): Map<number, ChatSpan> {
 export function messageReader(file: VoiceFile): (first: number, last: number) => NumberedMessage[] {
   const select = file.prepare<[number, number], Row>("SELECT * FROM messages WHERE id BETWEEN ? AND ?").raw();
   return (first, last) =>
-    select.all(first, last).map(([id, at, isMine, text, topics, hints, follows, isRough, key]) => ({
+    select.all(first, last).map(([id, at, isMine, text, topics, hints, follows, isRough, key, reaction]) => ({
       id,
       at,
       by: isMine ? "me" : "friend",
@@ -108,6 +110,7 @@ export function messageReader(file: VoiceFile): (first: number, last: number) =>
       follows: follows === 1,
       isRough: isRough === 1,
       key,
+      reaction: reaction ?? undefined,
     }));
 }
 

@@ -90,7 +90,7 @@ export class Intake {
 
     const digest = createHash("sha256").update(`${RULES} ${manifest.salt}`);
     const lastRead = digest
-      .update(lines.map(({ at, by, text }) => `${at} ${by} ${text}`).join("\n"))
+      .update(lines.map(({ at, by, text, reaction = "" }) => `${at} ${by}${reaction} ${text}`).join("\n"))
       .digest("base64url");
     const isUnchanged = labelled.lastRead === lastRead;
     if (isUnchanged) this.unchanged.add(number);
@@ -137,9 +137,9 @@ function* conversationsOf(messages: Iterable<ArchiveMessage>): Generator<Archive
 }
 
 function linesOf(messages: ArchiveMessage[]): ChatLine[] {
-  return messages.flatMap(({ at, fromMe, text }): ChatLine | [] => {
+  return messages.flatMap(({ at, fromMe, text, reaction }): ChatLine | [] => {
     const line = asOneLine(text);
-    return line ? { at, by: fromMe ? "me" : "friend", text: line, follows: true } : [];
+    return line ? { at, by: fromMe ? "me" : "friend", text: line, follows: true, reaction } : [];
   });
 }
 

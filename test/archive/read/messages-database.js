@@ -11,7 +11,8 @@ const TABLES = `
     ROWID INTEGER PRIMARY KEY, text TEXT, attributedBody BLOB, date INTEGER, is_from_me INTEGER DEFAULT 0,
     handle_id INTEGER DEFAULT 0, item_type INTEGER DEFAULT 0, associated_message_type INTEGER DEFAULT 0,
     balloon_bundle_id TEXT, date_retracted INTEGER DEFAULT 0, is_empty INTEGER DEFAULT 0,
-    is_auto_reply INTEGER DEFAULT 0, cache_has_attachments INTEGER DEFAULT 0, cache_roomnames TEXT)`;
+    is_auto_reply INTEGER DEFAULT 0, cache_has_attachments INTEGER DEFAULT 0, cache_roomnames TEXT,
+    guid TEXT, associated_message_guid TEXT, associated_message_emoji TEXT)`;
 
 export function appleNanoseconds(at) {
   return BigInt(at - Date.UTC(2001, 0, 1)) * 1_000_000n;

@@ -39,10 +39,11 @@ const LONGEST_MESSAGE = 4000;
 
 /** One chat's messages, in order. Those that must not be stored say why, and the others have lost their links. */
 export function screenChat(lines: ChatLine[]): ScreenedMessage[] {
-  const messages: ScreenedMessage[] = lines.map(({ at, by, text }) => ({
+  const messages: ScreenedMessage[] = lines.map(({ at, by, text, reaction }) => ({
     at,
     by,
     text,
+    reaction,
     follows: true,
     topics: UNTOUCHED.topics,
     hints: UNTOUCHED.hints,

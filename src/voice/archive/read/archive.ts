@@ -7,6 +7,8 @@ export interface ArchiveMessage {
   fromMe: boolean;
   text: string;
   group: boolean;
+  /** On somebody else's message: the emoji with which the owner reacted to it. */
+  reaction?: string;
 }
 
 export type DateOrder = "dmy" | "mdy" | "ymd";

@@ -26,10 +26,12 @@ export function assemble(collector: Collector, info: ArchiveInfo, options: ReadO
   const kept = chats.filter((chat) => !chat.leftOut);
   const conversations = conversationsOf(kept, owners);
   const places = new Map(conversations.flatMap(({ chats }, place) => chats.map((chat) => [chat.id, place] as const)));
-  sorter.sort(places, (day, time) => calendar.momentOf(day, time));
+  const isOwner = (who: string): boolean =>
+    owners.some(({ key }) => key === who || comparable(key) === comparable(who));
+  sorter.sort(places, (day, time) => calendar.momentOf(day, time), isOwner);
   const duplicates = info.hasDuplicates ? sorter.removeDuplicates((a, b) => people[a]?.name === people[b]?.name) : 0;
   collector.skip(SKIPPED.duplicate, duplicates);
-  const tapbacks = collector.hasSms ? sorter.removeTapbacks() : 0;
+  const tapbacks = collector.hasSms ? sorter.applyTapbacks(owners.map(({ id }) => id)) : 0;
   collector.skip(SKIPPED.reaction, tapbacks);
 
   return {
@@ -37,10 +39,12 @@ export function assemble(collector: Collector, info: ArchiveInfo, options: ReadO
     owner: info.marksOwner ? undefined : owners[0]?.name,
     messages: {
       *[Symbol.iterator]() {
-        for (const [place, at, senderId, text] of sorter.rows()) {
+        for (const [place, at, senderId, text, emoji] of sorter.rows()) {
           const { name, group } = conversations[place] as Conversation;
           const sender = people[senderId] as Person;
-          yield { conversation: name, at, sender: sender.name, fromMe: owners.includes(sender), text, group };
+          const fromMe = owners.includes(sender);
+          const reaction = emoji && !fromMe ? emoji : undefined;
+          yield { conversation: name, at, sender: sender.name, fromMe, text, group, reaction };
         }
       },
     },

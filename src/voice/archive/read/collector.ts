@@ -3,7 +3,7 @@ import { LONGEST_ENTRY, SKIPPED, type SkipReason } from "./archive.js";
 import { Calendar, type LocalTime } from "./calendar.js";
 import { comparable } from "./names.js";
 import { tooLong } from "./problems.js";
-import { Sorter } from "./sorter.js";
+import { type Reaction, Sorter } from "./sorter.js";
 
 export interface Person {
   readonly id: number;
@@ -98,7 +98,7 @@ export class Collector {
     if (count > 0) this.skipped.set(reason, (this.skipped.get(reason) ?? 0) + count);
   }
 
-  add(chat: Chat, at: number | LocalTime, sender: Person, text: string): void {
+  add(chat: Chat, at: number | LocalTime, sender: Person, text: string, reactions?: Reaction[]): void {
     if (text.length > LONGEST_ENTRY) throw tooLong(this.file, "a message");
     chat.members.add(sender);
     // U+FFFC stands where an attachment was.
@@ -109,16 +109,28 @@ export class Collector {
     }
     chat.messages++;
     sender.messages++;
-    if (typeof at === "number") this.sorter.add(chat.id, null, at, sender.id, typed);
-    else this.sorter.add(chat.id, this.calendar.use(at.day), at.time, sender.id, typed);
+    this.sorter.add(
+      chat.id,
+      ...this.when(at),
+      sender.id,
+      typed,
+      reactions?.length ? JSON.stringify(reactions) : null,
+      0,
+    );
   }
 
   /** As `add`, for a message that may have come by SMS, where reactions and automatic replies are plain text. */
-  addSms(chat: Chat, at: number | LocalTime, sender: Person, text: string): void {
+  addSms(chat: Chat, at: number | LocalTime, sender: Person, text: string, reactions?: Reaction[]): void {
     this.hasSms = true;
-    if (isReaction(text)) this.skip(SKIPPED.reaction);
-    else if (isAutomaticReply(text)) this.skip(SKIPPED.automatic);
-    else this.add(chat, at, sender, text);
+    if (isReaction(text)) {
+      this.skip(SKIPPED.reaction);
+      this.sorter.add(chat.id, ...this.when(at), sender.id, text, null, 1);
+    } else if (isAutomaticReply(text)) this.skip(SKIPPED.automatic);
+    else this.add(chat, at, sender, text, reactions);
+  }
+
+  private when(at: number | LocalTime): [day: number | null, at: number] {
+    return typeof at === "number" ? [null, at] : [this.calendar.use(at.day), at.time];
   }
 }
 

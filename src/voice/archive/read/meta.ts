@@ -7,11 +7,13 @@ import { readJson, validated } from "./json.js";
 import { Edits } from "./meta-edits.js";
 import { comparable } from "./names.js";
 import { guessOwner } from "./owner.js";
+import type { Reaction } from "./sorter.js";
 import type { Source } from "./source.js";
 import { unixMoment } from "./timestamps.js";
 
 const Text = z.string().nullish();
 const Present = z.unknown().optional();
+const Reactions = z.array(z.object({ actor: Text, reaction: Text }));
 /** The second name in each pair is that of the separate download of end-to-end encrypted chats. */
 const Message = z.object({
   sender_name: Text,
@@ -24,6 +26,7 @@ const Message = z.object({
   isUnsent: z.boolean().nullish(),
   type: Text,
   call_duration: Present,
+  reactions: Reactions.optional().catch(undefined),
 });
 const Thread = z.object({
   participants: z.array(z.union([z.string(), z.object({ name: Text })])).nullish(),
@@ -98,8 +101,11 @@ function take(message: z.infer<typeof Message>, chat: Chat, edits: Edits, collec
   else if (at === undefined) collector.skip(SKIPPED.undated);
   else {
     const wording = edits.lastWording({ sender, at, text });
+    const reactions = message.reactions?.map(
+      ({ actor, reaction }): Reaction => [repaired(actor ?? ""), repaired(reaction ?? "")],
+    );
     if (wording === undefined) collector.skip(SKIPPED.edited);
-    else collector.add(chat, at, sender, wording);
+    else collector.add(chat, at, sender, wording, reactions);
   }
 }
 

@@ -1,13 +1,26 @@
 import Database from "better-sqlite3";
 import { isQuoted, tapbackQuotes } from "../../../channels/tapbacks.js";
+import { afterTapback, isOneEmoji, quoteIn, readTapback } from "./reactions.js";
+
+/** `who` is a person's key, or a spelling of it. */
+export type Reaction = [who: string, emoji: string];
 
 /** `at` is a moment or, when `day` is set, a time of day on a date that is worked out later. */
-type Unsorted = [chat: number, day: number | null, at: number, sender: number, text: string];
-type Sorted = [conversation: number, at: number, sender: number, text: string, row: number];
+type Unsorted = [
+  chat: number,
+  day: number | null,
+  at: number,
+  sender: number,
+  text: string,
+  reactions: string | null,
+  isTapback: 0 | 1,
+];
+type Sorted = [conversation: number, at: number, sender: number, text: string, reaction: string | null, row: number];
+type Row = { rowid: number; sender: number; text: string; reaction: string | null; isTapback: 0 | 1 };
 
 const ROWS_AN_INSERT = 50;
 const ROWS_A_PAGE = 200;
-const COLUMNS = 5;
+const COLUMNS = 7;
 /** How many messages of the same second may lie between two copies of one. */
 const DUPLICATE_REACH = 5;
 /** How many messages may lie between a tapback and the one that it quotes. */
@@ -26,9 +39,9 @@ export class Sorter {
     this.db.exec(`
       PRAGMA journal_mode = OFF;
       PRAGMA temp_store = FILE;
-      CREATE TABLE unsorted (chat, day, at, sender, text);
+      CREATE TABLE unsorted (chat, day, at, sender, text, reactions, isTapback);
       CREATE TABLE places (chat INTEGER PRIMARY KEY, conversation);
-      CREATE TABLE sorted (conversation, at, sender, text);
+      CREATE TABLE sorted (conversation, at, sender, text, reaction, isTapback);
       BEGIN`);
     this.insertMany = this.prepareInsert(ROWS_AN_INSERT);
   }
@@ -39,15 +52,24 @@ export class Sorter {
     this.waiting = [];
   }
 
-  /** `places` gives the conversation of each chat that is to be kept. */
-  sort(places: Map<number, number>, momentOf: (day: number, time: number) => number): void {
+  /** `places` gives the conversation of each chat that is to be kept. Only the owner's reactions are. */
+  sort(
+    places: Map<number, number>,
+    momentOf: (day: number, time: number) => number,
+    isOwner: (who: string) => boolean,
+  ): void {
     if (this.waiting.length > 0) this.prepareInsert(this.waiting.length / COLUMNS).run(this.waiting);
     const place = this.db.prepare("INSERT INTO places VALUES (?, ?)");
     for (const entry of places) place.run(entry);
     this.db.function("moment_of", momentOf);
+    this.db.function("own_reaction", (json) => {
+      const reactions: Reaction[] = JSON.parse(json as string);
+      return reactions.find(([who, emoji]) => isOwner(who) && isOneEmoji(emoji))?.[1] ?? null;
+    });
     this.db.exec(`
       INSERT INTO sorted
-        SELECT conversation, iif(day IS NULL, at, moment_of(day, at)) AS moment, sender, text
+        SELECT conversation, iif(day IS NULL, at, moment_of(day, at)) AS moment, sender, text,
+          iif(reactions IS NULL, NULL, own_reaction(reactions)), isTapback
         FROM unsorted CROSS JOIN places USING (chat)
         ORDER BY conversation, moment, unsorted.rowid;
       COMMIT`);
@@ -57,7 +79,7 @@ export class Sorter {
   removeDuplicates(isSameSender: (a: number, b: number) => boolean): number {
     this.db.function("same_sender", (a, b) => Number(isSameSender(a as number, b as number)));
     const remove = this.db.prepare(`
-      DELETE FROM sorted AS later WHERE EXISTS (
+      DELETE FROM sorted AS later WHERE NOT isTapback AND EXISTS (
         SELECT 1 FROM sorted AS earlier
         WHERE earlier.rowid BETWEEN later.rowid - ${DUPLICATE_REACH} AND later.rowid - 1
           AND earlier.at IN (later.at, later.at - later.at % 1000)
@@ -66,29 +88,53 @@ export class Sorter {
     return remove.run().changes;
   }
 
-  /** Removes each tapback that quotes an earlier message of its conversation, and gives their number. */
-  removeTapbacks(): number {
+  /**
+   * Removes the tapbacks that came as text, and puts each of the owner's on the message that it quotes. Gives the
+   * number that were not known for tapbacks until they were seen to quote an earlier message.
+   */
+  applyTapbacks(owners: number[]): number {
     this.db.function("may_be_tapback", (text) => Number(tapbackQuotes(text as string).length > 0));
-    const suspects = this.db.prepare<[], number>("SELECT rowid FROM sorted WHERE may_be_tapback(text)").pluck().all();
-    const upTo = this.db.prepare<[{ row: number }], string>(`
-      SELECT text FROM sorted
-      WHERE rowid BETWEEN :row - ${TAPBACK_REACH} AND :row
-        AND conversation = (SELECT conversation FROM sorted WHERE rowid = :row)
+    const suspects = this.db.prepare<[], number>(
+      `SELECT rowid FROM sorted WHERE iif(isTapback, sender IN (${owners}), may_be_tapback(text))`,
+    );
+    const select = this.db.prepare<[number], Row>("SELECT rowid, * FROM sorted WHERE rowid = ?");
+    const react = this.db.prepare("UPDATE sorted SET reaction = ? WHERE rowid = ?");
+    const earlier = this.db.prepare<[Row], Row>(`
+      SELECT rowid, sender, text, reaction FROM sorted
+      WHERE rowid BETWEEN :rowid - ${TAPBACK_REACH} AND :rowid - 1 AND conversation = :conversation AND NOT isTapback
       ORDER BY rowid DESC`);
-    const remove = this.db.prepare("DELETE FROM sorted WHERE rowid = ?");
-    const tapbacks = suspects.filter((row) => {
-      const [text = "", ...earlier] = upTo.pluck().all({ row });
-      const quotes = tapbackQuotes(text);
-      return earlier.some((message) => isQuoted(message, quotes));
-    });
-    for (const row of tapbacks) remove.run(row);
-    return tapbacks.length;
+    function quotedBy(tapback: Row, quotes: string[]): Row | undefined {
+      let own: Row | undefined;
+      for (const message of quotes.length > 0 ? earlier.iterate(tapback) : []) {
+        if (!isQuoted(message.text, quotes)) continue;
+        // Both may have said "love you".
+        if (message.sender !== tapback.sender) return message;
+        own ??= message;
+      }
+      return own;
+    }
+
+    const found: number[] = [];
+    this.db.exec("BEGIN");
+    for (const row of suspects.pluck().all()) {
+      const tapback = select.get(row) as Row;
+      const quotes = tapback.isTapback ? quoteIn(tapback.text) : tapbackQuotes(tapback.text);
+      const message = quotedBy(tapback, quotes);
+      if (message && !tapback.isTapback) found.push(row);
+      if (!message || !owners.includes(tapback.sender)) continue;
+      const quote = quotes.find((one) => isQuoted(message.text, [one])) as string;
+      react.run(afterTapback(message.reaction ?? undefined, readTapback(tapback.text, quote)) ?? null, message.rowid);
+    }
+    this.db.exec(`DELETE FROM sorted WHERE isTapback OR rowid IN (${found}); COMMIT`);
+    return found.length;
   }
 
   /** Read a page at a time, so that no statement is left open when a caller stops early. */
   *rows(): Generator<Sorted> {
-    const page = this.db.prepare<[number], Sorted>(`SELECT *, rowid FROM sorted WHERE rowid > ? LIMIT ${ROWS_A_PAGE}`);
-    for (let rows = page.raw().all(0); rows.length > 0; rows = page.all((rows.at(-1) as Sorted)[4])) yield* rows;
+    const page = this.db.prepare<[number], Sorted>(
+      `SELECT conversation, at, sender, text, reaction, rowid FROM sorted WHERE rowid > ? LIMIT ${ROWS_A_PAGE}`,
+    );
+    for (let rows = page.raw().all(0); rows.length > 0; rows = page.all((rows.at(-1) as Sorted)[5])) yield* rows;
   }
 
   close(): void {
@@ -96,6 +142,6 @@ export class Sorter {
   }
 
   private prepareInsert(rows: number): Database.Statement {
-    return this.db.prepare(`INSERT INTO unsorted VALUES ${Array(rows).fill("(?, ?, ?, ?, ?)").join(", ")}`);
+    return this.db.prepare(`INSERT INTO unsorted VALUES ${Array(rows).fill("(?, ?, ?, ?, ?, ?, ?)").join(", ")}`);
   }
 }

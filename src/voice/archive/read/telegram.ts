@@ -4,11 +4,16 @@ import type { ArchiveInfo, Collector, Person } from "./collector.js";
 import { readJson, validated } from "./json.js";
 import { guessOwner } from "./owner.js";
 import { problem } from "./problems.js";
+import type { Reaction } from "./sorter.js";
 import type { Source } from "./source.js";
 import { readTimestamp, unixMoment } from "./timestamps.js";
 
 const Id = z.union([z.string(), z.number()]);
 const Present = z.unknown().optional();
+/** A custom or paid reaction has no `emoji`. */
+const Reactions = z.array(
+  z.object({ emoji: z.string().optional(), recent: z.array(z.object({ from_id: Id })).optional() }),
+);
 const Message = z.object({
   type: z.string().optional(),
   date: z.string().nullish(),
@@ -23,6 +28,7 @@ const Message = z.object({
   file: Present,
   poll: Present,
   location_information: Present,
+  reactions: Reactions.optional().catch(undefined),
 });
 const ChatOutline = z.object({
   name: z.string().nullish(),
@@ -57,7 +63,10 @@ export async function readTelegram(source: Source, collector: Collector): Promis
     if (reason || at === undefined) return collector.skip(reason ?? SKIPPED.undated);
     const name = message.from || "Deleted account";
     const sender = collector.person(message.from_id == null ? name : accountOf(message.from_id), name);
-    collector.add(collector.chat(String(list)), at, sender, text);
+    const reactions = message.reactions?.flatMap(({ emoji = "", recent = [] }) =>
+      recent.map(({ from_id }): Reaction => [accountOf(from_id), emoji]),
+    );
+    collector.add(collector.chat(String(list)), at, sender, text, reactions);
   });
   if (foreignEntries > 0 && collector.chats.size === 0) {
     throw problem(source.name, "is JSON, but not from Telegram, Messenger or Instagram. Convert it to plain CSV.");

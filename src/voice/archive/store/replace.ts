@@ -48,7 +48,9 @@ export class VoiceChange {
       return messages;
     };
     const differs = [...staging.touched].map(([chat, messages]) =>
-      checked(chat, messages).some(({ isNew, leftOut }) => Boolean(isNew) !== Boolean(leftOut)),
+      checked(chat, messages).some(({ isNew, hasNewReaction, leftOut }) =>
+        leftOut ? !isNew : isNew || hasNewReaction,
+      ),
     );
     if (this.before && !differs.includes(true) && this.rules() === this.rulesBefore)
       return { changed: false, createdProfile: createProfile(this.folder, name) };

@@ -18,6 +18,8 @@ export interface StagedMessage extends ScreenedMessage {
   isNew?: boolean;
   /** It is in a file that is being imported. */
   wasRead?: boolean;
+  /** The voice held it without this reaction. */
+  hasNewReaction?: boolean;
 }
 
 /** Two labels are one chat, renamed between exports, if they share so many exchanges, and so much of their common time. */
@@ -70,6 +72,9 @@ export class Staging {
       const known = held[place ?? -1];
       const isEarlier = (): boolean => (place === undefined ? Number(held[next]?.at) < message.at : next <= place);
       while (isEarlier()) merged.push(held[next++] as StagedMessage);
+      // An export without the reaction may only be older, or of a format that has none.
+      if (known && message.reaction && message.reaction !== known.reaction)
+        Object.assign(known, { reaction: message.reaction, hasNewReaction: true });
       // A fuller export can show that "bluebird" was a password.
       if (known)
         Object.assign(known, {

@@ -13,7 +13,7 @@ const LONGEST_SESSION = 50;
 
 /** Fills a new voice file, a chat at a time. */
 export function writeVoice(file: VoiceFile, manifest: Manifest, chats: Iterable<[number, StoredMessage[]]>): void {
-  const addMessage = file.prepare("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
+  const addMessage = file.prepare("INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   const addTerms = file.prepare("INSERT INTO search (rowid, terms) VALUES (?, ?)");
   const addChat = file.prepare("INSERT INTO chats VALUES (?, ?, ?, ?, ?, ?)");
   const sessions: Omit<Session, "id">[] = [];
@@ -51,6 +51,7 @@ export function writeVoice(file: VoiceFile, manifest: Manifest, chats: Iterable<
           hints.join(" ") || null,
           ...flags,
           keyOf(chatKey, message),
+          message.reaction ?? null,
         );
         const terms = termsOf(text);
         if (terms.length > 0) addTerms.run(id, terms.join(" "));
