@@ -84,6 +84,8 @@ export interface SpeechRequest {
 /** A call that costs money. `run` makes one attempt, within a deadline or until aborted, and throws only `Fault`s. */
 export interface Model<Request, Result> {
   readonly name: string;
+  /** It runs in this process or a child of it, so what it is given stays on this machine. */
+  readonly isLocal?: boolean;
   /** The most that `run` can cost: what is reserved from the budget first. */
   maxCost(request: Request): Micros;
   run(request: Request, signal?: AbortSignal): Promise<Result & { cost: Micros }>;
