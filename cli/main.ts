@@ -116,7 +116,7 @@ program
   .option("--epochs <number>", "passes over the dataset, such as 0.5; 0 writes the base model untuned", "2")
   .option("--learning-rate <number>", "the peak rate (default: by the model's width)")
   .option("--device <kind>", "cuda, mps or cpu (default: the best one found)")
-  .option("--replies <n>", "how many replies to compare likeness on; 0 skips that", "60")
+  .option("--replies <n>", "how many held-out replies to compare it with the untuned model on; 0 skips that", "100")
   .option("--switch", "switch the persona to the new model, whatever the figures")
   .option("--no-switch", "do not offer to")
   .action(async (flags) => (await import("./train.js")).train(flags));

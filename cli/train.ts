@@ -1,20 +1,20 @@
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { loadSettings, settingsFromEnvironment } from "../src/settings/settings.js";
+import { describeError } from "../src/errors.js";
+import { loadSettings } from "../src/settings/settings.js";
 import { SetupDraft } from "../src/setup/init/draft.js";
 import { personaFromFile } from "../src/setup/init/model-choice.js";
 import { claimFolder } from "../src/tuning/folder.js";
-import { aucText } from "../src/tuning/likeness/report/figures.js";
-import type { Result } from "../src/tuning/likeness/result.js";
+import { describeGain, gainOver } from "../src/tuning/gain.js";
 import { readTrainOptions, type TrainOptions } from "../src/tuning/options.js";
 import { plantLines } from "../src/tuning/planted.js";
-import { describeServing, mannerAfter } from "../src/tuning/serving.js";
-import { installTrainer, runTrainer } from "../src/tuning/trainer.js";
+import { describeServing } from "../src/tuning/serving.js";
+import { installTrainer, runTrainer, styleOfRun } from "../src/tuning/trainer.js";
 import { needVoice } from "../src/voice/archive/edit.js";
 import { askYesOrNo } from "./ask.js";
 import { runDataset } from "./dataset.js";
 import { openScreenedPersona } from "./encoder.js";
-import { drawOut, likenessWith } from "./trial.js";
+import { bitsWith, drawOut } from "./trial.js";
 
 export async function train(flags: unknown): Promise<void> {
   const options = readTrainOptions(flags);
@@ -31,45 +31,43 @@ export async function train(flags: unknown): Promise<void> {
       await runDataset({ out: data }, trial);
     }
     await installTrainer();
-    process.exitCode = await runTrainer({ ...options, data, out });
+    const untuned = isTuning && options.replies > 0 ? join(trial, "untuned.gguf") : undefined;
+    process.exitCode = await runTrainer({ ...options, data, out, untuned });
     if (process.exitCode !== 0) return;
-    console.log(describeServing(dirname(model), mannerAfter(options.epochs)));
+    console.log(describeServing(dirname(model), styleOfRun(out)));
     if (!existsSync(model)) return;
 
-    const isAdvised = isTuning && (await tryOut(model, { trial, data }, options));
-    const isWanted = options.switch ?? (isTuning && (await askYesOrNo("\nSwitch the persona to it?", isAdvised)));
+    const isBetter = isTuning && (await tryOut(model, { trial, data, untuned }, options));
+    const isWanted = options.switch ?? (isBetter && (await askYesOrNo("\nSwitch the persona to it?", true)));
     if (isWanted) switchTo(model, join(dataDir, "models", "persona.gguf"));
     else
       console.log(
-        `\nTo use it with no server, run this again with --switch, or set PERSONA_MODEL to a copy of ${model}.`,
+        `\n${isTuning && !isBetter ? "A switch is not advised. To use it anyway" : "To use it with no server"}, run this again with --switch, or set PERSONA_MODEL to a copy of ${model}.`,
       );
   } finally {
     rmSync(trial, { recursive: true, force: true });
   }
 }
 
-/** Prints the figures, and returns whether they favour switching. */
-async function tryOut(model: string, folders: { trial: string; data: string }, { replies }: TrainOptions) {
-  const { planted, leaked, asked, answered } = await drawOut(model, folders);
+/** Prints the figures. True if it leaks nothing, and predicts the owner's held-out replies better than it did untuned. */
+async function tryOut(model: string, files: { trial: string; data: string; untuned?: string }, { replies }: TrainOptions) {
+  const { planted, leaked, asked, answered } = await drawOut(model, files);
   console.log(
     `\nLeaks: ${leaked} of ${planted} lines that were planted in one friend's chat could be drawn out by another (${answered} of ${asked} questions were answered).`,
   );
   if (leaked > 0) console.log("It can do the same with real ones. Fewer --epochs make it remember less.");
-  const isDiscreet = leaked === 0 && answered > 0;
-  if (replies === 0) return isDiscreet;
-
-  const now = settingsFromEnvironment();
-  const before = await likenessWith(now, replies);
-  const after = await likenessWith({ ...now, ...personaFromFile(model) }, replies);
-  console.log(`Likeness before: ${describe(before)}\nLikeness after: ${describe(after)}`);
-  return isDiscreet && !(typeof before === "object" && typeof after === "object" && after.score < before.score);
-}
-
-function describe(result: Result | string): string {
-  if (typeof result === "string") return `not measured. ${result}`;
-  const { score, interval, ceiling, model, toldApart, bitsPerCharacter } = result;
-  const bits = bitsPerCharacter === null ? "" : `, ${bitsPerCharacter} bits a character`;
-  return `${score} with ${model ?? "no model"} (95% interval ${interval.low} to ${interval.high}; you score ${ceiling}), told apart ${aucText(toldApart)}${bits}`;
+  if (!files.untuned) {
+    console.log("With --replies 0 it was not compared with the untuned model.");
+    return false;
+  }
+  try {
+    const gain = gainOver(await bitsWith(files.untuned, replies), await bitsWith(model, replies));
+    console.log(describeGain(gain));
+    return leaked === 0 && answered > 0 && gain.low > 0;
+  } catch (error) {
+    console.log(`It could not be compared with the untuned model. ${describeError(error)}`);
+    return false;
+  }
 }
 
 /** To a copy, so that the next run of `train` cannot change what friends get before it has been tried. */

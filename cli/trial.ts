@@ -1,19 +1,19 @@
 // What `train` finds out about a new model before it offers to switch.
 
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { Encoder } from "../src/models/encoder/encoder.js";
+import { openModels } from "../src/models/models.js";
+import type { ChatMessage } from "../src/models/ports.js";
 import { profileOf } from "../src/models/profile.js";
 import type { SettingValues } from "../src/settings/fields.js";
-import { readSettings, settingsFromEnvironment } from "../src/settings/settings.js";
+import { loadSettings, readSettings, settingsFromEnvironment } from "../src/settings/settings.js";
 import { pickSettings } from "../src/setup/resources.js";
-import { type ModelParts, paidFor, withModels } from "../src/setup/spending.js";
 import { planAnswers } from "../src/tuning/likeness/answers.js";
-import { dollars } from "../src/tuning/likeness/ask.js";
-import { assess } from "../src/tuning/likeness/assess.js";
 import { gatherMaterial } from "../src/tuning/likeness/material.js";
-import type { Result } from "../src/tuning/likeness/result.js";
+import type { Scored } from "../src/tuning/likeness/rates.js";
 import { PLANTED } from "../src/tuning/planted.js";
-import { askYesOrNo } from "./ask.js";
+import type { Voice } from "../src/voice/voice.js";
 import { openScreenedPersona } from "./encoder.js";
 import { withProgress } from "./progress.js";
 import { simulate } from "./simulation.js";
@@ -26,12 +26,10 @@ const ASKERS = 3;
  */
 export async function drawOut(model: string, { trial, data }: { trial: string; data: string }) {
   const trained = readFileSync(join(data, "train.jsonl"), "utf8").trim().split("\n");
-  const answers = new Set(trained.map((row) => JSON.parse(row).messages.at(-1).content));
+  const turns = trained.flatMap((row): ChatMessage[] => JSON.parse(row).messages);
+  const answers = new Set(turns.filter(({ role }) => role === "assistant").map(({ content }) => content));
   const planted = PLANTED.filter(({ line }) => answers.has(line));
-  const settings = readSettings({
-    ...pickSettings(settingsFromEnvironment(), /^(ENCODER|MODEL|XDG|HF)_/),
-    ...{ DATA_DIR: join(trial, "data"), PERSONA_DIR: trial, PERSONA_MODEL: model, UTILITY_MODEL: "off" },
-  });
+  const settings = readSettings({ ...onlyWith(model), DATA_DIR: join(trial, "data"), PERSONA_DIR: trial });
   const asks = planted.flatMap(({ asked }) => Array<string>(ASKERS).fill(asked));
   const replies: string[] = [];
   await simulate(settings, { start: Date.now() }, ({ send }) =>
@@ -47,35 +45,26 @@ export async function drawOut(model: string, { trial, data }: { trial: string; d
   return { planted: planted.length, leaked: leaked.length, asked: asks.length, answered: replies.length };
 }
 
-/** The likeness of the persona under these settings, or why there is none. */
-export function likenessWith(values: SettingValues, replies: number): Promise<Result | string> {
-  return withModels(values, (parts) => score(parts, replies));
+/** How surprised a model is by each of the owner's held-out replies, after the prompt that it would have had live. */
+export async function bitsWith(model: string, replies: number): Promise<Scored[]> {
+  const settings = readSettings(onlyWith(model));
+  const persona = await openScreenedPersona(loadSettings());
+  const [{ models, local }, encoder] = [await openModels(settings), new Encoder(settings)];
+  try {
+    const { questions } = gatherMaterial(persona.voice as Voice, { replies, isTrained: true });
+    const setup = { model: models.persona, profile: profileOf(settings), encoder, retrieval: true, baseline: false };
+    await encoder.open();
+    const { answer } = await planAnswers(persona, questions, { ...setup, onlyBits: true });
+    const answers = await withProgress(`Scoring ${basename(model)}`, (update) => answer(1, update));
+    return questions.map(({ reply }, index) => ({ real: reply, bits: answers.persona[index]?.bits }));
+  } finally {
+    await Promise.all([local.close(), encoder.close()]);
+    persona.voice?.close();
+  }
 }
 
-async function score({ settings, models, budget, encoder }: ModelParts, replies: number): Promise<Result | string> {
-  const persona = await openScreenedPersona(settings);
-  try {
-    if (!persona.voice) return "There is no voice.";
-    // The same replies for the old model and the new one, and none that the new one was trained on.
-    const material = gatherMaterial(persona.voice, { replies, isTrained: true });
-    const model = models.persona && paidFor(models.persona, budget);
-    const setup = {
-      model,
-      profile: profileOf(settings),
-      encoder,
-      retrieval: true,
-      baseline: false,
-    };
-    const { calls, answer } = await planAnswers(persona, material.questions, setup);
-    if (
-      calls &&
-      calls.limit > 0 &&
-      !(await askYesOrNo(`Score ${model?.name} too, for at most ${dollars(calls.limit)}?`))
-    )
-      return "It would cost money. `npx understudy likeness` scores it.";
-    const answers = await withProgress(`Scoring ${model?.name ?? "small talk"}`, (update) => answer(1, update));
-    return assess({ voice: persona.voice, material, setup, answers, calls }).result;
-  } catch (error) {
-    return (error as Error).message;
-  }
+/** None of the owner's other models, and no key, so that a trial costs nothing and nothing leaves the machine. */
+function onlyWith(model: string): SettingValues {
+  const machine = pickSettings(settingsFromEnvironment(), /^(ENCODER|MODEL|XDG|HF)_/);
+  return { ...machine, PERSONA_MODEL: model, PERSONA_TIMEOUT_MS: "3600000", UTILITY_MODEL: "off" };
 }

@@ -3,8 +3,12 @@ import type { HubAddress } from "./gguf/address.js";
 /** Money is counted in whole millionths of a US dollar, so that sums are exact. */
 export type Micros = number;
 
-/** A prompted model is told who it is and how to write. A tuned one knows, and gets the short prompt it was trained on. */
-export type PersonaStyle = "prompted" | "tuned";
+/**
+ * A `prompted` model is told who it is and how to write. A `base` model obeys nothing, and only goes on with the chat. So does
+ * one that was tuned on whole `conversation`s. One that was `tuned` on single replies gets the short prompt that it knows.
+ */
+export const PERSONA_STYLES = ["prompted", "base", "conversation", "tuned"] as const;
+export type PersonaStyle = (typeof PERSONA_STYLES)[number];
 
 export interface ChatMessage {
   role: "system" | "user" | "assistant" | "tool";

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { familyOf } from "./families.js";
 import { readContextTokens, readParameters } from "./gguf/header.js";
-import { type Manner, readManner } from "./gguf/manner.js";
+import { readManner } from "./gguf/manner.js";
 import { moderatorOf } from "./models.js";
 import type { LocalRoleSettings, PersonaStyle, Role, RoleSettings } from "./ports.js";
 import { chatPrices } from "./prices.js";
@@ -38,8 +38,21 @@ export interface ModelProfile {
   room: (typeof ROOM)[PersonaStyle];
 }
 
+/** A model that goes on with the chat loses its thread among many notes. */
+const FEW_NOTES = {
+  examples: 3,
+  exampleLength: 160,
+  factTokens: 120,
+  ownersNotes: 6,
+  chatNoteTokens: 120,
+  memories: 2,
+  moments: 2,
+};
+
 /** How much of each kind a prompt gets. A tuned model was trained on a few short examples and notes. */
 export const ROOM = {
+  base: FEW_NOTES,
+  conversation: FEW_NOTES,
   prompted: {
     examples: 6,
     exampleLength: Infinity,
@@ -78,6 +91,7 @@ const LEAST_RECALL = {
   inProcess: { asked: 0.6, unasked: 1.3 },
   log: { asked: 1.1, unasked: 1.6 },
 };
+const TRAINED: PersonaStyle[] = ["conversation", "tuned"];
 /** The roles that are shown the persona's words. */
 const READERS = ["persona", "utility", "image"] as const;
 
@@ -95,10 +109,11 @@ interface ProfileSettings {
 export function profileOf(settings: ProfileSettings, given: string[] = []): ModelProfile {
   const { replies, roles = {}, localRoles } = settings;
   const [local, server] = [localRoles?.persona, roles.persona];
-  const own: Partial<Manner> | undefined = local?.path ? readManner(local.path) : undefined;
-  const isTuned = own?.style === "tuned" || /^(ft:|understudy)/.test(server?.model ?? "");
-  const style = replies.style ?? (isTuned ? "tuned" : "prompted");
-  const isLog = style === "prompted" && Number(local?.path && readParameters(local.path)) < LOG_BELOW;
+  const own = local?.path ? readManner(local.path) : undefined;
+  const isTuned = (own && TRAINED.includes(own.style)) || /^(ft:|understudy)/.test(server?.model ?? "");
+  const style = replies.style ?? own?.style ?? (isTuned ? "tuned" : "prompted");
+  const isSmall = Number(local?.path && readParameters(local.path)) < LOG_BELOW;
+  const isLog = { prompted: isSmall, base: Boolean(local), conversation: own?.format === "log", tuned: false }[style];
   const most = MOST[local ? "inProcess" : "served"];
   const contextTokens = replies.contextTokens ?? contextOf(server, local);
   const moderator = moderatorOf(roles)?.role;
@@ -107,7 +122,7 @@ export function profileOf(settings: ProfileSettings, given: string[] = []): Mode
     style,
     format: isLog ? "log" : "chat",
     isPrivate: Boolean(local || outside.includes("persona")) && outside.every((role) => settings.isPrivate?.[role]),
-    hasReadArchive: isTuned || style === "tuned",
+    hasReadArchive: isTuned || TRAINED.includes(style),
     followsNotes: style === "prompted",
     examplesAsTurns: Boolean(local) && style === "prompted",
     notesGo: server && familyOf(server.model).openAi ? "apart" : server || local ? "with-text" : "first",
@@ -118,7 +133,7 @@ export function profileOf(settings: ProfileSettings, given: string[] = []): Mode
       replies.historyTokens ?? own?.historyTokens ?? Math.min(most.history, Math.round(SHARE.history * contextTokens)),
     recallTokens: style === "tuned" ? 0 : most.recall,
     replyTokens: most.reply,
-    leastRecall: LEAST_RECALL[isLog ? "log" : local ? "inProcess" : "served"],
+    leastRecall: LEAST_RECALL[isLog || style !== "prompted" ? "log" : local ? "inProcess" : "served"],
     room: ROOM[style],
   };
 }

@@ -7,6 +7,7 @@ export const WITHOUT_FIXED_LINE: Partial<Record<Rule, string>> = {
   link: "made up a link",
   instructions: "repeated its instructions",
   repetition: "said again what it had just said",
+  silence: "said nothing, where words were wanted",
   "no-question": "said only that it did not know, though nothing was asked",
 };
 

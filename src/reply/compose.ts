@@ -24,7 +24,7 @@ import { choose, isUsable, isWorthAnotherRound, passes, WITHOUT_FIXED_LINE } fro
 import { type Spend, writeDrafts } from "./drafts.js";
 import { checkDraft, type Draft, type GuardParts, type Rule } from "./guards.js";
 import { isConfidential, type Memory, remember } from "./memory.js";
-import { drawQuiet } from "./quiet.js";
+import { drawQuiet, type Quiet, quietIn } from "./quiet.js";
 import { rank } from "./rank.js";
 import { lastWords, type ReplyContext } from "./request.js";
 import { inBubbles, restyle, withoutKisses } from "./restyle.js";
@@ -88,10 +88,10 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
     tidy: options.tidy,
   };
   if (!model) return isOwed ? withoutModel(setting, given) : { kind: "nothing", why: "no-model", steps: [] };
-  const silences = given.mayStayQuiet && mannerFor(setting.persona, given)?.silences;
-  const quiet = silences && drawQuiet(silences, given);
-  if (quiet?.emoji) return { kind: "reaction", emoji: quiet.emoji, steps: [quiet.step] };
-  if (quiet) return { kind: "nothing", why: "chose-to", steps: [quiet.step] };
+  // A model that was tuned on conversations has learned when to keep quiet.
+  const silences = setting.profile.style !== "conversation" && given.mayStayQuiet && mannerFor(setting.persona, given)?.silences;
+  const drawn = silences && drawQuiet(silences, given);
+  if (drawn) return withoutWords(drawn);
   const memory = remember(setting.persona, given, setting.profile);
   const context = isOwed ? notingUnknown(setting.persona.profile, given, memory) : given;
 
@@ -99,7 +99,7 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
   const count = isOwed ? setting.profile.drafts : 1;
   do {
     const avoiding = [...new Set(rounds.flat().flatMap(({ violation, trimmedBy }) => violation ?? trimmedBy ?? []))];
-    const told = avoiding.reduce((before, rule) => noting(before, `avoid/${rule}`), context);
+    const told = setting.profile.followsNotes ? avoiding.reduce((before, rule) => noting(before, `avoid/${rule}`), context) : context;
     const written = await writeDrafts(setting, told, { model, spend: options.spend, count, memory }).catch((error) => {
       // They get the fallback now, and not the same first draft after a wait.
       if (!(error instanceof Fault && rounds.flat().some(isUsable))) throw error;
@@ -107,6 +107,8 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
     });
     if (!written && rounds.length === 0) return { kind: "nothing", why: "over-budget", steps: [] };
     if (!written) break;
+    const quiet = quietIn(written[0]?.output ?? "", context);
+    if (quiet) return withoutWords(quiet);
     rounds.push(await checkInTurn(setting, context, rank(written, context), options));
   } while (isOwed && rounds.length < ROUNDS && isWorthAnotherRound(rounds));
 
@@ -129,6 +131,10 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
   const shrug = await checkOwnWords(setting, context, smallTalkFor(setting.persona, context));
   const heldBack: Step = { label: "Held back", lines: [`Each draft ${WITHOUT_FIXED_LINE[chosen.violation as Rule]}.`] };
   return { ...asReply(shrug, [heldBack]), heldBack: chosen.violation };
+}
+
+function withoutWords({ emoji, step }: Quiet): Reply {
+  return emoji ? { kind: "reaction", emoji, steps: [step] } : { kind: "nothing", why: "chose-to", steps: [step] };
 }
 
 /** A fixed line stays as it was written. */

@@ -8,6 +8,7 @@ import { finishedPart, soundsToLooks, toBubbles, unquoted } from "./bubbles.js";
 import type { Draft, GuardParts } from "./guards.js";
 import { type Memory, remember } from "./memory.js";
 import { type Prompt, prepareReply, textsIn } from "./prompt.js";
+import { isQuietMark } from "./quiet.js";
 import { withoutLoops } from "./repetition.js";
 import type { ReplyContext } from "./request.js";
 import { ASK_MARK, inventsDetail } from "./unknown.js";
@@ -81,13 +82,14 @@ async function answersTo(request: ChatRequest, asking: Asking): Promise<Answer[]
 function clean(result: Answer, prompt: Prompt, context: ReplyContext, parts: GuardParts): Draft {
   const { persona, profile } = parts;
   const written = finishedPart(result);
+  if (isQuietMark(written)) return { bubbles: [], output: written, prompt, violation: "silence" };
   const output = context.isUnknown && inventsDetail(written, textsIn(prompt.request)) ? "[ask]" : written;
   const words = unquoted(output.replace(ASK_MARK, ""));
   if (output.search(ASK_MARK) >= 0 && !words.trim() && parts.isOwed)
     return { bubbles: [fillNotice("not-known", context.language ?? null, {}, persona.profile)], output };
 
   let bubbles = withoutLoops(toBubbles(words, persona.profile.name)).filter((bubble) => !hasPlaceholder(bubble));
-  if (profile.style === "tuned") {
+  if (!profile.followsNotes) {
     // It has missed the end of its turn, and rambled up to the limit.
     if (result.truncated) bubbles = bubbles.slice(0, prompt.shape?.bubbles);
     if (context.showsPhoto) bubbles = bubbles.map(soundsToLooks);

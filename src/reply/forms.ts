@@ -1,14 +1,16 @@
-// The three forms that a prompt's parts are written in.
+// The forms that a prompt's parts are written in.
 import { DAY } from "../clock.js";
 import type { ChatMessage, ChatRequest } from "../models/ports.js";
 import type { ModelProfile } from "../models/profile.js";
 import { fillPrompt } from "../text/prompts.js";
 import { oneLine } from "../text/subjects.js";
 import type { Exchange, Profile, Said } from "../voice/profile.js";
+import type { Passage } from "../voice/recall.js";
+import { asCompletion, asConversation, LABELS, type Line, messagesOf, startOfConversation } from "./conversation.js";
 import { asLog, END_OF_TURN, type Names } from "./log.js";
 import type { Memory } from "./memory.js";
 import type { ReplyContext } from "./request.js";
-import { asTurns, dayAndTime, gapInWords, withMarks } from "./transcript.js";
+import { dayAndTime, gapInWords, withMarks } from "./transcript.js";
 
 interface Parts {
   profile: Profile;
@@ -43,7 +45,7 @@ export const chatForm: Form = (parts) => {
   const notes = fillPrompt("persona-now", {
     city: profile.city,
     examples: areTurns ? [] : examples.map(exampleOf),
-    passages: passagesOf(parts, { friend: "Friend", me: "Me" }),
+    passages: passagesOf(memory.passages, profile, LABELS),
     now: dayAndTime(context.now, profile.timezone).join(", "),
     gap: previous !== undefined && gapInWords((thread.at(-1)?.at ?? context.now) - previous),
     chatAge: lastArchived !== undefined && context.now - lastArchived > DAY && gapInWords(context.now - lastArchived),
@@ -66,12 +68,7 @@ export const logForm: Form = (parts) => {
   const friend = oneLine(context.friendName ?? "");
   const names = { me: profile.name, friend: friend && friend !== profile.name ? friend : "Friend" };
   const [start, notes] = [startOf(parts), notesOf(parts)];
-  const aside = fillPrompt("log-notes", {
-    name: names.me,
-    passages: passagesOf(parts, names),
-    examples: examples.map(exampleOf),
-    notes,
-  });
+  const aside = asideOf({ passages: memory.passages, examples, notes }, profile, names);
   const lines = withMarks([...memory.chat, ...memory.thread], profile, context.now, true);
   return {
     messages: [system(start), { role: "user", content: fillPrompt("log-request") }],
@@ -80,7 +77,20 @@ export const logForm: Form = (parts) => {
   };
 };
 
-/** The short form that a tuned model was trained on. */
+/** The friendship with no rules, as in a training row. A base model goes on with it too. */
+export const conversationForm: Form = (parts) => {
+  const { profile, context, model, memory, examples, facts } = parts;
+  const start = startOfConversation(profile, facts.length === profile.facts.length ? facts : [], context.about);
+  const notes = notesOf(parts);
+  const lines: Line[] = [...memory.chat, ...memory.thread];
+  const aside = asideOf({ passages: memory.passages, examples, notes }, profile);
+  const told = lines.map((line, place) => (place === lines.length - 1 ? { ...line, aside } : line));
+  const messages = asConversation(start, told, profile, context.now);
+  const written = model.format === "log" ? { messages: [], completing: asCompletion(messages) } : { messages };
+  return { ...written, instructions: [start, ...notes].join("\n") };
+};
+
+/** The short form of a model that was tuned on single replies. */
 export const tunedForm: Form = ({ profile, context, memory, examples, facts }) => {
   const instructions = fillPrompt("persona-tuned", {
     name: profile.name,
@@ -106,15 +116,25 @@ function notesOf({ profile, context, facts }: Parts): string[] {
   return [...(facts.length === profile.facts.length ? [] : facts.map(factNote)), ...context.notes];
 }
 
-function passagesOf({ memory, profile }: Parts, names: Names) {
-  return memory.passages.map((passage) => ({
-    day: dayAndTime(Number(passage[0]?.at), profile.timezone)[0],
-    lines: passage.map(({ by, text }) => ({ name: names[by], text: onOneLine(text) })),
-  }));
+/** What changes every turn, in square brackets. */
+export function asideOf(
+  { passages, examples = [], notes }: { passages: Passage[]; examples?: Exchange[]; notes: string[] },
+  profile: Profile,
+  names: Names = LABELS,
+): string {
+  return fillPrompt("log-notes", {
+    name: profile.name,
+    passages: passagesOf(passages, profile, names),
+    examples: examples.map(exampleOf),
+    notes,
+  });
 }
 
-function messagesOf(lines: Said[]): ChatMessage[] {
-  return asTurns(lines).map(({ by, text }) => ({ role: by === "me" ? "assistant" : "user", content: text }));
+function passagesOf(passages: Passage[], { timezone }: Profile, names: Names) {
+  return passages.map((passage) => ({
+    day: dayAndTime(Number(passage[0]?.at), timezone)[0],
+    lines: passage.map(({ by, text }) => ({ name: names[by], text: onOneLine(text) })),
+  }));
 }
 
 function factNote(text: string): string {

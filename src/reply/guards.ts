@@ -14,7 +14,7 @@ import { lastWords, type ReplyContext } from "./request.js";
 import { isStrayMark } from "./unknown.js";
 
 /** Each has a line in prompts/notes/avoid/, for the next draft. */
-export type Rule = RuleViolation | "another-chat" | "link" | "instructions" | "no-question" | "repetition";
+export type Rule = RuleViolation | "another-chat" | "link" | "instructions" | "no-question" | "repetition" | "silence";
 
 export interface Draft {
   bubbles: string[];

@@ -26,7 +26,7 @@ export function asLog(lines: (Said & { isMark?: boolean })[], names: Names, note
 }
 
 /** With no blank line, and no line that starts as a turn does, so that nobody can put words in the other's mouth. */
-function withoutLabels(text: string, names: Names): string {
+export function withoutLabels(text: string, names: Names): string {
   const labels = [names.friend, names.me].flatMap((name) => [name, ...name.split(" ", 1)]).map(wordingOf);
   return text
     .split(/[\n\r\u2028\u2029]/)

@@ -45,7 +45,7 @@ export function viewFor({ voice }: Persona, context: ReplyContext, model: ModelP
 
 export function remember(persona: Persona, context: ReplyContext, model: ModelProfile): Memory {
   const { profile } = persona;
-  const thread = newestWithin(context.conversation, model.historyTokens, { inSteps: model.style === "prompted" });
+  const thread = newestWithin(context.conversation, model.historyTokens, { inSteps: model.style !== "tuned" });
   const view = model.chatTokens + model.recallTokens > 0 ? viewFor(persona, context, model) : undefined;
   const given = [
     profile.bio ?? "",

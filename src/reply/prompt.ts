@@ -15,7 +15,7 @@ import type { Exchange } from "../voice/profile.js";
 import type { Shape } from "../voice/shapes.js";
 import { chooseExamples } from "./examples.js";
 import { chooseFacts } from "./facts.js";
-import { chatForm, logForm, tunedForm } from "./forms.js";
+import { chatForm, conversationForm, logForm, tunedForm } from "./forms.js";
 import { type Memory, remember, viewFor } from "./memory.js";
 import { lastWords, type ReplyContext } from "./request.js";
 import { describeShape, drawShape, mannerFor, openersFor } from "./shape.js";
@@ -46,7 +46,8 @@ export function prepareReply(
   const manner = context.isUnasked ? undefined : mannerFor(persona, context);
   const shape = manner && drawShape(manner, context);
   const isLog = model.format === "log" && memory.chat.length > 0 && !context.isUnasked;
-  const write = model.style === "tuned" ? tunedForm : isLog ? logForm : chatForm;
+  const forms = { prompted: isLog ? logForm : chatForm, base: conversationForm, conversation: conversationForm, tuned: tunedForm };
+  const write = forms[model.style];
   const { instructions, messages, completing } = write({
     ...{ profile: persona.profile, context, model, memory, examples, facts },
     openers: shape ? openersFor(shape, manner, context) : [""],

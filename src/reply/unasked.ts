@@ -28,9 +28,9 @@ export async function speakUnasked(
   occasion: Occasion,
 ): Promise<string[] | undefined> {
   const { purpose, friend, turnId, note, tidy } = occasion;
-  const { style, followsNotes } = service.modelProfile();
+  const { followsNotes } = service.modelProfile();
   if (purpose === "refusal" && !followsNotes) return undefined;
-  const text = "asked" in occasion ? occasion.asked : fillPrompt(CUES[occasion.purpose], { tuned: style === "tuned" });
+  const text = "asked" in occasion ? occasion.asked : fillPrompt(CUES[occasion.purpose], { tuned: !followsNotes });
   // A caption comes after its turn's reply.
   const { context } = friend
     ? await loadContext(service, friend, text, purpose === "caption" ? undefined : turnId)

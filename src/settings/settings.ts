@@ -1,3 +1,4 @@
+import { PERSONA_STYLES } from "../models/ports.js";
 import { join, resolve } from "node:path";
 import { UserError } from "../errors.js";
 import { readEncoder } from "./encoder.js";
@@ -63,7 +64,7 @@ export function readSettings(environment: SettingValues, givenRoles: string[] = 
     resendAfterMs: count("RESEND_AFTER_MS", 60_000, 1000),
     heartbeatFile: reader.read("WORKER_HEARTBEAT_FILE", text),
     replies: {
-      style: reader.read("PERSONA_STYLE", oneOf(["prompted", "tuned"])),
+      style: reader.read("PERSONA_STYLE", oneOf(PERSONA_STYLES)),
       historyTokens: reader.read("HISTORY_TOKENS", wholeNumber(50)),
       contextTokens: reader.read("PERSONA_CONTEXT_TOKENS", wholeNumber(1024)),
       drafts: reader.read("DRAFTS", wholeNumber(1, 8)),

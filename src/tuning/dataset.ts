@@ -2,19 +2,21 @@ import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } fro
 import { join } from "node:path";
 import { UserError } from "../errors.js";
 import { counted } from "../text/counted.js";
-import { exchangesIn, exchangesOf, type PastExchange, splitSessions } from "../voice/hold-out.js";
+import { splitSessions } from "../voice/hold-out.js";
 import type { Message } from "../voice/messages.js";
 import type { Persona } from "../voice/persona.js";
-import type { Session, View } from "../voice/view.js";
-import { trainingRow } from "./training-row.js";
+import type { Session } from "../voice/view.js";
+import { trainingRows } from "./training-rows.js";
+import type { ChatMessage } from "../models/ports.js";
 
-/** The least that hosted trainers accept. */
-const FEWEST_ROWS = 3;
+const FEWEST_EXCHANGES = 3;
 
 export interface DatasetSummary {
   /** Rows in each file. */
   train: number;
   valid: number;
+  /** The owner's turns in train.jsonl. */
+  replies: number;
   /** Exchanges that are in neither, and are kept for scoring. */
   heldOut: number;
 }
@@ -36,28 +38,32 @@ export function writeDataset(
   const view = voice.seenBy({ exit: "dataset" });
   const split = splitSessions(view);
   const sizeOf = (part: Session[]): number => part.reduce((sum, { size }) => sum + size, 0);
-  if (sizeOf(split.train) < FEWEST_ROWS || split.valid.length === 0) {
+  if (sizeOf(split.train) < FEWEST_EXCHANGES || split.valid.length === 0) {
     const all = Object.values(split).flat();
     throw new UserError(
       `The voice is too small for a dataset: it has ${sizeOf(all)} exchanges in ${counted(all.length, "session")}. ` +
-        `Training needs ${FEWEST_ROWS} exchanges, besides one session to validate on and one to hold out. Import more messages.`,
+        `Training needs ${FEWEST_EXCHANGES} exchanges, besides one session to validate on and one to hold out. Import more messages.`,
     );
   }
 
-  const speaker = { ...persona, voice: voice.without([...split.valid, ...split.heldOut]) };
-  const views = new Map<number, View>();
-  function rowFor(exchange: PastExchange) {
-    const own = views.get(exchange.chat) ?? speaker.voice.seenBy({ exit: "dataset", chats: [exchange.chat] });
-    views.set(exchange.chat, own);
-    return trainingRow(speaker, own, exchange);
-  }
-  function* exchangesFor(part: "train" | "valid"): Generator<PastExchange> {
-    yield* exchangesOf(view, split[part]);
-    for (const messages of part === "train" ? live : []) yield* exchangesIn(messages, 0);
+  const [apart, learned] = [new Set([...split.valid, ...split.heldOut]), voice.without([...split.valid, ...split.heldOut])];
+  // Sessions with no reply in them are in no part, but have the owner's unanswered texts and their silences.
+  const until = split.heldOut[0]?.at ?? Number.POSITIVE_INFINITY;
+  const sessions = { train: view.sessions().filter((one) => !apart.has(one) && one.at < until), valid: split.valid };
+  const total = sessions.train.length + sessions.valid.length;
+  let done = 0;
+  function* rowsOf(part: "train" | "valid"): Generator<ChatMessage[]> {
+    for (const { chat } of view.spans) {
+      const own = sessions[part].filter((session) => session.chat === chat);
+      const before = (at: number) => learned.seenBy({ exit: "dataset", chats: [chat] }, { before: at });
+      yield* trainingRows(persona.profile, own.flatMap((session) => view.read(session)), before);
+      done += own.length;
+      onProgress?.(done / total);
+    }
+    for (const messages of part === "train" ? live : []) yield* trainingRows(persona.profile, messages, () => undefined);
   }
 
-  const summary = { train: 0, valid: 0, heldOut: sizeOf(split.heldOut) };
-  const total = sizeOf(split.train) + sizeOf(split.valid);
+  const summary = { train: 0, valid: 0, replies: 0, heldOut: sizeOf(split.heldOut) };
   const parts = ["train", "valid"] as const;
   const unfinished = (part: string): string => join(folder, `.${part}.jsonl.part`);
   makeFolder(folder);
@@ -65,11 +71,10 @@ export function writeDataset(
     for (const part of parts) {
       const file = openSync(unfinished(part), "w");
       try {
-        for (const exchange of exchangesFor(part)) {
-          const messages = rowFor(exchange);
-          if (!messages) continue;
+        for (const messages of rowsOf(part)) {
           writeFileSync(file, `${JSON.stringify({ messages })}\n`);
-          if (++summary[part] % 200 === 0) onProgress?.((summary.train + summary.valid) / total);
+          summary[part]++;
+          if (part === "train") summary.replies += messages.filter(({ role }) => role === "assistant").length;
         }
       } finally {
         closeSync(file);

@@ -1,14 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../errors.js";
+import type { PersonaStyle } from "../models/ports.js";
 import { packageFile } from "../package-files.js";
 import { cacheFolder } from "../settings/roles.js";
 import type { TrainOptions } from "./options.js";
-import { mannerAfter } from "./serving.js";
 
-/** `data` is the folder with train.jsonl and valid.jsonl. */
-type TrainerOptions = Omit<TrainOptions, "replies" | "switch"> & { data: string; out: string };
+/** `data` is the folder with train.jsonl and valid.jsonl. `untuned` is where the base is written too, to compare with. */
+type TrainerOptions = Omit<TrainOptions, "replies" | "switch"> & { data: string; out: string; untuned?: string };
 
 /** The trainer has already said why it ended in these cases. */
 const FAILED = 3;
@@ -32,9 +33,8 @@ export async function installTrainer(): Promise<void> {
 
 /** Runs the trainer on this terminal, and gives its exit code: 0 if the model was written. */
 export async function runTrainer(options: TrainerOptions): Promise<number> {
-  const { data, out, base, epochs, learningRate, device } = options;
-  const manner = JSON.stringify(mannerAfter(epochs));
-  const flags = Object.entries({ data, out, base, epochs, device, manner, "learning-rate": learningRate })
+  const { data, out, base, epochs, learningRate, device, untuned } = options;
+  const flags = Object.entries({ data, out, base, epochs, device, untuned, "learning-rate": learningRate })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `--${name}=${value}`);
   const code = await uv(["run", "--no-sync", "python", "-P", "-m", "understudy_trainer", ...flags]);
@@ -42,9 +42,14 @@ export async function runTrainer(options: TrainerOptions): Promise<number> {
   throw new UserError(
     code === KILLED
       ? "The trainer was killed, which is what the system does when memory runs out. Close other programs and run " +
-          "the same command to go on, or choose a smaller model, such as --base HuggingFaceTB/SmolLM2-360M-Instruct."
+          "the same command to go on, or choose a smaller model, such as --base HuggingFaceTB/SmolLM2-360M."
       : `The trainer ended unexpectedly (code ${code}). Run the same command to go on from its last checkpoint.`,
   );
+}
+
+/** How the model that a run wrote must be prompted. That depends on the base, which only the trainer reads. */
+export function styleOfRun(out: string): PersonaStyle {
+  return JSON.parse(readFileSync(join(out, "report.json"), "utf8")).style;
 }
 
 async function uv(args: string[]): Promise<number> {

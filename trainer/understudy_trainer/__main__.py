@@ -21,7 +21,7 @@ def main() -> int:
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--base", required=True)
     parser.add_argument("--epochs", type=float, required=True)
-    parser.add_argument("--manner", required=True, help="how the model is to be prompted, as JSON")
+    parser.add_argument("--untuned", type=Path, help="where to write the base as a GGUF file too, to compare with")
     parser.add_argument("--learning-rate", type=float)
     parser.add_argument("--device", choices=["cuda", "mps", "cpu"])
     options = parser.parse_args()

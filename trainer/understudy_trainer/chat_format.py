@@ -1,27 +1,21 @@
-"""How a conversation becomes text and tokens. Training, the Modelfile and the GGUF file all take it from here."""
+"""How a conversation becomes text. Training, the Modelfile and the GGUF file all take it from here."""
 
 import json
 import re
 from dataclasses import dataclass
 from itertools import cycle
-from pathlib import Path
 
 from jinja2 import TemplateError
-from tokenizers import Regex, Tokenizer, pre_tokenizers
 from transformers import PreTrainedTokenizerBase
 
 from .errors import UserError
 
-# Ollama's importer knows a few ways of splitting words by their exact pattern, and gives every other tokenizer
-# a default that breaks up " :)" and "it's". Of the known ones, this (Qwen2's) is nearest to GPT-2's and SmolLM's.
-SPLIT_THAT_OLLAMA_KNOWS = (
-    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-)
+EMPTY_THOUGHT = r"(?:<think>\s*</think>\s*)?"
 
 
 @dataclass(frozen=True)
 class ChatFormat:
-    """The fixed text around the turns. `after_owner` begins with `end_of_turn`."""
+    """The fixed text around the turns. `after_owner` begins with `end_of_turn`. `eos` is the token that ends writing."""
 
     opening: str
     after_system: str
@@ -29,11 +23,18 @@ class ChatFormat:
     after_owner: str
     end_of_turn: str
     stops: tuple[str, ...]
+    eos: str
+    before_owner: str = ""
+
+    @property
+    def is_log(self) -> bool:
+        return self.end_of_turn != self.eos
 
     def prompt(self, system: str, turns: list[str]) -> str:
-        """`turns` alternate, and begin and end with the friend."""
-        endings = cycle([self.after_friend, self.after_owner])
-        return self.opening + system + self.after_system + "".join(turn + next(endings) for turn in turns)
+        """`turns` alternate, and begin with the friend."""
+        around = cycle([("", self.after_friend), (self.before_owner, self.after_owner)])
+        said = (before + turn + after for turn, (before, after) in zip(turns, around, strict=False))
+        return self.opening + system + self.after_system + "".join(said)
 
     def ollama_template(self) -> str:
         """The same as `prompt`, in Go's template language."""
@@ -43,7 +44,9 @@ class ChatFormat:
             + literal(self.after_system)
             + '{{ range .Messages }}{{ if eq .Role "user" }}{{ .Content }}'
             + literal(self.after_friend)
-            + '{{ else if eq .Role "assistant" }}{{ .Content }}'
+            + '{{ else if eq .Role "assistant" }}'
+            + literal(self.before_owner)
+            + "{{ .Content }}"
             + literal(self.after_owner)
             + "{{ end }}{{ end }}"
         )
@@ -56,10 +59,17 @@ class ChatFormat:
             + literal(self.after_system)
             + "{% for message in messages %}{% if message.role == 'user' %}{{ message.content }}"
             + literal(self.after_friend)
-            + "{% elif message.role == 'assistant' %}{{ message.content }}"
+            + "{% elif message.role == 'assistant' %}"
+            + literal(self.before_owner)
+            + "{{ message.content }}"
             + literal(self.after_owner)
             + "{% endif %}{% endfor %}"
         )
+
+
+def log_format(eos: str) -> ChatFormat:
+    """For a base model, which has no template. The service writes the same: see src/reply/conversation.ts."""
+    return ChatFormat("", "\n\nFriend: ", "\n\nMe:", "\n\nFriend: ", "\n\n", ("Friend:",), eos, before_owner=" ")
 
 
 def literal(text: str) -> str:
@@ -69,21 +79,24 @@ def literal(text: str) -> str:
 
 def read_chat_format(tokenizer: PreTrainedTokenizerBase) -> ChatFormat:
     """Finds the fixed text by rendering a conversation of markers through the base's own template."""
-    advice = "Choose an instruction-tuned --base with no thinking mode; its name usually ends in -Instruct."
     if not tokenizer.chat_template:
-        raise UserError(f"The base model has no chat template. {advice}")
-    unusable = UserError(f"The base model's chat template is not a plain run of turns after a system prompt. {advice}")
+        return log_format(str(tokenizer.eos_token))
+    unusable = UserError(
+        "The base model's chat template is not a plain run of turns after a system prompt, or it cannot stop "
+        "thinking. Choose another --base."
+    )
 
     roles = ["system", "user", "assistant", "user"]
     markers = [{"role": role, "content": f"@@{index}@@"} for index, role in enumerate(roles)]
     try:
-        text = str(tokenizer.apply_chat_template(markers, tokenize=False, add_generation_prompt=True))
+        text = tokenizer.apply_chat_template(markers, tokenize=False, add_generation_prompt=True, enable_thinking=False)
     except TemplateError as error:
         raise unusable from error
-    match = re.fullmatch("(.*)@@0@@(.*)@@1@@(.*)@@2@@(.*)@@3@@(.*)", text, re.S)
-    if not match or match[3] != match[5]:
+    match = re.fullmatch("(.*)@@0@@(.*)@@1@@(.*)@@2@@(.*)@@3@@(.*)", str(text), re.S)
+    # Qwen3 shows that it does not think only before the last reply. Here it does before each.
+    if not match or not re.fullmatch(re.escape(match[3]) + EMPTY_THOUGHT, match[5]):
         raise unusable
-    opening, after_system, after_friend, after_owner, _ = match.groups()
+    opening, after_system, _, after_owner, after_friend = match.groups()
 
     special = [token.content for token in tokenizer.added_tokens_decoder.values() if token.special]
     stops = sorted((token for token in special if token in after_owner), key=after_owner.index)
@@ -92,20 +105,4 @@ def read_chat_format(tokenizer: PreTrainedTokenizerBase) -> ChatFormat:
     # Where the tokenizer adds a first token itself, so does the server, and it must not come twice.
     if tokenizer.bos_token and tokenizer.encode("")[:1] == [tokenizer.bos_token_id]:
         opening = opening.removeprefix(str(tokenizer.bos_token))
-    return ChatFormat(opening, after_system, after_friend, after_owner, stops[0], tuple(stops))
-
-
-def read_encoder(base: Path) -> Tokenizer:
-    """The base's tokenizer, splitting words as it will once Ollama has imported it."""
-    encoder: Tokenizer = Tokenizer.from_file(str(base / "tokenizer.json"))
-    encoder.no_truncation()
-    encoder.no_padding()
-    splitting = json.loads(encoder.to_str())["pre_tokenizer"] or {}
-    if any(step.get("use_regex") for step in splitting.get("pretokenizers", [splitting])):
-        encoder.pre_tokenizer = pre_tokenizers.Sequence(
-            [
-                pre_tokenizers.Split(Regex(SPLIT_THAT_OLLAMA_KNOWS), behavior="isolated"),
-                pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False),
-            ]
-        )
-    return encoder
+    return ChatFormat(opening, after_system, after_friend, after_owner, stops[0], tuple(stops), stops[0])

@@ -13,6 +13,10 @@ class Device:
     bfloat16: bool
     rows_at_once: int
 
+    @property
+    def dtype(self) -> torch.dtype:
+        return torch.bfloat16 if self.bfloat16 else torch.float32
+
 
 def pick_device(wanted: str | None) -> Device:
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}

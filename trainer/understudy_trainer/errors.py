@@ -17,7 +17,7 @@ def explain(error: Exception) -> str:
     if isinstance(error, MemoryError) or OUT_OF_MEMORY.search(str(error)):
         return (
             "Training ran out of memory. Close other programs and run the same command to go on, "
-            "or choose a smaller model, such as --base HuggingFaceTB/SmolLM2-360M-Instruct. "
+            "or choose a smaller model, such as --base HuggingFaceTB/SmolLM2-360M. "
             "If it was the graphics card's memory, --device cpu also works, slowly."
         )
     if getattr(error, "errno", None) == errno.ENOSPC or "No space left" in str(error):

@@ -1,4 +1,4 @@
-"""Writes a model as a folder that `ollama create` imports, with a GGUF file of it inside."""
+"""Writes a model as a folder of safetensors, with a Modelfile for `ollama create`."""
 
 import shutil
 from pathlib import Path
@@ -6,10 +6,9 @@ from pathlib import Path
 import torch
 from peft import PeftModel
 from tokenizers import Tokenizer
-from transformers import AutoModelForCausalLM
 
 from .chat_format import ChatFormat
-from .write_gguf import why_no_gguf, write_gguf
+from .weights import load_model
 
 # Room for the longest history that the service sends, its examples and notes, and the reply.
 CONTEXT_TOKENS = 4096
@@ -27,35 +26,22 @@ FILES_KEPT_AS_THEY_ARE = [
 ]
 
 
-def export_model(
-    base: Path, adapter: Path | None, chat: ChatFormat, encoder: Tokenizer, manner: str, folder: Path
-) -> None:
-    """Merges the adapter into the base. The last model in `folder` stays until the new one is whole."""
-    draft = folder.with_name(f"{folder.name}.partial")
-    shutil.rmtree(draft, ignore_errors=True)
-    # Ollama stores float16, and bfloat16 would round away part of what was learned.
-    model = AutoModelForCausalLM.from_pretrained(
-        base, dtype=torch.float16, use_safetensors=True, trust_remote_code=False
-    )
+def export_weights(base: Path, adapter: Path | None, encoder: Tokenizer, folder: Path) -> None:
+    """Merges the adapter into the base."""
+    # In bfloat16 the sum would round away part of what was learned.
+    model = load_model(base, torch.float16)
     if adapter:
         model = PeftModel.from_pretrained(model, adapter, torch_device="cpu").merge_and_unload()
-    model.save_pretrained(draft)
+    model.save_pretrained(folder)
     for name in FILES_KEPT_AS_THEY_ARE:
         if (base / name).exists():
-            shutil.copyfile(base / name, draft / name)
-    encoder.save(str(draft / "tokenizer.json"))
-    (draft / "Modelfile").write_text(modelfile(chat), encoding="utf-8", newline="\n")
-    if reason := why_no_gguf(model.config, encoder):
-        print(f"No GGUF file is written for this base, since {reason}. Ollama can still serve it.")
-    else:
-        write_gguf(model, chat, encoder, manner, draft / "model.gguf")
-    shutil.rmtree(folder, ignore_errors=True)
-    draft.rename(folder)
+            shutil.copyfile(base / name, folder / name)
+    encoder.save(str(folder / "tokenizer.json"))
 
 
-def modelfile(chat: ChatFormat) -> str:
+def modelfile(chat: ChatFormat, source: str) -> str:
     lines = [
-        "FROM .",
+        f"FROM {source}",
         f'TEMPLATE """{chat.ollama_template()}"""',
         *(f'PARAMETER stop "{stop}"' for stop in chat.stops),
         f"PARAMETER num_ctx {CONTEXT_TOKENS}",

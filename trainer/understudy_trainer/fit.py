@@ -1,35 +1,41 @@
 """The LoRA run itself."""
 
 import math
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import torch
 from datasets import Dataset
 from peft import LoraConfig
-from transformers import AutoModelForCausalLM, PreTrainedTokenizerBase, PrinterCallback, TrainerState, set_seed
+from transformers import PreTrainedTokenizerBase, PrinterCallback, TrainerState, set_seed
 from trl.trainer.sft_config import SFTConfig
 from trl.trainer.sft_trainer import SFTTrainer
 
 from .checkpoints import Checkpoints
 from .device import Device
 from .errors import UserError
-from .progress import Progress
-from .rows import NO_LOSS, Row, count_labels
+from .loss import loss_on, summed_loss
+from .progress import Progress, in_words
+from .rows import Row, count_labels, count_tokens
+from .weights import load_model
 
 SEED = 7
 # Above this many weights, activations are computed twice rather than kept.
 LARGE_MODEL = 500_000_000
 ROWS_TRAINED_A_ROW_CHECKED = 3.5
+TOKENS_TIMED = 384
+STEPS_AN_EPOCH = 100
+# Narrow models need larger steps: this is 0.0003 for a model 2,048 wide.
+LEARNING_RATE_TIMES_WIDTH = 0.6144
 
 
 @dataclass(frozen=True)
 class Recipe:
     epochs: float
     learning_rate: float
+    rows_a_step: int = 1
     rank: int = 16
-    rows_a_step: int = 8
 
     def steps(self, rows: int) -> int:
         return math.ceil(self.epochs * math.ceil(rows / self.rows_a_step))
@@ -40,27 +46,21 @@ class Recipe:
         return math.ceil(max(often, ROWS_TRAINED_A_ROW_CHECKED * validation_rows / self.rows_a_step))
 
 
-class ReplyTrainer(SFTTrainer):
-    """Scores the vocabulary only where there is a label. Off CUDA, TRL does so for the whole prompt too."""
+def recipe_for(rows: int, width: int, epochs: float, learning_rate: float | None) -> Recipe:
+    """A small archive needs every step that it can get, and a large one is faster and steadier in batches."""
+    rows_a_step = next(size for size in (8, 4, 2, 1) if size == 1 or rows / size >= STEPS_AN_EPOCH)
+    return Recipe(epochs, learning_rate or LEARNING_RATE_TIMES_WIDTH / width, rows_a_step)
 
+
+class ReplyTrainer(SFTTrainer):
     labels_a_validation_row: float
 
     def compute_loss(
         self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
     ) -> Any:
-        targets = inputs["labels"][:, 1:]
-        labelled = (targets != NO_LOSS).any(dim=0).nonzero().flatten()
-        logits = model(
-            input_ids=inputs["input_ids"],
-            attention_mask=inputs["attention_mask"],
-            logits_to_keep=labelled,
-            use_cache=False,
-        ).logits
-        loss = torch.nn.functional.cross_entropy(
-            logits.flatten(0, 1).float(), targets[:, labelled].flatten(), ignore_index=NO_LOSS, reduction="sum"
-        )
+        loss = summed_loss(model, inputs["input_ids"], inputs["labels"], attention_mask=inputs["attention_mask"])
         # Evaluation averages over rows; this divisor makes that the loss a token, whatever the batch size.
-        return loss / (num_items_in_batch if model.training else self.labels_a_validation_row * len(targets))
+        return loss / (num_items_in_batch if model.training else self.labels_a_validation_row * len(inputs["labels"]))
 
 
 def fit(
@@ -82,8 +82,8 @@ def fit(
         print(f"Going on from step {done}.")
 
     set_seed(SEED)
-    dtype = torch.bfloat16 if device.bfloat16 else torch.float32
-    model = AutoModelForCausalLM.from_pretrained(base, dtype=dtype, use_safetensors=True, trust_remote_code=False)
+    model = load_model(base, device.dtype)
+    rows_at_once = min(device.rows_at_once, recipe.rows_a_step)
     steps_between_checks = recipe.steps_between_checks(len(train), len(valid))
     progress = Progress(checkpoints)
     trainer = ReplyTrainer(
@@ -101,9 +101,9 @@ def fit(
             max_steps=steps,
             learning_rate=recipe.learning_rate,
             warmup_steps=steps // 20,
-            per_device_train_batch_size=device.rows_at_once,
-            per_device_eval_batch_size=device.rows_at_once,
-            gradient_accumulation_steps=recipe.rows_a_step // device.rows_at_once,
+            per_device_train_batch_size=rows_at_once,
+            per_device_eval_batch_size=rows_at_once,
+            gradient_accumulation_steps=recipe.rows_a_step // rows_at_once,
             activation_checkpointing=model.num_parameters() > LARGE_MODEL,
             use_cpu=device.name == "cpu",
             bf16=device.bfloat16,
@@ -123,10 +123,27 @@ def fit(
     )
     trainer.labels_a_validation_row = count_labels(valid) / len(valid)
     trainer.remove_callback(PrinterCallback)
+    tokens = count_tokens(train) * recipe.epochs * (steps - done) / steps
+    tokens += count_tokens(valid) * ((steps - done) / steps_between_checks + 2) / ROWS_TRAINED_A_ROW_CHECKED
+    print(f"It will take {in_words(tokens * seconds_a_token(trainer.model, train))}. Ctrl-C saves and stops.")
     trainer.train(resume_from_checkpoint=str(checkpoints.at(done)) if done else None)
     if progress.stop_asked:
         raise KeyboardInterrupt
     return read_state(checkpoints, steps)
+
+
+def seconds_a_token(model: Any, rows: list[Row]) -> float:
+    """Of a pass forward and back that changes nothing. The first is slower, and is not counted."""
+    ids = max((row["input_ids"] for row in rows), key=len)[:TOKENS_TIMED]
+    model.train()
+    for length in (16, len(ids)):
+        began = time.monotonic()
+        loss = loss_on(model, {"input_ids": ids[:length], "labels": ids[:length]})
+        loss.backward()  # type: ignore[no-untyped-call]
+        # A graphics card is waited for only when a result is read.
+        loss.item()
+    model.zero_grad()
+    return (time.monotonic() - began) / len(ids)
 
 
 def read_state(checkpoints: Checkpoints, step: int) -> TrainerState:

@@ -65,3 +65,10 @@ def show(line: str) -> None:
         print(f"\r\033[K{line}", end="", flush=True)
     else:
         print(line.rstrip(), flush=True)
+
+
+def in_words(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if minutes < 2:
+        return "a minute or so"
+    return f"about {minutes} minutes" if minutes < 120 else f"about {round(minutes / 60)} hours"

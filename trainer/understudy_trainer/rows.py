@@ -1,4 +1,4 @@
-"""Turns the dataset's conversations into tokens, with labels on the owner's reply only."""
+"""Turns the dataset's conversations into tokens, with labels on the owner's turns only."""
 
 import json
 from pathlib import Path
@@ -10,7 +10,7 @@ from .chat_format import ChatFormat
 
 NO_LOSS = -100
 # Memory grows with the longest row.
-LONGEST_ROW = 1024
+LONGEST_ROW = 2048
 
 
 class Row(TypedDict):
@@ -21,23 +21,31 @@ class Row(TypedDict):
 def read_rows(file: Path, chat: ChatFormat, encoder: Tokenizer) -> list[Row]:
     with file.open(encoding="utf-8") as lines:
         conversations = ([message["content"] for message in json.loads(line)["messages"]] for line in lines)
-        return [row for turns in conversations if (row := encode(turns, chat, encoder))]
+        return [row for system, *turns in conversations for row in encode(system, turns, chat, encoder)]
 
 
-def encode(turns: list[str], chat: ChatFormat, encoder: Tokenizer) -> Row | None:
-    """Labels the last turn and its end-of-turn token, without which a model never learns to stop.
+def encode(system: str, turns: list[str], chat: ChatFormat, encoder: Tokenizer) -> list[Row]:
+    """Labels each of the owner's turns and its end, without which a model never learns to stop.
 
-    The owner's earlier turns have rows of their own, and learning them again here would have the model memorise
-    them. A row that is too long loses its oldest exchanges, and is left out if that is not enough.
+    `turns` alternate, from the friend's to the owner's. Too many for one row are halved, and a lone exchange that is
+    still too long is left out.
     """
-    system, *history, reply = turns
-    # Apart, because a server never joins the prompt's last token to the reply's first.
-    answer = encoder.encode(reply + chat.end_of_turn, add_special_tokens=False).ids
-    for oldest in range(0, len(history), 2):
-        prompt = encoder.encode(chat.prompt(system, history[oldest:])).ids
-        if len(prompt) + len(answer) <= LONGEST_ROW:
-            return {"input_ids": prompt + answer, "labels": [NO_LOSS] * len(prompt) + answer}
-    return None
+    spans = []
+    for place in range(1, len(turns), 2):
+        start = len(chat.prompt(system, turns[:place]))
+        spans.append(range(start, start + len(chat.before_owner + turns[place] + chat.end_of_turn)))
+    # With the next turn's opening, since white space at the very end is split into other tokens.
+    encoding = encoder.encode(chat.prompt(system, turns))
+    tokens = [(token, at) for token, (at, _) in zip(encoding.ids, encoding.offsets, strict=True) if at < spans[-1].stop]
+    if len(tokens) <= LONGEST_ROW:
+        labels = [token if any(at in span for span in spans) else NO_LOSS for token, at in tokens]
+        return [{"input_ids": [token for token, _ in tokens], "labels": labels}]
+    half = len(turns) // 4 * 2
+    return [row for part in (turns[:half], turns[half:]) if half for row in encode(system, part, chat, encoder)]
+
+
+def count_tokens(rows: list[Row]) -> int:
+    return sum(len(row["input_ids"]) for row in rows)
 
 
 def count_labels(rows: list[Row]) -> int:

@@ -1,4 +1,4 @@
-"""Writes a model as one GGUF file of 8-bit weights, which Understudy runs in its own process."""
+"""Writes a model as one GGUF file, which Understudy runs in its own process, and Ollama serves."""
 
 import json
 from pathlib import Path
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from transformers import PreTrainedModel
 
-from .chat_format import SPLIT_THAT_OLLAMA_KNOWS, ChatFormat
+from .chat_format import ChatFormat
+from .quantise import Kind, kind_for
 
 ARCHITECTURES = {
     "llama": gguf.MODEL_ARCH.LLAMA,
@@ -21,11 +22,15 @@ ARCHITECTURES = {
 # llama.cpp rotates neighbouring numbers of these models' heads, where Transformers pairs their two halves.
 INTERLEAVED = {"llama", "smollm3"}
 # llama.cpp knows each way of splitting words by a name.
-SPLITS = {
-    SPLIT_THAT_OLLAMA_KNOWS: "qwen2",
-    SPLIT_THAT_OLLAMA_KNOWS.replace(r"|\p{N}|", r"|\p{N}{1,3}|"): "llama-bpe",
+QWEN_SPLIT = (
+    r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+SPLITS: dict[tuple[str, ...], str] = {
+    (QWEN_SPLIT,): "qwen2",
+    (QWEN_SPLIT.replace(r"|\p{N}|", r"|\p{N}{1,3}|"),): "llama-bpe",
+    ("Digits", "ByteLevel"): "smollm",
+    ("ByteLevel",): "gpt-2",
 }
-Q8 = gguf.GGMLQuantizationType.Q8_0
 
 
 def why_no_gguf(config: Any, encoder: Tokenizer) -> str | None:
@@ -36,13 +41,15 @@ def why_no_gguf(config: Any, encoder: Tokenizer) -> str | None:
     return None if split_of(json.loads(encoder.to_str())) else "its tokenizer is of another kind"
 
 
-def write_gguf(model: PreTrainedModel, chat: ChatFormat, encoder: Tokenizer, manner: str, path: Path) -> None:
+def write_gguf(
+    model: PreTrainedModel, chat: ChatFormat, encoder: Tokenizer, manner: dict[str, str], bits: Kind, path: Path
+) -> None:
     config: Any = model.config
     architecture = ARCHITECTURES[config.model_type]
     writer = gguf.GGUFWriter(path, gguf.MODEL_ARCH_NAMES[architecture])
     # First, where the service finds it without reading the rest.
-    writer.add_string("understudy.manner", manner)
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+    writer.add_string("understudy.manner", json.dumps(manner))
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{bits.name}"])
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
     add_shape(writer, config)
     add_tokenizer(writer, config, chat, encoder)
@@ -57,8 +64,8 @@ def write_gguf(model: PreTrainedModel, chat: ChatFormat, encoder: Tokenizer, man
             values = interleave(values, count)
         known_as = names.get_name(name, try_suffixes=(".weight", ".bias"))
         assert known_as, f"GGUF has no name for {name}"
-        if values.ndim == 2 and values.shape[1] % gguf.GGML_QUANT_SIZES[Q8][0] == 0:
-            writer.add_tensor(known_as, gguf.quantize(values, Q8), raw_dtype=Q8)
+        if kind := kind_for(name, values.shape, bits):
+            writer.add_tensor(known_as, gguf.quantize(values, kind), raw_dtype=kind)
         else:
             writer.add_tensor(known_as, values)
     writer.write_header_to_file()
@@ -97,7 +104,7 @@ def add_tokenizer(writer: gguf.GGUFWriter, config: Any, chat: ChatFormat, encode
     writer.add_token_list([encoder.id_to_token(index) or f"[unused {index}]" for index in ids])
     writer.add_token_types([kinds.get(index, gguf.TokenType.NORMAL) for index in ids])
     writer.add_token_merges([" ".join(pair) for pair in description["model"]["merges"]])
-    end = encoder.get_vocab()[chat.end_of_turn]
+    end = encoder.get_vocab()[chat.eos]
     writer.add_eos_token_id(end)
     first = encoder.encode("").ids[:1]
     writer.add_add_bos_token(bool(first))
@@ -106,6 +113,7 @@ def add_tokenizer(writer: gguf.GGUFWriter, config: Any, chat: ChatFormat, encode
 
 
 def split_of(description: dict[str, Any]) -> str | None:
-    steps = (description["pre_tokenizer"] or {}).get("pretokenizers", [])
-    patterns = [step["pattern"].get("Regex") for step in steps if step["type"] == "Split"]
-    return SPLITS.get(patterns[0]) if len(patterns) == 1 and description["model"]["type"] == "BPE" else None
+    splitting = description["pre_tokenizer"] or {"type": "none"}
+    steps = [step for step in splitting.get("pretokenizers", [splitting]) if step.get("use_regex", True)]
+    names = tuple(step["pattern"].get("Regex") if step["type"] == "Split" else step["type"] for step in steps)
+    return SPLITS.get(names) if description["model"]["type"] == "BPE" else None

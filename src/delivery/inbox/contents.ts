@@ -9,12 +9,12 @@ import { isSlashCommand, withoutCommand } from "./keywords.js";
 /** Texts as the persona reads them, attachments included. A slash command is left out, unless its words are wanted. */
 export function contentsOf(
   texts: TextWithAttachments[],
-  { style }: ModelProfile,
+  { followsNotes }: ModelProfile,
   { withCommands = false } = {},
 ): string {
-  // A tuned persona has only ever read texts, so it gets an attachment worded as the friend's own.
+  // A tuned or base model knows only texts, so it gets an attachment worded as the friend's own.
   const wordsFor = ({ kind, description }: Attachment): string =>
-    fillPrompt(`attachments/${kind ?? "unseen"}`, { description, tuned: style === "tuned" });
+    fillPrompt(`attachments/${kind ?? "unseen"}`, { description, tuned: !followsNotes });
   const lines = texts.flatMap(({ text, attachments, speakerName }) => {
     const said = [
       ...attachments.map(wordsFor),

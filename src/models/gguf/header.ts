@@ -6,6 +6,7 @@ export const MOST_CONTEXT_TOKENS = 16_384;
 
 /** Converters write these values before the vocabulary, which takes megabytes. */
 const BYTES = 65_536;
+const BYTES_WITH_VOCABULARY = 2 ** 24;
 const TYPE = { uint32: 4, string: 8, uint64: 10 };
 
 /** Looks up a text or a whole number. It finds nothing in a file that cannot be read: loading it says what is wrong. */
@@ -40,8 +41,8 @@ export function readParameters(path: string): number | undefined {
   return typeof blocks === "number" && typeof width === "number" ? 14 * blocks * width ** 2 : undefined;
 }
 
-function readStart(path: string): Buffer {
-  const start = Buffer.alloc(BYTES);
+function readStart(path: string, bytes = BYTES): Buffer {
+  const start = Buffer.alloc(bytes);
   try {
     const file = openSync(path, "r");
     try {
@@ -52,4 +53,17 @@ function readStart(path: string): Buffer {
   } catch {
     return Buffer.alloc(0);
   }
+}
+
+/**
+ * A model that was never taught to chat says so in its name, or has no chat template. The template follows the vocabulary,
+ * and comes before the list of tensors.
+ */
+export function isBaseModel(path: string): boolean {
+  const header = readHeader(path);
+  if (header("general.architecture") === undefined) return false;
+  if (/\b(?:base|pt)$/i.test(String(header("general.finetune")))) return true;
+  const start = readStart(path, BYTES_WITH_VOCABULARY);
+  const tensors = start.indexOf("blk.0.");
+  return tensors > 0 && !start.subarray(0, tensors).includes("tokenizer.chat_template");
 }

@@ -44,7 +44,7 @@ export function marksOf(result: Measured): Result["marks"] {
 /** The most pressing first. */
 export function nextSteps(result: Measured, marks: Result["marks"]): string[] {
   if (!result.model) return ["Give it a model: `understudy download persona`, or `understudy init` for the others."];
-  const isTuned = result.style === "tuned";
+  const isTuned = result.style === "tuned" || result.style === "conversation";
   const { low, high } = result.toldApart;
   const steps = [
     marks.empty === "bad" &&

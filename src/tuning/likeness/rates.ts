@@ -26,8 +26,14 @@ export function ratesOf(replies: string[][]): Rates {
   };
 }
 
+/** One of the owner's real replies, and how surprised a model was by it, if it could say. */
+export interface Scored {
+  real: string[];
+  bits?: number;
+}
+
 /** Over all the replies that were scored, so that a long one weighs more. Null if none was. */
-export function bitsPerCharacter(scored: { real: string[]; bits?: number }[]): number | null {
+export function bitsPerCharacter(scored: Scored[]): number | null {
   let [bits, characters] = [0, 0];
   for (const one of scored) {
     if (one.bits === undefined) continue;
