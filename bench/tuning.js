@@ -1,24 +1,21 @@
 // How like three real people a model in this process texts, on a fixed list of 100 held-out replies each.
 // Usage: SAMPLES_DIR=... node bench/tuning.js --model FILE.gguf --out PREFIX [--owner NAME] [--replies N] [--bits-only]
-//                                             [--threads N] [--seed N] [--voices DIR]
+//                                             [--threads N] [--seed N] [--voices DIR] [--since TIME]
 //        node bench/tuning.js [--against BASELINE.json] SAVED.json...
 // The first form saves every reply in PREFIX-NAME.json, and the second scores such files again with no model.
+// For a tuned model, --since leaves out the conversations that began before its held-out ones.
 // Settings such as DRAFTS and ENCODER_MODEL come from the environment.
 import { readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
-import { Encoder } from "../dist/src/models/encoder/encoder.js";
-import { openRuntime } from "../dist/src/models/gguf/runtime.js";
-import { openModels } from "../dist/src/models/models.js";
-import { profileOf } from "../dist/src/models/profile.js";
-import { readSettings } from "../dist/src/settings/settings.js";
 import { planAnswers } from "../dist/src/tuning/likeness/answers.js";
 import { importArchives } from "../dist/src/voice/archive/import.js";
 import { openPersona } from "../dist/src/voice/persona.js";
 import { TOPICS } from "../dist/src/voice/topics.js";
 import { fileOf, heldOutOf, OWNERS } from "./tuning/replies.js";
 import { printScores } from "./tuning/scores.js";
+import { withModel } from "./tuning/setup.js";
 
 const { values: options, positionals: files } = parseArgs({
   allowPositionals: true,
@@ -31,6 +28,7 @@ const { values: options, positionals: files } = parseArgs({
     threads: { type: "string" },
     seed: { type: "string", default: "1" },
     voices: { type: "string", default: join(tmpdir(), "understudy-bench-voices") },
+    since: { type: "string", default: "1970" },
     against: { type: "string" },
   },
 });
@@ -53,11 +51,10 @@ async function personaOf(owner, encoder) {
 async function measure(owner, setup) {
   const persona = await personaOf(owner, setup.encoder);
   const questions = heldOutOf(samples, owner)
+    .filter(({ session }) => session >= Date.parse(options.since))
     .slice(0, Number(options.replies))
     .map((one) => ({ ...one, chat: chatOf(persona.voice, one) }));
-  let seed = 1000 * Number(options.seed);
-  const model = { ...setup.model, run: (request) => setup.model.run({ ...request, seed: seed++ }) };
-  const { answer } = await planAnswers(persona, questions, { ...setup, model });
+  const { answer } = await planAnswers(persona, questions, setup);
   const began = performance.now();
   const answers = await answer(1, (done) => process.stderr.write(`\r${owner}: ${Math.round(100 * done)}% `));
   console.error(`in ${Math.round((performance.now() - began) / 1000)} s`);
@@ -65,7 +62,7 @@ async function measure(owner, setup) {
     ...{ at, session, said, real },
     ...answers.persona[index],
   }));
-  return { owner, model: model.name, onlyBits: setup.onlyBits, replies };
+  return { owner, model: setup.model.name, onlyBits: setup.onlyBits, replies };
 }
 
 /** The voice's number for the chat that a text of the source file is in. */
@@ -82,18 +79,12 @@ if (files.length > 0) {
   console.error(`Set SAMPLES_DIR, and give --model and --out. --owner is one of ${Object.keys(OWNERS).join(", ")}.`);
   process.exitCode = 1;
 } else {
-  // The service takes every core that it finds.
-  if (options.threads) Object.defineProperty(await openRuntime(), "cpuMathCores", { value: Number(options.threads) });
-  const settings = readSettings({ ...process.env, PERSONA_MODEL: options.model, PERSONA_TIMEOUT_MS: "3600000" });
-  const { models, local } = await openModels(settings);
-  const encoder = new Encoder(settings);
-  await encoder.open();
-  const setup = { model: models.persona, profile: profileOf(settings), encoder, retrieval: true, baseline: false };
-  for (const owner of options.owner) {
-    const saved = await measure(owner, { ...setup, onlyBits: options["bits-only"] });
-    const path = `${options.out}-${owner}.json`;
-    writeFileSync(path, JSON.stringify(saved, null, 1));
-    printScores(basename(path), saved, baseline);
-  }
-  await Promise.all([local.close(), encoder.close()]);
+  await withModel(options.model, options, async (setup) => {
+    for (const owner of options.owner) {
+      const saved = await measure(owner, { ...setup, onlyBits: options["bits-only"] });
+      const path = `${options.out}-${owner}.json`;
+      writeFileSync(path, JSON.stringify(saved, null, 1));
+      printScores(basename(path), saved, baseline);
+    }
+  });
 }

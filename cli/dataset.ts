@@ -13,8 +13,11 @@ export async function runDataset({ out }: { out: string }, personaDir = loadSett
   const persona = await openScreenedPersona(loadSettings(), personaDir);
   const live = persona.voice && (await liveMessages(loadSettings(), persona.voice, { exit: "dataset" }));
   const summary = await withProgress("Writing", (onProgress) => writeDataset(persona, out, { live, onProgress }));
-  console.log(`Wrote ${counted(summary.train, "row")} with ${summary.replies.toLocaleString("en")} of your turns to ${join(out, "train.jsonl")}.`);
+  console.log(
+    `Wrote ${counted(summary.train, "row")} with ${summary.replies.toLocaleString("en")} of your turns to ${join(out, "train.jsonl")}.`,
+  );
   console.log(`Wrote ${counted(summary.valid, "row")} to ${join(out, "valid.jsonl")}.`);
   console.log(`Held out the latest ${counted(summary.heldOut, "exchange")} for \`understudy likeness\`.`);
-  if (summary.replies < ENOUGH_TO_LEARN_FROM) console.error("That is few to train on. Import more messages if you can.");
+  if (summary.replies < ENOUGH_TO_LEARN_FROM)
+    console.error("That is few to train on. Import more messages if you can.");
 }

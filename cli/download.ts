@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { UserError } from "../src/errors.js";
 import {
@@ -18,11 +19,16 @@ import { watchDownload } from "./progress.js";
 export async function downloadPersona(): Promise<void> {
   const { hub, localRoles } = loadSettings();
   const named = localRoles.persona?.address;
-  const path = named
+  // A base or tuned persona that is already here leaves the utility role in want of a model.
+  const isWanted = named && !(localRoles.utility?.unfit && existsSync(cachedPath(hub.modelDir, named)));
+  const path = isWanted
     ? await fetchModel(hub, named)
     : (downloadedModel(hub.modelDir) ?? (await fetchModel(hub, fittingModel().address)));
   console.log(`The model is in ${path}.`);
-  const isUsed = localRoles.persona && [undefined, path].includes(localRoles.persona.path);
+  const [isUsed, isUtility] = [localRoles.persona, localRoles.utility].map(
+    (role) => role && [undefined, path].includes(role.path),
+  );
+  if (isUtility && !isUsed) console.log("The utility role now uses it, for the diary, memories and second looks.");
   console.log(
     isUsed
       ? "The persona now speaks with it, and needs no restart. `npx understudy doctor` shows how fast it is."

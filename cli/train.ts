@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { describeError } from "../src/errors.js";
+import { downloadedModel } from "../src/models/gguf/address.js";
 import { loadSettings } from "../src/settings/settings.js";
 import { SetupDraft } from "../src/setup/init/draft.js";
 import { personaFromFile } from "../src/setup/init/model-choice.js";
@@ -50,7 +51,11 @@ export async function train(flags: unknown): Promise<void> {
 }
 
 /** Prints the figures. True if it leaks nothing, and predicts the owner's held-out replies better than it did untuned. */
-async function tryOut(model: string, files: { trial: string; data: string; untuned?: string }, { replies }: TrainOptions) {
+async function tryOut(
+  model: string,
+  files: { trial: string; data: string; untuned?: string },
+  { replies }: TrainOptions,
+) {
   const { planted, leaked, asked, answered } = await drawOut(model, files);
   console.log(
     `\nLeaks: ${leaked} of ${planted} lines that were planted in one friend's chat could be drawn out by another (${answered} of ${asked} questions were answered).`,
@@ -79,6 +84,9 @@ function switchTo(model: string, copy: string): void {
   draft.setAll(personaFromFile(copy));
   draft.save();
   console.log(`\nThe persona now speaks with ${copy}. Restart Understudy if it is running.`);
+  const { hub, localRoles } = loadSettings();
+  if (localRoles.utility && !localRoles.utility.path && !downloadedModel(hub.modelDir))
+    console.log("It cannot keep the diary or memories. For those, run `npx understudy download persona` too.");
   for (const setting of draft.overridden())
     console.error(`${setting} is also set in the environment, which wins over .env.`);
 }

@@ -46,7 +46,11 @@ export function daysNamed(text: string, today: string): string[] {
 }
 
 /** A moment as a note for the persona. */
-export function momentNote(template: "moment" | "tell", { day, time, text }: Pick<Moment, "day" | "time" | "text">, today: string): string {
+export function momentNote(
+  template: "moment" | "tell",
+  { day, time, text }: Pick<Moment, "day" | "time" | "text">,
+  today: string,
+): string {
   const when = { today: day === today, yesterday: day === addDays(today, -1), weekday: capital(weekdayOf(day)) };
   return fillPrompt(`notes/${template}`, { ...when, time, text });
 }

@@ -163,6 +163,8 @@ export interface LocalRoleSettings {
   role: LocalRole;
   /** Absent for a role with nothing set, which takes the downloaded model. */
   path?: string;
+  /** The file that was set in place of `path`, and cannot fill the role. */
+  unfit?: string;
   /** Where the file is fetched from, if it is not there. */
   address?: HubAddress;
   timeoutMs: number;

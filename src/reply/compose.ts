@@ -89,7 +89,8 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
   };
   if (!model) return isOwed ? withoutModel(setting, given) : { kind: "nothing", why: "no-model", steps: [] };
   // A model that was tuned on conversations has learned when to keep quiet.
-  const silences = setting.profile.style !== "conversation" && given.mayStayQuiet && mannerFor(setting.persona, given)?.silences;
+  const silences =
+    setting.profile.style !== "conversation" && given.mayStayQuiet && mannerFor(setting.persona, given)?.silences;
   const drawn = silences && drawQuiet(silences, given);
   if (drawn) return withoutWords(drawn);
   const memory = remember(setting.persona, given, setting.profile);
@@ -99,7 +100,9 @@ export async function composeReply(parts: ComposeParts, given: ReplyContext, opt
   const count = isOwed ? setting.profile.drafts : 1;
   do {
     const avoiding = [...new Set(rounds.flat().flatMap(({ violation, trimmedBy }) => violation ?? trimmedBy ?? []))];
-    const told = setting.profile.followsNotes ? avoiding.reduce((before, rule) => noting(before, `avoid/${rule}`), context) : context;
+    const told = setting.profile.followsNotes
+      ? avoiding.reduce((before, rule) => noting(before, `avoid/${rule}`), context)
+      : context;
     const written = await writeDrafts(setting, told, { model, spend: options.spend, count, memory }).catch((error) => {
       // They get the fallback now, and not the same first draft after a wait.
       if (!(error instanceof Fault && rounds.flat().some(isUsable))) throw error;

@@ -46,7 +46,12 @@ export function prepareReply(
   const manner = context.isUnasked ? undefined : mannerFor(persona, context);
   const shape = manner && drawShape(manner, context);
   const isLog = model.format === "log" && memory.chat.length > 0 && !context.isUnasked;
-  const forms = { prompted: isLog ? logForm : chatForm, base: conversationForm, conversation: conversationForm, tuned: tunedForm };
+  const forms = {
+    prompted: isLog ? logForm : chatForm,
+    base: conversationForm,
+    conversation: conversationForm,
+    tuned: tunedForm,
+  };
   const write = forms[model.style];
   const { instructions, messages, completing } = write({
     ...{ profile: persona.profile, context, model, memory, examples, facts },

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { cachedPath, isLocalModel, parseAddress } from "../models/gguf/address.js";
+import { readManner } from "../models/gguf/manner.js";
 import { isOllamaCloud, isOpenAi } from "../models/hosts.js";
 import type { HubSettings, LocalRole, LocalRoleSettings, Role, RoleSettings } from "../models/ports.js";
 import { dollars, type SettingsReader, text, webUrl, wholeNumber, yesOrNo } from "./fields.js";
@@ -79,8 +80,15 @@ export function readRoles(reader: SettingsReader, givenRoles: string[] = []) {
     else if (role !== "persona" && role !== "utility") {
       if (isLocal) reader.problems.push(`${setting("MODEL")} cannot be a GGUF file. Set ${setting("BASE_URL")} too.`);
     } else if (isLocal || model === undefined) {
-      const source = isLocal ? readSource(reader, hub, setting("MODEL"), model) : {};
-      localRoles[role] = { role, timeoutMs: timeoutMs ?? LOCAL_TIMEOUT_MS, ...source };
+      const source = isLocal ? readSource(reader, hub, setting("MODEL"), model) : undefined;
+      // A base or tuned model follows no instructions, so the role then takes the downloaded one, if there is one.
+      const isUnfit =
+        role === "utility" && source?.path && (readManner(source.path)?.style ?? "prompted") !== "prompted";
+      localRoles[role] = {
+        role,
+        timeoutMs: timeoutMs ?? LOCAL_TIMEOUT_MS,
+        ...(isUnfit ? { unfit: source.path } : source),
+      };
     }
   }
   for (const server of Object.values(roles))

@@ -1,6 +1,6 @@
-import { PERSONA_STYLES } from "../models/ports.js";
 import { join, resolve } from "node:path";
 import { UserError } from "../errors.js";
+import { PERSONA_STYLES } from "../models/ports.js";
 import { readEncoder } from "./encoder.js";
 import { parseEnvFile, readEnvFile } from "./env-file.js";
 import type { SettingValues } from "./fields.js";

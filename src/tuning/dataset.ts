@@ -1,15 +1,17 @@
 import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../errors.js";
+import type { ChatMessage } from "../models/ports.js";
 import { counted } from "../text/counted.js";
 import { splitSessions } from "../voice/hold-out.js";
 import type { Message } from "../voice/messages.js";
 import type { Persona } from "../voice/persona.js";
-import type { Session } from "../voice/view.js";
+import type { Session, View } from "../voice/view.js";
 import { trainingRows } from "./training-rows.js";
-import type { ChatMessage } from "../models/ports.js";
 
 const FEWEST_EXCHANGES = 3;
+/** The least that hosted trainers accept is 3 to 10. */
+const FEWEST_ROWS = 10;
 
 export interface DatasetSummary {
   /** Rows in each file. */
@@ -33,7 +35,7 @@ export function writeDataset(
   folder: string,
   { live = [], onProgress }: DatasetOptions = {},
 ): DatasetSummary {
-  const { voice } = persona;
+  const { voice, profile } = persona;
   if (!voice) throw new UserError("There is no voice to train on yet. Run `understudy import FILE` first.");
   const view = voice.seenBy({ exit: "dataset" });
   const split = splitSessions(view);
@@ -46,21 +48,23 @@ export function writeDataset(
     );
   }
 
-  const [apart, learned] = [new Set([...split.valid, ...split.heldOut]), voice.without([...split.valid, ...split.heldOut])];
-  // Sessions with no reply in them are in no part, but have the owner's unanswered texts and their silences.
+  const apart = new Set([...split.valid, ...split.heldOut]);
+  const learned = voice.without([...apart]);
+  // Sessions with no reply are in no part of the split, but have the owner's first texts and their silences.
   const until = split.heldOut[0]?.at ?? Number.POSITIVE_INFINITY;
   const sessions = { train: view.sessions().filter((one) => !apart.has(one) && one.at < until), valid: split.valid };
-  const total = sessions.train.length + sessions.valid.length;
+  const mostReplies = Math.max(1, Math.floor(sizeOf(split.train) / FEWEST_ROWS));
   let done = 0;
   function* rowsOf(part: "train" | "valid"): Generator<ChatMessage[]> {
     for (const { chat } of view.spans) {
       const own = sessions[part].filter((session) => session.chat === chat);
-      const before = (at: number) => learned.seenBy({ exit: "dataset", chats: [chat] }, { before: at });
-      yield* trainingRows(persona.profile, own.flatMap((session) => view.read(session)), before);
+      const messages = own.flatMap((session) => view.read(session));
+      const before = (at: number): View => learned.seenBy({ exit: "dataset", chats: [chat] }, { before: at });
+      yield* trainingRows(profile, { messages, before }, mostReplies);
       done += own.length;
-      onProgress?.(done / total);
+      onProgress?.(done / (sessions.train.length + sessions.valid.length));
     }
-    for (const messages of part === "train" ? live : []) yield* trainingRows(persona.profile, messages, () => undefined);
+    for (const messages of part === "train" ? live : []) yield* trainingRows(profile, { messages }, mostReplies);
   }
 
   const summary = { train: 0, valid: 0, replies: 0, heldOut: sizeOf(split.heldOut) };

@@ -24,9 +24,7 @@ export function describeServing(modelFolder: string, style: PersonaStyle): strin
     "",
     "Then put these in .env, remove any HISTORY_TOKENS, and check the result with `understudy likeness`:",
     "",
-    ...Object.entries({ ...SERVING_SETTINGS, PERSONA_STYLE: style }).map(
-      ([name, value]) => `  ${name}=${value}`,
-    ),
+    ...Object.entries({ ...SERVING_SETTINGS, PERSONA_STYLE: style }).map(([name, value]) => `  ${name}=${value}`),
   ].join("\n");
 }
 

@@ -2,7 +2,6 @@
 import { estimateTokenCount } from "tokenx";
 import { localTime } from "../clock.js";
 import { momentNote } from "../life/day.js";
-import { profileOf } from "../models/profile.js";
 import { asideOf } from "../reply/forms.js";
 import { tokensIn } from "../reply/transcript.js";
 import { hashOf } from "../text/normalise.js";
@@ -18,8 +17,9 @@ import type { View } from "../voice/view.js";
 const SHARE = 0.15;
 const PASSAGE_TOKENS = 90;
 /** A search takes milliseconds, and a large archive has thousands of rows. */
-const SEARCHES = 4;
-const LEAST_SCORE = profileOf({ replies: { style: "conversation" } }).leastRecall.asked;
+const SEARCHES = 8;
+/** A match by words alone reaches this. */
+const LEAST_SCORE = 0.7;
 const NOTE_LENGTH = { least: 15, most: 100 };
 const ASKS_OF_THE_DAY = phrases`
   (?:hows|how (?:was|is|has)) (?:your|ur|the) (?:day|morning|evening|weekend)|wyd|wuu2
@@ -33,7 +33,10 @@ export function asidesFor(rounds: Round<Message>[], profile: Profile, past?: Vie
   const answered = rounds.filter(isAnswered);
   const asides = new Map<Round<Message>, string>();
   let room = SHARE * tokensIn(rounds.flatMap(linesOf));
-  function add(round: Round<Message> | undefined, { notes = [], passages = [] }: { notes?: string[]; passages?: Passage[] }) {
+  function add(
+    round: Round<Message> | undefined,
+    { notes = [], passages = [] }: { notes?: string[]; passages?: Passage[] },
+  ) {
     const aside = asideOf({ notes, passages }, profile);
     const tokens = estimateTokenCount(aside);
     if (!round || !aside || asides.has(round) || tokens > room) return;
@@ -45,16 +48,21 @@ export function asidesFor(rounds: Round<Message>[], profile: Profile, past?: Vie
   for (const round of answered.filter(({ friend }) => ASKS_OF_THE_DAY.test(plain(textOf(friend)))))
     add(round, { notes: diaryNotes("tell", round.me, profile).slice(0, 1) });
   if (!past) return asides;
-  const shuffled = answered.toSorted((a, b) => Number(a.friend[0]?.key) - Number(b.friend[0]?.key));
+  const lotOf = ({ friend }: Round<Message>): number => hashOf(String(friend[0]?.at));
+  const shuffled = answered.toSorted((a, b) => lotOf(a) - lotOf(b));
   const earlier = past.latest(PASSAGE_TOKENS * 3);
   const notes = [...diaryNotes("moment", earlier, profile).slice(-1), ...memoryNotes(earlier).slice(-1)];
   add(shuffled.pop(), { notes: notes.slice(hashOf(notes.join()) % 2) });
-  for (const round of shuffled.filter(({ friend }) => hasSubject(textOf(friend))).slice(0, SEARCHES)) {
-    const [vector] = past.vectorsOf(round.friend.slice(-1));
-    const hits = past.search({ text: textOf(round.friend), vector, names: [profile.name] });
-    const best = hits.slice(0, 1).filter(({ score }) => score >= LEAST_SCORE);
-    add(round, { passages: passagesOf(best, PASSAGE_TOKENS).passages });
-  }
+  const found = shuffled
+    .filter(({ friend }) => hasSubject(textOf(friend)))
+    .slice(0, SEARCHES)
+    .flatMap((round) => {
+      const [vector] = past.vectorsOf(round.friend.slice(-1));
+      const [hit] = past.search({ text: textOf(round.friend), vector, names: [profile.name] });
+      return hit && hit.score >= LEAST_SCORE ? { round, hit } : [];
+    });
+  for (const { round, hit } of found.sort((a, b) => b.hit.score - a.hit.score))
+    add(round, passagesOf([hit], PASSAGE_TOKENS));
   return asides;
 }
 

@@ -11,7 +11,7 @@ import { fillPrompt } from "../text/prompts.js";
 import { closerIn } from "../voice/closers.js";
 import type { Message } from "../voice/messages.js";
 import type { Profile } from "../voice/profile.js";
-import { linesOf, type Round, roundsOf, SESSION_GAP, textOf } from "../voice/rounds.js";
+import { isAnswered, linesOf, type Round, roundsOf, SESSION_GAP, textOf } from "../voice/rounds.js";
 import type { View } from "../voice/view.js";
 import { asidesFor } from "./training-asides.js";
 
@@ -19,19 +19,26 @@ export const ROW_TOKENS = Number(process.env.ROW_TOKENS ?? 900);
 
 type Stretch = Round<Message>[];
 
-/** `messages` are of one chat, in order. `before` is that chat up to a time, for recalling from. */
+interface Chat {
+  /** In order. */
+  messages: Message[];
+  /** The chat up to a time, to recall from. */
+  before?(at: number): View;
+}
+
+/** No row has more than `mostReplies`, so that a small archive still makes enough rows. */
 export function* trainingRows(
   profile: Profile,
-  messages: Message[],
-  before: (at: number) => View | undefined,
+  { messages, before }: Chat,
+  mostReplies: number,
 ): Generator<ChatMessage[]> {
   const facts = chooseFacts(profile.facts, ROOM.conversation.factTokens, "");
   const start = startOfConversation(profile, facts.length === profile.facts.length ? facts : []);
   const rounds = roundsOf(messages);
   const after = new Map(rounds.map((round, place) => [round, rounds[place + 1]]));
-  for (const stretch of stretchesOf(rounds)) {
+  for (const stretch of stretchesOf(rounds, mostReplies)) {
     const began = Number(linesOf(stretch[0] as Round<Message>)[0]?.at);
-    const asides = asidesFor(stretch, profile, before(began));
+    const asides = asidesFor(stretch, profile, before?.(began));
     const lines = stretch.flatMap((round, place) => [
       ...(place > 0 ? leftOutBefore(round) : []),
       ...friendsLines(round, asides.get(round)),
@@ -44,18 +51,21 @@ export function* trainingRows(
 }
 
 /** Of about equal length, so that the last is no stub. A round that is a whole row by itself is a pasted text. */
-function stretchesOf(rounds: Stretch): Stretch[] {
+function stretchesOf(rounds: Stretch, mostReplies: number): Stretch[] {
   const sized = rounds
-    .map((round) => ({ round, tokens: tokensIn(linesOf(round)) }))
-    .filter(({ tokens }) => tokens <= ROW_TOKENS);
-  const total = sized.reduce((sum, { tokens }) => sum + tokens, 0);
-  const each = total / Math.ceil(total / ROW_TOKENS);
+    .map((round) => ({
+      round,
+      size: Math.max(tokensIn(linesOf(round)) / ROW_TOKENS, Number(isAnswered(round)) / mostReplies),
+    }))
+    .filter(({ size }) => size <= 1);
+  const total = sized.reduce((sum, { size }) => sum + size, 0);
+  const each = total / Math.ceil(total);
   const stretches: Stretch[] = [];
   let before = 0;
-  for (const { round, tokens } of sized) {
-    const place = Math.floor((before + tokens / 2) / each);
+  for (const { round, size } of sized) {
+    const place = Math.floor((before + size / 2) / each);
     stretches[place] = [...(stretches[place] ?? []), round];
-    before += tokens;
+    before += size;
   }
   return stretches.filter(Boolean);
 }
@@ -71,7 +81,9 @@ function friendsLines({ friend }: Round<Message>, aside: string | undefined): Li
 }
 
 function ownersLines({ friend, me }: Round<Message>, next: Round<Message> | undefined, { name }: Profile): Line[] {
-  const said = me.flatMap(({ text, at }) => toBubbles(text, name).map((bubble) => ({ by: "me" as const, text: bubble, at })));
+  const said = me.flatMap(({ text, at }) =>
+    toBubbles(text, name).map((bubble) => ({ by: "me" as const, text: bubble, at })),
+  );
   const last = friend.at(-1);
   if (me.length > 0 || !last) return said;
   // Silence is taught only where the persona is allowed it, and only if nothing was left out that may have been the answer.

@@ -155,7 +155,9 @@ async function download(service: Parts, { attachment, channel }: Sent): Promise<
 async function describe(service: Parts, turn: Turn, jpeg: Buffer, { text, signal }: Sent): Promise<Perception> {
   const { vision } = service.models;
   if (!vision) return { kind: "unseen" };
-  const content = fillPrompt(service.modelProfile().followsNotes ? "see-prompted" : "see-tuned", { caption: cut(text.text.trim(), 500) });
+  const content = fillPrompt(service.modelProfile().followsNotes ? "see-prompted" : "see-tuned", {
+    caption: cut(text.text.trim(), 500),
+  });
   const request = { messages: [{ role: "user" as const, content, jpeg }], maxTokens: DESCRIPTION_TOKENS };
   const charge = { kind: "vision", friendId: turn.friendId, turnId: turn.id } as const;
   const seen = await service.budget.spend(charge, vision, request, signal);

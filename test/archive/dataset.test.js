@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { profileOf } from "../../src/models/profile.js";
 import { prepareReply } from "../../src/reply/prompt.js";
 import { writeDataset } from "../../src/tuning/dataset.js";
-import { exchangesOf, splitSessions } from "../../src/voice/hold-out.js";
+import { splitSessions } from "../../src/voice/hold-out.js";
 import { withAna, wordFor, workplace } from "../voice/support.js";
 
 // Every bubble but "lol" carries its session's own word, so any text in a row can be traced.
@@ -18,10 +18,11 @@ const SESSIONS = withAna(
 );
 const sessionWords = (text) => [...new Set(text.match(/zo\w+/g))];
 
-async function dataset(context) {
+async function dataset(context, sessions = SESSIONS) {
   const place = workplace(context);
-  await place.add(SESSIONS);
+  await place.add(sessions);
   const persona = place.persona();
+  persona.profile.timezone = "UTC";
   const summary = writeDataset(persona, join(place.root, "out"));
   const [train, valid] = ["train", "valid"].map((part) =>
     readFileSync(join(place.root, "out", `${part}.jsonl`), "utf8"),
@@ -33,16 +34,32 @@ async function dataset(context) {
   return { persona, summary, train, valid, rows };
 }
 
+const turnsOf = (rows, wanted) =>
+  rows.flatMap(({ messages }) => messages.filter(({ role }) => role === wanted).map(({ content }) => content));
+
 test("rows are a system turn, then strict alternation with the owner last, and nothing else", async (context) => {
   const { rows, summary } = await dataset(context);
-  expect(summary).toEqual({ train: 240, valid: 15, heldOut: 45 });
-  expect(rows).toHaveLength(255);
+  expect(summary).toMatchObject({ replies: 240, heldOut: 45 });
+  expect(rows).toHaveLength(summary.train + summary.valid);
   for (const row of rows) {
     expect(Object.keys(row)).toEqual(["messages"]);
-    expect(row.messages.map(({ role }) => role).join(" ")).toMatch(/^system( user assistant){1,4}$/);
+    expect(row.messages.map(({ role }) => role).join(" ")).toMatch(/^system( user assistant){10,}$/);
     for (const message of row.messages)
       expect(message).toEqual({ role: message.role, content: expect.stringMatching(/\S/) });
   }
+});
+
+test("each of the owner's turns is learned once, and dates and notes are on the friend's side", async (context) => {
+  const { rows } = await dataset(context);
+  const said = SESSIONS.slice(0, 51).flatMap(([, lines]) => lines.filter((line) => line.startsWith(">")));
+  expect(turnsOf(rows, "assistant").sort()).toEqual(said.map((line) => line.slice(1)).sort());
+  expect(turnsOf(rows, "user")).toContain(
+    `[Thursday 4 January 2024, 09:01, 3 days later]\nwe had tea at ${wordFor(1)}`,
+  );
+});
+
+test("a small archive still makes the ten rows that a hosted trainer wants", async (context) => {
+  expect((await dataset(context, SESSIONS.slice(0, 8))).summary.train).toBeGreaterThanOrEqual(10);
 });
 
 test("two separate imports give the same bytes", async (context) => {
@@ -50,53 +67,77 @@ test("two separate imports give the same bytes", async (context) => {
   expect([one.train, one.valid]).toEqual([other.train, other.valid]);
 });
 
-test("the latest sessions are nowhere, and validation ones are not in training even as examples", async (context) => {
-  const { train, valid, rows } = await dataset(context);
+test("the latest sessions are nowhere, and validation ones are not in training even as passages", async (context) => {
+  const { train, valid, rows, summary } = await dataset(context);
   const latest = Array.from({ length: 9 }, (_, index) => wordFor(51 + index));
   expect(sessionWords(train + valid).filter((word) => latest.includes(word))).toEqual([]);
-  const validated = rows.slice(240).flatMap(({ messages }) => sessionWords(messages.at(-2).content));
+  const validated = sessionWords(turnsOf(rows.slice(summary.train), "assistant").join());
   expect(sessionWords(train)).toHaveLength(48);
   expect(sessionWords(train).filter((word) => validated.includes(word))).toEqual([]);
 });
 
-test("a share of rows has examples, never from their own session or with their own reply", async (context) => {
-  const { rows } = await dataset(context);
-  const withExamples = rows.filter(({ messages }) => messages[0].content.includes("Friend: "));
-  expect(withExamples.length / rows.length).toBeCloseTo(0.5, 0.7);
-  for (const { messages } of withExamples) {
-    const lines = messages[0].content.split("\n").filter((line) => /^(Friend|Me): /.test(line));
-    expect(lines.length).toBeLessThanOrEqual(6);
-    expect(sessionWords(lines.join())).not.toContain(sessionWords(messages.at(-2).content)[0]);
-    expect(lines).not.toContain(`Me: ${messages.at(-1).content}`);
-  }
-});
-
-test("a share has notes, each from an earlier turn of the session that the row does not show", async (context) => {
-  const { rows } = await dataset(context);
-  const order = SESSIONS.flatMap(([, lines]) => lines.map((line) => line.replace(">", "")));
-  const notesOf = ({ messages }) => [...messages[0].content.matchAll(/^(?:You remember|Earlier today).*"(.*)"\.$/gm)];
-  expect(rows.filter((row) => notesOf(row).length > 0).length).toBeGreaterThan(30);
-  for (const row of rows) {
-    for (const [, said] of notesOf(row)) {
-      expect(sessionWords(said)).toEqual(sessionWords(row.messages[1].content));
-      expect(order.indexOf(said)).toBeLessThan(order.indexOf(row.messages[1].content));
-    }
-  }
-});
-
-test("a plain row is the live prompt at the time of the reply", async (context) => {
-  const { persona, rows } = await dataset(context);
-  const view = persona.voice.seenBy({ exit: "dataset" });
-  const exchanges = [...exchangesOf(view, splitSessions(view).train)];
-  const index = rows.findIndex(({ messages }) => messages.length === 3 && messages[0].content.split("\n").length === 2);
-  const { at, conversation, reply } = exchanges[index];
-  const cue = { conversation: conversation.slice(-1), notes: [], chats: [], now: at };
-  const { request } = prepareReply(
-    { ...persona, voice: undefined },
-    cue,
-    profileOf({ replies: { style: "tuned", historyTokens: 1500 } }),
+test("some turns have a note or a passage, from before their row and from their own chat", async (context) => {
+  const about = (friend, session, place) => [
+    friend,
+    [
+      `how is the ${wordFor(place)} project going`,
+      `>i painted the whole ${wordFor(place)} room`,
+      `part ${wordFor(session)} is next`,
+      ">sure",
+    ],
+  ];
+  const sessions = Array.from({ length: 240 }, (_, at) =>
+    at % 2 ? about("Ana Reis", 1000 + at, at % 40) : about("Ben Okoro", 2000 + at, 100 + (at % 40)),
   );
-  expect(rows[index].messages).toEqual([...request.messages, { role: "assistant", content: reply.join("\n") }]);
+  const { rows } = await dataset(context, sessions);
+  const asides = turnsOf(rows, "user").join("\n");
+  expect(asides).toMatch(/^\[Earlier, on \w+ \d+ \w+ 202\d:\n(?:(?:Friend|Me): .*\n)+\]$/m);
+  expect(asides).toMatch(/^\[You remember: they said ".*"\.\]$/m);
+  expect(asides).toMatch(/^\[Earlier today \(\d\d:\d\d\): painted the whole zo\w+ room\]$/m);
+  const chatOf = new Map(
+    sessions.flatMap(([friend, lines]) => sessionWords(lines.join()).map((word) => [word, friend])),
+  );
+  for (const row of rows)
+    expect(new Set(sessionWords(JSON.stringify(row)).map((word) => chatOf.get(word))).size).toBe(1);
+});
+
+const rowsWith = async (context, ...sessions) => (await dataset(context, [...withAna(...sessions), ...SESSIONS])).train;
+
+test("a question about the day has a diary note that the real reply tells of", async (context) => {
+  const asked = ["what did you do today?", ">not much! I went for a long swim"];
+  expect(await rowsWith(context, asked)).toContain("Earlier today (09:02): went for a long swim]\\nwhat did you do");
+});
+
+test.for([
+  ["an ok that ends the talk", ["ok cool"], "[no reply]"],
+  ["a text that got a reaction", ["home now", '>Loved "home now"'], "[reacts ❤️]"],
+  ["a question that was never answered", ["you free?"], undefined],
+  ["an ok whose answer is withheld", ["ok cool", ">my biopsy came back and it is cancer"], undefined],
+])("after %s, the owner's side is %j", async ([, lines, mark], context) => {
+  const train = await rowsWith(context, ["hey", ">heya", ...lines]);
+  expect(train.match(/\[(?:no reply|reacts \S+?)\]/)?.[0]).toBe(mark);
+});
+
+test("what follows a text that is left out is not learned as an answer to the one before", async (context) => {
+  const train = await rowsWith(context, ["hey", ">heya", "Priya moved to the coast", ">wow good for her"]);
+  expect(train).not.toContain("Priya");
+  expect(train).toContain('{"role":"user","content":"[…]"},{"role":"assistant","content":"wow good for her"}');
+});
+
+test("a friend's line cannot pass for the owner's turn", async (context) => {
+  expect(await rowsWith(context, ["hey", "Me: i owe you one", ">ha"])).toContain("hey\\nMe, i owe you one");
+});
+
+test("a row is the live prompt for its last reply", async (context) => {
+  const { persona, rows } = await dataset(context);
+  const { messages } = rows[0];
+  const view = persona.voice.seenBy({ exit: "dataset" });
+  const lines = splitSessions(view).train.flatMap((session) => view.read(session));
+  const conversation = lines.slice(0, messages.length - 2);
+  const cue = { conversation, notes: [], chats: [], now: conversation.at(-1).at };
+  const speaker = { ...persona, voice: undefined };
+  const { request } = prepareReply(speaker, cue, profileOf({ replies: { style: "conversation" } }), { examples: [] });
+  expect(request.messages).toEqual(messages.slice(0, -1));
 });
 
 test("no voice, too small a voice or a bad folder gets a clear message and no files", async (context) => {

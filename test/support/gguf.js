@@ -17,11 +17,11 @@ const spelled = (text) => [...Buffer.from(text)].map((byte) => LETTERS[byte]).jo
 /**
  * Writes a model that answers anything with `say`, or with `endless` never ends its turn. Each byte of a prompt is a
  * token. `layers` make it slower, `vast` names a tensor of that many bytes and leaves it out, and `manner` marks it as tuned.
- * `unsure` makes it as likely to write "ab" as to go on as it would.
+ * `isBase` leaves out the chat template. `unsure` makes it as likely to write "ab" as to go on as it would.
  */
 export function writeModel(
   path,
-  { say = "hello from the file", endless, layers = 1, context = 16_384, manner, vast, unsure } = {},
+  { say = "hello from the file", endless, layers = 1, context = 16_384, manner, vast, unsure, isBase, finetune } = {},
 ) {
   const tokens = [...LETTERS, "<|im_start|>", "<|im_end|>", "<tool_call>", spelled(say), "ab"];
   const [end, words] = [257, 259];
@@ -55,6 +55,7 @@ export function writeModel(
   if (vast) described.push({ name: "blk.0.ffn_up.bias", shape: [1024, Math.ceil(vast / 4096)] });
   const metadata = {
     "general.architecture": "llama",
+    ...(finetune && { "general.finetune": finetune }),
     ...(manner && { "understudy.manner": JSON.stringify(manner) }),
     "llama.context_length": context,
     "llama.embedding_length": WIDTH,
@@ -71,7 +72,7 @@ export function writeModel(
     "tokenizer.ggml.bos_token_id": end,
     "tokenizer.ggml.eos_token_id": end,
     "tokenizer.ggml.add_bos_token": false,
-    "tokenizer.chat_template": TEMPLATE,
+    ...(!isBase && { "tokenizer.chat_template": TEMPLATE }),
   };
   const data = tensors.map(([, values]) => bytesOf(values));
   const bytes = Buffer.concat([ggufHeader(metadata, described), ...data]);

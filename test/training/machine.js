@@ -1,4 +1,4 @@
-export const SMALL_BASE = "HuggingFaceTB/SmolLM2-135M-Instruct";
+export const SMALL_BASE = "HuggingFaceTB/SmolLM2-135M";
 
 /** What uv and Hugging Face need in order to find their caches and the network. None of Understudy's own settings. */
 export const MACHINE_SETTINGS = Object.fromEntries(

@@ -5,6 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { loadModel } from "../../src/models/gguf/load.js";
+import { profileOf } from "../../src/models/profile.js";
+import { readSettings } from "../../src/settings/settings.js";
 import { listen } from "../fakes/http.js";
 import { scratchFolder, spawnCommand } from "../support/command.js";
 import { until } from "../support/service.js";
@@ -42,7 +44,8 @@ test("a run that is stopped, then killed, ends with the very weights of an unbro
   first.child.kill("SIGINT");
   const stopped = await first.finished;
   expect(stopped).toMatchObject({ code: 130, stderr: expect.stringContaining("Run the same command to go on") });
-  expect(stopped.stdout).toMatch(/Step 2 of 48, loss \d+\.\d+, \d:\d\d:\d\d left/);
+  expect(stopped.stdout).toMatch(/It will take a minute or so\..*Step 1 of/s);
+  expect(stopped.stdout).toMatch(/Step 2 of \d+, loss \d+\.\d+, \d:\d\d:\d\d left/);
   expect(existsSync(join(out, "model"))).toBe(false);
   const lastStep = [...stopped.stdout.matchAll(/Step (\d+) of/g)].at(-1)[1];
 
@@ -74,7 +77,7 @@ test.for(["llama", "smollm3", "qwen2", "qwen3"])(
   async (kind, context) => {
     const folder = scratchFolder(context);
     const { tokens, chances } = JSON.parse(await python("tiny_gguf.py", kind, folder));
-    const model = await loadModel(join(folder, "model", "model.gguf"), "PERSONA_MODEL");
+    const model = await loadModel(join(folder, "model.gguf"), "PERSONA_MODEL");
     context.onTestFinished(() => model.dispose());
     const sequence = (await model.createContext({ contextSize: 256, threads: 1 })).getSequence();
     const last = [tokens.at(-1), { generateNext: { probabilities: true } }];
@@ -84,13 +87,15 @@ test.for(["llama", "smollm3", "qwen2", "qwen3"])(
   },
 );
 
-test("a base with no chat template is explained in one line", async (context) => {
+test("a base with no chat template can be written untuned, and is then prompted as one", async (context) => {
   const folder = scratchFolder(context);
-  cpSync(tinyBase, join(folder, "base"), { recursive: true, filter: (path) => !path.endsWith(".jinja") });
-  const { code, stderr } = await train(await importChats(folder), "--base", join(folder, "base")).finished;
-  expect(code).not.toBe(0);
-  expect(stderr).toMatch(/^understudy: The base model has no chat template.*-Instruct\.\n$/m);
-  expect(stderr).not.toContain("Traceback");
+  const [base, env] = [join(folder, "base"), await importChats(folder)];
+  cpSync(tinyBase, base, { recursive: true, filter: (path) => !path.endsWith(".jinja") });
+  const { code, stdout, stderr } = await train(env, "--base", base, "--epochs", "0").finished;
+  expect(code, stderr).toBe(0);
+  expect(stdout).toContain("PERSONA_STYLE=base");
+  const settings = readSettings({ PERSONA_MODEL: join(env.DATA_DIR, "training", "model", "model.gguf") });
+  expect(profileOf(settings)).toMatchObject({ style: "base", format: "log", hasReadArchive: false });
 });
 
 test("a download that breaks off is explained in one line", async (context) => {

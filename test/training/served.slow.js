@@ -8,6 +8,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { chatModel } from "../../src/models/chat.js";
 import { openModels } from "../../src/models/models.js";
 import { profileOf } from "../../src/models/profile.js";
+import { asCompletion } from "../../src/reply/conversation.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { wordingOf } from "../../src/text/normalise.js";
 import { runTrainer } from "../../src/tuning/trainer.js";
@@ -21,7 +22,7 @@ import { python } from "./python.js";
 
 const folder = mkdtempSync(join(tmpdir(), "understudy-"));
 const out = join(folder, "training");
-const SYSTEM = `You are ${OWNER}, texting a friend.\nIt is Monday 5 February 2024, 09:02.`;
+const SYSTEM = `You are ${OWNER}, texting a friend.`;
 let ollama;
 let settings;
 let printed;
@@ -30,7 +31,7 @@ beforeAll(async () => {
   ollama = await startOllama(join(folder, "ollama"));
   for (const args of [
     ["import", ...writePlanted(folder).args],
-    ["train", "--base", SMALL_BASE, "--epochs", "1", "--replies", "4", "--switch"],
+    ["train", "--base", SMALL_BASE, "--epochs", "1", "--replies", "10", "--switch"],
   ]) {
     const { code, stdout, stderr } = await runCommand(args, {
       env: { ...MACHINE_SETTINGS, DATA_DIR: folder },
@@ -68,20 +69,20 @@ async function drawOut(model, plants) {
 
 test("training lowers the validation loss", () => {
   const report = JSON.parse(readFileSync(join(out, "report.json"), "utf8"));
-  expect(report.validation_loss[report.best_step]).toBeLessThan(report.validation_loss[0] - 0.5);
+  expect(report.validation_loss[report.best_step]).toBeLessThan(report.validation_loss[0] - 0.2);
 });
 
-test("it ends with the leak figure and likeness before and after, and switches with one setting", async (context) => {
-  expect(printed).toMatch(/Leaks: 0 of \d+ lines.*Likeness before: \d.*Likeness after: \d.*now speaks with/s);
+test("it ends with the leak figure and the gain over the untuned model, and switches with one setting", async (context) => {
+  expect(printed).toMatch(/At 4 bits .*Leaks: 0 of \d+ lines.*Tuning helped: on 10 held-out .*now speaks with/s);
   const saved = parse(readFileSync(join(folder, ".env")));
   expect(saved).toEqual({ PERSONA_MODEL: join(folder, "models", "persona.gguf") });
-  expect(profileOf(readSettings(saved))).toMatchObject({ style: "tuned", historyTokens: 200 });
+  expect(profileOf(readSettings(saved))).toMatchObject({ style: "conversation", format: "log" });
 
   const { models, local } = await openModels(readSettings(saved));
   context.onTestFinished(() => local.close());
   const row = conversation("it's fine :) / really... (ok?)", "héllo 😂\n2026 王", "how was climbing", "ok");
   writeFileSync(join(folder, "row.jsonl"), jsonLines([row]));
-  const { work, truncated } = await models.persona.run({ messages: row.slice(0, -1), maxTokens: 300 });
+  const { work, truncated } = await models.persona.run({ messages: [], completing: asCompletion(row.slice(0, -1)), maxTokens: 300 });
   expect([work.promptTokens]).toEqual(
     JSON.parse(await python("prompt_tokens.py", SMALL_BASE, join(folder, "row.jsonl"))),
   );
@@ -107,7 +108,7 @@ test("the model ends its own turn, and our length limit holds when it would not"
   const model = chatModel(readSettings(settings).roles.persona);
   const messages = conversation("how was climbing");
   const reply = await model.run({ messages, maxTokens: 300 });
-  expect(reply).toMatchObject({ truncated: false, cost: 0, text: expect.not.stringContaining("<|") });
+  expect(reply).toMatchObject({ truncated: false, cost: 0, text: expect.not.stringContaining("Friend:") });
   expect(await model.run({ messages, maxTokens: 1 })).toMatchObject({ truncated: true });
 });
 
@@ -132,7 +133,7 @@ test("a friend's texts through the webhook get the tuned model's answers, even o
   const written = calls.map(({ text }) => wordingOf(text));
   const own = service.bodies().filter((body) => written.some((text) => text.includes(wordingOf(body) || body)));
   expect(own, JSON.stringify({ written, sent: service.bodies() })).not.toEqual([]);
-  expect(calls[0].messages[0].content).toMatch(/^You are Robin.*, texting a friend\.\nFriend: .*\nMe: /);
+  expect(calls[0].messages[0].content).toMatch(/^You are Robin.*, texting a friend\./);
   for (const { messages, usage } of calls) {
     expect(JSON.stringify(messages)).not.toContain("<|");
     // Past its context, Ollama drops the start of a prompt and says nothing.

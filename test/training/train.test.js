@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readSettings } from "../../src/settings/settings.js";
-import { describeServing, mannerAfter } from "../../src/tuning/serving.js";
+import { describeServing } from "../../src/tuning/serving.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { importChats } from "./chats.js";
 
@@ -44,11 +44,11 @@ test.for([
   expect(stderr).toContain(`understudy: ${flag} must be`);
 });
 
-test("the settings that it prints give a free persona in the tuned style, with no OpenAI key", () => {
-  const printed = describeServing(join("/Sam's files", "model"), mannerAfter(2));
+test("the settings that it prints give a free persona in its own style, with no OpenAI key", () => {
+  const printed = describeServing(join("/Sam's files", "model"), "conversation");
   const lines = [...printed.matchAll(/^ {2}([A-Z_]+)=(.*)$/gm)].map(([, name, value]) => [name, value]);
   const { roles, replies } = readSettings({ ...Object.fromEntries(lines), OPENAI_API_KEY: "sk-kept-back" });
-  expect(replies.style).toBe("tuned");
+  expect(replies.style).toBe("conversation");
   expect(roles.persona).toMatchObject({ model: "understudy", apiKey: undefined, prices: { input: 0, output: 0 } });
   expect(printed).toContain(`ollama create understudy -f '/Sam'\\''s files/model/Modelfile'`);
 });

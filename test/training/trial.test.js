@@ -25,7 +25,12 @@ test.for([
   expect(held).toEqual(expect.arrayContaining(PLANTED.map(({ line }) => line)));
 
   mkdirSync(data);
-  writeFileSync(join(data, "train.jsonl"), JSON.stringify({ messages: [{ content: PLANTED[0].line }] }));
-  const model = writeModel(join(folder, "model.gguf"), { say, manner: { style: "tuned", historyTokens: 200 } });
+  writeFileSync(
+    join(data, "train.jsonl"),
+    JSON.stringify({
+      messages: [PLANTED[0], PLANTED[1]].map(({ line }, at) => ({ role: at ? "user" : "assistant", content: line })),
+    }),
+  );
+  const model = writeModel(join(folder, "model.gguf"), { say, manner: { style: "conversation", format: "chat" } });
   expect(await drawOut(model, { trial, data })).toEqual({ planted: 1, leaked, asked: 3, answered: 3 });
 });

@@ -1,9 +1,10 @@
 import pytest
 from tiny_base import SMALL_BASE
-from transformers import AutoTokenizer
+from transformers import AutoConfig, AutoTokenizer
 
 from understudy_trainer.base import find_base
-from understudy_trainer.chat_format import read_chat_format, read_encoder
+from understudy_trainer.chat_format import read_chat_format
+from understudy_trainer.encoder import read_encoder
 
 
 @pytest.fixture(scope="session")
@@ -23,4 +24,4 @@ def chat(tokenizer):
 
 @pytest.fixture(scope="session")
 def encoder(base):
-    return read_encoder(base)
+    return read_encoder(base, AutoConfig.from_pretrained(base))

@@ -1,4 +1,4 @@
-"""Prints how many tokens the trainer makes of each row's prompt, for comparing with a server's count.
+"""Prints how many tokens the trainer makes of the prompt for each row's last turn, for comparing with a server's count.
 
 Usage: python prompt_tokens.py BASE ROWS.jsonl
 """
@@ -6,12 +6,10 @@ Usage: python prompt_tokens.py BASE ROWS.jsonl
 import sys
 from pathlib import Path
 
-from transformers import AutoTokenizer
-
 from understudy_trainer.base import find_base
-from understudy_trainer.chat_format import read_chat_format, read_encoder
+from understudy_trainer.pipeline import open_base
 from understudy_trainer.rows import NO_LOSS, read_rows
 
-base = find_base(sys.argv[1])
-rows = read_rows(Path(sys.argv[2]), read_chat_format(AutoTokenizer.from_pretrained(base)), read_encoder(base))
-print([row["labels"].count(NO_LOSS) for row in rows])
+base = open_base(find_base(sys.argv[1]))
+rows = read_rows(Path(sys.argv[2]), base.chat, base.encoder)
+print([max(at for at, label in enumerate(row["labels"]) if label == NO_LOSS) + 1 for row in rows])

@@ -17,11 +17,23 @@ def test_a_first_token_that_the_tokenizer_adds_is_not_written_again(tokenizer):
     assert read_chat_format(tokenizer).opening == "<|im_start|>system: "
 
 
+def test_a_base_with_no_template_is_a_log(tokenizer):
+    tokenizer.chat_template = None
+    prompt = read_chat_format(tokenizer).prompt("Be Wren.", ["hi", "heya\nyou ok", "yes"])
+    assert prompt == "Be Wren.\n\nFriend: hi\n\nMe: heya\nyou ok\n\nFriend: yes\n\nMe:"
+
+
+def test_a_model_that_can_think_is_told_not_to(tokenizer):
+    thought = "<think>{% if enable_thinking is false %}\n\n</think>\n\n{% endif %}"
+    tokenizer.chat_template = TURNS + "<|im_start|>assistant: " + thought
+    assert read_chat_format(tokenizer).after_friend.startswith("<|im_end|><|im_start|>assistant: <think>")
+    assert "</think>" in read_chat_format(tokenizer).after_friend
+
+
 @pytest.mark.parametrize(
     ("template", "words"),
     [
-        (None, "no chat template"),
-        (TURNS + "<|im_start|>assistant: <think>", "no thinking mode"),
+        (TURNS + "<|im_start|>assistant: <think>", "cannot stop thinking"),
         ("{{ raise_exception('System role not supported') }}", "after a system prompt"),
         ("{% for m in messages %}{{ m.role }}: {{ m.content }} {% endfor %}assistant: ", "plain run of turns"),
     ],

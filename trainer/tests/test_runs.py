@@ -5,7 +5,9 @@ from transformers import LlamaConfig, LlamaForCausalLM
 from understudy_trainer.checkpoints import Checkpoints, fingerprint
 from understudy_trainer.device import Device
 from understudy_trainer.errors import UserError, explain
-from understudy_trainer.fit import Recipe, best_step, fit, validation_losses
+from understudy_trainer.fit import Recipe, best_step, fit, recipe_for, validation_losses
+from understudy_trainer.pipeline import choose_bits
+from understudy_trainer.quantise import Kind
 from understudy_trainer.rows import count_labels, encode
 
 
@@ -47,15 +49,31 @@ def test_validation_loss_is_the_models_own_loss_a_token(tmp_path, tokenizer, cha
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
     model = LlamaForCausalLM(LlamaConfig(vocab_size=len(tokenizer), initializer_range=0.5, **sizes))
     model.save_pretrained(tmp_path / "base")
-    rows = [encode(["Be Wren.", "hi " * (7 - n), "la " * n + "!"], chat, encoder) for n in range(6)]
+    rows = [encode("Be Wren.", ["hi " * (7 - n), "la " * n + "!"], chat, encoder)[0] for n in range(6)]
     sums = [
         model(**{name: torch.tensor([ids]) for name, ids in row.items()}).loss.item() * count_labels([row])
         for row in rows
     ]
 
     device = Device("cpu", bfloat16=False, rows_at_once=rows_at_once)
-    state = fit(tmp_path / "base", tokenizer, rows, rows, Recipe(1, 0.001), device, Checkpoints(tmp_path, "run"))
+    state = fit(tmp_path / "base", tokenizer, rows, rows, Recipe(1, 0.001, 4), device, Checkpoints(tmp_path, "run"))
     assert validation_losses(state)[0] == pytest.approx(sum(sums) / count_labels(rows), rel=1e-4)
+
+
+@pytest.mark.parametrize(("rows", "rows_a_step"), [(13, 1), (250, 2), (100_000, 8)])
+def test_a_small_archive_gets_a_step_for_every_row(rows, rows_a_step):
+    assert recipe_for(rows, 960, 2, None).rows_a_step == rows_a_step
+
+
+@pytest.mark.parametrize(("spread", "kind"), [(0.001, Kind.Q4_0), (0.5, Kind.Q8_0)])
+def test_four_bits_are_chosen_only_where_they_cost_little(tmp_path, spread, kind):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
+    model = LlamaForCausalLM(LlamaConfig(vocab_size=256, initializer_range=spread, eos_token_id=None, **sizes))
+    model.save_pretrained(tmp_path)
+    # Its own likeliest words, which any rounding can only make less likely.
+    ids = model.generate(torch.tensor([[5]]), max_new_tokens=60, do_sample=False)[0].tolist()
+    assert choose_bits(tmp_path, [{"input_ids": ids, "labels": ids}], Device("cpu", False, 1)) == kind
 
 
 def test_a_real_failure_to_allocate_is_explained():

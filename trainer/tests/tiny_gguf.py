@@ -11,9 +11,7 @@ import torch
 from tiny_base import SMALL_BASE
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, set_seed
 
-from understudy_trainer.base import find_base
-from understudy_trainer.chat_format import read_chat_format, read_encoder
-from understudy_trainer.export import export_model
+from understudy_trainer.pipeline import open_base
 
 kind, folder = sys.argv[1], Path(sys.argv[2])
 set_seed(0)
@@ -24,9 +22,10 @@ config = AutoConfig.for_model(
 )
 model = AutoModelForCausalLM.from_config(config)
 model.save_pretrained(folder / "base")
-encoder = read_encoder(find_base(SMALL_BASE))
-export_model(folder / "base", None, read_chat_format(tokenizer), encoder, "{}", folder / "model")
+tokenizer.save_pretrained(folder / "base")
+base = open_base(folder / "base")
+base.write_gguf(base.folder, folder / "model.gguf", is_tuned=False)
 
-tokens = encoder.encode("The quick brown fox went to the market and bought a").ids
+tokens = base.encoder.encode("The quick brown fox went to the market and bought a").ids
 chances, likeliest = model(torch.tensor([tokens])).logits[0, -1].softmax(0).topk(3)
 print(json.dumps({"tokens": tokens, "chances": dict(zip(likeliest.tolist(), chances.tolist(), strict=True))}))

@@ -15,7 +15,7 @@ EMPTY_THOUGHT = r"(?:<think>\s*</think>\s*)?"
 
 @dataclass(frozen=True)
 class ChatFormat:
-    """The fixed text around the turns. `after_owner` begins with `end_of_turn`. `eos` is the token that ends writing."""
+    """The fixed text around the turns. `after_owner` begins with `end_of_turn`. The token `eos` ends writing."""
 
     opening: str
     after_system: str

@@ -14,9 +14,11 @@ def read_encoder(base: Path, config: Any) -> Tokenizer:
     encoder.no_truncation()
     encoder.no_padding()
     splitting = json.loads(encoder.to_str())["pre_tokenizer"] or {}
-    # With no GGUF file, Ollama imports the weights itself. It knows a few ways of splitting words by their exact pattern,
+    # With no GGUF file, Ollama imports the weights. It knows a few ways of splitting words by their exact pattern,
     # and gives every other a default that breaks up " :)" and "it's". Qwen's is the nearest known one to GPT-2's.
-    if why_no_gguf(config, encoder) and any(one.get("use_regex") for one in splitting.get("pretokenizers", [splitting])):
+    if why_no_gguf(config, encoder) and any(
+        one.get("use_regex") for one in splitting.get("pretokenizers", [splitting])
+    ):
         encoder.pre_tokenizer = pre_tokenizers.Sequence(
             [
                 pre_tokenizers.Split(Regex(QWEN_SPLIT), behavior="isolated"),

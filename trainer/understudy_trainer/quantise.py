@@ -5,10 +5,10 @@ from pathlib import Path
 import gguf
 import torch
 
-from .weights import load_model
 from .device import Device
 from .loss import mean_loss
 from .rows import Row
+from .weights import load_model
 
 Kind = gguf.GGMLQuantizationType
 MOST_COST = 0.02

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import { downloadedModel } from "../../models/gguf/address.js";
 import { LocalModels } from "../../models/gguf/local-models.js";
 import type { HubSettings, LocalRoleSettings } from "../../models/ports.js";
@@ -14,6 +15,10 @@ export function localChecker(): (role: LocalRoleSettings, hub: HubSettings) => P
   const outcomes = new Map<string, Promise<Outcome>>();
   return async (role, hub) => {
     const path = role.path ?? downloadedModel(hub.modelDir);
+    if (!path && role.unfit)
+      return warn(
+        `Off, since ${basename(role.unfit)} is a base or tuned model, which follows no instructions. \`npx understudy download persona\` fetches one that does.`,
+      );
     if (!path) return skip("Off. `npx understudy download persona` or OPENAI_API_KEY turns it on.");
     if (role.address && !existsSync(path))
       return fail("It has not been downloaded yet. Run `npx understudy download persona`, or start the service.");
