@@ -86,8 +86,8 @@ test("some turns have a note or a passage, from before their row and from their 
       ">sure",
     ],
   ];
-  const sessions = Array.from({ length: 240 }, (_, at) =>
-    at % 2 ? about("Ana Reis", 1000 + at, at % 40) : about("Ben Okoro", 2000 + at, 100 + (at % 40)),
+  const sessions = Array.from({ length: 600 }, (_, at) =>
+    at % 2 ? about("Ana Reis", 1000 + at, at % 200) : about("Ben Okoro", 2000 + at, 300 + (at % 200)),
   );
   const { rows } = await dataset(context, sessions);
   const asides = turnsOf(rows, "user").join("\n");
