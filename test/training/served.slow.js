@@ -82,7 +82,11 @@ test("it ends with the leak figure and the gain over the untuned model, and swit
   context.onTestFinished(() => local.close());
   const row = conversation("it's fine :) / really... (ok?)", "héllo 😂\n2026 王", "how was climbing", "ok");
   writeFileSync(join(folder, "row.jsonl"), jsonLines([row]));
-  const { work, truncated } = await models.persona.run({ messages: [], completing: asCompletion(row.slice(0, -1)), maxTokens: 300 });
+  const { work, truncated } = await models.persona.run({
+    messages: [],
+    completing: asCompletion(row.slice(0, -1)),
+    maxTokens: 300,
+  });
   expect([work.promptTokens]).toEqual(
     JSON.parse(await python("prompt_tokens.py", SMALL_BASE, join(folder, "row.jsonl"))),
   );
