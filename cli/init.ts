@@ -10,9 +10,11 @@ import { MODEL, PERSONA, type Question } from "../src/setup/init/questions.js";
 import { showBytes } from "../src/text/counted.js";
 import { hasVoice } from "../src/voice/current.js";
 import type { ArchiveFlags } from "./archive-options.js";
+import { askForImageServer, takeImageFlag } from "./init-image.js";
 import { askForModel, type ModelFlags, takeModelFlags, tryOpenAiKey } from "./init-model.js";
 
 interface InitFlags extends ArchiveFlags, ModelFlags {
+  imageServer?: string;
   import?: string[];
   force?: boolean;
   yes?: boolean;
@@ -30,7 +32,11 @@ export async function init(flags: InitFlags, answers: Map<Question, string>): Pr
     const hasModelFlags = Boolean(flags.model ?? flags.modelUrl ?? flags.modelKey ?? flags.visionModel);
     if (key && key === draft.value(MODEL) && key !== draft.present(MODEL)) await tryOpenAiKey(draft, key);
     if (hasModelFlags) await takeModelFlags(draft, flags);
-    const chooseModel = key || hasModelFlags ? undefined : () => askForModel(draft);
+    if (flags.imageServer) await takeImageFlag(draft, flags.imageServer, flags.force);
+    const chooseModel = async (): Promise<void> => {
+      if (!key && !hasModelFlags) await askForModel(draft);
+      if (!flags.imageServer) await askForImageServer(draft);
+    };
     if (isGuided) await interview(draft, new Set(answers.keys()), Boolean(flags.force), chooseModel);
     const isOffered = isGuided && archives.length === 0 && messages?.isReadable;
     if (isOffered && (await wantsImport(messages.path))) archives = [messages.path];

@@ -14,7 +14,11 @@ export function addSetupCommands(program: Command): void {
     .option("--model <model>", '"download", a .gguf file, an hf: address, or the name of a model at --model-url')
     .option("--model-url <url>", 'an OpenAI-compatible server, or "ollama" or "lm-studio" for the one on this machine')
     .option("--model-key <key>", "that server's API key")
-    .option("--vision-model <name>", "a model there that can see photos");
+    .option("--vision-model <name>", "a model there that can see photos")
+    .option(
+      "--image-server <url>",
+      'a server that makes photos, or "sd-server", "draw-things" or "a1111" for the one on this machine',
+    );
   withArchiveOptions(init.option("--import <files...>", "message archives to learn your voice from"))
     .option("--force", "replace values that are set, without asking")
     .option("--yes", "ask nothing, even on a terminal")

@@ -1,8 +1,8 @@
-import { toFile } from "openai";
+import { type OpenAI, toFile } from "openai";
 import { z } from "zod";
 import { adapting } from "./adapting.js";
 import { billedShape, openEndpoint } from "./endpoint.js";
-import { wellFormed } from "./messages.js";
+import { plainPrompt } from "./image-prompt.js";
 import type { ImageModel, ImageRequest, RoleSettings } from "./ports.js";
 import { imagePrices, roundUp } from "./prices.js";
 
@@ -19,7 +19,7 @@ const MOST_REFERENCE_TOKENS = 1_600;
 const TOKENS_AROUND_PROMPT = 16;
 
 const count = z.number().nonnegative();
-const bytes = z
+export const base64Image = z
   .string()
   .transform((text) => Buffer.from(text, "base64"))
   .refine(({ length }) => length > 0);
@@ -29,7 +29,7 @@ const usageShape = z.object({
   input_tokens_details: z.object({ image_tokens: count }).optional().catch(undefined),
 });
 const answerShape = z.object({
-  data: z.tuple([z.object({ b64_json: bytes })], z.unknown()),
+  data: z.tuple([z.object({ b64_json: base64Image })], z.unknown()),
   usage: billedShape.or(usageShape).optional().catch(undefined),
 });
 
@@ -57,20 +57,14 @@ export function imageModel(settings: RoleSettings): ImageModel {
 
     async run(request, signal) {
       const { prompt, references = [] } = request;
+      const body = { model: settings.model, prompt: plainPrompt(prompt), size: settings.size ?? SIZE };
       const { data, usage } = await adapting(
         unsupported,
         () => (settings.model.includes("gpt-image") ? GPT_IMAGE : OTHER),
         (optional) =>
           call(
             answerShape,
-            async (client, options) => {
-              const body = { model: settings.model, prompt: wellFormed(prompt), size: SIZE, ...optional } as const;
-              if (references.length === 0) return client.images.generate(body, options);
-              const uploads = references.map((jpeg, index) =>
-                toFile(jpeg, `reference-${index + 1}.jpg`, { type: "image/jpeg" }),
-              );
-              return client.images.edit({ ...body, image: await Promise.all(uploads) }, options);
-            },
+            (client, options) => postImage(client, { ...body, ...optional }, references, options),
             signal,
           ),
       );
@@ -81,4 +75,16 @@ export function imageModel(settings: RoleSettings): ImageModel {
       return { image, cost: cost(Math.max(0, usage.input_tokens - imageTokens), imageTokens, usage.output_tokens) };
     },
   };
+}
+
+/** By the OpenAI routes, where references make it an edit. */
+export async function postImage(
+  client: OpenAI,
+  body: { prompt: string; size: string },
+  references: Buffer[] = [],
+  options: object = {},
+): Promise<unknown> {
+  if (references.length === 0) return client.images.generate(body, options);
+  const uploads = references.map((jpeg, index) => toFile(jpeg, `reference-${index + 1}.jpg`, { type: "image/jpeg" }));
+  return client.images.edit({ ...body, image: await Promise.all(uploads) }, options);
 }

@@ -1,7 +1,7 @@
 import type { Log } from "../log.js";
 import { LocalModels } from "./gguf/local-models.js";
 import type { GivenModels } from "./given.js";
-import { isOpenAi } from "./hosts.js";
+import { imageServerOf, isOpenAi } from "./hosts.js";
 import type { HubSettings, LocalRole, LocalRoleSettings, Models, Role, RoleSettings } from "./ports.js";
 
 interface ModelSettings {
@@ -38,11 +38,13 @@ export async function connectModels(roles: Partial<Record<Role, RoleSettings>>):
     import("./moderation.js"),
   ]);
   const moderator = moderatorOf(roles);
+  const isOwnServer = roles.image && imageServerOf(roles.image);
+  const makeImageModel = isOwnServer ? (await import("./image-server.js")).imageServerModel : imageModel;
   return {
     ...(roles.persona && { persona: chatModel(roles.persona) }),
     ...(roles.vision && { vision: chatModel(roles.vision) }),
     ...(roles.utility && { utility: chatModel(roles.utility) }),
-    ...(roles.image && { image: imageModel(roles.image) }),
+    ...(roles.image && { image: makeImageModel(roles.image) }),
     ...(roles.speech && { speech: speechModel(roles.speech) }),
     ...(roles.utility && isOpenAi(roles.utility) && { webSearch: webSearchModel(roles.utility) }),
     ...(moderator && { moderation: moderationModel(moderator) }),

@@ -76,6 +76,8 @@ export interface ImageRequest {
   prompt: string;
   /** JPEGs whose look and framing the picture should follow. */
   references?: Buffer[];
+  /** The first reference is the picture to change. */
+  isEdit?: boolean;
 }
 
 export interface SpeechRequest {
@@ -187,6 +189,8 @@ export interface RoleSettings {
   /** The settings that the URL and the key came from, so that an error can name the one to fix. */
   sources: { baseUrl: string; apiKey: string };
   timeoutMs: number;
+  /** Of a picture, as `512x768`. */
+  size?: string;
   /** The owner's own prices in dollars, each replacing ours: a million tokens in or out, one picture, a minute of audio. */
   prices: { input?: number; output?: number; picture?: number; minute?: number };
 }

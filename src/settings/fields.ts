@@ -17,6 +17,11 @@ export const dollars = z
   .regex(/^\$?(\d{1,9}(\.\d*)?|\.\d+)$/, "must be an amount of US dollars, such as 2 or 0.50")
   .transform((amount) => Number(amount.replace("$", "")));
 
+export const pictureSize = z
+  .string()
+  .transform((size) => size.replace(/\s*[x×*]\s*/i, "x"))
+  .pipe(z.string().regex(/^[1-9]\d{2,3}x[1-9]\d{2,3}$/, "must be a width and a height, such as 512x768"));
+
 export function oneOf<const Choices extends readonly [string, ...string[]]>(choices: Choices) {
   return z
     .string()

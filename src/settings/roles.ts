@@ -2,9 +2,9 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { cachedPath, isLocalModel, parseAddress } from "../models/gguf/address.js";
 import { readManner } from "../models/gguf/manner.js";
-import { isOllamaCloud, isOpenAi } from "../models/hosts.js";
+import { imageServerOf, isOllamaCloud, isOpenAi } from "../models/hosts.js";
 import type { HubSettings, LocalRole, LocalRoleSettings, Role, RoleSettings } from "../models/ports.js";
-import { dollars, type SettingsReader, text, webUrl, wholeNumber, yesOrNo } from "./fields.js";
+import { dollars, pictureSize, type SettingsReader, text, webUrl, wholeNumber, yesOrNo } from "./fields.js";
 
 export const OPENAI_URL = "https://api.openai.com/v1";
 
@@ -18,6 +18,8 @@ const DEFAULTS: Record<Role, { model: string; timeoutMs: number }> = {
 
 /** A model in this process may have only two slow cores to read its first prompt with. */
 const LOCAL_TIMEOUT_MS = 180_000;
+/** A picture takes minutes with no graphics card. */
+const IMAGE_SERVER_TIMEOUT_MS = 600_000;
 
 export function cacheFolder(base = process.env.XDG_CACHE_HOME): string {
   return join(base || join(homedir(), ".cache"), "understudy");
@@ -69,6 +71,10 @@ export function readRoles(reader: SettingsReader, givenRoles: string[] = []) {
       timeoutMs: timeoutMs ?? DEFAULTS[role].timeoutMs,
       prices: readPrices(reader, role, setting),
     };
+    if (role === "image") settings.size = reader.read("IMAGE_SIZE", pictureSize);
+    const imageServer = role === "image" && imageServerOf(settings);
+    if (imageServer)
+      Object.assign(settings, { model: model ?? imageServer, timeoutMs: timeoutMs ?? IMAGE_SERVER_TIMEOUT_MS });
     deadlines[role] = settings.timeoutMs;
     isPrivate[role] = reader.read(setting("PRIVATE"), yesOrNo) ?? false;
     if (model?.toLowerCase() === "off") continue;

@@ -8,6 +8,7 @@ import { profileOf } from "../../src/models/profile.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { findLocalServers } from "../../src/setup/init/local-servers.js";
 import { listen, sendJson } from "../fakes/http.js";
+import { startDrawThings } from "../fakes/image-servers.js";
 import { startOpenAi } from "../fakes/openai.js";
 import { MAIN, runCommand, scratchFolder } from "../support/command.js";
 import { writeModel } from "../support/gguf.js";
@@ -23,7 +24,7 @@ const CAPABILITIES = {
 /** Both programs' own lists, and the chat API behind them. */
 async function startServers(context) {
   const chat = await startOpenAi({ dialect: "ollama", models: [...Object.keys(CAPABILITIES), "qwen3-vl:235b-cloud"] });
-  const server = await listen(async ({ url, bytes }, response) => {
+  const server = await listen(async ({ method, url, bytes }, response) => {
     const cloud = { name: "qwen3-vl:235b-cloud", remote_host: "https://ollama.com:443" };
     const own = {
       "/api/tags": () => ({ models: [...Object.keys(CAPABILITIES).map((name) => ({ name })), cloud] }),
@@ -37,6 +38,8 @@ async function startServers(context) {
       }),
     }[url.pathname];
     if (own) return sendJson(response, 200, own());
+    // As LM Studio does.
+    if (method === "GET") return sendJson(response, 200, { error: "Unexpected endpoint or method." });
     const headers = { "content-type": "application/json" };
     const answer = await fetch(new URL(url.pathname, chat.env.OPENAI_BASE_URL), {
       method: "POST",
@@ -46,7 +49,8 @@ async function startServers(context) {
     sendJson(response, answer.status, await answer.json());
   });
   context.onTestFinished(() => Promise.all([server.close(), chat.close()]));
-  return { url: server.url, env: { OLLAMA_HOST: `0.0.0.0:${new URL(server.url).port}`, LM_STUDIO_HOST: server.url } };
+  const env = { OLLAMA_HOST: `0.0.0.0:${new URL(server.url).port}`, LM_STUDIO_HOST: server.url };
+  return { url: server.url, env: { ...env, SD_SERVER_HOST: server.url, A1111_HOST: server.url } };
 }
 
 function clone(context, env) {
@@ -135,11 +139,13 @@ test("a key that OpenAI refuses is not saved", async (context) => {
 test("on a terminal it offers every way, with the download's size, and asks again when one fails", async (context) => {
   const script = process.platform === "linux" ? needProgram(context, ["script"]) : context.skip("needs Linux's script");
   const { env } = await startServers(context);
+  const drawThings = await startDrawThings();
+  context.onTestFinished(drawThings.close);
   const { cwd, saved } = clone(context);
   const command = `"${process.execPath}" "${MAIN}" init --name Sam --city Leeds --timezone UTC --bio Hello`;
   const child = spawn(script, ["-qec", command, "/dev/null"], {
     cwd,
-    env: { ...env, HOME: cwd, HF_ENDPOINT: env.LM_STUDIO_HOST },
+    env: { ...env, HOME: cwd, HF_ENDPOINT: env.LM_STUDIO_HOST, A1111_HOST: drawThings.url },
   });
   context.onTestFinished(() => child.kill());
   let screen = "";
@@ -169,6 +175,7 @@ test("on a terminal it offers every way, with the download's size, and asks agai
   await answer("None for now", `${DOWN}\r`);
   await answer("sees photos", "\r");
   await answer("friends' photos", "\r");
+  expect(await answer("Use Draw Things", "\r")).not.toContain("sd-server");
   await answer("Telegram bot's token", "\r");
   await answer("Twilio number to set up", "\r");
   await answer("tunnel", "\r");
@@ -179,5 +186,6 @@ test("on a terminal it offers every way, with the download's size, and asks agai
     PERSONA_PRICE_OUT: "0",
     PERSONA_PRIVATE: "yes",
     VISION_PRIVATE: "yes",
+    IMAGE_BASE_URL: `${drawThings.url}/sdapi/v1`,
   });
 });

@@ -40,7 +40,7 @@ export async function makeAsked(
   const prompt = fillPrompt("photo-asked", { ...service.persona().profile, ...values });
   if (await safety.isFlagged(prompt)) throw refusal("Moderation flagged its prompt.");
 
-  const [model, request] = [models.image, { prompt, references }];
+  const [model, request] = [models.image, { prompt, references, isEdit: values.isEdit }];
   const chargeId = await job.commit(async (tx) => {
     const locked = await tx.friends.lock(friend.id);
     const problem = wanted.prompt === null && (await whyNoPhoto(service, tx, locked));

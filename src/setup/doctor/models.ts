@@ -1,10 +1,12 @@
 import { DAY, SECOND } from "../../clock.js";
+import { imageServerOf } from "../../models/hosts.js";
 import { lookUpModel } from "../../models/listing.js";
 import { connectModels } from "../../models/models.js";
 import type { Micros, Model, Role, RoleSettings } from "../../models/ports.js";
 import type { Settings } from "../../settings/settings.js";
 import { fillPrompt } from "../../text/prompts.js";
-import { type Check, fail, ok, skip, warn } from "./check.js";
+import { imageServerAt } from "../init/image-servers.js";
+import { type Check, fail, type Outcome, ok, skip, warn } from "./check.js";
 import { localChecker } from "./local-model.js";
 
 /** With less notice than this, a shutdown fails the check. */
@@ -43,6 +45,8 @@ export function modelCheck(role: Role, { pay, now, checkLocal = localChecker() }
       const settings = all.roles[role];
       if (!settings) return skip(`Off. OPENAI_API_KEY in .env, or ${prefix}_BASE_URL, turns it on.`);
       const { model, sources, timeoutMs } = settings;
+      const ofImageServer = role === "image" && (await checkImageServer(settings, pay));
+      if (ofImageServer) return ofImageServer;
       const { listed, shutdown } = await lookUpModel({ ...settings, timeoutMs: Math.min(timeoutMs, LISTING_DEADLINE) });
 
       const timeLeft = shutdown ? Date.parse(shutdown) - now : Number.POSITIVE_INFINITY;
@@ -60,6 +64,21 @@ export function modelCheck(role: Role, { pay, now, checkLocal = localChecker() }
       return warn(`The server lists no models. Check that ${sources.baseUrl} ends in /v1, or try it with --spend.`);
     },
   };
+}
+
+/** Undefined if the role has some other kind of server. */
+async function checkImageServer(settings: RoleSettings, pay?: Pay): Promise<Outcome | undefined> {
+  const { baseUrl, apiKey, sources, timeoutMs } = settings;
+  const kind = imageServerOf(settings);
+  if (!kind && sources.baseUrl !== "IMAGE_BASE_URL") return undefined;
+  const found = await imageServerAt(baseUrl, apiKey);
+  if (!found) return kind && fail(`No image server answers at ${sources.baseUrl}. Start it, with its HTTP API on.`);
+  if (!kind || (kind === "sd-server" && found.url !== baseUrl))
+    return fail(`That is ${found.name}. Run \`npx understudy init --force --image-server ${found.url}\` to set it up.`);
+  if (!pay) return ok(`Found ${found.name}. Only --spend makes a picture.`);
+  const began = Date.now();
+  await tryOnce(settings, pay);
+  return ok(`Made a picture in ${Math.ceil((Date.now() - began) / SECOND)} s, of the ${timeoutMs / SECOND} s allowed.`);
 }
 
 /** The smallest real call that the role can be given. */

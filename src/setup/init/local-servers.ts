@@ -53,13 +53,14 @@ export async function findLmStudio({ LM_STUDIO_HOST }: Environment): Promise<Loc
 }
 
 /** OLLAMA_HOST says where Ollama listens, often as `0.0.0.0` or with no port. */
-function originOf(host: string | undefined, port: number): string {
+export function originOf(host: string | undefined, port: number): string {
   if (host?.includes("://")) return new URL(host).origin.replace("0.0.0.0", "127.0.0.1");
   const name = (host ?? "").replace(/^(0\.0\.0\.0)?(?=:|$)/, "127.0.0.1");
   return `http://${/:\d+$/.test(name) ? name : `${name}:${port}`}`;
 }
 
-async function ask<Answer>(url: string, shape: z.ZodType<Answer>, body?: object): Promise<Answer> {
+export async function ask<Answer>(url: string, shape: z.ZodType<Answer>, body?: object, key?: string): Promise<Answer> {
   const post = body && { method: "POST", body: JSON.stringify(body) };
-  return shape.parse(await (await fetch(url, { ...post, signal: AbortSignal.timeout(3 * SECOND) })).json());
+  const headers = key ? { authorization: `Bearer ${key}` } : undefined;
+  return shape.parse(await (await fetch(url, { ...post, headers, signal: AbortSignal.timeout(3 * SECOND) })).json());
 }

@@ -23,7 +23,7 @@ const ROLE_SETTINGS = ["MODEL", "BASE_URL", "API_KEY", "PRICE_IN", "PRICE_OUT", 
 const DEFAULT_STYLE = { PERSONA_STYLE: "", HISTORY_TOKENS: "", PERSONA_CONTEXT_TOKENS: "" };
 
 /** Blanks the roles' other settings, so that an earlier choice's key, prices or privacy are not used with the new model. */
-function forRoles(roles: readonly Role[], values: Record<string, string | undefined>): Record<string, string> {
+export function forRoles(roles: readonly Role[], values: Record<string, string | undefined>): Record<string, string> {
   return Object.fromEntries(
     roles.flatMap((role) => ROLE_SETTINGS.map((name) => [`${role.toUpperCase()}_${name}`, values[name] ?? ""])),
   );
