@@ -161,6 +161,8 @@ export interface GroupDetails {
   isAddressed?: boolean;
   /** The id of the message that it replies to, if the app does not say whose that is. */
   repliesTo?: string;
+  /** For a reply to a member: the ids that their message may be stored under, the likeliest first. */
+  mayReplyTo?: string[];
   /** The handle that the group had until now. */
   wasCalled?: string;
   /** The app says that it is from a program. */
@@ -173,8 +175,12 @@ export interface ListedMessage extends Omit<IncomingMessage, "attachments"> {
   listAttachments(): Promise<IncomingAttachment[]>;
 }
 
-/** Either a link to fetch later through the channel, or the bytes themselves. */
-export type IncomingAttachment = { url: string } | { bytes: Buffer } | DroppedAttachment;
+/** Either a link to fetch later through the channel, or the bytes themselves. A sticker's `description` is its emoji. */
+export type IncomingAttachment =
+  (({ url: string } | { bytes: Buffer }) & { sentAs?: SentAs; description?: string }) | DroppedAttachment;
+
+/** What the friend sent, where the file may be only its thumbnail. A "soundtrack" is a video that is to be heard. */
+export type SentAs = "GIF" | "video" | "video note" | "sticker" | "soundtrack";
 
 /** One that was not worth keeping, by what it was. */
 export interface DroppedAttachment {

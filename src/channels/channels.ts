@@ -122,11 +122,12 @@ export function asReceived(channel: Channel, message: IncomingMessage): Received
   const handle = message.handle ?? `${channel.name}:${from}`;
   const stored = (id?: string) => id && idPrefixOf(channel) + id;
   const { edits, group } = message;
+  const mayReplyTo = group?.mayReplyTo?.map((id) => idPrefixOf(channel) + id);
   return {
     ...withStoredId(channel, message),
     ...{ from: String(from), to, medium, handle, attachments },
     ...(edits && { edits: stored(edits) }),
-    ...(group && { group: { ...group, repliesTo: stored(group.repliesTo) } }),
+    ...(group && { group: { ...group, repliesTo: stored(group.repliesTo), mayReplyTo } }),
   };
 }
 

@@ -64,8 +64,8 @@ async function lastPicture(tx: Queries, friendId: number, since: number) {
   const pictures = [
     ...ours.flatMap(({ pictureId: id, createdAt: at, turnId }) => (id ? { id, at, turnId, isOurs: true } : [])),
     ...theirs.flatMap(({ attachments, receivedAt: at, turnId }) =>
-      attachments.flatMap(({ pictureId: id, kind }) =>
-        id && kind !== "held" ? { id, at, turnId, isOurs: false } : [],
+      attachments.flatMap(({ pictureId: id, kind, sentAs }) =>
+        id && kind !== "held" && sentAs !== "sticker" ? { id, at, turnId, isOurs: false } : [],
       ),
     ),
   ];

@@ -55,13 +55,21 @@ export async function loadSharp() {
   return sharp;
 }
 
+/** Of a picture that `shrinkPicture` has opened. */
+export async function isAnimated(bytes: Buffer): Promise<boolean> {
+  if (!/^(GIF|RIFF)/.test(bytes.toString("latin1", 0, 4))) return false;
+  return ((await (await loadSharp())(bytes).metadata()).pages ?? 1) > 1;
+}
+
 async function openWithSharp(bytes: Buffer): Promise<Sharp> {
   const sharp = await loadSharp();
   // Many phones write JPEGs that raise warnings and look fine. The pixel limit is ours, so that it has its own error.
-  const picture = sharp(bytes, { failOn: "error", limitInputPixels: false });
-  const header = await picture.metadata().catch(() => undefined);
+  const options = { failOn: "error", limitInputPixels: false } as const;
+  const header = await sharp(bytes, options)
+    .metadata()
+    .catch(() => undefined);
   if (!header) throw new UnreadablePicture("damaged");
-  const { width, height } = header;
+  const { width, height, pages = 1 } = header;
   const pixels = width * height;
   if (
     pixels > MAX_PIXELS ||
@@ -69,7 +77,9 @@ async function openWithSharp(bytes: Buffer): Promise<Sharp> {
     Math.max(width, height) > MAX_SIDE
   )
     throw new UnreadablePicture("too many pixels", "too-large");
-  return picture.autoOrient();
+  // An animation's first frame is often blank. To reach a later one, all before it are decoded.
+  const page = Math.min(Math.floor(pages / 2), Math.floor(MAX_PIXELS / pixels) - 1);
+  return sharp(bytes, { ...options, page }).autoOrient();
 }
 
 /** A progressive JPEG keeps two bytes for each sample, an interlaced PNG its pixels, and a GIF or WebP two frames. */

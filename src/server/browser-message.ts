@@ -5,7 +5,7 @@ import pTimeout from "p-timeout";
 import type { Post } from "../channels/browser/channel.js";
 import type { IncomingAttachment } from "../channels/channel.js";
 import { MINUTE, SECOND } from "../clock.js";
-import { reduceFile } from "../media/attachments.js";
+import type { reduceFile } from "../media/attachments.js";
 import { LIMITS } from "../turn/record.js";
 import { Refusal } from "./listener.js";
 
@@ -16,7 +16,7 @@ const TOO_MUCH = `Send at most ${LIMITS.attachments} photos at once, of ${LIMITS
 /** Reads what the browser phone posts: a multipart form with `id`, `text`, the browser's `timezone` and any number of files. */
 export async function readBrowserMessage(
   request: FastifyRequest,
-  reduce = reduceFile,
+  reduce: (bytes: Buffer) => ReturnType<typeof reduceFile>,
 ): Promise<Post & { timezone?: string }> {
   if (!request.isMultipart()) throw new Refusal(415, "Send the message as multipart/form-data.");
   const limits = { files: LIMITS.attachments, fileSize: LIMITS.attachmentBytes, fields: 4, fieldSize: 64 * 1024 };
@@ -27,7 +27,7 @@ export async function readBrowserMessage(
   async function reduced(part: MultipartFile): Promise<IncomingAttachment> {
     const file = await reduce(await bytesOf(part));
     if ("kind" in file) return file;
-    if ("jpeg" in file) return { bytes: file.jpeg };
+    if ("jpeg" in file) return { bytes: file.jpeg, sentAs: file.sentAs };
     room -= file.audio.length;
     return room < 0 ? { kind: "too-large" } : { bytes: file.audio };
   }

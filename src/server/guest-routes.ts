@@ -50,7 +50,9 @@ export function guestRoutes(service: Service): FastifyPluginAsync {
       const { id, handle } = await guestOf(request);
       // A tiny file can take seconds to decode, so friends' photos wait behind at most one from each guest.
       const reduce: typeof reduceFile = (bytes) =>
-        decoding(id, async () => ((await hasSentAllFiles(service, id)) ? { kind: "too-large" } : reduceFile(bytes)));
+        decoding(id, async () =>
+          (await hasSentAllFiles(service, id)) ? { kind: "too-large" } : reduceFile(bytes, service.settings.ffmpeg),
+        );
       const read = () => readBrowserMessage(request, reduce);
       // Words alone never wait behind an upload.
       const { timezone, ...message } = await (Number(request.headers["content-length"]) <= WORDS_ALONE

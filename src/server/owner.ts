@@ -4,6 +4,7 @@ import multipart from "@fastify/multipart";
 import staticFiles from "@fastify/static";
 import type { FastifyInstance } from "fastify";
 import { OWNER_THREAD } from "../channels/browser/channel.js";
+import { reduceFile } from "../media/attachments.js";
 import { packageFile } from "../package-files.js";
 import type { Service } from "../service.js";
 import { readBrowserMessage } from "./browser-message.js";
@@ -24,7 +25,9 @@ export async function ownerListener(service: Service, token: string | undefined)
   app.get("/api/phone", () => viewPhone(service, OWNER_THREAD));
 
   app.post("/api/phone/messages", async (request, reply) => {
-    const { id, text, attachments } = await readBrowserMessage(request);
+    const { id, text, attachments } = await readBrowserMessage(request, (bytes) =>
+      reduceFile(bytes, service.settings.ffmpeg),
+    );
     await service.browser.post(OWNER_THREAD, { id, text, attachments });
     return reply.code(202).send({});
   });

@@ -1,4 +1,5 @@
 // One friend's thread as the pages show it, with what went on behind each turn.
+import { unopenedKind } from "../delivery/inbox/contents.js";
 import { isInCharacter } from "../delivery/outbox/outbox.js";
 import type { Service } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
@@ -146,13 +147,15 @@ export function viewText(text: TextWithAttachments, turn: Turn | undefined): Mes
   };
 }
 
-function viewAttachment({ kind, description, pictureId }: Attachment, mayBeLookedAt: boolean): AttachmentView {
+function viewAttachment(attachment: Attachment, mayBeLookedAt: boolean): AttachmentView {
+  const { description, pictureId } = attachment;
+  const kind = attachment.kind ?? unopenedKind(attachment);
   return {
     url: pictureId ? pictureUrl(pictureId) : null,
-    pending: kind === null && mayBeLookedAt,
+    pending: attachment.kind === null && mayBeLookedAt,
     description:
       (kind === "photo" && description) ||
-      [ATTACHMENT_NAMES[kind ?? "unseen"], kind === "sticker" && description].filter(Boolean).join(" "),
+      [ATTACHMENT_NAMES[kind], kind === "sticker" && description].filter(Boolean).join(" "),
   };
 }
 

@@ -151,6 +151,37 @@ export class Inbox {
       .execute();
   }
 
+  async markAskedAbout(shown: Text[], { id }: Text): Promise<void> {
+    const ids = shown.map((text) => text.id);
+    if (ids.length > 0)
+      await this.db.updateTable("attachments").set({ askedAboutIn: id }).where("inboxId", "in", ids).execute();
+  }
+
+  /** The other texts of a group whose pictures these ask about. */
+  async askedAbout(asking: Text[]): Promise<TextWithAttachments[]> {
+    const ids = asking.map(({ id }) => id);
+    const shown = this.db.selectFrom("attachments").select("inboxId").where("askedAboutIn", "in", ids);
+    const query = this.db.selectFrom("inbox").selectAll().where("id", "in", shown).where("id", "not in", ids);
+    return this.withAttachments(await query.orderBy("id").execute());
+  }
+
+  /** What was made of this very sticker when the friend sent it before, the latest first. */
+  async stickerDescriptions(friendId: number, jpeg: Buffer): Promise<(string | null)[]> {
+    const rows = await this.db
+      .selectFrom("inbox")
+      .innerJoin("attachments", "attachments.inboxId", "inbox.id")
+      .innerJoin("pictures", "pictures.id", "attachments.pictureId")
+      .select("attachments.description")
+      .where("inbox.friendId", "=", friendId)
+      .where("attachments.sentAs", "=", "sticker")
+      .where("attachments.kind", "=", "photo")
+      .where("pictures.jpeg", "=", jpeg)
+      .orderBy("inbox.id", "desc")
+      .limit(5)
+      .execute();
+    return rows.map(({ description }) => description);
+  }
+
   async dropUploads(turnId: number): Promise<void> {
     const texts = this.db.selectFrom("inbox").select("id").where("turnId", "=", turnId);
     await this.db
@@ -175,7 +206,7 @@ export class Inbox {
     const ids = texts.map(({ id }) => id);
     const attachments = await this.db
       .selectFrom("attachments")
-      .select(["id", "inboxId", "url", "kind", "description", "pictureId"])
+      .select(["id", "inboxId", "url", "kind", "sentAs", "askedAboutIn", "description", "pictureId"])
       .where("inboxId", "in", idList(this.engine, ids))
       .orderBy("id")
       .execute();

@@ -8,9 +8,10 @@
  *
  * Times are milliseconds since 1970, money is millionths of a dollar, and flags are 0 or 1, alike on both engines.
  */
+
 import type { Generated, Kysely, Selectable } from "kysely";
 import type { Language } from "../../classifier/language.js";
-import type { Delivery } from "../channels/channel.js";
+import type { Delivery, SentAs } from "../channels/channel.js";
 
 export type Db = Kysely<Tables>;
 export type Engine = "sqlite" | "postgres";
@@ -123,6 +124,10 @@ export interface Tables {
     bytes: Buffer | null;
     /** Null until it has been looked at. */
     kind: AttachmentKind | null;
+    /** What a "photo" is a still of, or a "voice" the sound of. */
+    sentAs: SentAs | null;
+    /** The text in which the stand-in was last asked about it, in a group. */
+    askedAboutIn: number | null;
     description: string | null;
     pictureId: number | null;
   };

@@ -51,7 +51,9 @@ function isPlainTalk({ turn, to: { friend }, texts }: TurnInput, { hints, textId
   if (hints.some((hint) => hint !== "talk-only")) return false;
   return texts.every(
     ({ id, text, attachments }) =>
-      textIds.includes(id) && !isSlashCommand(text) && attachments.every(({ kind }) => kind === "sticker"),
+      textIds.includes(id) &&
+      !isSlashCommand(text) &&
+      attachments.every(({ kind, sentAs }) => (sentAs ?? kind) === "sticker"),
   );
 }
 

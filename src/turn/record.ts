@@ -8,6 +8,7 @@ import { applyConsent, consentAsked, optIn, optOut } from "../delivery/outbox/co
 import type { Recipient } from "../delivery/outbox/outbox.js";
 import { type DiaryParts, wantDiary } from "../life/diary.js";
 import { answerCrisis, type CrisisParts } from "../people/crisis.js";
+import { noteAskedAbout } from "../people/group-pictures.js";
 import { forgetMember, type GroupText, hasRoom, introduce, readGroupText, reportOverheard } from "../people/groups.js";
 import { acceptInvitation } from "../people/invitations.js";
 import { answerKeyword } from "../people/keywords.js";
@@ -203,6 +204,7 @@ async function recordInGroup(
       },
     );
   } else if (!reason) {
+    await noteAskedAbout(tx, message, service.persona().profile.name);
     await wantTurn(service, tx, { ...to, friend: await noteLanguage(tx, to.friend, message.text) }, message, crisis);
   } else if (crisis && asks === "overheard") await reportOverheard(service, tx, to.friend, said, crisis);
   return { friend: id, skipped: reason, keyword };

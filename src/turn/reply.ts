@@ -77,12 +77,12 @@ async function reply(service: Service, job: Job, input: TurnInput, talk: Asking,
   if (friend.minor && job.failures > 0) await service.safety.isFlagged("hello");
 
   const isGrave = talk.hints.includes("grave-news");
-  const said = contentsOf(texts, service.modelProfile(), { withCommands: isGrave });
+  const said = contentsOf([...input.askedAbout, ...texts], service.modelProfile(), { withCommands: isGrave });
   const { context, days, steps } = await loadContext(service, friend, said);
   // The moment is picked first, so that the words and the picture tell of the same thing.
   const moment = isAboutDay ? await freshMoment(service, friend.id, days.askedAbout) : undefined;
   const told = isAboutDay ? (moment ?? days.askedAbout[0]) : undefined;
-  const kinds = texts.flatMap(({ attachments }) => attachments.map(({ kind }) => kind));
+  const kinds = [...input.askedAbout, ...texts].flatMap(({ attachments }) => attachments.map(({ kind }) => kind));
   context.notes.push(...talk.hints.map((hint) => fillPrompt(`notes/hints/${hint}`)));
   if (moment) context.notes.push(momentNote("tell", moment, service.today()));
   context.mayConfide = !isGuest(friend) && !friend.minor;

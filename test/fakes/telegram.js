@@ -84,6 +84,13 @@ export async function startTelegram() {
       files.set(file_id, bytes);
       return { file_id, file_unique_id: `u${files.size}` };
     },
+    /** A video, an animation, a video note or a sticker. The thumbnail is optional in each. */
+    clip: (bytes, thumbnail, more) => ({
+      ...{ ...fake.file(bytes), width: 320, height: 320, ...more },
+      ...(thumbnail && { thumbnail: { ...fake.file(thumbnail), width: 128, height: 128 } }),
+    }),
+    /** The files that were asked for, by id. */
+    fetched: [],
     photo: (bytes) => [
       { ...fake.file(bytes), width: 1280, height: 960 },
       { ...fake.file(Buffer.from("a thumbnail")), width: 90, height: 67 },
@@ -160,6 +167,7 @@ export async function startTelegram() {
       return fault ? fail(fault, response) : { ok: true, result: true };
     },
     getFile({ file_id }) {
+      fake.fetched.push(file_id);
       const { length } = files.get(file_id) ?? {};
       if (length === undefined) return refusal(400, "Bad Request: invalid file_id");
       if (length > 20 * 1024 * 1024) return refusal(400, "Bad Request: file is too big");

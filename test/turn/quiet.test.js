@@ -9,6 +9,7 @@ import { mayStayQuiet } from "../../src/turn/quiet.js";
 import { startConsole } from "../console/console.js";
 import { BOT, startTelegram } from "../fakes/telegram.js";
 import { endQuietly, inNextTurn } from "../support/next-turn.js";
+import { phonePhoto } from "../support/pictures.js";
 import { ANA } from "../support/setup.js";
 import { answerUtility } from "../support/utility.js";
 import { STORES } from "../support/world.js";
@@ -42,6 +43,12 @@ describe("it may stay quiet", () => {
 
   test.for(["what a night", "you did well", "i know how it is"])("after %j", async (reply, context) => {
     expect(await (await midChat(context, { reply })).allowance()).toBeDefined();
+  });
+
+  test("after a sticker that it has seen", async (context) => {
+    const world = await midChat(context);
+    const sticker = { bytes: await phonePhoto({ width: 60, height: 40 }), sentAs: "sticker", description: "🐸" };
+    expect(await world.allowance("", { attachments: [sticker] })).toBeDefined();
   });
 
   test("after a sticker", async (context) => {

@@ -100,8 +100,7 @@ function attachmentsOf({ id, guid, attachments }: Row, hasText: boolean): Incomi
     const name = file.transfer_name || file.original_path;
     // A link's preview, or a voice note whose transcript is the text.
     if (/\.pluginPayloadAttachment$/i.test(name) || (hasText && /\.caf$/i.test(name))) return [];
-    if (file.is_sticker) return { kind: "sticker" };
-    if (file.mime_type.startsWith("video/")) return { kind: "video" };
-    return { url: JSON.stringify({ id, guid, index, path: file.original_path }) };
+    const sentAs = file.is_sticker ? "sticker" : file.mime_type.startsWith("video/") ? "video" : undefined;
+    return { url: JSON.stringify({ id, guid, index, path: file.original_path }), ...(sentAs && { sentAs }) };
   });
 }

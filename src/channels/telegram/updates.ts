@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { SECOND } from "../../clock.js";
-import type { IncomingAttachment, IncomingMessage } from "../channel.js";
+import type { IncomingAttachment, IncomingMessage, SentAs } from "../channel.js";
 
 export const UPDATE_KINDS = [
   "message",
@@ -11,6 +11,8 @@ export const UPDATE_KINDS = [
   "my_chat_member",
   "callback_query",
 ] as const;
+
+const ALBUM_SIZE = 10;
 
 const optionalText = z.string().optional();
 const user = z.object({
@@ -22,6 +24,7 @@ const user = z.object({
 });
 const chat = z.object({ id: z.number(), type: z.string(), title: optionalText });
 const file = z.object({ file_id: z.string() });
+const clip = file.extend({ thumbnail: file.optional() });
 const anything = z.unknown().optional();
 const entities = z.array(z.object({ user: user.optional() })).optional();
 
@@ -34,7 +37,9 @@ const message = z.object({
   sender_chat: chat.optional(),
   message_thread_id: z.number().optional(),
   is_topic_message: z.boolean().optional(),
-  reply_to_message: z.object({ from: user.optional() }).optional(),
+  reply_to_message: z
+    .object({ message_id: z.number(), from: user.optional(), media_group_id: optionalText })
+    .optional(),
   migrate_from_chat_id: z.number().optional(),
   media_group_id: optionalText,
   text: optionalText,
@@ -43,10 +48,10 @@ const message = z.object({
   caption_entities: entities,
   photo: z.array(file.extend({ width: z.number(), height: z.number() })).optional(),
   ...{ voice: file.optional(), audio: file.optional(), document: file.optional() },
-  sticker: z.object({ emoji: optionalText }).optional(),
+  sticker: clip.extend({ emoji: optionalText }).optional(),
   dice: z.object({ emoji: optionalText }).optional(),
-  ...{ video: anything, video_note: anything, animation: anything, contact: anything },
-  ...{ location: anything, poll: anything, story: anything },
+  ...{ video: clip.optional(), video_note: clip.optional(), animation: clip.optional() },
+  ...{ contact: anything, location: anything, poll: anything, story: anything },
 });
 
 const update = z.object({
@@ -163,19 +168,30 @@ function readMessage(given: Message, bot: Bot): IncomingMessage | undefined {
   const named = [given.reply_to_message?.from, ...(given.entities ?? given.caption_entities ?? []).map((e) => e.user)];
   const isAddressed =
     new RegExp(`@${bot.username}\\b`, "i").test(typed) || named.some((one) => String(one?.id) === bot.id);
+  const { reply_to_message: replied, chat } = given;
+  // An album is stored under the id of its first item.
+  const ids = replied
+    ? Array.from({ length: replied.media_group_id ? ALBUM_SIZE : 1 }, (_, back) => replied.message_id - back)
+    : [];
+  const mayReplyTo = ids.map((id) => `${bot.id}:${chat.id}:${id}`);
   return {
     ...read,
     // So that the answer goes to the same topic.
     from: given.is_topic_message ? `${read.from}/${given.message_thread_id}` : read.from,
-    group: { ...envelope.group, isAddressed: forBot ? isOurs : isAddressed },
+    group: { ...envelope.group, isAddressed: forBot ? isOurs : isAddressed, mayReplyTo },
   };
 }
 
 function attachmentsOf(given: Message): IncomingAttachment[] {
-  const sticker = given.sticker ?? given.dice;
-  if (sticker) return [{ kind: "sticker", description: sticker.emoji }];
+  const { sticker, dice, animation, video, video_note: note } = given;
+  // A thumbnail needs no ffmpeg, and is there even for a file that is too large to fetch.
+  const still = (sent: z.infer<typeof clip>, sentAs: SentAs) => ({ url: (sent.thumbnail ?? sent).file_id, sentAs });
+  if (sticker) return [{ ...still(sticker, "sticker"), description: sticker.emoji }];
+  if (dice) return [{ kind: "sticker", description: dice.emoji }];
   // Before `document`, which a GIF has as well.
-  if (given.video || given.video_note || given.animation) return [{ kind: "video" }];
+  if (animation) return [still(animation, "GIF")];
+  if (video) return [still(video, "video")];
+  if (note) return [still(note, "video note"), { url: note.file_id, sentAs: "soundtrack" }];
   if (given.contact) return [{ kind: "contact" }];
   if (given.location || given.poll || given.story) return [{ kind: "file" }];
   const largest = given.photo?.toSorted((a, b) => b.width * b.height - a.width * a.height)[0];

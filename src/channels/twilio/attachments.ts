@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Fault } from "../../errors.js";
+import type { IncomingAttachment } from "../channel.js";
 import { readUpTo } from "../download.js";
 import type { TwilioSettings } from "./settings.js";
 
@@ -11,6 +12,12 @@ const MAX_REDIRECTS = 3;
 const REDIRECTS = [301, 302, 303, 307, 308];
 /** Twilio's API, with or without an edge and a region. */
 const TWILIO_ORIGIN = /^https:\/\/api(\.[a-z0-9-]+){0,2}\.twilio\.com$/;
+
+/** SMIL is the layout of an MMS, not something that the friend attached. WhatsApp uses WebP only for stickers. */
+export function attachmentAt(url: string, type: unknown, from: string): IncomingAttachment[] {
+  if (type === "application/smil") return [];
+  return [type === "image/webp" && from.startsWith("whatsapp:") ? { url, sentAs: "sticker" } : { url }];
+}
 
 export async function fetchAttachment(
   settings: TwilioSettings,

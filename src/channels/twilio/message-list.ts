@@ -5,6 +5,7 @@ import type { MessageInstance } from "twilio/lib/rest/api/v2010/account/message.
 import { DAY } from "../../clock.js";
 import type { Delivery, IncomingAttachment, ListedMessage, OutgoingMessage } from "../channel.js";
 import { poolOf } from "./account.js";
+import { attachmentAt } from "./attachments.js";
 import { toDelivery } from "./delivery.js";
 import { unknownOutcome, withFaults } from "./faults.js";
 import { senderAt } from "./policy.js";
@@ -63,7 +64,7 @@ export async function listReceived(
       to: listed.to,
       text: listed.body ?? "",
       sentAt: sentAt(listed),
-      listAttachments: async () => (Number(listed.numMedia) > 0 ? listMedia(client, settings, listed.sid) : []),
+      listAttachments: async () => (Number(listed.numMedia) > 0 ? listMedia(client, settings, listed) : []),
     }));
 }
 
@@ -72,11 +73,15 @@ async function ourNumbers(client: Twilio, { phoneNumber, messagingServiceSid }: 
   return poolOf(client, messagingServiceSid);
 }
 
-async function listMedia(client: Twilio, { apiUrl }: TwilioSettings, sid: string): Promise<IncomingAttachment[]> {
+async function listMedia(
+  client: Twilio,
+  { apiUrl }: TwilioSettings,
+  { sid, from }: { sid: string; from: string },
+): Promise<IncomingAttachment[]> {
   return withFaults(async () =>
-    (await client.messages(sid).media.list())
-      .filter(({ contentType }) => contentType !== "application/smil")
-      .map(({ uri }) => ({ url: apiUrl + uri.replace(/\.json$/, "") })),
+    (await client.messages(sid).media.list()).flatMap(({ uri, contentType }) =>
+      attachmentAt(apiUrl + uri.replace(/\.json$/, ""), contentType, from),
+    ),
   );
 }
 

@@ -7,6 +7,7 @@ import { getSignatureAlgorithm, validateRequest } from "twilio/lib/webhooks/webh
 import { z } from "zod";
 import { cut } from "../../text/cut.js";
 import type { ChannelHost, Delivery, IncomingAttachment, IncomingMessage, WebhookAnswer } from "../channel.js";
+import { attachmentAt } from "./attachments.js";
 import { isOutboundStatus, toDelivery } from "./delivery.js";
 import { senderAt } from "./policy.js";
 import type { TwilioSettings } from "./settings.js";
@@ -117,8 +118,7 @@ export function readStatus(form: unknown): Delivery | undefined {
 function attachments(fields: MessageForm): IncomingAttachment[] {
   return Array.from({ length: MAX_ATTACHMENTS }).flatMap((_, index) => {
     const url = fields[`MediaUrl${index}`];
-    // SMIL is the layout of an MMS, not something that the friend attached.
-    return typeof url === "string" && url && fields[`MediaContentType${index}`] !== "application/smil" ? [{ url }] : [];
+    return typeof url === "string" && url ? attachmentAt(url, fields[`MediaContentType${index}`], fields.From) : [];
   });
 }
 

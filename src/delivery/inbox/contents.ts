@@ -2,7 +2,7 @@
 
 import type { ModelProfile } from "../../models/profile.js";
 import type { TextWithAttachments } from "../../store/inbox.js";
-import type { Attachment } from "../../store/tables.js";
+import type { Attachment, AttachmentKind } from "../../store/tables.js";
 import { fillPrompt } from "../../text/prompts.js";
 import { isSlashCommand, withoutCommand } from "./keywords.js";
 
@@ -13,8 +13,13 @@ export function contentsOf(
   { withCommands = false } = {},
 ): string {
   // A tuned or base model knows only texts, so it gets an attachment worded as the friend's own.
-  const wordsFor = ({ kind, description }: Attachment): string =>
-    fillPrompt(`attachments/${kind ?? "unseen"}`, { description, tuned: !followsNotes });
+  const wordsFor = (attachment: Attachment): string => {
+    const { description, sentAs } = attachment;
+    const kind = attachment.kind ?? unopenedKind(attachment);
+    const name = sentAs === "soundtrack" && kind !== "voice" ? sentAs : kind;
+    const about = { sentAs, what: sentAs ?? (kind === "video" ? kind : "photo"), isNote: sentAs === "video note" };
+    return fillPrompt(`attachments/${name}`, { ...about, description, tuned: !followsNotes });
+  };
   const lines = texts.flatMap(({ text, attachments, speakerName }) => {
     const said = [
       ...attachments.map(wordsFor),
@@ -26,6 +31,11 @@ export function contentsOf(
   return lines.join("\n");
 }
 
+/** What an attachment counts as if nothing is made of its file. */
+export function unopenedKind({ sentAs }: Pick<Attachment, "sentAs">): AttachmentKind {
+  return !sentAs ? "unseen" : sentAs === "sticker" ? "sticker" : sentAs === "soundtrack" ? "audio" : "video";
+}
+
 /** Only the friend's own words: what they typed or spoke. */
 export function ownWords(texts: TextWithAttachments[]): string[] {
   const spoken = ({ kind, description }: Attachment): string => (kind === "voice" && description) || "";
@@ -34,11 +44,11 @@ export function ownWords(texts: TextWithAttachments[]): string[] {
 
 /** What the owner is shown of texts: the words, less any command, and what was seen or heard. */
 export function wordsForOwner(texts: TextWithAttachments[], { withSpeakers = true } = {}): string {
-  const shown = ({ kind, description }: Attachment): string =>
+  const shown = ({ kind, sentAs, description }: Attachment): string =>
     kind === "voice"
       ? `(voice note) ${description}`
       : kind === "photo"
-        ? `(photo: ${description})`
+        ? `(${sentAs ?? "photo"}: ${description})`
         : "(a photo or file)";
   const lines = texts.map(({ text, attachments, speakerName }) => {
     const said = [...attachments.map(shown), withoutCommand(text)].join(" ").trim();

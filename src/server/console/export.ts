@@ -12,7 +12,7 @@ interface Message {
   at: string;
   from: string;
   text: string;
-  attachments: { kind: string | null; description: string | null; pictureId: number | null }[];
+  attachments: { kind: string | null; sentAs?: string; description: string | null; pictureId: number | null }[];
   /** What became of one of ours, or why one of theirs was skipped. */
   status: string;
   turnId: number | null;
@@ -142,7 +142,12 @@ async function* textsFrom({ store }: Service, friendId: number): AsyncGenerator<
       batch,
     )) {
       if (reason === "erased") continue;
-      const attached = attachments.map(({ kind, description, pictureId }) => ({ kind, description, pictureId }));
+      const attached = attachments.map(({ kind, sentAs, description, pictureId }) => ({
+        kind,
+        description,
+        pictureId,
+        ...(sentAs && { sentAs }),
+      }));
       yield {
         at: iso(receivedAt),
         from: speakerName ?? "friend",

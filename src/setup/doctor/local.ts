@@ -73,7 +73,9 @@ export const ffmpeg: Check = {
     promisify(execFile)(settings.ffmpeg, ["-version"], { timeout: 15 * SECOND, killSignal: "SIGKILL" }).then(
       ({ stdout }) => ok(`Version ${/version (\S+)/.exec(stdout)?.[1] ?? "unknown"}.`),
       () =>
-        warn("ffmpeg does not run, so most voice notes sent by MMS cannot be heard. Install it, or set FFMPEG_PATH."),
+        warn(
+          "ffmpeg does not run, so most voice notes sent by MMS cannot be heard, and only Telegram's videos seen. Install it, or set FFMPEG_PATH.",
+        ),
     ),
 };
 
