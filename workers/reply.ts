@@ -2,6 +2,7 @@
 import { HOUR, SECOND } from "../src/clock.js";
 import { closeTurn, endOfBurst, gatherTurn } from "../src/delivery/inbox/turns.js";
 import { Fault, isWorthWaitingOut } from "../src/errors.js";
+import { prepareNextTurn } from "../src/turn/prepare.js";
 import { runTurn } from "../src/turn/turn.js";
 import type { Worker } from "./runner.js";
 
@@ -25,6 +26,7 @@ export const reply: Worker = {
       if (clock() > newest + WAIT.atMost) throw error;
       return clock() + (error.cause === "no-credit" ? WAIT.forCredit : WAIT.forModel);
     });
+    if (again === undefined) void prepareNextTurn(service, friendId);
     await service.budget.watch();
     // Texts past the hourly limit are still waiting for a turn of their own.
     return again ?? ((await store.inbox.waiting(friendId)).length > 0 ? clock() : undefined);

@@ -1,6 +1,6 @@
 // The screen job, one for each friend: looks for a crisis without waiting for their turn. Each text's certain phrases
 // were checked as it came. This has the encoder and the second look read the burst while it is still being waited out,
-// and asks the moderation endpoint if the turn is held up.
+// and asks the moderation endpoint if the turn is held up. A model in this process then drafts the reply.
 
 import { isCrisis } from "../src/care/judge.js";
 import { DAY, MINUTE } from "../src/clock.js";
@@ -11,6 +11,7 @@ import { reportOverheard } from "../src/people/groups.js";
 import type { Service } from "../src/service.js";
 import type { TextWithAttachments } from "../src/store/inbox.js";
 import type { Friend } from "../src/store/tables.js";
+import { prepareTurn } from "../src/turn/prepare.js";
 import { detect, lookAgain } from "../src/turn/screen.js";
 import type { Worker } from "./runner.js";
 
@@ -59,10 +60,13 @@ async function screenBurst(service: Service, friend: Friend, texts: TextWithAtta
   const isHeldUp = texts.some(({ state }) => state === "waiting") || hasUnseen(texts);
   const askAt = texts[0].receivedAt + heldUpAfter(service.settings);
   const withModeration = isHeldUp && service.clock() >= askAt;
+  let hasCrisis = false;
   for (const hit of await detect(service, texts)) {
     const { verdict } = await lookAgain(service, friend, [hit], { withModeration });
+    hasCrisis ||= isCrisis(verdict);
     if (isCrisis(verdict)) await reportCrisis(service, verdict, hit.texts);
   }
+  if (!hasCrisis) void prepareTurn(service, friend, texts);
   return isHeldUp && !withModeration ? askAt : undefined;
 }
 

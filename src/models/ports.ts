@@ -52,6 +52,8 @@ export interface ChatRequest {
   choice?: { start: string; options: readonly string[] };
   /** For a model in this process: the answer goes on from a text. With no `messages`, that text is all it reads, with no template. */
   completing?: Completion;
+  /** A model in this process keeps what it has read under this key, for the next request that has it. */
+  cacheKey?: string;
   /** How many different answers are wanted. Those after the first come as `others`. */
   count?: number;
   /** Makes a model in this process answer the same request in the same way. Servers are not sent it. */
@@ -170,6 +172,8 @@ export interface LocalRoleSettings {
   /** Where the file is fetched from, if it is not there. */
   address?: HubAddress;
   timeoutMs: number;
+  /** The memory that the persona's states may take, if the owner has set it. */
+  cacheBytes?: number;
 }
 
 export interface HubSettings {

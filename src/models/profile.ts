@@ -24,6 +24,8 @@ export interface ModelProfile {
    * drop or refuse a second system message. A program's own model is given them first, and the friend's words by themselves.
    */
   notesGo: "apart" | "with-text" | "first";
+  /** It keeps what it has read of each friend, and is slow to read. So nothing but a long step may change a prompt's start. */
+  keepsState: boolean;
   /** How many drafts a reply is chosen from. */
   drafts: number;
   /** For a prompt and its reply: what the model takes, or less where that is dear or slow. */
@@ -126,6 +128,7 @@ export function profileOf(settings: ProfileSettings, given: string[] = []): Mode
     followsNotes: style === "prompted",
     examplesAsTurns: Boolean(local) && style === "prompted",
     notesGo: server && familyOf(server.model).openAi ? "apart" : server || local ? "with-text" : "first",
+    keepsState: Boolean(local),
     drafts: replies.drafts ?? 1,
     contextTokens,
     chatTokens: style === "tuned" ? 0 : Math.min(most.chat, Math.round(SHARE.chat * contextTokens)),

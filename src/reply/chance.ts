@@ -5,7 +5,7 @@ import { lastWords, type ReplyContext } from "./request.js";
 export type Chance = (choice: string) => number;
 
 export function chanceFor(context: ReplyContext): Chance {
-  const { now, conversation, chats } = context;
-  const turn = `${now} ${conversation.length} ${chats} ${lastWords(context).slice(-200)}`;
+  const { now, saidAt = now, conversation, chats } = context;
+  const turn = `${saidAt} ${conversation.length} ${chats} ${lastWords(context).slice(-200)}`;
   return (choice) => hashOf(`${choice} ${turn}`) / 2 ** 32;
 }

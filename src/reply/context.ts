@@ -13,6 +13,7 @@ import type { Friend, Memory, Step } from "../store/tables.js";
 import { counted } from "../text/counted.js";
 import { fillPrompt } from "../text/prompts.js";
 import { sharingWords } from "../text/subjects.js";
+import { cacheKeyOf } from "./cache-key.js";
 import { recallHistory } from "./history.js";
 import type { ReplyContext } from "./request.js";
 import { threadPast } from "./thread-past.js";
@@ -37,7 +38,7 @@ export async function loadContext(
   beforeTurnId?: number,
 ): Promise<Loaded> {
   const { store, encoder } = service;
-  const { room: most, isPrivate } = service.modelProfile();
+  const { room: most, isPrivate, keepsState } = service.modelProfile();
   const [vector, history, days, memories, fromChats, corrections] = await Promise.all([
     vectorOf(encoder, said),
     recallHistory(service, friend, beforeTurnId),
@@ -90,6 +91,7 @@ export async function loadContext(
       vector,
       relatedExamples: await closeInMeaning(encoder, vector, profile.examples, ({ friend }) => friend),
       now,
+      ...(keepsState && { diary, cacheKey: cacheKeyOf(service, friend, chats) }),
     },
     days,
     steps,

@@ -5,6 +5,7 @@ import { sharingWords } from "../text/subjects.js";
 import type { Persona } from "../voice/persona.js";
 import type { Exchange } from "../voice/profile.js";
 import type { View } from "../voice/view.js";
+import type { Memory } from "./memory.js";
 import { lastWords, type ReplyContext } from "./request.js";
 
 /** The places that the profile's own examples may take while the archive has some to give. */
@@ -43,4 +44,19 @@ export function chooseExamples(persona: Persona, context: ReplyContext, choosing
     ...persona.profile.examples.filter(fits),
   ]);
   return [...candidates].slice(0, count);
+}
+
+/**
+ * For a model that is shown examples as turns, before the thread. Once there is a thread those are chosen for its first
+ * text, so that they stay as they are, and what bears on the newest goes in the notes. Until then it gives nothing.
+ */
+export function examplesToShow(persona: Persona, context: ReplyContext, { room }: ModelProfile, { thread }: Memory) {
+  if (thread.length < 2) return undefined;
+  const asTurns = chooseExamples(
+    persona,
+    { ...context, conversation: thread.slice(0, 1), vector: undefined },
+    { room },
+  );
+  const closest = chooseExamples(persona, context, { room, hasChat: true });
+  return { asTurns, inNotes: closest.filter((exchange) => !asTurns.includes(exchange)) };
 }

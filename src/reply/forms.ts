@@ -18,6 +18,8 @@ interface Parts {
   model: ModelProfile;
   memory: Memory;
   examples: Exchange[];
+  /** In their place, for a model that takes examples as turns. */
+  shown?: { asTurns: Exchange[]; inNotes: Exchange[] };
   /** Those that are chosen for this reply. */
   facts: string[];
   /** The reply's shape, in words and as the start of each line. */
@@ -35,7 +37,7 @@ export const chatForm: Form = (parts) => {
   const { profile, context, model, memory, examples, shapeNote } = parts;
   const { chat, thread } = memory;
   const areTurns = model.examplesAsTurns && chat.length === 0;
-  const shown = (areTurns ? examples.toReversed() : []).flatMap(({ friend, me }): Said[] => [
+  const shown = (areTurns ? (parts.shown?.asTurns ?? examples).toReversed() : []).flatMap(({ friend, me }): Said[] => [
     { by: "friend", text: onOneLine(friend) },
     { by: "me", text: me.join("\n") },
   ]);
@@ -43,16 +45,19 @@ export const chatForm: Form = (parts) => {
   const [previous, lastArchived] = [lines.at(-2)?.at, chat.at(-1)?.at];
   const start = startOf(parts);
   const notes = fillPrompt("persona-now", {
+    diary: context.diary,
     city: profile.city,
-    examples: areTurns ? [] : examples.map(exampleOf),
+    examples: (areTurns ? (parts.shown?.inNotes ?? []) : examples).map(exampleOf),
     passages: passagesOf(memory.passages, profile, LABELS),
     now: dayAndTime(context.now, profile.timezone).join(", "),
     gap: previous !== undefined && gapInWords((thread.at(-1)?.at ?? context.now) - previous),
     chatAge: lastArchived !== undefined && context.now - lastArchived > DAY && gapInWords(context.now - lastArchived),
-    notes: [...notesOf(parts), shapeNote ?? []].flat(),
+    notes: [...notesOf(parts).filter((note) => !context.diary?.includes(note)), shapeNote ?? []].flat(),
   });
 
-  const turns = messagesOf([...shown, ...withMarks(lines, profile, context.now)]);
+  // A date that appeared on the first line once it was old would have the whole thread read again.
+  const seenFrom = model.keepsState ? Number.POSITIVE_INFINITY : context.now;
+  const turns = messagesOf([...shown, ...withMarks(lines, profile, seenFrom)]);
   const [earlier, text] = [turns.slice(0, -1), turns.at(-1)?.content ?? ""];
   const placed: Record<ModelProfile["notesGo"], ChatMessage[]> = {
     first: [system(`${start}\n\n${notes}`), ...turns],

@@ -31,19 +31,24 @@ export interface History {
 
 export async function recallHistory(service: Parts, friend: Friend, beforeTurnId?: number): Promise<History> {
   if (friend.isGroup) return groupHistory(service, friend, beforeTurnId);
-  const count = Math.min(MOST_TURNS, Math.ceil(service.modelProfile().historyTokens / TOKENS_IN_A_SHORT_TURN));
   const span = { after: friend.historyAfterTurnId, before: beforeTurnId };
-  return readHistory(service, friend.id, await service.store.turns.history(friend.id, span, count));
+  return readHistory(service, friend.id, await service.store.turns.history(friend.id, span, turnsToFill(service)));
+}
+
+function turnsToFill({ modelProfile }: Parts): number {
+  return Math.min(MOST_TURNS, Math.ceil(modelProfile().historyTokens / TOKENS_IN_A_SHORT_TURN));
 }
 
 /** By time, since most of what is said in a group is overheard and has no turn. */
 async function groupHistory(service: Parts, group: Friend, beforeTurnId?: number): Promise<History> {
   const { store } = service;
   const until = beforeTurnId ?? (await store.turns.open(group.id))?.id ?? Number.POSITIVE_INFINITY;
-  const texts = (await store.inbox.latest(group.id, GROUP_TEXTS)).filter(({ turnId, reason }) =>
+  // A count would move the thread's start with every text. The token budget cuts it in large steps.
+  const count = service.modelProfile().keepsState ? 2 * turnsToFill(service) : GROUP_TEXTS;
+  const texts = (await store.inbox.latest(group.id, count)).filter(({ turnId, reason }) =>
     turnId ? turnId < until : reason === "overheard" || reason === "program",
   );
-  const sent = (await store.outbox.latest(group.id, GROUP_TEXTS)).filter(
+  const sent = (await store.outbox.latest(group.id, count)).filter(
     (row) => countsAsSaid(row) && row.turnId && (row.kind === "reply" || row.kind === "photo" || row.kind === "notice"),
   );
   const lines = [

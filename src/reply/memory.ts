@@ -31,6 +31,8 @@ const FIXED_TOKENS = 450;
 const HITS_SHOWN = 4;
 /** Once the best passage is good enough, the others need this share of that score. */
 const SHARE_OF_LEAST = 0.8;
+/** A passage is read while the friend waits, so a slow model gets less, and only for a text that asks or looks back. */
+const SLOW = { tokensASecond: 100, recallTokens: 150 };
 const LOOKS_BACK = phrases`\?|remember|again|last (?:time|week|month|year)|^(?:what|whats|who|whos|when|where|which)`;
 
 function mayConfide(context: ReplyContext, model: ModelProfile): boolean {
@@ -47,35 +49,28 @@ export function remember(persona: Persona, context: ReplyContext, model: ModelPr
   const { profile } = persona;
   const thread = newestWithin(context.conversation, model.historyTokens, { inSteps: model.style !== "tuned" });
   const view = model.chatTokens + model.recallTokens > 0 ? viewFor(persona, context, model) : undefined;
-  const given = [
-    profile.bio ?? "",
-    profile.routine ?? "",
-    ...profile.lines.slice(-12),
-    ...(context.about ?? []),
-    ...context.notes,
-  ];
+  const given = [profile.bio ?? "", profile.routine ?? "", ...profile.lines.slice(-12), ...(context.about ?? [])];
   const facts = Math.min(model.room.factTokens, estimateTokenCount(profile.facts.join("\n")));
-  const room =
-    model.contextTokens -
-    model.replyTokens -
-    FIXED_TOKENS -
-    facts -
-    estimateTokenCount(given.join("\n")) -
-    tokensIn(thread);
-  // The chat's share is fixed, so that it reads the same from turn to turn. Only a crowded prompt halves it.
-  const chatTokens = [model.chatTokens, model.chatTokens / 2].find((tokens) => tokens <= room) ?? 0;
+  const afterStart =
+    model.contextTokens - model.replyTokens - FIXED_TOKENS - facts - estimateTokenCount(given.join("\n"));
+  const room = afterStart - estimateTokenCount(context.notes.join("\n")) - tokensIn(thread);
+  // The chat's share is fixed, so that it reads the same from turn to turn. Only a crowded prompt halves it. For a model
+  // that keeps its state, neither this turn's notes nor the thread's length may decide that.
+  const chatRoom = model.keepsState ? afterStart - model.historyTokens : room;
+  const chatTokens = [model.chatTokens, model.chatTokens / 2].find((tokens) => tokens <= chatRoom) ?? 0;
   const latest = view?.latest(chatTokens) ?? [];
   const chat = latest.slice(latest.length - newestWithin(latest, chatTokens, { inSteps: false }).length);
 
   const text = lastWords(context);
+  const isAsked = LOOKS_BACK.test(plain(text));
+  const isSlow = Number(context.readingSpeed) < SLOW.tokensASecond;
+  const mostRecalled = isSlow ? Math.min(model.recallTokens, isAsked ? SLOW.recallTokens : 0) : model.recallTokens;
   const recallTokens =
-    hasSubject(text) && !context.isUnasked
-      ? Math.min(model.recallTokens, room - (chat.length > 0 ? chatTokens : 0))
-      : 0;
+    hasSubject(text) && !context.isUnasked ? Math.min(mostRecalled, room - (chat.length > 0 ? chatTokens : 0)) : 0;
   const query = { text, vector: context.vector, names: [profile.name, context.friendName ?? ""] };
   const past = recallTokens > 0 ? context.threadBefore?.(thread[0]?.at ?? 0, mayConfide(context, model)) : undefined;
   const [archived, live] = [(recallTokens > 0 && view?.search(query, chat)) || [], past ? search(past, query) : []];
-  const least = model.leastRecall[LOOKS_BACK.test(plain(text)) ? "asked" : "unasked"];
+  const least = model.leastRecall[isAsked ? "asked" : "unasked"];
   const found = [...archived, ...live].sort((a, b) => b.score - a.score);
   const hits = Number(found[0]?.score) >= least ? found.filter(({ score }) => score >= SHARE_OF_LEAST * least) : [];
   const { passages, used } = passagesOf(hits, recallTokens);

@@ -13,7 +13,7 @@ import type { ModelProfile } from "../models/profile.js";
 import type { Persona } from "../voice/persona.js";
 import type { Exchange } from "../voice/profile.js";
 import type { Shape } from "../voice/shapes.js";
-import { chooseExamples } from "./examples.js";
+import { chooseExamples, examplesToShow } from "./examples.js";
 import { chooseFacts } from "./facts.js";
 import { chatForm, conversationForm, logForm, tunedForm } from "./forms.js";
 import { type Memory, remember, viewFor } from "./memory.js";
@@ -55,12 +55,18 @@ export function prepareReply(
   const write = forms[model.style];
   const { instructions, messages, completing } = write({
     ...{ profile: persona.profile, context, model, memory, examples, facts },
+    shown:
+      model.examplesAsTurns && memory.chat.length === 0 ? examplesToShow(persona, context, model, memory) : undefined,
     openers: shape ? openersFor(shape, manner, context) : [""],
     shapeNote: shape && describeShape(shape, manner, context),
   });
   const maxTokens = Math.max(model.replyTokens, Math.ceil(TOKENS_A_WORD * (shape?.words ?? 0)));
   const plain = messages.map((one) => ({ ...one, content: withoutMarkers(one.content) }));
-  return { request: { messages: plain, maxTokens, ...(completing && { completing }) }, examples, instructions, shape };
+  // A prompt in another form must not take the place of the one that their next text will need.
+  const isAside = context.isUnasked && model.format === "log" && !completing;
+  const cacheKey = context.cacheKey && (isAside ? `${context.cacheKey} unasked` : context.cacheKey);
+  const request = { messages: plain, maxTokens, ...(completing && { completing }), ...(cacheKey && { cacheKey }) };
+  return { request, examples, instructions, shape };
 }
 
 /** All that the model is shown. */

@@ -25,6 +25,13 @@ export interface ReplyContext {
   relatedExamples?: Exchange[];
   relatedFacts?: string[];
   now: number;
+  /** When their last text came. Draws go by it, so that a reply that is drafted during the burst wait has the turn's. */
+  saidAt?: number;
+  /** Those of the notes that are the diary, which no text changes. */
+  diary?: string[];
+  /** For a model in this process: names its state for this friend, and gives the tokens that it reads in a second. */
+  cacheKey?: string;
+  readingSpeed?: number;
 
   isToMinor?: boolean;
   /** The friend's, if it is not English. */

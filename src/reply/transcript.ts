@@ -9,6 +9,8 @@ import { memoised } from "../voice/seal.js";
 
 /** A shorter pause is part of texting. */
 const GAP = 2 * HOUR;
+/** Of a thread's budget. A newest text within this never moves the cut, which is therefore known before it comes. */
+const SHARE_FOR_NEWEST = 1 / 8;
 const TOKENS_AROUND_A_TURN = 4;
 const TOKENS_IN_A_MARK = 22;
 const UNITS = [
@@ -54,7 +56,7 @@ export function withMarks(
     if (line.at !== undefined && (marksLast || place < lines.length - 1 || before?.by === "friend")) {
       const [gap, [day, time]] = [gapInWords(line.at - (before?.at ?? line.at)), dayAndTime(line.at, timezone)];
       const isNewDay = before?.at === undefined || day !== dayAndTime(before.at, timezone)[0];
-      if (gap || (!before && (line.by === "me" || now - line.at >= GAP)))
+      if (gap || (!before && (marksLast || line.by === "me" || now - line.at >= GAP)))
         marks.push(fillPrompt("marks/time", { day: isNewDay && day, time, gap }));
     }
     if (line.isInPerson && !before?.isInPerson) marks.push(fillPrompt("marks/in-person", { name }));
@@ -96,6 +98,15 @@ function tokensOf({ by, text, at = 0 }: Said, before: Said | undefined): number 
  */
 export function newestWithin(all: Said[], budget: number, { inSteps }: { inSteps: boolean }): Said[] {
   const lines = all.filter(({ text }) => text.trim());
+  if (inSteps && lines.length > 1) {
+    const { length } = cutToFit(lines.slice(0, -1), (1 - SHARE_FOR_NEWEST) * budget, inSteps);
+    const kept = lines.slice(-length - 1);
+    if (tokensIn(kept) <= budget) return kept;
+  }
+  return cutToFit(lines, budget, inSteps);
+}
+
+function cutToFit(lines: Said[], budget: number, inSteps: boolean): Said[] {
   const starts: number[] = [];
   let [start, used] = [lines.length, 0];
   for (; start > 0; start--) {

@@ -1,13 +1,18 @@
+import { DAY } from "../clock.js";
 import { describeError, Fault } from "../errors.js";
 import type { Uses } from "../service.js";
-import { prepareReply } from "./prompt.js";
+import type { ContextParts } from "./context.js";
+import { readAheadFor, readSharedStart } from "./read-ahead.js";
+
+/** Who is likely to write soon after a restart. */
+const RECENT = { friends: 4, within: 3 * DAY };
 
 /**
- * Has a model in this process read the start that every prompt shares, so that the first friend does not wait for that,
- * and the owner hears of a bad file before any friend writes. Never throws.
+ * Loads a model in this process, so that the owner hears of a bad file before any friend writes. It then reads the start
+ * that every prompt shares, and the latest threads. Never throws.
  */
 export async function warmUp(
-  service: Uses<"localModels" | "persona" | "modelProfile" | "clock" | "log" | "alerts" | "judge">,
+  service: ContextParts & Uses<"localModels" | "channels" | "log" | "alerts" | "judge">,
   stopping: AbortSignal,
 ): Promise<void> {
   const { localModels, log } = service;
@@ -17,14 +22,12 @@ export async function warmUp(
   if (!model) return;
   try {
     log.info(`${model.name} runs on ${await model.load()}.`);
-    const context = {
-      conversation: [{ by: "friend" as const, text: "hi" }],
-      notes: [],
-      chats: [],
-      now: service.clock(),
-    };
-    const { request } = prepareReply(service.persona(), context, service.modelProfile());
-    await model.run({ ...request, maxTokens: 1, canWait: true }, stopping);
+    await readSharedStart(service);
+    const recent = (await service.store.records.friends())
+      .filter(({ lastTextAt }) => lastTextAt > service.clock() - RECENT.within)
+      .sort((a, b) => b.lastTextAt - a.lastTextAt);
+    for (const { id } of recent.slice(0, RECENT.friends))
+      if (!stopping.aborted) await readAheadFor(service, id, { canWait: true });
   } catch (error) {
     if (stopping.aborted) return;
     if (error instanceof Fault && !error.retryable)

@@ -49,6 +49,7 @@ export function readRoles(reader: SettingsReader, givenRoles: string[] = []) {
   const sharedUrl = reader.read("OPENAI_BASE_URL", endpoint);
   const sharedKey = reader.read("OPENAI_API_KEY", text);
   const hub = readHub(reader);
+  const cacheMb = reader.read("PERSONA_CACHE_MB", wholeNumber(0));
   const roles: Partial<Record<Role, RoleSettings>> = {};
   const localRoles: Partial<Record<LocalRole, LocalRoleSettings>> = {};
 
@@ -94,6 +95,7 @@ export function readRoles(reader: SettingsReader, givenRoles: string[] = []) {
         role,
         timeoutMs: timeoutMs ?? LOCAL_TIMEOUT_MS,
         ...(isUnfit ? { unfit: source.path } : source),
+        ...(role === "persona" && cacheMb !== undefined && { cacheBytes: cacheMb * 2 ** 20 }),
       };
     }
   }

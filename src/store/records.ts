@@ -43,6 +43,15 @@ export class Records {
     return this.db.selectFrom("friends").selectAll().where("id", "=", id).executeTakeFirst();
   }
 
+  /** It changes whenever a friend or a member of a group is erased. */
+  async lastErasure(): Promise<number> {
+    const latest = await this.db
+      .selectFrom("friends")
+      .select(({ fn }) => [fn.max("forgottenAt").as("friend"), fn.max("memberForgottenAt").as("member")])
+      .executeTakeFirstOrThrow();
+    return Math.max(latest.friend, latest.member);
+  }
+
   /** The latest text from each of these friends, and the latest message to each. */
   async lastWords(friendIds: number[]): Promise<{ texts: Text[]; outgoing: Outgoing[] }> {
     if (friendIds.length === 0) return { texts: [], outgoing: [] };

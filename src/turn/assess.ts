@@ -36,8 +36,6 @@ export async function assess(
   if (streak > 0 && streak >= settings.botTurns) blocks.push("bot");
   if (turn.overLimit) blocks.push("limit");
   const talkOnly = isTalkOnly(service, to.friend, words.join("\n"));
-  const isPlain = ({ call, isUnknownCommand, asksIfBot, wantsOwner }: TextFacts): boolean =>
-    !(call || isUnknownCommand || asksIfBot || wantsOwner);
   const needsNoNotice = !confirmed && texts.every(isPlain);
   const isUntouched = fresh.length === input.texts.length && fresh.every(({ answered }) => !answered);
   const isCertain = hits.some(({ detection }) => detection.level === "certain");
@@ -66,7 +64,11 @@ export async function assess(
   };
 }
 
-async function readText(service: Service, text: TextWithAttachments, isAYes: boolean): Promise<TextFacts> {
+export function isPlain({ call, isUnknownCommand, asksIfBot, wantsOwner }: TextFacts): boolean {
+  return !(call || isUnknownCommand || asksIfBot || wantsOwner);
+}
+
+export async function readText(service: Service, text: TextWithAttachments, isAYes: boolean): Promise<TextFacts> {
   const { safety } = service;
   const { call, isUnknownCommand, asked, rest } = await requestIn(service, text, isAYes);
   // A message for the owner may hold grave news, or ask whether this is a bot.

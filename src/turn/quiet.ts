@@ -7,23 +7,21 @@ import { countsAsSaid } from "../delivery/outbox/delivery.js";
 import type { Reply } from "../reply/compose.js";
 import type { ReplyContext } from "../reply/request.js";
 import type { Uses } from "../service.js";
-import type { Outgoing, Talk, Trace } from "../store/tables.js";
+import type { Outgoing, Talk, Trace, Turn } from "../store/tables.js";
 import { mayAsk } from "../text/question.js";
 import type { TurnInput } from "./perceive.js";
 import type { Facts } from "./plan.js";
 
 type Parts = Uses<"store" | "channels" | "outbox" | "clock">;
+/** The turn may be one that has yet to start. */
+type Input = Pick<TurnInput, "to" | "texts"> & { turn: Pick<Turn, "id" | "friendId" | "startedAt" | "stage"> };
 
 const NEW_CONVERSATION_AFTER = 3 * HOUR;
 /** More than any one turn sends. */
 const ROWS_READ = 12;
 
 /** By what was known before this turn's checks began, since the persona is asked while they run. */
-export async function mayStayQuiet(
-  service: Parts,
-  input: TurnInput,
-  talk: Talk,
-): Promise<ReplyContext["mayStayQuiet"]> {
+export async function mayStayQuiet(service: Parts, input: Input, talk: Talk): Promise<ReplyContext["mayStayQuiet"]> {
   const { store, channels, outbox } = service;
   const { friend, address } = input.to;
   const isAllowed =
@@ -46,7 +44,7 @@ export function choiceIn(answer: Reply | { kind: "waiting" | "failed" } | undefi
 }
 
 /** A turn with a stage has acted, waited or failed, or the owner has asked for it to be tried again. */
-function isPlainTalk({ turn, to: { friend }, texts }: TurnInput, { hints, textIds }: Talk): boolean {
+function isPlainTalk({ turn, to: { friend }, texts }: Input, { hints, textIds }: Talk): boolean {
   if (friend.isGroup || friend.awaitingYes || turn.stage !== null) return false;
   if (hints.some((hint) => hint !== "talk-only")) return false;
   return texts.every(
@@ -58,7 +56,7 @@ function isPlainTalk({ turn, to: { friend }, texts }: TurnInput, { hints, textId
 }
 
 /** Whether their last turn, in this same conversation, was answered in words that asked nothing. */
-async function followsAStatement({ store }: Parts, { turn, to: { friend } }: TurnInput): Promise<boolean> {
+async function followsAStatement({ store }: Parts, { turn, to: { friend } }: Input): Promise<boolean> {
   const [last] = await store.turns.history(friend.id, { after: friend.historyAfterTurnId, before: turn.id }, 1);
   if (!last || turn.startedAt - last.startedAt > NEW_CONVERSATION_AFTER) return false;
   // A check-in is a turn with no text of theirs.
@@ -74,7 +72,7 @@ function asks({ text, words, awaitsAnswer }: Outgoing): boolean {
 }
 
 /** On any of their apps. */
-async function hadAHardDay({ store, clock }: Parts, { turn }: TurnInput): Promise<boolean> {
+async function hadAHardDay({ store, clock }: Parts, { turn }: Input): Promise<boolean> {
   const since = clock() - DAY;
   for (const { id, troubleAt } of await store.friends.joined(turn.friendId))
     if (troubleAt > since || (await store.inbox.anyOfConcern(id, since, turn.id))) return true;

@@ -1,6 +1,5 @@
 // Has the persona answer a turn's talk, paid for in advance, and decides what picture goes with it.
 
-import { isGuest } from "../channels/browser/channel.js";
 import { contentsOf, ownWords } from "../delivery/inbox/contents.js";
 import { classifyToday } from "../life/asks-of-day.js";
 import { momentNote } from "../life/day.js";
@@ -11,9 +10,12 @@ import { mayAskOwner } from "../people/questions.js";
 import { composeReply, type Reply } from "../reply/compose.js";
 import { loadContext } from "../reply/context.js";
 import type { Spend } from "../reply/drafts.js";
+import { mayConfideIn } from "../reply/read-ahead.js";
+import type { ReplyContext } from "../reply/request.js";
 import type { Job, Service } from "../service.js";
+import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
-import type { Talk, Trace } from "../store/tables.js";
+import type { Friend, Talk, Trace } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
 import { sharingWords } from "../text/subjects.js";
 import type { TurnInput } from "./perceive.js";
@@ -76,24 +78,12 @@ async function reply(service: Service, job: Job, input: TurnInput, talk: Asking,
   // A minor's reply needs moderation, so no further draft is paid for until that answers.
   if (friend.minor && job.failures > 0) await service.safety.isFlagged("hello");
 
-  const isGrave = talk.hints.includes("grave-news");
-  const said = contentsOf([...input.askedAbout, ...texts], service.modelProfile(), { withCommands: isGrave });
-  const { context, days, steps } = await loadContext(service, friend, said);
-  // The moment is picked first, so that the words and the picture tell of the same thing.
-  const moment = isAboutDay ? await freshMoment(service, friend.id, days.askedAbout) : undefined;
-  const told = isAboutDay ? (moment ?? days.askedAbout[0]) : undefined;
-  const kinds = [...input.askedAbout, ...texts].flatMap(({ attachments }) => attachments.map(({ kind }) => kind));
-  context.notes.push(...talk.hints.map((hint) => fillPrompt(`notes/hints/${hint}`)));
-  if (moment) context.notes.push(momentNote("tell", moment, service.today()));
-  context.mayConfide = !isGuest(friend) && !friend.minor;
-  context.isPassedOn = talk.hints.includes("passed-on");
-  context.mayStayQuiet = quiet;
-  context.showsPhoto = kinds.includes("photo");
-  // With no model it does not guess at what it was sent, or at serious news.
-  const isSerious = context.isPassedOn || talk.hints.includes("low");
-  Object.assign(context, { isSerious: isSerious || isGrave, hasToTell: isAboutDay });
-  if (!isSerious && kinds.every((kind) => kind === "voice")) context.stock = { theDay: told && [told.text] };
-
+  const shown = [...input.askedAbout, ...texts];
+  const { context, days, steps, moment, isSerious } = await contextFor(service, friend, shown, {
+    talk,
+    isAboutDay,
+    quiet,
+  });
   const composed = await composeReply(service, context, {
     purpose: "reply",
     spend,
@@ -104,6 +94,35 @@ async function reply(service: Service, job: Job, input: TurnInput, talk: Asking,
   if (composed.kind !== "texts" || isSerious || composed.isConfidential) return answer;
   const photo = isAboutDay ? { momentId: moment?.id } : await unaskedPhoto(service, friend.id, days, composed.bubbles);
   return { ...answer, photo };
+}
+
+/** What the persona is told, to answer these texts. */
+export async function contextFor(
+  service: Service,
+  friend: Friend,
+  texts: TextWithAttachments[],
+  { talk, isAboutDay, quiet }: { talk: Talk; isAboutDay: boolean; quiet: ReplyContext["mayStayQuiet"] },
+) {
+  const isGrave = talk.hints.includes("grave-news");
+  const said = contentsOf(texts, service.modelProfile(), { withCommands: isGrave });
+  const { context, days, steps } = await loadContext(service, friend, said);
+  // The moment is picked first, so that the words and the picture tell of the same thing.
+  const moment = isAboutDay ? await freshMoment(service, friend.id, days.askedAbout) : undefined;
+  const told = isAboutDay ? (moment ?? days.askedAbout[0]) : undefined;
+  const kinds = texts.flatMap(({ attachments }) => attachments.map(({ kind }) => kind));
+  context.notes.push(...talk.hints.map((hint) => fillPrompt(`notes/hints/${hint}`)));
+  if (moment) context.notes.push(momentNote("tell", moment, service.today()));
+  context.mayConfide = mayConfideIn(friend);
+  context.isPassedOn = talk.hints.includes("passed-on");
+  context.mayStayQuiet = quiet;
+  context.saidAt = texts.at(-1)?.receivedAt;
+  context.readingSpeed = service.localModels.of("persona")?.readingSpeed();
+  context.showsPhoto = kinds.includes("photo");
+  // With no model it does not guess at what it was sent, or at serious news.
+  const isSerious = context.isPassedOn || talk.hints.includes("low");
+  Object.assign(context, { isSerious: isSerious || isGrave, hasToTell: isAboutDay });
+  if (!isSerious && kinds.every((kind) => kind === "voice")) context.stock = { theDay: told && [told.text] };
+  return { context, days, steps, moment, isSerious };
 }
 
 /** Reserves the call and the first texts together, so that no reply is paid for that could not then be sent. */

@@ -9,9 +9,9 @@
  *   reply      has the persona answer, by way of ../reply/compose.ts
  *   commit     queues the answer in the outbox, and ends the turn
  *
- * Beside them, `record` is the transaction of `receive`, `look` takes in one attachment,
- * `screen` looks for a crisis, `ahead` starts the slow calls early,
- * `quiet` says when words may be left out, and `trace` tells how the turn came about.
+ * Beside them, `record` is the transaction of `receive`, `look` takes in one attachment, `screen` looks for a crisis,
+ * `ahead` starts the slow calls early, `prepare` puts a local model to work before and after a turn, `quiet` says when
+ * words may be left out, and `trace` tells how the turn came about.
  *
  * A turn that must wait, or has acted, stores what is left to do as its `stage`. Whatever outdates a turn under way
  * (a helpline, a pause, the owner's own reply) takes its lease, and the next run goes on from that stage.

@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { bytesOf, ggufHeader } from "./gguf-file.js";
 
 const WIDTH = 288;
+const END = 257;
 const TEMPLATE =
   "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}";
 
@@ -14,6 +15,23 @@ const LETTERS = (() => {
 })();
 const spelled = (text) => [...Buffer.from(text)].map((byte) => LETTERS[byte]).join("");
 
+const tokensWith = (say) => [...LETTERS, "<|im_start|>", "<|im_end|>", "<tool_call>", spelled(say), "ab"];
+
+function vocabularyOf(tokens, isBase) {
+  return {
+    "tokenizer.ggml.model": "gpt2",
+    "tokenizer.ggml.pre": "qwen2",
+    "tokenizer.ggml.tokens": tokens,
+    // 3 marks a control token, and 4 one that is read even in plain text.
+    "tokenizer.ggml.token_type": Int32Array.from(tokens, (_, id) => ({ 256: 3, 257: 3, 258: 4 })[id] ?? 1),
+    "tokenizer.ggml.merges": ["a b"],
+    "tokenizer.ggml.bos_token_id": END,
+    "tokenizer.ggml.eos_token_id": END,
+    "tokenizer.ggml.add_bos_token": false,
+    ...(!isBase && { "tokenizer.chat_template": TEMPLATE }),
+  };
+}
+
 /**
  * Writes a model that answers anything with `say`, or with `endless` never ends its turn. Each byte of a prompt is a
  * token. `layers` make it slower, `vast` names a tensor of that many bytes and leaves it out, and `manner` marks it as tuned.
@@ -23,8 +41,8 @@ export function writeModel(
   path,
   { say = "hello from the file", endless, layers = 1, context = 16_384, manner, vast, unsure, isBase, finetune } = {},
 ) {
-  const tokens = [...LETTERS, "<|im_start|>", "<|im_end|>", "<tool_call>", spelled(say), "ab"];
-  const [end, words] = [257, 259];
+  const tokens = tokensWith(say);
+  const [end, words] = [END, 259];
   const embedding = new Float32Array(tokens.length * WIDTH);
   const output = new Float32Array(tokens.length * WIDTH);
   for (let last = 0; last < tokens.length; last++) {
@@ -63,19 +81,82 @@ export function writeModel(
     "llama.block_count": layers,
     "llama.attention.head_count": 3,
     "llama.attention.layer_norm_rms_epsilon": { float: 1e-6 },
-    "tokenizer.ggml.model": "gpt2",
-    "tokenizer.ggml.pre": "qwen2",
-    "tokenizer.ggml.tokens": tokens,
-    // 3 marks a control token, and 4 one that is read even in plain text.
-    "tokenizer.ggml.token_type": Int32Array.from(tokens, (_, id) => ({ 256: 3, 257: 3, 258: 4 })[id] ?? 1),
-    "tokenizer.ggml.merges": ["a b"],
-    "tokenizer.ggml.bos_token_id": end,
-    "tokenizer.ggml.eos_token_id": end,
-    "tokenizer.ggml.add_bos_token": false,
-    ...(!isBase && { "tokenizer.chat_template": TEMPLATE }),
+    ...vocabularyOf(tokens, isBase),
   };
   const data = tensors.map(([, values]) => bytesOf(values));
   const bytes = Buffer.concat([ggufHeader(metadata, described), ...data]);
   if (path) writeFileSync(path, bytes);
   return path ?? bytes;
+}
+
+/**
+ * Writes a model of random weights, whose every token depends on all before it. With `hybrid` it is built as Qwen3.5 is:
+ * its first layer has a recurrent state, which cannot be rewound.
+ */
+export function writeRandomModel(path, { hybrid } = {}) {
+  const tokens = tokensWith("hello");
+  const [width, head, heads] = [64, 32, 8];
+  const name = hybrid ? "qwen35" : "llama";
+  const square = (...names) => names.map((one) => [`${one}.weight`, [width, width]]);
+  const common = [
+    ["attn_norm.weight", [width]],
+    [`${hybrid ? "post_attention_norm" : "ffn_norm"}.weight`, [width]],
+    ...square("ffn_gate", "ffn_up", "ffn_down"),
+  ];
+  const attention = [
+    ["attn_q.weight", [width, hybrid ? 2 * width : width]],
+    ...square("attn_k", "attn_v", "attn_output"),
+    ...(hybrid ? ["attn_q_norm", "attn_k_norm"] : []).map((one) => [`${one}.weight`, [head]]),
+  ];
+  const [inner, mixed] = [heads * head, 3 * heads * head];
+  const recurrent = [
+    ["attn_qkv.weight", [width, mixed]],
+    ["attn_gate.weight", [width, inner]],
+    ["ssm_conv1d.weight", [4, mixed]],
+    ["ssm_dt.bias", [heads]],
+    ["ssm_a", [heads]],
+    ["ssm_beta.weight", [width, heads]],
+    ["ssm_alpha.weight", [width, heads]],
+    ["ssm_norm.weight", [head]],
+    ["ssm_out.weight", [inner, width]],
+  ];
+  const tensors = [
+    ["token_embd.weight", [width, tokens.length]],
+    ["output_norm.weight", [width]],
+    ["output.weight", [width, tokens.length]],
+    ...[hybrid ? recurrent : attention, attention].flatMap((own, layer) =>
+      [...common, ...own].map(([one, shape]) => [`blk.${layer}.${one}`, shape]),
+    ),
+  ].map(([name, shape]) => ({ name, shape }));
+  let seed = 1;
+  const random = () => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed / 2_147_483_647 - 0.5;
+  };
+  const data = tensors.map(({ name, shape: [columns, rows = 1] }) => {
+    // The recurrent state decays slowly, so that it remembers.
+    const value = () => (name.endsWith("ssm_a") ? -0.001 : rows === 1 ? 1 : (4 * random()) / Math.sqrt(columns));
+    return bytesOf(Float32Array.from({ length: columns * rows }, value));
+  });
+  const sizes = {
+    context_length: 16_384,
+    embedding_length: width,
+    feed_forward_length: width,
+    block_count: 2,
+    "attention.head_count": width / head,
+    "attention.layer_norm_rms_epsilon": { float: 1e-6 },
+    ...(hybrid && {
+      "rope.dimension_sections": Int32Array.of(6, 5, 5, 0),
+      "ssm.conv_kernel": 4,
+      "ssm.inner_size": inner,
+      "ssm.state_size": head,
+      "ssm.time_step_rank": heads,
+      "ssm.group_count": heads,
+      full_attention_interval: 2,
+    }),
+  };
+  const own = Object.fromEntries(Object.entries(sizes).map(([key, value]) => [`${name}.${key}`, value]));
+  const metadata = { "general.architecture": name, ...own, ...vocabularyOf(tokens) };
+  writeFileSync(path, Buffer.concat([ggufHeader(metadata, tensors), ...data]));
+  return path;
 }

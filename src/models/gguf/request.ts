@@ -1,6 +1,6 @@
 // Our requests as node-llama-cpp takes them. Tools are a JSON schema too, so that any model can call them.
 import { randomUUID } from "node:crypto";
-import type { ChatHistoryItem, GbnfJsonSchema, LlamaModel } from "node-llama-cpp";
+import type { ChatHistoryItem, ChatWrapper, GbnfJsonSchema, LlamaModel, LlamaText, Token } from "node-llama-cpp";
 import { z } from "zod";
 import { fillPrompt } from "../../text/prompts.js";
 import { withoutMarkers } from "../markers.js";
@@ -10,6 +10,25 @@ import { parseJson } from "../structured.js";
 
 /** A small model would otherwise go round a list until it ran out of tokens. */
 const MOST_ITEMS = 12;
+
+export function promptOf(
+  model: LlamaModel,
+  wrapper: ChatWrapper,
+  request: ChatRequest,
+): { history: ChatHistoryItem[]; prompt: Token[]; stopGenerationTriggers: LlamaText[] } {
+  const history = historyOf(model, request);
+  const { contextText, stopGenerationTriggers } = wrapper.generateContextState({ chatHistory: history });
+  const prompt =
+    request.completing && request.messages.length === 0
+      ? withoutTemplate(model, request.completing.start)
+      : contextText.tokenize(model.tokenizer);
+  return { history, prompt, stopGenerationTriggers };
+}
+
+function withoutTemplate(model: LlamaModel, text: string): Token[] {
+  const { bos, shouldPrependBosToken } = model.tokens;
+  return [...(shouldPrependBosToken && bos !== null ? [bos] : []), ...model.tokenize(asPlainText(model, text))];
+}
 
 export function historyOf(model: LlamaModel, request: ChatRequest): ChatHistoryItem[] {
   const { messages, jsonSchema, tools, choice, completing } = request;

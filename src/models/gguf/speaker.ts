@@ -1,29 +1,18 @@
-// One role's context in a loaded model. It caches the last prompt, so that a prefix shared with the next is not evaluated again.
+// One role's calls to a loaded model. Each goes on from the state under its key, so a prefix that was read is not read again.
 
-import type {
-  ChatWrapper,
-  GbnfJsonSchema,
-  LlamaChat,
-  LlamaContextSequence,
-  LlamaModel,
-  LlamaText,
-  Token,
-} from "node-llama-cpp";
+import type { ChatWrapper, GbnfJsonSchema, LlamaContextSequence, LlamaModel, LlamaText, Token } from "node-llama-cpp";
 import { Fault } from "../../errors.js";
 import { plainAnswer } from "../answer.js";
 import type { ChatRequest, LocalRole } from "../ports.js";
-import { MOST_CONTEXT_TOKENS } from "./header.js";
 import { writeLines } from "./lines.js";
-import { notReady } from "./load.js";
 import { bitsAfter, probabilitiesAfter } from "./probabilities.js";
-import { asPlainText, historyOf, schemaOf, toolCallsIn } from "./request.js";
-import { shareCores, threadsOf } from "./runtime.js";
+import { readTokens, sharedStart, stepOf } from "./reading.js";
+import { asPlainText, promptOf, schemaOf, toolCallsIn } from "./request.js";
+import { shareCores } from "./runtime.js";
 import type { Spoken } from "./spoken.js";
+import { SHARED, States } from "./states.js";
+import { writeTogether } from "./together.js";
 
-/** The context starts small, since all of it takes memory, and doubles when a request needs more. */
-const CONTEXT = { least: 2048, most: MOST_CONTEXT_TOKENS };
-/** A call can be stopped only between two of these. */
-const TOKENS_AT_ONCE = { cpu: 64, gpu: 512 };
 /** A small model talks nonsense when it is hot. JSON wants no variety at all. */
 const SAMPLING = {
   persona: { temperature: 0.7, topP: 0.9, minP: 0.05, repeatPenalty: false },
@@ -34,39 +23,57 @@ const SAMPLING = {
 const SEEDS = 2 ** 31;
 /** Between one draft's seed and the next. It is large, so that requests with neighbouring seeds share no draft. */
 const SEED_STEP = 1_000_003;
+/**
+ * A real call waits for the step that is being read ahead, so a slow model takes shorter ones, though they cost more. A
+ * state that has too little room for a text and its passages is outgrown now, while nobody waits.
+ */
+const READING_AHEAD = { longestStepMs: 400, shortStep: 16, spareTokens: 512 };
+/** How much of the earlier steps' weight each new one leaves, in the reading speed. */
+const SPEED_DECAY = 0.97;
+
+type Draft = Pick<Spoken, "text" | "truncated" | "toolCalls">;
 
 export class Speaker {
-  private chat: LlamaChat | undefined;
+  readonly states: States;
+  private readonly timed = { tokens: 0, ms: 0 };
+  /** The last choice, without the message that it was about. */
+  private question: ChatRequest | undefined;
 
+  /** `budget` is the bytes that its states may take. */
   constructor(
     private readonly model: LlamaModel,
     private readonly wrapper: ChatWrapper,
     private readonly role: LocalRole,
-  ) {}
+    budget?: number,
+  ) {
+    this.states = new States(model, role, budget);
+  }
+
+  /** In tokens a second, once it has read a long prompt. */
+  get readingSpeed(): number | undefined {
+    return this.timed.ms > 0 ? (1000 * this.timed.tokens) / this.timed.ms : undefined;
+  }
 
   async speak(request: ChatRequest, signal: AbortSignal): Promise<Spoken> {
     const { model } = this;
-    const history = historyOf(model, request);
-    const { contextText, stopGenerationTriggers } = this.wrapper.generateContextState({ chatHistory: history });
+    const { history, prompt, stopGenerationTriggers } = promptOf(this.model, this.wrapper, request);
     const { scoring, choice, completing, maxTokens, temperature } = request;
-    const prompt =
-      completing && request.messages.length === 0
-        ? withoutTemplate(model, completing.start)
-        : contextText.tokenize(model.tokenizer);
     const scored = scoring === undefined ? undefined : tokensToScore(model, scoring, request, stopGenerationTriggers);
     const openers = model.tokenize(completing?.openers?.join(" \n") ?? "");
-    const chat = await this.chatWithRoom(
-      prompt.length + (scored?.reply.length ?? request.maxTokens + openers.length) + 2,
-    );
-    const { sequence } = chat;
+    const count = request.tools ? 1 : (request.count ?? 1);
+    const { sequences } = await this.states.take(request.cacheKey ?? SHARED, {
+      tokens: prompt.length + (scored?.reply.length ?? maxTokens + openers.length) + 2,
+      drafts: count,
+    });
+    const [sequence] = sequences;
+    if (choice) this.question = { ...request, messages: request.messages.slice(0, -1) };
 
     const began = performance.now();
-    const giveUpBusyCores = shareCores(model.llama);
-    const beforeBatch = (): void => {
-      signal.throwIfAborted();
-      giveUpBusyCores();
-    };
-    const reusedTokens = await readPrompt(prompt, sequence, beforeBatch);
+    const beforeStep = stopOrShare(model, signal);
+    const mayLeaveLastStep = count === 1 || sequences.length === 1;
+    const readPrompt = () =>
+      readTokens(prompt.slice(0, -1), sequence, { beforeStep, afterStep: this.noteSpeed, mayLeaveLastStep });
+    const reusedTokens = await readPrompt();
     const work = { promptTokens: prompt.length, reusedTokens, readingMs: 0, writtenTokens: 0, writingMs: 0 };
     const withoutText = (result: Partial<Spoken>): Spoken => ({
       text: "",
@@ -75,7 +82,7 @@ export class Speaker {
       work: { ...work, readingMs: performance.now() - began },
     });
     if (choice) return withoutText({ probabilities: await probabilitiesAfter(prompt, choice.options, sequence) });
-    if (scored) return withoutText({ bits: await bitsAfter(prompt, scored, sequence, beforeBatch) });
+    if (scored) return withoutText({ bits: await bitsAfter(prompt, scored, sequence, beforeStep) });
 
     const schema = schemaOf(request);
     const grammar = schema && (await model.llama.createGrammarForJsonSchema<GbnfJsonSchema>(schema));
@@ -85,10 +92,10 @@ export class Speaker {
     const onToken = (tokens = 1): void => {
       firstAt ||= performance.now();
       work.writtenTokens += tokens;
-      giveUpBusyCores();
+      if (!signal.aborted) beforeStep();
     };
-    const write = async (index: number) => {
-      if (index > 0) await readPrompt(prompt, sequence, beforeBatch);
+    const { LlamaChat } = await import("node-llama-cpp");
+    const write = async (contextSequence: LlamaContextSequence, index: number): Promise<Draft> => {
       const own = {
         seed: Math.abs(seed + index * SEED_STEP) % SEEDS,
         maxTokens,
@@ -99,85 +106,80 @@ export class Speaker {
           signal.throwIfAborted();
           onToken();
         };
-        return writeLines(prompt, completing, sequence, { ...SAMPLING.log, ...own, onToken: stopOrCount });
+        return writeLines(prompt, completing, contextSequence, { ...SAMPLING.log, ...own, onToken: stopOrCount });
       }
-      const { response, metadata } = await chat.generateResponse(history, {
-        ...{ ...SAMPLING[this.role], ...own, grammar, signal },
-        budgets: { thoughtTokens: 0 },
-        onToken: (tokens) => onToken(tokens.length),
-      });
+      const chat = new LlamaChat({ contextSequence, chatWrapper: this.wrapper, autoDisposeSequence: false });
+      const { response, metadata } = await chat
+        .generateResponse(history, {
+          ...{ ...SAMPLING[this.role], ...own, grammar, signal },
+          budgets: { thoughtTokens: 0 },
+          onToken: (tokens) => onToken(tokens.length),
+        })
+        .finally(() => chat.dispose());
       const toolCalls = request.tools && toolCallsIn(response);
       const answer = toolCalls ? { text: "", toolCalls } : plainAnswer(response, request);
       return { ...answer, truncated: metadata.stopReason === "maxTokens" };
     };
 
-    // One after another, each from the cached prompt. Several sequences in a batch would each need a copy of that cache
-    // and attend to it alone: on a CPU that saves a fifth at best, and nothing once the shorter drafts have ended.
-    const first = await write(0);
-    const others: NonNullable<Spoken["others"]> = [];
+    const drafts: Draft[] = [];
     try {
-      while (!request.tools && others.length + 1 < (request.count ?? 1)) others.push(await write(others.length + 1));
+      for (let done = 0; done < count; done = drafts.length) {
+        if (done > 0) await readPrompt();
+        const round = await writeTogether(sequences.slice(0, count - done), (one, place) => write(one, done + place));
+        drafts.push(...round.flatMap((draft) => (draft.status === "fulfilled" ? draft.value : [])));
+        for (const draft of round) if (draft.status === "rejected") throw draft.reason;
+      }
     } catch (error) {
       // The deadline costs only the drafts that are not yet written.
-      if (!(signal.reason instanceof Fault)) throw error;
+      if (drafts.length === 0 || !(signal.reason instanceof Fault)) throw error;
     }
-    const ended = performance.now();
+    const [ended, others] = [performance.now(), drafts.slice(1)];
     firstAt ||= ended;
     return {
-      ...first,
+      ...(drafts[0] as Draft),
       ...(others.length > 0 && { others }),
       work: { ...work, readingMs: firstAt - began, writingMs: ended - firstAt },
     };
   }
 
-  private async chatWithRoom(tokens: number): Promise<LlamaChat> {
-    const { model } = this;
-    if (this.chat && tokens <= this.chat.context.contextSize) return this.chat;
-    const most = Math.min(CONTEXT.most, model.trainContextSize);
-    if (tokens > most) {
-      throw new Fault(`The request is too long for the ${this.role} model, which takes ${most} tokens.`, {
-        retryable: false,
-        cause: "context-too-long",
-      });
-    }
-    await this.chat?.context.dispose();
-    this.chat = undefined;
-    const context = await model
-      .createContext({
-        contextSize: Math.min(most, Math.max(CONTEXT.least, 2 ** Math.ceil(Math.log2(tokens)))),
-        batchSize: TOKENS_AT_ONCE[model.gpuLayers > 0 ? "gpu" : "cpu"],
-        threads: threadsOf(model.llama),
-      })
-      .catch(() => {
-        throw notReady(
-          `There is not enough memory to run ${model.filename}. Close other programs, or set ${this.role.toUpperCase()}_MODEL to a smaller model.`,
-        );
-      });
-    const { LlamaChat } = await import("node-llama-cpp");
-    this.chat = new LlamaChat({ contextSequence: context.getSequence(), chatWrapper: this.wrapper });
-    return this.chat;
+  /** Reads the start that these requests' prompts share, unless that would cost another key its state. */
+  async read(requests: [ChatRequest, ...ChatRequest[]], signal: AbortSignal) {
+    const [{ cacheKey = SHARED, maxTokens, count = 1 }] = requests;
+    if (!this.states.hasRoomFor(cacheKey)) return undefined;
+    const prompts = requests.map((request) => promptOf(this.model, this.wrapper, request).prompt.slice(0, -1));
+    const tokens = Math.max(...prompts.map(({ length }) => length)) + maxTokens + 3;
+    const { sequences } = await this.states.take(cacheKey, { tokens, spare: READING_AHEAD.spareTokens, drafts: count });
+    const isSlow = (1000 * stepOf(this.model)) / Number(this.readingSpeed) > READING_AHEAD.longestStepMs;
+    const start = sharedStart(prompts);
+    const reusedTokens = await readTokens(start, sequences[0], {
+      beforeStep: stopOrShare(this.model, signal),
+      ...(isSlow ? { step: READING_AHEAD.shortStep } : { afterStep: this.noteSpeed }),
+    });
+    return { promptTokens: start.length, reusedTokens };
   }
+
+  /** A choice's instructions and examples stay, since a helpline may wait while they are read again. */
+  async erase(key: string): Promise<void> {
+    if (!this.question) return this.states.erase(key);
+    await this.states
+      .get(key)
+      ?.sequences[0].adaptStateToTokens(promptOf(this.model, this.wrapper, this.question).prompt, false);
+  }
+
+  private readonly noteSpeed = (tokens: number, ms: number): void => {
+    if (tokens < stepOf(this.model)) return;
+    this.timed.tokens = SPEED_DECAY * this.timed.tokens + tokens;
+    this.timed.ms = SPEED_DECAY * this.timed.ms + ms;
+  };
 }
 
-/** Rewinds to what the cache shares with the prompt, and gives that many tokens. It then evaluates all but the last batch. */
-async function readPrompt(prompt: Token[], sequence: LlamaContextSequence, beforeBatch: () => void): Promise<number> {
-  const start = prompt.slice(0, -1);
-  await sequence.adaptStateToTokens(start, false);
-  const reusedTokens = sequence.nextTokenIndex;
-  const { batchSize } = sequence.context;
-  // A hybrid or sliding-window model can be rewound only to a checkpoint, so it gets one where every draft begins.
-  const unread = sequence.needsCheckpoints ? 1 : batchSize;
-  while (prompt.length - sequence.nextTokenIndex > unread) {
-    beforeBatch();
-    await sequence.evaluateWithoutGeneratingNewTokens(start.slice(sequence.nextTokenIndex).slice(0, batchSize));
-  }
-  if (sequence.nextTokenIndex > reusedTokens) await sequence.takeCheckpoint();
-  return reusedTokens;
-}
-
-function withoutTemplate(model: LlamaModel, text: string): Token[] {
-  const { bos, shouldPrependBosToken } = model.tokens;
-  return [...(shouldPrependBosToken && bos !== null ? [bos] : []), ...model.tokenize(asPlainText(model, text))];
+/** To be called between a call's steps. */
+function stopOrShare(model: LlamaModel, signal: AbortSignal): () => void {
+  const giveUpBusyCores = shareCores(model.llama);
+  return () => {
+    signal.throwIfAborted();
+    giveUpBusyCores();
+  };
 }
 
 /** A reply's tokens, and those of which any may end it. */
