@@ -121,5 +121,6 @@ test("a friend gets a picture that took longer than the job's lease, can change 
   expect(world.replies(ANA).filter(({ mediaUrl, media }) => mediaUrl ?? media)).toHaveLength(2);
   await server.close();
   await world.text("/pic a boat");
-  expect(world.replies(ANA)).toHaveLength(3);
+  const friend = await world.store.friends.byHandle(ANA);
+  expect(world.bodies(ANA).slice(2)).toEqual([world.service.outbox.notice(friend, "no-photo")]);
 });

@@ -135,7 +135,9 @@ export async function runImageCall(
     .runReserved(chargeId, model, request, job.signal)
     .catch(async (error) => {
       throwIfMaybeBilled(error);
-      await store.photos.move(wanted.id, ["making"], { state: "wanted", problem: error.message });
+      // Given up while "wanted", it is turned down in the persona's words. A broken server gets the fixed notice.
+      if (error.retryable || error.cause)
+        await store.photos.move(wanted.id, ["making"], { state: "wanted", problem: error.message });
       throw error;
     });
   await store.transaction((tx) => tx.ledger.settle(chargeId, cost));
