@@ -5,6 +5,7 @@ import { z } from "zod";
 import { browserChannel } from "../src/channels/browser/channel.js";
 import { localDay } from "../src/clock.js";
 import { UserError } from "../src/errors.js";
+import { momentsBetween } from "../src/life/camera-roll.js";
 import { addDays } from "../src/life/day.js";
 import { readMoments } from "../src/life/read-moments.js";
 import { LONGEST } from "../src/people/naming.js";
@@ -31,7 +32,7 @@ export async function diary(which: string, flags: { replace?: boolean }): Promis
   if (account?.length === 0) throw new UserError("No moments were given, so the day is as it was.");
   await withStore(settings, async (store) => {
     if (account) await store.transaction((tx) => tx.diary.replace(day, account, Date.now()));
-    const moments = await store.diary.between(day, day);
+    const moments = await momentsBetween(store, day, day);
     if (moments.length === 0)
       console.error(`Nothing is written for ${day}. A day is written when someone first texts.`);
     for (const { time, text } of moments) console.log(`${time} ${text}`);

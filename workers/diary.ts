@@ -3,6 +3,7 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { askUtility } from "../src/delivery/ask-utility.js";
+import { momentsBetween } from "../src/life/camera-roll.js";
 import { addDays } from "../src/life/day.js";
 import { SAMPLE_DIARY } from "../src/life/diary.js";
 import { MAX_MOMENTS, MOMENT_LENGTH, readTime } from "../src/life/read-moments.js";
@@ -28,6 +29,7 @@ export const diary: Worker = {
     const material = fillPrompt("diary-day", {
       ...service.persona().profile,
       recent: await store.diary.between(addDays(day, -RECENT_DAYS), addDays(day, -1)),
+      photos: (await momentsBetween(store, day, day)).filter(({ photo }) => photo),
       date: date.toFormat("cccc d LLLL yyyy"),
       north: SEASONS[season],
       south: SEASONS[(season + 2) % 4],

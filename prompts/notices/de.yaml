@@ -27,6 +27,7 @@ no-photo: Ich kann gerade kein Foto schicken.
 not-known: hm, das kann ich dir nicht sagen
 not-textable: So etwas kann ich nicht schicken.
 not-that-photo: ha, das lieber nicht
+older-photo: "({{#date}}Aufgenommen am {{date}}{{/date}}{{^date}}Aus meiner Galerie{{/date}})"
 opted-out: Du bist abgemeldet, die KI-Vertretung von {{name}} schreibt dir nicht mehr. Mit START machst du das rückgängig.
 owner-called: "(KI-Vertretung: {{#already}}Ich habe es schon für {{name}} notiert.{{/already}}{{^already}}{{#texted}}Ich schreibe {{name}} jetzt.{{/texted}}{{^texted}}Ich habe es für {{name}} notiert, kann aber nichts schicken.{{/texted}}{{/already}})"
 reminder: 'Erinnerung: "{{text}}"{{#wasDue}} Entschuldige die Verspätung (fällig: {{wasDue}}).{{/wasDue}}'

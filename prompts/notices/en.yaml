@@ -28,6 +28,7 @@ no-photo: I can't send a photo right now.
 not-known: hmm, couldn't tell you
 not-textable: That's not something I can text.
 not-that-photo: ha, not that one
+older-photo: "({{#date}}Taken on {{date}}{{/date}}{{^date}}From my camera roll{{/date}})"
 opted-out: You've opted out, and {{name}}'s AI stand-in won't write again. Text START to undo that.
 owner-called: "(AI stand-in: {{#already}}I left {{name}} word less than an hour ago.{{/already}}{{^already}}{{#texted}}I'm texting {{name}} now.{{/texted}}{{^texted}}I've left {{name}} a note, but can't text them.{{/texted}}{{/already}})"
 reminder: 'Reminder: "{{text}}"{{#wasDue}} Sorry, that was due {{wasDue}}.{{/wasDue}}'

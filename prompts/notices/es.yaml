@@ -27,6 +27,7 @@ no-photo: Ahora no puedo enviar fotos.
 not-known: uy, no sabría decirte
 not-textable: Eso no lo puedo enviar.
 not-that-photo: ja, esa no
+older-photo: "({{#date}}Foto del {{date}}{{/date}}{{^date}}De mi galería{{/date}})"
 opted-out: Te has dado de baja, y la IA que sustituye a {{name}} no volverá a escribirte. Escribe START para deshacerlo.
 owner-called: "(Soy la IA: {{#already}}ya le dejé una nota a {{name}}.{{/already}}{{^already}}{{#texted}}estoy escribiendo a {{name}}.{{/texted}}{{^texted}}le he dejado una nota a {{name}}, pero no puedo escribirle.{{/texted}}{{/already}})"
 reminder: 'Recordatorio: "{{text}}"{{#wasDue}} Perdona el retraso (hora prevista: {{wasDue}}).{{/wasDue}}'

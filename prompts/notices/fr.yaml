@@ -27,6 +27,7 @@ no-photo: Je ne peux pas envoyer de photo pour le moment.
 not-known: hmm, je ne saurais pas te dire
 not-textable: Je ne peux pas envoyer cela.
 not-that-photo: ha, pas celle-là
+older-photo: "({{#date}}Prise le {{date}}{{/date}}{{^date}}Tirée de ma galerie{{/date}})"
 opted-out: C'est noté, l'IA qui remplace {{name}} ne t'écrira plus. Envoie START pour reprendre.
 owner-called: "(Ici l'IA : {{#already}}j'ai déjà laissé un mot à {{name}}.{{/already}}{{^already}}{{#texted}}j'écris à {{name}} tout de suite.{{/texted}}{{^texted}}j'ai laissé un mot à {{name}}, mais je ne peux pas lui écrire.{{/texted}}{{/already}})"
 reminder: 'Rappel : "{{text}}"{{#wasDue}} Pardon pour le retard (prévu : {{wasDue}}).{{/wasDue}}'

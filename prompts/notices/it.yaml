@@ -27,6 +27,7 @@ no-photo: Ora non posso mandare foto.
 not-known: mah, non saprei dirti
 not-textable: Questo non posso mandarlo.
 not-that-photo: ah, quella no
+older-photo: "({{#date}}Foto del {{date}}{{/date}}{{^date}}Dalla mia galleria{{/date}})"
 opted-out: Hai annullato l'iscrizione, e l'IA che sostituisce {{name}} non ti scriverà più. Scrivi START per riattivarla.
 owner-called: "(Sono l'IA: {{#already}}ho già lasciato una nota a {{name}}.{{/already}}{{^already}}{{#texted}}sto scrivendo a {{name}}.{{/texted}}{{^texted}}ho lasciato una nota a {{name}}, ma non posso mandarla.{{/texted}}{{/already}})"
 reminder: 'Promemoria: "{{text}}"{{#wasDue}} Scusa il ritardo (previsto: {{wasDue}}).{{/wasDue}}'

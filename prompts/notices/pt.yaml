@@ -27,6 +27,7 @@ no-photo: Não posso enviar fotos agora.
 not-known: hmm, não te sei dizer
 not-textable: Isso eu não posso enviar.
 not-that-photo: haha, essa não
+older-photo: "({{#date}}Foto de {{date}}{{/date}}{{^date}}Da minha galeria{{/date}})"
 opted-out: Você saiu, e a IA que substitui {{name}} não vai escrever mais. Envie START para voltar.
 owner-called: "(Aqui é a IA: {{#already}}já deixei um recado para {{name}}.{{/already}}{{^already}}{{#texted}}vou escrever agora para {{name}}.{{/texted}}{{^texted}}deixei um recado para {{name}}, mas não consigo enviá-lo.{{/texted}}{{/already}})"
 reminder: 'Lembrete: "{{text}}"{{#wasDue}} Desculpe o atraso (hora prevista: {{wasDue}}).{{/wasDue}}'

@@ -3,9 +3,11 @@
 import { HOUR, SECOND } from "../clock.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
-import type { Moment } from "../store/tables.js";
+import type { Friend, Moment, RollPhoto } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
+import { type DayMoment, momentsBetween, unseenPhotos } from "./camera-roll.js";
 import { addDays, daysNamed, hasHappened, momentNote } from "./day.js";
+import { type PhotoParts, whyNoPhoto } from "./photo-request.js";
 
 const LONGEST_WAIT = 6 * SECOND;
 const POLL_MS = 100;
@@ -41,6 +43,10 @@ export interface DaysSoFar {
   moments: Moment[];
   /** Of those, the ones that the question is about, latest first. */
   askedAbout: Moment[];
+  /** The same, of those that are photos of the camera roll. The other two leave these out. */
+  photographed: DayMoment[];
+  /** The days that it is about. */
+  days: string[];
   notes: string[];
 }
 
@@ -52,21 +58,40 @@ export async function recallDays(
   const { timezone } = service.persona().profile;
   const named = daysNamed(question, day);
   const yesterday = addDays(day, -1);
-  const written = await service.store.diary.between(named.at(-1) ?? yesterday, day);
+  const written = await momentsBetween(service.store, named.at(-1) ?? yesterday, day);
   const moments = written.filter((moment) =>
     moment.day === day ? hasHappened(moment, service.clock(), timezone) : [yesterday, ...named].includes(moment.day),
   );
   const hasToCome = written.some((moment) => moment.day === day) && !moments.some((moment) => moment.day === day);
+  const days = named.length > 0 ? named : [day];
+  const inWords = moments.filter(({ photo }) => !photo);
   return {
-    moments,
-    askedAbout: moments
-      .filter((moment) => (named.length > 0 ? named.includes(moment.day) : moment.day === day))
-      .reverse(),
+    moments: inWords,
+    askedAbout: inWords.filter((moment) => days.includes(moment.day)).reverse(),
+    photographed: moments.filter((moment) => moment.photo && days.includes(moment.day)).reverse(),
+    days,
     notes: [
       ...moments.map((moment) => momentNote("moment", moment, day)),
       ...(hasToCome ? [fillPrompt("notes/day-not-begun")] : []),
     ],
   };
+}
+
+/** What to answer a question about the day with. `moment` has a picture that is new to them, and `older` is from another day. */
+export async function whatToTell(
+  service: PhotoParts & Uses<"store" | "today">,
+  friend: Friend,
+  { askedAbout, photographed, days }: DaysSoFar,
+): Promise<{ moment?: DayMoment; older?: RollPhoto }> {
+  const { store, models } = service;
+  const unseen = await unseenPhotos(store, friend);
+  const photos = unseen.length > 0 && !(await whyNoPhoto(service, store, friend, true)) ? unseen : [];
+  const moment = photographed.find(({ photo }) => photos.some(({ id }) => id === photo?.id));
+  if (moment) return { moment };
+  // An older photo beats an invented day with no picture, but not the owner's own account.
+  const [older] = models.image || !days.includes(service.today()) ? [] : photos;
+  const isOwners = older && askedAbout.length > 0 && (await store.diary.day(service.today()))?.state === "owner";
+  return older && !isOwners ? { older } : { moment: await freshMoment(service, friend.id, askedAbout) };
 }
 
 /** The first of these moments whose picture this friend has not had. */

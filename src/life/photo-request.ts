@@ -1,8 +1,12 @@
-import { DAY, HOUR } from "../clock.js";
+import { DAY, HOUR, localDay } from "../clock.js";
 import type { Recipient } from "../delivery/outbox/outbox.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Outgoing } from "../store/tables.js";
+import { unseenPhotos } from "./camera-roll.js";
+
+export const NO_PICTURE =
+  "No image model is set, and none of your photos fits. Allow some on the Photos page, or set OPENAI_API_KEY.";
 
 /** The minimum gap before a photo that nobody asked for. */
 const COOLDOWN = 3 * HOUR;
@@ -14,6 +18,8 @@ export interface PhotoWish {
   /** The reply that it goes with, or nothing if a picture was simply asked for. */
   scene: string;
   momentId?: number;
+  /** A photo of the camera roll, which needs no image model. */
+  rollId?: number;
   unasked?: boolean;
   /** It is started once this has gone, or else at once. */
   after?: Outgoing;
@@ -29,7 +35,8 @@ export async function requestPhoto(
   const now = service.clock();
   const { friend, address } = to;
   const { turnId, scene, momentId, after } = wish;
-  const problem = await whyNoPhoto(service, tx, friend);
+  const rollId = wish.rollId ?? (scene ? undefined : await anyPhoto(service, tx, friend));
+  const problem = await whyNoPhoto(service, tx, friend, Boolean(rollId));
   if (wish.unasked && (problem || (await tx.friends.usedSince(friend.id, "photo", now - COOLDOWN + 1)) > 0))
     return problem;
 
@@ -40,6 +47,7 @@ export async function requestPhoto(
     turnId,
     scene,
     momentId,
+    rollId,
     state,
     problem,
     createdAt: now,
@@ -50,13 +58,25 @@ export async function requestPhoto(
   return null;
 }
 
-export async function whyNoPhoto(service: PhotoParts, tx: Queries, friend: Friend): Promise<string | null> {
+/** For a bare "send me a pic". With an image model, only today's beats a new picture. */
+async function anyPhoto(service: PhotoParts, tx: Queries, friend: Friend): Promise<number | undefined> {
+  const [photo] = await unseenPhotos(tx, friend);
+  const today = localDay(service.clock(), service.persona().profile.timezone);
+  return !service.models.image || photo?.day === today ? photo?.id : undefined;
+}
+
+export async function whyNoPhoto(
+  service: PhotoParts,
+  tx: Queries,
+  friend: Friend,
+  isFromRoll = false,
+): Promise<string | null> {
   const { drawings, real_photos } = service.persona().profile;
   const now = service.clock();
   if (friend.photosOff) return "They have turned photos off.";
   if (now < friend.troubleAt + DAY) return "They may be in trouble.";
-  if (!service.models.image && drawings.length === 0 && !real_photos) {
-    return "No image model is set. OPENAI_API_KEY turns one on.";
+  if (!isFromRoll && !service.models.image && drawings.length === 0 && !real_photos) {
+    return NO_PICTURE;
   }
   const sentToday = await tx.friends.usedSince(friend.id, "photo", service.startOfToday());
   return sentToday < service.settings.photosPerDay ? null : "They have had PHOTOS_PER_CONTACT_PER_DAY photos today.";

@@ -1,12 +1,13 @@
 // A restore must not undo what has been forbidden, erased or spent since the backup was taken.
 
 import { DAY, localDay } from "../clock.js";
+import { CameraRoll } from "./camera-roll.js";
 import { Erasure } from "./erasure.js";
 import { Friends } from "./friends.js";
 import { GuestLinks } from "./guest-links.js";
 import { KeyValues } from "./key-values.js";
 import { type Charge, Ledger, NO_LIMIT } from "./ledger.js";
-import type { ChatLink, Db, Engine, Friend, GuestLink, Reminder, Tables } from "./tables.js";
+import type { ChatLink, Db, Engine, Friend, GuestLink, Reminder, RollPhoto, Tables } from "./tables.js";
 
 /** What the database that is being replaced knows better than any backup. */
 export interface Carried {
@@ -16,6 +17,8 @@ export interface Carried {
   reminders: Reminder[];
   charges: Charge[];
   keyValues: Tables["marks"][];
+  roll: RollPhoto[];
+  rollSends: Tables["rollSends"][];
 }
 
 /** A friend with any of these is added if the backup lacks them. */
@@ -38,6 +41,8 @@ export async function readCarried(db: Db, now: number): Promise<Carried> {
     chatLinks: await db.selectFrom("chatLinks").selectAll().execute(),
     reminders: await db.selectFrom("reminders").selectAll().execute(),
     charges: await db.selectFrom("charges").selectAll().where("day", ">=", since).where("kind", "!=", "held").execute(),
+    roll: await new CameraRoll(db).all(),
+    rollSends: await db.selectFrom("rollSends").selectAll().execute(),
     keyValues: await db
       .selectFrom("marks")
       .selectAll()
@@ -102,6 +107,7 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
 
   await carrySeparations(db, carried.friends);
   await carryChatLinks(db, carried.chatLinks, ids);
+  await carryCameraRoll(new CameraRoll(db), carried, ids);
 
   const ledger = new Ledger(db);
   for (const day of new Set(carried.charges.map((charge) => charge.day))) {
@@ -116,6 +122,17 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
   }
   for (const { name, value } of carried.keyValues) await new KeyValues(db).set(name, value);
   return counts;
+}
+
+/** A photo that has since been disallowed or deleted comes back not allowed. An empty database knows of neither. */
+async function carryCameraRoll(roll: CameraRoll, carried: Carried, ids: Map<number | null, number>): Promise<void> {
+  if (carried.friends.length + carried.roll.length === 0) return;
+  for (const { id, hash, caption, name } of await roll.allowed()) {
+    const audience = carried.roll.find((now) => now.hash === hash)?.audience ?? "nobody";
+    if (audience !== "everyone") await roll.update(id, { audience, caption, name });
+  }
+  for (const { friendId, hash } of carried.rollSends)
+    if (ids.has(friendId)) await roll.markSent(Number(ids.get(friendId)), hash);
 }
 
 /** A joining that has since been undone may have been of the wrong people, so only those who are still together stay so. */

@@ -56,7 +56,11 @@ export class Diary {
       if (moved) await this.db.updateTable("moments").set({ time: moment.time }).where("id", "=", moved.id).execute();
       else await this.add(day, [moment]);
     }
-    for (const { id } of old) await this.db.deleteFrom("moments").where("id", "=", id).execute();
+    for (const { id } of old) await this.remove(id);
+  }
+
+  async remove(id: number): Promise<void> {
+    await this.db.deleteFrom("moments").where("id", "=", id).execute();
   }
 
   /** Puts a day back as it was read, with whichever of its pictures are still kept. */

@@ -69,6 +69,7 @@ export class Erasure {
     for (const table of [
       "turns",
       "pictures",
+      "rollSends",
       "memories",
       "chatReadings",
       "corrections",

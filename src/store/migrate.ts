@@ -22,6 +22,7 @@ import { confidences } from "./migrations/019-confidences.js";
 import { chatLinks } from "./migrations/020-chat-links.js";
 import { chatNotes } from "./migrations/021-chat-notes.js";
 import { pace } from "./migrations/022-pace.js";
+import { cameraRoll } from "./migrations/023-camera-roll.js";
 import { frames } from "./migrations/024-frames.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
@@ -50,6 +51,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "020-chat-links": chatLinks,
   "021-chat-notes": chatNotes,
   "022-pace": pace,
+  "023-camera-roll": cameraRoll,
   "024-frames": frames,
 };
 

@@ -12,8 +12,8 @@ export class Photos extends Table<"photos"> {
   }
 
   /** The photos that the friend has had or is about to have, newest first. */
-  latest(friendId: number): Promise<Pick<Photo, "id" | "momentId" | "source" | "createdAt">[]> {
-    const query = this.db.selectFrom("photos").select(["id", "momentId", "source", "createdAt"]);
+  latest(friendId: number): Promise<Pick<Photo, "id" | "momentId" | "rollId" | "source" | "createdAt">[]> {
+    const query = this.db.selectFrom("photos").select(["id", "momentId", "rollId", "source", "createdAt"]);
     return query.where("friendId", "=", friendId).where("state", "!=", "dropped").orderBy("id", "desc").execute();
   }
 
@@ -21,6 +21,10 @@ export class Photos extends Table<"photos"> {
   ofPicture(friendId: number, pictureId: number): Promise<Photo | undefined> {
     const query = this.all().where("friendId", "=", friendId);
     return query.where("pictureId", "=", pictureId).executeTakeFirst();
+  }
+
+  ofRoll(rollId: number): Promise<Photo[]> {
+    return this.all().where("rollId", "=", rollId).orderBy("friendId").execute();
   }
 
   ofTurns(turnIds: number[]): Promise<Photo[]> {

@@ -3,6 +3,7 @@ import { type Dialect, Kysely, sql } from "kysely";
 import { describeError, UserError } from "../errors.js";
 import { Alarms } from "./alarms.js";
 import { Alerts } from "./alerts.js";
+import { CameraRoll } from "./camera-roll.js";
 import { Captions } from "./captions.js";
 import { ChatLinks } from "./chat-links.js";
 import { ChatReadings } from "./chat-readings.js";
@@ -51,6 +52,7 @@ function queriesOn(db: Db, engine: Engine, wake: Wake) {
     ledger: new Ledger(db),
     keyValues: new KeyValues(db),
     diary: new Diary(db),
+    cameraRoll: new CameraRoll(db),
     captions: new Captions(db),
     memories: new Memories(db),
     chatReadings: new ChatReadings(db, engine, "chatReadings"),

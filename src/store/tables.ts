@@ -166,6 +166,8 @@ export interface Tables {
     /** The reply that it goes with. Empty if a picture was simply asked for. */
     scene: string;
     momentId: number | null;
+    /** The photo of the camera roll that it is. */
+    rollId: number | null;
     /** What they asked to see, in their words, and the picture to start from. */
     subject: string | null;
     baseId: number | null;
@@ -255,6 +257,23 @@ export interface Tables {
   };
   /** `fingerprint` spares reading a file again; `hash` knows it under another name. An unusable one has no caption. */
   captions: { fingerprint: string; hash: string; caption: string };
+  /** The photos that the owner has added in the console. */
+  cameraRoll: {
+    id: Generated<number>;
+    hash: string;
+    /** Who may be sent it. "friends" leaves out guests, minors and groups. */
+    audience: "nobody" | "friends" | "everyone";
+    /** Empty if the vision model could not describe it. */
+    caption: string | null;
+    /** The pet, room or thing that it shows. */
+    name: string | null;
+    /** When it was taken, on the persona's clock, if that is known. */
+    day: string | null;
+    time: string | null;
+    jpeg: Buffer;
+  };
+  /** Who has had which of them. It outlasts retention, so that nobody gets one twice. */
+  rollSends: { friendId: number; hash: string };
   memories: {
     id: Generated<number>;
     friendId: number;
@@ -602,6 +621,7 @@ export type Photo = Selectable<Tables["photos"]>;
 export type Outgoing = Selectable<Tables["outbox"]>;
 export type Day = Selectable<Tables["days"]>;
 export type Moment = Selectable<Tables["moments"]>;
+export type RollPhoto = Omit<Selectable<Tables["cameraRoll"]>, "jpeg">;
 export type Memory = Selectable<Tables["memories"]>;
 export type ChatReading = Selectable<Tables["chatReadings"]>;
 export type Correction = Selectable<Tables["corrections"]>;

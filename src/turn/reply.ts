@@ -2,8 +2,9 @@
 
 import { contentsOf, ownWords } from "../delivery/inbox/contents.js";
 import { classifyToday } from "../life/asks-of-day.js";
+import { lookingBack, neverAsToday, unseenPhotos, wordsFor } from "../life/camera-roll.js";
 import { momentNote } from "../life/day.js";
-import { type DaysSoFar, freshMoment, waitForDiary } from "../life/diary.js";
+import { type DaysSoFar, freshMoment, waitForDiary, whatToTell } from "../life/diary.js";
 import type { PhotoWish } from "../life/photo-request.js";
 import type { Micros } from "../models/ports.js";
 import { mayAskOwner } from "../people/questions.js";
@@ -26,7 +27,7 @@ export const ASSURED_LENGTH = 132;
 const COSTLIEST_BUBBLE = { text: "ж".repeat(ASSURED_LENGTH) };
 
 export type Answer =
-  | (Reply & { intent: Trace["intent"]; asked: string; photo?: Pick<PhotoWish, "momentId" | "unasked"> })
+  | (Reply & { intent: Trace["intent"]; asked: string; photo?: Pick<PhotoWish, "momentId" | "rollId" | "unasked"> })
   /** Today's diary is still being written. */
   | { kind: "waiting"; until: number }
   | { kind: "failed"; error: unknown };
@@ -79,7 +80,7 @@ async function reply(service: Service, job: Job, input: TurnInput, talk: Asking,
   if (friend.minor && job.failures > 0) await service.safety.isFlagged("hello");
 
   const shown = [...input.askedAbout, ...texts];
-  const { context, days, steps, moment, isSerious } = await contextFor(service, friend, shown, {
+  const { context, days, steps, moment, older, isSerious } = await contextFor(service, friend, shown, {
     talk,
     isAboutDay,
     quiet,
@@ -91,9 +92,12 @@ async function reply(service: Service, job: Job, input: TurnInput, talk: Asking,
   });
   steps.push({ label: "Moment", lines: moment ? [`${moment.time} ${moment.text}`] : [] }, ...composed.steps);
   const answer = { ...composed, intent, asked, steps };
-  if (composed.kind !== "texts" || isSerious || composed.isConfidential) return answer;
-  const photo = isAboutDay ? { momentId: moment?.id } : await unaskedPhoto(service, friend.id, days, composed.bubbles);
-  return { ...answer, photo };
+  if (answer.kind !== "texts" || isSerious) return answer;
+  if (older) answer.bubbles = await neverAsToday(service, friend, answer.bubbles, older);
+  if (answer.isConfidential) return answer;
+  if (!isAboutDay) return { ...answer, photo: await unaskedPhoto(service, friend, days, answer.bubbles) };
+  const rollId = (older ?? moment?.photo)?.id;
+  return { ...answer, photo: rollId ? { rollId } : { momentId: moment?.id } };
 }
 
 /** What the persona is told, to answer these texts. */
@@ -107,22 +111,24 @@ export async function contextFor(
   const said = contentsOf(texts, service.modelProfile(), { withCommands: isGrave });
   const { context, days, steps } = await loadContext(service, friend, said);
   // The moment is picked first, so that the words and the picture tell of the same thing.
-  const moment = isAboutDay ? await freshMoment(service, friend.id, days.askedAbout) : undefined;
-  const told = isAboutDay ? (moment ?? days.askedAbout[0]) : undefined;
+  const { moment, older } = isAboutDay ? await whatToTell(service, friend, days) : {};
+  const isSerious = talk.hints.includes("passed-on") || talk.hints.includes("low");
+  const back = older && !isSerious ? lookingBack(older) : undefined;
+  const told = isAboutDay ? (back?.words ?? (moment ?? days.photographed[0] ?? days.askedAbout[0])?.text) : undefined;
   const kinds = texts.flatMap(({ attachments }) => attachments.map(({ kind }) => kind));
   context.notes.push(...talk.hints.map((hint) => fillPrompt(`notes/hints/${hint}`)));
   if (moment) context.notes.push(momentNote("tell", moment, service.today()));
+  if (back) context.notes.push(back.note);
   context.mayConfide = mayConfideIn(friend);
   context.isPassedOn = talk.hints.includes("passed-on");
   context.mayStayQuiet = quiet;
   context.saidAt = texts.at(-1)?.receivedAt;
   context.readingSpeed = service.localModels.of("persona")?.readingSpeed();
   context.showsPhoto = kinds.includes("photo");
-  // With no model it does not guess at what it was sent, or at serious news.
-  const isSerious = context.isPassedOn || talk.hints.includes("low");
   Object.assign(context, { isSerious: isSerious || isGrave, hasToTell: isAboutDay });
-  if (!isSerious && kinds.every((kind) => kind === "voice")) context.stock = { theDay: told && [told.text] };
-  return { context, days, steps, moment, isSerious };
+  // With no model it does not guess at what it was sent, or at serious news.
+  if (!isSerious && kinds.every((kind) => kind === "voice")) context.stock = { theDay: told ? [told] : undefined };
+  return { context, days, steps, moment, older, isSerious };
 }
 
 /** Reserves the call and the first texts together, so that no reply is paid for that could not then be sent. */
@@ -142,10 +148,13 @@ async function reserveReply(
 }
 
 /** A reply that tells of something done or seen earns a photo: that moment's, if it is one from the diary. */
-async function unaskedPhoto(service: Service, friendId: number, days: DaysSoFar, bubbles: string[]) {
+async function unaskedPhoto(service: Service, friend: Friend, days: DaysSoFar, bubbles: string[]) {
   const words = bubbles.join("\n");
   if (!service.tellsOfDoing(words)) return undefined;
+  const recent = (await unseenPhotos(service.store, friend)).filter(({ day }) => day && days.days.includes(day));
+  const [own] = sharingWords(words, recent, wordsFor, 2);
+  if (own) return { unasked: true, rollId: own.id };
   const [told] = sharingWords(words, days.moments.toReversed(), ({ text }) => text, 2);
-  if (told && !(await freshMoment(service, friendId, [told]))) return undefined;
+  if (told && !(await freshMoment(service, friend.id, [told]))) return undefined;
   return { unasked: true, momentId: told?.id };
 }

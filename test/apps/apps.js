@@ -28,7 +28,7 @@ export async function startApps(context, { apps = ["telegram"], env = {}, before
       ...env,
     },
     async before(started) {
-      started.openai.on.chat = (body) => `re ${lastSaid(body).replaceAll("\n", " / ")}`;
+      if (started.openai) started.openai.on.chat = (body) => `re ${lastSaid(body).replaceAll("\n", " / ")}`;
       await before?.({ ...started, telegram, imsg });
     },
   });

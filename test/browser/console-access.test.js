@@ -36,6 +36,7 @@ test("axe finds nothing wrong with an empty console, light or dark, wide or narr
     attention: "All is well.",
     friends: "No friends here yet.",
     journal: "Nothing is written for today.",
+    photos: "Only the time is noted.",
     spending: "Nothing has been spent.",
     persona: "The sample persona is answering.",
   });

@@ -63,17 +63,22 @@ function Day({ day: { day, byOwner, moments, photos }, view }: { day: JournalDay
             name="account"
             rows={7}
             hint={"9:30 swam before work\n1pm noodles by the river"}
-            value={moments.map(({ time, text }) => `${time} ${text}`).join("\n")}
+            value={moments.flatMap(({ time, text, isPhoto }) => (isPhoto ? [] : `${time} ${text}`)).join("\n")}
           />
           <p class="fine-print">Any friend may be told these, once their time has come.</p>
         </Form>
       ) : (
         <ol class="moments">
-          {moments.map(({ id, time, text, toCome }) => (
+          {moments.map(({ id, time, text, toCome, isPhoto }) => (
             <li key={id} data-to-come={toCome}>
               <time>{time}</time>
               <p dir="auto">
                 {text} {toCome && <span class="tag">Still to come</span>}
+                {isPhoto && (
+                  <a class="tag" href="#/photos">
+                    Your photo
+                  </a>
+                )}
               </p>
             </li>
           ))}

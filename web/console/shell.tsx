@@ -13,6 +13,7 @@ import { JournalPage } from "./journal.js";
 import { Action } from "./parts/action.js";
 import { Toasts } from "./parts/toast.js";
 import { PersonaPage } from "./persona.js";
+import { PhotosPage } from "./photos.js";
 import { QuizPage } from "./quiz.js";
 import { useRoute } from "./route.js";
 import { SpendingPage } from "./spending.js";
@@ -23,6 +24,7 @@ const PAGES = [
   { key: "attention", title: "Needs you", icon: "bell" },
   { key: "friends", title: "Friends", icon: "people" },
   { key: "journal", title: "Journal", icon: "book" },
+  { key: "photos", title: "Photos", icon: "camera" },
   { key: "quiz", title: "Quiz", icon: "mask" },
   { key: "spending", title: "Spending", icon: "chart" },
   { key: "persona", title: "Persona", icon: "pen" },
@@ -98,6 +100,7 @@ export function Shell() {
         {key === "attention" && <AttentionPage />}
         {key === "friends" && (id ? <FriendPage id={id} /> : <FriendsPage />)}
         {key === "journal" && <JournalPage />}
+        {key === "photos" && <PhotosPage />}
         {key === "quiz" && <QuizPage />}
         {key === "spending" && <SpendingPage />}
         {key === "persona" && <PersonaPage />}

@@ -3,7 +3,9 @@
 import { z } from "zod";
 import { askUtility } from "../../src/delivery/ask-utility.js";
 import { Fault } from "../../src/errors.js";
-import { whyNoPhoto } from "../../src/life/photo-request.js";
+import { NO_PICTURE, whyNoPhoto } from "../../src/life/photo-request.js";
+import { SOMEBODY } from "../../src/life/subjects.js";
+import { knownThings, withoutNames } from "../../src/life/things.js";
 import { blocksOn } from "../../src/people/blocks.js";
 import { speakUnasked } from "../../src/reply/unasked.js";
 import type { Job, Service } from "../../src/service.js";
@@ -11,7 +13,7 @@ import type { Friend, Photo } from "../../src/store/tables.js";
 import { cut } from "../../src/text/cut.js";
 import { fillPrompt } from "../../src/text/prompts.js";
 import { reserveImageCall, runImageCall } from "./generate.js";
-import { type Found, pickReferences, sayOf } from "./library.js";
+import { type Found, referencesFor, sayOf } from "./library.js";
 
 const SUBJECT_LENGTH = 200;
 
@@ -30,13 +32,16 @@ export async function makeAsked(
   const friend = await store.friends.byId(wanted.friendId);
   // On a retry it has already been counted against their daily limit.
   const limit = wanted.prompt === null && (await whyNoPhoto(service, store, friend));
-  if (limit || !models.image) throw refusal(limit || "No image model is set. OPENAI_API_KEY turns one on.");
-  if (!(await mayShow(service, job, friend, wanted, subject)))
+  if (limit || !models.image) throw refusal(limit || NO_PICTURE);
+  const { shown, unnamed } = withoutNames(subject, await knownThings(service, store), "friend");
+  const isSomebody = !wanted.baseId && SOMEBODY.test(subject);
+  if (isSomebody || subject.length > SUBJECT_LENGTH || !(await mayShow(service, job, friend, wanted, unnamed)))
     throw refusal("Its subject is a person, too long, or not decent.");
 
   const base = wanted.baseId ? await baseOf(service, job, wanted, wanted.baseId) : undefined;
-  const references = base ? [base] : (await pickReferences(service, subject)).map(({ jpeg }) => jpeg);
-  const values = { subject: subject.replace(/["“”]/g, "'"), isEdit: Boolean(base), references: references.length > 0 };
+  const known = await referencesFor(service, base ? undefined : subject, shown);
+  const references = [...(base ? [base] : []), ...known.references.map(({ jpeg }) => jpeg)];
+  const values = { subject: subject.replace(/["“”]/g, "'"), isEdit: Boolean(base), ...known.values };
   const prompt = fillPrompt("photo-asked", { ...service.persona().profile, ...values });
   if (await safety.isFlagged(prompt)) throw refusal("Moderation flagged its prompt.");
 
@@ -73,11 +78,7 @@ async function mayShow(
 ): Promise<boolean> {
   const { safety } = service;
   const isToMinor = Boolean(friend.minor);
-  if (
-    subject.length > SUBJECT_LENGTH ||
-    (await safety.checkReply({ text: subject, asked: "", isToMinor, isQuoted: true }))
-  )
-    return false;
+  if (await safety.checkReply({ text: subject, asked: "", isToMinor, isQuoted: true })) return false;
   const names = [service.persona().profile.name, friend.name, friend.nickname].flatMap((name) => name ?? []);
   const suspicion = await safety.namesSomebody(subject, names);
   if (suspicion === "no") return true;
@@ -95,6 +96,7 @@ async function baseOf(service: Service, job: Job, { friendId, turnId }: Photo, i
   const { store, models, budget, safety } = service;
   const [jpeg, made] = [await store.pictures.jpeg(id), await store.photos.ofPicture(friendId, id)];
   if (!jpeg) throw refusal("The picture to start from is no longer stored.");
+  if (made?.rollId) throw refusal("Your own photos are not given to a model to change.");
   const isOwnPhoto = made?.source?.startsWith("own ");
   if (made && !isOwnPhoto && !(made.momentId && service.persona().profile.photo_faces)) return jpeg;
 

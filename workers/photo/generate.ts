@@ -3,13 +3,14 @@
 import { OVER_BUDGET } from "../../src/delivery/budget.js";
 import { describeError, Fault } from "../../src/errors.js";
 import { instantOf, lightAt } from "../../src/life/day.js";
+import { knownThings, type Thing, thingsIn, withoutNames } from "../../src/life/things.js";
 import { shrinkPicture } from "../../src/media/pictures.js";
 import type { ImageModel, ImageRequest } from "../../src/models/ports.js";
 import type { Job, Service } from "../../src/service.js";
 import type { Queries } from "../../src/store/store.js";
 import type { Moment, Photo } from "../../src/store/tables.js";
 import { fillPrompt } from "../../src/text/prompts.js";
-import { type Found, pickReferences } from "./library.js";
+import { type Found, referencesFor } from "./library.js";
 
 export const NOT_RETRIED = "It may have been paid for, so it is not made again.";
 export const POLL_MS = 500;
@@ -57,13 +58,16 @@ export async function isMadeByAnother({ jobs }: Queries, moment: Moment | undefi
 
 interface Scene {
   description: string;
+  /** The owner's things that are in it, if the description no longer names them. */
+  shown?: Thing[];
   /** For prompts/photo.md. */
   values: object;
 }
 
-export async function requestFor(service: Service, { description, values }: Scene) {
-  const references = await pickReferences(service, description);
-  const prompt = fillPrompt("photo", { ...service.persona().profile, ...values, references: references.length > 0 });
+export async function requestFor(service: Service, { description, shown, values }: Scene) {
+  const things = shown ?? thingsIn(description, await knownThings(service, service.store), "owner");
+  const { references, values: known } = await referencesFor(service, description, things);
+  const prompt = fillPrompt("photo", { ...service.persona().profile, ...values, ...known });
   if (await service.safety.isFlagged(prompt)) throw new Fault("Moderation flagged its prompt.", { retryable: false });
   return { request: { prompt, references: references.map(({ jpeg }) => jpeg) }, references };
 }
@@ -84,9 +88,12 @@ async function fromReply(service: Service, wanted: Photo): Promise<Scene> {
     .flatMap(({ text, attachments }) => [text, ...attachments.map(({ description }) => description ?? "")])
     .join("\n");
   const names = [name, friend.name, friend.nickname].flatMap((each) => each ?? []);
-  const reply = (await service.safety.sceneIn(wanted.scene, { friendSaid, names }))?.replaceAll("\n", " / ");
+  // A pet's name would be taken out as a person's.
+  const { unnamed, shown } = withoutNames(wanted.scene, await knownThings(service, store), "owner");
+  const reply = (await service.safety.sceneIn(unnamed, { friendSaid, names }))?.replaceAll("\n", " / ");
   return {
     description: reply ?? "a small thing that caught your eye",
+    shown: reply ? shown : [],
     values: { reply, light: lightAt(clock(), timezone) },
   };
 }

@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describeError, Fault } from "../../src/errors.js";
 import { listAlbum, type OwnPhoto, openOwnPhoto } from "../../src/life/album.js";
+import type { Thing } from "../../src/life/things.js";
 import { drawPicture } from "../../src/media/pictures.js";
 import { speakUnasked } from "../../src/reply/unasked.js";
 import type { Job, Service } from "../../src/service.js";
@@ -27,14 +28,35 @@ export interface Found {
   caption?: string;
 }
 
+type Reference = { name: string; jpeg: Buffer };
+
 /** The sources of the pictures that this friend has been sent. */
 type Had = Set<string | null>;
 
+/** The references for a picture, with the values that tell an image prompt what they are. A thing's own photo comes before any for the look, which an edit, with no `subject`, does without. */
+export async function referencesFor(service: Service, subject: string | undefined, shown: Thing[]) {
+  const described = shown
+    .filter(({ name, what }) => what && what !== name)
+    .map(({ name, what }) => ({ called: name, what }));
+  const named: Reference[] = [];
+  for (const { name, id } of shown.flatMap(({ photos }) => photos.slice(0, 1)).slice(0, REFERENCES)) {
+    const jpeg = await service.store.cameraRoll.jpeg(id);
+    if (jpeg) named.push({ name: String(name), jpeg });
+  }
+  const references = named.length > 0 || subject === undefined ? named : await pickReferences(service, subject);
+  const values = {
+    described,
+    named: named.map(({ name }) => name).join(", then "),
+    references: references.length > named.length,
+  };
+  return { references, values };
+}
+
 /** A few of the owner's photos for the image model to take its look from: those that fit, or else any. */
-export async function pickReferences(service: Service, subject: string): Promise<{ name: string; jpeg: Buffer }[]> {
+async function pickReferences(service: Service, subject: string): Promise<Reference[]> {
   const album = await openAlbum(service);
   const fitting = sharingWords(subject, album, captionOf);
-  const references: { name: string; jpeg: Buffer }[] = [];
+  const references: Reference[] = [];
   for (const photo of (fitting.length > 0 ? fitting : album).slice(0, 2 * REFERENCES)) {
     const jpeg = references.length < REFERENCES && (await openOwnPhoto(photo));
     if (jpeg) references.push({ name: photo.name, jpeg });

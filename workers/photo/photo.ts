@@ -2,6 +2,7 @@
 
 import { claimHeld, OVER_BUDGET } from "../../src/delivery/budget.js";
 import { Fault } from "../../src/errors.js";
+import { mayGet } from "../../src/life/camera-roll.js";
 import { freshMoment, recallDays, waitForDiary } from "../../src/life/diary.js";
 import { blocksOn } from "../../src/people/blocks.js";
 import type { Job, Service } from "../../src/service.js";
@@ -9,6 +10,7 @@ import type { Queries } from "../../src/store/store.js";
 import type { Photo } from "../../src/store/tables.js";
 import type { Worker } from "../runner.js";
 import { makeAsked, refuse } from "./asked.js";
+import { fromCameraRoll, NOT_ALLOWED } from "./camera-roll.js";
 import { generate, NOT_RETRIED } from "./generate.js";
 import { type Found, pickDrawing, pickOwnPhoto } from "./library.js";
 
@@ -19,7 +21,7 @@ export const photo: Worker = {
     // Cancelled between two tries, it may still have money held for sending it.
     if (wanted?.state === "dropped") await job.commit((tx) => tx.ledger.releaseHeld(wanted.turnId));
     if (wanted?.state !== "wanted") return undefined;
-    if (!wanted.scene && !wanted.momentId && !wanted.subject) {
+    if (!wanted.scene && !wanted.momentId && !wanted.subject && !wanted.rollId) {
       const waitUntil = await waitForDiary(service);
       if (waitUntil) return waitUntil;
       await pickMoment(service, wanted);
@@ -60,6 +62,7 @@ async function pickMoment(service: Service, wanted: Photo): Promise<void> {
 
 /** Gives a time if another job is making this very picture, and nothing if the photo has been cancelled. */
 async function find(service: Service, job: Job, wanted: Photo): Promise<Found | number | undefined> {
+  if (wanted.rollId) return fromCameraRoll(service, wanted, wanted.rollId);
   if (wanted.subject) return makeAsked(service, job, wanted, wanted.subject);
   const { store, models } = service;
   const moment = wanted.momentId ? await store.diary.moment(wanted.momentId) : undefined;
@@ -76,7 +79,11 @@ async function queue(service: Service, tx: Queries, wanted: Photo, found: Found)
   const { picture, source, origin, caption = "" } = found;
   const friend = await tx.friends.lock(friendId);
   const tier = await claimHeld(tx, turnId);
-  const isRepeat = source && (await tx.photos.latest(friendId)).some((other) => other.source === source);
+  const own = wanted.rollId ? await tx.cameraRoll.byId(wanted.rollId) : undefined;
+  if (wanted.rollId && !(own && mayGet(friend, own))) throw new Fault(NOT_ALLOWED, { retryable: false });
+  const isRepeat = own
+    ? (await tx.cameraRoll.sentTo(friend)).includes(own.hash)
+    : source && (await tx.photos.latest(friendId)).some((other) => other.source === source);
   if (isRepeat || (await blocksOn(service, tx, friend)).length > 0) {
     const problem = isRepeat ? "They have had this picture already." : "The stand-in may no longer write to them.";
     await tx.photos.move(id, ["wanted", "making"], { state: "dropped", problem });
@@ -89,4 +96,5 @@ async function queue(service: Service, tx: Queries, wanted: Photo, found: Found)
   const to = { friend, address: await tx.friends.address(wanted.addressId) };
   const row = await service.outbox.enqueue(tx, to, { kind: "photo", text: caption, pictureId, turnId, tier });
   if (!row) await tx.photos.move(id, ["done"], { state: "dropped", problem: OVER_BUDGET });
+  else if (own) await tx.cameraRoll.markSent(friendId, own.hash);
 }

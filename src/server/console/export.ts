@@ -89,6 +89,9 @@ async function* asJson(service: Service, friend: Friend): AsyncGenerator<string>
     problem,
     steps: (trace ? (JSON.parse(trace) as Trace).steps : []).filter(({ label }) => THEIR_STEPS.includes(label)),
   }));
+  yield* list("ownersPhotosSent", await store.cameraRoll.sentTo({ id: friend.id, personId: null }), (sha256) => ({
+    sha256,
+  }));
   yield* list("photoPrompts", all("photos"), ({ turnId, prompt, state }) => ({ turnId, prompt, state }));
   yield* list("lookUps", all("tasks"), ({ turnId, skill, variables }) => ({
     turnId,

@@ -2,6 +2,7 @@ import type { FastifyInstance } from "fastify";
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { localDay } from "../../clock.js";
+import { momentsBetween } from "../../life/camera-roll.js";
 import { addDays, hasHappened } from "../../life/day.js";
 import { readMoments } from "../../life/read-moments.js";
 import type { Service } from "../../service.js";
@@ -9,6 +10,7 @@ import type { Day, Moment } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
 import { pictureUrl } from "../thread.js";
 import { read } from "./input.js";
+import { rollUrl } from "./photos.js";
 import type { JournalDay, JournalView } from "./views.js";
 
 const DAYS_SHOWN = 7;
@@ -67,7 +69,7 @@ async function dayBefore(service: Service, day: string): Promise<string | undefi
 async function viewDay(service: Service, day: string): Promise<JournalDay> {
   const { store, clock } = service;
   const { timezone } = service.persona().profile;
-  const moments = await store.diary.between(day, day);
+  const moments = await momentsBetween(store, day, day);
   const sent = await store.records.picturesSentBetween(
     startOf(service, day),
     startOf(service, addDays(day, 1)),
@@ -84,8 +86,10 @@ async function viewDay(service: Service, day: string): Promise<JournalDay> {
       text: moment.text,
       toCome: !hasHappened(moment, clock(), timezone),
       pictureUrl: moment.pictureId ? pictureUrl(moment.pictureId) : null,
+      ...(moment.photo && { pictureUrl: rollUrl(moment.photo.id), isPhoto: true as const }),
     })),
     photos: distinct
+      .filter(({ description }) => !moments.some(({ photo, text }) => photo && text === description))
       .slice(0, PHOTOS.shown)
       .map(({ id, description }) => ({ url: pictureUrl(id), description: description || "Photo" })),
   };

@@ -13,6 +13,7 @@ import { friendListRoutes } from "./friend-list.js";
 import { read } from "./input.js";
 import { journalRoutes } from "./journal.js";
 import { personaRoutes } from "./persona.js";
+import { photoRoutes } from "./photos.js";
 import { proposalRoutes } from "./proposals.js";
 import { quizRoutes } from "./quiz.js";
 import { viewSpending } from "./spending.js";
@@ -46,6 +47,7 @@ export function consoleRoutes(service: Service): FastifyPluginAsync {
       friendRoutes,
       journalRoutes,
       personaRoutes,
+      photoRoutes,
       proposalRoutes,
       chatRoutes,
       quizRoutes,

@@ -212,9 +212,26 @@ export interface JournalDay {
   /** `2026-12-25` */
   day: string;
   byOwner: boolean;
-  moments: { id: number; time: string; text: string; toCome: boolean; pictureUrl: string | null }[];
+  /** One that `isPhoto` is from the camera roll, and is edited there. */
+  moments: { id: number; time: string; text: string; toCome: boolean; pictureUrl: string | null; isPhoto?: true }[];
   /** That day's other photos. */
   photos: { url: string; description: string }[];
+}
+
+export interface PhotosView {
+  today: string;
+  /** Whether there is a vision model that may see them. */
+  captionsItself: boolean;
+  /** The last added first. A caption is null until one has been tried for. */
+  photos: {
+    id: number;
+    url: string;
+    audience: "nobody" | "friends" | "everyone";
+    caption: string | null;
+    name: string | null;
+    day: string | null;
+    time: string | null;
+  }[];
 }
 
 export interface JournalView {

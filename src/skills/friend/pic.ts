@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { subjectAskedFor } from "../../life/subjects.js";
+import { subjectAskedFor, withoutChatter } from "../../life/asks-for-picture.js";
 import { defineSkill } from "../api/skill.js";
 import { say, translated } from "../api/wording.js";
 import { SWITCH } from "../on-or-off.js";
 
-const NO_SUBJECT = /^(?:please|pls|now|it|that|this|today|your day|anything|something|)$/i;
+const NO_SUBJECT = /^(?:please|pls|now|this|today|your day|anything|something|)$/i;
 
 export const pic = defineSkill({
   key: "pic",
@@ -23,10 +23,11 @@ export const pic = defineSkill({
     pattern: new RegExp(`^/(?:pic|picture|photo)\\b(?! ${SWITCH}$| off\\b| stop\\b)(?: (?:of )?(?<subject>.+))?`, "i"),
   },
   async recognise(words, { pictureInView }) {
-    const subject = await subjectAskedFor(words, pictureInView);
-    return subject ? { values: { subject } } : undefined;
+    const asked = await subjectAskedFor(words, pictureInView);
+    return asked && { values: { subject: asked.subject }, words: asked.words };
   },
-  handle({ subject = "" }, context) {
+  handle(values, context) {
+    const subject = withoutChatter(values.subject ?? "");
     // A model's own words for it have not been asked for.
     const spaced = (text: string): string => text.toLowerCase().replace(/\s+/g, " ");
     const theirs = NO_SUBJECT.test(subject) || !spaced(context.words).includes(spaced(subject)) ? undefined : subject;

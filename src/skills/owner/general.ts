@@ -16,7 +16,8 @@ const PAGES = {
   conversations: "conversations?|chats?|messages|inbox",
   attention: "needs you|what needs me|alerts?|failures?|errors?|problems?|strangers?",
   friends: "friends|people|contacts|guests|guest links",
-  journal: "journal|diary|photos|today",
+  journal: "journal|diary|today",
+  photos: "photos",
   persona: "persona|profile",
   quiz: "scoreboard|scores|quiz scores",
 };

@@ -1,6 +1,7 @@
 // The console's pages, for a phone that cannot open them.
 
 import { ownWords } from "../../delivery/inbox/contents.js";
+import { momentsBetween } from "../../life/camera-roll.js";
 import { labelOf, reachedAt } from "../../people/naming.js";
 import type { Service } from "../../service.js";
 import { reaches } from "../../store/outbox.js";
@@ -42,8 +43,8 @@ async function aboutFriend(service: Service, page: string, id: number): Promise<
 
 async function aboutAll(service: Service, page: string): Promise<string[]> {
   const { store, channels } = service;
-  if (page === "journal")
-    return (await store.diary.between(service.today(), service.today())).map(({ time, text }) => `${time} ${text}`);
+  if (page === "journal" || page === "photos")
+    return (await momentsBetween(store, service.today(), service.today())).map(({ time, text }) => `${time} ${text}`);
   if (page === "quiz") {
     const scores = await scoresOf(store, (friend) => labelOf(service, friend));
     return scores.friends.map(({ name, fooled, rounds }) => `${name} was fooled in ${fooled} of ${rounds}`);
