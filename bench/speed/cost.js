@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { openDatabase } from "../../dist/src/store/store.js";
 import { phonePhoto } from "../../test/support/pictures.js";
-import { friend, ordinaryText, startLine } from "./line.js";
+import { endsReply, friend, ordinaryText, startLine } from "./line.js";
 
 const TURNS = 20;
 /** Memories are drawn ten seconds after a reply, so a pause this long ends a batch of turns. */
@@ -15,7 +15,7 @@ export async function cost(context) {
     const before = line.replies().length;
     const media = turn === 7 ? [{ bytes: await phonePhoto(), type: "image/jpeg" }] : [];
     await line.text(turn === 3 ? "what did you do today?" : ordinaryText(), { from, media });
-    const isLast = ({ body, mediaUrls }) => (turn === 3 ? mediaUrls.length > 0 : /me more/.test(body));
+    const isLast = ({ body, mediaUrls }) => (turn === 3 ? mediaUrls.length > 0 : endsReply(body));
     await line.until(() => line.replies().slice(before).some(isLast));
     if (turn % 5 === 0) await sleep(PAUSE_MS);
   }

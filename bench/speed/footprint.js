@@ -1,7 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startService } from "../../test/support/service.js";
-import { friend, median, ordinaryText, startLine, timeReply, withEncoder } from "./line.js";
+import { endsReply, friend, median, megabytes, ordinaryText, startLine, timeReply, withEncoder } from "./line.js";
 
 const STARTS = 5;
 const SOAK_MINUTES = 10;
@@ -55,16 +54,11 @@ export async function soak(context) {
     }
     minutes.push(median(sizes));
   }
-  await line.until(() => line.bodies().filter((body) => /me more/.test(body)).length >= sent);
+  await line.until(() => line.bodies().filter(endsReply).length >= sent);
   // The first two minutes fill the caches.
   const growth = (100 * (median(minutes.slice(-3)) - median(minutes.slice(2, 5)))) / median(minutes.slice(2, 5));
   return [
     { text: `${sent} texts answered; MB in each minute: ${minutes.join(", ")}` },
     { text: `the last three minutes against the third to fifth: ${growth.toFixed(1)}% (under 5)`, met: growth < 5 },
   ];
-}
-
-function megabytes(service) {
-  const [{ child }] = service.processes();
-  return Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(child.pid)])) / 1024);
 }

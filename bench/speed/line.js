@@ -1,4 +1,5 @@
 // The built program with every feature on, behind fakes that answer at once unless told otherwise.
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -20,6 +21,10 @@ const NO_LIMITS = {
 };
 const DAY = { "00:00": "oiled a tandem chain by the river", "00:01": "burnt a pancake", "00:02": "watched the bats" };
 
+const REPLY = "haha no way\ntell me more";
+/** Whether a bubble is the last of a reply. The owner's shapes decide how many it comes in, and its case. */
+export const endsReply = (bubble) => /me more/.test(bubble);
+
 export const friend = (index) => `+1415${2_000_000 + index}`;
 
 /** Eight generated words. By chance they can spell a plea for help, which would get a helpline and no reply. */
@@ -31,7 +36,7 @@ export function ordinaryText() {
 export async function startLine(context, { modelMs = 0, largeVoice = false, env, before, ...options } = {}) {
   const prepare = async (line) => {
     if (largeVoice) await linkLargeVoice(line.personaDir);
-    line.openai.on.chat = () => (modelMs ? sleep(modelMs) : Promise.resolve()).then(() => "haha no way\ntell me more");
+    line.openai.on.chat = () => (modelMs ? sleep(modelMs) : Promise.resolve()).then(() => REPLY);
     const memory = (texts) => ({ remove: [], add: [{ kind: "fact", text: texts.slice(-80), askOn: null }] });
     answerUtility(line, { diary: () => diaryOf(DAY), memory });
     await before?.(line);
@@ -87,8 +92,7 @@ export async function timeReply(line, text, from) {
   const sentAt = performance.now();
   await line.text(text, { from });
   const time = (await firstSend) - sentAt;
-  // The owner's shapes decide how many bubbles it comes in.
-  await line.until(() => /me more/.test(line.bodies(from).slice(before).join(" ")));
+  await line.until(() => line.bodies(from).slice(before).some(endsReply));
   return time;
 }
 
@@ -97,3 +101,8 @@ export function percentile(values, share) {
 }
 
 export const median = (values) => percentile(values, 0.5);
+
+export function megabytes(service) {
+  const [{ child }] = service.processes();
+  return Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(child.pid)])) / 1024);
+}

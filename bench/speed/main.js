@@ -4,7 +4,7 @@ import { withContext } from "../../test/support/script.js";
 import { cost } from "./cost.js";
 import { crowd, workers } from "./crowd.js";
 import { soak, startUp, startUpByMeaning } from "./footprint.js";
-import { localModel } from "./local-model.js";
+import { beside, drafts, inTurn, newcomers, warm } from "./local-model.js";
 import { firstBubble, firstBubbleByMeaning, firstBubbleOfFour, onTelegram, stored } from "./reply-time.js";
 import { tidying } from "./tidying.js";
 import { webhooks, webhooksByMeaning } from "./webhooks.js";
@@ -23,7 +23,11 @@ const BENCHES = {
   "first-bubble-drafts": firstBubbleOfFour,
   "start-up-encoder": startUpByMeaning,
   cost,
-  "local-model": localModel,
+  "local-model": beside,
+  "local-warm": warm,
+  "local-friends": inTurn,
+  "local-drafts": drafts,
+  "local-crowd": newcomers,
   soak,
 };
 
@@ -35,10 +39,12 @@ if (!asked.every((name) => name in BENCHES)) {
 console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0].model}`);
 for (const name of asked.length > 0 ? asked : Object.keys(BENCHES)) {
   console.log(`\n${name}`);
-  for (const { text, met } of await withContext(BENCHES[name])) {
-    console.log(`  ${text}${met === undefined ? "" : met ? ": met" : ": MISSED"}`);
-    if (met === false) process.exitCode = 1;
-  }
+  await withContext(async (context) => {
+    for await (const { text, met } of await BENCHES[name](context)) {
+      console.log(`  ${text}${met === undefined ? "" : met ? ": met" : ": MISSED"}`);
+      if (met === false) process.exitCode = 1;
+    }
+  });
 }
 // A PostgreSQL that two benchmarks share ends with this process.
 process.exit();

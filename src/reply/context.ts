@@ -91,7 +91,7 @@ export async function loadContext(
       vector,
       relatedExamples: await closeInMeaning(encoder, vector, profile.examples, ({ friend }) => friend),
       now,
-      ...(keepsState && { diary, cacheKey: cacheKeyOf(service, friend, chats) }),
+      ...(keepsState && { steadyNotes: [...diary], cacheKey: cacheKeyOf(service, friend, chats) }),
     },
     days,
     steps,

@@ -45,14 +45,14 @@ export const chatForm: Form = (parts) => {
   const [previous, lastArchived] = [lines.at(-2)?.at, chat.at(-1)?.at];
   const start = startOf(parts);
   const notes = fillPrompt("persona-now", {
-    diary: context.diary,
+    steadyNotes: context.steadyNotes,
     city: profile.city,
     examples: (areTurns ? (parts.shown?.inNotes ?? []) : examples).map(exampleOf),
     passages: passagesOf(memory.passages, profile, LABELS),
     now: dayAndTime(context.now, profile.timezone).join(", "),
     gap: previous !== undefined && gapInWords((thread.at(-1)?.at ?? context.now) - previous),
     chatAge: lastArchived !== undefined && context.now - lastArchived > DAY && gapInWords(context.now - lastArchived),
-    notes: [...notesOf(parts).filter((note) => !context.diary?.includes(note)), shapeNote ?? []].flat(),
+    notes: [...notesOf(parts).filter((note) => !context.steadyNotes?.includes(note)), shapeNote ?? []].flat(),
   });
 
   // A date that appeared on the first line once it was old would have the whole thread read again.

@@ -32,7 +32,7 @@ const HITS_SHOWN = 4;
 /** Once the best passage is good enough, the others need this share of that score. */
 const SHARE_OF_LEAST = 0.8;
 /** A passage is read while the friend waits, so a slow model gets less, and only for a text that asks or looks back. */
-const SLOW = { tokensASecond: 100, recallTokens: 150 };
+const SLOW = { tokensASecond: 120, recallTokens: 150 };
 const LOOKS_BACK = phrases`\?|remember|again|last (?:time|week|month|year)|^(?:what|whats|who|whos|when|where|which)`;
 
 function mayConfide(context: ReplyContext, model: ModelProfile): boolean {

@@ -18,15 +18,22 @@ export function mayConfideIn(friend: Friend): boolean {
   return !isGuest(friend) && !friend.minor;
 }
 
+/** Adds a note that the next turn is likely to have too. */
+export function addSteadyNote(context: ReplyContext, note: string): void {
+  context.notes.push(note);
+  context.steadyNotes?.push(note);
+}
+
 /** Not for somebody who would get no answer, or who has no past to read. With `canWait` it goes behind the chores. */
 export async function readAheadFor(
   service: Parts & ContextParts & Uses<"channels">,
   friendId: number,
-  { canWait = false } = {},
+  { canWait = false, notesFor }: { canWait?: boolean; notesFor?(friend: Friend): string[] } = {},
 ): Promise<void> {
   const friend = service.localModels.of("persona") && (await service.store.records.friend(friendId));
   if (!friend || (await blocksOn(service, service.store, friend)).length > 0) return;
   const { context } = await loadContext(service, friend, STAND_INS[0]);
+  for (const note of notesFor?.(friend) ?? []) addSteadyNote(context, note);
   // A text that has come meanwhile is being prepared for, and that must not be replaced.
   if ((await service.store.inbox.waiting(friendId)).length > 0) return;
   if (context.conversation.length > 1 || context.chats.length > 0)

@@ -27,8 +27,8 @@ export interface ReplyContext {
   now: number;
   /** When their last text came. Draws go by it, so that a reply that is drafted during the burst wait has the turn's. */
   saidAt?: number;
-  /** Those of the notes that are the diary, which no text changes. */
-  diary?: string[];
+  /** Those of the notes that no text changes, such as the diary. They go first, so that they can be read ahead. */
+  steadyNotes?: string[];
   /** For a model in this process: names its state for this friend, and gives the tokens that it reads in a second. */
   cacheKey?: string;
   readingSpeed?: number;

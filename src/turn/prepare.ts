@@ -16,7 +16,7 @@ import type { TextWithAttachments } from "../store/inbox.js";
 import type { Friend, Talk } from "../store/tables.js";
 import { isPlain, readText } from "./assess.js";
 import { mayStayQuiet } from "./quiet.js";
-import { contextFor } from "./reply.js";
+import { contextFor, hintNote } from "./reply.js";
 
 /** The first bubble goes out first. */
 const AFTER_A_TURN = 200;
@@ -38,7 +38,8 @@ export function prepareTurn(service: Service, friend: Friend, texts: TextWithAtt
 export function prepareNextTurn(service: Service, friendId: number): Promise<void> {
   return withLocalModel(service, async () => {
     await sleep(AFTER_A_TURN, undefined, { ref: false });
-    await readAheadFor(service, friendId);
+    const notesFor = (friend: Friend): string[] => (isTalkOnly(service, friend, "") ? [hintNote("talk-only")] : []);
+    await readAheadFor(service, friendId, { notesFor });
     await readSharedStart(service);
   });
 }

@@ -11,12 +11,12 @@ import { mayAskOwner } from "../people/questions.js";
 import { composeReply, type Reply } from "../reply/compose.js";
 import { loadContext } from "../reply/context.js";
 import type { Spend } from "../reply/drafts.js";
-import { mayConfideIn } from "../reply/read-ahead.js";
+import { addSteadyNote, mayConfideIn } from "../reply/read-ahead.js";
 import type { ReplyContext } from "../reply/request.js";
 import type { Job, Service } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
-import type { Friend, Talk, Trace } from "../store/tables.js";
+import type { Friend, Hint, Talk, Trace } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
 import { sharingWords } from "../text/subjects.js";
 import type { TurnInput } from "./perceive.js";
@@ -100,6 +100,10 @@ async function reply(service: Service, job: Job, input: TurnInput, talk: Asking,
   return { ...answer, photo: rollId ? { rollId } : { momentId: moment?.id } };
 }
 
+export function hintNote(hint: Hint): string {
+  return fillPrompt(`notes/hints/${hint}`);
+}
+
 /** What the persona is told, to answer these texts. */
 export async function contextFor(
   service: Service,
@@ -116,7 +120,10 @@ export async function contextFor(
   const back = older && !isSerious ? lookingBack(older) : undefined;
   const told = isAboutDay ? (back?.words ?? (moment ?? days.photographed[0] ?? days.askedAbout[0])?.text) : undefined;
   const kinds = texts.flatMap(({ attachments }) => attachments.map(({ kind }) => kind));
-  context.notes.push(...talk.hints.map((hint) => fillPrompt(`notes/hints/${hint}`)));
+  for (const hint of talk.hints) {
+    if (hint === "talk-only") addSteadyNote(context, hintNote(hint));
+    else context.notes.push(hintNote(hint));
+  }
   if (moment) context.notes.push(momentNote("tell", moment, service.today()));
   if (back) context.notes.push(back.note);
   context.mayConfide = mayConfideIn(friend);

@@ -28,14 +28,13 @@ const SEED_STEP = 1_000_003;
  * state that has too little room for a text and its passages is outgrown now, while nobody waits.
  */
 const READING_AHEAD = { longestStepMs: 400, shortStep: 16, spareTokens: 512 };
-/** How much of the earlier steps' weight each new one leaves, in the reading speed. */
-const SPEED_DECAY = 0.97;
 
 type Draft = Pick<Spoken, "text" | "truncated" | "toolCalls">;
 
 export class Speaker {
   readonly states: States;
-  private readonly timed = { tokens: 0, ms: 0 };
+  /** In tokens a second, at its best, so that a busy minute does not make it a slow model. */
+  readingSpeed: number | undefined;
   /** The last choice, without the message that it was about. */
   private question: ChatRequest | undefined;
 
@@ -47,11 +46,6 @@ export class Speaker {
     budget?: number,
   ) {
     this.states = new States(model, role, budget);
-  }
-
-  /** In tokens a second, once it has read a long prompt. */
-  get readingSpeed(): number | undefined {
-    return this.timed.ms > 0 ? (1000 * this.timed.tokens) / this.timed.ms : undefined;
   }
 
   async speak(request: ChatRequest, signal: AbortSignal): Promise<Spoken> {
@@ -153,7 +147,8 @@ export class Speaker {
     const start = sharedStart(prompts);
     const reusedTokens = await readTokens(start, sequences[0], {
       beforeStep: stopOrShare(this.model, signal),
-      ...(isSlow ? { step: READING_AHEAD.shortStep } : { afterStep: this.noteSpeed }),
+      afterStep: this.noteSpeed,
+      step: isSlow ? READING_AHEAD.shortStep : undefined,
     });
     return { promptTokens: start.length, reusedTokens };
   }
@@ -167,9 +162,7 @@ export class Speaker {
   }
 
   private readonly noteSpeed = (tokens: number, ms: number): void => {
-    if (tokens < stepOf(this.model)) return;
-    this.timed.tokens = SPEED_DECAY * this.timed.tokens + tokens;
-    this.timed.ms = SPEED_DECAY * this.timed.ms + ms;
+    if (tokens >= READING_AHEAD.shortStep) this.readingSpeed = Math.max(this.readingSpeed ?? 0, (1000 * tokens) / ms);
   };
 }
 
