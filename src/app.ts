@@ -2,8 +2,8 @@
 
 import { writeFile } from "node:fs/promises";
 import pTimeout from "p-timeout";
-import { keepErasingStates } from "../workers/erase-states.js";
 import { keepEncoder } from "../workers/keep-encoder.js";
+import { keepStates } from "../workers/keep-states.js";
 import { startWorkers, type Workers } from "../workers/workers.js";
 import { SECOND } from "./clock.js";
 import { describeError, UserError } from "./errors.js";
@@ -114,7 +114,7 @@ async function run(settings: Settings, added: Additions, only: UnderstudyOptions
     if (only !== "jobs")
       listeners = await (await import("./server/listeners.js")).listen(service, queue, stopping.signal);
     if (only !== "listeners") workers = startWorkers(service, queue, wake, startedAt);
-    if (workers) for (const chore of [warmUp, keepEncoder, keepErasingStates]) void chore(service, stopping.signal);
+    if (workers) for (const chore of [warmUp, keepEncoder, keepStates]) void chore(service, stopping.signal);
     if (workers && settings.heartbeatFile)
       keepTouching(settings.heartbeatFile, [service.store, queue], stopping.signal);
     if (only === "jobs" && !problem) log.info("Understudy is ready to work.");

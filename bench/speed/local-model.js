@@ -6,6 +6,7 @@ import { featuresIn, SERVERS } from "./local-servers.js";
 
 const { GGUF, ROUNDS = 4 } = process.env;
 const BURST_WAIT_MS = 2500;
+const USUAL_TOKENS = 25;
 const RESTS = { rests: true };
 
 const WITH_WAIT = { BURST_WAIT_MS: String(BURST_WAIT_MS) };
@@ -22,6 +23,12 @@ const middle = (turns) => median(turns.map(({ ms }) => ms));
 const seconds = (ms) => `${(ms / 1000).toFixed(2)} s`;
 const times = (turns, less = 0) =>
   `${seconds(middle(turns) - less)}, at worst ${seconds(Math.max(...turns.map(({ ms }) => ms)) - less)}`;
+
+/** A reply's length is chance, and swamps the rest. This is the turn's time had it written the usual number of tokens. */
+function atUsualLength({ ms, calls }) {
+  const sum = (name) => calls.reduce((all, call) => all + call[name], 0);
+  return ms + sum("writingMs") * (USUAL_TOKENS / sum("writtenTokens") - 1);
+}
 
 function described(turns, less) {
   const calls = turns.flatMap((turn) => turn.calls);
@@ -88,9 +95,10 @@ export const inTurn = withModel(async function* (line) {
     // So that another is last, and the next to write is not the one who just has.
     friends.push(friends.shift());
   }
-  const ratio = middle(rested) / middle(alone);
+  const ratio = median(rested.map(atUsualLength)) / median(alone.map(atUsualLength));
   yield { text: `after a text of their own: ${described(alone)}` };
-  yield { text: `four in turn: ${described(rested)}: ${ratio.toFixed(2)} times (1.3)`, met: ratio <= 1.3 };
+  yield { text: `four in turn: ${described(rested)}` };
+  yield { text: `  ${ratio.toFixed(2)} times, for a reply of ${USUAL_TOKENS} tokens (1.3)`, met: ratio <= 1.3 };
   yield { text: `with no pause between texts: ${described(await line.turns(friends, ROUNDS))}` };
   await line.restartWith(GGUF, WITH_WAIT);
   yield {

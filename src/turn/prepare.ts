@@ -38,10 +38,14 @@ export function prepareTurn(service: Service, friend: Friend, texts: TextWithAtt
 export function prepareNextTurn(service: Service, friendId: number): Promise<void> {
   return withLocalModel(service, async () => {
     await sleep(AFTER_A_TURN, undefined, { ref: false });
-    const notesFor = (friend: Friend): string[] => (isTalkOnly(service, friend, "") ? [hintNote("talk-only")] : []);
-    await readAheadFor(service, friendId, { notesFor });
+    await readAheadOfTurn(service, friendId);
     await readSharedStart(service);
   });
+}
+
+export function readAheadOfTurn(service: Service, friendId: number, { canWait = false } = {}): Promise<void> {
+  const notesFor = (friend: Friend): string[] => (isTalkOnly(service, friend, "") ? [hintNote("talk-only")] : []);
+  return withLocalModel(service, () => readAheadFor(service, friendId, { canWait, notesFor }));
 }
 
 async function withLocalModel({ localModels, log }: Service, work: () => Promise<void>): Promise<void> {

@@ -66,6 +66,15 @@ test("reading ahead stops where two prompts part, and a new friend starts from t
   expect((await persona.run(from("ana"))).work.reusedTokens).toBe(promptTokens);
 });
 
+test("work ahead says if the model cannot run, and keeps any other fault for the real call", async (context) => {
+  const missing = await open(context, {}, { write: (path) => path });
+  await expect(missing.persona.readAhead([from("ana")])).rejects.toMatchObject({ cause: "not-ready" });
+  const { persona, local } = await open(context, { context: 512 });
+  await persona.writeAhead(from("ana"));
+  expect(local.cacheKeys()).toEqual([]);
+  await expect(persona.run(from("ana"))).rejects.toMatchObject({ cause: "context-too-long" });
+});
+
 test("an erased state is gone, with what was written ahead, and another friend's stays", async (context) => {
   const { persona, local } = await open(context);
   await persona.run(from("ben"));

@@ -11,7 +11,7 @@ import { remember } from "../../src/reply/memory.js";
 import { warmUp } from "../../src/reply/warm-up.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { importArchives } from "../../src/voice/archive/import.js";
-import { stateEraser } from "../../workers/erase-states.js";
+import { stateKeeper } from "../../workers/keep-states.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { writeModel } from "../support/gguf.js";
 import { csvOf, OWNER } from "../support/planted.js";
@@ -138,6 +138,21 @@ test("after a restart the latest threads are read before anybody writes", async 
   }
 });
 
+test("a start that has changed between texts is read again within ten minutes", async (context) => {
+  const world = await start(context);
+  const look = stateKeeper(world.service);
+  await world.turn("lovely day for it", ANA);
+  world.writePersona({ ...ROBIN, city: "Porto" });
+  const reads = world.readAhead.mock.calls.length;
+  await world.pass(10 * MINUTE);
+  await look();
+  const again = () => world.readAhead.mock.calls.findIndex(([[{ cacheKey }]], at) => at >= reads && cacheKey);
+  await until(() => again() >= 0);
+  await world.readAhead.mock.results[again()].value;
+  const { promptTokens, reusedTokens } = await world.turn("not a cloud", ANA);
+  expect(promptTokens - reusedTokens).toBeLessThan(600);
+});
+
 describe("a friend's state is erased", () => {
   const inTx = (world, work) => world.store.transaction((tx) => work(world.service, tx));
   async function removeWord({ env: { DATA_DIR } }) {
@@ -159,7 +174,7 @@ describe("a friend's state is erased", () => {
     const { localModels } = world.service;
     for (const from of [ANA, BEN]) await world.turn("lovely day for it", from);
     const [anas, bens] = localModels.cacheKeys();
-    const eraseOutdated = stateEraser(world.service);
+    const eraseOutdated = stateKeeper(world.service);
     await eraseOutdated();
     expect(localModels.cacheKeys()).toEqual([anas, bens]);
 
@@ -174,7 +189,7 @@ describe("a friend's state is erased", () => {
     const world = await start(context);
     await world.turn("lovely day for it", ANA);
     const erase = vi.spyOn(world.service.localModels, "erase");
-    const eraseOutdated = stateEraser(world.service);
+    const eraseOutdated = stateKeeper(world.service);
     await eraseOutdated();
     const id = await world.idOf(ANA);
     await inTx(world, (service, tx) => forget(service, tx, id, "owner"));

@@ -1,6 +1,7 @@
 // The work that is done for each cache key before it is asked for. The newest replaces any other.
 import { isDeepStrictEqual } from "node:util";
 import pTimeout from "p-timeout";
+import { Fault } from "../../errors.js";
 import type { ChatRequest } from "../ports.js";
 import { type CallQueue, type Ticket, ticketFor } from "./queue.js";
 import type { Spoken } from "./spoken.js";
@@ -23,7 +24,7 @@ export class WorkAhead {
     return [...this.byKey.keys()];
   }
 
-  /** Resolves when `run` is done or replaced. It never rejects: a real call will meet the same fault, and report it. */
+  /** Resolves when `run` is done or replaced. It rejects only if the model cannot run at all. */
   async begin(
     key: string,
     { request, ticket }: Pick<Work, "request" | "ticket">,
@@ -34,8 +35,13 @@ export class WorkAhead {
     const unwanted = new AbortController();
     const work: Work = { request, ticket, unwanted, result: run(unwanted.signal) };
     this.byKey.set(key, work);
-    work.isAnswered = Boolean(await work.result.catch(() => undefined));
-    if (!work.isAnswered && this.byKey.get(key) === work) this.byKey.delete(key);
+    try {
+      work.isAnswered = Boolean(await work.result);
+    } catch (error) {
+      if (error instanceof Fault && error.cause === "not-ready") throw error;
+    } finally {
+      if (!work.isAnswered && this.byKey.get(key) === work) this.byKey.delete(key);
+    }
   }
 
   /** The answer to this very request, if it is written or being written. It is given once, and other work is dropped. */

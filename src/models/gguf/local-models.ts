@@ -18,9 +18,9 @@ import { SHARED } from "./states.js";
 export interface LocalModel extends Model<ChatRequest, Spoken>, Pick<ChatModel, "givesSeveral" | "canScore"> {
   /** Loads it if need be, and names what it runs on. Throws a `Fault` that says why it cannot be used. */
   load(): Promise<string>;
-  /** Reads the start that these requests share into the first one's state, when nothing more pressing wants the model. Never throws. */
+  /** Reads the start that these requests share into the first one's state, when nothing more pressing wants the model. */
   readAhead(requests: [ChatRequest, ...ChatRequest[]]): Promise<void>;
-  /** Answers a request that is about to be made. If that very one then is, `run` gives this answer. Never throws. */
+  /** Answers a request that is about to be made. If that very one then is, `run` gives this answer. */
   writeAhead(request: ChatRequest): Promise<void>;
   /** In tokens a second, once that is known. */
   readingSpeed(): number | undefined;
