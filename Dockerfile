@@ -15,6 +15,7 @@ COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY --from=build /app/prompts prompts
 COPY --from=build /app/personas personas
+COPY --from=build /app/runtimes runtimes
 COPY --from=build /app/classifier/training classifier/training
 COPY --from=build /app/classifier/weights classifier/weights
 ENV NODE_ENV=production DATA_DIR=/data MODEL_DIR=/data/models HOST=0.0.0.0

@@ -8,11 +8,13 @@ import {
   defaultModelFor,
   downloadedModel,
   type HubAddress,
-  machineMemory,
 } from "../src/models/gguf/address.js";
 import { downloadModel } from "../src/models/gguf/download.js";
+import { machineMemory } from "../src/models/local/host.js";
+import { LocalModels } from "../src/models/local/local-models.js";
 import type { HubSettings } from "../src/models/ports.js";
-import { loadSettings } from "../src/settings/settings.js";
+import { loadSettings, type Settings } from "../src/settings/settings.js";
+import { tryLocal } from "../src/setup/doctor/local-model.js";
 import { showBytes } from "../src/text/counted.js";
 import { watchDownload } from "./progress.js";
 
@@ -33,6 +35,21 @@ export async function downloadPersona(): Promise<void> {
     isUsed
       ? "The persona now speaks with it, and needs no restart. `npx understudy doctor` shows how fast it is."
       : "The persona has another model set. To switch, run `npx understudy init --model download --force`.",
+  );
+}
+
+/** Fetches the model that the role has set, or else the default, with all that it needs to run. */
+export async function downloadSense(role: "vision" | "speech", settings: Settings = loadSettings()): Promise<void> {
+  const { hub, localRoles } = settings;
+  const local = new LocalModels(localRoles, hub);
+  const hosted = local.hosted(role) ?? local.defaultFor(role)?.hosted;
+  const progress = watchDownload(String(hosted?.engine.name));
+  await hosted?.fetch(progress.update).finally(progress.stop);
+  const own = localRoles[role];
+  console.log(
+    own
+      ? `${(await tryLocal(own, hub)).words} It is in use, and needs no restart.`
+      : `It is downloaded, but ${role.toUpperCase()}_MODEL is off or on a server. To use it, set that to hf:${hosted?.engine.name}.`,
   );
 }
 

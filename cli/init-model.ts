@@ -1,7 +1,9 @@
 // The part of `init` that chooses a model, by questions or by flags. Nothing is kept that has not been tried.
+
 import { confirm, input, password, select } from "@inquirer/prompts";
 import { describeError, Fault, UserError } from "../src/errors.js";
 import { defaultModelFor, downloadedModel, isLocalModel } from "../src/models/gguf/address.js";
+import { LocalModels } from "../src/models/local/local-models.js";
 import { isLoopback } from "../src/settings/fields.js";
 import { toPath } from "../src/settings/roles.js";
 import type { Settings } from "../src/settings/settings.js";
@@ -9,7 +11,7 @@ import type { SetupDraft } from "../src/setup/init/draft.js";
 import { findLmStudio, findLocalServers, findOllama, type LocalServer } from "../src/setup/init/local-servers.js";
 import { isAmong, type ModelChoice, settingsFor, tryModel } from "../src/setup/init/model-choice.js";
 import { showBytes } from "../src/text/counted.js";
-import { fetchModel, fittingModel } from "./download.js";
+import { downloadSense, fetchModel, fittingModel } from "./download.js";
 
 export interface ModelFlags {
   model?: string;
@@ -64,6 +66,26 @@ export async function askForModel(draft: SetupDraft): Promise<void> {
       if (!(error instanceof Fault || error instanceof UserError)) throw error;
       console.log(`\nThat did not work. ${error.message}\n`);
     }
+  }
+}
+
+/** Only where the persona has a model, and these have none. A download that fails costs no other answer. */
+export async function askForSenses(draft: SetupDraft): Promise<void> {
+  const settings = draft.settingsWith();
+  const local = new LocalModels(settings.localRoles, settings.hub);
+  if (!settings.roles.persona && !local.hosted("persona")) return;
+  for (const [role, what] of [
+    ["vision", "see photos"],
+    ["speech", "hear voice notes"],
+  ] as const) {
+    const offer = local.offerFor(role);
+    if (
+      offer &&
+      (await confirm({ message: `Download ${offer.name}, ${showBytes(offer.bytes)}, so that it can ${what}?` }))
+    )
+      await downloadSense(role, settings).catch((error) =>
+        console.log(`\nThat did not work. ${describeError(error)}\n`),
+      );
   }
 }
 

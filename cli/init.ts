@@ -11,7 +11,7 @@ import { showBytes } from "../src/text/counted.js";
 import { hasVoice } from "../src/voice/current.js";
 import type { ArchiveFlags } from "./archive-options.js";
 import { askForImageServer, takeImageFlag } from "./init-image.js";
-import { askForModel, type ModelFlags, takeModelFlags, tryOpenAiKey } from "./init-model.js";
+import { askForModel, askForSenses, type ModelFlags, takeModelFlags, tryOpenAiKey } from "./init-model.js";
 
 interface InitFlags extends ArchiveFlags, ModelFlags {
   imageServer?: string;
@@ -35,6 +35,7 @@ export async function init(flags: InitFlags, answers: Map<Question, string>): Pr
     if (flags.imageServer) await takeImageFlag(draft, flags.imageServer, flags.force);
     const chooseModel = async (): Promise<void> => {
       if (!key && !hasModelFlags) await askForModel(draft);
+      await askForSenses(draft);
       if (!flags.imageServer) await askForImageServer(draft);
     };
     if (isGuided) await interview(draft, new Set(answers.keys()), Boolean(flags.force), chooseModel);

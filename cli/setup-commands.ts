@@ -37,6 +37,14 @@ export function addSetupCommands(program: Command): void {
     .command("persona")
     .description("the model that writes the replies: the best one that fits this machine's memory")
     .action(async () => (await import("./download.js")).downloadPersona());
+  download
+    .command("vision")
+    .description("the model that sees photos, and the packages that run it: about 1 GB")
+    .action(async () => (await import("./download.js")).downloadSense("vision"));
+  download
+    .command("speech")
+    .description("the model that hears voice notes: about 160 MB")
+    .action(async () => (await import("./download.js")).downloadSense("speech"));
 
   program
     .command("doctor")

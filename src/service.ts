@@ -8,7 +8,7 @@ import type { Budget } from "./delivery/budget.js";
 import type { Outbox } from "./delivery/outbox/outbox.js";
 import type { Log } from "./log.js";
 import type { Encoder } from "./models/encoder/encoder.js";
-import type { LocalModels } from "./models/gguf/local-models.js";
+import type { LocalModels } from "./models/local/local-models.js";
 import type { Models } from "./models/ports.js";
 import type { ModelProfile } from "./models/profile.js";
 import type { Settings } from "./settings/settings.js";

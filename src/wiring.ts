@@ -96,6 +96,7 @@ export async function openService(
   const encoder =
     added.encoder ??
     new Encoder(settings, {
+      host: localModels.host,
       onProgress: added.onDownload,
       onChange(problem) {
         if (!problem) {

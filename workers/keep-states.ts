@@ -2,7 +2,7 @@
 // may happen in any process, so this one looks for what they have outdated.
 import { setTimeout as sleep } from "node:timers/promises";
 import { MINUTE, SECOND } from "../src/clock.js";
-import { LOCAL_ROLES } from "../src/models/ports.js";
+import { CHAT_ROLES } from "../src/models/ports.js";
 import { friendIdIn, isCurrent, versionOfAll } from "../src/reply/cache-key.js";
 import type { Service } from "../src/service.js";
 import { readAheadOfTurn } from "../src/turn/prepare.js";
@@ -25,17 +25,17 @@ export function stateKeeper(service: Service): () => Promise<void> {
   let seen: string | undefined;
   let readAt = clock();
   return async () => {
-    if (!LOCAL_ROLES.some((role) => localModels.of(role))) return;
+    if (!CHAT_ROLES.some((role) => localModels.of(role))) return;
     // The utility model's state and the second look's are of whoever came last, so any erasure takes them.
     const version = `${await store.records.lastErasure()} ${versionOfAll(service)}`;
-    if (seen !== undefined && seen !== version) localModels.erase().catch(() => {});
+    if (seen !== undefined && seen !== version) localModels.chat.erase().catch(() => {});
     seen = version;
     const isDue = clock() >= readAt + READ_AGAIN;
     if (isDue) readAt = clock();
-    for (const key of localModels.cacheKeys()) {
+    for (const key of localModels.chat.cacheKeys()) {
       const [friend, isKept] = [friendIdIn(key), await isCurrent(service, key)];
       if (!isKept) {
-        await localModels.erase(key);
+        await localModels.chat.erase(key);
         log.debug({ friend }, "The persona model's state was erased.");
       }
       if (isDue || !isKept) void readAheadOfTurn(service, friend, { canWait: true });

@@ -20,19 +20,25 @@ export async function prepareAudio(
   bytes: Buffer,
   ffmpeg = "ffmpeg",
   signal?: AbortSignal,
+  isForLocalModel = false,
 ): Promise<SpeechRequest | "needs-ffmpeg" | "not-audio" | "too-long"> {
   const recording = await inspectAudio(bytes);
   if (!recording) return "not-audio";
 
+  // A model on this machine reads Opus, as Telegram and WhatsApp send it, and else only the WAV that is made here.
+  const isOpus = recording.demuxer === "ogg" && bytes.subarray(0, 64).includes("OpusHead");
+  if (isForLocalModel && isOpus) return withoutFfmpeg(bytes, recording);
   // Even a file that needs no converting is decoded, if that is possible: a header can be wrong about the length.
   const wav = await decode(bytes, recording.demuxer, ffmpeg, signal);
   if (wav === "not-audio") return wav;
-  if (wav === "needs-ffmpeg") return withoutFfmpeg(bytes, recording);
+  if (wav === "needs-ffmpeg") return isForLocalModel ? wav : withoutFfmpeg(bytes, recording);
 
   const seconds = (wav.length - WAV_HEADER_BYTES) / 2 / SAMPLES_PER_SECOND;
   if (seconds <= 0) return "not-audio";
   if (seconds > MAX_SECONDS) return "too-long";
-  const asItIs = recording.upload && bytes.length <= MAX_BYTES && { audio: bytes, format: recording.upload };
+  const asItIs = !isForLocalModel &&
+    recording.upload &&
+    bytes.length <= MAX_BYTES && { audio: bytes, format: recording.upload };
   return { ...(asItIs || { audio: wav, format: { ext: "wav", mime: "audio/wav" } }), seconds: Math.ceil(seconds) };
 }
 

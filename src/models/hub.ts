@@ -31,9 +31,9 @@ const dispatcher = new EnvHttpProxyAgent({ headersTimeout: IDLE_TIMEOUT, bodyTim
 export async function listFiles(hub: HubSettings, repository: string, revision: string, signal?: AbortSignal) {
   const path = `api/models/${repository}/tree/${encodeURIComponent(revision)}?recursive=true`;
   const listing = await (await ask(hub, repository, path, { signal })).json().catch(() => undefined);
-  const { data } = z.array(z.object({ path: z.string() })).safeParse(listing);
+  const { data } = z.array(z.object({ path: z.string(), size: z.number().catch(0) })).safeParse(listing);
   if (!data) throw new UserError(`${hub.url} sent no list of files. Check HF_ENDPOINT.`);
-  return data.map(({ path }) => path);
+  return data;
 }
 
 export async function fetchFile(hub: HubSettings, file: HubFile, target: string, watching: Watching = {}) {

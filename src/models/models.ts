@@ -1,7 +1,7 @@
 import type { Log } from "../log.js";
-import { LocalModels } from "./gguf/local-models.js";
 import type { GivenModels } from "./given.js";
 import { imageServerOf, isOpenAi } from "./hosts.js";
+import { LocalModels } from "./local/local-models.js";
 import type { HubSettings, LocalRole, LocalRoleSettings, Models, Role, RoleSettings } from "./ports.js";
 
 interface ModelSettings {
@@ -22,6 +22,12 @@ export async function openModels({ roles, localRoles, hub }: ModelSettings, give
     },
     get utility() {
       return others.utility ?? local.of("utility");
+    },
+    get vision() {
+      return others.vision ?? local.of("vision");
+    },
+    get speech() {
+      return others.speech ?? local.of("speech");
     },
   };
   return { models, local };

@@ -159,8 +159,10 @@ export interface Models {
 export const ROLES = ["persona", "vision", "utility", "image", "speech"] as const;
 export type Role = (typeof ROLES)[number];
 
-/** The roles that a model in this process can fill. */
-export const LOCAL_ROLES = ["persona", "utility"] as const;
+/** The roles that a GGUF file can fill, and all that a model on this machine can. */
+export const CHAT_ROLES = ["persona", "utility"] as const;
+export type ChatRole = (typeof CHAT_ROLES)[number];
+export const LOCAL_ROLES = [...CHAT_ROLES, "vision", "speech"] as const;
 export type LocalRole = (typeof LOCAL_ROLES)[number];
 
 export interface LocalRoleSettings {

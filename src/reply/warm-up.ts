@@ -1,5 +1,6 @@
 import { DAY } from "../clock.js";
 import { describeError, Fault } from "../errors.js";
+import { LOCAL_ROLES } from "../models/ports.js";
 import type { Uses } from "../service.js";
 import type { ContextParts } from "./context.js";
 import { readAheadFor, readSharedStart } from "./read-ahead.js";
@@ -17,6 +18,12 @@ export async function warmUp(
 ): Promise<void> {
   const { localModels, log } = service;
   const model = localModels.of("persona");
+  // A failure is reported when the model is first wanted.
+  for (const role of LOCAL_ROLES)
+    localModels
+      .hosted(role)
+      ?.fetch()
+      .catch(() => {});
   // The second look goes first, since a helpline may wait for it.
   await service.judge.isFit();
   if (!model) return;

@@ -23,11 +23,21 @@ export interface ChatView {
 export interface PhoneView extends ChatView {
   persona: ChatView["persona"] & { isSample: boolean };
   abilities: Ability[];
-  /** The model that can be downloaded, while there is none. `fraction` is null until that has been asked for. */
-  offer: { name: string; size: string; fraction: number | null; problem: string | null } | null;
+  /** The persona's model that can be downloaded, while there is none. After that, those for photos and voice notes. */
+  offer: Offer | null;
+  laterOffers: Offer[];
   /** The turns that the messages belong to, oldest first. */
   turns: TurnView[];
   budget: { spentUsd: number; limitUsd: number };
+}
+
+export interface Offer {
+  role: "persona" | "vision" | "speech";
+  name: string;
+  size: string;
+  /** Null until it has been asked for. */
+  fraction: number | null;
+  problem: string | null;
 }
 
 export interface Ability {

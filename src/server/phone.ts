@@ -1,12 +1,11 @@
 import { DAY } from "../clock.js";
-import { cachedPath, type DefaultModel, defaultModelFor } from "../models/gguf/address.js";
 import type { Role } from "../models/ports.js";
 import { blocksOn } from "../people/blocks.js";
 import type { Service } from "../service.js";
 import type { Friend } from "../store/tables.js";
 import { showBytes } from "../text/counted.js";
 import { LIMITS } from "../turn/record.js";
-import type { ChatView, PhoneView, TurnView } from "./phone-view.js";
+import type { ChatView, Offer, PhoneView, TurnView } from "./phone-view.js";
 import { viewThread } from "./thread.js";
 
 const SUGGESTIONS = ["what did you do today?", "I got the job!!", "what should I have for dinner?", "are you a bot?"];
@@ -14,6 +13,7 @@ const SUGGESTIONS = ["what did you do today?", "I got the job!!", "what should I
 const ABILITIES: { role: Role; label: string; fallback: string }[] = [
   { role: "persona", label: "Writing replies", fallback: "It answers only what persona.yaml has an example for." },
   { role: "vision", label: "Seeing photos", fallback: "It knows that you sent a photo, but not what is in it." },
+  { role: "speech", label: "Hearing voice notes", fallback: "It knows that you sent one, but not what you said." },
   { role: "image", label: "Taking photos", fallback: "It sends its best-matching drawing, if it has any." },
 ];
 
@@ -28,7 +28,10 @@ export async function viewPhone(service: Service, thread: string): Promise<Phone
       model: models[role]?.name ?? null,
       setting: "OPENAI_API_KEY",
     })),
-    offer: viewOffer(service),
+    offer: viewOffer(service, "persona"),
+    laterOffers: models.persona
+      ? (["vision", "speech"] as const).flatMap((role) => viewOffer(service, role) ?? [])
+      : [],
     suggestions: SUGGESTIONS,
     ...(friend ? await viewThread(service, friend.id) : { messages: [], turns: [], typing: false }),
     status: null,
@@ -38,17 +41,11 @@ export async function viewPhone(service: Service, thread: string): Promise<Phone
   };
 }
 
-/** Only where the persona would take it up. */
-export function offeredModel({ models, settings }: Service): DefaultModel | undefined {
-  return !models.persona && settings.localRoles.persona ? defaultModelFor() : undefined;
-}
-
-function viewOffer(service: Service): PhoneView["offer"] {
-  const model = offeredModel(service);
-  if (!model) return null;
-  const download = service.localModels.downloads.get(cachedPath(service.settings.hub.modelDir, model.address));
-  const { fraction = null, problem = null } = download ?? {};
-  return { name: model.name, size: showBytes(model.bytes), fraction, problem };
+function viewOffer({ localModels }: Service, role: Offer["role"]): Offer | null {
+  const offer = localModels.offerFor(role);
+  if (!offer) return null;
+  const { fraction = null, problem = null } = offer.hosted.download ?? {};
+  return { role, name: offer.name, size: showBytes(offer.bytes), fraction, problem };
 }
 
 export async function viewBudget(service: Service): Promise<PhoneView["budget"]> {

@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { cachedPath, isLocalModel, parseAddress } from "../models/gguf/address.js";
 import { readManner } from "../models/gguf/manner.js";
 import { imageServerOf, isOllamaCloud, isOpenAi } from "../models/hosts.js";
+import { cachedFolder, parseRepository } from "../models/local/address.js";
 import type { HubSettings, LocalRole, LocalRoleSettings, Role, RoleSettings } from "../models/ports.js";
 import { dollars, pictureSize, type SettingsReader, text, webUrl, wholeNumber, yesOrNo } from "./fields.js";
 
@@ -81,13 +83,14 @@ export function readRoles(reader: SettingsReader, givenRoles: string[] = []) {
     if (model?.toLowerCase() === "off") continue;
 
     // llama.cpp's own server knows its model by the file's name, so a role's own URL always means a server.
-    const isLocal = model !== undefined && isLocalModel(model) && !ownUrl;
+    const isFolder = role === "vision" || role === "speech";
     const hasServer = Boolean(settings.apiKey || ownUrl || sharedUrl);
+    const isLocal = model !== undefined && !ownUrl && (isLocalModel(model) || (isFolder && isPath(model)));
     if (hasServer && !isLocal) roles[role] = settings;
-    else if (role !== "persona" && role !== "utility") {
-      if (isLocal) reader.problems.push(`${setting("MODEL")} cannot be a GGUF file. Set ${setting("BASE_URL")} too.`);
-    } else if (isLocal || model === undefined) {
-      const source = isLocal ? readSource(reader, hub, setting("MODEL"), model) : undefined;
+    else if (isLocal && (role === "image" || (isFolder && /\.gguf$/i.test(model))))
+      reader.problems.push(`${setting("MODEL")} cannot be a GGUF file. Set ${setting("BASE_URL")} too.`);
+    else if (role !== "image" && (isLocal || model === undefined)) {
+      const source = isLocal ? (isFolder ? readFolder : readSource)(reader, hub, setting("MODEL"), model) : undefined;
       // A base or tuned model follows no instructions, so the role then takes the downloaded one, if there is one.
       const isUnfit =
         role === "utility" && source?.path && (readManner(source.path)?.style ?? "prompted") !== "prompted";
@@ -118,6 +121,18 @@ function readSource(reader: SettingsReader, { modelDir }: HubSettings, name: str
   const address = parseAddress(model);
   if (!address) reader.problems.push(`${name} must be such as hf:owner/name:Q4_K_M or hf:owner/name/file.gguf.`);
   return address && { address, path: cachedPath(modelDir, address) };
+}
+
+function readFolder(reader: SettingsReader, { modelDir }: HubSettings, name: string, model: string) {
+  if (!/^hf:/i.test(model)) return { path: toPath(model) };
+  const address = parseRepository(model);
+  if (!address) reader.problems.push(`${name} must be a folder, or such as hf:owner/name.`);
+  return address && { address, path: cachedFolder(modelDir, address) };
+}
+
+/** A hosted model's name may have a slash in it too. */
+function isPath(model: string): boolean {
+  return /^(?:[~.]*[/\\]|[a-z]:[/\\])/i.test(model) || existsSync(model);
 }
 
 function readPrices(reader: SettingsReader, role: Role, setting: (suffix: string) => string): RoleSettings["prices"] {

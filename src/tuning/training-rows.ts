@@ -15,7 +15,8 @@ import { isAnswered, linesOf, type Round, roundsOf, SESSION_GAP, textOf } from "
 import type { View } from "../voice/view.js";
 import { asidesFor } from "./training-asides.js";
 
-export const ROW_TOKENS = Number(process.env.ROW_TOKENS ?? 900);
+/** Rows of half this length learned less, and rows of twice it no more. */
+const ROW_TOKENS = 900;
 
 type Stretch = Round<Message>[];
 

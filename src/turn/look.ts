@@ -4,7 +4,7 @@ import { isGuest } from "../channels/browser/channel.js";
 import type { Channel } from "../channels/channel.js";
 import { DAY } from "../clock.js";
 import { unopenedKind } from "../delivery/inbox/contents.js";
-import { Fault } from "../errors.js";
+import { Fault, isWorthWaitingOut } from "../errors.js";
 import { openFiles, reduceFile } from "../media/attachments.js";
 import { prepareAudio } from "../media/audio.js";
 import { isInventedSpeech } from "../media/silence.js";
@@ -112,8 +112,10 @@ async function describe(
   const content = fillPrompt(prompt, { what: sentAs, caption: cut(text.text.trim(), 500) });
   const request = { messages: [{ role: "user" as const, content, jpeg }], maxTokens: DESCRIPTION_TOKENS };
   const charge = { kind: "vision", friendId: turn.friendId, turnId: turn.id } as const;
-  const seen = await service.budget.spend(charge, vision, request, signal);
-  const description = oneLine(seen?.text ?? "");
+  const seen = await alerting(service, "vision", service.budget.spend(charge, vision, request, signal));
+  const words = oneLine(seen?.text ?? "");
+  // A model on this machine only describes, and cannot word that as the friend's own text.
+  const description = words && vision.isLocal && prompt === "see-tuned" ? fillPrompt("seen-as-text", { words }) : words;
   return description ? { kind: "photo", description: emoji + cut(description, 1000) } : { kind: "unseen" };
 }
 
@@ -126,7 +128,7 @@ async function listen(
   const { speech } = service.models;
   // Of what was only overheard in a group, pictures alone are taken in.
   if (!speech || turnId !== turn.id) return { kind: "audio" };
-  const request = await prepareAudio(bytes, service.settings.ffmpeg, signal);
+  const request = await prepareAudio(bytes, service.settings.ffmpeg, signal, speech.isLocal);
   if (request === "needs-ffmpeg") {
     const text = "A voice note could not be played. Install ffmpeg, or set FFMPEG_PATH.";
     await service.store.transaction((tx) =>
@@ -141,12 +143,23 @@ async function listen(
     ((await takeVoiceCheck(service, turn.friendId))
       ? service.budget.spend({ ...charge, tier: "kept-back" }, speech, request, signal)
       : undefined);
-  const heard = await transcribe().catch((error) => {
-    if (error instanceof Fault && !error.retryable && error.cause !== "no-credit") return undefined;
+  const heard = await alerting(service, "speech", transcribe()).catch((error) => {
+    if (error instanceof Fault && !error.retryable && !isWorthWaitingOut(error)) return undefined;
     throw error;
   });
   const description = cut(oneLine(heard?.text ?? ""), LIMITS.textLength);
   return description && !isInventedSpeech(description) ? { kind: "voice", description } : { kind: "audio" };
+}
+
+/** The friend is answered without the attachment, so the owner must hear that a model on this machine cannot be had. */
+async function alerting<Result>({ alerts, models }: Parts, role: "vision" | "speech", call: Promise<Result>) {
+  const result = await call.catch(async (error) => {
+    if (error instanceof Fault && error.cause === "not-ready" && !error.retryable)
+      await alerts.ofFault(role, error.message);
+    throw error;
+  });
+  if (models[role]?.isLocal) await alerts.ofWorking(role);
+  return result;
 }
 
 async function takeVoiceCheck({ store, clock }: Parts, friendId: number): Promise<boolean> {

@@ -1,5 +1,6 @@
 // Turns attachments into words, which are all that the persona can take in.
 
+import { MINUTE } from "../clock.js";
 import { hasUnseen, unopenedKind } from "../delivery/inbox/contents.js";
 import { gatherTurn, stageOf } from "../delivery/inbox/turns.js";
 import type { Recipient } from "../delivery/outbox/outbox.js";
@@ -13,6 +14,7 @@ import { lookAt, type Parts, type Wanted } from "./look.js";
 
 /** A caption waits about 15 seconds for its photo, and is then answered without it. */
 const FAILURES_TO_WAIT_OUT = 4;
+const LONGEST_DOWNLOAD = 30 * MINUTE;
 
 /** A turn, with its texts, whom to answer, and what an earlier run left to do. */
 export interface TurnInput {
@@ -80,8 +82,13 @@ async function lookAtAll(
         const perception = await lookAt(service, turn, { attachment, channel, text, wanted, signal: job.signal });
         await store.inbox.updateAttachment(attachment.id, perception);
       } catch (error) {
-        if (job.signal.aborted || !(error instanceof Fault) || (error.retryable && job.failures < FAILURES_TO_WAIT_OUT))
-          throw error;
+        if (job.signal.aborted || !(error instanceof Fault)) throw error;
+        // A model that is still being downloaded is waited for, unless the turn may hold a crisis.
+        const isWaitedFor =
+          error.cause === "not-ready"
+            ? wanted === "all" && service.clock() < turn.startedAt + LONGEST_DOWNLOAD
+            : job.failures < FAILURES_TO_WAIT_OUT;
+        if (error.retryable && isWaitedFor) throw error;
         log.error({ friend: turn.friendId }, `Answering without an attachment. ${error.message}`);
         // After a passing fault it stays open, and is tried again if the reply has to be.
         if (!error.retryable && error.cause !== "no-credit")

@@ -26,7 +26,7 @@ export async function startHub(context, files = {}) {
       return sendJson(
         response,
         200,
-        inside.map((name) => ({ type: "file", path: name.slice(listed.length + 1) })),
+        inside.map((name) => ({ type: "file", path: name.slice(listed.length + 1), size: hub.files[name].length })),
       );
     const [, repository, path] = /^\/([^/]+\/[^/]+)\/resolve\/[^/]+\/(.+)/.exec(url.pathname) ?? [];
     const bytes = hub.files[`${repository}/${path}`];

@@ -46,16 +46,16 @@ test("past the memory budget, a new friend takes over the state that was used le
   const { persona, local } = await open(context, {}, { env: { PERSONA_CACHE_MB: 17 } });
   for (const who of ["ana", "ben", "ana"]) await persona.run(from(who));
   expect((await persona.run(from("cyd"))).work.reusedTokens).toBeGreaterThan(START.length);
-  expect(local.cacheKeys()).toEqual(["ana", "cyd"]);
+  expect(local.chat.cacheKeys()).toEqual(["ana", "cyd"]);
   await persona.readAhead([from("dee")]);
-  expect(local.cacheKeys()).toEqual(["ana", "cyd"]);
+  expect(local.chat.cacheKeys()).toEqual(["ana", "cyd"]);
 });
 
 test("with no memory to spare, one state is still kept", async (context) => {
   const { persona, local } = await open(context, {}, { env: { PERSONA_CACHE_MB: 0 } });
   for (const who of ["ana", "ben"]) await persona.run(from(who));
   const again = await persona.run(from("ben", "", { count: 4 }));
-  expect([local.cacheKeys(), unread(again), again.others.length]).toEqual([["ben"], 1, 3]);
+  expect([local.chat.cacheKeys(), unread(again), again.others.length]).toEqual([["ben"], 1, 3]);
 });
 
 test("reading ahead stops where two prompts part, and a new friend starts from the shared state", async (context) => {
@@ -71,7 +71,7 @@ test("work ahead says if the model cannot run, and keeps any other fault for the
   await expect(missing.persona.readAhead([from("ana")])).rejects.toMatchObject({ cause: "not-ready" });
   const { persona, local } = await open(context, { context: 512 });
   await persona.writeAhead(from("ana"));
-  expect(local.cacheKeys()).toEqual([]);
+  expect(local.chat.cacheKeys()).toEqual([]);
   await expect(persona.run(from("ana"))).rejects.toMatchObject({ cause: "context-too-long" });
 });
 
@@ -79,8 +79,8 @@ test("an erased state is gone, with what was written ahead, and another friend's
   const { persona, local } = await open(context);
   await persona.run(from("ben"));
   await persona.writeAhead(from("ana"));
-  await local.erase("ana");
-  expect(local.cacheKeys()).toEqual(["ben"]);
+  await local.chat.erase("ana");
+  expect(local.chat.cacheKeys()).toEqual(["ben"]);
   expect((await persona.run(from("ana"))).work.reusedTokens).toBe(0);
   expect(unread(await persona.run(from("ben")))).toBe(1);
 });
@@ -94,7 +94,7 @@ test("erasing what had no key leaves a choice its instructions, and nothing of t
   const ask = (more) => utility.run({ messages: secret, maxTokens: 5, ...more });
   const choose = () => ask({ choice: { start: "[", options: ["x", "]"] } });
   await Promise.all([ask(), choose()]);
-  await local.erase();
+  await local.chat.erase();
   expect((await ask()).work.reusedTokens).toBe(0);
   const { reusedTokens } = (await choose()).work;
   expect(reusedTokens).toBeGreaterThan(START.length);

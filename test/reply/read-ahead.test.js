@@ -42,7 +42,7 @@ async function start(context, env) {
   const idOf = async (handle) => (await world.store.friends.byHandle(handle)).id;
   return Object.assign(world, {
     ...{ run, readAhead, writeAhead, idOf },
-    held: () => world.service.localModels.cacheKeys().map(friendIdIn),
+    held: () => world.service.localModels.chat.cacheKeys().map(friendIdIn),
     /** Gives the work of the turn's first call, once the model has read ahead for the next. */
     async turn(text, from) {
       const [calls, reads] = [run.mock.calls.length, readAhead.mock.calls.length];
@@ -130,7 +130,7 @@ test("after a restart the latest threads are read before anybody writes", async 
   const world = await start(context);
   for (const from of [ANA, BEN]) await world.turn("lovely day for it", from);
   const { localModels } = world.service;
-  for (const key of localModels.cacheKeys()) await localModels.erase(key);
+  for (const key of localModels.chat.cacheKeys()) await localModels.chat.erase(key);
   await warmUp(world.service, new AbortController().signal);
   for (const from of [ANA, BEN]) {
     const { promptTokens, reusedTokens } = await world.turn("not a cloud", from);
@@ -173,22 +173,22 @@ describe("a friend's state is erased", () => {
     const world = await start(context);
     const { localModels } = world.service;
     for (const from of [ANA, BEN]) await world.turn("lovely day for it", from);
-    const [anas, bens] = localModels.cacheKeys();
+    const [anas, bens] = localModels.chat.cacheKeys();
     const eraseOutdated = stateKeeper(world.service);
     await eraseOutdated();
-    expect(localModels.cacheKeys()).toEqual([anas, bens]);
+    expect(localModels.chat.cacheKeys()).toEqual([anas, bens]);
 
     await world.pass(SECOND);
     await change(world, await world.idOf(ANA));
     await world.pass(20 * SECOND);
     await eraseOutdated();
-    expect([anas, bens].map((key) => localModels.cacheKeys().includes(key))).toEqual([false, bensStays]);
+    expect([anas, bens].map((key) => localModels.chat.cacheKeys().includes(key))).toEqual([false, bensStays]);
   });
 
   test("and so is what the utility model last read", async (context) => {
     const world = await start(context);
     await world.turn("lovely day for it", ANA);
-    const erase = vi.spyOn(world.service.localModels, "erase");
+    const erase = vi.spyOn(world.service.localModels.chat, "erase");
     const eraseOutdated = stateKeeper(world.service);
     await eraseOutdated();
     const id = await world.idOf(ANA);

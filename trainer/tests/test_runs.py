@@ -1,14 +1,17 @@
 import pytest
 import torch
+from peft import LoraConfig, get_peft_model
 from transformers import LlamaConfig, LlamaForCausalLM
 
 from understudy_trainer.checkpoints import Checkpoints, fingerprint
 from understudy_trainer.device import Device
 from understudy_trainer.errors import UserError, explain
-from understudy_trainer.fit import Recipe, best_step, fit, recipe_for, validation_losses
+from understudy_trainer.fit import Recipe, fit, recipe_for, steps_to_try, validation_losses
+from understudy_trainer.loss import loss_on
 from understudy_trainer.pipeline import choose_bits
 from understudy_trainer.quantise import Kind
 from understudy_trainer.rows import count_labels, encode
+from understudy_trainer.strength import best_adapter
 
 
 def save(checkpoints, step, whole=True):
@@ -35,13 +38,35 @@ def test_other_weights_under_the_same_name_are_another_run(tmp_path):
     assert fingerprint(tmp_path, "rows") != before
 
 
-def test_the_best_step_wins_over_the_last():
-    assert best_step({0: 4.0, 10: 3.1, 20: 3.0, 30: 3.4}) == 20
+def test_the_best_step_is_tried_beside_the_last():
+    assert steps_to_try({0: 4.0, 10: 3.1, 20: 3.0, 30: 3.4}) == [20, 30]
 
 
-def test_a_run_that_only_got_worse_gives_no_model():
+def test_an_adapter_that_overshoots_is_scaled_down_and_one_that_only_harms_gives_no_model(tmp_path):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    model = LlamaForCausalLM(LlamaConfig(vocab_size=16, initializer_range=0.2, **sizes))
+    model.save_pretrained(tmp_path / "base")
+
+    def rows(*tokens):
+        return [{"input_ids": [1, token], "labels": [1, token]} for token in tokens]
+
+    model = get_peft_model(model, LoraConfig(target_modules="all-linear"))
+    optimiser = torch.optim.Adam(model.parameters(), 0.01)
+    for _ in range(4):
+        optimiser.zero_grad()
+        loss_on(model, rows(2)[0]).backward()
+        optimiser.step()
+    model.save_pretrained(tmp_path / "adapter")
+
+    def strength_for(*tokens):
+        device = Device("cpu", bfloat16=False, rows_at_once=1)
+        return best_adapter(tmp_path / "base", [tmp_path / "adapter"], rows(*tokens), device)[0].strength
+
+    assert strength_for(2) == 1
+    assert strength_for(2, *range(3, 8)) < 1
     with pytest.raises(UserError, match="never did better"):
-        best_step({0: 4.0, 10: float("nan"), 20: 4.1})
+        strength_for(*range(3, 16))
 
 
 @pytest.mark.parametrize("rows_at_once", [1, 4])

@@ -4,10 +4,10 @@ import shutil
 from pathlib import Path
 
 import torch
-from peft import PeftModel
 from tokenizers import Tokenizer
 
 from .chat_format import ChatFormat
+from .strength import Adapter
 from .weights import load_model
 
 # Room for the longest history that the service sends, its examples and notes, and the reply.
@@ -26,12 +26,12 @@ FILES_KEPT_AS_THEY_ARE = [
 ]
 
 
-def export_weights(base: Path, adapter: Path | None, encoder: Tokenizer, folder: Path) -> None:
+def export_weights(base: Path, adapter: Adapter | None, encoder: Tokenizer, folder: Path) -> None:
     """Merges the adapter into the base."""
     # In bfloat16 the sum would round away part of what was learned.
     model = load_model(base, torch.float16)
     if adapter:
-        model = PeftModel.from_pretrained(model, adapter, torch_device="cpu").merge_and_unload()
+        model = adapter.onto(model).merge_and_unload()
     model.save_pretrained(folder)
     for name in FILES_KEPT_AS_THEY_ARE:
         if (base / name).exists():

@@ -14,7 +14,6 @@ from trl.trainer.sft_trainer import SFTTrainer
 
 from .checkpoints import Checkpoints
 from .device import Device
-from .errors import UserError
 from .loss import loss_on, summed_loss
 from .progress import Progress, in_words
 from .rows import Row, count_labels, count_tokens
@@ -25,6 +24,8 @@ SEED = 7
 LARGE_MODEL = 500_000_000
 ROWS_TRAINED_A_ROW_CHECKED = 3.5
 TOKENS_TIMED = 384
+# For the strength and for the bits of a weight.
+CHECKS_AFTERWARDS = 9
 STEPS_AN_EPOCH = 100
 # Narrow models need larger steps: this is 0.0003 for a model 2,048 wide.
 LEARNING_RATE_TIMES_WIDTH = 0.6144
@@ -124,7 +125,9 @@ def fit(
     trainer.labels_a_validation_row = count_labels(valid) / len(valid)
     trainer.remove_callback(PrinterCallback)
     tokens = count_tokens(train) * recipe.epochs * (steps - done) / steps
-    tokens += count_tokens(valid) * ((steps - done) / steps_between_checks + 2) / ROWS_TRAINED_A_ROW_CHECKED
+    tokens += (
+        count_tokens(valid) * ((steps - done) / steps_between_checks + CHECKS_AFTERWARDS) / ROWS_TRAINED_A_ROW_CHECKED
+    )
     print(f"It will take {in_words(tokens * seconds_a_token(trainer.model, train))}. Ctrl-C saves and stops.")
     trainer.train(resume_from_checkpoint=str(checkpoints.at(done)) if done else None)
     if progress.stop_asked:
@@ -156,11 +159,7 @@ def validation_losses(state: TrainerState) -> dict[int, float]:
     return {int(entry["step"]): entry["eval_loss"] for entry in state.log_history if "eval_loss" in entry}
 
 
-def best_step(losses: dict[int, float]) -> int:
-    step = min(losses, key=losses.__getitem__)
-    if step == 0:
-        raise UserError(
-            "Training never did better than the base model on the validation replies, so no model was written. "
-            "Import more messages, or try a lower --learning-rate."
-        )
-    return step
+def steps_to_try(losses: dict[int, float]) -> list[int]:
+    """The best so far as it stands, and the last, which may be better once it is scaled down."""
+    trained = [step for step in losses if step > 0]
+    return sorted({min(trained, key=losses.__getitem__), max(trained)})

@@ -19,9 +19,10 @@ from .device import Device, pick_device
 from .encoder import read_encoder
 from .errors import UserError
 from .export import export_weights, modelfile
-from .fit import SEED, best_step, fit, recipe_for, validation_losses
+from .fit import SEED, fit, recipe_for, steps_to_try, validation_losses
 from .quantise import MOST_COST, Kind, cost_of_four_bits
 from .rows import Row, count_labels, count_tokens, read_rows
+from .strength import Adapter, best_adapter
 from .weights import load_model
 from .write_gguf import why_no_gguf, write_gguf
 
@@ -77,7 +78,7 @@ def run(folder: Path, options: Namespace) -> None:
     (options.out / "report.json").write_text(json.dumps(report, indent=2))
 
 
-def train(base: Base, device: Device, options: Namespace) -> tuple[Path, list[Row], dict[str, Any]]:
+def train(base: Base, device: Device, options: Namespace) -> tuple[Adapter, list[Row], dict[str, Any]]:
     """Gives the best adapter, the rows that it was chosen on, and the run's figures."""
     rows, valid = (read_rows(options.data / name, base.chat, base.encoder) for name in ("train.jsonl", "valid.jsonl"))
     valid = random.Random(SEED).sample(valid, min(len(valid), MOST_VALIDATION_ROWS))
@@ -93,8 +94,12 @@ def train(base: Base, device: Device, options: Namespace) -> tuple[Path, list[Ro
     checkpoints = Checkpoints(options.out / "checkpoints", run_id)
     state = fit(base.folder, base.tokenizer, rows, valid, recipe, device, checkpoints)
     losses = validation_losses(state)
-    best = best_step(losses)
-    print(f"Merging step {best}, which had the lowest validation loss: {losses[best]:.3f}, down from {losses[0]:.3f}.")
+    steps = {checkpoints.at(step): step for step in steps_to_try(losses)}
+    adapter, loss, untuned = best_adapter(base.folder, list(steps), valid, device)
+    print(
+        f"Merging step {steps[adapter.folder]} at {adapter.strength:.0%} of its strength, "
+        f"which had the lowest validation loss: {loss:.3f}, down from {untuned:.3f}."
+    )
     report = {
         "device": device.name,
         **asdict(recipe),
@@ -102,11 +107,12 @@ def train(base: Base, device: Device, options: Namespace) -> tuple[Path, list[Ro
         "tokens": count_tokens(rows),
         "learned_tokens": count_labels(rows),
         "steps": state.max_steps,
-        "best_step": best,
+        "best_step": steps[adapter.folder],
+        "strength": adapter.strength,
         "validation_rows": len(valid),
         "validation_loss": losses,
     }
-    return checkpoints.at(best), valid, report
+    return adapter, valid, report
 
 
 def choose_bits(weights: Path, valid: list[Row], device: Device) -> Kind:

@@ -25,7 +25,9 @@ export function BehindTheScenes({ view, spotlight, onShowInChat }: Props) {
           {persona.name} is an invented sample persona, and answers nobody but you until you add your own.
         </p>
       )}
-      {view.offer && <ModelOffer {...view.offer} />}
+      {(view.offer ? [view.offer] : view.laterOffers).map((offer) => (
+        <ModelOffer key={offer.role} {...offer} />
+      ))}
       <Abilities abilities={view.abilities} />
       <h3>Turns, newest first</h3>
       {view.turns.length === 0 && (

@@ -1,21 +1,23 @@
 import { useState } from "preact/hooks";
-import type { PhoneView } from "../../src/server/phone-view.js";
+import type { Offer } from "../../src/server/phone-view.js";
 import { request } from "../console/api.js";
 
-export function ModelOffer({ name, size, fraction, problem }: NonNullable<PhoneView["offer"]>) {
+const TITLES = { persona: "Give it a model.", vision: "Let it see photos.", speech: "Let it hear voice notes." };
+
+export function ModelOffer({ role, name, size, fraction, problem }: Offer) {
   const [refusal, setRefusal] = useState("");
   const download = () =>
-    request("POST", "model", {}).then(
+    request("POST", "model", { role }).then(
       () => setRefusal(""),
       (error: Error) => setRefusal(error.message),
     );
   return (
     <div class="card model-offer">
       <p>
-        <b>Give it a model.</b> {name} runs on this machine: free, private, and with no key.
+        <b>{TITLES[role]}</b> {name} runs on this machine: free, private, and with no key.
       </p>
       {fraction === null || problem ? (
-        <button type="button" onClick={download}>
+        <button type="button" aria-label={`Download ${name} (${size})`} onClick={download}>
           Download ({size})
         </button>
       ) : (

@@ -102,8 +102,10 @@ async function baseOf(service: Service, job: Job, { friendId, turnId }: Photo, i
 
   const request = { messages: [{ role: "user" as const, content: fillPrompt("see-people"), jpeg }], maxTokens: 120 };
   const charge = { kind: "vision", friendId, turnId } as const;
-  const seen = models.vision && (await budget.spend(charge, models.vision, request, job.signal));
-  if (await safety.showsPeople(seen?.text ?? "")) throw refusal("The picture to start from may show people.");
+  // A small model on this machine ignores the question, so its silence on people would prove nothing.
+  const seen =
+    models.vision && !models.vision.isLocal && (await budget.spend(charge, models.vision, request, job.signal));
+  if (await safety.showsPeople(seen ? seen.text : "")) throw refusal("The picture to start from may show people.");
   return jpeg;
 }
 

@@ -1,9 +1,9 @@
-// The encoder's own process. ONNX Runtime holds its thread while it works, and cannot be loaded by two threads of one process.
+// The encoder's own process.
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import ort from "onnxruntime-node";
 import { weights } from "../../../classifier/svm.js";
-import { describeError } from "../../errors.js";
+import { takeOrders } from "../local/child.js";
 import { classifierGraph } from "./classifiers.js";
 import { readTokenizer } from "./tokenizer.js";
 
@@ -12,7 +12,6 @@ export type Order =
   | { load: { model: string; tokenizer: string } }
   | { embed: string }
   | { classify: Float32Array };
-export type Answer = { vector?: Float32Array; problem?: string };
 
 const OPTIONS = { intraOpNumThreads: 1, enableCpuMemArena: false, enableMemPattern: false, logSeverityLevel: 4 };
 /** The length that the model was trained on, less the two markers. */
@@ -69,13 +68,4 @@ async function load(files: { model: string; tokenizer: string }): Promise<typeof
   };
 }
 
-process.on("message", (order: Order) =>
-  handle(order)
-    .then(
-      (vector): Answer => ({ vector }),
-      (error): Answer => ({ problem: describeError(error) }),
-    )
-    .then((answer) => process.send?.(answer, undefined, {}, () => {})),
-);
-// Ctrl-C reaches it too, while the service is still finishing its turns. It ends when the service lets go of it.
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+takeOrders(handle);

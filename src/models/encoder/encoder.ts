@@ -5,6 +5,8 @@ import { fitsWeights, type Scores } from "../../../classifier/svm.js";
 import { MINUTE, SECOND } from "../../clock.js";
 import { describeError, UserError } from "../../errors.js";
 import type { Watching } from "../hub.js";
+import { ModelHost } from "../local/host.js";
+import type { Engine, Hosted } from "../local/hosted.js";
 import type { EncoderSource, HubSettings } from "../ports.js";
 import { getFiles, readyFiles } from "./files.js";
 import { type RunningEncoder, startEncoder } from "./processes.js";
@@ -13,7 +15,11 @@ import { type RunningEncoder, startEncoder } from "./processes.js";
 const LONGEST_WAIT = 20 * SECOND;
 const RETRY = { first: 5 * SECOND, most: 10 * MINUTE };
 
+const BYTES_A_PROCESS = 350e6;
+
 export interface EncoderOptions {
+  /** Its calls take milliseconds and may find a crisis, so they do not join the host's queue. */
+  host?: ModelHost;
   processes?: number;
   onProgress?: Watching["onProgress"];
   /** Hears why it cannot be had, and with no problem that it is there again. */
@@ -22,19 +28,21 @@ export interface EncoderOptions {
 
 export class Encoder {
   readonly isOn: boolean;
-  private opening: Promise<RunningEncoder> | undefined;
+  private readonly host: ModelHost;
+  private readonly hosted: Hosted<RunningEncoder> | undefined;
   private readonly scores = new WeakMap<Float32Array, Scores>();
-  private session = new AbortController();
-  private isFetching = false;
+  private opening: Promise<RunningEncoder> | undefined;
   private isClosed = false;
   private failures = 0;
   private retryAt = 0;
 
   constructor(
-    private readonly settings: { hub: HubSettings; encoder: EncoderSource | undefined },
+    { hub, encoder: source }: { hub: HubSettings; encoder: EncoderSource | undefined },
     private readonly options: EncoderOptions = {},
   ) {
-    this.isOn = settings.encoder !== undefined;
+    this.isOn = source !== undefined;
+    this.host = options.host ?? new ModelHost();
+    this.hosted = source && this.host.of(encoderEngine(hub, source, options.processes ?? 1));
   }
 
   /** Fetches it if need be, and loads it. Throws a `UserError` that says why it cannot be had. */
@@ -70,7 +78,7 @@ export class Encoder {
 
   close(): void {
     this.isClosed = true;
-    this.session.abort();
+    void (this.options.host ? this.hosted?.unload() : this.host.close());
   }
 
   private async ask<Answer>(work: (running: RunningEncoder) => Promise<Answer>, options?: { canWait?: boolean }) {
@@ -80,10 +88,11 @@ export class Encoder {
   }
 
   private async askOnce<Answer>(work: (running: RunningEncoder) => Promise<Answer>): Promise<Answer | undefined> {
-    const { hub, encoder: source } = this.settings;
-    if (!this.opening && source && ("folder" in source || readyFiles(hub, source))) this.want();
+    if ((this.hosted?.download && !this.hosted.download.problem) || !(this.opening || this.hosted?.engine.isFetched()))
+      return undefined;
+    if (!this.opening) this.want();
     const { opening } = this;
-    if (!opening || this.isFetching) return undefined;
+    if (!opening) return undefined;
     return opening.then(work).catch((error) => {
       if (this.opening === opening) this.fail(error);
       return undefined;
@@ -91,21 +100,9 @@ export class Encoder {
   }
 
   private async load(): Promise<RunningEncoder> {
-    const { hub, encoder: source } = this.settings;
-    if (!source) throw new UserError("ENCODER_MODEL is off.");
-    const { signal } = this.session;
-    this.isFetching = "repository" in source && !readyFiles(hub, source);
-    const files = await getFiles(hub, source, { signal, onProgress: this.options.onProgress }).finally(() => {
-      this.isFetching = false;
-    });
-    const fix = `Correct ENCODER_MODEL, or delete ${files.model} to have it made again.`;
-    const running = await startEncoder(files, this.options.processes ?? 1, signal).catch(() => undefined);
-    const probes = await running?.embed(PROBES).catch(() => undefined);
-    if (!running || !probes) throw new UserError(`The encoder does not load. ${fix}`);
-    if (!fitsWeights(probes))
-      throw new UserError(
-        `The encoder is not paraphrase-multilingual-MiniLM-L12-v2, and the classifiers fit no other. ${fix}`,
-      );
+    if (!this.hosted) throw new UserError("ENCODER_MODEL is off.");
+    await this.hosted.fetch(this.options.onProgress);
+    const running = await this.hosted.open();
     if (this.failures > 0) this.options.onChange?.();
     this.failures = 0;
     return running;
@@ -113,9 +110,9 @@ export class Encoder {
 
   private fail(error: unknown): UserError {
     const problem = error instanceof UserError ? error.message : `The encoder stopped: ${describeError(error)}.`;
-    this.session.abort();
+    void this.hosted?.unload();
     if (!this.isClosed) {
-      [this.opening, this.session] = [undefined, new AbortController()];
+      this.opening = undefined;
       // A process that has died is simply started again.
       this.retryAt =
         error instanceof UserError ? Date.now() + Math.min(RETRY.most, RETRY.first * 2 ** this.failures) : 0;
@@ -123,4 +120,25 @@ export class Encoder {
     }
     return new UserError(problem);
   }
+}
+
+function encoderEngine(hub: HubSettings, source: EncoderSource, processes: number): Engine<RunningEncoder> {
+  return {
+    ...{ key: "encoder", name: "The encoder", isEssential: true },
+    isFetched: () => "folder" in source || readyFiles(hub, source) !== undefined,
+    fetch: (watching) => getFiles(hub, source, watching),
+    bytes: () => processes * BYTES_A_PROCESS,
+    async load(signal) {
+      const files = await getFiles(hub, source, { signal });
+      const fix = `Correct ENCODER_MODEL, or delete ${files.model} to have it made again.`;
+      const unloadable = (error: unknown): never => {
+        throw new UserError(`The encoder does not load (${describeError(error)}). ${fix}`);
+      };
+      const running = await startEncoder(files, processes, signal).catch(unloadable);
+      if (fitsWeights(await running.embed(PROBES).catch(unloadable))) return running;
+      throw new UserError(
+        `The encoder is not paraphrase-multilingual-MiniLM-L12-v2, and the classifiers fit no other. ${fix}`,
+      );
+    },
+  };
 }

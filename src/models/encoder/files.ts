@@ -5,8 +5,9 @@ import { copyFile, mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { describeError, UserError } from "../../errors.js";
 import type { Watching } from "../hub.js";
+import { cachedFolder } from "../local/address.js";
 import type { EncoderSource, HubSettings } from "../ports.js";
-import { Child, type EncoderFiles } from "./processes.js";
+import { type EncoderFiles, startChild } from "./processes.js";
 
 /** Ours first, then the names under which the hub's exports are published. */
 const GRAPHS = ["model.onnx", "onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "onnx/model.onnx"];
@@ -21,7 +22,7 @@ function filesIn(folder: string): EncoderFiles | undefined {
 }
 
 function cacheOf({ modelDir }: HubSettings, source: EncoderSource): string {
-  if ("repository" in source) return join(modelDir, source.repository, source.revision);
+  if ("repository" in source) return cachedFolder(modelDir, source);
   return join(modelDir, "converted", createHash("sha256").update(source.folder).digest("hex").slice(0, 16));
 }
 
@@ -51,7 +52,7 @@ async function download(
   watching: Watching & { signal: AbortSignal },
 ): Promise<void> {
   const { fetchFile, listFiles } = await import("../hub.js");
-  const listed = await listFiles(hub, source.repository, source.revision, watching.signal);
+  const listed = (await listFiles(hub, source.repository, source.revision, watching.signal)).map(({ path }) => path);
   // The weights where there is a choice: the classifiers were trained on the very graph that they are converted to.
   const wanted = listed.includes(WEIGHTS) ? ["config.json", WEIGHTS] : [GRAPHS.find((name) => listed.includes(name))];
   for (const path of ["tokenizer.json", ...wanted]) {
@@ -66,7 +67,7 @@ async function download(
 }
 
 async function convert(folder: string, to: string, signal: AbortSignal): Promise<void> {
-  const child = new Child(signal);
+  const child = startChild(signal);
   try {
     await mkdir(to, { recursive: true, mode: 0o700 });
     if (folder !== to) await copyFile(join(folder, "tokenizer.json"), join(to, "tokenizer.json"));

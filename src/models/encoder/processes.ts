@@ -1,12 +1,11 @@
 // The encoder as the service sees it: texts go to its processes one at a time, the most pressing first.
-import { type ChildProcess, fork } from "node:child_process";
 import PQueue from "p-queue";
 import { QUESTIONS } from "../../../classifier/questions.js";
 import type { Scores } from "../../../classifier/svm.js";
 import { MINUTE } from "../../clock.js";
-import { packageFile } from "../../package-files.js";
+import { Child } from "../local/child.js";
 import type { Embedding } from "../ports.js";
-import type { Answer, Order } from "./child.js";
+import type { Order } from "./child.js";
 
 export interface EncoderFiles {
   model: string;
@@ -23,45 +22,10 @@ const LONG = -3;
 /** Well below the number of jobs that run at once, so that long texts cannot hold them all. */
 const MOST_LONG = 8;
 
-export class Child {
-  // Nothing that it does needs a key.
-  private readonly process: ChildProcess = fork(packageFile("dist", "src", "models", "encoder", "child.js"), {
-    serialization: "advanced",
-    execArgv: ["--max-semi-space-size=2"],
-    env: {},
-    stdio: "ignore",
-  });
-  private settle: (answer: Answer) => void = () => {};
+type EncoderChild = Child<Order, Float32Array>;
 
-  constructor(signal: AbortSignal) {
-    const stop = (): void => this.stop();
-    const ended = (): void => {
-      signal.removeEventListener("abort", stop);
-      this.settle({ problem: "its process ended" });
-    };
-    signal.addEventListener("abort", stop);
-    this.process
-      .on("message", (answer: Answer) => this.settle(answer))
-      .on("exit", ended)
-      .on("error", ended);
-    if (signal.aborted) stop();
-  }
-
-  /** One at a time. */
-  async ask(order: Order): Promise<Float32Array> {
-    const timer = setTimeout(() => this.stop(), LONGEST_ORDER);
-    const { vector, problem } = await new Promise<Answer>((resolve) => {
-      this.settle = resolve;
-      this.process.send(order, (error) => error && resolve({ problem: "its process ended" }));
-    });
-    clearTimeout(timer);
-    if (problem) throw new Error(problem);
-    return vector as Float32Array;
-  }
-
-  stop(): void {
-    this.process.kill("SIGKILL");
-  }
+export function startChild(unwanted: AbortSignal): EncoderChild {
+  return new Child("encoder/child.js", unwanted);
 }
 
 export interface RunningEncoder extends Embedding {
@@ -82,15 +46,19 @@ export async function startEncoder(
   processes: number,
   signal: AbortSignal,
 ): Promise<RunningEncoder> {
-  const idle = Array.from({ length: processes }, () => new Child(signal));
+  const idle = Array.from({ length: processes }, () => startChild(signal));
   await Promise.all(idle.map((child) => child.ask({ load: files })));
   const queue = new PQueue({ concurrency: processes });
   const recent = new Map<string, Promise<Float32Array>>();
   const waiting = new Set<string[]>();
 
   async function run(order: Order): Promise<Float32Array> {
-    const child = idle.pop() as Child;
-    return child.ask(order).finally(() => idle.push(child));
+    const child = idle.pop() as EncoderChild;
+    const timer = setTimeout(() => child.stop(), LONGEST_ORDER);
+    return child.ask(order).finally(() => {
+      clearTimeout(timer);
+      idle.push(child);
+    });
   }
 
   return {

@@ -1,15 +1,14 @@
 // Where a model for this process comes from, and where it is kept.
 import { existsSync } from "node:fs";
-import { totalmem } from "node:os";
 import { join } from "node:path";
+import type { Repository } from "../local/address.js";
+import { machineMemory } from "../local/host.js";
 
 /** `hf:owner/name/file.gguf`, or `hf:owner/name:Q4_K_M` to pick a file by its quantisation. `#revision` may follow. */
 const HUB_ADDRESS = /^hf:(\w[\w.-]*\/\w[\w.-]*)(?::(\w+)|((?:\/\w[\w.+-]*)+\.gguf))?(?:#(\w[\w.-]*))?$/i;
 
-export interface HubAddress {
-  repository: string;
-  revision: string;
-  /** One of the two is set. */
+export interface HubAddress extends Repository {
+  /** For a GGUF file, one of the two is set. */
   path?: string;
   quantisation?: string;
 }
@@ -60,11 +59,6 @@ export const DEFAULT_MODELS: DefaultModel[] = [
     needs: 2.5e9,
   },
 ];
-
-/** A container's limit counts, where there is one. */
-export function machineMemory(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
-}
 
 export function defaultModelFor(memory = machineMemory()): DefaultModel | undefined {
   return DEFAULT_MODELS.find(({ needs }) => needs <= memory);

@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import pTimeout from "p-timeout";
 import { Fault } from "../../errors.js";
+import { type CallQueue, type Ticket, ticketFor } from "../local/queue.js";
 import type { ChatRequest } from "../ports.js";
-import { type CallQueue, type Ticket, ticketFor } from "./queue.js";
 import type { Spoken } from "./spoken.js";
 
 interface Work {

@@ -20,7 +20,7 @@ export async function downloadModel(hub: HubSettings, address: HubAddress, watch
 }
 
 async function findFile(hub: HubSettings, { repository, revision, quantisation }: HubAddress, signal?: AbortSignal) {
-  const files = await listFiles(hub, repository, revision, signal);
+  const files = (await listFiles(hub, repository, revision, signal)).map(({ path }) => path);
   // "mmproj" is the part of a vision model that sees.
   const models = files.filter((path) => /\.gguf$/i.test(path) && !/mmproj/i.test(path));
   const found = models.find((path) => new RegExp(`[-._/]${quantisation}[-.]`, "i").test(path));

@@ -1,14 +1,11 @@
 // Opens a GGUF file, or says what is wrong with it and what to do.
 import { stat } from "node:fs/promises";
 import type { LlamaModel } from "node-llama-cpp";
-import { describeError, Fault } from "../../errors.js";
+import { describeError } from "../../errors.js";
 import { showBytes } from "../../text/counted.js";
-import { machineMemory } from "./address.js";
+import { machineMemory } from "../local/host.js";
+import { notReady } from "../local/hosted.js";
 import { openRuntime } from "./runtime.js";
-
-export function notReady(problem: string): Fault {
-  return new Fault(problem, { retryable: false, cause: "not-ready" });
-}
 
 /** `setting` is what named the file. */
 export async function loadModel(path: string, setting: string): Promise<LlamaModel> {
@@ -39,6 +36,8 @@ export async function loadModel(path: string, setting: string): Promise<LlamaMod
   if (modelSize > 0.9 * memory) throw tooLarge;
   return llama.loadModel({ modelPath: path, gpuLayers: { fitContext: { contextSize: 8192 } } }).catch((error) => {
     if (error instanceof InsufficientMemoryError) throw tooLarge;
-    throw notReady(`${path} cannot be loaded: it is damaged, or of a kind that this llama.cpp does not know. ${again}`);
+    throw notReady(
+      `${path} cannot be loaded (${describeError(error)}): it is damaged, or of a kind that this llama.cpp does not know. ${again}`,
+    );
   });
 }

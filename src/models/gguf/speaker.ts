@@ -3,7 +3,7 @@
 import type { ChatWrapper, GbnfJsonSchema, LlamaContextSequence, LlamaModel, LlamaText, Token } from "node-llama-cpp";
 import { Fault } from "../../errors.js";
 import { plainAnswer } from "../answer.js";
-import type { ChatRequest, LocalRole } from "../ports.js";
+import type { ChatRequest, ChatRole } from "../ports.js";
 import { writeLines } from "./lines.js";
 import { bitsAfter, probabilitiesAfter } from "./probabilities.js";
 import { readTokens, sharedStart, stepOf } from "./reading.js";
@@ -42,7 +42,7 @@ export class Speaker {
   constructor(
     private readonly model: LlamaModel,
     private readonly wrapper: ChatWrapper,
-    private readonly role: LocalRole,
+    private readonly role: ChatRole,
     budget?: number,
   ) {
     this.states = new States(model, role, budget);

@@ -2,9 +2,9 @@
 // taken only for those who write, and disposing of one frees their words. Nothing is written to disk.
 import type { LlamaContext, LlamaContextSequence, LlamaModel } from "node-llama-cpp";
 import { Fault } from "../../errors.js";
-import type { LocalRole } from "../ports.js";
+import { notReady } from "../local/hosted.js";
+import type { ChatRole } from "../ports.js";
 import { MOST_CONTEXT_TOKENS } from "./header.js";
-import { notReady } from "./load.js";
 import { MOST_CHECKPOINTS, stepOf } from "./reading.js";
 import { threadsOf } from "./runtime.js";
 
@@ -12,7 +12,7 @@ import { threadsOf } from "./runtime.js";
 export const SHARED = "";
 
 /** All of a context takes memory, and one that is outgrown must be read again. So a friend's fits a long thread at once. */
-const LEAST_TOKENS: Record<LocalRole, number> = { persona: 4096, utility: 2048 };
+const LEAST_TOKENS: Record<ChatRole, number> = { persona: 4096, utility: 2048 };
 const GROWTH = 2048;
 const MOST_SEQUENCES = 4;
 /** Each sequence has a copy of the prompt. Drafts are written in turn rather than leave room for fewer states than this. */
@@ -38,7 +38,7 @@ export class States {
   /** One state is kept whatever the `budget`, which is in bytes. */
   constructor(
     private readonly model: LlamaModel,
-    private readonly role: LocalRole,
+    private readonly role: ChatRole,
     private readonly budget = 0,
   ) {}
 

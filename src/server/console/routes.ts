@@ -4,7 +4,6 @@ import { z } from "zod";
 import { Fault, UserError } from "../../errors.js";
 import type { Service } from "../../service.js";
 import { Refusal } from "../listener.js";
-import { offeredModel } from "../phone.js";
 import { attentionRoutes } from "./attention.js";
 import { chatRoutes } from "./chats.js";
 import { conversationRoutes } from "./conversation.js";
@@ -20,6 +19,7 @@ import { viewSpending } from "./spending.js";
 import { storyRoutes } from "./stories.js";
 
 const named = z.object({ key: z.string(), variables: z.record(z.string(), z.string()) });
+const offered = z.object({ role: z.enum(["persona", "vision", "speech"]).default("persona") });
 const command = z.union(
   [
     z.object({ text: z.string().max(2000) }),
@@ -58,9 +58,13 @@ export function consoleRoutes(service: Service): FastifyPluginAsync {
 
     app.get("/spending", () => viewSpending(service));
 
-    app.post("/model", () => {
-      const model = offeredModel(service);
-      if (model) service.localModels.fetch(model.address);
+    app.post("/model", (request) => {
+      const { role } = read(offered, request.body ?? {});
+      // The offer shows how it goes.
+      service.localModels
+        .offerFor(role)
+        ?.hosted.fetch()
+        .catch(() => {});
       return {};
     });
 

@@ -1,7 +1,5 @@
-import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { downloadedModel } from "../../models/gguf/address.js";
-import { LocalModels } from "../../models/gguf/local-models.js";
+import { LocalModels } from "../../models/local/local-models.js";
 import type { HubSettings, LocalRoleSettings } from "../../models/ports.js";
 import { fillPrompt } from "../../text/prompts.js";
 import { fail, type Outcome, ok, skip, warn } from "./check.js";
@@ -14,17 +12,16 @@ const SLOW_SECONDS = 30;
 export function localChecker(): (role: LocalRoleSettings, hub: HubSettings) => Promise<Outcome> {
   const outcomes = new Map<string, Promise<Outcome>>();
   return async (role, hub) => {
-    const path = role.path ?? downloadedModel(hub.modelDir);
-    if (!path && role.unfit)
+    const engine = new LocalModels({ [role.role]: role }, hub).hosted(role.role)?.engine;
+    const download = `\`npx understudy download ${role.role === "utility" ? "persona" : role.role}\``;
+    if (!engine && role.unfit)
       return warn(
-        `Off, since ${basename(role.unfit)} is a base or tuned model, which follows no instructions. \`npx understudy download persona\` fetches one that does.`,
+        `Off, since ${basename(role.unfit)} is a base or tuned model, which follows no instructions. ${download} fetches one that does.`,
       );
-    if (!path) return skip("Off. `npx understudy download persona` or OPENAI_API_KEY turns it on.");
-    if (role.address && !existsSync(path))
-      return fail("It has not been downloaded yet. Run `npx understudy download persona`, or start the service.");
-    const outcome =
-      outcomes.get(path) ?? Promise.allSettled(outcomes.values()).then(() => tryLocal({ ...role, path }, hub));
-    outcomes.set(path, outcome);
+    if (!engine) return skip(`Off. ${download} or OPENAI_API_KEY turns it on.`);
+    if (!engine.isFetched()) return fail(`It has not been downloaded yet. Run ${download}, or start the service.`);
+    const outcome = outcomes.get(engine.key) ?? Promise.allSettled(outcomes.values()).then(() => tryLocal(role, hub));
+    outcomes.set(engine.key, outcome);
     return outcome;
   };
 }
@@ -33,6 +30,7 @@ export function localChecker(): (role: LocalRoleSettings, hub: HubSettings) => P
 export async function tryLocal(role: LocalRoleSettings, hub: HubSettings): Promise<Outcome> {
   const local = new LocalModels({ [role.role]: role }, hub);
   try {
+    if (role.role === "vision" || role.role === "speech") return await trySense(local, role.role);
     const model = local.of(role.role);
     if (!model) return fail("No model has been downloaded.");
     const device = await model.load();
@@ -49,4 +47,22 @@ export async function tryLocal(role: LocalRoleSettings, hub: HubSettings): Promi
   } finally {
     await local.close();
   }
+}
+
+async function trySense(local: LocalModels, role: "vision" | "speech"): Promise<Outcome> {
+  const hosted = local.hosted(role);
+  if (!hosted) return fail("No model has been downloaded.");
+  await hosted.open();
+  const words = `${hosted.engine.name} runs on this machine, at no price.`;
+  if (role === "speech") return ok(words);
+  const [jpeg, began] = [await greySquare(), performance.now()];
+  await local.of(role)?.run({ messages: [{ role: "user", content: "", jpeg }], maxTokens: 1 });
+  return ok(`${words} A photo takes about ${Math.ceil((performance.now() - began) / 1000)} s.`);
+}
+
+export async function greySquare(): Promise<Buffer> {
+  const { default: sharp } = await import("sharp");
+  return sharp({ create: { width: 64, height: 64, channels: 3, background: "grey" } })
+    .jpeg()
+    .toBuffer();
 }

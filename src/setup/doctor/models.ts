@@ -7,7 +7,7 @@ import type { Settings } from "../../settings/settings.js";
 import { fillPrompt } from "../../text/prompts.js";
 import { imageServerAt } from "../init/image-servers.js";
 import { type Check, fail, type Outcome, ok, skip, warn } from "./check.js";
-import { localChecker } from "./local-model.js";
+import { greySquare, localChecker } from "./local-model.js";
 
 /** With less notice than this, a shutdown fails the check. */
 const NOTICE = 14 * DAY;
@@ -92,13 +92,6 @@ async function tryOnce(settings: RoleSettings, pay: Pay): Promise<Micros> {
   const jpeg = role === "vision" ? await greySquare() : undefined;
   const chat = persona ?? vision ?? utility;
   return chat ? (await pay(chat, { messages: [{ role: "user", content, jpeg }], maxTokens: 16 })).cost : 0;
-}
-
-async function greySquare(): Promise<Buffer> {
-  const { default: sharp } = await import("sharp");
-  return sharp({ create: { width: 64, height: 64, channels: 3, background: "grey" } })
-    .jpeg()
-    .toBuffer();
 }
 
 /** One second, as a WAV file: 16-bit mono at 8,000 samples a second. */

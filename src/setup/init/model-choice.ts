@@ -1,6 +1,6 @@
 // The settings for each kind of model choice, and the test call that must pass before they are saved.
 import { Fault } from "../../errors.js";
-import { LOCAL_ROLES, type Role } from "../../models/ports.js";
+import { CHAT_ROLES, type Role } from "../../models/ports.js";
 import type { Settings } from "../../settings/settings.js";
 import { fillPrompt } from "../../text/prompts.js";
 import { tryLocal } from "../doctor/local-model.js";
@@ -42,9 +42,9 @@ export function isAmong(names: string[], model: string): boolean {
 export function settingsFor(choice: ModelChoice): Record<string, string> {
   switch (choice.kind) {
     case "file":
-      return { ...forRoles(LOCAL_ROLES, { MODEL: choice.model }), ...DEFAULT_STYLE };
+      return { ...forRoles(CHAT_ROLES, { MODEL: choice.model }), ...DEFAULT_STYLE };
     case "openai":
-      return { ...forRoles(LOCAL_ROLES, {}), ...DEFAULT_STYLE, OPENAI_API_KEY: choice.key };
+      return { ...forRoles(CHAT_ROLES, {}), ...DEFAULT_STYLE, OPENAI_API_KEY: choice.key };
     case "server": {
       // The first text after a quiet spell waits for a local server to load its model.
       const free = choice.isFree && { PRICE_IN: "0", PRICE_OUT: "0", TIMEOUT_MS: "120000" };
@@ -56,7 +56,7 @@ export function settingsFor(choice: ModelChoice): Record<string, string> {
         ...free,
       });
       return {
-        ...forRoles(LOCAL_ROLES, serving(choice.model)),
+        ...forRoles(CHAT_ROLES, serving(choice.model)),
         ...(choice.visionModel && forRoles(["vision"], serving(choice.visionModel))),
         ...DEFAULT_STYLE,
       };

@@ -1,4 +1,4 @@
-// A priority queue for one model's calls, one at a time. A call preempts a running one of lower priority.
+// A priority queue for the models' calls, one at a time. A call preempts a running one of lower priority.
 import PQueue from "p-queue";
 import pTimeout from "p-timeout";
 import type { ChatRequest } from "../ports.js";
