@@ -6,6 +6,7 @@ import { crowd, workers } from "./crowd.js";
 import { soak, startUp, startUpByMeaning } from "./footprint.js";
 import { beside, drafts, inTurn, newcomers, warm } from "./local-model.js";
 import { firstBubble, firstBubbleByMeaning, firstBubbleOfFour, onTelegram, stored } from "./reply-time.js";
+import { senses } from "./senses.js";
 import { tidying } from "./tidying.js";
 import { webhooks, webhooksByMeaning } from "./webhooks.js";
 
@@ -28,6 +29,7 @@ const BENCHES = {
   "local-friends": inTurn,
   "local-drafts": drafts,
   "local-crowd": newcomers,
+  senses,
   soak,
 };
 
