@@ -15,7 +15,7 @@ import { stateKeeper } from "../../workers/keep-states.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { writeModel } from "../support/gguf.js";
 import { csvOf, OWNER } from "../support/planted.js";
-import { until } from "../support/service.js";
+import { startService, until } from "../support/service.js";
 import { ANA, BEN, ROBIN } from "../support/setup.js";
 import { startWorld } from "../support/world.js";
 import { cueOf, withAna, wordFor, workplace } from "../voice/support.js";
@@ -198,6 +198,17 @@ describe("a friend's state is erased", () => {
     expect(erase.mock.calls.filter((call) => call.length === 0)).toEqual([[]]);
     await until(() => world.held().length === 0);
   });
+});
+
+test("the running service erases a state by itself", async (context) => {
+  const PERSONA_MODEL = writeModel(join(scratchFolder(context), "model.gguf"), { say: "oh right" });
+  const env = { PERSONA_MODEL, UTILITY_MODEL: "off", LOG_LEVEL: "debug" };
+  const service = await startService(context, { openai: false, env });
+  await service.text("lovely day for it");
+  await service.awaitReplies(1);
+  expect(service.log()).not.toContain("state was erased");
+  await service.text("/reset");
+  await service.until(() => service.log().includes("state was erased"));
 });
 
 describe("what is remembered for a model in the process", () => {

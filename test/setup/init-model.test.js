@@ -175,6 +175,7 @@ test("on a terminal it offers every way, with the download's size, and asks agai
   await answer("None for now", `${DOWN}\r`);
   await answer("sees photos", "\r");
   await answer("friends' photos", "\r");
+  expect(await answer("hear voice notes", "n\r")).toContain("Whisper base, 161 MB");
   expect(await answer("Use Draw Things", "\r")).not.toContain("sd-server");
   await answer("Telegram bot's token", "\r");
   await answer("Twilio number to set up", "\r");

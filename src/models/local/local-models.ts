@@ -76,11 +76,9 @@ export class LocalModels {
   private placed(role: LocalRole): Placed | undefined {
     const [settings, kind] = [this.settings[role], FOLDER_ROLES[role]];
     if (!settings) return undefined;
-    const downloaded = (): string | undefined =>
-      kind
-        ? [cachedFolder(this.hub.modelDir, kind.default.address)].find(existsSync)
-        : downloadedModel(this.hub.modelDir);
-    const path = settings.path ?? downloaded();
+    if (settings.path) return { ...settings, path: settings.path };
+    if (kind) return [this.byDefault(role)?.placed].find((placed) => placed && existsSync(placed.path));
+    const path = downloadedModel(this.hub.modelDir);
     return path ? { ...settings, path } : undefined;
   }
 

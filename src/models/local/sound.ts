@@ -60,7 +60,7 @@ export function spokenPieces(samples: Float32Array): Float32Array[] {
   for (let start = 0, end = 0; start < loudness.length; start = end) {
     const ends = loudness.slice(start + PIECE.least, start + PIECE.most);
     const isLast = loudness.length - start <= PIECE.most;
-    end = isLast ? loudness.length : start + PIECE.least + ends.indexOf(Math.min(...ends));
+    end = isLast ? loudness.length : start + PIECE.least + ends.lastIndexOf(Math.min(...ends));
     if (hasSpeech(loudness.slice(start, end))) pieces.push(samples.slice(start * FRAME, end * FRAME));
   }
   return pieces;
