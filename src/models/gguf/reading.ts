@@ -1,7 +1,7 @@
 // Brings a sequence up to a prompt, evaluating only what it does not hold already.
 import type { LlamaContextSequence, LlamaModel, Token } from "node-llama-cpp";
 
-/** A call can be stopped only between two steps. On a CPU, llama.cpp's attention is up to twice as fast from 64 tokens. */
+/** A call can be stopped only between two steps. Shorter ones take longer for each token. */
 const STEP = { cpu: 64, gpu: 256 };
 /**
  * A hybrid or sliding-window model can be rewound only to a checkpoint, which takes megabytes. These reach back past the

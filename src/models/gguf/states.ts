@@ -94,7 +94,11 @@ export class States {
 
   private async create({ tokens: contextSize, drafts }: Need): Promise<State> {
     const { model } = this;
-    const options = { contextSize, batchSize: 2 * stepOf(model), sequences: Math.min(drafts, MOST_SEQUENCES) };
+    const options = {
+      ...{ contextSize, batchSize: 2 * stepOf(model), sequences: Math.min(drafts, MOST_SEQUENCES) },
+      // On a CPU it reads a whole thread a little faster, but is slower at a text and its reply, for which a friend waits.
+      ...(model.gpuLayers === 0 && { flashAttention: false }),
+    };
     if (options.sequences > 1) {
       const { cpuRam, gpuVram } = await model.fileInsights.estimateContextResourceRequirementsV2({
         ...options,
