@@ -123,11 +123,14 @@ test("a tuned model is asked only about what is held out, and not in the dataset
   const messages = [
     { role: "user", content: "hi" },
     { role: "assistant", content: 'a "quote"\nand more' },
+    { role: "user", content: "tea?" },
+    { role: "assistant", content: "always\nan afterthought" },
+    { role: "user", content: "jam?" },
+    { role: "assistant", content: "honey" },
   ];
   writeFileSync(join(folder, "train.jsonl"), `${JSON.stringify({ messages })}\n`);
-  expect(await withoutTrained(few.service.settings, [{ reply: messages[1].content }, { reply: "hi" }])).toEqual([
-    { reply: "hi" },
-  ]);
+  const candidates = [messages[1].content, "hi", "*always*", "honey"].map((reply) => ({ reply }));
+  expect(await withoutTrained(few.service.settings, candidates)).toEqual([{ reply: "hi" }]);
 });
 
 test("a fault midway costs no reply twice, a link runs out, and removing from the voice ends a game", async (context) => {

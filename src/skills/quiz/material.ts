@@ -89,10 +89,12 @@ export async function withoutTrained(settings: Settings, candidates: Candidate[]
   const folders = [model ? join(dirname(model), "..") : [], join(settings.dataDir, "training")].flat();
   const dataset = folders.map((folder) => join(folder, "dataset", "train.jsonl")).find(existsSync);
   if (!dataset) return candidates;
-  const unseen = new Map(candidates.map((one) => [one.reply, one]));
-  for await (const line of createInterface({ input: createReadStream(dataset) })) {
-    const [, reply] = /"role":"assistant","content":("(?:[^"\\]|\\.)*")\}\]\}$/.exec(line) ?? [];
-    if (reply) unseen.delete(JSON.parse(reply));
-  }
+  const unseen = new Map(candidates.map((one) => [wordingOf(one.reply), one]));
+  for await (const row of createInterface({ input: createReadStream(dataset) }))
+    for (const [turn] of row.matchAll(/(?<="role":"assistant","content":)"(?:[^"\\]|\\.)*"/g)) {
+      // A turn may go on past the reply, with an afterthought.
+      const bubbles: string[] = JSON.parse(turn).split("\n");
+      for (const last of bubbles.keys()) unseen.delete(wordingOf(bubbles.slice(0, last + 1).join("\n")));
+    }
   return [...unseen.values()];
 }
