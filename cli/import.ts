@@ -77,7 +77,9 @@ function describe(report: ImportReport, folder: string, isScreened: boolean): st
   voice.close();
 
   const outcome = [
-    report.changed ? `Added ${counted(report.added, "message")}.` : "Nothing new: the voice is unchanged.",
+    !report.changed && "Nothing new: the voice is unchanged.",
+    report.changed && (report.added > 0 || report.reactions === 0) && `Added ${counted(report.added, "message")}.`,
+    report.reactions > 0 && `Added ${counted(report.reactions, "reaction")} of yours to messages that it had.`,
     report.alreadyHeld > 0 && `It had ${report.alreadyHeld.toLocaleString("en")} of these already.`,
     report.removed > 0 && `Removed ${counted(report.removed, "older message")} that the rules now leave out.`,
     `The voice in ${folder} holds ${counted(total, "message")} in ${counted(spans.length, "chat")}.`,

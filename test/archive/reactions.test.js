@@ -160,3 +160,11 @@ test("a voice without the column opens, and gains it", async (context) => {
   await importArchives(place.folder, [place.write(csvOf(REACTED))], { me: OWNER });
   expect(stored(place)).toEqual(["tea? 👍", "jam? ❤️"]);
 });
+
+test("an import that adds only reactions says so", async (context) => {
+  const place = workplace(context);
+  await place.add(withAna(TEA, JAM));
+  const { stdout } = await place.run("import", place.write(csvOf(REACTED)), "--me", OWNER);
+  expect(stdout).toContain("Added 2 reactions of yours");
+  expect(stdout).not.toContain("Added 0");
+});

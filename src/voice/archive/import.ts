@@ -33,6 +33,8 @@ export interface ImportReport {
   added: number;
   alreadyHeld: number;
   removed: number;
+  /** The owner's, on messages that it held without them. */
+  reactions: number;
   leftOut: Map<Reason, number>;
   groupMessages: number;
   /** People to exclude who are in no chat, which may be a misspelling. */
@@ -100,12 +102,14 @@ async function addArchives(change: VoiceChange, paths: string[], options: Import
 
   const name = [owner, options.me].find((one) => one && isName(one)) ?? UNNAMED;
   const asBefore = [...intake.unchanged].filter((chat) => !staging.touched.has(chat));
-  const counts = { added: 0, alreadyHeld: asBefore.reduce((sum, chat) => sum + staging.sizeOf(chat), 0), removed: 0 };
+  const alreadyHeld = asBefore.reduce((sum, chat) => sum + staging.sizeOf(chat), 0);
+  const counts = { added: 0, alreadyHeld, removed: 0, reactions: 0 };
   const leftOut = new Map<Reason, number>();
   const { changed, createdProfile } = change.save(name, {
     onProgress: (done) => onProgress(SHARES.reading + SHARES.intake + done * SHARES.writing),
     onChat(_chat, messages) {
-      for (const { isNew, wasRead, leftOut: reason } of messages) {
+      for (const { isNew, wasRead, hasNewReaction, leftOut: reason } of messages) {
+        if (hasNewReaction && !isNew && !reason) counts.reactions++;
         if (reason && !isNew) counts.removed++;
         if (wasRead && reason) addOne(leftOut, reason);
         else if (wasRead) counts[isNew ? "added" : "alreadyHeld"]++;
