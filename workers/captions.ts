@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { MINUTE } from "../src/clock.js";
-import { Fault } from "../src/errors.js";
+import { Fault, isWorthWaitingOut } from "../src/errors.js";
 import { listAlbum, openOwnPhoto } from "../src/life/album.js";
 import { privateVision } from "../src/life/camera-roll.js";
 import { MOMENT_LENGTH } from "../src/life/read-moments.js";
@@ -68,7 +68,7 @@ async function captionRoll(service: Service, job: Job): Promise<number | undefin
   const jpeg = photo && (await store.cameraRoll.jpeg(photo.id));
   if (!vision || !jpeg) return undefined;
   const seen = await budget.spend(CHARGE, vision, requestFor("caption-short", jpeg), job.signal).catch((error) => {
-    if (!(error instanceof Fault) || error.retryable || job.signal.aborted) throw error;
+    if (isWorthWaitingOut(error) || !(error instanceof Fault) || error.retryable || job.signal.aborted) throw error;
     log.warn(`A photo could not be captioned, so type its caption in the console. ${error.message}`);
     return { text: "" };
   });

@@ -102,6 +102,8 @@ test("only a private vision model captions them, once it is ready, and never ove
   await world.add(MORNING);
   await world.add(MORNING, { caption: "my own words" });
   await world.pass(HOUR);
+  vision.run = () => Promise.reject(new Fault("The download failed.", { retryable: false, cause: "not-ready" }));
+  await world.pass(HOUR);
   vision.run = run;
   await world.pass(HOUR);
   expect((await world.list()).map(({ caption }) => caption)).toEqual(["my own words", HERON]);
