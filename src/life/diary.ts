@@ -5,7 +5,7 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Moment, RollPhoto } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
-import { type DayMoment, momentsBetween, unseenPhotos } from "./camera-roll.js";
+import { type DayMoment, mayGet, momentsBetween, unseenPhotos } from "./camera-roll.js";
 import { addDays, daysNamed, hasHappened, momentNote } from "./day.js";
 import { type PhotoParts, whyNoPhoto } from "./photo-request.js";
 
@@ -50,15 +50,18 @@ export interface DaysSoFar {
   notes: string[];
 }
 
+/** A photo is told of only to a `friend` who may get it. */
 export async function recallDays(
   service: Uses<"store" | "today" | "clock" | "persona">,
   question: string,
+  friend?: Friend,
 ): Promise<DaysSoFar> {
   const day = service.today();
   const { timezone } = service.persona().profile;
   const named = daysNamed(question, day);
   const yesterday = addDays(day, -1);
-  const written = await momentsBetween(service.store, named.at(-1) ?? yesterday, day);
+  const all = await momentsBetween(service.store, named.at(-1) ?? yesterday, day);
+  const written = all.filter(({ photo }) => !photo || (friend && mayGet(friend, photo)));
   const moments = written.filter((moment) =>
     moment.day === day ? hasHappened(moment, service.clock(), timezone) : [yesterday, ...named].includes(moment.day),
   );

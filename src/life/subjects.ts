@@ -72,7 +72,7 @@ export async function requestSubject(
   const isPlainChange = CHANGES.test(subject) || FOLLOWS_UP.test(subject);
   if (isPlainChange && !last) return false;
   const isChange = isAttached || isPlainChange || POINTS_BACK.test(subject);
-  const things = await knownThings(service, tx);
+  const things = await knownThings(service, tx, friend);
   const pronoun = !isChange && PRONOUN.exec(subject);
   const meant = pronoun && (await lastSpokenOf(tx, friend.id, things, Boolean(pronoun.groups?.thing)));
   if (meant) subject = subject.replace(PRONOUN, () => meant.name ?? `your ${meant.what?.split(" ").at(-1)}`);

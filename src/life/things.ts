@@ -2,7 +2,8 @@
 
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
-import type { RollPhoto } from "../store/tables.js";
+import type { Friend, RollPhoto } from "../store/tables.js";
+import { mayGet } from "./camera-roll.js";
 
 /** What a friend may call a thing, and then the kinds of it. A closed list, since "Tom is a plumber" must stay a person. */
 const FAMILIES = [
@@ -49,9 +50,10 @@ export interface Thing {
   photos: RollPhoto[];
 }
 
-export async function knownThings({ persona }: Uses<"persona">, tx: Queries): Promise<Thing[]> {
+/** A picture can be asked to copy its reference, so a `friend` gets only the photos that they may be sent. */
+export async function knownThings({ persona }: Uses<"persona">, tx: Queries, friend?: Friend): Promise<Thing[]> {
   const { name: owner, bio, routine, facts } = persona().profile;
-  const named = (await tx.cameraRoll.allowed()).filter(({ name }) => name);
+  const named = (await tx.cameraRoll.allowed()).filter((photo) => photo.name && (!friend || mayGet(friend, photo)));
   const things = thingsDescribed([bio, routine, ...facts, ...named.map(({ name }) => name)].join("\n"), owner);
   for (const photo of named) {
     const label = String(photo.name).replace(/^(?:my|our|the|an?) /i, "");

@@ -42,7 +42,7 @@ export async function loadContext(
   const [vector, history, days, memories, fromChats, corrections] = await Promise.all([
     vectorOf(encoder, said),
     recallHistory(service, friend, beforeTurnId),
-    recallDays(service, said),
+    recallDays(service, said, friend),
     store.memories.of(friend.id),
     store.memories.fromChats(friend.id),
     store.memories.corrections(friend.id, CORRECTIONS_CONSIDERED),

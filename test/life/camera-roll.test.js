@@ -197,6 +197,8 @@ test("a guest and a minor get only what is allowed for everyone", async (context
     return (await dump(world)).tables.outbox.filter(({ pictureId }) => pictureId).length;
   }
   expect(await askBoth()).toBe(0);
+  expect(world.calls("chat")).toHaveLength(2);
+  expect(JSON.stringify(world.calls("chat"))).not.toContain("heron");
   await world.change(id, { audience: "everyone" });
   expect(await askBoth()).toBe(2);
 });
@@ -273,4 +275,14 @@ test("one of the owner's photos is never given to a model to change", async (con
   expect((await world.ask(TODAY)).at(-1)).toContain("📷");
   await world.ask("/pic now at night");
   expect([world.calls("image"), world.calls("vision")]).toEqual([[], []]);
+});
+
+test("a named photo is no reference for somebody who may not be sent it", async (context) => {
+  const world = await start(context, { env: { IMAGE_MODEL: undefined } });
+  const id = await world.add(undefined, { name: "my kitchen" });
+  await world.store.friends.update((await world.store.friends.ensure(BEN)).id, { minor: 1 });
+  await world.ask("/pic your kitchen", BEN);
+  await world.change(id, { audience: "everyone" });
+  await world.ask("/pic your kitchen", BEN);
+  expect(world.calls("image").map(({ image = [] }) => image.length)).toEqual([0, 1]);
 });

@@ -33,7 +33,7 @@ export async function makeAsked(
   // On a retry it has already been counted against their daily limit.
   const limit = wanted.prompt === null && (await whyNoPhoto(service, store, friend));
   if (limit || !models.image) throw refusal(limit || NO_PICTURE);
-  const { shown, unnamed } = withoutNames(subject, await knownThings(service, store), "friend");
+  const { shown, unnamed } = withoutNames(subject, await knownThings(service, store, friend), "friend");
   const isSomebody = !wanted.baseId && SOMEBODY.test(subject);
   if (isSomebody || subject.length > SUBJECT_LENGTH || !(await mayShow(service, job, friend, wanted, unnamed)))
     throw refusal("Its subject is a person, too long, or not decent.");

@@ -89,7 +89,7 @@ async function fromReply(service: Service, wanted: Photo): Promise<Scene> {
     .join("\n");
   const names = [name, friend.name, friend.nickname].flatMap((each) => each ?? []);
   // A pet's name would be taken out as a person's.
-  const { unnamed, shown } = withoutNames(wanted.scene, await knownThings(service, store), "owner");
+  const { unnamed, shown } = withoutNames(wanted.scene, await knownThings(service, store, friend), "owner");
   const reply = (await service.safety.sceneIn(unnamed, { friendSaid, names }))?.replaceAll("\n", " / ");
   return {
     description: reply ?? "a small thing that caught your eye",
