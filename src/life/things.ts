@@ -42,6 +42,10 @@ const DESCRIPTIONS = [
 const NOT_A_NAME =
   /^(?:\P{Lu}.*|I|He|She|It|They|We|This|That|There|Ha(?:s|ve)|Owns|Keeps|Loves|Likes|Wants|Walks|Rides|Drives|With|\w+days?)$/u;
 
+const KIN =
+  /^(?:me|myself|us|selfie|mum|mom|dad|mother|father|brother|sister|son|daughter|baby|kids?|wife|husband|partner|\w*friends?|nephew|niece|cousin|gran\w*|family)$/i;
+const HUMAN = /\b(?:wom[ae]n|m[ae]n|girls?|boys?|child(?:ren)?|kids?|baby|person|people|couple|selfie|me)\b/i;
+
 export interface Thing {
   name?: string;
   /** "brindle greyhound" */
@@ -61,9 +65,18 @@ export async function knownThings({ persona }: Uses<"persona">, tx: Queries, fri
     const isIt = ({ name }: Thing) => name && new RegExp(`^${escaped(name)}(?:$|,| the | \\()`, "i").test(label);
     const thing = things.find(isIt) ?? (alike.length === 1 ? alike[0] : undefined);
     if (thing) thing.photos.push(photo);
-    else things.push({ name: label, what: isKind(label) ? label : undefined, photos: [photo] });
+    else if (!isPerson(label, photo, owner))
+      things.push({ name: label, what: isKind(label) ? label : undefined, photos: [photo] });
   }
   return things;
+}
+
+/** A thing's name is hidden from the check for people, so a photo that is named after somebody must not become one. */
+function isPerson(label: string, { caption }: RollPhoto, owner: string): boolean {
+  if (KIN.test(label) || [owner, ...owner.split(" ")].some((name) => name.toLowerCase() === label.toLowerCase()))
+    return true;
+  const shows = caption ?? "";
+  return /^\p{Lu}/u.test(label) && HUMAN.test(shows) && !FAMILIES.some(({ is }) => is.test(`${label} ${shows}`));
 }
 
 export function thingsDescribed(text: string, owner: string): Thing[] {

@@ -286,3 +286,16 @@ test("a named photo is no reference for somebody who may not be sent it", async 
   await world.ask("/pic your kitchen", BEN);
   expect(world.calls("image").map(({ image = [] }) => image.length)).toEqual([0, 1]);
 });
+
+test.for([
+  ["Anna", "A woman on a beach.", 0],
+  ["my sister", "", 0],
+  ["Robin", "", 0],
+  ["Luna", "A woman with a cat.", 1],
+  ["Luna", "", 1],
+])("a photo named %j, of %j, is made into %i pictures", async ([name, caption, count], context) => {
+  const world = await start(context, { env: { IMAGE_MODEL: undefined } });
+  await world.add(undefined, { name, caption });
+  await world.ask(`/pic ${name.replace("my", "your")} on a horse`);
+  expect(world.calls("image").map(({ image }) => image?.length)).toEqual(Array(count).fill(1));
+});
