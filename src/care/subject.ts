@@ -33,11 +33,11 @@ export function namesSomebody(subject: string, names: string[]): Suspicion {
   return HUMAN.test(subject) || !words.every(isOrdinary) ? "perhaps" : "no";
 }
 
-/** By a vision model's account of a picture. One that will not say counts as a yes. */
+/** By a vision model's account of a picture. One that does not say "no people" counts as a yes: a small one ignores the question. */
 export function showsPeople(account: string): boolean {
   const affirmed = account.replace(
     /\b(?:no|without(?: any)?) (?:\w+ )?(?:people|persons?|humans?|faces?)(?: or \w+)?|\bpeople: *no(?:ne)?\b/gi,
     "",
   );
-  return !account.trim() || HUMAN.test(affirmed) || /^yes\b|\b(?:sorry|can['’]?t|cannot|unable)\b/i.test(affirmed);
+  return affirmed === account || HUMAN.test(affirmed) || /^yes\b|\b(?:sorry|can['’]?t|cannot|unable)\b/i.test(affirmed);
 }

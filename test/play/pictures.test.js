@@ -68,14 +68,20 @@ test("a friend's own photo is the starting point only if it shows nobody", async
   expect(made().prompt).toMatch(/^Change the attached picture/);
 });
 
-test("a small vision model's silence about people clears no photo for editing", async (context) => {
-  const { world, ask } = await start(context);
-  const media = [{ type: "image/jpeg", bytes: await phonePhoto({ width: 320, height: 240 }) }];
-  Object.assign(world.service.models.vision, { isLocal: true });
-  world.openai.on.vision = () => "A shed.";
-  expect(await ask("/pic make this a painting", { media })).toContain("nice try");
-  expect(world.calls("image")).toEqual([]);
-});
+test.for([
+  [true, "A shed. No people."],
+  [false, "A shed."],
+])(
+  "a small vision model clears no photo for editing: in the process %s, saying %j",
+  async ([isLocal, seen], context) => {
+    const { world, ask } = await start(context);
+    const media = [{ type: "image/jpeg", bytes: await phonePhoto({ width: 320, height: 240 }) }];
+    Object.assign(world.service.models.vision, { isLocal });
+    world.openai.on.vision = () => seen;
+    expect(await ask("/pic make this a painting", { media })).toContain("nice try");
+    expect(world.calls("image")).toEqual([]);
+  },
+);
 
 test.for([
   ["a giraffe on your balcony", "no"],
