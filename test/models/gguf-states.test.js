@@ -108,6 +108,14 @@ test("replies and second looks leave each other's states alone", async (context)
   expect([unread(await persona.run(from("ana"))), unread(await choose())]).toEqual([1, 1]);
 });
 
+test("two files that fit stay loaded, however much their states may take", async (context) => {
+  const UTILITY_MODEL = writeModel(join(scratchFolder(context), "other.gguf"));
+  const { persona, utility } = await open(context, {}, { env: { UTILITY_MODEL, PERSONA_CACHE_MB: 10_000_000 } });
+  await persona.run(from("ana"));
+  await utility.run(from("", "", { cacheKey: undefined }));
+  expect(unread(await persona.run(from("ana")))).toBe(1);
+});
+
 describe("an answer that is written ahead", () => {
   test("is given once, and only for the very same request", async (context) => {
     const { persona, lastWork } = await open(context);

@@ -68,11 +68,13 @@ export class ChatModels {
     const weights = (): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
     const cache = (): number =>
       this.options.cacheBytes ?? Math.min(CACHE.mostBytes, CACHE.share * (machineMemory() - weights()));
-    const hosted = this.host.of({
+    const hosted: Hosted<Loaded> = this.host.of({
       ...{ key: path, name: basename(path) },
       isFetched: () => !address || existsSync(path),
       fetch: async (watching) => address && (await import("./download.js")).downloadModel(this.hub, address, watching),
-      bytes: () => weights() + cache(),
+      // Not all that its states may come to: with that, two models that fit would unload each other on every turn.
+      bytes: () =>
+        Object.values(hosted.loaded?.speakers ?? {}).reduce((sum, { states }) => sum + states.bytes(), weights()),
       load: () => open(path, `${role.toUpperCase()}_MODEL`, cache()),
       dispose: ({ model }) => model.dispose(),
     });

@@ -50,6 +50,10 @@ export class States {
     return this.states.get(key);
   }
 
+  bytes(): number {
+    return sum(this.sizes());
+  }
+
   /** Whether this key has a state, or can have one at no friend's cost. */
   hasRoomFor(key: string): boolean {
     const bytes = this.sizes();
@@ -75,7 +79,7 @@ export class States {
     const state = this.states.get(from) ?? (await this.create({ ...need, tokens }));
     this.states.delete(from);
     this.states.set(key, state);
-    while (this.states.size > 1 && sum(this.sizes()) > this.budget) await this.erase(String(this.keys()[0]));
+    while (this.states.size > 1 && this.bytes() > this.budget) await this.erase(String(this.keys()[0]));
     return state;
   }
 
