@@ -39,6 +39,12 @@ test("to make room, a child goes first, then the least recently used, and never 
   expect(loaded()).toEqual(["encoder", "too large"]);
 });
 
+test("the encoder unloads nothing, since it may load during another's call", async (context) => {
+  const { add, call, loaded } = start(context);
+  const encoder = add("encoder", 20, { isEssential: true });
+  expect(await call(add("large", 90), () => encoder.open().then(loaded))).toEqual(["encoder", "large"]);
+});
+
 test("a model is unloaded when idle and not during a call, and the next call loads it again", async (context) => {
   const { add, call, loaded, loads } = start(context);
   const model = add("vision", 1, { idleMs: 20 });

@@ -95,7 +95,8 @@ export class ChatModels {
       maxCost: () => 0,
       givesSeveral: () => true,
       canScore: true,
-      load: async () => deviceOf((await hosted.open()).model),
+      // In its turn, since loading may unload another.
+      load: async () => deviceOf((await host.queue.take(ticketFor({}), host.closing, () => hosted.open())).model),
       readingSpeed: () => hosted.loaded?.speakers[role].readingSpeed,
       run: (request, calledOff) =>
         withAnySignal([host.closing, calledOff], async (stop) => {

@@ -17,7 +17,7 @@ export interface Engine<Loaded> {
   dispose?(loaded: Loaded): Promise<unknown>;
   /** It is unloaded after this long with no call. */
   idleMs?: number;
-  /** It is never unloaded to make room for another. */
+  /** It is never unloaded to make room. Nor does it make any, since it loads outside the queue, during others' calls. */
   isEssential?: boolean;
 }
 
@@ -105,7 +105,8 @@ export class Hosted<Loaded> {
     this.usedAt = performance.now();
     if (!this.loading) {
       const unloaded = new AbortController();
-      this.loading = { unloaded, done: host.makeRoom(engine.bytes()).then(() => engine.load(unloaded.signal)) };
+      const room = engine.isEssential ? Promise.resolve() : host.makeRoom(engine.bytes());
+      this.loading = { unloaded, done: room.then(() => engine.load(unloaded.signal)) };
     }
     const { loading } = this;
     try {
