@@ -28,17 +28,19 @@ export function stateKeeper(service: Service): () => Promise<void> {
     if (!CHAT_ROLES.some((role) => localModels.of(role))) return;
     // The utility model's state and the second look's are of whoever came last, so any erasure takes them.
     const version = `${await store.records.lastErasure()} ${versionOfAll(service)}`;
-    if (seen !== undefined && seen !== version) localModels.chat.erase().catch(() => {});
-    seen = version;
+    let isOutdated = seen !== undefined && seen !== version;
     const isDue = clock() >= readAt + READ_AGAIN;
     if (isDue) readAt = clock();
     for (const key of localModels.chat.cacheKeys()) {
       const [friend, isKept] = [friendIdIn(key), await isCurrent(service, key)];
       if (!isKept) {
+        isOutdated = true;
         await localModels.chat.erase(key);
         log.debug({ friend }, "The persona model's state was erased.");
       }
       if (isDue || !isKept) void readAheadOfTurn(service, friend, { canWait: true });
     }
+    seen = version;
+    if (isOutdated) localModels.chat.erase().catch(() => {});
   };
 }

@@ -51,6 +51,15 @@ test("past the memory budget, a new friend takes over the state that was used le
   expect(local.chat.cacheKeys()).toEqual(["ana", "cyd"]);
 });
 
+test("a state that is taken over keeps no copy of the last prompt", async (context) => {
+  const { persona, local } = await open(context);
+  await persona.run(from("ana", "", { cacheKey: undefined, count: 3 }));
+  await persona.run(from("ben"));
+  const { model, speakers } = local.hosted("persona").loaded;
+  const held = speakers.persona.states.get("ben").sequences.map((one) => model.detokenize(one.contextTokens));
+  expect(held.map((text) => text.includes("ana said"))).toEqual([false, false, false]);
+});
+
 test("with no memory to spare, one state is still kept", async (context) => {
   const { persona, local } = await open(context, {}, { env: { PERSONA_CACHE_MB: 0 } });
   for (const who of ["ana", "ben"]) await persona.run(from(who));

@@ -55,7 +55,7 @@ async function start(context, env) {
   });
 }
 
-test.for(["prompted", "base"])(
+test.for(["prompted", "base", "conversation"])(
   "a %s model reads little but the text, whatever the minute, the thread's length and who wrote between",
   async (PERSONA_STYLE, context) => {
     const world = await start(context, { PERSONA_STYLE });
@@ -185,18 +185,22 @@ describe("a friend's state is erased", () => {
     expect([anas, bens].map((key) => localModels.chat.cacheKeys().includes(key))).toEqual([false, bensStays]);
   });
 
-  test("and so is what the utility model last read", async (context) => {
+  test.for([
+    ["erasing", (_, id) => (service, tx) => forget(service, tx, id, "owner")],
+    ["unlinking", (world, id) => (service, tx) => unlinkChat(service, tx, id, chatKey(world))],
+  ])("and so is what the utility model last read, by %s", async ([, change], context) => {
     const world = await start(context);
     await world.turn("lovely day for it", ANA);
     const erase = vi.spyOn(world.service.localModels.chat, "erase");
     const eraseOutdated = stateKeeper(world.service);
     await eraseOutdated();
     const id = await world.idOf(ANA);
-    await inTx(world, (service, tx) => forget(service, tx, id, "owner"));
+    const [key] = world.service.localModels.chat.cacheKeys();
+    await inTx(world, change(world, id));
     await eraseOutdated();
     await eraseOutdated();
-    expect(erase.mock.calls.filter((call) => call.length === 0)).toEqual([[]]);
-    await until(() => world.held().length === 0);
+    expect(erase.mock.calls).toEqual([[key], []]);
+    expect(world.service.localModels.chat.cacheKeys()).not.toContain(key);
   });
 });
 

@@ -77,6 +77,8 @@ export class States {
     );
     if (Number(this.states.get(from)?.context.contextSize) < tokens) await this.erase(from);
     const state = this.states.get(from) ?? (await this.create({ ...need, tokens }));
+    // The drafts' copies of a prompt would otherwise outlast the erasure of its key.
+    if (from !== key) for (const copy of state.sequences.slice(1)) await copy.clearHistory();
     this.states.delete(from);
     this.states.set(key, state);
     while (this.states.size > 1 && this.bytes() > this.budget) await this.erase(String(this.keys()[0]));
