@@ -25,6 +25,7 @@ test.for([
   ["no chat template", { isBase: true }, { style: "base", format: "log", hasReadArchive: false }],
   ["Base in its name", { finetune: "Base" }, { style: "base", format: "log", followsNotes: false }],
   ["a template", { finetune: "Instruct" }, { style: "prompted", followsNotes: true }],
+  ["no template, but Instruct in its name", { isBase: true, finetune: "Instruct" }, { style: "prompted" }],
   ["a tuned log", { manner: { style: "conversation", format: "log" } }, { format: "log", hasReadArchive: true }],
   ["tuned turns", { manner: { style: "conversation", format: "chat" } }, { format: "chat", chatTokens: 1000 }],
 ])("a file with %s", ([, options, expected], context) => {

@@ -1,5 +1,6 @@
 // Values from the start of a GGUF file, found without loading llama.cpp or waiting for it.
 import { closeSync, openSync, readSync } from "node:fs";
+import { basename } from "node:path";
 
 /** The most that a model in this process is given, whatever it was trained for: all of a context takes memory. */
 export const MOST_CONTEXT_TOKENS = 16_384;
@@ -63,6 +64,13 @@ export function isBaseModel(path: string): boolean {
   const header = readHeader(path);
   if (header("general.architecture") === undefined) return false;
   if (/\b(?:base|pt)$/i.test(String(header("general.finetune")))) return true;
+  // Older files of chat models have no template either.
+  if (
+    /(?<![a-z])(?:instruct|chat)(?![a-z])/i.test(
+      `${header("general.finetune")} ${header("general.name")} ${basename(path)}`,
+    )
+  )
+    return false;
   const start = readStart(path, BYTES_WITH_VOCABULARY);
   const tensors = start.indexOf("blk.0.");
   return tensors > 0 && !start.subarray(0, tensors).includes("tokenizer.chat_template");
