@@ -69,7 +69,7 @@ function spokenLines(output: string, speaker: string): string[] {
           (whole, label: string) => (isLabel(label) ? "" : whole),
         )
         .replace(
-          /\[(?:sen[dt]s?|sending|attach\w*|photo|image|picture|pic|voice|video|link|note)\b[^\]]{0,600}\]/gi,
+          /\[(?:sen[dt]s?|sending|attach\w*|photo|image|picture|pic|voice|video|link|note|reacts|no reply)\b[^\]]{0,600}\]/gi,
           "",
         )
         .replace(/^\s*\[[^\]]*\]\s*$|\[[^\]\n]{0,40}\d\d:\d\d(?:, [^\]\n]{1,20} later)?\]/g, "")

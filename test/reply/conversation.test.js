@@ -54,6 +54,8 @@ test.for([
   ["[reacts 🦆]", "lol", { canReact: true }, { kind: "reaction", emoji: "😁" }],
   ["[reacts 👍]", "ok", { canReact: false }, { kind: "nothing", why: "chose-to" }],
   ["[no reply]", "my dog died", { canReact: true }, { kind: "texts", heldBack: "silence" }],
+  ["[reacts 👍] nice one", "ok", { canReact: true }, { kind: "texts" }],
+  ["nice one [no reply]", "ok", { canReact: true }, { kind: "texts" }],
   ["[no reply]", "ok", undefined, { kind: "texts", heldBack: "silence" }],
 ])("a tuned model's %s after %j, with %j", async ([text, ownWords, allowed, expected], context) => {
   const persona = await personaIn(context);
