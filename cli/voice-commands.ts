@@ -53,7 +53,11 @@ export function addVoiceCommands(program: Command): void {
     .command("dataset")
     .description("write the voice as train.jsonl and valid.jsonl, for fine-tuning")
     .requiredOption("--out <dir>", "the folder to write them in")
-    .action(async (flags) => (await import("./dataset.js")).runDataset(flags));
+    .action(async (flags) => {
+      await (await import("./dataset.js")).runDataset(flags);
+      // A server's tuned model is otherwise taken for one that was trained on single replies.
+      console.log("Set PERSONA_STYLE=conversation for a model that is trained on these elsewhere.");
+    });
 }
 
 function withExclusions(command: Command, prefix = ""): Command {

@@ -151,4 +151,5 @@ test("no voice, too small a voice or a bad folder gets a clear message and no fi
   expect(await place.run("dataset", "--out", place.write("a file"))).toMatchObject(
     refusal("cannot be used as a folder"),
   );
+  expect((await place.run("dataset", "--out", "out")).stdout).toContain("Set PERSONA_STYLE=conversation");
 });
