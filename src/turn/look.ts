@@ -4,7 +4,7 @@ import { isGuest } from "../channels/browser/channel.js";
 import type { Channel } from "../channels/channel.js";
 import { DAY } from "../clock.js";
 import { unopenedKind } from "../delivery/inbox/contents.js";
-import { Fault, isWorthWaitingOut } from "../errors.js";
+import { Fault } from "../errors.js";
 import { openFiles, reduceFile } from "../media/attachments.js";
 import { prepareAudio } from "../media/audio.js";
 import { isInventedSpeech } from "../media/silence.js";
@@ -144,7 +144,7 @@ async function listen(
       ? service.budget.spend({ ...charge, tier: "kept-back" }, speech, request, signal)
       : undefined);
   const heard = await alerting(service, "speech", transcribe()).catch((error) => {
-    if (error instanceof Fault && !error.retryable && !isWorthWaitingOut(error)) return undefined;
+    if (error instanceof Fault && !error.retryable && error.cause !== "no-credit") return undefined;
     throw error;
   });
   const description = cut(oneLine(heard?.text ?? ""), LIMITS.textLength);

@@ -6,6 +6,8 @@ import { SPEECH } from "../../src/models/local/speech.js";
 import { VISION } from "../../src/models/local/vision.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { startHub } from "../fakes/hub.js";
+import { silentWav } from "../media/recordings.js";
+import { needProgram } from "../support/needs.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { phonePhoto } from "../support/pictures.js";
 import { gate, lastSaid } from "../support/setup.js";
@@ -89,6 +91,14 @@ test("a photo waits for a download, and if that fails its caption is answered an
   expect(world.calls("chat").map(lastSaid)).toEqual(["[They sent a photo that you cannot see]\nlook"]);
   expect(await world.store.alerts.anyWaitingOn("vision")).toBe(true);
   expect(world.log()).toContain("checksum is wrong");
+});
+
+test("a voice note is still a voice note when its model cannot be loaded", async (context) => {
+  const env = { SPEECH_MODEL: scratchFolder(context), FFMPEG_PATH: needProgram(context, ["ffmpeg"]) };
+  const world = await startWorld(context, { env });
+  await world.text("listen", { media: [{ bytes: silentWav(2), type: "audio/wav" }] });
+  expect(world.calls("chat").map(lastSaid)).toEqual(["[They sent a voice note that you cannot play]\nlisten"]);
+  expect(await world.store.alerts.anyWaitingOn("speech")).toBe(true);
 });
 
 test("an empty folder installs nothing, and doctor says what it lacks", async (context) => {
