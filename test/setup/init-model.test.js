@@ -6,6 +6,7 @@ import { parse } from "dotenv";
 import { expect, test } from "vitest";
 import { profileOf } from "../../src/models/profile.js";
 import { readSettings } from "../../src/settings/settings.js";
+import { SetupDraft } from "../../src/setup/init/draft.js";
 import { findLocalServers } from "../../src/setup/init/local-servers.js";
 import { listen, sendJson } from "../fakes/http.js";
 import { startDrawThings } from "../fakes/image-servers.js";
@@ -189,4 +190,14 @@ test("on a terminal it offers every way, with the download's size, and asks agai
     VISION_PRIVATE: "yes",
     IMAGE_BASE_URL: `${drawThings.url}/sdapi/v1`,
   });
+});
+
+test("a speech model that is off or on a server leaves no role for a download", (context) => {
+  const roleWith = (env) =>
+    new SetupDraft({ DATA_DIR: scratchFolder(context), ...env }).settingsWith().localRoles.speech;
+  expect(roleWith({})).toBeDefined();
+  expect([{ SPEECH_MODEL: "off" }, { SPEECH_BASE_URL: "http://127.0.0.1:9/v1" }].map(roleWith)).toEqual([
+    undefined,
+    undefined,
+  ]);
 });

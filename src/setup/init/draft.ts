@@ -10,7 +10,7 @@ import { pickSettings } from "../resources.js";
 import { checkProfile, keyIn, readDocument } from "./profile-document.js";
 import { PERSONA, QUESTIONS, type Question } from "./questions.js";
 
-const MODEL_SETTING = /^(OPENAI|HF|MODEL|XDG|PERSONA|UTILITY|VISION|IMAGE)_/;
+const MODEL_SETTING = /^(OPENAI|HF|MODEL|XDG|PERSONA|UTILITY|VISION|SPEECH|IMAGE)_/;
 /** What an import calls a persona whose archives gave no name. */
 const NO_NAME = "Me";
 
