@@ -1,14 +1,16 @@
 // Vision and speech on this machine, short of the real models: test/training/senses.slow.js has those.
+import { execFileSync } from "node:child_process";
 import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { SPEECH } from "../../src/models/local/speech.js";
 import { VISION } from "../../src/models/local/vision.js";
+import { openModels } from "../../src/models/models.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { startHub } from "../fakes/hub.js";
 import { silentWav } from "../media/recordings.js";
-import { needProgram } from "../support/needs.js";
 import { runCommand, scratchFolder } from "../support/command.js";
+import { needProgram } from "../support/needs.js";
 import { phonePhoto } from "../support/pictures.js";
 import { gate, lastSaid } from "../support/setup.js";
 import { startWorld } from "../support/world.js";
@@ -65,6 +67,22 @@ test("a damaged model is fetched whole, and its error names the cause and the fi
   expect(readdirSync(join(env.MODEL_DIR, repository, revision))).toHaveLength(3);
   expect(code).toBe(1);
   expect(stderr).toMatch(/whisper-base cannot be loaded: .+\. Delete .* or correct SPEECH_MODEL/);
+});
+
+test("a model that never finishes loading is given up, so that others can have their turn", async (context) => {
+  const SPEECH_MODEL = scratchFolder(context);
+  // Reading a pipe that nobody writes to never ends.
+  execFileSync(needProgram(context, ["mkfifo"]), WHISPER, { cwd: SPEECH_MODEL });
+  const { models, local } = await openModels(readSettings({ SPEECH_MODEL }));
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  context.onTestFinished(() => vi.useRealTimers() && local.close());
+  const heard = expect(models.speech.run({ audio: silentWav(1) })).rejects.toThrow(
+    "cannot be loaded: it took too long",
+  );
+  while (vi.getTimerCount() === 0) await new Promise(setImmediate);
+  await vi.advanceTimersByTimeAsync(3 * 60_000);
+  await heard;
+  expect(local.hosted("speech").takesMemory).toBe(false);
 });
 
 test("a repository with no such model is refused before anything is fetched", async (context) => {

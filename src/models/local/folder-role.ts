@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, renameSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
+import pTimeout from "p-timeout";
 import { MINUTE } from "../../clock.js";
 import { describeError, Fault, UserError } from "../../errors.js";
 import type { Watching } from "../hub.js";
@@ -41,6 +42,8 @@ type Source = Pick<LocalRoleSettings, "role" | "address"> & { path: string };
 
 /** Long enough for the next photo of a conversation to find it loaded. */
 const IDLE = 2 * MINUTE;
+/** Every other model's calls wait behind it. */
+const LONGEST_LOAD = 3 * MINUTE;
 const MOST_THREADS = 8;
 
 export function folderEngine(kind: FolderRole<never, unknown>, source: Source, hub: HubSettings): Engine<Running> {
@@ -66,7 +69,8 @@ export function folderEngine(kind: FolderRole<never, unknown>, source: Source, h
         );
       const child: Running = new Child(kind.script, unloaded);
       const threads = Math.min(MOST_THREADS, availableParallelism());
-      await child.ask({ load: { folder, files: found, runtime: runtime(), threads } }).catch((error) => {
+      const loading = child.ask({ load: { folder, files: found, runtime: runtime(), threads } });
+      await pTimeout(loading, { milliseconds: LONGEST_LOAD, message: "it took too long" }).catch((error) => {
         throw notReady(
           `${name} cannot be loaded: ${describeError(error)}. Delete ${folder} and download it again, or correct ${setting}.`,
         );
