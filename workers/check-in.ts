@@ -51,7 +51,7 @@ async function textFirst(
   const { clock } = service;
   const expiresAt = clock() + TIME_TO_SEND;
   const [lastSent] = await service.store.outbox.latest(to.friend.id, 1);
-  const days = await recallDays(service, "");
+  const days = await recallDays(service, "", to.friend);
   const moment = await freshMoment(service, to.friend.id, days.moments.toReversed());
   const reason = thread ? fillPrompt("notes/follow-up", thread) : moment && momentNote("tell", moment, service.today());
   if (!reason) return clock() + LOOK_AGAIN;

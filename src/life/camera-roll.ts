@@ -58,6 +58,20 @@ export async function momentsBetween(tx: Queries, first: string, last: string): 
   return moments.sort((a, b) => minutes(a) - minutes(b));
 }
 
+/** Without the photos that they may not get, and what was made up around those. With no `friend`, anybody may hear it. */
+export async function heardBy(tx: Queries, friend: Friend | undefined, moments: DayMoment[]): Promise<DayMoment[]> {
+  const hidden = new Set<DayMoment>();
+  for (const moment of moments) {
+    const { photo, day, text } = moment;
+    if (!photo || (friend ? mayGet(friend, photo) : photo.audience === "everyone")) continue;
+    hidden.add(moment);
+    if ((await tx.diary.day(day))?.state !== "made") continue;
+    const madeUp = moments.filter((one) => !one.photo && one.day === day);
+    for (const around of sharingWords(text, madeUp, (one) => one.text)) hidden.add(around);
+  }
+  return moments.filter((moment) => !hidden.has(moment));
+}
+
 /** For a photo that is not of the day asked about: a note for the persona, and what to say in its place. */
 export function lookingBack(photo: RollPhoto): { note: string; words: string } {
   const values = { shows: wordsFor(photo) };

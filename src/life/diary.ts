@@ -5,7 +5,7 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Moment, RollPhoto } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
-import { type DayMoment, mayGet, momentsBetween, unseenPhotos } from "./camera-roll.js";
+import { type DayMoment, heardBy, momentsBetween, unseenPhotos } from "./camera-roll.js";
 import { addDays, daysNamed, hasHappened, momentNote } from "./day.js";
 import { type PhotoParts, whyNoPhoto } from "./photo-request.js";
 
@@ -61,7 +61,7 @@ export async function recallDays(
   const named = daysNamed(question, day);
   const yesterday = addDays(day, -1);
   const all = await momentsBetween(service.store, named.at(-1) ?? yesterday, day);
-  const written = all.filter(({ photo }) => !photo || (friend && mayGet(friend, photo)));
+  const written = await heardBy(service.store, friend, all);
   const moments = written.filter((moment) =>
     moment.day === day ? hasHappened(moment, service.clock(), timezone) : [yesterday, ...named].includes(moment.day),
   );

@@ -203,6 +203,18 @@ test("a guest and a minor get only what is allowed for everyone", async (context
   expect(await askBoth()).toBe(2);
 });
 
+test("what was made up around a photo is told only to those who may get it", async (context) => {
+  const world = await start(context);
+  answerUtility(world, { diary: () => diaryOf({ "07:00": "burnt the toast", "08:00": "set off to find the heron" }) });
+  await world.add(MORNING, { caption: HERON });
+  await world.store.friends.update((await world.store.friends.ensure(BEN)).id, { minor: 1 });
+  await world.ask(TODAY);
+  expect(lastSystem(world)).toContain("find the heron");
+  await world.ask(TODAY, BEN);
+  expect(lastSystem(world)).toContain("burnt the toast");
+  expect(lastSystem(world)).not.toContain("heron");
+});
+
 test("a backup holds the photos, and restoring it allows none again and repeats none", async (context) => {
   const world = await start(context, { env: { PORT: await idlePort(context) } });
   const { settings } = world.service;

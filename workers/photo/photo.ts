@@ -55,7 +55,8 @@ export const photo: Worker = {
 
 /** A picture that was simply asked for shows the latest moment that the friend has not seen. */
 async function pickMoment(service: Service, wanted: Photo): Promise<void> {
-  const moment = await freshMoment(service, wanted.friendId, (await recallDays(service, "")).moments.toReversed());
+  const { moments } = await recallDays(service, "", await service.store.friends.byId(wanted.friendId));
+  const moment = await freshMoment(service, wanted.friendId, moments.toReversed());
   wanted.momentId = moment?.id ?? null;
   await service.store.photos.move(wanted.id, ["wanted"], { momentId: wanted.momentId });
 }
