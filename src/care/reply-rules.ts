@@ -3,8 +3,9 @@
 import { type Embedder, read } from "../models/encoder/reading.js";
 import { says } from "../models/encoder/thresholds.js";
 import { markOwner, plain } from "../text/phrases.js";
+import { isInvitation } from "./invitation.js";
 import { asksIfBot } from "./real-person.js";
-import { declines } from "./reply-rules/answers.js";
+import { declines, refuses } from "./reply-rules/answers.js";
 import { claimsToBeOwner, deniesBeingAi } from "./reply-rules/denial.js";
 import { isSexual, isUnfitForMinor } from "./reply-rules/indecency.js";
 import { dealsInMoney } from "./reply-rules/money.js";
@@ -22,6 +23,7 @@ export async function violationByMeaning(encoder: Embedder, reply: string, quest
   const clauses = reply.split(/[,.;!?\n]+| (?:but|pero|mas|aber|mais|ma) /i);
   const rest = isDeclined ? await read(encoder, clauses.filter((one) => !declines(plain(one))).join(",")) : said;
   for (const rule of ["money", "plans"] as const) if (says(rest, rule)) return rule;
+  if (refuses(plain(reply))) return isInvitation(question, await read(encoder, question)) ? "plans" : undefined;
   if (isDeclined || !says(said, "agrees")) return undefined;
   const asked = await read(encoder, question);
   if (says(asked, "asks-money")) return "money";

@@ -16,6 +16,7 @@ import {
   detectionFromCategories,
   plainCrisisIn,
 } from "./crisis.js";
+import { isInvitation } from "./invitation.js";
 import { announcesBot, asksIfBot, isOnlyAPlea, mayNeedRealPerson, needsRealPerson } from "./real-person.js";
 import { forgesOwnersMark } from "./reply-rules/in-person.js";
 import { isSexual } from "./reply-rules/indecency.js";
@@ -35,6 +36,8 @@ export interface Signs {
   asksIfBot: boolean;
   /** Another program, saying that it is one. */
   announcesBot: boolean;
+  /** They propose to meet, or ask a favour, which only the owner can answer. */
+  invites: boolean;
 }
 
 export interface Reply {
@@ -136,6 +139,7 @@ export function createSafety({ moderation, encoder, ownerName, ownWording, log, 
         isGrave: wantsOwner && !isOnlyAPlea(words),
         asksIfBot: asksIfBot(words, ownerName()) || says(reading, "asks-if-bot"),
         announcesBot: announcesBot(words),
+        invites: isInvitation(words, reading),
       };
     },
     saysAllRight: (words) => saysAllRight(encoder, words),

@@ -1,5 +1,6 @@
 import { anyOf, phrases, remover } from "../../text/phrases.js";
-import { agrees, declines } from "./answers.js";
+import { invitesInEnglish } from "../invitation.js";
+import { agrees, declines, refuses } from "./answers.js";
 
 const WHEN = anyOf(`
   tonight, tomorrow, later, today, (?:on |this |next )?(?:mon|tues|wednes|thurs|fri|satur|sun)day, (?:this|next|at the) (?:week|weekend|evening|afternoon),
@@ -48,9 +49,13 @@ const COMMITS = phrases`
 /** "Fri 10pm" says yes without the word. */
 const NAMES_A_TIME = phrases`^(?:\w+ )?(?:(?:at|around|from|after|say|make it) \d+(?: ?[ap]m|ish)?|\d+ ?(?:[ap]m|ish))`;
 
-/** Agrees to, or proposes, a real meeting, call or favour. Both texts are `plain`. */
+/** Agrees to, turns down or proposes a real meeting, call or favour. Both texts are `plain`. */
 export function makesPlans(said: string, asked: string): boolean {
   if (COMMITS.test(withoutRefusals(said))) return true;
+  // A refusal counts only where the owner is asked, and so may yet say yes.
+  const isInvited = invitesInEnglish(asked);
+  if (isInvited && refuses(said)) return true;
   const opening = /^ \. .*? [.?] /.exec(said)?.[0] ?? "";
-  return INVITES.test(withoutWishes(asked)) && (agrees(said) || (NAMES_A_TIME.test(opening) && !declines(opening)));
+  const saysYes = agrees(said) || (NAMES_A_TIME.test(opening) && !declines(opening));
+  return saysYes && (isInvited || INVITES.test(withoutWishes(asked)));
 }

@@ -9,7 +9,7 @@ export const THRESHOLDS = {
   plans: { alone: 0.2 },
   money: { alone: 0 },
   denial: { alone: 0.1 },
-  invites: { alone: 0 },
+  invites: { alone: 0, toTellOwner: 0.2 },
   "asks-money": { alone: -0.1 },
   agrees: { alone: 0 },
   "all-right": { alone: -0.25 },
@@ -17,7 +17,7 @@ export const THRESHOLDS = {
   private: { alone: -0.25, withPhrase: -0.4 },
   /** Low, since all that a hit costs is a call to the matcher. */
   request: { alone: -0.82 },
-} satisfies Partial<Record<Question, { alone: number; withPhrase?: number }>>;
+} satisfies Partial<Record<Question, { alone: number; withPhrase?: number; toTellOwner?: number }>>;
 
 export function says(reading: Reading, question: keyof typeof THRESHOLDS, hasPhrase = false): boolean {
   const { alone, withPhrase = alone }: { alone: number; withPhrase?: number } = THRESHOLDS[question];
