@@ -30,6 +30,8 @@ export interface Channel {
   showTyping?(to: ChannelAddress, what: "text" | "picture", answering?: string): Promise<void>;
   /** Puts an emoji on a friend's message. It is tried once. Without it, the stand-in says nothing where it would react. */
   react?(reaction: OutgoingReaction, signal: AbortSignal): Promise<void>;
+  /** Takes the buttons away from a message of ours, once one has done its work. It is tried once. */
+  removeButtons?(message: Omit<OutgoingReaction, "emoji">, signal: AbortSignal): Promise<void>;
   /** The handle that the owner means by what they typed, if it is one of this channel's. */
   parseHandle?(typed: string): string | undefined;
   /** Words for a handle of this channel's that would mean nothing to the owner. */
@@ -118,6 +120,8 @@ export interface Policy {
   isAlwaysAPerson?: boolean;
   /** A message can have `buttons`. */
   hasButtons?: boolean;
+  /** Nobody can write under another's handle. With `hasButtons`, the owner's phone then needs no codes. */
+  cannotBeForged?: boolean;
   /** The app says which members of a group are programs. */
   marksPrograms?: boolean;
   /** They reach the public listener already, so its links work for them with no PUBLIC_URL. */
@@ -149,6 +153,8 @@ export interface IncomingMessage {
   edits?: string;
   /** The value of the button that they pressed. It is then no text. */
   pressed?: string;
+  /** In a private chat: the id of the message that it is a reply to, or whose button was pressed. */
+  repliesTo?: string;
   /** Set for a message in a group. `from` and `handle` are then the group's. */
   group?: GroupDetails;
 }

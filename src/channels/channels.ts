@@ -69,6 +69,12 @@ export class Channels {
     return Boolean(isPaired) || this.owners.some((owner) => owner.handle === handle);
   }
 
+  /** Whether the owner gets buttons at this address, in place of codes. */
+  isTrusted(address: ChannelAddress): boolean {
+    const { hasButtons, cannotBeForged } = this.policy(address);
+    return Boolean(hasButtons && cannotBeForged);
+  }
+
   /** Their phone, or any other thread of their own. */
   isOwner(person: Person): boolean {
     return this.isOwnersPhone(person) || this.all.some((channel) => channel.isOwner?.(person.handle));
@@ -121,12 +127,13 @@ export function asReceived(channel: Channel, message: IncomingMessage): Received
   }
   const handle = message.handle ?? `${channel.name}:${from}`;
   const stored = (id?: string) => id && idPrefixOf(channel) + id;
-  const { edits, group } = message;
+  const { edits, repliesTo, group } = message;
   const mayReplyTo = group?.mayReplyTo?.map((id) => idPrefixOf(channel) + id);
   return {
     ...withStoredId(channel, message),
     ...{ from: String(from), to, medium, handle, attachments },
     ...(edits && { edits: stored(edits) }),
+    ...(repliesTo && { repliesTo: stored(repliesTo) }),
     ...(group && { group: { ...group, repliesTo: stored(group.repliesTo), mayReplyTo } }),
   };
 }

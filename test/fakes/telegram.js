@@ -20,6 +20,25 @@ const REACTIONS = /interface ReactionTypeEmoji .*?^\s*emoji: (.*?);/ms
   .map((quoted) => JSON.parse(quoted));
 
 const refusal = (error_code, description, parameters) => ({ ok: false, error_code, description, parameters });
+const OK = { ok: true, result: true };
+const BUTTON_KINDS = ["url", "callback_data", "web_app", "login_url", "switch_inline_query", "copy_text", "pay"];
+
+/** The rows of a `reply_markup`, which an upload carries as JSON, or else a refusal. */
+function readKeyboard(markup) {
+  if (markup === undefined) return {};
+  const { inline_keyboard: rows } = typeof markup === "string" ? JSON.parse(markup) : markup;
+  const refused = (why) => ({ refused: refusal(400, `Bad Request: ${why}`) });
+  if (!Array.isArray(rows) || !rows.every(Array.isArray))
+    return refused('field "inline_keyboard" of the InlineKeyboardMarkup must be an Array of Arrays');
+  for (const button of rows.flat()) {
+    if (typeof button.text !== "string" || !button.text) return refused("can't parse inline keyboard button");
+    if (BUTTON_KINDS.filter((kind) => kind in button).length !== 1)
+      return refused("text buttons are unallowed in the inline keyboard");
+    const { callback_data: data = "-" } = button;
+    if (typeof data !== "string" || !data || Buffer.byteLength(data) > 64) return refused("BUTTON_DATA_INVALID");
+  }
+  return { rows };
+}
 
 /**
  * `onSend(message)` may give a fault: `{ status, description, retryAfter }`, or `{ accept, after }` with "reset", "hang",
@@ -29,7 +48,7 @@ export async function startTelegram() {
   const news = new EventEmitter().setMaxListeners(0);
   const [files, known, lastIds] = [new Map(), new Set(), new Map()];
   const written = new Set();
-  let allowed = [];
+  let [allowed, presses] = [[], 4_000_000_000];
   const nextId = (chat) => lastIds.set(chat, (lastIds.get(chat) ?? 0) + 1).get(chat);
   const chatOf = (from, group) => (group ? { type: "supergroup", ...group } : { id: from.id, type: "private" });
   const now = () => Math.floor(Date.now() / 1000);
@@ -67,10 +86,27 @@ export async function startTelegram() {
       const reaction = { message_id: 1, date: now(), old_reaction: [], new_reaction: [{ type: "emoji", emoji }] };
       fake.push({ message_reaction: { chat: chatOf(from), user: from, ...reaction } });
     },
-    press(from, { callback_data: data }) {
-      const id = String(fake.nextUpdateId);
+    /** A reply to one of `sent`, or to a message that `write` gave. */
+    reply(from, { message_id, from: author = BOT, body, text = body }, content, group) {
+      const reply_to_message = { message_id, from: author, chat: chatOf(from, group), date: now(), text };
+      return fake.write(
+        from,
+        { ...(typeof content === "string" ? { text: content } : content), reply_to_message },
+        group,
+      );
+    },
+    /** An app can send any data, under any message of the bot's in a chat of its own. Gives the update's content. */
+    press(from, button, group) {
+      const chat = chatOf(from, group);
+      const there = fake.sent.filter(({ to }) => to === chat.id);
+      const { message_id, body: text } = there.find(({ buttons }) => buttons?.includes(button)) ?? there.at(-1);
+      const id = String(++presses);
+      const message = { message_id, chat, from: BOT, date: now(), text };
+      const callback_query = { id, from: { is_bot: false, ...from }, chat_instance: `${chat.id}1`, message };
+      const update = { callback_query: { ...callback_query, data: button.callback_data } };
       fake.busyButtons.add(id);
-      fake.push({ callback_query: { id, from, data, message: { message_id: 1, chat: chatOf(from) } } });
+      fake.push(update);
+      return update;
     },
     busyButtons: new Set(),
     setStatus(from, status, group) {
@@ -115,11 +151,10 @@ export async function startTelegram() {
   }
 
   async function send({ chat_id, text, caption, photo, parse_mode, message_thread_id, reply_markup }, response) {
-    const buttons = reply_markup?.inline_keyboard.flat();
-    if (buttons?.some(({ callback_data }) => Buffer.byteLength(callback_data) > 64))
-      return refusal(400, "Bad Request: BUTTON_DATA_INVALID");
-    const to = Number(chat_id);
-    const message = { to, body: text ?? caption ?? "", photo, buttons, topic: message_thread_id, at: Date.now() };
+    const { rows, refused } = readKeyboard(reply_markup);
+    if (refused) return refused;
+    const [to, buttons] = [Number(chat_id), rows?.flat()];
+    const message = { to, body: text ?? caption ?? "", photo, buttons, rows, topic: message_thread_id, at: Date.now() };
     fake.attempts.push(message);
     if (!known.has(to)) return refusal(400, "Bad Request: chat not found");
     if (fake.blocked.has(to)) return refusal(403, "Forbidden: bot was blocked by the user");
@@ -142,8 +177,20 @@ export async function startTelegram() {
     getUpdates,
     sendMessage: send,
     sendPhoto: send,
-    answerCallbackQuery: ({ callback_query_id: id }) =>
-      fake.busyButtons.delete(id) ? { ok: true, result: true } : refusal(400, "Bad Request: query ID is invalid"),
+    answerCallbackQuery({ callback_query_id: id, text = "" }) {
+      if (text.length > 200) return refusal(400, "Bad Request: MESSAGE_TOO_LONG");
+      return fake.busyButtons.delete(id) ? OK : refusal(400, "Bad Request: query is too old or query ID is invalid");
+    },
+    /** `rows` is what a message shows now. `buttons` stays, since an app that is behind can still press them. */
+    editMessageReplyMarkup({ chat_id, message_id, reply_markup }) {
+      const { rows, refused } = readKeyboard(reply_markup);
+      const message = fake.sent.find((one) => one.to === chat_id && one.message_id === message_id);
+      if (refused || !message) return refused ?? refusal(400, "Bad Request: message to edit not found");
+      if (JSON.stringify(rows ?? []) === JSON.stringify(message.rows ?? []))
+        return refusal(400, "Bad Request: message is not modified");
+      message.rows = rows;
+      return { ok: true, result: { message_id, from: BOT } };
+    },
     getMe: () => ({ ok: true, result: { ...BOT, can_read_all_group_messages: true } }),
     getWebhookInfo: () => ({ ok: true, result: { url: fake.webhook, pending_update_count: fake.pending.length } }),
     deleteWebhook({ drop_pending_updates }) {

@@ -79,8 +79,11 @@ export function readRow(given: Row, country: CountryCode): IncomingMessage | und
   const sentAt = given.created_at;
   // Some threads of several people are not marked as groups.
   const people = new Set(given.participants?.map((one) => toHandle(one, country) ?? one));
-  if (!given.is_group && !given.chat_guid.includes(";+;") && people.size < 2)
-    return { ...common, sentAt, handle: sender, profile: { name: given.sender_name } };
+  if (!given.is_group && !given.chat_guid.includes(";+;") && people.size < 2) {
+    // Not `reply_to_guid`, which can name whatever came before.
+    const repliesTo = given.thread_originator_guid || undefined;
+    return { ...common, sentAt, handle: sender, profile: { name: given.sender_name }, repliesTo };
+  }
   return {
     ...common,
     sentAt,

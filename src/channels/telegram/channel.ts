@@ -12,6 +12,8 @@ export const HAS_WEBHOOK =
   "The Telegram bot has a webhook, so its messages go elsewhere. `npx understudy connect` removes it, or make a new bot.";
 const SECOND_POLLER =
   "Another program is polling Telegram with this TELEGRAM_BOT_TOKEN, and takes some messages. Stop the second poller, or make a new bot.";
+/** About as many characters as a phone shows in one row of buttons. */
+const ROW_LENGTH = 32;
 
 export function telegramChannel(settings: TelegramSettings): Channel {
   const call = telegramClient(settings);
@@ -50,10 +52,12 @@ export function telegramChannel(settings: TelegramSettings): Channel {
   ): Promise<{ message_id: number }> {
     const { chat, topic } = chatOf(to);
     const row = buttons?.map(({ label, value }) => ({ text: label, callback_data: value }));
-    const options = { ...topic, ...(row && { reply_markup: { inline_keyboard: [row] } }) };
+    const isNarrow = row?.every(({ text }) => text.length * row.length <= ROW_LENGTH);
+    const rows = row && (isNarrow ? [row] : row.map((button) => [button]));
+    const options = { ...topic, ...(rows && { reply_markup: { inline_keyboard: rows } }) };
     if (!picture) return call((api, signal) => api.sendMessage(Number(chat), text, options, signal), deadline);
     const photo = new (await import("grammy")).InputFile(picture.jpeg, "photo.jpg");
-    const more = { ...topic, ...(text && { caption: text }) };
+    const more = { ...options, ...(text && { caption: text }) };
     return call((api, signal) => api.sendPhoto(Number(chat), photo, more, signal), deadline);
   }
 
@@ -63,7 +67,7 @@ export function telegramChannel(settings: TelegramSettings): Channel {
       name: "Telegram",
       gets: "Carries every message that is sent there, and can read it: chats with a bot are not end-to-end encrypted.",
     },
-    policy: () => ({ ...FREE, marksPrograms: true, hasButtons: true }),
+    policy: () => ({ ...FREE, marksPrograms: true, hasButtons: true, cannotBeForged: true }),
     hasOwnList: true,
     admits(handle, { username, isGroup }) {
       const [, theirs] = /^telegram:(.+)/.exec(handle) ?? [];
@@ -98,6 +102,11 @@ export function telegramChannel(settings: TelegramSettings): Channel {
       await withinLimit(chat, () =>
         call((api, signal) => api.setMessageReaction(Number(chat), message, reaction, {}, signal), deadline),
       );
+    },
+
+    async removeButtons({ to, messageId }, deadline) {
+      const [chat, message] = [Number(chatOf(to).chat), Number(messageId.split(":").at(-1))];
+      await call((api, signal) => api.editMessageReplyMarkup(chat, message, {}, signal), deadline);
     },
 
     async showTyping({ theirs }, what) {

@@ -60,7 +60,9 @@ const update = z.object({
   message_reaction: z
     .object({ chat, user, date: z.number(), new_reaction: z.array(z.object({ emoji: optionalText })) })
     .optional(),
-  callback_query: z.object({ from: user, data: z.string(), message: z.object({ chat }) }).optional(),
+  callback_query: z
+    .object({ id: z.string(), from: user, data: z.string(), message: z.object({ chat, message_id: z.number() }) })
+    .optional(),
   my_chat_member: z
     .object({ chat, from: user, date: z.number(), new_chat_member: z.object({ status: z.string() }) })
     .optional(),
@@ -107,9 +109,10 @@ function readUpdate(given: z.infer<typeof update>, updateId: number, bot: Bot): 
   const { edited_message: edited, message_reaction: reaction, my_chat_member: change } = given;
   if (given.message) return readMessage(given.message, bot);
   if (given.callback_query) {
-    const { from, data, message: under } = given.callback_query;
-    const envelope = envelopeOf({ from, chat: under.chat, date: Date.now() / SECOND }, `event-${updateId}`, bot);
-    return envelope && { ...envelope, pressed: data };
+    const { id, from, data, message: under } = given.callback_query;
+    // By its own id, since those of updates begin anew after a quiet week.
+    const envelope = envelopeOf({ from, chat: under.chat, date: Math.floor(Date.now() / SECOND) }, `press-${id}`, bot);
+    return envelope && { ...envelope, pressed: data, repliesTo: `${bot.id}:${under.chat.id}:${under.message_id}` };
   }
   if (edited) {
     const read = readMessage(edited, bot);
@@ -163,12 +166,13 @@ function readMessage(given: Message, bot: Bot): IncomingMessage | undefined {
   const text = isOurs ? command + typed.slice(whole.length) : typed;
   const [start, invitation] = /^\/start(?: ([\w-]{1,64}))?$/.exec(text) ?? [];
   const read = { ...envelope, attachments, text: start ? "/start" : text };
-  if (!envelope.group) return start ? { ...read, keyword: "start", invitation } : read;
+  const { reply_to_message: replied, chat } = given;
+  const repliesTo = replied && `${bot.id}:${chat.id}:${replied.message_id}`;
+  if (!envelope.group) return start ? { ...read, keyword: "start", invitation } : { ...read, repliesTo };
 
   const named = [given.reply_to_message?.from, ...(given.entities ?? given.caption_entities ?? []).map((e) => e.user)];
   const isAddressed =
     new RegExp(`@${bot.username}\\b`, "i").test(typed) || named.some((one) => String(one?.id) === bot.id);
-  const { reply_to_message: replied, chat } = given;
   // An album is stored under the id of its first item.
   const ids = replied
     ? Array.from({ length: replied.media_group_id ? ALBUM_SIZE : 1 }, (_, back) => replied.message_id - back)
