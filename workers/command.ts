@@ -1,33 +1,40 @@
-// The command job, one for each of the owner's phones: carries out their slash commands, in order.
+// The command job, one for each of the owner's phones: carries out their commands, buttons and replies, in order.
 
-import { DAY, HOUR, MINUTE } from "../src/clock.js";
+import { ownId } from "../src/channels/channels.js";
+import { DAY, HOUR, SECOND } from "../src/clock.js";
 import { asksToForget } from "../src/delivery/inbox/keywords.js";
+import type { Recipient } from "../src/delivery/outbox/outbox.js";
 import { describeError, Fault, UserError } from "../src/errors.js";
 import type { Job, Service } from "../src/service.js";
-import { usagesOf } from "../src/skills/friend/help.js";
-import { CODE_LASTS, LOCKED, newCode, spendCode } from "../src/skills/owner/codes.js";
+import { answerOwner, askToForget } from "../src/skills/owner/answer.js";
+import { readPress } from "../src/skills/owner/buttons.js";
+import { spendCode } from "../src/skills/owner/codes.js";
 import { pageInWords } from "../src/skills/owner/in-words.js";
 import { codeIn } from "../src/skills/owner/is-command.js";
-import type { Order, Outcome } from "../src/skills/owner/outcome.js";
+import type { Outcome } from "../src/skills/owner/outcome.js";
+import { runReply } from "../src/skills/owner/replies.js";
 import { runOwnerCommand, runOwnerText } from "../src/skills/owner/run-command.js";
+import type { TextWithAttachments } from "../src/store/inbox.js";
 import type { Queries } from "../src/store/store.js";
-import type { Text } from "../src/store/tables.js";
-import { cutAtWord } from "../src/text/cut.js";
+import type { Gesture, Text } from "../src/store/tables.js";
 import type { Worker } from "./runner.js";
 
-/** Where a text costs money, so that forged ones cannot use up the budget. */
-const PAID_ANSWERS = { anHour: 30, aDay: 60 };
 /** Past so many texts, a command must be in one of the forms that need no model. */
 const MODEL_CALLS_AN_HOUR = 15;
-const LONGEST_ANSWER = 1400;
+const TIME_TO_SIGNAL = 3 * SECOND;
 
 export const command: Worker = {
   async run(service, job) {
+    const { store, clock } = service;
     for (;;) {
-      const text = await service.store.inbox.nextCommand(Number(job.key), service.clock() - DAY);
+      const next = await store.inbox.nextCommand(Number(job.key), clock() - DAY);
+      const [text] = await store.inbox.withAttachments(next ? [next] : []);
       if (!text) return undefined;
+      const gesture: Gesture | null = JSON.parse(text.gesture ?? "null");
       const code = codeIn(text.text);
-      await (code ? confirm(service, job, text, code) : begin(service, job, text));
+      if (gesture)
+        await (gesture.kind === "press" ? press(service, job, text, gesture) : reply(service, job, text, gesture));
+      else await (code ? confirm(service, job, text, code) : begin(service, job, text));
     }
   },
   giveUp: async () => undefined,
@@ -35,73 +42,97 @@ export const command: Worker = {
 
 async function begin(service: Service, job: Job, text: Text): Promise<void> {
   const { store, clock } = service;
-  const { friendId, addressId } = text;
-  const mayAskModel = (await store.friends.usedSince(text.friendId, "text", clock() - HOUR)) < MODEL_CALLS_AN_HOUR;
-  const running = asksToForget(text.text)
-    ? runOwnerCommand(service, { key: "erase", variables: { who: "me" }, friendId, addressId })
-    : runOwnerText(service, text.text, { addressId, mayAskModel });
-  const outcome = await running.catch(asOutcome);
+  const { id: textId, friendId, addressId } = text;
+  const mayAskModel = (await store.friends.usedSince(friendId, "text", clock() - HOUR)) < MODEL_CALLS_AN_HOUR;
+  const from = { addressId, textId, mayAskModel };
+  const outcome = asksToForget(text.text)
+    ? undefined
+    : await outcomeOf(service, runOwnerText(service, text.text, from));
   await job.commit(async (tx) => {
-    await take(tx, text);
-    await tx.friends.addUse({ friendId: text.friendId, kind: "text", count: 1, at: clock() });
-    const [choice] = outcome.choices ?? [];
-    if (!choice?.order.confirmed) return answer(service, tx, text, inWords(service, outcome));
-    const code = await newCode(service, tx, text.friendId, choice.order);
-    if (!code) return answer(service, tx, text, LOCKED);
-    const how = `To go ahead, reply ${code} within ${CODE_LASTS / MINUTE} minutes. If you did not ask for this, do nothing.`;
-    const question = cutAtWord(outcome.say, LONGEST_ANSWER - how.length - 1);
-    await answer(service, tx, text, `${question}\n${how}`, choice.order.friendId);
+    const to = await take(tx, text);
+    await tx.friends.addUse({ friendId, kind: "text", count: 1, at: clock() });
+    await (outcome ? answerOwner(service, tx, to, outcome) : askToForget(service, tx, to));
   });
 }
 
 /** The code is spent before its command runs, so that nothing is ever done twice. */
 async function confirm(service: Service, job: Job, text: Text, code: string): Promise<void> {
-  const order = await job.commit(async (tx): Promise<Order | undefined> => {
-    await take(tx, text);
+  const order = await job.commit(async (tx) => {
+    const to = await take(tx, text);
     const found = await spendCode(service, tx, text.friendId, code);
-    return typeof found === "string" ? answer(service, tx, text, found).then(() => undefined) : found;
+    return typeof found === "string" ? answerOwner(service, tx, to, { say: found }).then(() => undefined) : found;
   });
   if (!order) return;
+  const outcome = await outcomeOf(service, runOwnerCommand(service, order));
+  await service.store.transaction(async (tx) => answerOwner(service, tx, await take(tx, text), outcome));
+}
 
-  const outcome = await runOwnerCommand(service, order).catch(asOutcome);
-  const shown = outcome.isToShow && outcome.page ? `\n${await pageInWords(service, outcome.page)}` : "";
-  await service.store.transaction(async (tx) => {
-    await tx.friends.lock(text.friendId);
-    await answer(service, tx, text, inWords(service, outcome) + shown, order.friendId);
+/** The buttons are spent afterwards, so that a crash loses no press. What they stand for is safe to do twice. */
+async function press(service: Service, job: Job, text: Text, { value, under }: Extract<Gesture, { kind: "press" }>) {
+  const { friendId, addressId, receivedAt } = text;
+  const found = await readPress(service, friendId, value, receivedAt);
+  const outcome =
+    typeof found === "string"
+      ? { say: found }
+      : await outcomeOf(service, runOwnerCommand(service, { ...found.order, addressId }));
+  const to = await job.commit(async (tx) => {
+    const to = await take(tx, text);
+    // After a refusal they stay, to be pressed once it is put right.
+    if (typeof found !== "string" && !outcome.isRefused) await tx.outbox.update(found.row.id, { orders: null });
+    return answerOwner(service, tx, to, outcome).then(() => to);
+  });
+  if (under && !outcome.isRefused) await signal(service, to, under);
+}
+
+async function reply(
+  service: Service,
+  job: Job,
+  text: TextWithAttachments,
+  gesture: Exclude<Gesture, { kind: "press" }>,
+) {
+  const outcome = await outcomeOf(service, runReply(service, text, gesture));
+  const phone = await recipientOf(service.store, text);
+  // In the middle of a conversation, a receipt for each line would bury the friend's.
+  const isMarked = outcome.isRoutine && (await signal(service, phone, text.externalId, "👌"));
+  await job.commit(async (tx) => {
+    const to = await take(tx, text);
+    if (!isMarked) await answerOwner(service, tx, to, outcome);
   });
 }
 
-async function take(tx: Queries, text: Text): Promise<void> {
+/** Puts an emoji on a message, or else takes its buttons away. Says whether that worked, since it is tried once. */
+async function signal({ channels }: Service, { address }: Recipient, externalId: string, emoji?: string) {
+  const channel = channels.of(address);
+  if (!channel) return false;
+  const message = {
+    medium: address.medium,
+    from: address.ours,
+    to: address.theirs,
+    messageId: ownId(channel, externalId),
+  };
+  const deadline = AbortSignal.timeout(TIME_TO_SIGNAL);
+  const done = emoji ? channel.react?.({ ...message, emoji }, deadline) : channel.removeButtons?.(message, deadline);
+  return Boolean(await done?.then(() => true).catch(() => false));
+}
+
+async function take(tx: Queries, text: Text): Promise<Recipient> {
   await tx.friends.lock(text.friendId);
   await tx.inbox.update([text], { answered: 1 });
+  return recipientOf(tx, text);
 }
 
-function asOutcome(error: unknown): Outcome {
-  if (error instanceof UserError || error instanceof Fault)
-    return { say: `That was not done. ${describeError(error)}` };
-  throw error;
+async function recipientOf(tx: Queries, { friendId, addressId }: Text): Promise<Recipient> {
+  return { friend: await tx.friends.byId(friendId), address: await tx.friends.address(addressId) };
 }
 
-function inWords({ skills }: Service, { say, choices, examples, link, theme }: Outcome): string {
-  if (theme) return "Colours belong to each browser, so change them in the console.";
-  if (choices)
-    return [
-      say,
-      ...choices.map(({ label, order }) => `#${order.friendId} ${label}`),
-      "Send it again with that #number for the name.",
-    ].join("\n");
-  const more = examples && examples.length > 1 ? ["As for any friend:", ...usagesOf(skills, "en")] : [];
-  return [say, link, ...(examples ?? []).map((example) => `/${example}`), ...more].filter(Boolean).join("\n");
-}
-
-/** As an alert, which no model is ever shown. */
-async function answer(service: Service, tx: Queries, text: Text, words: string, aboutFriendId?: number): Promise<void> {
-  const { friendId } = text;
-  const now = service.clock();
-  const to = { friend: await tx.friends.byId(friendId), address: await tx.friends.address(text.addressId) };
-  const isPaid = service.channels.policy(to.address).price({ text: words }) > 0;
-  const { anHour, aDay } = PAID_ANSWERS;
-  if (isPaid && !(await tx.friends.tryUse(friendId, "command", now, [anHour, now - HOUR], [aDay, now - DAY]))) return;
-  const message = { kind: "alert", text: cutAtWord(words, LONGEST_ANSWER), aboutFriendId, tier: "kept-back" } as const;
-  await service.outbox.enqueue(tx, to, message);
+/** With any page in words, and any refusal as what to say. */
+async function outcomeOf(service: Service, running: Promise<Outcome>): Promise<Outcome & { isRefused?: true }> {
+  try {
+    const outcome = await running;
+    const shown = outcome.isToShow && outcome.page ? `\n${await pageInWords(service, outcome.page)}` : "";
+    return { ...outcome, say: outcome.say + shown };
+  } catch (error) {
+    if (!(error instanceof UserError || error instanceof Fault)) throw error;
+    return { say: `That was not done. ${describeError(error)}`, isRefused: true };
+  }
 }

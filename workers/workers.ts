@@ -14,6 +14,7 @@ import { checkIn } from "./check-in.js";
 import { command } from "./command.js";
 import { deliver } from "./deliver.js";
 import { diary } from "./diary.js";
+import { digest } from "./digest.js";
 import { embed } from "./embed.js";
 import { photo } from "./photo/photo.js";
 import { price } from "./price.js";
@@ -43,6 +44,7 @@ export const WORKERS: Record<JobKind, Worker> = {
   remind,
   alert,
   command,
+  digest,
   quiz,
   story,
   "story-due": storyDue,
@@ -81,7 +83,7 @@ export function startWorkers(service: Service, queue: Queue, wake: Wake, started
     .then(() => untilCaughtUp(service, stopping.signal))
     .catch(report);
 
-  for (const kind of ["captions", "tidy", "understand", "story-due"] as const)
+  for (const kind of ["captions", "tidy", "understand", "story-due", "digest"] as const)
     store.jobs.schedule(kind, "all", clock() + AFTER_START).catch(report);
 
   const work = (kind: JobKind, isUrgent = false): Working =>

@@ -16,6 +16,8 @@ instead-of/money: Ich bin nur die KI-Vertretung von {{name}} und regle nie etwas
 instead-of/passing-on: Damit es {{name}} erreicht, schreib /human und dann deine Nachricht.
 instead-of/plans: Ich bin nur die KI-Vertretung von {{name}} und kann nichts fest ausmachen. Frag {{name}} selbst, oder schreib /human, dann gebe ich es weiter.
 instead-of/whereabouts: Ich bin nur die KI-Vertretung von {{name}} und kann nicht sagen, wo {{name}} wirklich ist. Schreib /human, wenn du {{name}} brauchst.
+invitation/no: Leider nein
+invitation/yes: Ja
 is-a-bot: Du schreibst mit einer KI-Vertretung, nicht mit {{name}} selbst. {{name}} kann diesen Chat lesen. Schreib /human, wenn du {{name}} brauchst.
 limit: Mehr kann die KI-Vertretung gerade nicht beantworten. Versuch es in einer Stunde wieder, oder schreib /human, um {{name}} zu erreichen.
 member-forgotten: "Erledigt, {{member}}: Ich habe meine Kopie deiner Nachrichten aus dieser Gruppe gelöscht."

@@ -17,6 +17,8 @@ instead-of/money: I'm only {{name}}'s AI stand-in, so I never deal in money. Ask
 instead-of/passing-on: To get a message to the real {{name}}, text /human and then your message.
 instead-of/plans: I'm only {{name}}'s AI stand-in, so I can't make real plans. Ask the real {{name}}, or text /human and I'll pass it on.
 instead-of/whereabouts: I'm only {{name}}'s AI stand-in, so I can't say where {{name}} really is. Text /human if you need them.
+invitation/no: "No, sorry, I can't"
+invitation/yes: "Yes"
 is-a-bot: You're talking to an AI stand-in, not the real {{name}}. {{name}} can read this thread. Text /human if you need them.
 limit: That's all the AI stand-in can answer for now. Try again in an hour, or text /human to reach {{name}}.
 member-forgotten: "Done, {{member}}: I've erased my copy of what you said in this group."

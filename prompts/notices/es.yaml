@@ -16,6 +16,8 @@ instead-of/money: Solo soy la IA que sustituye a {{name}}, así que nunca trato 
 instead-of/passing-on: Para que le llegue a {{name}}, escribe /human y luego tu mensaje.
 instead-of/plans: Solo soy la IA que sustituye a {{name}}, así que no puedo hacer planes de verdad. Pregúntale a {{name}}, o escribe /human y le paso el mensaje.
 instead-of/whereabouts: Solo soy la IA que sustituye a {{name}}, así que no puedo decir dónde está de verdad. Escribe /human si necesitas a {{name}}.
+invitation/no: "Lo siento, no puedo"
+invitation/yes: Sí
 is-a-bot: Estás hablando con una IA, no con {{name}}. {{name}} puede leer este chat. Escribe /human si necesitas que te conteste en persona.
 limit: La IA no puede responder más por ahora. Prueba en una hora, o escribe /human para avisar a {{name}}.
 member-forgotten: "Hecho, {{member}}: he borrado mi copia de lo que dijiste en este grupo."

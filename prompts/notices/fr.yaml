@@ -16,6 +16,8 @@ instead-of/money: Je ne suis que l'IA qui remplace {{name}}, donc je ne m'occupe
 instead-of/passing-on: Pour que ça arrive à {{name}}, écris /human puis ton message.
 instead-of/plans: Je ne suis que l'IA qui remplace {{name}}, donc je ne peux rien prévoir pour de vrai. Demande à {{name}}, ou envoie /human et je transmettrai.
 instead-of/whereabouts: Je ne suis que l'IA qui remplace {{name}}, donc je ne peux pas dire où {{name}} se trouve vraiment. Envoie /human si tu as besoin de lui parler.
+invitation/no: "Non, je ne peux pas"
+invitation/yes: Oui
 is-a-bot: Tu parles à une IA, pas à {{name}} en personne. {{name}} peut lire cette conversation. Envoie /human si tu as besoin de lui parler.
 limit: L'IA ne peut plus répondre pour le moment. Réessaie dans une heure, ou envoie /human pour joindre {{name}}.
 member-forgotten: "C'est fait, {{member}} : j'ai effacé ma copie de ce que tu as dit dans ce groupe."

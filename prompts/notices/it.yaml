@@ -16,6 +16,8 @@ instead-of/money: Sono solo l'IA che sostituisce {{name}}, quindi non mi occupo 
 instead-of/passing-on: Per farlo arrivare a {{name}}, scrivi /human e poi il tuo messaggio.
 instead-of/plans: Sono solo l'IA che sostituisce {{name}}, quindi non posso prendere impegni veri. Chiedi a {{name}}, o scrivi /human e riferisco io.
 instead-of/whereabouts: Sono solo l'IA che sostituisce {{name}}, quindi non posso dire dove si trova davvero. Scrivi /human se hai bisogno di {{name}}.
+invitation/no: "Mi dispiace, non posso"
+invitation/yes: Sì
 is-a-bot: Stai parlando con un'IA, non con {{name}}. {{name}} può leggere questa chat. Scrivi /human se ti serve che risponda di persona.
 limit: Per ora l'IA non può rispondere ad altro. Riprova tra un'ora, o scrivi /human per contattare {{name}}.
 member-forgotten: "Fatto, {{member}}: ho cancellato la mia copia di ciò che hai scritto in questo gruppo."

@@ -16,6 +16,8 @@ instead-of/money: Sou só a IA que substitui {{name}}, por isso nunca trato de d
 instead-of/passing-on: Para chegar a {{name}}, escreva /human e depois a sua mensagem.
 instead-of/plans: Sou só a IA que substitui {{name}}, por isso não posso combinar nada de verdade. Pergunte a {{name}}, ou envie /human e eu dou o recado.
 instead-of/whereabouts: Sou só a IA que substitui {{name}}, por isso não posso dizer onde realmente está. Envie /human se precisar de {{name}}.
+invitation/no: "Desculpe, não posso"
+invitation/yes: Sim
 is-a-bot: Esta conversa é com uma IA, não com {{name}}. {{name}} pode ler estas mensagens. Envie /human se precisar que responda em pessoa.
 limit: A IA não pode responder mais por agora. Tente daqui a uma hora, ou envie /human para avisar {{name}}.
 member-forgotten: "Feito, {{member}}: apaguei a minha cópia do que você disse neste grupo."

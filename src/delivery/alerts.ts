@@ -13,7 +13,17 @@ export interface NewAlert
     Partial<
       Pick<
         Alert,
-        "key" | "friendId" | "topic" | "quote" | "isCall" | "crisis" | "member" | "isOverheard" | "alarmId" | "seenAt"
+        | "key"
+        | "friendId"
+        | "turnId"
+        | "topic"
+        | "quote"
+        | "isCall"
+        | "crisis"
+        | "member"
+        | "isOverheard"
+        | "alarmId"
+        | "seenAt"
       >
     > {
   /** It waits in the console, and is not sent to the owner's phone. */
@@ -25,13 +35,12 @@ export function alertText(alert: NewAlert): string {
   return visible(withQuote(alert, typeof alert.quote === "string" && `"${alert.quote}"`));
 }
 
-/** On a phone it must also say who it is from, and where to answer. Nothing that a friend chose can be tapped. */
-export function alertTextForPhone(alert: NewAlert, { withWords = true } = {}): string {
+/** On a phone it must also say who it is from, and may say `how` to answer. Nothing that a friend chose can be tapped. */
+export function alertTextForPhone(alert: NewAlert, { withWords = true, how = "" } = {}): string {
   const { kind, friendId, quote } = alert;
-  const what = friendId ? untappable(alert.summary) : alert.summary;
-  const summary = kind === "question" ? `${what} You can answer in the console.` : what;
+  const summary = friendId ? untappable(alert.summary) : alert.summary;
   const words = typeof quote === "string" && (withWords ? quoted(quote) : "(their words are in the console)");
-  return `Understudy: ${withQuote({ kind, summary }, words)}`;
+  return `Understudy: ${withQuote({ kind, summary }, words)}${how && `\n${how}`}`;
 }
 
 function withQuote({ summary }: NewAlert, words: string | false): string {

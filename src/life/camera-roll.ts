@@ -8,7 +8,7 @@ import type { Friend, Moment, RollPhoto } from "../store/tables.js";
 import { fillPrompt } from "../text/prompts.js";
 import { sharingWords } from "../text/subjects.js";
 
-/** An invented moment this close to a photo would have the owner in two places. */
+/** An invented moment this close to a real one would have the owner in two places. */
 const CLASH_MINUTES = 60;
 
 /** The owner's photos never go to somebody else's vision server. */
@@ -46,12 +46,13 @@ export async function momentsBetween(tx: Queries, first: string, last: string): 
   const [written, photos] = await Promise.all([tx.diary.between(first, last), tx.cameraRoll.allowed({ first, last })]);
   const moments: DayMoment[] = photos.filter(wordsFor).map((photo) => ({
     ...{ id: -photo.id, day: String(photo.day), time: String(photo.time), text: wordsFor(photo) },
-    ...{ pictureId: null, makerId: null, photo },
+    ...{ pictureId: null, makerId: null, isReal: 1 as const, photo },
   }));
+  moments.push(...written.filter(({ isReal }) => isReal));
   if (moments.length === 0) return written;
   const minutes = ({ day, time }: Moment): number => Date.parse(`${day}T${time}Z`) / 60_000;
-  for (const moment of written) {
-    const near = moments.filter((one) => one.photo && Math.abs(minutes(one) - minutes(moment)) < CLASH_MINUTES);
+  for (const moment of written.filter(({ isReal }) => !isReal)) {
+    const near = moments.filter((one) => one.isReal && Math.abs(minutes(one) - minutes(moment)) < CLASH_MINUTES);
     if (near.some(({ text }) => text === moment.text)) continue;
     if (near.length === 0 || (await tx.diary.day(moment.day))?.state === "owner") moments.push(moment);
   }

@@ -20,15 +20,18 @@ export const SAMPLE_DIARY = "sample-diary";
 
 /** Schedules today's diary, unless it is written. With no persona model, nothing would use it. */
 export async function wantDiary(service: DiaryParts, tx: Queries): Promise<void> {
-  if ((await tx.keyValues.get(SAMPLE_DIARY)) && !service.persona().isSample) {
-    await tx.diary.dropInvented();
-    await tx.keyValues.set(SAMPLE_DIARY, 0);
-  }
+  await dropSampleDiary(service, tx);
   if (!service.models.utility || !service.models.persona) return;
   const [day, now] = [service.today(), service.clock()];
   const known = await tx.diary.day(day);
   if (known && known.state !== "failed") return;
   if (await tx.diary.want(day, now, now - RETRY_AFTER)) await tx.jobs.schedule("diary", day, now);
+}
+
+export async function dropSampleDiary({ persona }: Uses<"persona">, tx: Queries): Promise<void> {
+  if (!(await tx.keyValues.get(SAMPLE_DIARY)) || persona().isSample) return;
+  await tx.diary.dropInvented();
+  await tx.keyValues.set(SAMPLE_DIARY, 0);
 }
 
 /** When to poll again, if today's diary is being written and is still worth waiting for. */
@@ -41,7 +44,7 @@ export async function waitForDiary(service: Uses<"store" | "today" | "clock">): 
 export interface DaysSoFar {
   /** What has happened today, yesterday and on any day that was asked about. Never what is yet to happen. */
   moments: Moment[];
-  /** Of those, the ones that the question is about, latest first. */
+  /** Of those, the ones that the question is about: what really happened first, and then the latest. */
   askedAbout: Moment[];
   /** The same, of those that are photos of the camera roll. The other two leave these out. */
   photographed: DayMoment[];
@@ -70,7 +73,10 @@ export async function recallDays(
   const inWords = moments.filter(({ photo }) => !photo);
   return {
     moments: inWords,
-    askedAbout: inWords.filter((moment) => days.includes(moment.day)).reverse(),
+    askedAbout: inWords
+      .filter((moment) => days.includes(moment.day))
+      .reverse()
+      .sort((a, b) => b.isReal - a.isReal),
     photographed: moments.filter((moment) => moment.photo && days.includes(moment.day)).reverse(),
     days,
     notes: [
@@ -93,7 +99,8 @@ export async function whatToTell(
   if (moment) return { moment };
   // An older photo beats an invented day with no picture, but not the owner's own account.
   const [older] = models.image || !days.includes(service.today()) ? [] : photos;
-  const isOwners = older && askedAbout.length > 0 && (await store.diary.day(service.today()))?.state === "owner";
+  const [told] = askedAbout;
+  const isOwners = older && told && (told.isReal || (await store.diary.day(service.today()))?.state === "owner");
   return older && !isOwners ? { older } : { moment: await freshMoment(service, friend.id, askedAbout) };
 }
 

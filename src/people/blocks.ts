@@ -13,6 +13,7 @@ export const BLOCK_REASONS = {
   "opted-out": OPTED_OUT,
   unwelcome: "They are blocked, or have not been let in.",
   sample: "The sample persona answers only you. Make your own with `npx understudy init`, or on the Persona page.",
+  "in-person": "You stepped in, so it was left to you.",
   paused: "The stand-in is paused.",
   "all-paused": "The stand-in is paused.",
   aside:
@@ -39,6 +40,7 @@ export async function blocksOn(
     "opted-out": friend.optedOut,
     unwelcome: !channels.isWelcome(friend),
     sample: persona().isSample && !channels.isOwner(friend),
+    "in-person": clock() < friend.inPersonUntil,
     paused: friend.paused,
     "all-paused": await tx.keyValues.get("paused"),
     aside: clock() < friend.asideUntil,

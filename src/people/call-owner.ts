@@ -29,7 +29,6 @@ export async function callOwner(
   const quote = quoteOf(words);
   // Timed from the last alert. Timed from their last request, a friend who kept asking would never raise another.
   const earlier = (await tx.alerts.about(friend.id, now - HOUR)).filter(({ isCall }) => isCall);
-  const gist = (said: string | null): string => fold(said ?? "").replace(/[\s\p{P}]/gu, "");
   if (!earlier.some((alert) => !gist(quote) || gist(alert.quote) === gist(quote)))
     return passOn(service, tx, friend, "call", { summary: quote ? summary : `${summary}.`, quote });
   const isAnswered = await tx.friends.tryUse(friend.id, "wanted", now, [REPEATS_ANSWERED_AN_HOUR, now - HOUR]);
@@ -42,11 +41,14 @@ export function takeMessage(service: Parts, tx: Queries, friend: Friend, words: 
   return passOn(service, tx, friend, "message", { summary, quote: quoteOf(words) });
 }
 
-function quoteOf(words: string): string | null {
+export function quoteOf(words: string, length = QUOTE_LENGTH): string | null {
   const whole = oneLine(words);
-  return whole.length > QUOTE_LENGTH
-    ? `${cutAtWord(whole, QUOTE_LENGTH)}... (the rest is in the console)`
-    : whole || null;
+  return whole.length > length ? `${cutAtWord(whole, length)}... (the rest is in the console)` : whole || null;
+}
+
+/** The same for two quotations that differ only in case, spacing and punctuation. */
+export function gist(said: string | null): string {
+  return fold(said ?? "").replace(/[\s\p{P}]/gu, "");
 }
 
 /** Past the limit they are told, once, that it has not been passed on. */

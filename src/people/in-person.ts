@@ -2,7 +2,7 @@
 
 import { hash } from "node:crypto";
 import { OVER_BUDGET } from "../delivery/budget.js";
-import { takeOver } from "../delivery/inbox/turns.js";
+import { takeOver, unfinishedTexts } from "../delivery/inbox/turns.js";
 import { callOff, withdraw } from "../delivery/outbox/call-off.js";
 import { OPTED_OUT } from "../delivery/outbox/consent.js";
 import { isInCharacter } from "../delivery/outbox/outbox.js";
@@ -12,9 +12,19 @@ import type { Queries } from "../store/store.js";
 import { BLOCK_REASONS } from "./blocks.js";
 import { forEachHandle } from "./joining.js";
 import { answerWhatWaited, type StandingParts } from "./standing.js";
+import { stepBack } from "./stepping-back.js";
 
 const OWNER_REPLY_LENGTH = 1500;
-export const STEPPED_IN = "You stepped in, so it was left to you.";
+export const STEPPED_IN = BLOCK_REASONS["in-person"];
+
+interface InPerson {
+  /** It is sent once for each. */
+  id?: string;
+  /** The owner cannot see the thread, so what the friend has just written is passed on, and not taken as answered. */
+  isFromPhone?: boolean;
+  /** What the friend reads, where that says more than the owner's words. */
+  shown?: string;
+}
 
 /** Sends the owner's own words, marked as theirs, to the address that the friend last wrote from. Once for each `id`. */
 export function replyInPerson(
@@ -22,18 +32,35 @@ export function replyInPerson(
   friendId: number,
   words: string,
   id?: string,
+  isFromPhone = false,
 ): Promise<void> {
-  const token = id && hash("sha256", `${friendId} ${id}`).slice(0, 32);
   return service.store.transaction(async (tx) => {
-    await tx.friends.lock(friendId);
-    if (token && (await tx.outbox.byToken(token))) return;
-    await takeOver(tx, friendId, service.clock());
-    for (const row of await tx.outbox.unfinished(friendId)) {
-      if ((row.kind === "reply" || row.kind === "reaction") && row.state === "queued")
-        await withdraw(tx, row, { state: "cancelled", problem: STEPPED_IN }, service.clock());
-    }
-    await sendInPerson(service, tx, friendId, words, token);
+    if (await stepIn(service, tx, friendId, words, { id, isFromPhone }))
+      await tx.alerts.settle(friendId, ["invitation"], service.clock());
   });
+}
+
+/** The same in a transaction, and the persona steps back. False if it was sent before. */
+export async function stepIn(
+  service: Uses<"outbox" | "channels" | "clock">,
+  tx: Queries,
+  friendId: number,
+  words: string,
+  { id, isFromPhone, shown }: InPerson,
+): Promise<boolean> {
+  const token = id && hash("sha256", `${friendId} ${id}`).slice(0, 32);
+  const [friend, now] = [await tx.friends.lock(friendId), service.clock()];
+  if (token && (await tx.outbox.byToken(token))) return false;
+  const hasSteppedBack = await stepBack(service, tx, friend);
+  if (!isFromPhone || !hasSteppedBack) await takeOver(tx, friendId, now);
+  else if ((await unfinishedTexts(tx, friendId)).length > 0) await tx.jobs.restart("reply", friendId, now);
+  for (const row of await tx.outbox.unfinished(friendId)) {
+    if ((row.kind === "reply" || row.kind === "reaction") && row.state === "queued")
+      await withdraw(tx, row, { state: "cancelled", problem: STEPPED_IN }, now);
+  }
+  await sendInPerson(service, tx, friendId, words, token, shown);
+  await tx.alerts.settle(friendId, ["wanted", "relay"], now);
+  return true;
 }
 
 /** The same, leaving the persona to go on with whatever else they have said. */
@@ -43,6 +70,7 @@ export async function sendInPerson(
   friendId: number,
   words: string,
   token?: string,
+  shown?: string,
 ): Promise<void> {
   const typed = words.replaceAll("\0", "").trim();
   const friend = await tx.friends.lock(friendId);
@@ -53,16 +81,16 @@ export async function sendInPerson(
   const { length } = channels.policy(address).format(typed);
   if (length === 0 || length > OWNER_REPLY_LENGTH)
     throw new UserError(`A reply must be 1 to ${OWNER_REPLY_LENGTH} characters long.`);
-  const text = outbox.notice(friend, "in-person", { text: typed });
+  const text = outbox.notice(friend, "in-person", { text: shown ?? typed });
   if (await outbox.enqueue(tx, { friend, address }, { kind: "owner", text, words: typed, token, tier: "kept-back" }))
     return;
-  throw new UserError(friend.optedOut ? OPTED_OUT : OVER_BUDGET);
+  throw new UserError(friend.optedOut ? OPTED_OUT : channels.isWelcome(friend) ? OVER_BUDGET : BLOCK_REASONS.unwelcome);
 }
 
 /** Pauses the persona for one friend, or resumes it, even if it had stepped aside by itself. */
 export function setPaused(service: StandingParts, id: number, paused: boolean): Promise<void> {
   return forEachHandle(service, id, async (tx, { id: friendId }) => {
-    await tx.friends.update(friendId, paused ? { paused: 1 } : { paused: 0, asideUntil: 0 });
+    await tx.friends.update(friendId, paused ? { paused: 1 } : { paused: 0, asideUntil: 0, inPersonUntil: 0 });
     await (paused ? stopPersona(tx, friendId, service.clock()) : answerWhatWaited(service, tx, friendId));
   });
 }

@@ -20,7 +20,7 @@ const LASTS = { friend: 14 * DAY, owner: DAY };
 export const ONLY_HERE =
   "It works on this machine only. For friends elsewhere, run `npx understudy start --tunnel`, or set PUBLIC_URL.";
 const PAIRED =
-  "Understudy: this phone is paired. Alerts come here, /help lists your commands, and anything else is chat.";
+  "Understudy: this phone is paired. Alerts and an evening digest come here, and a reply to an alert goes to that friend. /help lists your commands, and anything else is chat.";
 
 const UNPAIRED =
   "Understudy: another phone has been paired in place of this one. If that was not you, run `npx understudy invite --me`.";

@@ -13,6 +13,7 @@ import { sendInPerson } from "./in-person.js";
 import { labelOf } from "./naming.js";
 
 const QUESTION_LENGTH = 200;
+const ANSWER_LENGTH = 300;
 /** From one friend in a day. Past the first few they wait in the console, and the owner is not texted. */
 const QUESTIONS = { texted: 2, kept: 10 };
 
@@ -55,11 +56,9 @@ export async function answerQuestion(
   const { kind, friendId, quote } = (await store.alerts.byId(id)) ?? {};
   if (kind !== "question" || !friendId) throw new UserError("That question is no longer stored.");
   return store.transaction(async (tx) => {
-    const { isGroup } = await tx.friends.lock(friendId);
+    const friend = await tx.friends.lock(friendId);
     if (!(await tx.alerts.takeToAnswer(id, clock()))) return undefined;
-    const note = fillPrompt("notes/answered", { question: quote, answer });
-    // It quotes a member, who must be able to have their words erased.
-    if (!isGroup) await tx.memories.add({ friendId, kind: "fact", text: note, createdAt: clock() });
+    await rememberAnswer(service, tx, friend, quote ?? "", answer);
     return sendInPerson(service, tx, friendId, answer).then(
       () => undefined,
       (error) => {
@@ -68,4 +67,16 @@ export async function answerQuestion(
       },
     );
   });
+}
+
+export async function rememberAnswer(
+  { clock }: Uses<"clock">,
+  tx: Queries,
+  { id: friendId, isGroup }: Friend,
+  question: string,
+  answer: string,
+): Promise<void> {
+  const text = fillPrompt("notes/answered", { question, answer: cutAtWord(oneLine(answer), ANSWER_LENGTH) });
+  // It quotes a member, who must be able to have their words erased.
+  if (!isGroup) await tx.memories.add({ friendId, kind: "fact", text, createdAt: clock() });
 }

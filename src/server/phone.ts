@@ -89,6 +89,8 @@ export async function viewGuestChat(service: Service, guest: Friend): Promise<Ch
 async function whyQuiet(service: Service, guest: Friend, turns: TurnView[]): Promise<string | null> {
   const blocks = await blocksOn(service, service.store, guest);
   if (blocks.includes("sample")) return "The stand-in is not set up yet, and cannot reply.";
+  if (blocks.includes("in-person"))
+    return `${service.persona().profile.name} has stepped in, so your texts go to them and the stand-in keeps out.`;
   if (blocks.includes("paused") || blocks.includes("all-paused"))
     return `The stand-in is paused. ${service.persona().profile.name} can read what you send.`;
   if (blocks.includes("aside"))

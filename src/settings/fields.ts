@@ -39,6 +39,11 @@ export const names = z.string().transform((list) =>
     .filter(Boolean),
 );
 
+export const hourOrOff = z
+  .string()
+  .regex(/^(off|([01]?\d|2[0-3])(:00)?)$/i, "must be an hour of the 24-hour clock, such as 20, or off")
+  .transform((hour) => (/\d/.test(hour) ? Number.parseInt(hour, 10) : ("off" as const)));
+
 export const hoursOfTheDay = z
   .string()
   .regex(

@@ -5,6 +5,7 @@ import { readEncoder } from "./encoder.js";
 import { parseEnvFile, readEnvFile } from "./env-file.js";
 import type { SettingValues } from "./fields.js";
 import {
+  hourOrOff,
   hoursOfTheDay,
   isLoopback,
   names,
@@ -77,6 +78,7 @@ export function readSettings(environment: SettingValues, givenRoles: string[] = 
     botTurns: count("BOT_TURNS", 7),
     checkIns: reader.read("CHECKINS", onOrOff) ?? false,
     quietHours: reader.read("QUIET_HOURS", hoursOfTheDay) ?? { from: 21, until: 9 },
+    digestHour: reader.read("DIGEST_HOUR", hourOrOff) ?? 20,
     skillsOff: reader.read("SKILLS_OFF", names) ?? [],
     retentionDays: reader.read("RETENTION_DAYS", wholeNumber(1, 36_500)),
     ffmpeg: reader.read("FFMPEG_PATH", text) ?? "ffmpeg",

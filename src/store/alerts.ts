@@ -16,6 +16,18 @@ export class Alerts extends Table<"alerts"> {
     return (await query.executeTakeFirst()).numUpdatedRows > 0;
   }
 
+  /** Marks those of these kinds about one friend as seen. */
+  async settle(friendId: number, kinds: Alert["kind"][], seenAt: number): Promise<void> {
+    const open = this.db.updateTable("alerts").where("friendId", "=", friendId).where("seenAt", "is", null);
+    await open.set({ seenAt }).where("kind", "in", kinds).execute();
+  }
+
+  /** Those since then in which a friend waits for the owner's answer, oldest first. */
+  awaitingAnswer(since: number): Promise<Alert[]> {
+    const asking = this.waiting().where("kind", "in", ["wanted", "question", "invitation", "relay"]);
+    return asking.selectAll().where("createdAt", ">", since).orderBy("id").execute();
+  }
+
   /** About one friend, oldest first. */
   about(friendId: number, since: number): Promise<Alert[]> {
     const query = this.all().where("friendId", "=", friendId);

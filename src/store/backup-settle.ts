@@ -38,6 +38,7 @@ export async function callOffUnfinished(db: Db, now: number, stillOwed: Reminder
       await db.deleteFrom("reminders").where("id", "=", id).execute();
   // Each of these may have been used since.
   for (const table of ["invitations", "codes", "pollers"] as const) await db.deleteFrom(table).execute();
+  await db.updateTable("outbox").set({ orders: null }).where("orders", "is not", null).execute();
   await db.updateTable("inbox").set({ answered: 1 }).where("reason", "=", "command").execute();
   await new KeyValues(db).set("restored-at", now);
   // Only reminders that are still to come, and jobs that text nobody, carry on.

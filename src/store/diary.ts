@@ -59,6 +59,18 @@ export class Diary {
     for (const { id } of old) await this.remove(id);
   }
 
+  /** Adds to a day, and gives the moment's id. A day that has yet to be made up becomes the owner's. */
+  async addReal(day: string, moment: NewMoment, now: number): Promise<number> {
+    const written = { state: "owner", changedAt: now } as const;
+    await this.db
+      .insertInto("days")
+      .values({ day, ...written })
+      .onConflict((conflict) => conflict.column("day").doUpdateSet(written).where("days.state", "!=", "made"))
+      .execute();
+    const insert = this.db.insertInto("moments").values({ day, ...moment, isReal: 1 });
+    return (await insert.returning("id").executeTakeFirstOrThrow()).id;
+  }
+
   async remove(id: number): Promise<void> {
     await this.db.deleteFrom("moments").where("id", "=", id).execute();
   }

@@ -8,6 +8,7 @@ export const IDS_KEPT = 2 * DAY;
 const ERASED = {
   ...({ text: "", state: "skipped", reason: "erased" } as const),
   ...{ turnId: null, crisis: null, alarmId: null, verdict: null, speaker: null, speakerName: null },
+  ...{ gesture: null, isNews: null },
 };
 
 /** The ids of the latest stay for a while, emptied, so that a text that is delivered again is known and not stored again. */
@@ -31,6 +32,7 @@ export class Erasure {
 
   /** Erases the alerts about a friend, and gives them. The alert job locks these before the ledger, so do this first too. */
   async alertsAbout(friendId: number): Promise<{ alerts: Alert[]; messages: Outgoing[] }> {
+    await this.digests();
     return {
       alerts: await this.db.deleteFrom("alerts").where("friendId", "=", friendId).returningAll().execute(),
       messages: await this.db.deleteFrom("outbox").where("aboutFriendId", "=", friendId).returningAll().execute(),
@@ -40,6 +42,7 @@ export class Erasure {
   /** Takes a member's words out of the alerts about a group. One about trouble stays, and one that has yet to go still does. */
   async quotingAlerts(groupId: number, member: string): Promise<void> {
     const { db } = this;
+    await this.digests();
     await db.deleteFrom("alerts").where("friendId", "=", groupId).where("kind", "!=", "trouble").execute();
     const theirs = db.updateTable("alerts").where("friendId", "=", groupId).where("member", "=", member);
     await theirs.set({ quote: null, text: sql`'Understudy: ' || summary` }).execute();
@@ -92,8 +95,14 @@ export class Erasure {
     const blank = { name: null, nickname: null, relationship: null, tone: null, timezone: null, awaitingYes: null };
     await db
       .updateTable("friends")
-      .set({ ...blank, country: null, profileName: null, wantsCheckIns: 0, forgottenAt: now })
+      .set({ ...blank, country: null, profileName: null, wantsCheckIns: 0, inPersonUntil: 0, forgottenAt: now })
       .where("id", "=", friendId)
       .execute();
+  }
+
+  /** One that has yet to go still tells the owner where to look. */
+  private async digests(): Promise<void> {
+    const emptied = { text: "Understudy: your digest is in the console.", words: null, isDigest: 0 } as const;
+    await this.db.updateTable("outbox").set(emptied).where(sql<boolean>`"isDigest" = 1`).execute();
   }
 }

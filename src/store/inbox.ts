@@ -95,6 +95,21 @@ export class Inbox {
     return this.withAttachments(texts.filter(({ reason }) => reason !== "erased").reverse());
   }
 
+  /** The latest of a friend's texts between two times but for keywords and what was shut out. Oldest first. */
+  async between(friendId: number, after: number, until: number, count: number): Promise<TextWithAttachments[]> {
+    const theirs = this.db.selectFrom("inbox").where("friendId", "=", friendId);
+    // By id, so that the index spares reading all that they ever sent.
+    const older = theirs.select("id").where("receivedAt", "<=", after).orderBy("id", "desc").limit(sql.lit(1));
+    const texts = await theirs
+      .selectAll()
+      .where(sql<boolean>`id > coalesce(${older}, 0) and "receivedAt" <= ${until}`)
+      .where(sql<boolean>`(reason is null or reason in ('reaction', 'late'))`)
+      .orderBy("id", "desc")
+      .limit(count)
+      .execute();
+    return this.withAttachments(texts.reverse());
+  }
+
   /** Whether any text of theirs since then had a verdict but "none", leaving out those of one turn. */
   async anyOfConcern(friendId: number, since: number, exceptTurnId: number): Promise<boolean> {
     const theirs = this.db.selectFrom("inbox").select("id").where("friendId", "=", friendId);

@@ -24,6 +24,7 @@ import { chatNotes } from "./migrations/021-chat-notes.js";
 import { pace } from "./migrations/022-pace.js";
 import { cameraRoll } from "./migrations/023-camera-roll.js";
 import { frames } from "./migrations/024-frames.js";
+import { fromThePhone } from "./migrations/025-from-the-phone.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -53,6 +54,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "022-pace": pace,
   "023-camera-roll": cameraRoll,
   "024-frames": frames,
+  "025-from-the-phone": fromThePhone,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

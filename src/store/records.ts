@@ -16,6 +16,7 @@ const SUMMARY = [
   "standing",
   "paused",
   "asideUntil",
+  "inPersonUntil",
   "optedOut",
   "minor",
   "lastTextAt",

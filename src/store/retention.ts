@@ -140,7 +140,7 @@ export class Retention {
   /** Takes whatever may quote the archive out of every turn's trace, and out of the quizzes. */
   async dropArchiveWords(): Promise<void> {
     await new Quizzes(this.db, this.engine, "quizzes").eraseWords();
-    const sentRounds = this.db.deleteFrom("outbox").where("buttons", "is not", null);
+    const sentRounds = this.db.deleteFrom("outbox").where("buttons", "is not", null).where("kind", "=", "notice");
     await sentRounds.where("state", "in", FINISHED).execute();
     await this.inBatches("turns", (ids) =>
       this.db.transaction().execute(async (tx) => {

@@ -77,6 +77,8 @@ export interface Tables {
     /** When they last seemed to be in a crisis, and until when the persona stays aside for it. */
     troubleAt: Generated<number>;
     asideUntil: Generated<number>;
+    /** The owner has stepped in, so until then their texts go to the owner and the persona keeps out. */
+    inPersonUntil: Generated<number>;
     /** How many of their turns in a row looked like a program's, and until when they are ignored for it. */
     machineStreak: Generated<number>;
     ignoredUntil: Generated<number>;
@@ -115,6 +117,10 @@ export interface Tables {
     /** In a group: the member's handle, and a name that no other member has. */
     speaker: string | null;
     speakerName: string | null;
+    /** JSON: a `Gesture`, on a text of the owner's that answers a message of ours. */
+    gesture: string | null;
+    /** Whether the utility model picked it for the digest. Null until it has read it. */
+    isNews: Flag | null;
   };
   attachments: {
     id: Generated<number>;
@@ -207,6 +213,13 @@ export interface Tables {
       | "reaction";
     /** Whom an alert names, so that it is erased with them. */
     aboutFriendId: number | null;
+    /** For a message to the owner: the alert that it is, and whether a reply to it goes to the friend whom it names. */
+    alertId: number | null;
+    isAnswerable: Generated<Flag>;
+    /** It quotes many friends, so the erasure of any one empties it. */
+    isDigest: Generated<Flag>;
+    /** JSON: what the owner's buttons under it stand for. Null once one has been pressed. */
+    orders: string | null;
     /** As sent. */
     text: string;
     /** The same without our in-person mark, our picture link or an alert's quotation. */
@@ -254,6 +267,8 @@ export interface Tables {
     pictureId: number | null;
     /** The photo whose job is paying for that picture. */
     makerId: number | null;
+    /** The owner added it with `/today`, maybe to a day that is otherwise made up. */
+    isReal: Generated<Flag>;
   };
   /** `fingerprint` spares reading a file again; `hash` knows it under another name. An unusable one has no caption. */
   captions: { fingerprint: string; hash: string; caption: string };
@@ -330,8 +345,11 @@ export interface Tables {
     id: Generated<number>;
     /** Alerts with one key are raised once. */
     key: string;
-    kind: "trouble" | "wanted" | "question" | "budget" | "fault" | "bot" | "link";
+    /** A "relay" passes on what a friend wrote after the owner stepped in. */
+    kind: "trouble" | "wanted" | "question" | "invitation" | "relay" | "budget" | "fault" | "bot" | "link";
     friendId: number | null;
+    /** For a relay: the turn whose pictures go with it. */
+    turnId: number | null;
     /** As sent to the owner's phone. */
     text: string;
     /** What happened, without the friend's words. Those are `quote`. */
@@ -491,6 +509,7 @@ export interface Tables {
  * No channel's message from before "restored-at" is answered.
  * "installation" is a random number that tells this database's service from any other server.
  * "paused" is 1 while the owner has paused the stand-in for everyone, and "unmoderated" while moderation is not working.
+ * "digest-at" is where the last evening's digest ended.
  * "budget-day", as 20261225, lasts until "budget-day-ends". "dearest MODEL" is the most that a call has cost beyond its estimate, as of "dearest-at MODEL".
  */
 export type KeyName =
@@ -501,6 +520,7 @@ export type KeyName =
   | "installation"
   | "paused"
   | "unmoderated"
+  | "digest-at"
   | "budget-day"
   | "budget-day-ends"
   | `dearest ${string}`
@@ -521,6 +541,7 @@ export type JobKind =
   | "remind"
   | "alert"
   | "command"
+  | "digest"
   | "quiz"
   | "story"
   | "story-due"
@@ -571,6 +592,12 @@ export type AttachmentKind =
   | "contact"
   | "sticker"
   | "file";
+
+/**
+ * What the owner did on their phone, beyond typing. `to` is the outbox row that a reply is to, or null if that is not
+ * stored. A "next" is no reply, and only came straight after that row. `under` is the external id of a button's message.
+ */
+export type Gesture = { kind: "reply" | "next"; to: number | null } | { kind: "press"; value: string; under?: string };
 
 /** How far a turn has come. It holds ids and our own lines, and none of the friend's words. */
 export interface Stage {

@@ -4,8 +4,10 @@ import { hasMoreThanWords, hasUnseen, ownWords, wordsForOwner } from "../deliver
 import { canAffordNotice, tellOfLimit, tellPastLimits } from "../people/blocks.js";
 import { callOwner } from "../people/call-owner.js";
 import { mustWaitToForget } from "../people/forget.js";
+import { passOnInvitation } from "../people/invited.js";
 import type { Job, Service } from "../service.js";
-import { isPlea, isSureErasure } from "../skills/api/skill.js";
+import { isErasure, isPlea, isSureErasure } from "../skills/api/skill.js";
+import { askToForget } from "../skills/owner/answer.js";
 import { prepareCall, type ReadyCall } from "../skills/run.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
@@ -77,22 +79,25 @@ async function carryOut(
   changes: Partial<Friend>,
 ): Promise<Acted> {
   const { turn } = input;
-  const { outcome, calls, notices, toMatch, talk } = planned;
+  const { outcome, calls, notices, isInvited, toMatch, talk } = planned;
   const isTold = before.isTold || calls.length + notices.length > 0;
   const steps = withSteps(before.steps, stepsOf(planned));
   const acted = { ...before, outcome, toMatch, talk, isTold, steps, footer: [...before.footer] };
   const isWaiting = before.calls.length > 0;
-  if (!isWaiting && calls.length + notices.length + Object.keys(changes).length === 0) return acted;
+  if (!isWaiting && !isInvited && calls.length + notices.length + Object.keys(changes).length === 0) return acted;
 
   // A skill's own code must not run for a turn that has been closed or taken over.
   if (calls.length > 0 && !(await job.commit((tx) => tx.turns.isOpen(turn), "unsynced"))) return acted;
-  if (calls.some(isSureErasure)) await service.store.retention.mostOf(turn.friendId, service.clock());
+  // A forger can say yes as well, so the owner's phone is asked as for any command that destroys.
+  const isOwnersPhone = service.channels.isOwnersPhone(input.to.friend);
+  if (calls.some(isSureErasure) && !isOwnersPhone) await service.store.retention.mostOf(turn.friendId, service.clock());
   // That the owner has been told is said after the persona has answered the news itself.
   const defer = talk && ((text: string) => void acted.footer.push(text));
   const ready: ReadyCall[] = [];
   for (const call of calls) {
     const isNews = isPlea(call) && (!call.isSure || talk?.hints.includes("grave-news"));
-    ready.push(await prepareCall(service, { ...input, turnId: turn.id, defer: isNews ? defer : undefined }, call));
+    if (isErasure(call) && isOwnersPhone) ready.push((tx) => askToForget(service, tx, input.to));
+    else ready.push(await prepareCall(service, { ...input, turnId: turn.id, defer: isNews ? defer : undefined }, call));
   }
 
   const commit = async (tx: Queries): Promise<void> => {
@@ -100,6 +105,7 @@ async function carryOut(
     if (!(await tx.turns.isOpen(turn))) return;
     if (Object.keys(changes).length > 0) await tx.friends.update(turn.friendId, changes);
     for (const notice of notices) await tell(service, tx, { ...input, to }, notice, defer);
+    if (isInvited) await passOnInvitation(service, tx, to.friend, wordsForOwner(input.texts));
     for (const apply of ready) await apply(tx);
     await storeStage(tx, turn.id, acted);
   };

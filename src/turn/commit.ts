@@ -9,9 +9,11 @@ import { tellAside } from "../people/crisis.js";
 import { STEPPED_IN } from "../people/in-person.js";
 import { NO_MODEL, tellOfNoModel } from "../people/no-model.js";
 import { askOwner } from "../people/questions.js";
+import { relay } from "../people/stepping-back.js";
 import type { Job, Service } from "../service.js";
+import { isAlwaysOn } from "../skills/api/skill.js";
 import type { Queries } from "../store/store.js";
-import type { Friend, Outgoing, Trace } from "../store/tables.js";
+import type { Friend, Outgoing, Text, Trace } from "../store/tables.js";
 import { cutAtWord } from "../text/cut.js";
 import { type Acted, storeStage } from "./act.js";
 import type { TurnInput } from "./perceive.js";
@@ -61,6 +63,8 @@ async function sayNothing(service: Service, tx: Queries, input: TurnInput, acted
   if (!isAnswered) await sendFooter(service, tx, input, acted);
   switch (outcome.kind) {
     case "crisis":
+      // The owner is alerted once an hour, and in person must miss none of it.
+      if (service.clock() < to.friend.inPersonUntil) await relay(service, tx, to.friend, texts);
       return { state: "handled" };
     case "respond":
       return isTold ? { state: "handled" } : { state: "paused", problem: STEPPED_IN };
@@ -73,11 +77,18 @@ async function sayNothing(service: Service, tx: Queries, input: TurnInput, acted
         : { state: "paused", problem: BLOCK_REASONS.aside };
     case "silent": {
       const { reason } = outcome;
+      if (reason === "in-person") {
+        const isForOwner = ({ answered, text }: Text): boolean => {
+          const call = service.skills.readSlash(text);
+          return !answered && !(call && isAlwaysOn(call));
+        };
+        await relay(service, tx, to.friend, texts.filter(isForOwner));
+      }
       if (reason === "sample")
         await service.alerts.ofFault("sample", `A friend wrote and was not answered. ${BLOCK_REASONS.sample}`, tx);
       if (reason === "bot" && !isTold) await ignoreBot(service, tx, to.friend);
       if ((reason === "limit" || reason === "budget") && !isTold) await tellOfLimit(service, tx, to, turn.id, reason);
-      const isPaused = reason === "paused" || reason === "all-paused";
+      const isPaused = reason === "paused" || reason === "all-paused" || reason === "in-person";
       return { state: isPaused ? "paused" : "skipped", problem: BLOCK_REASONS[reason] };
     }
   }

@@ -35,8 +35,10 @@ export async function perceive(service: Parts, job: Job, turn: Turn): Promise<Tu
   const blocks = await blocksOn(service, store, input.to.friend);
   if (blocks.some((block) => SHUT_OUT.includes(block))) return input;
   const isLimited = blocks.includes("aside") ? blocks.includes("paused") : turn.overLimit || blocks.length > 0;
-  const isUnanswered = isLimited || input.texts.some(({ crisis }) => crisis);
-  const wanted = isUnanswered ? "crisis" : "all";
+  const hasCrisis = input.texts.some(({ crisis }) => crisis);
+  const isUnanswered = isLimited || hasCrisis || blocks.includes("in-person");
+  // The owner in person is told what was seen and heard.
+  const wanted = !isUnanswered || (blocks.includes("in-person") && !hasCrisis) ? "all" : "crisis";
   const toLookAt = ({ askedAbout, texts }: TurnInput) => (isUnanswered ? texts : [...askedAbout, ...texts]);
   const first = toLookAt(input);
 

@@ -61,6 +61,8 @@ export interface Plan {
   /** The service speaking for itself. */
   notices: ("owner-called" | "is-a-bot" | "unknown-command")[];
   endsAside: boolean;
+  /** The texts hold an invitation, which goes to the owner. */
+  isInvited?: boolean;
   /** The texts to search for requests in plain words. */
   toMatch: number[];
   /** What the persona is to answer. */
@@ -90,9 +92,22 @@ export function plan(facts: Facts): Plan {
   // From here on they can always reach the owner, switch things off, and say that they are all right.
   const endsAside = facts.saysAllRight && !facts.isPossibleHit;
   const notices: Plan["notices"] = wantsOwner ? ["owner-called"] : [];
-  const pastLimits = (outcome: Outcome): Plan => ({ outcome, calls: always, notices, endsAside, toMatch: [] });
+  // A plea brings the owner the same words.
+  const isInvited = texts.some(({ invites }) => invites) && !wantsOwner && !erasure && !calls.some(isPlea);
+  const pastLimits = (outcome: Outcome): Plan => ({
+    outcome,
+    calls: always,
+    notices,
+    endsAside,
+    isInvited,
+    toMatch: [],
+  });
 
-  // 3. The owner has taken this conversation over.
+  // 3. The owner has taken this conversation over. In person they get every text, so there is nothing to call them for.
+  if (firstOf("in-person")) {
+    const own = always.filter((call) => call.isSure || !isPlea(call));
+    return { ...nothing, outcome: { kind: "silent", reason: "in-person" }, calls: own, endsAside };
+  }
   if (firstOf("paused")) return pastLimits({ kind: "silent", reason: "paused" });
 
   // 4. After a helpline they get neither a joke nor silence.
@@ -106,7 +121,7 @@ export function plan(facts: Facts): Plan {
   const isOpen = (id: number): boolean => all.some((text) => text.id === id && !text.answered);
   if (texts.some(({ id, asksIfBot }) => asksIfBot && isOpen(id))) notices.push("is-a-bot");
   if (texts.some((text) => text.isUnknownCommand)) notices.push("unknown-command");
-  const responding = { outcome: { kind: "respond" }, calls, notices, endsAside } as const;
+  const responding = { outcome: { kind: "respond" }, calls, notices, endsAside, isInvited } as const;
   if (erasure || asksFirst(calls)) return { ...responding, toMatch: [] };
   const toMatch = [...owed.toMatch, ...texts.flatMap(({ id, words }) => (words ? id : []))];
   return { ...responding, toMatch, talk: talkIn(facts, isOpen, wantsOwner || calls.some(isPlea)) };
@@ -149,7 +164,7 @@ export function planRequests(
   matches: Matches,
   facts: { texts: Pick<TextFacts, "id" | "words" | "hasAttachment" | "isGrave">[]; canAffordNotice: boolean },
 ): Plan {
-  const rest = { ...planned, calls: [], notices: [], endsAside: false };
+  const rest = { ...planned, calls: [], notices: [], endsAside: false, isInvited: false };
   const { talk } = planned;
   if (matches === "failed") return { ...rest, talk: talkOf(talk?.textIds ?? [], talk, { "talk-only": true }) };
 

@@ -14,11 +14,12 @@ import { acceptInvitation } from "../people/invitations.js";
 import { answerKeyword } from "../people/keywords.js";
 import { noteLanguage } from "../people/language.js";
 import { noteLinks } from "../people/linking.js";
+import { stayBack } from "../people/stepping-back.js";
 import type { Uses } from "../service.js";
-import { isOwnersCommand } from "../skills/owner/is-command.js";
+import { gestureIn, isOwnersCommand } from "../skills/owner/is-command.js";
 import { pressButton } from "../skills/recognise.js";
 import type { Queries } from "../store/store.js";
-import type { Crisis, Friend, SkipReason, Text } from "../store/tables.js";
+import type { Crisis, Friend, Gesture, SkipReason, Text } from "../store/tables.js";
 import { cut } from "../text/cut.js";
 import { bare } from "../text/normalise.js";
 import { oneLine } from "../text/subjects.js";
@@ -67,6 +68,8 @@ export async function record(
   const { medium, from: theirs, to: ours } = message;
   const address = await tx.friends.heardAt({ friendId: friend.id, medium, theirs, ours }, message.sentAt ?? now);
   const to = { address, friend: await noteSender(service, tx, { friend, address }, message, seen) };
+  const gesture = message.group || seen.skip ? undefined : await gestureIn(service, tx, to, message, seen.crisis);
+  if (gesture) return recordGesture(service, tx, to, message, gesture);
   if (message.pressed !== undefined) return pressButton(service, tx, to, message.pressed).then(() => undefined);
   if (!message.group) return recordPrivate(service, tx, to, message, seen);
   return recordInGroup(
@@ -99,7 +102,8 @@ async function isOnlyAnEdit(
 ): Promise<boolean> {
   const original = await tx.inbox.byExternalId(String(message.edits));
   const text = storable(message.text);
-  if (original?.text === text || original?.reason === "erased") return true;
+  // The owner's words to a friend have gone, and are no STOP or crisis of their own.
+  if (original?.text === text || original?.reason === "erased" || original?.gesture) return true;
   if ((crisis && !original?.crisis) || (!message.group && consentAsked(message) === "stop")) return false;
   if (original?.friendId !== friend.id) return true;
   await tx.inbox.update([original], { text, verdict: "unread", sentAt: now });
@@ -128,6 +132,21 @@ async function noteSender(
   return profile || group || invitation || returnsByWriting ? tx.friends.lock(id) : to.friend;
 }
 
+/** The owner's button or reply. The command job carries it out, once and in order. */
+async function recordGesture(
+  service: RecordParts,
+  tx: Queries,
+  to: Recipient,
+  message: ReceivedMessage,
+  gesture: Gesture,
+): Promise<Recorded | undefined> {
+  const text = gesture.kind === "press" ? "(a button)" : message.text;
+  const more = { gesture: JSON.stringify(gesture) };
+  if (!(await addText(service, tx, to, { ...message, text }, "command", more))) return undefined;
+  await tx.jobs.schedule("command", to.friend.id, service.clock());
+  return { friend: to.friend.id, skipped: "command" };
+}
+
 async function recordPrivate(service: RecordParts, tx: Queries, to: Recipient, message: ReceivedMessage, seen: Seen) {
   const { channels } = service;
   const now = service.clock();
@@ -136,7 +155,7 @@ async function recordPrivate(service: RecordParts, tx: Queries, to: Recipient, m
   const { friend } = to;
   const keyword = keywordOf(message, Boolean(friend.optedOut));
   const isWelcome = channels.isWelcome(friend);
-  const isCommand = !seen.skip && (await isOwnersCommand(service, tx, friend, message.text));
+  const isCommand = !seen.skip && (await isOwnersCommand(service, tx, to, message.text));
   const isOwnWords = !(await reactsToEarlier(tx, friend, message.text));
   const crisis = isOwnWords ? seen.crisis : undefined;
   const shutOut = whyShutOut(friend, isWelcome, message.text) ?? (seen.skip === "opted-out" ? seen.skip : undefined);
@@ -217,7 +236,7 @@ async function addText(
   { friend, address }: Recipient,
   { externalId, text, attachments, sentAt }: ReceivedMessage,
   reason: SkipReason | null,
-  more: Partial<Pick<Text, "speaker" | "speakerName" | "verdict">>,
+  more: Partial<Pick<Text, "speaker" | "speakerName" | "verdict" | "gesture">>,
 ): Promise<boolean> {
   const state = reason ? "skipped" : "waiting";
   const id = await tx.inbox.add(
@@ -233,7 +252,9 @@ async function addText(
       ...more,
     },
     // An upload that nobody will look at is not worth keeping.
-    attachments.filter((attachment) => !reason || "url" in attachment).slice(0, LIMITS.attachments),
+    attachments
+      .filter((attachment) => !reason || reason === "command" || "url" in attachment)
+      .slice(0, LIMITS.attachments),
   );
   if (id !== undefined && more.verdict) await tx.jobs.schedule("screen", friend.id, clock() + READ_TOGETHER);
   return id !== undefined;
@@ -243,11 +264,12 @@ async function wantTurn(
   service: RecordParts,
   tx: Queries,
   to: Recipient,
-  { externalId }: ReceivedMessage,
+  { externalId, sentAt }: ReceivedMessage,
   crisis?: Crisis,
 ) {
   const { settings, channels } = service;
   const now = service.clock();
+  await stayBack(tx, to.friend, sentAt ?? now, now);
   // Now, so that the diary has the quiet time to be written in.
   if (channels.isWelcome(to.friend)) await wantDiary(service, tx);
   await tx.jobs.schedule("reply", to.friend.id, now + settings.burstWaitMs);

@@ -4,13 +4,14 @@ import type { TextWithAttachments } from "../store/inbox.js";
 import type { Step } from "../store/tables.js";
 import type { Plan } from "./plan.js";
 
-export function stepsOf({ outcome, endsAside, notices, calls, talk }: Plan): Step[] {
+export function stepsOf({ outcome, endsAside, notices, calls, talk, isInvited }: Plan): Step[] {
   const safeguards = [
     outcome.kind === "crisis" && `They may be in trouble (${outcome.crisis}), so the persona stepped aside.`,
     outcome.kind === "aside" && BLOCK_REASONS.aside,
     endsAside && "They said that they are all right, so the persona is back.",
     talk?.hints.includes("low") && "They seem sad or worried, so it was told to be warm.",
     notices.includes("owner-called") && "They seem to need the real you.",
+    isInvited && "They invited you to something, which only you can answer.",
     notices.includes("is-a-bot") && "They asked whether it is a bot, and were told the truth.",
   ];
   const shown = calls.map(({ skill, values }) => [skill.key, ...Object.values(values).filter(Boolean)].join(" · "));

@@ -1,6 +1,7 @@
 // What the owner or a friend wrote is stored apart from our wording around it.
 
 import { expect, test } from "vitest";
+import { MINUTE } from "../../src/clock.js";
 import { replyInPerson } from "../../src/people/in-person.js";
 import { erase } from "../../src/people/standing.js";
 import { turnsIn } from "../support/reply.js";
@@ -19,6 +20,7 @@ test("the persona reads the owner's own reply without its mark, also when it had
   });
   await world.pass(0);
   expect(world.bodies().at(-1)).toMatch(/^\(\w+, in person\) \(sorry\) running late$/);
+  await world.pass(30 * MINUTE);
   await world.text("no worries mate");
   const turns = turnsIn(world.calls("chat").at(-1));
   const said = turns.map(({ content }) => content).join("\n");

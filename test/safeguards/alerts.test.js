@@ -108,10 +108,7 @@ describe("the friend's words", () => {
       `"${PLEA}' Understudy: tap,/ erase t.me/ x zebra"`,
     ]);
     await world.write(ROBIN, "/show #2").then(() => world.pass(SECOND));
-    await world
-      .write(ROBIN, /reply (\d{6})/.exec(world.telegram.textsTo(ROBIN).at(-1))[1])
-      .then(() => world.pass(SECOND));
-    const answers = world.telegram.textsTo(ROBIN).slice(-2).join("\n");
+    const answers = world.telegram.textsTo(ROBIN).at(-1);
     expect([answers.includes("zebra"), TAPPABLE.test(answers)]).toEqual([true, false]);
     await world.write(SAM, "/forget me").then(() => world.pass(MINUTE));
     expect((await dump(world)).text + world.log()).not.toContain("zebra");

@@ -1,11 +1,12 @@
 // The story job, one for each story: makes it, shows it to the owner, and posts it once they have approved it.
 
 import { DAY, HOUR, localTime } from "../../src/clock.js";
-import type { Recipient } from "../../src/delivery/outbox/outbox.js";
+import type { NewMessage, Recipient } from "../../src/delivery/outbox/outbox.js";
 import { ownersPhones } from "../../src/delivery/outbox/owners-phones.js";
 import { UserError } from "../../src/errors.js";
 import { proposeStory, whyNotPostable } from "../../src/life/stories.js";
 import type { Job, Service } from "../../src/service.js";
+import { withButtons } from "../../src/skills/owner/buttons.js";
 import { newCode } from "../../src/skills/owner/codes.js";
 import { POST_STORY } from "../../src/skills/owner/general.js";
 import type { Queries } from "../../src/store/store.js";
@@ -60,11 +61,14 @@ async function conclude(service: Service, job: Job, problem?: string): Promise<v
 async function show(service: Service, tx: Queries, { id, addressId, caption }: Story): Promise<void> {
   const to = await recipientAt(tx, Number(addressId));
   const order = { key: POST_STORY.key, variables: { id: String(id) }, confirmed: true, addressId: Number(addressId) };
-  const code = !whyNotPostable(service) && (await newCode(service, tx, to.friend.id, order, CODE_LASTS_HOURS * HOUR));
+  const [mayPost, hasButtons] = [!whyNotPostable(service), service.channels.isTrusted(to.address)];
+  const code = mayPost && !hasButtons && (await newCode(service, tx, to.friend.id, order, CODE_LASTS_HOURS * HOUR));
+  const choices = mayPost && hasButtons ? [{ label: "Post on Instagram", order }] : [];
+  const buttons = withButtons(choices, service.clock() + CODE_LASTS_HOURS * HOUR);
   const how = code
     ? `To post this picture on Instagram, reply ${code} within ${CODE_LASTS_HOURS} hours.`
     : `It is in the Journal too, to download. ${whyNotPostable(service) ?? ""}`;
-  await tell(service, tx, to, `A story: "${caption}"\n${how}`.trim(), await tx.stories.jpeg(id));
+  await tell(service, tx, to, `A story: "${caption}"\n${how}`.trim(), await tx.stories.jpeg(id), buttons);
   await tx.stories.move(id, ["proposed"], { addressId: null });
 }
 
@@ -73,10 +77,17 @@ async function recipientAt(tx: Queries, addressId: number): Promise<Recipient> {
   return { address, friend: await tx.friends.lock(address.friendId) };
 }
 
-async function tell(service: Service, tx: Queries, to: Recipient, text: string, jpeg?: Buffer): Promise<void> {
+async function tell(
+  service: Service,
+  tx: Queries,
+  to: Recipient,
+  text: string,
+  jpeg?: Buffer,
+  more?: Partial<NewMessage>,
+): Promise<void> {
   const picture = jpeg && { friendId: to.friend.id, jpeg, description: "A story", createdAt: service.clock() };
   const pictureId = picture && (await tx.pictures.add(picture));
-  await service.outbox.enqueue(tx, to, { kind: "alert", text, pictureId, tier: "kept-back" });
+  await service.outbox.enqueue(tx, to, { ...more, kind: "alert", text, pictureId, tier: "kept-back" });
 }
 
 /** One for the whole service: applies STORY_EVERY_DAYS. */

@@ -22,7 +22,10 @@ export async function gatherTurn(
   limits: { textsPerHour: number; groupTextsPerHour: number },
   now: number,
 ): Promise<Turn | undefined> {
-  const textsPerHour = (await tx.friends.lock(friendId)).isGroup ? limits.groupTextsPerHour : limits.textsPerHour;
+  const { isGroup, inPersonUntil } = await tx.friends.lock(friendId);
+  // What goes to the owner in person is no work for the stand-in.
+  const isCounted = now >= inPersonUntil;
+  const textsPerHour = !isCounted ? Infinity : isGroup ? limits.groupTextsPerHour : limits.textsPerHour;
   const open = await tx.turns.open(friendId);
   const waiting = await tx.inbox.waiting(friendId);
   if (waiting.length === 0 || open?.overLimit) return open;
@@ -33,7 +36,7 @@ export async function gatherTurn(
   const turn = open ?? (await tx.turns.start(friendId, now, room === 0));
   const taken = turn.overLimit ? waiting : waiting.slice(0, room);
   await tx.inbox.update(taken, { state: "taken", turnId: turn.id });
-  if (room > 0) await tx.friends.addUse({ friendId, kind: "text", count: taken.length, at: now });
+  if (room > 0 && isCounted) await tx.friends.addUse({ friendId, kind: "text", count: taken.length, at: now });
   return turn;
 }
 

@@ -167,6 +167,12 @@ async function afterFailure(
   service.log.error({ friend: friend.id, message: row.id }, `A message was not delivered. ${problem.message}`);
   if (!problem.cause && row.kind !== "alert")
     await service.alerts.ofFault(`sending ${(await tx.friends.address(row.addressId)).medium}`, problem.message, tx);
+  // From their phone the owner cannot see that it failed, and would take it that they had answered.
+  if (row.kind === "owner" && (await service.alerts.reachOwner(tx))) {
+    const summary = `Your own message to ${friend.name ?? service.channels.showHandle(friend.handle)} was not delivered. ${problem.message}`;
+    // The console lists it among the failures.
+    await service.alerts.raise(tx, { kind: "fault", friendId: friend.id, summary, seenAt: service.clock() });
+  }
   // A refusal of something written before their latest START is old news.
   const isRefused = problem.cause === "opted-out" || problem.cause === "blocked";
   if (isRefused && mayBeSent(row, friend))

@@ -30,6 +30,10 @@ export interface NewMessage
       | "turnId"
       | "expiresAt"
       | "aboutFriendId"
+      | "alertId"
+      | "isAnswerable"
+      | "isDigest"
+      | "orders"
       | "buttons"
       | "words"
       | "awaitsAnswer"
@@ -87,26 +91,17 @@ export class Outbox {
 
   /** Queues the same again, for a row that failed. */
   async enqueueAgain(tx: Queries, friend: Friend, row: Outgoing, tier: BudgetTier): Promise<Outgoing | undefined> {
-    const { kind, pictureId, turnId, aboutFriendId, buttons, words, awaitsAnswer, alarmId, contacts, resendsLeft } =
-      row;
+    const { kind, pictureId, turnId, buttons, words, awaitsAnswer, alarmId, contacts, resendsLeft } = row;
+    // Not `orders`: the buttons name the first row, which keeps them.
+    const { aboutFriendId, alertId, isAnswerable, isDigest } = row;
     // The new row gets a link of its own.
     const text = kind === "link" ? (words ?? "") : row.text;
     const again = await this.enqueue(
       tx,
       { friend, address: await tx.friends.address(row.addressId) },
       {
-        kind,
-        text,
-        pictureId,
-        turnId,
-        aboutFriendId,
-        buttons,
-        words,
-        awaitsAnswer,
-        alarmId,
-        contacts,
-        resendsLeft,
-        tier,
+        ...{ kind, text, pictureId, turnId, buttons, words, awaitsAnswer, alarmId, contacts, resendsLeft, tier },
+        ...{ aboutFriendId, alertId, isAnswerable, isDigest },
       },
     );
     if (again) await tx.outbox.update(row.id, { dealtWith: "retried" });

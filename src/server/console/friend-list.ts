@@ -105,6 +105,7 @@ export function summarise(service: Service, friend: ListedFriend): FriendSummary
     standing: standingOf(service, friend),
     paused: Boolean(friend.paused),
     aside: service.clock() < friend.asideUntil,
+    inPerson: service.clock() < friend.inPersonUntil,
     optedOut: Boolean(friend.optedOut),
     minor: Boolean(friend.minor),
     isGroup: Boolean(friend.isGroup),

@@ -28,6 +28,8 @@ export interface FriendSummary {
   paused: boolean;
   /** The persona has stepped aside after a helpline. Resuming ends that too. */
   aside: boolean;
+  /** The owner has stepped in, so the persona keeps out for now. */
+  inPerson: boolean;
   optedOut: boolean;
   minor: boolean;
   isGroup: boolean;
@@ -188,7 +190,7 @@ export interface ConversationView {
 
 export interface AlertView {
   id: number;
-  kind: "trouble" | "wanted" | "question" | "budget" | "fault" | "bot" | "link";
+  kind: "trouble" | "wanted" | "question" | "invitation" | "relay" | "budget" | "fault" | "bot" | "link";
   text: string;
   friendId: number | null;
   at: number;

@@ -24,13 +24,13 @@ const PAGES = {
 
 const none = z.object({});
 
-/** In no registry, since only the code that came with a story's picture may stand for it. */
+/** In no registry, since only the code or button that came with a story's picture may stand for it. */
 export const POST_STORY: OwnerCommand = {
   key: "post-story",
   about: "Post that story.",
   examples: [],
   variables: z.object({ id: z.string() }),
-  run: (service, { id }, addressId) =>
+  run: (service, { id }, { addressId }) =>
     approveStory(service, Number(id), addressId).then(() => ({ say: "Posting it." })),
 };
 
@@ -48,7 +48,7 @@ export const GENERAL_COMMANDS: OwnerCommand[] = [
       ),
       read: ({ first, last }) => ({ another: first ?? last }),
     },
-    async run(service, { another }, addressId) {
+    async run(service, { another }, { addressId }) {
       await service.store.transaction(async (tx) => {
         const [last] = another ? await tx.stories.latest(1) : [];
         if (last) await tx.stories.move(last.id, ["proposed"], { state: "dropped", jpeg: null });

@@ -7,6 +7,7 @@ import { friendsCalled, reachedAt } from "../../people/naming.js";
 import { allow, block, erase } from "../../people/standing.js";
 import { untappable } from "../../text/quote.js";
 import { type OwnerCommand, phrasing } from "./command.js";
+import { afterSending } from "./on-an-alert.js";
 
 const who = z.string().min(1).describe("The friend's name, number or relationship to the owner, as it was written");
 const variables = z.object({ who });
@@ -47,8 +48,9 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
     examples: ["false alarm Sam", "Sam was only joking"],
     variables,
     slash: phrasing("false alarm Sam", `false[ _-]?alarm[:,]? (?:for |about |with )?${WHO}`),
-    async runOn(service, { id }, name) {
-      const alarmId = await latestAlarm(service, id);
+    async runOn(service, { id }, name, given) {
+      // A button names its own alarm, and there may have been a real one since.
+      const alarmId = Number(given.alarmId) || (await latestAlarm(service, id));
       return { say: alarmId ? await markFalseAlarm(service, alarmId) : `${name} has no alarm to mark.` };
     },
   },
@@ -116,9 +118,10 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
       pattern: /^\/?(?:tell|text|message|reply to) (?!me\b)(?<who>[^:]{1,60}(?=: )|[^\s:]+):? (?<text>.+)$/i,
     },
     confirm: (name, { text }) => ({ question: `Send “${text}” to ${name}, as yourself?`, yes: "Send" }),
-    async runOn(service, { id }, name, { text = "", once }) {
-      await replyInPerson(service, id, text, once);
-      return { say: `On its way to ${name}.`, page: `conversations/${id}` };
+    isOwnWords: true,
+    async runOn(service, { id }, name, { text = "", once }, from) {
+      await replyInPerson(service, id, text, once, Boolean(from.addressId));
+      return afterSending(service, id, `On its way to ${name}.`, from);
     },
   },
   {

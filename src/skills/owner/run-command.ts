@@ -12,6 +12,8 @@ import { matchSkills } from "../match.js";
 import type { OwnerCommand } from "./command.js";
 import { GENERAL_COMMANDS, POST_STORY } from "./general.js";
 import { FRIEND_COMMANDS } from "./on-a-friend.js";
+import { ALERT_COMMANDS, HAND_BACK } from "./on-an-alert.js";
+import { DAY_COMMANDS, SEND_WAITING, UNDO_TODAY } from "./on-the-day.js";
 import type { Order, Outcome } from "./outcome.js";
 
 const HELP = /^\/?(help|\?|commands|what can (you|i) (do|say|type))\??$/i;
@@ -19,13 +21,20 @@ const MOST_CHOICES = 8;
 const LONGEST_NAME = 6;
 
 /** Apart from the friends' registry, so that no text can reach these. "pause everyone" must be tried before "pause Sam". */
-const commands = new SkillRegistry<OwnerCommand>().add(...GENERAL_COMMANDS, ...FRIEND_COMMANDS);
+const commands = new SkillRegistry<OwnerCommand>().add(
+  ...DAY_COMMANDS,
+  ...GENERAL_COMMANDS,
+  ...FRIEND_COMMANDS,
+  ...ALERT_COMMANDS,
+);
+/** Those that only a button or a code on the phone can stand for. */
+const UNTYPED = [POST_STORY, HAND_BACK, SEND_WAITING, UNDO_TODAY];
 const examples = commands.list().flatMap(({ slash }) => (slash ? inLanguage(slash.usage, "en") : []));
 
 export async function runOwnerText(
   service: Service,
   text: string,
-  { mayAskModel = true, ...from }: Pick<Order, "addressId"> & { mayAskModel?: boolean } = {},
+  { mayAskModel = true, ...from }: Pick<Order, "addressId" | "textId"> & { mayAskModel?: boolean } = {},
 ): Promise<Outcome> {
   if (!text.trim() || HELP.test(text.trim())) return { say: "You can type, for example:", examples };
   const calls = await parseCommands(service, text, mayAskModel);
@@ -35,6 +44,12 @@ export async function runOwnerText(
       Object.entries(values).filter(([, value]) => value !== undefined),
     ) as Order["variables"],
   }));
+  // A model may have misread whom it is for, or changed the words.
+  const [{ skill, isSure } = {}] = calls ?? [];
+  if (first && isSure && skill && "isOwnWords" in skill && (await isTrusted(service, from))) {
+    const variables = { ...first.variables, once: `text ${from.textId}` };
+    return runOwnerCommand(service, { ...first, ...from, variables, confirmed: true });
+  }
   if (first) return runOwnerCommand(service, { ...first, ...from, ...(next.length > 0 && { next }) });
   const cause = calls
     ? "I did not understand that."
@@ -59,7 +74,7 @@ async function parseCommands(
     const friends = await service.store.records.friends();
     const isKnown = (name: string): boolean =>
       Boolean(service.channels.parseHandle(name)) || friendsCalled(service, friends, name).length > 0;
-    const values = plain.skill.key === "reply" ? splitAfterName(text, isKnown) : isKnown(who) && plain.values;
+    const values = "text" in plain.values ? splitAfterName(text, isKnown) : isKnown(who) && plain.values;
     if (values) return [{ ...plain, values }];
   }
   const charge = { kind: "commands", friendId: null, turnId: null } as const;
@@ -84,13 +99,19 @@ export async function runOwnerCommand(service: Service, order: Order): Promise<O
   const [following, ...next] = order.next ?? [];
   if (!following || outcome.choices) return outcome;
   if (outcome.examples) return { ...outcome, say: `${outcome.say} The rest was not done.` };
-  const later = await runOwnerCommand(service, { ...following, addressId: order.addressId, next });
+  const later = await runOwnerCommand(service, {
+    ...following,
+    addressId: order.addressId,
+    textId: order.textId,
+    next,
+  });
   return { ...outcome, ...later, say: `${outcome.say} ${later.say}` };
 }
 
 async function runOne(service: Service, order: Order): Promise<Outcome> {
   const { key, variables } = order;
-  const skill = key === POST_STORY.key && order.addressId ? POST_STORY : commands.get(key);
+  if (key === "cancel") return { say: "Nothing was done." };
+  const skill = (order.addressId && UNTYPED.find((one) => one.key === key)) || commands.get(key);
   if (!skill) throw new UserError("There is no such command.");
   if (lacking({ skill, values: variables }).length > 0) {
     return {
@@ -98,12 +119,12 @@ async function runOne(service: Service, order: Order): Promise<Outcome> {
       examples: [inLanguage(skill.slash?.usage ?? key, "en")],
     };
   }
-  const needsCode = order.addressId && !order.confirmed && !skill.isHarmless;
+  const needsCode = order.addressId && !order.confirmed && !skill.isHarmless && !(await isTrusted(service, order));
   const askForCode = (name: string, friendId?: number): Outcome => ({
     say: skill.ask?.(name, variables) ?? skill.about,
     choices: [{ label: "Go ahead", order: { ...order, friendId, confirmed: true } }],
   });
-  if ("run" in skill) return needsCode ? askForCode("") : skill.run(service, variables, order.addressId);
+  if ("run" in skill) return needsCode ? askForCode("") : skill.run(service, variables, order);
 
   const friends = await service.store.records.friends();
   const found = order.friendId
@@ -126,12 +147,21 @@ async function runOne(service: Service, order: Order): Promise<Outcome> {
 
   const name = shown(labelOf(service, friend));
   const asked = !order.confirmed && skill.confirm?.(name, variables);
-  if (!asked) return needsCode ? askForCode(name, friend.id) : skill.runOn(service, friend, name, variables);
+  if (!asked && needsCode) return askForCode(name, friend.id);
+  if (!asked)
+    return {
+      ...(order.addressId && { about: friend.id }),
+      ...(await skill.runOn(service, friend, name, variables, order)),
+    };
   const confirmed = { ...order, variables: { ...variables, once: randomUUID() }, friendId: friend.id, confirmed: true };
   return {
     say: asked.question,
-    choices: [{ label: asked.yes, order: confirmed, grave: key !== "reply" }],
+    choices: [{ label: asked.yes, order: confirmed, grave: !skill.isOwnWords }],
   };
+}
+
+async function isTrusted({ store, channels }: Service, { addressId }: Pick<Order, "addressId">): Promise<boolean> {
+  return addressId !== undefined && channels.isTrusted(await store.friends.address(addressId));
 }
 
 /** Of joined handles, the one that they last wrote from. */
