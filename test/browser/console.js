@@ -7,10 +7,10 @@ import { ANA, BEN } from "../support/setup.js";
 
 export const STRANGER = "+14155550199";
 
-/** `page` holds the page's options, and the rest are the service's. */
-export async function openConsole(context, { page: pageOptions, ...options } = {}) {
+/** `page` holds the page's options, `at` is where it opens, and the rest are the service's. */
+export async function openConsole(context, { page: pageOptions, at = "#/conversations", ...options } = {}) {
   const service = await startService(context, options);
-  const page = await openPage(context, service.signInUrl.replace("/?", "/console?"), pageOptions);
+  const page = await openPage(context, service.signInUrl.replace("/?", "/console?") + at, pageOptions);
   return {
     service,
     page,

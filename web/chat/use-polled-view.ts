@@ -7,7 +7,7 @@ const HIDDEN_MS = 15_000;
 const HURRY_MS = 4000;
 
 /** Polls a view, one request at a time. The last good view stays while the server is down. */
-export function usePolledView<View extends object>(load: () => Promise<View>) {
+export function usePolledView<View extends object>(load: () => Promise<View>, idleMs = IDLE_MS) {
   const [view, setView] = useState<View | null>(null);
   const [reachable, setReachable] = useState(true);
   const [hurryUntil, setHurryUntil] = useState(0);
@@ -25,7 +25,7 @@ export function usePolledView<View extends object>(load: () => Promise<View>) {
       if (fresh) setView(fresh);
       setReachable(fresh !== null);
       const busy = (fresh && "typing" in fresh && fresh.typing) || Date.now() < hurryUntil;
-      timer = window.setTimeout(poll, document.hidden ? HIDDEN_MS : busy ? BUSY_MS : IDLE_MS);
+      timer = window.setTimeout(poll, document.hidden ? HIDDEN_MS : busy ? BUSY_MS : idleMs);
     }
     void poll();
     document.addEventListener("visibilitychange", hurry);

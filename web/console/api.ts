@@ -13,7 +13,7 @@ export async function request<Answer>(method: string, path: string, body?: objec
 }
 
 /** A view that is polled, and fetched again after each change. `problem` says why there is none. */
-export function useLive<View extends object>(path: string) {
+export function useLive<View extends object>(path: string, idleMs?: number) {
   const [problem, setProblem] = useState("");
   const load = useCallback(
     () =>
@@ -23,7 +23,7 @@ export function useLive<View extends object>(path: string) {
       }),
     [path],
   );
-  const { view, reachable, hurry } = usePolledView(load);
+  const { view, reachable, hurry } = usePolledView(load, idleMs);
   useEffect(() => {
     addEventListener(CHANGED, hurry);
     return () => removeEventListener(CHANGED, hurry);

@@ -14,6 +14,8 @@ const ALERTS = {
   trouble: ["May be in trouble", "bad"],
   wanted: ["Wants you", "warn"],
   question: ["Question", "plain"],
+  invitation: ["Invitation", "warn"],
+  relay: ["Wrote back", "warn"],
   budget: ["Budget", "warn"],
   fault: ["Fault", "warn"],
   bot: ["Another program", "plain"],

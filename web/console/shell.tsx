@@ -7,6 +7,7 @@ import { request, useLive } from "./api.js";
 import { AttentionPage } from "./attention.js";
 import { CommandBox } from "./command-box.js";
 import { ConversationsPage } from "./conversations/conversations.js";
+import { DigestPage } from "./digest.js";
 import { FriendPage } from "./friends/friend.js";
 import { FriendsPage } from "./friends/friends.js";
 import { JournalPage } from "./journal.js";
@@ -20,6 +21,7 @@ import { SpendingPage } from "./spending.js";
 import "./shell.css";
 
 const PAGES = [
+  { key: "digest", title: "Digest", icon: "sun" },
   { key: "conversations", title: "Conversations", icon: "chats" },
   { key: "attention", title: "Needs you", icon: "bell" },
   { key: "friends", title: "Friends", icon: "people" },
@@ -96,6 +98,7 @@ export function Shell() {
         )}
       </header>
       <main key={key === "friends" ? `${key} ${id}` : key}>
+        {key === "digest" && <DigestPage />}
         {key === "conversations" && <ConversationsPage id={id} personaName={view?.personaName ?? "The stand-in"} />}
         {key === "attention" && <AttentionPage />}
         {key === "friends" && (id ? <FriendPage id={id} /> : <FriendsPage />)}

@@ -18,6 +18,7 @@ const PATHS = {
   pause: "M9 6v12M15 6v12",
   play: "M8 5l11 7-11 7z",
   prompt: "M5 7l5 5-5 5M13 17h6",
+  sun: "M3 19h18M7 15a5 5 0 0 1 10 0M12 4v2M4.5 8l1.4 1.4M19.5 8l-1.4 1.4",
   file: "M6 3h8l5 5v13H6zM14 3v5h5",
 };
 

@@ -23,6 +23,7 @@ export function Tags({ friend }: Props) {
     friend.optedOut && ["Opted out", "bad"],
     friend.paused && ["Paused", "warn"],
     friend.aside && ["Stepped aside", "bad"],
+    friend.inPerson && ["With you", "plain"],
     friend.isOwnersPhone && ["You", "plain"],
     friend.minor && ["Minor", "plain"],
   ].filter((tag) => tag !== false);
@@ -57,8 +58,11 @@ export function Pause({ friend }: Props) {
   const { id } = friend;
   const paused = friend.paused || friend.aside;
   return (
-    <Action run={() => request("PUT", `friends/${id}/paused`, { paused: !paused })}>
-      <Icon name={paused ? "play" : "pause"} /> {paused ? "Resume" : "Pause"}
-    </Action>
+    <>
+      {friend.inPerson && <Action run={() => request("POST", `friends/${id}/hand-back`)}>Hand back</Action>}
+      <Action run={() => request("PUT", `friends/${id}/paused`, { paused: !paused })}>
+        <Icon name={paused ? "play" : "pause"} /> {paused ? "Resume" : "Pause"}
+      </Action>
+    </>
   );
 }
