@@ -92,8 +92,10 @@ export function plan(facts: Facts): Plan {
   // From here on they can always reach the owner, switch things off, and say that they are all right.
   const endsAside = facts.saysAllRight && !facts.isPossibleHit;
   const notices: Plan["notices"] = wantsOwner ? ["owner-called"] : [];
+  const isOpen = (id: number): boolean => all.some((text) => text.id === id && !text.answered);
   // A plea brings the owner the same words.
-  const isInvited = texts.some(({ invites }) => invites) && !wantsOwner && !erasure && !calls.some(isPlea);
+  const isInvited =
+    texts.some(({ id, invites }) => invites && isOpen(id)) && !wantsOwner && !erasure && !calls.some(isPlea);
   const pastLimits = (outcome: Outcome): Plan => ({
     outcome,
     calls: always,
@@ -104,8 +106,10 @@ export function plan(facts: Facts): Plan {
   });
 
   // 3. The owner has taken this conversation over. In person they get every text, so there is nothing to call them for.
-  if (firstOf("in-person")) {
-    const own = always.filter((call) => call.isSure || !isPlea(call));
+  if (firstOf("in-person") && all.some(({ answered }) => !answered)) {
+    // What was asked for before the owner answered does not go to them, so it is still done.
+    const earlier = blocks.length > 1 ? [] : texts.flatMap(({ id, call }) => (call && !isOpen(id) ? call : []));
+    const own = calls.filter((call) => earlier.includes(call) || (isAlwaysOn(call) && (call.isSure || !isPlea(call))));
     return { ...nothing, outcome: { kind: "silent", reason: "in-person" }, calls: own, endsAside };
   }
   if (firstOf("paused")) return pastLimits({ kind: "silent", reason: "paused" });
@@ -118,7 +122,6 @@ export function plan(facts: Facts): Plan {
   if (limit) return pastLimits({ kind: "silent", reason: limit });
 
   // 6. Everything that was asked for is done, and the persona answers whatever talk is left.
-  const isOpen = (id: number): boolean => all.some((text) => text.id === id && !text.answered);
   if (texts.some(({ id, asksIfBot }) => asksIfBot && isOpen(id))) notices.push("is-a-bot");
   if (texts.some((text) => text.isUnknownCommand)) notices.push("unknown-command");
   const responding = { outcome: { kind: "respond" }, calls, notices, endsAside, isInvited } as const;

@@ -174,6 +174,18 @@ describe("once the owner has stepped in", () => {
     expect([sam, me.at(-1)]).toEqual([mine("hi"), 'Understudy: Sam wrote: "what time?"']);
   });
 
+  test("a command from before the console's reply is carried out, though more has come since", async (context) => {
+    const world = await startPhone(context);
+    const { id } = await world.friend(SAM);
+    const { sam, me } = await world.after(async () => {
+      world.telegram.write(SAM, "/name Sammy");
+      await world.stored();
+      await world.owner.done("POST", `friends/${id}/replies`, { text: "hi" });
+      world.telegram.write(SAM, "what time?");
+    });
+    expect([sam, me]).toEqual([[...mine("hi"), "Got it: Sammy."], [expect.stringMatching(/wrote: "what time\?"$/)]]);
+  });
+
   test("an answer that is not marked as a reply is asked about, and a photo comes as a photo", async (context) => {
     const world = await steppedIn(context);
     await world.say(SAM, {

@@ -88,6 +88,7 @@ test("the owner's own messages are marked as theirs, on the friend's side", asyn
   const world = await startConsole(context, { env: ROOMY });
   await world.text("you about?");
   await world.owner.done("POST", "friends/1/replies", { text: "just landed" });
+  await world.owner.done("POST", "friends/1/hand-back");
   await world.pass(MINUTE);
   await world.text("welcome back");
   expect(

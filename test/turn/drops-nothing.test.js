@@ -196,6 +196,7 @@ describe.for(STORES)("on %s, the owner stepping in", (store) => {
     world.openai.on.chat = echo;
     done.open();
     await turn;
+    await world.owner.done("POST", "friends/1/hand-back");
     await world.text("nice");
     expect(world.bodies()).toEqual(["(Robin, in person) it was great", "Got it: Sam.", "re nice"]);
     expect(history(world)).toEqual([
