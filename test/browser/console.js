@@ -19,7 +19,12 @@ export async function openConsole(context, { page: pageOptions, at = "#/conversa
     region: (name) => page.getByRole("region", { name, exact: true }),
     button: (name, within = page) => within.getByRole("button", { name, exact: true }),
     field: (name, within = page) => within.getByLabel(name, { exact: true }),
-    visit: (title) => page.getByRole("navigation", { name: "Console" }).getByTitle(title).click(),
+    async visit(title) {
+      const tabs = page.getByRole("navigation", { name: "Console" });
+      await tabs.waitFor();
+      if (!(await tabs.getByTitle(title).isVisible())) await tabs.getByRole("button", { name: "More" }).click();
+      await tabs.getByTitle(title).click();
+    },
     /** Answers the question that a grave button asks. */
     confirm: (name) => page.getByRole("dialog").getByRole("button", { name, exact: true }).click(),
   };

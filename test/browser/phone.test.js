@@ -43,7 +43,7 @@ test("behind the scenes shows what the models saw, were asked and cost", async (
   await card.getByText(/picture \$0\.\d+/).waitFor();
   const shown = await card.innerText();
   expect(shown).toContain(body.prompt.split("\n")[0]);
-  expect(shown).toMatch(/odds \+\d/);
+  expect(shown).toMatch(/Asking about the day\s+A clear case/);
   expect(shown).toMatch(/\d m?s/);
   expect(shown).toMatch(/reply \$0\.0*[1-9]/);
   expect(await scenes.innerText()).not.toContain("$0.00 of");

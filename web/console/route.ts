@@ -1,7 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
 
-/** The page named after the `#`, such as `#/friends/12`. */
-export function useRoute(): { page: string; id: number | null } {
+/** What follows the `#`. In `#/friends/12` the `page` is "friends", the `part` "12" and the `id` 12. */
+export interface Route {
+  page: string;
+  part: string;
+  id: number | null;
+}
+
+export function useRoute(): Route {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => {
     const follow = () => setHash(location.hash);
@@ -9,8 +15,8 @@ export function useRoute(): { page: string; id: number | null } {
     follow();
     return () => removeEventListener("hashchange", follow);
   }, []);
-  const [, page = "", id] = hash.split("/");
-  return { page, id: Number(id) || null };
+  const [, page = "", part = ""] = hash.split("/");
+  return { page, part, id: Number(part) || null };
 }
 
 export function go(page: string): void {

@@ -1,8 +1,6 @@
 import { useEffect } from "preact/hooks";
 import type { Overview } from "../../src/server/console/views.js";
 import { Icon } from "../look/icon.js";
-import logo from "../look/logo.svg";
-import { Budget } from "../scenes/budget.js";
 import { request, useLive } from "./api.js";
 import { AttentionPage } from "./attention.js";
 import { CommandBox } from "./command-box.js";
@@ -18,8 +16,10 @@ import { PhotosPage } from "./photos.js";
 import { QuizPage } from "./quiz.js";
 import { useRoute } from "./route.js";
 import { SpendingPage } from "./spending.js";
+import { Tabs } from "./tabs.js";
 import "./shell.css";
 
+/** The first is where the console opens, and the first four are always in sight on a phone. */
 const PAGES = [
   { key: "digest", title: "Digest", icon: "sun" },
   { key: "conversations", title: "Conversations", icon: "chats" },
@@ -44,33 +44,12 @@ export function Shell() {
   const pauseEveryone = (paused: boolean) => request("PUT", "paused", { paused });
   return (
     <div class="console">
-      <nav class="rail" aria-label="Console">
-        <p class="brand">
-          <img src={logo} alt="" /> Understudy
-        </p>
-        {PAGES.map((each) => (
-          <a
-            key={each.key}
-            href={`#/${each.key}`}
-            title={each.title}
-            aria-current={each.key === key ? "page" : undefined}
-          >
-            <Icon name={each.icon} />
-            <span class="rail-label">{each.title}</span>
-            {each.key === "attention" && waiting > 0 && <span class="count">{waiting > 99 ? "99+" : waiting}</span>}
-          </a>
-        ))}
-        <a href="./" title="Phone">
-          <Icon name="phone" />
-          <span class="rail-label">Phone</span>
-        </a>
-        {view && <Budget {...view.budget} />}
-      </nav>
+      <Tabs tabs={PAGES} current={key} view={view} />
       <header class="top">
         <CommandBox />
         {view && !view.paused && (
           <Action run={() => pauseEveryone(true)}>
-            <Icon name="pause" /> <span class="wide-label">Pause everyone</span>
+            <Icon name="pause" /> Pause everyone
           </Action>
         )}
         {view?.paused && (

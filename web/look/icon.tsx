@@ -20,10 +20,13 @@ const PATHS = {
   prompt: "M5 7l5 5-5 5M13 17h6",
   sun: "M3 19h18M7 15a5 5 0 0 1 10 0M12 4v2M4.5 8l1.4 1.4M19.5 8l-1.4 1.4",
   file: "M6 3h8l5 5v13H6zM14 3v5h5",
+  more: "M4 7h16M4 12h16M4 17h16",
 };
 
+export type IconName = keyof typeof PATHS;
+
 /** Decoration only: whatever holds an icon carries its own label. */
-export function Icon({ name }: { name: keyof typeof PATHS }) {
+export function Icon({ name }: { name: IconName }) {
   return (
     <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
       <path d={PATHS[name]} />

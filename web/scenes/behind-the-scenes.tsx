@@ -29,7 +29,7 @@ export function BehindTheScenes({ view, spotlight, onShowInChat }: Props) {
         <ModelOffer key={offer.role} {...offer} />
       ))}
       <Abilities abilities={view.abilities} />
-      <h3>Turns, newest first</h3>
+      <h3>Answers, newest first</h3>
       {view.turns.length === 0 && (
         <p class="no-turns">Send a message to see how its answer is made, how long it takes and what it costs.</p>
       )}

@@ -7,7 +7,3 @@ export function formatUsd(usd: number): string {
 export function formatDuration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
-
-export function formatOdds(odds: number): string {
-  return odds.toLocaleString("en-US", { signDisplay: "exceptZero", maximumFractionDigits: 1 }).replace("-", "−");
-}

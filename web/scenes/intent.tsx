@@ -1,8 +1,8 @@
 import type { TurnView } from "../../src/server/phone-view.js";
-import { formatOdds } from "./figures.js";
 
 /** How far from the threshold, in bits, the marker is about three quarters of the way to the end of the scale. */
 const SCALE_BITS = 12;
+const CLOSE_BITS = 3;
 
 export function Intent({ intent }: { intent: NonNullable<TurnView["intent"]> }) {
   const { label, odds, threshold } = intent;
@@ -17,7 +17,8 @@ export function Intent({ intent }: { intent: NonNullable<TurnView["intent"]> }) 
         <circle cx={position} cy="7" r="5" />
       </svg>
       <p class="fine-print">
-        Log₂ odds {formatOdds(odds)}; a picture needs {formatOdds(threshold)} or more
+        {Math.abs(odds - threshold) < CLOSE_BITS ? "A close call." : "A clear case."} Asking about the day brings a
+        picture.
       </p>
     </div>
   );

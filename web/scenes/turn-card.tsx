@@ -60,7 +60,7 @@ function TurnCard({ turn, view, spotlight, onShowInChat }: Props & { turn: TurnV
       <dl>
         {turn.intent && (
           <div>
-            <dt>Intent</dt>
+            <dt>Read as</dt>
             <dd>
               <Intent intent={turn.intent} />
             </dd>
