@@ -5,9 +5,11 @@ import { DAY } from "../clock.js";
 import { UserError } from "../errors.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
+import type { Story } from "../store/tables.js";
 import { type DiaryParts, wantDiary } from "./diary.js";
 
-export const STORY_KEPT = 7 * DAY;
+/** As long as one lasts on Instagram. After that it is no longer of the day. */
+export const STORY_KEPT = DAY;
 /** A rate limit: each may cost a picture, and the owner's number can be forged. */
 const STORIES_A_DAY = 5;
 
@@ -18,6 +20,17 @@ export function whyNotPostable({ settings }: Uses<"settings">): string | undefin
     : "Instagram fetches the picture itself, so posting needs PUBLIC_URL or --tunnel.";
 }
 
+/** The owner has taken its moment out of the diary, or reworded it. It is not stored, since they may undo that. */
+export async function hasLostMoment({ diary }: Queries, { momentId }: Story): Promise<boolean> {
+  return momentId !== null && !(await diary.moment(momentId));
+}
+
+/** Whether it may still be shown, downloaded or approved. */
+export async function isCurrent({ clock }: Uses<"clock">, tx: Queries, story: Story): Promise<boolean> {
+  if (story.state === "dropped" || story.changedAt < clock() - STORY_KEPT) return false;
+  return story.state !== "proposed" || !(await hasLostMoment(tx, story));
+}
+
 /** One that is waiting from the last day is shown again. `addressId` is the phone to show it on. */
 export async function proposeStory(service: DiaryParts, tx: Queries, addressId: number | null = null): Promise<void> {
   const now = service.clock();
@@ -25,6 +38,8 @@ export async function proposeStory(service: DiaryParts, tx: Queries, addressId: 
   const recent = (await tx.stories.latest(STORIES_A_DAY)).filter(({ createdAt }) => createdAt > now - DAY);
   let [story] = recent;
   if (story?.state === "approved") throw new UserError("The last story is still being posted.");
+  if (story && (await hasLostMoment(tx, story)))
+    await tx.stories.move(story.id, ["proposed"], { state: "dropped", jpeg: null });
   const isOpen =
     story &&
     (await tx.stories.move(story.id, ["wanted", "making", "proposed"], { addressId: addressId ?? story.addressId }));
@@ -53,7 +68,9 @@ export async function approveStory(
   if (problem) throw new UserError(problem);
   await service.store.transaction(async (tx) => {
     const changes = { state: "approved", problem: null, addressId, changedAt: service.clock() } as const;
-    if ((await tx.stories.jpeg(id)) && (await tx.stories.move(id, ["proposed"], changes)))
+    const story = await tx.stories.byId(id);
+    const isWaiting = story && (await isCurrent(service, tx, story)) && (await tx.stories.jpeg(id));
+    if (isWaiting && (await tx.stories.move(id, ["proposed"], changes)))
       return tx.jobs.schedule("story", id, service.clock());
     const { state } = (await tx.stories.byId(id)) ?? {};
     if (state !== "approved" && state !== "published")

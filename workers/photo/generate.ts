@@ -68,7 +68,8 @@ export async function requestFor(service: Service, { description, shown, values 
   const things = shown ?? thingsIn(description, await knownThings(service, service.store), "owner");
   const { references, values: known } = await referencesFor(service, description, things);
   const prompt = fillPrompt("photo", { ...service.persona().profile, ...values, ...known });
-  if (await service.safety.isFlagged(prompt)) throw new Fault("Moderation flagged its prompt.", { retryable: false });
+  if (await service.safety.isFlagged(prompt))
+    throw new Fault("Moderation flagged its prompt.", { retryable: false, cause: "moderation" });
   return { request: { prompt, references: references.map(({ jpeg }) => jpeg) }, references };
 }
 

@@ -24,7 +24,7 @@ import { pickDrawing } from "../photo/library.js";
 const CAPTION_LENGTH = 100;
 const ANY_SCENE = { description: "a small thing that caught your eye", values: {} };
 
-/** Gives a time if the diary or the moment's picture is still being made. */
+/** Gives a time if it must be run again, as when the diary or the moment's picture is still being made. */
 export async function make(service: Service, job: Job, story: Story): Promise<number | undefined> {
   const { store } = service;
   if (story.state === "making") throw new Fault(`The picture was interrupted. ${NOT_RETRIED}`, { retryable: false });
@@ -32,17 +32,38 @@ export async function make(service: Service, job: Job, story: Story): Promise<nu
   if (waitUntil) return waitUntil;
 
   const used = (await store.stories.latest(10)).map(({ momentId }) => momentId);
-  const rank = ({ id, pictureId }: Moment): number => (used.includes(id) ? 2 : 0) + (pictureId ? 0 : 1);
-  const [moment] = (await recallDays(service, "")).askedAbout.sort((a, b) => rank(a) - rank(b));
-  const jpeg =
-    (moment?.pictureId && (await store.pictures.jpeg(moment.pictureId))) ||
-    (await newPicture(service, job, story, moment));
+  // One with a maker and no picture has been tried in vain, or is being made.
+  const rank = ({ id, pictureId, makerId }: Moment): number =>
+    (used.includes(id) ? 2 : 0) + (pictureId ? 0 : makerId && makerId !== -story.id ? 4 : 1);
+  const moments = (await recallDays(service, "")).askedAbout.sort((a, b) => rank(a) - rank(b));
+  const { moment, jpeg } = await firstPictured(service, job, story, moments);
   if (!jpeg) return service.clock() + POLL_MS;
 
   const caption = await captionFor(service, job, moment?.text ?? ANY_SCENE.description, Boolean(moment));
   const made = { jpeg: await drawStory(jpeg, caption), caption, momentId: moment?.id, changedAt: service.clock() };
-  await job.commit((tx) => tx.stories.move(story.id, ["wanted", "making"], { ...made, state: "proposed" }));
-  return undefined;
+  return job.commit(async (tx) => {
+    // The owner may have edited the day meanwhile, and then it starts over.
+    const isLost = moment && !(await tx.diary.moment(moment.id));
+    await tx.stories.move(
+      story.id,
+      ["wanted", "making"],
+      isLost ? { state: "wanted" } : { ...made, state: "proposed" },
+    );
+    return isLost ? service.clock() : undefined;
+  });
+}
+
+/** A moment whose picture is refused gives way to the next, and the last of them to a scene of no moment. */
+async function firstPictured(service: Service, job: Job, story: Story, moments: Moment[]) {
+  for (const moment of moments) {
+    try {
+      const known = moment.pictureId && (await service.store.pictures.jpeg(moment.pictureId));
+      return { moment, jpeg: known || (await newPicture(service, job, story, moment)) };
+    } catch (error) {
+      if (!(error instanceof Fault && error.cause === "moderation")) throw error;
+    }
+  }
+  return { moment: undefined, jpeg: await newPicture(service, job, story, undefined) };
 }
 
 /** It becomes that moment's picture for friends too. */

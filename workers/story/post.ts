@@ -4,7 +4,7 @@ import { MINUTE, SECOND } from "../../src/clock.js";
 import { publicLink } from "../../src/delivery/outbox/links.js";
 import { Fault } from "../../src/errors.js";
 import { instagram } from "../../src/life/instagram.js";
-import { whyNotPostable } from "../../src/life/stories.js";
+import { hasLostMoment, whyNotPostable } from "../../src/life/stories.js";
 import type { Job, Service } from "../../src/service.js";
 import type { Story } from "../../src/store/tables.js";
 
@@ -16,12 +16,15 @@ const STATUS_LAG = 3 * SECOND;
 /** In place of the count, after a publish that got no answer. From then on its status is only polled. */
 const IN_DOUBT = MAX_PUBLISHES + 1;
 const POLL_IN_DOUBT_FOR = 5 * MINUTE;
+const MOMENT_LOST = "What the story shows is no longer in your journal.";
 
 /** Returns a time to poll again, or how it has ended. */
 export async function post(service: Service, job: Job, story: Story): Promise<number | { problem?: string }> {
   const { settings, clock } = service;
   const unfit = whyNotPostable(service);
   if (unfit || !settings.instagram) return { problem: unfit };
+  const isLost = () => hasLostMoment(service.store, story);
+  if (!story.containerId && (await isLost())) return { problem: MOMENT_LOST };
   const api = instagram(settings.instagram);
   const save = (changes: Partial<Story>) => job.commit((tx) => tx.stories.move(story.id, ["approved"], changes));
   try {
@@ -37,6 +40,7 @@ export async function post(service: Service, job: Job, story: Story): Promise<nu
       return clock() + Math.min(MINUTE, SECOND + Math.round(waited / 2));
     if (status !== "FINISHED") return { problem: `Instagram could not take the picture (${status}).` };
     if (story.publishes >= MAX_PUBLISHES) return { problem: story.problem ?? "Instagram did not publish it." };
+    if (await isLost()) return { problem: MOMENT_LOST };
 
     await save({ publishes: story.publishes + 1 });
     const fault = await api.publish(containerId).then(

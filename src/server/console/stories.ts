@@ -1,16 +1,16 @@
 import type { FastifyInstance } from "fastify";
-import { approveStory, proposeStory, STORY_KEPT, whyNotPostable } from "../../life/stories.js";
+import { approveStory, isCurrent, proposeStory, whyNotPostable } from "../../life/stories.js";
 import type { Service } from "../../service.js";
 import { idIn } from "./input.js";
 import type { StoryView } from "./views.js";
 
 export function storyRoutes(app: FastifyInstance, service: Service): void {
-  const { store, clock } = service;
+  const { store } = service;
 
   app.get("/story", async (): Promise<StoryView> => {
     const [last] = await store.stories.latest(1);
     const cannotPost = whyNotPostable(service) ?? null;
-    if (!last || last.state === "dropped" || last.changedAt < clock() - STORY_KEPT) return { story: null, cannotPost };
+    if (!last || !(await isCurrent(service, store, last))) return { story: null, cannotPost };
     const { id, state, problem, caption } = last;
     return {
       story: { id, state, problem, caption, url: caption === null ? null : `api/console/stories/${id}/story.jpg` },
@@ -19,7 +19,8 @@ export function storyRoutes(app: FastifyInstance, service: Service): void {
   });
 
   app.get("/stories/:id/story.jpg", async (request, reply) => {
-    const jpeg = await store.stories.jpeg(idIn(request));
+    const story = await store.stories.byId(idIn(request));
+    const jpeg = story && (await isCurrent(service, store, story)) && (await store.stories.jpeg(story.id));
     return jpeg ? reply.type("image/jpeg").send(jpeg) : reply.callNotFound();
   });
 
