@@ -1,11 +1,9 @@
-import { join } from "node:path";
 import { input, select } from "@inquirer/prompts";
 import { localDay } from "../src/clock.js";
 import { UserError } from "../src/errors.js";
 import { loadSettings } from "../src/settings/settings.js";
 import { decide } from "../src/setup/publish.js";
 import { needVoice } from "../src/voice/archive/edit.js";
-import { readProfile } from "../src/voice/profile.js";
 import { type Proposal, readProposals } from "../src/voice/proposals.js";
 import { hasTerminal } from "./ask.js";
 import { type DraftFlags, draftFromChats, draftOwedBio, finishNotes, withDrafting } from "./facts-drafting.js";
@@ -52,7 +50,7 @@ export async function facts({ approve = [], reject = [], ...flags }: FactsFlags)
 async function present(personaDir: string, drafts: Proposal[]): Promise<"stopped" | undefined> {
   if (drafts.length === 0) return;
   if (hasTerminal()) return review(personaDir, drafts);
-  for (const one of drafts) console.log(`${one.id}  ${describe(personaDir, one)}\n`);
+  for (const one of drafts) console.log(`${one.id}  ${describe(one)}\n`);
   console.log(
     "No friend hears any of these until you run `understudy facts --approve ID`. After that, every friend may.",
   );
@@ -62,7 +60,7 @@ async function review(personaDir: string, waiting: Proposal[]): Promise<"stopped
   console.log("Every friend may hear what you approve. Ctrl-C keeps the rest for later.");
   try {
     for (const [index, one] of waiting.entries()) {
-      console.log(`\n${describe(personaDir, one)}`);
+      console.log(`\n${describe(one)}`);
       const choices = ["Skip", "Approve", "Edit, then approve", "Reject"];
       const choice = await select<string>({ message: `${index + 1} of ${waiting.length}`, choices });
       if (choice === "Skip") continue;
@@ -76,16 +74,12 @@ async function review(personaDir: string, waiting: Proposal[]): Promise<"stopped
   }
 }
 
-function describe(personaDir: string, { kind, text, evidence }: Proposal): string {
-  const replaced =
-    (kind === "bio" || kind === "routine") && readProfile(join(personaDir, "persona.yaml")).profile[kind];
+function describe({ kind, text, evidence }: Proposal): string {
   const sources = evidence
     .slice(0, 3)
     .flatMap(({ at, text: said, answers }) => [
       `    ${localDay(at, "local")}${said === text ? "" : `: ${said}`}`,
       ...(answers ? [`      in answer to: ${answers.text}`] : []),
     ]);
-  return [`${kind}: ${text}`, ...sources, ...(replaced ? [`    It would replace: ${replaced}`] : [])]
-    .map(printable)
-    .join("\n");
+  return [`${kind}: ${text}`, ...sources].map(printable).join("\n");
 }

@@ -1,7 +1,8 @@
-// The chat-notes job, one for the whole service: erases notes whose chat has gone, and drafts new ones a batch at a time.
+// The chat-notes job, one for the whole service: has notes and quiz rounds follow their chat, and drafts notes a batch at a time.
 import { SECOND } from "../src/clock.js";
 import { dropLostNotes } from "../src/people/chat-notes.js";
 import type { Service } from "../src/service.js";
+import { reviewGames } from "../src/skills/quiz/games.js";
 import { drafterOf } from "../src/tuning/facts/consent.js";
 import { beginReading, chatsAwaitingNotes, planNotes, readNextBatch, unscreenedOf } from "../src/tuning/facts/notes.js";
 import type { Worker } from "./runner.js";
@@ -16,6 +17,8 @@ export const chatNotes: Worker = {
     if (reading && (await store.jobs.anyBusy("reply", clock() + service.settings.burstWaitMs)))
       return clock() + WAIT_FOR.replies;
     await dropLostNotes(service);
+    for (const friendId of await store.quizzes.friendIds())
+      await store.transaction((tx) => reviewGames(service, tx, friendId), "unsynced");
     if (!reading) return beginNext(service);
     await readNextBatch(service, reading, job.signal);
     return clock();

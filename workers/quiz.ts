@@ -82,14 +82,14 @@ async function writeRounds(service: Service, job: Job, game: Quiz): Promise<keyo
     else wanted--;
     const isStillWanted = await job.commit(async (tx) => {
       await tx.friends.lock(friend.id);
-      if (!(await tx.quizzes.byId(game.id))) return false;
+      if ((await tx.quizzes.byId(game.id))?.state !== "making") return false;
       await tx.quizzes.update(game.id, { tries: ++tries });
       const { chatKey, saidAt, said, real } = next;
       const made = { standIn: standIn.reply, model: nameOf(service), realSide: randomInt(2) as 0 | 1 };
       if (standIn.reply) await tx.quizzes.addRound({ quizId: game.id, chatKey, saidAt, said, real, ...made });
       return true;
     });
-    if (!isStillWanted) break;
+    if (!isStillWanted) return "changed";
   }
   return null;
 }

@@ -33,7 +33,7 @@ export const remind: Worker = {
         }
         const text = service.outbox.notice(friend, "reminder", { ...reminder, wasDue });
         const isPaused = blocks.includes("paused") || blocks.includes("all-paused");
-        if (isPaused || !(await service.outbox.enqueue(tx, to, { kind: "notice", text, tier: "kept-back" })))
+        if (isPaused || !(await service.outbox.enqueue(tx, to, { kind: "reminder", text, tier: "kept-back" })))
           return now + LOOK_AGAIN;
         await tx.reminders.remove(reminder.id);
       }

@@ -9,7 +9,7 @@ import { Fault } from "../src/errors.js";
 import { blocksOn, tellOfLimit } from "../src/people/blocks.js";
 import { recallHistory } from "../src/reply/history.js";
 import { speakUnasked } from "../src/reply/unasked.js";
-import type { Job, Service, Uses } from "../src/service.js";
+import type { Job, Service } from "../src/service.js";
 import { orOutcome } from "../src/skills/api/search-error.js";
 import type { Finding } from "../src/skills/api/skill.js";
 import { skillContext } from "../src/skills/sender.js";
@@ -99,7 +99,7 @@ async function putInWords(
 }
 
 function finish(
-  service: Uses<"outbox" | "channels" | "settings" | "clock" | "log" | "startOfToday" | "persona">,
+  service: Service,
   job: Job,
   { id, friendId, addressId, turnId }: Task,
   { bubbles, verbatim, report }: Answer,

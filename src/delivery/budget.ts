@@ -146,15 +146,20 @@ export class Budget {
     return this.parts.store.transaction((tx) => tx.ledger.settle(chargeId, cost), "unsynced");
   }
 
-  /** Warns the owner, once a day, when four fifths have gone. Call it outside any transaction. */
+  async isRunningLow(): Promise<boolean> {
+    const spent = await this.spentToday();
+    return spent > 0 && spent >= Math.min(0.8 * this.parts.settings.dailyBudget, 0.95 * this.limitOf("ordinary"));
+  }
+
+  /** Warns the owner when four fifths have gone, once a day for each budget. Call it outside any transaction. */
   async watch(): Promise<void> {
+    if (!(await this.isRunningLow())) return;
     const { settings, store, alerts } = this.parts;
     const spent = await this.spentToday();
-    if (spent === 0 || spent < Math.min(0.8 * settings.dailyBudget, 0.95 * this.limitOf("ordinary"))) return;
     const [used, budget] = [spent, settings.dailyBudget].map((micros) => (micros / 1e6).toFixed(2));
-    const summary = `$${used} of today's $${budget} is spent. Replies stop when it runs out; DAILY_BUDGET_USD sets it.`;
+    const summary = `$${used} of today's $${budget} is spent. Replies stop when it runs out. You can raise it in Settings.`;
     await store.transaction(async (tx) =>
-      alerts.raise(tx, { kind: "budget", key: `budget ${await this.day(tx)}`, summary }),
+      alerts.raise(tx, { kind: "budget", topic: "budget", key: `budget ${await this.day(tx)} ${budget}`, summary }),
     );
   }
 }

@@ -79,5 +79,7 @@ export async function whyNoPhoto(
     return NO_PICTURE;
   }
   const sentToday = await tx.friends.usedSince(friend.id, "photo", service.startOfToday());
-  return sentToday < service.settings.photosPerDay ? null : "They have had PHOTOS_PER_CONTACT_PER_DAY photos today.";
+  return sentToday < service.settings.photosPerDay
+    ? null
+    : "They have had all their photos for today (PHOTOS_PER_CONTACT_PER_DAY).";
 }

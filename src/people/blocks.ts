@@ -18,8 +18,8 @@ export const BLOCK_REASONS = {
   "all-paused": "The stand-in is paused.",
   aside:
     "They were given a helpline, so the persona stays aside until you resume it, they are all right, or 12 hours pass.",
-  bot: "It seems to be another program, so it gets no answer for a few minutes. BOT_TURNS sets how soon.",
-  limit: "Over TEXTS_PER_CONTACT_PER_HOUR, or in a group TEXTS_PER_GROUP_PER_HOUR.",
+  bot: "It seems to be another program, so it gets no answer for a few minutes.",
+  limit: "They have sent more texts than it answers in an hour (TEXTS_PER_CONTACT_PER_HOUR, TEXTS_PER_GROUP_PER_HOUR).",
   budget: OVER_BUDGET,
 };
 export type BlockReason = keyof typeof BLOCK_REASONS;
@@ -75,14 +75,18 @@ export async function ignoreBot(
 
 /** A friend who meets a limit is told once, from the money kept back. */
 export async function tellOfLimit(
-  { outbox, clock, log, startOfToday }: Uses<"outbox" | "clock" | "log" | "startOfToday">,
+  service: Uses<"outbox" | "clock" | "log" | "startOfToday" | "budget" | "settings">,
   tx: Queries,
   to: Recipient,
   turnId: number,
   limit: "limit" | "budget",
 ): Promise<void> {
   const friendId = to.friend.id;
-  if (limit === "budget") await tx.turns.updateOpen(turnId, { overBudget: 1 });
+  const { outbox, clock, log, startOfToday, budget, settings } = service;
+  if (limit === "budget") {
+    const budgetThen = (await budget.hasHadShare(tx, friendId)) ? null : settings.dailyBudget;
+    await tx.turns.updateOpen(turnId, { overBudget: 1, budgetThen });
+  }
   log.warn({ friend: friendId }, `A reply was skipped. ${BLOCK_REASONS[limit]}`);
   const since = limit === "limit" ? clock() - HOUR : startOfToday();
   if (!(await tx.friends.tryUse(friendId, `${limit}-notice`, clock(), [1, since]))) return;

@@ -1,4 +1,4 @@
-// Notes that were drafted from a friend's chat. Each lasts only while they have that chat, and it has what the note rests on.
+// Notes that were drafted from a friend's chat. Each is shown only while they have that chat, and it has what the note rests on.
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, Memory } from "../store/tables.js";
@@ -38,7 +38,10 @@ export async function unreadChats(service: ChatParts, tx: Queries, friend: Frien
   return chats.filter((chat) => !read.includes(voice.directory().keyOf(chat)));
 }
 
-/** Erases the notes that can never be shown again. One that only waits for screening, as after a restore, is kept. */
+/**
+ * Erases the notes that rest on what has gone. One that only waits for screening, as after a restore, is kept, and so
+ * is one that the owner has edited, in case its chat is linked to them again.
+ */
 export async function dropLostNotes(service: ChatParts & Uses<"store">): Promise<void> {
   // The owner's folder may only be out of reach.
   if (service.persona().isSample) return;
@@ -47,14 +50,15 @@ export async function dropLostNotes(service: ChatParts & Uses<"store">): Promise
       const friend = await tx.friends.lock(friendId);
       const { voice } = service.persona();
       const chats = await chatsOfPerson(service, tx, friend);
-      // A guest's new link has to be confirmed again, which must not cost the notes that the owner has edited.
+      // A guest's new link has to be confirmed again, which must not cost a second reading.
       const awaited = (await tx.chatLinks.of([friendId]))
         .filter(isUnconfirmed)
         .flatMap(({ chatKey }) => voice?.directory().numberOf(chatKey) ?? []);
       const theirs = new Map(voice ? [...chats, ...awaited].map((chat) => [voice.directory().keyOf(chat), chat]) : []);
       const view = voice?.seenBy({ exit: "owner" });
       const isLost = (note: Memory): boolean => {
-        const chat = theirs.get(String(note.chatKey));
+        const key = String(note.chatKey);
+        const chat = note.isEdited ? voice?.directory().numberOf(key) : theirs.get(key);
         const sources = chat === undefined ? [undefined] : evidenceOf(note).map((ref) => view?.find(chat, ref));
         return sources.some((source) => !source || (source.sensitive && source.sensitive !== "unscreened"));
       };

@@ -7,6 +7,7 @@ import { UserError } from "../errors.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend } from "../store/tables.js";
+import { reviewNotes } from "./chat-notes.js";
 import { checkChoice, type LinkParts, offerChat } from "./linking.js";
 
 /** Outlasts the registration of a US number. */
@@ -31,6 +32,7 @@ export async function renewLink({ clock }: Uses<"clock">, tx: Queries, guest: Fr
   if ((await tx.guestLinks.of([guest.id])).length === 0)
     for (const { id, state } of await tx.chatLinks.of([guest.id]))
       if (state === "linked" || state === "waiting") await tx.chatLinks.update(id, { state: "offered", at: clock() });
+  await reviewNotes({ clock }, tx);
   const token = randomBytes(16).toString("hex");
   await tx.guestLinks.addOrExtend({ friendId: guest.id, token, expiresAt: clock() + LINK_LIFETIME });
 }

@@ -60,6 +60,7 @@ export async function stepIn(
   }
   await sendInPerson(service, tx, friendId, words, token, shown);
   await tx.alerts.settle(friendId, ["wanted", "relay"], now);
+  await tx.failures.markAnswered(friendId);
   return true;
 }
 

@@ -5,6 +5,8 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend } from "../store/tables.js";
 
+const DETAILS = ["name", "relationship", "tone", "country", "minor"] as const;
+
 /** Does the same for each of a person's handles, each locked in a transaction of its own. */
 export async function forEachHandle(
   { store }: Uses<"store">,
@@ -15,28 +17,34 @@ export async function forEachHandle(
     await store.transaction(async (tx) => work(tx, await tx.friends.lock(id)));
 }
 
+/** The first one's details lead. */
 export function join({ store }: Uses<"store">, firstId: number, secondId: number): Promise<void> {
   return store.transaction(async (tx) => {
     const all = [...(await tx.friends.joined(firstId)), ...(await tx.friends.joined(secondId))];
     if (firstId === secondId || all.some(({ isGroup }) => isGroup))
       throw new UserError("Only two handles of one person can be joined, and never a group.");
-    const ids = all.map(({ id }) => id).sort((a, b) => a - b);
-    const first = (key: "name" | "relationship" | "tone" | "country") => all.find((one) => one[key])?.[key] ?? null;
-    const shared = {
-      ...{ name: first("name"), relationship: first("relationship"), tone: first("tone"), country: first("country") },
-      minor: all.some(({ minor }) => minor) ? (1 as const) : (0 as const),
-      personId: ids[0],
-    };
-    for (const id of ids) await tx.friends.update(id, shared);
+    await share(tx, all);
   });
 }
 
-/** Each memory stays with the handle that it came from. */
+/** Each memory stays with the handle that it came from, and each handle gets its own details back. */
 export function separate({ store }: Uses<"store">, friendId: number): Promise<void> {
   return store.transaction(async (tx) => {
-    const others = (await tx.friends.joined(friendId)).filter(({ id }) => id !== friendId);
-    await tx.friends.update(friendId, { personId: null });
-    // The person's id may have been this handle's, which can now be joined to somebody else.
-    for (const { id } of others) await tx.friends.update(id, { personId: others.length > 1 ? others[0]?.id : null });
+    const all = await tx.friends.joined(friendId);
+    for (const one of all) await tx.friends.detach(one);
+    const others = await tx.friends.byIds(all.flatMap(({ id }) => (id === friendId ? [] : id)));
+    if (others.length > 1) await share(tx, others);
   });
+}
+
+async function share(tx: Queries, all: Friend[]): Promise<void> {
+  const shared = DETAILS.map((key) => [key, (all.find((one) => one[key]) ?? all[0])?.[key]] as const);
+  const personId = Math.min(...all.map(({ id }) => id));
+  for (const one of all.toSorted((a, b) => a.id - b.id)) {
+    const replaced = Object.fromEntries(
+      shared.flatMap(([key, value]) => (one[key] === value ? [] : [[key, one[key]]])),
+    );
+    const ownDetails = JSON.stringify({ ...replaced, ...JSON.parse(one.ownDetails ?? "{}") });
+    await tx.friends.update(one.id, { ...Object.fromEntries(shared), personId, ownDetails });
+  }
 }

@@ -5,6 +5,7 @@ import { reopen, stageOf } from "../delivery/inbox/turns.js";
 import { mayBeSent } from "../delivery/outbox/consent.js";
 import { isInCharacter } from "../delivery/outbox/outbox.js";
 import { UserError } from "../errors.js";
+import { mayGet } from "../life/camera-roll.js";
 import { type DiaryParts, wantDiary } from "../life/diary.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
@@ -14,8 +15,11 @@ import { BLOCK_REASONS, blocksOn } from "./blocks.js";
 const GONE = "That is no longer stored.";
 const BEFORE_STOP = "They opted out after this, so it cannot go to them.";
 
+/** One that was only dismissed can still be tried from its thread. */
+const isOpen = ({ dealtWith }: Turn | Outgoing): boolean => dealtWith !== "retried" && dealtWith !== "answered";
+
 export function mayAnswerAgain(turn: Turn): boolean {
-  return turn.state === "failed" && turn.dealtWith !== "retried";
+  return turn.state === "failed" && isOpen(turn);
 }
 
 /** `siblings` are the other messages of its turn. A picture that was refused has already gone again, as a link. */
@@ -23,7 +27,7 @@ export function maySendAgain(row: Outgoing, siblings: Outgoing[]): boolean {
   const hasFailed = row.state === "failed" || row.delivery === "failed";
   const isItsLink = ({ id, kind, pictureId }: Outgoing) =>
     kind === "link" && pictureId === row.pictureId && id > row.id;
-  return hasFailed && row.dealtWith !== "retried" && !(row.kind === "photo" && siblings.some(isItsLink));
+  return hasFailed && isOpen(row) && !(row.kind === "photo" && siblings.some(isItsLink));
 }
 
 /** Puts a failed turn's texts back to be answered. */
@@ -58,6 +62,7 @@ export function sendAgain(
       if (block && isHeldBack) throw new UserError(BLOCK_REASONS[block]);
       const closed = service.channels.whyClosed(await tx.friends.address(row.addressId), service.clock());
       if (closed) throw new UserError(closed);
+      if (!(await mayStillGet(tx, friend, row))) throw new UserError("That photo is no longer allowed for them.");
       const tier = row.kind === "helpline" ? "uncapped" : isInCharacter(row) ? "ordinary" : "kept-back";
       // The outbox puts a disclosure before the next message by itself, if one is still owed.
       const isNeedless =
@@ -66,6 +71,12 @@ export function sendAgain(
       else if (!(await service.outbox.enqueueAgain(tx, friend, row, tier))) throw new UserError(OVER_BUDGET);
     }
   });
+}
+
+async function mayStillGet(tx: Queries, friend: Friend, { pictureId }: Outgoing): Promise<boolean> {
+  const rollId = pictureId && (await tx.photos.ofPicture(friend.id, pictureId))?.rollId;
+  const photo = rollId && (await tx.cameraRoll.byId(rollId));
+  return !rollId || Boolean(photo && mayGet(friend, photo));
 }
 
 export function dismissMessage(service: Uses<"store">, messageId: number): Promise<void> {

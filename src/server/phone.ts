@@ -21,6 +21,9 @@ export async function viewPhone(service: Service, thread: string): Promise<Phone
   const { store, models } = service;
   const { profile, isSample } = service.persona();
   const friend = await store.friends.byHandle(thread);
+  const { delay, ...chat } = friend
+    ? await viewThread(service, friend.id)
+    : { messages: [], turns: [], typing: false, delay: null };
   return {
     persona: { name: profile.name, city: profile.city ?? null, isSample },
     abilities: ABILITIES.map(({ role, ...ability }) => ({
@@ -33,8 +36,8 @@ export async function viewPhone(service: Service, thread: string): Promise<Phone
       ? (["vision", "speech"] as const).flatMap((role) => viewOffer(service, role) ?? [])
       : [],
     suggestions: SUGGESTIONS,
-    ...(friend ? await viewThread(service, friend.id) : { messages: [], turns: [], typing: false }),
-    status: null,
+    ...chat,
+    status: delay && `The reply is delayed, and it keeps trying. ${delay}`,
     optedOut: Boolean(friend?.optedOut),
     budget: await viewBudget(service),
     limits: LIMITS,
@@ -57,7 +60,8 @@ export async function viewBudget(service: Service): Promise<PhoneView["budget"]>
 export async function viewGuestChat(service: Service, guest: Friend): Promise<ChatView> {
   const { name, city = null } = service.persona().profile;
   const { messages, typing, turns } = await viewThread(service, guest.id);
-  const status = await whyQuiet(service, guest, turns);
+  const isOwnersWordLast = messages.findLast(({ from }) => from === "friend" || from === "owner")?.from === "owner";
+  const status = await whyQuiet(service, guest, isOwnersWordLast ? [] : turns);
   return {
     persona: { name, city },
     suggestions: status || service.clock() < guest.troubleAt + DAY ? [] : SUGGESTIONS,

@@ -57,14 +57,14 @@ const NOT_TAKEN_IN: Partial<Record<AttachmentKind, string>> = {
   audio: "The stand-in could not hear this.",
 };
 
-export type Thread = Pick<PhoneView, "messages" | "turns" | "typing">;
+export type Thread = Pick<PhoneView, "messages" | "turns" | "typing"> & { delay: string | null };
 
 export async function viewThread(service: Service, friendId: number): Promise<Thread> {
   const { store } = service;
   // Read in the order in which work moves on, so that no step of it can slip between two reads.
   const texts = await store.inbox.latest(friendId, MESSAGES_SHOWN);
   const spokenIn = await store.outbox.latest(friendId, MESSAGES_SHOWN);
-  const { turns, views, isWorking } = await readTurns(service, friendId, [...texts, ...spokenIn]);
+  const { turns, views, isWorking, delay } = await readTurns(service, friendId, [...texts, ...spokenIn]);
   const outgoing = await store.outbox.latest(friendId, MESSAGES_SHOWN);
   const pictures = await store.pictures.descriptions(outgoing.flatMap(({ pictureId }) => pictureId ?? []));
   const choices = await viewChoices(service, views);
@@ -78,7 +78,8 @@ export async function viewThread(service: Service, friendId: number): Promise<Th
   return {
     messages: messages.sort((a, b) => a.at - b.at).slice(-MESSAGES_SHOWN),
     turns: views,
-    typing: isWorking || [...texts, ...outgoing].some(isUnderWay),
+    typing: !delay && (isWorking || [...texts, ...outgoing].some(isUnderWay)),
+    delay,
   };
 }
 
@@ -123,7 +124,9 @@ export async function readTurns({ store }: Service, friendId: number, messages: 
     ),
     isWorking:
       [...turns, ...tasks].some(({ state }) => state === "open") ||
-      photos.some(({ state }) => state === "wanted" || state === "making"),
+      photos.some(({ state, problem }) => state === "making" || (state === "wanted" && !problem)),
+    /** The fault that a reply is waiting out. */
+    delay: turns.find(({ state }) => state === "open")?.problem ?? null,
   };
 }
 
@@ -177,7 +180,9 @@ export function viewOutgoing(row: Outgoing, pictures: Map<number, string>): Mess
 }
 
 export function speakerOf(row: Outgoing): MessageView["from"] {
-  return isInCharacter(row) ? "persona" : row.kind === "owner" ? "owner" : "notice";
+  // A reminder is a text that they asked for, and must not pass for small print.
+  if (isInCharacter(row) || row.kind === "reminder") return "persona";
+  return row.kind === "owner" ? "owner" : "notice";
 }
 
 function viewTurn(turn: Turn, later: Step<string>[], charges: Charge[]): TurnView {

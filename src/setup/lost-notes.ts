@@ -1,14 +1,26 @@
 import { dropLostNotes } from "../people/chat-notes.js";
 import type { Settings } from "../settings/settings.js";
+import { eraseRemovedRounds } from "../skills/quiz/removed.js";
 import type { Store } from "../store/store.js";
+import { hasVoice } from "../voice/current.js";
 import { openPersona } from "../voice/persona.js";
+import { openVoice } from "../voice/voice.js";
 
-/** For a command that has erased messages or undone links, since the service that would see to it may not be running. */
+/**
+ * Erases the notes and quiz rounds that rest on what has gone. It is for a command that has erased messages or undone
+ * links, since the service that would see to it may not be running.
+ */
 export async function eraseLostNotes(settings: Settings, store: Store): Promise<void> {
-  if ((await store.chatReadings.friendIds()).length === 0) return;
-  const persona = openPersona(settings.personaDir, { warn() {} }, settings.encoder !== undefined);
-  await dropLostNotes({ settings, store, clock: Date.now, persona: () => persona }).finally(() =>
-    persona.voice?.close(),
-  );
+  // By the voice alone, so that a mistake in persona.yaml cannot leave removed words in a quiz.
+  if ((await store.quizzes.friendIds()).length > 0 && hasVoice(settings.personaDir)) {
+    const voice = openVoice(settings.personaDir);
+    await eraseRemovedRounds(store, voice).finally(() => voice.close());
+  }
+  if ((await store.chatReadings.friendIds()).length > 0) {
+    const persona = openPersona(settings.personaDir, { warn() {} }, settings.encoder !== undefined);
+    await dropLostNotes({ settings, store, clock: Date.now, persona: () => persona }).finally(() =>
+      persona.voice?.close(),
+    );
+  }
   await store.retention.reclaim();
 }

@@ -60,7 +60,7 @@ async function isPlainTalk({ encoder, skills, store, models, localModels }: Part
   if (!encoder.isOn || !(await asksForNothing(encoder, text, skills.list(), isLocal))) return false;
   // "at five" asks for nothing by itself, and may answer a question of ours.
   const [last] = await store.outbox.latest(friendId, 1);
-  return last?.kind !== "notice" || (isLocal && !last.awaitsAnswer);
+  return (last?.kind !== "notice" && last?.kind !== "reminder") || (isLocal && !last.awaitsAnswer);
 }
 
 /** With slash commands and their answers, which the persona's history leaves out. */

@@ -105,7 +105,7 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
     counts.links++;
   }
 
-  await carrySeparations(db, carried.friends);
+  await carrySeparations(db, friends, carried.friends);
   await carryChatLinks(db, carried.chatLinks, ids);
   await carryCameraRoll(new CameraRoll(db), carried, ids);
 
@@ -136,7 +136,7 @@ async function carryCameraRoll(roll: CameraRoll, carried: Carried, ids: Map<numb
 }
 
 /** A joining that has since been undone may have been of the wrong people, so only those who are still together stay so. */
-async function carrySeparations(db: Db, current: Friend[]): Promise<void> {
+async function carrySeparations(db: Db, friends: Friends, current: Friend[]): Promise<void> {
   const joined = await db.selectFrom("friends").selectAll().where("personId", "is not", null).orderBy("id").execute();
   const personNow = ({ handle }: Friend): number | undefined => {
     const now = current.find((one) => one.handle === handle);
@@ -144,8 +144,7 @@ async function carrySeparations(db: Db, current: Friend[]): Promise<void> {
   };
   for (const friend of joined) {
     const same = joined.filter((one) => one.personId === friend.personId && personNow(one) === personNow(friend));
-    const personId = same.length > 1 ? same[0]?.id : null;
-    await db.updateTable("friends").set({ personId }).where("id", "=", friend.id).execute();
+    await (same.length > 1 ? friends.update(friend.id, { personId: same[0]?.id }) : friends.detach(friend));
   }
 }
 

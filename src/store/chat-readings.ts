@@ -9,9 +9,10 @@ export class ChatReadings extends Table<"chatReadings"> {
     return this.all().where("friendId", "in", joinedWith(friendId)).orderBy("id").execute();
   }
 
-  /** Those who have any. */
+  /** Those who have any, or notes from one. */
   async friendIds(): Promise<number[]> {
-    const rows = await this.db.selectFrom("chatReadings").select("friendId").distinct().execute();
+    const withNotes = this.db.selectFrom("memories").select("friendId").where("chatKey", "is not", null);
+    const rows = await this.db.selectFrom("chatReadings").select("friendId").union(withNotes).execute();
     return rows.map(({ friendId }) => friendId);
   }
 

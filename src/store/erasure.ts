@@ -93,9 +93,10 @@ export class Erasure {
       .where((row) => row.not(isUnsentHelpline))
       .execute();
     const blank = { name: null, nickname: null, relationship: null, tone: null, timezone: null, awaitingYes: null };
+    const details = { country: null, profileName: null, ownDetails: null };
     await db
       .updateTable("friends")
-      .set({ ...blank, country: null, profileName: null, wantsCheckIns: 0, inPersonUntil: 0, forgottenAt: now })
+      .set({ ...blank, ...details, wantsCheckIns: 0, inPersonUntil: 0, forgottenAt: now })
       .where("id", "=", friendId)
       .execute();
   }

@@ -69,6 +69,11 @@ export class Friends extends Table<"friends"> {
     await this.db.updateTable("friends").set(changes).where("id", "in", joinedWith(id)).execute();
   }
 
+  /** Sets a handle apart, with the details that it had before it was joined. */
+  async detach({ id, ownDetails }: Friend): Promise<void> {
+    await this.update(id, { ...JSON.parse(ownDetails ?? "{}"), personId: null, ownDetails: null });
+  }
+
   /** The new handle may have been heard from just before, as a stranger of whom nothing is kept. */
   async renameGroup(from: string, to: string): Promise<void> {
     const [old, known] = [await this.byHandle(from), await this.byHandle(to)];

@@ -4,6 +4,9 @@ import type { Correction, Db, Memory, Tables } from "./tables.js";
 
 const isTheirs = (friendId: number) => sql<boolean>`"friendId" in ${joinedWith(friendId)}`;
 
+const isNotWithheld = sql<boolean>`not exists
+  (select 1 from rounds where rounds.id = -corrections."turnId" and "isWithheld" = 1)`;
+
 /** What is known of each friend. Every query names the friend, so that nothing can cross but between handles that are joined. */
 export class Memories {
   constructor(private readonly db: Db) {}
@@ -38,17 +41,24 @@ export class Memories {
   /** What the owner would have said to this friend, newest first. */
   corrections(friendId: number, count: number): Promise<Correction[]> {
     const query = this.db.selectFrom("corrections").selectAll().where(isTheirs(friendId));
-    return query.orderBy("id", "desc").limit(count).execute();
+    return query.where(isNotWithheld).orderBy("id", "desc").limit(count).execute();
   }
 
-  async removeCorrection(friendId: number, id: number): Promise<void> {
-    await this.db.deleteFrom("corrections").where(isTheirs(friendId)).where("id", "=", id).execute();
+  /** Whether any friend's correction stands for this entry of persona.yaml. */
+  async isPublishedByAny(published: string): Promise<boolean> {
+    const query = this.db.selectFrom("corrections").select("id").where("published", "=", published);
+    return (await query.executeTakeFirst()) !== undefined;
+  }
+
+  /** Gives what it removed. */
+  removeCorrection(friendId: number, by: "id" | "turnId", value: number): Promise<Correction | undefined> {
+    const query = this.db.deleteFrom("corrections").where(isTheirs(friendId)).where(by, "=", value);
+    return query.returningAll().executeTakeFirst();
   }
 
   /** Replaces any earlier correction of the same turn. */
-  async correct(correction: Omit<Correction, "id">): Promise<void> {
-    const { friendId, turnId } = correction;
-    await this.db.deleteFrom("corrections").where("friendId", "=", friendId).where("turnId", "=", turnId).execute();
+  async correct(correction: Insertable<Tables["corrections"]>): Promise<void> {
+    await this.removeCorrection(correction.friendId, "turnId", correction.turnId);
     await this.db.insertInto("corrections").values(correction).execute();
   }
 

@@ -25,6 +25,7 @@ import { pace } from "./migrations/022-pace.js";
 import { cameraRoll } from "./migrations/023-camera-roll.js";
 import { frames } from "./migrations/024-frames.js";
 import { fromThePhone } from "./migrations/025-from-the-phone.js";
+import { nothingLost } from "./migrations/026-nothing-lost.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -55,6 +56,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "023-camera-roll": cameraRoll,
   "024-frames": frames,
   "025-from-the-phone": fromThePhone,
+  "026-nothing-lost": nothingLost,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -17,11 +17,10 @@ export class Quizzes extends Table<"quizzes"> {
     return query.orderBy("id", "desc").limit(1).executeTakeFirst();
   }
 
-  /** With the corrections that were made from its rounds. */
-  override async remove(id: number): Promise<void> {
-    const keys = (await this.rounds(id)).map((round) => correctionKey(round.id));
-    if (keys.length > 0) await this.db.deleteFrom("corrections").where("turnId", "in", keys).execute();
-    await super.remove(id);
+  /** Those who have any. */
+  async friendIds(): Promise<number[]> {
+    const rows = await this.db.selectFrom("quizzes").select("friendId").distinct().execute();
+    return rows.map(({ friendId }) => friendId);
   }
 
   rounds(quizId: number): Promise<Round[]> {
@@ -67,14 +66,24 @@ export class Quizzes extends Table<"quizzes"> {
   /** The latest in which the stand-in was found out. */
   lost(count: number): Promise<(Round & { friendId: number })[]> {
     const query = this.guessed().selectAll("rounds").select("friendId").whereRef("picked", "=", "realSide");
-    return query.where("said", "!=", "").orderBy("rounds.id", "desc").limit(count).execute();
+    const shown = query.where("said", "!=", "").where("isWithheld", "=", 0);
+    return shown.orderBy("rounds.id", "desc").limit(count).execute();
   }
 
-  /** For when something has been removed from the archive. Scores stay, and unfinished games go. */
-  async eraseWords(): Promise<void> {
-    const open = this.db.selectFrom("rounds").select("quizId").where("picked", "is", null);
-    await this.db.deleteFrom("quizzes").where("id", "in", open).execute();
-    await this.db.updateTable("rounds").set({ said: "", real: "", standIn: "" }).execute();
-    await this.db.deleteFrom("corrections").where("turnId", "<", 0).execute();
+  async withhold(roundId: number, isWithheld: Flag): Promise<void> {
+    await this.db.updateTable("rounds").set({ isWithheld }).where("id", "=", roundId).execute();
+  }
+
+  /** Erases a round's words, its correction, and the rounds that were sent to this friend. Its score stays. */
+  async eraseWords(friendId: number, { id, picked }: Round): Promise<void> {
+    const { db } = this;
+    if (picked === null) await db.deleteFrom("rounds").where("id", "=", id).execute();
+    else await db.updateTable("rounds").set({ said: "", real: "", standIn: "" }).where("id", "=", id).execute();
+    await db.deleteFrom("corrections").where("turnId", "=", correctionKey(id)).execute();
+    await db
+      .deleteFrom("outbox")
+      .where("friendId", "in", joinedWith(friendId))
+      .where(sql<boolean>`kind = 'notice' and buttons is not null and state in ('sent', 'failed', 'cancelled')`)
+      .execute();
   }
 }

@@ -4,7 +4,6 @@ import { setImmediate as yieldToEventLoop } from "node:timers/promises";
 import { sql } from "kysely";
 import { DAY } from "../clock.js";
 import { eraseTexts, IDS_KEPT } from "./erasure.js";
-import { Quizzes } from "./quizzes.js";
 import type { Db, Engine, StepLabel, Trace } from "./tables.js";
 
 /** The longest that any limit looks back. */
@@ -137,11 +136,8 @@ export class Retention {
     );
   }
 
-  /** Takes whatever may quote the archive out of every turn's trace, and out of the quizzes. */
+  /** Takes whatever may quote the archive out of every turn's trace. */
   async dropArchiveWords(): Promise<void> {
-    await new Quizzes(this.db, this.engine, "quizzes").eraseWords();
-    const sentRounds = this.db.deleteFrom("outbox").where("buttons", "is not", null).where("kind", "=", "notice");
-    await sentRounds.where("state", "in", FINISHED).execute();
     await this.inBatches("turns", (ids) =>
       this.db.transaction().execute(async (tx) => {
         for (const { id, trace } of await tx

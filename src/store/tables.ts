@@ -53,6 +53,8 @@ export interface Tables {
     isPaired: Generated<Flag>;
     /** The same for all the handles that the owner has joined as one person's. */
     personId: number | null;
+    /** JSON: those of this handle's details that joining replaced. */
+    ownDetails: string | null;
 
     // Set by the friend.
     nickname: string | null;
@@ -146,6 +148,8 @@ export interface Tables {
     overLimit: Generated<Flag>;
     /** The budget had no room for an answer. */
     overBudget: Generated<Flag>;
+    /** What the day's budget then was. Null if it was only their share that had none. */
+    budgetThen: number | null;
     /** Its reply was written from a sensitive passage of the archive, so only private models may read that, and no note is drawn from it. */
     isConfidential: Generated<Flag>;
     problem: string | null;
@@ -209,6 +213,7 @@ export interface Tables {
       | "owner"
       | "photo"
       | "link"
+      | "reminder"
       | "alert"
       | "reaction";
     /** Whom an alert names, so that it is erased with them. */
@@ -326,6 +331,8 @@ export interface Tables {
     turnId: number;
     said: string;
     reply: string;
+    /** JSON: what it added to persona.yaml, for everyone. Its `kind` is "unknown" if 0.2.0 stored it. */
+    published: string | null;
     createdAt: number;
   };
   tasks: {
@@ -432,6 +439,8 @@ export interface Tables {
     model: string;
     realSide: Flag;
     picked: Flag | null;
+    /** Its chat is not theirs now, so only its score counts. */
+    isWithheld: Generated<Flag>;
   };
   stories: {
     id: Generated<number>;
@@ -565,7 +574,7 @@ export type ChargeKind =
 /** An emergency needs help this minute, whatever led to it. */
 export type Crisis = "self-harm" | "abuse" | "emergency";
 /** What the owner has done about a failure, or about a line that followed a false alarm. */
-export type DealtWith = "dismissed" | "retried" | "false-alarm";
+export type DealtWith = "dismissed" | "retried" | "answered" | "false-alarm";
 export type SkipReason =
   | "late"
   | "reaction"

@@ -18,8 +18,8 @@ export class Tallies {
   }
 
   /** Newest first. */
-  latestTurns(most: number): Promise<Pick<Turn, "friendId" | "state" | "overBudget" | "startedAt" | "finishedAt">[]> {
-    const query = this.db.selectFrom("turns").select(["friendId", "state", "overBudget", "startedAt", "finishedAt"]);
+  latestTurns(most: number): Promise<Pick<Turn, "friendId" | "state" | "budgetThen" | "startedAt" | "finishedAt">[]> {
+    const query = this.db.selectFrom("turns").select(["friendId", "state", "budgetThen", "startedAt", "finishedAt"]);
     return query.orderBy("id", "desc").limit(most).execute();
   }
 

@@ -224,6 +224,21 @@ test("they follow the link: drafted when it is made, and gone when the chat is s
   expect(await world.steadyPart(CLEO)).not.toContain("harbour");
 });
 
+test("one that the owner has edited waits, unseen, for its chat to be linked again", async (context) => {
+  const world = await start(context);
+  await world.linkCleo(CLEO, true);
+  await world.pass(MINUTE);
+  const [{ id }] = (await world.page(CLEO)).memories;
+  await world.owner.done("PUT", `${await world.path(CLEO)}/memories/${id}`, { text: "Captain of the harbour club." });
+  for (const linked of [false, true, false]) {
+    await world.linkCleo(CLEO, linked);
+    await world.pass(MINUTE);
+    expect((await world.steadyPart(CLEO)).includes("Captain")).toBe(linked);
+  }
+  expect((await runCommand(["voice", "remove", "--word", "harbour"], { env: world.env })).code).toBe(0);
+  expect(await world.stored(CLEO)).toEqual([]);
+});
+
 test("a note is shown nowhere from the moment that its chat is lost, with no job run", async (context) => {
   const world = await start(context);
   await world.meet(ANA);

@@ -78,14 +78,15 @@ test("a correction for everyone carries none of the friend's words", async (cont
   await world.text("my secret allotment has flooded");
   const [{ turnId }] = await world.store.inbox.latest(await idOf(world, ANA), 1);
   await world.owner.done("PUT", `turns/${turnId}/correction`, { reply: "build an ark", forEveryone: true });
+  expect(await promptFor(world, BEN, "so wet today")).toContain("build an ark");
   await world.owner.done("PUT", `turns/${turnId}/correction`, {
     reply: "fetch the snorkel",
     forEveryone: true,
     when: "it is so wet",
   });
   const prompt = await promptFor(world, BEN, "so wet today");
-  expect(prompt).toMatch(/build an ark.*Friend: it is so wet\nMe: fetch the snorkel/s);
-  expect(prompt).not.toContain("allotment");
+  expect(prompt).toContain("Friend: it is so wet\nMe: fetch the snorkel");
+  expect(prompt).not.toMatch(/allotment|build an ark/);
 });
 
 test("the owner's note outlasts any number of learned ones, and a model's wish to remove it", async (context) => {

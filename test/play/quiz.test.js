@@ -2,8 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DAY, MINUTE } from "../../src/clock.js";
-import { dropGamesNotTheirs, roundsToPlay } from "../../src/skills/quiz/games.js";
-import { correctionKey } from "../../src/store/quizzes.js";
+import { roundsToPlay } from "../../src/skills/quiz/games.js";
 import { JO, SAM, startApps } from "../apps/apps.js";
 import { runCommand } from "../support/command.js";
 import { ENGINES, startService } from "../support/service.js";
@@ -73,27 +72,6 @@ test.for(ENGINES)(
   },
 );
 
-test.for(["its chat is unlinked", "something is removed from the voice"])(
-  "a correction from a round goes when %s",
-  async (when, context) => {
-    const world = await startWorld(context, { before: before(14) });
-    const { store, service } = world;
-    await world.text("/quiz");
-    const { id: friendId } = await store.friends.byHandle(ANA);
-    const rounds = await store.quizzes.roundsOf(friendId);
-    for (const { id, realSide } of rounds) await store.quizzes.guess(id, realSide);
-    for (const turnId of [1, correctionKey(rounds[0].id)])
-      await store.memories.correct({ friendId, turnId, said: "a", reply: "b", createdAt: 0 });
-    await store.transaction((tx) => dropGamesNotTheirs(service, tx, friendId));
-    expect(await store.memories.corrections(friendId, 9)).toHaveLength(2);
-
-    if (when.includes("removed")) await store.retention.dropArchiveWords();
-    else await store.transaction((tx) => dropGamesNotTheirs({ ...service, persona: () => ({}) }, tx, friendId));
-    expect(await store.memories.corrections(friendId, 9)).toMatchObject([{ turnId: 1 }]);
-    expect(await store.quizzes.lost(30)).toEqual([]);
-  },
-);
-
 test("a friend cannot pay again for replies that could not be used", async (context) => {
   const world = await startWorld(context, { before: before(24) });
   world.openai.on.chat = () => "[ask]";
@@ -133,7 +111,7 @@ test("a tuned model is asked only about what is held out, and not in the dataset
   expect(await withoutTrained(few.service.settings, candidates)).toEqual([{ reply: "hi" }]);
 });
 
-test("a fault midway costs no reply twice, a link runs out, and removing from the voice ends a game", async (context) => {
+test("a fault midway costs no reply twice, and a link runs out", async (context) => {
   const world = await startWorld(context, { before: before(14) });
   const { store, service } = world;
   world.openai.on.chat = () => (world.calls("chat").length === 5 ? { status: 503 } : "not me");
@@ -146,8 +124,6 @@ test("a fault midway costs no reply twice, a link runs out, and removing from th
   expect(await roundsToPlay(service, store, quiz)).toBeUndefined();
   await world.text("/quiz");
   expect([world.calls("chat").length, world.bodies().at(-1).includes(quiz.token)]).toEqual([11, false]);
-  await store.retention.dropArchiveWords();
-  expect(await store.quizzes.byId(quiz.id)).toBeUndefined();
 });
 
 test("on Telegram it is played with buttons, each of which counts once and for its own friend", async (context) => {

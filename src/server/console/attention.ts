@@ -2,6 +2,7 @@
 
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
+import { MINUTE } from "../../clock.js";
 import { alertText } from "../../delivery/alerts.js";
 import { UserError } from "../../errors.js";
 import { allClaims } from "../../people/chats.js";
@@ -21,9 +22,12 @@ import { viewChatQuestions } from "./chats.js";
 import { failureOfMessage, failureOfTurn } from "./conversation.js";
 import { standingOf, summarise, viewRows } from "./friend-list.js";
 import { filledLine, idIn, read } from "./input.js";
+import { viewToday } from "./spending.js";
 import type { AlertView, AttentionView, Overview } from "./views.js";
 
 const SHOWN = 20;
+/** Longer than a slow model takes over a reply. */
+const SLOW_AFTER = 5 * MINUTE;
 
 export function attentionRoutes(app: FastifyInstance, service: Service): void {
   app.get("/overview", () => viewOverview(service));
@@ -71,6 +75,7 @@ export async function countWaiting(service: Service, friends: ListedFriend[]): P
     links: claims ? chatQuestions(service, claims).length : 0,
     alerts: await alerts.countUnseen(),
     failures: await failures.count(),
+    delays: (await failures.delays(service.clock() - SLOW_AFTER)).length,
     strangers: strangersAmong(service, friends).length,
     pictures: (await service.store.inbox.heldPictures()).length,
   };
@@ -79,12 +84,12 @@ export async function countWaiting(service: Service, friends: ListedFriend[]): P
 async function viewOverview(service: Service): Promise<Overview> {
   const { store } = service;
   await noteMended(service);
-  const { alerts, failures, strangers, pictures, links } = await countWaiting(service, await store.records.friends());
+  const counts = await countWaiting(service, await store.records.friends());
   const [first] = await store.alerts.unseen(1);
   return {
     personaName: service.persona().profile.name,
     paused: Boolean(await store.keyValues.get("paused")),
-    waiting: alerts + failures + strangers + pictures + links,
+    waiting: Object.values(counts).reduce((sum, count) => sum + count),
     urgent: first?.kind === "trouble" ? viewAlert(first) : null,
     budget: await viewBudget(service),
   };
@@ -103,7 +108,7 @@ async function viewAttention(service: Service): Promise<AttentionView> {
     ...turns.map((turn) => ({
       ...failureOfTurn(turn),
       friendId: turn.friendId,
-      text: texts.flatMap(({ turnId, text }) => (turnId === turn.id ? text || "Photo" : [])).join(" · "),
+      text: texts.flatMap(({ turnId, text }) => (turnId === turn.id ? text || "Attachment" : [])).join(" · "),
       at: turn.finishedAt ?? turn.startedAt,
     })),
     ...messages.map((row) => ({
@@ -119,6 +124,10 @@ async function viewAttention(service: Service): Promise<AttentionView> {
       .sort((a, b) => b.at - a.at)
       .slice(0, SHOWN)
       .flatMap(withFriend),
+    delays: (await store.failures.delays(service.clock() - SLOW_AFTER))
+      .slice(0, SHOWN)
+      .flatMap((delay) => withFriend({ ...delay, problem: delay.problem ?? "It is taking longer than it should." })),
+    isOutOfBudget: (await viewToday(service)).hasStopped,
     strangers: await viewRows(service, strangersAmong(service, friends).slice(0, SHOWN)),
     pictures: (await store.inbox.heldPictures())
       .slice(0, SHOWN)
@@ -131,7 +140,8 @@ async function viewAttention(service: Service): Promise<AttentionView> {
 }
 
 /** The faults that can be seen to be over without waiting for a friend to write. */
-async function noteMended({ alerts, models, encoder, persona }: Service): Promise<void> {
+async function noteMended({ alerts, models, encoder, persona, budget }: Service): Promise<void> {
+  if (!(await budget.isRunningLow())) await alerts.ofWorking("budget");
   if (models.persona) await alerts.ofWorking("no-model");
   if (!persona().isSample) await alerts.ofWorking("sample");
   if (!encoder.isOn) await alerts.ofWorking("encoder");

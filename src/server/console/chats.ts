@@ -6,7 +6,7 @@ import { chatQuestions, type LikelyChat, likelyChats } from "../../people/likely
 import { chatToGive, linkChat, NoSuchChat, offerChat, unlinkChat } from "../../people/linking.js";
 import { labelOf, whoJoined } from "../../people/naming.js";
 import type { Service } from "../../service.js";
-import { dropGamesNotTheirs } from "../../skills/quiz/games.js";
+import { reviewGames } from "../../skills/quiz/games.js";
 import type { Friend } from "../../store/tables.js";
 import { summariseChats } from "../../voice/archive/links.js";
 import { Refusal } from "../listener.js";
@@ -48,15 +48,13 @@ export function chatRoutes(app: FastifyInstance, service: Service): void {
     const friend = await friendIn(service, request);
     const { key, linked, move, onceConfirmed } = read(change, request.body);
     const changing = store.transaction(async (tx) => {
-      if (!linked) {
-        await unlinkChat(service, tx, friend.id, key);
-        await dropGamesNotTheirs(service, tx, friend.id);
-      } else if (onceConfirmed) {
+      let losers: number[] = [];
+      if (!linked) await unlinkChat(service, tx, friend.id, key);
+      else if (onceConfirmed) {
         await chatToGive(service, tx, key, { friend, move });
         await offerChat(service, tx, friend.id, key);
-      } else
-        for (const id of await linkChat(service, tx, friend.id, key, { move }))
-          await dropGamesNotTheirs(service, tx, id);
+      } else losers = await linkChat(service, tx, friend.id, key, { move });
+      for (const id of [friend.id, ...losers]) await reviewGames(service, tx, id);
     });
     await changing.catch((error) => {
       throw error instanceof NoSuchChat ? new Refusal(404, error.message) : error;

@@ -2,24 +2,22 @@
 
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
-import { contentsOf } from "../../delivery/inbox/contents.js";
 import { replyInPerson } from "../../people/in-person.js";
 import { mayAnswerAgain, maySendAgain } from "../../people/retry.js";
 import type { Service, Uses } from "../../service.js";
-import { publish } from "../../setup/publish.js";
 import type { TextWithAttachments } from "../../store/inbox.js";
 import { reaches } from "../../store/outbox.js";
 import type { Friend, Outgoing, Turn } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
 import { isUnderWay, readTurns, viewChoices, viewOutgoing, viewText } from "../thread.js";
+import { viewCorrection } from "./corrections.js";
 import { summarise } from "./friend-list.js";
-import { friendIn, idIn, line, read } from "./input.js";
+import { friendIn, read } from "./input.js";
 import type { ConversationMessage, ConversationView, Failure } from "./views.js";
 
 const PAGE = 100;
 const NO_LIMIT = Number.MAX_SAFE_INTEGER;
 const CORRECTIONS_LOOKED_AT = 1000;
-const CORRECTION_LENGTH = 1000;
 
 /** A page starts below two ids, one in the inbox and one in the outbox. */
 const paging = z.object({
@@ -29,25 +27,7 @@ const paging = z.object({
     .default(""),
 });
 
-const correction = z.object({
-  reply: z
-    .string()
-    .max(CORRECTION_LENGTH, `A correction can be ${CORRECTION_LENGTH} characters long.`)
-    .transform((reply) =>
-      reply
-        .replaceAll("\0", "")
-        .trim()
-        .replace(/\s*[\r\n]\s*/g, "\n"),
-    )
-    .refine(Boolean, "Type what you would have said."),
-  /** Has it apply to every friend. `when` is the owner's own wording of what it answers, never the friend's. */
-  forEveryone: z.boolean().default(false),
-  when: line("What it answers", 200).optional(),
-});
-
 export function conversationRoutes(app: FastifyInstance, service: Service): void {
-  const { store } = service;
-
   app.get("/friends/:id/conversation", async (request) =>
     viewConversation(service, await friendIn(service, request), read(paging, request.query).before),
   );
@@ -60,34 +40,13 @@ export function conversationRoutes(app: FastifyInstance, service: Service): void
     await replyInPerson(service, friend.id, text, id);
     return {};
   });
-
-  app.put("/turns/:id/correction", async (request) => {
-    const { reply, forEveryone, when } = read(correction, request.body);
-    const turn = await store.turns.byId(idIn(request));
-    const gone = new Refusal(404, "What that reply answered is no longer stored.");
-    if (!turn) throw gone;
-    await store.transaction(async (tx) => {
-      // Under the lock, so that an erasure cannot be followed by a copy of what it erased.
-      await tx.friends.lock(turn.friendId);
-      const said = contentsOf(await tx.inbox.ofTurns([turn.id]), service.modelProfile());
-      if (!said) throw gone;
-      await tx.memories.correct({ friendId: turn.friendId, turnId: turn.id, said, reply, createdAt: service.clock() });
-    });
-    const me = reply.split("\n");
-    if (forEveryone)
-      publish(
-        service.settings.personaDir,
-        when ? { kind: "example", friend: when, me } : { kind: "line", text: me.join(" / ") },
-      );
-    return {};
-  });
 }
 
 async function viewConversation(service: Service, friend: Friend, before: string): Promise<ConversationView> {
   const { store } = service;
   const { rows, earlier } = await readPage(service, friend.id, before);
   const outgoing = rows.filter((row) => "token" in row);
-  const { turns, views, isWorking } = await readTurns(service, friend.id, rows);
+  const { turns, views, isWorking, delay } = await readTurns(service, friend.id, rows);
   const pictures = await store.pictures.descriptions(outgoing.flatMap(({ pictureId }) => pictureId ?? []));
   const choices = await viewChoices(service, views);
   const corrections = await store.memories.corrections(friend.id, CORRECTIONS_LOOKED_AT);
@@ -130,8 +89,9 @@ async function viewConversation(service: Service, friend: Friend, before: string
       const bubbles = said.flatMap(({ turnId, text }) => (turnId === id ? text : []));
       return bubbles.length > 0 ? { turnId: id, reply: bubbles.join("\n") } : [];
     }),
-    corrections: corrections.filter(({ turnId }) => turns.has(turnId)).map(({ turnId, reply }) => ({ turnId, reply })),
-    typing: isWorking || rows.some((row) => !("token" in row) && isUnderWay(row)),
+    corrections: corrections.filter(({ turnId }) => turns.has(turnId)).map((one) => viewCorrection(service, one)),
+    typing: !delay && (isWorking || rows.some((row) => !("token" in row) && isUnderWay(row))),
+    delay,
     earlier,
     cannotReply: await whyNoReply(service, friend),
   };

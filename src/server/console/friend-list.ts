@@ -6,6 +6,7 @@ import { addNumber, byLink, contactOf, guestUrl, linkingChannel } from "../../pe
 import { isFoundBy, LONGEST, labelOf, reachedAt } from "../../people/naming.js";
 import { allow } from "../../people/standing.js";
 import type { Service, Uses } from "../../service.js";
+import { reaches } from "../../store/outbox.js";
 import type { ListedFriend } from "../../store/records.js";
 import type { GuestLink } from "../../store/tables.js";
 import { cut } from "../../text/cut.js";
@@ -119,8 +120,8 @@ export async function viewRows(service: Service, friends: ListedFriend[]): Promi
   const links = await service.store.guestLinks.of(ids);
   const newestFirst = [
     ...outgoing
-      .filter(({ kind }) => kind !== "reaction")
-      .map(({ friendId, text, createdAt }) => ({ friendId, text, at: createdAt })),
+      .filter((row) => row.kind !== "reaction" && reaches(row))
+      .map(({ friendId, text, createdAt }) => ({ friendId, text: text || "Photo", at: createdAt })),
     ...texts
       .filter(({ reason }) => reason !== "erased")
       .map(({ friendId, text, receivedAt }) => ({ friendId, text, at: receivedAt })),
@@ -131,7 +132,7 @@ export async function viewRows(service: Service, friends: ListedFriend[]): Promi
     const latest = newestFirst.find(isTheirs);
     return {
       ...summarise(service, friend),
-      latest: latest ? { text: cut(latest.text, PREVIEW_LENGTH) || "Photo", at: latest.at } : null,
+      latest: latest ? { text: cut(latest.text, PREVIEW_LENGTH) || "Attachment", at: latest.at } : null,
       guestLink: viewGuestLink(service, links.find(isTheirs)),
     };
   });

@@ -12,11 +12,12 @@ import { join, separate } from "../../people/joining.js";
 import { LONGEST } from "../../people/naming.js";
 import { allow, block, erase } from "../../people/standing.js";
 import type { Service } from "../../service.js";
-import { dropGamesNotTheirs } from "../../skills/quiz/games.js";
+import { reviewGames } from "../../skills/quiz/games.js";
 import { zoneNamed } from "../../skills/when/zones.js";
 import type { Friend } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
 import { startNotes, viewNotes } from "./chat-notes.js";
+import { viewCorrection } from "./corrections.js";
 import { summarise, viewGuestLink } from "./friend-list.js";
 import { filledLine, friendIn, idIn, line, read } from "./input.js";
 import type { FriendView } from "./views.js";
@@ -51,7 +52,7 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
 
   app.get("/friends/:id", async (request) => viewFriend(service, await friendIn(service, request)));
 
-  change("PUT", "", ({ id }, { body }) => {
+  change("PUT", "", ({ id, timezone: was }, { body }) => {
     const { name, relationship, tone, timezone, country: typed, minor } = read(details, body);
     const zone = timezone ? zoneNamed(timezone) : undefined;
     if (timezone && !zone)
@@ -60,7 +61,9 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
     if (typed && !country)
       throw new Refusal(400, "The country must be its name or two letters, such as Ireland or IE.");
     const words = { name: name || null, relationship: relationship || null, tone: tone || null };
-    return store.friends.updateJoined(id, { ...words, country, timezone: zone ?? null, minor: minor ? 1 : 0 });
+    // Another handle of theirs may have a zone that they set themselves.
+    const moved = (zone ?? null) !== was && { timezone: zone ?? null };
+    return store.friends.updateJoined(id, { ...words, ...moved, country, minor: minor ? 1 : 0 });
   });
 
   change("PUT", "/paused", ({ id }, { body }) =>
@@ -74,11 +77,12 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
 
   change("PUT", "/joined/:part", async ({ id }, request) => {
     await join(service, id, (await friendIn(service, request, "part")).id);
+    await store.transaction((tx) => reviewGames(service, tx, id));
   });
   change("DELETE", "/joined", async ({ id }) => {
     const handles = await store.friends.joined(id);
     await separate(service, id);
-    for (const handle of handles) await store.transaction((tx) => dropGamesNotTheirs(service, tx, handle.id));
+    for (const handle of handles) await store.transaction((tx) => reviewGames(service, tx, handle.id));
     await reviewNotes(service, store);
   });
 
@@ -97,9 +101,6 @@ export function friendRoutes(app: FastifyInstance, service: Service): void {
     const { agreed } = read(z.object({ agreed: z.boolean().default(false) }), request.body ?? {});
     return startNotes(service, await friendIn(service, request), agreed);
   });
-  change("DELETE", "/corrections/:part", ({ id }, request) =>
-    store.memories.removeCorrection(id, idIn(request, "part")),
-  );
 
   for (const [format, type] of [
     ["json", "application/json"],
@@ -144,11 +145,7 @@ async function viewFriend(service: Service, friend: Friend): Promise<FriendView>
     guestLink: viewGuestLink(service, link),
     memories: notes.map(({ id, text, askOn, chatKey }) => ({ id, text, askOn, isFromChat: chatKey !== null })),
     chatNotes: await viewNotes(service, friend),
-    corrections: (await memories.corrections(id, CORRECTIONS_SHOWN)).map(({ id, said, reply }) => ({
-      id,
-      said,
-      reply,
-    })),
+    corrections: (await memories.corrections(id, CORRECTIONS_SHOWN)).map((one) => viewCorrection(service, one)),
     reminders: (await reminders.of(id)).map(({ id, text, dueAt }) => ({ id, text, dueAt })),
   };
 }

@@ -6,6 +6,7 @@ import { momentsBetween } from "../../life/camera-roll.js";
 import { addDays, hasHappened } from "../../life/day.js";
 import { readMoments } from "../../life/read-moments.js";
 import type { Service } from "../../service.js";
+import type { Queries } from "../../store/store.js";
 import type { Day, Moment } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
 import { pictureUrl } from "../thread.js";
@@ -17,8 +18,10 @@ const DAYS_SHOWN = 7;
 const PHOTOS = { lookedAt: 500, shown: 12 };
 
 export function journalRoutes(app: FastifyInstance, service: Service): void {
-  /** What each save replaced, the latest last. */
-  const replaced: { date: string; day: Day | undefined; moments: Moment[] }[] = [];
+  /** What each save replaced, and with what, the latest last. */
+  const replaced: { date: string; day: Day | undefined; moments: Moment[]; saved: string }[] = [];
+  const accountOf = async ({ diary }: Queries, day: string): Promise<string> =>
+    JSON.stringify((await diary.between(day, day)).map(({ time, text }) => [time, text]));
 
   app.get("/journal", ({ query }) => {
     const { before } = read(z.object({ before: z.iso.date().or(z.literal("")).default("") }), query);
@@ -30,8 +33,9 @@ export function journalRoutes(app: FastifyInstance, service: Service): void {
     if (day > service.today()) throw new Refusal(400, "That day has not come yet.");
     const moments = readMoments(read(z.object({ account: z.string() }), body).account);
     await service.store.transaction(async (tx) => {
-      replaced.push({ date: day, day: await tx.diary.day(day), moments: await tx.diary.between(day, day) });
+      const was = { date: day, day: await tx.diary.day(day), moments: await tx.diary.between(day, day) };
       await tx.diary.replace(day, moments, service.clock());
+      replaced.push({ ...was, saved: await accountOf(tx, day) });
     });
     return {};
   });
@@ -40,7 +44,11 @@ export function journalRoutes(app: FastifyInstance, service: Service): void {
     const { day } = read(z.object({ day: z.iso.date() }), params);
     const was = replaced.findLast(({ date }) => date === day);
     if (!was) throw new Refusal(409, "That can no longer be undone.");
-    await service.store.transaction((tx) => tx.diary.restore(day, was));
+    await service.store.transaction(async (tx) => {
+      if ((await accountOf(tx, day)) !== was.saved)
+        throw new Refusal(409, "That day has changed since. Edit it instead.");
+      await tx.diary.restore(day, was);
+    });
     if (replaced.includes(was)) replaced.splice(replaced.indexOf(was), 1);
     return {};
   });

@@ -13,7 +13,7 @@ import {
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { FastifyInstance } from "fastify";
-import { isSeq, stringify } from "yaml";
+import { type Document, isSeq, stringify } from "yaml";
 import { z } from "zod";
 import { describeError, UserError } from "../../errors.js";
 import type { Service } from "../../service.js";
@@ -22,16 +22,18 @@ import { readProfile } from "../../voice/profile.js";
 import { parseProfileYaml } from "../../voice/profile-yaml.js";
 import { Refusal } from "../listener.js";
 import { read } from "./input.js";
+import { mergeProfiles } from "./persona-merge.js";
 import type { PersonaField, PersonaFile } from "./views.js";
 
 const FILE = "persona.yaml";
 const LARGEST_FILE = 1024 * 1024;
 const FIELDS = ["name", "city", "timezone", "bio", "routine", "facts", "photo_look"] as const satisfies PersonaField[];
 
-const version = z.string();
+/** `base` is the file that the edit began from. With it, a change that was made meanwhile is kept and not refused. */
+const began = { version: z.string(), base: z.string().optional() };
 const edit = z.union([
-  z.object({ version, text: z.string() }),
-  z.object({ version, fields: z.partialRecord(z.enum(FIELDS), z.string()) }),
+  z.object({ ...began, text: z.string() }),
+  z.object({ ...began, fields: z.partialRecord(z.enum(FIELDS), z.string()) }),
 ]);
 
 export function personaRoutes(app: FastifyInstance, service: Service): void {
@@ -44,14 +46,22 @@ export function personaRoutes(app: FastifyInstance, service: Service): void {
   app.put("/persona", { bodyLimit: LARGEST_FILE }, async ({ body }) => {
     const change = read(edit, body);
     const present = viewPersona(service);
-    if (change.version !== present.version)
-      throw new Refusal(409, `${FILE} has changed since you opened it. Load that version first.`);
-    let text = "text" in change ? change.text : withFields(present, pathOf(service), change.fields);
+    const stale = new Refusal(409, `${FILE} has changed since you opened it. Load that version first.`);
+    const base = change.version === present.version ? undefined : change.base;
+    if (change.version !== present.version && (!base || parseProfileYaml(base).errors.length > 0)) throw stale;
+    const document = () => (base ? parseProfileYaml(base) : readDocument(present.isSample ? "" : pathOf(service)));
+    let text = "text" in change ? change.text : withFields(document(), change.fields);
+    if (base) {
+      checkProfile(text, FILE);
+      const merged = mergeProfiles(base, text, present.text);
+      if (!merged) throw stale;
+      text = merged;
+    }
     if (!replaced.has(text)) checkProfile(text, FILE);
     if (present.problem) replaced.add(present.text);
     if (present.isSample) text = withoutSample(text, present.text);
     save(service, text);
-    return viewPersona(service);
+    return { ...viewPersona(service), replaced: present.isSample ? null : present.text };
   });
 }
 
@@ -74,7 +84,7 @@ function viewPersona(service: Service): PersonaFile {
     return {
       ...file,
       unknownKeys: readProfile(path).unknownKeys,
-      fields: fieldsOf(file.isSample ? "" : path),
+      fields: fieldsOf(readDocument(file.isSample ? "" : path)),
       problem: null,
     };
   } catch (error) {
@@ -84,8 +94,7 @@ function viewPersona(service: Service): PersonaFile {
 }
 
 /** As they are written, and not as they are read: with their paragraphs, and with no defaults filled in. */
-function fieldsOf(path: string): Record<PersonaField, string> {
-  const document = readDocument(path);
+function fieldsOf(document: Document): Record<PersonaField, string> {
   const written = FIELDS.map((field) => {
     const value = document.get(keyIn(document, field));
     return [field, (isSeq(value) ? value.items.join("\n") : String(value ?? "")).trim()];
@@ -94,8 +103,8 @@ function fieldsOf(path: string): Record<PersonaField, string> {
 }
 
 /** Touches only the fields that differ, so that comments and the owner's layout stay. */
-function withFields({ isSample }: PersonaFile, path: string, fields: Partial<Record<PersonaField, string>>): string {
-  const [document, present] = [readDocument(isSample ? "" : path), fieldsOf(isSample ? "" : path)];
+function withFields(document: Document, fields: Partial<Record<PersonaField, string>>): string {
+  const present = fieldsOf(document);
   for (const field of FIELDS) {
     const value = fields[field]?.replaceAll("\r\n", "\n").trim() ?? present[field];
     if (value === present[field]) continue;

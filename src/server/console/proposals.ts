@@ -1,13 +1,18 @@
 // What is drafted from the import, and the owner's yes or no to each.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import { SECOND } from "../../clock.js";
 import type { Service } from "../../service.js";
+import { replaceFile } from "../../setup/init/draft.js";
 import { decide } from "../../setup/publish.js";
 import { quoteBio } from "../../tuning/facts/bio.js";
 import { agreeTo, drafterOf, questionFor } from "../../tuning/facts/consent.js";
 import { planDrafting, quoteAhead, rangesToScreen } from "../../tuning/facts/drafting.js";
-import { readProposals } from "../../voice/proposals.js";
+import { changeProposals, type Proposal, readProposals } from "../../voice/proposals.js";
+import { Refusal } from "../listener.js";
 import { filledLine, read } from "./input.js";
 import type { ProposalsView } from "./views.js";
 
@@ -27,8 +32,20 @@ export function proposalRoutes(app: FastifyInstance, service: Service): void {
     return quote && { drafter, quote };
   }
 
+  const path = join(settings.personaDir, "persona.yaml");
+  /** What an Undo must find unchanged. A removal from the voice may have erased what a draft rests on. */
+  const state = () => ({ text: readFileSync(path, "utf8"), voice: service.persona().voice?.fileName });
+  let latest: { draft: Proposal; before: string; after: object } | undefined;
+
   async function decideOn(id: string, words?: string): Promise<object> {
+    const { waiting, decided } = readProposals(settings.personaDir);
+    const draft = waiting.find((one) => one.id === id);
+    if (!draft && words && !decided.includes(id))
+      throw new Refusal(409, "That draft has just been replaced. Try again.");
+    if (!draft) return {};
+    const before = state().text;
     decide(settings.personaDir, id, words);
+    latest = { draft, before, after: state() };
     const isLast = !readProposals(settings.personaDir).waiting.some(({ kind }) => kind === "fact");
     if (owedBio()) await store.jobs.restart("propose", "bio", clock() + (isLast ? 0 : BIO_AFTER));
     return {};
@@ -74,4 +91,18 @@ export function proposalRoutes(app: FastifyInstance, service: Service): void {
     decideOn(read(named, params).id, read(z.object({ text: filledLine("It", 1000) }), body).text),
   );
   app.delete("/proposals/:id", ({ params }) => decideOn(read(named, params).id));
+
+  app.post("/proposals/:id/restore", async ({ params }) => {
+    const { id } = read(named, params);
+    if (latest?.draft.id !== id || !isDeepStrictEqual(latest.after, state()))
+      throw new Refusal(409, "That can no longer be undone.");
+    const { draft, before } = latest;
+    latest = undefined;
+    replaceFile(path, before);
+    changeProposals(settings.personaDir, ({ waiting, decided }) => ({
+      waiting: [draft, ...waiting],
+      decided: decided.filter((one) => one !== id),
+    }));
+    return {};
+  });
 }

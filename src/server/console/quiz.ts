@@ -2,7 +2,7 @@ import type { FastifyInstance } from "fastify";
 import { labelOf } from "../../people/naming.js";
 import type { Service } from "../../service.js";
 import { isLoopback } from "../../settings/fields.js";
-import { NO_QUIZ, openGame, quizLink } from "../../skills/quiz/games.js";
+import { isRight, NO_QUIZ, openGame, quizLink, roundsToPlay } from "../../skills/quiz/games.js";
 import { ROUNDS } from "../../skills/quiz/material.js";
 import { scoresOf } from "../../skills/quiz/scores.js";
 import { correctionKey } from "../../store/quizzes.js";
@@ -45,9 +45,10 @@ export function quizRoutes(app: FastifyInstance, service: Service): void {
     const played = rounds.filter(({ picked }) => picked !== null).length;
     const url = quizLink(service, quiz);
     const { state, problem, expiresAt } = quiz;
-    const isOver = played === ROUNDS || expiresAt <= clock();
+    const isOver = played === ROUNDS || !(await roundsToPlay(service, store, quiz));
+    const spotted = rounds.filter(isRight).length;
     const isLocal = isLoopback(new URL(url).hostname);
-    return { game: { url, isLocal, state, problem, expiresAt, isOver, written: rounds.length, played } };
+    return { game: { url, isLocal, state, problem, expiresAt, isOver, written: rounds.length, played, spotted } };
   });
 
   app.post("/friends/:id/quiz", async (request) => {

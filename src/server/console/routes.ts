@@ -7,6 +7,7 @@ import { Refusal } from "../listener.js";
 import { attentionRoutes } from "./attention.js";
 import { chatRoutes } from "./chats.js";
 import { conversationRoutes } from "./conversation.js";
+import { correctionRoutes } from "./corrections.js";
 import { digestRoutes } from "./digest.js";
 import { friendRoutes } from "./friend.js";
 import { friendListRoutes } from "./friend-list.js";
@@ -44,6 +45,7 @@ export function consoleRoutes(service: Service): FastifyPluginAsync {
     for (const routes of [
       attentionRoutes,
       conversationRoutes,
+      correctionRoutes,
       digestRoutes,
       friendListRoutes,
       friendRoutes,

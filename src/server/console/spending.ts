@@ -7,21 +7,25 @@ const DAYS_SHOWN = 30;
 const TURNS_LOOKED_AT = 500;
 
 /** Replies stop short of the limit: some is kept back, and each reply must find room for the most that it could cost. */
-async function viewToday(service: Service): Promise<SpendingView["today"]> {
-  const { store, budget, settings } = service;
+export async function viewToday(service: Service): Promise<SpendingView["today"]> {
+  const { store, budget, settings, channels } = service;
+  const day = await budget.day();
+  // Replies that cost nothing go on, whatever pictures have used up.
+  const arePaid = (await store.tallies.spendingSince(day)).some(
+    ({ kind, amount }) => (kind === "reply" || kind === "texts") && amount > 0,
+  );
   const share = settings.friendShare < 1 ? settings.dailyBudget * settings.friendShare : Number.POSITIVE_INFINITY;
-  const spenders = await store.tallies.spendingByFriend(await budget.day());
-  const usedShare = (await store.records.friends()).filter(({ id }) =>
-    spenders.some(({ friendId, amount }) => friendId === id && amount >= share),
-  );
+  const spenders = arePaid ? await store.tallies.spendingByFriend(day) : [];
+  const usedShare = (await store.records.friends())
+    .filter((friend) => channels.isWelcome(friend) && !friend.optedOut)
+    .filter(({ id }) => spenders.some(({ friendId, amount }) => friendId === id && amount >= share));
   const latest = (await store.tallies.latestTurns(TURNS_LOOKED_AT)).find(
-    ({ friendId, state, overBudget, startedAt }) =>
-      startedAt >= service.startOfToday() &&
-      (state === "answered" || (overBudget && !usedShare.some(({ id }) => id === friendId))),
+    ({ state, budgetThen, startedAt }) =>
+      startedAt >= service.startOfToday() && (state === "answered" || budgetThen !== null),
   );
-  const spent = await budget.spentToday();
-  const left = Math.max(0, budget.limitOf("ordinary") - spent);
-  const hasStopped = (latest !== undefined && latest.state !== "answered") || (spent > 0 && left === 0);
+  const left = Math.max(0, budget.limitOf("ordinary") - (await budget.spentToday()));
+  // A refusal says nothing of a budget that has been raised since.
+  const hasStopped = (latest?.budgetThen ?? -1) >= settings.dailyBudget || (arePaid && left === 0);
   return {
     leftUsd: hasStopped ? 0 : left / 1e6,
     hasStopped,

@@ -78,8 +78,18 @@ export interface FriendView extends FriendSummary {
   memories: { id: number; text: string; askOn: string | null; isFromChat: boolean }[];
   /** How far the drafting of notes from their chat has got. Null if they have no chat, or there is no utility model. */
   chatNotes: { state: "screening" | "unread" | "reading" | "read"; problem: string | null } | null;
-  corrections: { id: number; said: string; reply: string }[];
+  corrections: CorrectionView[];
   reminders: { id: number; text: string; dueAt: number }[];
+}
+
+export interface CorrectionView {
+  id: number;
+  turnId: number;
+  said: string;
+  reply: string;
+  forEveryone: boolean;
+  /** For everyone: the owner's own wording of what it answers, if they gave one. */
+  when: string;
 }
 
 export interface ScoreboardView extends Scores {
@@ -95,6 +105,8 @@ export interface FriendQuizView {
         isOver: boolean;
         written: number;
         played: number;
+        /** The rounds in which they picked the real reply. */
+        spotted: number;
       })
     | null;
 }
@@ -180,8 +192,10 @@ export interface ConversationView {
   turns: TurnView[];
   /** What the persona said in each turn, whole and once, a bubble a line. */
   replies: { turnId: number; reply: string }[];
-  corrections: { turnId: number; reply: string }[];
+  corrections: CorrectionView[];
   typing: boolean;
+  /** The fault that their reply is waiting out. */
+  delay: string | null;
   /** Pass this as `before` for the page before this one. */
   earlier: string | null;
   /** Why the owner cannot reply, if so. */
@@ -202,12 +216,15 @@ export interface AlertView {
 export interface AttentionView {
   alerts: AlertView[];
   failures: (Failure & { friend: FriendSummary; text: string; at: number })[];
+  /** Replies and messages that are still being tried, one a friend. */
+  delays: { kind: Failure["kind"]; friend: FriendSummary; problem: string; at: number }[];
+  isOutOfBudget: boolean;
   strangers: FriendRow[];
   /** Guests' pictures that no moderation could check. */
   pictures: { id: number; url: string; friend: FriendSummary; at: number }[];
   /** Chats that may be a friend's. */
   links: ChatQuestion[];
-  counts: { alerts: number; failures: number; strangers: number; pictures: number; links: number };
+  counts: { alerts: number; failures: number; delays: number; strangers: number; pictures: number; links: number };
 }
 
 export interface JournalDay {

@@ -8,7 +8,7 @@ import type { Uses } from "../../service.js";
 import type { Queries } from "../../store/store.js";
 import type { Friend, Quiz, Round } from "../../store/tables.js";
 import { fillNotice, type OwnWording } from "../../text/prompts.js";
-import { candidatesIn, keysOf, ROUNDS } from "./material.js";
+import { candidatesIn, ROUNDS } from "./material.js";
 
 const LINK_LASTS = 7 * DAY;
 
@@ -21,6 +21,7 @@ export const NO_QUIZ = {
   unlinked:
     "No chat of your archive is linked to them, so there is no history to play with. Import your chat with them, and link it on their page in the console.",
   "too-little": `There is too little history with them for ${ROUNDS} new rounds. Import more of your chat with them. A tuned model can be asked only about your latest conversations, which it was not trained on.`,
+  changed: "Some of their chat was removed from the voice, so the quiz has ended. Make it again.",
   unfit: "Too many of the model's replies could not be used. Try again, or with another PERSONA_MODEL.",
 };
 
@@ -47,8 +48,7 @@ export async function openGame(
   const last = await tx.quizzes.latest(friend.id);
   const rounds = last ? await tx.quizzes.rounds(last.id) : [];
   const fresh = { token: randomBytes(16).toString("hex"), expiresAt: now + LINK_LASTS, addressId };
-  const isTheirs = await areStillTheirs(service, tx, friend, rounds);
-  if (last && !isTheirs) await tx.quizzes.remove(last.id);
+  const isTheirs = rounds.every(await theirRounds(service, tx, friend));
   const open = isTheirs && rounds.filter(({ picked }) => picked !== null).length < ROUNDS ? last : undefined;
 
   const wanted = ROUNDS - (open ? rounds.length : 0);
@@ -72,28 +72,25 @@ export async function openGame(
   return { ...open, ...changes };
 }
 
-/** A chat may have been linked to the wrong person, and unlinked since. */
-async function areStillTheirs(service: GameParts, tx: Queries, friend: Friend, rounds: Round[]): Promise<boolean> {
-  const { voice } = service.persona();
-  const keys = voice ? keysOf(voice, await chatsOfPerson(service, tx, friend)) : [];
-  return rounds.every(({ chatKey }) => keys.includes(chatKey));
+/** Whether a round is from a chat that is theirs now. It may have been linked to the wrong person, and unlinked since. */
+async function theirRounds(service: GameParts, tx: Queries, friend: Friend): Promise<(round: Round) => boolean> {
+  const directory = service.persona().voice?.directory();
+  const chats = await chatsOfPerson(service, tx, friend);
+  return ({ chatKey }) => chats.includes(directory?.numberOf(chatKey) ?? -1);
 }
 
-/** After a chat is unlinked or a handle set apart, nothing of that chat may stay with them. */
-export async function dropGamesNotTheirs(service: GameParts, tx: Queries, friendId: number): Promise<void> {
-  const friend = await tx.friends.lock(friendId);
-  const rounds = await tx.quizzes.roundsOf(friendId);
-  for (const id of new Set(rounds.map(({ quizId }) => quizId))) {
-    const ofGame = rounds.filter(({ quizId }) => quizId === id);
-    if (!(await areStillTheirs(service, tx, friend, ofGame))) await tx.quizzes.remove(id);
-  }
+/** Call it when a link has changed. The rounds of a chat that they have lost, and their corrections, wait unseen for it. */
+export async function reviewGames(service: GameParts, tx: Queries, friendId: number): Promise<void> {
+  const isTheirs = await theirRounds(service, tx, await tx.friends.lock(friendId));
+  for (const round of await tx.quizzes.roundsOf(friendId))
+    if (isTheirs(round) === Boolean(round.isWithheld)) await tx.quizzes.withhold(round.id, round.isWithheld ? 0 : 1);
 }
 
 /** Undefined if it may not be played now. */
 export async function roundsToPlay(service: GameParts, tx: Queries, quiz: Quiz): Promise<Round[] | undefined> {
   const [friend, rounds] = [await tx.friends.byId(quiz.friendId), await tx.quizzes.rounds(quiz.id)];
   const isOpen = service.clock() < quiz.expiresAt && friend.standing !== "blocked";
-  return isOpen && (await areStillTheirs(service, tx, friend, rounds)) ? rounds : undefined;
+  return isOpen && rounds.every(await theirRounds(service, tx, friend)) ? rounds : undefined;
 }
 
 export function repliesOf({ real, standIn, realSide }: Round): [string, string] {

@@ -38,7 +38,7 @@ export function asShown(bubbles: string[]): string {
     .trim();
 }
 
-export function keysOf(voice: Voice, chats: number[]): string[] {
+function keysOf(voice: Voice, chats: number[]): string[] {
   return chats.map((chat) => String(voice.manifest.chats[chat]?.key));
 }
 
