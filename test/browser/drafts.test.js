@@ -40,5 +40,5 @@ test("the owner agrees to drafting, and gets notes on a friend's page and a bio 
   await button("Send them").click();
   await page.getByText("in answer to “do you still teach cello?”").waitFor();
   await button("Approve").click();
-  expect(await field("Bio, in place of yours").inputValue()).toBe("Robin is a cello teacher.");
+  expect(await page.getByLabel("Bio, to go after").inputValue()).toBe("Robin is a cello teacher.");
 });

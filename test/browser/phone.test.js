@@ -88,7 +88,7 @@ test("after STOP nothing is answered, and the page says that START resumes", asy
   await send("STOP");
   await banner.waitFor();
   await send("tell me a joke");
-  await sent.last().locator(".footnote:not(.slow-send)").waitFor();
+  await sent.last().getByText("Not answered after STOP.").waitFor();
 
   await send("START");
   await banner.waitFor({ state: "detached" });

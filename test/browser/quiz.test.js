@@ -26,6 +26,7 @@ test("a game is played on a small phone, through a reload, and reaches the score
   expect([await accessibilityFaults(page), await sidewaysOverflow(page)]).toEqual([[], []]);
 
   await visit("Quiz");
-  await owners.getByText("40%").first().waitFor();
+  await owners.getByRole("listitem").filter({ hasText: ANA }).getByText("Spotted you 6/10").waitFor();
+  await owners.getByText("Passed for you 4/10").waitFor();
   expect(await accessibilityFaults(owners)).toEqual([]);
 });

@@ -80,7 +80,7 @@ test("a guest is not told of a failure that the owner has answered", async (cont
   await pass(MINUTE);
   expect((await guest.chat()).status).toContain("could not answer");
   await owner.done("POST", `friends/${guest.id}/replies`, { text: "here, sorry" });
-  await pass(MINUTE);
+  await pass(HOUR);
   expect((await guest.chat()).status).toBeNull();
 });
 

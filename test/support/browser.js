@@ -57,6 +57,16 @@ export function sidewaysOverflow(page) {
   );
 }
 
+/** The buttons, tabs and fields in sight that are under 44 px either way. */
+export function smallTargets(page) {
+  return page.evaluate(() =>
+    [...document.querySelectorAll("button, .button, .text-button, .tab, .back, .person, .tick, summary, input.input")]
+      .filter((element) => element.checkVisibility({ visibilityProperty: true }))
+      .filter(({ offsetWidth, offsetHeight }) => Math.min(offsetWidth, offsetHeight) < 44)
+      .map((element) => element.outerHTML.slice(0, 120)),
+  );
+}
+
 /** Drops a file on the page, as a drag from the desktop does. */
 export async function dropFile(page, { name, mimeType, buffer }) {
   const dataTransfer = await page.evaluateHandle(

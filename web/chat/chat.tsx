@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { ChatView } from "../../src/server/phone-view.js";
+import { inPlainWords } from "../look/plain-words.js";
 import { Composer } from "./composer.js";
 import { Thread } from "./thread.js";
 import { useSending } from "./use-sending.js";
@@ -66,7 +67,7 @@ export function Chat({ view, reachable, onSent, takesFocus = true, spotlight, on
       </Thread>
       {view.status && !view.optedOut && (
         <p class="banner" role="status">
-          {view.status}
+          {inPlainWords(view.status)}
         </p>
       )}
       {view.optedOut && (

@@ -1,12 +1,14 @@
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
 import { Icon } from "../look/icon.js";
+import { inPlainWords } from "../look/plain-words.js";
 import { Attachment } from "./attachment.js";
 import { HelplineText, LinkedText } from "./linked-text.js";
 import { describeTime, type Row } from "./rows.js";
 import "./message-row.css";
 
 export interface MessageActions {
-  onRetry?(id: string): void;
+  onRetry?(id: string, photos?: File[]): void;
   onDiscard?(id: string): void;
   /** Left out on a page that has nothing to say about turns. */
   onExplain?(turnId: number): void;
@@ -71,13 +73,19 @@ export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onEx
           </p>
         )}
         {message.sending && <p class="footnote slow-send">Sending…</p>}
-        {message.note && <p class="footnote">{message.note}</p>}
+        {(message.note || message.isDelivered) && (
+          <p class="footnote">{message.note ? inPlainWords(message.note) : "Delivered"}</p>
+        )}
         {failure && (
           <p class="footnote failure">
             <span>Not sent. {failure}</span>
-            <button type="button" class="text-button" onClick={() => onRetry?.(id)}>
-              Try again
-            </button>
+            {message.lacksPhotos ? (
+              <ChooseAgain onChosen={(photos) => onRetry?.(id, photos)} />
+            ) : (
+              <button type="button" class="text-button" onClick={() => onRetry?.(id)}>
+                Try again
+              </button>
+            )}
             <button type="button" class="text-button" onClick={() => onDiscard?.(id)}>
               Delete
             </button>
@@ -90,6 +98,25 @@ export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onEx
           </button>
         )}
       </div>
+    </>
+  );
+}
+
+function ChooseAgain({ onChosen }: { onChosen(photos: File[]): void }) {
+  const picker = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button type="button" class="text-button" onClick={() => picker.current?.click()}>
+        Add the photo again
+      </button>
+      <input
+        ref={picker}
+        type="file"
+        accept="image/*,.heic,.heif"
+        multiple
+        hidden
+        onChange={({ currentTarget }) => onChosen([...(currentTarget.files ?? [])])}
+      />
     </>
   );
 }

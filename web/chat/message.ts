@@ -13,6 +13,10 @@ export interface ThreadMessage extends MessageView {
   sending?: boolean;
   /** Why it could not be sent. */
   failure?: string | null;
+  /** It had photos, which a reload has lost. */
+  lacksPhotos?: boolean;
+  /** It is the sender's latest, and the server has it. */
+  isDelivered?: boolean;
   /** One of ours that did not reach the friend. */
   unsent?: boolean;
 }

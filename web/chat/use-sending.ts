@@ -14,9 +14,13 @@ function unsentBefore(): OwnMessage[] {
     ...message,
     attachments: [],
     sending: false,
-    failure:
-      message.attachments.length > 0 ? "Add the photo again." : (message.failure ?? "The page was closed first."),
+    failure: message.failure ?? "The page was closed first.",
+    lacksPhotos: message.lacksPhotos || message.attachments.length > 0,
   }));
+}
+
+function withPhotos(photos: File[]) {
+  return { photos, attachments: photos.map(({ name }) => ({ url: null, pending: true, description: name })) };
 }
 
 /** Shows each message at once and keeps it until the server's thread has it, so that a failed send loses nothing. */
@@ -60,19 +64,30 @@ export function useSending(stored: MessageView[], onSent: () => void) {
   }
 
   function send(draft: Draft) {
-    const attachments = draft.photos.map((photo) => ({ url: null, pending: true, description: photo.name }));
-    enqueue({ ...draft, id: newId(), from: "friend", attachments, at: Date.now(), turnId: null, note: null });
+    enqueue({
+      ...draft,
+      ...withPhotos(draft.photos),
+      id: newId(),
+      from: "friend",
+      at: Date.now(),
+      turnId: null,
+      note: null,
+    });
   }
 
-  function retry(id: string) {
+  /** One that lacks its photos goes only with them, chosen again. */
+  function retry(id: string, chosen: File[] = []) {
     const message = own.find((candidate) => candidate.id === id);
-    if (message) enqueue(message);
+    if (!message || (message.lacksPhotos && chosen.length === 0)) return;
+    enqueue(message.lacksPhotos ? { ...message, ...withPhotos(chosen), lacksPhotos: false } : message);
   }
 
   const messages: ThreadMessage[] = [
     ...stored.map((message) => ({ ...message, photos: own.find(({ id }) => id === message.id)?.photos })),
     ...own.filter(({ id }) => !storedById.has(id)),
   ];
+  const latest = messages.findLast(({ from, sending, failure }) => from === "friend" && !sending && !failure);
+  if (latest && storedById.has(latest.id)) latest.isDelivered = true;
   return { messages, send, retry, discard };
 }
 

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { AttentionView } from "../../src/server/console/views.js";
+import { inPlainWords } from "../look/plain-words.js";
 import { request, useLive } from "./api.js";
 import { ChatQuestionRow } from "./friends/chats.js";
 import { Allow, Avatar, Block } from "./friends/standing.js";
@@ -9,6 +10,7 @@ import { Field, Form } from "./parts/form.js";
 import { Card, Loading, Page, When } from "./parts/page.js";
 import { Retry } from "./parts/retry.js";
 import { announce } from "./parts/toast.js";
+import { OutOfBudget } from "./spending.js";
 
 const ALERTS = {
   trouble: ["May be in trouble", "bad"],
@@ -26,17 +28,18 @@ export function AttentionPage() {
   const { view, problem } = useLive<AttentionView>("attention");
   return (
     <Page title="Needs you" about="What the stand-in cannot settle by itself.">
-      {view ? <Lists view={view} /> : <Loading problem={problem} />}
+      {view ? <Lists view={view} isStale={Boolean(problem)} /> : <Loading problem={problem} />}
     </Page>
   );
 }
 
-function Lists({ view: { alerts, failures, strangers, pictures, links, counts } }: { view: AttentionView }) {
-  if (alerts.length + failures.length + strangers.length + pictures.length + links.length === 0) {
-    return <p class="empty">All is well. Alerts, failures and strangers will show here.</p>;
-  }
+function Lists({ view, isStale }: { view: AttentionView; isStale: boolean }) {
+  const { alerts, failures, delays, strangers, pictures, links, counts, isOutOfBudget } = view;
+  if (!isOutOfBudget && !Object.values(counts).some(Boolean))
+    return isStale ? null : <p class="empty">All is well. Alerts, failures and strangers will show here.</p>;
   return (
     <>
+      {isOutOfBudget && <OutOfBudget />}
       <List title="Alerts" count={counts.alerts}>
         {alerts.map(({ id, kind, text, friendId, at, alarmId }) => (
           <li key={id} class="row">
@@ -47,7 +50,7 @@ function Lists({ view: { alerts, failures, strangers, pictures, links, counts } 
                 </span>{" "}
                 <When at={at} />
               </p>
-              <p class="as-typed">{text}</p>
+              <p class="as-typed">{friendId ? text : inPlainWords(text)}</p>
               {kind === "question" && <Answer id={id} />}
             </div>
             {friendId && (
@@ -56,7 +59,22 @@ function Lists({ view: { alerts, failures, strangers, pictures, links, counts } 
               </a>
             )}
             {alarmId && <FalseAlarm id={alarmId} />}
-            <Dismiss path={`alerts/${id}`} />
+            <Dismiss path={`alerts/${id}`} what="alert" />
+          </li>
+        ))}
+      </List>
+      <List title="Still being tried" count={counts.delays}>
+        {delays.map(({ kind, friend, problem, at }) => (
+          <li key={friend.id}>
+            <p>
+              <a class="text-button" href={`#/conversations/${friend.id}`}>
+                {kind === "turn"
+                  ? `${friend.label} is waiting for an answer`
+                  : `A message to ${friend.label} has not gone`}
+              </a>{" "}
+              <When at={at} />
+            </p>
+            <p class="muted">{inPlainWords(problem)}</p>
           </li>
         ))}
       </List>
@@ -80,10 +98,10 @@ function Lists({ view: { alerts, failures, strangers, pictures, links, counts } 
               <p class="one-line">
                 “<bdi>{text}</bdi>”
               </p>
-              <p class="muted">{failure.problem}</p>
+              <p class="muted">{inPlainWords(failure.problem)}</p>
             </div>
             <Retry failure={failure} look="button primary" />
-            <Dismiss path={`${failure.kind}s/${failure.id}`} />
+            <Dismiss path={`${failure.kind}s/${failure.id}`} what="failure" />
           </li>
         ))}
       </List>
@@ -103,7 +121,9 @@ function Lists({ view: { alerts, failures, strangers, pictures, links, counts } 
             <Action look="button primary" run={() => request("POST", `pictures/${id}/allow`)}>
               Let it answer
             </Action>
-            <Action run={() => request("POST", `pictures/${id}/delete`)}>Delete</Action>
+            <Action ask="Delete this picture for good?" run={() => request("POST", `pictures/${id}/delete`)}>
+              Delete
+            </Action>
           </li>
         ))}
       </List>
@@ -130,10 +150,10 @@ function Lists({ view: { alerts, failures, strangers, pictures, links, counts } 
   );
 }
 
-function Dismiss({ path }: { path: string }) {
+function Dismiss({ path, what }: { path: string; what: string }) {
   async function run() {
     await request("POST", `${path}/dismiss`);
-    announce("Dismissed.", () => request("POST", `${path}/restore`));
+    announce(`The ${what} is dismissed.`, () => request("POST", `${path}/restore`));
   }
   return <Action run={run}>Dismiss</Action>;
 }

@@ -1,6 +1,8 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Order, Outcome } from "../../src/skills/owner/outcome.js";
+import { useKeptText } from "../chat/kept.js";
 import { Icon } from "../look/icon.js";
+import { inPlainWords } from "../look/plain-words.js";
 import { applyTheme } from "../look/start.js";
 import { request } from "./api.js";
 import { Button, Problem, useWork } from "./parts/action.js";
@@ -12,7 +14,7 @@ const CONFIRMATION_MS = 4000;
 
 export function CommandBox() {
   const field = useRef<HTMLInputElement>(null);
-  const [text, setText] = useState("");
+  const [text, setText] = useKeptText("command");
   const [outcome, setOutcome] = useState<Outcome | null>(null);
   const { busy, problem, attempt, reset } = useWork();
 
@@ -28,6 +30,7 @@ export function CommandBox() {
       if (event.key.toLowerCase() !== "k" || !(event.metaKey || event.ctrlKey)) return;
       event.preventDefault();
       field.current?.focus();
+      field.current?.select();
     }
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
@@ -50,13 +53,22 @@ export function CommandBox() {
       });
       if (next.theme) applyTheme(next.theme);
       if (next.page) go(next.page);
-      if (!next.examples) setText("");
+      // The words stay until they have been acted on.
+      if (!next.examples && !next.choices) setText("");
       setOutcome(next);
     });
 
   function submit(event: Event) {
     event.preventDefault();
-    void send({ text: text.trim() || "help" });
+    // Enter at a question goes to its first answer, which takes a second press.
+    if (outcome?.choices) field.current?.form?.querySelector("button")?.focus();
+    else void send({ text: text.trim() || "help" });
+  }
+
+  function onInput(typed: string) {
+    setText(typed);
+    // It asked about other words.
+    if (outcome?.choices) close();
   }
 
   return (
@@ -66,15 +78,15 @@ export function CommandBox() {
         ref={field}
         aria-label="Command"
         aria-keyshortcuts="Control+K Meta+K"
-        placeholder="Try “pause Sam”, “dark mode” or “show spending”"
+        placeholder="Try “pause Sam” or “dark mode”"
         autocomplete="off"
         enterkeyhint="go"
         value={text}
-        onInput={(event) => setText(event.currentTarget.value)}
+        onInput={(event) => onInput(event.currentTarget.value)}
       />
       <div class="outcome card row" data-shown={Boolean(outcome || problem || busy)}>
         <p class="grow" role="status">
-          {busy ? "Working…" : outcome?.say}
+          {busy ? "Working…" : inPlainWords(outcome?.say ?? "")}
         </p>
         <Problem text={problem} />
         {outcome?.choices?.map(({ label, order, grave }) => (

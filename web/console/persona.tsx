@@ -31,7 +31,7 @@ export function PersonaPage() {
 }
 
 function Editor({ onDisk }: { onDisk: PersonaFile }) {
-  // The file that the edit began from. A save names its version, so that an edit made on disk is not lost.
+  // The file that the edit began from. A save sends it along, so that a change made meanwhile is kept.
   const began = kept<{ base: PersonaFile; asFile: boolean }>(BEGAN);
   const [base, setBase] = useState(began?.base ?? onDisk);
   const [asFile, setAsFile] = useState(began?.asFile ?? false);
@@ -51,19 +51,17 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
 
   async function save(values: Record<string, string>) {
     const changed = Object.entries(values).filter(([key, value]) => value !== fields?.[key as PersonaField]);
-    const isUntouchedOnDisk = ([key]: [string, string]) =>
-      onDisk.fields && onDisk.fields[key as PersonaField] === fields?.[key as PersonaField];
-    // Approving a draft changes the file too, and need not cost them what they typed in another field.
-    const over = !("text" in values) && changed.every(isUntouchedOnDisk) ? onDisk : base;
     const edit = "text" in values ? values : { fields: Object.fromEntries(changed) };
-    const saved = await request<PersonaFile>("PUT", "persona", { version: over.version, ...edit });
+    const { replaced, ...saved } = await request<PersonaFile & { replaced: string | null }>("PUT", "persona", {
+      version: base.version,
+      base: base.text,
+      ...edit,
+    });
     setBase(saved);
     touch(false);
-    if (over.version !== base.version) setStarts(starts + 1);
-    if (!over.isSample)
-      announce("persona.yaml is written.", () =>
-        request("PUT", "persona", { version: saved.version, text: over.text }),
-      );
+    if (replaced !== null && replaced !== base.text) setStarts(starts + 1);
+    if (replaced !== null)
+      announce("The persona is saved.", () => request("PUT", "persona", { version: saved.version, text: replaced }));
   }
 
   function startOver(showFile: boolean) {
@@ -97,9 +95,9 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
       )}
       {touched && onDisk.version !== base.version && (
         <p class="note" data-tone="warn">
-          The file has changed on disk.{" "}
+          The file has changed on disk. Saving keeps that and what you have typed.{" "}
           <button type="button" class="text-button" onClick={() => startOver(asFile)}>
-            Load that version
+            Load that version instead
           </button>
         </p>
       )}
@@ -110,13 +108,13 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
               <Field label="Name" name="name" value={fields.name} />
               <Field label="City" name="city" value={fields.city} />
               <ZoneField value={fields.timezone} hint="This machine’s" />
-              <Field
-                label="Look of its photos"
-                name="photo_look"
-                value={fields.photo_look}
-                hint="warm, a little grainy"
-              />
             </div>
+            <Field
+              label="Look of its photos"
+              name="photo_look"
+              value={fields.photo_look}
+              hint="warm, a little grainy"
+            />
             <Field label="Bio" name="bio" rows={6} value={fields.bio} hint="Who you are, and how you text." />
             <Field
               label="Routine"

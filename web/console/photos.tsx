@@ -91,7 +91,7 @@ function Photo({ photo, view }: { photo: PhotosView["photos"][number]; view: Pho
             {caption || noCaption}
           </p>
           {audience !== "nobody" && (
-            <label class="row fine-print">
+            <label class="tick">
               <input
                 type="checkbox"
                 checked={audience === "everyone"}

@@ -1,14 +1,17 @@
 import { useState } from "preact/hooks";
 import type { ProposalsView } from "../../src/server/console/views.js";
-import { keep } from "../chat/kept.js";
+import { keep, kept } from "../chat/kept.js";
 import { request, useLive } from "./api.js";
 import { Action, Problem } from "./parts/action.js";
 import { Field, Form } from "./parts/form.js";
 import { Card } from "./parts/page.js";
+import { announce } from "./parts/toast.js";
+
+type Proposal = ProposalsView["proposals"][number];
 
 const KINDS = {
-  bio: "Bio, in place of yours",
-  routine: "Routine, in place of yours",
+  bio: "Bio, to go after your own",
+  routine: "Routine, to go after your own",
   fact: "Fact",
   line: "A line that got a laugh",
 };
@@ -48,31 +51,49 @@ export function Proposals() {
         </>
       )}
       <ul class="rows">
-        {view.proposals.map(({ id, kind, text, evidence }) => (
-          <li key={id} class="stack">
-            <Form
-              submit="Approve"
-              draft={`proposal ${id}`}
-              save={(values) => request("PUT", `proposals/${id}`, values)}
-              beside={
-                <Action run={() => request("DELETE", `proposals/${id}`).then(() => keep(`proposal ${id}`))}>
-                  Reject
-                </Action>
-              }
-            >
-              <Field label={KINDS[kind]} name="text" value={text} rows={text.length > 70 ? 3 : undefined} />
-              {evidence.length === 0 && <p class="fine-print">From the facts that you have approved.</p>}
-              {evidence.slice(0, 3).map((said) => (
-                <p key={said.key + said.text} class="fine-print" dir="auto">
-                  {new Date(said.at).toLocaleDateString([], { dateStyle: "medium" })}
-                  {said.text !== text && `: “${said.text}”`}
-                  {said.answers && `, in answer to “${said.answers.text}”`}
-                </p>
-              ))}
-            </Form>
-          </li>
+        {view.proposals.map((proposal) => (
+          <Draft key={keyOf(proposal)} proposal={proposal} />
         ))}
       </ul>
     </Card>
+  );
+}
+
+/** Approving a fact has the bio drafted anew, which must not cost what was typed over the last. */
+function keyOf({ id, kind }: Proposal): string {
+  return `proposal ${kind === "bio" || kind === "routine" ? kind : id}`;
+}
+
+function Draft({ proposal }: { proposal: Proposal }) {
+  const { id, kind, text, evidence } = proposal;
+  const draft = keyOf(proposal);
+  async function decide(values?: object) {
+    await request(values ? "PUT" : "DELETE", `proposals/${id}`, values);
+    const typed = kept(draft);
+    keep(draft);
+    announce(values ? "Approved. Any friend may now hear it." : "The draft is rejected.", () => {
+      keep(draft, typed);
+      return request("POST", `proposals/${id}/restore`);
+    });
+  }
+  return (
+    <li class="stack">
+      <Form submit="Approve" draft={draft} save={decide} beside={<Action run={() => decide()}>Reject</Action>}>
+        <Field
+          label={KINDS[kind]}
+          name="text"
+          value={text}
+          rows={evidence.length === 0 ? 3 : text.length > 35 ? 2 : undefined}
+        />
+        {evidence.length === 0 && <p class="fine-print">From the facts that you have approved.</p>}
+        {evidence.slice(0, 3).map((said) => (
+          <p key={said.key + said.text} class="fine-print" dir="auto">
+            {new Date(said.at).toLocaleDateString([], { dateStyle: "medium" })}
+            {said.text !== text && `: “${said.text}”`}
+            {said.answers && `, in answer to “${said.answers.text}”`}
+          </p>
+        ))}
+      </Form>
+    </li>
   );
 }

@@ -10,15 +10,15 @@ const percent = (share: number): string => `${Math.round(100 * share)}%`;
 export function QuizPage() {
   const { view, problem } = useLive<ScoreboardView>("quiz");
   return (
-    <Page title="Quiz" about="How often friends took the stand-in for you. 50% is perfect: they are then guessing.">
+    <Page title="Quiz" about="Can friends tell you from the stand-in? At 50% they are only guessing.">
       {!view && <Loading problem={problem} />}
       {view?.friends.length === 0 && (
         <p class="empty">Nobody has played yet. Make a quiz on a friend’s page, or have them text /quiz.</p>
       )}
       {view && view.friends.length > 0 && (
         <div class="columns">
-          <Board title="Friends, the sharpest first" scores={view.friends} />
-          <Board title="Models" scores={view.models} />
+          <Board title="Friends, the sharpest first" says="Spotted you" scores={view.friends.map(asSpotted)} />
+          <Board title="Models" says="Passed for you" scores={view.models} />
         </div>
       )}
       {view && view.lost.length > 0 && (
@@ -53,14 +53,21 @@ export function QuizPage() {
   );
 }
 
-function Board({ title, scores }: { title: string; scores: Score[] }) {
+/** A friend's score as their own card gives it: the rounds that they got right. */
+function asSpotted({ name, rounds, fooled, share, interval: { low, high } }: Score): Score {
+  return { name, rounds, fooled: rounds - fooled, share: 1 - share, interval: { low: 1 - high, high: 1 - low } };
+}
+
+function Board({ title, says, scores }: { title: string; says: string; scores: Score[] }) {
   return (
     <Card title={title}>
       <ol class="rows">
-        {scores.map(({ name, rounds, fooled, share, interval: { low, high } }) => (
+        {scores.map(({ name, rounds, fooled: count, share, interval: { low, high } }) => (
           <li key={name} class="board-row">
             <b class="one-line">{name}</b>
-            <span>{percent(share)}</span>
+            <span>
+              {says} {count}/{rounds}
+            </span>
             <svg aria-hidden="true">
               <rect class="track" y="5" width="100%" height="6" rx="3" />
               <rect class="range" x={percent(low)} y="5" width={percent(high - low)} height="6" rx="3" />
@@ -68,7 +75,7 @@ function Board({ title, scores }: { title: string; scores: Score[] }) {
               <circle cx={percent(share)} cy="8" r="6" />
             </svg>
             <p class="fine-print">
-              Picked in {fooled} of {rounds}. 95% interval {percent(low)} to {percent(high)}.
+              That is {percent(share)}. Over many rounds it would likely be {percent(low)} to {percent(high)}.
             </p>
           </li>
         ))}

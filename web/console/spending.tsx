@@ -17,7 +17,7 @@ const KINDS: Record<string, { label: string; colour: string }> = {
   skills: { label: "Looking things up", colour: "#8662e3" },
   commands: { label: "Commands", colour: "#a9744f" },
   quiz: { label: "Quizzes", colour: "#a3682b" },
-  checks: { label: "Likeness and doctor", colour: "#3d7a8c" },
+  checks: { label: "Tests and checks", colour: "#3d7a8c" },
   held: { label: "Set aside", colour: "#9a9ca8" },
 };
 
@@ -39,6 +39,15 @@ export function SpendingPage() {
   );
 }
 
+export function OutOfBudget() {
+  return (
+    <p class="note" data-tone="bad" role="status">
+      <b>Replies have stopped until midnight.</b> What remains of today’s budget is too little for one, or is kept back
+      for notices. You can raise it in Settings.
+    </p>
+  );
+}
+
 function Spending({ view: { days, limitUsd, today } }: { view: SpendingView }) {
   const [pointedAt, setPointedAt] = useState<Day>();
   const totals = days.map(totalOf);
@@ -53,15 +62,10 @@ function Spending({ view: { days, limitUsd, today } }: { view: SpendingView }) {
   };
   return (
     <>
-      {today.hasStopped && (
-        <p class="note" data-tone="bad" role="status">
-          <b>Replies have stopped until midnight.</b> What remains is too little for one, or is kept back for notices.
-          DAILY_BUDGET_USD sets the limit.
-        </p>
-      )}
+      {today.hasStopped && <OutOfBudget />}
       {today.usedShare.length > 0 && (
         <p class="note" data-tone="warn" role="status">
-          Not answered until midnight, having used their share (BUDGET_PERCENT_PER_CONTACT):{" "}
+          Not answered until midnight, having used their share of the budget:{" "}
           {today.usedShare.map(({ label }) => label).join(", ")}
         </p>
       )}

@@ -1,4 +1,5 @@
 import type { StoryView } from "../../src/server/console/views.js";
+import { inPlainWords } from "../look/plain-words.js";
 import { request, useLive } from "./api.js";
 import { Action, Problem } from "./parts/action.js";
 
@@ -31,8 +32,8 @@ export function Story() {
         <p class="muted" role="status">
           {doing ||
             (isWaiting
-              ? (cannotPost ?? "Nothing is posted until you approve this picture.")
-              : "One of today’s photos at 9:16, with a caption in your voice, labelled as made by AI.")}
+              ? inPlainWords(cannotPost ?? "Nothing is posted until you approve this picture.")
+              : "One of today’s photos, cut for Instagram, with a caption in your voice, labelled as made by AI.")}
         </p>
         {story?.state !== "approved" && <Problem text={story?.problem ?? ""} />}
         <div class="row">
@@ -51,7 +52,11 @@ export function Story() {
               Download
             </a>
           )}
-          {isWaiting && <Action run={() => request("DELETE", `stories/${story.id}`)}>Discard</Action>}
+          {isWaiting && (
+            <Action ask="Discard this story?" run={() => request("DELETE", `stories/${story.id}`)}>
+              Discard
+            </Action>
+          )}
           {(!story || story.state === "failed" || story.state === "published") && (
             <Action run={() => request("POST", "stories")}>Make a story</Action>
           )}

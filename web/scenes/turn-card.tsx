@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { MessageView, TurnView } from "../../src/server/phone-view.js";
 import { Icon } from "../look/icon.js";
+import { inPlainWords } from "../look/plain-words.js";
 import { formatDuration, formatUsd } from "./figures.js";
 import { Intent } from "./intent.js";
 import type { Spotlight } from "./use-panes.js";
@@ -27,6 +28,7 @@ function TurnCard({ turn, view, spotlight, onShowInChat }: Props & { turn: TurnV
   const card = useRef<HTMLDetailsElement>(null);
   const total = turn.costs.reduce((sum, cost) => sum + cost.usd, 0);
   const isBlind = turn.state === "answered" && asked.some(({ isUnseen }) => isUnseen);
+  const isDelayed = turn.state === "open" && turn.problem;
   const title =
     asked
       .map(({ text, attachments: [first] }) => text || (first && !first.url ? first.description : "Photo"))
@@ -53,10 +55,16 @@ function TurnCard({ turn, view, spotlight, onShowInChat }: Props & { turn: TurnV
         </span>
         {turn.ms !== null && <span class="fine-print">{formatDuration(turn.ms)}</span>}
         <span class="tag" data-tone={isBlind ? "skipped" : turn.state}>
-          {isBlind ? "Attachment not seen" : turn.chose ? CHOICES[turn.chose] : STATES[turn.state]}
+          {isBlind
+            ? "Attachment not seen"
+            : turn.chose
+              ? CHOICES[turn.chose]
+              : isDelayed
+                ? "Delayed"
+                : STATES[turn.state]}
         </span>
       </summary>
-      {turn.problem && <p class="problem">{turn.problem}</p>}
+      {turn.problem && <p class="problem">{inPlainWords(turn.problem)}</p>}
       <dl>
         {turn.intent && (
           <div>
@@ -71,7 +79,7 @@ function TurnCard({ turn, view, spotlight, onShowInChat }: Props & { turn: TurnV
             <dt>{step.label}</dt>
             <dd>
               {step.lines.map((line, lineIndex) => (
-                <p key={lineIndex}>{line}</p>
+                <p key={lineIndex}>{inPlainWords(line)}</p>
               ))}
             </dd>
           </div>

@@ -3,6 +3,7 @@ import type { ConversationView } from "../../../src/server/console/views.js";
 import type { Row } from "../../chat/rows.js";
 import { Thread } from "../../chat/thread.js";
 import { Icon } from "../../look/icon.js";
+import { inPlainWords } from "../../look/plain-words.js";
 import { TurnCards } from "../../scenes/turn-card.js";
 import { usePanes } from "../../scenes/use-panes.js";
 import { useLive } from "../api.js";
@@ -49,7 +50,7 @@ export function Conversation({ id, personaName }: { id: number; personaName: str
           key={cursors.length}
           personaName={personaName}
           messages={view.messages}
-          typing={view.typing}
+          typing={view.typing && !problem}
           spotlight={spotlightIn("chat")}
           ownerSide={{ friendName: friend.label, footer }}
           above={earlier && pageButton([...cursors, earlier], "Earlier messages")}
@@ -57,6 +58,11 @@ export function Conversation({ id, personaName }: { id: number; personaName: str
         >
           <p class="muted none-open">No messages.</p>
         </Thread>
+        {view.delay && (
+          <p class="banner" role="status">
+            The reply is delayed, and it keeps trying. {inPlainWords(view.delay)}
+          </p>
+        )}
         <ReplyBox view={view} onSent={() => setCursors([])} />
       </section>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can only scroll what it can focus */}

@@ -3,6 +3,7 @@ import { isSendKey } from "../../chat/composer.js";
 import { useKeptText } from "../../chat/kept.js";
 import { newId } from "../../chat/use-sending.js";
 import { Icon } from "../../look/icon.js";
+import { inPlainWords } from "../../look/plain-words.js";
 import { request } from "../api.js";
 import { useWork } from "../parts/action.js";
 
@@ -31,7 +32,7 @@ export function ReplyBox({ view, onSent }: { view: ConversationView; onSent(): v
     <form class="composer in-person" onSubmit={submit}>
       {problem && (
         <p class="refusal" role="alert">
-          {problem}
+          {inPlainWords(problem)}
         </p>
       )}
       <div class="composer-row">

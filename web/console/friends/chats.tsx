@@ -23,6 +23,9 @@ const REASONS: Record<NonNullable<SuggestedChat["reason"]>, string> = {
   "own-name": "This chat’s name is like one that they chose themselves, and anybody can choose any name.",
 };
 
+const ON_LOSING =
+  "The notes that were drafted from it go. Their quiz scores stay, and the notes and corrections that you made from it come back if you link it again.";
+
 const put = (id: number, body: object) => request("PUT", `friends/${id}/chats`, body);
 
 export function Chats({ friend }: { friend: FriendView }) {
@@ -62,7 +65,12 @@ export function Chats({ friend }: { friend: FriendView }) {
                 <p>{chat.byOwner ? "Linked by you" : `Linked by their ${chat.matchedBy}`}</p>
                 <Sample chat={chat} />
               </div>
-              <Action run={() => put(friend.id, { key: chat.key, linked: false })}>Unlink</Action>
+              <Action
+                ask={`Unlink this chat from ${friend.label}? ${ON_LOSING}`}
+                run={() => put(friend.id, { key: chat.key, linked: false })}
+              >
+                Unlink
+              </Action>
             </li>
           ))}
         </ul>
@@ -138,7 +146,8 @@ interface LinkProps {
 
 function Link({ friend: { id, label }, chat: { key, linkedTo, reason, isAnothersAccount }, asks }: LinkProps) {
   const question = `${label} will be able to hear anything in this chat. Is it really with them?`;
-  const moving = linkedTo && `${linkedTo.label} will lose it. If they are one person, join them on their page instead.`;
+  const moving =
+    linkedTo && `${linkedTo.label} will lose it. ${ON_LOSING} If they are one person, join them on their page instead.`;
   const isAsked = asks || isAnothersAccount || linkedTo !== null;
   async function run() {
     await put(id, { key, linked: true, move: linkedTo !== null });
@@ -156,5 +165,9 @@ function Link({ friend: { id, label }, chat: { key, linkedTo, reason, isAnothers
 }
 
 function NotTheirs({ id, chat: { key } }: { id: number; chat: ChatView }) {
-  return <Action run={() => put(id, { key, linked: false })}>Not theirs</Action>;
+  async function run() {
+    await put(id, { key, linked: false });
+    announce("It will not be suggested for them again. You can still link it on their page.");
+  }
+  return <Action run={run}>Not theirs</Action>;
 }

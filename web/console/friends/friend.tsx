@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import type { FriendView } from "../../../src/server/console/views.js";
 import { request, useLive } from "../api.js";
 import { Action } from "../parts/action.js";
@@ -15,6 +16,7 @@ const COUNTRY_NAMES = new Intl.DisplayNames("en", { type: "region" });
 
 export function FriendPage({ id }: { id: number }) {
   const { view: friend, problem } = useLive<FriendView>(`friends/${id}`);
+  const form = useRef<HTMLDivElement>(null);
   if (!friend) {
     return (
       <Page title="Friend">
@@ -24,6 +26,14 @@ export function FriendPage({ id }: { id: number }) {
   }
   const { details, label, reachedAt, standing } = friend;
   const stays = `Their ${friend.isGuest ? "link" : "number or id"} is kept, with any block or opt-out.`;
+  const others =
+    friend.joined.length > 0 && new Intl.ListFormat("en").format(friend.joined.map((one) => one.reachedAt));
+  async function save({ minor, ...values }: Record<string, string>) {
+    const put = (body: object) => request("PUT", `friends/${id}`, body);
+    const was = { ...details, minor: friend?.minor };
+    await put({ ...values, minor: minor === "on" });
+    announce("Saved.", () => put(was).then(() => form.current?.querySelector("form")?.reset()));
+  }
   async function erase() {
     await request("POST", `friends/${id}/erase`);
     announce(`All messages, pictures, memories and details of ${label} are erased. ${stays}`);
@@ -40,15 +50,9 @@ export function FriendPage({ id }: { id: number }) {
       </div>
       {friend.isGuest && <GuestLink friend={friend} />}
       <div class="columns">
-        <div class="stack">
+        <div ref={form} class="stack">
           <Card title="Details">
-            <Form
-              key={friend.erasedAt}
-              submit="Save details"
-              draft={`details ${id} ${friend.erasedAt}`}
-              saved="Saved."
-              save={({ minor, ...values }) => request("PUT", `friends/${id}`, { ...values, minor: minor === "on" })}
-            >
+            <Form key={friend.erasedAt} submit="Save details" draft={`details ${id} ${friend.erasedAt}`} save={save}>
               <div class="columns">
                 <Field label="Name" name="name" value={details.name} />
                 <Field label="Relationship" name="relationship" value={details.relationship} hint="my sister" />
@@ -58,7 +62,7 @@ export function FriendPage({ id }: { id: number }) {
                   label="Country, for helplines"
                   name="country"
                   value={details.country && COUNTRY_NAMES.of(details.country)}
-                  hint="By their number or time zone"
+                  hint="By number or zone"
                   list="countries"
                 />
                 <datalist id="countries">
@@ -73,32 +77,37 @@ export function FriendPage({ id }: { id: number }) {
               </label>
             </Form>
           </Card>
-          {!friend.isGroup && <SamePerson friend={friend} />}
-          <Card title="Their data">
-            <p class="muted">JSON holds everything, pictures included. CSV holds the messages, for a spreadsheet.</p>
-            <div class="row">
-              {["json", "csv"].map((format) => (
-                <a key={format} class="button" href={`api/console/friends/${id}/export.${format}`} download>
-                  Export {format.toUpperCase()}
-                </a>
-              ))}
-              <Action
-                look="button grave"
-                ask={`Erase all messages, pictures, memories and details of ${label}? This cannot be undone. ${stays}`}
-                run={erase}
-              >
-                Erase
-              </Action>
-            </div>
-          </Card>
+          <Chats friend={friend} />
         </div>
         <div class="stack">
-          <Chats friend={friend} />
-          {!friend.isGroup && <Quiz friend={friend} />}
           <Memories friend={friend} />
           <Corrections friend={friend} />
           {friend.reminders.length > 0 && <Reminders friend={friend} />}
+          {!friend.isGroup && <Quiz friend={friend} />}
         </div>
+      </div>
+      <div class="columns">
+        {!friend.isGroup && <SamePerson friend={friend} />}
+        <Card title="Their data">
+          <p class="muted">
+            JSON holds everything, pictures included. CSV holds the messages, for a spreadsheet.
+            {others && ` Both include their thread on ${others}.`}
+          </p>
+          <div class="row">
+            {["json", "csv"].map((format) => (
+              <a key={format} class="button" href={`api/console/friends/${id}/export.${format}`} download>
+                Export {format.toUpperCase()}
+              </a>
+            ))}
+            <Action
+              look="button grave"
+              ask={`Erase all messages, pictures, memories and details of ${label}${others ? `, with their thread on ${others}` : ""}? This cannot be undone. ${stays}`}
+              run={erase}
+            >
+              Erase
+            </Action>
+          </div>
+        </Card>
       </div>
     </Page>
   );

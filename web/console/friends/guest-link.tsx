@@ -16,7 +16,8 @@ export function GuestLink({ friend: { id, label, guestLink: link } }: { friend: 
       </p>
       {link.isLocal && (
         <p class="note" data-tone="warn">
-          It works on this machine only. For friends elsewhere, run understudy start --tunnel, or set PUBLIC_URL.
+          It works on this machine only. For friends elsewhere, give it an address from outside in Settings, or run{" "}
+          <code>npx understudy start --tunnel</code>.
         </p>
       )}
     </>

@@ -33,7 +33,11 @@ export function Invitations({ view: { app, open } }: { view: InvitationsView }) 
                   </p>
                 }
               >
-                <Action look="button grave" run={() => request("DELETE", `invitations/${id}`)}>
+                <Action
+                  look="button grave"
+                  ask={`Revoke the link for ${name}? If you have sent it, it stops working.`}
+                  run={() => request("DELETE", `invitations/${id}`)}
+                >
                   Revoke
                 </Action>
               </CopyLink>

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { ChatChoices, ChatView } from "../../../src/server/console/views.js";
+import { kept } from "../../chat/kept.js";
 import { useLive } from "../api.js";
 import { Field, Form } from "../parts/form.js";
 import { ChatSearch, ChatTitle, Sample } from "./chat-parts.js";
@@ -16,9 +17,9 @@ interface Props {
 
 /** Asks for a friend's name, and then which chat is theirs. */
 export function InviteForm({ submit, linked, save, children }: Props) {
-  const [name, setName] = useState("");
+  const [name, setName] = useState(kept<{ name: string }>(submit)?.name.trim() ?? "");
   return (
-    <Form submit={submit} clears save={(values) => save(values).then(() => setName(""))}>
+    <Form submit={submit} draft={submit} clears save={(values) => save(values).then(() => setName(""))}>
       <div
         class="columns"
         onInput={({ currentTarget }) => setName(currentTarget.querySelector("input")?.value.trim() ?? "")}

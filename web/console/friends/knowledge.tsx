@@ -1,44 +1,24 @@
 // What the stand-in holds on one friend, beside their messages.
 import { useState } from "preact/hooks";
 import type { FriendView } from "../../../src/server/console/views.js";
+import { kept } from "../../chat/kept.js";
 import { request } from "../api.js";
 import { Action, Button, Problem } from "../parts/action.js";
 import { Field, Form } from "../parts/form.js";
 import { Card, formatDay } from "../parts/page.js";
+import { announce } from "../parts/toast.js";
 
 type Props = { friend: FriendView };
 
 export function Memories({ friend }: Props) {
-  const [editing, setEditing] = useState<number>();
   const path = `friends/${friend.id}/memories`;
   return (
     <Card title="Memories">
       {friend.memories.length === 0 && <p class="muted">Nothing yet. It picks things up as they text.</p>}
       <ul class="rows">
-        {friend.memories.map(({ id, text, askOn, isFromChat }) => (
-          <li key={id}>
-            {editing === id ? (
-              <Form
-                submit="Save memory"
-                save={(values) => request("PUT", `${path}/${id}`, values)}
-                onClose={() => setEditing(undefined)}
-              >
-                <Field label="Memory" name="text" value={text} />
-              </Form>
-            ) : (
-              <div class="row">
-                <p class="grow" dir="auto">
-                  {text} {isFromChat && <span class="tag">From your chat</span>}
-                  {askOn && <span class="tag">Ask on {formatDay(askOn, { month: "short", day: "numeric" })}</span>}
-                </p>
-                <button type="button" class="text-button" onClick={() => setEditing(id)}>
-                  Edit
-                </button>
-                <Action look="text-button" ask={`Forget “${text}”?`} run={() => request("DELETE", `${path}/${id}`)}>
-                  Forget
-                </Action>
-              </div>
-            )}
+        {friend.memories.map((memory) => (
+          <li key={memory.id}>
+            <Memory path={`${path}/${memory.id}`} {...memory} />
           </li>
         ))}
       </ul>
@@ -47,6 +27,32 @@ export function Memories({ friend }: Props) {
         <Field label="Something it should know" name="text" hint="Has a dog called Biscuit" />
       </Form>
     </Card>
+  );
+}
+
+function Memory({ path, text, askOn, isFromChat }: FriendView["memories"][number] & { path: string }) {
+  const [editing, setEditing] = useState(Boolean(kept(path)));
+  async function save(values: object) {
+    await request("PUT", path, values);
+    announce("The memory is saved.", () => request("PUT", path, { text }));
+  }
+  return editing ? (
+    <Form submit="Save memory" draft={path} save={save} onClose={() => setEditing(false)}>
+      <Field label="Memory" name="text" value={text} />
+    </Form>
+  ) : (
+    <div class="row">
+      <p class="grow" dir="auto">
+        {text} {isFromChat && <span class="tag">From your chat</span>}
+        {askOn && <span class="tag">Ask on {formatDay(askOn, { month: "short", day: "numeric" })}</span>}
+      </p>
+      <button type="button" class="text-button" onClick={() => setEditing(true)}>
+        Edit
+      </button>
+      <Action look="text-button" ask={`Forget “${text}”?`} run={() => request("DELETE", path)}>
+        Forget
+      </Action>
+    </div>
   );
 }
 
@@ -101,15 +107,17 @@ export function Corrections({ friend }: Props) {
         <p class="muted">Correct a reply in the conversation, and it becomes a preferred example for them.</p>
       )}
       <ul class="rows">
-        {friend.corrections.map(({ id, said, reply }) => (
+        {friend.corrections.map(({ id, said, reply, forEveryone }) => (
           <li key={id} class="row">
             <div class="grow as-typed" dir="auto">
               <p class="muted">{said}</p>
-              <p>{reply}</p>
+              <p>
+                {reply} {forEveryone && <span class="tag">For everyone</span>}
+              </p>
             </div>
             <Action
               look="text-button"
-              ask="Remove this correction?"
+              ask={forEveryone ? "Remove this correction, for them and for everyone?" : "Remove this correction?"}
               run={() => request("DELETE", `friends/${friend.id}/corrections/${id}`)}
             >
               Remove

@@ -17,7 +17,7 @@ export function Quiz({ friend: { id } }: { friend: FriendView }) {
             <p class="muted" role="status">
               {game.state === "making"
                 ? `Writing reply ${Math.min(game.written + 1, 10)} of 10…`
-                : `Played ${game.played} of 10.`}{" "}
+                : `Played ${game.played} of 10${game.played ? `, and spotted you in ${game.spotted}` : ""}.`}{" "}
               Send it to them alone: it shows your old messages.{game.isLocal && " It works on this machine only."}
             </p>
           }
@@ -28,7 +28,14 @@ export function Quiz({ friend: { id } }: { friend: FriendView }) {
         </CopyLink>
       ) : (
         <div class="row">
-          <p class="muted grow">Ten rounds from your chat with them. It costs ten replies.</p>
+          <p class="muted grow">
+            {game && game.played > 0 && (
+              <b>
+                Last time they spotted you in {game.spotted} of {game.played}.{" "}
+              </b>
+            )}
+            Ten rounds from your chat with them. It costs ten replies.
+          </p>
           <Action run={() => request("POST", `friends/${id}/quiz`)}>Make a quiz</Action>
           <Problem text={game?.problem ?? ""} />
         </div>

@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
-import type { FriendList, FriendRow, FriendView } from "../../../src/server/console/views.js";
+import type { FriendList, FriendRow, FriendSummary, FriendView } from "../../../src/server/console/views.js";
 import { request } from "../api.js";
 import { Action } from "../parts/action.js";
 import { Field, Form } from "../parts/form.js";
 import { Card } from "../parts/page.js";
+import { announce } from "../parts/toast.js";
 
 export function SamePerson({ friend: { id, label, joined } }: { friend: FriendView }) {
   const [found, setFound] = useState<FriendRow[]>();
@@ -13,24 +14,32 @@ export function SamePerson({ friend: { id, label, joined } }: { friend: FriendVi
       (await request<FriendList>("GET", `friends?order=name&search=${encodeURIComponent(other.trim())}`)).friends,
     );
   }
+  const join = (other: FriendSummary) => request("PUT", `friends/${id}/joined/${other.id}`);
+  async function separate(other: FriendSummary) {
+    await request("DELETE", `friends/${other.id}/joined`);
+    announce("Separated. Each has the details that it had before.", () => join(other));
+  }
   return (
     <Card title="Their other apps">
-      <p class="muted">Joined handles share their details, memories and linked chats. Each keeps its own thread.</p>
+      <p class="muted">
+        If they also text from another app or number, join the two. They then share details, memories and linked chats,
+        and each keeps its own thread.
+      </p>
       <ul class="rows">
         {joined.map((one) => (
           <li key={one.id} class="row">
             <a class="grow" href={`#/friends/${one.id}`}>
               {one.reachedAt}
             </a>
-            <Action run={() => request("DELETE", `friends/${one.id}/joined`)}>Separate</Action>
+            <Action run={() => separate(one)}>Separate</Action>
           </li>
         ))}
         {others?.map((one) => (
           <li key={one.id} class="row">
             <p class="grow">{one.label === one.reachedAt ? one.label : `${one.label} · ${one.reachedAt}`}</p>
             <Action
-              ask={`Is ${one.label} (${one.reachedAt}) the same person as ${label}? Each will hear what it knows of the other.`}
-              run={() => request("PUT", `friends/${id}/joined/${one.id}`)}
+              ask={`Is ${one.label} (${one.reachedAt}) the same person as ${label}? Each will hear what it knows of the other. They share the details on this page, until you separate them.`}
+              run={() => join(one)}
             >
               Join
             </Action>
@@ -38,7 +47,7 @@ export function SamePerson({ friend: { id, label, joined } }: { friend: FriendVi
         ))}
       </ul>
       {others?.length === 0 && <p class="muted">Nobody else matches that.</p>}
-      <Form submit="Find handle" save={find}>
+      <Form submit="Find them" save={find}>
         <Field label="What else they are listed as" name="other" hint="@sam or 415 555 0123" />
       </Form>
     </Card>

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { inPlainWords } from "../../look/plain-words.js";
 
 /** A debounce shared by all action buttons: after a press, the page may shift under the finger. */
 const DEBOUNCE_MS = 500;
@@ -48,7 +49,7 @@ export function Button(props: { onClick(): void; "aria-pressed"?: boolean; child
 export function Problem({ text }: { text: string }) {
   return text ? (
     <span class="note" data-tone="bad" role="alert">
-      {text}
+      {inPlainWords(text)}
     </span>
   ) : null;
 }

@@ -47,6 +47,10 @@ export function Form({ submit, save, draft, saved, clears, onClose, beside, chil
     onClose?.();
   }
 
+  function cancel() {
+    if (!(draft && kept(draft)) || confirm("Discard what you have typed?")) close();
+  }
+
   function onSubmit(event: Event) {
     event.preventDefault();
     void attempt(async () => {
@@ -64,7 +68,7 @@ export function Form({ submit, save, draft, saved, clears, onClose, beside, chil
           {submit}
         </button>
         {beside}
-        {onClose && <Button onClick={close}>Cancel</Button>}
+        {onClose && <Button onClick={cancel}>Cancel</Button>}
         <span class="muted" role="status">
           {done && saved}
         </span>
