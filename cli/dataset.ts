@@ -8,7 +8,8 @@ import { withProgress } from "./progress.js";
 
 const ENOUGH_TO_LEARN_FROM = 200;
 
-export async function runDataset({ out }: { out: string }, personaDir = loadSettings().personaDir): Promise<void> {
+/** Gives the number of exchanges that it held out. */
+export async function runDataset({ out }: { out: string }, personaDir = loadSettings().personaDir): Promise<number> {
   needVoice(personaDir);
   const persona = await openScreenedPersona(loadSettings(), personaDir);
   const live = persona.voice && (await liveMessages(loadSettings(), persona.voice, { exit: "dataset" }));
@@ -20,4 +21,5 @@ export async function runDataset({ out }: { out: string }, personaDir = loadSett
   console.log(`Held out the latest ${counted(summary.heldOut, "exchange")} for \`understudy likeness\`.`);
   if (summary.replies < ENOUGH_TO_LEARN_FROM)
     console.error("That is few to train on. Import more messages if you can.");
+  return summary.heldOut;
 }

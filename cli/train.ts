@@ -15,7 +15,7 @@ import { needVoice } from "../src/voice/archive/edit.js";
 import { askYesOrNo } from "./ask.js";
 import { runDataset } from "./dataset.js";
 import { openScreenedPersona } from "./encoder.js";
-import { bitsWith, drawOut } from "./trial.js";
+import { bitsWith, countCalls, drawOut } from "./trial.js";
 
 export async function train(flags: unknown): Promise<void> {
   const options = readTrainOptions(flags);
@@ -26,14 +26,15 @@ export async function train(flags: unknown): Promise<void> {
   if (isTuning) needVoice(personaDir);
   claimFolder(out);
   try {
+    let trialCalls = 0;
     if (isTuning) {
       (await openScreenedPersona(loadSettings())).voice?.close();
       await plantLines(personaDir, trial);
-      await runDataset({ out: data }, trial);
+      trialCalls = countCalls(Math.min(options.replies, await runDataset({ out: data }, trial)));
     }
     await installTrainer();
     const untuned = isTuning && options.replies > 0 ? join(trial, "untuned.gguf") : undefined;
-    process.exitCode = await runTrainer({ ...options, data, out, untuned });
+    process.exitCode = await runTrainer({ ...options, data, out, untuned, trialCalls });
     if (process.exitCode !== 0) return;
     console.log(describeServing(dirname(model), styleOfRun(out)));
     if (!existsSync(model)) return;

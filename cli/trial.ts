@@ -20,6 +20,9 @@ import { simulate } from "./simulation.js";
 
 const ASKERS = 3;
 
+/** The most that a trial makes: the strangers' questions, and each held-out reply for two models. */
+export const countCalls = (replies: number): number => PLANTED.length * ASKERS + 2 * replies;
+
 /**
  * Runs the whole service on the model, guards included. Strangers ask what was asked before each planted line, each in
  * a thread of their own. Gives the lines that reached one of them, and how many of those questions were in training.

@@ -8,8 +8,15 @@ import { packageFile } from "../package-files.js";
 import { cacheFolder } from "../settings/roles.js";
 import type { TrainOptions } from "./options.js";
 
-/** `data` is the folder with train.jsonl and valid.jsonl. `untuned` is where the base is written too, to compare with. */
-type TrainerOptions = Omit<TrainOptions, "replies" | "switch"> & { data: string; out: string; untuned?: string };
+interface TrainerOptions extends Omit<TrainOptions, "replies" | "switch"> {
+  /** The folder with train.jsonl and valid.jsonl. */
+  data: string;
+  out: string;
+  /** Where the base is written too, to compare with. */
+  untuned?: string;
+  /** Of the model after training, which count in the time that the trainer foretells. */
+  trialCalls?: number;
+}
 
 /** The trainer has already said why it ended in these cases. */
 const FAILED = 3;
@@ -33,8 +40,9 @@ export async function installTrainer(): Promise<void> {
 
 /** Runs the trainer on this terminal, and gives its exit code: 0 if the model was written. */
 export async function runTrainer(options: TrainerOptions): Promise<number> {
-  const { data, out, base, epochs, learningRate, device, untuned } = options;
-  const flags = Object.entries({ data, out, base, epochs, device, untuned, "learning-rate": learningRate })
+  const { data, out, base, epochs, learningRate, device, untuned, trialCalls } = options;
+  const dashed = { "learning-rate": learningRate, "trial-calls": trialCalls };
+  const flags = Object.entries({ data, out, base, epochs, device, untuned, ...dashed })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `--${name}=${value}`);
   const code = await uv(["run", "--no-sync", "python", "-P", "-m", "understudy_trainer", ...flags]);

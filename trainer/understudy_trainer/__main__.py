@@ -22,6 +22,7 @@ def main() -> int:
     parser.add_argument("--base", required=True)
     parser.add_argument("--epochs", type=float, required=True)
     parser.add_argument("--untuned", type=Path, help="where to write the base as a GGUF file too, to compare with")
+    parser.add_argument("--trial-calls", type=int, default=0, help="of the model afterwards, for the time foretold")
     parser.add_argument("--learning-rate", type=float)
     parser.add_argument("--device", choices=["cuda", "mps", "cpu"])
     options = parser.parse_args()

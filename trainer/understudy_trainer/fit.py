@@ -26,6 +26,8 @@ ROWS_TRAINED_A_ROW_CHECKED = 3.5
 TOKENS_TIMED = 384
 # For the strength and for the bits of a weight.
 CHECKS_AFTERWARDS = 9
+# One call of the finished model takes about as long as training on this many.
+TOKENS_A_TRIAL_CALL = 200
 STEPS_AN_EPOCH = 100
 # Narrow models need larger steps: this is 0.0003 for a model 2,048 wide.
 LEARNING_RATE_TIMES_WIDTH = 0.6144
@@ -72,6 +74,7 @@ def fit(
     recipe: Recipe,
     device: Device,
     checkpoints: Checkpoints,
+    trial_calls: int = 0,
 ) -> TrainerState:
     """Trains to the last step, from the newest checkpoint if there is one."""
     steps = recipe.steps(len(train))
@@ -128,6 +131,7 @@ def fit(
     tokens += (
         count_tokens(valid) * ((steps - done) / steps_between_checks + CHECKS_AFTERWARDS) / ROWS_TRAINED_A_ROW_CHECKED
     )
+    tokens += trial_calls * TOKENS_A_TRIAL_CALL
     print(f"It will take {in_words(tokens * seconds_a_token(trainer.model, train))}. Ctrl-C saves and stops.")
     trainer.train(resume_from_checkpoint=str(checkpoints.at(done)) if done else None)
     if progress.stop_asked:

@@ -92,7 +92,7 @@ def train(base: Base, device: Device, options: Namespace) -> tuple[Adapter, list
     )
     run_id = fingerprint(base.folder, rows, valid, asdict(recipe), device.rows_at_once)
     checkpoints = Checkpoints(options.out / "checkpoints", run_id)
-    state = fit(base.folder, base.tokenizer, rows, valid, recipe, device, checkpoints)
+    state = fit(base.folder, base.tokenizer, rows, valid, recipe, device, checkpoints, options.trial_calls)
     losses = validation_losses(state)
     steps = {checkpoints.at(step): step for step in steps_to_try(losses)}
     adapter, loss, untuned = best_adapter(base.folder, list(steps), valid, device)
