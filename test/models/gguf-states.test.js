@@ -42,8 +42,10 @@ test("friends in turn each go on from their own state", async (context) => {
 });
 
 test("past the memory budget, a new friend takes over the state that was used least lately, and its shared start", async (context) => {
-  // Each takes about 7 MB.
-  const { persona, local } = await open(context, {}, { env: { PERSONA_CACHE_MB: 17 } });
+  const one = await open(context);
+  await one.persona.run(from("ana"));
+  const megabytes = one.local.hosted("persona").loaded.speakers.persona.states.bytes() / 2 ** 20;
+  const { persona, local } = await open(context, {}, { env: { PERSONA_CACHE_MB: Math.round(2.5 * megabytes) } });
   for (const who of ["ana", "ben", "ana"]) await persona.run(from(who));
   expect((await persona.run(from("cyd"))).work.reusedTokens).toBeGreaterThan(START.length);
   expect(local.chat.cacheKeys()).toEqual(["ana", "cyd"]);
