@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { EncoderSource } from "../models/ports.js";
-import { type SettingsReader, text } from "./fields.js";
+import type { SettingsReader } from "./reader.js";
 import { toPath } from "./roles.js";
 
 export const DEFAULT_ENCODER = {
@@ -10,7 +10,7 @@ export const DEFAULT_ENCODER = {
 
 /** Undefined if it is turned off. */
 export function readEncoder(reader: SettingsReader): EncoderSource | undefined {
-  const named = reader.read("ENCODER_MODEL", text)?.replace(/^hf:/i, "");
+  const named = reader.get("ENCODER_MODEL")?.replace(/^hf:/i, "");
   if (!named || named === DEFAULT_ENCODER.repository) return DEFAULT_ENCODER;
   if (named.toLowerCase() === "off") return undefined;
   const [, repository, revision = "main"] = /^(\w[\w.-]*\/\w[\w.-]*)(?:#(\w[\w.-]*))?$/.exec(named) ?? [];

@@ -4,7 +4,9 @@ import { z } from "zod";
 /** Settings under the names that docs/settings.md gives them. */
 export type SettingValues = Record<string, string | number | boolean | undefined>;
 
-export const text = z.string().optional();
+export type Schema = z.ZodType<unknown>;
+
+export const text = z.string();
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
   const range = most === Number.MAX_SAFE_INTEGER ? `${least} or more` : `from ${least} to ${most}`;
@@ -17,6 +19,9 @@ export const dollars = z
   .regex(/^\$?(\d{1,9}(\.\d*)?|\.\d+)$/, "must be an amount of US dollars, such as 2 or 0.50")
   .transform((amount) => Number(amount.replace("$", "")));
 
+/** Money is kept in millionths of a dollar. */
+export const micros = (amount: number): number => Math.round(amount * 1e6);
+
 export const pictureSize = z
   .string()
   .transform((size) => size.replace(/\s*[x×*]\s*/i, "x"))
@@ -26,11 +31,12 @@ export function oneOf<const Choices extends readonly [string, ...string[]]>(choi
   return z
     .string()
     .toLowerCase()
-    .pipe(z.enum(choices, { error: `must be one of ${choices.join(", ")}` }));
+    .pipe(z.enum(choices, { error: `must be one of ${choices.join(", ")}` }))
+    .meta({ choices });
 }
 
-export const onOrOff = z.stringbool({ error: "must be on or off" });
-export const yesOrNo = z.stringbool({ error: "must be yes or no" });
+export const onOrOff = z.stringbool({ error: "must be on or off" }).meta({ choices: ["on", "off"] });
+export const yesOrNo = z.stringbool({ error: "must be yes or no" }).meta({ choices: ["yes", "no"] });
 
 export const names = z.string().transform((list) =>
   list
@@ -55,7 +61,7 @@ export const hoursOfTheDay = z
     return { from, until };
   });
 
-export function url(protocols: string[], example: string) {
+function url(protocols: string[], example: string) {
   const isValid = (value: string): boolean => URL.canParse(value) && protocols.includes(new URL(value).protocol);
   return z.string().refine(isValid, { error: `must be a URL such as ${example}`, abort: true });
 }
@@ -76,30 +82,49 @@ export function localOrigin(host: string, port: number): string {
   return `http://${reachable}:${port}`;
 }
 
-/** Reads settings one by one and collects every problem, so that the owner hears of them all at once. */
-export class SettingsReader {
-  readonly problems: string[] = [];
+export const publicUrl = webUrl("https://example.com").refine(
+  (value) => value.startsWith("https:") || isLoopback(new URL(value).hostname),
+  "must start with https:// unless it is on this machine",
+);
+export const databaseUrl = url(["postgres:", "postgresql:"], "postgres://user:password@host/name");
+export const redisUrl = url(["redis:", "rediss:"], "redis://localhost:6379");
 
-  constructor(private readonly environment: SettingValues) {}
+export const accountId = z.string().regex(/^\d+$/, "must be the account's id in digits, and not its name");
+export const bareKey = z.string().regex(/^[!-~]+$/, "must be the key alone, with no spaces");
 
-  has(name: string): boolean {
-    return this.raw(name) !== undefined;
-  }
-
-  /** The value, or undefined if it is blank or wrong. A problem never quotes the value, which may be a secret. */
-  read<Value>(name: string, schema: z.ZodType<Value>): Value | undefined {
-    if (!this.has(name)) return undefined;
-    const result = schema.safeParse(this.raw(name));
-    if (!result.success) this.problems.push(`${name} ${result.error.issues[0]?.message}.`);
-    return result.data;
-  }
-
-  /** An amount of dollars, in millionths. */
-  money(name: string, fallback: number): number {
-    return Math.round((this.read(name, dollars) ?? fallback) * 1e6);
-  }
-
-  private raw(name: string): string | undefined {
-    return String(this.environment[name] ?? "").trim() || undefined;
-  }
+export function sid(prefix: string) {
+  return z.string().startsWith(prefix, `must start with ${prefix}: copy it from the Twilio Console`);
 }
+
+// It is often copied from a URL, with "bot" before it.
+export const botToken = z
+  .string()
+  .transform((written) => written.replace(/^bot(?=\d)/, ""))
+  .pipe(
+    z.string().regex(/^\d+:[\w-]+$/, "must be as @BotFather gave it: digits, a colon, and then letters and digits"),
+  );
+
+export const telegramUsers = z.string().transform((list, context) =>
+  (list.toLowerCase().match(/[^\s,;"'[\]]+/g) ?? []).map((written) => {
+    const entry = written.replace(/^(https?:\/\/)?t\.me\/|^(?=[a-z]\w+$)/, "@");
+    if (!/^(\*|-?\d+|@[a-z]\w+)$/.test(entry))
+      context.addIssue("takes ids, @names or *, with commas between. Telegram does not tell bots a phone number");
+    return entry;
+  }),
+);
+
+/** Wikimedia counts a caller as known only if it finds one of these in the User-Agent. */
+export const emailOrUrl = z
+  .string()
+  .regex(
+    /^(?=[ -~]+$).*([\w+-]@([a-z\d-]+\.)+[a-z]{2}|\bhttps?:\/\/([a-z\d-]+\.)+[a-z]{2})/i,
+    "must be an email address or a full URL, in ASCII, such as you@example.com or https://example.com",
+  );
+
+const isOrigin = (text: string): boolean => /^https?:\/\/[^/?#@*]+\/?$/i.test(text) && URL.canParse(text);
+
+export const origins = z
+  .string()
+  .transform((list) => list.split(/[\s,;]+/).filter(Boolean))
+  .pipe(z.array(z.string().refine(isOrigin, "must be a list of origins with no path, such as http://wiki.home:8080")))
+  .transform((list) => list.map((origin) => new URL(origin).origin));

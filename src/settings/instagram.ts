@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { type SettingsReader, text, webUrl, wholeNumber } from "./fields.js";
+import type { SettingsReader } from "./reader.js";
 
 export interface InstagramSettings {
   token: string;
@@ -8,22 +7,17 @@ export interface InstagramSettings {
   apiUrl: string;
 }
 
-const API_URL = "https://graph.facebook.com";
 const VERSION = "v27.0";
 
 export function readInstagram(reader: SettingsReader): { instagram?: InstagramSettings; storyEveryDays?: number } {
-  const names = ["INSTAGRAM_TOKEN", "INSTAGRAM_ACCOUNT_ID"];
+  const names = ["INSTAGRAM_TOKEN", "INSTAGRAM_ACCOUNT_ID"] as const;
   const [missing, other] = names.filter((name) => !reader.has(name));
   if (missing && !other) reader.problems.push(`${missing} is needed as well for Instagram.`);
-  const token = reader.read("INSTAGRAM_TOKEN", text);
-  const accountId = reader.read(
-    "INSTAGRAM_ACCOUNT_ID",
-    z.string().regex(/^\d+$/, "must be the account's id in digits, and not its name"),
-  );
-  const url = reader.read("INSTAGRAM_API_URL", webUrl(API_URL)) ?? API_URL;
+  const [token, accountId] = names.map((name) => reader.get(name));
+  const url = reader.get("INSTAGRAM_API_URL");
   const apiUrl = /\/v\d+\.\d+$/.test(url) ? url : `${url}/${VERSION}`;
   return {
     instagram: token && accountId ? { token, accountId, apiUrl } : undefined,
-    storyEveryDays: reader.read("STORY_EVERY_DAYS", wholeNumber(1, 365)),
+    storyEveryDays: reader.get("STORY_EVERY_DAYS"),
   };
 }

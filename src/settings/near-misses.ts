@@ -1,13 +1,12 @@
 // A setting under a slightly wrong name is ignored, and its default holds. The owner should hear of that.
 import { parse } from "dotenv";
-import { UserError } from "../errors.js";
 import { editDistance } from "../text/edit-distance.js";
 import { ENV_FILE, type Environment, readEnvFile } from "./env-file.js";
-import { readSettings } from "./settings.js";
+import { TABLE } from "./table.js";
 
 /** A sentence for each name that is almost a setting's. It never quotes a value. */
 export function nearMisses(file: Environment = parse(readEnvFile()), environment: Environment = process.env): string[] {
-  const known = settingNames();
+  const known = [...TABLE.keys()];
   const vocabulary = new Set(known.flatMap(wordsOf));
   const given = { ...file, ...environment };
   return Object.keys(given).flatMap((name) => {
@@ -23,24 +22,6 @@ export function nearMisses(file: Environment = parse(readEnvFile()), environment
     const place = isInFile ? ENV_FILE : "the environment";
     return meant ? `${name} in ${place} is not a setting, and is ignored. Did you mean ${meant}?` : [];
   });
-}
-
-/** Every name that `readSettings` asks for, with all left out and with all given, since some are read only then. */
-function settingNames(): string[] {
-  const names = new Set<string>();
-  for (const value of [undefined, "1"]) {
-    const get = (_: object, name: string) => {
-      names.add(name);
-      return value;
-    };
-    try {
-      readSettings(new Proxy({}, { get }));
-    } catch (error) {
-      // It reads them all before it refuses any.
-      if (!(error instanceof UserError)) throw error;
-    }
-  }
-  return [...names];
 }
 
 function tidy(name: string): string {

@@ -5,7 +5,8 @@ import { z } from "zod";
 import type { IMessageSettings } from "../channels/imessage/channel.js";
 import { type TwilioSettings, WHATSAPP_USER } from "../channels/twilio/settings.js";
 import { countryOf, spellingsOf, toDialled, toHandle } from "../text/phone-numbers.js";
-import { type SettingsReader, text, webUrl } from "./fields.js";
+import { micros } from "./fields.js";
+import type { SettingsReader } from "./reader.js";
 
 export interface PhoneSettings {
   twilio?: TwilioSettings;
@@ -17,15 +18,16 @@ export interface PhoneSettings {
 }
 
 export function readPhoneSettings(reader: SettingsReader, publicUrl: string | undefined): PhoneSettings {
-  const command = reader.read("IMESSAGE_COMMAND", text);
+  const command = reader.get("IMESSAGE_COMMAND");
   const phoneNumber = reader.read("TWILIO_PHONE_NUMBER", phone("US"));
-  const country = countryOf(phoneNumber ?? reader.read("OWNER_NUMBER", text)) ?? "US";
+  const country = countryOf(phoneNumber ?? reader.get("OWNER_NUMBER")) ?? "US";
   const ownerNumber = reader.read("OWNER_NUMBER", phone(country, Boolean(command)));
   const listed = reader.read("ALLOWED_NUMBERS", allowList(country, Boolean(command))) ?? [];
+  const smsPrice = reader.get("SMS_PRICE");
   const prices = {
-    smsSegment: reader.has("SMS_PRICE") ? reader.money("SMS_PRICE", 0) : undefined,
-    mms: reader.money("MMS_PRICE", 0.022),
-    whatsapp: reader.money("WHATSAPP_PRICE", 0.005),
+    smsSegment: smsPrice && micros(smsPrice),
+    mms: micros(reader.get("MMS_PRICE")),
+    whatsapp: micros(reader.get("WHATSAPP_PRICE")),
   };
   const account = readAccount(reader, publicUrl);
   return {
@@ -39,26 +41,22 @@ export function readPhoneSettings(reader: SettingsReader, publicUrl: string | un
 }
 
 function readAccount(reader: SettingsReader, publicUrl?: string): Omit<TwilioSettings, "prices"> | undefined {
-  const senders = ["TWILIO_PHONE_NUMBER", "TWILIO_MESSAGING_SERVICE_SID"];
-  const credentials = ["TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN"];
+  const senders = ["TWILIO_PHONE_NUMBER", "TWILIO_MESSAGING_SERVICE_SID"] as const;
+  const credentials = ["TWILIO_ACCOUNT_SID", "TWILIO_AUTH_TOKEN"] as const;
   if (![...credentials, ...senders].some((name) => reader.has(name))) return undefined;
 
-  for (const name of [...credentials, "PUBLIC_URL"].filter((name) => !reader.has(name))) {
+  for (const name of [...credentials, "PUBLIC_URL" as const].filter((name) => !reader.has(name))) {
     reader.problems.push(`${name} is needed as well for Twilio: see docs/going-live.md.`);
   }
   if (!senders.some((name) => reader.has(name))) {
     reader.problems.push(`${senders.join(" or ")} is needed as well for Twilio: see docs/going-live.md.`);
   }
-  const accountSid = reader.read("TWILIO_ACCOUNT_SID", sid("AC"));
-  const authToken = reader.read("TWILIO_AUTH_TOKEN", text);
-  const messagingServiceSid = reader.read("TWILIO_MESSAGING_SERVICE_SID", sid("MG"));
-  const apiUrl = new URL(reader.read("TWILIO_API_URL", webUrl("https://api.twilio.com")) ?? "https://api.twilio.com");
+  const accountSid = reader.get("TWILIO_ACCOUNT_SID");
+  const authToken = reader.get("TWILIO_AUTH_TOKEN");
+  const messagingServiceSid = reader.get("TWILIO_MESSAGING_SERVICE_SID");
+  const apiUrl = new URL(reader.get("TWILIO_API_URL"));
   if (!accountSid || !authToken || !publicUrl) return undefined;
   return { accountSid, authToken, messagingServiceSid, apiUrl: apiUrl.origin, publicUrl };
-}
-
-function sid(prefix: string) {
-  return z.string().startsWith(prefix, `must start with ${prefix}: copy it from the Twilio Console`);
 }
 
 const NUMBER_EXAMPLE = "a phone number such as +1 415 555 0123";

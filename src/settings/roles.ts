@@ -5,18 +5,16 @@ import { cachedPath, isLocalModel, parseAddress } from "../models/gguf/address.j
 import { readManner } from "../models/gguf/manner.js";
 import { imageServerOf, isOllamaCloud, isOpenAi } from "../models/hosts.js";
 import { cachedFolder, parseRepository } from "../models/local/address.js";
-import type { HubSettings, LocalRole, LocalRoleSettings, Role, RoleSettings } from "../models/ports.js";
-import { dollars, pictureSize, type SettingsReader, text, webUrl, wholeNumber, yesOrNo } from "./fields.js";
-
-export const OPENAI_URL = "https://api.openai.com/v1";
-
-const DEFAULTS: Record<Role, { model: string; timeoutMs: number }> = {
-  persona: { model: "gpt-6-luna", timeoutMs: 30_000 },
-  vision: { model: "gpt-6-luna", timeoutMs: 30_000 },
-  utility: { model: "gpt-6-luna", timeoutMs: 30_000 },
-  image: { model: "gpt-image-2.6-flare", timeoutMs: 150_000 },
-  speech: { model: "gpt-transcribe", timeoutMs: 60_000 },
-};
+import {
+  type HubSettings,
+  type LocalRole,
+  type LocalRoleSettings,
+  ROLES,
+  type Role,
+  type RoleSettings,
+} from "../models/ports.js";
+import type { SettingsReader } from "./reader.js";
+import { OPENAI_URL, ROLE_TABLE } from "./table.js";
 
 /** A model in this process may have only two slow cores to read its first prompt with. */
 const LOCAL_TIMEOUT_MS = 180_000;
@@ -29,13 +27,13 @@ export function cacheFolder(base = process.env.XDG_CACHE_HOME): string {
 
 export function readHub(reader: SettingsReader): HubSettings {
   return {
-    url: reader.read("HF_ENDPOINT", webUrl("https://huggingface.co")) ?? "https://huggingface.co",
-    token: reader.read("HF_TOKEN", text),
-    modelDir: toPath(
-      reader.read("MODEL_DIR", text) ?? join(cacheFolder(reader.read("XDG_CACHE_HOME", text)), "models"),
-    ),
+    url: reader.get("HF_ENDPOINT"),
+    token: reader.get("HF_TOKEN"),
+    modelDir: toPath(reader.get("MODEL_DIR") ?? join(cacheFolder(reader.get("XDG_CACHE_HOME")), "models")),
   };
 }
+
+const upper = <Name extends string>(name: Name) => name.toUpperCase() as Uppercase<Name>;
 
 /** No shell has expanded a `~` that was typed into `.env`. */
 export function toPath(typed: string): string {
@@ -47,23 +45,22 @@ export function readRoles(reader: SettingsReader, givenRoles: string[] = []) {
   const deadlines = {} as Record<Role, number>;
   /** Only what the owner has said. A loopback address proves nothing, since it may be a proxy. */
   const isPrivate = {} as Record<Role, boolean>;
-  const endpoint = webUrl("http://localhost:11434/v1");
-  const sharedUrl = reader.read("OPENAI_BASE_URL", endpoint);
-  const sharedKey = reader.read("OPENAI_API_KEY", text);
+  const sharedUrl = reader.get("OPENAI_BASE_URL");
+  const sharedKey = reader.get("OPENAI_API_KEY");
   const hub = readHub(reader);
-  const cacheMb = reader.read("PERSONA_CACHE_MB", wholeNumber(0));
+  const cacheMb = reader.get("PERSONA_CACHE_MB");
   const roles: Partial<Record<Role, RoleSettings>> = {};
   const localRoles: Partial<Record<LocalRole, LocalRoleSettings>> = {};
 
-  for (const role of Object.keys(DEFAULTS) as Role[]) {
-    const setting = (suffix: string): string => `${role.toUpperCase()}_${suffix}`;
-    const ownUrl = reader.read(setting("BASE_URL"), endpoint);
-    const ownKey = reader.read(setting("API_KEY"), text);
-    const model = reader.read(setting("MODEL"), text);
-    const timeoutMs = reader.read(setting("TIMEOUT_MS"), wholeNumber(1, 3_600_000));
+  for (const role of ROLES) {
+    const setting = <Suffix extends string>(suffix: Suffix) => `${upper(role)}_${suffix}` as const;
+    const ownUrl = reader.get(setting("BASE_URL"));
+    const ownKey = reader.get(setting("API_KEY"));
+    const model = reader.get(setting("MODEL"));
+    const timeoutMs = reader.get(setting("TIMEOUT_MS"));
     const settings: RoleSettings = {
       role,
-      model: model ?? DEFAULTS[role].model,
+      model: model ?? ROLE_TABLE[role].model,
       baseUrl: ownUrl ?? sharedUrl ?? OPENAI_URL,
       // A role's own URL is somebody else's server, which must never see the OpenAI key.
       apiKey: ownKey ?? (ownUrl ? undefined : sharedKey),
@@ -71,15 +68,15 @@ export function readRoles(reader: SettingsReader, givenRoles: string[] = []) {
         baseUrl: ownUrl ? setting("BASE_URL") : "OPENAI_BASE_URL",
         apiKey: ownKey || ownUrl ? setting("API_KEY") : "OPENAI_API_KEY",
       },
-      timeoutMs: timeoutMs ?? DEFAULTS[role].timeoutMs,
-      prices: readPrices(reader, role, setting),
+      timeoutMs: timeoutMs ?? ROLE_TABLE[role].timeoutMs,
+      prices: readPrices(reader, role),
     };
-    if (role === "image") settings.size = reader.read("IMAGE_SIZE", pictureSize);
+    if (role === "image") settings.size = reader.get("IMAGE_SIZE");
     const imageServer = role === "image" && imageServerOf(settings);
     if (imageServer)
       Object.assign(settings, { model: model ?? imageServer, timeoutMs: timeoutMs ?? IMAGE_SERVER_TIMEOUT_MS });
     deadlines[role] = settings.timeoutMs;
-    isPrivate[role] = reader.read(setting("PRIVATE"), yesOrNo) ?? false;
+    isPrivate[role] = reader.get(setting("PRIVATE"));
     if (model?.toLowerCase() === "off") continue;
 
     // llama.cpp's own server knows its model by the file's name, so a role's own URL always means a server.
@@ -135,8 +132,8 @@ function isPath(model: string): boolean {
   return /^(?:[~.]*[/\\]|[a-z]:[/\\])/i.test(model) || existsSync(model);
 }
 
-function readPrices(reader: SettingsReader, role: Role, setting: (suffix: string) => string): RoleSettings["prices"] {
-  if (role === "image") return { picture: reader.read("IMAGE_PRICE", dollars) };
-  if (role === "speech") return { minute: reader.read("SPEECH_PRICE", dollars) };
-  return { input: reader.read(setting("PRICE_IN"), dollars), output: reader.read(setting("PRICE_OUT"), dollars) };
+function readPrices(reader: SettingsReader, role: Role): RoleSettings["prices"] {
+  if (role === "image") return { picture: reader.get("IMAGE_PRICE") };
+  if (role === "speech") return { minute: reader.get("SPEECH_PRICE") };
+  return { input: reader.get(`${upper(role)}_PRICE_IN`), output: reader.get(`${upper(role)}_PRICE_OUT`) };
 }

@@ -3,8 +3,9 @@
 import { downloadedModel, isLocalModel } from "../models/gguf/address.js";
 import { ROLES } from "../models/ports.js";
 import type { Environment } from "./env-file.js";
-import { onOrOff, SettingsReader, text } from "./fields.js";
-import { OPENAI_URL, readHub } from "./roles.js";
+import { SettingsReader } from "./reader.js";
+import { readHub } from "./roles.js";
+import { OPENAI_URL } from "./table.js";
 
 /** gpt-oss is one that people run themselves. */
 const OPENAI_MODEL = /^(?:gpt-(?!oss)|chatgpt-|o\d|ft:|whisper-1|dall-e)(?!.*\.gguf$)/i;
@@ -13,9 +14,9 @@ const OPENAI_MODEL = /^(?:gpt-(?!oss)|chatgpt-|o\d|ft:|whisper-1|dall-e)(?!.*\.g
 export function mergeSettings(file: Environment, shell: Environment): Environment {
   const merged = { ...withoutStalePrivacy(file, shell), ...shell };
   const reader = new SettingsReader(merged);
-  const read = (name: string): string | undefined => reader.read(name, text);
+  const read = (name: string): string | undefined => merged[name]?.trim() || undefined;
   const key = read("OPENAI_API_KEY");
-  const isWanted = reader.read("USE_SHELL_KEY", onOrOff);
+  const isWanted = reader.get("USE_SHELL_KEY");
   if (!key || file.OPENAI_API_KEY?.trim() || isWanted || reader.problems.length > 0) return merged;
   const model = read("PERSONA_MODEL");
   const hasOwn = read("PERSONA_BASE_URL") || (model ? isLocalModel(model) : downloadedModel(readHub(reader).modelDir));

@@ -1,6 +1,5 @@
 // The settings of looking things up: which services are asked, how often, and which pages may be read.
-import { z } from "zod";
-import { type SettingsReader, webUrl, wholeNumber } from "./fields.js";
+import type { SettingsReader } from "./reader.js";
 
 /** A search service or an archive, at the address that the owner chose. */
 export interface OutsideService {
@@ -35,64 +34,51 @@ const OPENALEX_ADVICE: Record<"withKey" | "withoutKey", Record<number, string>> 
 export type WebSettings = ReturnType<typeof readWeb>;
 
 export function readWeb(reader: SettingsReader) {
-  const contact = reader.read("WEB_CONTACT", emailOrUrl);
-  const apiKey = reader.read("OPENALEX_API_KEY", z.string().regex(/^[!-~]+$/, "must be the key alone, with no spaces"));
+  const [contact, apiKey] = [reader.get("WEB_CONTACT"), reader.get("OPENALEX_API_KEY")];
   const userAgent = contact ? `${USER_AGENT} (${contact})` : USER_AGENT;
-  const service = (prefix: string, name: string, url: string, perMinute: number): OutsideService => ({
+  const service = (name: string, url: string, perMinute: number): OutsideService => ({
     name,
     userAgent,
-    url: reader.read(`${prefix}_URL`, webUrl(url)) ?? url,
-    perMinute: reader.read(`${prefix}_PER_MINUTE`, wholeNumber(1)) ?? perMinute,
+    url,
+    perMinute,
   });
+  const searxng = reader.get("SEARXNG_URL");
 
   return {
-    searxng: reader.has("SEARXNG_URL")
+    searxng: searxng
       ? {
-          ...service("SEARXNG", "SearXNG", "http://localhost:8080", 60),
+          ...service("SearXNG", searxng, reader.get("SEARXNG_PER_MINUTE")),
           // Its limiter takes any request for JSON for a bot's, so waiting cures nothing.
           blockMs: 0,
           advice: { 429: "Its limiter refuses programs: set server.limiter to false, or add this machine to pass_ip." },
         }
       : undefined,
-    // A tenth under the stated limits: 200 a minute at Wikipedia (10 with no contact), 20 at the Library of Congress.
     wikipedia: {
-      ...service("WIKIPEDIA", "Wikipedia", "https://en.wikipedia.org", contact ? 180 : 9),
+      ...service("Wikipedia", reader.get("WIKIPEDIA_URL"), reader.get("WIKIPEDIA_PER_MINUTE") ?? (contact ? 180 : 9)),
       advice: contact ? undefined : { 429: "It allows more with WEB_CONTACT set." },
     },
     chroniclingAmerica: {
-      ...service("CHRONICLING_AMERICA", "Chronicling America", "https://www.loc.gov", 18),
+      ...service(
+        "Chronicling America",
+        reader.get("CHRONICLING_AMERICA_URL"),
+        reader.get("CHRONICLING_AMERICA_PER_MINUTE"),
+      ),
       blockMs: 3_600_000,
       showsCaptcha: true,
     },
     openContext: {
-      ...service("OPEN_CONTEXT", "Open Context", "https://opencontext.org", 40),
+      ...service("Open Context", reader.get("OPEN_CONTEXT_URL"), reader.get("OPEN_CONTEXT_PER_MINUTE")),
       userAgent: "oc-api-client",
     },
     openAlex: {
-      ...service("OPENALEX", "OpenAlex", "https://api.openalex.org", 60),
+      ...service("OpenAlex", reader.get("OPENALEX_URL"), reader.get("OPENALEX_PER_MINUTE")),
       apiKey,
       advice: apiKey ? OPENALEX_ADVICE.withKey : OPENALEX_ADVICE.withoutKey,
     },
     /** Any other site hears nothing of the owner. */
     pageUserAgent: USER_AGENT,
-    pageTimeoutMs: reader.read("PAGE_TIMEOUT_MS", wholeNumber(1, 120_000)) ?? 15_000,
-    archiveTimeoutMs: reader.read("ARCHIVE_TIMEOUT_MS", wholeNumber(1, 180_000)) ?? 90_000,
-    trustedOrigins: reader.read("TRUSTED_PAGE_ORIGINS", origins) ?? [],
+    pageTimeoutMs: reader.get("PAGE_TIMEOUT_MS"),
+    archiveTimeoutMs: reader.get("ARCHIVE_TIMEOUT_MS"),
+    trustedOrigins: reader.get("TRUSTED_PAGE_ORIGINS") ?? [],
   };
 }
-
-/** Wikimedia counts a caller as known only if it finds one of these in the User-Agent. */
-const emailOrUrl = z
-  .string()
-  .regex(
-    /^(?=[ -~]+$).*([\w+-]@([a-z\d-]+\.)+[a-z]{2}|\bhttps?:\/\/([a-z\d-]+\.)+[a-z]{2})/i,
-    "must be an email address or a full URL, in ASCII, such as you@example.com or https://example.com",
-  );
-
-const isOrigin = (text: string): boolean => /^https?:\/\/[^/?#@*]+\/?$/i.test(text) && URL.canParse(text);
-
-const origins = z
-  .string()
-  .transform((list) => list.split(/[\s,;]+/).filter(Boolean))
-  .pipe(z.array(z.string().refine(isOrigin, "must be a list of origins with no path, such as http://wiki.home:8080")))
-  .transform((list) => list.map((origin) => new URL(origin).origin));

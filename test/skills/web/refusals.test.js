@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { MINUTE } from "../../../src/clock.js";
 import { webSearchModel } from "../../../src/models/web-search.js";
-import { SettingsReader } from "../../../src/settings/fields.js";
+import { SettingsReader } from "../../../src/settings/reader.js";
 import { readWeb } from "../../../src/settings/web.js";
 import { research } from "../../../src/skills/research/research.js";
 import { COMET_PAGES, query, researcher } from "../research/setup.js";
