@@ -8,13 +8,16 @@ import { UserError } from "../src/errors.js";
 import { momentsBetween } from "../src/life/camera-roll.js";
 import { addDays } from "../src/life/day.js";
 import { readMoments } from "../src/life/read-moments.js";
-import { LONGEST } from "../src/people/naming.js";
+import { friendsCalled, LONGEST, labelOf, reachedAt } from "../src/people/naming.js";
+import type { Uses } from "../src/service.js";
 import { loadSettings } from "../src/settings/settings.js";
 import { withStore } from "../src/setup/resources.js";
 import { zoneNamed } from "../src/skills/when/zones.js";
+import { fold } from "../src/text/normalise.js";
 import { oneLine } from "../src/text/subjects.js";
 import { openPersona } from "../src/voice/persona.js";
 import { openChannels } from "../src/wiring.js";
+import { printable } from "./voice-text.js";
 
 export async function diary(which: string, flags: { replace?: boolean }): Promise<void> {
   const settings = loadSettings();
@@ -41,10 +44,9 @@ export async function diary(which: string, flags: { replace?: boolean }): Promis
 
 type FriendFlags = Partial<Record<"name" | "relationship" | "tone" | "timezone", string>> & { minor?: boolean };
 
-export async function friend(number: string, { minor, timezone, ...words }: FriendFlags): Promise<void> {
+export async function friend(who: string, { minor, timezone, ...words }: FriendFlags): Promise<void> {
   const settings = loadSettings();
-  const handle = (await openChannels(settings, [browserChannel()])).parseHandle(number);
-  if (!handle) throw new UserError(`"${number}" is not a phone number such as +1 415 555 0123.`);
+  const channels = await openChannels(settings, [browserChannel()]);
   const zone = timezone && zoneNamed(timezone);
   if (timezone && !zone) throw new UserError("--timezone must be a zone or its city, such as Europe/Lisbon or Tokyo.");
   for (const key of ["name", "relationship", "tone"] as const) {
@@ -58,6 +60,7 @@ export async function friend(number: string, { minor, timezone, ...words }: Frie
   };
 
   await withStore(settings, async (store) => {
+    const handle = channels.parseHandle(who) ?? (await handleOf({ channels, store }, who));
     if (Object.keys(changes).length > 0)
       await store.friends.updateJoined((await store.friends.ensure(handle)).id, changes);
     const known = await store.friends.byHandle(handle);
@@ -68,4 +71,19 @@ export async function friend(number: string, { minor, timezone, ...words }: Frie
     if (known.minor) console.log("  a minor");
     for (const { text } of await store.memories.of(known.id)) console.log(`  remembers: ${text}`);
   });
+}
+
+async function handleOf(parts: Uses<"channels" | "store">, who: string): Promise<string> {
+  const found = who.trim() ? friendsCalled(parts, await parts.store.records.friends(), who) : [];
+  if (found[0] && found.length === 1) return found[0].handle;
+  const listed = found.map((one) => printable(`  "#${one.id}"  ${labelOf(parts, one)}, ${reachedAt(parts, one)}`));
+  if (found[0]) throw new UserError(`More than one friend fits "${who}". Give one of these:\n${listed.join("\n")}`);
+  const isInvited = (await parts.store.invitations.open(Date.now())).some(
+    ({ name }) => name && fold(name) === fold(who),
+  );
+  throw new UserError(
+    isInvited
+      ? `${who} has not opened their invitation yet.`
+      : `No friend is called "${who}", and that is not a phone number such as +1 415 555 0123.`,
+  );
 }

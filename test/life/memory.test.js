@@ -125,6 +125,12 @@ test("the owner gives a friend a name, a relationship and a tone", async (contex
   expect(stdout).toMatch(/\+14155550123.*Ana.*sister.*teasing.*a minor/s);
   expect((await friend("555", "--name", "X")).stderr).toContain("not a phone number");
   expect((await friend("(415) 555-0123", "--name", "A".repeat(61))).stderr).toContain("--name can be 60 characters");
+  expect((await friend("ana")).stdout).toBe(stdout);
+  await friend("(415) 555-0188", "--name", "Jo Reis");
+  await friend("(415) 555-0189", "--name", "Jo Wu");
+  expect((await friend("Jo", "--tone", "dry")).stderr).toMatch(/More than one.*"#\d+" {2}Jo Reis.*Jo Wu/s);
+  expect((await friend("jo", "wu", "--tone", "dry")).stdout).toMatch(/0189.*dry/s);
+  expect((await friend("Jo Reis")).stdout).not.toContain("dry");
   await world.text("hi");
   expect(instructions(world)).toMatch(
     /called Ana\. They are your sister\. Your tone with them: teasing\. They are a child/,

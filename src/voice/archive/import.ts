@@ -1,7 +1,10 @@
+import { join } from "node:path";
 import type { Embedder } from "../../models/encoder/reading.js";
 import { addOne } from "../../text/tally.js";
+import { readProfile } from "../profile.js";
 import { TOPICS, type Topic } from "../topics.js";
 import { openVoice } from "../voice.js";
+import { type Ask, LABEL, questionAnswerer } from "./find-owner.js";
 import { Intake } from "./intake.js";
 import { screenAll } from "./protect/by-meaning.js";
 import type { Exclusions } from "./protect/exclusions.js";
@@ -22,6 +25,8 @@ export interface ImportOptions extends ReadOptions {
   encoder?: Embedder;
   /** With more messages than this to screen, it leaves them all to the service. */
   screenAtMost?: number;
+  /** For what the archives leave open. Without it, the owner is worked out, and anything else is refused. */
+  ask?: Ask;
 }
 
 export interface ImportReport {
@@ -43,9 +48,6 @@ export interface ImportReport {
 
 /** The persona's name when the archives do not give one. */
 export const UNNAMED = "Me";
-/** What a table or an app writes where the owner's name would be. */
-const LABEL =
-  /^(?:i|you|(?:the|account|phone) owner|(?:\w+ )?user|assistant|sender|sent|outgoing|unknown|yo|moi|ich|eu|io|ik|jag|jeg|du|я|我|私|自分|나)[ _]?\d*$/;
 /** About a minute's work. The service does a larger archive in the background, and starts with the chats that friends need. */
 export const SCREENED_AT_IMPORT = 10_000;
 /** How the progress bar is divided. */
@@ -59,7 +61,8 @@ export async function importArchives(
 ): Promise<ImportReport> {
   const { encoder, screenAtMost = SCREENED_AT_IMPORT, onProgress = () => {} } = options;
   const change = new VoiceChange(folder);
-  const report = await addArchives(change, paths, options).finally(() => change.close());
+  const answer = questionAnswerer(paths, personaName(folder), options.ask);
+  const report = await addArchives(change, paths, { ...options, answer }).finally(() => change.close());
   if (!encoder) return report;
 
   const voice = openVoice(folder);
@@ -121,6 +124,16 @@ async function addArchives(change: VoiceChange, paths: string[], options: Import
   const { groupMessages } = intake;
   const createdAs = createdProfile ? name : undefined;
   return { files, changed, createdAs, ...counts, leftOut, groupMessages, unknownPeople };
+}
+
+/** Undefined if there is none yet, or persona.yaml needs fixing, which does not stand in an import's way. */
+function personaName(folder: string): string | undefined {
+  try {
+    const { name } = readProfile(join(folder, "persona.yaml")).profile;
+    return name === UNNAMED ? undefined : name;
+  } catch {
+    return undefined;
+  }
 }
 
 function isName(sender: string): boolean {

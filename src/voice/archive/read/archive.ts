@@ -1,3 +1,5 @@
+import type { OpenQuestion } from "./questions.js";
+
 export interface ArchiveMessage {
   /** The other person's name or handle, or the group's name. The same from one export of a chat to the next. */
   conversation: string;
@@ -18,6 +20,8 @@ export interface ReadOptions {
   me?: string;
   dateOrder?: DateOrder;
   onProgress?: (fraction: number) => void;
+  /** Gives the value of the option that a question is about, or nothing to refuse the archive. It may add notices. */
+  answer?: (question: OpenQuestion, notices: string[]) => Promise<string | undefined>;
 }
 
 export interface Archive {

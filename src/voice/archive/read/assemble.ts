@@ -14,8 +14,9 @@ interface Conversation {
 export function assemble(collector: Collector, info: ArchiveInfo, options: ReadOptions): Archive {
   const { calendar, sorter, skipped, notices } = collector;
   const dateNotice = calendar.settle(collector.file, options.dateOrder);
-  if (dateNotice) notices.push(dateNotice);
   const owners = findOwner(collector, info, options.me);
+  // Only now, since either may throw a question, and this is then run again.
+  if (dateNotice) notices.push(dateNotice);
   if (info.owner && options.me === undefined) {
     notices.push(`Took "${printable(info.owner.name)}" to be you. If that is wrong, add --me NAME.`);
   }

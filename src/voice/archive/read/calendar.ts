@@ -1,6 +1,8 @@
+import { basename } from "node:path";
 import { DAY } from "../../../clock.js";
 import type { DateOrder } from "./archive.js";
 import { problem } from "./problems.js";
+import { OpenQuestion } from "./questions.js";
 
 export const ORDERS: DateOrder[] = ["dmy", "mdy", "ymd"];
 const ORDER_NAMES = { dmy: "day first", mdy: "month first", ymd: "year first" };
@@ -68,8 +70,13 @@ export class Calendar {
     const rising = plausible.filter((order) => this.stepsBack[order] === fewest);
     const unclear = this.firstDisagreement(rising);
     if (unclear) {
-      const choices = rising.map((order) => `--date-order ${order} (${spell(unclear.readings[order] as number)})`);
-      throw problem(file, `does not show its date order. For "${unclear.written}", add ${choices.join(" or ")}.`);
+      const choices = rising.map((value) => ({ value, label: spell(unclear.readings[value] as number) }));
+      const flags = choices.map(({ value, label }) => `--date-order ${value} (${label})`);
+      const refusal = problem(
+        file,
+        `does not show its date order. For "${unclear.written}", add ${flags.join(" or ")}.`,
+      );
+      throw new OpenQuestion(refusal, "dateOrder", `Which day is ${unclear.written} in ${basename(file)}?`, choices);
     }
     this.order = rising[0] as DateOrder;
     if (!this.firstDisagreement(plausible)) return undefined;

@@ -18,6 +18,8 @@ export interface Chat {
   readonly key: string;
   /** Without one, a chat is called after the other people in it. */
   name?: string;
+  /** What the export seems to call it, where that is too unsure to name it by. */
+  title?: string;
   /** Without it, a chat is a group if it has more than two members. */
   group?: boolean;
   /** Where the format has one. Chats of one name are one conversation, unless their identities differ. */

@@ -6,7 +6,9 @@ import { type ArchiveInfo, Collector } from "./collector.js";
 import { filesIn, withZip } from "./containers.js";
 import { readIMessage } from "./imessage.js";
 import { readMeta } from "./meta.js";
+import { rostersOf } from "./owner.js";
 import { damaged, explainFileError, printable, problem, shortList } from "./problems.js";
+import { OpenQuestion, type Roster } from "./questions.js";
 import { recognise, type Streamed } from "./recognise.js";
 import { fileSource, headOf, type Source, withProgress } from "./source.js";
 
@@ -25,14 +27,41 @@ const ENCRYPTED =
 export async function openArchive(path: string, options: ReadOptions): Promise<Archive> {
   const collector = new Collector(path, (fraction) => options.onProgress?.(fraction * READING_SHARE));
   try {
-    const read = (await stat(path)).isDirectory() ? readFolder : readFile;
-    const archive = assemble(collector, await read(path, collector), options);
+    const info = await readPath(path, collector);
+    const archive = await settle(collector, info, options);
     options.onProgress?.(1);
     return archive;
   } catch (error) {
     collector.sorter.close();
     throw explainFileError(path, error);
   }
+}
+
+/** Who is in each chat of an archive that does not show its owner. */
+export async function rostersIn(path: string): Promise<Roster[]> {
+  const collector = new Collector(path, () => {});
+  try {
+    const { marksOwner, owner } = await readPath(path, collector);
+    return marksOwner || owner ? [] : rostersOf(collector);
+  } catch (error) {
+    throw explainFileError(path, error);
+  } finally {
+    collector.sorter.close();
+  }
+}
+
+async function settle(collector: Collector, info: ArchiveInfo, options: ReadOptions): Promise<Archive> {
+  try {
+    return assemble(collector, info, options);
+  } catch (error) {
+    const answer = error instanceof OpenQuestion && (await options.answer?.(error, collector.notices));
+    if (!answer) throw error;
+    return settle(collector, info, { ...options, [error.option]: answer });
+  }
+}
+
+async function readPath(path: string, collector: Collector): Promise<ArchiveInfo> {
+  return ((await stat(path)).isDirectory() ? readFolder : readFile)(path, collector);
 }
 
 async function readFile(path: string, collector: Collector): Promise<ArchiveInfo> {

@@ -1,6 +1,8 @@
+import { basename } from "node:path";
 import type { ArchiveInfo, Collector, Person } from "./collector.js";
 import { comparable } from "./names.js";
 import { printable, problem, shortList } from "./problems.js";
+import { type Choice, OpenQuestion, type Roster } from "./questions.js";
 
 const MOST_CHOICES = 20;
 
@@ -11,7 +13,14 @@ export function findOwner(collector: Collector, info: ArchiveInfo, me: string | 
   if (me === undefined) {
     if (info.owner) return [info.owner];
     if (people.every((person) => person.messages === 0)) return [];
-    throw problem(file, `does not say who you are. Add --me NAME, with one of its senders:${list(people)}`);
+    const refusal = problem(file, `does not say who you are. Add --me NAME, with one of its senders:${list(people)}`);
+    throw new OpenQuestion(
+      refusal,
+      "me",
+      `Which sender is you, in ${basename(file)}?`,
+      choicesOf(people),
+      rostersOf(collector),
+    );
   }
   const wanted = comparable(me);
   const named = people.filter((person) => comparable(person.name) === wanted || comparable(person.key) === wanted);
@@ -29,11 +38,30 @@ function hasAccount(person: Person): boolean {
   return person.key !== person.name;
 }
 
-function list(people: Person[]): string {
-  const lines = people
+function choicesOf(people: Person[]): Choice[] {
+  return people
     .toSorted((a, b) => b.messages - a.messages)
-    .map(({ name, messages }) => `${printable(name)} (${messages} ${messages === 1 ? "message" : "messages"})`);
-  return shortList(lines, MOST_CHOICES);
+    .map(({ key, name, messages }) => ({
+      value: key,
+      label: `${printable(name)} (${messages} ${messages === 1 ? "message" : "messages"})`,
+    }));
+}
+
+function list(people: Person[]): string {
+  return shortList(
+    choicesOf(people).map(({ label }) => label),
+    MOST_CHOICES,
+  );
+}
+
+export function rostersOf({ chats }: Collector): Roster[] {
+  return [...chats.values()]
+    .filter(({ leftOut }) => !leftOut)
+    .map(({ members, group, name, title }) => ({
+      members: [...members],
+      isGroup: Boolean(group),
+      title: name ?? title,
+    }));
 }
 
 /** The only person who was seen not to be the friend of a one-to-one chat, or else the only one who is in every chat. */

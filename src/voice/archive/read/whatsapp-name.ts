@@ -17,7 +17,8 @@ export function nameChat(chat: Chat, title: string | undefined, file: string): v
   const names = [...chat.members].map((person) => person.name);
   const titleIsMember = title !== undefined && names.includes(title);
   if (names.length > 2 || (names.length === 2 && title !== undefined && !titleIsMember)) chat.group = true;
+  chat.title = NAME_IN_FILE_NAME.exec(file)?.[1];
   // Between two people, a chat is called after whichever is not the owner, whatever the file has been renamed to.
   if (!chat.group && names.length === 2) return;
-  chat.name ??= (chat.group && titleIsMember ? undefined : title) ?? NAME_IN_FILE_NAME.exec(file)?.[1];
+  chat.name ??= (chat.group && titleIsMember ? undefined : title) ?? chat.title;
 }

@@ -77,14 +77,9 @@ export class VoiceChange {
   private write(name: string, chats: Iterable<[number, StoredMessage[]]>): boolean {
     // An empty persona folder would stop the service, so a new one is made under another name.
     const isNew = !existsSync(this.folder);
-    const [parent, prefix] = isNew
-      ? [dirname(this.folder), `.${basename(this.folder)}-draft-`]
-      : [this.folder, ".draft-"];
+    const [parent, prefix] = draftsOf(this.folder);
     mkdirSync(parent, { recursive: true });
-    // A change that was killed leaves its scratch folder behind, which may hold what is now being removed.
-    for (const left of readdirSync(parent).filter((entry) => entry.startsWith(prefix))) {
-      rmSync(join(parent, left), { recursive: true, force: true });
-    }
+    removeDrafts(this.folder);
     const scratch = mkdtempSync(join(parent, prefix));
     const [draft, target] = [join(scratch, "new.db"), isNew ? scratch : this.folder];
     const file = createVoiceFile(draft);
@@ -110,6 +105,17 @@ export class VoiceChange {
   private rules(): string {
     return JSON.stringify(this.staging.manifest, (name, value) => (name === "lastRead" ? undefined : value));
   }
+}
+
+function draftsOf(folder: string): [parent: string, prefix: string] {
+  return existsSync(folder) ? [folder, ".draft-"] : [dirname(folder), `.${basename(folder)}-draft-`];
+}
+
+/** A change that was killed leaves its scratch folder behind, which may hold what is now being removed. */
+export function removeDrafts(folder: string): void {
+  const [parent, prefix] = draftsOf(folder);
+  for (const left of existsSync(parent) ? readdirSync(parent) : [])
+    if (left.startsWith(prefix)) rmSync(join(parent, left), { recursive: true, force: true });
 }
 
 /** The vectors and drafted facts of messages that are gone. */
