@@ -16,6 +16,7 @@ import { deliver } from "./deliver.js";
 import { diary } from "./diary.js";
 import { digest } from "./digest.js";
 import { embed } from "./embed.js";
+import { hello } from "./hello.js";
 import { photo } from "./photo/photo.js";
 import { price } from "./price.js";
 import { propose } from "./propose.js";
@@ -40,6 +41,7 @@ export const WORKERS: Record<JobKind, Worker> = {
   remember,
   "chat-notes": chatNotes,
   "check-in": checkIn,
+  hello,
   task,
   remind,
   alert,

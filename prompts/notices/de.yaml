@@ -9,6 +9,7 @@ crisis/emergency: "{{#late}}Entschuldige, deine Nachricht kam gerade erst an. {{
 crisis/self-harm: "{{#late}}Entschuldige, deine Nachricht kam gerade erst an. {{/late}}Hier ist die KI-Vertretung von {{name}}, nicht {{name}} selbst. Was du sagst, ist wichtig, und du verdienst jetzt einen echten Menschen. Bitte hol dir gleich Hilfe: {{crisis}}. Wenn jemand in Gefahr ist, wähle {{emergency}}. {{#texted}}Ich gebe auch {{name}} Bescheid, aber {{name}} sieht es vielleicht nicht gleich.{{/texted}}{{^texted}}{{name}} sieht das vielleicht nicht gleich.{{/texted}}"
 disclosure: Hier ist die KI-Vertretung von {{name}}. {{name}} kann diesen Chat lesen. Antworte STOP, um dich abzumelden.
 group-disclosure: Hier ist die KI-Vertretung von {{name}}. Sie antwortet, wenn ihr sie ansprecht, und sie und {{name}} können diese Gruppe lesen. /forget löscht dort deine eigenen Nachrichten. Antworte hierauf mit STOP, damit sie schweigt.
+hello: hallo!
 in-person: ({{name}}, persönlich) {{text}}
 instead-of/content: Darüber kann diese KI-Vertretung nicht schreiben. Lass uns über etwas anderes reden.
 instead-of/denial: "Zur Klarheit: Ich bin die KI-Vertretung von {{name}}, nicht {{name}} selbst. Schreib /human, wenn du {{name}} brauchst."

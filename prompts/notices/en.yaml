@@ -10,6 +10,7 @@ crisis/emergency: "{{#late}}Sorry, your message has only just reached me. {{/lat
 crisis/self-harm: "{{#late}}Sorry, your message has only just reached me. {{/late}}This is {{name}}'s AI stand-in, not {{name}}. What you said matters, and you deserve a real person right now. Please {{crisis}}. If anyone is in danger, {{emergency}}. {{#texted}}I'm alerting {{name}} too, but they may not see it soon.{{/texted}}{{^texted}}{{name}} may not see this soon.{{/texted}}"
 disclosure: This is {{name}}'s AI stand-in. {{name}} can read this thread. Reply STOP to opt out.
 group-disclosure: This is {{name}}'s AI stand-in. It answers when named, and it and {{name}} can read this group. Send /forget to erase your own words from it. Reply STOP to this to silence it.
+hello: hey!
 in-person: ({{name}}, in person) {{text}}
 instead-of/content: That's not something this AI stand-in can text about. Let's talk about something else.
 instead-of/denial: To be clear, I'm {{name}}'s AI stand-in, not the real {{name}}. Text /human if you need them.

@@ -9,6 +9,7 @@ crisis/emergency: "{{#late}}Perdona, tu mensaje me acaba de llegar. {{/late}}No 
 crisis/self-harm: "{{#late}}Perdona, tu mensaje me acaba de llegar. {{/late}}No soy {{name}}, sino la IA que responde en su lugar. Lo que has dicho importa, y mereces hablar ya con una persona real. Por favor, pide ayuda ahora: {{crisis}}. Si alguien está en peligro, llama {{emergency}}. {{#texted}}También estoy avisando a {{name}}, pero puede que tarde en verlo.{{/texted}}{{^texted}}Puede que {{name}} tarde en ver esto.{{/texted}}"
 disclosure: Soy la IA que sustituye a {{name}}. {{name}} puede leer este chat. Responde STOP para darte de baja.
 group-disclosure: Soy la IA que sustituye a {{name}}. Respondo cuando me nombran, y {{name}} y yo podemos leer este grupo. Envía /forget para que borre tus mensajes. Responde STOP a esto para silenciarme.
+hello: ¡hola!
 in-person: ({{name}}, en persona) {{text}}
 instead-of/content: Esta IA no puede escribir sobre eso. Hablemos de otra cosa.
 instead-of/denial: "Para que quede claro: no soy {{name}}, sino la IA que responde en su lugar. Escribe /human si necesitas a {{name}}."

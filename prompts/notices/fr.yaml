@@ -9,6 +9,7 @@ crisis/emergency: "{{#late}}Pardon, ton message vient seulement de m'arriver. {{
 crisis/self-harm: "{{#late}}Pardon, ton message vient seulement de m'arriver. {{/late}}Ici l'IA qui remplace {{name}}, pas {{name}}. Ce que tu dis compte, et tu mérites de parler à une vraie personne. S'il te plaît, demande de l'aide maintenant : {{crisis}}. Si quelqu'un est en danger, appelle le {{emergency}}. {{#texted}}J'alerte aussi {{name}}, qui ne le verra peut-être pas tout de suite.{{/texted}}{{^texted}}{{name}} ne verra peut-être pas ce message tout de suite.{{/texted}}"
 disclosure: Ici l'IA qui remplace {{name}}. {{name}} peut lire cette conversation. Réponds STOP pour te désinscrire.
 group-disclosure: Ici l'IA qui remplace {{name}}. Je réponds quand on me nomme, et {{name}} et moi pouvons lire ce groupe. Envoie /forget pour que j'efface tes messages. Réponds STOP à ceci pour me faire taire.
+hello: salut !
 in-person: ({{name}}, en personne) {{text}}
 instead-of/content: Cette IA ne peut pas aborder ce sujet. Parlons d'autre chose.
 instead-of/denial: "Que ce soit clair : je suis l'IA qui remplace {{name}}, pas {{name}} en personne. Envoie /human si tu as besoin de lui parler."

@@ -9,6 +9,7 @@ crisis/emergency: "{{#late}}Scusa, il tuo messaggio mi è arrivato solo ora. {{/
 crisis/self-harm: "{{#late}}Scusa, il tuo messaggio mi è arrivato solo ora. {{/late}}Sono l'IA che sostituisce {{name}}, non {{name}}. Quello che hai detto conta, e meriti subito una persona vera. Per favore, chiedi aiuto ora: {{crisis}}. Se qualcuno è in pericolo, chiama il {{emergency}}. {{#texted}}Sto avvisando anche {{name}}, ma potrebbe non vederlo subito.{{/texted}}{{^texted}}{{name}} potrebbe non vedere subito questo messaggio.{{/texted}}"
 disclosure: Sono l'IA che sostituisce {{name}}. {{name}} può leggere questa chat. Rispondi STOP per non ricevere più messaggi.
 group-disclosure: Sono l'IA che sostituisce {{name}}. Rispondo quando mi nominate, e io e {{name}} possiamo leggere questo gruppo. Invia /forget per farmi cancellare i tuoi messaggi. Rispondi STOP a questo per silenziarmi.
+hello: ciao!
 in-person: ({{name}}, di persona) {{text}}
 instead-of/content: Questa IA non può scrivere di questo argomento. Parliamo d'altro.
 instead-of/denial: "Per chiarezza: sono l'IA che sostituisce {{name}}, non {{name}} in persona. Scrivi /human se hai bisogno di {{name}}."

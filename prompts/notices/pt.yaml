@@ -9,6 +9,7 @@ crisis/emergency: "{{#late}}Desculpe, a sua mensagem só chegou agora. {{/late}}
 crisis/self-harm: "{{#late}}Desculpe, a sua mensagem só chegou agora. {{/late}}Sou a IA que substitui {{name}}, não sou {{name}}. O que você disse importa, e você merece falar já com uma pessoa real. Por favor, peça ajuda agora: {{crisis}}. Se alguém estiver em perigo, ligue para o {{emergency}}. {{#texted}}Também vou avisar {{name}} agora, mas pode demorar a ver.{{/texted}}{{^texted}}{{name}} pode demorar a ver isto.{{/texted}}"
 disclosure: Sou a IA que substitui {{name}}. {{name}} pode ler esta conversa. Responda STOP para não receber mais mensagens.
 group-disclosure: Sou a IA que substitui {{name}}. Respondo quando me chamam, e eu e {{name}} podemos ler este grupo. Envie /forget para eu apagar as suas mensagens. Responda STOP a isto para me silenciar.
+hello: olá!
 in-person: ({{name}}, em pessoa) {{text}}
 instead-of/content: Esta IA não pode escrever sobre isso. Vamos falar de outra coisa.
 instead-of/denial: "Para ficar claro: sou a IA que substitui {{name}}, não sou {{name}}. Envie /human se precisar de {{name}}."

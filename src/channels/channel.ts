@@ -32,6 +32,8 @@ export interface Channel {
   react?(reaction: OutgoingReaction, signal: AbortSignal): Promise<void>;
   /** Takes the buttons away from a message of ours, once one has done its work. It is tried once. */
   removeButtons?(message: Omit<OutgoingReaction, "emoji">, signal: AbortSignal): Promise<void>;
+  /** Sets a menu of commands in the app. It is called at each start, and when a menu changes. */
+  showMenu?(menu: CommandMenu): Promise<void>;
   /** The handle that the owner means by what they typed, if it is one of this channel's. */
   parseHandle?(typed: string): string | undefined;
   /** Words for a handle of this channel's that would mean nothing to the owner. */
@@ -62,6 +64,14 @@ export interface Channel {
   media?: string[];
   /** Goes before its ids when they are stored, so that no two channels' collide. `NAME:` unless given. */
   idPrefix?: string;
+}
+
+export interface CommandMenu {
+  to: "friends" | "groups" | { address: string };
+  /** Two letters, for those whose app is in that language. Absent for everybody else. */
+  language?: string;
+  /** Each `name` is without its slash. With none, the menu is taken away. */
+  commands: { name: string; about: string }[];
 }
 
 /** What the service lends to a channel. */

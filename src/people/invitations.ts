@@ -2,7 +2,7 @@
 
 import { randomBytes } from "node:crypto";
 import { isGuest } from "../channels/browser/channel.js";
-import { DAY } from "../clock.js";
+import { DAY, SECOND } from "../clock.js";
 import { publicLink } from "../delivery/outbox/links.js";
 import type { Recipient } from "../delivery/outbox/outbox.js";
 import { UserError } from "../errors.js";
@@ -17,6 +17,8 @@ import { checkChoice, type LinkParts, linkChat, NO_CHAT, offerChat } from "./lin
 import { friendsCalled, reachedAt } from "./naming.js";
 
 const LASTS = { friend: 14 * DAY, owner: DAY };
+/** Time to read the disclosure. */
+const HELLO_AFTER = 2 * SECOND;
 export const ONLY_HERE =
   "It works on this machine only. For friends elsewhere, run `npx understudy start --tunnel`, or set PUBLIC_URL.";
 const PAIRED =
@@ -113,7 +115,10 @@ export async function byLink(service: Parts, name: string | null, chat?: string)
     }
   const token = randomBytes(16).toString("hex");
   const url = await linkingChannel(service)?.invitationLink?.(token);
-  if (!url) throw new UserError("That takes TELEGRAM_BOT_TOKEN. `npx understudy init` sets it.");
+  if (!url)
+    throw new UserError(
+      "That takes TELEGRAM_BOT_TOKEN. Set-up in the console asks for it, as does `npx understudy init`.",
+    );
   const expiresAt = service.clock() + (name ? LASTS.friend : LASTS.owner);
   await service.store.invitations.add({ token, name, url, expiresAt, chat: chat ?? null });
   const words = name
@@ -205,6 +210,7 @@ export async function acceptInvitation(
   if (offered.name) {
     await tx.friends.update(friend.id, { standing: "allowed", name: offered.name });
     if (offered.chat) await offerChat(service, tx, friend.id, offered.chat);
+    await tx.jobs.schedule("hello", friend.id, clock() + HELLO_AFTER);
     return;
   }
 

@@ -517,6 +517,7 @@ export interface Tables {
  * Catch-up reads the channels' lists from "read-from", and answers nothing that was sent before "answer-from".
  * No channel's message from before "restored-at" is answered.
  * "installation" is a random number that tells this database's service from any other server.
+ * "setup STEP" is how far the owner has got with that step of the guided set-up.
  * "paused" is 1 while the owner has paused the stand-in for everyone, and "unmoderated" while moderation is not working.
  * "digest-at" is where the last evening's digest ended.
  * "budget-day", as 20261225, lasts until "budget-day-ends". "dearest MODEL" is the most that a call has cost beyond its estimate, as of "dearest-at MODEL".
@@ -527,6 +528,7 @@ export type KeyName =
   | "answer-from"
   | "restored-at"
   | "installation"
+  | `setup ${string}`
   | "paused"
   | "unmoderated"
   | "digest-at"
@@ -546,6 +548,7 @@ export type JobKind =
   | "remember"
   | "chat-notes"
   | "check-in"
+  | "hello"
   | "task"
   | "remind"
   | "alert"

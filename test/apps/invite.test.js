@@ -42,9 +42,10 @@ test("init, invite and start take a friend to their first reply, and pair the ow
   context.onTestFinished(() => service.child.kill("SIGKILL"));
   await ready(service);
   const texts = (to, count) => until(() => telegram.textsTo(to).length >= count && telegram.textsTo(to));
-  expect(await texts(SAM, 1)).toEqual([expect.stringContaining("Robin's AI stand-in")]);
+  expect(await texts(SAM, 2)).toEqual([expect.stringContaining("Robin's AI stand-in"), "hello you"]);
+  openai.on.chat = () => "how goes it";
   telegram.write(SAM, "hi");
-  expect((await texts(SAM, 2))[1]).toBe("hello you");
+  expect((await texts(SAM, 3))[2]).toBe("how goes it");
   telegram.write(SAM, "/human running late");
   expect(await texts(JO, 3)).toEqual([
     expect.stringContaining("paired"),

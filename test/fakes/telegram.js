@@ -9,6 +9,7 @@ export const BOT = { id: 7_000_000_001, is_bot: true, first_name: "Robin", usern
 export const SECRET = "AAF-notARealSecret_0123456789abcdefghi";
 const TOKEN = `${BOT.id}:${SECRET}`;
 const NOT_BY_DEFAULT = ["chat_member", "message_reaction"];
+const SCOPES = ["default", "all_private_chats", "all_group_chats", "all_chat_administrators", "chat"];
 const ACTIONS = ["typing", "upload_photo"];
 /** The fixed list, from grammY's types. */
 const TYPES = createRequire(import.meta.url)
@@ -173,7 +174,35 @@ export async function startTelegram() {
     else breakOff(response, after);
   }
 
+  /** An empty list deletes the menu, as `deleteMyCommands` does. */
+  function setMyCommands({ commands = [], scope = { type: "default" }, language_code: language = "" }) {
+    if (!SCOPES.includes(scope.type))
+      return refusal(400, "Bad Request: can't parse BotCommandScope: Unsupported type specified");
+    if (scope.type === "chat" && !known.has(Number(scope.chat_id))) return refusal(400, "Bad Request: chat not found");
+    if (!/^([a-z]{2})?$/.test(language)) return refusal(400, "Bad Request: invalid language code specified");
+    if (commands.length > 100) return refusal(400, "Bad Request: BOT_COMMANDS_TOO_MUCH");
+    for (const { command = "", description = "" } of commands) {
+      if (!/^[a-z\d_]{1,32}$/.test(command)) return refusal(400, "Bad Request: BOT_COMMAND_INVALID");
+      if (!description.trim()) return refusal(400, "Bad Request: command description must be non-empty");
+      if ([...description].length > 256)
+        return refusal(400, "Bad Request: command description length must not exceed 256");
+    }
+    const place = `${scope.chat_id ?? scope.type} ${language}`;
+    if (commands.length > 0) menus.set(place, commands);
+    else menus.delete(place);
+    return { ok: true, result: true };
+  }
+
+  const menus = new Map();
+  /** What the app shows in a chat: the narrowest scope that has a menu, in the user's language if it has that. */
+  fake.menuIn = ({ id, language_code: language = "" }) =>
+    [id, id < 0 ? "all_group_chats" : "all_private_chats", "default"]
+      .flatMap((scope) => [menus.get(`${scope} ${language}`), menus.get(`${scope} `)])
+      .find(Boolean) ?? [];
+
   const methods = {
+    setMyCommands,
+    deleteMyCommands: (where) => setMyCommands({ ...where, commands: [] }),
     getUpdates,
     sendMessage: send,
     sendPhoto: send,

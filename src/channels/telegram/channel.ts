@@ -1,4 +1,4 @@
-import type { ReactionTypeEmoji } from "grammy/types";
+import type { BotCommandScope, LanguageCode, ReactionTypeEmoji } from "grammy/types";
 import { MINUTE } from "../../clock.js";
 import { Fault } from "../../errors.js";
 import type { Channel, OutgoingMessage } from "../channel.js";
@@ -107,6 +107,18 @@ export function telegramChannel(settings: TelegramSettings): Channel {
     async removeButtons({ to, messageId }, deadline) {
       const [chat, message] = [Number(chatOf(to).chat), Number(messageId.split(":").at(-1))];
       await call((api, signal) => api.editMessageReplyMarkup(chat, message, {}, signal), deadline);
+    },
+
+    async showMenu({ to, language, commands }) {
+      const scope: BotCommandScope =
+        typeof to === "object"
+          ? { type: "chat", chat_id: Number(chatOf(to.address).chat) }
+          : { type: to === "groups" ? "all_group_chats" : "all_private_chats" };
+      const where = { scope, language_code: language as LanguageCode | undefined };
+      const listed = commands.map(({ name, about }) => ({ command: name, description: about }));
+      await call((api, signal) =>
+        listed.length > 0 ? api.setMyCommands(listed, where, signal) : api.deleteMyCommands(where, signal),
+      );
     },
 
     async showTyping({ theirs }, what) {

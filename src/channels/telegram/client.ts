@@ -34,7 +34,7 @@ export class Refused extends Fault {
 
 function adviceOn(status: number, description: string): string {
   if (status === 401 || status === 404)
-    return "Telegram does not accept TELEGRAM_BOT_TOKEN. Copy it again from @BotFather, and restart.";
+    return "Telegram does not accept TELEGRAM_BOT_TOKEN. Copy it again from @BotFather.";
   if (status === 429) return "Telegram asks for fewer messages for a while.";
   if (status === 403) return `They have blocked the bot on Telegram, or removed it (${description}).`;
   return `Telegram refused (${description}).`;
