@@ -1,4 +1,10 @@
 import { createInterface } from "node:readline/promises";
+import { askConsole, isUnderConsole } from "./console-link.js";
+
+const YES_OR_NO = [
+  { value: "yes", label: "Yes" },
+  { value: "no", label: "No" },
+];
 
 export function hasTerminal(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
@@ -16,6 +22,7 @@ export async function askLine(question: string): Promise<string | undefined> {
 
 /** Enter gives `byDefault`. No answer means no. */
 export async function askYesOrNo(question: string, byDefault = false): Promise<boolean> {
+  if (isUnderConsole) return (await askConsole(question.trim(), YES_OR_NO)) === "yes";
   const reply = (await askLine(`${question} ${byDefault ? "[Y/n]" : "[y/N]"}`)) ?? "no";
   return reply ? /^y(es)?$/i.test(reply) : byDefault;
 }

@@ -1,21 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { UserError } from "../src/errors.js";
-import {
-  cachedPath,
-  DEFAULT_MODELS,
-  type DefaultModel,
-  defaultModelFor,
-  downloadedModel,
-  type HubAddress,
-} from "../src/models/gguf/address.js";
+import { cachedPath, downloadedModel, type HubAddress } from "../src/models/gguf/address.js";
 import { downloadModel } from "../src/models/gguf/download.js";
-import { machineMemory } from "../src/models/local/host.js";
 import { LocalModels } from "../src/models/local/local-models.js";
 import type { HubSettings } from "../src/models/ports.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
 import { tryLocal } from "../src/setup/doctor/local-model.js";
-import { showBytes } from "../src/text/counted.js";
+import { fittingModel } from "../src/setup/init/model-choice.js";
 import { watchDownload } from "./progress.js";
 
 export async function downloadPersona(): Promise<void> {
@@ -50,15 +41,6 @@ export async function downloadSense(role: "vision" | "speech", settings: Setting
     own
       ? `${(await tryLocal(own, hub)).words} It is in use, and needs no restart.`
       : `It is downloaded, but ${role.toUpperCase()}_MODEL is off or on a server. To use it, set that to hf:${hosted?.engine.name}.`,
-  );
-}
-
-export function fittingModel(): DefaultModel {
-  const model = defaultModelFor();
-  if (model) return model;
-  const least = Math.min(...DEFAULT_MODELS.map(({ needs }) => needs));
-  throw new UserError(
-    `This machine has ${showBytes(machineMemory())} of memory, and the smallest model on offer needs ${showBytes(least)}. Set PERSONA_MODEL to a smaller GGUF file, or choose a server with \`npx understudy init\`.`,
   );
 }
 

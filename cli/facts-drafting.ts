@@ -25,6 +25,7 @@ import { watchPersona } from "../src/voice/persona.js";
 import { type Proposal, readProposals } from "../src/voice/proposals.js";
 import { openChannels } from "../src/wiring.js";
 import { askYesOrNo } from "./ask.js";
+import { isUnderConsole } from "./console-link.js";
 import { openEncoder } from "./encoder.js";
 import { withProgress } from "./progress.js";
 import { printable } from "./voice-text.js";
@@ -60,8 +61,9 @@ export async function draftFromChats(parts: Parts, flags: DraftFlags & { withFac
   const quotes = [facts?.quote, drafter && quoteNotes(parts, drafter, notes, who)];
   const wanted = quotes.flatMap((quote) => (quote?.messages ? quote : []));
   const withModel = drafter !== undefined && (await agrees(drafter, wanted, flags));
+  const advice = facts ? "Drafting without a model; --again --yes uses it" : "--yes sends it";
   if (drafter && !withModel)
-    console.error(`Nothing was sent. ${facts ? "Drafting without a model; --again --yes uses it" : "--yes sends it"}.`);
+    console.error(isUnderConsole ? "Nothing was sent to the model." : `Nothing was sent. ${advice}.`);
 
   if (facts) {
     if (withModel && facts.quote && !drafter.isOwn) agreeTo(parts.settings.personaDir, drafter, facts.quote);
@@ -117,6 +119,7 @@ export async function draftOwedBio(parts: Parts, flags: DraftFlags): Promise<Pro
 
 async function agrees(drafter: Drafter, quotes: Quote[], { yes }: DraftFlags): Promise<boolean> {
   const question = questionFor(drafter, quotes);
+  if (question && isUnderConsole) return askYesOrNo(`${question} Go ahead?`);
   if (question) console.error(printable(question));
   return !question || Boolean(yes) || askYesOrNo("Go ahead?");
 }

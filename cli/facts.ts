@@ -3,9 +3,11 @@ import { localDay } from "../src/clock.js";
 import { UserError } from "../src/errors.js";
 import { loadSettings } from "../src/settings/settings.js";
 import { decide } from "../src/setup/publish.js";
+import { counted } from "../src/text/counted.js";
 import { needVoice } from "../src/voice/archive/edit.js";
 import { type Proposal, readProposals } from "../src/voice/proposals.js";
 import { hasTerminal } from "./ask.js";
+import { isUnderConsole, tellConsole } from "./console-link.js";
 import { type DraftFlags, draftFromChats, draftOwedBio, finishNotes, withDrafting } from "./facts-drafting.js";
 import { printable } from "./voice-text.js";
 
@@ -41,14 +43,19 @@ export async function facts({ approve = [], reject = [], ...flags }: FactsFlags)
     const first = waiting();
     const isStopped = (await present(personaDir, first)) === "stopped";
     const bio = isStopped ? [] : await draftOwedBio(parts, flags);
-    if (first.length + bio.length === 0)
+    const count = first.length + bio.length;
+    await tellConsole({
+      summary: count > 0 ? `It has ${counted(count, "draft")} for you.` : "There is nothing new to propose.",
+    });
+    if (count === 0 && !isUnderConsole)
       console.log("There is nothing new to propose. You can type facts into persona.yaml.");
     if (!isStopped && (await present(personaDir, bio)) !== "stopped") await finishNotes(parts, readings);
   });
 }
 
 async function present(personaDir: string, drafts: Proposal[]): Promise<"stopped" | undefined> {
-  if (drafts.length === 0) return;
+  // The console lists them itself.
+  if (drafts.length === 0 || isUnderConsole) return;
   if (hasTerminal()) return review(personaDir, drafts);
   for (const one of drafts) console.log(`${one.id}  ${describe(one)}\n`);
   console.log(

@@ -13,6 +13,7 @@ import { LEFT_OUT } from "../src/voice/archive/protect/screen.js";
 import { TOPICS } from "../src/voice/topics.js";
 import { openVoice } from "../src/voice/voice.js";
 import type { ArchiveFlags } from "./archive-options.js";
+import { askConsole, isUnderConsole, tellConsole } from "./console-link.js";
 import { tryEncoder } from "./encoder.js";
 import { withProgress } from "./progress.js";
 import { chatName, countLines, printable, SENSITIVE, sampleText, section, tallyMarks } from "./voice-text.js";
@@ -39,13 +40,19 @@ export async function runImport(paths: string[], flags: ImportFlags): Promise<vo
   const { personaDir } = settings;
   const { me, dateOrder, contacts, excludePerson = [], excludeWord = [], excludeDates = [] } = flags;
   const exclude = { people: excludePerson, words: excludeWord, dates: excludeDates };
-  const options = { me, dateOrder, contacts, keep: readKeep(flags.keep ?? []), exclude };
+  const ask = isUnderConsole ? askConsole : undefined;
+  const options = { me, dateOrder, contacts, keep: readKeep(flags.keep ?? []), exclude, ask };
 
   const report = await importWithEncoder(settings, paths, options);
   if (report.removed > 0) await (await import("./voice.js")).purgeExamples();
   console.log(describe(report, personaDir, settings.encoder !== undefined));
-  for (const warning of warningsOf(report, personaDir)) console.error(`\n${printable(warning)}`);
+  for (const warning of warningsOf(report, personaDir)) console.error(`\n${printable(withoutFlags(warning))}`);
 }
+
+/** The console has no flags to give. */
+const hint = (words: string): string => (isUnderConsole ? "" : ` (${words})`);
+const withoutFlags = (notice: string): string =>
+  isUnderConsole ? notice.replace(/(?<=\.) [^."]*--[a-z][^.]*\.$/, "") : notice;
 
 export async function importWithEncoder(settings: Settings, paths: string[], options: ImportOptions) {
   const encoder = await tryEncoder(settings);
@@ -82,10 +89,13 @@ function describe(report: ImportReport, folder: string, isScreened: boolean): st
     report.reactions > 0 && `Added ${counted(report.reactions, "reaction")} of yours to messages that it had.`,
     report.alreadyHeld > 0 && `It had ${report.alreadyHeld.toLocaleString("en")} of these already.`,
     report.removed > 0 && `Removed ${counted(report.removed, "older message")} that the rules now leave out.`,
-    `The voice in ${folder} holds ${counted(total, "message")} in ${counted(spans.length, "chat")}.`,
+    `The voice${isUnderConsole ? "" : ` in ${folder}`} holds ${counted(total, "message")} in ${counted(spans.length, "chat")}.`,
     waiting > 0 &&
       `The running service will screen ${waiting.toLocaleString("en")} of them, linked chats first. Until then they count as sensitive.`,
-  ];
+  ]
+    .filter(Boolean)
+    .join(" ");
+  void tellConsole({ summary: outcome });
   return [
     ...report.files.map(({ path, format, count, skipped }) =>
       [
@@ -96,7 +106,7 @@ function describe(report: ImportReport, folder: string, isScreened: boolean): st
     ...section(
       "Never stored:",
       countLines([
-        ["in group chats (--keep groups)", report.groupMessages],
+        [`in group chats${hint("--keep groups")}`, report.groupMessages],
         ...[...report.leftOut].map(([reason, count]) => [LEFT_OUT[reason], count] as const),
       ]),
     ),
@@ -104,18 +114,17 @@ function describe(report: ImportReport, folder: string, isScreened: boolean): st
       "Kept, and marked as sensitive:",
       countLines(
         marks.map(([mark, count]) => [
-          `${SENSITIVE[mark]}${TOPICS.some((topic) => topic === mark) ? ` (--keep ${mark})` : ""}`,
+          `${SENSITIVE[mark]}${TOPICS.some((topic) => topic === mark) ? hint(`--keep ${mark}`) : ""}`,
           count,
         ]),
       ),
     ),
     ...section(
-      "The largest chats (`understudy voice remove --person NAME` takes one out):",
+      `The largest chats${hint("`understudy voice remove --person NAME` takes one out")}:`,
       countLines(sizes).slice(0, TOP_CHATS),
     ),
-    ...section("A sample (`understudy voice show --all` prints everything):", [sample]),
-    WHO_GETS_WHAT,
-    outcome.filter(Boolean).join(" "),
+    ...section(`A sample${hint("`understudy voice show --all` prints everything")}:`, [sample]),
+    ...(isUnderConsole ? [] : [WHO_GETS_WHAT, outcome]),
   ].join("\n\n");
 }
 

@@ -7,7 +7,7 @@ import { originOf } from "../src/setup/init/local-servers.js";
 
 export async function takeImageFlag(draft: SetupDraft, given: string, force?: boolean): Promise<void> {
   const address =
-    usualOrigins(process.env).get(given.toLowerCase()) ?? (given.includes("://") ? given : originOf(given, 80));
+    usualOrigins(draft.merged()).get(given.toLowerCase()) ?? (given.includes("://") ? given : originOf(given, 80));
   const server = await imageServerAt(address);
   if (!server)
     throw new UserError(
@@ -22,7 +22,7 @@ export async function takeImageFlag(draft: SetupDraft, given: string, force?: bo
 }
 
 export async function askForImageServer(draft: SetupDraft): Promise<void> {
-  const servers = await findImageServers(process.env);
+  const servers = await findImageServers(draft.merged());
   const present = draft.settingsWith().roles.image;
   if (servers.length === 0 || servers.some(({ url }) => url === present?.baseUrl)) return;
   const chosen = await select({

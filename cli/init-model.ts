@@ -4,14 +4,23 @@ import { confirm, input, password, select } from "@inquirer/prompts";
 import { describeError, Fault, UserError } from "../src/errors.js";
 import { defaultModelFor, downloadedModel, isLocalModel } from "../src/models/gguf/address.js";
 import { LocalModels } from "../src/models/local/local-models.js";
-import { isLoopback } from "../src/settings/fields.js";
-import { toPath } from "../src/settings/roles.js";
-import type { Settings } from "../src/settings/settings.js";
 import type { SetupDraft } from "../src/setup/init/draft.js";
 import { findLmStudio, findLocalServers, findOllama, type LocalServer } from "../src/setup/init/local-servers.js";
-import { isAmong, type ModelChoice, settingsFor, tryModel } from "../src/setup/init/model-choice.js";
+import {
+  asSetting,
+  choiceAt,
+  defaultAddress,
+  isAmong,
+  isHere,
+  type ModelChoice,
+  namesIn,
+  privateIn,
+  settingsFor,
+  tryModel,
+  usesOpenAi,
+} from "../src/setup/init/model-choice.js";
 import { showBytes } from "../src/text/counted.js";
-import { downloadSense, fetchModel, fittingModel } from "./download.js";
+import { downloadSense, fetchModel } from "./download.js";
 
 export interface ModelFlags {
   model?: string;
@@ -32,7 +41,7 @@ export async function takeModelFlags(draft: SetupDraft, flags: ModelFlags): Prom
   let choice: ModelChoice;
   if (modelUrl) {
     const find = { ollama: findOllama, "lm-studio": findLmStudio }[modelUrl.toLowerCase()];
-    const found = await find?.(process.env).catch(() => {
+    const found = await find?.(draft.merged()).catch(() => {
       throw new UserError(`No ${modelUrl} answers on this machine. Start it, or give --model-url its address.`);
     });
     const url = found?.url ?? modelUrl;
@@ -57,7 +66,7 @@ export async function tryOpenAiKey(draft: SetupDraft, key: string): Promise<void
 }
 
 export async function askForModel(draft: SetupDraft): Promise<void> {
-  const servers = (await findLocalServers(process.env)).filter(({ models }) => models.length > 0);
+  const servers = (await findLocalServers(draft.merged())).filter(({ models }) => models.length > 0);
   for (;;) {
     try {
       const choice = await ask(draft, servers);
@@ -102,10 +111,6 @@ async function adopt(draft: SetupDraft, choice: ModelChoice, isAsking = false): 
   console.log("OPENAI_API_KEY is still set, so OpenAI moderates every text, and is paid for photos and voice notes.");
   if (isAsking && (await confirm({ message: "Remove the key, to keep everything on this machine?" })))
     draft.setAll({ OPENAI_API_KEY: "" });
-}
-
-function usesOpenAi({ roles }: Settings): boolean {
-  return Object.values(roles).some(({ apiKey, sources }) => apiKey && sources.apiKey === "OPENAI_API_KEY");
 }
 
 async function ask(draft: SetupDraft, servers: LocalServer[]): Promise<ModelChoice | undefined> {
@@ -163,7 +168,7 @@ async function ask(draft: SetupDraft, servers: LocalServer[]): Promise<ModelChoi
 }
 
 async function askWhichOf(server: LocalServer): Promise<ModelChoice> {
-  const { url, models } = server;
+  const { models } = server;
   const model = await select({
     message: "Which of its models?",
     choices: models.map(({ name, sees }) => ({ value: name, name: sees ? `${name} (sees photos)` : name })),
@@ -176,30 +181,5 @@ async function askWhichOf(server: LocalServer): Promise<ModelChoice> {
           message: "Which one should look at friends' photos?",
           choices: [...seeing.map((name) => ({ value: name, name })), { value: undefined, name: "None" }],
         });
-  return { kind: "server", url, model, visionModel, isFree: true, privateModels: privateIn(server) };
-}
-
-function namesIn({ models }: LocalServer): string[] {
-  return models.map(({ name }) => name);
-}
-
-/** OLLAMA_HOST may name another machine, and only the owner knows whose that is. */
-function privateIn(server: LocalServer): string[] {
-  return isHere(server.url) ? namesIn(server) : [];
-}
-
-function defaultAddress(): string {
-  const { repository, path, revision } = fittingModel().address;
-  return `hf:${repository}/${path}#${revision}`;
-}
-
-/** A file that is dragged into a terminal comes in quotes. */
-function asSetting(typed: string): string {
-  const model = typed.replace(/^(["'])(.*)\1$/, "$2");
-  if (!isLocalModel(model)) throw new UserError("That is neither a .gguf file nor an hf: address.");
-  return /^hf:/i.test(model) ? model : toPath(model);
-}
-
-function isHere(url: string): boolean {
-  return URL.canParse(url) && isLoopback(new URL(url).hostname);
+  return choiceAt(server, model, visionModel);
 }

@@ -1,11 +1,9 @@
-import { closeSync, openSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { Fault, UserError } from "../src/errors.js";
 import { defaultModelFor, downloadedModel } from "../src/models/gguf/address.js";
 import type { Settings } from "../src/settings/settings.js";
 import { SetupDraft } from "../src/setup/init/draft.js";
 import { interview, mayReplace, WAYS_IN, wantsImport } from "../src/setup/init/interview.js";
+import { findMessages } from "../src/setup/init/messages-app.js";
 import { MODEL, PERSONA, type Question } from "../src/setup/init/questions.js";
 import { showBytes } from "../src/text/counted.js";
 import { hasVoice } from "../src/voice/current.js";
@@ -98,18 +96,6 @@ async function takeFlags(draft: SetupDraft, answers: Map<Question, string>, isGu
   }
 }
 
-/** macOS answers EPERM, even for a look at the folder, until the terminal has Full Disk Access. */
-function findMessages(): { path: string; isReadable: boolean } | undefined {
-  const path = join(homedir(), "Library", "Messages", "chat.db");
-  try {
-    closeSync(openSync(path, "r"));
-    return { path, isReadable: true };
-  } catch (error) {
-    const isLocked = ["EPERM", "EACCES"].includes(String((error as NodeJS.ErrnoException).code));
-    return isLocked ? { path, isReadable: false } : undefined;
-  }
-}
-
 function howToImport(messages: ReturnType<typeof findMessages>): string {
   if (!messages) return "To teach it your voice, export some chats and run `npx understudy import FILE`.";
   const first = messages.isReadable
@@ -119,7 +105,7 @@ function howToImport(messages: ReturnType<typeof findMessages>): string {
 }
 
 function nextStep({ twilio, telegram, imessage }: Settings): string {
-  const start = "run `npm start` (restart it if it is running)";
+  const start = "run `npm start`, unless it is running";
   if (telegram && !twilio) return `\`npx understudy invite NAME\` prints a friend's link. Then ${start}.`;
   if (imessage && !twilio) return `check the Mac's permissions with \`npx understudy doctor\`, and ${start}.`;
   return twilio

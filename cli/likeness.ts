@@ -15,6 +15,7 @@ import { renderReport } from "../src/tuning/likeness/report/render.js";
 import { renderSummary } from "../src/tuning/likeness/report/summary.js";
 import { readStranger } from "../src/tuning/likeness/stranger.js";
 import { askYesOrNo, hasTerminal } from "./ask.js";
+import { isUnderConsole, tellConsole } from "./console-link.js";
 import { openScreenedPersona } from "./encoder.js";
 import { withProgress } from "./progress.js";
 
@@ -72,9 +73,10 @@ async function measure(given: unknown, { settings, models, budget, encoder, stor
   };
   const { calls, answer } = await planAnswers(persona, material.questions, setup);
   if (calls) {
-    console.error(`Asking ${model?.name} for ${calls.tasks.length} replies will cost at most ${dollars(calls.limit)}.`);
+    const quote = `Asking ${model?.name} for ${calls.tasks.length} replies will cost at most ${dollars(calls.limit)}.`;
+    console.error(quote);
     if (!flags.yes && calls.limit > 0)
-      await confirmSpending(calls.limit, budget.limitOf("ordinary") - (await budget.spentToday()));
+      await confirmSpending(quote, calls.limit, budget.limitOf("ordinary") - (await budget.spentToday()));
   } else {
     console.error("No model is set, so this scores your own small talk, picked by its words, and costs nothing.");
   }
@@ -86,6 +88,7 @@ async function measure(given: unknown, { settings, models, budget, encoder, stor
   report.result.quiz = await scoresOf(store, ({ name, username, handle }) => name ?? username ?? handle);
   writeFileSync(out, renderReport(report));
   console.log(flags.json ? JSON.stringify({ ...report.result, report: out }) : renderSummary(report.result));
+  await tellConsole({ summary: report.result.verdict });
   console.error(`The report is in ${out}. It holds private messages.`);
 }
 
@@ -105,13 +108,14 @@ function checkWritable(path: string): void {
   }
 }
 
-async function confirmSpending(limit: Micros, left: Micros): Promise<void> {
-  if (!hasTerminal()) {
+async function confirmSpending(quote: string, limit: Micros, left: Micros): Promise<void> {
+  if (!hasTerminal() && !isUnderConsole) {
     if (limit <= left) return;
     throw new UserError(
       `That is over what is left of DAILY_BUDGET_USD (${dollars(Math.max(0, left))}), so nothing was spent. Raise that or lower --replies, or pass --yes to go as far as it lasts. ` +
         "For a local model, set PERSONA_PRICE_IN=0 and PERSONA_PRICE_OUT=0.",
     );
   }
-  if (!(await askYesOrNo("Go ahead?"))) throw new UserError("Stopped. Nothing was spent.");
+  if (!(await askYesOrNo(isUnderConsole ? `${quote} Go ahead?` : "Go ahead?")))
+    throw new UserError("Stopped. Nothing was spent.");
 }

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { describeError } from "../src/errors.js";
 import { packageFile } from "../src/package-files.js";
 import { withArchiveOptions } from "./archive-options.js";
+import { isUnderConsole, tellConsole } from "./console-link.js";
 import { addSetupCommands } from "./setup-commands.js";
 import { addVoiceCommands } from "./voice-commands.js";
 
@@ -19,7 +20,7 @@ const program = new Command("understudy").description(description).version(versi
 // Each command imports its own file when it runs, so that none pays for another's packages.
 
 for (const [name, summary, only] of [
-  ["start", "run it, and print the link to your browser phone and console", undefined],
+  ["start", "run it, and print the link to its set-up, browser phone and console", undefined],
   ["serve", "run the listeners only (needs REDIS_URL)", "listeners"],
   ["work", "run the jobs only (needs REDIS_URL)", "jobs"],
 ] as const) {
@@ -67,15 +68,15 @@ program
   .action(async (day, flags) => (await import("./life.js")).diary(day, flags));
 
 program
-  .command("friend <number>")
-  .description("show what it knows of a friend, or tell it who they are; an empty value clears one")
+  .command("friend <who...>")
+  .description("show what it knows of a friend, by name or number, or tell it more; an empty value clears one")
   .option("--name <name>", "what you call them")
   .option("--relationship <words>", 'such as "sister"')
   .option("--tone <words>", 'such as "gentle, no swearing"')
   .option("--timezone <zone>", "theirs, for reminders and quiet hours")
   .option("--minor", "a stricter manner, and no check-ins")
   .option("--no-minor", "undo --minor")
-  .action(async (number, flags) => (await import("./life.js")).friend(number, flags));
+  .action(async (words, flags) => (await import("./life.js")).friend(words.join(" "), flags));
 
 addSetupCommands(program);
 addVoiceCommands(program);
@@ -137,6 +138,7 @@ program.commandsGroup("Tools:").helpCommand(true);
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`understudy: ${describeError(error)}`);
+  if (isUnderConsole) await tellConsole({ problem: describeError(error) });
+  else console.error(`understudy: ${describeError(error)}`);
   process.exit(1);
 }

@@ -1,5 +1,6 @@
 import { SingleBar } from "cli-progress";
 import { showBytes } from "../src/text/counted.js";
+import { isUnderConsole, tellConsole } from "./console-link.js";
 
 interface Progress {
   /** `fraction` runs from 0 to 1. */
@@ -14,7 +15,7 @@ export function watchDownload(what: string): { update(bytes: number, total: numb
   return {
     update(bytes, total) {
       const label = `Downloading ${what}, ${showBytes(total)}`;
-      if (!bar && !process.stderr.isTTY) console.error(`${label}.`);
+      if (!bar && !process.stderr.isTTY && !isUnderConsole) console.error(`${label}.`);
       bar ??= startProgress(label);
       bar.update(bytes / total);
       if (bytes === total) bar.stop();
@@ -36,7 +37,19 @@ export async function withProgress<Result>(
   }
 }
 
+function reportProgress(label: string): Progress {
+  let told = -1;
+  function update(fraction: number): void {
+    const percent = Math.floor(fraction * 100);
+    if (percent > told) void tellConsole({ progress: { label, fraction: Math.min(1, fraction) } });
+    told = Math.max(told, percent);
+  }
+  update(0);
+  return { update, stop: () => void tellConsole({ progress: null }) };
+}
+
 function startProgress(label: string): Progress {
+  if (isUnderConsole) return reportProgress(label);
   if (!process.stderr.isTTY) return { update() {}, stop() {} };
   // `linewrap` leaves the terminal's settings alone, so that Ctrl-C has nothing to put back.
   const bar = new SingleBar({ format: "{label} [{bar}] {percentage}%", clearOnComplete: true, linewrap: true });

@@ -22,8 +22,8 @@ function notePath({ DATA_DIR }: SettingValues): string {
   return join(readSettings({ DATA_DIR }).dataDir, "tunnel.json");
 }
 
-/** Gives the settings to run with. The tunnel ends with this process. */
-export async function openTunnel(values: SettingValues): Promise<SettingValues> {
+/** Gives the settings that it fixes. The tunnel ends with this process. */
+export async function openTunnel(values: SettingValues): Promise<{ PORT: string; PUBLIC_URL: string }> {
   const { host, port: wanted } = readSettings({ ...values, PUBLIC_URL: "https://unused.invalid" });
   const port = await freePort(host, wanted);
   const child = spawn("cloudflared", ["tunnel", "--no-autoupdate", "--url", localUrl({ host, port })], {
@@ -63,7 +63,7 @@ export async function openTunnel(values: SettingValues): Promise<SettingValues> 
     if (code !== 0 && signal !== "SIGINT")
       console.error("\nThe tunnel has closed, so its links no longer work. Restart for a new one.\n");
   });
-  return { ...values, PORT: port, PUBLIC_URL: url };
+  return { PORT: String(port), PUBLIC_URL: url };
 }
 
 /** Before the tunnel opens, or it would show the world whatever else has the port. */

@@ -4,6 +4,7 @@ import { withContext } from "../../test/support/script.js";
 import { cost } from "./cost.js";
 import { crowd, workers } from "./crowd.js";
 import { soak, startUp, startUpByMeaning } from "./footprint.js";
+import { importing, importingByMeaning } from "./importing.js";
 import { beside, drafts, inTurn, newcomers, warm } from "./local-model.js";
 import { firstBubble, firstBubbleByMeaning, firstBubbleOfFour, onTelegram, stored } from "./reply-time.js";
 import { senses } from "./senses.js";
@@ -18,6 +19,8 @@ const BENCHES = {
   workers,
   stored,
   tidying,
+  importing,
+  "importing-encoder": importingByMeaning,
   "start-up": startUp,
   "webhooks-encoder": webhooksByMeaning,
   "first-bubble-encoder": firstBubbleByMeaning,

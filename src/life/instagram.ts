@@ -50,7 +50,7 @@ function faultOf(error: z.infer<typeof refusal>["error"] | undefined): Fault {
     });
   const { code, error_subcode: subcode, is_transient } = error;
   const permanent = (words: string): Fault => new Fault(words, { retryable: false });
-  if (code === 190) return permanent("Instagram does not accept INSTAGRAM_TOKEN. Make a new one, and restart.");
+  if (code === 190) return permanent("Instagram does not accept INSTAGRAM_TOKEN. Make a new one.");
   if (subcode === 2207051 || subcode === 2207050)
     return permanent("Instagram took it for spam, or has restricted the account. Open the Instagram app.");
   if (subcode === 2207042) return permanent("The account has reached Instagram's daily limit. Try tomorrow.");

@@ -12,7 +12,8 @@ import { nameForOwner } from "./naming.js";
 export const BLOCK_REASONS = {
   "opted-out": OPTED_OUT,
   unwelcome: "They are blocked, or have not been let in.",
-  sample: "The sample persona answers only you. Make your own with `npx understudy init`, or on the Persona page.",
+  sample:
+    "The sample persona answers only you. Make your own under Set-up in the console, or with `npx understudy init`.",
   "in-person": "You stepped in, so it was left to you.",
   paused: "The stand-in is paused.",
   "all-paused": "The stand-in is paused.",

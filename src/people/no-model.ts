@@ -4,7 +4,7 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 
 export const NO_MODEL =
-  "There is no model yet, so it cannot write replies. Run `npx understudy download persona`, or choose one with `npx understudy init`.";
+  "There is no model yet, so it cannot write replies. Choose one under Set-up in the console, or run `npx understudy download persona`.";
 
 /** The owner hears it each time, and what to do. A friend hears it once an hour, and the owner hears of that. */
 export async function tellOfNoModel(

@@ -8,6 +8,7 @@ import type { Queue } from "../delivery/queue/queue.js";
 import { describeError, UserError } from "../errors.js";
 import type { Service } from "../service.js";
 import { localOrigin } from "../settings/fields.js";
+import type { Installation } from "../setup/installation.js";
 import { ownerListener } from "./owner.js";
 import { consoleToken } from "./owner-guard.js";
 import { keepPolling } from "./polling.js";
@@ -23,17 +24,23 @@ export interface Listeners {
   halt(): void;
 }
 
-export async function listen(service: Service, queue: Queue, stopping: AbortSignal): Promise<Listeners> {
+export async function listen(
+  service: Service,
+  queue: Queue,
+  stopping: AbortSignal,
+  installation?: Installation,
+): Promise<Listeners> {
   const { settings, log } = service;
   const token = settings.consolePassword ? undefined : consoleToken(settings.dataDir);
   const publicApp = await publicListener(service, queue, stopping);
-  const ownerApp = await ownerListener(service, token);
+  const ownerApp = await ownerListener(service, token, installation);
   const close = () => Promise.all([publicApp.close(), ownerApp.close()]);
   try {
     await publicApp.ready();
     const consoleUrl = await bind(ownerApp, settings.consoleHost, settings.consolePort, "CONSOLE_");
     const publicUrl = await bind(publicApp, settings.host, settings.port, "");
-    // With PORT=0, links need the one that was given.
+    // With PORT=0, links need the one that was given, and so does a reload.
+    settings.consolePort = (ownerApp.server.address() as AddressInfo).port;
     settings.port = (publicApp.server.address() as AddressInfo).port;
     log.info(`Webhooks and pictures are on port ${settings.port}.`);
     const polling: Promise<void>[] = [];

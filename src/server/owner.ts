@@ -4,17 +4,26 @@ import multipart from "@fastify/multipart";
 import staticFiles from "@fastify/static";
 import type { FastifyInstance } from "fastify";
 import { OWNER_THREAD } from "../channels/browser/channel.js";
+import { HOUR } from "../clock.js";
 import { reduceFile } from "../media/attachments.js";
 import { packageFile } from "../package-files.js";
 import type { Service } from "../service.js";
+import type { Installation } from "../setup/installation.js";
 import { readBrowserMessage } from "./browser-message.js";
 import { consoleRoutes } from "./console/routes.js";
 import { CONTENT_POLICY, createListener } from "./listener.js";
 import { ownerGuard } from "./owner-guard.js";
 import { viewPhone } from "./phone.js";
+import { setupRoutes } from "./setup/routes.js";
 
-export async function ownerListener(service: Service, token: string | undefined): Promise<FastifyInstance> {
+export async function ownerListener(
+  service: Service,
+  token: string | undefined,
+  installation?: Installation,
+): Promise<FastifyInstance> {
   const app = createListener(service.log);
+  // An archive can take long to upload.
+  app.server.requestTimeout = HOUR;
   app.addHook("onRequest", ownerGuard(service.settings, service.clock, token));
   app.addHook("onRequest", async (_request, reply) => {
     reply.headers({ "content-security-policy": CONTENT_POLICY, "cache-control": "no-store" });
@@ -40,6 +49,7 @@ export async function ownerListener(service: Service, token: string | undefined)
   app.get("/console", (_request, reply) => reply.sendFile("console.html"));
   app.get("/console/", (_request, reply) => reply.redirect("../console"));
   await app.register(consoleRoutes(service), { prefix: "/api/console" });
+  await app.register(setupRoutes(service, installation), { prefix: "/api/console" });
 
   app.get("/metrics", async (_request, reply) => {
     const { contentType, text } = await (await import("./metrics.js")).scrape(service);

@@ -34,7 +34,8 @@ export interface PhoneView extends ChatView {
 export interface Offer {
   role: "persona" | "vision" | "speech";
   name: string;
-  size: string;
+  /** Known only for a default. */
+  size: string | null;
   /** Null until it has been asked for. */
   fraction: number | null;
   problem: string | null;
@@ -47,8 +48,6 @@ export interface Ability {
   model: string | null;
   /** What happens instead while it is off. */
   fallback: string;
-  /** The one setting that turns it on. */
-  setting: string;
 }
 
 export interface MessageView {

@@ -29,7 +29,6 @@ export async function viewPhone(service: Service, thread: string): Promise<Phone
     abilities: ABILITIES.map(({ role, ...ability }) => ({
       ...ability,
       model: models[role]?.name ?? null,
-      setting: "OPENAI_API_KEY",
     })),
     offer: viewOffer(service, "persona"),
     laterOffers: models.persona
@@ -44,11 +43,14 @@ export async function viewPhone(service: Service, thread: string): Promise<Phone
   };
 }
 
-function viewOffer({ localModels }: Service, role: Offer["role"]): Offer | null {
-  const offer = localModels.offerFor(role);
-  if (!offer) return null;
-  const { fraction = null, problem = null } = offer.hosted.download ?? {};
-  return { role, name: offer.name, size: showBytes(offer.bytes), fraction, problem };
+/** The default that the role would take up, or the download of the model that it has set. */
+export function viewOffer({ localModels }: Service, role: Offer["role"]): Offer | null {
+  const [offer, usual] = [localModels.offerFor(role), localModels.defaultFor(role)];
+  const hosted = offer?.hosted ?? localModels.hosted(role);
+  if (!hosted || !(offer || hosted.download)) return null;
+  const { fraction = null, problem = null } = hosted.download ?? {};
+  const size = usual?.hosted === hosted ? showBytes(usual.bytes) : null;
+  return { role, name: offer?.name ?? hosted.engine.name, size, fraction, problem };
 }
 
 export async function viewBudget(service: Service): Promise<PhoneView["budget"]> {

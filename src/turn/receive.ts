@@ -26,7 +26,7 @@ export async function receive(
 
   const { handle } = message;
   if (stored?.skipped === "stranger") {
-    const how = handle.startsWith("+") ? `add ${handle} to ALLOWED_NUMBERS and restart, or allow` : "allow";
+    const how = handle.startsWith("+") ? `add ${handle} to ALLOWED_NUMBERS, or allow` : "allow";
     // A group that is not let in may well be busy.
     log[message.group && message.text ? "debug" : "warn"](
       `Not answering ${handle}. To let them in, ${how} them in the console.`,

@@ -65,10 +65,8 @@ export function consoleRoutes(service: Service): FastifyPluginAsync {
     app.post("/model", (request) => {
       const { role } = read(offered, request.body ?? {});
       // The offer shows how it goes.
-      service.localModels
-        .offerFor(role)
-        ?.hosted.fetch()
-        .catch(() => {});
+      const { localModels } = service;
+      (localModels.offerFor(role)?.hosted ?? localModels.hosted(role))?.fetch().catch(() => {});
       return {};
     });
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "
 import { dirname, join } from "node:path";
 import { parse as parseDotenv } from "dotenv";
 import type { Document } from "yaml";
-import { describeError } from "../../errors.js";
+import { describeError, UserError } from "../../errors.js";
 import { ENV_FILE, type Environment, readEnvFile, withValues } from "../../settings/env-file.js";
 import { readSettings, type Settings } from "../../settings/settings.js";
 import { mergeSettings } from "../../settings/shell-key.js";
@@ -14,7 +14,7 @@ const MODEL_SETTING = /^(OPENAI|HF|MODEL|XDG|PERSONA|UTILITY|VISION|SPEECH|IMAGE
 /** What an import calls a persona whose archives gave no name. */
 const NO_NAME = "Me";
 
-/** The changes that `init` will make to persona.yaml and `.env`. Nothing is written until `save`, which checks them all first. */
+/** The changes that `init` or a page will make to persona.yaml and `.env`. Nothing is written until `save`, which checks them all first. */
 export class SetupDraft {
   readonly profilePath: string;
   private readonly envText = readEnvFile();
@@ -62,8 +62,8 @@ export class SetupDraft {
   }
 
   /** The settings of the models as they would be with these. Others are left out, since they may be half typed. */
-  settingsWith(values: Environment = {}): Settings {
-    return readSettings(pickSettings(this.merged(values), MODEL_SETTING));
+  settingsWith(values: Environment = {}, only = MODEL_SETTING): Settings {
+    return readSettings(pickSettings(this.merged(values), only));
   }
 
   /** What is wrong with one answer, in words that never quote a secret. */
@@ -103,11 +103,17 @@ export class SetupDraft {
     if (Object.keys(this.newSettings).length > 0 || !existsSync(ENV_FILE)) {
       files.set(ENV_FILE, withValues(this.envText || "# docs/settings.md lists every setting.\n", this.newSettings));
     }
-    for (const [path, text] of files) replaceFile(path, text);
+    for (const [path, text] of files)
+      try {
+        replaceFile(path, text);
+      } catch (error) {
+        throw new UserError(`${path} cannot be written: ${describeError(error)}.`);
+      }
     return { settings, written: [...files.keys()] };
   }
 
-  private merged(values: Environment = {}): Environment {
+  /** Every value as it would be. */
+  merged(values: Environment = {}): Environment {
     const changed = { ...this.newSettings, ...values };
     return mergeSettings({ ...this.saved, ...changed }, { ...this.environment, ...changed });
   }

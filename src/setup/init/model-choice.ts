@@ -1,9 +1,15 @@
 // The settings for each kind of model choice, and the test call that must pass before they are saved.
-import { Fault } from "../../errors.js";
+import { Fault, UserError } from "../../errors.js";
+import { DEFAULT_MODELS, type DefaultModel, defaultModelFor, isLocalModel } from "../../models/gguf/address.js";
+import { machineMemory } from "../../models/local/host.js";
 import { CHAT_ROLES, type Role } from "../../models/ports.js";
+import { isLoopback } from "../../settings/fields.js";
+import { toPath } from "../../settings/roles.js";
 import type { Settings } from "../../settings/settings.js";
+import { showBytes } from "../../text/counted.js";
 import { fillPrompt } from "../../text/prompts.js";
 import { tryLocal } from "../doctor/local-model.js";
+import type { LocalServer } from "./local-servers.js";
 
 export type ModelChoice =
   | { kind: "file"; model: string }
@@ -79,4 +85,48 @@ export async function tryModel({ roles, localRoles, hub }: Settings): Promise<st
   for (const role of models.values())
     await chatModel(role).run({ messages: [{ role: "user", content: fillPrompt("doctor") }], maxTokens: 16 });
   return `${[...models.keys()].join(" and ")} answered.`;
+}
+
+/** One of the models of an Ollama or an LM Studio that was found. */
+export function choiceAt(server: LocalServer, model: string, visionModel?: string): ModelChoice {
+  const isFree = isAmong(namesIn(server), model);
+  return { kind: "server", url: server.url, model, visionModel, isFree, privateModels: privateIn(server) };
+}
+
+export function usesOpenAi({ roles }: Settings): boolean {
+  return Object.values(roles).some(({ apiKey, sources }) => apiKey && sources.apiKey === "OPENAI_API_KEY");
+}
+
+export function fittingModel(): DefaultModel {
+  const model = defaultModelFor();
+  if (model) return model;
+  const least = Math.min(...DEFAULT_MODELS.map(({ needs }) => needs));
+  throw new UserError(
+    `This machine has ${showBytes(machineMemory())} of memory, and the smallest model on offer needs ${showBytes(least)}. Set PERSONA_MODEL to a smaller GGUF file, or choose a server with \`npx understudy init\`.`,
+  );
+}
+
+export function namesIn({ models }: LocalServer): string[] {
+  return models.map(({ name }) => name);
+}
+
+/** OLLAMA_HOST may name another machine, and only the owner knows whose that is. */
+export function privateIn(server: LocalServer): string[] {
+  return isHere(server.url) ? namesIn(server) : [];
+}
+
+export function defaultAddress(): string {
+  const { repository, path, revision } = fittingModel().address;
+  return `hf:${repository}/${path}#${revision}`;
+}
+
+/** A file that is dragged into a terminal comes in quotes. */
+export function asSetting(typed: string): string {
+  const model = typed.replace(/^(["'])(.*)\1$/, "$2");
+  if (!isLocalModel(model)) throw new UserError("That is neither a .gguf file nor an hf: address.");
+  return /^hf:/i.test(model) ? model : toPath(model);
+}
+
+export function isHere(url: string): boolean {
+  return URL.canParse(url) && isLoopback(new URL(url).hostname);
 }
