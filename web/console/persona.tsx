@@ -139,7 +139,7 @@ function Editor({ onDisk }: { onDisk: PersonaFile }) {
   );
 }
 
-function TryIt() {
+export function TryIt() {
   const { view, reachable, hurry } = usePolledView(fetchView<PhoneView>);
   return (
     <div class="try-it">{view && <Chat view={view} reachable={reachable} takesFocus={false} onSent={hurry} />}</div>

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { ProposalsView } from "../../src/server/console/views.js";
 import { keep, kept } from "../chat/kept.js";
@@ -16,7 +17,8 @@ const KINDS = {
   line: "A line that got a laugh",
 };
 
-export function Proposals() {
+/** `children` take the place of its own button for drafting. */
+export function Proposals({ children }: { children?: ComponentChildren }) {
   const { view } = useLive<ProposalsView>("proposals");
   const [asking, setAsking] = useState<string>();
   if (!view?.hasVoice) return null;
@@ -24,6 +26,7 @@ export function Proposals() {
   return (
     <Card title="Drafts from your messages">
       <p class="muted">No friend hears any of these until you approve it. After that, every friend may.</p>
+      {children}
       {asking && <p class="note">{asking}</p>}
       <div class="row">
         {view.isDrafting ? (
@@ -38,7 +41,7 @@ export function Proposals() {
             <Action run={() => draft({ withModel: false })}>Draft without a model</Action>
           </>
         ) : (
-          <Action run={() => draft({})}>Draft facts</Action>
+          !children && <Action run={() => draft({})}>Draft facts</Action>
         )}
         <Problem text={view.problem ?? ""} />
       </div>

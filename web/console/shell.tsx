@@ -1,6 +1,9 @@
 import { useEffect } from "preact/hooks";
 import type { Overview } from "../../src/server/console/views.js";
 import { Icon } from "../look/icon.js";
+import { GuidePage, useGuideFirst } from "../setup/guide.js";
+import { SettingsPage } from "../setup/settings-page.js";
+import { VoicePage } from "../setup/voice-page.js";
 import { request, useLive } from "./api.js";
 import { AttentionPage } from "./attention.js";
 import { CommandBox } from "./command-box.js";
@@ -30,11 +33,15 @@ const PAGES = [
   { key: "quiz", title: "Quiz", icon: "mask" },
   { key: "spending", title: "Spending", icon: "chart" },
   { key: "persona", title: "Persona", icon: "pen" },
+  { key: "voice", title: "Your voice", icon: "wave" },
+  { key: "settings", title: "Settings", icon: "sliders" },
+  { key: "setup", title: "Set-up", icon: "flag" },
 ] as const;
 
 export function Shell() {
   const { view, problem } = useLive<Overview>("overview");
-  const { page, id } = useRoute();
+  const { page, part, id } = useRoute();
+  useGuideFirst();
   const { key, title } = PAGES.find((each) => each.key === page) ?? PAGES[0];
   const waiting = view?.waiting ?? 0;
   useEffect(() => {
@@ -86,6 +93,9 @@ export function Shell() {
         {key === "quiz" && <QuizPage />}
         {key === "spending" && <SpendingPage />}
         {key === "persona" && <PersonaPage />}
+        {key === "voice" && <VoicePage />}
+        {key === "settings" && <SettingsPage />}
+        {key === "setup" && <GuidePage part={part} />}
       </main>
       <Toasts />
     </div>

@@ -6,6 +6,7 @@ import { Icon } from "../look/icon.js";
 import logo from "../look/logo.svg";
 import { BehindTheScenes } from "../scenes/behind-the-scenes.js";
 import { usePanes } from "../scenes/use-panes.js";
+import { NextStep } from "./next-step.js";
 import "./phone-page.css";
 
 export function PhonePage() {
@@ -28,6 +29,7 @@ export function PhonePage() {
           Console <Icon name="chevron" />
         </a>
       </div>
+      <NextStep />
       {view ? (
         <>
           <nav class="pane-switch" aria-label="Panes">

@@ -1,15 +1,6 @@
 import type { Ability } from "../../src/server/phone-view.js";
 
 export function Abilities({ abilities }: { abilities: Ability[] }) {
-  const off = abilities.filter(({ model }) => model === null);
-  const settings = [...new Set(off.map(({ setting }) => setting))];
-
-  function turnedOnBy(setting: string): string {
-    if (settings.length === 1 && off.length === abilities.length && off.length > 1) return "all of these";
-    const labels = off.filter((ability) => ability.setting === setting).map(({ label }) => label.toLowerCase());
-    return new Intl.ListFormat("en").format(labels);
-  }
-
   return (
     <div class="card">
       <ul class="abilities">
@@ -24,11 +15,13 @@ export function Abilities({ abilities }: { abilities: Ability[] }) {
           </li>
         ))}
       </ul>
-      {settings.map((setting) => (
-        <p key={setting} class="turn-on">
-          Set <code>{setting}</code> in <code>.env</code> and restart to turn on {turnedOnBy(setting)}.
+      {abilities.some(({ model }) => model === null) && (
+        <p class="turn-on">
+          <a class="text-button" href="console#/setup/model">
+            Choose a model to turn these on
+          </a>
         </p>
-      ))}
+      )}
     </div>
   );
 }
