@@ -56,7 +56,7 @@ export async function bitsWith(model: string, replies: number): Promise<Scored[]
   try {
     const { questions } = gatherMaterial(persona.voice as Voice, { replies, isTrained: true });
     const setup = { model: models.persona, profile: profileOf(settings), encoder, retrieval: true, baseline: false };
-    await encoder.open();
+    if (encoder.isOn) await encoder.open();
     const { answer } = await planAnswers(persona, questions, { ...setup, onlyBits: true });
     const answers = await withProgress(`Scoring ${basename(model)}`, (update) => answer(1, update));
     return questions.map(({ reply }, index) => ({ real: reply, bits: answers.persona[index]?.bits }));

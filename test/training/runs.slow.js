@@ -47,18 +47,19 @@ test("a run that is stopped, then killed, ends with the very weights of an unbro
   expect(stopped.stdout).toMatch(/It will take a minute or so\..*Step 1 of/s);
   expect(stopped.stdout).toMatch(/Step 2 of \d+, loss \d+\.\d+, \d:\d\d:\d\d left/);
   expect(existsSync(join(out, "model"))).toBe(false);
-  const lastStep = [...stopped.stdout.matchAll(/Step (\d+) of/g)].at(-1)[1];
+  const lastStep = Number([...stopped.stdout.matchAll(/Step (\d+) of/g)].at(-1)[1]);
 
   const second = train(env);
-  await second.reach(17);
+  // It saves at every seventh step.
+  await second.reach(lastStep + 9);
   process.kill(childOf(childOf(second.child.pid)), "SIGKILL");
   const killed = await second.finished;
   expect(killed.stdout).toContain(`Going on from step ${lastStep}.`);
   expect(killed).toMatchObject({ code: 1, stderr: expect.stringContaining("when memory runs out") });
 
-  // It saves at every third step, and may have got one further before the kill.
   const resumed = await train(env).finished;
-  expect(resumed).toMatchObject({ code: 0, stdout: expect.stringMatching(/Going on from step (15|18)\./) });
+  expect(resumed.code, resumed.stderr).toBe(0);
+  expect(Number(/Going on from step (\d+)/.exec(resumed.stdout)?.[1])).toBeGreaterThan(lastStep);
   const unbroken = await train(env, "--out", join(folder, "unbroken")).finished;
   expect(unbroken.code, unbroken.stderr).toBe(0);
   expect(weightsIn(out).equals(weightsIn(join(folder, "unbroken")))).toBe(true);

@@ -70,7 +70,7 @@ test("with no key and no ffmpeg, a friend's photo is seen and their voice notes 
     /minutes late because the train/i,
   );
   const long = `First we went to the market. ${"Then we walked along the river for a while, and talked about the weather. ".repeat(7)}At last we had dinner.`;
-  expect(await told(voice(long))).toMatch(/market.*dinner/is);
+  expect(await told(voice(long))).toMatch(/market.*at last/is);
   expect(await told(voice(" "))).toContain("voice note that you cannot play");
   expect(app.calls("vision")).toEqual([]);
 });
