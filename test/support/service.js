@@ -77,7 +77,7 @@ export async function startService(context, { engine = "embedded", workers = 1, 
     settledPhone: () =>
       service.until(async () => {
         const phone = await service.phone();
-        return !phone.typing && phone;
+        return !phone.typing && !phone.status && phone;
       }),
     /** Waits for `check` to give something truthy, and gives that. */
     until: (check, ms) => until(check, ms, service.log),

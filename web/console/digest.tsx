@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { DigestView } from "../../src/server/console/digest.js";
+import { kept } from "../chat/kept.js";
 import { request, useLive } from "./api.js";
 import { Action, Button } from "./parts/action.js";
 import { Field, Form } from "./parts/form.js";
@@ -78,7 +79,8 @@ function Lists({ span }: { span: keyof typeof SPANS }) {
 }
 
 function Waiting({ id, kind, words, at, isGroup, ...friend }: DigestView["waiting"][number]) {
-  const [isAnswering, setAnswering] = useState(false);
+  const draft = `digest ${id}`;
+  const [isAnswering, setAnswering] = useState(Boolean(kept(draft)));
   const variables = { who: `#${friend.friendId}`, alertId: String(id) };
   async function answer(key: string, more?: object) {
     const order = { key, friendId: friend.friendId, variables: { ...variables, ...more }, confirmed: true };
@@ -97,7 +99,7 @@ function Waiting({ id, kind, words, at, isGroup, ...friend }: DigestView["waitin
       {isAnswering ? (
         <Form
           submit="Send as yourself"
-          draft={`digest ${id}`}
+          draft={draft}
           save={({ text }) => answer("answer", { text })}
           onClose={() => setAnswering(false)}
         >
