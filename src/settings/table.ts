@@ -138,7 +138,7 @@ export const GROUPS = {
       ["OPENAI_BASE_URL"],
       "For moderation, and each model with no server of its own.",
     ),
-    OPENAI_BASE_URL: row(server, "The server that takes that key", { usually: OPENAI_URL }),
+    OPENAI_BASE_URL: row(server, "OpenAI's address", { usually: OPENAI_URL }),
     USE_SHELL_KEY: row(onOrOff, "Use an OpenAI key that is only in the environment", {
       usually: "Unless the persona has another model",
       about: "Turn it on where there is no .env.",

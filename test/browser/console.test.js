@@ -30,7 +30,7 @@ test("a conversation arrives live, as text, and the owner corrects, pauses and s
   await page.getByLabel("What you’d have said").fill("ahoy");
   expect(await accessibilityFaults(page)).toEqual([]);
   await button("Save correction").click();
-  await thread.getByText("You’d have said ahoy").waitFor();
+  await thread.getByText(/You’d have said\s*ahoy/).waitFor();
 
   await button("Pause").click();
   await button("Resume").waitFor();
@@ -58,7 +58,7 @@ test("what needs the owner: trouble on every page, a failure to retry, strangers
   await page.getByText("May be in trouble").first().waitFor({ state: "detached" });
 
   await region("Failures")
-    .getByText(/PERSONA_MODEL/)
+    .getByText(/“Replies: model”.* in Settings/)
     .waitFor();
   service.openai.on.chat = () => "back now";
   await button("Answer again").click();

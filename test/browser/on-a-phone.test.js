@@ -28,6 +28,7 @@ test("tabs have labels, friends come before the forms, and a finger can hit ever
 
   for (const [route, words] of Object.entries({
     spending: "Writing replies",
+    digest: "Awaiting your answer",
     conversations: "Ben Okafor",
     [`conversations/${ana}`]: "You’d have said",
     attention: "Strangers waiting",
@@ -56,10 +57,11 @@ test("an outage shows in the chat in the owner's words, with no dots, and all is
   await send("hello");
   const banner = page.getByRole("status").getByText("The reply is delayed");
   await banner.waitFor();
-  expect(await banner.innerText()).toContain("HTTP 503");
+  expect(await banner.innerText()).toMatch(/HTTP 503.*“.+” in Settings/);
   expect([await thread.locator(".typing-dots").count(), await smallTargets(page)]).toEqual([0, []]);
   await page.goto(new URL("console#/attention", page.url()).href);
   await page.getByText("is waiting for an answer").waitFor();
+  expect(await page.locator("main").innerText()).not.toMatch(SETTING_NAME);
 });
 
 test("a guest's caption never goes without its photo, and they see that it was delivered", async (context) => {

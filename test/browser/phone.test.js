@@ -66,7 +66,7 @@ test("the dots show while the model thinks, and its refusal shows as the turn's 
   };
   await send("hello");
   await scenes.getByText("Failed", { exact: true }).waitFor();
-  expect(await scenes.locator(".problem").innerText()).toContain("PERSONA_MODEL");
+  expect(await scenes.locator(".problem").innerText()).toMatch(/Set “Replies: model” to .* in Settings\.$/);
   expect(await replies.count()).toBe(0);
 });
 

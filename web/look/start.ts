@@ -1,5 +1,8 @@
 // What pages do as they start.
 
+import { fetchJson } from "../chat/api.js";
+import { learnLabels } from "./plain-words.js";
+
 const THEME_KEY = "understudy-theme";
 
 export function startOwnersPage(): void {
@@ -8,6 +11,8 @@ export function startOwnersPage(): void {
     history.replaceState(null, "", location.pathname + location.hash);
   applyTheme();
   ignoreDoubleClicks();
+  // Without them, a setting goes by its name.
+  fetchJson<Record<string, string>>("GET", "api/console/setting-labels", 30_000).then(learnLabels, () => {});
 }
 
 /** Remembers the owner's choice, if one is given, and shows it. Anything but light or dark follows the system. */

@@ -26,7 +26,7 @@ export function Loading({ problem }: { problem: string }) {
 export function When({ at }: { at: number }) {
   const { day, time, isToday } = describeTime(at);
   return (
-    <span class="fine-print" title={`${day} ${time}`}>
+    <span class="fine-print one-line" title={`${day} ${time}`}>
       {isToday ? time : day}
     </span>
   );
