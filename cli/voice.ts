@@ -3,7 +3,7 @@ import { UserError } from "../src/errors.js";
 import { vectorOf } from "../src/models/encoder/closest.js";
 import { Encoder } from "../src/models/encoder/encoder.js";
 import { loadSettings, type Settings } from "../src/settings/settings.js";
-import { eraseLostNotes } from "../src/setup/lost-notes.js";
+import { eraseLostNotes, eraseLostRounds } from "../src/setup/lost-notes.js";
 import { withStore } from "../src/setup/resources.js";
 import { counted } from "../src/text/counted.js";
 import { editExclusions, needVoice } from "../src/voice/archive/edit.js";
@@ -138,7 +138,11 @@ async function findAllSensitive(settings: Settings): Promise<void> {
 export async function purgeExamples(): Promise<void> {
   const settings = loadSettings();
   if (!hasDatabase(settings)) return;
-  await withStore(settings, (store) => store.retention.dropArchiveWords().then(() => eraseLostNotes(settings, store)));
+  await withStore(settings, async (store) => {
+    await store.retention.dropArchiveWords();
+    await eraseLostRounds(settings, store);
+    await eraseLostNotes(settings, store);
+  });
 }
 
 export async function allowInVoice(flags: ExclusionFlags): Promise<void> {

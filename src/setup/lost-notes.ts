@@ -6,16 +6,15 @@ import { hasVoice } from "../voice/current.js";
 import { openPersona } from "../voice/persona.js";
 import { openVoice } from "../voice/voice.js";
 
-/**
- * Erases the notes and quiz rounds that rest on what has gone. It is for a command that has erased messages or undone
- * links, since the service that would see to it may not be running.
- */
+/** After a removal from the voice. It reads the voice alone, so that a mistake in persona.yaml cannot leave words in a quiz. */
+export async function eraseLostRounds({ personaDir }: Settings, store: Store): Promise<void> {
+  if ((await store.quizzes.friendIds()).length === 0) return;
+  const voice = hasVoice(personaDir) ? openVoice(personaDir) : undefined;
+  await eraseRemovedRounds(store, voice).finally(() => voice?.close());
+}
+
+/** For a command that has erased messages or undone links, since the service that would see to it may not be running. */
 export async function eraseLostNotes(settings: Settings, store: Store): Promise<void> {
-  // By the voice alone, so that a mistake in persona.yaml cannot leave removed words in a quiz.
-  if ((await store.quizzes.friendIds()).length > 0 && hasVoice(settings.personaDir)) {
-    const voice = openVoice(settings.personaDir);
-    await eraseRemovedRounds(store, voice).finally(() => voice.close());
-  }
   if ((await store.chatReadings.friendIds()).length > 0) {
     const persona = openPersona(settings.personaDir, { warn() {} }, settings.encoder !== undefined);
     await dropLostNotes({ settings, store, clock: Date.now, persona: () => persona }).finally(() =>

@@ -1,10 +1,11 @@
 // Scores and corrections outlast an unlinking, and the removal of anything but their own words.
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MINUTE } from "../../src/clock.js";
 import { roundsToPlay } from "../../src/skills/quiz/games.js";
 import { startConsole } from "../console/console.js";
 import { runCommand } from "../support/command.js";
-import { ANA, BEN } from "../support/setup.js";
+import { ANA, BEN, idlePort } from "../support/setup.js";
 import { STORES } from "../support/world.js";
 import { importChats } from "./chats.js";
 
@@ -59,6 +60,15 @@ test("`voice remove` erases the rounds that hold what it removed, and no others"
   expect(await kept()).toEqual({ score: 10, lost: 8, corrections: 1 });
   await remove("--person", ANA);
   expect(await kept()).toEqual({ score: 10, lost: 0, corrections: 0 });
+});
+
+test("a restore brings back no round that quotes what has been removed since", async (context) => {
+  const { rounds, kept, remove, ...world } = await start(context);
+  const [backup, env] = [join(world.folder, "before.backup"), { ...world.env, PORT: await idlePort(context) }];
+  expect((await runCommand(["backup", backup], { env })).code).toBe(0);
+  await remove("--word", thingIn(rounds[9]));
+  expect((await runCommand(["restore", backup, "--force"], { env })).code).toBe(0);
+  expect(await kept()).toEqual({ score: 10, lost: 9, corrections: 1 });
 });
 
 test("a game under way ends only if it loses a round, and is made whole when asked for again", async (context) => {

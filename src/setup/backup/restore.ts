@@ -10,7 +10,7 @@ import { openDatabase } from "../../store/store.js";
 import type { Db } from "../../store/tables.js";
 import { removalsIn, removeAgain } from "../../voice/archive/edit.js";
 import { localUrl, whoAnswers } from "../identity.js";
-import { eraseLostNotes } from "../lost-notes.js";
+import { eraseLostNotes, eraseLostRounds } from "../lost-notes.js";
 import { withStore } from "../resources.js";
 import { readHeader, readRecords } from "./format.js";
 import { checkPersonaDir, personaFiles, StagedPersona } from "./persona-folder.js";
@@ -77,6 +77,8 @@ export async function restoreBackup(
     await db.destroy();
   }
   persona.cleanUp();
+  if (report.removedFromVoice > 0)
+    await withStore(settings, (store) => eraseLostRounds(settings, store)).catch(() => {});
   // If this fails they are still never shown, and the service erases them when it starts.
   await withStore(settings, (store) => eraseLostNotes(settings, store)).catch(() => {});
   return report;

@@ -12,8 +12,8 @@ import { NO_QUIZ } from "./games.js";
 import { ROUNDS } from "./material.js";
 
 /** Every other round stays, and every score. An unfinished game that loses one ends, until it is asked for again. */
-export async function eraseRemovedRounds(store: Store, voice: Voice): Promise<void> {
-  const isRemoved = removedFrom(voice);
+export async function eraseRemovedRounds(store: Store, voice: Voice | undefined): Promise<void> {
+  const isRemoved = voice ? removedFrom(voice) : () => true;
   for (const friendId of await store.quizzes.friendIds()) {
     await store.transaction(async (tx) => {
       await tx.friends.lock(friendId);
