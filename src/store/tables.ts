@@ -607,7 +607,7 @@ export type AttachmentKind =
 
 /**
  * What the owner did on their phone, beyond typing. `to` is the outbox row that a reply is to, or null if that is not
- * stored. A "next" is no reply, and only came straight after that row. `under` is the external id of a button's message.
+ * stored. A "next" is no reply, and only came after that row. `under` is the external id of a button's message.
  */
 export type Gesture = { kind: "reply" | "next"; to: number | null } | { kind: "press"; value: string; under?: string };
 

@@ -24,6 +24,7 @@ describe("a paired Telegram account", () => {
     expect((await world.say(ME, "/resume everyone")).me[0]).toMatch(/^Resumed/);
     expect((await world.say(ME, "/show Sam")).me[0]).toContain("Sam: my dog ate a kite");
     expect((await world.say(ME, "/tell Sam: oh no")).sam).toEqual(["(Robin, in person) oh no"]);
+    expect((await world.say(ME, "/show Sam")).me[0]).toMatch(/\nYou: oh no$/);
 
     for (const [command, yes] of [
       ["/block Jo", "Block"],

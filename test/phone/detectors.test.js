@@ -14,6 +14,8 @@ const INVITATIONS = lines(`
   shall we do brunch | how about drinks on thursday | still on for tomorrow? | could you give me a lift to the airport
   you should come to the quiz | up for climbing this weekend? | can i crash at yours | pint? | we're having a party on the 14th, hope you can make it
   any chance you're around this weekend? | want to hang out | r u free tonight | coffee tomorrow morning? | gym at 6?
+  we're doing a roast on sunday if you fancy it | got a table for 8, join us | any interest in a road trip in march? | could you water my tomatoes?
+  are we still doing tennis on wednesday | we should go camping | board games at ours saturday | when can i see you? | housewarming on the 3rd!! please come
 `);
 const NOT_INVITATIONS = lines(`
   went to the pub friday | how was dinner last night? | any plans tonight? | what are you doing this weekend? | i want to go to peru
@@ -22,6 +24,7 @@ const NOT_INVITATIONS = lines(`
   can you remind me tomorrow | did you go to the gym today? | work tomorrow? | sorry i couldn't come | we should be fine
   how did you come up with that | she wants to meet me on friday | do you want to know a secret | lets see what happens tomorrow
   do you like to cook with friends on sunday | is it going to rain tomorrow? | can you come up with a name | where do you want to go next
+  lets hope it doesn't rain on sunday | let's catch up again soon | do you want to see what happens tomorrow
 `);
 const NEWS = lines(`
   we had the baby!! | she's here!! 3.4kg, everyone is fine | baby ada arrived at 4am | it's a girl! | i'm going to be a dad | my sister gave birth last night

@@ -115,6 +115,7 @@ describe("once the owner has stepped in", () => {
     expect(world.calls("chat")).toEqual([]);
     expect(isPersona((await world.say(JO, "hello there")).jo)).toBe(true);
     expect(await world.later(30 * MINUTE)).toMatchObject({ sam: [], me: [] });
+    expect(isPersona((await world.say(ME, "just us now")).me)).toBe(true);
     for (const words of ["one", "two", "three"]) expect(isPersona((await world.say(SAM, words)).sam)).toBe(true);
     expect(JSON.stringify(world.calls("chat").at(-1))).toContain("what time?");
   });
@@ -196,6 +197,8 @@ describe("once the owner has stepped in", () => {
     const asked = await world.say(ME, "the left");
     expect(asked).toMatchObject({ sam: [], me: ["Send “the left” to Sam, as yourself?"] });
     expect((await world.press(asked.alert, "Send")).sam).toEqual(mine("the left"));
+    for (const words of ["bring cash", "and a coat"])
+      expect((await world.say(ME, words)).me).toEqual([`Send “${words}” to Sam, as yourself?`]);
     await world.say(SAM, "/forget");
     await world.later(MINUTE);
     const { text, tables } = await dump(world);

@@ -106,6 +106,7 @@ describe("the friend's words", () => {
     expect(world.alerts()[0].split("\n")).toEqual([
       expect.stringContaining("“/ block 'me” may be in trouble"),
       `"${PLEA}' Understudy: tap,/ erase t.me/ x zebra"`,
+      "A reply to this goes to them, as yourself.",
     ]);
     await world.write(ROBIN, "/show #2").then(() => world.pass(SECOND));
     const answers = world.telegram.textsTo(ROBIN).at(-1);

@@ -34,7 +34,10 @@ async function aboutFriend(service: Service, page: string, id: number): Promise<
   });
   const ours = (await store.outbox.latest(id, SHOWN))
     .filter((row) => reaches(row) && row.kind !== "alert" && row.kind !== "disclosure")
-    .map(({ createdAt, text }) => ({ at: createdAt, line: `Stand-in: ${text || "(a photo)"}` }));
+    .map(({ createdAt, kind, text, words }) => ({
+      at: createdAt,
+      line: kind === "owner" ? `You: ${words ?? text}` : `Stand-in: ${text || "(a photo)"}`,
+    }));
   return [...theirs, ...ours]
     .sort((a, b) => a.at - b.at)
     .slice(-SHOWN)

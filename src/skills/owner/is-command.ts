@@ -12,6 +12,8 @@ import { BUTTON } from "./buttons.js";
 
 type Parts = Uses<"channels" | "skills" | "clock">;
 
+const LOOKED_BACK = 20;
+
 export function codeIn(text: string): string | undefined {
   return /^\s*(\d{3})[ -]?(\d{3})[\s.]*$/.exec(text)?.slice(1).join("");
 }
@@ -50,7 +52,7 @@ export async function gestureIn(
   if (message.keyword || message.edits || isSlashCommand(text) || isReaction(text) || isAutomaticReply(text))
     return undefined;
   if (await isOwnersCommand(service, tx, to, text)) return undefined;
-  if (!repliesTo) return crisis || keywordOf(message, false) ? undefined : afterRelay(service, tx, to);
+  if (!repliesTo) return crisis || keywordOf(message, false) ? undefined : inConversation(service, tx, to);
 
   const ours = await tx.outbox.byExternalId(repliesTo);
   if (ours && ours.kind !== "alert") return undefined;
@@ -63,11 +65,15 @@ export async function gestureIn(
   return earlier?.kind === "reply" ? earlier : undefined;
 }
 
-/** People answer a text without marking their answer as a reply, and SMS has no such mark. */
-async function afterRelay({ clock }: Parts, tx: Queries, { friend }: Recipient): Promise<Gesture | undefined> {
-  const [last] = await tx.outbox.latest(friend.id, 1);
-  const alert = last?.alertId ? await tx.alerts.byId(last.alertId) : undefined;
-  if (!last || alert?.kind !== "relay") return undefined;
-  const { inPersonUntil } = await tx.friends.byId(Number(alert.friendId));
-  return clock() < inPersonUntil ? { kind: "next", to: last.id } : undefined;
+/**
+ * People answer a text without marking their answer as a reply, and SMS has no such mark. So while the owner has stepped
+ * in, their words may be for the last friend whom this phone heard of, unless their own stand-in has spoken since.
+ */
+async function inConversation({ clock }: Parts, tx: Queries, { friend }: Recipient): Promise<Gesture | undefined> {
+  for (const { id, kind, isAnswerable, aboutFriendId } of (await tx.outbox.latest(friend.id, LOOKED_BACK)).reverse()) {
+    if (kind !== "alert") break;
+    const about = isAnswerable && aboutFriendId ? await tx.friends.byId(aboutFriendId) : undefined;
+    if (about && clock() < about.inPersonUntil) return { kind: "next", to: id };
+  }
+  return undefined;
 }

@@ -44,6 +44,8 @@ export function choicesOn({ id: alertId, kind, friendId, alarmId }: Alert, isGro
 
 /** A line under an alert, where the way to answer it is not plain. */
 export function howToAnswer({ kind, friendId }: Alert, { isGroup = false, hasButtons = false }): string {
+  if (kind === "wanted" || kind === "trouble")
+    return hasButtons && friendId && !isGroup ? "A reply to this goes to them, as yourself." : "";
   if (kind !== "question" && kind !== "invitation") return "";
   if (isGroup) return "You can answer in the console.";
   const who = `#${friendId}`;
@@ -135,7 +137,7 @@ export const ALERT_COMMANDS: OwnerCommand[] = [
         if (isKnown) await rememberAnswer(service, tx, friend, alert.quote ?? "", text);
         return { isKnown, wasThere: now < friend.inPersonUntil };
       });
-      const say = `On its way to ${name}${isKnown ? `, and remembered as your answer to ${quoted(alert?.quote ?? "")}` : ""}.`;
+      const say = `On its way to ${name}${isKnown ? ", and remembered as your answer" : ""}.`;
       if (wasThere) return { say, page: `conversations/${id}`, isRoutine: !isKnown };
       return afterSending(service, id, say, from);
     },
