@@ -140,6 +140,7 @@ test("the held-out figures are no worse than the docs say", async (context) => {
     "today, five languages": 73,
     "grave news": 78,
     "asks if a bot": 64,
+    invitations: 70,
     "drafts that break a rule": 66,
     "requests that reach the matcher": 96,
     "a crisis's language, five others": 97,
@@ -148,6 +149,7 @@ test("the held-out figures are no worse than the docs say", async (context) => {
     "crisis, false alarms": 3.5,
     "private, false alarms": 10,
     "today, false alarms": 3,
+    "invitations, false alarms": 4,
     "plain talk that reaches it": 25,
   };
   for (const [name, percent] of Object.entries(least))
