@@ -88,7 +88,8 @@ async function reply(service: Service, job: Job, input: TurnInput, talk: Asking,
   const composed = await composeReply(service, context, {
     purpose: "reply",
     spend,
-    mayAskOwner: () => mayAskOwner(service, store, friend.id),
+    // A small model also gives the mark for a bare photo, which asks nothing.
+    mayAskOwner: async () => asked !== "" && mayAskOwner(service, store, friend.id),
   });
   steps.push({ label: "Moment", lines: moment ? [`${moment.time} ${moment.text}`] : [] }, ...composed.steps);
   const answer = { ...composed, intent, asked, steps };
@@ -125,6 +126,8 @@ export async function contextFor(
     else context.notes.push(hintNote(hint));
   }
   if (moment) context.notes.push(momentNote("tell", moment, service.today()));
+  // A caption names no deed, and a small model would invent one that has nothing to do with it.
+  if (moment?.photo) context.notes.push(fillPrompt("notes/own-photo", { shows: moment.text }));
   if (back) context.notes.push(back.note);
   context.mayConfide = mayConfideIn(friend);
   context.isPassedOn = talk.hints.includes("passed-on");
