@@ -48,11 +48,11 @@ export function daysNamed(text: string, today: string): string[] {
 /** A moment as a note for the persona. */
 export function momentNote(
   template: "moment" | "tell",
-  { day, time, text }: Pick<Moment, "day" | "time" | "text">,
+  { day, time, text, photo }: Pick<Moment, "day" | "time" | "text"> & { photo?: object },
   today: string,
 ): string {
   const when = { today: day === today, yesterday: day === addDays(today, -1), weekday: capital(weekdayOf(day)) };
-  return fillPrompt(`notes/${template}`, { ...when, time, text });
+  return fillPrompt(`notes/${template}`, { ...when, time, text, isPhoto: Boolean(photo) });
 }
 
 /** The time of day and the month, for an image prompt's lighting. */

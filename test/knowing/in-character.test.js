@@ -206,10 +206,10 @@ test.for([
 
 test("a photo with no words puts no question to the owner, whatever the model marks", async (context) => {
   const world = await startWorld(context, { env });
-  world.openai.on.chat = () => "so cosy [ask]";
+  world.openai.on.chat = () => "oh no, soggy [ask]";
   await world.text("", { media: [{ bytes: await datedPhoto(50), type: "image/jpeg" }] });
   await world.pass(MINUTE);
-  expect([world.bodies(ANA), world.bodies(OWNER)]).toEqual([["so cosy"], []]);
+  expect([world.bodies(ANA), world.bodies(OWNER)]).toEqual([["oh no, soggy"], []]);
 });
 
 test("news gets a second draft, and no question to the owner, if the model only says that it does not know", async (context) => {

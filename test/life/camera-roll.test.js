@@ -122,6 +122,7 @@ test.for(STORES)(
     expect(JSON.stringify(utilityCalls(world, "diary"))).toContain(`09:30 ${HERON}`);
     expect(lastSystem(world)).toMatch(/burnt the toast.*Tell them about this.*today \(09:30\): A heron/s);
     expect(lastSystem(world)).toContain(`make up nothing else: ${HERON}`);
+    expect(lastSystem(world)).toContain(`(09:30): you took a photo of this yourself: ${HERON}`);
     expect(lastSystem(world)).not.toContain("bank");
     expect(JSON.stringify(world.openai.calls)).not.toContain("secret cake");
 
