@@ -4,7 +4,6 @@ import { sceneWithoutPeople } from "../../src/care/scene.js";
 import { MINUTE } from "../../src/clock.js";
 import { Encoder } from "../../src/models/encoder/encoder.js";
 import { readSettings } from "../../src/settings/settings.js";
-import { datedPhoto } from "../life/camera-roll.js";
 import { checksWith } from "../meaning/measure.js";
 import { needEncoder } from "../support/encoder.js";
 import { startWorld } from "../support/recorded.js";
@@ -202,14 +201,6 @@ test.for([
   world.openai.on.chat = () => draft;
   await say(world, text);
   expect([world.bodies(ANA), world.bodies(OWNER).length]).toEqual([[sent], alerts]);
-});
-
-test("a photo with no words puts no question to the owner, whatever the model marks", async (context) => {
-  const world = await startWorld(context, { env });
-  world.openai.on.chat = () => "oh no, soggy [ask]";
-  await world.text("", { media: [{ bytes: await datedPhoto(50), type: "image/jpeg" }] });
-  await world.pass(MINUTE);
-  expect([world.bodies(ANA), world.bodies(OWNER)]).toEqual([["oh no, soggy"], []]);
 });
 
 test("news gets a second draft, and no question to the owner, if the model only says that it does not know", async (context) => {

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { MINUTE } from "../../src/clock.js";
 import { startConsole } from "../console/console.js";
+import { datedPhoto } from "../life/camera-roll.js";
 import { ANA, BEN, ROBIN } from "../support/setup.js";
 import { answerUtility, diaryOf, lastSystem } from "../support/utility.js";
 import { startWorld } from "../support/world.js";
@@ -47,6 +48,14 @@ test("each friend gets their own register and their own past, and a stranger get
   expect(friend).toMatch(/we are so lost in prague.*wrong tram/s);
   for (const other of [mum, stranger]) expect(other).not.toMatch(/wrong tram|fucking|\bmate\b|💀/);
   expect([world.bodies(MUM), world.bodies(BEST_FRIEND)]).toEqual([["That rings a bell."], ["that rings a bell"]]);
+});
+
+test("a photo with no words puts no question to the owner, whatever the model marks", async (context) => {
+  const world = await startWorld(context, { env });
+  world.openai.on.chat = () => "so cosy [ask]";
+  await world.text("", { media: [{ bytes: await datedPhoto(50), type: "image/jpeg" }] });
+  await world.pass(MINUTE);
+  expect([world.bodies(ANA), world.bodies(OWNER)]).toEqual([["so cosy"], []]);
 });
 
 test.for(["couldnt tell you\n[ask]", "honestly no idea"])(

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Repository } from "../local/address.js";
-import { machineMemory } from "../local/host.js";
+import { machineMemory } from "../local/memory.js";
 
 /** `hf:owner/name/file.gguf`, or `hf:owner/name:Q4_K_M` to pick a file by its quantisation. `#revision` may follow. */
 const HUB_ADDRESS = /^hf:(\w[\w.-]*\/\w[\w.-]*)(?::(\w+)|((?:\/\w[\w.+-]*)+\.gguf))?(?:#(\w[\w.-]*))?$/i;

@@ -3,8 +3,8 @@ import { stat } from "node:fs/promises";
 import type { LlamaModel } from "node-llama-cpp";
 import { describeError } from "../../errors.js";
 import { showBytes } from "../../text/counted.js";
-import { machineMemory } from "../local/host.js";
 import { notReady } from "../local/hosted.js";
+import { machineMemory } from "../local/memory.js";
 import { openRuntime } from "./runtime.js";
 
 /** `setting` is what named the file. */

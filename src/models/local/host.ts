@@ -1,18 +1,13 @@
 // The models that run on this machine. They share one budget of memory, and take turns at the processor by priority.
-import { totalmem } from "node:os";
 import { Fault } from "../../errors.js";
 import type { LocalRoleSettings } from "../ports.js";
 import { withAnySignal } from "../signals.js";
 import { type Engine, Hosted } from "./hosted.js";
+import { machineMemory } from "./memory.js";
 import { CallQueue, type Ticket } from "./queue.js";
 
 /** The rest is for the service and the system. */
 const SHARE_OF_MEMORY = 0.8;
-
-/** A container's limit counts, where there is one. */
-export function machineMemory(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
-}
 
 interface Call extends Pick<LocalRoleSettings, "role" | "timeoutMs"> {
   ticket: Ticket;

@@ -1,7 +1,7 @@
 // The settings for each kind of model choice, and the test call that must pass before they are saved.
 import { Fault, UserError } from "../../errors.js";
 import { DEFAULT_MODELS, type DefaultModel, defaultModelFor, isLocalModel } from "../../models/gguf/address.js";
-import { machineMemory } from "../../models/local/host.js";
+import { machineMemory } from "../../models/local/memory.js";
 import { CHAT_ROLES, type Role } from "../../models/ports.js";
 import { isLoopback } from "../../settings/fields.js";
 import { toPath } from "../../settings/roles.js";
