@@ -89,7 +89,7 @@ async function measure(given: unknown, { settings, models, budget, encoder, stor
   writeFileSync(out, renderReport(report));
   console.log(flags.json ? JSON.stringify({ ...report.result, report: out }) : renderSummary(report.result));
   await tellConsole({ summary: report.result.verdict });
-  console.error(`The report is in ${out}. It holds private messages.`);
+  if (!isUnderConsole) console.error(`The report is in ${out}. It holds private messages.`);
 }
 
 /** Before any money is spent on a report that has nowhere to go. */

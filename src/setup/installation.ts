@@ -23,7 +23,7 @@ interface Host {
 }
 
 export class Installation {
-  readonly runs = new Runs();
+  readonly runs: Runs;
   /** Those that the service is running with. */
   values: SettingValues;
   /** Why the latest change is not in use. */
@@ -34,6 +34,7 @@ export class Installation {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(readonly host: Host) {
+    this.runs = new Runs(host.environment);
     this.values = settingsFromEnvironment(host.environment);
   }
 

@@ -9,7 +9,7 @@ import type { Settings } from "../settings/settings.js";
 import { showBytes } from "../text/counted.js";
 import { removeDrafts } from "../voice/archive/store/replace.js";
 import type { Installation } from "./installation.js";
-import type { RunPlan } from "./runs.js";
+import { type RunPlan, withoutCommands } from "./runs.js";
 
 export const UPLOAD_LIMITS = { bytes: 4e9, files: 200 };
 export const TOO_LARGE = `An upload can be ${showBytes(UPLOAD_LIMITS.bytes)}, in up to ${UPLOAD_LIMITS.files} files. Export without media, or run \`npx understudy import FILE\`, which has no limit.`;
@@ -100,7 +100,7 @@ export function trainPlan(installation: Installation, args: string[]): RunPlan {
     read(line) {
       const [, step, steps] = /^Step (\d+) of (\d+),/.exec(line) ?? [];
       if (step) return { label: line, fraction: Number(step) / Number(steps) };
-      return line.replace(" Restart Understudy if it is running.", "").replace("Ctrl-C saves", "Cancel saves");
+      return withoutCommands(line);
     },
     // A second model takes the first one's path, so no setting shows that it is new.
     after: ({ state }) => void (state === "done" && installation.apply({ force: true })),

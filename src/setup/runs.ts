@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { HOUR, MINUTE } from "../clock.js";
 import { describeError, UserError } from "../errors.js";
 import { packageFile } from "../package-files.js";
+import type { Environment } from "../settings/env-file.js";
 import { CONSOLE_MARK, type RunKind, type RunMessage, type RunView } from "./run-protocol.js";
 
 /** The service goes first, but other programs do not starve it. */
@@ -14,6 +15,22 @@ const LONGEST_OUTPUT = 64_000;
 const TIME_TO_STOP = 2 * MINUTE;
 /** An upload is not kept for longer than this, for want of an answer. */
 const TIME_TO_ANSWER = HOUR;
+
+/** The page has fields and buttons where the terminal has these. */
+const ON_THE_PAGE = Object.entries({
+  "aise --replies": "aise the number of replies",
+  " --epochs": " passes",
+  "run this again with --switch": "train again with “Switch to it” ticked",
+  ": `understudy download persona`, or `understudy init` for the others": ", under Set-up",
+  " with `understudy import`": "",
+  " with `understudy train`": "",
+  " Restart Understudy if it is running.": "",
+  "Ctrl-C saves": "Cancel saves",
+});
+
+export function withoutCommands(line: string): string {
+  return ON_THE_PAGE.reduce((rest, [typed, shown]) => rest.replaceAll(typed, shown), line);
+}
 
 export interface RunPlan {
   kind: RunKind;
@@ -29,17 +46,20 @@ export class Runs {
   readonly latest = new Map<RunKind, RunView>();
   private current?: { view: RunView; child: ChildProcess; ended: Promise<void>; timer?: NodeJS.Timeout };
 
+  /** `environment` is the service's own, with the address of its tunnel if it has one. */
+  constructor(private readonly environment: Environment) {}
+
   needIdle(): void {
     if (this.current) throw new UserError("Something else is running. Wait for it, or cancel it, under Your voice.");
   }
 
-  start({ kind, args, read = (line) => line, after }: RunPlan): RunView {
+  start({ kind, args, read = withoutCommands, after }: RunPlan): RunView {
     this.needIdle();
     const empty = { progress: null, question: null, summary: null, problem: null, output: "" };
     const view: RunView = { id: Date.now(), kind, state: "running", ...empty };
     const child = fork(packageFile("dist", "cli", "main.js"), [kind, ...args], {
       stdio: ["ignore", "pipe", "pipe", "ipc"],
-      env: { ...process.env, [CONSOLE_MARK]: "1" },
+      env: { ...this.environment, [CONSOLE_MARK]: "1" },
       execArgv: [],
     });
     try {

@@ -6,8 +6,8 @@ import { consoleAt } from "../console/client.js";
 import { scratchFolder, spawnCommand } from "../support/command.js";
 import { ready, until } from "../support/service.js";
 
-export async function startFresh(context, env = {}, cwd = scratchFolder(context)) {
-  const started = spawnCommand(["start"], { cwd, env: { HOME: cwd, PORT: 0, CONSOLE_PORT: 0, ...env } });
+export async function startFresh(context, env = {}, cwd = scratchFolder(context), flags = []) {
+  const started = spawnCommand(["start", ...flags], { cwd, env: { HOME: cwd, PORT: 0, CONSOLE_PORT: 0, ...env } });
   context.onTestFinished(() => {
     started.child.kill("SIGKILL");
     return started.finished;

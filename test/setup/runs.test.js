@@ -5,6 +5,7 @@ import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import { receiveUpload } from "../../src/setup/run-plans.js";
 import { startOpenAi } from "../fakes/openai.js";
+import { startTwilio } from "../fakes/twilio.js";
 import { archiveOf, CASUAL, write } from "../likeness/writers.js";
 import { scratchFolder } from "../support/command.js";
 import { writeModel } from "../support/gguf.js";
@@ -160,4 +161,20 @@ test("training shows its steps, is given time to save when cancelled, and its mo
   await owner.done("POST", "runs/train", { epochs: 0, alwaysSwitch: true });
   expect((await ended("train")).output).toMatch(/now speaks with \S+persona\.gguf\.$/m);
   await when("setup", ({ model }) => model.name?.includes("persona"));
+});
+
+test("a run has the tunnel's address, without which Twilio's settings are refused", async (context) => {
+  const [twilio, cwd] = [await startTwilio(), scratchFolder(context)];
+  context.onTestFinished(twilio.close);
+  // It ends with its parent.
+  const script = `#!${process.execPath}
+    const parent = process.ppid;
+    console.error("https://four-odd-words-here.trycloudflare.com");
+    setInterval(() => process.kill(parent, 0), 100);`;
+  writeFileSync(join(cwd, "cloudflared"), script, { mode: 0o700 });
+  const { upload, ended } = await startFresh(context, { ...twilio.env, PUBLIC_URL: undefined, PATH: cwd }, cwd, [
+    "--tunnel",
+  ]);
+  await upload(MINE);
+  expect(await ended("import")).toMatchObject({ state: "done", problem: null });
 });
