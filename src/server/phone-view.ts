@@ -48,6 +48,8 @@ export interface Ability {
   model: string | null;
   /** What happens instead while it is off. */
   fallback: string;
+  /** What turns it on with no key, on this machine. */
+  free: string;
 }
 
 export interface MessageView {

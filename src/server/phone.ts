@@ -5,16 +5,36 @@ import type { Service } from "../service.js";
 import type { Friend } from "../store/tables.js";
 import { showBytes } from "../text/counted.js";
 import { LIMITS } from "../turn/record.js";
-import type { ChatView, Offer, PhoneView, TurnView } from "./phone-view.js";
+import type { Ability, ChatView, Offer, PhoneView, TurnView } from "./phone-view.js";
 import { viewThread } from "./thread.js";
 
 const SUGGESTIONS = ["what did you do today?", "I got the job!!", "what should I have for dinner?", "are you a bot?"];
 
-const ABILITIES: { role: Role; label: string; fallback: string }[] = [
-  { role: "persona", label: "Writing replies", fallback: "It answers only what persona.yaml has an example for." },
-  { role: "vision", label: "Seeing photos", fallback: "It knows that you sent a photo, but not what is in it." },
-  { role: "speech", label: "Hearing voice notes", fallback: "It knows that you sent one, but not what you said." },
-  { role: "image", label: "Taking photos", fallback: "It sends its best-matching drawing, if it has any." },
+const ABILITIES: (Omit<Ability, "model"> & { role: Role })[] = [
+  {
+    role: "persona",
+    label: "Writing replies",
+    fallback: "It answers only what it has a written example for.",
+    free: "a download, Ollama or LM Studio",
+  },
+  {
+    role: "vision",
+    label: "Seeing photos",
+    fallback: "It knows that you sent a photo, but not what is in it.",
+    free: "a download",
+  },
+  {
+    role: "speech",
+    label: "Hearing voice notes",
+    fallback: "It knows that you sent one, but not what you said.",
+    free: "a download",
+  },
+  {
+    role: "image",
+    label: "Taking photos",
+    fallback: "It sends its best-matching drawing, if it has any.",
+    free: "Draw Things, A1111 or sd-server",
+  },
 ];
 
 export async function viewPhone(service: Service, thread: string): Promise<PhoneView> {

@@ -8,7 +8,8 @@ test("with no settings, a suggested question gets a reply and a picture", async 
   const before = await scenes.innerText();
   expect(before).toContain("Juno is an invented sample");
   expect(before).toContain("$0.00 of $2.00");
-  expect(before).toContain("Choose a model to turn these on");
+  for (const way of ["Turn these on", "what you said. Free with a download.", "Draw Things"])
+    expect(before).toContain(way);
 
   await page.getByRole("button", { name: /what did you do today/i }).click();
   expect(await pictureWidth("persona")).toBeGreaterThan(500);

@@ -2,13 +2,18 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { JO, SAM } from "../apps/apps.js";
+import { startHub } from "../fakes/hub.js";
+import { startDrawThings } from "../fakes/image-servers.js";
+import { startLocalServers } from "../fakes/local-servers.js";
 import { startOpenAi } from "../fakes/openai.js";
 import { SECRET, startTelegram } from "../fakes/telegram.js";
 import { archiveOf, CASUAL, write } from "../likeness/writers.js";
 import { startFresh, whatsApp } from "../setup/fresh.js";
 import { accessibilityFaults, dropFile, openPage, sidewaysOverflow } from "../support/browser.js";
 import { scratchFolder } from "../support/command.js";
+import { writeModel } from "../support/gguf.js";
 import { until } from "../support/service.js";
+import { gate } from "../support/setup.js";
 
 const chatWith = (friend, thing) => ({
   name: `WhatsApp Chat with ${friend}.txt`,
@@ -88,7 +93,7 @@ test("from an empty folder to a Telegram friend's reply from their shared past, 
   await fill("The model’s name", "gpt-6-luna");
   await fill("Its key, if it needs one", "sk-a-wrong-key");
   await press("Try it and use it");
-  await page.locator("form").getByRole("alert").waitFor();
+  await see("Check the key.");
   expect(service.saved()).toEqual({});
   await looksRight("model-refused");
   await fill("Its key, if it needs one", openai.apiKey);
@@ -124,7 +129,7 @@ test("from an empty folder to a Telegram friend's reply from their shared past, 
 
   await fill("The bot’s token", "12:wrong");
   await press("Connect");
-  await see("Telegram does not accept “Telegram bot token”");
+  await see("Telegram does not accept the token.");
   await looksRight("bot");
   await fill("The bot’s token", telegram.env.TELEGRAM_BOT_TOKEN);
   await press("Connect");
@@ -209,10 +214,55 @@ test("steps are skipped and come back to, and the other pages change settings an
   const likeness = page.getByRole("region", { name: "How like you is it?" });
   await likeness.getByText("Its report").click();
   await likeness.locator(".output").scrollIntoViewIfNeeded();
+  expect(await likeness.innerText()).not.toMatch(/--[a-z]|`understudy|likeness\.html/);
   await looksRight("likeness");
   await page.getByRole("button", { name: "Train", exact: true }).scrollIntoViewIfNeeded();
   await looksRight("training");
   const opening = page.waitForEvent("popup");
   await press("Open the full report", "link");
   await (await opening).getByRole("heading").first().waitFor();
+});
+
+test("the model step takes an Ollama model, an image server, and a download with its progress", {
+  timeout: 240_000,
+}, async (context) => {
+  const [{ env }, painter] = [await startLocalServers(context), await startDrawThings()];
+  context.onTestFinished(painter.close);
+  const [hub, held] = [await startHub(context, { "some/one/mine.gguf": writeModel() }), gate()];
+  hub.before = () => held.opened;
+  const service = await startFresh(context, {
+    ...env,
+    A1111_HOST: painter.url,
+    HF_ENDPOINT: hub.url,
+    MODEL_DIR: scratchFolder(context),
+  });
+  const { page, press, fill, see, looksRight } = await open(context, service.signInUrl);
+  await press("Turn these on, on this machine or with OpenAI", "link");
+
+  await page.getByRole("radio", { name: /Another server/ }).check();
+  await fill("Its address", "my server");
+  await fill("The model’s name", "any");
+  await press("Try it and use it");
+  expect(await page.locator("form").getByRole("alert").innerText()).toMatch(/^The address must be a URL such as \S+$/);
+
+  await page.getByRole("radio", { name: /Ollama/ }).check();
+  await press("Try Ollama and use it");
+  await see("llama3.2:3b and gemma3:4b answered.");
+  await press("Find one and use it");
+  await see("Its photos are made by");
+  await looksRight("ollama");
+  expect(service.saved()).toMatchObject({
+    PERSONA_PRIVATE: "yes",
+    VISION_MODEL: "gemma3:4b",
+    IMAGE_BASE_URL: `${painter.url}/sdapi/v1`,
+  });
+
+  await page.getByRole("radio", { name: /A model file/ }).check();
+  await fill("Its path, or its hf: address", "hf:some/one/mine.gguf");
+  await press("Try it and use it");
+  await page.locator(".model-offer progress").waitFor();
+  await looksRight("downloading");
+  held.open();
+  await page.locator(".model-offer progress").waitFor({ state: "detached" });
+  await see(/Replies are written by mine/);
 });

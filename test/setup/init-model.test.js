@@ -8,51 +8,13 @@ import { profileOf } from "../../src/models/profile.js";
 import { readSettings } from "../../src/settings/settings.js";
 import { SetupDraft } from "../../src/setup/init/draft.js";
 import { findLocalServers } from "../../src/setup/init/local-servers.js";
-import { listen, sendJson } from "../fakes/http.js";
 import { startDrawThings } from "../fakes/image-servers.js";
+import { startLocalServers } from "../fakes/local-servers.js";
 import { startOpenAi } from "../fakes/openai.js";
 import { MAIN, runCommand, scratchFolder } from "../support/command.js";
 import { writeModel } from "../support/gguf.js";
 import { needProgram } from "../support/needs.js";
 import { until } from "../support/service.js";
-
-const CAPABILITIES = {
-  "llama3.2:3b": ["completion"],
-  "gemma3:4b": ["completion", "vision"],
-  "nomic:latest": ["embedding"],
-};
-
-/** Both programs' own lists, and the chat API behind them. */
-async function startServers(context) {
-  const chat = await startOpenAi({ dialect: "ollama", models: [...Object.keys(CAPABILITIES), "qwen3-vl:235b-cloud"] });
-  const server = await listen(async ({ method, url, bytes }, response) => {
-    const cloud = { name: "qwen3-vl:235b-cloud", remote_host: "https://ollama.com:443" };
-    const own = {
-      "/api/tags": () => ({ models: [...Object.keys(CAPABILITIES).map((name) => ({ name })), cloud] }),
-      "/api/show": () => ({ capabilities: CAPABILITIES[JSON.parse(bytes).model] }),
-      "/api/v0/models": () => ({
-        data: [
-          { id: "qwen", type: "llm" },
-          { id: "llava", type: "vlm" },
-          { id: "bge", type: "embeddings" },
-        ],
-      }),
-    }[url.pathname];
-    if (own) return sendJson(response, 200, own());
-    // As LM Studio does.
-    if (method === "GET") return sendJson(response, 200, { error: "Unexpected endpoint or method." });
-    const headers = { "content-type": "application/json" };
-    const answer = await fetch(new URL(url.pathname, chat.env.OPENAI_BASE_URL), {
-      method: "POST",
-      headers,
-      body: bytes,
-    });
-    sendJson(response, answer.status, await answer.json());
-  });
-  context.onTestFinished(() => Promise.all([server.close(), chat.close()]));
-  const env = { OLLAMA_HOST: `0.0.0.0:${new URL(server.url).port}`, LM_STUDIO_HOST: server.url };
-  return { url: server.url, env: { ...env, SD_SERVER_HOST: server.url, A1111_HOST: server.url } };
-}
 
 function clone(context, env) {
   const cwd = scratchFolder(context);
@@ -64,7 +26,7 @@ function clone(context, env) {
 }
 
 test("Ollama and LM Studio are found with their own models, less those that cannot chat or are in the cloud", async (context) => {
-  const { env } = await startServers(context);
+  const { env } = await startLocalServers(context);
   expect((await findLocalServers(env)).map(({ models }) => models)).toEqual([
     [
       { name: "llama3.2:3b", sees: false },
@@ -78,7 +40,7 @@ test("Ollama and LM Studio are found with their own models, less those that cann
 });
 
 test("a model in Ollama is tried first, and then saved at no price", async (context) => {
-  const { env, url } = await startServers(context);
+  const { env, url } = await startLocalServers(context);
   const { init, saved } = clone(context, env);
   expect((await init("--model-url", "ollama", "--model", "absent")).code).toBe(1);
   expect(saved()).toBeUndefined();
@@ -92,7 +54,7 @@ test("a model in Ollama is tried first, and then saved at no price", async (cont
 });
 
 test("only a model that Ollama runs itself is marked private, and the mark goes when the role is pointed elsewhere", async (context) => {
-  const { env, url } = await startServers(context);
+  const { env, url } = await startLocalServers(context);
   const { init, saved } = clone(context, env);
   const privateAfter = async (...args) => {
     expect((await init(...args, "--force")).code).toBe(0);
@@ -139,7 +101,7 @@ test("a key that OpenAI refuses is not saved", async (context) => {
 
 test("on a terminal it offers every way, with the download's size, and asks again when one fails", async (context) => {
   const script = process.platform === "linux" ? needProgram(context, ["script"]) : context.skip("needs Linux's script");
-  const { env } = await startServers(context);
+  const { env } = await startLocalServers(context);
   const drawThings = await startDrawThings();
   context.onTestFinished(drawThings.close);
   const { cwd, saved } = clone(context);

@@ -4,13 +4,13 @@ export function Abilities({ abilities }: { abilities: Ability[] }) {
   return (
     <div class="card">
       <ul class="abilities">
-        {abilities.map(({ label, model, fallback }) => (
+        {abilities.map(({ label, model, fallback, free }) => (
           <li key={label}>
             <span class="tag" data-tone={model === null ? "off" : "on"}>
               {model === null ? "Off" : "On"}
             </span>
             <p>
-              <b>{label}</b> <span>{model ?? fallback}</span>
+              <b>{label}</b> <span>{model ?? `${fallback} Free with ${free}.`}</span>
             </p>
           </li>
         ))}
@@ -18,7 +18,7 @@ export function Abilities({ abilities }: { abilities: Ability[] }) {
       {abilities.some(({ model }) => model === null) && (
         <p class="turn-on">
           <a class="text-button" href="console#/setup/model">
-            Choose a model to turn these on
+            Turn these on, on this machine or with OpenAI
           </a>
         </p>
       )}

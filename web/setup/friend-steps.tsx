@@ -85,14 +85,6 @@ export function InviteStep({ steps }: GuideView) {
           Friends get no replies until you have given <a href="#/setup/name">your name</a>.
         </p>
       )}
-      {ways.app ? (
-        <Invitations view={ways} />
-      ) : (
-        <p class="empty">
-          <a href="#/setup/bot">Connect Telegram</a> to invite somebody there, or make a guest link under{" "}
-          <a href="#/friends">Friends</a>.
-        </p>
-      )}
       {attention && attention.links.length > 0 && (
         <Card title="Check who came">
           <ul class="rows">
@@ -101,6 +93,14 @@ export function InviteStep({ steps }: GuideView) {
             ))}
           </ul>
         </Card>
+      )}
+      {ways.app ? (
+        <Invitations view={ways} />
+      ) : (
+        <p class="empty">
+          <a href="#/setup/bot">Connect Telegram</a> to invite somebody there, or make a guest link under{" "}
+          <a href="#/friends">Friends</a>.
+        </p>
       )}
       {here && here.length > 0 && (
         <Card title="Here now">

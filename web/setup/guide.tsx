@@ -52,7 +52,7 @@ export function GuidePage({ part }: { part: string }) {
     go(to ? `setup/${to}` : "");
   }
   return (
-    <Page key={key} title="Set up your stand-in" about="Skip any step. You can come back to it under Set-up.">
+    <Page key={key} title="Set up your stand-in" about="Any step can wait until later.">
       <div class="setup guide">
         <nav aria-label="Steps">
           <ol>
@@ -89,7 +89,7 @@ export function GuidePage({ part }: { part: string }) {
           {key === "chat" && <TryIt />}
           {key === "bot" && <BotStep {...view} />}
           {key === "invite" && <InviteStep {...view} />}
-          <div class="row">
+          <div class="row onward" data-pinned={isDone && key !== "chat"}>
             {before && (
               <a class="button" href={`#/setup/${before.key}`}>
                 Back

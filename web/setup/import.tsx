@@ -60,7 +60,7 @@ function Drop({ limits, messagesApp }: VoiceView) {
             )}
           </div>
           <p class="muted">
-            Up to {most}. They are deleted once read. Add your contacts as a .vcf file to name the chats.
+            Up to {most}. The upload is deleted once read. Add your contacts as a .vcf file to name the chats.
           </p>
           <input
             ref={picker}

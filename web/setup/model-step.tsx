@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { GuideView, ServersView } from "../../src/server/setup/views.js";
-import { useLive } from "../console/api.js";
+import { request, useLive } from "../console/api.js";
 import { Action } from "../console/parts/action.js";
 import { Field, Form } from "../console/parts/form.js";
 import { Card, Loading } from "../console/parts/page.js";
@@ -16,7 +16,7 @@ const WAYS = {
   file: ["A model file of my own", "A GGUF file, run on this machine."],
 };
 
-export function ModelStep({ model: { name, hosts, download, offers, hasSpareKey } }: GuideView) {
+export function ModelStep({ model: { name, hosts, download, offers, painter, hasSpareKey } }: GuideView) {
   const [way, setWay] = useState("");
   const [said, setSaid] = useState("");
   const coming = offers.find(({ role }) => role === "persona");
@@ -32,11 +32,10 @@ export function ModelStep({ model: { name, hosts, download, offers, hasSpareKey 
         <fieldset class="choices" aria-label="Where the model comes from">
           {ways.map(([key, [title, about]]) => (
             <Tick key={key} type="radio" name="way" checked={key === shown} onChange={() => setWay(key)}>
-              <b>{title}</b> <span class="muted">{about}</span>
+              <b>{title}</b> <span class="muted about">{about}</span>
             </Tick>
           ))}
         </fieldset>
-        {shown === "download" && coming && <ModelOffer {...coming} />}
         {shown === "download" && !coming && (
           <div class="row">
             <Action look="button primary" run={() => choose({})}>
@@ -67,6 +66,7 @@ export function ModelStep({ model: { name, hosts, download, offers, hasSpareKey 
             <Field label="Its path, or its hf: address" name="path" hint="~/models/mine.gguf" />
           </Form>
         )}
+        {coming && (shown === "download" || coming.fraction !== null) && <ModelOffer {...coming} />}
         {name && (
           <p class="note" role="status">
             {said} Replies are written by <b>{name}</b>. Friends’ words{" "}
@@ -86,6 +86,7 @@ export function ModelStep({ model: { name, hosts, download, offers, hasSpareKey 
         )}
       </Card>
       {offers.map((offer) => offer !== coming && <ModelOffer key={offer.role} {...offer} />)}
+      <Photos painter={painter} />
     </>
   );
 }
@@ -109,16 +110,32 @@ function Found({ choose }: { choose(values: object): Promise<void> }) {
           )}
         </Form>
       ))}
-      {view.images.map(({ name, url }) => (
-        <Form
-          key={url}
-          submit="Use it for photos"
-          saved="It is in use."
-          save={() => changeSettings("setup/images", { url })}
-        >
-          <p class="muted">It also found {name}, which can make the photos that it sends, at no price.</p>
-        </Form>
-      ))}
     </>
+  );
+}
+
+/** It looks only when asked, since that knocks on other programs' ports. */
+function Photos({ painter }: { painter: string | null }) {
+  async function look() {
+    const [server] = (await request<ServersView>("GET", "setup/servers")).images;
+    if (!server) throw new Error("None answers. Start one with its API server on, and look again.");
+    await changeSettings("setup/images", { url: server.url });
+  }
+  if (painter)
+    return (
+      <p class="card" role="status">
+        Its photos are made by <b>{painter}</b>.
+      </p>
+    );
+  return (
+    <div class="card">
+      <p>
+        <b>Let it take photos.</b> Draw Things, A1111 or sd-server makes them on this machine, at no price. OpenAI does
+        too, for a few cents each.
+      </p>
+      <div class="row">
+        <Action run={look}>Find one and use it</Action>
+      </div>
+    </div>
   );
 }

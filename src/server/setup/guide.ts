@@ -6,6 +6,7 @@ import { UserError } from "../../errors.js";
 import { byLink } from "../../people/invitations.js";
 import type { Service } from "../../service.js";
 import { tryBot } from "../../setup/init/bot.js";
+import type { SetupDraft } from "../../setup/init/draft.js";
 import { findImageServers, settingsForImages } from "../../setup/init/image-servers.js";
 import { findLocalServers } from "../../setup/init/local-servers.js";
 import {
@@ -27,6 +28,8 @@ import type { GuideView, ServersView, StepKey } from "./views.js";
 const STEPS = ["name", "model", "archive", "learned", "chat", "bot", "invite"] as const satisfies StepKey[];
 /** As they are stored, under "setup STEP". The guide itself is "setup all". */
 const MARKS = { open: 0, skipped: 1, done: 2 };
+
+const FIELDS = { API_KEY: "key", BASE_URL: "address", MODEL: "model’s name", BOT_TOKEN: "token" };
 
 const typed = (what: string) => z.string().trim().min(1, `Fill in ${what}.`).max(2000);
 const optional = z.string().trim().max(2000).optional();
@@ -71,9 +74,7 @@ export function guideRoutes(app: FastifyInstance, service: Service, installation
 
   app.put("/setup/model", async ({ body }) => {
     const values = settingsFor(await choiceOf(read(chosen, body)));
-    const settings = installation().draft().settingsWith(values);
-    // The service fetches a download, and the page shows how that goes.
-    const words = settings.localRoles.persona?.address ? "" : await tryModel(settings);
+    const words = await tryChoice(installation().draft(), values).catch(byItsFields);
     installation().save(values);
     return { words };
   });
@@ -91,12 +92,31 @@ export function guideRoutes(app: FastifyInstance, service: Service, installation
       z.object({ token: typed("the token"), takeOver: z.boolean().default(false) }),
       body,
     );
-    const webhookHost = await tryBot(installation().draft(), token, takeOver);
+    const webhookHost = await tryBot(installation().draft(), token, takeOver).catch(byItsFields);
     if (!webhookHost) installation().save({ TELEGRAM_BOT_TOKEN: token });
     return { webhookHost };
   });
 
   app.post("/setup/pairing", () => byLink(service, null));
+}
+
+async function tryChoice(draft: SetupDraft, values: Record<string, string>): Promise<string> {
+  // The other roles would only repeat the persona's problem.
+  draft.settingsWith(values, /^(PERSONA|OPENAI)_/);
+  const settings = draft.settingsWith(values);
+  // The service fetches a download, and the page shows how that goes.
+  return settings.localRoles.persona?.address ? "" : tryModel(settings);
+}
+
+/** A step's problem names what was typed there, and not the setting that it would have become. */
+function byItsFields(error: unknown): never {
+  if (error instanceof Error)
+    error.message = error.message.replace(
+      /\b(?:PERSONA|VISION|OPENAI|TELEGRAM)_(API_KEY|BASE_URL|MODEL|BOT_TOKEN)\b/g,
+      (_, field: keyof typeof FIELDS, at: number, all: string) =>
+        `${/(^|[.:])\s*$/.test(all.slice(0, at)) ? "The" : "the"} ${FIELDS[field]}`,
+    );
+  throw error;
 }
 
 async function viewGuide(service: Service): Promise<GuideView> {
@@ -134,6 +154,7 @@ async function viewGuide(service: Service): Promise<GuideView> {
       hosts: [...new Set(Object.values(settings.roles).map(({ baseUrl }) => new URL(baseUrl).host))],
       download: download ? { name: download.name, size: showBytes(download.bytes) } : null,
       offers,
+      painter: models.image?.name ?? null,
       hasSpareKey: usesOpenAi(settings) && settings.roles.persona?.sources.apiKey !== "OPENAI_API_KEY",
     },
     bot: { isOn: Boolean(settings.telegram), isPaired: friends.some(({ isPaired }) => isPaired) },

@@ -19,6 +19,8 @@ export interface GuideView {
     download: { name: string; size: string } | null;
     /** What can be downloaded, or is being. */
     offers: Offer[];
+    /** The model that makes its photos. */
+    painter: string | null;
     /** It has another model for its replies, and OpenAI is still sent texts. */
     hasSpareKey: boolean;
   };
