@@ -132,6 +132,8 @@ function warningsOf(report: ImportReport, folder: string): string[] {
   const profile = join(folder, "persona.yaml");
   return [
     ...report.files.flatMap(({ notices }) => notices),
+    report.files.some(({ format }) => format === "Telegram") &&
+      "Telegram's terms, as others report them, bar training a model on its data. Read them before you run `train` or `dataset`.",
     ...report.unknownPeople.map((person) => `No chat is with "${person}". Check the spelling, or give their number.`),
     report.added + report.alreadyHeld === 0 && "Nothing was kept. A voice is made of your chats with friends.",
     report.createdAs === UNNAMED &&

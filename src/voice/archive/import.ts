@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import { UserError } from "../../errors.js";
 import type { Embedder } from "../../models/encoder/reading.js";
+import { oneLine } from "../../text/subjects.js";
 import { addOne } from "../../text/tally.js";
 import { readProfile } from "../profile.js";
 import { TOPICS, type Topic } from "../topics.js";
@@ -13,6 +15,7 @@ import { readContacts } from "./protect/vcard.js";
 import type { Archive, ReadOptions } from "./read/archive.js";
 import { comparable, meansOwner } from "./read/names.js";
 import { openArchive } from "./read/open.js";
+import { printable, shortList } from "./read/problems.js";
 import { VoiceChange } from "./store/replace.js";
 
 export interface ImportOptions extends ReadOptions {
@@ -103,7 +106,10 @@ async function addArchives(change: VoiceChange, paths: string[], options: Import
     if (archive.owner && isName(archive.owner)) owner ??= archive.owner;
   }
 
-  const name = [owner, options.me].find((one) => one && isName(one)) ?? UNNAMED;
+  if (files.length > 0 && files.every(({ count }) => count === 0)) throw foundNothing(files);
+  for (const { path, count, notices } of files) if (count === 0) notices.push(`${printable(path, 500)} holds no typed messages.`);
+
+  const name = oneLine([owner, options.me].find((one) => one && isName(one)) ?? UNNAMED);
   const asBefore = [...intake.unchanged].filter((chat) => !staging.touched.has(chat));
   const alreadyHeld = asBefore.reduce((sum, chat) => sum + staging.sizeOf(chat), 0);
   const counts = { added: 0, alreadyHeld, removed: 0, reactions: 0 };
@@ -134,6 +140,15 @@ function personaName(folder: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+function foundNothing(files: ImportReport["files"]): UserError {
+  const lines = files.map(({ path, format, skipped }) => {
+    const reasons = [...skipped].map(([reason, count]) => `${reason}: ${count}`).join(", ");
+    return `${printable(path, 500)} (${format})${reasons && `. Skipped ${reasons}`}`;
+  });
+  const fix = "Check the chats and dates that were exported.";
+  return new UserError(`No typed messages were found, so nothing was imported. ${fix}${shortList(lines, 10)}`);
 }
 
 function isName(sender: string): boolean {

@@ -17,7 +17,7 @@ export function assemble(collector: Collector, info: ArchiveInfo, options: ReadO
   const owners = findOwner(collector, info, options.me);
   // Only now, since either may throw a question, and this is then run again.
   if (dateNotice) notices.push(dateNotice);
-  if (info.owner && options.me === undefined) {
+  if (info.owner && !info.callsOwnerYou && options.me === undefined) {
     notices.push(`Took "${printable(info.owner.name)}" to be you. If that is wrong, add --me NAME.`);
   }
   const people = [...collector.people.values()];
@@ -32,6 +32,8 @@ export function assemble(collector: Collector, info: ArchiveInfo, options: ReadO
   sorter.sort(places, (day, time) => calendar.momentOf(day, time), isOwner);
   const duplicates = info.hasDuplicates ? sorter.removeDuplicates((a, b) => people[a]?.name === people[b]?.name) : 0;
   collector.skip(SKIPPED.duplicate, duplicates);
+  const edits = collector.hasSms ? sorter.applyEdits() : 0;
+  collector.skip(SKIPPED.edited, edits);
   const tapbacks = collector.hasSms ? sorter.applyTapbacks(owners.map(({ id }) => id)) : 0;
   collector.skip(SKIPPED.reaction, tapbacks);
 
@@ -49,7 +51,7 @@ export function assemble(collector: Collector, info: ArchiveInfo, options: ReadO
         }
       },
     },
-    count: kept.reduce((sum, chat) => sum + chat.messages, 0) - duplicates - tapbacks,
+    count: kept.reduce((sum, chat) => sum + chat.messages, 0) - duplicates - edits - tapbacks,
     accounts: accountsOf(conversations, owners),
     skipped,
     notices,

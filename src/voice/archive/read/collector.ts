@@ -3,7 +3,10 @@ import { LONGEST_ENTRY, SKIPPED, type SkipReason } from "./archive.js";
 import { Calendar, type LocalTime } from "./calendar.js";
 import { comparable } from "./names.js";
 import { tooLong } from "./problems.js";
-import { type Reaction, Sorter } from "./sorter.js";
+import { type Reaction, SMS_EDIT, Sorter } from "./sorter.js";
+
+/** What an iPhone sends by SMS in place of an effect. */
+const SMS_EFFECT = /^\(Sent with [\w ]{3,30}\)$/i;
 
 export interface Person {
   readonly id: number;
@@ -39,6 +42,8 @@ export interface ArchiveInfo {
   marksOwner?: boolean;
   /** The owner, if the format's structure shows who they are. */
   owner?: Person;
+  /** Set if it calls them "You", so that their real name is none of its senders. */
+  callsOwnerYou?: boolean;
   /** Set if the format can hold one message twice. */
   hasDuplicates?: boolean;
 }
@@ -124,7 +129,9 @@ export class Collector {
   /** As `add`, for a message that may have come by SMS, where reactions and automatic replies are plain text. */
   addSms(chat: Chat, at: number | LocalTime, sender: Person, text: string, reactions?: Reaction[]): void {
     this.hasSms = true;
-    if (isReaction(text)) {
+    if (SMS_EDIT.test(text)) this.add(chat, at, sender, text);
+    else if (SMS_EFFECT.test(text)) this.skip(SKIPPED.notice);
+    else if (isReaction(text)) {
       this.skip(SKIPPED.reaction);
       this.sorter.add(chat.id, ...this.when(at), sender.id, text, null, 1);
     } else if (isAutomaticReply(text)) this.skip(SKIPPED.automatic);

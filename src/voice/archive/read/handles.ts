@@ -1,6 +1,11 @@
+/** Messages adds the folder that it filed a sender in: "(filtered)", "(smsft_rm)". */
+export function withoutCategory(handle: string): string {
+  return handle.trim().replace(/(?: ?\((?:filtered|smsf[a-z_]*)\)){1,3}$/i, "");
+}
+
 /** A phone number without its punctuation, an email address in lower case, and anything else as it is. */
 export function tidyHandle(handle: string): string {
-  const trimmed = handle.trim();
+  const trimmed = withoutCategory(handle);
   if (trimmed.includes("@")) return trimmed.toLowerCase();
   return /^\+?[\d\s().-]+$/.test(trimmed) ? trimmed.replace(/[^\d+]/g, "") : trimmed;
 }

@@ -1,5 +1,6 @@
 import { SKIPPED } from "./archive.js";
 import type { ArchiveInfo, Collector } from "./collector.js";
+import { withoutCategory } from "./handles.js";
 import { comparable } from "./names.js";
 import { printable, problem } from "./problems.js";
 import type { Source } from "./source.js";
@@ -26,8 +27,8 @@ export async function readIMazing(source: Source, header: Header, collector: Col
     if (cell("deleteddate").trim()) return collector.skip(SKIPPED.deleted);
     if (cell("attachment").trim() && !cell("text").trim()) return collector.skip(SKIPPED.media);
     const at = timestampIn(source, row, cell("messagedate"), collector.calendar);
-    const chat = collector.chat(cell("chatsession").trim());
-    const name = cell("sendername").trim() || cell("senderid").trim() || chat.key;
+    const chat = collector.chat(withoutCategory(cell("chatsession")));
+    const name = withoutCategory(cell("sendername")) || withoutCategory(cell("senderid")) || chat.key;
     collector.addSms(chat, at, type === "outgoing" ? collector.me : collector.named(name), cell("text"));
   });
 

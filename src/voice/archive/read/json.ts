@@ -93,6 +93,6 @@ export function validated<Shape>(source: Source, schema: z.ZodType<Shape>, value
   const field = result.error.issues[0]?.path.join(".") || "an entry";
   throw problem(
     source.name,
-    `is not laid out as Telegram or Meta write it: ${field} is wrong. Export it again as JSON.`,
+    `is not laid out as its app writes it: ${field} is wrong. Export it again as JSON.`,
   );
 }

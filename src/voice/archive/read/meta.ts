@@ -5,6 +5,7 @@ import { SKIPPED, type SkipReason } from "./archive.js";
 import type { ArchiveInfo, Chat, Collector, Person } from "./collector.js";
 import { readJson, validated } from "./json.js";
 import { Edits } from "./meta-edits.js";
+import { mayAnnounce, whyGenerated } from "./meta-lines.js";
 import { comparable } from "./names.js";
 import { guessOwner } from "./owner.js";
 import type { Reaction } from "./sorter.js";
@@ -26,6 +27,7 @@ const Message = z.object({
   isUnsent: z.boolean().nullish(),
   type: Text,
   call_duration: Present,
+  share: Present,
   reactions: Reactions.optional().catch(undefined),
 });
 const Thread = z.object({
@@ -44,24 +46,8 @@ interface Place {
 
 /** What Meta calls everybody whose account is gone, in any language: "Facebook user", "Utilisateur d'Instagram". */
 const GONE = /facebook|instagram|messenger|фейсбук|فيسبوك|פייסבוק/i;
-const REACTION = /^(?:Liked a message|Reacted \S{1,20} to your message)$/;
-/** What Meta writes in a message's place, after "You" or the sender's name. */
-const ACTIONS: [RegExp, SkipReason][] = [
-  [/^(?:liked a message|reacted \S{1,20} to your message)\.?$/, SKIPPED.reaction],
-  [
-    /^(?:sent (?:an attachment|a (?:photo|video|sticker|GIF|link|voice message|(?:live )?location)|\d+ photos)|shared a (?:story|post|reel))\.$/,
-    SKIPPED.media,
-  ],
-  [
-    /^(?:(?:started|joined|missed) (?:an? |the |your )(?:video |audio )?(?:call|chat)(?: from .+)?|called you)\.?$/,
-    SKIPPED.call,
-  ],
-  [/^unsent a message\.?$/, SKIPPED.deleted],
-  [
-    /^(?:left the group|(?:added|removed) .+ (?:to|from) the group|named the group .+|changed the (?:group photo|(?:chat )?theme.*)|set (?:the|your|his|her|their) (?:own )?(?:nickname|emoji|quick reaction) .+|pinned a message|are now connected on Messenger)\.$/,
-    SKIPPED.notice,
-  ],
-];
+/** How many entries may lie between a line about a reaction and the message that has it. */
+const REACTION_REACH = 10;
 
 export function isMetaThread(head: string): boolean {
   if (!/^\s*\{/.test(head) || !/"(?:messages|participants)"\s*:\s*\[/.test(head)) return false;
@@ -74,8 +60,9 @@ export async function readMeta(sources: Source[], collector: Collector): Promise
   const places = new Map<Chat, Place>();
   for (const source of sources) {
     const chat = collector.chat(source.name);
-    const edits = new Edits();
-    const rest = await readJson(source, (entry) => take(validated(source, Message, entry), chat, edits, collector));
+    const entries = new Entries(chat, collector);
+    const rest = await readJson(source, (entry) => entries.take(validated(source, Message, entry)));
+    entries.settle(Number.POSITIVE_INFINITY);
     const thread = validated(source, Thread, rest);
     for (const participant of thread.participants ?? []) {
       const name = typeof participant === "string" ? participant : participant.name;
@@ -92,20 +79,46 @@ export async function readMeta(sources: Source[], collector: Collector): Promise
   return { format: "Messenger or Instagram", owner: guessOwner(collector, notTheTitle) };
 }
 
-function take(message: z.infer<typeof Message>, chat: Chat, edits: Edits, collector: Collector): void {
-  const sender = collector.named(repaired(message.sender_name || message.senderName || "Unknown"));
-  const text = repaired(message.content ?? message.text ?? "");
-  const at = unixMoment(message.timestamp_ms ?? message.timestamp);
-  const reason = whyNotTyped(message, text, sender.name);
-  if (reason) collector.skip(reason);
-  else if (at === undefined) collector.skip(SKIPPED.undated);
-  else {
-    const wording = edits.lastWording({ sender, at, text });
+/** Takes one file's entries, which come newest first. */
+class Entries {
+  private readonly edits = new Edits();
+  /** Lines that are Meta's own if one of the next entries has their sender's reaction with this emoji. */
+  private suspects: { sender: Person; emoji: string; seen: number; keep(): void }[] = [];
+  private seen = 0;
+
+  constructor(
+    private readonly chat: Chat,
+    private readonly collector: Collector,
+  ) {}
+
+  take(message: z.infer<typeof Message>): void {
+    const { chat, collector } = this;
+    const sender = collector.named(repaired(message.sender_name || message.senderName || "Unknown"));
+    const text = repaired(message.content ?? message.text ?? "");
+    const at = unixMoment(message.timestamp_ms ?? message.timestamp);
     const reactions = message.reactions?.map(
       ({ actor, reaction }): Reaction => [repaired(actor ?? ""), repaired(reaction ?? "")],
     );
-    if (wording === undefined) collector.skip(SKIPPED.edited);
-    else collector.add(chat, at, sender, wording, reactions);
+    this.settle(++this.seen - REACTION_REACH, reactions);
+    const reason = whyNotTyped(message, text, sender.name);
+    if (reason || at === undefined) return collector.skip(reason ?? SKIPPED.undated);
+    const wording = this.edits.lastWording({ sender, at, text });
+    if (wording === undefined) return collector.skip(SKIPPED.edited);
+    const keep = () => collector.add(chat, at, sender, wording, reactions);
+    const emoji = mayAnnounce(text);
+    if (emoji) this.suspects.push({ sender, emoji, seen: this.seen, keep });
+    else keep();
+  }
+
+  /** Drops the suspects that these reactions explain, and keeps those that were seen before `oldest`. */
+  settle(oldest: number, reactions: Reaction[] = []): void {
+    this.suspects = this.suspects.filter(({ sender, emoji, seen, keep }) => {
+      const isTheirs = ([who, given]: Reaction) => comparable(who + given) === comparable(sender.name + emoji);
+      if (reactions.some(isTheirs)) this.collector.skip(SKIPPED.reaction);
+      else if (seen < oldest) keep();
+      else return true;
+      return false;
+    });
   }
 }
 
@@ -113,11 +126,7 @@ function whyNotTyped(message: z.infer<typeof Message>, text: string, sender: str
   if (message.is_unsent || message.isUnsent) return SKIPPED.deleted;
   if (message.type === "Call" || message.call_duration !== undefined) return SKIPPED.call;
   if (/^(?:Subscribe|Unsubscribe|placeholder)$/.test(message.type ?? "")) return SKIPPED.notice;
-  if (text === "") return SKIPPED.media;
-  if (text.length > 300) return undefined;
-  if (REACTION.test(text.trim())) return SKIPPED.reaction;
-  const actor = ["You", sender, sender.split(" ", 1)[0]].find((name) => text.startsWith(`${name} `));
-  return actor ? ACTIONS.find(([action]) => action.test(text.slice(actor.length).trim()))?.[1] : undefined;
+  return text === "" ? SKIPPED.media : whyGenerated(text, sender, Boolean(message.share));
 }
 
 /** Mojibake: Meta writes each byte of UTF-8 as a character of its own. Text that is already right fails one of these tests. */

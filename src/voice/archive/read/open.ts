@@ -5,11 +5,10 @@ import { assemble } from "./assemble.js";
 import { type ArchiveInfo, Collector } from "./collector.js";
 import { filesIn, withZip } from "./containers.js";
 import { readIMessage } from "./imessage.js";
-import { readMeta } from "./meta.js";
 import { rostersOf } from "./owner.js";
 import { damaged, explainFileError, printable, problem, shortList } from "./problems.js";
 import { OpenQuestion, type Roster } from "./questions.js";
-import { recognise, type Streamed } from "./recognise.js";
+import { recognise, type Streamed, type Thread } from "./recognise.js";
 import { fileSource, headOf, type Source, withProgress } from "./source.js";
 
 /** Where an iPhone backup keeps the Messages database. */
@@ -18,8 +17,8 @@ const BACKUP_DATABASE = "3d0d7e5fb2ce288813306e4d4636395e047a3d28";
 const READING_SHARE = 0.9;
 const FORMATS =
   "Understudy reads chat.db, an iPhone backup, a WhatsApp export, SMS Backup & Restore XML, JSON from Telegram, " +
-  "Messenger or Instagram, iMazing CSV, and CSV with the columns conversation, timestamp, sender and text.";
-const CHOOSE_JSON = "If it is from Telegram, Messenger or Instagram, export it again and choose JSON as the format.";
+  "Messenger, Instagram or DiscordChatExporter, imessage-exporter's text, iMazing CSV, and CSV with the columns conversation, timestamp, sender and text.";
+const CHOOSE_JSON = "If it is from Telegram, Messenger, Instagram or Discord, export it again and choose JSON as the format.";
 const ENCRYPTED =
   'is from an encrypted iPhone backup. Make a backup with "Encrypt local backup" turned off, or export CSV with iMazing.';
 
@@ -73,8 +72,10 @@ async function readFile(path: string, collector: Collector): Promise<ArchiveInfo
   switch (format.kind) {
     case "streamed":
       return readStreamed(source, format, collector);
-    case "meta":
-      return readMeta(withProgress([source], collector.onProgress), collector);
+    case "thread":
+      return format.read(withProgress([source], collector.onProgress), collector);
+    case "foreign":
+      throw problem(path, format.why);
     case "sqlite":
       return readIMessage(path, collector);
     case "zip":
@@ -105,9 +106,10 @@ async function readFolder(path: string, collector: Collector): Promise<ArchiveIn
   return readBundle(path, "a folder", filesIn(path), collector);
 }
 
-/** Finds the archive among the files of a folder or a zip: all of Meta's threads, or else one file. */
+/** Finds the archive among the files of a folder or a zip: all the threads of one app, or else one file. */
 async function readBundle(path: string, what: string, files: AsyncIterable<Source>, collector: Collector) {
-  const threads: Source[] = [];
+  const threads = new Map<Thread["read"], Source[]>();
+  let foreign: Error | undefined;
   const archives: { source: Source; format: Streamed }[] = [];
   const hints = new Map<string, string>();
   const packed: Source[] = [];
@@ -115,7 +117,8 @@ async function readBundle(path: string, what: string, files: AsyncIterable<Sourc
     const format = recognise(await headOf(source));
     // Office documents are zip files too.
     if (format.kind === "sqlite" || (format.kind === "zip" && /\.zip$/i.test(source.name))) packed.push(source);
-    if (format.kind === "meta") threads.push(source);
+    if (format.kind === "foreign") foreign ??= problem(source.name, format.why);
+    if (format.kind === "thread") threads.set(format.read, threads.get(format.read) ?? []).get(format.read)?.push(source);
     else if (/^message_\d+\.json$/.test(basename(source.name)) && format.kind !== "streamed") {
       throw damaged(source.name, "it does not start as a thread does");
     } else if (format.kind === "streamed") archives.push({ source, format });
@@ -131,9 +134,11 @@ async function readBundle(path: string, what: string, files: AsyncIterable<Sourc
     const notice = `Not read, though they may be archives. Give the path of each, to read it:${namesOf(others)}`;
     if (others.length > 0) collector.notices.push(notice);
   };
-  if (threads.length > 0) {
-    passOver([...streamed, ...packed]);
-    return readMeta(withProgress(threads, collector.onProgress), collector);
+  const [most, ...fewer] = [...threads].sort(([, a], [, b]) => b.length - a.length);
+  if (most) {
+    const [read, sources] = most;
+    passOver([...fewer.flatMap(([, others]) => others), ...streamed, ...packed]);
+    return read(withProgress(sources, collector.onProgress), collector);
   }
 
   // Documents that were sent in a WhatsApp chat lie beside it, and may be archives themselves.
@@ -145,6 +150,7 @@ async function readBundle(path: string, what: string, files: AsyncIterable<Sourc
     passOver(packed);
     return readStreamed(only.source, only.format, collector);
   }
+  if (foreign) throw foreign;
   const inner = hints.get("sqlite") ?? hints.get("zip");
   const otherwise = hints.has("html") ? CHOOSE_JSON : FORMATS;
   const fix = inner ? `If you mean ${inner}, give its own path, outside any zip file.` : otherwise;

@@ -30,6 +30,7 @@ export function findOwner(collector: Collector, info: ArchiveInfo, me: string | 
     const accounts = named.map((person) => printable(person.key)).join(", ");
     throw problem(file, `has several senders called "${printable(me)}". Give --me your id: ${accounts}.`);
   }
+  if (info.owner && info.callsOwnerYou) return [info.owner];
   if (named.length > 0 || people.length === 0) return named;
   throw problem(file, `has no sender called "${printable(me)}". Give --me one of its senders:${list(people)}`);
 }

@@ -2,7 +2,7 @@
 import { isReaction } from "../../../channels/reactions.js";
 
 const PICTURE = String.raw`\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]{0,2}[\u{E0020}-\u{E007F}]{0,7}`;
-const EMOJI = new RegExp(String.raw`\p{RI}{2}|[#*\d]\uFE0F?\u20E3|${PICTURE}(?:\u200D${PICTURE}){0,3}`, "u");
+export const EMOJI = new RegExp(String.raw`\p{RI}{2}|[#*\d]\uFE0F?\u20E3|${PICTURE}(?:\u200D${PICTURE}){0,3}`, "u");
 
 /** Apple's six, in the order of their numbers, with the words that stand for each in an SMS. */
 export const TAPBACKS: [emoji: string, words: RegExp][] = [

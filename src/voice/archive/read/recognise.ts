@@ -1,6 +1,9 @@
 import type { ArchiveInfo, Collector } from "./collector.js";
+import { isDiscord, readDiscord } from "./discord.js";
+import { whyForeign } from "./foreign.js";
 import { imazingHeader, readIMazing } from "./imazing.js";
-import { isMetaThread } from "./meta.js";
+import { isIMessageText, readIMessageText } from "./imessage-text.js";
+import { isMetaThread, readMeta } from "./meta.js";
 import { plainCsvHeader, readPlainCsv } from "./plain-csv.js";
 import { isSmsBackup, readSmsBackup } from "./sms-backup.js";
 import type { Source } from "./source.js";
@@ -13,7 +16,13 @@ export interface Streamed {
   read(source: Source, collector: Collector): Promise<ArchiveInfo>;
 }
 
-type Recognised = Streamed | { kind: "sqlite" | "zip" | "meta" | "html" | "wrapped" | "binary" | "unknown" };
+/** One chat of an export that has a file for each. They are read together. */
+export interface Thread {
+  kind: "thread";
+  read(sources: Source[], collector: Collector): Promise<ArchiveInfo>;
+}
+
+type Recognised = Streamed | Thread | { kind: "foreign"; why: string } | { kind: "sqlite" | "zip" | "html" | "wrapped" | "binary" | "unknown" };
 
 /** Tells what a file is from the way it starts. */
 export function recognise(head: string): Recognised {
@@ -21,9 +30,13 @@ export function recognise(head: string): Recognised {
   if (head.startsWith("PK\x03\x04") || head.startsWith("PK\x05\x06")) return { kind: "zip" };
   // An export can hold thousands of media files, so they are ruled out before the slower tests.
   if (head.slice(0, 32).includes("\0") || (head.includes("\0") && head.includes("\uFFFD"))) return { kind: "binary" };
+  const why = whyForeign(head);
+  if (why) return { kind: "foreign", why };
   if (/^\s*<(?:!DOCTYPE )?html/i.test(head)) return { kind: "html" };
   if (isSmsBackup(head)) return { kind: "streamed", read: readSmsBackup };
-  if (isMetaThread(head)) return { kind: "meta" };
+  if (isMetaThread(head)) return { kind: "thread", read: readMeta };
+  if (isDiscord(head)) return { kind: "thread", read: readDiscord };
+  if (isIMessageText(head)) return { kind: "thread", read: readIMessageText };
   if (isTelegram(head)) return { kind: "streamed", read: readTelegram };
   if (/^\s*(?:\{\s*"|\[\s*\{)/.test(head)) return { kind: "unknown" };
 

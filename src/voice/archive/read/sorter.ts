@@ -1,5 +1,7 @@
 import Database from "better-sqlite3";
 import { isQuoted, tapbackQuotes } from "../../../channels/tapbacks.js";
+import { MINUTE } from "../../../clock.js";
+import { editDistance } from "../../../text/edit-distance.js";
 import { afterTapback, isOneEmoji, quoteIn, readTapback } from "./reactions.js";
 
 /** `who` is a person's key, or a spelling of it. */
@@ -25,6 +27,9 @@ const COLUMNS = 7;
 const DUPLICATE_REACH = 5;
 /** How many messages may lie between a tapback and the one that it quotes. */
 const TAPBACK_REACH = 200;
+/** What an iPhone sends by SMS when a message is edited, which it can be for 15 minutes. */
+export const SMS_EDIT = /^Edited to [“"](.+)[”"]$/s;
+const EDIT_WINDOW = 16 * MINUTE;
 
 /**
  * An external sort, in constant memory. SQLite unlinks a nameless database's file as soon as it has opened it,
@@ -86,6 +91,28 @@ export class Sorter {
           AND earlier.conversation = later.conversation AND earlier.text = later.text
           AND same_sender(earlier.sender, later.sender))`);
     return remove.run().changes;
+  }
+
+  /** Gives each edit that came as text to the sender's recent message that is most like it. Gives the number removed. */
+  applyEdits(): number {
+    const edits = this.db.prepare<[], Row>("SELECT rowid, * FROM sorted WHERE text GLOB 'Edited to *'");
+    const earlier = this.db.prepare<[Row], Row>(`
+      SELECT rowid, text FROM sorted
+      WHERE rowid BETWEEN :rowid - ${TAPBACK_REACH} AND :rowid - 1 AND conversation = :conversation AND sender = :sender
+        AND at >= :at - ${EDIT_WINDOW} AND NOT isTapback
+      ORDER BY rowid DESC LIMIT 10`);
+    const reword = this.db.prepare("UPDATE sorted SET text = ? WHERE rowid = ?");
+    const remove = this.db.prepare("DELETE FROM sorted WHERE rowid = ?");
+    let removed = 0;
+    for (const edit of edits.all()) {
+      const wording = SMS_EDIT.exec(edit.text)?.[1];
+      if (!wording) continue;
+      const distance = ({ text }: Row): number => editDistance(text.slice(0, 200), wording.slice(0, 200));
+      const [original] = earlier.all(edit).sort((a, b) => distance(a) - distance(b));
+      reword.run(wording, (original ?? edit).rowid);
+      if (original) removed += remove.run(edit.rowid).changes;
+    }
+    return removed;
   }
 
   /**

@@ -51,10 +51,11 @@ export function isTelegram(head: string): boolean {
 
 /** Reads Telegram Desktop's result.json, of one chat or of a whole account. */
 export async function readTelegram(source: Source, collector: Collector): Promise<ArchiveInfo> {
-  let foreignEntries = 0;
+  let [entries, ownEntries] = [0, 0];
   const rest = await readJson(source, (entry, list) => {
     const message = validated(source, Message, entry);
-    if (message.type === undefined && message.from === undefined && message.text === undefined) foreignEntries++;
+    entries++;
+    if (/^(?:message|service)$/i.test(message.type ?? "") || message.from_id || message.date_unixtime) ownEntries++;
     const pieces = message.text ?? "";
     const text =
       typeof pieces === "string" ? pieces : pieces.map((one) => (typeof one === "string" ? one : one.text)).join("");
@@ -68,8 +69,8 @@ export async function readTelegram(source: Source, collector: Collector): Promis
     );
     collector.add(collector.chat(String(list)), at, sender, text, reactions);
   });
-  if (foreignEntries > 0 && collector.chats.size === 0) {
-    throw problem(source.name, "is JSON, but not from Telegram, Messenger or Instagram. Convert it to plain CSV.");
+  if (entries > 0 && ownEntries === 0) {
+    throw problem(source.name, "is JSON, but not from Telegram, Messenger, Instagram or DiscordChatExporter. Convert it to plain CSV.");
   }
 
   const outline = validated(source, Outline, rest);

@@ -15,7 +15,8 @@ const MEDIA = wholeLine(
   "(?:imagen|imagem|v[ií]deo|[aá]udio|sticker|figurinha|GIF|documento) (?:omitid|ocultad)[oa]",
   "(?:image|vidéo|audio|sticker|GIF|document) (?:absente?|omise?|retiré)",
   "(?:immagine|video|audio|sticker|GIF|documento) omess[oa]",
-  String.raw`.+\.\w{2,5} \((?:file attached|Datei angehängt|archivo adjunto|fichier joint|arquivo anexado|file allegato|bestand bijgevoegd)\)`,
+  "<(?:album|unknown|view once|poll|event) message>|<?تم استبعاد (?:ال\\S+|جه(?:ة|ات) الاتصال|صورة GIF)>?|<(?:الوسائط غير مضمنة|המדיה לא נכללה)>",
+  String.raw`.+\.\w{2,5} \((?:file attached|الملف مرفق|Datei angehängt|archivo adjunto|fichier joint|arquivo anexado|file allegato|bestand bijgevoegd)\)`,
   String.raw`[A-Z]{3}-\d{8}-WA\d+\.\w* \([^()]+\)`,
 );
 const DELETED = wholeLine(
@@ -33,22 +34,23 @@ const DELETED = wholeLine(
   "Bu mesaj silindi|Bu mesajı sildiniz|Pesan ini (?:telah )?dihapus|Anda (?:telah )?menghapus pesan ini",
   "(?:Данное|Это) сообщение удалено|Вы удалили (?:данное|это) сообщение",
   "(?:この)?メッセージ(?:は削除されました|を削除しました)。?|[这此]条?消息已删除。?|你删除了这条消息。?|삭제된 메시지입니다|이 메시지를 삭제했습니다",
-  "تم حذف هذه الرسالة|لقد حذفت هذه الرسالة",
+  "تم حذف هذه الرسالة|(?:لقد |أنت )?حذفت هذه الرسالة|(?:ה?הודעה (?:זו|הזו) נמחקה|מחקת את ההודעה הזו)",
 );
 const CALL = wholeLine(
   "Missed (?:group )?(?:voice|video) call(?:[,.] (?:Tap|Click) to call back)?",
   String.raw`(?:Voice|Video) call[,.] (?:\d+ (?:sec|min|hr)|No answer|Answered on other device)`,
   "Verpasster (?:Sprach|Video)anruf|(?:Llamada|Videollamada) perdida|Appel (?:vocal|vidéo) manqué",
+  "مكالمة (?:صوتية|فيديو) فائتة",
 );
 const LOCATION = wholeLine(
   String.raw`\S{2,20} ?: https://maps\.google\.com/\?q=[-\d.,]+`,
-  "live location shared|Live-Standort wird geteilt",
+  "live location shared|Live-Standort wird geteilt|تمت مشاركة الموقع المباشر",
 );
 const POLL =
   /^(?:POLL|UMFRAGE|ENCUESTA|SONDAGE|ENQUETE|SONDAGGIO|PEILING) ?:\n.*\n(?:OPTION|OPCIÓN|OPÇÃO|OPZIONE|OPTIE) ?:/;
 /** A poll in any language: a heading, the question, and options that each count their votes. */
 const ANY_POLL =
-  /^[\p{Lu}\p{Lo}\p{M} ]{2,20}[:：]\n.*(?:\n[\p{Lu}\p{Lo}\p{M} ]{2,20}[:：].*[(（][^()\n]*\d[^()\n]*[)）]){2,}$/u;
+  /^[\p{Lu}\p{Lo}\p{M} ]{2,20}[:：]\n.*(?:\n[\p{Lu}\p{Lo}\p{M} ]{2,20}[:：].*[(（][^()\n]*\p{Nd}[^()\n]*[)）]){2,}$/u;
 const NOTICE = /^(?:Messages and calls are end-to-end encrypted\. |Waiting for this message\. This may take a while)/;
 const EDITED = new RegExp(
   `<(?:${[
@@ -59,6 +61,7 @@ const EDITED = new RegExp(
     "Mensagem editada",
     "Questo messaggio è stato modificato",
     "Dit bericht is bewerkt",
+    "تم تعديل هذه الرسالة",
   ].join("|")})\\.?>$|${GENERATED}<[^<>:]{5,50}>$`,
 );
 const DOCUMENT = /\.\w{2,5}(?: •.*)?$/;
@@ -66,6 +69,13 @@ const DOCUMENT = /\.\w{2,5}(?: •.*)?$/;
 const BRACKETED = /(?:^|\s)<(\p{L}[\p{L}\p{M}\p{Cf} '’-]{3,60})[.。]?>$/u;
 /** `Lease.pdf (file attached)`, in any language. */
 const ATTACHED = /^(.+\.\w{2,5}) \([\p{L}\p{M} ]+\)$/u;
+/** Since 2026 a forward is marked, and a caption or a document's name follows its marker on the same line. */
+const FORWARDED =
+  /^\[(?:Forwarded|Weitergeleitet|Reenviado|Transféré|Encaminhada|Reencaminhada|Inoltrato|Doorgestuurd|Diteruskan|İletildi|Переслано|تمت إعادة توجيهها)(?: many times)?\]/iu;
+const LEADING_MARKER = /^(<[^<>\n]{3,100}>) +(?=\S)/;
+const NAMED_FILE = /^<(?:do[ck]ument|contact)[^<>]*> +(?:.{1,200}?\.\w{2,5}(?: •.*)?(?=\s|$))/i;
+/** In a language that is written from right to left, these stand around and inside WhatsApp's own words. */
+const RIGHT_TO_LEFT = /[\u061C\u200F\u202A-\u202E]/g;
 const LONGEST_MARKER = 400;
 
 interface Signs {
@@ -75,12 +85,26 @@ interface Signs {
   hasAttachment: boolean;
 }
 
+type Typed = { text: string } | { reason: SkipReason };
+
 /** What a person typed in an entry, or why there is nothing. */
-export function typedIn(written: string, { marked, hasAttachment }: Signs): { text: string } | { reason: SkipReason } {
+export function typedIn(written: string, signs: Signs): Typed {
+  const plain = written.replace(RIGHT_TO_LEFT, "");
+  if (plain === written) return readEntry(written, signs);
+  const typed = readEntry(!signs.marked && written.startsWith("\u200F") ? GENERATED + plain : plain, signs);
+  // People's own marks stay.
+  return "text" in typed && typed.text === unmarked(plain) ? { text: unmarked(written) } : typed;
+}
+
+function readEntry(written: string, { marked, hasAttachment }: Signs): Typed {
   const body = withoutEditMarker(written.trimEnd(), marked);
   const text = unmarked(body);
   // Android writes "null" for a view-once photo.
   if (text === "null") return { reason: SKIPPED.media };
+  if (FORWARDED.test(text)) return { reason: SKIPPED.forwarded };
+  const marker2026 = LEADING_MARKER.exec(text)?.[1];
+  if (marker2026 && MEDIA.test(marker2026))
+    return captionOr(text.slice((NAMED_FILE.exec(text)?.[0] ?? marker2026).length).trim(), marker2026);
   const lineEnd = text.indexOf("\n");
   const firstLine = lineEnd === -1 ? text : text.slice(0, lineEnd);
   if (firstLine.length < LONGEST_MARKER) {
@@ -129,7 +153,7 @@ function bracketedAt(text: string): number {
 }
 
 /** Android puts a caption under the marker, and under a document its name once more. */
-function captionOr(caption: string, marker: string): { text: string } | { reason: SkipReason } {
+function captionOr(caption: string, marker: string): Typed {
   return caption === "" || marker.startsWith(`${caption} (`) ? { reason: SKIPPED.media } : { text: caption };
 }
 

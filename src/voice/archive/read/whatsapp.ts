@@ -27,7 +27,8 @@ export async function readWhatsApp(source: Source, collector: Collector): Promis
   if (CUT_STAMP.test(withoutMarks(lastLine))) throw damaged(source.name, "its last line stops half-way");
   reader.take(lastLine, false);
   reader.finish();
-  return { format: "WhatsApp" };
+  const you = collector.people.get("You");
+  return { format: "WhatsApp", owner: you, callsOwnerYou: you !== undefined };
 }
 
 interface Entry {
@@ -92,7 +93,8 @@ class ChatReader {
   private entryOf({ date, time, rest }: Stamp, hasAttachment: boolean): Entry | undefined {
     const day = this.collector.calendar.day(date);
     if (!day) return undefined;
-    const colon = this.colonAfterSender(rest);
+    // Since 2026 a notice has a dash in the place of a sender.
+    const colon = this.style === "brackets" && rest.startsWith("- ") ? undefined : this.colonAfterSender(rest);
     if (colon === undefined) return { day, time, sender: undefined, body: rest, hasAttachment };
     const body = rest.slice(colon + 1);
     this.isTight ||= /^\S/.test(body);
@@ -139,12 +141,12 @@ class ChatReader {
     collector.calendar.follow(day);
     if (sender === undefined && !body.startsWith(GENERATED)) this.marked = false;
     const marked = this.marked && this.style === "brackets";
-    const typed = sender === undefined ? { reason: SKIPPED.notice } : typedIn(body, { marked, hasAttachment });
+    const typed = sender === undefined ? { reason: body.trim() === "- [Call]" ? SKIPPED.call : SKIPPED.notice } : typedIn(body, { marked, hasAttachment });
     if ("text" in typed) collector.add(chat, { day, time }, collector.named(sender as string), typed.text);
     else if (typed.reason === SKIPPED.notice) {
       if (this.entries === 0) this.title = sender;
       learnFromNotice(chat, body.slice(0, LONGEST_NOTICE));
-    } else chat.members.add(collector.named(sender as string));
+    } else if (sender !== undefined) chat.members.add(collector.named(sender));
     if ("reason" in typed) collector.skip(typed.reason);
     this.entries++;
   }
