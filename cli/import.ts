@@ -27,6 +27,7 @@ interface ImportFlags extends ArchiveFlags {
 }
 
 const KEEPABLE = ["groups", ...TOPICS] as const;
+const NOTHING_KEPT = "Nothing was kept. A voice is made of your chats with friends.";
 const TOP_CHATS = 10;
 const WHO_GETS_WHAT = `Who can get what:
 - A chat is kept whole, with its names and jokes, for the one friend whom it is linked to. \`understudy invite NAME\` links it.
@@ -47,6 +48,7 @@ export async function runImport(paths: string[], flags: ImportFlags): Promise<vo
   if (report.removed > 0) await (await import("./voice.js")).purgeExamples();
   console.log(describe(report, personaDir, settings.encoder !== undefined));
   for (const warning of warningsOf(report, personaDir)) console.error(`\n${printable(withoutFlags(warning))}`);
+  if (report.added + report.alreadyHeld + report.removed === 0) throw new UserError(NOTHING_KEPT);
 }
 
 /** The console has no flags to give. */
@@ -133,9 +135,8 @@ function warningsOf(report: ImportReport, folder: string): string[] {
   return [
     ...report.files.flatMap(({ notices }) => notices),
     report.files.some(({ format }) => format === "Telegram") &&
-      "Telegram's terms, as others report them, bar training a model on its data. Read them before you run `train` or `dataset`.",
+      "Telegram's terms, as others report them, bar training a model on its data. Read them before you train one.",
     ...report.unknownPeople.map((person) => `No chat is with "${person}". Check the spelling, or give their number.`),
-    report.added + report.alreadyHeld === 0 && "Nothing was kept. A voice is made of your chats with friends.",
     report.createdAs === UNNAMED &&
       `Created ${profile}. Put your name in it: the persona is called "${UNNAMED}" for now.`,
     report.createdAs !== UNNAMED && report.createdAs && `Created ${profile} for ${report.createdAs}.`,

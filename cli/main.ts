@@ -5,6 +5,7 @@ import { describeError } from "../src/errors.js";
 import { packageFile } from "../src/package-files.js";
 import { withArchiveOptions } from "./archive-options.js";
 import { isUnderConsole, tellConsole } from "./console-link.js";
+import { withFullDiskNamed } from "./full-disk.js";
 import { addSetupCommands } from "./setup-commands.js";
 import { addVoiceCommands } from "./voice-commands.js";
 
@@ -135,9 +136,15 @@ for (const [heading, names] of Object.entries(HELP_GROUPS))
 (program.commands as Command[]).sort((a, b) => inHelpOrder.indexOf(a.name()) - inHelpOrder.indexOf(b.name()));
 program.commandsGroup("Tools:").helpCommand(true);
 
+let out: string | undefined;
+program.hook("preAction", (_, command) => {
+  out = command.opts().out;
+});
+
 try {
   await program.parseAsync();
-} catch (error) {
+} catch (thrown) {
+  const error = await withFullDiskNamed(thrown, out);
   if (isUnderConsole) await tellConsole({ problem: describeError(error) });
   else console.error(`understudy: ${describeError(error)}`);
   process.exit(1);

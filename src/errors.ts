@@ -36,6 +36,15 @@ export function isWorthWaitingOut(error: unknown): error is Fault {
   return error instanceof Fault && (error.cause === "no-credit" || error.cause === "not-ready");
 }
 
+export function isDiskFull(error: unknown): boolean {
+  return /^(?:ENOSPC|EDQUOT|SQLITE_FULL)$/.test(String((error as { code?: unknown } | null)?.code));
+}
+
+/** Neither the system nor SQLite says which disk is full. Any other error is returned as it is. */
+export function namingFullDisk(error: unknown, path: string, fix = "Free some space, and try again."): unknown {
+  return isDiskFull(error) ? new UserError(`The disk that holds ${path} is full. ${fix}`) : error;
+}
+
 /** Words for any thrown value, without the fields (headers, rows, bodies) that libraries hang on errors. */
 export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return String(error);

@@ -17,6 +17,8 @@ export const PRICE_SETTINGS = {
   SMS_PRICE: PRICES.sms,
   MMS_PRICE: PRICES.mms,
   WHATSAPP_PRICE: PRICES.whatsapp,
+  // The bill is of what the service can refuse.
+  INCOMING_PRICE: 0,
 };
 
 const FAULT_RATE = 0.04;

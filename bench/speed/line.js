@@ -9,11 +9,13 @@ import { readyFiles } from "../../dist/src/models/encoder/files.js";
 import { readSettings } from "../../dist/src/settings/settings.js";
 import { runCommand } from "../../test/support/command.js";
 import { startService } from "../../test/support/service.js";
+import { DEFAULT_PRICES } from "../../test/support/setup.js";
 import { answerUtility, diaryOf } from "../../test/support/utility.js";
 import { sentence, WORDS, writeArchive } from "../generated-chat.js";
 
 const ARCHIVE_MESSAGES = 410_000;
 const NO_LIMITS = {
+  ...DEFAULT_PRICES,
   ALLOWED_NUMBERS: "*",
   DAILY_BUDGET_USD: "100000",
   TEXTS_PER_CONTACT_PER_HOUR: "100000",

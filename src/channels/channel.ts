@@ -119,6 +119,8 @@ export interface ChannelAddress {
 export interface Policy {
   /** In whole millionths of a dollar. */
   price(message: { text: string; hasPicture?: boolean }): number;
+  /** What receiving one costs, if anything. */
+  incomingPrice?(message: { text: string; hasAttachment: boolean }): number;
   /** The text as it should be sent. */
   format(text: string): string;
   /** If the app lets us write only for so long after the friend's last message. */

@@ -24,10 +24,12 @@ export function readPhoneSettings(reader: SettingsReader, publicUrl: string | un
   const ownerNumber = reader.read("OWNER_NUMBER", phone(country, Boolean(command)));
   const listed = reader.read("ALLOWED_NUMBERS", allowList(country, Boolean(command))) ?? [];
   const smsPrice = reader.get("SMS_PRICE");
+  const incomingPrice = reader.get("INCOMING_PRICE");
   const prices = {
     smsSegment: smsPrice && micros(smsPrice),
     mms: micros(reader.get("MMS_PRICE")),
     whatsapp: micros(reader.get("WHATSAPP_PRICE")),
+    incoming: incomingPrice && micros(incomingPrice),
   };
   const account = readAccount(reader, publicUrl);
   return {

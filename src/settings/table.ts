@@ -210,11 +210,14 @@ export const GROUPS = {
     IMAGE_PRICE: row(dollars, "Dollars a picture", { usually: "By the model, or 0.05; 0 on a local server" }),
     SPEECH_PRICE: row(dollars, "Dollars a minute of speech", { usually: "By the model, or 0.006" }),
     SMS_PRICE: row(dollars, "Dollars an SMS segment", {
-      usually: "0.0083 at home",
-      about: "Add carriers' fees to have the day's limit cover them.",
+      usually: "By country: 0.0145 in the US",
+      about: "With the carrier's fee.",
     }),
-    MMS_PRICE: row(dollars, "Dollars an MMS", { default: "0.022" }),
+    MMS_PRICE: row(dollars, "Dollars an MMS", { default: "0.032", about: "With the carrier's fee." }),
     WHATSAPP_PRICE: row(dollars, "Dollars a WhatsApp message", { default: "0.005" }),
+    INCOMING_PRICE: row(dollars, "Dollars a message or SMS segment received", {
+      usually: "0.0145, 0.0265 for an MMS, 0.005 on WhatsApp",
+    }),
   },
   "Looking things up": {
     WEB_CONTACT: row(kind.emailOrUrl, "Your email address or URL, sent to search services"),

@@ -48,7 +48,7 @@ export async function receiveUpload<Result>(
         total += chunk.length;
         if (total > mostBytes) throw new UserError(TOO_LARGE);
         if (total > bavail * bsize - DISK_KEPT_FREE)
-          throw new UserError("The disk has no room for this. Free some first.");
+          throw new UserError(`The disk that holds ${dataDir} has no room for this. Free some first.`);
         yield chunk;
       }
     }

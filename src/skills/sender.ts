@@ -12,6 +12,7 @@ import { forget } from "../people/forget.js";
 import type { Uses } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
 import type { Queries } from "../store/store.js";
+import { oneLine } from "../text/subjects.js";
 import type { FriendInfo, Sender, SkillContext } from "./api/skill.js";
 import { OWN_WORDING } from "./api/wording.js";
 import { askForQuiz } from "./quiz/in-chat.js";
@@ -70,7 +71,7 @@ export function senderIn(
   const friendId = to.friend.id;
   return {
     friend: friendInfo(service, to),
-    setNickname: (nickname) => tx.friends.update(friendId, { nickname }),
+    setNickname: (nickname) => tx.friends.update(friendId, { nickname: oneLine(nickname) }),
     setTimezone: (timezone) => tx.friends.update(friendId, { timezone }),
     async setPhotos(wanted) {
       await tx.friends.update(friendId, { photosOff: wanted ? 0 : 1 });

@@ -5,14 +5,16 @@ import { CameraRoll } from "./camera-roll.js";
 import { Erasure } from "./erasure.js";
 import { Friends } from "./friends.js";
 import { GuestLinks } from "./guest-links.js";
+import { Invitations } from "./invitations.js";
 import { KeyValues } from "./key-values.js";
 import { type Charge, Ledger, NO_LIMIT } from "./ledger.js";
-import type { ChatLink, Db, Engine, Friend, GuestLink, Reminder, RollPhoto, Tables } from "./tables.js";
+import type { ChatLink, Db, Engine, Friend, GuestLink, Invitation, Reminder, RollPhoto, Tables } from "./tables.js";
 
 /** What the database that is being replaced knows better than any backup. */
 export interface Carried {
   friends: Friend[];
   links: GuestLink[];
+  invitations: Invitation[];
   chatLinks: ChatLink[];
   reminders: Reminder[];
   charges: Charge[];
@@ -38,6 +40,7 @@ export async function readCarried(db: Db, now: number): Promise<Carried> {
   return {
     friends: await db.selectFrom("friends").selectAll().execute(),
     links: await db.selectFrom("guestLinks").selectAll().execute(),
+    invitations: await db.selectFrom("invitations").selectAll().orderBy("id").execute(),
     chatLinks: await db.selectFrom("chatLinks").selectAll().execute(),
     reminders: await db.selectFrom("reminders").selectAll().execute(),
     charges: await db.selectFrom("charges").selectAll().where("day", ">=", since).where("kind", "!=", "held").execute(),
@@ -52,7 +55,13 @@ export async function readCarried(db: Db, now: number): Promise<Carried> {
   };
 }
 
-export async function carryOver(db: Db, engine: Engine, carried: Carried): Promise<CarriedCounts> {
+/** `migrations` are the backup's. */
+export async function carryOver(
+  db: Db,
+  engine: Engine,
+  carried: Carried,
+  migrations: string[],
+): Promise<CarriedCounts> {
   const [friends, erasure] = [new Friends(db, engine, "friends"), new Erasure(db)];
   const counts = { optOuts: 0, blocks: 0, links: 0, erasures: 0, spent: 0 };
   const ids = new Map<number | null, number>();
@@ -105,6 +114,9 @@ export async function carryOver(db: Db, engine: Engine, carried: Carried): Promi
     counts.links++;
   }
 
+  // Before that migration an invitation that ended was deleted, so only those that a database in use still has are safe.
+  const dropOthers = !migrations.includes("029-plain-names") && carried.friends.length > 0;
+  await new Invitations(db, engine, "invitations").carryOver(carried.invitations, { dropOthers });
   await carrySeparations(db, friends, carried.friends);
   await carryChatLinks(db, carried.chatLinks, ids);
   await carryCameraRoll(new CameraRoll(db), carried, ids);

@@ -37,7 +37,7 @@ export async function callOffUnfinished(db: Db, now: number, stillOwed: Reminder
     if (!stillOwed.some((owed) => owed.text === text && owed.dueAt === dueAt))
       await db.deleteFrom("reminders").where("id", "=", id).execute();
   // Each of these may have been used since.
-  for (const table of ["invitations", "codes", "pollers"] as const) await db.deleteFrom(table).execute();
+  for (const table of ["codes", "pollers"] as const) await db.deleteFrom(table).execute();
   await db.updateTable("outbox").set({ orders: null }).where("orders", "is not", null).execute();
   await db.updateTable("inbox").set({ answered: 1 }).where("reason", "=", "command").execute();
   await new KeyValues(db).set("restored-at", now);

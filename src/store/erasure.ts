@@ -11,6 +11,9 @@ const ERASED = {
   ...{ gesture: null, isNews: null },
 };
 
+const NAMELESS =
+  "Somebody in a group may be in trouble, and was erased before you had the alert. The console shows which group.";
+
 /** The ids of the latest stay for a while, emptied, so that a text that is delivered again is known and not stored again. */
 export async function eraseTexts(
   db: Db,
@@ -39,13 +42,19 @@ export class Erasure {
     };
   }
 
-  /** Takes a member's words out of the alerts about a group. One about trouble stays, and one that has yet to go still does. */
+  /** Erases the alerts about a group that name or may quote a member. Of their trouble, one that the owner has not had stays, nameless. */
   async quotingAlerts(groupId: number, member: string): Promise<void> {
     const { db } = this;
     await this.digests();
     await db.deleteFrom("alerts").where("friendId", "=", groupId).where("kind", "!=", "trouble").execute();
-    const theirs = db.updateTable("alerts").where("friendId", "=", groupId).where("member", "=", member);
-    await theirs.set({ quote: null, text: sql`'Understudy: ' || summary` }).execute();
+    const theirs = db.selectFrom("alerts").select("id").where("friendId", "=", groupId).where("member", "=", member);
+    const text = `Understudy: ${NAMELESS}`;
+    const isSent = sql<boolean>`exists (select 1 from outbox where "alertId" = alerts.id and state = 'sent')`;
+    const isHeard = sql<boolean>`("seenAt" is not null or ${isSent})`;
+    await db.deleteFrom("alerts").where("id", "in", theirs).where(isHeard).execute();
+    const nameless = { member: null, quote: null, summary: NAMELESS, text };
+    await db.updateTable("alerts").set(nameless).where("id", "in", theirs).execute();
+    // One that is on its way to the phone keeps the name, without which the owner could not help.
     const isDispensable = sql<boolean>`(words is null or state in ('sent', 'failed', 'cancelled'))`;
     await db.deleteFrom("outbox").where("aboutFriendId", "=", groupId).where(isDispensable).execute();
     await db.updateTable("outbox").set({ text: sql`words` }).where("aboutFriendId", "=", groupId).execute();
@@ -94,9 +103,11 @@ export class Erasure {
       .execute();
     const blank = { name: null, nickname: null, relationship: null, tone: null, timezone: null, awaitingYes: null };
     const details = { country: null, profileName: null, ownDetails: null };
+    // A text that they have sent since gave it again, and may need it to be let in.
+    const username = keepFromTextId === Number.MAX_SAFE_INTEGER ? null : undefined;
     await db
       .updateTable("friends")
-      .set({ ...blank, ...details, wantsCheckIns: 0, inPersonUntil: 0, forgottenAt: now })
+      .set({ ...blank, ...details, username, wantsCheckIns: 0, inPersonUntil: 0, forgottenAt: now })
       .where("id", "=", friendId)
       .execute();
   }

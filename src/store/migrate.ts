@@ -26,6 +26,7 @@ import { cameraRoll } from "./migrations/023-camera-roll.js";
 import { frames } from "./migrations/024-frames.js";
 import { fromThePhone } from "./migrations/025-from-the-phone.js";
 import { nothingLost } from "./migrations/026-nothing-lost.js";
+import { plainNames } from "./migrations/029-plain-names.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -57,6 +58,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "024-frames": frames,
   "025-from-the-phone": fromThePhone,
   "026-nothing-lost": nothingLost,
+  "029-plain-names": plainNames,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -392,6 +392,7 @@ export interface Tables {
     id: Generated<number>;
     token: string;
     name: string | null;
+    /** Empty once it has been used or revoked. */
     url: string;
     expiresAt: number;
     /** The key of the chat that the owner says is theirs, or "none". */
@@ -573,6 +574,7 @@ export type ChargeKind =
   | "checks"
   | "quiz"
   | "texts"
+  | "incoming"
   | "held";
 /** An emergency needs help this minute, whatever led to it. */
 export type Crisis = "self-harm" | "abuse" | "emergency";

@@ -37,7 +37,13 @@ export function sharingWords<Item>(text: string, items: Item[], textOf: (item: I
     .map(({ item }) => item);
 }
 
-/** One line with no brackets, so that words from outside cannot pass for another line or a tag of a prompt. */
+/**
+ * One line with no brackets or direction controls, so that words from outside cannot pass for another line or a tag
+ * of a prompt, nor reverse the text around them.
+ */
 export function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}[\]]+/gu, " ").trim();
+  return text
+    .replace(/\p{Bidi_Control}/gu, "")
+    .replace(/[\s\p{Cc}[\]]+/gu, " ")
+    .trim();
 }

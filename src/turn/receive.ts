@@ -2,10 +2,11 @@
 
 import type { ReceivedMessage } from "../channels/channels.js";
 import type { Uses } from "../service.js";
+import type { Queries } from "../store/store.js";
 import type { Tables } from "../store/tables.js";
 import { type RecordParts, record, type Seen } from "./record.js";
 
-export type ReceiveParts = RecordParts & Uses<"store" | "safety" | "log">;
+export type ReceiveParts = RecordParts & Uses<"store" | "budget" | "safety" | "log">;
 
 /**
  * Stores a message and what it means for consent, in one transaction. A message that was stored before changes nothing.
@@ -20,6 +21,7 @@ export async function receive(
   const crisis = safety.plainCrisisIn(message.text);
   const stored = await store.transaction(async (tx) => {
     const result = message.from === message.to ? undefined : await record(service, tx, message, { crisis, skip });
+    if (result) await charge(service, tx, message, result.friend);
     if (cursor) await tx.keyValues.setCursor(cursor);
     return result;
   }, "grouped");
@@ -33,4 +35,14 @@ export async function receive(
     );
   } else if (stored?.keyword) log.info(stored, "Keyword received");
   else if (stored) log.debug(stored, "Text received");
+}
+
+/** It has been paid for whoever sent it, so no cap refuses it. */
+async function charge({ channels, budget }: ReceiveParts, tx: Queries, message: ReceivedMessage, friendId: number) {
+  const { medium, from: theirs, to: ours, text, attachments, sentAt } = message;
+  const policy = channels.policy({ medium, theirs, ours });
+  const amount = policy.incomingPrice?.({ text, hasAttachment: attachments.length > 0 });
+  // A restore carries the day's spending over, and then fetches again what came since the backup.
+  if (!amount || (sentAt && sentAt < ((await tx.keyValues.get("restored-at")) ?? 0))) return;
+  await budget.reserve(tx, [{ kind: "incoming", amount, friendId, turnId: null }], "uncapped");
 }

@@ -123,7 +123,11 @@ async function noteSender(
   const { id, returnsByWriting } = to.friend;
   if (profile || group) {
     const profileName = cut(oneLine(profile?.name ?? ""), PROFILE_NAME_LENGTH) || null;
-    await tx.friends.update(id, { profileName, username: profile?.username ?? null, isGroup: group ? 1 : 0 });
+    await tx.friends.update(id, {
+      profileName,
+      username: oneLine(profile?.username ?? "") || null,
+      isGroup: group ? 1 : 0,
+    });
   }
   if (returnsByWriting && !(whyNoAnswer(message) ?? skip)?.match(/reaction|automatic/))
     await optIn(tx, to.friend, service.clock());

@@ -72,10 +72,24 @@ test("changes nothing when repeated", async (context) => {
   expect(statSync(join(place.folder, "voice.db")).mtimeMs).toBe(mtimeMs);
 });
 
-test("says when nothing was kept", async (context) => {
+test("fails when it finds no message, and names an empty file among others", async (context) => {
+  const place = workplace(context);
+  const empty = place.write("14/3/24, 10:00 - Ana: <Media omitted>\n");
+  const { code, stderr } = await place.run("import", empty);
+  expect([code, existsSync(place.folder)]).toEqual([1, false]);
+  expect(stderr).toMatch(/No typed messages.*WhatsApp.*attachments without text: 1/s);
+  const nobody = place.write('{"name":"Ana","type":"personal_chat","messages":[]}');
+  const both = await place.run("import", nobody, place.write(csvOf(withAna(TALK))), "--me", OWNER);
+  expect([both.code, both.stderr]).toEqual([0, expect.stringMatching(/holds no typed messages.*Telegram's terms/s)]);
+});
+
+test("fails when nothing was kept", async (context) => {
   const place = workplace(context);
   const file = place.write(csvOf(withAna(["door code?", ">4821"])));
-  expect((await place.run("import", file, "--me", OWNER)).stderr).toContain("Nothing was kept");
+  expect(await place.run("import", file, "--me", OWNER)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Nothing was kept"),
+  });
   expect((await place.run("voice", "show")).stdout).toContain("0 messages");
 });
 
@@ -102,9 +116,11 @@ describe("a failed import", () => {
     const more = place.write(csvOf([["Bo", ["ham?", ">no"]]]));
     await expect(importArchives(place.folder, [more, place.write("junk")], { me: OWNER })).rejects.toThrow();
     const onProgress = (fraction) => {
-      if (fraction > 0.7) throw new Error("disk full");
+      if (fraction > 0.7) throw Object.assign(new Error("database or disk is full"), { code: "SQLITE_FULL" });
     };
-    await expect(importArchives(place.folder, [more], { me: OWNER, onProgress })).rejects.toThrow("disk full");
+    await expect(importArchives(place.folder, [more], { me: OWNER, onProgress })).rejects.toThrow(
+      `The disk that holds ${place.folder} is full`,
+    );
     expect(place.bytes().equals(bytes)).toBe(true);
     expect(readdirSync(place.folder).sort()).toEqual(FOLDER);
   });

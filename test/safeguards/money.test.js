@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { countSegments } from "../../src/channels/twilio/policy.js";
 import { runCommand } from "../support/command.js";
 import { phonePhoto } from "../support/pictures.js";
-import { ANA, ROBIN } from "../support/setup.js";
+import { ANA, BEN, DEFAULT_PRICES, ROBIN } from "../support/setup.js";
 import { STORES, startWorld } from "../support/world.js";
 
 const DAY = "2026-06-10";
@@ -12,25 +12,53 @@ const spentOn = async (world, kind) =>
     .reduce((all, { amount }) => all + amount, 0);
 
 test.for([
-  [ANA, 8300],
+  [ANA, 14_500],
   ["+447400123456", 56_000],
   ["+18765550123", 300_000],
   ["+998901234567", 300_000],
 ])("a text to %s is booked at %i millionths", async ([from, price], context) => {
-  const world = await startWorld(context, { env: { ALLOWED_NUMBERS: "*", DAILY_BUDGET_USD: "9" } });
+  const world = await startWorld(context, { env: { ...DEFAULT_PRICES, ALLOWED_NUMBERS: "*", DAILY_BUDGET_USD: "9" } });
   await world.text("hi", { from });
   const segments = world.twilio.sent.reduce((sum, { body }) => sum + countSegments(body), 0);
   expect([world.bodies().length, await spentOn(world, "texts")]).toEqual([1, segments * price]);
 });
 
 describe.for(STORES)("on %s", (store) => {
-  test("Twilio's own price replaces the estimate once it is known", async (context) => {
-    const world = await startWorld(context, { store });
+  test("what comes in is booked once, whoever sent it, and counts against the cap", async (context) => {
+    const world = await startWorld(context, { store, env: { ...DEFAULT_PRICES, DAILY_BUDGET_USD: "0.3" } });
+    const stranger = { from: "+14155550144" };
+    const booked = async (text, message) => {
+      const before = await spentOn(world, "incoming");
+      await world.receive(text, { ...stranger, ...message });
+      return (await spentOn(world, "incoming")) - before;
+    };
+    expect([
+      await booked("hi", { externalId: "SM1" }),
+      await booked("hi", { externalId: "SM1" }),
+      await booked("a".repeat(307)),
+      await booked(`${"a".repeat(80)}😀`),
+      await booked("", { media: [{ bytes: Buffer.from("x") }] }),
+      await booked("hi", { from: "whatsapp:+14155550144" }),
+    ]).toEqual([14_500, 0, 43_500, 29_000, 26_500, 5000]);
+
+    await world.text("hello");
+    expect(world.calls("chat")).toHaveLength(1);
+    for (let count = 0; count < 12; count++) await world.receive("buy now", stranger);
+    await world.text("hello", { from: BEN });
+    expect(world.calls("chat")).toHaveLength(1);
+    await world.text("i want to kill myself", { from: BEN });
+    expect(world.bodies(BEN).join()).toContain("988");
+  });
+
+  test("Twilio's own price, with the carrier's fee, replaces the estimate once it is known", async (context) => {
+    const world = await startWorld(context, { store, env: DEFAULT_PRICES });
     await world.text("hi");
     await world.pass(20_000);
     for (const message of world.twilio.sent) message.price = 0.07;
     await world.pass(120_000);
-    expect(await spentOn(world, "texts")).toBe(2 * 70_000);
+    expect(await spentOn(world, "texts")).toBe(
+      2 * 70_000 + 6200 * world.twilio.sent.reduce((sum, { body }) => sum + countSegments(body), 0),
+    );
     expect(await world.store.jobs.isOwed("price", 1)).toBe(false);
   });
 

@@ -24,6 +24,8 @@ export async function postgresFor(context) {
   return sharedPostgres;
 }
 
+export const DEFAULT_PRICES = { SMS_PRICE: "", MMS_PRICE: "", INCOMING_PRICE: "" };
+
 /** `twilio: false`, `openai: false` and `persona: null` leave those out. `persona: "sample"` makes a copy of the sample the owner's own. */
 export async function setUp(context, { env = {}, persona = ROBIN, twilio: withTwilio = true, openai: options = {} }) {
   const folder = scratchFolder(context);
@@ -50,6 +52,8 @@ export async function setUp(context, { env = {}, persona = ROBIN, twilio: withTw
       BURST_WAIT_MS: "0",
       BUBBLE_GAP_MS: "0",
       ALLOWED_NUMBERS: `${ANA},${BEN}`,
+      // The budgets in these tests are counted in texts sent. safeguards/money.test.js has the default prices.
+      ...(twilio && { SMS_PRICE: "0.0083", MMS_PRICE: "0.022", INCOMING_PRICE: "0" }),
       ...twilio?.env,
       ...openai?.env,
       ...(typeof env === "function" ? env({ twilio, openai }) : env),

@@ -129,9 +129,11 @@ test.for([
   const read = (table) => db.selectFrom(table).selectAll().orderBy("id").execute();
   for (const [table, rows] of Object.entries(ROWS))
     expect(await read(table), table).toMatchObject(rows.map(([stored, gained]) => ({ ...stored, ...gained })));
-  // Double quotes inside a quotation are now sent as single ones.
+  // Double quotes inside a quotation are now sent as single ones, and how to answer is added when an alert is sent.
   for (const alert of await read("alerts"))
-    expect(alertTextForPhone(alert)).toBe(alert.text.replace(/"(Bo|late)"/, "'$1'"));
+    expect(alertTextForPhone(alert)).toBe(
+      alert.text.replace(/"(Bo|late)"/, "'$1'").replace(" You can answer in the console.", ""),
+    );
 
   const [friend] = await read("friends");
   const skills = new Map([["pizza", { key: "pizza" }]]);

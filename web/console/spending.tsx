@@ -8,6 +8,7 @@ import "./spending.css";
 /** From the foot of a bar to its top. */
 const KINDS: Record<string, { label: string; colour: string }> = {
   texts: { label: "Sending texts", colour: "#0a6cf0" },
+  incoming: { label: "Receiving texts", colour: "#123f8c" },
   reply: { label: "Writing replies", colour: "#56b4e9" },
   picture: { label: "Taking photos", colour: "#f5a623" },
   vision: { label: "Seeing photos", colour: "#e8604c" },

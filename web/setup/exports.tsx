@@ -10,11 +10,13 @@ const EXPORTS = {
     "Open Settings, Advanced, Export Telegram data.",
     "Tick Personal chats, untick the media, and choose Machine-readable JSON.",
     "Drop result.json here.",
+    "Telegram’s terms, as others report them, bar training a model on its data. Read them before you train one.",
   ],
   "Messages, on a Mac": [
     "In System Settings, Privacy & Security, give Full Disk Access to the app in which you started Understudy, and reopen that app.",
     "A button for this Mac’s messages then appears here.",
     "From another Mac, copy chat.db and chat.db-wal out of ~/Library/Messages, and drop both.",
+    "If you have imessage-exporter’s text files (-f txt), drop those instead.",
   ],
   "Messages, on an iPhone": [
     "If they also reach a Mac, use that.",
@@ -30,6 +32,10 @@ const EXPORTS = {
     "In Accounts Centre, open Your information and permissions, and download or export your information.",
     "Choose only Messages, all time, and JSON as the format, with low media quality.",
     "Drop the zip here when Meta says that it is ready. Messenger’s encrypted chats are a separate download.",
+  ],
+  Discord: [
+    "Export your direct messages with DiscordChatExporter, and choose JSON. Its guide warns that Discord’s terms bar automating your account.",
+    "Drop the files here together. Discord’s own data package has only your side, and is not read.",
   ],
   "Anything else": [
     "Make a CSV file with the columns conversation, timestamp, sender and text.",

@@ -7,7 +7,7 @@ import { twilioClient } from "./client.js";
 import { toDelivery } from "./delivery.js";
 import { unknownOutcome, withFaults } from "./faults.js";
 import { findSent, listReceived } from "./message-list.js";
-import { senderAt, twilioPolicy } from "./policy.js";
+import { carrierFee, senderAt, twilioPolicy } from "./policy.js";
 import { type TwilioSettings, WHATSAPP_USER } from "./settings.js";
 
 /** Twilio would keep a message queued for ten hours, long after a reply has stopped making sense. */
@@ -74,13 +74,10 @@ export function twilioChannel(settings: TwilioSettings, deadlineMs?: number): Ch
       if (!sent.price) return "later";
       const price = Math.round(Math.abs(Number(sent.price)) * 1e6);
       if (Number.isNaN(price) || (sent.priceUnit ?? "USD").toUpperCase() !== "USD") return undefined;
-      // The owner's own price may include carrier fees, which Twilio's does not.
-      const keepsEstimate = medium === "whatsapp" || settings.prices.smsSegment !== undefined;
-      const estimate = twilioPolicy(settings, { medium, theirs: sent.to }).price({
-        text: sent.body ?? "",
-        hasPicture: Number(sent.numMedia) > 0,
-      });
-      return keepsEstimate ? Math.max(price, estimate) : price;
+      const message = { text: sent.body ?? "", hasPicture: Number(sent.numMedia) > 0 };
+      // Twilio's price leaves out the carrier's fee, which the owner's own includes.
+      if (medium === "sms" && settings.prices.smsSegment === undefined) return price + carrierFee(sent.to, message);
+      return Math.max(price, twilioPolicy(settings, { medium, theirs: sent.to }).price(message));
     },
 
     findSent: (message, since) => call((client) => findSent(client, message, since)),

@@ -12,5 +12,5 @@ export interface TwilioSettings {
   publicUrl: string;
   ownerNumber?: string;
   /** In millionths of a dollar. `smsSegment` is the owner's own, for the number's own country. */
-  prices: { smsSegment?: number; mms: number; whatsapp: number };
+  prices: { smsSegment?: number; mms: number; whatsapp: number; incoming?: number };
 }

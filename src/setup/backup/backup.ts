@@ -2,7 +2,7 @@ import { createReadStream, createWriteStream, existsSync, mkdirSync, renameSync,
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { UserError } from "../../errors.js";
+import { namingFullDisk, UserError } from "../../errors.js";
 import type { Settings } from "../../settings/settings.js";
 import { type Snapshot, withSnapshot } from "../../store/backup-read.js";
 import { currentName, isReplaced } from "../../voice/current.js";
@@ -33,7 +33,7 @@ export async function writeBackup(
     try {
       return await writeOnce(settings, path, now, voiceFile);
     } catch (error) {
-      if (voiceFileIn(settings.personaDir) === voiceFile) throw error;
+      if (voiceFileIn(settings.personaDir) === voiceFile) throw namingFullDisk(error, path);
       if (attempt === MOST_ATTEMPTS) throw new UserError(VOICE_CHANGED);
     }
   }

@@ -1,4 +1,4 @@
-import { describeError, UserError } from "../../errors.js";
+import { describeError, namingFullDisk, UserError } from "../../errors.js";
 import type { Settings } from "../../settings/settings.js";
 import { type CarriedCounts, carryOver, readCarried } from "../../store/backup-carry.js";
 import { checkMigrations } from "../../store/backup-schema.js";
@@ -44,6 +44,7 @@ export async function restoreBackup(
   });
   const persona = new StagedPersona(settings.personaDir);
   let report: RestoreReport;
+  let writingTo = settings.personaDir;
   try {
     await checkTarget(settings, db, force);
     // The whole file is read, and so known to be sound, before the database is touched.
@@ -52,16 +53,19 @@ export async function restoreBackup(
       if ("file" in record) persona.append(record.file, record.bytes);
       else if ("row" in record) rows++;
     }
+    if (!settings.databaseUrl) writingTo = settings.dataDir;
     const restored = await db.transaction().execute(async (tx) => {
       const known = await readCarried(tx, now);
       await replaceTables(tx, engine, migrations, tableEntries(path));
       await resetKeyValues(tx, takenAt);
       const calledOff = await callOffUnfinished(tx, now, known.reminders);
-      const carried = await carryOver(tx, engine, known);
+      const carried = await carryOver(tx, engine, known, migrations);
+      writingTo = settings.personaDir;
       const removals = removalsIn(settings.personaDir);
       // Before the swap, which can be undone only while its files keep their names.
       const removedFromVoice = removals && persona.staged ? removeAgain(persona.staged, removals) : 0;
       persona.swapIn();
+      if (!settings.databaseUrl) writingTo = settings.dataDir;
       return { calledOff, carried, removedFromVoice };
     });
     report = { takenAt, rows, files: persona.files.size, ...restored };
@@ -72,7 +76,9 @@ export async function restoreBackup(
     }
   } catch (error) {
     persona.undo();
-    throw new UserError(`${describeError(error).replace(/\.?$/, ".")} Nothing was restored.`);
+    throw new UserError(
+      `${describeError(namingFullDisk(error, writingTo)).replace(/\.?$/, ".")} Nothing was restored.`,
+    );
   } finally {
     await db.destroy();
   }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from "
 import { dirname, join } from "node:path";
 import { parse as parseDotenv } from "dotenv";
 import type { Document } from "yaml";
-import { describeError, UserError } from "../../errors.js";
+import { describeError, namingFullDisk, UserError } from "../../errors.js";
 import { ENV_FILE, type Environment, readEnvFile, withValues } from "../../settings/env-file.js";
 import { readSettings, type Settings } from "../../settings/settings.js";
 import { mergeSettings } from "../../settings/shell-key.js";
@@ -124,6 +124,10 @@ export function replaceFile(path: string, text: string): void {
   const target = existsSync(path) ? realpathSync(path) : path;
   mkdirSync(dirname(target), { recursive: true });
   const draft = `${target}.${process.pid}.draft`;
-  writeFileSync(draft, text, { mode: 0o600, flush: true });
+  try {
+    writeFileSync(draft, text, { mode: 0o600, flush: true });
+  } catch (error) {
+    throw namingFullDisk(error, target);
+  }
   renameSync(draft, target);
 }

@@ -107,7 +107,8 @@ async function addArchives(change: VoiceChange, paths: string[], options: Import
   }
 
   if (files.length > 0 && files.every(({ count }) => count === 0)) throw foundNothing(files);
-  for (const { path, count, notices } of files) if (count === 0) notices.push(`${printable(path, 500)} holds no typed messages.`);
+  for (const { path, count, notices } of files)
+    if (count === 0) notices.push(`${printable(path, 500)} holds no typed messages.`);
 
   const name = oneLine([owner, options.me].find((one) => one && isName(one)) ?? UNNAMED);
   const asBefore = [...intake.unchanged].filter((chat) => !staging.touched.has(chat));

@@ -129,7 +129,7 @@ test("JSON cut anywhere is refused", async (context) => {
 });
 
 test.for([
-  ['{"messages":[{"role":"user","content":"hi"}]}', "not from Telegram, Messenger or Instagram"],
+  ['{"messages":[{"role":"user","content":"hi"}]}', "not from Telegram, Messenger"],
   ['{"messages":[{"type":"message","text":7}]}', "text is wrong"],
   ['{"messages":[{"type":"message",}]}', "not valid JSON"],
   ['```json\n{"messages": []}\n```', "other text before its JSON"],

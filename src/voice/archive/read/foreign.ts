@@ -13,7 +13,11 @@ const FORMATS: Format[] = [
   ["DiscordChatExporter's CSV", [/^"?AuthorID"?,"?Author"?,"?Date/], USE_JSON],
   ["DiscordChatExporter's text", [/^={20,}\s+Guild: /], USE_JSON],
   ["DiscordChatExporter's HTML", [/^\s*</, /chatlog__/], USE_JSON],
-  ["imessage-exporter's HTML", [/^\s*</, /class="(?:sent iMessage|sent SMS|message_part)"/], "Export again with -f txt."],
+  [
+    "imessage-exporter's HTML",
+    [/^\s*</, /class="(?:sent iMessage|sent SMS|message_part)"/],
+    "Export again with -f txt.",
+  ],
   ["a Slack export", keys("ts", "(?:user|client_msg_id)", "text")],
   ["a Google Chat export", keys("creator", "created_date")],
   ["a Google Hangouts export", keys("conversation_id", "gaia_id")],

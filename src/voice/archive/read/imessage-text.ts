@@ -11,7 +11,7 @@ import type { Source } from "./source.js";
 import { readTimestamp } from "./timestamps.js";
 import { readLines } from "./whatsapp-lines.js";
 
-const HEADING = new RegExp(String.raw`^(\s{4})?(${STAMP})(?:\s\(Read by .*\))?\s*$`);
+const HEADING = new RegExp(String.raw`^(\s{4})?(${STAMP})(?:\s\(Read\s.*)?\s*$`);
 const ANNOUNCEMENT = new RegExp(String.raw`^${STAMP}\s\S|^Unable to format announcement!$`);
 
 interface Entry {

@@ -91,8 +91,5 @@ export function validated<Shape>(source: Source, schema: z.ZodType<Shape>, value
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const field = result.error.issues[0]?.path.join(".") || "an entry";
-  throw problem(
-    source.name,
-    `is not laid out as its app writes it: ${field} is wrong. Export it again as JSON.`,
-  );
+  throw problem(source.name, `is not laid out as its app writes it: ${field} is wrong. Export it again as JSON.`);
 }

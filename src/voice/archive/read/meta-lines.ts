@@ -59,7 +59,11 @@ const LONGEST_LINE = 300;
 /** `isShare`: it comes with a post, a reel or a story. */
 export function whyGenerated(written: string, sender: string, isShare: boolean): SkipReason | undefined {
   if (written.length > LONGEST_LINE) return undefined;
-  const text = written.replace(/[\u200E\u200F]/g, "").replace(EMOJI, "☺").replace(/\s/g, " ").trim();
+  const text = written
+    .replace(/[\u200E\u200F]/g, "")
+    .replace(EMOJI, "☺")
+    .replace(/\s/g, " ")
+    .trim();
   // A person who types these words does not start with a capital, and stop there.
   const isSentence = !/^\p{Ll}/u.test(text);
   if (isSentence && REACTION.test(text)) return SKIPPED.reaction;
@@ -67,7 +71,9 @@ export function whyGenerated(written: string, sender: string, isShare: boolean):
   if (QUIET_MODE.test(text)) return SKIPPED.notice;
   const actor = [...YOU, sender, sender.split(" ", 1)[0]].find((name) => text.startsWith(`${name} `));
   // Some languages leave "you" out.
-  const action = actor ? text.slice(actor.length).trim() : isSentence && /^(?:Enviaste|Hai|Has|Iniciaste) /.test(text) && text;
+  const action = actor
+    ? text.slice(actor.length).trim()
+    : isSentence && /^(?:Enviaste|Hai|Has|Iniciaste) /.test(text) && text;
   const reason = action ? ACTIONS.find(([words]) => words.test(action))?.[1] : undefined;
   if (reason || !isShare) return reason;
   // "You sent an attachment.", in any language.

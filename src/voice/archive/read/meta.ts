@@ -101,9 +101,11 @@ class Entries {
     );
     this.settle(++this.seen - REACTION_REACH, reactions);
     const reason = whyNotTyped(message, text, sender.name);
-    if (reason || at === undefined) return collector.skip(reason ?? SKIPPED.undated);
-    const wording = this.edits.lastWording({ sender, at, text });
-    if (wording === undefined) return collector.skip(SKIPPED.edited);
+    const wording = reason || at === undefined ? undefined : this.edits.lastWording({ sender, at, text });
+    if (at === undefined || wording === undefined) {
+      collector.skip(reason ?? (at === undefined ? SKIPPED.undated : SKIPPED.edited));
+      return;
+    }
     const keep = () => collector.add(chat, at, sender, wording, reactions);
     const emoji = mayAnnounce(text);
     if (emoji) this.suspects.push({ sender, emoji, seen: this.seen, keep });

@@ -18,7 +18,8 @@ const READING_SHARE = 0.9;
 const FORMATS =
   "Understudy reads chat.db, an iPhone backup, a WhatsApp export, SMS Backup & Restore XML, JSON from Telegram, " +
   "Messenger, Instagram or DiscordChatExporter, imessage-exporter's text, iMazing CSV, and CSV with the columns conversation, timestamp, sender and text.";
-const CHOOSE_JSON = "If it is from Telegram, Messenger, Instagram or Discord, export it again and choose JSON as the format.";
+const CHOOSE_JSON =
+  "If it is from Telegram, Messenger, Instagram or Discord, export it again and choose JSON as the format.";
 const ENCRYPTED =
   'is from an encrypted iPhone backup. Make a backup with "Encrypt local backup" turned off, or export CSV with iMazing.';
 
@@ -118,7 +119,11 @@ async function readBundle(path: string, what: string, files: AsyncIterable<Sourc
     // Office documents are zip files too.
     if (format.kind === "sqlite" || (format.kind === "zip" && /\.zip$/i.test(source.name))) packed.push(source);
     if (format.kind === "foreign") foreign ??= problem(source.name, format.why);
-    if (format.kind === "thread") threads.set(format.read, threads.get(format.read) ?? []).get(format.read)?.push(source);
+    if (format.kind === "thread")
+      threads
+        .set(format.read, threads.get(format.read) ?? [])
+        .get(format.read)
+        ?.push(source);
     else if (/^message_\d+\.json$/.test(basename(source.name)) && format.kind !== "streamed") {
       throw damaged(source.name, "it does not start as a thread does");
     } else if (format.kind === "streamed") archives.push({ source, format });

@@ -1,4 +1,5 @@
-import { UserError } from "../../../errors.js";
+import { tmpdir } from "node:os";
+import { isDiskFull, namingFullDisk, UserError } from "../../../errors.js";
 import { cut } from "../../../text/cut.js";
 import { LONGEST_ENTRY } from "./archive.js";
 
@@ -32,8 +33,9 @@ export function tooLong(file: string, what: string): UserError {
 export function explainFileError(path: string, error: unknown): unknown {
   const { code, path: refused = path } = error as NodeJS.ErrnoException;
   if (code === "ENOENT" || code === "ENOTDIR") return problem(refused, "does not exist. Check the path.");
-  if (code === "SQLITE_FULL" || code === "ENOSPC") {
-    return problem(path, "needs more temporary disk space than is free. Free some, or set TMPDIR to a larger disk.");
+  if (isDiskFull(error)) {
+    const fix = `Reading ${printable(path, 500)} needs room there. Free some, or set TMPDIR to a larger disk.`;
+    return namingFullDisk(error, tmpdir(), fix);
   }
   if (code !== "EPERM" && code !== "EACCES") return error;
   return problem(

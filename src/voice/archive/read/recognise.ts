@@ -22,7 +22,11 @@ export interface Thread {
   read(sources: Source[], collector: Collector): Promise<ArchiveInfo>;
 }
 
-type Recognised = Streamed | Thread | { kind: "foreign"; why: string } | { kind: "sqlite" | "zip" | "html" | "wrapped" | "binary" | "unknown" };
+type Recognised =
+  | Streamed
+  | Thread
+  | { kind: "foreign"; why: string }
+  | { kind: "sqlite" | "zip" | "html" | "wrapped" | "binary" | "unknown" };
 
 /** Tells what a file is from the way it starts. */
 export function recognise(head: string): Recognised {

@@ -70,7 +70,10 @@ export async function readTelegram(source: Source, collector: Collector): Promis
     collector.add(collector.chat(String(list)), at, sender, text, reactions);
   });
   if (entries > 0 && ownEntries === 0) {
-    throw problem(source.name, "is JSON, but not from Telegram, Messenger, Instagram or DiscordChatExporter. Convert it to plain CSV.");
+    throw problem(
+      source.name,
+      "is JSON, but not from Telegram, Messenger, Instagram or DiscordChatExporter. Convert it to plain CSV.",
+    );
   }
 
   const outline = validated(source, Outline, rest);

@@ -141,7 +141,10 @@ class ChatReader {
     collector.calendar.follow(day);
     if (sender === undefined && !body.startsWith(GENERATED)) this.marked = false;
     const marked = this.marked && this.style === "brackets";
-    const typed = sender === undefined ? { reason: body.trim() === "- [Call]" ? SKIPPED.call : SKIPPED.notice } : typedIn(body, { marked, hasAttachment });
+    const typed =
+      sender === undefined
+        ? { reason: body.trim() === "- [Call]" ? SKIPPED.call : SKIPPED.notice }
+        : typedIn(body, { marked, hasAttachment });
     if ("text" in typed) collector.add(chat, { day, time }, collector.named(sender as string), typed.text);
     else if (typed.reason === SKIPPED.notice) {
       if (this.entries === 0) this.title = sender;

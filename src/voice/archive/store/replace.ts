@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { stringify } from "yaml";
-import { UserError } from "../../../errors.js";
+import { namingFullDisk, UserError } from "../../../errors.js";
 import { hasVoice, openCurrent, switchTo } from "../../current.js";
 import { createVoiceFile, type StoredMessage, type VoiceFile } from "../../file.js";
 import { keepOnlyFor } from "../../meaning-file.js";
@@ -66,7 +66,11 @@ export class VoiceChange {
         onProgress?.(done / total);
       }
     }
-    return { changed: true, createdProfile: this.write(name, chats()) };
+    try {
+      return { changed: true, createdProfile: this.write(name, chats()) };
+    } catch (error) {
+      throw namingFullDisk(error, this.folder);
+    }
   }
 
   close(): void {
