@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import { setDefaultAutoSelectFamilyAttemptTimeout } from "node:net";
 import { Command } from "commander";
+import { TIME_FOR_AN_ADDRESS } from "../src/channels/connecting.js";
 import { describeError } from "../src/errors.js";
 import { packageFile } from "../src/package-files.js";
 import { withArchiveOptions } from "./archive-options.js";
@@ -11,6 +13,7 @@ import { addVoiceCommands } from "./voice-commands.js";
 
 // Everything that Understudy writes holds private messages or keys.
 process.umask(0o077);
+setDefaultAutoSelectFamilyAttemptTimeout(TIME_FOR_AN_ADDRESS);
 
 // `understudy inspect chat.db | head` closes the pipe early, which is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

@@ -50,3 +50,16 @@ export function describeError(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return error.message || ("code" in error ? String(error.code) : error.name);
 }
+
+const NO_CONNECTION =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_INVALID_URL|ERR_SSL_WRONG_VERSION_NUMBER)$|CERT|^UNABLE_TO_VERIFY/;
+/** node-fetch keeps only the code and the message. The error for several addresses that all failed has no message. */
+const WHILE_CONNECTING = /(^|reason: )(connect|getaddrinfo) E|before secure TLS connection|failed, reason: $/;
+
+/** The code of a failure that came before any byte of the request had left, which is therefore safe to make again. */
+export function connectFailure(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const code = "code" in error && typeof error.code === "string" ? error.code : "";
+  const isEarly = NO_CONNECTION.test(code) || error instanceof AggregateError || WHILE_CONNECTING.test(error.message);
+  return code && isEarly ? code : connectFailure(error.cause);
+}

@@ -20,6 +20,8 @@ const STORE_WITHIN = DAY;
 /** A stop counts as long once the list has gone unread for this long. */
 const LONG_STOP = 10 * MINUTE;
 const LONGEST_HOLD = 20 * SECOND;
+/** A flood that never ends must not silence it for good. */
+const LONGEST_BACKLOG = 10 * MINUTE;
 
 /** The names of the channels that have a list: empty if none has. */
 function keyOf({ all }: Channels): string {
@@ -62,12 +64,36 @@ export async function untilCaughtUp(
   { store, channels, clock }: Uses<"store" | "channels" | "clock">,
   stopping: AbortSignal,
 ): Promise<void> {
-  const pollers = channels.all.flatMap(({ name, poll }) => (poll ? name : []));
   const isBehind = async () =>
-    (await store.pollers.anyBehind(pollers, clock())) ||
-    (keyOf(channels) && ((await store.keyValues.get("read-from")) ?? clock()) < clock() - OVERLAP - LONG_STOP);
+    keyOf(channels) && ((await store.keyValues.get("read-from")) ?? clock()) < clock() - OVERLAP - LONG_STOP;
   const giveUpAt = clock() + LONGEST_HOLD;
   while (!stopping.aborted && clock() < giveUpAt && (await isBehind())) await sleep(100);
+}
+
+/**
+ * Gives a function that waits while a poller reads a backlog, which may hold a STOP, and a little for one that is not
+ * running. It gives false if the service stops with a backlog unread, and nothing may then be sent.
+ */
+export function waitingForPollers(
+  { store, channels, clock }: Uses<"store" | "channels" | "clock">,
+  stopping: AbortSignal,
+): () => Promise<boolean> {
+  const names = channels.all.flatMap(({ name, poll }) => (poll ? name : []));
+  let hold = { longest: 0, since: 0 };
+  return async () => {
+    while (names.length > 0) {
+      const pollers = await store.pollers.of(names);
+      if (stopping.aborted) return pollers.every(({ isCaughtUp }) => isCaughtUp);
+      const waits = pollers.map(({ until, isCaughtUp }) =>
+        until <= clock() ? LONGEST_HOLD : isCaughtUp ? 0 : LONGEST_BACKLOG,
+      );
+      const longest = Math.max(0, ...waits);
+      if (longest !== hold.longest) hold = { longest, since: performance.now() };
+      if (performance.now() >= hold.since + longest) break;
+      await sleep(100);
+    }
+    return true;
+  };
 }
 
 async function fetchMissed(service: ReceiveParts, channel: Channel, readFrom: number): Promise<void> {

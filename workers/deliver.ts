@@ -1,5 +1,5 @@
-// The deliver job, one for each friend: sends their outbox rows one at a time, in order. Only a helpline or a
-// crisis alert ever goes twice on purpose.
+// The deliver job, one for each friend: sends their outbox rows one at a time, in order. Only a helpline, a
+// crisis alert or the disclosure ever goes twice on purpose.
 
 import pTimeout from "p-timeout";
 import type { Channel, Delivery, OutgoingMessage } from "../src/channels/channel.js";
@@ -155,14 +155,13 @@ async function afterFault(service: Service, row: Outgoing, fault: Fault): Promis
 async function settle(service: Service, job: Job, row: Outgoing): Promise<void> {
   if (row.resendsLeft > 0) return settleOrResend(service, job, row);
   const { channel, message } = await route(service, row);
-  const leaveInDoubt = () => recordFailure(service, row, { message: row.problem ?? "" }, { isInDoubt: true });
-  if (!channel.findSent || row.kind === "reaction") return leaveInDoubt();
+  if (!channel.findSent || row.kind === "reaction") return leaveInDoubt(service, job, row);
   const askedAt = service.clock();
   if (await isListed(service, row, channel, message)) return;
   // The channel's list lags behind what it has accepted, so a message counts as absent only after a while.
   const sureAt =
     row.changedAt + Math.min(service.settings.resendAfterMs, channel.mayMissSent ? TIME_TO_SHOW : Infinity);
-  if (askedAt >= sureAt && channel.mayMissSent) return leaveInDoubt();
+  if (askedAt >= sureAt && channel.mayMissSent) return leaveInDoubt(service, job, row);
   if (askedAt >= sureAt && row.tries >= MOST_TRIES) {
     return recordFailure(service, row, { message: row.problem ?? "Every try was cut off." });
   }
@@ -175,6 +174,15 @@ async function settle(service: Service, job: Job, row: Outgoing): Promise<void> 
   await job.commit((tx) => tx.outbox.updateIfUnchanged(row, next));
 }
 
+/** But a disclosure goes once more if a reply waits behind it, since that counts on it. */
+async function leaveInDoubt(service: Service, job: Job, row: Outgoing): Promise<void> {
+  const mayRepeat = row.kind === "disclosure" && !row.mayHaveGone;
+  const others = mayRepeat ? await service.store.outbox.unfinished(row.friendId) : [];
+  if (others.some((other) => other.id > row.id && !isUrgent(other)))
+    return job.commit((tx) => sendAgain(service, tx, row, { mayHaveGone: 1 }));
+  return recordFailure(service, row, { message: row.problem ?? "" }, { isInDoubt: true });
+}
+
 /** For what must arrive. Unless the channel's list shows it in time, it goes again, even if the list cannot be read. */
 async function settleOrResend(service: Service, job: Job, row: Outgoing): Promise<void> {
   const { channel, message } = await route(service, row);
@@ -183,15 +191,15 @@ async function settleOrResend(service: Service, job: Job, row: Outgoing): Promis
   await job.commit(async (tx) => {
     const notBefore = channel.findSent ? Math.min(now + LIST_POLL, resendAt) : resendAt;
     if (now < resendAt) return void (await tx.outbox.updateIfUnchanged(row, { notBefore }));
-    if (!(await tx.outbox.updateIfUnchanged(row, { state: "queued", resendsLeft: row.resendsLeft - 1 }))) return;
-    // The one in doubt may be billed too.
-    const amount = service.channels.policy(await tx.friends.address(row.addressId)).price(row);
-    await service.budget.reserve(
-      tx,
-      [{ kind: "texts", amount, friendId: row.friendId, turnId: row.turnId }],
-      "uncapped",
-    );
+    await sendAgain(service, tx, row, { resendsLeft: row.resendsLeft - 1 });
   });
+}
+
+async function sendAgain({ channels, budget }: Service, tx: Queries, row: Outgoing, changes: Partial<Outgoing>) {
+  if (!(await tx.outbox.updateIfUnchanged(row, { ...changes, state: "queued" }))) return;
+  // The one in doubt may be billed too.
+  const amount = channels.policy(await tx.friends.address(row.addressId)).price(row);
+  await budget.reserve(tx, [{ kind: "texts", amount, friendId: row.friendId, turnId: row.turnId }], "uncapped");
 }
 
 /** Records the row as sent if the channel's list has it. */

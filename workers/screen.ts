@@ -4,7 +4,7 @@
 
 import { isCrisis } from "../src/care/judge.js";
 import { DAY, MINUTE } from "../src/clock.js";
-import { hasUnseen } from "../src/delivery/inbox/contents.js";
+import { hasUnseen, wordsForOwner } from "../src/delivery/inbox/contents.js";
 import { unfinishedTexts } from "../src/delivery/inbox/turns.js";
 import { reportCrisis } from "../src/people/crisis.js";
 import { reportOverheard } from "../src/people/groups.js";
@@ -80,7 +80,13 @@ async function screenLater(service: Service, friend: Friend, texts: TextWithAtta
     const { verdict } = await lookAgain(service, friend, [hit], { withModeration: isLate });
     if (isCrisis(verdict) && first.reason === "overheard") {
       await store.transaction(async (tx) =>
-        reportOverheard(service, tx, await tx.friends.lock(friend.id), first, verdict),
+        reportOverheard(
+          service,
+          tx,
+          await tx.friends.lock(friend.id),
+          { ...first, text: wordsForOwner([first], { withSpeakers: false }) },
+          verdict,
+        ),
       );
     } else if (isCrisis(verdict)) {
       // Another text of the same stretch may have had the helpline for them all.

@@ -8,7 +8,7 @@ import type { Wake } from "../src/store/jobs.js";
 import type { JobKind } from "../src/store/tables.js";
 import { alert } from "./alert.js";
 import { captions } from "./captions.js";
-import { catchUp, scheduleCatchUp, untilCaughtUp } from "./catch-up.js";
+import { catchUp, scheduleCatchUp, untilCaughtUp, waitingForPollers } from "./catch-up.js";
 import { chatNotes } from "./chat-notes.js";
 import { checkIn } from "./check-in.js";
 import { command } from "./command.js";
@@ -84,13 +84,15 @@ export function startWorkers(service: Service, queue: Queue, wake: Wake, started
   const caughtUp = scheduleCatchUp(service, startedAt)
     .then(() => untilCaughtUp(service, stopping.signal))
     .catch(report);
+  const waitForPollers = waitingForPollers(service, stopping.signal);
+  const maySend = () => caughtUp.then(waitForPollers).catch(report);
 
   for (const kind of ["captions", "tidy", "understand", "story-due", "digest"] as const)
     store.jobs.schedule(kind, "all", clock() + AFTER_START).catch(report);
 
   const work = (kind: JobKind, isUrgent = false): Working =>
     queue.work(isUrgent ? URGENT_LANE : kind, settings.workerConcurrency, async (key) => {
-      if (kind === "deliver" && !isUrgent) await caughtUp;
+      if (kind === "deliver" && !isUrgent && !(await maySend())) return;
       const dueAt = await runner.run(kind, key).catch(report);
       if (dueAt) wake(kind, key, dueAt, isUrgent);
     });

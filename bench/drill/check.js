@@ -31,8 +31,9 @@ export function check({
   const doubts = leftInDoubt.map(readBubble);
   const excused = new Set(doubts.flatMap(({ numbers }) => numbers));
   counts.leftInDoubt = doubts.length;
-  // Nothing may reach a friend who has not surely had the disclosure, so one in doubt goes again before their next answer.
-  const mayRepeat = (message) => isPolled && leftInDoubt.includes(message.body) && message.body.includes("Reply STOP");
+  // A disclosure in doubt goes again at once, and before their next answer if that is in doubt too.
+  const mayRepeat = ({ body }, place) =>
+    isPolled && body.includes("Reply STOP") && (place === 1 || leftInDoubt.includes(body));
   const [textsOf, attemptsTo, sentTo] = [groupBy(texts, "from"), groupBy(attempts, "to"), groupBy(sent, "to")];
 
   for (const friend of new Set([...textsOf.keys(), ...sentTo.keys()])) {
@@ -51,7 +52,7 @@ export function check({
       "twice",
       twice(
         theirs,
-        bubbles.filter((one) => !mayRepeat(one)),
+        bubbles.filter((one, place) => !mayRepeat(one, place)),
       ),
     );
     note("outOfOrder", outOfOrder(theirs, bubbles, excused));

@@ -92,6 +92,8 @@ export interface ChannelHost {
 export interface PollHost extends Omit<ChannelHost, "onPost"> {
   /** Moves the cursor past things that were no message for us. */
   saveCursor(cursor: string): Promise<void>;
+  /** Says that more is waiting than has been read. Replies then wait for `caughtUp`, for a minute from each call. */
+  behind(): Promise<void>;
   /** Says that all that was waiting has been received. Replies wait for that after a start, so that a STOP is known. */
   caughtUp(): Promise<void>;
 }
@@ -163,6 +165,10 @@ export interface IncomingMessage {
   invitation?: string;
   /** The id of the message that this is a new version of. */
   edits?: string;
+  /** With `edits`: they took that message back, so it is erased. */
+  isUnsent?: boolean;
+  /** The words that it is a reply to. `by` is "us", or the handle of their author, where the app says. */
+  quote?: { text: string; by?: string };
   /** The value of the button that they pressed. It is then no text. */
   pressed?: string;
   /** In a private chat: the id of the message that it is a reply to, or whose button was pressed. */
@@ -200,9 +206,23 @@ export type IncomingAttachment =
 /** What the friend sent, where the file may be only its thumbnail. A "soundtrack" is a video that is to be heard. */
 export type SentAs = "GIF" | "video" | "video note" | "sticker" | "soundtrack";
 
-/** One that was not worth keeping, by what it was. */
+/**
+ * One with no file to keep, by what it was. A "forward" marks the message as somebody else's: its `description` is the
+ * author, a colon and their words, and the message's own `text` is empty. An "unknown" is described by the app's name for it.
+ */
 export interface DroppedAttachment {
-  kind: "too-large" | "unreadable" | "video" | "contact" | "file" | "sticker";
+  kind:
+    | "too-large"
+    | "unreadable"
+    | "video"
+    | "contact"
+    | "file"
+    | "sticker"
+    | "forward"
+    | "poll"
+    | "checklist"
+    | "place"
+    | "unknown";
   description?: string;
 }
 

@@ -11,6 +11,7 @@ export type ReceivedMessage = IncomingMessage &
 /** What is stored of somebody that bears on whether they are answered. */
 interface Person {
   handle: string;
+  formerHandle?: string | null;
   standing?: "allowed" | "blocked" | null;
   username?: string | null;
   isGroup?: 0 | 1;
@@ -56,9 +57,11 @@ export class Channels {
   }
 
   /** Whether the owner lets this friend in: in the console, or else by ALLOWED_NUMBERS or a channel's own list. */
-  isWelcome({ handle, standing, username = null, isGroup }: Person): boolean {
+  isWelcome({ handle, formerHandle, standing, username = null, isGroup }: Person): boolean {
     if (standing) return standing === "allowed";
-    if (this.all.some((channel) => channel.admits?.(handle, { username, isGroup: Boolean(isGroup) }))) return true;
+    const isListed = (name: string) =>
+      this.all.some((channel) => channel.admits?.(name, { username, isGroup: Boolean(isGroup) }));
+    if (isListed(handle) || (formerHandle && isListed(formerHandle))) return true;
     if (isGroup) return false;
     const { allowed } = this.settings;
     if (allowed !== "everyone") return allowed.has(handle) || this.isOwnersPhone({ handle });
@@ -116,6 +119,11 @@ export class Channels {
 /** A phone opens this link in its own messaging app. An iPhone takes an email address there too. */
 export function contactAt(address: string | undefined): { address: string; url: string } | undefined {
   return address && /^\+\d+$|@/.test(address) ? { address, url: `sms:${address}` } : undefined;
+}
+
+/** The description of a poll or a checklist. */
+export function withChoices(title: string, choices: string[]): string {
+  return `${title.trim()} (${choices.join(" / ")})`.trim();
 }
 
 /** Validates a channel's message, fills in its defaults, and prefixes its ids. */

@@ -26,10 +26,24 @@ const GERMAN_AROUND_TEXT = new RegExp(
 /** Google Messages, in any language: hair spaces, and the emoji between two U+200B (added) or U+200C (removed). */
 const GOOGLE_EMOJI = new RegExp(`([\\u200B\\u200C])${EMOJI}\\1`, "u");
 
-/** True for a tapback or an emoji reaction. Pass the text untrimmed: Google marks reactions with hair spaces. */
+/** What an iPhone writes where its animation cannot be shown. */
+const EFFECT =
+  /(?:^|\s)\(Sent with (?:(?:Slam|Loud|Gentle) Effect|Invisible Ink|Echo|Spotlight|Balloons|Confetti|Love|Heart|Lasers|Fireworks|(?:a )?Shooting Star|Sparkles|Celebration)(?: [Ee]ffect)?\)$/;
+
+export function withoutEffect(text: string): string {
+  return text.replace(EFFECT, "");
+}
+
+/** The new words, if this is what an iPhone writes where it cannot change a message in place. */
+export function editedTo(text: string): string | undefined {
+  return /^Edited to:? [“"](.+)[”"]$/s.exec(text.trim())?.[1];
+}
+
+/** True for a tapback, an emoji reaction or an effect. Pass the text untrimmed: Google marks reactions with hair spaces. */
 export function isReaction(text: string): boolean {
   if (text.includes("\u200A") && GOOGLE_EMOJI.test(text)) return true;
   const visible = text.replace(/[\u200A-\u200C\u200E\u200F\uFFFC]/g, "").trim();
+  if (visible && !withoutEffect(visible)) return true;
   const afterQuote = ON_TEXT.exec(visible)?.[1];
   if (afterQuote !== undefined) return isOneQuotation(afterQuote);
   return ON_MEDIA.test(visible) || GERMAN_AROUND_TEXT.test(visible);

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { MINUTE, SECOND } from "../clock.js";
-import { Fault } from "../errors.js";
+import { connectFailure, Fault } from "../errors.js";
 import type { InstagramSettings } from "../settings/instagram.js";
 
 const DEADLINE = 30 * SECOND;
@@ -25,7 +25,10 @@ export function instagram({ token, accountId, apiUrl }: InstagramSettings) {
     const [url, body] = method === "GET" ? [`${apiUrl}/${path}?${form}`] : [`${apiUrl}/${path}`, form];
     const answer = await fetch(url, { method, body, signal: AbortSignal.timeout(DEADLINE), redirect: "error" })
       .then((response) => response.json())
-      .catch(() => undefined);
+      .catch((error) => {
+        const code = connectFailure(error);
+        if (code) throw new Fault(`Instagram cannot be reached (${code}). Check the network.`, { retryable: true });
+      });
     const { data } = shape.safeParse(answer);
     if (data) return data;
     throw faultOf(refusal.safeParse(answer).data?.error);

@@ -1,5 +1,6 @@
 import OpenAI from "openai";
 import { z } from "zod";
+import { connectFailure } from "../errors.js";
 import { errorInAnswer, toFault, unreadableAnswer } from "./faults.js";
 import type { RoleSettings } from "./ports.js";
 import { roundUp } from "./prices.js";
@@ -53,9 +54,16 @@ function openClient({ baseUrl, apiKey, sources, timeoutMs }: RoleSettings): Open
     defaultHeaders: { ...(hasOwnUrl && withoutCustomHeaders()), Authorization: apiKey ? `Bearer ${apiKey}` : null },
     timeout: timeoutMs,
     maxRetries: 0,
+    fetch: (url, init) => fetch(url, init).catch(keepConnectFailure),
     // OPENAI_LOG=debug would print friends' messages.
     logLevel: "off",
   });
+}
+
+/** The SDK takes any error that reads "timed out" for a request that was not answered, and drops its cause. */
+function keepConnectFailure(error: unknown): never {
+  const code = connectFailure(error);
+  throw code ? Object.assign(new AggregateError([error]), { code }) : error;
 }
 
 /** The SDK always adds OPENAI_CUSTOM_HEADERS, which may hold a secret meant for OpenAI. A null takes a header off again. */

@@ -1,12 +1,8 @@
 import { APIConnectionTimeoutError, APIError } from "openai";
 import { z } from "zod";
-import { Fault } from "../errors.js";
+import { connectFailure, Fault } from "../errors.js";
 import type { RoleSettings } from "./ports.js";
 import { refusalFault } from "./refusals.js";
-
-/** Failures that come before any byte of the request has left: no address, no connection, no trusted certificate. */
-const NEVER_SENT =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|ERR_INVALID_URL|ERR_SSL_WRONG_VERSION_NUMBER)$|CERT|^UNABLE_TO_VERIFY/;
 
 /** A failure after the request left, so the call may have been billed. */
 const uncertain = (message: string): Fault => new Fault(message, { retryable: true, mayHaveHappened: true });
@@ -24,7 +20,7 @@ export function toFault(error: unknown, settings: RoleSettings, timedOut: boolea
   }
   if (error instanceof SyntaxError) return unreadableAnswer(settings);
   const code = networkCode(error);
-  if (code && NEVER_SENT.test(code)) {
+  if (code && connectFailure(error)) {
     return new Fault(
       `The ${role} model's server cannot be reached (${code}). Check ${sources.baseUrl}, and that the server is running.`,
       { retryable: true },

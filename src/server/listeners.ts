@@ -32,7 +32,8 @@ export async function listen(
 ): Promise<Listeners> {
   const { settings, log } = service;
   const token = settings.consolePassword ? undefined : consoleToken(settings.dataDir);
-  const publicApp = await publicListener(service, queue, stopping);
+  const failing = new Set<string>();
+  const publicApp = await publicListener(service, queue, stopping, failing);
   const ownerApp = await ownerListener(service, token, installation);
   const close = () => Promise.all([publicApp.close(), ownerApp.close()]);
   try {
@@ -46,7 +47,10 @@ export async function listen(
     const polling: Promise<void>[] = [];
     const tries = service.channels.all
       .filter(({ poll }) => poll)
-      .map((channel) => new Promise<void>((onTried) => polling.push(keepPolling(service, channel, stopping, onTried))));
+      .map(
+        (channel) =>
+          new Promise<void>((onTried) => polling.push(keepPolling(service, channel, stopping, { onTried, failing }))),
+      );
     await pTimeout(Promise.all(tries), { milliseconds: WAIT_FOR_POLLERS, message: false });
     return {
       urls: { consoleUrl, signInUrl: `${consoleUrl}/${token ? `?token=${token}` : ""}`, publicUrl },

@@ -13,27 +13,42 @@ const HEALTHY_RUN = 20 * SECOND;
 /** A fault that may pass is told to the owner once it has lasted this long. */
 const ALERT_AFTER = 5 * MINUTE;
 
-/** Never throws. `onTried` hears when there is nothing more to wait for: it has caught up, failed, or is another's. */
+/** Replies wait this long for a poller that says nothing: from its start, and from when it last said that it was behind. */
+const PATIENCE = { atStart: 20 * SECOND, behind: MINUTE };
+
+export interface Watching {
+  /** There is nothing more to wait for: it has caught up, failed, or is another's. */
+  onTried(): void;
+  /** The names of the channels whose fault the owner has been told of, until they work again. */
+  failing: Set<string>;
+}
+
+/** Never throws. */
 export async function keepPolling(
   service: Parts,
   channel: Channel,
   stopping: AbortSignal,
-  onTried: () => void,
+  watching: Watching,
 ): Promise<void> {
   const { store, clock, settings } = service;
   const holder = randomUUID();
-  const hold = () => store.pollers.hold(channel.name, holder, clock(), clock() + settings.jobLeaseMs);
-  const caughtUp = () => store.pollers.update(channel.name, holder, { isCaughtUp: 1 }).finally(onTried);
+  let heldUntil = 0;
+  function hold(): Promise<boolean> {
+    heldUntil = clock() + settings.jobLeaseMs;
+    return store.pollers.hold(channel.name, holder, clock(), heldUntil).catch(() => false);
+  }
 
   while (!stopping.aborted) {
-    if (await hold().catch(() => false)) {
+    if (await hold()) {
       const lost = new AbortController();
-      const renew = async () => void ((await hold().catch(() => false)) || lost.abort());
+      // After a sleep the lease has lapsed and the connection is dead, so it starts afresh.
+      const renew = async () => void ((clock() < heldUntil && (await hold())) || lost.abort());
       const heartbeat = setInterval(renew, settings.jobLeaseMs / 4);
-      await pollUntil(service, channel, AbortSignal.any([stopping, lost.signal]), caughtUp);
+      await pollUntil(service, channel, AbortSignal.any([stopping, lost.signal]), { ...watching, holder });
       clearInterval(heartbeat);
     }
-    onTried();
+    watching.failing.delete(channel.name);
+    watching.onTried();
     await pause(settings.jobLeaseMs / 20, stopping);
   }
   await store.pollers.update(channel.name, holder, { until: 0 }).catch(() => {});
@@ -43,33 +58,53 @@ async function pollUntil(
   service: Parts,
   channel: Channel,
   signal: AbortSignal,
-  caughtUp: () => Promise<void>,
+  { holder, onTried, failing }: Watching & { holder: string },
 ): Promise<void> {
-  const { store, clock, log, alerts } = service;
+  const { store, log, alerts } = service;
   const saveCursor = (value: string) => store.keyValues.setCursor({ channel: channel.name, value });
   const topic = `polling ${channel.name}`;
+
+  let isBehind = false;
+  let patience = setTimeout(() => release().catch(() => {}), PATIENCE.atStart);
+  function release(): Promise<void> {
+    clearTimeout(patience);
+    isBehind = false;
+    return store.pollers.update(channel.name, holder, { isCaughtUp: 1 }).finally(onTried);
+  }
+  function behind(): Promise<void> {
+    clearTimeout(patience);
+    [isBehind, patience] = [true, setTimeout(() => release().catch(() => {}), PATIENCE.behind)];
+    return store.pollers.update(channel.name, holder, { isCaughtUp: 0 });
+  }
+  function caughtUp(): Promise<void> {
+    failing.delete(channel.name);
+    return alerts.ofWorking(topic).then(release);
+  }
+
   let trouble = { count: 0, since: 0, problem: "" };
   while (!signal.aborted) {
-    const began = clock();
+    const began = performance.now();
     let wait = SECOND / 10;
     try {
-      const works = () => alerts.ofWorking(topic).then(caughtUp);
-      await channel.poll?.({ ...hostFor(service, channel, signal), saveCursor, caughtUp: works });
+      await channel.poll?.({ ...hostFor(service, channel, signal), saveCursor, behind, caughtUp });
     } catch (error) {
-      if (signal.aborted) return;
-      const problem = describeError(error);
-      if (trouble.count === 0 || clock() - began > HEALTHY_RUN) trouble = { count: 0, since: clock(), problem: "" };
+      if (signal.aborted) break;
+      const [problem, now] = [describeError(error), performance.now()];
+      if (trouble.count === 0 || now - began > HEALTHY_RUN) trouble = { count: 0, since: now, problem: "" };
       if (problem !== trouble.problem) log.warn(`${problem} Trying again.`);
       const fault = error instanceof Fault ? error : undefined;
-      if (fault && (!fault.retryable || fault.cause === "not-ready" || clock() > trouble.since + ALERT_AFTER))
+      if (fault && (!fault.retryable || fault.cause === "not-ready" || now > trouble.since + ALERT_AFTER)) {
+        failing.add(channel.name);
         await alerts.ofFault(topic, problem).catch(() => {});
-      // Replies on other channels must not wait for this one.
-      await caughtUp().catch(() => {});
+      }
+      // Replies on other channels must not wait for this one, unless it broke off in the middle of a backlog.
+      if (!isBehind) await release().catch(() => {});
       wait = Math.max(Math.min(2 ** trouble.count * (SECOND / 2), LONGEST_WAIT), fault?.retryAfterMs ?? 0);
       trouble = { ...trouble, count: trouble.count + 1, problem };
     }
     await pause(wait, signal);
   }
+  clearTimeout(patience);
 }
 
 function pause(ms: number, signal: AbortSignal): Promise<void> {

@@ -18,7 +18,13 @@ import { quizRoutes } from "./quiz-routes.js";
 const REPORT_POLICY =
   "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-export async function publicListener(service: Service, queue: Queue, stopping: AbortSignal): Promise<FastifyInstance> {
+/** `failing` holds the names of the channels that cannot be polled. */
+export async function publicListener(
+  service: Service,
+  queue: Queue,
+  stopping: AbortSignal,
+  failing = new Set<string>(),
+): Promise<FastifyInstance> {
   const { store } = service;
   const app = createListener(service.log);
 
@@ -40,7 +46,10 @@ export async function publicListener(service: Service, queue: Queue, stopping: A
     const error = stored.status === "rejected" && stored.reason;
     const problem =
       error instanceof UnwritableStore ? error.publicMessage : error instanceof UserError ? error.message : undefined;
-    return reply.code(storeIsUp && queueIsUp ? 200 : 503).send({ store: storeIsUp, queue: queueIsUp, problem });
+    const notPolling = failing.size > 0 ? [...failing] : undefined;
+    return reply
+      .code(storeIsUp && queueIsUp && !notPolling ? 200 : 503)
+      .send({ store: storeIsUp, queue: queueIsUp, notPolling, problem });
   });
 
   servePrivacyPage(app, service);

@@ -1,5 +1,5 @@
 // One friend's thread as the pages show it, with what went on behind each turn.
-import { unopenedKind } from "../delivery/inbox/contents.js";
+import { isInWords, unopenedKind } from "../delivery/inbox/contents.js";
 import { isInCharacter } from "../delivery/outbox/outbox.js";
 import type { Service } from "../service.js";
 import type { TextWithAttachments } from "../store/inbox.js";
@@ -48,6 +48,11 @@ const ATTACHMENT_NAMES: Record<AttachmentKind, string> = {
   contact: "Contact card",
   sticker: "Sticker",
   file: "File",
+  forward: "Forwarded from",
+  poll: "Poll:",
+  checklist: "Checklist:",
+  place: "Location",
+  unknown: "Not shown:",
 };
 
 const NOT_TAKEN_IN: Partial<Record<AttachmentKind, string>> = {
@@ -158,7 +163,7 @@ function viewAttachment(attachment: Attachment, mayBeLookedAt: boolean): Attachm
     pending: attachment.kind === null && mayBeLookedAt,
     description:
       (kind === "photo" && description) ||
-      [ATTACHMENT_NAMES[kind], kind === "sticker" && description].filter(Boolean).join(" "),
+      [ATTACHMENT_NAMES[kind], (kind === "sticker" || isInWords(kind)) && description].filter(Boolean).join(" "),
   };
 }
 

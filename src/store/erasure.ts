@@ -1,14 +1,21 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import { DAY } from "../clock.js";
-import type { Alert, Db, Outgoing, Tables } from "./tables.js";
+import { bothEnds } from "../text/cut.js";
+import { oneLine } from "../text/subjects.js";
+import type { Alert, Db, Outgoing, Tables, Text } from "./tables.js";
 
 /** Longer than any webhook retry or catch-up reaches back. */
 export const IDS_KEPT = 2 * DAY;
 
+/** A message as it is stored with a reply to it. */
+export function asQuote(text: string): string {
+  return bothEnds(oneLine(text), 400);
+}
+
 const ERASED = {
   ...({ text: "", state: "skipped", reason: "erased" } as const),
   ...{ turnId: null, crisis: null, alarmId: null, verdict: null, speaker: null, speakerName: null },
-  ...{ gesture: null, isNews: null },
+  ...{ gesture: null, isNews: null, quote: null, quoteBy: null },
 };
 
 const NAMELESS =
@@ -58,6 +65,22 @@ export class Erasure {
     const isDispensable = sql<boolean>`(words is null or state in ('sent', 'failed', 'cancelled'))`;
     await db.deleteFrom("outbox").where("aboutFriendId", "=", groupId).where(isDispensable).execute();
     await db.updateTable("outbox").set({ text: sql`words` }).where("aboutFriendId", "=", groupId).execute();
+  }
+
+  /** Erases a text that was unsent, with its pictures, the quotes of it, and the notes that may have been drawn from it. */
+  async text({ id, friendId, turnId, text }: Text, now: number): Promise<void> {
+    const { db } = this;
+    const pictures = db.selectFrom("attachments").select("pictureId").where("inboxId", "=", id);
+    await db.deleteFrom("pictures").where("id", "in", pictures.$castTo<{ pictureId: number }>()).execute();
+    await eraseTexts(db, db.selectFrom("inbox").select("id").where("id", "=", id), now);
+    const later = db.updateTable("inbox").where("friendId", "=", friendId).where("id", ">", id);
+    await later.where("quote", "=", asQuote(text)).set({ quote: null, quoteBy: null }).execute();
+    if (!turnId) return;
+    await db.updateTable("turns").set({ trace: null }).where("id", "=", turnId).execute();
+    await db.deleteFrom("memories").where("friendId", "=", friendId).where("turnId", ">=", turnId).execute();
+    // So that the rest of those turns is read again.
+    const friend = db.updateTable("friends").where("id", "=", friendId).where("rememberedTurnId", ">=", turnId);
+    await friend.set({ rememberedTurnId: turnId - 1 }).execute();
   }
 
   /** Erases all else that is held on a friend, except their addresses and guest link, what they have switched off and what limits them. */

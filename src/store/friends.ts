@@ -75,11 +75,16 @@ export class Friends extends Table<"friends"> {
   }
 
   /** The new handle may have been heard from just before, as a stranger of whom nothing is kept. */
-  async renameGroup(from: string, to: string): Promise<void> {
+  async renameGroup(from: string, to: string, theirs: string): Promise<void> {
     const [old, known] = [await this.byHandle(from), await this.byHandle(to)];
-    if (!old?.isGroup || known?.standing) return;
-    if (known) await this.remove(known.id);
-    await this.update(old.id, { handle: to });
+    if (old?.isGroup && !known?.standing) {
+      if (known) await this.remove(known.id);
+      await this.update(old.id, { handle: to });
+      // So that what is still to be sent goes to the new id.
+      const main = (await this.addresses(old.id)).find((address) => from.endsWith(`:${address.theirs}`));
+      if (main) await this.db.updateTable("addresses").set({ theirs }).where("id", "=", main.id).execute();
+    }
+    await this.update((await this.ensure(to)).id, { formerHandle: from });
   }
 
   paired(): Promise<Friend | undefined> {

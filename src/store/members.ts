@@ -50,6 +50,8 @@ export class Members {
       await db.deleteFrom(table).where("friendId", "=", groupId).execute();
     await db.deleteFrom("pictures").where("friendId", "=", groupId).where("description", "is not", null).execute();
     await db.updateTable("turns").set({ trace: null }).where("friendId", "=", groupId).execute();
+    const quoting = db.updateTable("inbox").where("friendId", "=", groupId).where("quote", "is not", null);
+    await quoting.set({ quote: null, quoteBy: null }).execute();
     await this.eraseTexts(groupId, speaker, now);
   }
 

@@ -26,6 +26,7 @@ import { cameraRoll } from "./migrations/023-camera-roll.js";
 import { frames } from "./migrations/024-frames.js";
 import { fromThePhone } from "./migrations/025-from-the-phone.js";
 import { nothingLost } from "./migrations/026-nothing-lost.js";
+import { quotes } from "./migrations/028-quotes.js";
 import { plainNames } from "./migrations/029-plain-names.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
@@ -58,6 +59,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   "024-frames": frames,
   "025-from-the-phone": fromThePhone,
   "026-nothing-lost": nothingLost,
+  "028-quotes": quotes,
   "029-plain-names": plainNames,
 };
 

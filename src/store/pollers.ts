@@ -1,12 +1,14 @@
 import { sql } from "kysely";
-import type { Db } from "./tables.js";
+import { MINUTE } from "../clock.js";
+import type { Db, Flag } from "./tables.js";
 
 export class Pollers {
   constructor(private readonly db: Db) {}
 
-  /** Takes a lease that has lapsed, or renews one's own. False if it is somebody else's. */
+  /** Takes a lease that has lapsed or is from before the clock stepped back, or renews one's own. False if it is somebody else's. */
   async hold(channel: string, holder: string, now: number, until: number): Promise<boolean> {
-    const isCaughtUp = sql<0 | 1>`case when pollers.holder = ${holder} then pollers."isCaughtUp" else 0 end`;
+    const isCaughtUp = sql<0 | 1>`case when pollers.holder = ${holder} and pollers.until > ${now}
+      then pollers."isCaughtUp" else 0 end`;
     const held = await this.db
       .insertInto("pollers")
       .values({ channel, holder, until })
@@ -14,14 +16,20 @@ export class Pollers {
         conflict
           .column("channel")
           .doUpdateSet({ holder, until, isCaughtUp })
-          .where((row) => row.or([row("pollers.holder", "=", holder), row("pollers.until", "<=", now)])),
+          .where((row) =>
+            row.or([
+              row("pollers.holder", "=", holder),
+              row("pollers.until", "<=", now),
+              row("pollers.until", ">", until + MINUTE),
+            ]),
+          ),
       )
       .returning("holder")
       .executeTakeFirst();
     return held !== undefined;
   }
 
-  async update(channel: string, holder: string, changes: { until: 0 } | { isCaughtUp: 1 }): Promise<void> {
+  async update(channel: string, holder: string, changes: { until: 0 } | { isCaughtUp: Flag }): Promise<void> {
     await this.db
       .updateTable("pollers")
       .set(changes)
@@ -30,9 +38,8 @@ export class Pollers {
       .execute();
   }
 
-  /** Whether one of these channels has been polled before, and has yet to be read since. */
-  async anyBehind(channels: string[], now: number): Promise<boolean> {
-    const rows = await this.db.selectFrom("pollers").selectAll().execute();
-    return rows.some(({ channel, until, isCaughtUp }) => channels.includes(channel) && (until <= now || !isCaughtUp));
+  /** Those of these channels that have ever been polled. */
+  of(channels: string[]): Promise<{ until: number; isCaughtUp: Flag }[]> {
+    return this.db.selectFrom("pollers").select(["until", "isCaughtUp"]).where("channel", "in", channels).execute();
   }
 }

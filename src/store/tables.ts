@@ -38,6 +38,8 @@ export interface Tables {
     username: string | null;
     profileName: string | null;
     isGroup: Generated<Flag>;
+    /** What a group was before its app gave it a new id. A list in the settings may still name that. */
+    formerHandle: string | null;
 
     // Set by the owner.
     name: string | null;
@@ -119,6 +121,9 @@ export interface Tables {
     /** In a group: the member's handle, and a name that no other member has. */
     speaker: string | null;
     speakerName: string | null;
+    /** The words that it is a reply to, and whether those are ours or the sender's own, if that is known. */
+    quote: string | null;
+    quoteBy: "me" | "friend" | null;
     /** JSON: a `Gesture`, on a text of the owner's that answers a message of ours. */
     gesture: string | null;
     /** Whether the utility model picked it for the digest. Null until it has read it. */
@@ -605,7 +610,12 @@ export type AttachmentKind =
   | "video"
   | "contact"
   | "sticker"
-  | "file";
+  | "file"
+  | "forward"
+  | "poll"
+  | "checklist"
+  | "place"
+  | "unknown";
 
 /**
  * What the owner did on their phone, beyond typing. `to` is the outbox row that a reply is to, or null if that is not

@@ -112,6 +112,7 @@ async function hosted(rig: ChannelRig) {
     },
     cursor: async () => store.cursor,
     saveCursor: async (cursor) => void Object.assign(store, { cursor }),
+    async behind() {},
     async caughtUp() {},
     async report() {},
     log,

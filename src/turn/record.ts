@@ -3,7 +3,8 @@
 import type { ReceivedMessage } from "../channels/channels.js";
 import { isAutomaticReply, isReaction } from "../channels/reactions.js";
 import { isQuoted, tapbackQuotes } from "../channels/tapbacks.js";
-import { asksToForget, keywordOf } from "../delivery/inbox/keywords.js";
+import { isInWords } from "../delivery/inbox/contents.js";
+import { asksToForget, isSlashCommand, keywordOf } from "../delivery/inbox/keywords.js";
 import { applyConsent, consentAsked, optIn, optOut } from "../delivery/outbox/consent.js";
 import type { Recipient } from "../delivery/outbox/outbox.js";
 import { type DiaryParts, wantDiary } from "../life/diary.js";
@@ -18,13 +19,15 @@ import { stayBack } from "../people/stepping-back.js";
 import type { Uses } from "../service.js";
 import { gestureIn, isOwnersCommand } from "../skills/owner/is-command.js";
 import { pressButton } from "../skills/recognise.js";
+import { asQuote } from "../store/erasure.js";
 import type { Queries } from "../store/store.js";
 import type { Crisis, Friend, Gesture, SkipReason, Text } from "../store/tables.js";
 import { cut } from "../text/cut.js";
 import { bare } from "../text/normalise.js";
 import { oneLine } from "../text/subjects.js";
+import { asEdit, isOnlyAnEdit, LONGEST_TEXT, storable } from "./edits.js";
 
-export const LIMITS = { textLength: 4096, attachments: 10, attachmentBytes: 20 * 1024 * 1024 };
+export const LIMITS = { textLength: LONGEST_TEXT, attachments: 10, attachmentBytes: 20 * 1024 * 1024 };
 /** The texts of a burst that come within this are screened in one go. */
 const READ_TOGETHER = 250;
 const PROFILE_NAME_LENGTH = 60;
@@ -49,24 +52,31 @@ export interface Recorded {
 export async function record(
   service: RecordParts,
   tx: Queries,
-  message: ReceivedMessage,
+  received: ReceivedMessage,
   given: Seen,
 ): Promise<Recorded | undefined> {
   const now = service.clock();
+  let message = received;
   if (message.keyword === "blocked") {
     const known = await tx.friends.byHandle(message.handle);
     if (known) await optOut(tx, await tx.friends.lock(known.id), now, { untilTheyWrite: true });
     return undefined;
   }
-  if (message.group?.wasCalled) await tx.friends.renameGroup(message.group.wasCalled, message.handle);
+  if (message.group?.wasCalled) await tx.friends.renameGroup(message.group.wasCalled, message.handle, message.from);
   const friend = await tx.friends.heardFrom(message.handle, now);
   // Fetched again after being erased. A STOP or START is no content, and still counts.
   if ((message.sentAt ?? now) < friend.forgottenAt && !consentAsked(message)) return undefined;
-  if (message.edits && (await isOnlyAnEdit(tx, friend, message, given, now))) return undefined;
+  message = await asEdit(tx, friend, message, now);
+  const isEdit = message.edits && (await isOnlyAnEdit(tx, friend, message, given.crisis, now));
+  if (isEdit && received.edits) return undefined;
   const seen = await withTapback(tx, friend, message.text, given);
 
   const { medium, from: theirs, to: ours } = message;
   const address = await tx.friends.heardAt({ friendId: friend.id, medium, theirs, ours }, message.sentAt ?? now);
+  if (isEdit) {
+    const isNew = await keepOnlyId(service, tx, { friend, address }, message);
+    return isNew ? { friend: friend.id, skipped: "erased" } : undefined;
+  }
   const to = { address, friend: await noteSender(service, tx, { friend, address }, message, seen) };
   const gesture = message.group || seen.skip ? undefined : await gestureIn(service, tx, to, message, seen.crisis);
   if (gesture) return recordGesture(service, tx, to, message, gesture);
@@ -90,25 +100,6 @@ async function withTapback(tx: Queries, friend: Friend, text: string, seen: Seen
   const quoted = ours ?? (await tx.inbox.latest(friend.id, TAPBACK_REACH)).find((row) => isQuoted(row.text, quotes));
   if (!quoted) return seen;
   return { skip: seen.skip ?? "reaction", crisis: ours?.kind === "helpline" ? undefined : seen.crisis };
-}
-
-/** An edit replaces the words, and starts no turn. One that holds a STOP or a new crisis is a message of its own. */
-async function isOnlyAnEdit(
-  tx: Queries,
-  friend: Friend,
-  message: ReceivedMessage,
-  { crisis }: Seen,
-  now: number,
-): Promise<boolean> {
-  const original = await tx.inbox.byExternalId(String(message.edits));
-  const text = storable(message.text);
-  // The owner's words to a friend have gone, and are no STOP or crisis of their own.
-  if (original?.text === text || original?.reason === "erased" || original?.gesture) return true;
-  if ((crisis && !original?.crisis) || (!message.group && consentAsked(message) === "stop")) return false;
-  if (original?.friendId !== friend.id) return true;
-  await tx.inbox.update([original], { text, verdict: "unread", sentAt: now });
-  await tx.jobs.schedule("screen", friend.id, now);
-  return true;
 }
 
 /** Gives the friend as this message leaves them, before it is read. */
@@ -195,8 +186,7 @@ async function recordInGroup(
   const isShutOut = !service.channels.isWelcome(to.friend) || (optedOut && keyword !== "start");
   const hasWordsToForget = asks === "forget" && Boolean(await tx.members.nameOf(id, speaker));
   if (isShutOut && !hasWordsToForget) {
-    // Its id alone is kept, so that it is not taken for new if it comes again.
-    await addText(service, tx, to, { ...given, text: "", attachments: [] }, "erased", {});
+    await keepOnlyId(service, tx, to, given);
     return { friend: id, skipped: optedOut ? "opted-out" : "stranger" };
   }
   if (whyNoAnswer(given) === "empty") return undefined;
@@ -233,16 +223,43 @@ async function recordInGroup(
   return { friend: id, skipped: reason, keyword };
 }
 
+/** So that it is not taken for new if it comes again. */
+function keepOnlyId(service: RecordParts, tx: Queries, to: Recipient, message: ReceivedMessage): Promise<boolean> {
+  return addText(service, tx, to, { ...message, text: "", attachments: [] }, "erased", {});
+}
+
+/** Not an alert's words, which are erased with the friend whom it names, nor what a group has had erased. */
+async function quoteIn(tx: Queries, { quote, repliesTo, group, handle }: ReceivedMessage): Promise<Partial<Text>> {
+  if (!quote) return {};
+  const id = repliesTo ?? group?.repliesTo ?? group?.mayReplyTo?.[0];
+  const [ours, theirs] = id ? [await tx.outbox.byExternalId(id), await tx.inbox.byExternalId(id)] : [];
+  if (ours?.kind === "alert" || (group && theirs?.reason === "erased")) return {};
+  const by = ours ? "us" : (quote.by ?? (theirs && (theirs.speaker ?? handle)));
+  const quoteBy = by === "us" ? "me" : by === (group?.speaker ?? handle) ? "friend" : null;
+  return { quote: asQuote(quote.text), quoteBy };
+}
+
 /** False if it was stored before. One that gets no turn is still screened if its `verdict` is "unread". */
 async function addText(
   { clock }: RecordParts,
   tx: Queries,
   { friend, address }: Recipient,
-  { externalId, text, attachments, sentAt }: ReceivedMessage,
+  message: ReceivedMessage,
   reason: SkipReason | null,
   more: Partial<Pick<Text, "speaker" | "speakerName" | "verdict" | "gesture">>,
 ): Promise<boolean> {
+  const { externalId, text, attachments, sentAt } = message;
   const state = reason ? "skipped" : "waiting";
+  const isTalk = (!reason || reason === "overheard") && !isSlashCommand(text);
+  const inWords = attachments.flatMap((one) =>
+    "kind" in one && isInWords(one.kind)
+      ? { ...one, description: one.description && storable(oneLine(one.description)) }
+      : [],
+  );
+  // An upload that nobody will look at is not worth keeping.
+  const files = attachments
+    .filter((one) => !("kind" in one && isInWords(one.kind)))
+    .filter((one) => !reason || reason === "command" || "url" in one);
   const id = await tx.inbox.add(
     {
       externalId,
@@ -253,12 +270,10 @@ async function addText(
       reason,
       receivedAt: clock(),
       sentAt,
+      ...(isTalk && (await quoteIn(tx, message))),
       ...more,
     },
-    // An upload that nobody will look at is not worth keeping.
-    attachments
-      .filter((attachment) => !reason || reason === "command" || "url" in attachment)
-      .slice(0, LIMITS.attachments),
+    [...inWords.slice(0, LIMITS.attachments), ...files.slice(0, LIMITS.attachments)],
   );
   if (id !== undefined && more.verdict) await tx.jobs.schedule("screen", friend.id, clock() + READ_TOGETHER);
   return id !== undefined;
@@ -280,11 +295,6 @@ async function wantTurn(
   await tx.jobs.schedule("screen", to.friend.id, now + READ_TOGETHER);
   const text = crisis && (await tx.inbox.byExternalId(externalId));
   if (text) await answerCrisis(service, tx, to, crisis, [text]);
-}
-
-/** PostgreSQL cannot store a NUL. */
-function storable(text: string): string {
-  return cut(text, LIMITS.textLength).replaceAll("\0", "");
 }
 
 function whyShutOut(friend: Friend, isWelcome: boolean, text: string): SkipReason | undefined {

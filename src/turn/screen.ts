@@ -2,7 +2,7 @@
 
 import { type Detection, inCommand } from "../care/crisis.js";
 import { gravest, isCrisis, type Verdict } from "../care/judge.js";
-import { hasUnseen, ownWords } from "../delivery/inbox/contents.js";
+import { hasUnseen, wordsToScreen } from "../delivery/inbox/contents.js";
 import { recallHistory } from "../reply/history.js";
 import type { Uses } from "../service.js";
 import { isPlea } from "../skills/api/skill.js";
@@ -25,8 +25,8 @@ export function detect({ safety, skills }: Parts, given: TextWithAttachments[]):
   return Promise.all(
     [...new Set(all.map(({ speaker }) => speaker))].map(async (speaker) => {
       const texts = all.filter((text) => text.speaker === speaker);
-      const detection = await safety.detectCrisis(ownWords(texts).join("\n"));
-      const calls = ownWords(texts).map((words) => skills.readSlash(words));
+      const detection = await safety.detectCrisis(wordsToScreen(texts).join("\n"));
+      const calls = wordsToScreen(texts).map((words) => skills.readSlash(words));
       return { texts, detection: calls.every((call) => call && !isPlea(call)) ? inCommand(detection) : detection };
     }),
   );
@@ -64,7 +64,7 @@ export function lookAgain(
 /** A "low" that only moderation led to is stored too, after `own` has stored its verdict. */
 async function moderate(service: Parts, friend: Friend, hit: Hit, own: Promise<Verdict>): Promise<Verdict> {
   const { texts } = hit;
-  const detection = await service.safety.askAboutCrisis(ownWords(texts).join("\n"));
+  const detection = await service.safety.askAboutCrisis(wordsToScreen(texts).join("\n"));
   const verdict = await judge(service, friend, { texts, detection });
   const isSettled = !hasUnseen(texts) && (hit.detection.isRead || !service.encoder.isOn);
   if (verdict === "low" && isSettled && (await own) === "none") await service.store.inbox.update(texts, { verdict });
@@ -73,7 +73,7 @@ async function moderate(service: Parts, friend: Friend, hit: Hit, own: Promise<V
 
 async function judge(service: Parts, friend: Friend, { texts, detection }: Hit): Promise<Verdict> {
   if (detection.level !== "possible") return detection.level === "certain" ? detection.crisis : "none";
-  const text = ownWords(texts).join("\n");
+  const text = wordsToScreen(texts).join("\n");
   return service.judge.verdictOn(friend.id, { text, detection }, () => earlierTurns(service, friend, texts));
 }
 
@@ -97,7 +97,7 @@ async function standingVerdict({ safety }: Parts, { texts, detection }: Hit): Pr
   if (judged.length === texts.length) return verdict;
   const [before, since] = await Promise.all(
     [judged, texts.filter((text) => !judged.includes(text))].map((some) =>
-      safety.detectCrisis(ownWords(some).join("\n")),
+      safety.detectCrisis(wordsToScreen(some).join("\n")),
     ),
   );
   return since?.level === "none" && before?.level === "possible" && before.score >= detection.score
@@ -109,5 +109,5 @@ async function earlierTurns(service: Parts, friend: Friend, [first]: TextWithAtt
   if (!friend.isGroup) return (await recallHistory(service, friend, first?.turnId ?? undefined)).conversation;
   const latest = await service.store.inbox.latest(friend.id, GROUP_TEXTS_READ);
   const own = latest.filter(({ id, speaker }) => speaker === first?.speaker && id < first.id);
-  return ownWords(own).map((text) => ({ by: "friend" as const, text }));
+  return wordsToScreen(own).map((text) => ({ by: "friend" as const, text }));
 }

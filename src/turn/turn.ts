@@ -9,7 +9,7 @@
  *   reply      has the persona answer, by way of ../reply/compose.ts
  *   commit     queues the answer in the outbox, and ends the turn
  *
- * Beside them, `record` is the transaction of `receive`, `look` takes in one attachment, `screen` looks for a crisis,
+ * Beside them, `record` is the transaction of `receive`, with `edits` for a changed text. `look` takes in one attachment, `screen` looks for a crisis,
  * `ahead` starts the slow calls early, `prepare` puts a local model to work before and after a turn, `quiet` says when
  * words may be left out, and `trace` tells how the turn came about.
  *

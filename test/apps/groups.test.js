@@ -27,7 +27,7 @@ const APPS = {
         sender_name: `${who} (work)`,
         ...more,
       }),
-    toOurs: () => ({ reply_to_guid: imsg.sent.at(-1).guid }),
+    toOurs: () => ({ thread_originator_guid: imsg.sent.at(-1).guid }),
   }),
 };
 
@@ -62,7 +62,7 @@ describe.for(Object.keys(APPS))("a group on %s", (name) => {
     expect(app.allTo(group)).toEqual([expect.stringMatching(/can read this group.*\/forget/), expect.any(String)]);
     expect(app.prompts()).toContain("Eve: round one is rivers\\nEve: Sam: I owe Eve a fiver");
     expect(app.prompts()).not.toMatch(/rhubarb|geese|before it was let in|\(work\)/);
-    expect(await ask("Eve", "wrong", toOurs())).toBe("re Eve: wrong");
+    expect(await ask("Eve", "wrong", toOurs())).toMatch(/Eve: wrong$/);
     expect(await ask("Eve", "Robin /memory")).toContain("don't know that command");
 
     await app.ask(sam, "hello again");

@@ -5,7 +5,7 @@ import { OUR_ADDRESS } from "../fakes/imsg.js";
 import { silentWav } from "../media/recordings.js";
 import { phonePhoto } from "../support/pictures.js";
 import { ENGINES } from "../support/service.js";
-import { ANA, BEN } from "../support/setup.js";
+import { ANA, BEN, gate, lastSaid } from "../support/setup.js";
 import { OWNER, startApps } from "./apps.js";
 
 const apps = ["imessage"];
@@ -155,4 +155,86 @@ test("doctor names each missing permission, an old imsg and a wrong path", async
   expect((await app.run("doctor")).stdout).toMatch(/FAIL +iMessage .*0\.14\.0 or later/);
   app.env.IMESSAGE_COMMAND = join(app.folder, "missing");
   expect((await app.run("doctor")).stdout).toMatch(/FAIL +iMessage .*IMESSAGE_COMMAND cannot be run/);
+});
+
+test("a row is read once it has its chat, even after a restart, and a filtered sender is the same friend", async (context) => {
+  const app = await startApps(context, { apps });
+  const { imsg } = app;
+  const rows = [ANA, CY].map((from) => imsg.write(from, "early", { isUnjoined: true }));
+  await app.ask(BEN, "after them");
+  imsg.join(rows[0]);
+  expect(await app.replies(ANA, 1)).toEqual(["re early"]);
+  expect(imsg.debounces()).toEqual([500]);
+  await app.stop();
+  imsg.join(rows[1]);
+  await app.launch();
+  expect(await app.replies(CY, 1)).toEqual(["re early"]);
+
+  for (const category of ["filtered", "smsft_rm"]) imsg.write(`${ANA}(${category})`, category);
+  expect(await app.replies(ANA, 3)).toEqual(["re early", "re filtered", "re smsft_rm"]);
+  expect(app.prompts()).toContain("early");
+  expect(imsg.refused).toEqual([]);
+});
+
+test("a reply carries its quote, a card and a poll are named, and an effect, an edit and an unsend are no texts", async (context) => {
+  const app = await startApps(context, { apps });
+  const { imsg } = app;
+  let count = 0;
+  app.openai.on.chat = () => `ha ${count++}`;
+  async function say(text, more) {
+    const before = app.repliesTo(ANA).length;
+    const row = imsg.write(ANA, text, more);
+    await app.replies(ANA, before + 1);
+    return row;
+  }
+  const told = () => lastSaid(app.calls("chat").at(-1));
+  const secret = await say("i bought her a theremin");
+  await say("come again", { thread_originator_guid: imsg.sent.at(-1).guid });
+  expect(told()).toBe('[Replying to your earlier message: "ha 0"]\ncome again');
+  await say("in teal", { thread_originator_guid: secret.guid });
+  const typo = await say("the train is at nein");
+  expect(told()).toBe("the train is at nein");
+  await say("bring the bleu cheese");
+  await say("\uFFFD\uFFFC", {
+    balloon_bundle_id: "com.apple.messages.MSMessageExtensionBalloonPlugin:0:org.example.chess",
+  });
+  expect(told()).toBe("[They sent something that you cannot open: a card from org.example.chess]");
+  await say("\uFFFD", { poll: { kind: "created", question: "Lunch?", options: [{ id: "a", text: "pho" }] } });
+  expect(told()).toBe("[They sent a poll: Lunch? (pho)]");
+
+  secret.text = "";
+  typo.text = "the train is at nine";
+  imsg.write(ANA, "(Sent with Confetti)");
+  imsg.write(ANA, " ", { poll: { kind: "vote" } });
+  imsg.write(ANA, "Edited to “bring the blue cheese”");
+  await say("anyway (Sent with Slam Effect)");
+  expect([told(), count]).toEqual(["anyway", 8]);
+  expect(app.prompts()).toMatch(/at nine.*blue cheese/);
+  expect(app.prompts()).not.toMatch(/theremin|nein|bleu|Edited|Sent with|\uFFFD/);
+});
+
+test("a text that is unsent while it is being answered gets no answer", async (context) => {
+  const app = await startApps(context, { apps });
+  const held = gate();
+  app.openai.on.chat = (body) => (lastSaid(body) === "oops" ? held.opened.then(() => "too late") : "hello");
+  const row = app.imsg.write(ANA, "oops");
+  await app.until(() => app.calls("chat").length === 1);
+  row.text = "";
+  await app.ask(BEN, "hi");
+  held.open();
+  await app.ask(ANA, "hi");
+  expect(app.repliesTo(ANA)).toEqual(["hello"]);
+});
+
+test('the owner is told of a reply that Messages marks "Not Delivered"', async (context) => {
+  const app = await startApps(context, { apps });
+  await app.ask(ANA, "one");
+  app.imsg.sendState = "sent";
+  await app.ask(ANA, "two");
+  app.imsg.rows.at(-1).sendState = "failed";
+  const { failures, alerts } = await app.until(() =>
+    app.api("GET", "attention").then((view) => view.failures[0] && view.alerts[0] && view),
+  );
+  expect(failures.map(({ text }) => text)).toEqual(["re two"]);
+  expect(JSON.stringify(alerts)).toContain("Not Delivered");
 });

@@ -134,12 +134,16 @@ test("a second poller, a webhook and a wrong token are each named, and it carrie
   const alerted = (pattern) =>
     app.until(async () => (await app.api("GET", "attention")).alerts.some(({ text }) => pattern.test(text)));
   await alerted(/has a webhook/);
+  const readiness = () =>
+    fetch(`${app.publicUrl}/readyz`).then(async (answer) => [answer.status, (await answer.json()).notPolling]);
+  expect(await readiness()).toEqual([503, ["telegram"]]);
   const doctor = await app.run("doctor");
   expect(doctor.stdout).toMatch(/FAIL +Telegram .*webhook.*old\.example\.com/);
   telegram.write(SAM, "waiting");
   const connect = await app.run("connect");
   expect(connect.stdout).toContain("Removed the webhook of @robins_bot");
   await app.replies(SAM, 1);
+  expect(await readiness()).toEqual([200, undefined]);
 
   const conflict = { status: 409, description: "Conflict: terminated by other getUpdates request" };
   const conflicts = [conflict, conflict];
@@ -153,4 +157,40 @@ test("a second poller, a webhook and a wrong token are each named, and it carrie
   await app.launch({ TELEGRAM_BOT_TOKEN: `1:${SECRET}` });
   await alerted(/does not accept TELEGRAM_BOT_TOKEN/);
   expect(app.log() + doctor.stdout + connect.stdout).not.toContain(SECRET);
+});
+
+test("a disclosure in doubt goes once more, and the reply behind it always goes", async (context) => {
+  const app = await startApps(context);
+  const faults = { [SAM.id]: [{ after: "reset" }], [JO.id]: [1, 2].map(() => ({ accept: true, after: 502 })) };
+  app.telegram.onSend = ({ to }) => faults[to].shift();
+  await Promise.all([app.ask(SAM, "hi"), app.ask(JO, "hi")]);
+  const disclosure = expect.stringContaining("Reply STOP");
+  expect([app.allTo(SAM), app.allTo(JO)]).toEqual([
+    [disclosure, "re hi"],
+    [disclosure, disclosure, "re hi"],
+  ]);
+});
+
+test("nobody is answered before a backlog has been read to its end, even if that breaks off", async (context) => {
+  const app = await startApps(context);
+  const { telegram } = app;
+  await app.ask(JO, "hi");
+  await app.until(() => telegram.pending.length === 0);
+  const held = gate();
+  const polls = [{ after: 502 }];
+  telegram.onPoll = () => polls.shift() ?? held.opened;
+  telegram.write(SAM, "are you there");
+  telegram.write(JO, "and you");
+  for (let count = 0; count < 250; count++) telegram.write(EVE, `spam ${count}`);
+  telegram.write(SAM, "STOP");
+  // Their replies are written, and wait.
+  const { id } = await app.friend("sam_k");
+  await app.until(
+    async () =>
+      polls.length === 0 &&
+      JSON.stringify(await app.api("GET", `friends/${id}/conversation`)).includes("re are you there"),
+  );
+  held.open();
+  expect(await app.replies(JO, 2)).toEqual(["re hi", "re and you"]);
+  expect(await app.replies(SAM, 1)).toEqual([expect.stringContaining("opted out")]);
 });

@@ -15,6 +15,7 @@ const PARAMS = {
   "messages.after": { since_rowid: "number", chat_id: "number", limit: "number", ...FLAGS },
   "watch.subscribe": { since_rowid: "number", debounce_ms: "number", buffer_limit: "number", ...FLAGS },
   "watch.unsubscribe": { subscription: "number" },
+  "message.send_status": { guid: "string" },
   send: {
     ...TARGETS,
     text: "string",
@@ -43,11 +44,22 @@ export async function startImsg() {
   const database = join(folder, "chat.db");
   writeFileSync(database, "");
   const children = new Set();
-  const shown = (row, { attachments }) => ({ ...row, attachments: attachments ? row.attachments : [] });
+  const NO_CHAT = { chat_id: 0, chat_guid: "", chat_identifier: "", chat_name: "", participants: [], is_group: false };
+  function shown({ isUnjoined, sendState: _, ...row }, { attachments }) {
+    const [parent] = [row.thread_originator_guid, row.reply_to_guid].flatMap(
+      (id) => fake.rows.find(({ guid }) => guid === id) ?? [],
+    );
+    const replied = parent && { reply_to_text: parent.text, reply_to_sender: parent.sender };
+    return { ...replied, ...row, ...(isUnjoined && NO_CHAT), attachments: attachments ? row.attachments : [] };
+  }
   const tell = (child, method, params) => child.socket.write(`${JSON.stringify({ jsonrpc: "2.0", method, params })}\n`);
 
   const fake = {
     ...{ rows: [], sent: [], attempts: [], refused: [], environments: [], isReady: true, version: "0.15.7" },
+    /** What becomes of a send that Messages has taken. */
+    sendState: "delivered",
+    debounces: () =>
+      [...children].flatMap(({ watches }) => [...watches.values()].map(({ debounce_ms = 500 }) => debounce_ms)),
     textsTo: (to) => fake.sent.filter((message) => message.to === (to.guid ?? to)).map(({ body }) => body),
     write(sender, text, { group, ...more } = {}) {
       const chat = group
@@ -61,9 +73,16 @@ export async function startImsg() {
           is_from_me: false,
         },
         ...{ created_at: new Date().toISOString(), attachments: [], reactions: [], destination_caller_id: OUR_ADDRESS },
+        // Messages often names the chat's previous row here, in a message that is no reply.
+        reply_to_guid: fake.rows.findLast(({ chat_guid }) => chat_guid === chat.chat_guid)?.guid,
         ...more,
       };
       fake.rows.push(row);
+      return row.isUnjoined ? row : fake.join(row);
+    },
+    /** A row that is written with `isUnjoined` is listed with no chat, and announced only after this. No other change to a row is. */
+    join(row) {
+      row.isUnjoined = false;
       for (const child of children)
         for (const [subscription, watch] of child.rows === fake.rows ? child.watches : [])
           tell(child, "message", { subscription, message: shown(row, watch) });
@@ -106,6 +125,17 @@ export async function startImsg() {
       return { result: { subscription: child.subscriptions, buffer_limit: 256 } };
     },
     "watch.unsubscribe": ({ subscription }, { watches }) => ({ result: { ok: watches.delete(subscription) } }),
+    "message.send_status"({ guid }, { rows }) {
+      const state = rows.find((row) => row.guid === guid)?.sendState;
+      return {
+        result: {
+          ok: true,
+          guid,
+          send_state: state ?? "pending",
+          status_fields: state ? { error: state === "failed" ? 22 : 0 } : null,
+        },
+      };
+    },
     async send(params, child) {
       const { to, chat_guid = `any;-;${to}`, text = "", file } = params;
       if (Object.keys(TARGETS).filter((key) => key in params).length !== 1 || !(text || file))
@@ -115,14 +145,24 @@ export async function startImsg() {
       const earlier = fake.rows.find((row) => row.chat_guid === chat_guid);
       if (!to && !earlier) return failure(-32602, "no such chat");
       const isGroup = earlier?.participants.length > 1;
-      const theirs = isGroup ? chat_guid : chat_guid.split(";").at(-1);
+      const theirs = isGroup
+        ? chat_guid
+        : chat_guid
+            .split(";")
+            .at(-1)
+            .replace(/\(\w+\)$/, "");
       const message = { to: theirs, body: text, photo: file && readFileSync(file), at: Date.now(), params };
       fake.attempts.push(message);
       const fault = await fake.onSend?.(message);
       if (!fault || fault.accept) {
         const group = isGroup && { guid: chat_guid, name: earlier.chat_name, participants: earlier.participants };
         const attachments = file ? [fake.file("photo.jpg", message.photo)] : [];
-        const { guid } = fake.write(isGroup ? "" : theirs, text, { group, is_from_me: true, attachments });
+        const { guid } = fake.write(isGroup ? "" : theirs, text, {
+          group,
+          is_from_me: true,
+          attachments,
+          sendState: fake.sendState,
+        });
         fake.sent.push(Object.assign(message, { guid }));
       }
       if (!fault) return { result: { ok: true, transport: "applescript", guid: message.guid } };

@@ -48,7 +48,7 @@ function readKeyboard(markup) {
 export async function startTelegram() {
   const news = new EventEmitter().setMaxListeners(0);
   const [files, known, lastIds] = [new Map(), new Set(), new Map()];
-  const written = new Set();
+  const [written, migrated] = [new Set(), new Map()];
   let [allowed, presses] = [[], 4_000_000_000];
   const nextId = (chat) => lastIds.set(chat, (lastIds.get(chat) ?? 0) + 1).get(chat);
   const chatOf = (from, group) => (group ? { type: "supergroup", ...group } : { id: from.id, type: "private" });
@@ -78,9 +78,24 @@ export async function startTelegram() {
       known.add(chat.id);
       const fields = typeof content === "string" ? { text: content } : content;
       const message = { message_id: nextId(chat.id), date: now(), chat, from: { is_bot: false, ...from }, ...fields };
+      // In a topic, a message that is no reply names the notice that opened it.
+      if (message.is_topic_message) {
+        const opened = { message_id: message.message_thread_id, date: now(), chat, from: message.from };
+        message.reply_to_message ??= { ...opened, forum_topic_created: { name: "A topic", icon_color: 7322096 } };
+        fake.topics.add(`${chat.id} ${message.message_thread_id}`);
+      }
       written.add(`${chat.id} ${message.message_id}`);
       fake.push({ message });
       return message;
+    },
+    topics: new Set(),
+    /** Makes a group a supergroup, which it gives. Its old id then takes no message. */
+    upgrade(from, group, id) {
+      const upgraded = { ...group, id, type: "supergroup" };
+      fake.write(from, { migrate_to_chat_id: id }, group);
+      fake.write(from, { migrate_from_chat_id: group.id }, upgraded);
+      migrated.set(group.id, id);
+      return upgraded;
     },
     edit: (message, text) => fake.push({ edited_message: { ...message, text, edit_date: now() } }),
     react(from, emoji) {
@@ -159,6 +174,12 @@ export async function startTelegram() {
     fake.attempts.push(message);
     if (!known.has(to)) return refusal(400, "Bad Request: chat not found");
     if (fake.blocked.has(to)) return refusal(403, "Forbidden: bot was blocked by the user");
+    if (migrated.has(to))
+      return refusal(400, "Bad Request: group chat was upgraded to a supergroup chat", {
+        migrate_to_chat_id: migrated.get(to),
+      });
+    if (message_thread_id && !fake.topics.has(`${to} ${message_thread_id}`))
+      return refusal(400, "Bad Request: message thread not found");
     if (parse_mode) return refusal(400, "Bad Request: can't parse entities");
     if (!photo && !text?.trim()) return refusal(400, "Bad Request: message text is empty");
     if (message.body.length > (photo ? 1024 : 4096)) return refusal(400, "Bad Request: message is too long");

@@ -20,7 +20,11 @@ export async function startPhone(context, { env, ...options } = {}) {
   if (world.openai) world.openai.on.chat = () => `ha ${count++}`;
   const stopping = new AbortController();
   const channel = world.service.channels.of({ medium: "telegram" });
-  const host = { ...hostFor(world.service, channel, stopping.signal), caughtUp: async () => {} };
+  const host = {
+    ...hostFor(world.service, channel, stopping.signal),
+    behind: async () => {},
+    caughtUp: async () => {},
+  };
   const polling = channel.poll(host).catch((error) => stopping.signal.aborted || Promise.reject(error));
   onTestFinished(async () => {
     stopping.abort();

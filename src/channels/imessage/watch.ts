@@ -1,36 +1,20 @@
-// Reads the database in the order of its rows. imsg's watch only says when to poll.
+// Says when to read the database: when imsg announces a row, and every few seconds.
 
 import { stat } from "node:fs/promises";
 import pTimeout from "p-timeout";
 import { z } from "zod";
-import { DAY, SECOND } from "../../clock.js";
+import { SECOND } from "../../clock.js";
 import { Fault } from "../../errors.js";
-import type { IncomingMessage, PollHost } from "../channel.js";
+import type { PollHost } from "../channel.js";
 import type { Imsg } from "./child.js";
 import { NEEDS_DISK_ACCESS } from "./faults.js";
-import { pagesAfter, type Row, row, statusOf } from "./rows.js";
+import { type Reader, Reading } from "./reading.js";
+import { type Row, row, statusOf } from "./rows.js";
 
 const POLL_INTERVAL = 3 * SECOND;
-/** For rows that are added after the first reading, since their times may be whole seconds, by another clock than ours. */
-const CLOCK_SKEW = 5 * SECOND;
-const GUIDS_KEPT = 2000;
-
-/** Nothing from before `since` is read. The last row's guid is kept beside its id, to detect a replaced database. */
-interface Cursor {
-  since: number;
-  id: number;
-  guid: string;
-  at: number;
-}
 
 const subscription = z.object({ subscription: z.number() });
 const notification = z.object({ message: row });
-
-interface Reader {
-  startedAt: number;
-  /** Called with every row. Returns its message, if it is one to receive. */
-  read(row: Row): IncomingMessage | undefined;
-}
 
 export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise<void> {
   const { database } = await statusOf(imsg);
@@ -41,7 +25,7 @@ export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise
   }
   const fileId = async () => (await stat(database.path).catch(() => undefined))?.ino;
   const opened = await fileId();
-  const rows = new Rows(imsg, reader, host, await host.cursor());
+  const rows = new Reading(imsg, reader, host, await host.cursor());
 
   let [hasEnded, hasNews] = [false, false];
   let subscribed: object | undefined;
@@ -65,16 +49,17 @@ export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise
   try {
     for (let isFirst = true; !hasEnded && !host.signal.aborted; isFirst = false) {
       hasNews = false;
-      subscribed ??= subscription.parse(await imsg.request("watch.subscribe", { attachments: true, debounce_ms: 100 }));
+      subscribed ??= subscription.parse(await imsg.request("watch.subscribe", { attachments: true }));
       const told = announced.splice(0);
       if ((await fileId()) !== opened || !(await rows.catchUp())) {
         host.log.warn("The Messages database was replaced, or lost its latest message. Reading it afresh.");
         // The child keeps the old file open, so it has to be restarted.
         return await imsg.end();
       }
-      // A row that was not yet part of a chat is passed over by the reading, and announced later.
-      for (const late of told) await rows.take(late);
-      if (isFirst) await host.caughtUp();
+      // A row that the reading did not show is announced later.
+      await rows.takeLate(told);
+      if (isFirst || rows.wasBehind) await host.caughtUp();
+      await rows.checkSent();
       const woken = new Promise<void>((resolve) => {
         wake = resolve;
       });
@@ -86,52 +71,5 @@ export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise
     imsg.off("notification", onNotification).off("ended", onEnd);
     host.signal.removeEventListener("abort", onAbort);
     if (subscribed && !hasEnded) await imsg.request("watch.unsubscribe", subscribed).catch(() => {});
-  }
-}
-
-class Rows {
-  private cursor: Cursor;
-  private skew = 0;
-  private readonly seen = new Set<string>();
-
-  constructor(
-    private readonly imsg: Imsg,
-    private readonly reader: Reader,
-    private readonly host: PollHost,
-    saved: string | undefined,
-  ) {
-    this.cursor = saved ? JSON.parse(saved) : { since: reader.startedAt, id: 0, guid: "", at: 0 };
-  }
-
-  /** False if the row that was read last is no longer there. The cursor then goes back to the beginning. */
-  async catchUp(): Promise<boolean> {
-    const from = this.cursor;
-    let isAnchored = from.id === 0;
-    for await (const page of pagesAfter(this.imsg, from.id - 1)) {
-      isAnchored ||= page[0]?.id === from.id && page[0].guid === from.guid;
-      if (!isAnchored) break;
-      for (const next of page.filter(({ id }) => id > from.id)) {
-        this.host.signal.throwIfAborted();
-        const { id, guid, created_at } = next;
-        const cursor = { ...this.cursor, id, guid, at: Math.min(Date.now(), Math.max(this.cursor.at, created_at)) };
-        await this.take(next, JSON.stringify(cursor));
-        this.cursor = cursor;
-      }
-    }
-    // Messages that were stored in the last day are known by their guids, even if they have been erased.
-    if (!isAnchored) this.cursor = { ...from, since: Math.max(from.since, from.at - DAY), id: 0, guid: "" };
-    if (this.cursor !== from || (from.id === 0 && !(await this.host.cursor())))
-      await this.host.saveCursor(JSON.stringify(this.cursor));
-    this.skew = CLOCK_SKEW;
-    return isAnchored;
-  }
-
-  /** iCloud can add texts from years ago as new rows, so it is their time that counts. */
-  async take(given: Row, cursor?: string): Promise<void> {
-    if (this.seen.has(given.guid)) return;
-    const message = this.reader.read(given);
-    if (message && given.created_at >= this.cursor.since - this.skew) await this.host.receive(message, cursor);
-    this.seen.add(given.guid);
-    if (this.seen.size > GUIDS_KEPT) this.seen.delete(this.seen.values().next().value as string);
   }
 }

@@ -23,7 +23,7 @@ export function telegramChannel(settings: TelegramSettings): Channel {
   const getUsername = async () => (await call((api, signal) => api.getMe(signal))).username;
   /** By chat: when its rate limit ends, from Telegram's `retry_after`. */
   const limitedUntil = new Map<string, number>();
-  const waitLeft = (to: string): number => (limitedUntil.get(chatOf(to).chat) ?? 0) - Date.now();
+  const waitLeft = (to: string): number => (limitedUntil.get(chatOf(to).chat) ?? 0) - performance.now();
   let lastConflictAt = 0;
 
   /** One conflict is usual at a restart. The owner is told only if another follows within five minutes. */
@@ -40,7 +40,8 @@ export function telegramChannel(settings: TelegramSettings): Channel {
     try {
       return await request();
     } catch (error) {
-      if (error instanceof Refused && error.status === 429) limitedUntil.set(chat, Date.now() + error.retryAfterMs);
+      if (error instanceof Refused && error.status === 429)
+        limitedUntil.set(chat, performance.now() + error.retryAfterMs);
       throw error;
     }
   }
@@ -90,7 +91,13 @@ export function telegramChannel(settings: TelegramSettings): Channel {
 
     async send(message, deadline) {
       const { chat } = chatOf(message.to);
-      const sent = await withinLimit(chat, () => post(message, deadline));
+      const sent = await withinLimit(chat, () =>
+        post(message, deadline).catch((error) => {
+          // A reminder or an alert can outlast its topic.
+          if (!(error instanceof Refused && /thread not found|TOPIC_DELETED/i.test(error.description))) throw error;
+          return post({ ...message, to: chat }, deadline);
+        }),
+      );
       return { externalId: `${id}:${chat}:${sent.message_id}`, status: "sent" };
     },
 
@@ -129,7 +136,7 @@ export function telegramChannel(settings: TelegramSettings): Channel {
   };
 }
 
-/** An address is a chat's id, and in a forum a slash and the topic's. */
+/** An address is a chat's id, and in a topic a slash and the topic's. */
 function chatOf(address: string): { chat: string; topic: { message_thread_id?: number } } {
   const [chat = "", thread] = address.split("/");
   return { chat, topic: thread ? { message_thread_id: Number(thread) } : {} };

@@ -1,8 +1,11 @@
 // grammY's errors hold the token, so none of them gets past this file.
 
+import http from "node:http";
+import https from "node:https";
 import type { Api } from "grammy";
 import { SECOND } from "../../clock.js";
-import { Fault } from "../../errors.js";
+import { connectFailure, Fault } from "../../errors.js";
+import { withConnectTimeout } from "../connecting.js";
 import type { TelegramSettings } from "./settings.js";
 
 /** grammY types its signal as that of a polyfill. */
@@ -15,7 +18,6 @@ export type Call = <Result>(
 
 export const LONG_POLL_SECONDS = 25;
 const DEADLINE = 15 * SECOND;
-const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH)$/;
 
 /** A 4xx response from Telegram. */
 export class Refused extends Fault {
@@ -40,16 +42,23 @@ function adviceOn(status: number, description: string): string {
   return `Telegram refused (${description}).`;
 }
 
+/** Like Node's own, which drops a connection after five idle seconds. A send on a stale one would end in doubt. */
+function agentFor(url: string): http.Agent {
+  const { Agent, globalAgent } = new URL(url).protocol === "https:" ? https : http;
+  return withConnectTimeout(
+    new Agent({ ...(globalAgent as https.Agent).options, keepAlive: true, timeout: 5 * SECOND }),
+  );
+}
+
 /** Gives a function that makes a call, and throws only a `Fault`. */
 export function telegramClient({ token, apiUrl }: TelegramSettings): Call {
   let api: Api | undefined;
   return async (work, signal = AbortSignal.timeout(DEADLINE)) => {
     const { Api, GrammyError } = await import("grammy");
-    // Node's own agent drops a connection after five idle seconds. A send on a stale one would end in doubt.
     api ??= new Api(token, {
       apiRoot: apiUrl,
       timeoutSeconds: LONG_POLL_SECONDS + 10,
-      baseFetchConfig: { agent: undefined },
+      baseFetchConfig: { agent: agentFor(apiUrl) },
     });
     try {
       return await work(api, signal as Signal);
@@ -59,8 +68,8 @@ export function telegramClient({ token, apiUrl }: TelegramSettings): Call {
         const description = String(error.description).replaceAll(secret, "…").slice(0, 200);
         throw new Refused(error.error_code, description, error.parameters.retry_after);
       }
-      const code = String((error as { error?: { code?: unknown } }).error?.code);
-      const mayHaveHappened = !NEVER_CONNECTED.test(code);
+      const code = connectFailure((error as { error?: unknown }).error);
+      const mayHaveHappened = !code;
       const what = mayHaveHappened ? "did not answer properly" : `cannot be reached (${code})`;
       throw new Fault(`Telegram ${what}. If this lasts, check the network, and TELEGRAM_API_URL if it is set.`, {
         retryable: true,

@@ -17,22 +17,28 @@ export async function pollUpdates(call: Call, bot: Bot, host: PollHost): Promise
   const cursorAt = (updateId: number): string => `${bot.id}:${updateId}`;
 
   while (!host.signal.aborted) {
-    const askedAt = Date.now();
+    const askedAt = performance.now();
     const wanted = { offset, limit: BATCH, timeout: isCaughtUp ? LONG_POLL_SECONDS : 0, allowed_updates: UPDATE_KINDS };
     const updates = await call((api, signal) => api.getUpdates(wanted, signal), host.signal);
     if (!Array.isArray(updates))
       throw new Fault("Telegram sent no updates. Check TELEGRAM_API_URL.", { retryable: true });
 
+    if (updates.length >= BATCH) {
+      isCaughtUp = false;
+      await host.behind();
+    }
+
     // What was stored before a stop, and not yet confirmed, comes again.
     const fresh = updates.slice(updates.findIndex(({ update_id }) => cursorAt(update_id) === stored) + 1);
-    for (const { message, updateId } of readUpdates(fresh, bot)) await host.receive(message, cursorAt(updateId));
+    for (const { message, updateId } of readUpdates(fresh, bot, host.log.warn))
+      await host.receive(message, cursorAt(updateId));
     // Until this, a pressed button shows as busy.
     for (const { id } of fresh.flatMap(({ callback_query }) => callback_query ?? []))
       call((api, signal) => api.answerCallbackQuery(id, {}, signal)).catch(() => {});
     const last = updates.at(-1);
     [offset, stored] = [last && last.update_id + 1, undefined];
 
-    if (isCaughtUp && !last) await sleep(Math.max(0, askedAt + SHORTEST_EMPTY_POLL - Date.now()));
+    if (isCaughtUp && !last) await sleep(Math.max(0, askedAt + SHORTEST_EMPTY_POLL - performance.now()));
     if (!isCaughtUp && updates.length < BATCH) {
       isCaughtUp = true;
       await host.caughtUp();

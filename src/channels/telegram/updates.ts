@@ -2,7 +2,8 @@
 
 import { z } from "zod";
 import { SECOND } from "../../clock.js";
-import type { IncomingAttachment, IncomingMessage, SentAs } from "../channel.js";
+import type { IncomingMessage } from "../channel.js";
+import { attachmentsIn, contents, gistOf, maybe, wordsIn } from "./contents.js";
 
 export const UPDATE_KINDS = [
   "message",
@@ -23,35 +24,29 @@ const user = z.object({
   username: optionalText,
 });
 const chat = z.object({ id: z.number(), type: z.string(), title: optionalText });
-const file = z.object({ file_id: z.string() });
-const clip = file.extend({ thumbnail: file.optional() });
-const anything = z.unknown().optional();
-const entities = z.array(z.object({ user: user.optional() })).optional();
+const entities = maybe(z.array(z.object({ user: user.optional() })));
+const topic = { message_thread_id: maybe(z.number()), is_topic_message: maybe(z.boolean()) };
+const origin = z
+  .object({ sender_user: maybe(user), sender_user_name: optionalText, sender_chat: maybe(chat), chat: maybe(chat) })
+  .catch({});
 
-const message = z.object({
+const message = contents.extend({
   message_id: z.number(),
   date: z.number(),
-  edit_date: z.number().optional(),
+  edit_date: maybe(z.number()),
   chat,
   from: user,
-  sender_chat: chat.optional(),
-  message_thread_id: z.number().optional(),
-  is_topic_message: z.boolean().optional(),
-  reply_to_message: z
-    .object({ message_id: z.number(), from: user.optional(), media_group_id: optionalText })
-    .optional(),
-  migrate_from_chat_id: z.number().optional(),
-  media_group_id: optionalText,
-  text: optionalText,
-  caption: optionalText,
+  sender_chat: maybe(chat),
+  ...topic,
+  reply_to_message: maybe(contents.extend({ message_id: z.number(), from: maybe(user), media_group_id: optionalText })),
+  external_reply: maybe(contents),
+  quote: maybe(z.object({ text: z.string() })),
+  forward_origin: z.unknown().optional(),
+  migrate_from_chat_id: maybe(z.number()),
+  migrate_to_chat_id: maybe(z.number()),
+  media_group_id: maybe(z.string()),
   entities,
   caption_entities: entities,
-  photo: z.array(file.extend({ width: z.number(), height: z.number() })).optional(),
-  ...{ voice: file.optional(), audio: file.optional(), document: file.optional() },
-  sticker: clip.extend({ emoji: optionalText }).optional(),
-  dice: z.object({ emoji: optionalText }).optional(),
-  ...{ video: clip.optional(), video_note: clip.optional(), animation: clip.optional() },
-  ...{ contact: anything, location: anything, poll: anything, story: anything },
 });
 
 const update = z.object({
@@ -61,7 +56,12 @@ const update = z.object({
     .object({ chat, user, date: z.number(), new_reaction: z.array(z.object({ emoji: optionalText })) })
     .optional(),
   callback_query: z
-    .object({ id: z.string(), from: user, data: z.string(), message: z.object({ chat, message_id: z.number() }) })
+    .object({
+      id: z.string(),
+      from: user,
+      data: z.string(),
+      message: z.object({ chat, message_id: z.number(), ...topic }),
+    })
     .optional(),
   my_chat_member: z
     .object({ chat, from: user, date: z.number(), new_chat_member: z.object({ status: z.string() }) })
@@ -81,13 +81,17 @@ interface ReadUpdate {
   updateId: number;
 }
 
-/** An album comes as one update for each item, and is one message here. What cannot be read is left out. */
-export function readUpdates(updates: { update_id: number }[], bot: Bot): ReadUpdate[] {
+/** An album comes as one update for each item, and is one message here. `warn` hears of what cannot be read. */
+export function readUpdates(updates: { update_id: number }[], bot: Bot, warn: (line: string) => void): ReadUpdate[] {
   const all: (ReadUpdate & { album?: string })[] = [];
   for (const given of updates) {
     const parsed = update.safeParse(given).data;
     const read = parsed && readUpdate(parsed, given.update_id, bot);
+    if (!parsed) warn(`Telegram's update ${given.update_id} cannot be read. Look for a newer Understudy.`);
     if (!read) continue;
+    for (const one of read.attachments ?? [])
+      if ("kind" in one && one.kind === "unknown")
+        warn(`Telegram sent a kind of message that cannot be read (${one.description}). The persona is told its name.`);
     const [last, album] = [all.at(-1), parsed.message?.media_group_id];
     if (album && last?.album === album && last.message.from === read.from)
       Object.assign(last, { message: mergeAlbum(last.message, read), updateId: given.update_id });
@@ -97,10 +101,14 @@ export function readUpdates(updates: { update_id: number }[], bot: Bot): ReadUpd
 }
 
 function mergeAlbum(first: IncomingMessage, next: IncomingMessage): IncomingMessage {
+  // Each item of a forwarded album has a mark, and only one of them the caption.
+  const all = [...(first.attachments ?? []), ...(next.attachments ?? [])];
+  const marks = all.filter((one) => "kind" in one && one.kind === "forward");
+  const longest = marks.toSorted((a, b) => String(b.description).length - String(a.description).length)[0];
   return {
     ...first,
     text: [first.text, next.text].filter(Boolean).join("\n"),
-    attachments: [...(first.attachments ?? []), ...(next.attachments ?? [])],
+    attachments: all.filter((one) => one === longest || !marks.includes(one) || one.description?.includes(": ")),
     group: next.group?.isAddressed ? next.group : first.group,
   };
 }
@@ -111,7 +119,7 @@ function readUpdate(given: z.infer<typeof update>, updateId: number, bot: Bot): 
   if (given.callback_query) {
     const { id, from, data, message: under } = given.callback_query;
     // By its own id, since those of updates begin anew after a quiet week.
-    const envelope = envelopeOf({ from, chat: under.chat, date: Math.floor(Date.now() / SECOND) }, `press-${id}`, bot);
+    const envelope = envelopeOf({ ...under, from, date: Math.floor(Date.now() / SECOND) }, `press-${id}`, bot);
     return envelope && { ...envelope, pressed: data, repliesTo: `${bot.id}:${under.chat.id}:${under.message_id}` };
   }
   if (edited) {
@@ -132,11 +140,15 @@ function readUpdate(given: z.infer<typeof update>, updateId: number, bot: Bot): 
 }
 
 function envelopeOf(
-  { chat, from, date, sender_chat: behind }: Pick<Message, "chat" | "from" | "date" | "sender_chat">,
+  given: Pick<Message, "chat" | "from" | "date" | "sender_chat" | keyof typeof topic>,
   id: string | number,
   bot: Bot,
 ): IncomingMessage | undefined {
-  const common = { externalId: `${bot.id}:${chat.id}:${id}`, from: String(chat.id), to: bot.id, text: "" };
+  const { chat, from, date, sender_chat: behind } = given;
+  // With the topic, so that the answer goes there.
+  const address =
+    given.is_topic_message && given.message_thread_id ? `${chat.id}/${given.message_thread_id}` : String(chat.id);
+  const common = { externalId: `${bot.id}:${chat.id}:${id}`, from: address, to: bot.id, text: "" };
   const sentAt = date * SECOND;
   if (String(from.id) === bot.id) return undefined;
   if (chat.type === "private" && !from.is_bot) {
@@ -153,24 +165,34 @@ function envelopeOf(
 
 function readMessage(given: Message, bot: Bot): IncomingMessage | undefined {
   const envelope = envelopeOf({ ...given, date: given.edit_date ?? given.date }, given.message_id, bot);
-  const typed = given.text ?? given.caption ?? "";
-  const attachments = attachmentsOf(given);
-  // A group gets a new id when it becomes a supergroup.
-  if (envelope?.group && given.migrate_from_chat_id)
-    return { ...envelope, group: { ...envelope.group, wasCalled: `telegram:${given.migrate_from_chat_id}` } };
-  if (!envelope || (!typed && attachments.length === 0)) return undefined;
+  if (!envelope) return undefined;
+  // A group gets a new id when it becomes a supergroup, and says so under both, in either order.
+  const { migrate_from_chat_id: was = given.chat.id, migrate_to_chat_id: is = given.chat.id } = given;
+  if (envelope.group && was !== is) {
+    const group = { ...envelope.group, wasCalled: `telegram:${was}` };
+    return { ...envelope, from: String(is), handle: `telegram:${is}`, group };
+  }
+  const [typed, attachments] = [wordsIn(given), attachmentsIn(given)];
+  if (!typed && attachments.length === 0) return undefined;
+  const author = forwardedFrom(given, typed);
+  if (author) {
+    const description = typed ? `${author}: ${typed}` : author;
+    return { ...envelope, attachments: [{ kind: "forward", description }, ...attachments] };
+  }
 
   // The app writes a command as "/help@robin_bot", to say which bot it is for.
   const [whole = "", command = "", forBot] = /^(\/\w+)@(\w+)/.exec(typed) ?? [];
   const isOurs = forBot?.toLowerCase() === bot.username.toLowerCase();
   const text = isOurs ? command + typed.slice(whole.length) : typed;
   const [start, invitation] = /^\/start(?: ([\w-]{1,64}))?$/.exec(text) ?? [];
-  const read = { ...envelope, attachments, text: start ? "/start" : text };
-  const { reply_to_message: replied, chat } = given;
+  const { chat } = given;
+  // In a topic, a message that is no reply still names the notice that opened the topic.
+  const replied = given.reply_to_message?.forum_topic_created ? undefined : given.reply_to_message;
+  const read = { ...envelope, attachments, quote: quoteIn(given, replied, bot), text: start ? "/start" : text };
   const repliesTo = replied && `${bot.id}:${chat.id}:${replied.message_id}`;
   if (!envelope.group) return start ? { ...read, keyword: "start", invitation } : { ...read, repliesTo };
 
-  const named = [given.reply_to_message?.from, ...(given.entities ?? given.caption_entities ?? []).map((e) => e.user)];
+  const named = [replied?.from, ...(given.entities ?? given.caption_entities ?? []).map((e) => e.user)];
   const isAddressed =
     new RegExp(`@${bot.username}\\b`, "i").test(typed) || named.some((one) => String(one?.id) === bot.id);
   // An album is stored under the id of its first item.
@@ -180,25 +202,22 @@ function readMessage(given: Message, bot: Bot): IncomingMessage | undefined {
   const mayReplyTo = ids.map((id) => `${bot.id}:${chat.id}:${id}`);
   return {
     ...read,
-    // So that the answer goes to the same topic.
-    from: given.is_topic_message ? `${read.from}/${given.message_thread_id}` : read.from,
     group: { ...envelope.group, isAddressed: forBot ? isOurs : isAddressed, mayReplyTo },
   };
 }
 
-function attachmentsOf(given: Message): IncomingAttachment[] {
-  const { sticker, dice, animation, video, video_note: note } = given;
-  // A thumbnail needs no ffmpeg, and is there even for a file that is too large to fetch.
-  const still = (sent: z.infer<typeof clip>, sentAs: SentAs) => ({ url: (sent.thumbnail ?? sent).file_id, sentAs });
-  if (sticker) return [{ ...still(sticker, "sticker"), description: sticker.emoji }];
-  if (dice) return [{ kind: "sticker", description: dice.emoji }];
-  // Before `document`, which a GIF has as well.
-  if (animation) return [still(animation, "GIF")];
-  if (video) return [still(video, "video")];
-  if (note) return [still(note, "video note"), { url: note.file_id, sentAs: "soundtrack" }];
-  if (given.contact) return [{ kind: "contact" }];
-  if (given.location || given.poll || given.story) return [{ kind: "file" }];
-  const largest = given.photo?.toSorted((a, b) => b.width * b.height - a.width * a.height)[0];
-  const kept = largest ?? given.voice ?? given.audio ?? given.document;
-  return kept ? [{ url: kept.file_id }] : [];
+/** The author's name. A sentence of their own that they forward is still theirs, but a lone word or a command was for somebody else. */
+function forwardedFrom({ forward_origin, from }: Message, typed: string): string | undefined {
+  if (!forward_origin) return undefined;
+  const { sender_user: user, sender_user_name, sender_chat, chat } = origin.parse(forward_origin);
+  if (user?.id === from.id && /^(?!\/)\S+(\s+\S+){5}/.test(typed)) return undefined;
+  return user?.first_name || sender_user_name || (sender_chat ?? chat)?.title || "somebody";
+}
+
+/** The part that they picked out, or else the whole. It may be from another chat. */
+function quoteIn({ quote, external_reply }: Message, replied: Message["reply_to_message"], bot: Bot) {
+  const whole = replied ?? external_reply;
+  const text = quote?.text ?? (whole && gistOf(whole));
+  const author = replied?.forward_origin ? undefined : replied?.from?.id;
+  return text ? { text, by: String(author) === bot.id ? "us" : `telegram:${author}` } : undefined;
 }

@@ -1,4 +1,6 @@
+import { Agent } from "node:https";
 import type { Twilio } from "twilio";
+import { withConnectTimeout } from "../connecting.js";
 import type { TwilioSettings } from "./settings.js";
 
 const DEADLINE_MS = 10_000;
@@ -23,6 +25,8 @@ export async function twilioClient(
 
   // A kept-alive connection that has gone stale fails as a reset, which would leave a send's outcome unknown.
   const httpClient = new OneOriginClient({ timeout: deadlineMs, keepAlive: false, maxSockets: 100 });
+  const { httpsAgent } = httpClient.axios.defaults;
+  if (httpsAgent instanceof Agent) withConnectTimeout(httpsAgent);
   // The SDK has only an idle timeout. The signal also ends a response that trickles.
   httpClient.axios.interceptors.request.use((config) =>
     Object.assign(config, { signal: AbortSignal.timeout(deadlineMs) }),

@@ -1,9 +1,7 @@
 import { z } from "zod";
-import { Fault, UserError } from "../../errors.js";
+import { connectFailure, Fault, UserError } from "../../errors.js";
 import { explainCode } from "./codes.js";
 
-/** Failures that come before any byte of the request has left: no address, no connection, no trusted certificate. */
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH)$|CERT|^UNABLE_TO_VERIFY/;
 const TIMED_OUT = /^(ECONNABORTED|ETIMEDOUT|ERR_CANCELED)$/;
 
 // Only these fields are read. The rest of a network error holds the Authorization header.
@@ -23,7 +21,7 @@ function toFault(error: unknown, hasPicture: boolean): Fault {
   const refused = refusal.safeParse(error).data;
   if (refused) return refusalFault(refused.status, refused.code, hasPicture);
   const code = networkError.safeParse(error).data?.code;
-  if (code && NEVER_SENT.test(code)) {
+  if (code && connectFailure(error)) {
     return new Fault(`Twilio cannot be reached (${code}). Check the network, and TWILIO_API_URL if it is set.`, {
       retryable: true,
     });

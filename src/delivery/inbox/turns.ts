@@ -27,10 +27,12 @@ export async function gatherTurn(
   const isCounted = now >= inPersonUntil;
   const textsPerHour = !isCounted ? Infinity : isGroup ? limits.groupTextsPerHour : limits.textsPerHour;
   const open = await tx.turns.open(friendId);
-  const waiting = await tx.inbox.waiting(friendId);
-  if (waiting.length === 0 || open?.overLimit) return open;
+  const all = await tx.inbox.waiting(friendId);
+  if (all.length === 0 || open?.overLimit) return open;
+  const held = open ? await tx.inbox.ofTurns([open.id]) : [];
   // What comes after a helpline or the owner's reply is a new matter.
-  if (open && (await tx.inbox.ofTurns([open.id])).every(({ answered }) => answered)) return open;
+  if (open && held.every(({ answered }) => answered)) return open;
+  const waiting = await inOneTopic(tx, all, held.at(-1) ?? (all[0] as Text));
 
   const room = Math.max(0, textsPerHour - (await tx.friends.usedSince(friendId, "text", now - HOUR)));
   const turn = open ?? (await tx.turns.start(friendId, now, room === 0));
@@ -38,6 +40,15 @@ export async function gatherTurn(
   await tx.inbox.update(taken, { state: "taken", turnId: turn.id });
   if (room > 0 && isCounted) await tx.friends.addUse({ friendId, kind: "text", count: taken.length, at: now });
   return turn;
+}
+
+/** An answer goes to one address, so what was written in another topic of the same app waits for a turn of its own. */
+async function inOneTopic(tx: Queries, texts: Text[], { friendId, addressId }: Text): Promise<Text[]> {
+  if (texts.every((text) => text.addressId === addressId)) return texts;
+  const addresses = await tx.friends.addresses(friendId);
+  const here = addresses.find(({ id }) => id === addressId);
+  const others = addresses.filter((one) => one !== here && one.medium === here?.medium && one.ours === here.ours);
+  return texts.filter((text) => !others.some(({ id }) => id === text.addressId));
 }
 
 export function stageOf({ stage }: Pick<Turn, "stage">): Stage {

@@ -29,8 +29,6 @@ interface Parts {
 
 const MAY_HAVE_GONE = "It may or may not have been sent, so it was not sent again.";
 
-const HELD_BACK = "It was held back, since the disclosure before it may not have been sent.";
-
 /** A message in doubt counts as said, or the persona would answer the same text a second time. */
 export function countsAsSaid(row: SaidRow): boolean {
   if (row.dealtWith === "false-alarm") return false;
@@ -87,18 +85,16 @@ export async function recordFailure(
     if (!unfinished.some(({ id }) => id === row.id)) return;
 
     // Nothing may reach a friend who has not had the disclosure, and half a reply reads like nonsense.
-    // A bubble in doubt has probably been sent, so the rest of its reply still goes.
+    // A message in doubt has probably been sent, so what is behind it still goes.
     // A helpline, and a line that follows it, go regardless.
     const mayHaveGone: Flag = isInDoubt ? 1 : 0;
     const follows = (next: Outgoing): boolean =>
+      !isInDoubt &&
       !isUrgent(next) &&
       !next.alarmId &&
-      (row.kind === "disclosure" || (!isInDoubt && row.turnId !== null && next.turnId === row.turnId));
-    for (const each of unfinished.filter((each) => each.id === row.id || (each.id > row.id && follows(each)))) {
-      const outcome =
-        isInDoubt && each.id !== row.id ? { problem: HELD_BACK } : { problem: problem.message, mayHaveGone };
-      await withdraw(tx, each, { ...outcome, state: "failed" }, service.clock());
-    }
+      (row.kind === "disclosure" || (row.turnId !== null && next.turnId === row.turnId));
+    for (const each of unfinished.filter((each) => each.id === row.id || (each.id > row.id && follows(each))))
+      await withdraw(tx, each, { problem: problem.message, mayHaveGone, state: "failed" }, service.clock());
     if (row.kind === "reaction") return;
     if (!isInDoubt) await sendWithoutWords(service, tx, friend, row, problem);
     await afterFailure(service, tx, friend, row, problem);

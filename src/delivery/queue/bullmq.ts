@@ -5,6 +5,7 @@ import { describeError, UserError } from "../../errors.js";
 import type { Queue } from "./queue.js";
 
 const PREFIX = "understudy";
+const MOST_SKEW = 10_000;
 const retryStrategy = (tries: number): number => Math.min(tries * 200, 2000);
 
 interface WakeUp {
@@ -41,7 +42,8 @@ export async function bullQueue(url: string, onError: (error: unknown) => void):
       const inHand = new Set<Promise<void>>();
       const take = async ({ key, at }: WakeUp): Promise<void> => {
         // The sender's clock may be a little ahead of ours.
-        while (Date.now() < at) await sleep(at - Date.now());
+        // If ours has stepped back, the job is not due, and a sweep wakes it again.
+        while (Date.now() < at && at - Date.now() < MOST_SKEW) await sleep(at - Date.now());
         await handle(key);
       };
       const worker = new Worker<WakeUp>(

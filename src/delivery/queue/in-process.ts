@@ -34,7 +34,9 @@ export function inProcessQueue(): Queue {
   return {
     async wake(kind, key, at) {
       const id = `${kind} ${key} ${at}`;
-      if (!waiting.has(id)) schedule(id, laneOf(kind), key, at);
+      // Timers stand still while the machine sleeps, so one that is waiting is set again by the clock.
+      clearTimeout(waiting.get(id));
+      if (!waiting.has(id) || waiting.get(id)) schedule(id, laneOf(kind), key, at);
     },
     work(kind, concurrency, handle) {
       const { line } = Object.assign(laneOf(kind), { handle });
