@@ -50,7 +50,7 @@ test("init, invite and start take a friend to their first reply, and pair the ow
   expect(await texts(JO, 3)).toEqual([
     expect.stringContaining("paired"),
     expect.any(String),
-    'Understudy: Sam Kerr left you a message: "running late"',
+    'Understudy: Sam Kerr left you a message: "running late"\nA reply to this goes to them, as yourself.',
   ]);
   telegram.write(JO, "/pause Sam");
   expect((await texts(JO, 4))[3]).toBe("Paused for Sam Kerr.");
