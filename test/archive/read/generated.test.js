@@ -92,7 +92,13 @@ test("Messages: a sender's category splits no chat, and an edit or effect by SMS
   const path = join(scratchFolder(context), "chat.db");
   const { db, addChat, addMessage } = createMessagesDatabase(path);
   const chats = ["", "(filtered)", "(smsft_rm)"].map((category) => addChat([{ id: `+12025550142${category}` }]));
-  const texts = ["see you at the peir", "bring chips", "Edited to “see you at the pier”", "(Sent with Lasers)", "ok"];
+  const texts = [
+    "see you at the peir",
+    "bring chips (Sent with Echo)",
+    "Edited to “see you at the pier”",
+    "(Sent with Lasers)",
+    "ok",
+  ];
   for (const [index, text] of texts.entries())
     addMessage(chats[index % 3], { text, is_from_me: 1, date: appleNanoseconds(1_780_000_000_000 + index * 1000) });
   db.close();

@@ -1,12 +1,9 @@
-import { isAutomaticReply, isReaction } from "../../../channels/reactions.js";
+import { isAutomaticReply, isReaction, withoutEffect } from "../../../channels/reactions.js";
 import { LONGEST_ENTRY, SKIPPED, type SkipReason } from "./archive.js";
 import { Calendar, type LocalTime } from "./calendar.js";
 import { comparable } from "./names.js";
 import { tooLong } from "./problems.js";
-import { type Reaction, SMS_EDIT, Sorter } from "./sorter.js";
-
-/** What an iPhone sends by SMS in place of an effect. */
-const SMS_EFFECT = /^\(Sent with [\w ]{3,30}\)$/i;
+import { type Reaction, Sorter } from "./sorter.js";
 
 export interface Person {
   readonly id: number;
@@ -129,13 +126,11 @@ export class Collector {
   /** As `add`, for a message that may have come by SMS, where reactions and automatic replies are plain text. */
   addSms(chat: Chat, at: number | LocalTime, sender: Person, text: string, reactions?: Reaction[]): void {
     this.hasSms = true;
-    if (SMS_EDIT.test(text)) this.add(chat, at, sender, text);
-    else if (SMS_EFFECT.test(text)) this.skip(SKIPPED.notice);
-    else if (isReaction(text)) {
+    if (isReaction(text)) {
       this.skip(SKIPPED.reaction);
       this.sorter.add(chat.id, ...this.when(at), sender.id, text, null, 1);
     } else if (isAutomaticReply(text)) this.skip(SKIPPED.automatic);
-    else this.add(chat, at, sender, text, reactions);
+    else this.add(chat, at, sender, withoutEffect(text), reactions);
   }
 
   private when(at: number | LocalTime): [day: number | null, at: number] {

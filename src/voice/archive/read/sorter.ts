@@ -1,4 +1,5 @@
 import Database from "better-sqlite3";
+import { editedTo } from "../../../channels/reactions.js";
 import { isQuoted, tapbackQuotes } from "../../../channels/tapbacks.js";
 import { MINUTE } from "../../../clock.js";
 import { editDistance } from "../../../text/edit-distance.js";
@@ -27,8 +28,7 @@ const COLUMNS = 7;
 const DUPLICATE_REACH = 5;
 /** How many messages may lie between a tapback and the one that it quotes. */
 const TAPBACK_REACH = 200;
-/** What an iPhone sends by SMS when a message is edited, which it can be for 15 minutes. */
-export const SMS_EDIT = /^Edited to [“"](.+)[”"]$/s;
+/** How long a message can be edited for, and a little more. */
 const EDIT_WINDOW = 16 * MINUTE;
 
 /**
@@ -95,7 +95,7 @@ export class Sorter {
 
   /** Gives each edit that came as text to the sender's recent message that is most like it. Gives the number removed. */
   applyEdits(): number {
-    const edits = this.db.prepare<[], Row>("SELECT rowid, * FROM sorted WHERE text GLOB 'Edited to *'");
+    const edits = this.db.prepare<[], Row>("SELECT rowid, * FROM sorted WHERE text GLOB 'Edited to*'");
     const earlier = this.db.prepare<[Row], Row>(`
       SELECT rowid, text FROM sorted
       WHERE rowid BETWEEN :rowid - ${TAPBACK_REACH} AND :rowid - 1 AND conversation = :conversation AND sender = :sender
@@ -105,7 +105,7 @@ export class Sorter {
     const remove = this.db.prepare("DELETE FROM sorted WHERE rowid = ?");
     let removed = 0;
     for (const edit of edits.all()) {
-      const wording = SMS_EDIT.exec(edit.text)?.[1];
+      const wording = editedTo(edit.text);
       if (!wording) continue;
       const distance = ({ text }: Row): number => editDistance(text.slice(0, 200), wording.slice(0, 200));
       const [original] = earlier.all(edit).sort((a, b) => distance(a) - distance(b));
