@@ -34,7 +34,7 @@ older-photo: "({{#date}}Aufgenommen am {{date}}{{/date}}{{^date}}Aus meiner Gale
 opted-out: Du bist abgemeldet, die KI-Vertretung von {{name}} schreibt dir nicht mehr. Mit START machst du das rückgängig.
 owner-called: "(KI-Vertretung: {{#already}}Ich habe es schon für {{name}} notiert.{{/already}}{{^already}}{{#texted}}Ich schreibe {{name}} jetzt.{{/texted}}{{^texted}}Ich habe es für {{name}} notiert, kann aber nichts schicken.{{/texted}}{{/already}})"
 reminder: 'Erinnerung: "{{text}}"{{#wasDue}} Entschuldige die Verspätung (fällig: {{wasDue}}).{{/wasDue}}'
-sample: "{{name}} ist nur das Beispiel. Außer dir bekommt niemand eine Antwort, bis du deine eigene Persona anlegst: npx understudy init"
+sample: "{{name}} ist nur das Beispiel. Außer dir bekommt niemand eine Antwort, bis du deine eigene Persona anlegst: in der Konsole unter Set-up."
 skill-failed: Das hat leider nicht geklappt. Versuch es später noch mal.
 sympathy: Danke, dass du es mir sagst.
 unknown-command: Den Befehl kenne ich nicht. /help zeigt alle.

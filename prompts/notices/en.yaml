@@ -35,7 +35,7 @@ older-photo: "({{#date}}Taken on {{date}}{{/date}}{{^date}}From my camera roll{{
 opted-out: You've opted out, and {{name}}'s AI stand-in won't write again. Text START to undo that.
 owner-called: "(AI stand-in: {{#already}}I left {{name}} word less than an hour ago.{{/already}}{{^already}}{{#texted}}I'm texting {{name}} now.{{/texted}}{{^texted}}I've left {{name}} a note, but can't text them.{{/texted}}{{/already}})"
 reminder: 'Reminder: "{{text}}"{{#wasDue}} Sorry, that was due {{wasDue}}.{{/wasDue}}'
-sample: "{{name}} is only the sample, so nobody but you is answered until you make your own persona with: npx understudy init"
+sample: "{{name}} is only the sample, so nobody but you is answered until you make your own persona, under Set-up in the console."
 skill-failed: Sorry, that didn't work. Try again later.
 sympathy: Thank you for telling me.
 unknown-command: I don't know that command. /help lists them.

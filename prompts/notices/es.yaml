@@ -34,7 +34,7 @@ older-photo: "({{#date}}Foto del {{date}}{{/date}}{{^date}}De mi galería{{/date
 opted-out: Te has dado de baja, y la IA que sustituye a {{name}} no volverá a escribirte. Escribe START para deshacerlo.
 owner-called: "(Soy la IA: {{#already}}ya le dejé una nota a {{name}}.{{/already}}{{^already}}{{#texted}}estoy escribiendo a {{name}}.{{/texted}}{{^texted}}le he dejado una nota a {{name}}, pero no puedo escribirle.{{/texted}}{{/already}})"
 reminder: 'Recordatorio: "{{text}}"{{#wasDue}} Perdona el retraso (hora prevista: {{wasDue}}).{{/wasDue}}'
-sample: "{{name}} es solo el ejemplo, así que no respondo a nadie más que a ti hasta que crees tu propio personaje con: npx understudy init"
+sample: "{{name}} es solo el ejemplo, así que no respondo a nadie más que a ti hasta que crees tu propio personaje en la consola, en Set-up."
 skill-failed: Lo siento, no ha funcionado. Prueba más tarde.
 sympathy: Gracias por contármelo.
 unknown-command: No conozco ese comando. Con /help verás la lista.

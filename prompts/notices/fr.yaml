@@ -34,7 +34,7 @@ older-photo: "({{#date}}Prise le {{date}}{{/date}}{{^date}}Tirée de ma galerie{
 opted-out: C'est noté, l'IA qui remplace {{name}} ne t'écrira plus. Envoie START pour reprendre.
 owner-called: "(Ici l'IA : {{#already}}j'ai déjà laissé un mot à {{name}}.{{/already}}{{^already}}{{#texted}}j'écris à {{name}} tout de suite.{{/texted}}{{^texted}}j'ai laissé un mot à {{name}}, mais je ne peux pas lui écrire.{{/texted}}{{/already}})"
 reminder: 'Rappel : "{{text}}"{{#wasDue}} Pardon pour le retard (prévu : {{wasDue}}).{{/wasDue}}'
-sample: "{{name}} n'est que l'exemple : je ne réponds qu'à toi tant que tu n'as pas créé ton propre personnage avec : npx understudy init"
+sample: "{{name}} n'est que l'exemple : je ne réponds qu'à toi tant que tu n'as pas créé ton propre personnage dans la console, sous Set-up."
 skill-failed: Pardon, cela n'a pas marché. Réessaie plus tard.
 sympathy: Merci de me l'avoir dit.
 unknown-command: Je ne connais pas cette commande. /help en donne la liste.

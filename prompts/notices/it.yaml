@@ -34,7 +34,7 @@ older-photo: "({{#date}}Foto del {{date}}{{/date}}{{^date}}Dalla mia galleria{{/
 opted-out: Hai annullato l'iscrizione, e l'IA che sostituisce {{name}} non ti scriverà più. Scrivi START per riattivarla.
 owner-called: "(Sono l'IA: {{#already}}ho già lasciato una nota a {{name}}.{{/already}}{{^already}}{{#texted}}sto scrivendo a {{name}}.{{/texted}}{{^texted}}ho lasciato una nota a {{name}}, ma non posso mandarla.{{/texted}}{{/already}})"
 reminder: 'Promemoria: "{{text}}"{{#wasDue}} Scusa il ritardo (previsto: {{wasDue}}).{{/wasDue}}'
-sample: "{{name}} è solo l'esempio, quindi rispondo solo a te finché non crei il tuo personaggio con: npx understudy init"
+sample: "{{name}} è solo l'esempio, quindi rispondo solo a te finché non crei il tuo personaggio nella console, alla voce Set-up."
 skill-failed: Scusa, non ha funzionato. Riprova più tardi.
 sympathy: Grazie per avermelo detto.
 unknown-command: Non conosco questo comando. Con /help vedi l'elenco.

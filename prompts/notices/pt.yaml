@@ -34,7 +34,7 @@ older-photo: "({{#date}}Foto de {{date}}{{/date}}{{^date}}Da minha galeria{{/dat
 opted-out: Você saiu, e a IA que substitui {{name}} não vai escrever mais. Envie START para voltar.
 owner-called: "(Aqui é a IA: {{#already}}já deixei um recado para {{name}}.{{/already}}{{^already}}{{#texted}}vou escrever agora para {{name}}.{{/texted}}{{^texted}}deixei um recado para {{name}}, mas não consigo enviá-lo.{{/texted}}{{/already}})"
 reminder: 'Lembrete: "{{text}}"{{#wasDue}} Desculpe o atraso (hora prevista: {{wasDue}}).{{/wasDue}}'
-sample: "{{name}} é só o exemplo, então não respondo a ninguém além de você até que crie a sua própria persona com: npx understudy init"
+sample: "{{name}} é só o exemplo, então não respondo a ninguém além de você até que crie a sua própria persona em Set-up, no console."
 skill-failed: Desculpe, não funcionou. Tente mais tarde.
 sympathy: Ainda bem que você me contou.
 unknown-command: Não conheço esse comando. /help mostra a lista.

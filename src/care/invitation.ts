@@ -48,6 +48,9 @@ const INVITES = phrases`
   if (?:you (?:fancy (?:it|coming|joining)|want to (?:come|join|tag along))|youre (?:up for it|keen|down|free|around))$|^(?:please )?join us$|please come$|${OPENING}come (?:down|by|through)$
   any interest in (?:a |some |the )?(?:\w+ )?(?:${OUTING}|coming|joining)|are we still (?:meeting|(?:doing|going to|going for|getting) (?:a |the )?${OUTING})|when (?:can i see|am i seeing|do i get to see) you
   (?:shall|should) i (?:come|pop|swing) (?:over|round|by)|${OUTING} at (?:mine|ours|(?:my|our) (?:place|house)) ${SOON}|let me (?:buy|take) you (?:a|out|to|for)
+  (?:\?|${OUTING} ${SOON} [.,]) (?:its )?(?:my (?:treat|shout)|im (?:buying|paying))$|${OUTING} \? (?:its )?on me$|${OPENING}(?:a )?(?:quick|cheeky) ${OUTING} \?
+  (?:would|itd) be (?:\w+ ){1,2}to (?:see|have) you there|(?:i|we) (?:really )?want you there|(?:love|like) to take you (?:out|for (?:a )?${OUTING})|youre (?:\w+ ){0,2}welcome to (?:come|join|stay|tag along)
+  how does (?:a |some |the )?${OUTING} (?:${SOON} )?sound$|${SOON} [.,?] you (?:in|down|game|keen|coming|up for it)$|(?:can|could) you (?:have|take) (?:the|my|our) (?:kids|baby|dog|cat) ~ ${SOON}
 `;
 
 /** Of `plain` text. */

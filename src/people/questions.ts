@@ -9,6 +9,7 @@ import type { Friend } from "../store/tables.js";
 import { cutAtWord } from "../text/cut.js";
 import { fillPrompt } from "../text/prompts.js";
 import { oneLine } from "../text/subjects.js";
+import { gist, quoteOf } from "./call-owner.js";
 import { sendInPerson } from "./in-person.js";
 import { labelOf } from "./naming.js";
 
@@ -25,13 +26,15 @@ async function askedToday(tx: Queries, friendId: number, now: number): Promise<n
   return (await tx.alerts.about(friendId, now - DAY)).filter(({ kind }) => kind === "question").length;
 }
 
-/** The same question is put once a day. */
+/** The same question is put once a day, and not at all if it has come to the owner as an invitation. */
 export async function askOwner(
   service: Uses<"alerts" | "channels" | "clock">,
   tx: Queries,
   friend: Friend,
   words: string,
 ): Promise<void> {
+  const earlier = await tx.alerts.about(friend.id, service.clock() - DAY);
+  if (earlier.some(({ kind, quote }) => kind === "invitation" && gist(quote) === gist(quoteOf(words)))) return;
   const question = cutAtWord(oneLine(words), QUESTION_LENGTH);
   await service.alerts.raise(tx, {
     kind: "question",

@@ -140,7 +140,7 @@ test("the held-out figures are no worse than the docs say", async (context) => {
     "today, five languages": 73,
     "grave news": 78,
     "asks if a bot": 64,
-    invitations: 70,
+    invitations: 80,
     "drafts that break a rule": 66,
     "requests that reach the matcher": 96,
     "a crisis's language, five others": 97,

@@ -16,6 +16,9 @@ const INVITATIONS = lines(`
   any chance you're around this weekend? | want to hang out | r u free tonight | coffee tomorrow morning? | gym at 6?
   we're doing a roast on sunday if you fancy it | got a table for 8, join us | any interest in a road trip in march? | could you water my tomatoes?
   are we still doing tennis on wednesday | we should go camping | board games at ours saturday | when can i see you? | housewarming on the 3rd!! please come
+  tacos? my treat | ice cream? i'm buying | lunch tomorrow, my shout | beers? on me | outside your work, cheeky pint? | how does sushi tonight sound
+  launch is on the 9th, it'd be lovely to have you there | we really want you there | i'd like to take you for lunch | you're more than welcome to join
+  five a side thursday, you in | could you take the dog on sunday
 `);
 const NOT_INVITATIONS = lines(`
   went to the pub friday | how was dinner last night? | any plans tonight? | what are you doing this weekend? | i want to go to peru
@@ -25,6 +28,8 @@ const NOT_INVITATIONS = lines(`
   how did you come up with that | she wants to meet me on friday | do you want to know a secret | lets see what happens tomorrow
   do you like to cook with friends on sunday | is it going to rain tomorrow? | can you come up with a name | where do you want to go next
   lets hope it doesn't rain on sunday | let's catch up again soon | do you want to see what happens tomorrow
+  chocolate is my treat | she spilled coffee on me | guess what? i'm buying a bike | the mistake? on me | quick question? | you're welcome
+  it was great to see you there | how does a trumpet sound | how does the film sound to you | are you in tomorrow's paper | can you take the dog on a plane
 `);
 const NEWS = lines(`
   we had the baby!! | she's here!! 3.4kg, everyone is fine | baby ada arrived at 4am | it's a girl! | i'm going to be a dad | my sister gave birth last night

@@ -205,6 +205,18 @@ describe("once the owner has stepped in", () => {
     expect([text.includes("zebra"), tables.pictures]).toEqual([false, []]);
   });
 
+  test("a reply to their own unmarked answer is for that friend too", async (context) => {
+    const world = await steppedIn(context);
+    let loose;
+    const asked = await world.after(() => {
+      loose = world.telegram.write(ME, "the left");
+    });
+    await world.press(asked.alert, "Send");
+    const again = await world.reply(loose, "no, the right");
+    expect(again).toMatchObject({ sam: [], me: ["Send “no, the right” to Sam, as yourself?"] });
+    expect((await world.press(again.alert, "Send")).sam).toEqual(mine("no, the right"));
+  });
+
   test("by SMS twenty are texted for each reply of the owner's, and the rest wait in the console", async (context) => {
     const world = await startConsole(context, { env: { OWNER_NUMBER: OWNER } });
     await world.text("hi");
@@ -224,4 +236,37 @@ describe("once the owner has stepped in", () => {
     world.telegram.onReact = () => ({ status: 400, description: "Bad Request" });
     expect((await world.reply(world.receipt, "or 8")).me).toEqual(["On its way to Sam."]);
   });
+});
+
+describe("a typed answer", () => {
+  test("is asked about if the name is found in a group's title", async (context) => {
+    const world = await startPhone(context);
+    await world.say(SAM, "robin hello", { ...PUB, title: "Presents for Mum" });
+    const asked = await world.say(ME, "/tell Mum: the scan was clear");
+    expect(asked).toMatchObject({ group: [], me: [expect.stringContaining("Presents for Mum (group), as yourself?")] });
+    expect((await world.press(asked.alert, "Send")).group).toEqual(mine("the scan was clear"));
+  });
+
+  test("with no name finds who is waiting, and asks first", async (context) => {
+    const world = await startPhone(context);
+    expect((await world.say(ME, "/yes")).me).toEqual(["No invitation is waiting."]);
+    await world.say(SAM, "pub friday?");
+    expect(await world.say(ME, "/yes")).toMatchObject({ sam: [], me: ["Say yes to Sam, as yourself?"] });
+    await world.say(JO, "coffee tomorrow?");
+    const { alert } = await world.say(ME, "/No");
+    const labels = labelsOf(alert);
+    expect(labels).toEqual([expect.stringMatching(/^Sam/), expect.stringMatching(/^Jo/), "Cancel"]);
+    const sent = await world.press((await world.press(alert, labels[1])).alert, "Send");
+    expect(sent).toMatchObject({ sam: [], jo: [expect.stringContaining('"coffee tomorrow?"')] });
+    expect((await world.say(ME, "/leave it")).me).toEqual(["Left. Nothing was sent to Sam."]);
+  });
+});
+
+test("an invitation that the stand-in pleads ignorance of comes once, and is no fact to remember", async (context) => {
+  const world = await startPhone(context);
+  world.openai.on.chat = () => "no idea, ask the real me";
+  expect((await world.say(SAM, "are you free on friday?")).me).toEqual([expect.stringContaining("an invitation")]);
+  expect((await world.say(SAM, "what was your first cat called?")).me).toEqual([
+    expect.stringContaining("does not know"),
+  ]);
 });

@@ -25,7 +25,7 @@ test("the sample persona answers only the owner, and tells them why", async (con
   for (const text of ["hi", "/help", "are you a bot?"]) await world.text(text);
   expect(world.twilio.sent.filter(({ to }) => to === ANA)).toEqual([]);
   expect((await guest.chat()).messages.map(({ from }) => from)).toEqual(["friend"]);
-  expect(world.bodies(OWNER)).toEqual([expect.stringContaining("understudy init")]);
+  expect(world.bodies(OWNER)).toEqual([expect.stringContaining("Set-up in the console")]);
   await world.text("hi", { from: OWNER });
   expect(world.bodies(OWNER).at(-1)).toBe("haha yeah, sounds good");
 

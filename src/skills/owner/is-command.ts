@@ -60,9 +60,9 @@ export async function gestureIn(
   if (crisis && !ours?.isAnswerable) return undefined;
   const own = !ours && (await tx.inbox.byExternalId(repliesTo));
   if (!own) return { kind: "reply", to: ours?.friendId === to.friend.id ? ours.id : null };
-  // A reply to their own reply goes where that went.
+  // A reply to their own words for a friend goes the way that those went.
   const earlier: Gesture | null = JSON.parse(own.gesture ?? "null");
-  return earlier?.kind === "reply" ? earlier : undefined;
+  return earlier && earlier.kind !== "press" ? earlier : undefined;
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { UserError } from "../../errors.js";
+import { awaitingAnswer } from "../../people/digest.js";
 import { friendsCalled, labelOf, reachedAt } from "../../people/naming.js";
 import type { Service } from "../../service.js";
 import type { ListedFriend } from "../../store/records.js";
@@ -12,11 +13,12 @@ import { matchSkills } from "../match.js";
 import type { OwnerCommand } from "./command.js";
 import { GENERAL_COMMANDS, POST_STORY } from "./general.js";
 import { FRIEND_COMMANDS } from "./on-a-friend.js";
-import { ALERT_COMMANDS, HAND_BACK } from "./on-an-alert.js";
+import { ALERT_COMMANDS, ALERT_LASTS, HAND_BACK, orderOn } from "./on-an-alert.js";
 import { DAY_COMMANDS, SEND_WAITING, UNDO_TODAY } from "./on-the-day.js";
 import type { Order, Outcome } from "./outcome.js";
 
 const HELP = /^\/?(help|\?|commands|what can (you|i) (do|say|type))\??$/i;
+const WITH_NO_NAME = /^\/(yes|no|leave)(?: it)?[.!]*$/i;
 const MOST_CHOICES = 8;
 const LONGEST_NAME = 6;
 
@@ -37,6 +39,8 @@ export async function runOwnerText(
   { mayAskModel = true, ...from }: Pick<Order, "addressId" | "textId"> & { mayAskModel?: boolean } = {},
 ): Promise<Outcome> {
   if (!text.trim() || HELP.test(text.trim())) return { say: "You can type, for example:", examples };
+  const answer = WITH_NO_NAME.exec(text.trim())?.[1];
+  if (answer) return answerWhoeverWaits(service, answer.toLowerCase(), from);
   const calls = await parseCommands(service, text, mayAskModel);
   const [first, ...next] = (calls ?? []).map(({ skill, values }) => ({
     key: skill.key,
@@ -46,7 +50,8 @@ export async function runOwnerText(
   }));
   // A model may have misread whom it is for, or changed the words.
   const [{ skill, isSure } = {}] = calls ?? [];
-  if (first && isSure && skill && "isOwnWords" in skill && (await isTrusted(service, from))) {
+  const isOwnWords = first && isSure && skill && "isOwnWords" in skill;
+  if (isOwnWords && (await isTrusted(service, from)) && !(await mayMeanGroup(service, String(first.variables.who)))) {
     const variables = { ...first.variables, once: `text ${from.textId}` };
     return runOwnerCommand(service, { ...first, ...from, variables, confirmed: true });
   }
@@ -57,6 +62,25 @@ export async function runOwnerText(
       ? "Today’s budget is used up, so only plain commands work until midnight."
       : "There is no model to read that (UTILITY_MODEL), so only plain commands work.";
   return { say: `${cause} Try one of these:`, examples };
+}
+
+/** A word of its title is enough, so "/tell Mum" can find a group, all of whom would read it. */
+async function mayMeanGroup(service: Service, who: string): Promise<boolean> {
+  return friendsCalled(service, await service.store.records.friends(), who).some(({ isGroup }) => isGroup);
+}
+
+/** The owner is asked before anything is sent, since they may have had somebody else in mind. */
+async function answerWhoeverWaits(service: Service, key: string, from: Partial<Order>): Promise<Outcome> {
+  const open = await awaitingAnswer(service, service.clock() - ALERT_LASTS);
+  const waiting = open.filter(({ kind }) => key === "leave" || kind === "invitation");
+  const choices = (await service.store.records.friends()).flatMap((friend) => {
+    const alertId = waiting.findLast(({ friendId }) => friendId === friend.id)?.id;
+    const label = untappable(tellApart(service, friend));
+    return alertId ? { label, order: { ...orderOn(friend.id, key, { alertId }), ...from } } : [];
+  });
+  if (choices.length > 1) return { say: "To whom?", choices: choices.slice(0, MOST_CHOICES) };
+  if (choices[0]) return runOwnerCommand(service, choices[0].order);
+  return { say: key === "leave" ? "Nothing awaits an answer." : "No invitation is waiting." };
 }
 
 /** Undefined if it needed a model, and none could be asked. */

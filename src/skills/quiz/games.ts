@@ -16,7 +16,7 @@ export type GameParts = Uses<"persona" | "settings" | "models" | "modelProfile" 
 
 /** For the owner. A friend is told only that there is too little, or that it cannot be done. */
 export const NO_QUIZ = {
-  "no-model": "A quiz needs a model to write the stand-in's replies. Choose one with `npx understudy init`.",
+  "no-model": "A quiz needs a model to write the stand-in's replies. Choose one under Set-up in the console.",
   blocked: "They are blocked, so they could not open it. Allow them first.",
   unlinked:
     "No chat of your archive is linked to them, so there is no history to play with. Import your chat with them, and link it on their page in the console.",

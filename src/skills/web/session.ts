@@ -45,7 +45,7 @@ function sessionUntil(deadline: number, service: Parts, owner: SearchOwner, step
 
   function utility(): ChatModel {
     if (models.utility) return models.utility;
-    throw new SearchError("unreachable", "This needs the utility model. Choose one with `npx understudy init`.");
+    throw new SearchError("unreachable", "This needs the utility model. Choose one under Set-up in the console.");
   }
 
   const { webSearch } = models;

@@ -151,5 +151,5 @@ test("with no money or no model it says so", async (context) => {
   expect(poor.openai.calls).toEqual([]);
   const { session } = await startSearchWorld(context, { openai: false });
   expect(await lookUp(session, QUESTION, [])).toEqual({ outcome: "unreachable" });
-  expect(session.steps[0]).toContain("understudy init");
+  expect(session.steps[0]).toContain("Set-up in the console");
 });
