@@ -33,16 +33,16 @@ export async function keepPolling(
   const { store, clock, settings } = service;
   const holder = randomUUID();
   let heldUntil = 0;
-  function hold(): Promise<boolean> {
-    heldUntil = clock() + settings.jobLeaseMs;
-    return store.pollers.hold(channel.name, holder, clock(), heldUntil).catch(() => false);
+  function hold(now = clock()): Promise<boolean> {
+    heldUntil = now + settings.jobLeaseMs;
+    return store.pollers.hold(channel.name, holder, now, heldUntil).catch(() => false);
   }
 
   while (!stopping.aborted) {
     if (await hold()) {
       const lost = new AbortController();
       // After a sleep the lease has lapsed and the connection is dead, so it starts afresh.
-      const renew = async () => void ((clock() < heldUntil && (await hold())) || lost.abort());
+      const renew = async (now = clock()) => void ((now < heldUntil && (await hold(now))) || lost.abort());
       const heartbeat = setInterval(renew, settings.jobLeaseMs / 4);
       await pollUntil(service, channel, AbortSignal.any([stopping, lost.signal]), { ...watching, holder });
       clearInterval(heartbeat);

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { afterEach, expect, test, vi } from "vitest";
 import { z } from "zod";
+import { imessageChannel } from "../../src/channels/imessage/channel.js";
 import { telegramChannel } from "../../src/channels/telegram/channel.js";
 import { twilioClient } from "../../src/channels/twilio/client.js";
 import { withFaults } from "../../src/channels/twilio/faults.js";
@@ -11,6 +12,7 @@ import { HOUR, MINUTE } from "../../src/clock.js";
 import { inProcessQueue } from "../../src/delivery/queue/in-process.js";
 import { instagram } from "../../src/life/instagram.js";
 import { openEndpoint } from "../../src/models/endpoint.js";
+import { startImsg } from "../fakes/imsg.js";
 import { startTelegram } from "../fakes/telegram.js";
 import { until } from "../support/service.js";
 import { startWorld } from "../support/world.js";
@@ -99,6 +101,26 @@ test("Telegram is still polled when the clock steps back", async (context) => {
   telegram.write({ id: 5 }, "hello");
   await until(() => heard.length > 0);
   expect(heard).toEqual(["hello"]);
+});
+
+test("iMessage notices a database that was replaced between two watches, under a child that lived on", async (context) => {
+  const imsg = await startImsg();
+  const channel = imessageChannel({ command: imsg.env.IMESSAGE_COMMAND, country: "US" });
+  context.onTestFinished(() => channel.close().then(imsg.close));
+  const heard = [];
+  const nothing = async () => {};
+  function readOnce() {
+    const stopping = new AbortController();
+    const host = { cursor: nothing, saveCursor: nothing, log: { warn: nothing }, signal: stopping.signal };
+    const receive = async ({ text }) => heard.push(text);
+    return channel.poll({ ...host, receive, caughtUp: async () => stopping.abort() });
+  }
+  await readOnce();
+  imsg.replaceDatabase([]);
+  imsg.write("+14155550101", "in the new file");
+  await readOnce();
+  await readOnce();
+  expect(heard).toContain("in the new file");
 });
 
 test("a poller's lease is taken after the clock steps back, and is behind after a sleep", async (context) => {

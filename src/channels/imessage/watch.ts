@@ -16,6 +16,9 @@ const POLL_INTERVAL = 3 * SECOND;
 const subscription = z.object({ subscription: z.number() });
 const notification = z.object({ message: row });
 
+/** Kept between watches, since a send may start a child on the old file just before it is replaced. */
+const openFiles = new WeakMap<Imsg, number | undefined>();
+
 export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise<void> {
   const { database } = await statusOf(imsg);
   if (!database.ready) {
@@ -24,7 +27,8 @@ export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise
     throw new Fault(NEEDS_DISK_ACCESS, { retryable: false });
   }
   const fileId = async () => (await stat(database.path).catch(() => undefined))?.ino;
-  const opened = await fileId();
+  const opened = openFiles.get(imsg) ?? (await fileId());
+  openFiles.set(imsg, opened);
   const rows = new Reading(imsg, reader, host, await host.cursor());
 
   let [hasEnded, hasNews] = [false, false];
@@ -54,6 +58,7 @@ export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise
       if ((await fileId()) !== opened || !(await rows.catchUp())) {
         host.log.warn("The Messages database was replaced, or lost its latest message. Reading it afresh.");
         // The child keeps the old file open, so it has to be restarted.
+        openFiles.set(imsg, await fileId());
         return await imsg.end();
       }
       // A row that the reading did not show is announced later.
