@@ -115,7 +115,7 @@ export async function carryOver(
   }
 
   // Before that migration an invitation that ended was deleted, so only those that a database in use still has are safe.
-  const dropOthers = !migrations.includes("029-plain-names") && carried.friends.length > 0;
+  const dropOthers = !migrations.includes("028-plain-names") && carried.friends.length > 0;
   await new Invitations(db, engine, "invitations").carryOver(carried.invitations, { dropOthers });
   await carrySeparations(db, friends, carried.friends);
   await carryChatLinks(db, carried.chatLinks, ids);

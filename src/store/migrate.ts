@@ -26,8 +26,8 @@ import { cameraRoll } from "./migrations/023-camera-roll.js";
 import { frames } from "./migrations/024-frames.js";
 import { fromThePhone } from "./migrations/025-from-the-phone.js";
 import { nothingLost } from "./migrations/026-nothing-lost.js";
-import { quotes } from "./migrations/028-quotes.js";
-import { plainNames } from "./migrations/029-plain-names.js";
+import { quotes } from "./migrations/027-quotes.js";
+import { plainNames } from "./migrations/028-plain-names.js";
 import type { Migration } from "./migrations/columns.js";
 import type { Db, Engine } from "./tables.js";
 
@@ -59,8 +59,8 @@ export const MIGRATIONS: Record<string, Migration> = {
   "024-frames": frames,
   "025-from-the-phone": fromThePhone,
   "026-nothing-lost": nothingLost,
-  "028-quotes": quotes,
-  "029-plain-names": plainNames,
+  "027-quotes": quotes,
+  "028-plain-names": plainNames,
 };
 
 /** Brings the database up to date in one transaction. Any number of processes may try at once. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { plainNames } from "../../src/store/migrations/029-plain-names.js";
+import { plainNames } from "../../src/store/migrations/028-plain-names.js";
 import { openDatabase } from "../../src/store/store.js";
 import { scratchFolder } from "../support/command.js";
 import { postgresFor } from "../support/setup.js";
