@@ -84,7 +84,7 @@ function switchTo(model: string, copy: string): void {
   renameSync(`${copy}.partial`, copy);
   draft.setAll(personaFromFile(copy));
   draft.save();
-  console.log(`\nThe persona now speaks with ${copy}. Restart Understudy if it is running.`);
+  console.log(`\nThe persona now speaks with ${copy}.`);
   const { hub, localRoles } = loadSettings();
   if (localRoles.utility && !localRoles.utility.path && !downloadedModel(hub.modelDir))
     console.log("It cannot keep the diary or memories. For those, run `npx understudy download persona` too.");

@@ -24,7 +24,6 @@ const ON_THE_PAGE = Object.entries({
   ": `understudy download persona`, or `understudy init` for the others": ", under Set-up",
   " with `understudy import`": "",
   " with `understudy train`": "",
-  " Restart Understudy if it is running.": "",
   "Ctrl-C saves": "Cancel saves",
 });
 
