@@ -1,11 +1,11 @@
 // Who may see what of the archive.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { trainingRow } from "../../src/tuning/training-row.js";
+import { writeDataset } from "../../src/tuning/dataset.js";
 import { importArchives } from "../../src/voice/archive/import.js";
-import { exchangesOf } from "../../src/voice/hold-out.js";
 import { startConsole } from "../console/console.js";
-import { runCommand } from "../support/command.js";
+import { runCommand, scratchFolder } from "../support/command.js";
 import { csvOf, OWNER } from "../support/planted.js";
 import { PROMPTED, sentOf, TUNED } from "../support/reply.js";
 import { ANA, BEN } from "../support/setup.js";
@@ -74,14 +74,13 @@ test("only a model that was trained on other chats is kept from repeating them, 
   expect(await passing(["zozbar"], TUNED, "is it zozbar?")).toEqual(["zozbar"]);
 });
 
-test("a training row's examples come from its own chat", async (context) => {
+test("a training row holds only its own chat", async (context) => {
   const { add, persona } = workplace(context);
   await add([1, 2, 3].flatMap(() => chatsWith([ANA, BEN, "Dana Reis"])));
-  const speaker = persona();
-  const viewOf = (chats) => speaker.voice.seenBy({ exit: "dataset", chats });
-  const rows = [...exchangesOf(viewOf(), viewOf().sessions())].map((exchange) =>
-    JSON.stringify(trainingRow(speaker, viewOf([exchange.chat]), exchange)).match(/zoz\w+/g),
-  );
+  const folder = scratchFolder(context);
+  writeDataset(persona(), folder);
+  const lines = readFileSync(join(folder, "train.jsonl"), "utf8").trim().split("\n");
+  const rows = lines.map((row) => row.match(/zoz\w+/g));
   expect(rows.filter((markers) => new Set(markers).size !== 1)).toEqual([]);
   expect(rows.some((markers) => markers.length > 1)).toBe(true);
 });
