@@ -160,7 +160,8 @@ describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
   test("`train` hands uv a whole trainer from inside the package", async (context) => {
     // The training itself is tested by `npm run test:train`. Here uv only notes where it was sent.
     const cwd = scratchFolder(context);
-    writeFileSync(join(cwd, "uv"), '#!/bin/sh\necho "$2" > project\n', { mode: 0o755 });
+    const report = `echo '{"style":"conversation"}' > data/training/report.json`;
+    writeFileSync(join(cwd, "uv"), `#!/bin/sh\necho "$2" > project\n${report}\n`, { mode: 0o755 });
     const sessions = Array.from({ length: 60 }, (_, day) => [
       "Bo",
       [`how is ${"la".repeat(day + 1)}`, `>${"ha".repeat(day + 1)} ok`],

@@ -65,7 +65,12 @@ export class ChatModels {
     });
   }
 
-  hostedAt({ path, address, role }: Placed): Hosted<Loaded> {
+  /** Without what is loaded, since node-llama-cpp's types fail a strict check in a program that uses ours. */
+  hostedAt(settings: Placed): Hosted<unknown> {
+    return this.loadedAt(settings);
+  }
+
+  private loadedAt({ path, address, role }: Placed): Hosted<Loaded> {
     const weights = (): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
     const cache = (): number =>
       this.options.cacheBytes ?? Math.min(CACHE.mostBytes, CACHE.share * (machineMemory() - weights()));
@@ -85,7 +90,7 @@ export class ChatModels {
 
   modelFor(settings: Placed): LocalChatModel {
     const [{ host }, { log }, { path }, role] = [this, this.options, settings, settings.role as ChatRole];
-    const hosted = this.hostedAt(settings);
+    const hosted = this.loadedAt(settings);
     const speak = (request: ChatRequest, ticket: Ticket, signal: AbortSignal): Promise<Spoken> =>
       host.call(hosted, { ...settings, ticket, signal }, ({ speakers }, stop) =>
         speakers[request.choice ? "choice" : role].speak(request, stop),
