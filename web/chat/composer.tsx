@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { FilePicker, PHOTOS } from "../look/file-picker.js";
 import { Icon } from "../look/icon.js";
 import { addPhotos, type Limits, lengthRefusal } from "./draft-limits.js";
 import { FilePreview } from "./file-preview.js";
@@ -102,18 +103,7 @@ export function Composer({ limits, takesFocus, suggestions, onSend }: Props) {
         <button type="button" class="add-photo" aria-label="Add a photo" onClick={() => picker.current?.click()}>
           <Icon name="camera" />
         </button>
-        <input
-          ref={picker}
-          type="file"
-          accept="image/*,.heic,.heif"
-          multiple
-          hidden
-          onChange={({ currentTarget }) => {
-            attach([...(currentTarget.files ?? [])]);
-            // Otherwise choosing the same file again would not count as a change.
-            currentTarget.value = "";
-          }}
-        />
+        <FilePicker picker={picker} accept={PHOTOS} onChosen={attach} />
         <div class="field" data-text={text}>
           <textarea
             ref={field}

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
+import { FilePicker, PHOTOS } from "../look/file-picker.js";
 import { Icon } from "../look/icon.js";
 import { inPlainWords } from "../look/plain-words.js";
 import { Attachment } from "./attachment.js";
@@ -109,14 +110,7 @@ function ChooseAgain({ onChosen }: { onChosen(photos: File[]): void }) {
       <button type="button" class="text-button" onClick={() => picker.current?.click()}>
         Add the photo again
       </button>
-      <input
-        ref={picker}
-        type="file"
-        accept="image/*,.heic,.heif"
-        multiple
-        hidden
-        onChange={({ currentTarget }) => onChosen([...(currentTarget.files ?? [])])}
-      />
+      <FilePicker picker={picker} accept={PHOTOS} onChosen={onChosen} />
     </>
   );
 }

@@ -4,6 +4,7 @@ import { useIncomingFiles } from "../chat/use-incoming-files.js";
 import { request } from "../console/api.js";
 import { Action, Button, Problem, useWork } from "../console/parts/action.js";
 import { Field } from "../console/parts/form.js";
+import { FilePicker } from "../look/file-picker.js";
 import { refreshViews } from "./change.js";
 import { Exports } from "./exports.js";
 import { Progress, Tick } from "./parts.js";
@@ -62,16 +63,7 @@ function Drop({ limits, messagesApp }: VoiceView) {
           <p class="muted">
             Up to {most}. The upload is deleted once read. Add your contacts as a .vcf file to name the chats.
           </p>
-          <input
-            ref={picker}
-            type="file"
-            multiple
-            hidden
-            onChange={({ currentTarget }) => {
-              send([...(currentTarget.files ?? [])]);
-              currentTarget.value = "";
-            }}
-          />
+          <FilePicker picker={picker} onChosen={send} />
         </div>
       )}
       <Problem text={problem} />
