@@ -7,7 +7,7 @@ import { friendsCalled, reachedAt } from "../../people/naming.js";
 import { allow, block, erase } from "../../people/standing.js";
 import { untappable } from "../../text/quote.js";
 import { type OwnerCommand, phrasing } from "./command.js";
-import { afterSending } from "./on-an-alert.js";
+import { afterSending, askToSend } from "./on-an-alert.js";
 
 const who = z.string().min(1).describe("The friend's name, number or relationship to the owner, as it was written");
 const variables = z.object({ who });
@@ -117,7 +117,7 @@ export const FRIEND_COMMANDS: OwnerCommand[] = [
       usage: "tell Sam: I’ll call at six",
       pattern: /^\/?(?:tell|text|message|reply to) (?!me\b)(?<who>[^:]{1,60}(?=: )|[^\s:]+):? (?<text>.+)$/i,
     },
-    confirm: (name, { text }) => ({ question: `Send “${text}” to ${name}, as yourself?`, yes: "Send" }),
+    confirm: askToSend,
     isOwnWords: true,
     async runOn(service, { id }, name, { text = "", once }, from) {
       await replyInPerson(service, id, text, once, Boolean(from.addressId));

@@ -56,6 +56,10 @@ export function howToAnswer({ kind, friendId }: Alert, { isGroup = false, hasBut
   return hasButtons ? "Or reply to this, in your own words." : `Send /yes ${who}, /no ${who} or /leave ${who}.`;
 }
 
+export function askToSend(name: string, { text }: { text?: string }): { question: string; yes: string } {
+  return { question: `Send “${text}” to ${name}, as yourself?`, yes: "Send" };
+}
+
 /** What the owner is told once their own words are queued. */
 export async function afterSending({ store, clock }: Service, id: number, say: string, from: Order): Promise<Outcome> {
   const page = `conversations/${id}`;
@@ -124,7 +128,7 @@ export const ALERT_COMMANDS: OwnerCommand[] = [
       usage: "answer Sam: it was Biscuit",
       pattern: /^\/?answer (?<who>[^:]{1,60}(?=: )|[^\s:]+):? (?<text>.+)$/i,
     },
-    confirm: (name, { text }) => ({ question: `Send “${text}” to ${name}, as yourself?`, yes: "Send" }),
+    confirm: askToSend,
     isOwnWords: true,
     async runOn(service, { id }, name, { text = "", alertId, once }, from) {
       const alert = await alertFor(service, id, alertId, "question");
