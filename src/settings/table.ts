@@ -82,7 +82,7 @@ export const GROUPS = {
   Money: {
     DAILY_BUDGET_USD: row(dollars, "Most to spend in a day, in dollars", {
       default: "2",
-      about: "On models, pictures and outgoing messages.",
+      about: "On models, pictures and messages both ways.",
       see: "safeguards.md#running-out",
     }),
     BUDGET_PERCENT_PER_CONTACT: row(wholeNumber(1, 100), "One friend's share of that, in percent", { default: "50" }),
