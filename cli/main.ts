@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import module from "node:module";
 import { setDefaultAutoSelectFamilyAttemptTimeout } from "node:net";
 import { Command } from "commander";
 import { TIME_FOR_AN_ADDRESS } from "../src/channels/connecting.js";
@@ -13,6 +14,8 @@ import { addVoiceCommands } from "./voice-commands.js";
 
 // Everything that Understudy writes holds private messages or keys.
 process.umask(0o077);
+// Node 22 and later. It does nothing where dist/ is read-only.
+(module as { enableCompileCache?(folder: string): void }).enableCompileCache?.(packageFile("dist", ".compiled"));
 setDefaultAutoSelectFamilyAttemptTimeout(TIME_FOR_AN_ADDRESS);
 
 // `understudy inspect chat.db | head` closes the pipe early, which is no error.

@@ -1,6 +1,6 @@
 // Compiles the program and the web pages into dist/. With --if-stale, does nothing when dist/ is newer than its sources.
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const SOURCE_FOLDERS = ["cli", "workers", "src", "classifier", "web"];
@@ -13,7 +13,9 @@ function isStale() {
     folder,
     ...readdirSync(folder, { recursive: true }).map((name) => join(folder, name)),
   ]);
-  return [...sources, "package.json", "tsconfig.json"].some((path) => statSync(path).mtimeMs > builtAt);
+  // The command is bundled with its packages, so it is stale once they are updated.
+  const settings = ["package.json", "package-lock.json", "tsconfig.json"].filter(existsSync);
+  return [...sources, ...settings].some((path) => statSync(path).mtimeMs > builtAt);
 }
 
 function run(script, ...args) {
@@ -27,6 +29,9 @@ if (!process.argv.includes("--if-stale") || isStale()) {
   run("typescript/bin/tsc", "--noCheck");
   for (const pages of ["web", "web/guest"].filter(existsSync))
     run("vite/bin/vite.js", "build", pages, "--logLevel", "warn");
-  chmodSync("dist/cli/main.js", 0o755);
+  // Kept for a debugger, and for a benchmark that patches a module.
+  renameSync("dist/cli/main.js", "dist/cli/unbundled.js");
+  run("vite/bin/vite.js", "build", "--config", "cli/vite.config.js", "--logLevel", "warn");
+  for (const command of ["main", "unbundled"]) chmodSync(`dist/cli/${command}.js`, 0o755);
   writeFileSync(STAMP, "");
 }

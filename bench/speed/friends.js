@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "csv-parse/sync";
 import { plainCrisisIn } from "../../dist/src/care/crisis.js";
-import { runCommand } from "../../test/support/command.js";
+import { MAIN, runCommand } from "../../test/support/command.js";
 import { needSample } from "../../test/support/needs.js";
 import { csvOf, OWNER } from "../../test/support/planted.js";
 import { startService } from "../../test/support/service.js";
@@ -30,6 +30,8 @@ export async function startFriends(context, count) {
   // Round again, if a long run uses them up.
   const nextLine = () => unused[unused.push(unused.shift()) - 1];
   const service = await startService(context, {
+    // record-calls.js patches a module, which it cannot do inside the bundle.
+    program: MAIN.replace(/main\.js$/, "unbundled.js"),
     env: {
       ...{ ALLOWED_NUMBERS: "*", DAILY_BUDGET_USD: "1000", TEXTS_PER_CONTACT_PER_HOUR: "10000", BOT_TURNS: "0" },
       ...{ UTILITY_MODEL: "off", PERSONA_TIMEOUT_MS: String(PATIENCE), JOB_LEASE_MS: "60000", LOG_LEVEL: "debug" },

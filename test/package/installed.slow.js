@@ -1,4 +1,5 @@
 import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -154,7 +155,7 @@ describe.for(Object.keys(SOURCES))("installed from %s", (source) => {
     const packages = imported.flatMap(({ name }) => /^(?!node:)(@[^/]+\/)?\w[^/]*/.exec(name)?.[0] ?? []);
     const { dependencies } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
     expect(packages).toContain("fastify");
-    expect(packages.filter((name) => !(name in dependencies))).toEqual([]);
+    expect(packages.filter((name) => !(name in dependencies || isBuiltin(name)))).toEqual([]);
   });
 
   test("`train` hands uv a whole trainer from inside the package", async (context) => {
