@@ -46,10 +46,12 @@ export interface LanguageGuess {
 
 export function guessLanguage(text: string): LanguageGuess {
   weights ??= readFileSync(classifierFile(LANGUAGE_FILE));
-  const buckets = bucketsOf(text);
-  const costs = CLASSES.map(
-    (_, row) => buckets.reduce((sum, at) => sum + (weights?.[row * BUCKETS + at] as number), 0) / STEPS,
-  );
+  const [table, buckets] = [weights, bucketsOf(text)];
+  const costs = CLASSES.map((_, row) => {
+    let sum = 0;
+    for (const at of buckets) sum += table[row * BUCKETS + at] as number;
+    return sum / STEPS;
+  });
   const [best = 0, next = 0] = costs.toSorted((a, b) => a - b);
   const likeliest = CLASSES[costs.indexOf(best)] ?? "en";
   // A text's many runs overlap, so a long one's lead must grow with it.

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { SECOND } from "../src/clock.js";
 import { describeError, Fault } from "../src/errors.js";
@@ -17,6 +17,8 @@ export interface Worker {
 
 /** How many ticks of the event loop a webhook needs to be accepted, read and stored. */
 const TICKS_PER_WEBHOOK = 3;
+/** The gap between steps in a flood of texts. Storing those comes first, and one job then serves a whole burst. */
+const FLOOD_GAP_MS = 20;
 
 /** Runs the jobs of one service, each under a lease. */
 export class Runner {
@@ -34,7 +36,7 @@ export class Runner {
   async run(kind: JobKind, key: string): Promise<number | undefined> {
     const { store, clock, settings } = this.service;
     while (!this.isHalted) {
-      await this.takeStep();
+      await this.takeStep(kind);
       const lease = await store.jobs.claim(kind, key, clock(), clock() + settings.jobLeaseMs);
       if (!lease) break;
       const run = new AbortController();
@@ -86,9 +88,9 @@ export class Runner {
       key: lease.key,
       failures: lease.failures,
       signal: run.signal,
-      yieldToWebhooks: () => this.takeStep(),
+      yieldToWebhooks: () => this.takeStep(lease.kind),
       commit: async (work, mode) => {
-        await this.takeStep();
+        await this.takeStep(lease.kind);
         return this.service.store.transaction(async (tx) => {
           const result = await work(tx);
           // Last, because every transaction locks the friend before any job.
@@ -110,9 +112,13 @@ export class Runner {
    * Lets jobs take their steps one at a time, with room for a webhook between any two. SQLite never yields to the event
    * loop, so otherwise a webhook would wait behind a step of every job that is running.
    */
-  private takeStep(): Promise<void> {
-    return this.steps.add(async () => {
+  private takeStep(kind: JobKind): Promise<void> {
+    // What is written already, a helpline among it, goes out ahead of other work and however many texts come.
+    const isSending = kind === "deliver";
+    const step = async (): Promise<void> => {
+      if (!isSending && this.service.store.isFlooded()) await sleep(FLOOD_GAP_MS);
       for (let turn = 0; turn < TICKS_PER_WEBHOOK; turn++) await setImmediate();
-    });
+    };
+    return this.steps.add(step, { priority: Number(isSending) });
   }
 }

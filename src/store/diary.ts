@@ -1,3 +1,4 @@
+import { plainSql } from "./plain-sql.js";
 import type { Day, Db, Moment } from "./tables.js";
 
 export type NewMoment = Pick<Moment, "time" | "text">;
@@ -5,8 +6,8 @@ export type NewMoment = Pick<Moment, "time" | "text">;
 export class Diary {
   constructor(private readonly db: Db) {}
 
-  day(day: string): Promise<Day | undefined> {
-    return this.db.selectFrom("days").selectAll().where("day", "=", day).executeTakeFirst();
+  async day(day: string): Promise<Day | undefined> {
+    return (await plainSql<Day>(this.db)`select * from days where day = ${day}`)[0];
   }
 
   /** Marks a day as wanted if it is new, or failed before `retryBefore`. Of all who ask at once, one gets true. */

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import type { ChannelAddress } from "../channels/channel.js";
-import { rowOf } from "./plain-sql.js";
+import { plainSql } from "./plain-sql.js";
 import { Table } from "./table.js";
 import type { Address, Friend, Tables } from "./tables.js";
 
@@ -14,12 +14,10 @@ export function joinedWith(friendId: number) {
 
 export class Friends extends Table<"friends"> {
   /** Finds or adds the friend who has just written, and locks them. */
-  heardFrom(handle: string, now: number): Promise<Friend> {
-    return rowOf(
-      this.db,
-      sql<Friend>`insert into friends (handle, "lastTextAt") values (${handle}, ${now})
-        on conflict (handle) do update set "lastTextAt" = ${now} returning *`,
-    );
+  async heardFrom(handle: string, now: number): Promise<Friend> {
+    const [friend] = await plainSql(this.db)`insert into friends (handle, "lastTextAt") values (${handle}, ${now})
+      on conflict (handle) do update set "lastTextAt" = ${now} returning *`;
+    return friend as Friend;
   }
 
   /** Finds or adds somebody who need not have written yet, and locks them. */
@@ -32,13 +30,14 @@ export class Friends extends Table<"friends"> {
       .executeTakeFirstOrThrow();
   }
 
-  heardAt({ friendId, medium, theirs, ours }: ChannelAddress & { friendId: number }, now: number): Promise<Address> {
-    return rowOf(
-      this.db,
-      sql<Address>`insert into addresses ("friendId", medium, theirs, ours, "lastTextAt")
-        values (${friendId}, ${medium}, ${theirs}, ${ours}, ${now}) on conflict ("friendId", theirs, ours) do update
-        set "lastTextAt" = case when addresses."lastTextAt" > ${now} then addresses."lastTextAt" else ${now} end returning *`,
-    );
+  async heardAt(
+    { friendId, medium, theirs, ours }: ChannelAddress & { friendId: number },
+    now: number,
+  ): Promise<Address> {
+    const [address] = await plainSql(this.db)`insert into addresses ("friendId", medium, theirs, ours, "lastTextAt")
+      values (${friendId}, ${medium}, ${theirs}, ${ours}, ${now}) on conflict ("friendId", theirs, ours) do update
+      set "lastTextAt" = case when addresses."lastTextAt" > ${now} then addresses."lastTextAt" else ${now} end returning *`;
+    return address as Address;
   }
 
   /** Holds the friend until the transaction ends. On SQLite every transaction holds the whole database already. */

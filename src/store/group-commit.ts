@@ -7,9 +7,13 @@ interface Member<Tx> {
   fail(error: unknown): void;
 }
 
+/** So many pieces of work within so long. That is 100 a second, more than can be answered. */
+const FLOOD = { count: 20, withinMs: 200 };
+
 /** Runs all work that arrives in one turn of the event loop in one transaction, so that it waits for the disk once. */
-export function groupCommits<Tx>(transaction: Transaction<Tx>): Transaction<Tx> {
+export function groupCommits<Tx>(transaction: Transaction<Tx>): { run: Transaction<Tx>; isFlooded(): boolean } {
   const waiting: Member<Tx>[] = [];
+  const arrivals: number[] = Array(FLOOD.count).fill(-Infinity);
 
   async function commit(group: Member<Tx>[]): Promise<void> {
     try {
@@ -26,9 +30,14 @@ export function groupCommits<Tx>(transaction: Transaction<Tx>): Transaction<Tx> 
     }
   }
 
-  return (work) =>
-    new Promise((resolve, fail) => {
-      const run = (tx: Tx) => work(tx).then((result) => () => resolve(result));
-      if (waiting.push({ run, fail }) === 1) setImmediate(() => commit(waiting.splice(0)));
-    });
+  return {
+    run: (work) =>
+      new Promise((resolve, fail) => {
+        arrivals.push(performance.now());
+        arrivals.shift();
+        const run = (tx: Tx) => work(tx).then((result) => () => resolve(result));
+        if (waiting.push({ run, fail }) === 1) setImmediate(() => commit(waiting.splice(0)));
+      }),
+    isFlooded: () => performance.now() - (arrivals[0] as number) < FLOOD.withinMs,
+  };
 }

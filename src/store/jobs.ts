@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
-import { rowOf } from "./plain-sql.js";
+import { plainSql } from "./plain-sql.js";
 import type { Db, JobKind } from "./tables.js";
 
 /** An urgent wake-up goes by a lane of its own, where it waits behind no ordinary job. */
@@ -25,13 +25,11 @@ export class Jobs {
   /** Has the job run by `at`. If it is running now, it runs again afterwards. New work gets a full set of retries. */
   async schedule(kind: JobKind, id: number | string, at: number, isUrgent = false): Promise<void> {
     const key = String(id);
-    const job = await rowOf<{ dueAt: number; leaseToken: string | null }>(
-      this.db,
-      sql`insert into jobs (kind, key, "dueAt") values (${kind}, ${key}, ${at})
-        on conflict (kind, key) do update set "dueAt" = ${dueBy(at)}, failures = 0 returning "dueAt", "leaseToken"`,
-    );
+    const [job] = await plainSql<{ dueAt: number; leaseToken: string | null }>(this.db)`
+      insert into jobs (kind, key, "dueAt") values (${kind}, ${key}, ${at}) on conflict (kind, key) do update
+      set "dueAt" = case when jobs."dueAt" < ${at} then jobs."dueAt" else ${at} end, failures = 0 returning "dueAt", "leaseToken"`;
     // A job that is running, or due sooner, will be looked at anyway.
-    if ((job.dueAt === at || isUrgent) && !job.leaseToken) this.wake(kind, key, at, isUrgent);
+    if ((job?.dueAt === at || isUrgent) && !job?.leaseToken) this.wake(kind, key, at, isUrgent);
   }
 
   /** The same, but only if it is owed already. */
@@ -78,7 +76,7 @@ export class Jobs {
         leaseToken: null,
         leaseUntil: null,
         failures: next.failed ? row("failures", "+", 1) : 0,
-        ...(next.at !== undefined && { dueAt: dueBy(next.at) }),
+        ...(next.at !== undefined && { dueAt: sql`case when "dueAt" < ${next.at} then "dueAt" else ${next.at} end` }),
       }))
       .returning("dueAt")
       .executeTakeFirst();
@@ -117,7 +115,3 @@ export class Jobs {
 const lookAt = sql<number>`coalesce("leaseUntil", "dueAt")`;
 
 const isJob = (kind: JobKind, key: number | string) => sql<boolean>`kind = ${kind} and key = ${String(key)}`;
-
-function dueBy(at: number) {
-  return sql<number>`case when jobs."dueAt" < ${at} then jobs."dueAt" else ${at} end`;
-}

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { plainSql } from "./plain-sql.js";
 import type { Db, KeyName, Tables } from "./tables.js";
 
 /** What the installation keeps about itself: single numbers, the channels' cursors, and what catch-up has seen. */
@@ -6,7 +7,7 @@ export class KeyValues {
   constructor(private readonly db: Db) {}
 
   async get(name: KeyName): Promise<number | undefined> {
-    return (await this.db.selectFrom("marks").select("value").where("name", "=", name).executeTakeFirst())?.value;
+    return (await plainSql<Tables["marks"]>(this.db)`select value from marks where name = ${name}`)[0]?.value;
   }
 
   async set(name: KeyName, value: number): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Selectable } from "kysely";
+import { plainSql } from "./plain-sql.js";
 import type { Db, Tables } from "./tables.js";
 
 export type Charge = Selectable<Tables["charges"]>;
@@ -15,9 +16,14 @@ export class Ledger {
     const total = charges.reduce((sum, { amount }) => sum + amount, 0);
     // What is free stays possible when the money has run out.
     if (total > 0 && !(await this.take(day, limit, total))) return undefined;
-    const rows = charges.map((charge) => ({ ...charge, day }));
-    const added = await this.db.insertInto("charges").values(rows).returning("id").execute();
-    return added.map(({ id }) => id).sort((a, b) => a - b);
+    const added = [];
+    for (const { kind, amount, friendId, turnId } of charges) {
+      added.push(
+        ...(await plainSql<Charge>(this.db)`insert into charges (day, kind, amount, "friendId", "turnId")
+          values (${day}, ${kind}, ${amount}, ${friendId}, ${turnId}) returning id`),
+      );
+    }
+    return added.map(({ id }) => id);
   }
 
   /** Replaces what was reserved with what it came to. */
@@ -71,17 +77,9 @@ export class Ledger {
 
   private async take(day: string, limit: number, amount: number): Promise<boolean> {
     if (amount > limit) return false;
-    const taken = await this.db
-      .insertInto("budgetDays")
-      .values({ day, spent: amount })
-      .onConflict((conflict) =>
-        conflict
-          .column("day")
-          .doUpdateSet((row) => ({ spent: row("budgetDays.spent", "+", amount) }))
-          .where("budgetDays.spent", "<=", limit - amount),
-      )
-      .returning("spent")
-      .executeTakeFirst();
-    return taken !== undefined;
+    const taken = await plainSql(this.db)`insert into "budgetDays" (day, spent) values (${day}, ${amount})
+      on conflict (day) do update set spent = "budgetDays".spent + ${amount}
+      where "budgetDays".spent <= ${limit - amount} returning spent`;
+    return taken.length > 0;
   }
 }

@@ -98,6 +98,8 @@ export interface Store extends Queries {
    * Lock the friend first, so that changes to one conversation happen one at a time and never deadlock.
    */
   transaction<Result>(work: (tx: Queries) => Promise<Result>, mode?: CommitMode): Promise<Result>;
+  /** Whether texts are being stored back to back, on SQLite, whose one connection the jobs share. */
+  isFlooded(): boolean;
   retention: Retention;
   /** Throws, naming the cause, unless a text could be stored now. */
   ping(): Promise<void>;
@@ -136,9 +138,10 @@ export async function openStore(
       return result;
     };
   const synced = transactionOn(db);
+  const grouped = groupCommits(synced);
   const modes = {
     synced,
-    grouped: engine === "sqlite" ? groupCommits(synced) : synced,
+    grouped: engine === "sqlite" ? grouped.run : synced,
     unsynced: transactionOn(unsynced),
   };
   return {
@@ -146,6 +149,7 @@ export async function openStore(
     jobs: new Jobs(leases, wake),
     pollers: new Pollers(leases),
     transaction: (work, mode = "synced") => modes[mode](work),
+    isFlooded: grouped.isFlooded,
     retention: new Retention(unsynced, engine),
     ping: () => modes.unsynced((tx) => tx.keyValues.tryWriting()),
     async close() {
