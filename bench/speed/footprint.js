@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startService } from "../../test/support/service.js";
-import { endsReply, friend, median, megabytes, ordinaryText, startLine, timeReply, withEncoder } from "./line.js";
+import { endsReply, friend, median, megabytes, startEverything, startLine, timeReply, withEncoder } from "./line.js";
 
 const STARTS = 5;
-const SOAK_MINUTES = 10;
-const TEXTS_A_SECOND = 5;
+const SOAK_TURNS = 5000;
+const AT_ONCE = 4;
 const FRIENDS = 200;
 
 export async function startUp(context) {
@@ -41,24 +41,34 @@ async function idle(label, service) {
   return { text: `${label}: ${size} MB when idle (under 200)`, met: size < 200 };
 }
 
+/** Replies as fast as they come, to four friends at a time. One text in 50 brings a photo. */
 export async function soak(context) {
-  const line = await startLine(context, { modelMs: 500, largeVoice: true });
-  const minutes = [];
-  let sent = 0;
-  for (let minute = 0; minute < SOAK_MINUTES; minute++) {
-    const sizes = [];
-    for (const end = Date.now() + 60_000; Date.now() < end; sent++) {
-      const text = sent % 51 === 0 ? "what did you do today?" : ordinaryText();
-      await Promise.all([line.text(text, { from: friend(sent % FRIENDS) }), sleep(1000 / TEXTS_A_SECOND)]);
-      if (sent % 10 === 0) sizes.push(megabytes(line));
+  const line = await startEverything(context);
+  const awaited = new Map();
+  line.twilio.onSend = ({ to, body }) => endsReply(body) && awaited.get(to)?.();
+  const sizes = [];
+  let turn = 0;
+  const talk = async (_, lane) => {
+    for (let round = 0; turn < SOAK_TURNS; round++) {
+      const from = friend((lane + AT_ONCE * round) % FRIENDS);
+      if (turn % 25 === 0) sizes.push(megabytes(line));
+      const text = ++turn % 50 === 0 ? "what did you do today?" : line.nextText();
+      const answered = new Promise((resolve) => awaited.set(from, resolve));
+      await line.text(text, { from });
+      // By chance a generated text can get a helpline or a fixed line instead.
+      await Promise.race([answered, sleep(3000)]);
     }
-    minutes.push(median(sizes));
-  }
-  await line.until(() => line.bodies().filter(endsReply).length >= sent);
-  // The first two minutes fill the caches.
-  const growth = (100 * (median(minutes.slice(-3)) - median(minutes.slice(2, 5)))) / median(minutes.slice(2, 5));
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, talk));
+  const tenths = Array.from({ length: 10 }, (_, at) => median(sizes.slice(at * 20, (at + 1) * 20)));
+  // The first thousand turns fill the caches.
+  const growth = 100 * (median(tenths.slice(-3)) / median(tenths.slice(2, 5)) - 1);
+  const replies = line.bodies().filter(endsReply).length;
   return [
-    { text: `${sent} texts answered; MB in each minute: ${minutes.join(", ")}` },
-    { text: `the last three minutes against the third to fifth: ${growth.toFixed(1)}% (under 5)`, met: growth < 5 },
+    {
+      text: `${replies} replies to ${turn} texts; MB in each 500 turns: ${tenths.join(", ")}`,
+      met: replies > 0.95 * turn,
+    },
+    { text: `the last 1,500 turns against turns 1,000 to 2,500: ${growth.toFixed(1)}% (under 5)`, met: growth < 5 },
   ];
 }

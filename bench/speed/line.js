@@ -7,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { plainCrisisIn } from "../../dist/src/care/crisis.js";
 import { readyFiles } from "../../dist/src/models/encoder/files.js";
 import { readSettings } from "../../dist/src/settings/settings.js";
+import { consoleAt } from "../../test/console/client.js";
 import { runCommand } from "../../test/support/command.js";
 import { startService } from "../../test/support/service.js";
 import { DEFAULT_PRICES } from "../../test/support/setup.js";
@@ -52,6 +53,22 @@ export function withEncoder() {
   const files = encoder && readyFiles(hub, encoder);
   if (!files) throw new Error("This needs the encoder. Run `npx understudy download encoder`.");
   return { ENCODER_MODEL: dirname(files.tokenizer) };
+}
+
+/**
+ * With the encoder too, and the first friend linked to a chat of 5,000 messages. Each of `nextText`'s texts and each
+ * reply is new, so that the encoder has none in its cache. Generated words would alarm it.
+ */
+export async function startEverything(context, { modelMs = 0, env } = {}) {
+  const line = await startLine(context, { env: { ...withEncoder(), ...env }, before: importScreened });
+  await timeReply(line, "hello", friend(0));
+  const owner = consoleAt(line.signInUrl);
+  const [{ key }] = (await owner.get("chats")).chats.sort((a, b) => b.messages - a.messages);
+  await owner.done("PUT", `friends/${await owner.idOf(friend(0))}/chats`, { key, linked: true });
+  let count = 0;
+  line.openai.on.chat = () => sleep(modelMs).then(() => `haha no way, ${++count} of them\ntell me more`);
+  const nextText = () => `we saw ${++count} herons by the ${sentence(WORDS.slice(100), 1)} this morning`;
+  return Object.assign(line, { nextText });
 }
 
 /** A voice that is small enough to be screened at import, so that no screening runs beside what is timed. */

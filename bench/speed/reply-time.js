@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { consoleAt } from "../../test/console/client.js";
 import { startTelegram } from "../../test/fakes/telegram.js";
-import { sentence, WORDS } from "../generated-chat.js";
 import { fill } from "./filled-store.js";
-import { friend, importScreened, median, ordinaryText, percentile, startLine, timeReply, withEncoder } from "./line.js";
+import { friend, median, ordinaryText, percentile, startEverything, startLine, timeReply } from "./line.js";
 
 const MODEL_MS = 500;
 const WARM_UP = 20;
@@ -13,28 +11,13 @@ export async function firstBubble(context) {
   return timeFirstBubbles(await startLine(context, { modelMs: MODEL_MS, largeVoice: true }), ordinaryText, 1.05);
 }
 
-/** Each text and each reply is new, so that the encoder has none in its cache. Generated words would alarm it. */
-export async function firstBubbleByMeaning(context) {
-  const line = await startLine(context, { env: withEncoder(), before: importScreened });
-  let count = 0;
-  line.openai.on.chat = () => sleep(MODEL_MS).then(() => `haha no way, ${count} of them\ntell me more`);
-  return timeFirstBubbles(line, () => `we saw ${++count} herons by the canal this morning`, 1.1);
-}
+export const firstBubbleByMeaning = (context) => withEverything(context, {}, 1.08);
+/** Four drafts from one call. */
+export const firstBubbleOfFour = (context) => withEverything(context, { DRAFTS: "4" }, 1.1);
 
-/** The same for a friend with a chat of 5,000 messages, and four drafts from one call. */
-export async function firstBubbleOfFour(context) {
-  const line = await startLine(context, { env: { ...withEncoder(), DRAFTS: "4" }, before: importScreened });
-  await timeReply(line, "hello", friend(0));
-  const owner = consoleAt(line.signInUrl);
-  const [{ key }] = (await owner.get("chats")).chats.sort((a, b) => b.messages - a.messages);
-  await owner.done("PUT", `friends/${await owner.idOf(friend(0))}/chats`, { key, linked: true });
-  let count = 0;
-  line.openai.on.chat = () => sleep(MODEL_MS).then(() => `haha no way, ${++count} of them\ntell me more`);
-  const result = await timeFirstBubbles(
-    line,
-    () => `we saw ${count} herons by the ${sentence(WORDS.slice(100), 1)} this morning`,
-    1.1,
-  );
+async function withEverything(context, env, most) {
+  const line = await startEverything(context, { modelMs: MODEL_MS, env });
+  const result = await timeFirstBubbles(line, line.nextText, most);
   if (line.calls("chat").at(-1).messages.length < 100) throw new Error("The chat was not in the prompt.");
   return result;
 }

@@ -2,9 +2,10 @@ import { fork } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { join } from "node:path";
+import Database from "better-sqlite3";
 import { Pool } from "undici";
 import { sign } from "../../test/fakes/twilio.js";
-import { quietPort } from "../../test/support/service.js";
+import { quietPort, until } from "../../test/support/service.js";
 import { sentence, WORDS } from "../generated-chat.js";
 import { friend, median, startLine, withEncoder } from "./line.js";
 
@@ -13,10 +14,10 @@ const A_ROUND = 1000;
 const FRIENDS = 100;
 
 export const webhooks = (context) => compare(context, {}, { 32: 0.5, 1: 0.5 });
-export const webhooksByMeaning = (context) => compare(context, withEncoder(), { 32: 0.85 });
+export const webhooksByMeaning = (context) => compare(context, withEncoder(), { 32: 0.9 });
 
 async function compare(context, env, targets) {
-  // The burst wait keeps replies from starting, so that both servers do nothing but take webhooks.
+  // The burst wait keeps replies from starting, so ours only takes webhooks and screens them for a crisis.
   const line = await startLine(context, { env: { BURST_WAIT_MS: "3600000", ...env } });
   const port = await quietPort();
   const bare = fork(new URL("bare-server.js", import.meta.url), [
@@ -32,6 +33,7 @@ async function compare(context, env, targets) {
     const [theirs, ours] = [[], []];
     // In turns, so that both meet the same noise. The first round warms them up.
     for (let round = 0; round <= ROUNDS; round++) {
+      await untilIdle(line);
       theirs.push(await perSecond(line.twilio, `http://127.0.0.1:${port}`, connections));
       ours.push(await perSecond(line.twilio, line.publicUrl, connections));
     }
@@ -40,6 +42,14 @@ async function compare(context, env, targets) {
     results.push({ text: `${text} (at least ${targets[connections]})`, met: rate / bareRate >= targets[connections] });
   }
   return results;
+}
+
+/** The screening that a round leaves behind would otherwise slow the bare route, and flatter ours. */
+async function untilIdle({ env }) {
+  const db = new Database(join(env.DATA_DIR, "understudy.db"), { readonly: true });
+  const screening = db.prepare("select 1 from jobs where kind = 'screen' limit 1");
+  await until(() => !screening.get(), 300_000);
+  db.close();
 }
 
 async function perSecond({ authToken, accountSid, number }, origin, connections) {
