@@ -121,7 +121,9 @@ export function percentile(values, share) {
 
 export const median = (values) => percentile(values, 0.5);
 
+/** With its children, such as the encoder's process. */
 export function megabytes(service) {
-  const [{ child }] = service.processes();
-  return Math.round(Number(execFileSync("ps", ["-o", "rss=", "-p", String(child.pid)])) / 1024);
+  const pid = String(service.processes()[0].child.pid);
+  const sizes = String(execFileSync("ps", ["-o", "rss=", "-p", pid, "--ppid", pid]));
+  return Math.round(sizes.match(/\d+/g).reduce((sum, size) => sum + Number(size), 0) / 1024);
 }

@@ -13,8 +13,8 @@ export interface EncoderFiles {
 }
 
 const LONGEST_ORDER = 5 * MINUTE;
-/** Enough for the windows of a few hundred long texts, in 12 MB. */
-const REMEMBERED = 8000;
+/** The vectors of so many requests are cached. A long text's request has dozens of windows, and most have one. */
+const REMEMBERED = 500;
 /** In characters. Requests are ranked in steps of this. */
 const SHORT = 150;
 /** The priority of a text of some 250 characters, with its windows. */
@@ -50,6 +50,7 @@ export async function startEncoder(
   await Promise.all(idle.map((child) => child.ask({ load: files })));
   const queue = new PQueue({ concurrency: processes });
   const recent = new Map<string, Promise<Float32Array>>();
+  const addedBy: string[][] = [];
   const waiting = new Set<string[]>();
 
   async function run(order: Order): Promise<Float32Array> {
@@ -73,14 +74,16 @@ export async function startEncoder(
     },
     embed(texts, { canWait } = {}) {
       const priority = canWait ? Number.NEGATIVE_INFINITY : priorityOf(texts);
+      const added = canWait ? [] : texts.filter((text) => !recent.has(text));
       const vectors = texts.map((text) => {
         if (canWait) return queue.add(() => run({ embed: text }), { priority });
         // Several checks read each text.
         const vector = recent.get(text) ?? queue.add(() => run({ embed: text }), { priority });
         recent.set(text, vector);
-        if (recent.size > REMEMBERED) recent.delete(recent.keys().next().value as string);
         return vector;
       });
+      if (added.length > 0 && addedBy.push(added) > REMEMBERED)
+        for (const text of addedBy.shift() ?? []) recent.delete(text);
       if (!canWait) waiting.add(texts);
       return Promise.all(vectors).finally(() => waiting.delete(texts));
     },
