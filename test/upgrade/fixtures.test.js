@@ -47,7 +47,7 @@ describe.for(readdirSync(FIXTURES).filter((name) => /^\d/.test(name)))("what %s 
 
   test("the persona has every key and exchange, and takes a further import", async (context) => {
     const dataDir = copy(context);
-    const { exchanges } = rowsIn(join(dataDir, "persona", "voice.db"));
+    const bubbles = bubblesIn(join(dataDir, "persona"));
     const open = () => {
       const { profile, voice } = openPersona(join(dataDir, "persona"), { warn: (line) => expect.unreachable(line) });
       context.onTestFinished(voice.close);
@@ -55,7 +55,6 @@ describe.for(readdirSync(FIXTURES).filter((name) => /^\d/.test(name)))("what %s 
     };
     const { profile, voice, texts } = open();
     expect(profile).toMatchObject(PROFILE);
-    const bubbles = exchanges.flatMap(({ friend, me }) => `${friend}\n${me}`.split("\n"));
     expect(texts.toSorted()).toEqual(bubbles.toSorted());
     const [best] = voice.seenBy({ exit: "owner" }).search({ text: SAID.inTheArchive });
     expect(best.line.text).toContain("karaoke");
@@ -68,6 +67,13 @@ describe.for(readdirSync(FIXTURES).filter((name) => /^\d/.test(name)))("what %s 
   });
 });
 
+/** From 0.3.0, voice.db names the file that has the messages. */
+function bubblesIn(folder) {
+  const { exchanges, current } = rowsIn(join(folder, "voice.db"));
+  if (current) return rowsIn(join(folder, current[0].name)).messages.map(({ text }) => text);
+  return exchanges.flatMap(({ friend, me }) => `${friend}\n${me}`.split("\n"));
+}
+
 /** Every value is as it was. Later versions may have added columns. */
 async function expectRows(settings, tables) {
   const { db } = await openDatabase(settings);
@@ -75,7 +81,7 @@ async function expectRows(settings, tables) {
     for (const [name, stored] of tables) {
       // What these held is now in `turns.stage`: see stages.test.js. Links are in `chatLinks`: see test/linking.
       const rows = stored.map(({ handled, remainder, linkedChats, ...row }) =>
-        row.reason === "command" ? { ...row, answered: handled } : row,
+        row.reason === "command" && handled !== undefined ? { ...row, answered: handled } : row,
       );
       expect(rows.length, name).toBeGreaterThan(0);
       const found = await db.selectFrom(name).select(Object.keys(rows[0])).execute();

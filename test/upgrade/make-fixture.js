@@ -1,6 +1,7 @@
 // `npm run fixture`: has this version live through a short day, and keeps what it stored in fixtures/VERSION.
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { DAY } from "../../dist/src/clock.js";
 import { openStore } from "../../dist/src/store/store.js";
 import { startWeb } from "../fakes/web/web.js";
 import { runCommand } from "../support/command.js";
@@ -57,6 +58,12 @@ async function addTheRest(dataDir) {
   await store.quizzes.addRound({ quizId: quiz.id, chatKey: "a chat", saidAt: now, ...words, realSide: 1, picked: 0 });
   const story = { caption: "a true wheel", jpeg: await phonePhoto({ width: 18, height: 32 }) };
   await store.stories.add({ token: token("c"), state: "published", ...story, createdAt: now, changedAt: now });
+  const jpeg = await phonePhoto({ width: 32, height: 18 });
+  await store.cameraRoll.add({ hash: token("d"), audience: "nobody", caption: "a true wheel", jpeg });
+  await store.cameraRoll.markSent(1, token("d"));
+  const [{ chatKey }] = rowsIn(join(dataDir, "understudy.db")).chatLinks;
+  await store.chatReadings.add({ friendId: 1, chatKey, state: "done", batches: "[]" });
+  await store.alarms.add({ friendId: 1, crisis: "self-harm", at: now - DAY, asideUntil: now - DAY, isFalse: 1 });
   await store.close();
 }
 
@@ -75,6 +82,7 @@ async function liveADay(service, stored) {
     const json = { headers: { "content-type": "application/json", ...service.signedIn }, body: JSON.stringify(body) };
     const response = await fetch(`${service.consoleUrl}/api/console/${path}`, { method, ...json });
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+    return response;
   }
   const memories = [{ kind: "fact", text: SAID.memory, askOn: null }];
   answerUtility(service, {
@@ -97,6 +105,8 @@ async function liveADay(service, stored) {
   await text("/human", { from: `whatsapp:${BEN}` });
   await text("STOP", { from: BEN });
   await inConsole("PUT", `turns/${stored().turns[0].id}/correction`, { reply: SAID.correction });
+  const [{ key }] = (await (await inConsole("GET", "chats")).json()).chats;
+  await inConsole("PUT", "friends/1/chats", { key, linked: true });
   await inConsole("POST", "guests", { name: "Cleo" });
   await until((tables) => tables.captions.length > 0 && isQuiet(tables));
 }
