@@ -27,9 +27,9 @@ const program = new Command("understudy").description(description).version(versi
 // Each command imports its own file when it runs, so that none pays for another's packages.
 
 for (const [name, summary, only] of [
-  ["start", "run it, and print the link to its set-up, browser phone and console", undefined],
-  ["serve", "run the listeners only (needs REDIS_URL)", "listeners"],
-  ["work", "run the jobs only (needs REDIS_URL)", "jobs"],
+  ["start", "run the stand-in, and print the link to its set-up, test chat and console", undefined],
+  ["serve", "run only the HTTP listeners and pollers (needs REDIS_URL)", "listeners"],
+  ["work", "run only the background jobs (needs REDIS_URL)", "jobs"],
 ] as const) {
   const command = program.command(name).description(summary);
   if (!only) command.option("--tunnel", "run cloudflared for the public listener, and use its address as PUBLIC_URL");
@@ -38,11 +38,11 @@ for (const [name, summary, only] of [
 
 program
   .command("invite [name...]")
-  .description("print a friend's way in, with a QR code: a Telegram link, the number, or a guest link")
-  .option("--guest", "a guest link, whatever else is set up")
-  .option("--number <number>", "let in this number or iMessage address, and print the one that they text")
-  .option("--chat <name>", "the imported chat that is with them, by its name or its number; at a terminal it asks")
-  .option("--no-chat", "none of the imported chats is with them")
+  .description("invite a friend: print a Telegram link, the number to text or a guest link, with a QR code")
+  .option("--guest", "make a guest link, even if another channel is set up")
+  .option("--number <number>", "let in this number or iMessage address, and print the one for them to text")
+  .option("--chat <name>", "link your imported chat with them, by its name or number (default: ask, at a terminal)")
+  .option("--no-chat", "link no imported chat")
   .option("--me", "pair your own Telegram, for alerts and commands")
   .action(async (words, flags) => (await import("./invite.js")).invite(words, flags));
 
@@ -53,7 +53,7 @@ program
 
 program
   .command("classify")
-  .description('for each line of standard input, print "today" or "other", a tab, and the odds')
+  .description('for each line of standard input, print "today" or "other", a tab, and the log odds')
   .action(async () => (await import("./classify.js")).classify());
 
 withArchiveOptions(program.command("inspect <file>"))
@@ -62,8 +62,8 @@ withArchiveOptions(program.command("inspect <file>"))
   .action(async (file, flags) => (await import("./inspect.js")).inspect(file, flags));
 
 withArchiveOptions(program.command("replay <file>"))
-  .description("play a real chat through the safeguards, and list the replies of yours that they would spoil")
-  .option("--utility", "ask your utility model, from today's budget (default: a stand-in that finds nothing)")
+  .description("play a real chat through the safeguards, and list the replies of yours that they would block or change")
+  .option("--utility", "ask your utility model, from today's budget (default: a fake that finds no crisis or request)")
   .option("--json", "print the result as JSON")
   .action(async (file, flags) => (await import("./replay.js")).replay(file, flags));
 
@@ -76,12 +76,12 @@ program
 
 program
   .command("friend <who...>")
-  .description("show what it knows of a friend, by name or number, or tell it more; an empty value clears one")
+  .description("show or set a friend's details, by name or number; an empty value clears a detail")
   .option("--name <name>", "what you call them")
   .option("--relationship <words>", 'such as "sister"')
   .option("--tone <words>", 'such as "gentle, no swearing"')
-  .option("--timezone <zone>", "theirs, for reminders and quiet hours")
-  .option("--minor", "a stricter manner, and no check-ins")
+  .option("--timezone <zone>", "their time zone, for reminders and quiet hours")
+  .option("--minor", "stricter content rules, and no check-ins")
   .option("--no-minor", "undo --minor")
   .action(async (words, flags) => (await import("./life.js")).friend(words.join(" "), flags));
 
@@ -91,7 +91,7 @@ addVoiceCommands(program);
 program
   .command("likeness")
   .description("score how much the persona sounds like you, and write a report")
-  .option("--against <file>", "someone else's archive, to measure the floor (default: the friends in yours)")
+  .option("--against <file>", "someone else's archive, to score for comparison (default: the friends in yours)")
   .option("--against-me <name>", "that person's name in it")
   .option("--date-order <order>", "dmy, mdy or ymd, if that archive does not show it")
   .option("--replies <n>", "how many replies to ask for", "100")
@@ -122,11 +122,11 @@ program
   .option("--base <model>", "a Hugging Face name or a folder", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
   .option("--out <dir>", "where the dataset, checkpoints and model go (default: DATA_DIR/training)")
   .option("--epochs <number>", "passes over the dataset, such as 0.5; 0 writes the base model untuned", "2")
-  .option("--learning-rate <number>", "the peak rate (default: by the model's width)")
+  .option("--learning-rate <number>", "the peak rate (default: by the model's hidden size)")
   .option("--device <kind>", "cuda, mps or cpu (default: the best one found)")
   .option("--replies <n>", "how many held-out replies to compare it with the untuned model on; 0 skips that", "100")
   .option("--switch", "switch the persona to the new model, whatever the figures")
-  .option("--no-switch", "do not offer to")
+  .option("--no-switch", "do not offer to switch")
   .action(async (flags) => (await import("./train.js")).train(flags));
 
 const HELP_GROUPS = {

@@ -30,7 +30,7 @@ export function addSetupCommands(program: Command): void {
   const download = program.command("download").description("fetch a model that runs on this machine");
   download
     .command("encoder")
-    .description("the sentence encoder, with which the checks understand any language")
+    .description("the sentence encoder, which lets the safety checks and search work in any language")
     .option("--out <folder>", "also copy it there, for ENCODER_MODEL on a machine with no network")
     .action(async (flags) => (await import("./encoder.js")).downloadEncoder(flags));
   download

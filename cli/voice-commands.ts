@@ -14,7 +14,7 @@ export function addVoiceCommands(program: Command): void {
     )
     .option(
       "--keep <kinds>",
-      "keep groups, or call a subject ordinary: health, sex, dating, money, affairs, or private for all five",
+      "groups, to import them; or a subject not to mark as sensitive: health, sex, dating, money, affairs, or private for all five",
       repeatable,
     );
   withExclusions(importing, "exclude-").action(async (files, flags) =>
@@ -26,13 +26,13 @@ export function addVoiceCommands(program: Command): void {
     .command("show")
     .description("print the voice's size, habits, exclusions and a sample")
     .option("--all", "print every message")
-    .option("--like <text>", "print the passages that this text would bring up")
+    .option("--like <text>", "print the passages that would be recalled for this text")
     .action(async (flags) => (await import("./voice.js")).showVoice(flags));
   withExclusions(
     voice
       .command("remove")
       .description("erase messages, and keep them out of later imports")
-      .option("--private", "those that are marked as sensitive"),
+      .option("--private", "every message that is marked as sensitive"),
   ).action(async (flags) => (await import("./voice.js")).removeFromVoice(flags));
   withExclusions(voice.command("allow").description("undo an exclusion, for later imports")).action(async (flags) =>
     (await import("./voice.js")).allowInVoice(flags),
@@ -41,11 +41,11 @@ export function addVoiceCommands(program: Command): void {
   program
     .command("facts")
     .description("draft facts, your best lines and a bio for you to approve, and notes on each linked friend")
-    .option("--again", "draft more, though some are still waiting")
+    .option("--again", "draft more, even if some drafts still await approval")
     .option("--no-model", "send nothing to any model")
     .option("--yes", "let a hosted or paid model read your chats without asking")
     .option("--approve <ids...>", "add these drafts to persona.yaml")
-    .option("--as <words>", "your own wording for the one that you approve")
+    .option("--as <words>", "your own wording for the draft that you approve")
     .option("--reject <ids...>", "drop these drafts for good")
     .action(async (flags) => (await import("./facts.js")).facts(flags));
 

@@ -8,19 +8,24 @@ const DOCS = new URL("../../docs/", import.meta.url);
 
 const INTRO = `# Settings
 
-Change a setting on the console's Settings page, or in \`.env\` in the working folder. None is required, and one that is set in the
-environment wins over both. Start-up lists every bad value, and names a near miss such as \`DAILY_BUDGET\`. In \`.env\`, put a value that
-holds a \`#\` in single quotes.
+Change a setting on the console's Settings page, or in \`.env\` in the working folder. An environment variable overrides both. No setting
+is required. Start-up lists every invalid value, and points out a likely typo such as \`DAILY_BUDGET\`. In \`.env\`, put single quotes
+around a value that contains \`#\`.
 
-- **A change takes effect by itself,** within seconds. The work in hand gets up to 25 seconds to finish, and the listeners are then away
-  for a moment. If it cannot run with the new values it goes on with the old ones, and says why.
-- \`DATA_DIR\`, \`PERSONA_DIR\`, \`DATABASE_URL\` and \`REDIS_URL\` wait for the next start, since the data must move too.
-- The page never shows a key, token or password. To change a server's address there, type its key again; the server then counts as not
-  private until you say so.
-- The page cannot change a setting marked †, which names a program, a path or a way into the console. Under \`serve\`, or
-  [the library](library.md), it changes none.
+- **A change takes effect within seconds, with no restart.** Running jobs get up to 25 seconds to finish, and the listeners close for a
+  moment. If Understudy cannot run with the new values, it keeps the old ones and says why.
+- \`DATA_DIR\`, \`PERSONA_DIR\`, \`DATABASE_URL\` and \`REDIS_URL\` do need a restart, because you must move the data too.
+- The Settings page never shows a key, token or password. If you change a server's address there, you must type its key again, and mark it
+  as private again.
+- The page cannot change a setting marked †, because those name a program or a path, or control access to the console. It is read-only
+  under \`serve\` and in [the library](library.md).
 
-This page is made from \`src/settings/table.ts\` by \`npm run docs:settings\`.`;
+This page is generated from \`src/settings/table.ts\` by \`npm run docs:settings\`.`;
+
+const BY_ROLE = {
+  "Each model": "Replace `<ROLE>` with one of these, as in `PERSONA_MODEL`.",
+  Prices: "The budget is worked out from these. Here `<ROLE>` is `PERSONA`, `VISION` or `UTILITY`.",
+};
 
 function table(rows) {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
@@ -42,7 +47,7 @@ function rowOf([name, { role, label, about, see, schema, isFileOnly, ...row }]) 
 }
 
 const roles = table([
-  ["Role", "Does", "Default", "Deadline", "When off"],
+  ["Role", "Used for", "Default with an OpenAI key", "Timeout", "With no model"],
   ...Object.entries(ROLE_TABLE).map(([role, { does, model, timeoutMs, whenOff }]) => [
     ...[`\`${role.toUpperCase()}\``, does, `\`${model}\``, `${timeoutMs / 1000} s`, whenOff],
   ]),
@@ -51,9 +56,10 @@ const roles = table([
 test("docs/settings.md is the table", async () => {
   const sections = Object.entries(GROUPS).flatMap(([title, settings]) => [
     `## ${title}`,
+    ...(BY_ROLE[title] ? [BY_ROLE[title]] : []),
     ...(title === "Each model" ? [roles] : []),
     table([
-      ["Setting", "Default", "Is"],
+      ["Setting", "Default", "Meaning"],
       ...Object.entries(settings)
         .filter(([, { role = "persona" }]) => role === "persona")
         .map(rowOf),

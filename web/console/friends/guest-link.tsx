@@ -16,7 +16,7 @@ export function GuestLink({ friend: { id, label, guestLink: link } }: { friend: 
       </p>
       {link.isLocal && (
         <p class="note" data-tone="warn">
-          It works on this machine only. For friends elsewhere, give it an address from outside in Settings, or run{" "}
+          It works on this machine only. For friends elsewhere, set its public https address in Settings, or run{" "}
           <code>npx understudy start --tunnel</code>.
         </p>
       )}
