@@ -5,7 +5,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.js"],
-    globalSetup: "test/support/shared-postgres.js",
+    globalSetup: "test/support/global-setup.js",
     env: {
       // So that a model that the developer has downloaded reaches only the tests that ask for it.
       XDG_CACHE_HOME: join(tmpdir(), "understudy-no-cache"),

@@ -28,7 +28,11 @@ export function guestAt(publicUrl, path) {
 export async function startConsole(context, options) {
   const world = await startWorld(context, options);
   const open = async (app) => {
-    context.onTestFinished(() => app.close());
+    context.onTestFinished(() => {
+      // Closing would otherwise wait 72 seconds for a connection whose answer was still being sent.
+      app.server.closeAllConnections();
+      return app.close();
+    });
     return app.listen({ host: "127.0.0.1", port: 0 });
   };
   const owner = consoleAt(`${await open(await ownerListener(world.service, "test-token"))}/?token=test-token`);

@@ -33,7 +33,7 @@ export async function startTwilio() {
     if (route.startsWith("GET") && pathname.endsWith("/Media.json")) return listMedia(twilio, request, response);
     if (route === "POST /v2/Indicators/Typing.json") return showTyping(request, response);
     const one = twilio.sent.find(({ sid }) => route === `GET ${accountPath}/Messages/${sid}.json`);
-    if (one) return sendJson(response, 200, toResource(twilio, one));
+    if (one) return sendJson(response, 200, toResource(twilio, one, one.price ?? twilio.price));
     if (answerAccount(twilio, request, response)) return;
     if (request.method === "GET" && media.redirect(pathname, response)) return;
     refuse(response, 404, 20404);
@@ -73,6 +73,8 @@ export async function startTwilio() {
     blocked: new Set(),
     /** Its type and status, its numbers and its Messaging Services. */
     account: newAccount(number),
+    /** What a sent message has cost when it is fetched, unless it has a `price` of its own. Without either, it is not yet known. */
+    price: undefined,
     routes: {},
     onSend: undefined,
     onList: undefined,

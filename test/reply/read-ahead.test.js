@@ -27,7 +27,7 @@ const WAIT = 2500;
 
 /** Ana has a chat in the archive, and Ben has none. */
 async function start(context, env) {
-  const PERSONA_MODEL = writeModel(join(scratchFolder(context), "model.gguf"), { say: "oh right" });
+  const PERSONA_MODEL = writeModel(join(scratchFolder(context), "model.gguf"), { say: "oh right", isQuick: true });
   const chats = [...sessions(12).map((lines) => [ANA, lines]), ["Cy", ["hello", ">hi there"]]];
   const world = await startWorld(context, {
     openai: false,

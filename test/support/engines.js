@@ -23,9 +23,9 @@ const WATCHDOG = `
 
 /**
  * Gives `{ port, restart(), stop() }` and all of `databasesAt`. `restart(whileDown)` awaits its argument, if any,
- * between stop and start.
+ * between stop and start. One that `isShared` holds hundreds of short-lived databases, and does no upkeep on them.
  */
-export async function startPostgres(context) {
+export async function startPostgres(context, { isShared = false } = {}) {
   const programs = dirname(realpathSync(needProgram(context, ["initdb"], postgresFolders())));
   const user = unprivilegedUser();
   const folder = mkdtempSync(join(tmpdir(), "understudy-postgres-"));
@@ -36,6 +36,7 @@ export async function startPostgres(context) {
 
   const port = await quietPort();
   const settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off", "max_connections=400"];
+  if (isShared) settings.push("autovacuum=off", "jit=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=256MB");
   const command = [join(programs, "postgres"), "-D", data, "-p", port, ...settings.flatMap((line) => ["-c", line])];
   const server = await supervise({ command, folder, user, signal: "INT", probe: () => query(port, "select 1") });
   return { port, ...databasesAt(port), ...server };

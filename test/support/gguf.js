@@ -36,10 +36,11 @@ function vocabularyOf(tokens, isBase) {
  * Writes a model that answers anything with `say`, or with `endless` never ends its turn. Each byte of a prompt is a
  * token. `layers` make it slower, `vast` names a tensor of that many bytes and leaves it out, and `manner` marks it as tuned.
  * `isBase` leaves out the chat template. `unsure` makes it as likely to write "ab" as to go on as it would.
+ * `isQuick` gives it one narrow attention head, so that it reads a long prompt in no time.
  */
 export function writeModel(
   path,
-  { say = "hello from the file", endless, layers = 1, context = 16_384, manner, vast, unsure, isBase, finetune } = {},
+  { say = "hello from the file", endless, layers = 1, context = 16_384, manner, vast, unsure, isBase, finetune, isQuick } = {},
 ) {
   const tokens = tokensWith(say);
   const [end, words] = [END, 259];
@@ -53,7 +54,8 @@ export function writeModel(
     for (const closing of '"]}') output[closing.charCodeAt(0) * WIDTH + last] = 1.5;
   }
   const ones = new Float32Array(WIDTH).fill(1);
-  const zeros = new Float32Array(WIDTH * WIDTH);
+  const inner = isQuick ? 32 : WIDTH;
+  const zeros = new Float32Array(WIDTH * inner);
   const tensors = [
     ["token_embd", embedding],
     ["output_norm", ones],
@@ -68,7 +70,7 @@ export function writeModel(
   ];
   const described = tensors.map(([name, { length }]) => ({
     name: `${name}.weight`,
-    shape: length === WIDTH ? [WIDTH] : [WIDTH, length / WIDTH],
+    shape: length === WIDTH ? [WIDTH] : /attn_output|ffn_down/.test(name) ? [inner, WIDTH] : [WIDTH, length / WIDTH],
   }));
   if (vast) described.push({ name: "blk.0.ffn_up.bias", shape: [1024, Math.ceil(vast / 4096)] });
   const metadata = {
@@ -77,9 +79,10 @@ export function writeModel(
     ...(manner && { "understudy.manner": JSON.stringify(manner) }),
     "llama.context_length": context,
     "llama.embedding_length": WIDTH,
-    "llama.feed_forward_length": WIDTH,
+    "llama.feed_forward_length": inner,
     "llama.block_count": layers,
-    "llama.attention.head_count": 3,
+    "llama.attention.head_count": isQuick ? 1 : 3,
+    ...(isQuick && { "llama.attention.key_length": inner, "llama.attention.value_length": inner }),
     "llama.attention.layer_norm_rms_epsilon": { float: 1e-6 },
     ...vocabularyOf(tokens, isBase),
   };

@@ -1,5 +1,5 @@
 // What both kinds of service test share: a folder, the engines' servers, and fakes of Twilio and OpenAI.
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { listen } from "../fakes/http.js";
@@ -14,7 +14,7 @@ export const ROBIN = { name: "Robin", city: "Lisbon", timezone: "Europe/Lisbon",
 
 let sharedPostgres;
 
-/** The server that shared-postgres.js started for the whole run. A script gets one of its own, which ends with it. */
+/** The server that global-setup.js started for the whole run. A script gets one of its own, which ends with it. */
 export async function postgresFor(context) {
   if (process.env.SHARED_POSTGRES_PORT) return databasesAt(process.env.SHARED_POSTGRES_PORT);
   sharedPostgres ??= startPostgres(context).catch((error) => {
@@ -22,6 +22,14 @@ export async function postgresFor(context) {
     throw error;
   });
   return sharedPostgres;
+}
+
+/** Spares a test the migrations, unless it has brought a database of its own. A script has no such file to copy. */
+export function copyMigratedSqlite(dataDir) {
+  const file = join(dataDir, "understudy.db");
+  if (!process.env.MIGRATED_SQLITE || existsSync(file)) return;
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  copyFileSync(process.env.MIGRATED_SQLITE, file);
 }
 
 export const DEFAULT_PRICES = { SMS_PRICE: "", MMS_PRICE: "", INCOMING_PRICE: "" };

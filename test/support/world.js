@@ -8,7 +8,7 @@ import { openService } from "../../src/wiring.js";
 import { Runner } from "../../workers/runner.js";
 import { VirtualClock } from "../../workers/virtual-clock.js";
 import { WORKERS } from "../../workers/workers.js";
-import { ANA, postgresFor, setUp } from "./setup.js";
+import { ANA, copyMigratedSqlite, postgresFor, setUp } from "./setup.js";
 
 export const STORES = ["sqlite", "postgres"];
 
@@ -21,6 +21,9 @@ export async function startWorld(
   await before?.(setup);
   // Not a loopback address, so the fake Twilio does not come for the pictures.
   const settings = readSettings({ PUBLIC_URL: "https://bot.example.com", DATABASE_URL: databaseUrl, ...setup.env });
+  if (!settings.databaseUrl) copyMigratedSqlite(settings.dataDir);
+  // Or each message's price is asked for again and again, for six hours. Where SMS_PRICE is set, a lower one changes nothing.
+  if (setup.twilio && setup.env.SMS_PRICE) setup.twilio.price = 0.001;
   const lines = [];
   const log = pino({ level: "info" }, { write: (line) => lines.push(line) });
   const time = new VirtualClock(Date.parse(now));

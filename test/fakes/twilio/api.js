@@ -28,7 +28,7 @@ export function failAsTold(response, verdict) {
 }
 
 /** A message as the API shows it. Dates are RFC 2822, to the second, and counts are strings. */
-export function toResource({ accountSid }, message) {
+export function toResource({ accountSid }, message, price = message.price) {
   const date = new Date(message.at).toUTCString().replace("GMT", "+0000");
   const isWaiting = ["accepted", "queued"].includes(message.status);
   return {
@@ -47,7 +47,7 @@ export function toResource({ accountSid }, message) {
     error_code: message.errorCode ?? null,
     error_message: null,
     // Negative, and null until the message has been billed.
-    price: message.price ? (-message.price).toFixed(5) : null,
+    price: price ? (-price).toFixed(5) : null,
     price_unit: "USD",
     date_created: date,
     date_updated: date,
