@@ -12,9 +12,10 @@ export default defineConfig({
       OWN_CACHE: process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"),
       OWN_ENCODER: process.env.ENCODER_MODEL ?? "",
     },
-    // Many tests start the built program and wait for real timers.
-    testTimeout: 90_000,
-    hookTimeout: 90_000,
+    // Many tests start the built program and wait for real timers, and in CI they share two cores with the drills.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 30_000 } },
     maxWorkers: 3,
     // Loading the source and warming it up take seconds, so each worker does that once, not once a file.
     isolate: false,

@@ -205,7 +205,7 @@ describe("a friend's state is erased", () => {
 });
 
 test("the running service erases a state by itself", async (context) => {
-  const PERSONA_MODEL = writeModel(join(scratchFolder(context), "model.gguf"), { say: "oh right" });
+  const PERSONA_MODEL = writeModel(join(scratchFolder(context), "model.gguf"), { say: "oh right", isQuick: true });
   const env = { PERSONA_MODEL, UTILITY_MODEL: "off", LOG_LEVEL: "debug" };
   const service = await startService(context, { openai: false, env });
   await service.text("lovely day for it");

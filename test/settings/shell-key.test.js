@@ -40,7 +40,7 @@ test.for([
 });
 
 test("with a local model, a key in the shell gets no text and no photo, and start-up and doctor say so", async (context) => {
-  const model = writeModel(join(scratchFolder(context), "small.gguf"));
+  const model = writeModel(join(scratchFolder(context), "small.gguf"), { isQuick: true });
   const before = ({ folder }) => writeFileSync(join(folder, ".env"), `PERSONA_MODEL=${model}\n`);
   const service = await startService(context, { before });
   await service.text("what did you do today?");

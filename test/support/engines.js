@@ -36,7 +36,8 @@ export async function startPostgres(context, { isShared = false } = {}) {
 
   const port = await quietPort();
   const settings = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "fsync=off", "max_connections=400"];
-  if (isShared) settings.push("autovacuum=off", "jit=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=256MB");
+  if (isShared)
+    settings.push("autovacuum=off", "jit=off", "wal_level=minimal", "max_wal_senders=0", "max_wal_size=256MB");
   const command = [join(programs, "postgres"), "-D", data, "-p", port, ...settings.flatMap((line) => ["-c", line])];
   const server = await supervise({ command, folder, user, signal: "INT", probe: () => query(port, "select 1") });
   return { port, ...databasesAt(port), ...server };

@@ -40,7 +40,18 @@ function vocabularyOf(tokens, isBase) {
  */
 export function writeModel(
   path,
-  { say = "hello from the file", endless, layers = 1, context = 16_384, manner, vast, unsure, isBase, finetune, isQuick } = {},
+  {
+    say = "hello from the file",
+    endless,
+    layers = 1,
+    context = 16_384,
+    manner,
+    vast,
+    unsure,
+    isBase,
+    finetune,
+    isQuick,
+  } = {},
 ) {
   const tokens = tokensWith(say);
   const [end, words] = [END, 259];
