@@ -3,7 +3,7 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { askUtility } from "../src/delivery/ask-utility.js";
-import { momentsBetween } from "../src/life/camera-roll.js";
+import { heardBy, momentsBetween, readByWriter } from "../src/life/camera-roll.js";
 import { addDays } from "../src/life/day.js";
 import { SAMPLE_DIARY } from "../src/life/diary.js";
 import { MAX_MOMENTS, MOMENT_LENGTH, readTime } from "../src/life/read-moments.js";
@@ -26,10 +26,14 @@ export const diary: Worker = {
     if (service.persona().isSample) await store.keyValues.set(SAMPLE_DIARY, 1);
     const date = DateTime.fromISO(day, { locale: "en-GB" });
     const season = Math.floor((date.month % 12) / 3);
+    const recent = await momentsBetween(store, addDays(day, -RECENT_DAYS), addDays(day, -1));
+    const photos = (await momentsBetween(store, day, day)).filter(({ photo }) => photo);
+    for (const { photo } of photos) if (photo) await store.keyValues.set(readByWriter(photo), 1);
     const material = fillPrompt("diary-day", {
       ...service.persona().profile,
-      recent: await store.diary.between(addDays(day, -RECENT_DAYS), addDays(day, -1)),
-      photos: (await momentsBetween(store, day, day)).filter(({ photo }) => photo),
+      // What carries on from earlier days is told to everybody.
+      recent: (await heardBy(store, undefined, recent)).filter(({ photo }) => !photo),
+      photos,
       date: date.toFormat("cccc d LLLL yyyy"),
       north: SEASONS[season],
       south: SEASONS[(season + 2) % 4],

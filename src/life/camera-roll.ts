@@ -21,9 +21,10 @@ export function wordsFor({ name, caption }: RollPhoto): string {
   return caption.toLowerCase().includes(name.toLowerCase()) ? caption : `${name}: ${caption}`;
 }
 
-/** A guest's link can be passed on, and a group holds strangers. */
-export function mayGet(friend: Friend, { audience }: RollPhoto): boolean {
-  return audience === "everyone" || (audience === "friends" && !isGuest(friend) && !friend.minor && !friend.isGroup);
+/** A guest's link can be passed on, and a group holds strangers. With no `friend`, whether anybody may. */
+export function mayGet(friend: Friend | undefined, { audience }: RollPhoto): boolean {
+  if (audience !== "friends" || !friend) return audience === "everyone";
+  return !isGuest(friend) && !friend.minor && !friend.isGroup;
 }
 
 /** Those that this friend may get and has not had: the last taken first, and those with no date last. */
@@ -63,14 +64,21 @@ export async function momentsBetween(tx: Queries, first: string, last: string): 
 export async function heardBy(tx: Queries, friend: Friend | undefined, moments: DayMoment[]): Promise<DayMoment[]> {
   const hidden = new Set<DayMoment>();
   for (const moment of moments) {
-    const { photo, day, text } = moment;
-    if (!photo || (friend ? mayGet(friend, photo) : photo.audience === "everyone")) continue;
-    hidden.add(moment);
-    if ((await tx.diary.day(day))?.state !== "made") continue;
-    const madeUp = moments.filter((one) => !one.photo && one.day === day);
-    for (const around of sharingWords(text, madeUp, (one) => one.text)) hidden.add(around);
+    if (!moment.photo || mayGet(friend, moment.photo)) continue;
+    for (const one of [moment, ...(await madeUpAround(tx, moment.photo, moments))]) hidden.add(one);
   }
   return moments.filter((moment) => !hidden.has(moment));
+}
+
+/** Marks a photo whose caption the diary's writer has read. */
+export const readByWriter = ({ hash }: RollPhoto) => `diary-read ${hash}` as const;
+
+/** A writer that has read the caption can retell it in any words, so then it is all that was made up for that day. */
+export async function madeUpAround(tx: Queries, photo: RollPhoto, moments: Moment[]): Promise<Moment[]> {
+  if (!photo.day || (await tx.diary.day(photo.day))?.state !== "made") return [];
+  const madeUp = moments.filter(({ day, isReal }) => day === photo.day && !isReal);
+  if (await tx.keyValues.get(readByWriter(photo))) return madeUp;
+  return sharingWords(wordsFor(photo), madeUp, ({ text }) => text);
 }
 
 /** For a photo that is not of the day asked about: a note for the persona, and what to say in its place. */

@@ -3,6 +3,10 @@
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend, RollPhoto } from "../store/tables.js";
+import { isInDictionary, isRarerWord } from "../text/dictionary.js";
+import { wordsOf } from "../text/normalise.js";
+import { loadGivenNames } from "../voice/archive/protect/given-names.js";
+import { kindOf as kindOfWord } from "../voice/archive/protect/ordinary-words.js";
 import { mayGet } from "./camera-roll.js";
 
 /** What a friend may call a thing, and then the kinds of it. A closed list, since "Tom is a plumber" must stay a person. */
@@ -43,8 +47,10 @@ const NOT_A_NAME =
   /^(?:\P{Lu}.*|I|He|She|It|They|We|This|That|There|Ha(?:s|ve)|Owns|Keeps|Loves|Likes|Wants|Walks|Rides|Drives|With|\w+days?)$/u;
 
 const KIN =
-  /^(?:me|myself|us|selfie|mum|mom|dad|mother|father|brother|sister|son|daughter|baby|kids?|wife|husband|partner|\w*friends?|nephew|niece|cousin|gran\w*|family)$/i;
+  /^(?:me|myself|us|selfie|mum|mom|dad|mother|father|brother|sister|son|daughter|baby|kids?|wife|husband|partner|\w*friends?|nephew|niece|cousin|aunt\w*|uncle|nan|gran(?:ny|[dmp]a\w*|d[cdfmps]\w+)?|family)$/i;
 const HUMAN = /\b(?:wom[ae]n|m[ae]n|girls?|boys?|child(?:ren)?|kids?|baby|person|people|couple|selfie|me)\b/i;
+
+let givenNames: ReadonlySet<string> | undefined;
 
 export interface Thing {
   name?: string;
@@ -54,10 +60,10 @@ export interface Thing {
   photos: RollPhoto[];
 }
 
-/** A picture can be asked to copy its reference, so a `friend` gets only the photos that they may be sent. */
+/** A picture can be asked to copy its reference, so it has only the photos that `friend`, or else anybody, may be sent. */
 export async function knownThings({ persona }: Uses<"persona">, tx: Queries, friend?: Friend): Promise<Thing[]> {
   const { name: owner, bio, routine, facts } = persona().profile;
-  const named = (await tx.cameraRoll.allowed()).filter((photo) => photo.name && (!friend || mayGet(friend, photo)));
+  const named = (await tx.cameraRoll.allowed()).filter((photo) => photo.name && mayGet(friend, photo));
   const things = thingsDescribed([bio, routine, ...facts, ...named.map(({ name }) => name)].join("\n"), owner);
   for (const photo of named) {
     const label = String(photo.name).replace(/^(?:my|our|the|an?) /i, "");
@@ -73,10 +79,17 @@ export async function knownThings({ persona }: Uses<"persona">, tx: Queries, fri
 
 /** A thing's name is hidden from the check for people, so a photo that is named after somebody must not become one. */
 function isPerson(label: string, { caption }: RollPhoto, owner: string): boolean {
-  if (KIN.test(label) || [owner, ...owner.split(" ")].some((name) => name.toLowerCase() === label.toLowerCase()))
-    return true;
-  const shows = caption ?? "";
-  return /^\p{Lu}/u.test(label) && HUMAN.test(shows) && !FAMILIES.some(({ is }) => is.test(`${label} ${shows}`));
+  if (isKind(label)) return false;
+  // "Anna's garden" is a garden.
+  const words = wordsOf(label.replace(/\S+['’]s (?=.)/gu, ""));
+  if (words.some((word) => KIN.test(word) || wordsOf(owner).includes(word))) return true;
+  const [isAnimalShown, isHumanShown] = [ANIMALS.some(({ is }) => is.test(caption ?? "")), HUMAN.test(caption ?? "")];
+  givenNames ??= loadGivenNames();
+  if (words.some((word) => givenNames?.has(word) && (kindOfWord(word) === "name" || words.length === 1)))
+    return isHumanShown || !isAnimalShown;
+  if (!/^\p{Lu}|^\p{Lo}/u.test(label) || FAMILIES.some(({ is }) => is.test(`${label} ${caption}`))) return false;
+  // No list has every name, so with nothing to say what the photo shows, only a word of the dictionary will do.
+  return caption ? isHumanShown : !words.every((word) => isInDictionary(word) || isRarerWord(word));
 }
 
 export function thingsDescribed(text: string, owner: string): Thing[] {

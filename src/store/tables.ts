@@ -529,6 +529,7 @@ export interface Tables {
  * "budget-day", as 20261225, lasts until "budget-day-ends". "dearest MODEL" is the most that a call has cost beyond its estimate, as of "dearest-at MODEL".
  */
 export type KeyName =
+  | `diary-read ${string}`
   | "sample-diary"
   | "read-from"
   | "answer-from"

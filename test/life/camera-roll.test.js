@@ -4,6 +4,7 @@ import sharp from "sharp";
 import { expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/clock.js";
 import { Fault } from "../../src/errors.js";
+import { knownThings } from "../../src/life/things.js";
 import { takenAt } from "../../src/media/exif.js";
 import { writeBackup } from "../../src/setup/backup/backup.js";
 import { restoreBackup } from "../../src/setup/backup/restore.js";
@@ -207,14 +208,22 @@ test("a guest and a minor get only what is allowed for everyone", async (context
 
 test("what was made up around a photo is told only to those who may get it", async (context) => {
   const world = await start(context);
-  answerUtility(world, { diary: () => diaryOf({ "07:00": "burnt the toast", "08:00": "set off to find the heron" }) });
-  await world.add(MORNING, { caption: HERON });
+  answerUtility(world, { diary: () => diaryOf({ "08:00": "set off to find the big grey bird" }) });
+  const id = await world.add(MORNING, { caption: HERON });
   await world.store.friends.update((await world.store.friends.ensure(BEN)).id, { minor: 1 });
   await world.ask(TODAY);
-  expect(lastSystem(world)).toContain("find the heron");
+  expect(lastSystem(world)).toContain("grey bird");
+  await world.ask(TODAY, BEN);
+  expect(lastSystem(world)).not.toMatch(/heron|grey bird/);
+
+  world.wait(DAY);
+  answerUtility(world, { diary: () => diaryOf({ "08:00": "burnt the toast" }) });
   await world.ask(TODAY, BEN);
   expect(lastSystem(world)).toContain("burnt the toast");
-  expect(lastSystem(world)).not.toContain("heron");
+  expect(JSON.stringify(utilityCalls(world, "diary").at(-1))).not.toMatch(/heron|grey bird/);
+  await world.change(id, { audience: "nobody" });
+  await world.ask("what did you do yesterday?");
+  expect(lastSystem(world)).not.toContain("grey bird");
 });
 
 test("a backup holds the photos, and restoring it allows none again and repeats none", async (context) => {
@@ -301,15 +310,33 @@ test("a named photo is no reference for somebody who may not be sent it", async 
   expect(world.calls("image").map(({ image = [] }) => image.length)).toEqual([0, 1]);
 });
 
-test.for([
-  ["Anna", "A woman on a beach.", 0],
-  ["my sister", "", 0],
-  ["Robin", "", 0],
-  ["Luna", "A woman with a cat.", 1],
-  ["Luna", "", 1],
-])("a photo named %j, of %j, is made into %i pictures", async ([name, caption, count], context) => {
+test("a diary picture that is made from a photo for friends is not shared", async (context) => {
   const world = await start(context, { env: { IMAGE_MODEL: undefined } });
-  await world.add(undefined, { name, caption });
-  await world.ask(`/pic ${name.replace("my", "your")} on a horse`);
-  expect(world.calls("image").map(({ image }) => image?.length)).toEqual(Array(count).fill(1));
+  answerUtility(world, { diary: () => diaryOf({ "09:00": "walked the dog by the canal" }) });
+  await world.add(undefined, { name: "Biscuit" });
+  await world.store.friends.update((await world.store.friends.ensure(BEN)).id, { minor: 1 });
+  for (const from of [ANA, BEN]) expect((await world.ask(TODAY, from)).at(-1)).toContain("📷");
+  await (await world.invite("Cleo")).send(TODAY);
+  await world.pass(MINUTE);
+  expect(world.calls("image").map(({ image = [] }) => image.length)).toEqual([1, 0]);
+  const pictures = (await dump(world)).tables.outbox.flatMap(({ pictureId }) => pictureId ?? []);
+  expect(pictures.map((id) => id === pictures[1])).toEqual([false, true, true]);
+});
+
+test("a photo that is named after somebody is no thing to be pictured", async (context) => {
+  const world = await start(context, { env: { IMAGE_MODEL: undefined } });
+  const people = ["Anna", "tom", "Oluwaseun", "Grace", "my sister", "aunt Flo", "Robin", "Jo and Priya", "Dmitri"];
+  const captioned = [
+    ["Chloe", "A day at the beach."],
+    ["Emma", "A woman with a cat."],
+    ["Luna", "A woman with a cat."],
+    ["Max", "A spaniel on a sofa."],
+  ];
+  const things = ["Pickle", "the kitchen", "Anna's garden", "Oscar the cat"];
+  for (const [name, caption] of [...captioned, ...[...people, ...things].map((name) => [name])])
+    await world.add(undefined, { name, caption, audience: "everyone" });
+  const known = (await knownThings(world.service, world.store)).flatMap(({ photos }) => photos.map(({ name }) => name));
+  expect(new Set(known)).toEqual(new Set(["Luna", "Max", ...things]));
+  for (const name of ["Anna", "Luna"]) await world.ask(`/pic ${name} on a horse`);
+  expect(world.calls("image").map(({ prompt, image }) => [prompt.includes("Luna"), image.length])).toEqual([[true, 1]]);
 });

@@ -82,7 +82,10 @@ function Photo({ photo, view }: { photo: PhotosView["photos"][number]; view: Pho
         <Form submit="Save" draft={`photo ${id}`} save={save} onClose={() => setEditing(false)}>
           <Field label="Caption" name="caption" rows={3} value={caption ?? ""} />
           <Field label="Name, if it is your pet, room or bike" name="name" value={name ?? ""} hint="Pip, the kitchen" />
-          <p class="fine-print">Once allowed, a named photo goes to your image model whenever that is pictured.</p>
+          <p class="fine-print">
+            Once allowed, a named photo goes to your image model whenever that is pictured. If a person could have that
+            name, say in the caption what animal it is.
+          </p>
         </Form>
       ) : (
         <>

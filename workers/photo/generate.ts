@@ -2,6 +2,7 @@
 
 import { OVER_BUDGET } from "../../src/delivery/budget.js";
 import { describeError, Fault } from "../../src/errors.js";
+import { mayGet } from "../../src/life/camera-roll.js";
 import { instantOf, lightAt } from "../../src/life/day.js";
 import { knownThings, type Thing, thingsIn, withoutNames } from "../../src/life/things.js";
 import { shrinkPicture } from "../../src/media/pictures.js";
@@ -21,16 +22,21 @@ export async function generate(
   service: Service,
   job: Job,
   wanted: Photo,
-  moment: Moment | undefined,
+  pictured: Moment | undefined,
   model: ImageModel,
 ): Promise<Found | number | undefined> {
   const { store, clock } = service;
-  const source = moment && `moment ${moment.id}`;
+  const source = pictured && `moment ${pictured.id}`;
+  const things = await knownThings(service, store, await store.friends.byId(wanted.friendId));
+  const shown = thingsIn(pictured?.text ?? "", things, "owner");
+  // A picture can copy its reference, so one that is made from a photo for friends only is not shared.
+  const isForAll = shown.every(({ photos }) => photos.every((photo) => mayGet(undefined, photo)));
+  const moment = isForAll ? pictured : undefined;
   if (moment?.pictureId)
     return { picture: moment.pictureId, source, origin: "Made earlier from the diary, so it cost nothing." };
   if (await isMadeByAnother(store, moment, wanted.id)) return clock() + POLL_MS;
 
-  const scene = moment ? fromDiary(service, moment) : await fromReply(service, wanted);
+  const scene = pictured ? { ...fromDiary(service, pictured), shown } : await fromReply(service, wanted, things);
   const { description } = scene;
   const { request, references } = await requestFor(service, scene);
   const chargeId = await job.commit((tx) => reserveImageCall(service, tx, { wanted, moment }, model, request));
@@ -38,7 +44,7 @@ export async function generate(
   const jpeg = await runImageCall(service, job, wanted, chargeId, model, request);
 
   const style = references.length > 0 ? `, in the style of ${references.map(({ name }) => name).join(", ")}` : "";
-  if (!moment) return { picture: { jpeg, description }, origin: `Made for this friend alone${style}.` };
+  if (!moment) return { picture: { jpeg, description }, source, origin: `Made for this friend alone${style}.` };
   const picture = await store.transaction((tx) => saveMomentPicture(tx, moment, jpeg, clock()));
   return { picture, source, origin: `Made from the diary, for every friend${style}.` };
 }
@@ -58,7 +64,7 @@ export async function isMadeByAnother({ jobs }: Queries, moment: Moment | undefi
 
 interface Scene {
   description: string;
-  /** The owner's things that are in it, if the description no longer names them. */
+  /** The owner's things that are in it. Without this, those that it names, with the photos that anybody may get. */
   shown?: Thing[];
   /** For prompts/photo.md. */
   values: object;
@@ -81,7 +87,7 @@ export function fromDiary(service: Service, moment: Moment): Scene {
 }
 
 /** A friend can steer a reply, so people are taken out of it and faces are never allowed. */
-async function fromReply(service: Service, wanted: Photo): Promise<Scene> {
+async function fromReply(service: Service, wanted: Photo, things: Thing[]): Promise<Scene> {
   const { store, clock } = service;
   const { name, timezone } = service.persona().profile;
   const friend = await store.friends.byId(wanted.friendId);
@@ -90,7 +96,7 @@ async function fromReply(service: Service, wanted: Photo): Promise<Scene> {
     .join("\n");
   const names = [name, friend.name, friend.nickname].flatMap((each) => each ?? []);
   // A pet's name would be taken out as a person's.
-  const { unnamed, shown } = withoutNames(wanted.scene, await knownThings(service, store, friend), "owner");
+  const { unnamed, shown } = withoutNames(wanted.scene, things, "owner");
   const reply = (await service.safety.sceneIn(unnamed, { friendSaid, names }))?.replaceAll("\n", " / ");
   return {
     description: reply ?? "a small thing that caught your eye",

@@ -4,14 +4,13 @@ import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { localTime } from "../../clock.js";
 import { withdraw } from "../../delivery/outbox/call-off.js";
-import { mayGet, privateVision, wordsFor } from "../../life/camera-roll.js";
+import { madeUpAround, mayGet, privateVision } from "../../life/camera-roll.js";
 import { MOMENT_LENGTH } from "../../life/read-moments.js";
 import { takenAt } from "../../media/exif.js";
 import { shrinkPicture, UnreadablePicture } from "../../media/pictures.js";
 import type { Service } from "../../service.js";
 import type { Queries } from "../../store/store.js";
 import type { RollPhoto } from "../../store/tables.js";
-import { sharingWords } from "../../text/subjects.js";
 import { Refusal } from "../listener.js";
 import { idIn, line, read } from "./input.js";
 import type { PhotosView } from "./views.js";
@@ -127,7 +126,6 @@ async function takeBack({ clock }: Service, tx: Queries, photo: RollPhoto): Prom
   }
   const wasAllowed = (await tx.cameraRoll.byId(photo.id))?.audience !== "nobody";
   if (!wasAllowed || photo.audience !== "nobody" || !photo.day) return;
-  if ((await tx.diary.day(photo.day))?.state !== "made") return;
-  const around = sharingWords(wordsFor(photo), await tx.diary.between(photo.day, photo.day), ({ text }) => text);
+  const around = await madeUpAround(tx, photo, await tx.diary.between(photo.day, photo.day));
   for (const { id } of around) await tx.diary.remove(id);
 }
