@@ -24,25 +24,56 @@ export function frameOf(video: Buffer, ffmpeg: string, signal?: AbortSignal): Pr
 /** An MP4's sound, as a recording. */
 export async function soundOf(video: Buffer, ffmpeg: string, signal?: AbortSignal): Promise<Buffer> {
   const args = ["-map", "0:a:0", "-map_metadata", "-1", "-c", "copy"];
-  return (await convert(video, args, "sound.m4a", ffmpeg, signal)) ?? withoutVideoTrack(video);
+  return (await convert(video, args, "sound.m4a", ffmpeg, signal)) ?? onlySound(video);
 }
 
-/** Needs no ffmpeg: a track's box is renamed `free`, which every reader skips. The frames' bytes stay in the file. */
-function withoutVideoTrack(mp4: Buffer): Buffer {
+/** Needs no ffmpeg: all but the sound is zeroed where it lies, so that its offsets stay true. */
+function onlySound(mp4: Buffer): Buffer {
   const copy = Buffer.from(mp4);
-  for (const movie of boxesIn(copy, "moov"))
-    for (const track of boxesIn(movie.subarray(8), "trak"))
-      if (track.includes("hdlr\0\0\0\0\0\0\0\0vide")) track.write("free", 4);
+  const chunks = [...boxesAt(copy, "moov", "trak")].flatMap((track) => {
+    const isSound = track.includes("hdlr\0\0\0\0\0\0\0\0soun");
+    const offsets = chunkOffsets(track.subarray(8));
+    if (!isSound) blank(track);
+    return offsets.map((at) => ({ at, isSound }));
+  });
+  // Where the frames are not listed, they cannot be told from the sound.
+  if (chunks.every(({ isSound }) => isSound) || !boxesAt(copy, "moof").next().done) return Buffer.alloc(0);
+  // A cover picture and the place are in these.
+  for (const name of ["udta", "meta"]) for (const box of boxesAt(copy, "moov", name)) blank(box);
+  chunks.sort((a, b) => a.at - b.at);
+  for (const data of boxesAt(copy, "mdat")) {
+    const start = data.byteOffset - copy.byteOffset;
+    const end = start + data.length;
+    for (const [index, { at, isSound }] of chunks.entries())
+      if (!isSound && at >= start && at < end) copy.fill(0, at, Math.min(chunks[index + 1]?.at ?? end, end));
+  }
   return copy;
 }
 
-/** Each box begins with its size and its name. */
-function* boxesIn(bytes: Buffer, name: string): Generator<Buffer> {
+/** Where each of a track's runs of samples starts in the file. */
+function chunkOffsets(track: Buffer): number[] {
+  return Object.entries({ stco: 4, co64: 8 }).flatMap(([name, width]) =>
+    [...boxesAt(track, "mdia", "minf", "stbl", name)].flatMap((table) =>
+      // No file that is fetched needs more than the low 32 bits.
+      Array.from({ length: (table.length - 16) / width }, (_, index) => table.readUInt32BE(12 + (index + 1) * width)),
+    ),
+  );
+}
+
+/** Every reader skips a box named `free`. */
+function blank(box: Buffer): void {
+  box.fill(0).writeUInt32BE(box.length);
+  box.write("free", 4);
+}
+
+/** The boxes at this path. Each begins with its size and its name. */
+function* boxesAt(bytes: Buffer, name?: string, ...inner: string[]): Generator<Buffer> {
   for (let at = 0; at + 16 <= bytes.length; ) {
     const short = bytes.readUInt32BE(at);
-    const size = short === 1 ? Number(bytes.readBigUInt64BE(at + 8)) : short;
+    const size = short === 1 ? Number(bytes.readBigUInt64BE(at + 8)) : short || bytes.length - at;
     if (size < 8) return;
-    if (bytes.toString("latin1", at + 4, at + 8) === name) yield bytes.subarray(at, at + size);
+    const box = bytes.subarray(at, at + size);
+    if (box.toString("latin1", 4, 8) === name) yield* inner.length > 0 ? boxesAt(box.subarray(8), ...inner) : [box];
     at += size;
   }
 }

@@ -1,9 +1,12 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { sniff } from "../../src/media/attachments.js";
 import { prepareAudio } from "../../src/media/audio.js";
+import { soundOf } from "../../src/media/video.js";
 import { connect } from "../models/setup.js";
+import { film } from "../support/clips.js";
 import { scratchFolder } from "../support/command.js";
 import { needProgram, needSample } from "../support/needs.js";
 import { record, silentAmr, silentWav } from "./recordings.js";
@@ -117,4 +120,19 @@ test.for([
   ["", "file"],
 ])("%j is sniffed as %s", async ([text, kind]) => {
   expect(await sniff(Buffer.from(text))).toBe(kind);
+});
+
+test("with no ffmpeg, a video's sound is whole and none of its frames is left in it", async (context) => {
+  const [video, folder] = [film(context), scratchFolder(context)];
+  function stream(bytes, which) {
+    writeFileSync(join(folder, "in"), bytes);
+    const args = ["-loglevel", "error", "-i", join(folder, "in"), "-map", which, "-c", "copy", "-f", "data", "-"];
+    return execFileSync(needProgram(context, ["ffmpeg"]), args);
+  }
+  const { audio } = await withoutFfmpeg(context, await soundOf(video, join(folder, "no-ffmpeg")));
+  expect(stream(audio, "0:a").equals(stream(video, "0:a"))).toBe(true);
+  const frames = stream(video, "0:v");
+  const pieces = Array.from({ length: frames.length / 8 }, (_, at) => frames.subarray(8 * at, 8 * at + 8));
+  const kept = (bytes) => pieces.filter((piece) => new Set(piece).size > 4 && bytes.includes(piece)).length;
+  expect([kept(video) > 50, kept(audio)]).toEqual([true, 0]);
 });
