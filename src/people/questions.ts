@@ -7,6 +7,9 @@ import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
 import type { Friend } from "../store/tables.js";
 import { cutAtWord } from "../text/cut.js";
+import { clausesOf } from "../text/filler.js";
+import { wordsOf } from "../text/normalise.js";
+import { phrases, plain } from "../text/phrases.js";
 import { fillPrompt } from "../text/prompts.js";
 import { oneLine } from "../text/subjects.js";
 import { gist, quoteOf } from "./call-owner.js";
@@ -69,6 +72,25 @@ export async function answerQuestion(
         throw error;
       },
     );
+  });
+}
+
+const PUTS_OFF = phrases`
+  no (?:idea|clue|comment)|(?:dont|cant|not) (?:\w+ )?(?:know|remember|recall|say|saying|sure|tell|telling)|dunno|idk|(?:i )?(?:forget|forgot)$
+  ^(?:(?:ill|will|let me|lemme|gonna) )?(?:tell you|explain|check|think|find out|look it up|get back|call|ring|text you|talk|speak|ask)
+  ^(?:hang|hold) on|^(?:one|a|just a|give me a|gimme a) (?:sec|second|min|minute|mo|moment)$|^(?:later|brb|wait|not now|never mind|nvm)$
+  ^(?:im )?(?:busy|driving|in a meeting)(?: right now| now| atm)?$|your (?:own )?business|rather not|wouldnt you like|nice try|^(?:its a )?(?:secret|long story)$|(?:good|great|weird|random) question
+  ni idea|no (?:lo )?se|te (?:lo )?(?:digo|cuento)|nao sei|keine ahnung|weiss (?:ich )?nicht|sag ich dir|aucune idee|sais pas|je te (?:le )?dis|non (?:lo )?so|te lo dico
+`;
+const NOISE =
+  /^(?:[ha]{3,}|h[ei]+(?:h[ei]+)*|[jk][jka]{2,}|lo+l|lmao|omg|h*m+|u[hm]+|o+h|a+h|ok|okay|well|wow|sorry|hello|mate|x+)$/;
+
+/** A reply to a question may only laugh, ask back or put it off, and that is no fact to remember. */
+export function mayBeAnswer(reply: string): boolean {
+  return clausesOf(reply).some((clause) => {
+    const words = wordsOf(clause).filter((word) => /[\p{L}\p{N}]/u.test(word) && !NOISE.test(word));
+    const asksBack = /[?？¿؟]/.test(clause) || /^(?:why|how come|who told|who wants)\b/.test(words.join(" "));
+    return words.length > 0 && !asksBack && !PUTS_OFF.test(plain(words.join(" ")));
   });
 }
 

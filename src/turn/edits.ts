@@ -5,12 +5,15 @@ import { editedTo } from "../channels/reactions.js";
 import { HOUR } from "../clock.js";
 import { closeTurn } from "../delivery/inbox/turns.js";
 import { consentAsked } from "../delivery/outbox/consent.js";
+import type { Uses } from "../service.js";
+import { answerOwner } from "../skills/owner/answer.js";
 import type { Queries } from "../store/store.js";
 import type { Crisis, Friend, Text } from "../store/tables.js";
 import { bothEnds } from "../text/cut.js";
 
 export const LONGEST_TEXT = 4096;
 const TEXTS_SEARCHED = 20;
+const TOO_LATE = "Your edit was not passed on, and changes nothing. Send the new words as a new message.";
 
 /** PostgreSQL cannot store a NUL. */
 export function storable(text: string): string {
@@ -19,20 +22,30 @@ export function storable(text: string): string {
 
 /** An edit replaces the words, and starts no turn. One that holds a STOP or a new crisis is a message of its own. */
 export async function isOnlyAnEdit(
+  service: Uses<"clock" | "channels" | "outbox" | "skills">,
   tx: Queries,
   friend: Friend,
   message: ReceivedMessage,
   crisis: Crisis | undefined,
-  now: number,
 ): Promise<boolean> {
+  const now = service.clock();
   const original = await tx.inbox.byExternalId(String(message.edits));
   if (message.isUnsent) {
     if (original?.friendId === friend.id) await unsend(tx, original, now);
     return true;
   }
   const text = storable(message.text);
+  if (original?.text === text || original?.reason === "erased") return true;
   // The owner's words to a friend have gone, and are no STOP or crisis of their own.
-  if (original?.text === text || original?.reason === "erased" || original?.gesture) return true;
+  if (original?.friendId === friend.id && (original.gesture || (original.reason === "command" && original.answered))) {
+    await answerOwner(
+      service,
+      tx,
+      { friend, address: await tx.friends.address(original.addressId) },
+      { say: TOO_LATE },
+    );
+    if (original.gesture) return true;
+  }
   if ((crisis && !original?.crisis) || (!message.group && consentAsked(message) === "stop")) return false;
   if (original?.friendId !== friend.id) return true;
   await tx.inbox.update([original], { text, verdict: "unread", sentAt: now });

@@ -67,7 +67,7 @@ export async function record(
   // Fetched again after being erased. A STOP or START is no content, and still counts.
   if ((message.sentAt ?? now) < friend.forgottenAt && !consentAsked(message)) return undefined;
   message = await asEdit(tx, friend, message, now);
-  const isEdit = message.edits && (await isOnlyAnEdit(tx, friend, message, given.crisis, now));
+  const isEdit = message.edits && (await isOnlyAnEdit(service, tx, friend, message, given.crisis));
   if (isEdit && received.edits) return undefined;
   const seen = await withTapback(tx, friend, message.text, given);
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/clock.js";
+import { mayBeAnswer } from "../../src/people/questions.js";
 import { startApps } from "../apps/apps.js";
 import { startConsole } from "../console/console.js";
 import { ANA } from "../support/setup.js";
@@ -194,11 +195,19 @@ describe("an invitation", () => {
   });
 });
 
+test("a reply that laughs, asks back or puts it off is no answer", () => {
+  const answers = ["no", "1987", "ha, Biscuit. why?", "not sure, maybe Leeds", "called Tiger", "Whyteleafe", "小白"];
+  const others = ["😂", "lol", "hmm, hang on", "I'll tell you later", "no idea, sorry", "none of your business"];
+  others.push("why do you ask", "call me", "ok one sec", "jajaja ¿por qué?", "can't remember tbh", "good question!");
+  expect([...answers, ...others].filter(mayBeAnswer)).toEqual(answers);
+});
+
 test("a question is settled by a reply, which is remembered once, or left", async (context) => {
   const world = await startPhone(context);
   world.openai.on.chat = () => "[ask]";
   const cat = (await world.say(SAM, "what was your first cat called?")).alert;
   const school = (await world.say(JO, "where did you go to school?")).alert;
+  expect((await world.reply(cat, "haha why do you ask?")).sam).toHaveLength(1);
   expect((await world.reply(cat, "Biscuit")).sam).toEqual(["(Robin, in person) Biscuit"]);
   await world.reply(cat, "why?");
   await world.press(school, "Leave it");

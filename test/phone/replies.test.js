@@ -30,7 +30,14 @@ describe("a reply to an alert", () => {
     });
     expect([sam, jo, me]).toEqual([mine("no rush\nzebra"), [], [expect.stringMatching(/^On its way to Sam\./)]]);
     expect(await world.after(() => world.telegram.push({ message }))).toMatchObject({ sam: [], me: [] });
-    expect(await world.after(() => world.telegram.edit(message, "stop"))).toMatchObject({ sam: [], me: [] });
+    expect(await world.after(() => world.telegram.edit(message, message.text))).toMatchObject({ sam: [], me: [] });
+    const tooLate = { sam: [], me: [expect.stringContaining("edit was not passed on")] };
+    expect(await world.after(() => world.telegram.edit(message, "stop"))).toMatchObject(tooLate);
+    let told;
+    await world.after(() => {
+      told = world.telegram.write(ME, "/tell Sam: at six");
+    });
+    expect(await world.after(() => world.telegram.edit(told, "/tell Sam: at seven"))).toMatchObject(tooLate);
     expect((await world.reply(message, "ten past")).sam).toEqual(mine("ten past"));
     expect(world.openai.calls.length).toBe(calls);
     expect((await world.owner.get("attention")).alerts.map(({ text }) => text)).toEqual([expect.stringMatching(/^Jo/)]);

@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { DAY } from "../../clock.js";
 import { stepIn } from "../../people/in-person.js";
-import { rememberAnswer } from "../../people/questions.js";
+import { mayBeAnswer, rememberAnswer } from "../../people/questions.js";
 import { handBack } from "../../people/stepping-back.js";
 import type { Service } from "../../service.js";
 import type { Alert } from "../../store/tables.js";
@@ -130,13 +130,14 @@ export const ALERT_COMMANDS: OwnerCommand[] = [
     },
     confirm: askToSend,
     isOwnWords: true,
-    async runOn(service, { id }, name, { text = "", alertId, once }, from) {
+    async runOn(service, { id }, name, { text = "", alertId, once, isReply }, from) {
       const alert = await alertFor(service, id, alertId, "question");
       const { isKnown, wasThere } = await service.store.transaction(async (tx) => {
         const [friend, now] = [await tx.friends.lock(id), service.clock()];
         await stepIn(service, tx, id, text, { id: once, isFromPhone: Boolean(from.addressId) });
-        // An alert of trouble stays in the console, where it can be marked as false.
-        const isOpen = alert && alert.kind !== "trouble" && (await tx.alerts.takeToAnswer(alert.id, now));
+        // An alert of trouble stays in the console, where it can be marked as false. A question waits for its answer.
+        const stays = alert?.kind === "trouble" || (alert?.kind === "question" && isReply && !mayBeAnswer(text));
+        const isOpen = alert && !stays && (await tx.alerts.takeToAnswer(alert.id, now));
         const isKnown = isOpen && alert.kind === "question";
         if (isKnown) await rememberAnswer(service, tx, friend, alert.quote ?? "", text);
         return { isKnown, wasThere: now < friend.inPersonUntil };

@@ -41,7 +41,8 @@ export async function runReply(
     };
 
   // With no alert, it is no answer to an open question of theirs.
-  const order = orderOn(friend.id, "answer", { text: text.text, alertId: alert?.id ?? 0, once: text.externalId });
+  const words = { text: text.text, once: text.externalId, isReply: 1 };
+  const order = orderOn(friend.id, "answer", { ...words, alertId: alert?.id ?? 0 });
   const confirmed = kind === "reply" && channels.isTrusted(await store.friends.address(text.addressId));
   return runOwnerCommand(service, { ...order, ...from, confirmed });
 }
