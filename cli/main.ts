@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import module from "node:module";
-import { setDefaultAutoSelectFamilyAttemptTimeout } from "node:net";
 import { Command } from "commander";
-import { TIME_FOR_AN_ADDRESS } from "../src/channels/connecting.js";
+import { allowSlowHandshakes } from "../src/channels/connecting.js";
 import { describeError } from "../src/errors.js";
 import { packageFile } from "../src/package-files.js";
 import { withArchiveOptions } from "./archive-options.js";
@@ -16,7 +15,7 @@ import { addVoiceCommands } from "./voice-commands.js";
 process.umask(0o077);
 // Node 22 and later. It does nothing where dist/ is read-only.
 (module as { enableCompileCache?(folder: string): void }).enableCompileCache?.(packageFile("dist", ".compiled"));
-setDefaultAutoSelectFamilyAttemptTimeout(TIME_FOR_AN_ADDRESS);
+allowSlowHandshakes();
 
 // `understudy inspect chat.db | head` closes the pipe early, which is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => process.exit(error.code === "EPIPE" ? 0 : 1));

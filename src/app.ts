@@ -6,6 +6,7 @@ import { keepEncoder } from "../workers/keep-encoder.js";
 import { keepMenus } from "../workers/keep-menus.js";
 import { keepStates } from "../workers/keep-states.js";
 import { startWorkers, type Workers } from "../workers/workers.js";
+import { allowSlowHandshakes } from "./channels/connecting.js";
 import { SECOND } from "./clock.js";
 import { describeError, UserError } from "./errors.js";
 import { createLog } from "./log.js";
@@ -140,6 +141,7 @@ async function run(
   }: Pick<UnderstudyOptions, "only"> & { installation?: Installation; downloads?: LocalRole[] },
 ): Promise<Running> {
   const startedAt = Date.now();
+  allowSlowHandshakes();
   const log = await createLog(settings.logLevel);
   const { queue, wake } = await openQueue(settings, log);
   const stopping = new AbortController();

@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { readdirSync, statSync, writeFileSync } from "node:fs";
+import net from "node:net";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
@@ -52,6 +53,16 @@ test("two run in one process and share nothing, and one can be stopped and start
   expect(await two.ask("/name Sam")).toBe("Got it: Sam.");
   await one.understudy.start();
   expect(await one.ask("/memory")).toContain("no notes on you");
+});
+
+test("a slow handshake gets its time, unless the program allows even more", async (context) => {
+  const before = net.getDefaultAutoSelectFamilyAttemptTimeout();
+  context.onTestFinished(() => net.setDefaultAutoSelectFamilyAttemptTimeout(before));
+  for (const [given, used] of Object.entries({ 250: 1500, 4000: 4000 })) {
+    net.setDefaultAutoSelectFamilyAttemptTimeout(Number(given));
+    await start(context);
+    expect(net.getDefaultAutoSelectFamilyAttemptTimeout()).toBe(used);
+  }
 });
 
 test("it leaves the process alone, keeps its files private under any umask, and lets the process end", async (context) => {
