@@ -58,6 +58,8 @@ export interface MessageView {
   /** "notice" is the service speaking for itself, as in the first-contact line. "owner" is the real person. */
   from: "friend" | "persona" | "owner" | "notice";
   text: string;
+  /** The words that it is a reply to. */
+  quote?: string;
   /** The helplines whose numbers it may hold. */
   contacts?: Contact[];
   attachments: AttachmentView[];

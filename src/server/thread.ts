@@ -151,6 +151,7 @@ export function viewText(text: TextWithAttachments, turn: Turn | undefined): Mes
     at: text.receivedAt,
     turnId: text.turnId,
     note: text.reason ? WHY_SKIPPED[text.reason] : (unanswered ?? missed ?? null),
+    ...(text.quote && { quote: text.quote }),
     ...(missed && { isUnseen: true }),
   };
 }

@@ -134,6 +134,14 @@ test.for(STORES)(
     expect(world.prompt()).toContain("robin, again");
     expect(world.prompt()).not.toContain("newts");
 
+    await world.after(() => telegram.reply(SAM, telegram.write(JO, "I breed toads", PUB), "robin, really", PUB));
+    const path = `friends/${(await world.friend(SAM)).id}`;
+    const quotes = ({ messages }) => messages.flatMap(({ quote }) => quote ?? []);
+    const own = [ours.body, "friday", "STOP /forget"];
+    expect(quotes(await world.owner.get(`${path}/conversation`))).toEqual(own);
+    expect(quotes(await world.owner.get(`${path}/export.json`))).toEqual(own);
+    expect(await (await world.owner.fetch(`/api/console/${path}/export.csv`)).text()).toContain(',"friday"\r\n');
+
     const { alert } = await world.say(SAM, "/human the gate code is walrus");
     await world.reply(alert, PLEA);
     expect(JSON.stringify(await world.store.inbox.latest((await world.friend(ME)).id, 9))).not.toContain("walrus");

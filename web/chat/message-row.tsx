@@ -50,6 +50,11 @@ export function MessageRow({ row, personaName, spotlit, onRetry, onDiscard, onEx
         data-unsent={Boolean(failure || message.unsent)}
       >
         <span class="spoken-only">{speaker}: </span>
+        {message.quote && (
+          <p class="footnote quote">
+            Replying to <q dir="auto">{message.quote}</q>
+          </p>
+        )}
         {message.attachments.map((attachment, index) => (
           <Attachment key={index} attachment={attachment} ownCopy={message.photos?.[index]} />
         ))}

@@ -13,6 +13,8 @@ interface Message {
   at: string;
   from: string;
   text: string;
+  /** The words that it is a reply to. */
+  quote?: string;
   attachments: { kind: string | null; sentAs?: string; description: string | null; pictureId: number | null }[];
   /** What became of one of ours, or why one of theirs was skipped. */
   status: string;
@@ -31,10 +33,10 @@ export const EXPORTS = { csv: asCsv, json: asJson };
 
 async function* asCsv(service: Service, friend: Friend): AsyncGenerator<string> {
   // With the mark by which Excel knows UTF-8.
-  yield stringify([["time", "from", "text", "attachments", "status", "thread"]], { ...AS_TEXT, bom: true });
-  for await (const { at, from, text, attachments, status, thread } of messagesOf(service, friend.id)) {
+  yield stringify([["time", "from", "text", "attachments", "status", "thread", "quote"]], { ...AS_TEXT, bom: true });
+  for await (const { at, from, text, attachments, status, thread, quote = "" } of messagesOf(service, friend.id)) {
     const attached = attachments.map(({ kind, description }) => description || kind || "file").join("\n");
-    yield stringify([[at, from, text, attached, status, thread]], AS_TEXT);
+    yield stringify([[at, from, text, attached, status, thread, quote]], AS_TEXT);
   }
 }
 
@@ -164,7 +166,7 @@ async function* textsFrom(service: Service, friend: Friend, member?: string): As
   const thread = member ? labelOf(service, friend) : handleOf(friend);
   for await (const batch of store.records.batches("inbox", friend.id)) {
     const texts = await store.inbox.withAttachments(batch.filter(({ speaker }) => !member || speaker === member));
-    for (const { receivedAt, text, attachments, reason, turnId, speakerName } of texts) {
+    for (const { receivedAt, text, attachments, reason, turnId, speakerName, quote, quoteBy } of texts) {
       if (reason === "erased") continue;
       const attached = attachments.map(({ kind, sentAs, description, pictureId }) => ({
         kind,
@@ -176,6 +178,8 @@ async function* textsFrom(service: Service, friend: Friend, member?: string): As
         at: iso(receivedAt),
         from: speakerName ?? "friend",
         text,
+        // In a group, another member's words are not this friend's to take away.
+        ...(quote && (!member || quoteBy) && { quote }),
         attachments: attached,
         status: reason ? `Skipped: ${reason}` : "",
         turnId,
