@@ -151,6 +151,14 @@ export class Budget {
     return spent > 0 && spent >= Math.min(0.8 * this.parts.settings.dailyBudget, 0.95 * this.limitOf("ordinary"));
   }
 
+  /** Warns the owner of a flood from somebody who is not answered, while there is still money to send the warning. */
+  async watchSender(tx: Queries, friendId: number, handle: string): Promise<void> {
+    const day = await this.day(tx);
+    if ((await tx.ledger.spentOnFriend(day, friendId)) < this.parts.settings.dailyBudget / 4) return;
+    const summary = `Texts from ${handle}, who is not answered, have cost a quarter of today's budget. They are billed even if you block the sender here, so report the number to your provider. Raise the budget in Settings to keep replies going.`;
+    await this.parts.alerts.raise(tx, { kind: "budget", key: `flood ${day} ${friendId}`, friendId, summary });
+  }
+
   /** Warns the owner when four fifths have gone, once a day for each budget. Call it outside any transaction. */
   async watch(): Promise<void> {
     if (!(await this.isRunningLow())) return;

@@ -3,8 +3,10 @@
 import type { ReceivedMessage } from "../channels/channels.js";
 import type { Uses } from "../service.js";
 import type { Queries } from "../store/store.js";
-import type { Tables } from "../store/tables.js";
-import { type RecordParts, record, type Seen } from "./record.js";
+import type { SkipReason, Tables } from "../store/tables.js";
+import { type Recorded, type RecordParts, record, type Seen } from "./record.js";
+
+const SHUT_OUT: SkipReason[] = ["stranger", "blocked", "opted-out"];
 
 export type ReceiveParts = RecordParts & Uses<"store" | "budget" | "safety" | "log">;
 
@@ -21,10 +23,12 @@ export async function receive(
   const crisis = safety.plainCrisisIn(message.text);
   const stored = await store.transaction(async (tx) => {
     const result = message.from === message.to ? undefined : await record(service, tx, message, { crisis, skip });
-    if (result) await charge(service, tx, message, result.friend);
+    const isPaid = result && (await charge(service, tx, message, result));
     if (cursor) await tx.keyValues.setCursor(cursor);
-    return result;
+    return result && { ...result, isPaid };
   }, "grouped");
+  // Any other text starts a turn, which sees to this.
+  if (stored?.isPaid && stored.skipped) await service.budget.watch();
 
   const { handle } = message;
   if (stored?.skipped === "stranger") {
@@ -38,11 +42,14 @@ export async function receive(
 }
 
 /** It has been paid for whoever sent it, so no cap refuses it. */
-async function charge({ channels, budget }: ReceiveParts, tx: Queries, message: ReceivedMessage, friendId: number) {
+async function charge(service: ReceiveParts, tx: Queries, message: ReceivedMessage, { friend, skipped }: Recorded) {
+  const { channels, budget } = service;
   const { medium, from: theirs, to: ours, text, attachments, sentAt } = message;
   const policy = channels.policy({ medium, theirs, ours });
   const amount = policy.incomingPrice?.({ text, hasAttachment: attachments.length > 0 });
   // A restore carries the day's spending over, and then fetches again what came since the backup.
-  if (!amount || (sentAt && sentAt < ((await tx.keyValues.get("restored-at")) ?? 0))) return;
-  await budget.reserve(tx, [{ kind: "incoming", amount, friendId, turnId: null }], "uncapped");
+  if (!amount || (sentAt && sentAt < ((await tx.keyValues.get("restored-at")) ?? 0))) return false;
+  await budget.reserve(tx, [{ kind: "incoming", amount, friendId: friend, turnId: null }], "uncapped");
+  if (skipped && SHUT_OUT.includes(skipped)) await budget.watchSender(tx, friend, message.handle);
+  return true;
 }

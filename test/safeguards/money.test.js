@@ -88,6 +88,16 @@ describe.for(STORES)("on %s", (store) => {
   });
 });
 
+test.for([
+  ["one number", () => "+14155550144", [/Texts from .*4155550144.* a quarter/, /is spent/]],
+  ["many", (count) => `+141555502${count + 10}`, [/is spent/]],
+])("the owner is told of a flood from %s before the money is gone", async ([, sender, told], context) => {
+  const env = { ...DEFAULT_PRICES, DAILY_BUDGET_USD: "1", OWNER_NUMBER: "+14155550199" };
+  const world = await startWorld(context, { env });
+  for (let count = 0; count < 30; count++) await world.text("a".repeat(400), { from: sender(count) });
+  expect(world.bodies(env.OWNER_NUMBER)).toEqual(told.map((words) => expect.stringMatching(words)));
+});
+
 test("a provider's own figure for a call is what is booked, and a dear one raises what is reserved", async (context) => {
   const world = await startWorld(context, { env: { DAILY_BUDGET_USD: "1", BUDGET_PERCENT_PER_CONTACT: "100" } });
   const choices = [{ message: { content: "ok" }, finish_reason: "stop" }];
