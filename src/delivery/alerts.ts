@@ -8,24 +8,9 @@ import type { Queries, Store } from "../store/store.js";
 import type { Alert } from "../store/tables.js";
 import { quoted, untappable, visible } from "../text/quote.js";
 
-export interface NewAlert
-  extends Pick<Alert, "kind" | "summary">,
-    Partial<
-      Pick<
-        Alert,
-        | "key"
-        | "friendId"
-        | "turnId"
-        | "topic"
-        | "quote"
-        | "isCall"
-        | "crisis"
-        | "member"
-        | "isOverheard"
-        | "alarmId"
-        | "seenAt"
-      >
-    > {
+export interface NewAlert extends Partial<Omit<Alert, "id" | "text" | "createdAt" | "textedAt" | "mendedAt">> {
+  kind: Alert["kind"];
+  summary: string;
   /** It waits in the console, and is not sent to the owner's phone. */
   isQuiet?: boolean;
 }

@@ -1,6 +1,7 @@
 // What the chat pages are sent. Types only: web/ imports them.
 
 import type { Contact } from "../care/helplines.js";
+import type { Trace } from "../store/tables.js";
 
 export type { Contact };
 
@@ -92,11 +93,11 @@ export interface TurnView {
   /** Why it was skipped or failed, or the fault that it is waiting out. */
   problem: string | null;
   /** What the stand-in chose in place of words. */
-  chose?: "reaction" | "silence";
+  chose?: Trace["chose"];
   /** From the end of the burst to the reply being ready. */
   ms: number | null;
   /** Null if the friend typed nothing. `odds` are base-2 log odds for "today", which fires at `threshold` or above. */
-  intent: { label: "today" | "other"; odds: number; threshold: number } | null;
+  intent: Trace["intent"];
   /** What went into the answer, in order: "Saw", "Examples", "Photo prompt" and so on. */
   steps: { label: string; lines: string[] }[];
   /** By kind: "reply", "vision", "picture", "texts". */

@@ -7,21 +7,11 @@ import { Friends } from "./friends.js";
 import { GuestLinks } from "./guest-links.js";
 import { Invitations } from "./invitations.js";
 import { KeyValues } from "./key-values.js";
-import { type Charge, Ledger, NO_LIMIT } from "./ledger.js";
-import type { ChatLink, Db, Engine, Friend, GuestLink, Invitation, Reminder, RollPhoto, Tables } from "./tables.js";
+import { Ledger, NO_LIMIT } from "./ledger.js";
+import type { ChatLink, Db, Engine, Friend } from "./tables.js";
 
 /** What the database that is being replaced knows better than any backup. */
-export interface Carried {
-  friends: Friend[];
-  links: GuestLink[];
-  invitations: Invitation[];
-  chatLinks: ChatLink[];
-  reminders: Reminder[];
-  charges: Charge[];
-  keyValues: Tables["marks"][];
-  roll: RollPhoto[];
-  rollSends: Tables["rollSends"][];
-}
+export type Carried = Awaited<ReturnType<typeof readCarried>>;
 
 /** A friend with any of these is added if the backup lacks them. */
 const RESTRICTIONS = ["optedOut", "forgottenAt", "paused", "photosOff", "minor", "isPaired"] as const;
@@ -34,7 +24,7 @@ export interface CarriedCounts {
   spent: number;
 }
 
-export async function readCarried(db: Db, now: number): Promise<Carried> {
+export async function readCarried(db: Db, now: number) {
   // Today, in any time zone.
   const since = localDay(now - DAY, "UTC");
   return {

@@ -32,12 +32,7 @@ export class Inbox {
   }
 
   async waiting(friendId: number): Promise<Text[]> {
-    const texts = await this.db
-      .selectFrom("inbox")
-      .selectAll()
-      .where("friendId", "=", friendId)
-      .where(isWaiting)
-      .execute();
+    const texts = await this.from(friendId).where(isWaiting).execute();
     return texts.sort((a, b) => a.id - b.id);
   }
 
@@ -48,23 +43,19 @@ export class Inbox {
   }
 
   byExternalId(externalId: string): Promise<Text | undefined> {
-    return this.db.selectFrom("inbox").selectAll().where("externalId", "=", externalId).executeTakeFirst();
+    return this.all().where("externalId", "=", externalId).executeTakeFirst();
   }
 
   /** The oldest of the owner's commands that has yet to be carried out. */
   nextCommand(friendId: number, since: number): Promise<Text | undefined> {
-    const query = this.db
-      .selectFrom("inbox")
-      .selectAll()
-      .where("friendId", "=", friendId)
-      .where("receivedAt", ">", since);
+    const query = this.from(friendId).where("receivedAt", ">", since);
     return query.where("reason", "=", "command").where("answered", "=", 0).orderBy("id").limit(1).executeTakeFirst();
   }
 
   /** The texts since then that the encoder has yet to read, of one friend or of all. */
   unread(since: number, friendId?: number): Promise<Text[]> {
-    const query = this.db.selectFrom("inbox").selectAll().where(sql<boolean>`verdict = 'unread'`);
-    const recent = query
+    const recent = this.all()
+      .where(sql<boolean>`verdict = 'unread'`)
       .where((is) => is("receivedAt", ">", since).or("sentAt", ">", since))
       .orderBy("id")
       .limit(MOST_UNREAD);
@@ -73,25 +64,19 @@ export class Inbox {
 
   /** Those of them that have not been erased. */
   async byIds(ids: number[]): Promise<Text[]> {
-    const texts = await this.db.selectFrom("inbox").selectAll().where("id", "in", ids).execute();
+    const texts = await this.all().where("id", "in", ids).execute();
     return texts.filter(({ reason }) => reason !== "erased");
   }
 
   async ofTurns(turnIds: number[]): Promise<TextWithAttachments[]> {
     if (turnIds.length === 0) return [];
-    const texts = await this.db
-      .selectFrom("inbox")
-      .selectAll()
-      .where("turnId", "in", idList(this.engine, turnIds))
-      .orderBy("id")
-      .execute();
+    const texts = await this.all().where("turnId", "in", idList(this.engine, turnIds)).orderBy("id").execute();
     return this.withAttachments(texts);
   }
 
   /** The friend's latest texts, oldest first. */
   async latest(friendId: number, count: number): Promise<TextWithAttachments[]> {
-    const query = this.db.selectFrom("inbox").selectAll().where("friendId", "=", friendId);
-    const texts = await query.orderBy("id", "desc").limit(count).execute();
+    const texts = await this.from(friendId).orderBy("id", "desc").limit(count).execute();
     return this.withAttachments(texts.filter(({ reason }) => reason !== "erased").reverse());
   }
 
@@ -124,12 +109,8 @@ export class Inbox {
 
   /** The texts of the friend's last turn between two times, oldest first. */
   async lastBetween(friendId: number, after: number, until: number): Promise<Text[]> {
-    const query = this.db
-      .selectFrom("inbox")
-      .selectAll()
-      .where("friendId", "=", friendId)
-      .where("turnId", "is not", null);
-    const texts = await query
+    const texts = await this.from(friendId)
+      .where("turnId", "is not", null)
       .where("receivedAt", ">", after)
       .where("receivedAt", "<=", until)
       .orderBy("id", "desc")
@@ -140,8 +121,7 @@ export class Inbox {
 
   /** The same friend's text before this one. */
   before({ id, friendId }: Text): Promise<Text | undefined> {
-    const query = this.db.selectFrom("inbox").selectAll().where("friendId", "=", friendId).where("id", "<", id);
-    return query.orderBy("id", "desc").limit(1).executeTakeFirst();
+    return this.from(friendId).where("id", "<", id).orderBy("id", "desc").limit(1).executeTakeFirst();
   }
 
   async upload(attachmentId: number): Promise<Buffer | undefined> {
@@ -154,9 +134,7 @@ export class Inbox {
   }
 
   /** Guests' pictures that wait for the owner, oldest first. */
-  heldPictures(): Promise<
-    { id: number; inboxId: number; pictureId: number | null; friendId: number; receivedAt: number }[]
-  > {
+  heldPictures() {
     return this.db
       .selectFrom("attachments")
       .innerJoin("inbox", "inbox.id", "attachments.inboxId")
@@ -176,7 +154,7 @@ export class Inbox {
   async askedAbout(asking: Text[]): Promise<TextWithAttachments[]> {
     const ids = asking.map(({ id }) => id);
     const shown = this.db.selectFrom("attachments").select("inboxId").where("askedAboutIn", "in", ids);
-    const query = this.db.selectFrom("inbox").selectAll().where("id", "in", shown).where("id", "not in", ids);
+    const query = this.all().where("id", "in", shown).where("id", "not in", ids);
     return this.withAttachments(await query.orderBy("id").execute());
   }
 
@@ -226,5 +204,13 @@ export class Inbox {
       .orderBy("id")
       .execute();
     return texts.map((text) => ({ ...text, attachments: attachments.filter(({ inboxId }) => inboxId === text.id) }));
+  }
+
+  private all() {
+    return this.db.selectFrom("inbox").selectAll();
+  }
+
+  private from(friendId: number) {
+    return this.all().where("friendId", "=", friendId);
   }
 }

@@ -11,7 +11,7 @@
 
 import type { Generated, Kysely, Selectable } from "kysely";
 import type { Language } from "../../classifier/language.js";
-import type { Delivery, SentAs } from "../channels/channel.js";
+import type { Delivery, DroppedAttachment, SentAs } from "../channels/channel.js";
 
 export type Db = Kysely<Tables>;
 export type Engine = "sqlite" | "postgres";
@@ -599,24 +599,7 @@ export type SkipReason =
   | "overheard"
   | "program"
   | "command";
-export type AttachmentKind =
-  | "photo"
-  | "voice"
-  | "refused"
-  | "held"
-  | "unseen"
-  | "too-large"
-  | "unreadable"
-  | "audio"
-  | "video"
-  | "contact"
-  | "sticker"
-  | "file"
-  | "forward"
-  | "poll"
-  | "checklist"
-  | "place"
-  | "unknown";
+export type AttachmentKind = "photo" | "voice" | "refused" | "held" | "unseen" | "audio" | DroppedAttachment["kind"];
 
 /**
  * What the owner did on their phone, beyond typing. `to` is the outbox row that a reply is to, or null if that is not

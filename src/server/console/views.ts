@@ -2,7 +2,7 @@
 
 import type { Reason } from "../../people/likely-chats.js";
 import type { Scores } from "../../skills/quiz/scores.js";
-import type { Quiz, Story } from "../../store/tables.js";
+import type { Alert, Quiz, RollPhoto, Story } from "../../store/tables.js";
 import type { ChatSummary } from "../../voice/archive/links.js";
 import type { Proposal } from "../../voice/proposals.js";
 import type { MessageView, TurnView } from "../phone-view.js";
@@ -204,7 +204,7 @@ export interface ConversationView {
 
 export interface AlertView {
   id: number;
-  kind: "trouble" | "wanted" | "question" | "invitation" | "relay" | "budget" | "fault" | "bot" | "link";
+  kind: Alert["kind"];
   text: string;
   friendId: number | null;
   at: number;
@@ -242,15 +242,7 @@ export interface PhotosView {
   /** Whether there is a vision model that may see them. */
   captionsItself: boolean;
   /** The last added first. A caption is null until one has been tried for. */
-  photos: {
-    id: number;
-    url: string;
-    audience: "nobody" | "friends" | "everyone";
-    caption: string | null;
-    name: string | null;
-    day: string | null;
-    time: string | null;
-  }[];
+  photos: (Omit<RollPhoto, "hash"> & { url: string })[];
 }
 
 export interface JournalView {
