@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { DateTime, IANAZone } from "luxon";
 
 /** Milliseconds since 1970. Passed in everywhere, so that tests can cross midnight without waiting for it. */
@@ -30,4 +31,9 @@ export function findZone(name: string): string | undefined {
   return (
     known ?? ((wanted.includes("/") || wanted === "utc") && IANAZone.isValidZone(name.trim()) ? name.trim() : undefined)
   );
+}
+
+/** Waits in real time, or until the signal is aborted. Never throws. */
+export function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return sleep(ms, undefined, { signal }).catch(() => {});
 }

@@ -31,8 +31,6 @@ export const alert: Worker = {
     });
     return undefined;
   },
-
-  giveUp: async () => undefined,
 };
 
 async function queue({ outbox, channels, safety, clock }: Service, tx: Queries, to: Recipient, raised: Alert) {

@@ -1,6 +1,6 @@
 // The captions job, one for the photos/ folder and one for the camera roll: has each of the owner's photos described once.
 
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { MINUTE } from "../src/clock.js";
 import { Fault, isWorthWaitingOut } from "../src/errors.js";
 import { listAlbum, openOwnPhoto } from "../src/life/album.js";
@@ -33,10 +33,8 @@ export const captions: Worker = {
     for (const photo of uncaptioned.slice(0, BATCH_SIZE)) {
       if ((await service.budget.spentToday()) > SHARE_OF_BUDGET * service.budget.limitOf("ordinary")) return undefined;
       const jpeg = await openOwnPhoto(photo);
-      const hash = createHash("sha256")
-        .update(jpeg ?? "")
-        .digest("hex");
-      let caption = jpeg ? known.find((each) => each.hash === hash)?.caption : "";
+      const digest = hash("sha256", jpeg ?? "");
+      let caption = jpeg ? known.find((each) => each.hash === digest)?.caption : "";
       if (caption === undefined) {
         const request = requestFor("caption", jpeg);
         const seen = await service.budget.spend(CHARGE, models.vision, request, job.signal).catch((error) => {
@@ -47,8 +45,9 @@ export const captions: Worker = {
         caption = cut(oneLine(seen.text), 300);
       }
       if (!caption) service.log.warn(`photos/${photo.name} cannot be read or described, so it is left out.`);
-      known.push({ fingerprint: photo.fingerprint, hash, caption });
-      await store.captions.add({ fingerprint: photo.fingerprint, hash, caption });
+      const row = { fingerprint: photo.fingerprint, hash: digest, caption };
+      known.push(row);
+      await store.captions.add(row);
     }
     return uncaptioned.length > BATCH_SIZE ? service.clock() + 50 : undefined;
   },

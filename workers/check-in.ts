@@ -10,6 +10,7 @@ import { blocksOn } from "../src/people/blocks.js";
 import { speakUnasked } from "../src/reply/unasked.js";
 import type { Job, Service } from "../src/service.js";
 import { zoneOf } from "../src/skills/when/zones.js";
+import type { Queries } from "../src/store/store.js";
 import type { Memory, Trace } from "../src/store/tables.js";
 import { fillPrompt } from "../src/text/prompts.js";
 import type { Worker } from "./runner.js";
@@ -38,8 +39,6 @@ export const checkIn: Worker = {
       return now + LOOK_AGAIN;
     return textFirst(service, job, { friend, address }, dueBy(day));
   },
-
-  giveUp: async () => undefined,
 };
 
 async function textFirst(
@@ -65,17 +64,27 @@ async function textFirst(
     const isStillQuiet = (await tx.outbox.latest(friend.id, 1))[0]?.id === lastSent?.id;
     if (!isAsItWas || !isStillQuiet || (await blocksOn(service, tx, friend)).length > 0) return clock() + LOOK_AGAIN;
 
-    const turn = await tx.turns.start(friend.id, clock());
-    let sent = 0;
-    for (const text of bubbles) {
-      if (!(await service.outbox.enqueue(tx, to, { kind: "reply", text, turnId: turn.id, expiresAt }))) break;
-      sent++;
-    }
-    const trace: Trace = { intent: null, steps: [{ label: "Texted first", lines: [reason] }] };
-    await closeTurn(tx, turn, { state: sent > 0 ? "answered" : "skipped", trace }, clock());
-    if (sent === 0) return clock() + DAY;
+    if (!(await queueOpeningTurn(service, tx, to, { bubbles, reason, expiresAt }))) return clock() + DAY;
     await tx.friends.update(friend.id, { checkedInAt: clock() });
     if (thread) await tx.memories.update(friend.id, thread.id, { askOn: null });
     return undefined;
   });
+}
+
+/** Queues a turn that answers no text, and says whether any bubble was queued. The friend must be locked. */
+export async function queueOpeningTurn(
+  { outbox, clock }: Service,
+  tx: Queries,
+  to: Recipient,
+  { bubbles, reason, expiresAt }: { bubbles: string[]; reason: string; expiresAt: number },
+): Promise<boolean> {
+  const turn = await tx.turns.start(to.friend.id, clock());
+  let sent = 0;
+  for (const text of bubbles) {
+    if (!(await outbox.enqueue(tx, to, { kind: "reply", text, turnId: turn.id, expiresAt }))) break;
+    sent++;
+  }
+  const trace: Trace = { intent: null, steps: [{ label: "Texted first", lines: [reason] }] };
+  await closeTurn(tx, turn, { state: sent > 0 ? "answered" : "skipped", trace }, clock());
+  return sent > 0;
 }

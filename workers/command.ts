@@ -37,7 +37,6 @@ export const command: Worker = {
       else await (code ? confirm(service, job, text, code) : begin(service, job, text));
     }
   },
-  giveUp: async () => undefined,
 };
 
 async function begin(service: Service, job: Job, text: Text): Promise<void> {

@@ -1,14 +1,14 @@
 // The hello job, one for each friend who has opened their invitation: greets them, after the disclosure.
 
 import { HOUR } from "../src/clock.js";
-import { closeTurn } from "../src/delivery/inbox/turns.js";
 import { Fault } from "../src/errors.js";
 import { blocksOn } from "../src/people/blocks.js";
 import { speakUnasked } from "../src/reply/unasked.js";
 import type { Service } from "../src/service.js";
 import type { Queries } from "../src/store/store.js";
-import type { Friend, Trace } from "../src/store/tables.js";
+import type { Friend } from "../src/store/tables.js";
 import { fillPrompt } from "../src/text/prompts.js";
+import { queueOpeningTurn } from "./check-in.js";
 import type { Worker } from "./runner.js";
 
 /** A greeting and nothing else, so that it tells of nothing and names nobody. */
@@ -17,7 +17,7 @@ const BARE_GREETING =
 
 export const hello: Worker = {
   async run(service, job) {
-    const { store, outbox, clock } = service;
+    const { store, clock } = service;
     const friend = await store.friends.byId(Number(job.key));
     const [address] = await store.friends.addresses(friend.id);
     if (!address || !(await isWaiting(service, store, friend))) return undefined;
@@ -31,22 +31,11 @@ export const hello: Worker = {
     await job.commit(async (tx) => {
       const to = { friend: await tx.friends.lock(friend.id), address };
       if (!(await isWaiting(service, tx, to.friend))) return;
-      const turn = await tx.turns.start(friend.id, clock());
-      let sent = 0;
-      for (const text of bubbles) {
-        if (!(await outbox.enqueue(tx, to, { kind: "reply", text, turnId: turn.id, expiresAt: clock() + HOUR }))) break;
-        sent++;
-      }
-      const trace: Trace = {
-        intent: null,
-        steps: [{ label: "Texted first", lines: ["They opened their invitation."] }],
-      };
-      await closeTurn(tx, turn, { state: sent > 0 ? "answered" : "skipped", trace }, clock());
+      const reason = "They opened their invitation.";
+      await queueOpeningTurn(service, tx, to, { bubbles, reason, expiresAt: clock() + HOUR });
     });
     return undefined;
   },
-
-  giveUp: async () => undefined,
 };
 
 /** Once they have written, the reply is the greeting. So is anything that the owner has sent. */

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { SECOND } from "../src/clock.js";
+import { pause, SECOND } from "../src/clock.js";
 import type { Uses } from "../src/service.js";
 import { READ_WITHIN } from "./screen.js";
 
@@ -16,7 +15,7 @@ export async function keepEncoder(
     isNeeded ||= Boolean(service.persona().voice) || (await store.guestLinks.any().catch(() => false));
     if (isNeeded) encoder.want();
     await screenUnread(service).catch(() => {});
-    await sleep(LOOK_AGAIN, undefined, { signal: stopping }).catch(() => {});
+    await pause(LOOK_AGAIN, stopping);
   }
 }
 

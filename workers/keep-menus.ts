@@ -1,9 +1,8 @@
 // Keeps each app's menu of commands in step with the skills that are on, and with the owner's paired phone.
 import { readFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "yaml";
 import type { Channel, CommandMenu } from "../src/channels/channel.js";
-import { MINUTE, SECOND } from "../src/clock.js";
+import { MINUTE, pause, SECOND } from "../src/clock.js";
 import { describeError, Fault } from "../src/errors.js";
 import { packageFile } from "../src/package-files.js";
 import { GROUP_SKILLS } from "../src/people/addressing.js";
@@ -46,7 +45,7 @@ async function keepMenusOf(service: Parts, channel: Channel, words: Words, stopp
       service.log.debug(`The menu of commands was not set. ${describeError(error)}`);
       wait = Math.max(MINUTE, error instanceof Fault ? error.retryAfterMs : 0);
     }
-    await sleep(wait, undefined, { signal: stopping }).catch(() => {});
+    await pause(wait, stopping);
   }
 }
 

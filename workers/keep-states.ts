@@ -1,7 +1,4 @@
-// Looks after the states in which a model in this process keeps friends' words. An erasure, an unlinking or `voice remove`
-// may happen in any process, so this one looks for what they have outdated.
-import { setTimeout as sleep } from "node:timers/promises";
-import { MINUTE, SECOND } from "../src/clock.js";
+import { MINUTE, pause, SECOND } from "../src/clock.js";
 import { CHAT_ROLES } from "../src/models/ports.js";
 import { friendIdIn, isCurrent, versionOfAll } from "../src/reply/cache-key.js";
 import type { Service } from "../src/service.js";
@@ -15,7 +12,7 @@ export async function keepStates(service: Service, stopping: AbortSignal): Promi
   const look = stateKeeper(service);
   while (!stopping.aborted) {
     await look().catch(() => {});
-    await sleep(LOOK_AGAIN, undefined, { signal: stopping }).catch(() => {});
+    await pause(LOOK_AGAIN, stopping);
   }
 }
 

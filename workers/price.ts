@@ -1,4 +1,5 @@
 // The price job, one for each friend: replaces what their messages were estimated to cost with what the channel billed.
+// If it is given up, the estimates stand.
 
 import { ownId } from "../src/channels/channels.js";
 import { HOUR, SECOND } from "../src/clock.js";
@@ -27,7 +28,4 @@ export const price: Worker = {
     }
     return (await store.outbox.unpriced(Number(job.key)))[0]?.priceDueAt ?? undefined;
   },
-
-  // The estimates stand.
-  giveUp: async () => undefined,
 };

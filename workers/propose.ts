@@ -21,8 +21,6 @@ export const propose: Worker = {
     }
     return undefined;
   },
-
-  giveUp: async () => undefined,
 };
 
 async function draftFacts(service: Service, { key, signal }: Job): Promise<void> {

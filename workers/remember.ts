@@ -57,8 +57,6 @@ export const remember: Worker = {
     });
     return undefined;
   },
-
-  giveUp: async () => undefined,
 };
 
 /** The memories that the model drew from turns. Those that the owner typed are never removed here. */

@@ -12,7 +12,7 @@ export interface Worker {
   /** Does what is owed for the job's key. Returns a time if it must be looked at again. Safe to run twice. */
   run(service: Service, job: Job): Promise<number | undefined>;
   /** Records why the job has been given up, for the owner to see. Returns a time if other work is left for that key. */
-  giveUp(service: Service, job: Job, problem: string): Promise<number | undefined>;
+  giveUp?(service: Service, job: Job, problem: string): Promise<number | undefined>;
 }
 
 /** How many ticks of the event loop a webhook needs to be accepted, read and stored. */
@@ -79,7 +79,7 @@ export class Runner {
         return { at: service.clock() + wait, failed: true };
       }
       service.log.error(about, `Giving up. ${problem}`);
-      return { at: await worker.giveUp(service, job, problem) };
+      return { at: await worker.giveUp?.(service, job, problem) };
     }
   }
 

@@ -1,6 +1,7 @@
 // The screen job, one for each friend: looks for a crisis without waiting for their turn. Each text's certain phrases
 // were checked as it came. This has the encoder and the second look read the burst while it is still being waited out,
 // and asks the moderation endpoint if the turn is held up. A model in this process then drafts the reply.
+// If this job is given up, the turn itself still asks.
 
 import { isCrisis } from "../src/care/judge.js";
 import { DAY, MINUTE } from "../src/clock.js";
@@ -44,9 +45,6 @@ export const screen: Worker = {
       );
     return again;
   },
-
-  // The turn itself still asks.
-  giveUp: async () => undefined,
 };
 
 /** Texts that were fetched too late for a turn are read together too. */

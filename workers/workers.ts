@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { SECOND } from "../src/clock.js";
+import { pause, SECOND } from "../src/clock.js";
 import { longestPause } from "../src/delivery/outbox/pace.js";
 import type { Queue, Working } from "../src/delivery/queue/queue.js";
 import { describeError } from "../src/errors.js";
@@ -105,7 +105,7 @@ export function startWorkers(service: Service, queue: Queue, wake: Wake, started
     while (!stopping.signal.aborted) {
       const due = await store.jobs.dueBy(Math.ceil(clock() + every), JOBS_IN_A_SWEEP).catch(report);
       for (const { kind, key, at } of due ?? []) wake(kind, key, at);
-      await sleep(every, undefined, { signal: stopping.signal }).catch(() => {});
+      await pause(every, stopping.signal);
     }
   })();
 

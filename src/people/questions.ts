@@ -1,6 +1,6 @@
 // What the persona did not know goes to the owner, and their answer goes back to that friend alone.
 
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { DAY } from "../clock.js";
 import { UserError } from "../errors.js";
 import type { Uses } from "../service.js";
@@ -41,7 +41,7 @@ export async function askOwner(
   const question = cutAtWord(oneLine(words), QUESTION_LENGTH);
   await service.alerts.raise(tx, {
     kind: "question",
-    key: `question ${friend.id} ${Math.floor(service.clock() / DAY)} ${createHash("sha256").update(question.toLowerCase()).digest("hex")}`,
+    key: `question ${friend.id} ${Math.floor(service.clock() / DAY)} ${hash("sha256", question.toLowerCase())}`,
     friendId: friend.id,
     summary: `${labelOf(service, friend)} asked something that it does not know.`,
     quote: question,

@@ -1,4 +1,4 @@
-import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
+import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { isIP } from "node:net";
 import { join } from "node:path";
@@ -13,7 +13,7 @@ const MOST_GUESSERS = 10_000;
 
 const COOKIE_SECONDS = 400 * 24 * 3600;
 
-const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+const digest = (text: string): Buffer => hash("sha256", text, "buffer");
 
 /** What stands in for a password while none is set. It is kept, so that a browser stays signed in. */
 export function consoleToken(dataDir: string): string {

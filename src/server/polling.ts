@@ -1,9 +1,8 @@
 // Keeps a channel polling: under a lease, so that one process does, and again after each failure.
 
 import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Channel } from "../channels/channel.js";
-import { MINUTE, SECOND } from "../clock.js";
+import { MINUTE, pause, SECOND } from "../clock.js";
 import { describeError, Fault } from "../errors.js";
 import { hostFor, type Parts } from "./channel-host.js";
 
@@ -105,8 +104,4 @@ async function pollUntil(
     await pause(wait, signal);
   }
   clearTimeout(patience);
-}
-
-function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return sleep(ms, undefined, { signal }).catch(() => {});
 }

@@ -162,8 +162,6 @@ async function alerting<Result>({ alerts, models }: Parts, role: "vision" | "spe
   return result;
 }
 
-async function takeVoiceCheck({ store, clock }: Parts, friendId: number): Promise<boolean> {
-  if ((await store.friends.usedSince(friendId, "voice-check", clock() - DAY)) >= VOICE_CHECKS_A_DAY) return false;
-  await store.friends.addUse({ friendId, kind: "voice-check", count: 1, at: clock() });
-  return true;
+function takeVoiceCheck({ store, clock }: Parts, friendId: number): Promise<boolean> {
+  return store.friends.tryUse(friendId, "voice-check", clock(), [VOICE_CHECKS_A_DAY, clock() - DAY]);
 }

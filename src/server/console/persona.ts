@@ -1,5 +1,5 @@
 // Editing persona.yaml. Every process looks at the file on each use, so a save needs no restart.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import {
   existsSync,
   mkdirSync,
@@ -74,12 +74,7 @@ function viewPersona(service: Service): PersonaFile {
   const path = pathOf(service);
   const text = existsSync(path) ? readFileSync(path, "utf8") : "";
   const folder = service.settings.personaDir;
-  const file = {
-    text,
-    version: createHash("sha256").update(text).digest("hex"),
-    folder,
-    isSample: dirname(path) !== folder,
-  };
+  const file = { text, version: hash("sha256", text), folder, isSample: dirname(path) !== folder };
   try {
     return {
       ...file,

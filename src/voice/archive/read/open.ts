@@ -119,12 +119,10 @@ async function readBundle(path: string, what: string, files: AsyncIterable<Sourc
     // Office documents are zip files too.
     if (format.kind === "sqlite" || (format.kind === "zip" && /\.zip$/i.test(source.name))) packed.push(source);
     if (format.kind === "foreign") foreign ??= problem(source.name, format.why);
-    if (format.kind === "thread")
-      threads
-        .set(format.read, threads.get(format.read) ?? [])
-        .get(format.read)
-        ?.push(source);
-    else if (/^message_\d+\.json$/.test(basename(source.name)) && format.kind !== "streamed") {
+    if (format.kind === "thread") {
+      if (!threads.has(format.read)) threads.set(format.read, []);
+      threads.get(format.read)?.push(source);
+    } else if (/^message_\d+\.json$/.test(basename(source.name)) && format.kind !== "streamed") {
       throw damaged(source.name, "it does not start as a thread does");
     } else if (format.kind === "streamed") archives.push({ source, format });
     else hints.set(format.kind, printable(source.name, 500));
