@@ -6,7 +6,7 @@ import { ChatQuestionRow } from "./friends/chats.js";
 import { Allow, Avatar, Block } from "./friends/standing.js";
 import { Action } from "./parts/action.js";
 import { FalseAlarm } from "./parts/false-alarm.js";
-import { Field, Form } from "./parts/form.js";
+import { Field, Form, Tick } from "./parts/form.js";
 import { Card, Loading, Page, When } from "./parts/page.js";
 import { Retry } from "./parts/retry.js";
 import { announce } from "./parts/toast.js";
@@ -166,10 +166,7 @@ function Answer({ id }: { id: number }) {
       save={({ text, asFact }) => request("POST", `alerts/${id}/answer`, { text, asFact: asFact === "on" })}
     >
       <Field label="Your answer, as a whole sentence" name="text" hint="My first cat was called Biscuit" />
-      <label class="tick">
-        <input type="checkbox" name="asFact" />
-        Also make it a fact that any friend may hear
-      </label>
+      <Tick name="asFact">Also make it a fact that any friend may hear</Tick>
     </Form>
   );
 }

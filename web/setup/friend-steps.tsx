@@ -6,10 +6,10 @@ import { ChatQuestionRow } from "../console/friends/chats.js";
 import { CopyLink } from "../console/friends/copy-link.js";
 import { Invitations } from "../console/friends/invitations.js";
 import { Action } from "../console/parts/action.js";
-import { Form } from "../console/parts/form.js";
+import { Form, Tick } from "../console/parts/form.js";
 import { Card, Loading } from "../console/parts/page.js";
 import { changeSettings } from "./change.js";
-import { Outside, SecretField, Tick } from "./parts.js";
+import { Outside, SecretField } from "./parts.js";
 
 export function BotStep({ bot: { isOn, isPaired } }: GuideView) {
   const [webhookHost, setWebhookHost] = useState<string>();
@@ -54,9 +54,11 @@ export function BotStep({ bot: { isOn, isPaired } }: GuideView) {
       <Card title={isPaired ? "Your phone is paired" : "Pair your own phone"}>
         <p class="muted">It gets the alerts, and you can answer friends and give commands from it.</p>
         {!isPaired && pairing && (
-          <CopyLink url={pairing.url} label="The link for your own phone" about={<p class="muted">{pairing.words}</p>}>
-            {null}
-          </CopyLink>
+          <CopyLink
+            url={pairing.url}
+            label="The link for your own phone"
+            about={<p class="muted">{pairing.words}</p>}
+          />
         )}
         {!isPaired && !pairing && (
           <div class="row">

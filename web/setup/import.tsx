@@ -3,11 +3,11 @@ import type { VoiceView } from "../../src/server/setup/views.js";
 import { useIncomingFiles } from "../chat/use-incoming-files.js";
 import { request } from "../console/api.js";
 import { Action, Button, Problem, useWork } from "../console/parts/action.js";
-import { Field } from "../console/parts/form.js";
+import { Field, Tick } from "../console/parts/form.js";
 import { FilePicker } from "../look/file-picker.js";
 import { refreshViews } from "./change.js";
 import { Exports } from "./exports.js";
-import { Progress, Tick } from "./parts.js";
+import { Progress } from "./parts.js";
 import { Run } from "./run.js";
 
 export function Import({ view }: { view: VoiceView }) {

@@ -2,11 +2,11 @@ import { useState } from "preact/hooks";
 import type { GuideView, ServersView } from "../../src/server/setup/views.js";
 import { request, useLive } from "../console/api.js";
 import { Action } from "../console/parts/action.js";
-import { Field, Form } from "../console/parts/form.js";
+import { Field, Form, Tick } from "../console/parts/form.js";
 import { Card, Loading } from "../console/parts/page.js";
 import { ModelOffer } from "../scenes/model-offer.js";
 import { changeSettings } from "./change.js";
-import { Outside, SecretField, Select, Tick } from "./parts.js";
+import { Outside, SecretField, Select } from "./parts.js";
 
 const WAYS = {
   download: ["Download one", "Private and free, with no key."],

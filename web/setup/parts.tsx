@@ -1,24 +1,5 @@
 import type { ComponentChildren } from "preact";
 
-export function Tick({ children, ...input }: TickProps) {
-  return (
-    <label class="tick">
-      <input type="checkbox" {...input} />
-      <span>{children}</span>
-    </label>
-  );
-}
-
-interface TickProps {
-  name: string;
-  type?: "radio";
-  value?: string;
-  checked?: boolean;
-  defaultChecked?: boolean;
-  onChange?(): void;
-  children: ComponentChildren;
-}
-
 /** Never in a form that keeps a draft, which would store it in the browser. */
 export function SecretField({ label, name }: { label: string; name: string }) {
   return (

@@ -2,8 +2,8 @@ import type { ComponentChildren } from "preact";
 import type { RunView } from "../../src/server/setup/views.js";
 import { request } from "../console/api.js";
 import { Action, Problem } from "../console/parts/action.js";
-import { Form } from "../console/parts/form.js";
-import { Progress, Tick } from "./parts.js";
+import { Form, Tick } from "../console/parts/form.js";
+import { Progress } from "./parts.js";
 
 const CANCELLED = {
   import: "Cancelled. An import is kept whole or not at all.",

@@ -3,9 +3,9 @@ import type { SettingsView, SettingView } from "../../src/server/setup/views.js"
 import { useKeptText } from "../chat/kept.js";
 import { useLive } from "../console/api.js";
 import { Button, Problem, useWork } from "../console/parts/action.js";
+import { SearchBox, Tick } from "../console/parts/form.js";
 import { Loading, Page } from "../console/parts/page.js";
 import { changeSettings } from "./change.js";
-import { Tick } from "./parts.js";
 import "./setup.css";
 
 const LOCKED = { file: "Only the file .env can change this.", environment: "Set where Understudy was started." };
@@ -54,14 +54,7 @@ function Settings({ view }: { view: SettingsView }) {
     <form class="setup stack" onSubmit={save}>
       {view.unavailable && <p class="note">{view.unavailable}</p>}
       {view.problem && !problem && !busy && <Problem text={`The latest change is not in use. ${view.problem}`} />}
-      <input
-        class="input"
-        type="search"
-        aria-label="Find a setting"
-        placeholder="Find a setting"
-        onInput={({ currentTarget }) => setSearch(currentTarget.value.trim().toLowerCase())}
-        onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-      />
+      <SearchBox label="Find a setting" onSearch={(words) => setSearch(words.toLowerCase())} />
       {search && groups.length === 0 && <p class="empty">No setting matches that.</p>}
       {groups.map(({ title, settings }, place) => (
         <details key={title} class="card" open={search !== "" || place === 0}>

@@ -1,10 +1,10 @@
 import type { VoiceView } from "../../src/server/setup/views.js";
 import { request, useLive } from "../console/api.js";
-import { Field, Form } from "../console/parts/form.js";
+import { Field, Form, Tick } from "../console/parts/form.js";
 import { Card, Loading, Page } from "../console/parts/page.js";
 import { Import } from "./import.js";
 import { Learned } from "./learned.js";
-import { Select, Tick } from "./parts.js";
+import { Select } from "./parts.js";
 import { Run } from "./run.js";
 import "./setup.css";
 

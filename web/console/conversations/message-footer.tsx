@@ -5,7 +5,7 @@ import type { Row } from "../../chat/rows.js";
 import { inPlainWords } from "../../look/plain-words.js";
 import { request } from "../api.js";
 import { FalseAlarm } from "../parts/false-alarm.js";
-import { Field, Form } from "../parts/form.js";
+import { Field, Form, Tick } from "../parts/form.js";
 import { Retry } from "../parts/retry.js";
 import { announce } from "../parts/toast.js";
 
@@ -89,15 +89,9 @@ function Correcting({ turnId, draft, said, correction, onClose }: CorrectingProp
           rows={3}
           value={correction?.reply ?? said}
         />
-        <label class="tick">
-          <input
-            type="checkbox"
-            name="forEveryone"
-            checked={forEveryone}
-            onChange={() => setForEveryone(!forEveryone)}
-          />
+        <Tick name="forEveryone" checked={forEveryone} onChange={() => setForEveryone(!forEveryone)}>
           Use it with everyone
-        </label>
+        </Tick>
         {forEveryone && (
           <Field
             label="When somebody says (optional, in your words)"

@@ -28,18 +28,3 @@ export function Sample({ chat, count = 3 }: { chat: ChatView; count?: number }) 
     </>
   );
 }
-
-export function ChatSearch({ onSearch }: { onSearch(words: string): void }) {
-  return (
-    <input
-      class="input"
-      type="search"
-      aria-label="Search your chats"
-      placeholder="Search your chats"
-      maxLength={200}
-      onInput={({ currentTarget }) => onSearch(currentTarget.value.trim())}
-      // Enter must not send a form that it is in.
-      onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
-    />
-  );
-}

@@ -8,9 +8,10 @@ import type {
 } from "../../../src/server/console/views.js";
 import { request, useLive } from "../api.js";
 import { Action } from "../parts/action.js";
+import { SearchBox } from "../parts/form.js";
 import { Card } from "../parts/page.js";
 import { announce } from "../parts/toast.js";
-import { ChatSearch, ChatTitle, Sample } from "./chat-parts.js";
+import { ChatTitle, Sample } from "./chat-parts.js";
 
 const REASONS: Record<NonNullable<SuggestedChat["reason"]>, string> = {
   joined: "You chose this chat when you invited them. A link can be forwarded, so check who came.",
@@ -75,7 +76,7 @@ export function Chats({ friend }: { friend: FriendView }) {
           ))}
         </ul>
       )}
-      {(name || view.more > 0) && <ChatSearch onSearch={setName} />}
+      {(name || view.more > 0) && <SearchBox label="Search your chats" maxLength={200} onSearch={setName} />}
       <ul class="rows">{[...view.suggested, ...view.others].map(row)}</ul>
       {name && view.suggested.length === 0 && <p class="muted">No other chat is called “{name}”.</p>}
     </Card>

@@ -9,7 +9,7 @@ interface Props {
   label: string;
   about: ComponentChildren;
   /** More buttons. */
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }
 
 /** A link to pass on: as text, as a QR code, and with a button that copies it. */

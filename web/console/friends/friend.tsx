@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 import type { FriendView } from "../../../src/server/console/views.js";
 import { request, useLive } from "../api.js";
 import { Action } from "../parts/action.js";
-import { Field, Form, ZoneField } from "../parts/form.js";
+import { Field, Form, Tick, ZoneField } from "../parts/form.js";
 import { Card, Loading, Page } from "../parts/page.js";
 import { announce } from "../parts/toast.js";
 import { Chats } from "./chats.js";
@@ -71,10 +71,9 @@ export function FriendPage({ id }: { id: number }) {
                   ))}
                 </datalist>
               </div>
-              <label class="tick">
-                <input type="checkbox" name="minor" defaultChecked={friend.minor} />
+              <Tick name="minor" defaultChecked={friend.minor}>
                 Is a minor: a stricter manner, and it never texts first
-              </label>
+              </Tick>
             </Form>
           </Card>
           <Chats friend={friend} />

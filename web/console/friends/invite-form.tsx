@@ -3,8 +3,8 @@ import { useState } from "preact/hooks";
 import type { ChatChoices, ChatView } from "../../../src/server/console/views.js";
 import { kept } from "../../chat/kept.js";
 import { useLive } from "../api.js";
-import { Field, Form } from "../parts/form.js";
-import { ChatSearch, ChatTitle, Sample } from "./chat-parts.js";
+import { Field, Form, SearchBox, Tick } from "../parts/form.js";
+import { ChatTitle, Sample } from "./chat-parts.js";
 
 interface Props {
   submit: string;
@@ -44,23 +44,23 @@ function ChatPicker({ name, linked }: { name: string; linked: string }) {
   const option = (choice: typeof chosen, label: ComponentChildren, isTaken = false) => {
     const value = typeof choice === "string" ? choice : choice.key;
     return (
-      <label key={value} class="tick">
-        <input
-          type="radio"
-          name="chat"
-          value={value}
-          checked={value === key}
-          disabled={isTaken}
-          onChange={() => setChosen(choice)}
-        />
-        <span>{label}</span>
-      </label>
+      <Tick
+        key={value}
+        type="radio"
+        name="chat"
+        value={value}
+        checked={value === key}
+        disabled={isTaken}
+        onChange={() => setChosen(choice)}
+      >
+        {label}
+      </Tick>
     );
   };
   return (
     <fieldset class="chat-picker stack">
       <legend>Which chat is theirs?</legend>
-      {(search || view.more > 0) && <ChatSearch onSearch={setSearch} />}
+      {(search || view.more > 0) && <SearchBox label="Search your chats" maxLength={200} onSearch={setSearch} />}
       {[...(isHidden ? [chosen] : []), ...view.chats].map((chat) =>
         option(
           chat,

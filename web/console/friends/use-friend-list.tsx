@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import type { FriendList } from "../../../src/server/console/views.js";
 import { useLive } from "../api.js";
 import { Button } from "../parts/action.js";
+import { SearchBox } from "../parts/form.js";
 
 /** One page of friends, with the controls that search and turn it. */
 export function useFriendList(order: "latest" | "name") {
@@ -11,15 +12,7 @@ export function useFriendList(order: "latest" | "name") {
   );
 
   const searchBox = (
-    <input
-      class="input"
-      type="search"
-      aria-label="Find by name or number"
-      placeholder="Find by name or number"
-      maxLength={100}
-      value={search}
-      onInput={(event) => setPlace({ search: event.currentTarget.value, page: 0 })}
-    />
+    <SearchBox label="Find by name or number" maxLength={100} onSearch={(search) => setPlace({ search, page: 0 })} />
   );
   const pager = (page > 0 || view?.hasMore) && (
     <div class="row pager">

@@ -112,3 +112,40 @@ export function ZoneField({ value, hint }: { value: string; hint: string }) {
     </>
   );
 }
+
+export function Tick({ children, ...input }: TickProps) {
+  return (
+    <label class="tick">
+      <input type="checkbox" {...input} />
+      <span>{children}</span>
+    </label>
+  );
+}
+
+interface TickProps {
+  name: string;
+  type?: "radio";
+  value?: string;
+  checked?: boolean;
+  defaultChecked?: boolean;
+  disabled?: boolean;
+  onChange?(): void;
+  children: ComponentChildren;
+}
+
+export function SearchBox({ label, maxLength, onSearch }: SearchProps) {
+  return (
+    <input
+      class="input"
+      type="search"
+      aria-label={label}
+      placeholder={label}
+      maxLength={maxLength}
+      onInput={({ currentTarget }) => onSearch(currentTarget.value.trim())}
+      // Enter must not send a form that it is in.
+      onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
+    />
+  );
+}
+
+type SearchProps = { label: string; maxLength?: number; onSearch(words: string): void };
