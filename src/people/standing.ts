@@ -6,6 +6,7 @@ import { reopen, takeOver } from "../delivery/inbox/turns.js";
 import { callOff } from "../delivery/outbox/call-off.js";
 import { type DiaryParts, wantDiary } from "../life/diary.js";
 import type { Uses } from "../service.js";
+import type { ListedFriend } from "../store/records.js";
 import type { Queries } from "../store/store.js";
 import type { Text } from "../store/tables.js";
 import { forget } from "./forget.js";
@@ -88,4 +89,11 @@ export async function answerAfresh(service: DiaryParts, tx: Queries, texts: Text
   await tx.inbox.update(texts, { state: "waiting", reason: null, turnId: null });
   await wantDiary(service, tx);
   await tx.jobs.schedule("reply", texts[0].friendId, service.clock());
+}
+
+/** The latest to write first. One who has since opted out or been erased is no longer waiting. */
+export function strangersAmong({ channels }: Uses<"channels">, friends: ListedFriend[]): ListedFriend[] {
+  return friends
+    .filter((one) => !one.standing && !channels.isWelcome(one) && !one.optedOut && one.lastTextAt > one.forgottenAt)
+    .sort((a, b) => b.lastTextAt - a.lastTextAt);
 }

@@ -277,3 +277,20 @@ test("an invitation that the stand-in pleads ignorance of comes once, and is no 
     expect.stringContaining("does not know"),
   ]);
 });
+
+test("a stranger who has opted out is not listed as waiting, as in the console", async (context) => {
+  const world = await startPhone(context);
+  const [eve, max] = [
+    { id: 71, first_name: "Eve", username: "eve71" },
+    { id: 72, first_name: "Max", username: "max72" },
+  ];
+  for (const stranger of [eve, max]) await world.say(stranger, "hello");
+  await world.say(max, "STOP");
+  await world.say(ME, "/strangers");
+  expect(
+    world.telegram
+      .textsTo(ME)
+      .at(-1)
+      .match(/Not let in: .*/g),
+  ).toEqual([expect.stringContaining("@eve71")]);
+});

@@ -11,7 +11,7 @@ import { setEveryonePaused } from "../../people/in-person.js";
 import { chatQuestions } from "../../people/likely-chats.js";
 import { answerQuestion } from "../../people/questions.js";
 import { answerAgain, dismissMessage, dismissTurn, sendAgain } from "../../people/retry.js";
-import { decideOnPicture } from "../../people/standing.js";
+import { decideOnPicture, strangersAmong } from "../../people/standing.js";
 import type { Service } from "../../service.js";
 import { publish } from "../../setup/publish.js";
 import type { ListedFriend } from "../../store/records.js";
@@ -20,7 +20,7 @@ import { viewBudget } from "../phone.js";
 import { pictureUrl } from "../thread.js";
 import { viewChatQuestions } from "./chats.js";
 import { failureOfMessage, failureOfTurn } from "./conversation.js";
-import { standingOf, summarise, viewRows } from "./friend-list.js";
+import { summarise, viewRows } from "./friend-list.js";
 import { filledLine, idIn, read } from "./input.js";
 import { viewToday } from "./spending.js";
 import type { AlertView, AttentionView, Overview } from "./views.js";
@@ -145,16 +145,6 @@ async function noteMended({ alerts, models, encoder, persona, budget }: Service)
   if (models.persona) await alerts.ofWorking("no-model");
   if (!persona().isSample) await alerts.ofWorking("sample");
   if (!encoder.isOn) await alerts.ofWorking("encoder");
-}
-
-/** The latest to write first. One who has since opted out or been erased is no longer waiting. */
-function strangersAmong(service: Service, friends: ListedFriend[]): ListedFriend[] {
-  return friends
-    .filter(
-      (friend) =>
-        standingOf(service, friend) === "stranger" && !friend.optedOut && friend.lastTextAt > friend.forgottenAt,
-    )
-    .sort((a, b) => b.lastTextAt - a.lastTextAt);
 }
 
 function viewAlert(alert: Alert): AlertView {

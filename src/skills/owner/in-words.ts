@@ -3,6 +3,7 @@
 import { ownWords } from "../../delivery/inbox/contents.js";
 import { momentsBetween } from "../../life/camera-roll.js";
 import { labelOf, reachedAt } from "../../people/naming.js";
+import { strangersAmong } from "../../people/standing.js";
 import type { Service } from "../../service.js";
 import { reaches } from "../../store/outbox.js";
 import { cut } from "../../text/cut.js";
@@ -60,14 +61,11 @@ async function aboutAll(service: Service, page: string): Promise<string[]> {
   const listed = (some: typeof friends, before = "") =>
     some.slice(0, SHOWN).map((friend) => `${before}#${friend.id} ${labelOf(service, friend)}`);
   if (page !== "attention") return listed(friends.filter((friend) => channels.isWelcome(friend)));
-  const strangers = friends.filter(
-    (one) => !one.standing && !channels.isWelcome(one) && one.lastTextAt > one.forgottenAt,
-  );
   const failures = await store.failures.count();
   return [
     // Without a friend's own words, which their erasure would not find here.
     ...(await store.alerts.unseen(SHOWN)).map(({ summary }) => summary),
     ...(failures > 0 ? [`Failed replies, which are in the console: ${failures}`] : []),
-    ...listed(strangers, "Not let in: "),
+    ...listed(strangersAmong(service, friends), "Not let in: "),
   ];
 }
