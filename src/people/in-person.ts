@@ -3,7 +3,7 @@
 import { hash } from "node:crypto";
 import { OVER_BUDGET } from "../delivery/budget.js";
 import { takeOver, unfinishedTexts } from "../delivery/inbox/turns.js";
-import { callOff, withdraw } from "../delivery/outbox/call-off.js";
+import { callOff, callOffMessages } from "../delivery/outbox/call-off.js";
 import { OPTED_OUT } from "../delivery/outbox/consent.js";
 import { isInCharacter } from "../delivery/outbox/outbox.js";
 import { UserError } from "../errors.js";
@@ -54,10 +54,7 @@ export async function stepIn(
   const hasSteppedBack = await stepBack(service, tx, friend);
   if (!isFromPhone || !hasSteppedBack) await takeOver(tx, friendId, now);
   else if ((await unfinishedTexts(tx, friendId)).length > 0) await tx.jobs.restart("reply", friendId, now);
-  for (const row of await tx.outbox.unfinished(friendId)) {
-    if ((row.kind === "reply" || row.kind === "reaction") && row.state === "queued")
-      await withdraw(tx, row, { state: "cancelled", problem: STEPPED_IN }, now);
-  }
+  await callOffMessages(tx, friendId, STEPPED_IN, now, ({ kind }) => kind === "reply" || kind === "reaction");
   await sendInPerson(service, tx, friendId, words, token, shown);
   await tx.alerts.settle(friendId, ["wanted", "relay"], now);
   await tx.failures.markAnswered(friendId);

@@ -2,7 +2,7 @@
 
 import { isGuest, OWNER_THREAD } from "../channels/browser/channel.js";
 import { ownWords, wordsForOwner } from "../delivery/inbox/contents.js";
-import { withdraw } from "../delivery/outbox/call-off.js";
+import { callOffMessages } from "../delivery/outbox/call-off.js";
 import { canOpenLinks } from "../delivery/outbox/links.js";
 import type { Recipient } from "../delivery/outbox/outbox.js";
 import { type PhotoParts, requestPhoto } from "../life/photo-request.js";
@@ -77,10 +77,7 @@ export function senderIn(
       await tx.friends.update(friendId, { photosOff: wanted ? 0 : 1 });
       if (wanted) return;
       await tx.photos.dropUnfinished(friendId, PHOTOS_OFF);
-      for (const row of await tx.outbox.unfinished(friendId)) {
-        if (row.state === "queued" && row.pictureId)
-          await withdraw(tx, row, { state: "cancelled", problem: PHOTOS_OFF }, service.clock());
-      }
+      await callOffMessages(tx, friendId, PHOTOS_OFF, service.clock(), ({ pictureId }) => pictureId !== null);
     },
     async setCheckIns(wanted) {
       await tx.friends.update(friendId, { wantsCheckIns: wanted ? 1 : 0 });

@@ -97,6 +97,25 @@ test("the disclosure is repeated after a month's silence, and not before", async
   expect(counts).toEqual([1, 1, 1, 2]);
 });
 
+test.for([
+  ["reply", "the owner steps in", ({ service }) => replyInPerson(service, 1, "it's me")],
+  ["photo", "they turn photos off", (world) => world.text("/photos off")],
+])("a %s whose send was cut off is not tried again once %s", async ([kind, , interrupt], context) => {
+  const world = await startWorld(context);
+  await world.text("hello");
+  await world.pass(10_000);
+  const { store, service } = world;
+  const to = { friend: await store.friends.byId(1), address: await store.friends.address(1) };
+  const jpeg = await phonePhoto({ width: 60, height: 40 });
+  const pictureId = kind === "photo" ? await store.pictures.add({ jpeg, createdAt: world.now() }) : null;
+  const { id } = await store.transaction((tx) => service.outbox.enqueue(tx, to, { kind, text: "stale", pictureId }));
+  await store.outbox.update(id, { state: "sending", tries: 1, firstTriedAt: world.now() });
+  await interrupt(world);
+  await world.pass(300_000);
+  expect(world.bodies(ANA)).not.toContain("stale");
+  expect(world.bodies(ANA)).toHaveLength(2);
+});
+
 test("paused, it is silent; the owner's own reply is marked, and joins the history as theirs", async (context) => {
   const world = await startWorld(context);
   world.openai.on.chat = async () => setPaused(world.service, 1, true).then(() => "too late");

@@ -25,6 +25,17 @@ export async function callOff(
 ): Promise<void> {
   await tx.photos.dropUnfinished(friendId, problem);
   await tx.tasks.dropOpen(friendId);
+  await callOffMessages(tx, friendId, problem, now, which);
+}
+
+/** The same for messages alone. */
+export async function callOffMessages(
+  tx: Queries,
+  friendId: number,
+  problem: string,
+  now: number,
+  which: (row: Outgoing) => boolean,
+): Promise<void> {
   for (const row of (await tx.outbox.unfinished(friendId)).filter(which)) {
     if (row.state === "queued") await withdraw(tx, row, { state: "cancelled", problem }, now);
     // It may have gone already. If it turns out not to have, it is not tried again.

@@ -3,14 +3,14 @@ import { createHash } from "node:crypto";
 import type { FastifyInstance, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { localTime } from "../../clock.js";
-import { withdraw } from "../../delivery/outbox/call-off.js";
+import { callOffMessages } from "../../delivery/outbox/call-off.js";
 import { madeUpAround, mayGet, privateVision } from "../../life/camera-roll.js";
 import { MOMENT_LENGTH } from "../../life/read-moments.js";
 import { takenAt } from "../../media/exif.js";
 import { shrinkPicture, UnreadablePicture } from "../../media/pictures.js";
 import type { Service } from "../../service.js";
 import type { Queries } from "../../store/store.js";
-import type { RollPhoto } from "../../store/tables.js";
+import type { Outgoing, RollPhoto } from "../../store/tables.js";
 import { Refusal } from "../listener.js";
 import { idIn, line, read } from "./input.js";
 import type { PhotosView } from "./views.js";
@@ -118,11 +118,8 @@ async function add({ store, clock, persona }: Service, bytes: Buffer): Promise<n
 async function takeBack({ clock }: Service, tx: Queries, photo: RollPhoto): Promise<void> {
   for (const { friendId, pictureId } of await tx.photos.ofRoll(photo.id)) {
     if (mayGet(await tx.friends.lock(friendId), photo)) continue;
-    for (const row of await tx.outbox.unfinished(friendId)) {
-      if (!pictureId || row.pictureId !== pictureId) continue;
-      if (row.state !== "queued") await tx.outbox.update(row.id, { expiresAt: clock() });
-      else await withdraw(tx, row, { state: "cancelled", problem: "The photo is no longer allowed." }, clock());
-    }
+    const showsIt = (row: Outgoing): boolean => pictureId !== null && row.pictureId === pictureId;
+    await callOffMessages(tx, friendId, "The photo is no longer allowed.", clock(), showsIt);
   }
   const wasAllowed = (await tx.cameraRoll.byId(photo.id))?.audience !== "nobody";
   if (!wasAllowed || photo.audience !== "nobody" || !photo.day) return;
