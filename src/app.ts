@@ -22,7 +22,7 @@ import { whereWordsGo } from "./setup/destinations.js";
 import type { Installation } from "./setup/installation.js";
 import { type Additions, openQueue, openService } from "./wiring.js";
 
-/** With the cut-off, inside the 30 seconds that process managers usually allow. */
+/** With the time to cut off and close, this fits in the 30 seconds that process managers usually allow. */
 const LONGEST_DRAIN = 25 * SECOND;
 const TIME_TO_CUT_OFF = SECOND;
 

@@ -17,10 +17,10 @@ const OVERLAP = 15 * MINUTE;
 const ANSWER_WITHIN = 6 * HOUR;
 /** Further back, a text that we lack may be one that was erased on purpose. Only STOP, START and a crisis are taken from there. */
 const STORE_WITHIN = DAY;
-/** A stop counts as long once the list has gone unread for this long. */
+/** After a downtime this long, sending waits for the catch-up, for up to LONGEST_HOLD. */
 const LONG_STOP = 10 * MINUTE;
 const LONGEST_HOLD = 20 * SECOND;
-/** A flood that never ends must not silence it for good. */
+/** How long sending waits for a poller's backlog, so that an endless flood cannot block it for good. */
 const LONGEST_BACKLOG = 10 * MINUTE;
 
 /** The names of the channels that have a list: empty if none has. */

@@ -24,9 +24,9 @@ const CLOCK_SKEW = MINUTE;
 const TIME_TO_SEND = 30 * SECOND;
 /** Where a message that is not found is never sent again, the next ones wait only this long for it. */
 const TIME_TO_SHOW = 10 * SECOND;
-/** For a disclosure that a helpline waits behind, and for a reaction, which is not worth anything's wait. */
+/** For a disclosure that a helpline waits behind, and for a reaction, which must delay nothing. */
 const SHORT_TIME_TO_SEND = 3 * SECOND;
-/** Any nearer to a bubble, the dots could arrive after it and stay. */
+/** A typing indicator that is sent any nearer to a bubble could arrive after it, and stay on show. */
 const SHORTEST_TYPING = SECOND / 2;
 const TOO_LATE = "Its moment had passed.";
 

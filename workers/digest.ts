@@ -115,7 +115,7 @@ async function pickNews(service: Service, span: Span, signal: AbortSignal): Prom
       const charge = { kind: "memory", friendId: null, turnId: null } as const;
       const answer = await askUtility(service, charge, { ...question, canWait: true }, signal);
       if (!answer) return;
-      // A small model runs down the whole list, which says nothing.
+      // A small model may pick every text, so too many picks count as none.
       const picked =
         new Set(answer.news).size > MOST.picks ? [] : answer.news.flatMap((number) => batch[number - 1] ?? []);
       await service.store.inbox.update(picked, { isNews: 1 });

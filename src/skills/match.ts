@@ -44,7 +44,7 @@ export async function matchSkills<Skill extends Matchable>(
     if (!matched) return undefined;
     // Small models repeat themselves, which would set one reminder twice.
     const distinct = new Map(matched.skills.map((call) => [JSON.stringify([call.key, call.variables]), call]));
-    // They also run down the list of skills. Nobody asks for several things in so few letters.
+    // They may also name every skill in turn. Nobody asks for several things in so few letters.
     if (distinct.size > 1 && Buffer.byteLength(text) < LEAST_BYTES_A_CALL * distinct.size) return [];
     return [...distinct.values()].slice(0, MOST_CALLS).map(({ key, variables, words }) => ({
       words: words.trim() || wholeOf(text),

@@ -18,7 +18,7 @@ export interface Ahead {
 export function workAhead(service: Service, job: Job, input: TurnInput): Ahead {
   let stopTyping: (() => void) | undefined;
   let isAffordable = Promise.resolve(true);
-  // Not until a model is asked, since the dots cannot be taken back if it then chooses to say nothing.
+  // Not until a model is asked, since the typing indicator cannot be taken back if it then chooses to say nothing.
   const showTyping = (): void => {
     stopTyping ??= service.channels.showTyping(input.to.address, "text", input.texts.at(-1));
   };

@@ -62,7 +62,7 @@ async function takeIn(service: Parts, turn: Turn, sent: Sent): Promise<Perceptio
       bytes && sent.attachment.sentAs === "soundtrack"
         ? { audio: await soundOf(bytes, settings.ffmpeg, sent.signal) }
         : await reduceFile(bytes ?? Buffer.alloc(0), settings.ffmpeg, sent.signal);
-    // A long recording keeps its place until it has been heard.
+    // A long recording holds its slot in the queue until it is transcribed, which limits how many are in memory.
     return "audio" in reduced && reduced.audio.length > SHORT_RECORDING
       ? listen(service, turn, reduced.audio, sent)
       : reduced;

@@ -10,9 +10,7 @@ const SHUT_OUT: SkipReason[] = ["stranger", "blocked", "opted-out"];
 
 export type ReceiveParts = RecordParts & Uses<"store" | "budget" | "safety" | "log">;
 
-/**
- * Stores a message and what it means for consent, in one transaction. A message that was stored before changes nothing.
- */
+/** Stores a message and what it means for consent, in one transaction. A duplicate changes nothing. */
 export async function receive(
   service: ReceiveParts,
   message: ReceivedMessage,

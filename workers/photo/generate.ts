@@ -149,7 +149,7 @@ export async function runImageCall(
     .runReserved(chargeId, model, request, job.signal)
     .catch(async (error) => {
       throwIfMaybeBilled(error);
-      // Given up while "wanted", it is turned down in the persona's words. A broken server gets the fixed notice.
+      // If it fails for good as "wanted", the persona declines in its own words. As "making", a fixed notice goes.
       if (error.retryable || error.cause)
         await store.photos.move(wanted.id, ["making"], { state: "wanted", problem: error.message });
       throw error;

@@ -1,4 +1,4 @@
-// The owner's browser phone and guests' links. Their pages read the outbox themselves, so to send is only to say so.
+// The owner's browser phone and guests' links. Their pages read the outbox themselves, so `send` only reports success.
 
 import { randomBytes } from "node:crypto";
 import type { Channel, ChannelHost, IncomingAttachment } from "../channel.js";

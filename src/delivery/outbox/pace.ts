@@ -28,7 +28,7 @@ export function dueAt(first: Outgoing, unfinished: Outgoing[]): number {
   // This wait is a backoff, and no pause.
   if (first.tries > 0) return first.notBefore;
   if (unfinished.some(({ kind }) => kind === "owner" || kind === "opt-out")) return 0;
-  // The answer to a newer text is not kept waiting for show.
+  // The typing delay is skipped if it would hold up the answer to a newer text.
   const isInTheWay = unfinished.some(({ turnId }) => turnId !== first.turnId);
   return isInTheWay ? first.notBefore : Math.max(first.notBefore, first.typingUntil);
 }

@@ -83,7 +83,7 @@ export function voiceRoutes(
     reply.header("connection", "close");
     if (Number(request.headers["content-length"]) > UPLOAD_LIMITS.bytes + OVERHEAD) throw new Refusal(413, TOO_LARGE);
     runs.needIdle();
-    // Past ours, so that no file is quietly cut short.
+    // Above our own limits, since the parser would truncate a file silently where we refuse it.
     const limits = { fileSize: 2 * UPLOAD_LIMITS.bytes, files: UPLOAD_LIMITS.files + 1, fields: 0 };
     return installation().holding(() =>
       receiveUpload(settings, request.files({ limits }), (paths, folder) =>

@@ -16,7 +16,7 @@ export interface Drafter {
   reads: (typeof READS)["served"];
 }
 
-/** A server's batch fits Ollama's 4,096 tokens. A small model in the process is slow, and loses its way in a longer one. */
+/** A server's batch fits Ollama's 4,096 tokens. A small model in the process is slow, and less accurate on a longer one. */
 const READS = {
   served: { batch: 2000, facts: 60_000, notes: 20_000 },
   inProcess: { batch: 900, facts: 18_000, notes: 7200 },

@@ -13,11 +13,11 @@ import type { Voice } from "../../voice.js";
 /** A message that is longer is also read in windows. */
 const ONE_THOUGHT = 300;
 /**
- * Taken off a score, for each further chance of a false alarm: a pair, a window, and a message's length, by its
+ * A penalty on the score, for each further chance of a false alarm: a pair, a window, and a message's length, by its
  * logarithm past `plainLength` characters.
  */
 const HANDICAP = { pair: 0.2, window: 0.45, length: 0.2, plainLength: 50 };
-/** Also taken off, since what is wondered, joked or asked tells less than what is stated. */
+/** Penalties for guesses, jokes and questions, which reveal less than statements do. */
 const UNSTATED = [
   {
     handicap: 0.25,

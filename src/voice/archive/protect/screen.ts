@@ -31,7 +31,7 @@ const WAIT_FOR_SECRET = 2;
 const MORE_OF_IT =
   /\d|\b(?:try|wrong|(?:didn|doesn|won|no)['’]?t work|capitals?|caps|(?:lower|upper) ?case|spel[lt]|spaces?|typo|expir|which (?:town|city|floor))/i;
 const MOST_FOLLOW_UPS = 2;
-/** In bubbles: how far a secret may lie from the words that give it away. A monologue does not go for one of them. */
+/** In bubbles: how far a secret may lie from the words that give it away. The rest of a long run is kept. */
 const NEAR = 4;
 /** In characters: a bubble that is short enough to be more of a secret, and a round that shows that none is coming. */
 const [SHORT, MOVED_ON] = [100, 400];
@@ -91,7 +91,7 @@ export function screenChat(lines: ChatLine[]): ScreenedMessage[] {
   return messages;
 }
 
-/** Closes the holes: the next message does not `follow`, and takes on the subjects of those before it that went. */
+/** Drops those that are left out. The next message then does not `follow`, and inherits their subjects. */
 export function withoutLeftOut<Message extends ScreenedMessage>(messages: Message[]): Message[] {
   let gone: Message[] = [];
   const kept: Message[] = [];

@@ -129,7 +129,7 @@ function rememberSecrets(chat: Chat, read: ScreenedMessage[]): void {
   const minuteOf = ({ at }: ChatLine): number => Math.floor(at / MINUTE);
   const known = new Set(chat.secretMinutes);
   const found = read.filter(({ leftOut }) => leftOut === "secret" || leftOut === "nearSecret").map(minuteOf);
-  // One that began with the secret's own first words was judged with them in view.
+  // If the export starts with the words that announce the secret, screening has seen them and needs no help.
   for (const message of read[0]?.leftOut ? [] : read) {
     if (!known.has(minuteOf(message))) break;
     message.leftOut ??= "nearSecret";
