@@ -19,14 +19,15 @@ export async function receive(
   const { store, safety, log } = service;
   // The screen job asks the encoder and the models, so that no webhook waits for them.
   const crisis = safety.plainCrisisIn(message.text);
+  let isPaid = false;
   const stored = await store.transaction(async (tx) => {
     const result = message.from === message.to ? undefined : await record(service, tx, message, { crisis, skip });
-    const isPaid = result && (await charge(service, tx, message, result));
+    if (result) isPaid = await charge(service, tx, message, result);
     if (cursor) await tx.keyValues.setCursor(cursor);
-    return result && { ...result, isPaid };
+    return result;
   }, "grouped");
   // Any other text starts a turn, which sees to this.
-  if (stored?.isPaid && stored.skipped) await service.budget.watch();
+  if (isPaid && stored?.skipped) await service.budget.watch();
 
   const { handle } = message;
   if (stored?.skipped === "stranger") {
