@@ -172,6 +172,8 @@ test("a row is read once it has its chat, even after a restart, and a filtered s
 
   for (const category of ["filtered", "smsft_rm"]) imsg.write(`${ANA}(${category})`, category);
   expect(await app.replies(ANA, 3)).toEqual(["re early", "re filtered", "re smsft_rm"]);
+  imsg.write(`${ANA}(smsft)(filtered)`, "both");
+  expect((await app.replies(ANA, 4)).at(-1)).toBe("re both");
   expect(app.prompts()).toContain("early");
   expect(imsg.refused).toEqual([]);
 });

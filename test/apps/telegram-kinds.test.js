@@ -71,6 +71,14 @@ test("a rich message, a poll, a checklist and a place are read, and any other ki
     [{ poll: "in a new shape" }, "something that you cannot open: message"],
   ])
     expect(await world.hears(content)).toBe(`[They sent ${told}]`);
+  const replyingTo = (content) => ({ text: "ha", reply_to_message: { message_id: 900, ...content } });
+  for (const [content, told] of [
+    [{ gift: { text: "many happy returns" } }, /cannot open: gift]\nmany happy returns$/],
+    [{ text: "my blog", entities: [{ type: "text_link", url: "tg://blog" }] }, /^my blog \(tg:\/\/blog\)$/],
+    [{ text: "nice", reply_to_story: { id: 1 } }, /^\[Replying to .*"\(story\)"]\nnice$/],
+    [replyingTo({ game: { title: "Darts" } }), /^\[Replying to .*"\(game\)"]\nha$/],
+  ])
+    expect(await world.hears(content)).toMatch(told);
   expect(world.log()).toContain("(scratch card)");
   expect(world.log()).not.toContain("zebra");
   for (const notice of [

@@ -150,7 +150,7 @@ export async function startImsg() {
         : chat_guid
             .split(";")
             .at(-1)
-            .replace(/\(\w+\)$/, "");
+            .replace(/(\(\w+\))+$/, "");
       const message = { to: theirs, body: text, photo: file && readFileSync(file), at: Date.now(), params };
       fake.attempts.push(message);
       const fault = await fake.onSend?.(message);

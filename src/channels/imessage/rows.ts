@@ -15,7 +15,7 @@ const orEmpty = z
   .nullish()
   .transform((text) => text ?? "");
 /** Messages adds its filter's category to an address, as in "+12025550123(filtered)" or "(smsft)". */
-const address = orEmpty.transform((written) => written.replace(/\([a-z_]+\)$/i, ""));
+const address = orEmpty.transform((written) => written.replace(/(?: ?\([a-z_]+\)){1,3}$/i, ""));
 const flag = z.boolean().nullish();
 
 const attachment = z.object({ original_path: orEmpty, transfer_name: orEmpty, mime_type: orEmpty, is_sticker: flag });

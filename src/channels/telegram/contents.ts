@@ -11,10 +11,12 @@ const words = maybe(z.string());
 const file = z.object({ file_id: z.string() });
 const clip = file.extend({ thumbnail: maybe(file) });
 const tasks = z.array(z.object({ text: z.string(), completion_date: maybe(z.number()) }));
+const entities = maybe(z.array(z.object({ url: words })));
 const anything = z.unknown().optional();
 
 export const contents = z.looseObject({
-  ...{ text: words, caption: words, rich_message: anything },
+  ...{ text: words, caption: words, rich_message: anything, entities, caption_entities: entities },
+  gift: maybe(z.object({ text: words })),
   photo: maybe(z.array(file.extend({ width: z.number(), height: z.number() }))),
   ...{ voice: maybe(file), audio: maybe(file), document: maybe(file) },
   sticker: maybe(clip.extend({ emoji: words })),
@@ -29,14 +31,16 @@ export type Contents = z.infer<typeof contents>;
 
 /** The fields that say how a message was sent, and not what it holds. */
 const ENVELOPE =
-  /^(message_(id|thread_id)|from|date|chat|edit_date|(sender|receiver|guest|business|forward|reply|is|has|show|link_preview|ephemeral)_.*|(caption_)?entities|direct_messages_topic|external_reply|quote|via_bot|author_signature|effect_id|paid_star_count|media_group_id)$/;
+  /^(message_(id|thread_id)|from|date|chat|edit_date|(sender|receiver|guest|business|forward|reply|is|has|show|link_preview|ephemeral)_.*|(caption_)?entities|direct_messages_topic|external_reply|origin|quote|via_bot|author_signature|effect_id|paid_star_count|media_group_id)$/;
 /** The app's own notices, which nobody wrote and which want no answer. */
 const NOTICE =
   /^((new|left|delete)_chat_|migrate_|pinned_message|(general_)?forum_topic_|video_chat_|chat_(background|owner)_|community_|suggested_post_|poll_option_|checklist_tasks_done|boost_added|connected_website|write_access_allowed|proximity_alert|giveaway_(created|completed))|_(chat|bot)_created$|_changed$/;
 
-/** Its words, with a rich message's laid out as plain text. */
+/** Its words, with a rich message's laid out as plain text, and then any links that hide behind words. */
 export function wordsIn(given: Contents): string {
-  return given.text ?? (plain(given.rich_message).trim() || (given.caption ?? ""));
+  const typed = given.text ?? (plain(given.rich_message).trim() || (given.caption ?? given.gift?.text ?? ""));
+  const links = (given.entities ?? given.caption_entities ?? []).flatMap(({ url }) => (url ? `(${url})` : []));
+  return [typed, ...new Set(links)].join(" ");
 }
 
 /** Goes by the fields and not by each block's type, so that the words of a new type are read too. */
@@ -74,7 +78,7 @@ export function attachmentsIn(given: Contents): IncomingAttachment[] {
   if (known.length > 0 || fields.some((field) => NOTICE.test(field))) return known;
   const unread = fields.find((field) => field !== "text" && field !== "caption" && field !== "rich_message");
   // Beside a text, a new field is more likely part of the envelope. A caption is always of something.
-  if (wordsIn(given) && !(unread && given.caption)) return [];
+  if (wordsIn(given) && !(unread && (given.caption || given.gift))) return [];
   return [{ kind: "unknown", description: (unread ?? "message").replace(/[\W_]+/g, " ").slice(0, 40) }];
 }
 
@@ -105,20 +109,12 @@ function mediaIn(given: Contents): IncomingAttachment[] {
   return kept ? [{ url: kept.file_id }] : [];
 }
 
-/** A few words for a message that is replied to. Empty if Telegram gives none of it. */
+/** A few words for a message that is replied to. */
 export function gistOf(given: Contents): string {
-  const [first] = mediaIn(given);
-  const kind = [
-    "sticker",
-    "animation",
-    "video",
-    "video_note",
-    "photo",
-    "voice",
-    "audio",
-    "document",
-    "contact",
-    "location",
-  ].find((field) => given[field]);
-  return wordsIn(given) || first?.description || (kind ? `(${kind.replace("_", " ")})` : "");
+  const [first] = attachmentsIn(given);
+  const kind = "sticker animation video video_note photo voice audio document contact location"
+    .split(" ")
+    .find((field) => given[field]);
+  const about = first && "kind" in first && first.kind === "unknown" ? `(${first.description})` : first?.description;
+  return wordsIn(given) || about || (kind ? `(${kind.replace("_", " ")})` : "");
 }

@@ -24,7 +24,7 @@ const user = z.object({
   username: optionalText,
 });
 const chat = z.object({ id: z.number(), type: z.string(), title: optionalText });
-const entities = maybe(z.array(z.object({ user: user.optional() })));
+const entities = maybe(z.array(z.object({ user: user.optional(), url: optionalText })));
 const topic = { message_thread_id: maybe(z.number()), is_topic_message: maybe(z.boolean()) };
 const origin = z
   .object({ sender_user: maybe(user), sender_user_name: optionalText, sender_chat: maybe(chat), chat: maybe(chat) })
@@ -215,9 +215,9 @@ function forwardedFrom({ forward_origin, from }: Message, typed: string): string
 }
 
 /** The part that they picked out, or else the whole. It may be from another chat. */
-function quoteIn({ quote, external_reply }: Message, replied: Message["reply_to_message"], bot: Bot) {
+function quoteIn({ quote, external_reply, reply_to_story }: Message, replied: Message["reply_to_message"], bot: Bot) {
   const whole = replied ?? external_reply;
-  const text = quote?.text ?? (whole && gistOf(whole));
+  const text = quote?.text ?? (whole ? gistOf(whole) : reply_to_story ? "(story)" : "");
   const author = replied?.forward_origin ? undefined : replied?.from?.id;
   return text ? { text, by: String(author) === bot.id ? "us" : `telegram:${author}` } : undefined;
 }
