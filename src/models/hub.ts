@@ -16,6 +16,8 @@ interface HubFile {
   repository: string;
   revision: string;
   path: string;
+  /** If we know it, the hub's word is not taken. */
+  sha256?: string;
 }
 
 export interface Watching {
@@ -25,12 +27,13 @@ export interface Watching {
 
 /** How many times a download that breaks after making progress is resumed. */
 const RECONNECTS = 20;
+const MOST_REDIRECTS = 10;
 const IDLE_TIMEOUT = 60 * SECOND;
 const dispatcher = new EnvHttpProxyAgent({ headersTimeout: IDLE_TIMEOUT, bodyTimeout: IDLE_TIMEOUT });
 
 export async function listFiles(hub: HubSettings, repository: string, revision: string, signal?: AbortSignal) {
-  const path = `api/models/${repository}/tree/${encodeURIComponent(revision)}?recursive=true`;
-  const listing = await (await ask(hub, repository, path, { signal })).json().catch(() => undefined);
+  const url = `${hub.url}/api/models/${repository}/tree/${encodeURIComponent(revision)}?recursive=true`;
+  const listing = await (await ask(hub, repository, url, { signal })).json().catch(() => undefined);
   const { data } = z.array(z.object({ path: z.string(), size: z.number().catch(0) })).safeParse(listing);
   if (!data) throw new UserError(`${hub.url} sent no list of files. Check HF_ENDPOINT.`);
   return data;
@@ -70,17 +73,30 @@ export async function fetchFile(hub: HubSettings, file: HubFile, target: string,
   throw new UserError(`${file.path} arrived damaged: its checksum is wrong. It has been deleted, so try again.`);
 }
 
-/** The hub answers for a large file with a redirect to its storage, and the redirect carries the size and checksum. */
+/**
+ * The checksum is on the hub's last redirect, so they are followed one at a time: a renamed repository's comes before it, and
+ * the storage after it has an `etag` that looks like a SHA-256 and is not. A small file's size comes only with the file.
+ */
 async function describeFile(hub: HubSettings, file: HubFile, signal?: AbortSignal) {
-  const head = (redirect: RequestInit["redirect"]) =>
-    ask(hub, file.repository, pathOf(file), { method: "HEAD", redirect, signal });
-  let { headers, ok } = await head("manual");
-  if (!ok && !headers.has("x-linked-size")) ({ headers } = await head("follow"));
-  const size = Number(headers.get("x-linked-size") ?? headers.get("content-length"));
-  const checksum = /\b(?:[\da-f]{64}|[\da-f]{40})\b/.exec(headers.get("x-linked-etag") ?? headers.get("etag") ?? "");
+  let url = urlOf(hub, file);
+  let [checksum, size]: [string | undefined, number] = [undefined, 0];
+  for (let hops = 0; hops <= MOST_REDIRECTS && !(checksum && size); hops++) {
+    const { headers, ok } = await ask(hub, file.repository, url, { method: "HEAD", redirect: "manual", signal });
+    const own = ok && (isOnHub(hub, url) || headers.has("x-repo-commit")) ? headers.get("etag") : null;
+    checksum ??= /\b(?:[\da-f]{64}|[\da-f]{40})\b/.exec(headers.get("x-linked-etag") ?? own ?? "")?.[0];
+    size ||= Number(headers.get("x-linked-size") ?? (ok && headers.get("content-length")));
+    const next = URL.parse(headers.get("location") ?? "", url);
+    if (ok || !next) break;
+    url = next.href;
+  }
+  if (file.sha256 && checksum && checksum !== file.sha256)
+    throw new UserError(
+      `${hub.url} offers another ${file.path} than the one that Understudy expects: its checksum is wrong. Check HF_ENDPOINT.`,
+    );
+  checksum ??= file.sha256;
   if (!checksum || !(size > 0))
     throw new UserError(`${hub.url} gives no size and checksum for ${file.path}. Check HF_ENDPOINT.`);
-  return { size, checksum: checksum[0] };
+  return { size, checksum };
 }
 
 async function fetchRest(
@@ -91,7 +107,7 @@ async function fetchRest(
   { onProgress, signal }: Watching,
 ): Promise<void> {
   const headers = from > 0 ? { range: `bytes=${from}-` } : undefined;
-  const response = await ask(hub, file.repository, pathOf(file), { headers, signal });
+  const response = await ask(hub, file.repository, urlOf(hub, file), { headers, signal });
   let position = response.status === 206 ? from : 0;
   // Written by position, so that two processes that fetch it at once write the same bytes to the same places.
   const handle = await open(partial, constants.O_WRONLY | constants.O_CREAT, 0o600);
@@ -114,18 +130,22 @@ async function checksumOf(path: string, digits: number): Promise<string> {
   return hash.digest("hex");
 }
 
-function pathOf({ repository, revision, path }: HubFile): string {
-  return `${repository}/resolve/${[revision, ...path.split("/")].map(encodeURIComponent).join("/")}`;
+function urlOf(hub: HubSettings, { repository, revision, path }: HubFile): string {
+  return `${hub.url}/${repository}/resolve/${[revision, ...path.split("/")].map(encodeURIComponent).join("/")}`;
 }
 
-/** `fetch` leaves the token behind when it follows a redirect to another host. */
-async function ask(hub: HubSettings, repository: string, path: string, init: RequestInit): Promise<Response> {
+function isOnHub(hub: HubSettings, url: string): boolean {
+  return URL.parse(url)?.origin === URL.parse(hub.url)?.origin;
+}
+
+/** The token is for the hub alone. `fetch` too leaves it behind when it follows a redirect to another host. */
+async function ask(hub: HubSettings, repository: string, url: string, init: RequestInit): Promise<Response> {
   const headers = {
     "accept-encoding": "identity",
-    ...(hub.token && { authorization: `Bearer ${hub.token}` }),
+    ...(hub.token && isOnHub(hub, url) && { authorization: `Bearer ${hub.token}` }),
     ...init.headers,
   };
-  const response = await fetch(`${hub.url}/${path}`, { ...init, headers, dispatcher }).catch((error) => {
+  const response = await fetch(url, { ...init, headers, dispatcher }).catch((error) => {
     init.signal?.throwIfAborted();
     throw new UserError(`${hub.url} cannot be reached (${causeOf(error)}). Check the connection, or HF_ENDPOINT.`);
   });

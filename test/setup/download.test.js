@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cachedPath, defaultModelFor } from "../../src/models/gguf/address.js";
-import { startHub } from "../fakes/hub.js";
+import { pinnedTo, startHub } from "../fakes/hub.js";
 import { runCommand, scratchFolder } from "../support/command.js";
-import { writeModel } from "../support/gguf.js";
+import { splitModel, writeModel } from "../support/gguf.js";
 import { startService } from "../support/service.js";
 import { gate } from "../support/setup.js";
 
@@ -14,7 +14,7 @@ const MODEL = writeModel();
 async function setUp(context, files = { [`${address.repository}/${address.path}`]: MODEL }) {
   const hub = await startHub(context, files);
   const cwd = scratchFolder(context);
-  const env = { HF_ENDPOINT: hub.url, MODEL_DIR: join(cwd, "models") };
+  const env = { HF_ENDPOINT: hub.url, MODEL_DIR: join(cwd, "models"), ...pinnedTo(MODEL) };
   const run = (args, more) => runCommand(args, { cwd, env: { ...env, ...more } });
   return {
     hub,
@@ -59,6 +59,33 @@ test("a damaged download is deleted", async (context) => {
   expect(await download()).toMatchObject({ code: 1, stderr: expect.stringContaining("checksum is wrong") });
   expect(readdirSync(join(path, ".."))).toEqual([]);
 });
+
+test.for([{}, { PERSONA_MODEL: `hf:${address.repository}/${address.path}#${address.revision}` }])(
+  "a hub that offers another file as the default model is refused before it sends any: %j",
+  async (more, context) => {
+    const { hub, path, download } = await setUp(context);
+    const { code, stderr } = await download({ NODE_OPTIONS: "", ...more });
+    expect(stderr).toMatch(/offers another .*checksum is wrong/);
+    expect([code, hub.transfers, existsSync(path)]).toEqual([1, [], false]);
+  },
+);
+
+test.for(["hf:a/b:Q8_0", "hf:a/b/Q8_0/b-Q8_0-00002-of-00002.gguf"])(
+  "a model in parts is fetched whole, and runs: %s",
+  async (PERSONA_MODEL, context) => {
+    const parts = splitModel().map((bytes, at) => [`a/b/Q8_0/b-Q8_0-0000${at + 1}-of-00002.gguf`, bytes]);
+    const { hub, run, download } = await setUp(context, Object.fromEntries(parts.slice(1)));
+    expect((await download({ PERSONA_MODEL })).code).toBe(1);
+    hub.files = Object.fromEntries(parts);
+    expect(await download({ PERSONA_MODEL })).toMatchObject({
+      code: 0,
+      stderr: expect.not.stringContaining("understudy:"),
+    });
+    expect(hub.transfers).toEqual([0, 0]);
+    hub.isDown = true;
+    expect((await run(["doctor"], { PERSONA_MODEL })).stdout).toMatch(/(ok|warn) +Model: persona .*runs on/);
+  },
+);
 
 test("an hf: address picks its file by quantisation, and the token goes to the hub alone", async (context) => {
   const files = Object.fromEntries(

@@ -6,7 +6,7 @@ import { TABLE } from "../../src/settings/table.js";
 import { checkChanges } from "../../src/setup/settings-page.js";
 import { SAM } from "../apps/apps.js";
 import { startConsole } from "../console/console.js";
-import { startHub } from "../fakes/hub.js";
+import { pinnedTo, startHub } from "../fakes/hub.js";
 import { startOpenAi } from "../fakes/openai.js";
 import { startTelegram } from "../fakes/telegram.js";
 import { scratchFolder } from "../support/command.js";
@@ -79,7 +79,7 @@ test("a download goes on after a reload", async (context) => {
   const hub = await startHub(context, { [`${address.repository}/${address.path}`]: writeModel() });
   const [held, MODEL_DIR] = [gate(), scratchFolder(context)];
   hub.before = () => held.opened;
-  const { owner, change } = await startFresh(context, { HF_ENDPOINT: hub.url, MODEL_DIR });
+  const { owner, change } = await startFresh(context, { HF_ENDPOINT: hub.url, MODEL_DIR, ...pinnedTo(writeModel()) });
   await owner.done("POST", "model", {});
   await until(() => hub.transfers.length > 0);
   await change("settings", { values: { CHECKINS: "on" } });

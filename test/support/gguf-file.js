@@ -1,6 +1,6 @@
 // Writes a GGUF file, version 3, of 32-bit tensors whose sizes need no padding.
 
-const VALUE = { uint32: 4, int32: 5, float32: 6, boolean: 7, string: 8, array: 9 };
+const VALUE = { uint16: 2, uint32: 4, int32: 5, float32: 6, boolean: 7, string: 8, array: 9 };
 
 export const bytesOf = (view) => Buffer.from(view.buffer, view.byteOffset, view.byteLength);
 const uint32 = (value) => bytesOf(Uint32Array.of(value));
@@ -24,6 +24,8 @@ function typed(value) {
   if (typeof value === "string") return [uint32(VALUE.string), text(value)];
   if (typeof value === "boolean") return [uint32(VALUE.boolean), Buffer.of(Number(value))];
   if (typeof value === "number") return [uint32(VALUE.uint32), uint32(value)];
+  if ("short" in value) return [uint32(VALUE.uint16), bytesOf(Uint16Array.of(value.short))];
+  if ("signed" in value) return [uint32(VALUE.int32), bytesOf(Int32Array.of(value.signed))];
   if ("float" in value) return [uint32(VALUE.float32), bytesOf(Float32Array.of(value.float))];
   const [of, items] = Array.isArray(value) ? [VALUE.string, value.map(text)] : [VALUE.int32, [bytesOf(value)]];
   return [uint32(VALUE.array), uint32(of), uint64(value.length), ...items];

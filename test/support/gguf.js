@@ -38,21 +38,41 @@ function vocabularyOf(tokens, isBase) {
  * `isBase` leaves out the chat template. `unsure` makes it as likely to write "ab" as to go on as it would.
  * `isQuick` gives it one narrow attention head, so that it reads a long prompt in no time.
  */
-export function writeModel(
-  path,
-  {
-    say = "hello from the file",
-    endless,
-    layers = 1,
-    context = 16_384,
-    manner,
-    vast,
-    unsure,
-    isBase,
-    finetune,
-    isQuick,
-  } = {},
-) {
+export function writeModel(path, options) {
+  const { metadata, described, data } = modelOf(options);
+  const bytes = Buffer.concat([ggufHeader(metadata, described), ...data]);
+  if (path) writeFileSync(path, bytes);
+  return path ?? bytes;
+}
+
+/** The same in two files, as llama.cpp's gguf-split writes them. */
+export function splitModel() {
+  const { metadata, described, data } = modelOf();
+  return [[0, 3], [3]].map((range, at) => {
+    const split = {
+      "split.no": { short: at },
+      "split.count": { short: 2 },
+      "split.tensors.count": { signed: data.length },
+    };
+    return Buffer.concat([
+      ggufHeader({ ...(at === 0 && metadata), ...split }, described.slice(...range)),
+      ...data.slice(...range),
+    ]);
+  });
+}
+
+function modelOf({
+  say = "hello from the file",
+  endless,
+  layers = 1,
+  context = 16_384,
+  manner,
+  vast,
+  unsure,
+  isBase,
+  finetune,
+  isQuick,
+} = {}) {
   const tokens = tokensWith(say);
   const [end, words] = [END, 259];
   const embedding = new Float32Array(tokens.length * WIDTH);
@@ -97,10 +117,7 @@ export function writeModel(
     "llama.attention.layer_norm_rms_epsilon": { float: 1e-6 },
     ...vocabularyOf(tokens, isBase),
   };
-  const data = tensors.map(([, values]) => bytesOf(values));
-  const bytes = Buffer.concat([ggufHeader(metadata, described), ...data]);
-  if (path) writeFileSync(path, bytes);
-  return path ?? bytes;
+  return { metadata, described, data: tensors.map(([, values]) => bytesOf(values)) };
 }
 
 /**

@@ -1,5 +1,5 @@
 // The chat models that run in this process. Roles that name one file share it, and all of them take turns.
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { LlamaModel } from "node-llama-cpp";
 import { Fault } from "../../errors.js";
@@ -10,6 +10,7 @@ import { machineMemory } from "../local/memory.js";
 import { PRIORITY, type Ticket, ticketFor } from "../local/queue.js";
 import type { ChatModel, ChatRequest, ChatRole, HubSettings, LocalRoleSettings, Model } from "../ports.js";
 import { withAnySignal } from "../signals.js";
+import { filesOf, sizeOf } from "./address.js";
 import { WorkAhead } from "./ahead.js";
 import { loadModel } from "./load.js";
 import type { Speaker } from "./speaker.js";
@@ -71,7 +72,7 @@ export class ChatModels {
   }
 
   private loadedAt({ path, address, role }: Placed): Hosted<Loaded> {
-    const weights = (): number => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+    const weights = (): number => sizeOf(...filesOf(path));
     const cache = (): number =>
       this.options.cacheBytes ?? Math.min(CACHE.mostBytes, CACHE.share * (machineMemory() - weights()));
     const hosted: Hosted<Loaded> = this.host.of({

@@ -5,21 +5,19 @@ import { describeError } from "../../errors.js";
 import { showBytes } from "../../text/counted.js";
 import { notReady } from "../local/hosted.js";
 import { machineMemory } from "../local/memory.js";
+import { filesOf } from "./address.js";
 import { openRuntime } from "./runtime.js";
 
 /** `setting` is what named the file. */
-export async function loadModel(path: string, setting: string): Promise<LlamaModel> {
+export async function loadModel(named: string, setting: string): Promise<LlamaModel> {
+  const [path = named] = filesOf(named);
   const file = await stat(path).catch(() => undefined);
   if (!file?.isFile()) {
     throw notReady(
       `There is no model at ${path}. Put the file there, correct ${setting}, or remove it and run \`npx understudy download persona\`.`,
     );
   }
-  const llama = await openRuntime().catch((error) => {
-    throw notReady(
-      `llama.cpp does not run here (${describeError(error)}). Run \`npm install\` with optional packages, or serve the model with Ollama.`,
-    );
-  });
+  const llama = await openRuntime();
   const { GgufInsights, InsufficientMemoryError, readGgufFileInfo } = await import("node-llama-cpp");
   const again = `Delete it and download it again, or correct ${setting}.`;
   const info = await readGgufFileInfo(path, { sourceType: "filesystem", logWarnings: false }).catch(() => undefined);
