@@ -1,6 +1,7 @@
 import { fileTypeFromBuffer } from "file-type";
 import PQueue from "p-queue";
 import type { Metadata, Sharp } from "sharp";
+import { importSharp } from "../native.js";
 import type { HeicResult, HeicTask } from "./heic-worker.js";
 
 /** A picture that we cannot or will not open. The message is a few plain words, fit for a note in the conversation. */
@@ -49,7 +50,7 @@ export async function drawPicture(svg: Buffer): Promise<Buffer> {
 }
 
 export async function loadSharp() {
-  const { default: sharp } = await import("sharp");
+  const sharp = await importSharp();
   // No picture is opened twice, so the cache would only hold memory.
   sharp.cache(false);
   return sharp;

@@ -4,6 +4,7 @@ import type OpenAI from "openai";
 import { Agent } from "undici";
 import { z } from "zod";
 import { Fault } from "../errors.js";
+import { importSharp } from "../native.js";
 import { openEndpoint } from "./endpoint.js";
 import { imageServerOf } from "./hosts.js";
 import { base64Image, postImage } from "./image.js";
@@ -73,7 +74,7 @@ const toA1111: Send = async (client, { prompt, references: [base] = [], isEdit, 
   const body = { prompt, width, height, seed, batch_size: 1, n_iter: 1 };
   if (!isEdit || !base) return client.post("/txt2img", { ...options, body });
   // Draw Things wants it at exactly the size of the result.
-  const { default: sharp } = await import("sharp");
+  const sharp = await importSharp();
   const start = await sharp(base).resize(width, height).png().toBuffer();
   const edit = { init_images: [start.toString("base64")], denoising_strength: EDIT_STRENGTH };
   return client.post("/img2img", { ...options, body: { ...body, ...edit } });

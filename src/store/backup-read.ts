@@ -1,10 +1,10 @@
 // One consistent view of a database that is in use. It takes no write lock and migrates nothing.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
 import { Kysely, SqliteDialect, sql } from "kysely";
 import { describeError, UserError } from "../errors.js";
 import { checkMigrations, type TableShape, tablesAfter, type Value } from "./backup-schema.js";
+import { openSqlite } from "./sqlite-open.js";
 import type { StoreLocation } from "./store.js";
 
 export interface Snapshot {
@@ -27,7 +27,7 @@ export async function withSnapshot<Result>(
   const dialect = databaseUrl
     ? (await import("./postgres.js")).postgresDialect(databaseUrl)
     : // A persona can be backed up before the service has ever run.
-      new SqliteDialect({ database: async () => (existsSync(path) ? new Database(path) : new Database(":memory:")) });
+      new SqliteDialect({ database: async () => (existsSync(path) ? openSqlite(path) : openSqlite(":memory:")) });
   const db = new Kysely<unknown>({ dialect });
   let isOpen = false;
   try {

@@ -1,9 +1,9 @@
 // Which tables a backup holds. They are found by running the migrations on an empty database, so no list needs keeping,
 // and other programs' tables in a shared PostgreSQL database are left alone.
-import Database from "better-sqlite3";
 import { Kysely, SqliteDialect } from "kysely";
 import { UserError } from "../errors.js";
 import { MIGRATIONS } from "./migrate.js";
+import { openSqlite } from "./sqlite-open.js";
 
 export type Value = string | number | Buffer | null;
 
@@ -28,7 +28,7 @@ export function checkMigrations(applied: string[], what: string): void {
 
 /** The tables after these migrations, each behind those that it refers to. */
 export async function tablesAfter(migrations: string[]): Promise<TableShape[]> {
-  const model = new Database(":memory:");
+  const model = openSqlite(":memory:");
   const db = new Kysely<unknown>({ dialect: new SqliteDialect({ database: model }) });
   try {
     for (const name of migrations) await MIGRATIONS[name]?.(db, "sqlite");

@@ -1,6 +1,6 @@
 import { accessSync, closeSync, constants, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
 import {
   CompiledQuery,
   type DatabaseConnection,
@@ -11,6 +11,7 @@ import {
   type SqliteDialectConfig,
   SqliteDriver,
 } from "kysely";
+import { openSqlite } from "./sqlite-open.js";
 
 const CACHED_STATEMENTS = 500;
 
@@ -21,7 +22,7 @@ export function sqliteDialect(path: string): Dialect & { unsynced: Dialect } {
   if (!existsSync(path)) closeSync(openSync(path, "a", 0o600));
   // SQLite's own error would not say why.
   for (const each of [dirname(path), path]) accessSync(each, constants.W_OK);
-  const file = new Database(path, { timeout: 5000 });
+  const file = openSqlite(path, { timeout: 5000 });
   letShrink(file);
   file.pragma("journal_mode = WAL");
   // An acknowledged text must survive a power cut, and an erased one must not linger in free pages.

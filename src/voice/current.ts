@@ -3,9 +3,10 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
 import { MINUTE } from "../clock.js";
 import { describeError, UserError } from "../errors.js";
+import { openSqlite } from "../store/sqlite-open.js";
 import { FORMAT, readMetadata, type VoiceFile } from "./file.js";
 
 export const VOICE_FILE = "voice.db";
@@ -27,7 +28,7 @@ export function withVoiceDb<Result>(
   let db: Database.Database | undefined;
   try {
     // Never read-only: that could not roll back a switch that was killed halfway.
-    const opened = new Database(path, { fileMustExist: true, timeout: LOCK_WAIT });
+    const opened = openSqlite(path, { fileMustExist: true, timeout: LOCK_WAIT });
     db = opened;
     opened.pragma("secure_delete = ON");
     const run = opened.transaction(() => {
@@ -65,7 +66,7 @@ export function openCurrent(folder: string): { name: string; file: VoiceFile } {
   return withVoiceDb(folder, "read", (db) => {
     const name = nameIn(db);
     if (!existsSync(join(folder, name))) throw new Error(`${name}, which belongs beside it, is missing`);
-    const file = new Database(join(folder, name), { readonly: true });
+    const file = openSqlite(join(folder, name), { readonly: true });
     try {
       readMetadata(file, "smallTalk");
       return { name, file };
@@ -88,7 +89,7 @@ export function pointAt(db: Database.Database, folder: string, draft: string): v
 export function switchTo(folder: string, draft: string, startedFrom: string | undefined): boolean {
   if (hasVoice(folder) !== (startedFrom !== undefined) || !existsSync(draft)) return false;
   if (startedFrom === undefined) {
-    const db = new Database(`${draft}.first`);
+    const db = openSqlite(`${draft}.first`);
     pointAt(db, folder, draft);
     db.close();
     renameSync(`${draft}.first`, join(folder, VOICE_FILE));

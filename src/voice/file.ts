@@ -1,7 +1,8 @@
 // The file that holds a voice's messages. It is written once and then replaced whole, so readers need no locks.
 import { closeSync, openSync } from "node:fs";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
 import { MINUTE } from "../clock.js";
+import { openSqlite } from "../store/sqlite-open.js";
 import { hashOf } from "../text/normalise.js";
 import type { Said } from "./profile.js";
 import { type Topic, type Touched, UNTOUCHED } from "./topics.js";
@@ -84,7 +85,7 @@ type Row = [
 export function createVoiceFile(path: string): VoiceFile {
   // Private whatever the umask.
   closeSync(openSync(path, "a", 0o600));
-  const file = new Database(path);
+  const file = openSqlite(path);
   file.pragma("journal_mode = MEMORY");
   file.pragma("temp_store = MEMORY");
   file.exec(SCHEMA);

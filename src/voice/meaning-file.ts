@@ -1,9 +1,10 @@
 // meaning.db, beside voice.db: what the encoder made of each message. It can always be made again from the voice.
 import { closeSync, existsSync, openSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
 import { weightsId } from "../../classifier/svm.js";
 import { toBytes, WIDTH } from "../../classifier/vectors.js";
+import { openSqlite } from "../store/sqlite-open.js";
 import type { Verdict } from "./sensitive.js";
 
 export const MEANING_FILE = "meaning.db";
@@ -36,7 +37,7 @@ export function openMeaning(folder: string): Database.Database | undefined {
   if (!existsSync(join(folder, MEANING_FILE))) return undefined;
   let file: Database.Database | undefined;
   try {
-    file = new Database(join(folder, MEANING_FILE), { fileMustExist: true });
+    file = openSqlite(join(folder, MEANING_FILE), { fileMustExist: true });
     if (file.pragma("user_version", { simple: true }) === version()) return file;
   } catch (error) {
     if (!isDamage(error)) throw error;
@@ -51,7 +52,7 @@ function change(folder: string, work: (file: Database.Database) => void): void {
   if (!file) {
     rmSync(path, { force: true });
     closeSync(openSync(path, "a", 0o600));
-    file = new Database(path);
+    file = openSqlite(path);
   }
   try {
     // A vector gives away much of its text.

@@ -40,6 +40,7 @@ test("runs every check despite bad settings and dead services, a line each, and 
   expect(stdout.trimEnd().split("\n")).toEqual(
     [
       /^FAIL +Settings .*VISION_BASE_URL.*DAILY_BUDGET_USD/,
+      /^ok +Libraries /,
       /^ok +Persona +Robin/,
       /^FAIL +Store .*DATABASE_URL/,
       /^FAIL +Queue .*REDIS_URL/,

@@ -17,7 +17,10 @@ const LAYERS = [
   ["src/voice", "src/care", "src/media"],
   ["src/channels", "src/models", "src/store", "src/settings"],
   ["classifier"],
-  ["src/text", ...["child-environment", "clock", "errors", "log", "package-files"].map((name) => `src/${name}.ts`)],
+  [
+    "src/text",
+    ...["child-environment", "clock", "errors", "log", "native", "package-files"].map((name) => `src/${name}.ts`),
+  ],
 ];
 
 /** The only places that may import each of these packages. */

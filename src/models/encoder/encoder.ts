@@ -4,6 +4,7 @@ import { PROBES } from "../../../classifier/questions.js";
 import { fitsWeights, type Scores } from "../../../classifier/svm.js";
 import { MINUTE, SECOND } from "../../clock.js";
 import { describeError, UserError } from "../../errors.js";
+import { requireNative } from "../../native.js";
 import type { Watching } from "../hub.js";
 import { ModelHost } from "../local/host.js";
 import type { Engine, Hosted } from "../local/hosted.js";
@@ -131,7 +132,8 @@ function encoderEngine(hub: HubSettings, source: EncoderSource, processes: numbe
     async load(signal) {
       const files = await getFiles(hub, source, { signal });
       const fix = `Correct ENCODER_MODEL, or delete ${files.model} to have it made again.`;
-      const unloadable = (error: unknown): never => {
+      const unloadable = async (error: unknown): Promise<never> => {
+        if (!signal.aborted) await requireNative("onnxruntime-node");
         throw new UserError(`The encoder does not load (${describeError(error)}). ${fix}`);
       };
       const running = await startEncoder(files, processes, signal).catch(unloadable);

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { describeError, UserError } from "../../errors.js";
+import { requireNative } from "../../native.js";
 import type { Watching } from "../hub.js";
 import { cachedFolder } from "../local/address.js";
 import type { EncoderSource, HubSettings } from "../ports.js";
@@ -34,6 +35,7 @@ export function readyFiles(hub: HubSettings, source: EncoderSource): EncoderFile
 export async function getFiles(hub: HubSettings, source: EncoderSource, watching: Watching & { signal: AbortSignal }) {
   const cache = cacheOf(hub, source);
   if (!readyFiles(hub, source)) {
+    await requireNative("onnxruntime-node");
     if ("repository" in source) await download(hub, source, cache, watching);
     else if (existsSync(join(source.folder, WEIGHTS))) await convert(source.folder, cache, watching.signal);
   }

@@ -1,14 +1,19 @@
 // llama.cpp itself. Its native library is one for the whole process, however many stand-ins run in it.
 import { availableParallelism, constants } from "node:os";
 import type { Llama } from "node-llama-cpp";
+import { describeError } from "../../errors.js";
+import { explainNative, nativeProblem } from "../../native.js";
+import { notReady } from "../local/hosted.js";
 
 let opening: Promise<Llama> | undefined;
 
 /** On Metal, CUDA or Vulkan if there is such a device, and otherwise on the CPU. */
 export function openRuntime(): Promise<Llama> {
-  opening ??= open().catch((error) => {
+  opening ??= open().catch(async (error) => {
+    // All that it throws is "NoBinaryFoundError", whatever the cause.
+    const problem = (await nativeProblem("node-llama-cpp")) ?? explainNative("node-llama-cpp", describeError(error));
     opening = undefined;
-    throw error;
+    throw notReady(problem);
   });
   return opening;
 }

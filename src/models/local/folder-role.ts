@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import pTimeout from "p-timeout";
 import { MINUTE } from "../../clock.js";
 import { describeError, Fault, UserError } from "../../errors.js";
+import { type Library, nativeProblem, requireNative } from "../../native.js";
 import type { Watching } from "../hub.js";
 import type { ChatRequest, HubSettings, LocalRoleSettings, Model } from "../ports.js";
 import { cachedFolder, type Repository } from "./address.js";
@@ -24,6 +25,8 @@ export interface FolderRole<Request, Result> {
   /** A folder of runtimes/, if it needs packages that are too large to come with Understudy. */
   runtime?: string;
   script: string;
+  /** The package with native code that the script loads. */
+  library: Library;
   /** The memory that it takes, for each byte of its files. */
   memoryFactor: number;
   run(request: Request, ask: (input: object) => Promise<string>): Promise<Result>;
@@ -57,8 +60,11 @@ export function folderEngine(kind: FolderRole<never, unknown>, source: Source, h
     // No runtime is installed for a folder that turns out to hold no model.
     isFetched: () => (files() ? hasRuntime() : !address || existsSync(folder)),
     async fetch(watching) {
+      if (hasRuntime()) await requireNative(kind.library, runtime());
       if (address && !existsSync(folder)) await fetchFolder(kind, hub, address, watching);
-      if (kind.runtime && !hasRuntime()) await installRuntime(hub, kind.runtime, watching.signal);
+      if (!kind.runtime || hasRuntime()) return;
+      await installRuntime(hub, kind.runtime, watching.signal);
+      await requireNative(kind.library, runtime());
     },
     bytes: () => kind.memoryFactor * (files() ?? []).reduce((sum, file) => sum + statSync(join(folder, file)).size, 0),
     async load(unloaded) {
@@ -70,9 +76,10 @@ export function folderEngine(kind: FolderRole<never, unknown>, source: Source, h
       const child: Running = new Child(kind.script, unloaded);
       const threads = Math.min(MOST_THREADS, availableParallelism());
       const loading = child.ask({ load: { folder, files: found, runtime: runtime(), threads } });
-      await pTimeout(loading, { milliseconds: LONGEST_LOAD, message: "it took too long" }).catch((error) => {
+      await pTimeout(loading, { milliseconds: LONGEST_LOAD, message: "it took too long" }).catch(async (error) => {
         throw notReady(
-          `${name} cannot be loaded: ${describeError(error)}. Delete ${folder} and download it again, or correct ${setting}.`,
+          (!unloaded.aborted && (await nativeProblem(kind.library, runtime()))) ||
+            `${name} cannot be loaded: ${describeError(error)}. Delete ${folder} and download it again, or correct ${setting}.`,
         );
       });
       return child;

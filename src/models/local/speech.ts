@@ -13,6 +13,7 @@ export const SPEECH: FolderRole<SpeechRequest, { text: string }> = {
   },
   needs: "a Whisper model's NAME-encoder.onnx, NAME-decoder.onnx and NAME-tokens.txt",
   script: "local/speech-child.js",
+  library: "sherpa-onnx-node",
   memoryFactor: 3,
 
   /** In that order, and at 8 bits where there is a choice. */

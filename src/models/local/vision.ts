@@ -21,6 +21,7 @@ export const VISION: FolderRole<ChatRequest, ChatResult> = {
   needs: "config.json, and in onnx/ a vision_encoder, embed_tokens and decoder_model_merged",
   runtime: "vision",
   script: "local/vision-child.js",
+  library: "@huggingface/transformers",
   memoryFactor: 3,
 
   pick(paths) {

@@ -7,6 +7,7 @@ import { whereWordsGo } from "../destinations.js";
 import { openBudget, paidFor } from "../spending.js";
 import * as apps from "./apps.js";
 import { fail, type Outcome, ok, runCheck, warn } from "./check.js";
+import { checkLibraries } from "./libraries.js";
 import * as local from "./local.js";
 import { localChecker } from "./local-model.js";
 import { modelCheck, type Pay } from "./models.js";
@@ -29,6 +30,7 @@ export async function* runChecks(spend: boolean): AsyncGenerator<Outcome & { nam
     yield { name: "Settings", ...fail(describeError(error)) };
   }
 
+  const libraries = checkLibraries();
   const storeChecked = runCheck(local.store, environment);
   // One process cannot write to a SQLite file by two connections at once, so those who open the store take turns.
   let opening: ReturnType<typeof openBudget> | undefined;
@@ -52,8 +54,10 @@ export async function* runChecks(spend: boolean): AsyncGenerator<Outcome & { nam
     ...[apps.telegram, apps.imessage, apps.automation],
     ...[twilio.account, twilio.number, twilio.webhook, local.publicUrl],
   ];
-  yield* checks.map(async (check) => {
+  const outcomes = checks.map(async (check) => {
     if (check === local.publicUrl) await storeIsFree;
     return { name: check.name, ...(await (begun.get(check) ?? runCheck(check, environment))) };
   });
+  for (const outcome of await libraries) yield { name: "Libraries", ...outcome };
+  yield* outcomes;
 }

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { LocalModels } from "../../models/local/local-models.js";
 import type { HubSettings, LocalRoleSettings } from "../../models/ports.js";
+import { importSharp } from "../../native.js";
 import { fillPrompt } from "../../text/prompts.js";
 import { fail, type Outcome, ok, skip, warn } from "./check.js";
 
@@ -61,7 +62,7 @@ async function trySense(local: LocalModels, role: "vision" | "speech"): Promise<
 }
 
 export async function greySquare(): Promise<Buffer> {
-  const { default: sharp } = await import("sharp");
+  const sharp = await importSharp();
   return sharp({ create: { width: 64, height: 64, channels: 3, background: "grey" } })
     .jpeg()
     .toBuffer();

@@ -1,7 +1,8 @@
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
 import { editedTo } from "../../../channels/reactions.js";
 import { isQuoted, tapbackQuotes } from "../../../channels/tapbacks.js";
 import { MINUTE } from "../../../clock.js";
+import { openSqlite } from "../../../store/sqlite-open.js";
 import { editDistance } from "../../../text/edit-distance.js";
 import { afterTapback, isOneEmoji, quoteIn, readTapback } from "./reactions.js";
 
@@ -36,7 +37,7 @@ const EDIT_WINDOW = 16 * MINUTE;
  * so nothing is left behind even if the process is killed.
  */
 export class Sorter {
-  private readonly db = new Database("");
+  private readonly db = openSqlite("");
   private readonly insertMany: Database.Statement;
   private waiting: Unsorted[number][] = [];
 

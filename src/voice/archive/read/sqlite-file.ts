@@ -3,6 +3,7 @@ import { chmod, copyFile, mkdtemp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import Database from "better-sqlite3";
+import { openSqlite } from "../../../store/sqlite-open.js";
 import { damaged, problem } from "./problems.js";
 import { headOf } from "./source.js";
 
@@ -19,7 +20,7 @@ export async function withDatabase<T>(path: string, use: (db: Database.Database)
   const removeCopy = async () => folder && rm(folder, { recursive: true, force: true });
   let db: Database.Database | undefined;
   try {
-    db = new Database(folder ? await copyWithLog(path, folder) : path, { readonly: true, fileMustExist: true });
+    db = openSqlite(folder ? await copyWithLog(path, folder) : path, { readonly: true, fileMustExist: true });
     db.exec("BEGIN; SELECT count(*) FROM sqlite_master");
     // The files are open now. Unlinked, they cannot outlive an interrupted import. Windows does not allow that.
     if (process.platform !== "win32") await removeCopy();

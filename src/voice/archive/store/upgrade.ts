@@ -1,7 +1,8 @@
 // Turns a voice of format 1 or 2, which held exchanges in voice.db itself, into one of chats. It runs once, at first use.
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import type Database from "better-sqlite3";
+import { openSqlite } from "../../../store/sqlite-open.js";
 import { currentName, deleteReplaced, pointAt, VOICE_FILE, withVoiceDb } from "../../current.js";
 import { createVoiceFile, FORMAT, keyOf, type StoredMessage } from "../../file.js";
 import { isDamage, MEANING_FILE } from "../../meaning-file.js";
@@ -61,7 +62,7 @@ export function upgradeVoice(folder: string): void {
   changeEvidenceKeys(folder, newKeys);
   rmSync(join(folder, MEANING_FILE), { force: true });
   deleteReplaced(folder);
-  const db = new Database(join(folder, VOICE_FILE));
+  const db = openSqlite(join(folder, VOICE_FILE));
   // The old pages have been zeroed already, so this only gives their room back.
   try {
     db.exec("VACUUM");
@@ -97,7 +98,7 @@ function readExchanges(db: Database.Database, manifest: Manifest, verdicts: Map<
 /** Whatever weights they came from. */
 function oldVerdicts(folder: string): Map<number, Topic> {
   if (!existsSync(join(folder, MEANING_FILE))) return new Map();
-  const file = new Database(join(folder, MEANING_FILE));
+  const file = openSqlite(join(folder, MEANING_FILE));
   try {
     if (!file.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'screened'").get()) return new Map();
     return new Map(
