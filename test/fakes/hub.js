@@ -2,6 +2,7 @@
 // the file's SHA-256, and a small one's to a cache on the hub. A renamed repository redirects before either.
 import { createHash } from "node:crypto";
 import { dirname } from "node:path/posix";
+import { DEFAULT_MODELS } from "../../src/models/gguf/address.js";
 import { listen, sendJson } from "./http.js";
 
 const IN_GIT = /\.(json|jinja|txt|md)$/;
@@ -80,7 +81,14 @@ export async function startHub(context, files = {}) {
 
 /** Settings with which the built program takes these bytes for the default persona model, whose checksum is pinned. */
 export function pinnedTo(bytes) {
-  const address = new URL("../../dist/src/models/gguf/address.js", import.meta.url);
-  const code = `import { DEFAULT_MODELS } from "${address}"; for (const model of DEFAULT_MODELS) model.sha256 = "${sha256Of(bytes)}";`;
-  return { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(code)}` };
+  const asModule = (code) => `data:text/javascript,${encodeURIComponent(code)}`;
+  // The command is bundled, so the checksums are replaced as its code is loaded.
+  const hook = `export async function load(url, context, next) {
+    const loaded = await next(url, context);
+    const pins = /${DEFAULT_MODELS.map(({ sha256 }) => sha256).join("|")}/g;
+    return loaded.format === "module" ? { ...loaded, source: String(loaded.source).replace(pins, "${sha256Of(bytes)}") } : loaded;
+  }`;
+  return {
+    NODE_OPTIONS: `--import=${asModule(`import { register } from "node:module"; register("${asModule(hook)}");`)}`,
+  };
 }
