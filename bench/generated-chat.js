@@ -11,6 +11,9 @@ export const WORDS = [
 const NAMES = ["Ana Reis", "Will Okafor", "Priya Nair", "Mum", "Tomasz Wrona", "May Lindqvist", "Pizza Place"];
 
 let seed = 1;
+export function reseed(value) {
+  seed = value;
+}
 function random() {
   seed = (seed * 48271) % 2147483647;
   return seed / 2147483647;
