@@ -28,6 +28,9 @@ export interface Access {
 
 const ordinary = (message: Message): Message | undefined => (message.sensitive ? undefined : message);
 
+/** A dataset opens a view for each row, and a remover is slow until it has met most words. */
+const removers = new WeakMap<ManifestData, ReturnType<typeof nameRemover>>();
+
 export function accessOf(reader: Reader, manifest: ManifestData): Access {
   switch (reader.exit) {
     case "owner":
@@ -37,7 +40,8 @@ export function accessOf(reader: Reader, manifest: ManifestData): Access {
     case "review":
       return { hasChat: () => true, shown: ordinary, mayRaise: false };
     case "dataset": {
-      const withoutNames = nameRemover(manifest);
+      const withoutNames = removers.get(manifest) ?? nameRemover(manifest);
+      removers.set(manifest, withoutNames);
       const shown = (message: Message, before?: Message): Message | undefined => {
         const text = ordinary(message) && withoutNames(message.text, before?.by === message.by ? "" : before?.text);
         return text ? { ...message, text } : undefined;

@@ -82,11 +82,12 @@ export function search<Found extends Line>(source: Source<Found>, query: Query):
 
   const likeliest = [...byWords].sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, CANDIDATES);
   const ids = [...new Set([...likeliest.map(([id]) => id), ...(vector ? source.shortlist(vector, CANDIDATES) : [])])];
-  const shown = ids.filter((id) => source.line(id));
+  const lines = new Map(ids.map((id) => [id, source.line(id)]));
+  const shown = ids.filter((id) => lines.get(id));
   const cosines = vector ? source.nearness(vector, shown) : [];
   const isAbout = aboutTest(text.slice(-2000), vector, unwanted);
   const found = shown.flatMap((id, at) => {
-    const [line, nearness] = [source.line(id) as Found, cosines[at]];
+    const [line, nearness] = [lines.get(id) as Found, cosines[at]];
     const length = Math.sqrt(line.text.length / 9 / USUAL_TERMS);
     const words = (byWords.get(id) ?? 0) / (0.6 + 0.4 * length);
     const isRelated = line.sensitive ? isAbout(line, nearness) : words > 0 || Number(nearness) >= RELATED;
