@@ -30,18 +30,26 @@ export async function keepMenus(service: Parts, stopping: AbortSignal): Promise<
 async function keepMenusOf(service: Parts, channel: Channel, words: Words, stopping: AbortSignal): Promise<void> {
   const shown = new Map<string, CommandMenu>();
   const placeOf = ({ to, language }: CommandMenu): string => JSON.stringify([to, language]);
+  async function show(menus: CommandMenu[]): Promise<void> {
+    const wanted = new Map(menus.map((menu) => [placeOf(menu), menu]));
+    // A phone that is the owner's no longer.
+    for (const [place, menu] of shown) if (!wanted.has(place)) wanted.set(place, { ...menu, commands: [] });
+    for (const [place, menu] of wanted) {
+      if (stopping.aborted || JSON.stringify(shown.get(place)) === JSON.stringify(menu)) continue;
+      await channel.showMenu?.(menu);
+      shown.set(place, menu);
+    }
+  }
+  let shownFor: unknown[] = [];
   while (!stopping.aborted) {
     let wait = LOOK_AGAIN;
     try {
-      const wanted = new Map((await menusFor(service, channel, words)).map((menu) => [placeOf(menu), menu]));
-      // A phone that is the owner's no longer.
-      for (const [place, menu] of shown) if (!wanted.has(place)) wanted.set(place, { ...menu, commands: [] });
-      for (const [place, menu] of wanted) {
-        if (stopping.aborted || JSON.stringify(shown.get(place)) === JSON.stringify(menu)) continue;
-        await channel.showMenu?.(menu);
-        shown.set(place, menu);
-      }
+      const phone = await ownersAddress(service, channel);
+      const basis = [service.skills, service.persona().profile.name, phone];
+      if (basis.some((part, at) => part !== shownFor[at])) await show(menusFor(service, phone, words));
+      shownFor = basis;
     } catch (error) {
+      shownFor = [];
       service.log.debug(`The menu of commands was not set. ${describeError(error)}`);
       wait = Math.max(MINUTE, error instanceof Fault ? error.retryAfterMs : 0);
     }
@@ -49,8 +57,13 @@ async function keepMenusOf(service: Parts, channel: Channel, words: Words, stopp
   }
 }
 
-async function menusFor(service: Parts, channel: Channel, { owner = {}, ...languages }: Words): Promise<CommandMenu[]> {
-  const { skills, store, channels } = service;
+async function ownersAddress({ store, channels }: Parts, channel: Channel): Promise<string | undefined> {
+  const paired = await store.friends.paired();
+  return paired && (await store.friends.addresses(paired.id)).find((one) => channels.of(one) === channel)?.theirs;
+}
+
+function menusFor(service: Parts, phone: string | undefined, { owner = {}, ...languages }: Words): CommandMenu[] {
+  const { skills } = service;
   const { name: ownerName } = service.persona().profile;
   const tappable = skills
     .list()
@@ -72,8 +85,6 @@ async function menusFor(service: Parts, channel: Channel, { owner = {}, ...langu
       { to: "groups", language: spoken, commands: inGroups },
     ];
   });
-  const paired = await store.friends.paired();
-  const phone = paired && (await store.friends.addresses(paired.id)).find((one) => channels.of(one) === channel);
   const commands = Object.entries(owner).map(([name, about]) => ({ name, about }));
-  return phone ? [...menus, { to: { address: phone.theirs }, commands }] : menus;
+  return phone ? [...menus, { to: { address: phone }, commands }] : menus;
 }

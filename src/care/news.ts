@@ -1,6 +1,6 @@
 // News of a friend's life that the owner would be sorry to have missed. A hit costs only a line of the digest.
 
-import { anyOf, KIN, phrases, plain, remover } from "../text/phrases.js";
+import { anyOf, indexed, KIN, phrases, plain, remover } from "../text/phrases.js";
 import { needsRealPerson } from "./real-person.js";
 
 const JUST = "(?:(?:have|has|ve|just|finally|officially|actually|all|been) ){0,3}";
@@ -12,7 +12,7 @@ const withoutIdleTalk = remover(phrases`
   (?:phone|laptop|battery|car|plant|wifi|computer|joke|chat|character) (?:\w+ )?(?:died|is dead)|(?:i|nearly|almost) (?:just )?died|(?:keeps?|youre|call is|line is) breaking up|(?:\w+ ){1,5}years ago|breaking up (?:the|with laughter)|broke up (?:the|a|for)
 `);
 
-const NEWS = phrases`
+const NEWS = indexed(phrases`
   (?:had|having|expecting|welcomed) (?:a|the|our|her|my|their|another) (?:\w+ ){0,2}(?:baby|boy|girl|son|daughter|twins)(?! (?:shower|night|trip|over))|had twins|gave birth|(?<!i )was born|born (?:at|on|this|last|today|yesterday)
   (?:baby|babys|little one|little ones|daughter|son|twins) (?:\w+ ){0,2}(?:here|arrived|came|born|due)|its a (?:boy|girl)|pregnant|were expecting|(?:mum|mother) and baby|(?:shes|hes) (?:finally )?(?:here|arrived) (?:[.,] |\w+ ){0,8}\d+ ?(?:lbs?|kg|pounds|oz|g)|\d+ ?lbs? \d+ ?oz
   (?:im|were|be|became|becoming) (?:now |officially )?(?:an? )?(?:dad|mum|father|mother|parents|aunt|auntie|uncle|grand\w+)(?= (?:[.,?]|now|again))|miscarri\w+
@@ -24,7 +24,7 @@ const NEWS = phrases`
   (?:bought|buying|sold|closed on) (?:a|the|our|my) (?:\w+ )?(?:house|flat|apartment|home)|got the (?:keys|flat|house|apartment)|offer (?:\w+ )?accepted|(?:im|were|we are) (?:moving|emigrating|relocating) (?:to|house|back|abroad|away)|(?:got|adopted|getting) a (?:new )?${PET}
   diagnosed|cancer|chemo|tumou?r|biopsy|remission|all clear|(?:having|had|need|needs|getting) (?:\w+ )?(?:surgery|an operation)|(?:im|was|been|is) in (?:the )?hospital|(?:broke|broken|fractured|tore) my (?:\w+ )?(?:arm|leg|wrist|ankle|foot|hip|ribs?|collarbone|acl)
   died|funeral|put (?:\w+ ){0,2}to sleep|had to put (?:\w+ ){1,2}down|(?:we|i) lost (?:my |our |the )?(?:${KIN}|${PET})|(?:big|huge|sad|bad|good|great|some) news(?= (?:[.,] ){1,3}\w)
-`;
+`);
 
 /** By English phrases. The utility model finds the rest. */
 export function isNews(words: string): boolean {

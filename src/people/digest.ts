@@ -59,11 +59,13 @@ export async function latestSpan({ store, clock }: Parts): Promise<Span> {
   return { since: Math.max(until - LONGEST_SPAN, Math.min(last, until - DAY)), until };
 }
 
-export async function awaitingAnswer({ store, channels, clock }: Parts, since = Infinity): Promise<Alert[]> {
+export async function awaitingAnswer({ store, channels, clock }: Parts, since = Infinity) {
   const alerts = await store.alerts.awaitingAnswer(Math.min(since, clock() - WAITS));
   const friends = await store.friends.byIds(alerts.map(({ friendId }) => Number(friendId)));
   const reachable = friends.filter((friend) => !friend.optedOut && channels.isWelcome(friend));
-  return alerts.filter(({ friendId }) => reachable.some(({ id }) => id === friendId));
+  return alerts.flatMap((alert) =>
+    reachable.filter(({ id }) => id === alert.friendId).map((friend) => ({ ...alert, friend })),
+  );
 }
 
 /** Each friend who has written in that time, with their texts. */
@@ -85,20 +87,15 @@ export function mayQuote({ crisis, speaker, text }: TextWithAttachments): boolea
 export async function readDigest(service: Parts, span: Span): Promise<Digest> {
   const { store } = service;
   const alerts = await awaitingAnswer(service, span.since);
-  const askers = await store.friends.byIds(alerts.map(({ friendId }) => Number(friendId)));
   const named = (friend: ListedFriend): Named => ({ friendId: friend.id, label: labelOf(service, friend) });
-  const waiting = alerts.flatMap(({ id, kind, friendId, quote, createdAt: at }) =>
-    askers
-      .filter((friend) => friend.id === friendId)
-      .map((friend) => ({
-        id,
-        kind,
-        ...named(friend),
-        words: quotable(quote ?? ""),
-        at,
-        isGroup: Boolean(friend.isGroup),
-      })),
-  );
+  const waiting = alerts.map(({ id, kind, friend, quote, createdAt: at }) => ({
+    id,
+    kind,
+    ...named(friend),
+    words: quotable(quote ?? ""),
+    at,
+    isGroup: Boolean(friend.isGroup),
+  }));
 
   const friends: Entry[] = [];
   let best: { score: number; exchange: Digest["best"] } = { score: 0, exchange: null };
@@ -114,8 +111,8 @@ export async function readDigest(service: Parts, span: Span): Promise<Digest> {
     const line = news.length > 0 || isSerious ? null : longestLine(unlisted);
     friends.push({ ...named(friend), texts: texts.length, news, line, notes, flags });
     if (isSerious || flags.includes("low") || friend.isGroup) continue;
-    for (const { score, ...exchange } of await exchangesIn(service, turns, unlisted, all))
-      if (score > best.score) best = { score, exchange: { ...named(friend), ...exchange } };
+    for (const { score, isLight, ...exchange } of await exchangesIn(service, turns, unlisted, all))
+      if (score > best.score && isLight()) best = { score, exchange: { ...named(friend), ...exchange } };
   }
   for (const entry of friends) if (entry.line && best.exchange?.said.includes(entry.line)) entry.line = null;
   const weight = ({ flags, news }: Entry): number => 2 * Number(flags.includes("helpline")) + Number(news.length > 0);
@@ -178,7 +175,7 @@ async function flagsOn({ store }: Parts, friend: ListedFriend, texts: TextWithAt
   return (Object.keys(holds) as Entry["flags"]).filter((flag) => holds[flag]);
 }
 
-/** The light-hearted ones, scored by whether the friend laughed next, and then by how much the reply said. */
+/** Scored by whether the friend laughed next, and then by how much the reply said. `isLight` is slow, so it waits to be asked. */
 async function exchangesIn({ store }: Parts, turns: Turn[], texts: TextWithAttachments[], all: TextWithAttachments[]) {
   const answered = turns.filter(({ state, isConfidential }) => state === "answered" && !isConfidential);
   const sent = (await store.outbox.saidIn(answered.map(({ id }) => id))).filter(
@@ -190,10 +187,10 @@ async function exchangesIn({ store }: Parts, turns: Turn[], texts: TextWithAttac
     if (!said || !reply || said.length + reply.length > 2 * MOST.characters) return [];
     const next = all.find((text) => text.id > Number(theirs.at(-1)?.id) && text.turnId !== id);
     const laughs = next && next.receivedAt < startedAt + LAUGHS_WITHIN && wordsOf(next.text).some(isLaughter);
-    if (theirs.some(isTelling) || !isHarmless(`${said}\n${reply}`)) return [];
     return {
       said,
       reply,
+      isLight: () => !theirs.some(isTelling) && isHarmless(`${said}\n${reply}`),
       score: (laughs ? 20 : 0) + Math.min(8, subjectWords(reply).size) + Math.min(4, subjectWords(said).size),
     };
   });
