@@ -1,5 +1,5 @@
 // Bundles the compiled command. Node takes longer to find and open its 1,500 modules than to run them.
-// The library, child processes and worker threads still load the compiled files one by one.
+// The library and the models' child processes still load the compiled files one by one.
 import { readdirSync } from "node:fs";
 import { parse } from "node:path";
 import { defineConfig } from "vite";
@@ -16,6 +16,9 @@ const sources = readdirSync(SOURCES)
   .filter((file) => file.endsWith(".js"))
   .map((file) => [`bundle/sources/${parse(file).name}`, `${SOURCES}/${file}`]);
 
+/** Each web page that is read starts this in a new thread. */
+const PAGE_WORKER = "src/skills/web/page-worker";
+
 export default defineConfig({
   publicDir: false,
   ssr: { noExternal: true, external: NOT_BUNDLED },
@@ -25,7 +28,11 @@ export default defineConfig({
     emptyOutDir: false,
     license: { fileName: "bundle/LICENSES.md" },
     rolldownOptions: {
-      input: { "cli/main": "dist/cli/unbundled.js", ...Object.fromEntries(sources) },
+      input: {
+        "cli/main": "dist/cli/unbundled.js",
+        [PAGE_WORKER]: `dist/${PAGE_WORKER}.js`,
+        ...Object.fromEntries(sources),
+      },
       output: { chunkFileNames: "bundle/[name]-[hash].js", comments: false },
     },
   },
