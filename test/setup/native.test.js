@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { explainNative, nativeProblem } from "../../src/native.js";
 import { greySquare } from "../../src/setup/doctor/local-model.js";
+import { refuseAbortingNode } from "../../src/store/sqlite-open.js";
 import { startHub } from "../fakes/hub.js";
 import { runCommand, scratchFolder } from "../support/command.js";
 import { writeModel } from "../support/gguf.js";
@@ -222,4 +223,18 @@ test("without sharp a photo's caption is still answered, and the log has the cau
   await service.text("look", { media: [{ bytes, type: "image/jpeg" }] });
   expect(await service.awaitReplies(1)).toEqual(["cannot see it"]);
   expect(service.log()).toMatch(/sharp, which .* needs glibc 2\.32/);
+});
+
+test.for([
+  ["v24.18.1", true, false],
+  ["v24.19.0", true, true],
+  ["v24.21.3", true, true],
+  ["v24.21.3", false, false],
+  ["v24.22.0", true, false],
+  ["v22.19.0", true, false],
+])("Node %s, with SQLite compiled on its new headers (%s), is refused: %s", ([version, isNew, isRefused]) => {
+  const binary = () => Buffer.from(`_ZN4node${isNew ? "28Remove" : "25Add"}EnvironmentCleanupHookE`);
+  const opening = expect(() => refuseAbortingNode(version, binary));
+  if (isRefused) opening.toThrow("Update to 24.22");
+  else opening.not.toThrow();
 });
