@@ -50,6 +50,12 @@ const request = (method, path, body, expected) => (world) =>
     assert(response.ok && expected.test(answer), `${path} gave ${response.status}: ${answer.slice(0, 300)}`);
   });
 const view = (path, expected) => often(request("GET", path, undefined, expected));
+/** A change answers with nothing, so a page must show it afterwards. */
+const change = (method, path, body, page, expected) => async (world) => {
+  const time = await request(method, path, body, /^\{/)(world);
+  await request("GET", page, undefined, expected)(world);
+  return time;
+};
 
 /** From a text until a message that matches comes back, or goes to `to`. "picture" matches any picture. */
 const text =
@@ -229,7 +235,15 @@ export const FEATURES = [
     name: "Write the diary",
     input: of("moments", "moments"),
     command: command(["diary", "yesterday", "--replace"], /09:10 swam/, (world) => ({ input: account(world) })),
-    console: often(request("PUT", "journal/2020-01-01", (world) => ({ account: account(world) }), /\{\}/)),
+    console: often(
+      change(
+        "PUT",
+        "journal/2020-01-01",
+        (world) => ({ account: account(world) }),
+        "journal?before=2020-01-02",
+        /swam/,
+      ),
+    ),
     channel: text("owner", "/today swam in the river", /\d\d:\d\d/),
   },
   {
@@ -257,7 +271,7 @@ export const FEATURES = [
   {
     name: "Correct a reply",
     input: STORED,
-    console: often(request("PUT", "turns/1/correction", { reply: "nah" }, /\{/)),
+    console: often(change("PUT", "turns/1/correction", { reply: "nah mate" }, "friends/1", /nah mate/)),
   },
   {
     name: "Reply as yourself",
@@ -380,7 +394,7 @@ export const FEATURES = [
   {
     name: "Erase a friend",
     input: STORED,
-    console: request("POST", "friends/2/erase", undefined, /\{\}/),
+    console: change("POST", "friends/2/erase", undefined, "friends/2/conversation", /"messages":\[\]/),
     channel: text("sms", "/forget", /erased|forgot/i),
     library: text("library", "/forget", /erased|forgot/i),
   },
