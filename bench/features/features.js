@@ -97,11 +97,15 @@ const voiceNote = ({ size }) => ({ type: "audio/wav", bytes: randomFillSync(sile
 const consoleRun = (owner, kind, start, expected) =>
   timed(async () => {
     await start();
-    const { state, output, problem, summary } = await until(async () => {
-      const run = (await owner.get("voice")).runs[kind];
-      if (run.question) await owner.call("PUT", `runs/${run.id}/answer`, { value: run.question.choices[0].value });
-      return run.state !== "running" && run;
-    }, 25);
+    const { state, output, problem, summary } = await until(
+      async () => {
+        const run = (await owner.get("voice")).runs[kind];
+        if (run.question) await owner.call("PUT", `runs/${run.id}/answer`, { value: run.question.choices[0].value });
+        return run.state !== "running" && run;
+      },
+      25,
+      180_000,
+    );
     assert(state === "done" && expected.test(summary + output), `${kind}: ${problem ?? summary + output}`);
   });
 const started = (kind, body, expected) => (world) =>

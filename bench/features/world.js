@@ -51,8 +51,8 @@ const FACT = "The bridge was finished in 1889";
 const DAY = { "00:00": "oiled a tandem chain by the river", "00:01": "burnt a pancake", "00:02": "watched the bats" };
 
 /** Polls far more often than a test would, since the wait is what is timed. */
-export async function until(check, everyMs = 1) {
-  for (const giveUpAt = Date.now() + 120_000; Date.now() < giveUpAt; await sleep(everyMs)) {
+export async function until(check, everyMs = 1, patienceMs = 20_000) {
+  for (const giveUpAt = Date.now() + patienceMs; Date.now() < giveUpAt; await sleep(everyMs)) {
     const result = await check();
     if (result) return result;
   }
