@@ -40,7 +40,7 @@ export async function restore(file: string, flags: { force?: boolean }): Promise
   ].filter(Boolean);
   if (kept.length > 0) console.log(`Carried over from after the backup: ${kept.join(", ")}.`);
   if (calledOff > 0)
-    console.log(`Called off ${counted(calledOff, "unfinished message")}, so that no friend gets one twice.`);
+    console.log(`Cancelled ${counted(calledOff, "unfinished message")}, so that no friend gets one twice.`);
   console.log(
     "A backup holds no .env: check your settings and keys.\n\nNext: `npm start`, then `npx understudy doctor`.",
   );

@@ -154,7 +154,9 @@ export class Budget {
   /** Warns the owner of a flood from somebody who is not answered, while there is still money to send the warning. */
   async watchSender(tx: Queries, friendId: number, handle: string): Promise<void> {
     const day = await this.day(tx);
-    if ((await tx.ledger.spentOnFriend(day, friendId)) < this.parts.settings.dailyBudget / 4) return;
+    const { dailyBudget } = this.parts.settings;
+    // What was spent on answering them before they opted out or were blocked is no flood.
+    if (dailyBudget === 0 || (await tx.ledger.spentOnFriend(day, friendId, "incoming")) < dailyBudget / 4) return;
     const summary = `Texts from ${handle}, who is not answered, have cost a quarter of today's budget. They are billed even if you block the sender here, so report the number to your provider. Raise the budget in Settings to keep replies going.`;
     await this.parts.alerts.raise(tx, { kind: "budget", key: `flood ${day} ${friendId}`, friendId, summary });
   }

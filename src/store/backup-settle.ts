@@ -5,7 +5,7 @@ import { KeyValues } from "./key-values.js";
 import { Ledger } from "./ledger.js";
 import type { Db, Reminder, Tables } from "./tables.js";
 
-const problem = "Called off by a restore, since it may have been sent after the backup was taken.";
+const problem = "A restore cancelled it, since it may have been sent after the backup was taken.";
 
 /** Calls off all that was on its way, but for reminders known to be `stillOwed`. Counts the messages and texts affected. */
 export async function callOffUnfinished(db: Db, now: number, stillOwed: Reminder[]): Promise<number> {

@@ -65,8 +65,9 @@ export class Ledger {
     );
   }
 
-  async spentOnFriend(day: string, friendId: number): Promise<number> {
-    const query = this.db.selectFrom("charges").select((row) => row.fn.sum<number | null>("amount").as("spent"));
+  async spentOnFriend(day: string, friendId: number, kind?: Charge["kind"]): Promise<number> {
+    const all = this.db.selectFrom("charges").select((row) => row.fn.sum<number | null>("amount").as("spent"));
+    const query = kind ? all.where("kind", "=", kind) : all;
     return (await query.where("day", "=", day).where("friendId", "=", friendId).executeTakeFirstOrThrow()).spent ?? 0;
   }
 

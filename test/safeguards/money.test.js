@@ -98,6 +98,14 @@ test.for([
   expect(world.bodies(env.OWNER_NUMBER)).toEqual(told.map((words) => expect.stringMatching(words)));
 });
 
+test("one text from a friend who was answered and then opted out is no flood", async (context) => {
+  const env = { SMS_PRICE: "0.1", INCOMING_PRICE: "0.01", DAILY_BUDGET_USD: "1", OWNER_NUMBER: "+14155550199" };
+  const world = await startWorld(context, { env });
+  for (const text of ["hello", "how are you", "STOP", "sorry, just busy"]) await world.text(text);
+  expect(await world.service.budget.spentToday()).toBeGreaterThan(250_000);
+  expect(world.bodies(env.OWNER_NUMBER).join()).not.toContain("a quarter");
+});
+
 test("a provider's own figure for a call is what is booked, and a dear one raises what is reserved", async (context) => {
   const world = await startWorld(context, { env: { DAILY_BUDGET_USD: "1", BUDGET_PERCENT_PER_CONTACT: "100" } });
   const choices = [{ message: { content: "ok" }, finish_reason: "stop" }];

@@ -115,7 +115,7 @@ async function readPage({ store }: Service, friendId: number, before: string) {
 export function deliveryOf({ state, delivery, problem, dealtWith }: Outgoing): string {
   const words =
     state === "sent"
-      ? { accepted: "Handed over", sent: "Sent", delivered: "Delivered", read: "Read", failed: "Not delivered" }[
+      ? { accepted: "Submitted", sent: "Sent", delivered: "Delivered", read: "Read", failed: "Not delivered" }[
           delivery ?? "accepted"
         ]
       : {
@@ -123,7 +123,7 @@ export function deliveryOf({ state, delivery, problem, dealtWith }: Outgoing): s
           sending: "Sending",
           unknown: "Checking whether it went",
           failed: "Failed",
-          cancelled: "Called off",
+          cancelled: "Cancelled",
         }[state];
   if (dealtWith === "false-alarm" && !problem) return `${words}. Marked as a false alarm.`;
   return problem ? `${words}. ${problem}${dealtWith === "retried" ? " It was sent again." : ""}` : words;

@@ -72,7 +72,7 @@ export function FriendPage({ id }: { id: number }) {
                 </datalist>
               </div>
               <Tick name="minor" defaultChecked={friend.minor}>
-                Is a minor: a stricter manner, and it never texts first
+                Is a minor: stricter content rules, and it never texts first
               </Tick>
             </Form>
           </Card>

@@ -46,7 +46,7 @@ export function Block({ friend }: Props) {
   return (
     <Action
       look="button grave"
-      ask={`Block ${friend.label}? They get no more answers, and whatever is on its way to them is called off.`}
+      ask={`Block ${friend.label}? They get no more answers, and unsent messages to them are cancelled.`}
       run={() => request("PUT", `friends/${friend.id}/standing`, { standing: "blocked" })}
     >
       Block
