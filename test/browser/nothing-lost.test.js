@@ -88,6 +88,7 @@ test("a draft keeps its ticks, and a bio is saved beside a change that was made 
   await page.goto(`${service.consoleUrl}/console#/friends/${await owner.idOf(ANA)}`);
   await page.getByLabel("Is a minor").check();
   await visit("Journal");
+  await page.getByRole("heading", { name: "Journal", level: 1 }).waitFor();
   await page.goBack();
   await expect.poll(() => page.getByLabel("Is a minor").isChecked()).toBe(true);
 

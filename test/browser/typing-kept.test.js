@@ -36,6 +36,7 @@ test("a command, a note and a correction keep what was typed, and each save can 
   await field("Memory").fill("Has two d");
   await button("Edit").click();
   await visit("Spending");
+  await page.getByRole("heading", { name: "Spending", level: 1 }).waitFor();
   await page.goBack();
   expect(await field("Memory").inputValue()).toBe("Has two d");
   await button("Save memory").click();
