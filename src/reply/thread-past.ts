@@ -32,12 +32,10 @@ export async function threadPast(
     index.add(older.lines, first - 1);
   }
   index.add(lines, last);
-  if (encoder.isOn) {
-    const encoding = index.encode(encoder);
-    if (index.backlog > COLD.lines && !index.hasWaited)
-      await pTimeout(encoding, { milliseconds: COLD.wait, message: false });
-    index.hasWaited = true;
-  }
+  // The rest are encoded while the model writes, since that would slow the making of this prompt.
+  if (encoder.isOn && index.backlog > COLD.lines && !index.hasWaited)
+    await pTimeout(index.encode(encoder), { milliseconds: COLD.wait, message: false });
+  index.hasWaited = encoder.isOn;
   const oldest = settings.retentionDays ? service.clock() - settings.retentionDays * DAY : 0;
   return (before, withSensitive) =>
     index.source(({ at, sensitive }) => at < before && at >= oldest && (withSensitive || !sensitive));

@@ -50,7 +50,10 @@ export function beginReply(service: Service, job: Job, input: TurnInput, talk: A
       reserveReply(service, tx, input, await budget.mostFor(tx, model, request)),
     );
     if (chargeId === undefined) return undefined;
-    void job.yieldToWebhooks().then(() => onPaid(true));
+    void job.yieldToWebhooks().then(() => {
+      onPaid(true);
+      service.threads.encode(input.turn.friendId, service.encoder);
+    });
     const output = await budget.runReserved(chargeId, model, request, job.signal);
     // Beside the guards. If it fails, the larger sum that was reserved stands.
     settling.push(job.yieldToWebhooks().then(() => budget.settle(chargeId, output.cost).catch(() => {})));

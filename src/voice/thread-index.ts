@@ -99,6 +99,11 @@ function markOf({ text, isConfidential }: ThreadLine, verdict?: Verdict): string
 export class ThreadIndexes {
   private readonly threads = new Map<number, { version: string; index: ThreadIndex }>();
 
+  /** In the background. */
+  encode(friendId: number, encoder: Embedder): void {
+    void this.threads.get(friendId)?.index.encode(encoder);
+  }
+
   /** `version` changes when the thread is reset or erased, and its index then starts afresh. */
   of(friendId: number, version: string): ThreadIndex {
     const known = this.threads.get(friendId);

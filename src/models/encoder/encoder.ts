@@ -31,7 +31,7 @@ export class Encoder {
   readonly isOn: boolean;
   private readonly host: ModelHost;
   private readonly hosted: Hosted<RunningEncoder> | undefined;
-  private readonly scores = new WeakMap<Float32Array, Scores>();
+  private readonly scores = new WeakMap<Float32Array, Promise<Scores | undefined>>();
   private opening: Promise<RunningEncoder> | undefined;
   private isClosed = false;
   private failures = 0;
@@ -72,8 +72,10 @@ export class Encoder {
 
   /** Likewise. Several checks ask about each vector, and it is worked out once. */
   async classify(vector: Float32Array): Promise<Scores | undefined> {
-    const scores = this.scores.get(vector) ?? (await this.ask((running) => running.classify(vector)));
-    if (scores) this.scores.set(vector, scores);
+    const asking = this.scores.get(vector) ?? this.ask((running) => running.classify(vector));
+    this.scores.set(vector, asking);
+    const scores = await asking;
+    if (!scores) this.scores.delete(vector);
     return scores;
   }
 
