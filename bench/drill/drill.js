@@ -14,7 +14,7 @@ import { seededRandom } from "./random.js";
 const MAX_ROUND_SIZE = 200;
 const OUTAGE = 2000;
 /** Dollars of budget for each text. A text costs about one cent. */
-const BUDGET_PER_TEXT = { ample: 1, tight: 0.004, tightIfFree: 0.0003 };
+const BUDGET_PER_TEXT = { ample: 1, tight: 0.004, tightIfFree: 0.00015 };
 
 /** `context` needs only `onTestFinished`, which takes what is to be cleaned up. */
 export async function drill(
