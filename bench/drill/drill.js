@@ -13,8 +13,12 @@ import { seededRandom } from "./random.js";
 
 const MAX_ROUND_SIZE = 200;
 const OUTAGE = 2000;
-/** Dollars of budget for each text. A text costs about one cent. */
-const BUDGET_PER_TEXT = { ample: 1, tight: 0.004, tightIfFree: 0.00015 };
+/** Dollars for so many texts. On a slow machine one reply answers several, so a text can cost as little as a fifth of a cent. */
+const BUDGETS = {
+  ample: (count) => count,
+  tight: (count) => 0.25 + count / 1000,
+  tightIfFree: (count) => count * 0.00015,
+};
 
 /** `context` needs only `onTestFinished`, which takes what is to be cleaned up. */
 export async function drill(
@@ -22,7 +26,7 @@ export async function drill(
   { engine, channel: channelName, texts: count, seed, rate, budgetRunsOut = false, onRound },
 ) {
   const budgetKind = !budgetRunsOut ? "ample" : channelName === "twilio" ? "tight" : "tightIfFree";
-  const budget = Number((count * BUDGET_PER_TEXT[budgetKind]).toFixed(3));
+  const budget = Number(BUDGETS[budgetKind](count).toFixed(3));
   const channel = await CHANNELS[channelName](context);
   const setup = await prepare(context, channel, budget);
   const fake = setup.twilio ?? channel.fake;
