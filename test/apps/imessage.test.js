@@ -91,6 +91,21 @@ test("it outlasts a dead child, a full buffer, a stop and a replaced database, a
   expect(app.log()).toContain("database was replaced");
 });
 
+test("a database that is replaced just as imsg first opens it is read afresh", async (context) => {
+  const app = await startApps(context, { apps });
+  const { imsg } = app;
+  await app.ask(ANA, "one");
+  await app.stop();
+  imsg.onStatus = () => {
+    imsg.onStatus = undefined;
+    imsg.replaceDatabase(imsg.rows);
+    imsg.write(ANA, "two");
+  };
+  await app.launch();
+  await app.replies(ANA, 2);
+  expect(app.repliesTo(ANA)).toEqual(["re one", "re two"]);
+});
+
 test("a send in doubt is looked for and never repeated, and one that was not begun is tried again", async (context) => {
   const app = await startApps(context, { apps, env: { RESEND_AFTER_MS: "1000" } });
   const { imsg } = app;

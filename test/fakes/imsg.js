@@ -112,7 +112,10 @@ export async function startImsg() {
   };
 
   const methods = {
-    status: () => ({ result: { version: fake.version, database: { path: database, ready: fake.isReady } } }),
+    status() {
+      fake.onStatus?.();
+      return { result: { version: fake.version, database: { path: database, ready: fake.isReady } } };
+    },
     "messages.after"(params, { rows }) {
       const { since_rowid: since, limit = 100 } = params;
       if (!(since >= 0) || limit > 500) return failure(-32602, "since_rowid or limit");

@@ -21,6 +21,8 @@ interface Running {
 
 /** Emits each notification, and "ended" when a child has gone. */
 export class Imsg extends EventEmitter<{ notification: [method: string, params: unknown]; ended: [] }> {
+  /** When the latest child was started. */
+  startedAt = 0;
   private running?: Promise<Running>;
 
   constructor(private readonly command: string) {
@@ -53,6 +55,7 @@ export class Imsg extends EventEmitter<{ notification: [method: string, params: 
   }
 
   private start(): Promise<Running> {
+    this.startedAt = Date.now();
     const process = spawn(this.command, ["rpc"], { stdio: ["pipe", "pipe", "ignore"], env: childEnvironment() });
     const client = new JSONRPCClient((request) => void process.stdin.write(`${JSON.stringify(request)}\n`));
     process.stdin.on("error", () => {});

@@ -12,6 +12,7 @@ import { type Reader, Reading } from "./reading.js";
 import { type Row, row, statusOf } from "./rows.js";
 
 const POLL_INTERVAL = 3 * SECOND;
+const UNKNOWN_FILE = -1;
 
 const subscription = z.object({ subscription: z.number() });
 const notification = z.object({ message: row });
@@ -26,8 +27,11 @@ export async function watch(imsg: Imsg, reader: Reader, host: PollHost): Promise
     await imsg.end();
     throw new Fault(NEEDS_DISK_ACCESS, { retryable: false });
   }
-  const fileId = async () => (await stat(database.path).catch(() => undefined))?.ino;
-  const opened = openFiles.get(imsg) ?? (await fileId());
+  const file = () => stat(database.path).catch(() => undefined);
+  const fileId = async () => (await file())?.ino;
+  const found = await file();
+  // Only the child can name the file, so one that is newer than the child may not be the one that it opened.
+  const opened = openFiles.get(imsg) ?? (found && found.birthtimeMs > imsg.startedAt ? UNKNOWN_FILE : found?.ino);
   openFiles.set(imsg, opened);
   const rows = new Reading(imsg, reader, host, await host.cursor());
 
