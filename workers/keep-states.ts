@@ -1,3 +1,5 @@
+// Looks after the states in which a model in this process keeps friends' words. An erasure, an unlinking or `voice remove`
+// may happen in any process, so this one looks for what they have outdated.
 import { MINUTE, pause, SECOND } from "../src/clock.js";
 import { CHAT_ROLES } from "../src/models/ports.js";
 import { friendIdIn, isCurrent, versionOfAll } from "../src/reply/cache-key.js";
